@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
 import { complain } from '../store/alerts';
+import { settled } from '../store/edits';
 import { fileFromText, open } from '../store/model';
 import { currentDocument } from '../store/view';
 import type { DiagramKind } from '../diagram/diagram';
@@ -18,6 +19,10 @@ export async function startEditing(): Promise<void> {
   } catch {
     complain('The editor could not be loaded. Check your connection and reload.');
   }
+}
+
+export function stopEditing(): void {
+  if (editor.peek()) void settled().then(() => (editor.value = undefined));
 }
 
 export async function newDiagram(): Promise<void> {

@@ -12,7 +12,7 @@ import { panel, selected } from '../store/view';
 import { ElementCard, HoverCard } from './ElementCard';
 import './layer.css';
 import { clickElement, MovePins } from './MovePins';
-import { breakpoints, origin, run } from './state';
+import { breakpoints, fault, run } from './state';
 import { Tokens } from './Tokens';
 
 /** The element under the pointer, here or in the sequence chart. */
@@ -68,8 +68,7 @@ export function RunLayer({ diagram }: { diagram: Diagram }): JSX.Element | null 
   }, [current, paints]);
   useMarks(diagram, statuses);
 
-  const isAtFault = current && origin.value?.line === current.line && current.position === current.line.length;
-  const culprits = paints ? (isAtFault ? origin.value?.elements : current?.view.end?.elements) : undefined;
+  const culprits = paints ? (fault.value ?? current?.view.end)?.elements : undefined;
   useMarks(
     diagram,
     useMemo(() => marksOf(culprits ?? [], 'culprit'), [culprits]),

@@ -64,7 +64,7 @@ function Present({ advice }: { advice: ComponentChildren }): JSX.Element | null 
   // Hidden, it would only slow the steps down.
   const current = panel.value === 'run' ? run.value : undefined;
   if (!current) return null;
-  const source = origin.value?.line === current.line ? origin.value : undefined;
+  const source = origin.value;
   return (
     <>
       {source && (

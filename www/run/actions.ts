@@ -3,12 +3,13 @@
 import { batch, signal } from '@preact/signals';
 import type { Action, Finding, Halt, MoveView, StepView } from '../../pkg/faultline';
 import { mainDiagram, reveal } from '../diagram/diagram';
+import { editor } from '../edit/state';
 import { notify } from '../store/alerts';
 import { model } from '../store/model';
 import { panel, selected } from '../store/view';
 import { count } from '../ui/Sentence';
 import { type Line, lineThrough, type Moment } from './history';
-import { breakpoints, change, here, moveTo, origin, type Run, run, stepper } from './state';
+import { breakpoints, change, here, lastOrigin, moveTo, origin, type Run, run, stepper } from './state';
 
 /** How far one command runs, so that an endless loop stops. */
 const MOST_STEPS = 10_000;
@@ -156,21 +157,35 @@ export function follow(asked: Run, from: number, steps: StepView[]): Promise<voi
   });
 }
 
-/** Loads a counterexample or a scenario. By default the tokens are put where it ends. */
-export function showRun({ run: found, message, elements }: Finding, title: string, position?: number): void {
+interface Showing {
+  /** By default the tokens are put where the run ends. */
+  position?: number | undefined;
+  isExcerpt?: boolean;
+}
+
+/** Loads a counterexample or a scenario. */
+export function showRun({ run: found, message, elements }: Finding, title: string, showing: Showing = {}): void {
   if (!found) return;
+  const { position, isExcerpt = false } = showing;
   isPlaying.value = false;
   void change(async (current) => {
     const line = current.line.extend(0, found.steps, found.loopStart).cut(found.steps.length);
     await goTo(line, position ?? line.length);
     batch(() => {
-      origin.value = { title, message, elements, line };
+      lastOrigin.value = { title, message, elements, line, home: panel.peek(), isExcerpt };
       panel.value = 'run';
       selected.value = undefined;
     });
     if (position === undefined) reveal(elements);
   });
 }
+
+// Whoever has seen a fault and starts to mend it wants to see its verdict change.
+editor.subscribe((kind) => {
+  if (!kind) return;
+  isPlaying.value = false;
+  if (panel.peek() === 'run') panel.value = origin.peek()?.home ?? 'run';
+});
 
 export function toggleBreakpoint(element: string): void {
   const changed = new Set(breakpoints.peek());

@@ -2,11 +2,12 @@
 
 import { batch, computed, signal } from '@preact/signals';
 import type { Decision, RunView } from '../../pkg/faultline';
+import { stopEditing } from '../edit/state';
 import { complain } from '../store/alerts';
 import { createLane } from '../store/lane';
 import { model } from '../store/model';
 import { contributors, type SavedLine, type SavedRun } from '../store/snapshot';
-import { currentDocument } from '../store/view';
+import { currentDocument, type PanelName } from '../store/view';
 import { Line } from './history';
 
 /** Never searches, so it answers within a frame. */
@@ -26,8 +27,25 @@ export const run = signal<Run | undefined>(undefined);
 
 export const line = computed(() => run.value?.line);
 
-/** What the line is, where it came from a check or a scenario. */
-export const origin = signal<{ title: string; message: string; elements: string[]; line: Line } | undefined>(undefined);
+/** A check or a scenario that a line came from. */
+export interface Origin {
+  readonly title: string;
+  readonly message: string;
+  readonly elements: string[];
+  readonly line: Line;
+  /** The panel that tells of it. */
+  readonly home: PanelName;
+  /** The line is the model's part in a run with other services, which decide what else is possible. */
+  readonly isExcerpt: boolean;
+}
+
+export const lastOrigin = signal<Origin | undefined>(undefined);
+
+/** Undefined once the user has taken another line. */
+export const origin = computed(() => (lastOrigin.value?.line === line.value ? lastOrigin.value : undefined));
+
+/** The run stands where its origin has something to show. */
+export const fault = computed(() => (run.value?.position === line.value?.length ? origin.value : undefined));
 
 export const breakpoints = signal<ReadonlySet<string>>(new Set());
 
@@ -43,7 +61,10 @@ export function change(work: (current: Run) => Promise<void>): Promise<void> {
   const opened = model.peek();
   queue = queue.then(async () => {
     const current = run.peek();
-    if (current && model.peek() === opened) await work(current).catch(complain);
+    if (!current || model.peek() !== opened) return;
+    await work(current).catch(complain);
+    // The editor shows no tokens, so it gives way to a run that the user moves.
+    if (model.peek() === opened && run.peek() !== current) stopEditing();
   });
   return queue;
 }
@@ -98,7 +119,7 @@ model.subscribe(() => {
   const saved = isRevision ? saveRun() : undefined;
   lastDocument = currentDocument.peek();
   batch(() => {
-    run.value = origin.value = undefined;
+    run.value = lastOrigin.value = undefined;
     if (!isRevision) breakpoints.value = new Set();
   });
   void restoreRun(saved);

@@ -30,8 +30,7 @@ function focusName(): void {
 const SHORTCUTS: Shortcut[] = [{ keys: ['s'], shown: 'S', does: 'Save the run as a scenario', run: focusName }];
 
 function SaveForm(): JSX.Element {
-  const source = origin.value?.line === line.value ? origin.value : undefined;
-  const suggestion = source?.title ?? `Scenario ${ownScenarios.value.length + 1}`;
+  const suggestion = origin.value?.title ?? `Scenario ${ownScenarios.value.length + 1}`;
   const onSubmit = (event: Event): void => {
     event.preventDefault();
     void saveScenario(nameInput.current?.value.trim() || suggestion);

@@ -57,5 +57,5 @@ export async function openScenario(name: string, { finding, options }: Replay): 
     if (!(await setOptions(options))) return;
     notify(`The settings are now those that "${name}" was recorded with.`);
   }
-  showRun(finding, name, finding.verdict === 'holds' ? 0 : undefined);
+  showRun(finding, name, { position: finding.verdict === 'holds' ? 0 : undefined });
 }

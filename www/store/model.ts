@@ -33,11 +33,12 @@ function isFullyDrawn({ texts: [text = '', another], elements }: Summary): boole
 export async function open(input: Input, document = Symbol()): Promise<boolean> {
   let needsFull = false;
   const reader = new Connection(() => ({ ...input, needsFull }));
-  const read = (): Promise<[Summary, Uint32Array]> => Promise.all([reader.call('summary'), reader.call('used')]);
+  const read = (): Promise<[Summary, Uint32Array, string[]]> =>
+    Promise.all([reader.call('summary'), reader.call('used'), reader.call('leftOut')]);
   opening.peek()?.end();
   opening.value = reader;
   try {
-    const [summary, used] = await read().catch((error: unknown) => {
+    const [summary, used, leftOut] = await read().catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
       // What the lean module refuses may be another kind of model.
       needsFull = true;
@@ -59,9 +60,7 @@ export async function open(input: Input, document = Symbol()): Promise<boolean> 
         document,
       };
     });
-    const others = input.files.filter((file) => !files.includes(file)).map((file) => file.name);
-    if (others.length)
-      complain(`${files[0]?.name} calls nothing in ${others.join(', ')}, so that was not checked. Open it on its own.`);
+    if (leftOut.length) complain(leftOut.join(' '));
     return true;
   } catch (error) {
     complain(error, `${input.files.map((file) => file.name).join(', ')} could not be opened.`);

@@ -24,7 +24,7 @@ mod scenarios;
 mod service;
 
 use faultline_core::Error;
-use faultline_core::api::{Adviser, Library, Options, Session, Source, Summary};
+use faultline_core::api::{Adviser, Library, Options, Selection, Session, Source, Summary};
 use faultline_core::engine::Budget;
 use faultline_core::text::check_size;
 use js_sys::{Function, Object, Uint8Array};
@@ -73,23 +73,24 @@ fn sources(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<Source>,
 }
 
 /// The session, and which of the files it holds.
-fn open(names: Vec<String>, contents: Vec<Uint8Array>, options: Options) -> Result<(Session, Vec<usize>), Refusal> {
+fn open(names: Vec<String>, contents: Vec<Uint8Array>, options: Options) -> Result<(Session, Selection), Refusal> {
     let sources = sources(names, contents)?;
     // Nets that are given together are composed.
     let are_nets = cfg!(feature = "full") && sources.iter().all(Source::is_net);
     let links = if cfg!(feature = "full") { Library::all_links } else { Library::links };
-    let library = (sources.len() > 1 && !are_nets).then(|| Library::new(sources.iter().map(links).collect()));
-    let used = library.map_or_else(|| (0..sources.len()).collect(), |it| it.needed_by(it.main(), |_| true));
-    let sources: Vec<Source> = used.iter().map(|&file| sources[file].clone()).collect();
+    let selection = match sources.len() > 1 && !are_nets {
+        true => Library::select(&sources, links)?,
+        false => Selection { used: (0..sources.len()).collect(), left_out: Vec::new() },
+    };
+    let sources: Vec<Source> = selection.used.iter().map(|&file| sources[file].clone()).collect();
     let open = if cfg!(feature = "full") { Session::open } else { Session::open_bpmn };
-    Ok((open(&sources, options)?, used))
+    Ok((open(&sources, options)?, selection))
 }
 
 #[wasm_bindgen]
 pub struct Checker {
     session: Session,
-    /// Which of the given files the session holds: the main one, then those that it calls.
-    used: Vec<usize>,
+    selection: Selection,
     adviser: Adviser,
     #[cfg(feature = "full")]
     inquiry: Option<faultline_core::api::service::Inquiry>,
@@ -121,10 +122,10 @@ impl Checker {
     ) -> Result<Checker, Refusal> {
         console_error_panic_hook::set_once();
         let options = receive(&Ts::new_unchecked(options.unwrap_or_else(Object::new).into()))?;
-        let (session, used) = open(names, contents, options)?;
+        let (session, selection) = open(names, contents, options)?;
         Ok(Self {
             session,
-            used,
+            selection,
             adviser: Adviser::default(),
             #[cfg(feature = "full")]
             inquiry: None,
@@ -154,7 +155,7 @@ impl Checker {
     #[cfg(feature = "full")]
     pub fn drawings(&self) -> Result<Vec<String>, Refusal> {
         use faultline_core::api::Kind;
-        let count = if matches!(self.session.kind, Kind::Net | Kind::Bpel) { 1 } else { self.used.len() };
+        let count = if matches!(self.session.kind, Kind::Net | Kind::Bpel) { 1 } else { self.selection.used.len() };
         (0..count).map(|file| Ok(self.session.drawable_xml(file)?)).collect()
     }
 
@@ -165,6 +166,12 @@ impl Checker {
     }
 
     pub fn used(&self) -> Vec<usize> {
-        self.used.clone()
+        self.selection.used.clone()
+    }
+
+    /// Why each of the other files is no part of the model.
+    #[wasm_bindgen(js_name = leftOut)]
+    pub fn left_out(&self) -> Vec<String> {
+        self.selection.left_out.clone()
     }
 }

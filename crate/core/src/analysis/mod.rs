@@ -14,7 +14,7 @@ mod threads;
 
 pub use checks::{Check, check, glance};
 pub use coloring::{Color, Coloring, Faulty, FaultyKind, Shade};
-pub use explain::waiting;
+pub use explain::{Lack, held, lacks, waiting};
 pub use explorer::{Explorer, Reach};
 pub use outcome::{Outcome, Verdict};
 pub use product::Product;

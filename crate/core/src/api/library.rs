@@ -3,7 +3,8 @@
 use super::{Kind, Source};
 use crate::bpel::Outline;
 use crate::bpmn::{self, Links};
-use crate::text::decode;
+use crate::text::{decode, parse_xml};
+use crate::{Error, Result};
 use rustc_hash::FxHashMap;
 
 /// Which of several files call which.
@@ -11,6 +12,14 @@ pub struct Library {
     links: Vec<Links>,
     /// The files that define each process.
     homes: FxHashMap<String, Vec<usize>>,
+}
+
+/// The one model among files that were given together.
+pub struct Selection {
+    /// The main file, then those that it calls or imports.
+    pub used: Vec<usize>,
+    /// For each other file, a sentence on why it is no part of the model.
+    pub left_out: Vec<String>,
 }
 
 impl Library {
@@ -48,8 +57,53 @@ impl Library {
         files
     }
 
-    /// The file that needs the most others, and the first among equals.
-    pub fn main(&self) -> usize {
-        (0..self.links.len()).rev().max_by_key(|&file| self.needed_by(file, |_| true).len()).unwrap_or(0)
+    /// Picks the main file: a readable process before anything else, then the one that needs the most others, and the
+    /// first among equals. It refuses a damaged file that may hold a process which the model calls, since a verdict
+    /// without that process would pass for one with it.
+    pub fn select(sources: &[Source], links: fn(&Source) -> Links) -> Result<Selection> {
+        let library = Self::new(sources.iter().map(links).collect());
+        let faults: Vec<Option<Error>> = sources.iter().map(fault).collect();
+        let rank = |&file: &usize| {
+            (faults[file].is_none(), !library.links[file].is_interface, library.needed_by(file, |_| true).len())
+        };
+        let main = (0..sources.len()).rev().max_by_key(rank).unwrap_or(0);
+        let used = library.needed_by(main, |_| true);
+        let mut needs = used.iter().flat_map(|&file| &library.links[file].needs);
+        let lacks_a_file = needs.any(|id| !library.homes.contains_key(id));
+
+        let mut left_out = Vec::new();
+        for (file, source) in sources.iter().enumerate().filter(|(file, _)| !used.contains(file)) {
+            let (name, main) = (&source.name, &sources[main].name);
+            left_out.push(match &faults[file] {
+                Some(error) if lacks_a_file && may_hold_a_process(source) => {
+                    return Err(Error { message: format!("{name}: {}", error.message), ..error.clone() });
+                }
+                Some(error) if error.position.is_some() => format!("{name} was left out. At {error}"),
+                Some(error) => format!("{name} was left out. {error}"),
+                None if library.links[file].is_interface => {
+                    format!("{main} does not import {name}, so that was left out.")
+                }
+                None => format!("{main} calls nothing in {name}, so that was not checked. Open it on its own."),
+            });
+        }
+        Ok(Selection { used, left_out })
     }
+}
+
+/// Why not even the outline of the file can be read.
+fn fault(source: &Source) -> Option<Error> {
+    let outline = decode(&source.bytes).and_then(|text| match Kind::of(&text) {
+        Kind::Bpmn | Kind::Choreography => bpmn::links(&text).map(drop),
+        Kind::Bpel => parse_xml(&text).map(drop),
+        Kind::Lts | Kind::Net => Ok(()),
+    });
+    outline.err()
+}
+
+/// For a file that cannot be read, which has only its name and scraps of text to go by.
+fn may_hold_a_process(source: &Source) -> bool {
+    let name = source.name.to_lowercase();
+    name.contains(".bpmn")
+        || name.ends_with(".bpel")
+        || String::from_utf8_lossy(&source.bytes).contains("omg.org/spec/BPMN")
 }

@@ -74,7 +74,7 @@ impl Outline {
 
     /// The keys by which a library finds the files that go with this one.
     pub fn links(&self, name: &str) -> Links {
-        let mut links = Links::default();
+        let mut links = Links { is_interface: !self.is_process, ..Links::default() };
         if !self.is_process {
             links.defines.push(format!("file {}", file_name(name)));
             links.defines.extend(self.namespaces.iter().map(|namespace| format!("namespace {namespace}")));

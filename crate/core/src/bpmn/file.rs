@@ -57,6 +57,8 @@ pub struct Links {
     pub defines: Vec<String>,
     /// The ids that it calls and does not define.
     pub needs: Vec<String>,
+    /// It describes messages or types, as WSDL does, and nothing in it runs.
+    pub is_interface: bool,
 }
 
 pub fn links(text: &str) -> Result<Links> {
@@ -69,6 +71,7 @@ pub fn links(text: &str) -> Result<Links> {
     Ok(Links {
         defines: processes().filter_map(id).map(str::to_owned).collect(),
         needs: foreign.flat_map(spellings).map(str::to_owned).collect(),
+        is_interface: false,
     })
 }
 

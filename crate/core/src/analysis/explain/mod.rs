@@ -11,7 +11,7 @@ mod stuck;
 
 pub(super) use dead::dead;
 pub(super) use doubling::doubling;
-pub use lack::waiting;
+pub use lack::{Lack, held, lacks, waiting};
 pub(super) use livelock::livelock;
 pub(super) use stuck::{deadlock, undelivered};
 
