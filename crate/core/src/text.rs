@@ -1,6 +1,11 @@
 //! From a user's file to text, and from text to an XML tree.
 
+mod entities;
+mod foreign;
+
 use crate::error::{Error, Position, Result};
+use encoding_rs::{Encoding, UTF_8};
+use quick_xml::events::Event;
 use roxmltree::{Document, ParsingOptions};
 
 /// Twenty times the largest real diagram that we know of.
@@ -22,20 +27,32 @@ pub fn is_owfn(bytes: &[u8]) -> bool {
     first != Some(&b'<') && bytes.windows(5).any(|word| word == b"PLACE")
 }
 
-/// Decodes by the byte-order mark or the XML declaration, and as UTF-8 without either.
+/// Decodes by the byte-order mark, else by the XML declaration, and as UTF-8 without either.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     check_size(bytes.len() as u64)?;
-    if is_owfn(bytes) {
-        // The format lets a comment hold any bytes. Its reader refuses a name with an unreadable one.
-        return Ok(encoding_rs::UTF_8.decode(bytes).0.into_owned());
-    }
-    xmloxide::encoding::decode_to_utf8(bytes).map_err(|cause| {
-        let message = format!("The file's text cannot be read ({}). Save it as UTF-8.", cause.message);
-        let readable = bytes.utf8_chunks().next().filter(|chunk| !chunk.invalid().is_empty());
-        match readable.map(|chunk| chunk.valid()) {
-            Some(before) => Error::at(before, before.len()..before.len(), message),
-            None => Error::new(message),
+    foreign::refuse_binary(bytes)?;
+    let (text, encoding, has_errors) = declared_encoding(bytes)?.decode(bytes);
+    // An open net's comments may hold any bytes. Its reader refuses a name with an unreadable one.
+    let forgives = is_owfn(bytes);
+    let unreadable = |letter| letter == '\0' || has_errors && letter == char::REPLACEMENT_CHARACTER;
+    match (!forgives && (has_errors || text.contains('\0'))).then(|| text.find(unreadable)).flatten() {
+        Some(at) => {
+            let message = format!("The file's text cannot be read as {}. Save it as UTF-8.", encoding.name());
+            Err(Error::at(&text, at..at, message))
         }
+        None => Ok(text.into_owned()),
+    }
+}
+
+/// What the declaration of a file without a byte-order mark says. One that can be read byte by byte is not in UTF-16,
+/// whatever it claims, as in the files that .NET writes through a string.
+fn declared_encoding(bytes: &[u8]) -> Result<&'static Encoding> {
+    let start = bytes.utf8_chunks().next().map(|chunk| chunk.valid()).filter(|start| start.starts_with("<?xml"));
+    let start = start.unwrap_or_default();
+    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_str(start).read_event() else { return Ok(UTF_8) };
+    let Some(Ok(label)) = declaration.encoding() else { return Ok(UTF_8) };
+    Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding::output_encoding).ok_or_else(|| {
+        Error::at(start, 0..0, format!("The file declares the unknown encoding \"{label}\". Save it as UTF-8."))
     })
 }
 
@@ -50,6 +67,8 @@ pub fn parse_xml(text: &str) -> Result<Document<'_>> {
         let start = text.len() - content.len();
         return Err(Error::at(text, start..start, "This is not a BPMN file: it does not start with an XML tag."));
     }
+    foreign::refuse_markup(text)?;
+    entities::check_expansion(text)?;
     let options = ParsingOptions { allow_dtd: true, nodes_limit: MAX_XML_NODES, ..ParsingOptions::default() };
     Document::parse_with_options(text, options).map_err(|cause| match cause {
         NodesLimitReached => {

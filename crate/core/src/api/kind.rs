@@ -1,10 +1,11 @@
 //! Tells the kinds of input apart by their content, since a file's name proves nothing.
 
 use crate::lts::is_aut;
-use crate::service::is_automaton;
+use crate::petri::begins_like_owfn;
+use crate::service::{is_automaton, is_guideline};
 use crate::text::is_owfn;
 use quick_xml::Reader;
-use quick_xml::events::Event;
+use quick_xml::events::{BytesStart, Event};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -22,35 +23,74 @@ pub enum Kind {
     Bpel,
 }
 
-impl Kind {
-    pub fn of(text: &str) -> Self {
+/// The format of a file that holds a user's work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileFormat {
+    Bpmn,
+    Dmn,
+    Pnml,
+    Owfn,
+    Guideline,
+    Automaton,
+    Aut,
+    /// CLEAR's colored `.aut`.
+    Autx,
+    /// Also WSDL and schemas.
+    Bpel,
+}
+
+impl FileFormat {
+    /// Judges by the beginning, so a file that is broken further on still has its format.
+    pub fn of(text: &str) -> Option<Self> {
         if is_aut(text) {
-            return Self::Lts;
+            let is_colored = [":BLACK,", ":RED,", ":GREEN,"].iter().any(|color| text.contains(color));
+            return Some(if is_colored { Self::Autx } else { Self::Aut });
+        }
+        if is_automaton(text) {
+            return Some(if is_guideline(text) { Self::Guideline } else { Self::Automaton });
         }
         if !text.trim_start().starts_with('<') {
-            return if is_owfn(text.as_bytes()) || is_automaton(text) { Self::Net } else { Self::Bpmn };
+            return begins_like_owfn(text).then_some(Self::Owfn);
         }
-        let mut reader = Reader::from_str(text);
-        let mut tags =
-            std::iter::from_fn(|| reader.read_event().ok().filter(|event| *event != Event::Eof)).filter_map(|event| {
-                match event {
-                    Event::Start(tag) | Event::Empty(tag) => Some(tag),
-                    _ => None,
-                }
-            });
-        let Some(root) = tags.next() else { return Self::Bpmn };
+        let root = tags(text).next()?;
         let prefix = root.name().prefix().map(|prefix| format!(":{}", prefix.as_ref())).unwrap_or_default();
         let namespace = root.try_get_attribute(&format!("xmlns{prefix}")).ok().flatten();
         let namespace = namespace.map(|attribute| attribute.value).unwrap_or_default();
         match root.local_name().as_ref() {
-            "pnml" => Self::Net,
-            "process" if !namespace.contains("omg.org") => Self::Bpel,
-            "definitions" if namespace.contains("schemas.xmlsoap.org/wsdl") => Self::Bpel,
-            "schema" if namespace.contains("XMLSchema") => Self::Bpel,
-            _ if text.contains("choreography") && tags.any(|tag| tag.local_name().as_ref() == "choreography") => {
-                Self::Choreography
-            }
+            "pnml" => Some(Self::Pnml),
+            "process" if !namespace.contains("omg.org") => Some(Self::Bpel),
+            "definitions" if namespace.contains("schemas.xmlsoap.org/wsdl") => Some(Self::Bpel),
+            "definitions" if namespace.contains("/DMN/") => Some(Self::Dmn),
+            "definitions" => Some(Self::Bpmn),
+            "schema" if namespace.contains("XMLSchema") => Some(Self::Bpel),
+            _ => None,
+        }
+    }
+}
+
+impl Kind {
+    pub fn of(text: &str) -> Self {
+        use FileFormat::*;
+        let has_choreography =
+            || text.contains("choreography") && tags(text).any(|tag| tag.local_name().as_ref() == "choreography");
+        match FileFormat::of(text) {
+            Some(Aut | Autx) => Self::Lts,
+            Some(Pnml | Owfn | Guideline | Automaton) => Self::Net,
+            Some(Bpel) => Self::Bpel,
+            Some(Bpmn) if has_choreography() => Self::Choreography,
+            // Its reader says what is wrong with its beginning.
+            None if is_owfn(text.as_bytes()) && text.contains("INITIALMARKING") => Self::Net,
             _ => Self::Bpmn,
         }
     }
+}
+
+/// The opening tags, as far as they can be read.
+fn tags(text: &str) -> impl Iterator<Item = BytesStart<'_>> {
+    let mut reader = Reader::from_str(text);
+    let events = std::iter::from_fn(move || reader.read_event().ok().filter(|event| *event != Event::Eof));
+    events.filter_map(|event| match event {
+        Event::Start(tag) | Event::Empty(tag) => Some(tag),
+        _ => None,
+    })
 }

@@ -15,7 +15,7 @@ pub use compose::compose;
 pub use draw::{draw, placed};
 pub(crate) use elements::Distinct;
 pub use finals::Marking;
-pub use owfn::{scan::legal, write_owfn};
+pub use owfn::{begins_like_owfn, scan::legal, write_owfn};
 pub use pnml::write_pnml;
 pub use process::as_process;
 pub(crate) use reach::{never, whole_space};

@@ -96,7 +96,7 @@ fn an_unusable_file_is_refused_with_its_place() {
         assert!(refusal.contains("cut off") && refusal.starts_with("line "), "{refusal}");
     }
     assert!(refusal("id,name\n1,2").starts_with("line 1, column 1: This is not a BPMN file"));
-    assert!(refusal("\n<svg/>").starts_with("line 2, column 1: This is not a BPMN 2.0 file"));
+    assert!(refusal("\n<order/>").starts_with("line 2, column 1: This is not a BPMN 2.0 file"));
     assert!(refusal(&whole.replace("</task>", "</tusk>")).starts_with("line 5,"));
 }
 

@@ -1,6 +1,7 @@
 //! Reading, the meaning of each element, the engines and the five checks.
 
 mod corpus;
+mod decoding;
 mod definitions;
 mod elements;
 mod explanations;

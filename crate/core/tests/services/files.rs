@@ -79,3 +79,21 @@ fn a_bad_guideline_gets_an_error_with_its_place() {
         assert_eq!(try_open(text).err().unwrap().to_string(), error);
     }
 }
+
+#[test]
+fn a_message_may_be_named_like_a_word_of_the_formats() {
+    let words =
+        "PLACE INTERFACE NODES INITIAL TRANSITION ANNOTATIONS TAU final red blue finalnode !a ?a #a 7 -1 a- AND";
+    for word in words.split(' ') {
+        let model = faultline_models::bpmn("pool:P  pool:S { start:s > receive:Ask > send:a }  P ~> Ask  a ~> P");
+        let service = open(model.replace("name=\"Ask\"", &format!("name=\"{word}\"")));
+        let partner = open(written(&service, Product::SmallPartner, ProductFormat::Sa));
+        let guidelines = [ProductFormat::Fiona, ProductFormat::Wendy].map(|format| (Product::Guideline, format));
+        let views = [ProductFormat::Sa, ProductFormat::Owfn].map(|format| (Product::PublicView, format));
+        assert!(holds(&matched(&service, &partner)), "{word}");
+        for (product, format) in guidelines.into_iter().chain(views) {
+            let text = written(&service, product, format);
+            assert!(holds(&matched(&open(&text), &partner)), "{text}");
+        }
+    }
+}

@@ -19,8 +19,11 @@ pub enum Dialect {
 /// Whether the text begins like a guideline or a service automaton. An open net may begin with its interface too.
 pub fn is_automaton(text: &str) -> bool {
     let scanner = Scanner::new(text);
+    // A channel may have any name, so only a word that opens a section counts.
+    let pairs = std::iter::once(";").chain(scanner.clone().words()).zip(scanner.clone().words());
+    let mut sections = pairs.filter(|(before, _)| matches!(*before, ";" | "INTERFACE")).map(|(_, word)| word);
     matches!(scanner.peek(), "INTERFACE" | "NODES")
-        && scanner.words().find(|&word| matches!(word, "NODES" | "PLACE")) != Some("PLACE")
+        && sections.find(|&word| matches!(word, "NODES" | "PLACE")) != Some("PLACE")
 }
 
 /// Only a service automaton marks a node as `INITIAL`.

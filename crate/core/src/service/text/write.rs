@@ -8,31 +8,20 @@ use crate::service::interface::{Act, Event};
 use rustc_hash::FxHashSet;
 use std::fmt::Write;
 
-const KEYWORDS: [&str; 12] = [
-    "interface",
-    "input",
-    "output",
-    "synchronous",
-    "nodes",
-    "initial",
-    "initialnode",
-    "transitions",
-    "final",
-    "true",
-    "false",
-    "tau",
-];
+/// The words that Fiona or Wendy reserves in these files, in any case.
+const KEYWORDS: &str = "interface input output synchronous nodes initial initialnode transitions final true false tau \
+    annotations blue red finalnode";
 
 /// Distinct names that the tools take for one word each.
 fn legal_names(labels: &[Label]) -> Vec<String> {
     let mut taken = FxHashSet::default();
     let legal = |label: &Label| {
         let is_illegal = |letter: char| {
-            letter.is_whitespace() || letter.is_control() || SIGNS.contains(letter) || "+*>".contains(letter)
+            letter.is_whitespace() || letter.is_control() || SIGNS.contains(letter) || "+*>!?#".contains(letter)
         };
         let mut name = label.name.replace(is_illegal, "_");
         while name.bytes().all(|it| it.is_ascii_digit())
-            || KEYWORDS.contains(&&*name.to_lowercase())
+            || KEYWORDS.split(' ').any(|word| word.eq_ignore_ascii_case(&name))
             || !taken.insert(name.clone())
         {
             name.push('_');
