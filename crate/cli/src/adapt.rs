@@ -2,6 +2,7 @@
 
 use crate::compare::{one_of, open_other};
 use crate::inputs;
+use crate::output::{Files, Output};
 use crate::report::{Report, Status, outcome_row, row};
 use crate::settings::Settings;
 use faultline_core::api::adapter::Adaptation;
@@ -12,7 +13,7 @@ use faultline_core::service::{Goal, Terms};
 use faultline_core::text::decode;
 use faultline_core::{Error, Result};
 use serde_json::{Map, Value, json};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,26 +34,35 @@ pub struct Args {
     goal: Goal,
     /// Write the adapter: .owfn, .pnml or .bpmn
     #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
+    output: Option<Output>,
     /// Write the services and the adapter as one net, in the same formats
     #[arg(long, value_name = "OUT")]
-    composed: Option<PathBuf>,
+    composed: Option<Output>,
     #[command(flatten)]
     settings: Settings,
 }
 
-fn format_of(path: &Path) -> Result<Format> {
-    match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
-        Some("owfn") => Ok(Format::Owfn),
+fn format_of(out: &Output) -> Result<Format> {
+    match out.ending().as_deref() {
+        Some("owfn") | None => Ok(Format::Owfn),
         Some("pnml") => Ok(Format::Pnml),
         Some("bpmn") => Ok(Format::Bpmn),
-        _ => Err(Error::new(format!("The name {} must end in .owfn, .pnml or .bpmn.", path.display()))),
+        _ => Err(Error::new(format!("The name {out} must end in .owfn, .pnml or .bpmn."))),
+    }
+}
+
+impl Args {
+    pub fn files(&self) -> Result<Files<'_>> {
+        let mut files = Files::default().reads([&self.first]).reads(&self.others).reads(&self.rules_file);
+        for out in self.output.iter().chain(&self.composed) {
+            files = files.writes([out], format_of(out)?.into());
+        }
+        Ok(files)
     }
 }
 
 pub fn run(args: &Args) -> Status {
     inputs::for_each(std::slice::from_ref(&args.first), &[], &args.settings, |first, budget| {
-        args.output.iter().chain(&args.composed).try_for_each(|path| format_of(path).map(drop))?;
         let others =
             args.others.iter().map(|path| open_other(path, &args.settings)).collect::<Result<Vec<Session>>>()?;
         let source = args.rules_file.as_ref().map_or("the rules".to_owned(), |path| path.display().to_string());
@@ -69,9 +79,9 @@ pub fn run(args: &Args) -> Status {
         let found = Adaptation::new(&services, &rules, terms, budget).map_err(blame)?;
         let mut report = describe(&found);
         for (path, net) in [(&args.output, found.adapter()), (&args.composed, found.composed.as_ref())] {
-            let Some((path, net)): Option<(&PathBuf, &PetriNet)> = path.as_ref().zip(net) else { continue };
-            inputs::write(path, write_net(net, format_of(path)?, budget)?)?;
-            report.lines.push(row("wrote", &path.display().to_string()));
+            let Some((path, net)): Option<(&Output, &PetriNet)> = path.as_ref().zip(net) else { continue };
+            path.write(write_net(net, format_of(path)?, budget)?)?;
+            report.lines.push(row("wrote", &path.to_string()));
         }
         Ok(report)
     })

@@ -77,9 +77,7 @@ fn judge(args: &Args) -> Result<Status> {
 
 impl Args {
     fn tell(&self, file: &Path, report: Result<Report>) -> Status {
-        let status = report.as_ref().map_or(Status::BadInput, |report| report.status);
-        print(file, report, self.settings.json);
-        status
+        print(file, report, self.settings.json)
     }
 
     fn policy(&self) -> Result<Policy> {

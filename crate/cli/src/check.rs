@@ -1,6 +1,7 @@
 //! `faultline check`
 
 use crate::inputs;
+use crate::output::{self, Content, Files, Output};
 use crate::property::PropertyArgs;
 use crate::report::{Report, Status, outcome_row, row};
 use crate::settings::Settings;
@@ -22,12 +23,18 @@ pub struct Args {
     property: PropertyArgs,
     /// Save the first counterexample as a scenario
     #[arg(long, value_name = "OUT")]
-    scenario: Option<PathBuf>,
+    scenario: Option<Output>,
     /// Do not look for fixes
     #[arg(long)]
     no_fixes: bool,
     #[command(flatten)]
     settings: Settings,
+}
+
+impl Args {
+    pub fn files(&self) -> Files<'_> {
+        Files::default().reads(&self.files).reads(self.property.file()).writes(&self.scenario, Content::Scenario)
+    }
 }
 
 pub fn run(args: &Args) -> Status {
@@ -51,11 +58,8 @@ pub fn run(args: &Args) -> Status {
         Ok(described)
     });
     let scenario = first.into_inner().unwrap_or_else(PoisonError::into_inner);
-    match args.scenario.as_ref().zip(scenario).map(|(out, (_, text))| inputs::write(out, text)) {
-        Some(Err(error)) => {
-            eprintln!("{error}");
-            Status::BadInput
-        }
+    match args.scenario.as_ref().zip(scenario).map(|(out, (_, text))| out.write(text)) {
+        Some(Err(error)) => output::complain(error),
         _ => status,
     }
 }

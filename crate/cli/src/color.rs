@@ -1,17 +1,18 @@
 //! `faultline color`
 
 use crate::inputs;
+use crate::output::{Content, Files, Output};
 use crate::property::PropertyArgs;
 use crate::report::{Report, Status, row};
 use crate::settings::Settings;
 use faultline_core::Result;
 use faultline_core::analysis::Color;
-use faultline_core::api::{ColorReport, Colored, LtsFormat, Session};
+use faultline_core::api::{ColorReport, Colored, FileFormat, LtsFormat, Session};
 use faultline_core::engine::Budget;
 use faultline_core::net::ElementKind;
 use faultline_core::text::listed;
 use serde_json::json;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,21 +24,34 @@ pub struct Args {
     property: PropertyArgs,
     /// Write the painted original if the colors fit it, else the unfolded process
     #[arg(short, long, value_name = "OUT.bpmn")]
-    output: Option<PathBuf>,
+    output: Option<Output>,
     /// With -o, always write the painted original
     #[arg(long)]
     overlay: bool,
     /// Write the colored LTS in the format of CLEAR
     #[arg(long, value_name = "OUT")]
-    autx: Option<PathBuf>,
+    autx: Option<Output>,
     /// Write the colored LTS for Graphviz
     #[arg(long, value_name = "OUT")]
-    dot: Option<PathBuf>,
+    dot: Option<Output>,
     /// Write a picture of the colored LTS, or of its beginning if it is large
     #[arg(long, value_name = "OUT")]
-    svg: Option<PathBuf>,
+    svg: Option<Output>,
     #[command(flatten)]
     settings: Settings,
+}
+
+impl Args {
+    pub fn files(&self) -> Files<'_> {
+        Files::default()
+            .reads([&self.file])
+            .reads(&self.called)
+            .reads(self.property.file())
+            .writes(&self.output, Content::Model(FileFormat::Bpmn))
+            .writes(&self.autx, Content::Model(FileFormat::Autx))
+            .writes(&self.dot, Content::Other)
+            .writes(&self.svg, Content::Other)
+    }
 }
 
 pub fn run(args: &Args) -> Status {
@@ -104,9 +118,9 @@ fn diagram(
     colored.painted(session, 0)
 }
 
-fn write(report: &mut Report, path: &Path, text: String) -> Result<()> {
-    report.lines.push(row("wrote", &path.display().to_string()));
-    inputs::write(path, text)
+fn write(report: &mut Report, out: &Output, text: String) -> Result<()> {
+    report.lines.push(row("wrote", &out.to_string()));
+    out.write(text)
 }
 
 fn describe(session: &Session, colors: &ColorReport) -> Vec<String> {

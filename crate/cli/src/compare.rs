@@ -1,6 +1,7 @@
 //! `faultline compare`
 
 use crate::inputs;
+use crate::output::{Content, Files, Output};
 use crate::report::{Report, Status, outcome_row, row};
 use crate::settings::Settings;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -66,7 +67,7 @@ pub struct Args {
     mode: Option<Mode>,
     /// Save the run that shows a difference, for the file that has it
     #[arg(long, value_name = "OUT")]
-    scenario: Option<PathBuf>,
+    scenario: Option<Output>,
     #[command(flatten)]
     names: Names,
     #[command(flatten)]
@@ -92,12 +93,18 @@ pub fn describe(name: &str, comparison: &Comparison, files: [&Session; 2]) -> (V
     (result, lines)
 }
 
+impl Args {
+    pub fn files(&self) -> Files<'_> {
+        Files::default().reads([&self.old, &self.new]).writes(&self.scenario, Content::Scenario)
+    }
+}
+
 pub fn run(args: &Args) -> Status {
     inputs::for_each(std::slice::from_ref(&args.old), &[], &args.settings, |old, budget| {
         let new = &open_other(&args.new, &args.settings)?;
         let comparison = old.compare(new, &args.names.criteria(args.mode), budget)?;
         if let Some((out, side)) = args.scenario.as_ref().zip(comparison.side) {
-            inputs::write(out, [old, new][side as usize].counterexample("compare", &comparison.outcome, budget)?)?;
+            out.write([old, new][side as usize].counterexample("compare", &comparison.outcome, budget)?)?;
         }
         let (result, mut lines) = describe("compare", &comparison, [old, new]);
         lines.extend(comparison.assumptions.iter().map(|assumption| row("assumes", assumption)));

@@ -2,6 +2,7 @@
 
 use crate::compare::one_of;
 use crate::inputs;
+use crate::output::{Files, Output};
 use crate::property::PropertyArgs;
 use crate::report::{Report, Status, row};
 use crate::settings::Settings;
@@ -21,9 +22,9 @@ pub struct Args {
     called: Vec<PathBuf>,
     #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(&FORMATS))]
     to: Format,
-    /// The file to write
+    /// The file to write, or - for standard output
     #[arg(short, long, value_name = "OUT")]
-    output: PathBuf,
+    output: Output,
     /// With --to aut: the minimal peer of this participant of a choreography
     #[arg(long, value_name = "NAME", help_heading = "Choreographies")]
     peer: Option<String>,
@@ -39,17 +40,27 @@ pub struct Args {
     settings: Settings,
 }
 
+impl Args {
+    pub fn files(&self) -> Files<'_> {
+        Files::default()
+            .reads([&self.file])
+            .reads(&self.called)
+            .reads(self.property.file())
+            .writes([&self.output], self.to.into())
+    }
+}
+
 pub fn run(args: &Args) -> Status {
     inputs::for_each(std::slice::from_ref(&args.file), &args.called, &args.settings, |session, budget| {
         let setting = Setting { choreography: args.choreography.clone(), ..Setting::default() };
         let text = match (args.to, args.minimal || args.peer.is_some() || args.choreography.is_some()) {
             (Format::Aut, true) => session.minimal_aut(&setting, args.peer.as_deref(), budget)?,
             (_, true) => return Err(Error::new("--peer, --minimal and --choreography go with --to aut.")),
-            (Format::Lnt, _) => session.lnt(&args.output.file_stem().unwrap_or_default().to_string_lossy())?,
+            (Format::Lnt, _) => session.lnt(&args.output.stem().unwrap_or("model".into()))?,
             (format, _) => session.export(format, args.property.text()?.as_deref(), budget)?,
         };
-        inputs::write(&args.output, text)?;
-        let output = args.output.display().to_string();
+        args.output.write(text)?;
+        let output = args.output.to_string();
         Ok(Report::new(json!({ "output": output }), vec![row("wrote", &output)], Status::Fine))
     })
 }

@@ -33,10 +33,6 @@ pub fn source(path: &Path) -> Result<Source> {
     read(path).map(|bytes| Source { name: path.display().to_string(), bytes })
 }
 
-pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    std::fs::write(path, contents).map_err(|cause| Error::new(format!("Cannot write {}: {cause}.", path.display())))
-}
-
 /// Opens each file, with those among `files` and `called` that it calls, and prints the reports in order.
 pub fn for_each(
     files: &[PathBuf],
@@ -78,11 +74,11 @@ pub fn for_each_numbered(
                 Some(report) => Ok(report),
                 None => command(index, &Session::open(&imports::complete(sources), settings.options())?, &budget),
             });
-            let status = report.as_ref().map_or(Status::BadInput, |report| report.status);
+            let mut status = Status::Fine;
             let (next, waiting) = &mut *printer.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
             waiting.insert(index, report);
             while let Some(report) = waiting.remove(next) {
-                bars.suspend(|| crate::report::print(&files[*next], report, settings.json));
+                status = status.max(bars.suspend(|| crate::report::print(&files[*next], report, settings.json)));
                 *next += 1;
             }
             status

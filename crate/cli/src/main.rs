@@ -8,6 +8,7 @@ mod compare;
 mod export;
 mod imports;
 mod inputs;
+mod output;
 mod property;
 mod realize;
 mod replay;
@@ -17,6 +18,7 @@ mod settings;
 mod states;
 
 use clap::{Parser, Subcommand};
+use output::Files;
 use std::process::ExitCode;
 
 /// Finds what can go wrong in a BPMN model, and why.
@@ -54,8 +56,29 @@ enum Command {
     Export(export::Args),
 }
 
+impl Command {
+    fn files(&self) -> faultline_core::Result<Files<'_>> {
+        Ok(match self {
+            Self::Check(args) => args.files(),
+            Self::States(args) => args.files(),
+            Self::Color(args) => args.files(),
+            Self::Replay(args) => args.files(),
+            Self::Compare(args) => args.files(),
+            Self::Realize(args) => args.files(),
+            Self::Service(args) => args.files()?,
+            Self::Adapt(args) => args.files()?,
+            Self::Admit(_) => Files::default(),
+            Self::Export(args) => args.files(),
+        })
+    }
+}
+
 fn main() -> ExitCode {
-    let status = match Cli::parse().command {
+    let command = Cli::parse().command;
+    if let Err(refusal) = command.files().and_then(Files::claim) {
+        return output::complain(refusal).into();
+    }
+    let status = match command {
         Command::Check(args) => check::run(&args),
         Command::States(args) => states::run(&args),
         Command::Color(args) => color::run(&args),

@@ -24,6 +24,10 @@ impl PropertyArgs {
         }
     }
 
+    pub fn file(&self) -> Option<&PathBuf> {
+        self.property_file.as_ref()
+    }
+
     /// Says that an error and its position are about the rule, and not about the model's file.
     pub fn blame(&self, error: Error) -> Error {
         let source = self.property_file.as_ref().map_or("the rule".to_owned(), |path| path.display().to_string());

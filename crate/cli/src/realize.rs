@@ -2,11 +2,12 @@
 
 use crate::compare::{Names, describe, one_of, open_other};
 use crate::inputs;
+use crate::output::{Content, Files, Output};
 use crate::report::{Report, Status, outcome_row, row};
 use crate::settings::Settings;
 use faultline_core::analysis::Verdict;
-use faultline_core::api::Session;
 use faultline_core::api::choreography::{AddedMessage, Judgement, Judgements, Notion, PeerSummary, Repair, Setting};
+use faultline_core::api::{FileFormat, Session};
 use faultline_core::engine::Budget;
 use faultline_core::executor::counted;
 use faultline_core::{Error, Result};
@@ -29,10 +30,10 @@ pub struct Args {
     choreography: Option<String>,
     /// Save the peers as a collaboration
     #[arg(short, long, value_name = "PEERS.bpmn")]
-    output: Option<PathBuf>,
+    output: Option<Output>,
     /// Add messages that make it realizable, and save the result
     #[arg(long, value_name = "OUT.bpmn")]
-    repair: Option<PathBuf>,
+    repair: Option<Output>,
     /// Check this collaboration against the choreography, in place of its own peers
     #[arg(long, value_name = "COLLABORATION", conflicts_with = "repair")]
     against: Option<PathBuf>,
@@ -40,6 +41,15 @@ pub struct Args {
     names: Names,
     #[command(flatten)]
     settings: Settings,
+}
+
+impl Args {
+    pub fn files(&self) -> Files<'_> {
+        Files::default()
+            .reads(&self.files)
+            .reads(&self.against)
+            .writes(self.output.iter().chain(&self.repair), Content::Model(FileFormat::Bpmn))
+    }
 }
 
 pub fn run(args: &Args) -> Status {
@@ -56,9 +66,9 @@ pub fn run(args: &Args) -> Status {
             repair(&mut report, session, out, &setting, budget)?;
         }
         if let Some(out) = &args.output {
-            inputs::write(out, session.peers_bpmn(&setting, budget)?)?;
-            report.json["output"] = json!(out);
-            report.lines.push(row("wrote", &out.display().to_string()));
+            out.write(session.peers_bpmn(&setting, budget)?)?;
+            report.json["output"] = json!(out.to_string());
+            report.lines.push(row("wrote", &out.to_string()));
         }
         report.json["problems"] = json!(session.problems);
         report
@@ -108,7 +118,7 @@ fn worst(verdicts: impl Iterator<Item = Verdict>) -> Status {
     verdicts.map(Status::from).max().unwrap_or(Status::Fine)
 }
 
-fn repair(report: &mut Report, session: &Session, out: &Path, setting: &Setting, budget: &Budget) -> Result<()> {
+fn repair(report: &mut Report, session: &Session, out: &Output, setting: &Setting, budget: &Budget) -> Result<()> {
     let Repair { additions, xml, checks } = match session.repair(setting, budget)? {
         Ok(repair) => repair,
         Err(failure) => {
@@ -117,13 +127,13 @@ fn repair(report: &mut Report, session: &Session, out: &Path, setting: &Setting,
             return Ok(());
         }
     };
-    inputs::write(out, xml)?;
+    out.write(xml)?;
     for AddedMessage { message, sender, receiver, flow, .. } in &additions {
         report.lines.push(row("adds", &format!("\"{message}\" from {sender} to {receiver}, on the flow {flow}")));
     }
-    report.lines.push(row("wrote", &format!("{}, for which:", out.display())));
+    report.lines.push(row("wrote", &format!("{}, for which:", out)));
     report.lines.extend(checks.iter().flat_map(rows).map(|line| format!("  {line}")));
-    report.json["repair"] = json!({ "output": out, "additions": additions, "checks": by_name(&checks) });
+    report.json["repair"] = json!({ "output": out.to_string(), "additions": additions, "checks": by_name(&checks) });
     Ok(())
 }
 

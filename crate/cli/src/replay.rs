@@ -1,6 +1,7 @@
 //! `faultline replay`
 
 use crate::inputs;
+use crate::output::{Content, Files, Output};
 use crate::report::{Report, Status, outcome_row, row};
 use crate::settings::Settings;
 use faultline_core::Result;
@@ -27,7 +28,7 @@ pub struct Args {
     with: Vec<PathBuf>,
     /// Also write a JUnit report
     #[arg(long, value_name = "OUT")]
-    junit: Option<PathBuf>,
+    junit: Option<Output>,
     #[command(flatten)]
     settings: Settings,
 }
@@ -40,11 +41,21 @@ struct Case {
     outcome: Result<(Outcome, Vec<ElementId>)>,
 }
 
+impl Args {
+    pub fn files(&self) -> Files<'_> {
+        Files::default()
+            .reads([&self.file])
+            .reads(&self.scenarios)
+            .reads(&self.with)
+            .writes(&self.junit, Content::Other)
+    }
+}
+
 pub fn run(args: &Args) -> Status {
     inputs::for_each(std::slice::from_ref(&args.file), &args.with, &args.settings, |session, budget| {
         let cases: Vec<Case> = args.scenarios.iter().flat_map(|path| replay_file(session, path, budget)).collect();
         if let Some(out) = &args.junit {
-            inputs::write(out, junit(&args.file.display().to_string(), &cases))?;
+            out.write(junit(&args.file.display().to_string(), &cases))?;
         }
         Ok(report(session, &cases))
     })

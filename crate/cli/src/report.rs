@@ -1,10 +1,10 @@
 //! What a command has to say about one file, for people and for scripts.
 
+use crate::output;
 use faultline_core::Result;
 use faultline_core::analysis::{Outcome, Verdict};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -61,7 +61,9 @@ pub fn outcome_row(name: &str, outcome: &Outcome) -> String {
     row(word, &format!("{name}: {}", outcome.message))
 }
 
-pub fn print(file: &Path, report: Result<Report>, as_json: bool) {
+/// Returns the report's status, or that of bad input if it cannot be written.
+pub fn print(file: &Path, report: Result<Report>, as_json: bool) -> Status {
+    let status = report.as_ref().map_or(Status::BadInput, |report| report.status);
     let name = file.display().to_string();
     // A name in a model must not reach the terminal as a control sequence.
     let printable = |line: &str| line.replace(|letter: char| letter.is_control(), " ");
@@ -75,8 +77,7 @@ pub fn print(file: &Path, report: Result<Report>, as_json: bool) {
             json!({ "file": name, "error": error.to_string(), "position": error.position }).to_string()
         }
         (Ok(report), false) => report.lines.iter().fold(name, |text, line| text + "\n  " + &printable(line)),
-        (Err(error), false) => return eprintln!("{name}: {}", printable(&error.to_string())),
+        (Err(error), false) => return output::complain(format_args!("{name}: {}", printable(&error.to_string()))),
     };
-    // The reader may have closed the pipe, as `head` does. The exit status still counts.
-    _ = writeln!(std::io::stdout(), "{text}");
+    output::report(&text).map_or_else(output::complain, |()| status)
 }

@@ -3,6 +3,7 @@
 use crate::check::describe;
 use crate::compare::one_of;
 use crate::inputs;
+use crate::output::{self, Files, Output};
 use crate::report::{Report, Status, row};
 use crate::settings::Settings;
 use faultline_core::analysis::{Outcome, Verdict};
@@ -43,19 +44,19 @@ pub struct Args {
     false_nodes: bool,
     /// The operating guideline: .og or .svg
     #[arg(long, value_name = "OUT", help_heading = "Write")]
-    guideline: Option<PathBuf>,
+    guideline: Option<Output>,
     /// The interaction graph: .og or .svg
     #[arg(long, value_name = "OUT", help_heading = "Write")]
-    interaction_graph: Option<PathBuf>,
+    interaction_graph: Option<Output>,
     /// The public view: .owfn, .pnml, .sa or .svg
     #[arg(long, value_name = "OUT", help_heading = "Write")]
-    public_view: Option<PathBuf>,
+    public_view: Option<Output>,
     /// A small partner: .bpmn, .owfn, .pnml, .sa or .svg
     #[arg(long, value_name = "OUT", help_heading = "Write")]
-    partner: Option<PathBuf>,
+    partner: Option<Output>,
     /// The most permissive partner, in the same formats
     #[arg(long, value_name = "OUT", help_heading = "Write")]
-    most_permissive: Option<PathBuf>,
+    most_permissive: Option<Output>,
     /// Whose format an .og file has
     #[arg(long, default_value = "fiona", value_parser = one_of::<ProductFormat>(&["fiona", "wendy"]), help_heading = "Write")]
     dialect: ProductFormat,
@@ -64,7 +65,15 @@ pub struct Args {
 }
 
 impl Args {
-    fn outputs(&self) -> Vec<(Product, &Path)> {
+    pub fn files(&self) -> Result<Files<'_>> {
+        let mut files = Files::default().reads(&self.files).reads(&self.given);
+        for (product, out) in self.outputs() {
+            files = files.writes([out], self.format(product, out)?.into());
+        }
+        Ok(files)
+    }
+
+    fn outputs(&self) -> Vec<(Product, &Output)> {
         let all = [
             (if self.false_nodes { Product::FalseNodes } else { Product::Guideline }, &self.guideline),
             (Product::InteractionGraph, &self.interaction_graph),
@@ -72,23 +81,22 @@ impl Args {
             (Product::SmallPartner, &self.partner),
             (Product::MostPermissivePartner, &self.most_permissive),
         ];
-        all.into_iter().filter_map(|(product, path)| Some((product, path.as_deref()?))).collect()
+        all.into_iter().filter_map(|(product, path)| Some((product, path.as_ref()?))).collect()
     }
 
-    fn format(&self, path: &Path) -> Result<ProductFormat> {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+    fn format(&self, product: Product, out: &Output) -> Result<ProductFormat> {
+        let is_graph = matches!(product, Product::Guideline | Product::FalseNodes | Product::InteractionGraph);
+        match out.ending().as_deref().unwrap_or(if is_graph { "og" } else { "owfn" }) {
             "og" | "ig" => Ok(self.dialect),
-            other => serde_json::from_value(other.into()).map_err(|_| {
-                Error::new(format!("The name {} must end in .og, .svg, .sa, .owfn, .pnml or .bpmn.", path.display()))
-            }),
+            other => serde_json::from_value(other.into())
+                .map_err(|_| Error::new(format!("The name {out} must end in .og, .svg, .sa, .owfn, .pnml or .bpmn."))),
         }
     }
 }
 
 pub fn run(args: &Args) -> Status {
     if args.files.len() > 1 && !args.outputs().is_empty() {
-        eprintln!("A graph or a partner is written for one FILE at a time.");
-        return Status::BadInput;
+        return output::complain("A graph or a partner is written for one FILE at a time.");
     }
     inputs::for_each(&args.files, &[], &args.settings, |session, budget| {
         let pools = if args.together || args.pool.is_some() { Vec::new() } else { session.serving_pools() };
@@ -149,13 +157,13 @@ fn one(args: &Args, session: &Session, pool: Option<String>, budget: &Budget) ->
     let controllable = found.report.checks["controllable"].verdict;
     for (product, path) in args.outputs() {
         let is_partner = matches!(product, Product::SmallPartner | Product::MostPermissivePartner);
-        let name = path.display().to_string();
+        let name = path.to_string();
         // A verdict that rules the file out is no bad input, and keeps its own exit status.
         if is_partner && controllable != Verdict::Holds || size.is_none() && product != Product::SmallPartner {
             report.lines.push(row("skipped", &name));
             continue;
         }
-        inputs::write(path, inquiry.write(session, product, args.format(path)?)?)?;
+        path.write(inquiry.write(session, product, args.format(product, path)?)?)?;
         report.lines.push(row("wrote", &name));
     }
     Ok(report)

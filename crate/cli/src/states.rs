@@ -1,8 +1,10 @@
 //! `faultline states`
 
 use crate::inputs;
+use crate::output::{Content, Files, Output};
 use crate::report::{Report, Status, row};
 use crate::settings::Settings;
+use faultline_core::api::FileFormat;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -16,16 +18,22 @@ pub struct Args {
     enumerate: bool,
     /// Also write the states and transitions as an .aut file
     #[arg(long, value_name = "OUT")]
-    aut: Option<PathBuf>,
+    aut: Option<Output>,
     #[command(flatten)]
     settings: Settings,
+}
+
+impl Args {
+    pub fn files(&self) -> Files<'_> {
+        Files::default().reads([&self.file]).reads(&self.called).writes(&self.aut, Content::Model(FileFormat::Aut))
+    }
 }
 
 pub fn run(args: &Args) -> Status {
     inputs::for_each(std::slice::from_ref(&args.file), &args.called, &args.settings, |session, budget| {
         let count = session.states(args.enumerate, budget);
         if let Some(out) = args.aut.as_ref().filter(|_| count.unknown.is_none()) {
-            inputs::write(out, session.aut(budget)?)?;
+            out.write(session.aut(budget)?)?;
         }
         Ok(match (&count.states, &count.transitions) {
             (Some(states), Some(steps)) => {

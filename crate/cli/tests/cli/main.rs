@@ -6,6 +6,7 @@ mod choreographies;
 mod color;
 mod fixes;
 mod nets;
+mod outputs;
 mod replay;
 mod rules;
 mod services;
