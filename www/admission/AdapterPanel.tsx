@@ -5,9 +5,11 @@ import { useMemo } from 'preact/hooks';
 import type { AdaptationView } from '../../pkg/faultline';
 import { terms } from '../service/state';
 import { Terms } from '../service/Choices';
+import { openDetour } from '../store/detour';
 import { download } from '../store/download';
+import { setTyped } from '../store/drafts';
 import { createLane } from '../store/lane';
-import { fileFromText, open } from '../store/model';
+import { fileFromText } from '../store/model';
 import { useJob } from '../store/useJob';
 import { guests } from '../store/view';
 import { Icon } from '../ui/Icon';
@@ -20,7 +22,7 @@ import { addGuests, ChooseGuests, RemoveGuest, unzipped } from './Guests';
 const [reader, builder] = [createLane(), createLane()];
 
 function Adapter({ result: { together, downloads } }: { result: AdaptationView }): JSX.Element {
-  const openAll = (): void => void open({ files: together.map((it) => fileFromText(it.name, it.text)), options: {} });
+  const openAll = (): void => void openDetour({ files: together.map((it) => fileFromText(it.name, it.text)), options: {} });
   return (
     <div class="row wrap">
       <button type="button" class="primary" title="Draw the services with the adapter between them" onClick={openAll}>
@@ -49,6 +51,15 @@ export function AdapterPanel(): JSX.Element {
   ];
   const services = useMemo(() => others, [others.length, ...others]);
   const typed = new TextDecoder().decode(ruleFile?.bytes);
+  const ruleName = ruleFile?.name ?? 'rules.ar';
+  const type = (text: string): void => {
+    addGuests('adapter', [fileFromText(ruleName, text)]);
+    setTyped({ rules: text || undefined });
+  };
+  const saveRules = (): void => {
+    download(ruleName, typed, 'text/plain');
+    setTyped({ rules: undefined });
+  };
   const rules = useSettled(typed, TYPING_PAUSE_MS);
   const sides = useJob(reader, (call) => call('interfaces', ...unzipped(services)), [services]);
   const isReady = services.length > 0 && rules !== undefined && !!sides.value;
@@ -86,11 +97,14 @@ export function AdapterPanel(): JSX.Element {
           spellcheck={false}
           placeholder={'a, b -> c;   # turn a and b into c\n-> c;        # make c\na -> ;       # drop a'}
           value={typed}
-          onInput={({ currentTarget }) =>
-            addGuests('adapter', [fileFromText(ruleFile?.name ?? 'rules.ar', currentTarget.value)])
-          }
+          onInput={({ currentTarget }) => type(currentTarget.value)}
         />
       </label>
+      <div hidden={!services.length || !typed}>
+        <button type="button" class="small" onClick={saveRules}>
+          <Icon name="download" /> Save the rules
+        </button>
+      </div>
       <div class="stack" aria-live="polite">
         <JobStatus doing="Building" job={job} />
         {job.value && <Criteria criteria={job.value.criteria} />}

@@ -2,10 +2,12 @@
 
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { array, string } from 'valibot';
 import type { Policy, RulingView } from '../../pkg/faultline';
 import { terms } from '../service/state';
 import { Terms } from '../service/Choices';
 import { createLane } from '../store/lane';
+import { kept } from '../store/parts';
 import { useJob } from '../store/useJob';
 import { activeRule, guests, panel } from '../store/view';
 import { JobStatus } from '../ui/JobStatus';
@@ -20,6 +22,8 @@ const DECISIONS = {
 };
 
 const [baselineLane, servicesLane] = [createLane(), createLane()];
+
+const reservedMessages = kept<string[]>('reserved', array(string()), []);
 
 function Ruling({ ruling }: { ruling: RulingView }): JSX.Element {
   const { file, error, verdict, criteria, shared, open, warnings } = ruling;
@@ -69,7 +73,7 @@ function Reserved(props: { inputs: string[]; reserved: string[]; onChange: (name
 }
 
 export function AdmissionPanel(): JSX.Element {
-  const [reserved, setReserved] = useState<string[]>([]);
+  const reserved = reservedMessages.value;
   const [files, rule] = [guests.value.admission, activeRule.value];
   const rules = rule ? [{ name: rule.title, text: rule.text }] : [];
   const policy: Policy = { rules, reserved, terms: terms.value };
@@ -106,7 +110,7 @@ export function AdmissionPanel(): JSX.Element {
       ))}
       <ChooseGuests host="admission" label="Add a service" isPrimary={!files?.length} />
       <div class="more">
-        <Reserved inputs={inputs} reserved={reserved} onChange={setReserved} />
+        <Reserved inputs={inputs} reserved={reserved} onChange={(names) => (reservedMessages.value = names)} />
         <Terms />
       </div>
     </>

@@ -5,10 +5,11 @@ import { useMemo } from 'preact/hooks';
 import type { Setting, Projection } from '../../pkg/faultline';
 import { chooseOther } from '../compare/state';
 import { DiagramView } from '../diagram/DiagramView';
+import { openDetour } from '../store/detour';
 import { createLane } from '../store/lane';
-import { baseName, fileFromText, model, open } from '../store/model';
+import { baseName, fileFromText, model } from '../store/model';
 import { useJob } from '../store/useJob';
-import { panel } from '../store/view';
+import { useReopening } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
 import { save, saveBpmn } from '../ui/save';
@@ -30,7 +31,7 @@ function Collaboration({ asked }: { asked: Setting }): JSX.Element {
   }
   const step = async (): Promise<void> => {
     const options = { ...model.peek()?.options, network: 'inbox' } as const;
-    if (await open({ files: [fileFromText(`${name}.bpmn`, xml)], options })) panel.value = 'run';
+    await openDetour({ files: [fileFromText(`${name}.bpmn`, xml)], options }, { panel: 'run' });
   };
   return (
     <div class="below peers-view">
@@ -58,13 +59,15 @@ export function Peers({
   const asked = { choreography: id };
   const saveAut = (peer?: string): void =>
     save(`${baseName()}-${peer ?? 'minimal'}.aut`, writer.call('minimalAut', asked, peer));
+  const show = (): void => showBelow('peers', <Collaboration asked={asked} />, id);
+  useReopening(`peers ${id}`, show);
   if (!peers.length)
     return <p class="hint">No message is sent in {isOnlyOne ? 'this choreography' : title}, so there are no peers.</p>;
   return (
     <section class="stack">
       <h3>{isOnlyOne ? 'What each participant does' : `The participants of ${title}`}</h3>
       <div class="row wrap">
-        <button type="button" onClick={() => showBelow('peers', <Collaboration asked={asked} />)}>
+        <button type="button" onClick={show}>
           Show the peers
         </button>
         <button

@@ -9,6 +9,7 @@ import { edit } from '../store/edits';
 import { createLane } from '../store/lane';
 import { baseName } from '../store/model';
 import { useJob } from '../store/useJob';
+import { useReopening } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
 import { saveBpmn } from '../ui/save';
@@ -56,6 +57,7 @@ function Mended({
         <MarkedDiagram texts={[xml]} ids={additions.map(({ task }) => task)} mark="peer-added" />
       </div>,
     );
+  useReopening('repair', preview);
   const isClean = checks.every(({ finding }) => finding.verdict === 'holds');
   const reach = checks.some(({ allSizes }) => allSizes === false)
     ? `up to mailbox size ${setting.value.bound}`

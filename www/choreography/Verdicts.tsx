@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { PeerFinding } from '../../pkg/faultline';
 import { reveal } from '../diagram/diagram';
 import { showRun } from '../run/actions';
+import { useReopening } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { Sentence } from '../ui/Sentence';
 import { VerdictMark } from '../ui/VerdictMark';
@@ -27,9 +28,10 @@ function Failure({ checks, shown }: { checks: readonly PeerFinding[]; shown: Pee
   const { finding, chart } = shown;
   const show = (): void => {
     explained.value = shown;
-    if (chart) showBelow('chart', <MailChart key={shown} chart={chart} message={finding.message} />);
+    if (chart) showBelow('chart', <MailChart key={shown} chart={chart} message={finding.message} />, shown.name);
     reveal(finding.elements);
   };
+  useReopening(`chart ${shown.name}`, show);
   return (
     <li class="card stack problem bad">
       {checks.map((check) => (

@@ -2,22 +2,23 @@
 
 import { signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
+import { number, object, optional, picklist, string } from 'valibot';
 import type { PeerFinding, Setting } from '../../pkg/faultline';
-import { aside, currentDocument } from '../store/view';
+import { kept } from '../store/parts';
+import { aside } from '../store/view';
 
-export const setting = signal<Setting>({ bound: 3, notion: 'same' });
+export const setting = kept<Setting>('peers', object({ bound: optional(number()), notion: optional(picklist(['same', 'no-more', 'no-less'])), choreography: optional(string()) }), { bound: 3, notion: 'same' });
 
 /** The failure that the diagram and the chart explain. */
 export const explained = signal<PeerFinding | undefined>(undefined);
 
 const TITLES = { chart: 'Sequence chart with mailboxes', peers: 'The peers', repair: 'The repaired choreography' };
 
-export function showBelow(view: keyof typeof TITLES, content: ComponentChildren): void {
-  aside.value = { title: TITLES[view], content };
+/** `about` tells the views of one kind apart. */
+export function showBelow(view: keyof typeof TITLES, content: ComponentChildren, about = ''): void {
+  aside.value = { name: `${view} ${about}`.trim(), title: TITLES[view], content };
 }
 
 export function closeView(view: keyof typeof TITLES): void {
   if (aside.peek()?.title === TITLES[view]) aside.value = undefined;
 }
-
-currentDocument.subscribe(() => (setting.value = { ...setting.peek(), choreography: undefined }));

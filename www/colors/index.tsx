@@ -6,23 +6,21 @@ import type { Diagram } from '../diagram/diagram';
 import { createLane } from '../store/lane';
 import { model } from '../store/model';
 import { useJob } from '../store/useJob';
-import { activeRule, currentDocument } from '../store/view';
+import { activeRule, aside, currentDocument, useReopening } from '../store/view';
 import './colors.css';
 import { Legend } from './Legend';
 import { Painting } from './Painting';
-import { arriving, explained, ruleText, showsFinishing } from './state';
+import { explained, ruleText, showsFinishing } from './state';
 import { openView } from './views';
 
 const lane = createLane();
 
 /** An LTS has no diagram of its own, so its state space opens by itself. */
 function useFirstView(): void {
+  useReopening('unfolded', () => openView('unfolded'));
+  useReopening('lts', () => openView('lts'));
   useEffect(() => {
-    const { finishing, beside } = arriving.peek() ?? {};
-    arriving.value = undefined;
-    if (finishing) showsFinishing.value = true;
-    if (beside === 'unfolded') openView(beside);
-    else if (beside === 'lts' || /^\s*des\b/.test(model.peek()?.texts[0] ?? '')) openView('lts');
+    if (!aside.peek() && /^\s*des\b/.test(model.peek()?.texts[0] ?? '')) openView('lts');
   }, [currentDocument.value]);
 }
 

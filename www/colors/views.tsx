@@ -11,7 +11,7 @@ const VIEWS = {
 
 export function openView(name: ViewName): void {
   const View = VIEWS[name];
-  aside.value = { title: VIEW_TITLES[name], content: <View /> };
+  aside.value = { name, title: VIEW_TITLES[name], content: <View /> };
 }
 
 export function openedView(): ViewName | undefined {

@@ -1,10 +1,14 @@
 /** The model that the open one is compared with, and what is asked about the two. */
 
 import { batch, signal } from '@preact/signals';
+import { array, looseObject, object, optional, picklist, string, tuple } from 'valibot';
 import type { Criteria, Side, Finding, Summary } from '../../pkg/faultline';
 import { showRun } from '../run/actions';
 import { complain } from '../store/alerts';
-import { type Model, model, open } from '../store/model';
+import { cameFrom, goBack, openDetour } from '../store/detour';
+import { FILE, saveFile } from '../store/files';
+import { type Model, model } from '../store/model';
+import { keepPart, kept } from '../store/parts';
 import { currentDocument, panel } from '../store/view';
 import { pickFiles } from '../ui/pickFiles';
 import { Connection } from '../worker/connection';
@@ -18,11 +22,34 @@ export interface Version {
 
 export const other = signal<(Version & { readonly side: Side }) | undefined>(undefined);
 
-export const criteria = signal<Criteria>({});
+/** The core checks the rest. */
+const CRITERIA = looseObject({ hide: optional(array(string())), rename: optional(array(tuple([string(), string()]))) });
 
-currentDocument.subscribe(() => {
-  other.value = undefined;
-  criteria.value = {};
+export const criteria = kept<Criteria>('criteria', CRITERIA, {});
+
+type Compared = Pick<Version, 'files'> & { readonly side: Side };
+
+/** What a document came with, while it is read. */
+let arriving: Compared | undefined;
+
+const saveCompared = ({ files, side }: Compared): unknown => ({ files: files.map(saveFile), side });
+
+keepPart('compared', {
+  shape: object({ files: array(FILE), side: picklist(['old', 'new']) }),
+  save() {
+    const compared = other.peek() ?? arriving;
+    return compared && saveCompared(compared);
+  },
+  restore(saved) {
+    other.value = undefined;
+    arriving = saved;
+    if (!saved) return;
+    void read(saved.files).then((version) => {
+      if (arriving !== saved) return;
+      arriving = undefined;
+      other.value ??= version && { ...version, side: saved.side };
+    });
+  },
 });
 
 export const opposite = (side: Side): Side => (side === 'old' ? 'new' : 'old');
@@ -41,45 +68,45 @@ export function isConformance(one: Version, another: Version): boolean {
   return [one.role, another.role].sort().join() === 'choreography,collaboration';
 }
 
-async function compareWith(given: ModelFile[]): Promise<void> {
-  const current = model.peek();
-  if (!current) return;
-  const reader = new Connection(() => ({ files: given, options: current.options, needsFull: true }));
+/** Files that cannot be used get an alert. */
+async function read(given: readonly ModelFile[]): Promise<Version | undefined> {
+  const reader = new Connection(() => ({ files: given, options: model.peek()?.options ?? {}, needsFull: true }));
   try {
     const [{ kind, elements }, used, drawings] = await Promise.all([
       reader.call('summary'),
       reader.call('used'),
       reader.call('drawings'),
     ]);
-    const version = { files: [...used].flatMap((index) => given[index] ?? []), drawings, role: roleOf(kind, elements) };
-    if (currentDocument.peek() !== current.document) return;
-    batch(() => {
-      other.value = {
-        ...version,
-        side: kind === 'choreography' && isConformance(version, versionOf(current)) ? 'old' : 'new',
-      };
-      criteria.value = {};
-      panel.value = 'compare';
-    });
+    return { files: [...used].flatMap((index) => given[index] ?? []), drawings, role: roleOf(kind, elements) };
   } catch (error) {
     complain(error, `${given.map(({ name }) => name).join(', ')} could not be opened.`);
+    return undefined;
   } finally {
     reader.end();
   }
+}
+
+async function compareWith(given: ModelFile[]): Promise<void> {
+  const [current, version] = [model.peek(), await read(given)];
+  if (!current || !version || currentDocument.peek() !== current.document) return;
+  const isBlueprint = version.role === 'choreography' && isConformance(version, versionOf(current));
+  batch(() => {
+    other.value = { ...version, side: isBlueprint ? 'old' : 'new' };
+    criteria.value = {};
+    panel.value = 'compare';
+  });
 }
 
 export const chooseOther = (): void => pickFiles(compareWith);
 
 /** Only the open model can be stepped, so for a run of the other the two change places. */
 export async function stepThrough(finding: Finding, side: Side, title: string): Promise<void> {
-  const [current, away, asked] = [model.peek(), other.peek(), criteria.peek()];
+  const [current, away] = [model.peek(), other.peek()];
   if (current && away && away.side === side) {
-    if (!(await open({ files: away.files, options: current.options }))) return;
-    batch(() => {
-      other.value = { ...versionOf(current), side: opposite(side) };
-      criteria.value = asked;
-      panel.value = 'compare';
-    });
+    const compared = saveCompared({ files: current.files, side: opposite(side) });
+    const parts = { compared, criteria: criteria.peek(), panel: 'compare' };
+    const isWayBack = JSON.stringify(cameFrom.peek()?.files) === JSON.stringify(away.files.map(saveFile));
+    if (!(await (isWayBack ? goBack(parts) : openDetour({ files: away.files, options: current.options }, parts)))) return;
   }
   showRun(finding, title);
 }

@@ -15,6 +15,8 @@ interface DiagramViewProps {
   tools?: ComponentChildren;
   /** By default a viewer. */
   kind?: DiagramKind;
+  /** Where a document is first shown. */
+  start?: Place;
   /** What lies over the diagram. */
   children?: (diagram: Diagram) => ComponentChildren;
 }
@@ -40,7 +42,7 @@ function Switcher({ diagram }: { diagram: Diagram }): JSX.Element | null {
 }
 
 /** A diagram that fills its parent, with zoom buttons and a switcher. */
-export function DiagramView({ texts, tools, children, kind = Diagram }: DiagramViewProps): JSX.Element {
+export function DiagramView({ texts, tools, children, start, kind = Diagram }: DiagramViewProps): JSX.Element {
   const container = useRef<HTMLDivElement>(null);
   const [made, setMade] = useState<{ kind: DiagramKind; diagram: Diagram }>();
   const diagram = made?.kind === kind ? made.diagram : undefined;
@@ -65,7 +67,7 @@ export function DiagramView({ texts, tools, children, kind = Diagram }: DiagramV
     const isDrawn = before?.texts.length === texts.length && texts.every((text, at) => text === before.texts[at]);
     if (isRevision && isSame && isDrawn) return;
     drawn.current = { diagram, texts, document };
-    const place = isRevision ? (isSame ? diagram.place() : inherited.current) : undefined;
+    const place = (isRevision && (isSame ? diagram.place() : inherited.current)) || start;
     diagram.load(texts, place).catch((error) => complain(error, 'The diagram could not be drawn.'));
   }, [diagram, texts]);
 

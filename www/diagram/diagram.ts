@@ -5,7 +5,7 @@ import type { Element } from 'bpmn-js/lib/model/Types';
 import type Canvas from 'diagram-js/lib/core/Canvas';
 import { complain } from '../store/alerts';
 import { Camera } from './camera';
-import { type Definitions, type Drawn, HOLDS, type Semantic } from './moddle';
+import { type Bounds, type Definitions, type Drawn, HOLDS, type Semantic } from './moddle';
 import { contents, draws, type Sheet, sheetsOf } from './sheets';
 import { createViewer, parse, type Viewer } from './viewer';
 
@@ -13,8 +13,11 @@ const semanticOf = (element: Element): Semantic => element.businessObject as Sem
 
 /** What a diagram shows, to be shown again after an edit. Without a `view`, it is fitted to the window. */
 export interface Place {
-  readonly sheet: Sheet;
-  readonly view: ReturnType<Canvas['viewbox']> | undefined;
+  readonly file: number;
+  /** The ids of the sheet's subject and diagram. */
+  readonly subject?: string;
+  readonly diagram?: string;
+  readonly view?: Bounds;
 }
 
 export type DiagramKind = new (container: HTMLElement) => Diagram;
@@ -54,7 +57,10 @@ export class Diagram {
 
   place(): Place | undefined {
     const sheet = this.sheet.peek();
-    return sheet && { sheet, view: this.camera.isFitted ? undefined : this.canvas.viewbox() };
+    if (!sheet) return undefined;
+    const { x, y, width, height } = this.canvas.viewbox();
+    const view = this.camera.isFitted || !width ? undefined : { x, y, width, height };
+    return { file: sheet.file, subject: sheet.subject.id, diagram: sheet.diagram.id, view };
   }
 
   /** Draws these files, at the given place if they have its sheet. */
@@ -66,9 +72,9 @@ export class Diagram {
       const rename = (id: string): string => (taken.has(id) ? `${id}@${files.length + 1}` : (taken.add(id), id));
       for (const text of texts) files.push(await parse(this.viewer, text, true, rename));
       if (load !== this.loads) return;
-      const before = place?.sheet;
       const sheets = sheetsOf((this.files = files), this.showsEmpty);
-      const same = sheets.find(({ file, subject }) => file === before?.file && subject.id === before.subject.id);
+      const alike = sheets.filter(({ file, subject }) => file === place?.file && subject.id === place.subject);
+      const same = alike.find(({ diagram }) => diagram.id === place?.diagram) ?? alike[0];
       const sheet = same ?? sheets[0];
       this.isBlank.value = !sheet;
       if (!sheet) return this.clear();

@@ -12,9 +12,10 @@ import { withoutTheme } from '../diagram/repair';
 import type { Sheet } from '../diagram/sheets';
 import { createViewer } from '../diagram/viewer';
 import { complain } from '../store/alerts';
-import { edit, settled } from '../store/edits';
+import { edit } from '../store/edits';
 import type { Model } from '../store/model';
 import { createLane } from '../store/lane';
+import { settled } from '../store/turns';
 import { loadModule } from '../worker/modules';
 import './editor.css';
 

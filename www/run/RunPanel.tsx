@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { explain } from '../store/alerts';
 import { nameOf } from '../store/model';
-import { aside, panel } from '../store/view';
+import { aside, panel, useReopening } from '../store/view';
 import { Icon, IconButton } from '../ui/Icon';
 import { Busy } from '../ui/JobStatus';
 import { lazy } from '../ui/lazy';
@@ -15,7 +15,7 @@ import { breakpoints, origin, type Run, run } from './state';
 import { Steps } from './Steps';
 
 const ChartView = lazy(async () => (await import('./ChartView')).ChartView);
-const CHART = { title: 'Sequence chart', content: <ChartView /> };
+const CHART = { name: 'chart', title: 'Sequence chart', content: <ChartView /> };
 
 export function toggleChart(): void {
   aside.value = aside.value === CHART ? undefined : CHART;

@@ -1,14 +1,16 @@
 /** The run in the stepper. */
 
 import { batch, computed, signal } from '@preact/signals';
+import { array, pipe, string, transform } from 'valibot';
 import type { Decision, RunView } from '../../pkg/faultline';
 import { stopEditing } from '../edit/state';
 import { complain } from '../store/alerts';
 import { createLane } from '../store/lane';
 import { model } from '../store/model';
-import { contributors, type SavedLine, type SavedRun } from '../store/snapshot';
+import { keepPart, kept } from '../store/parts';
 import { currentDocument, type PanelName } from '../store/view';
 import { Line } from './history';
+import { ORIGIN, RUN, type SavedLine, type SavedRun, saveLine } from './saved';
 
 /** Never searches, so it answers within a frame. */
 export const stepper = createLane();
@@ -47,7 +49,7 @@ export const origin = computed(() => (lastOrigin.value?.line === line.value ? la
 /** The run stands where its origin has something to show. */
 export const fault = computed(() => (run.value?.position === line.value?.length ? origin.value : undefined));
 
-export const breakpoints = signal<ReadonlySet<string>>(new Set());
+export const breakpoints = kept<ReadonlySet<string>>('breakpoints', pipe(array(string()), transform((ids) => new Set(ids))), new Set(), (ids) => [...ids]);
 
 /** The run so far and the flows decided since, as most calls take them. */
 export function here({ line, position, view }: Run): [Uint32Array, Decision[]] {
@@ -77,50 +79,59 @@ export async function moveTo(line: Line, position: number): Promise<void> {
 /** Each is retraced after every edit. */
 const MOST_BRANCHES = 50;
 
-const saveLine = (line: Line): SavedLine => ({
-  steps: line.steps().map((step) => step.recorded),
-  loopStart: line.loopStart,
-});
+/** The run that the model was given, and what it made of it. */
+let carried: SavedRun | undefined;
+let carriedOrigin: Omit<Origin, 'line'> | undefined;
+let retraced: { line: Line; position: number; cutShort: SavedLine[] } | undefined;
 
+/** Steps that an edit has made impossible are kept, so that they are back when it is undone. */
 function saveRun(): SavedRun | undefined {
   const current = run.peek();
-  if (!current) return carried;
+  if (!current || !retraced) return carried;
   const { line, position } = current;
-  return { ...saveLine(line), position, branches: line.others(MOST_BRANCHES).map(saveLine) };
+  const branches = [...retraced.cutShort, ...line.others(MOST_BRANCHES).map(saveLine)].slice(-MOST_BRANCHES);
+  if (!carried || line !== retraced.line) return { ...saveLine(line), position, branches };
+  return position === retraced.position ? carried : { ...carried, position };
 }
 
-/** Set while a run waits to be shown on a new model. */
-let carried: SavedRun | undefined;
-
 /** Starts over with as much of a saved run as the model allows. */
-export function restoreRun(saved: SavedRun | undefined): Promise<void> {
+function restoreRun(saved: SavedRun | undefined): Promise<void> {
   const opened = model.peek();
-  carried = saved;
+  [carried, retraced] = [saved, undefined];
   const restore = async (): Promise<void> => {
     if (!opened || model.peek() !== opened) return;
-    const start = new Line();
+    const [start, cutShort] = [new Line(), [] as SavedLine[]];
     const retrace = async (wanted: SavedLine | undefined): Promise<Line> => {
       const { steps } = await stepper.call('retrace', wanted?.steps ?? []);
+      if (wanted && steps.length < wanted.steps.length) cutShort.push({ steps: wanted.steps, loopStart: wanted.loopStart });
       return start.extend(0, steps, steps.length === wanted?.steps.length ? wanted.loopStart : undefined);
     };
     const lines = await Promise.all([...(saved?.branches?.slice(0, MOST_BRANCHES) ?? []), saved].map(retrace));
     const line = lines.at(-1) ?? start;
-    await moveTo(line, Math.max(0, Math.min(line.length, Math.trunc(saved?.position ?? 0) || 0)));
+    const position = Math.max(0, Math.min(line.length, Math.trunc(saved?.position ?? 0)));
+    retraced = { line, position, cutShort };
+    await moveTo(line, position);
+    lastOrigin.value = carriedOrigin && { ...carriedOrigin, line };
+    carriedOrigin = undefined;
   };
   return (queue = queue.then(restore).catch(complain));
 }
 
-contributors.push(() => ({ run: saveRun() }));
+keepPart('run', { shape: RUN, save: saveRun, restore: (saved) => (carried = saved) });
+
+keepPart('origin', {
+  shape: ORIGIN,
+  save: () => (origin.peek() ? { ...origin.peek(), line: undefined } : carriedOrigin),
+  restore: (saved) => (carriedOrigin = saved),
+});
 
 let lastDocument: symbol | undefined;
 
 model.subscribe(() => {
   const isRevision = currentDocument.peek() === lastDocument;
-  const saved = isRevision ? saveRun() : undefined;
+  const saved = isRevision ? saveRun() : carried;
   lastDocument = currentDocument.peek();
-  batch(() => {
-    run.value = lastOrigin.value = undefined;
-    if (!isRevision) breakpoints.value = new Set();
-  });
+  batch(() => (run.value = lastOrigin.value = undefined));
+  if (isRevision) carriedOrigin = undefined;
   void restoreRun(saved);
 });

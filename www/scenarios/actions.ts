@@ -1,13 +1,16 @@
+import { array, string } from 'valibot';
 import type { Replay } from '../../pkg/faultline';
 import { showRun } from '../run/actions';
 import { advice } from '../run/advice';
 import { change, stepper } from '../run/state';
 import { complain, notify } from '../store/alerts';
 import { download } from '../store/download';
+import { fileFromText } from '../store/files';
 import { baseName, model, setOptions } from '../store/model';
+import { keepPart } from '../store/parts';
 import { panel } from '../store/view';
 import { count } from '../ui/Sentence';
-import { keep, type Stored } from './storage';
+import { keep, ownScenarios, type Stored } from './storage';
 
 /** Saves the whole timeline, wherever the user stands on it. */
 export function saveScenario(name: string): Promise<void> {
@@ -32,6 +35,14 @@ export async function importScenarios(files: readonly { name: string; bytes: Uin
   }
   return imported;
 }
+
+// The user's own are in the browser's storage. The import waits until the stepper has the new model.
+keepPart('scenarios', {
+  shape: array(string()),
+  save: (audience) => (audience === 'others' ? ownScenarios.peek().map(({ text }) => text) : undefined),
+  restore: (texts = []) =>
+    queueMicrotask(() => void importScenarios(texts.map((text) => fileFromText('A shared scenario', text)))),
+});
 
 export async function importFiles(files: readonly { name: string; bytes: Uint8Array }[]): Promise<void> {
   const imported = await importScenarios(files);

@@ -4,7 +4,6 @@ import { computed, signal } from '@preact/signals';
 import type { ScenarioFile } from '../../pkg/faultline';
 import { complain } from '../store/alerts';
 import { model } from '../store/model';
-import { contributors } from '../store/snapshot';
 import { onStored, storedUnder } from '../store/storage';
 
 /** The number is the version of the entries. */
@@ -45,8 +44,6 @@ function belongs({ file, elements }: Stored): boolean {
 
 export const ownScenarios = computed(() => stored.value.filter(belongs));
 export const otherScenarios = computed(() => stored.value.filter((entry) => !belongs(entry)));
-
-contributors.push(() => ({ scenarios: ownScenarios.peek().map(({ text }) => text) }));
 
 let saved = 0;
 

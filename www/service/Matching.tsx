@@ -1,9 +1,10 @@
 /** Whether a partner fits: the one that is drawn, or one from a file. */
 
 import type { ComponentChildren, JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Brief, MatchFinding } from '../../pkg/faultline';
+import { FILE, saveFile } from '../store/files';
 import { createLane } from '../store/lane';
+import { kept } from '../store/parts';
 import { type Job, useJob } from '../store/useJob';
 import { Icon } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
@@ -14,6 +15,8 @@ import type { ModelFile } from '../worker/protocol';
 import { Show } from './Verdicts';
 
 const [drawnLane, fileLane] = [createLane(), createLane()];
+
+const partner = kept<ModelFile | undefined>('partner', FILE, undefined, saveFile);
 
 /** A longer run shows its end. */
 const MOST_STEPS = 200;
@@ -56,7 +59,7 @@ interface MatchingProps {
 }
 
 export function Matching({ brief, hasDrawnPartner, children }: MatchingProps): JSX.Element {
-  const [file, setFile] = useState<ModelFile>();
+  const file = partner.value;
   const drawn = useJob(drawnLane, hasDrawnPartner ? (call) => call('matchDrawn', brief) : undefined, [brief]);
   const given = useJob(fileLane, file && ((call) => call('matchPartner', brief, file.name, file.bytes)), [brief, file]);
   return (
@@ -67,7 +70,7 @@ export function Matching({ brief, hasDrawnPartner, children }: MatchingProps): J
         <button
           type="button"
           title="A BPMN diagram, a net or a BPEL process"
-          onClick={() => pickFiles(([first]) => setFile(first))}
+          onClick={() => pickFiles(([first]) => (partner.value = first))}
         >
           <Icon name="upload" /> Check a partner's file
         </button>

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import type { Brief } from '../../pkg/faultline';
 import { complain } from '../store/alerts';
+import { openDetour } from '../store/detour';
 import { createLane } from '../store/lane';
-import { baseName, fileFromText, model, open } from '../store/model';
+import { baseName, fileFromText, model } from '../store/model';
 import { panel } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { terms } from './state';
@@ -10,12 +11,10 @@ import { terms } from './state';
 const lane = createLane();
 
 /** Opens a diagram that was made from this one, on the same terms. */
-export async function openCopy(name: string, xml: string): Promise<boolean> {
-  const [kept, { files = [], options = {}, kind = '' } = {}] = [terms.peek(), model.peek()];
+export function openCopy(name: string, xml: string): Promise<boolean> {
+  const { files = [], options = {}, kind = '' } = model.peek() ?? {};
   const called = kind === 'bpmn' ? files.slice(1) : [];
-  const isOpen = await open({ files: [fileFromText(`${name}.bpmn`, xml), ...called], options });
-  terms.value = kept;
-  return isOpen;
+  return openDetour({ files: [fileFromText(`${name}.bpmn`, xml), ...called], options }, { terms: terms.peek() });
 }
 
 /** In the stepper the user acts for black boxes only, so a partner that is drawn has to become one first. */

@@ -8,7 +8,7 @@ import { explain } from '../store/alerts';
 import { createLane } from '../store/lane';
 import { baseName, model } from '../store/model';
 import { useJob } from '../store/useJob';
-import { type Aside, aside } from '../store/view';
+import { type Aside, aside, useReopening } from '../store/view';
 import { JobStatus } from '../ui/JobStatus';
 import { save } from '../ui/save';
 import { Sentence } from '../ui/Sentence';
@@ -136,13 +136,14 @@ export const isOwnView = (shown: Aside | undefined): boolean =>
   Object.values(VIEWS).some(({ title }) => title === shown?.title);
 
 export function showView(brief: Brief, product: Product): void {
-  aside.value = { title: VIEWS[product].title, content: <View brief={brief} product={product} /> };
+  aside.value = { name: product, title: VIEWS[product].title, content: <View brief={brief} product={product} /> };
 }
 
 export function ViewButton(props: ViewProps & { isPrimary?: boolean; children?: ComponentChildren }): JSX.Element {
   const { brief, product, isPrimary, children } = props;
   const { title } = VIEWS[product];
   const isOpen = aside.value?.title === title;
+  useReopening(product, () => showView(brief, product));
   return (
     <button
       type="button"

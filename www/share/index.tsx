@@ -15,12 +15,12 @@ import { Busy } from '../ui/JobStatus';
 import { copy, save, saveBpmn } from '../ui/save';
 import { count, Sentence } from '../ui/Sentence';
 import { FORMATS } from './formats';
+import { packView } from './pack';
 import { site, standaloneFile } from './standalone';
-import { packView } from './view';
 
-/** Mail and chat programs cut longer links, and Chromium opens none beyond the second length. */
+/** Mail and chat programs cut longer links, and Firefox opens none beyond the second length. */
 const LONG_LINK = 8000;
-const LONGEST_LINK = 2_000_000;
+const LONGEST_LINK = 1_048_576;
 
 const SAVED_AS: Record<string, string> = { net: 'The net as a process', bpel: 'The drawing' };
 
@@ -58,7 +58,7 @@ function Link(): JSX.Element {
   const isShown = panel.value === 'share';
   const length = useJob(linkLane, isShown ? makeLink : undefined, []).value?.length ?? 0;
   return (
-    <Section title="Link" about="Opens the diagram with its rules, colors and scenarios, at the step where you are.">
+    <Section title="Link" about="Opens all that you see, with its settings and scenarios, at the step where you are.">
       <button
         type="button"
         class="primary"
@@ -69,7 +69,9 @@ function Link(): JSX.Element {
       </button>
       {length > LONG_LINK && (
         <p class="callout warn" role="status">
-          This link has {count(length, 'character')}, and mail or chat programs may cut it short.{' '}
+          {length > LONGEST_LINK
+            ? `A link would have ${count(length, 'character')}, which not every browser opens.`
+            : `This link has ${count(length, 'character')}, and mail or chat programs may cut it short.`}{' '}
           <button type="button" class="small" onClick={saveFile}>
             Send a file instead
           </button>

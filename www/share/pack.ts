@@ -1,19 +1,24 @@
-/** Text as it travels in a link: `v1.<length>.<data>`, where the data is zlib in base64url, of that length. */
+/** The workspace as it travels in a link: `v1.<length>.<data>`, where the data is JSON in zlib in base64url, of that length. */
 
+import { fromBase64, toBase64 } from '../store/files';
 import { MOST_MEGABYTES } from '../store/limits';
+import { takeSnapshot } from '../store/snapshot';
+import { settled } from '../store/turns';
 
+/** Of the packing. The snapshot inside has a version of its own. */
 const VERSION = '1';
 
-export async function pack(text: string): Promise<string> {
+export async function packView(): Promise<string> {
+  await settled();
+  const text = JSON.stringify(takeSnapshot('others'));
   const deflated = new Blob([text]).stream().pipeThrough(new CompressionStream('deflate'));
   const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
-  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
-  const data = btoa(binary).replaceAll('+', '-').replaceAll('/', '_').replace(/=+$/, '');
+  const data = toBase64(bytes).replaceAll('+', '-').replaceAll('/', '_').replace(/=+$/, '');
   return `v${VERSION}.${data.length}.${data}`;
 }
 
 /** Errors name the `carrier`. Mail breaks long links into lines and sentences add full stops, and both are forgiven. */
-export async function unpack(packed: string, carrier: string): Promise<string> {
+export async function unpack(packed: string, carrier: string): Promise<unknown> {
   const [version = '', length = '', rest] = packed.replace(/\s|%0[AD]|%20/gi, '').split('.');
   if (version !== `v${VERSION}`) throw new Error(`This ${carrier} was made by another version of Faultline.`);
   if (rest === undefined || rest.length < Number(length)) {
@@ -31,9 +36,9 @@ export async function unpack(packed: string, carrier: string): Promise<string> {
     },
   });
   try {
-    const binary = atob(rest.slice(0, Number(length)).replaceAll('-', '+').replaceAll('_', '/'));
-    const inflated = inPieces(binary).pipeThrough(new DecompressionStream('deflate'));
-    return await new Response(inflated.pipeThrough(limit)).text();
+    const bytes = fromBase64(rest.slice(0, Number(length)).replaceAll('-', '+').replaceAll('_', '/'));
+    const inflated = inPieces(bytes).pipeThrough(new DecompressionStream('deflate'));
+    return JSON.parse(await new Response(inflated.pipeThrough(limit)).text());
   } catch (cause) {
     const flaw = isTooLarge() ? `holds more than ${MOST_MEGABYTES} MB, which is the limit` : 'is damaged';
     throw new Error(`This ${carrier} ${flaw}.`, { cause });
@@ -41,12 +46,12 @@ export async function unpack(packed: string, carrier: string): Promise<string> {
 }
 
 /** A browser inflates each piece whole before the limit sees any of it, so the pieces are small. */
-function inPieces(binary: string): ReadableStream<BufferSource> {
+function inPieces(bytes: Uint8Array<ArrayBuffer>): ReadableStream<BufferSource> {
   let at = 0;
   return new ReadableStream({
     pull(controller): void {
-      const piece = binary.slice(at, (at += 4096));
-      if (piece) controller.enqueue(Uint8Array.from(piece, (letter) => letter.charCodeAt(0)));
+      const piece = bytes.slice(at, (at += 4096));
+      if (piece.length) controller.enqueue(piece);
       else controller.close();
     },
   });

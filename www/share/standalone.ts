@@ -1,9 +1,9 @@
 /** One HTML file that holds the whole debugger and a view, and works from disk. */
 
 import { baseName } from '../store/model';
+import { packView } from './pack';
 import { newPage, pageText } from './page';
 import { CARRIER } from './start';
-import { packView } from './view';
 
 const POLICY =
   "script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; worker-src blob: data:; connect-src blob: data:; img-src blob: data:; font-src data:";

@@ -6,10 +6,12 @@ import { downloadDiagram, history, redo, undo } from '../store/edits';
 import { Icon, IconButton } from '../ui/Icon';
 import { type Shortcut, useShortcuts } from '../ui/keys';
 
+const save = (): void => void downloadDiagram();
+
 const SHORTCUTS: Shortcut[] = [
   { keys: ['Ctrl+z'], shown: 'Ctrl + Z', does: 'Undo a change of the diagram', run: undo },
   { keys: ['Ctrl+y', 'Ctrl+Shift+z'], shown: 'Ctrl + Y', does: 'Redo it', run: redo },
-  { keys: ['Ctrl+s'], shown: 'Ctrl + S', does: 'Download the diagram', run: downloadDiagram },
+  { keys: ['Ctrl+s'], shown: 'Ctrl + S', does: 'Download the diagram', run: save, isAlwaysOn: true },
 ];
 
 export function Changes(): JSX.Element | null {
@@ -25,7 +27,7 @@ export function Changes(): JSX.Element | null {
         class={`small ${isUnsaved.value ? 'primary' : ''}`}
         title="Download the diagram with your changes, rules and variables (Ctrl+S)"
         data-unsaved={isUnsaved.value}
-        onClick={downloadDiagram}
+        onClick={save}
       >
         <Icon name="download" /> Save
       </button>

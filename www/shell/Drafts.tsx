@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { restoreSnapshot } from '../share/restore';
 import { discardDraft, type Draft, otherDrafts } from '../store/drafts';
+import { openSnapshot } from '../store/snapshot';
 import { IconButton } from '../ui/Icon';
 
 function Entry({ draft, onChosen }: { draft: Draft; onChosen?: () => void }): JSX.Element {
@@ -9,7 +9,7 @@ function Entry({ draft, onChosen }: { draft: Draft; onChosen?: () => void }): JS
   const time = draft.time && new Date(draft.time).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' });
   const goOn = (): void => {
     onChosen?.();
-    void restoreSnapshot(draft.snapshot);
+    void openSnapshot(draft.snapshot);
   };
   return (
     <li class="card row">

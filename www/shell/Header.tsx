@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { newDiagram } from '../edit/state';
+import { cameFrom, goBack } from '../store/detour';
 import { otherDrafts } from '../store/drafts';
 import { close, model } from '../store/model';
 import { panel } from '../store/view';
@@ -41,7 +42,7 @@ export function Header(): JSX.Element {
   const names = model.value?.files.map((file) => file.name).join(', ');
   return (
     <header class="row">
-      <button type="button" class="quiet brand" title="Go to the start page" onClick={close}>
+      <button type="button" class="quiet brand" title="Go to the start page" onClick={() => void close()}>
         <svg viewBox="0 0 32 32" aria-hidden="true">
           <path d="M15 2 1 16l13 13 2-9-5-4 5-6z" fill="var(--accent)" />
           <path d="m18 3 13 13-14 14 2-11-4-3 4-5z" fill="var(--bad)" />
@@ -51,6 +52,11 @@ export function Header(): JSX.Element {
       <span class="clip muted" title={names}>
         {names}
       </span>
+      {cameFrom.value && (
+        <button type="button" class="small" title="Everything is as you left it" onClick={() => void goBack()}>
+          <Icon name="back" /> <span class="clip">Back to {cameFrom.value.files[0]?.name}</span>
+        </button>
+      )}
       {names && <Changes />}
       <span class="grow" />
       {names && (

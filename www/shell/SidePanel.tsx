@@ -6,7 +6,7 @@ import { Scenarios } from '../scenarios/Scenarios';
 import { PartnerAdvice } from '../service/PartnerAdvice';
 import { counts } from '../store/counts';
 import { hasMessages, isService, type Model, model } from '../store/model';
-import { activeRule, currentDocument, guests, panel, type PanelName } from '../store/view';
+import { activeRule, currentDocument, guests, panel, type PanelName, visited } from '../store/view';
 import { lazy } from '../ui/lazy';
 
 interface Panel {
@@ -77,7 +77,7 @@ const RULES_NAMESPACE = 'urn:faultline:rules';
 export function SidePanel(): JSX.Element {
   const tabs = useRef<HTMLDivElement>(null);
   const needed = useMemo(() => new Set<PanelName>(['problems', 'run']), [currentDocument.value]);
-  needed.add(panel.value);
+  for (const name of visited.value) needed.add(name);
   if (activeRule.value || model.value?.texts[0]?.includes(RULES_NAMESPACE)) needed.add('rules');
   const open = model.value;
   if (open?.kind === 'net' && hasMessages(open)) needed.add('partners');

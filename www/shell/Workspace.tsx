@@ -7,6 +7,7 @@ import { type Diagram, mainDiagram } from '../diagram/diagram';
 import { DiagramView, ZOOM_STEP } from '../diagram/DiagramView';
 import { pickElement, picking } from '../diagram/pick';
 import { Picker } from '../diagram/Picker';
+import { firstPlace } from '../diagram/place';
 import { EditButton } from '../edit/EditButton';
 import { editor } from '../edit/state';
 import { ProblemLayer } from '../problems/ProblemLayer';
@@ -93,7 +94,7 @@ export function Workspace(): JSX.Element {
   return (
     <main class="workspace">
       <div class="stage">
-        <DiagramView texts={model.value?.drawings ?? []} tools={tools} kind={editor.value}>
+        <DiagramView texts={model.value?.drawings ?? []} tools={tools} kind={editor.value} start={firstPlace}>
           {(diagram) => <Layers diagram={diagram} />}
         </DiagramView>
         <AsideView />

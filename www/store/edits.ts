@@ -4,58 +4,57 @@ import { signal } from '@preact/signals';
 import type { ModelFile } from '../worker/protocol';
 import { complain } from './alerts';
 import { download } from './download';
-import { forgetDraft, isUnsaved, isUnstored, keepDraft } from './drafts';
-import { fileFromText, type Model, model, replaceFiles } from './model';
+import { isUnsaved, keepDraft } from './drafts';
+import { fileFromText } from './files';
+import { type Model, model, onLeaving, revise, withModel } from './model';
+import { settled } from './turns';
 import { currentDocument } from './view';
 
-/** Whole files, so that undoing gives back the very same text. */
+/** Whole files, so that undoing gives back the very same bytes. */
 type Version = readonly ModelFile[];
+
+interface History {
+  readonly past: readonly Version[];
+  readonly future: readonly Version[];
+}
 
 const MOST_VERSIONS = 200;
 const MOST_BYTES = 100e6;
+const MOST_LEFT = 5;
 
-export const history = signal<{ past: readonly Version[]; future: readonly Version[] }>({ past: [], future: [] });
+export const history = signal<History>({ past: [], future: [] });
 
 /** The text that the user has on disk, where that is known. */
 let onDisk: string | undefined;
-let queue: Promise<unknown> = Promise.resolve();
-let waiting = 0;
+
+/** The histories of the last documents, each for when its diagram is opened again as it was left. */
+let left: { name: string | undefined; text: string | undefined; history: History; onDisk: string | undefined }[] = [];
+
+onLeaving(({ files, texts }) => {
+  const { past, future } = history.peek();
+  if (past.length || future.length)
+    left = [...left, { name: files[0]?.name, text: texts[0], history: history.peek(), onDisk }].slice(-MOST_LEFT);
+});
 
 currentDocument.subscribe(() => {
-  history.value = { past: [], future: [] };
-  onDisk = undefined;
+  const current = model.peek();
+  const resumed = left.findLast(({ name, text }) => name === current?.files[0]?.name && text === current?.texts[0]);
+  left = left.filter((other) => other !== resumed);
+  history.value = resumed?.history ?? { past: [], future: [] };
+  onDisk = resumed?.onDisk;
 });
-
-addEventListener('beforeunload', (event) => {
-  if (waiting || isUnstored.peek()) event.preventDefault();
-});
-
-/** Changes wait for each other, so that each builds on the last. One for a diagram that is gone is dropped. */
-function inTurn<T>(work: (before: Model) => T | Promise<T>): Promise<T | undefined> {
-  const document = currentDocument.peek();
-  waiting++;
-  const done = queue.then(() => {
-    const before = model.peek();
-    return before && before.document === document ? work(before) : undefined;
-  });
-  queue = done.catch(() => undefined).then(() => waiting--);
-  return done;
-}
-
-/** Resolves once every change so far is in the model, or has failed. */
-export const settled = (): Promise<unknown> => queue;
 
 async function replace(before: Model, files: Version): Promise<boolean> {
   if (!isUnsaved.peek()) onDisk = before.texts[0];
-  if (model.peek()?.document !== before.document || !(await replaceFiles(files))) return false;
-  if (model.peek()?.texts[0] === onDisk) forgetDraft(before);
-  else keepDraft(before);
+  if (!(await revise(before, { files }))) return false;
+  isUnsaved.value = model.peek()?.texts[0] !== onDisk;
+  keepDraft();
   return true;
 }
 
 /** Gives the main file a new text, and tells whether it now has it. What `newText` throws is passed on. */
 export async function edit(newText: (before: Model) => string | Promise<string>): Promise<boolean> {
-  return !!(await inTurn(async (before) => {
+  return !!(await withModel(async (before) => {
     const text = await newText(before);
     if (text === before.texts[0]) return true;
     const files = before.files.map((file, at) => (at ? file : fileFromText(file.name, text)));
@@ -66,8 +65,8 @@ export async function edit(newText: (before: Model) => string | Promise<string>)
   }));
 }
 
-function travel(from: 'past' | 'future', to: 'past' | 'future'): void {
-  inTurn(async (before) => {
+function travel(from: keyof History, to: keyof History): void {
+  withModel(async (before) => {
     const now = history.peek();
     const files = now[from].at(-1);
     if (files && (await replace(before, files)))
@@ -78,9 +77,11 @@ function travel(from: 'past' | 'future', to: 'past' | 'future'): void {
 export const undo = (): void => travel('past', 'future');
 export const redo = (): void => travel('future', 'past');
 
-export function downloadDiagram(): void {
-  void inTurn((current) => {
-    download(current.files[0]?.name ?? 'diagram.bpmn', current.texts[0] ?? '', 'application/xml');
-    forgetDraft(current);
-  });
+export async function downloadDiagram(): Promise<void> {
+  await settled();
+  const file = model.peek()?.files[0];
+  if (!file) return;
+  download(file.name, file.bytes.slice(), 'application/xml');
+  isUnsaved.value = false;
+  keepDraft();
 }

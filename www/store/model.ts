@@ -5,6 +5,10 @@ import type { ElementSummary, Options, Summary } from '../../pkg/faultline';
 import { Connection, Refusal } from '../worker/connection';
 import type { Input, ModelFile } from '../worker/protocol';
 import { alerts, complain } from './alerts';
+import { type Parts, restoreParts } from './parts';
+import { inTurn, settled } from './turns';
+
+export { fileFromText } from './files';
 
 export interface Model extends Omit<Summary, 'elements'> {
   readonly options: Required<Options>;
@@ -29,8 +33,26 @@ function isFullyDrawn({ texts: [text = '', another], elements }: Summary): boole
   return another === undefined && nodes.length > 0 && nodes.every(({ id }) => drawn.has(id));
 }
 
+const leavers: ((left: Model) => unknown)[] = [];
+
+/** Calls back just before a document is closed or gives way to another, while the workspace is still its own. */
+export function onLeaving(listener: (left: Model) => unknown): void {
+  leavers.push(listener);
+}
+
+function show(next: Model | undefined, parts: Parts): void {
+  const current = model.peek();
+  const isRevision = next?.document === current?.document;
+  if (current && !isRevision) for (const leave of leavers) leave(current);
+  batch(() => {
+    if (next) alerts.value = [];
+    model.value = next;
+    if (!isRevision) restoreParts(parts);
+  });
+}
+
 /** Replaces the model, and tells whether it did. Input that cannot be used gets an alert and changes nothing. */
-export async function open(input: Input, document = Symbol()): Promise<boolean> {
+async function load(input: Input, document: symbol, parts: Parts = {}): Promise<boolean> {
   let needsFull = false;
   const reader = new Connection(() => ({ ...input, needsFull }));
   const read = (): Promise<[Summary, Uint32Array, string[]]> =>
@@ -48,18 +70,8 @@ export async function open(input: Input, document = Symbol()): Promise<boolean> 
     const files = [...used].flatMap((index) => input.files[index] ?? []);
     const drawings = summary.kind === 'bpmn' && isFullyDrawn(summary) ? summary.texts : await reader.call('drawings');
     const elements = new Map(summary.elements.map((element) => [element.id, element]));
-    batch(() => {
-      alerts.value = [];
-      model.value = {
-        ...summary,
-        options: summary.options as Required<Options>,
-        files,
-        needsFull,
-        drawings,
-        elements,
-        document,
-      };
-    });
+    const options = summary.options as Required<Options>;
+    show({ ...summary, options, files, needsFull, drawings, elements, document }, parts);
     if (leftOut.length) complain(leftOut.join(' '));
     return true;
   } catch (error) {
@@ -71,29 +83,34 @@ export async function open(input: Input, document = Symbol()): Promise<boolean> 
   }
 }
 
-export function close(): void {
+/** Opens another document, with these parts of the workspace. Changes that are under way get into the last one first. */
+export async function open(input: Input, parts?: Parts): Promise<boolean> {
+  await settled();
+  return load(input, Symbol(), parts);
+}
+
+export async function close(): Promise<void> {
+  await settled();
   opening.peek()?.end();
-  model.value = undefined;
+  show(undefined, {});
 }
 
-/** A file in UTF-8, whatever encoding its text declared before. */
-export function fileFromText(name: string, text: string): ModelFile {
-  const declared = text.replace(/^(\s*<\?xml[^>]*?encoding\s*=\s*["'])(?!utf-8["'])[^"']*/i, '$1UTF-8');
-  return { name, bytes: new TextEncoder().encode(declared) };
+/** Does `work` once earlier changes are done, unless the document is gone by then. */
+export function withModel<T>(work: (current: Model) => T | Promise<T>): Promise<T | undefined> {
+  const document = model.peek()?.document;
+  return inTurn(() => {
+    const current = model.peek();
+    return current && current.document === document ? work(current) : undefined;
+  });
 }
 
-async function revise(change: (current: Model) => Partial<Input>): Promise<boolean> {
-  const current = model.peek();
-  return !!current && open({ files: current.files, options: current.options, ...change(current) }, current.document);
+/** Another version of the same document, from within `withModel`. Everything is checked again. */
+export async function revise({ files, options, document }: Model, changed: Partial<Input>): Promise<boolean> {
+  return model.peek()?.document === document && load({ files, options, ...changed }, document);
 }
 
-/** Another version of the same document. Everything is checked again. */
-export function replaceFiles(files: readonly ModelFile[]): Promise<boolean> {
-  return revise(() => ({ files }));
-}
-
-export function setOptions(changed: Partial<Options>): Promise<boolean> {
-  return revise(({ options }) => ({ options: { ...options, ...changed } }));
+export async function setOptions(changed: Partial<Options>): Promise<boolean> {
+  return !!(await withModel((current) => revise(current, { options: { ...current.options, ...changed } })));
 }
 
 /** The main file's name without its extension, to name downloads after. */

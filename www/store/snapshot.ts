@@ -1,55 +1,62 @@
-/** All that the user sees, as plain data: for links, self-contained files and reloads. */
+/** The one description of the workspace, as plain data: for reloads, drafts, links and self-contained files. */
 
+import { array, object, parse, record, string, unknown, ValiError } from 'valibot';
 import type { Options } from '../../pkg/faultline';
-import { model } from './model';
-import { type ActiveRule, activeRule, guests, type Host, panel, type PanelName } from './view';
+import { complain } from './alerts';
+import { FILE, type SavedFile, saveFile } from './files';
+import { fromVersion1 } from './migrations';
+import { model, open } from './model';
+import { type Audience, type Parts, saveParts } from './parts';
 
-export const VERSION = 1;
-
-export interface SavedLine {
-  steps: string[];
-  loopStart?: number;
-}
-
-/** A run in ids, which outlives its model. */
-export interface SavedRun extends SavedLine {
-  position: number;
-  /** The other lines of the timeline. */
-  branches?: SavedLine[];
-}
+const VERSION = 2;
 
 export interface Snapshot {
-  version: number;
-  files: { name: string; text: string }[];
-  options?: Partial<Options>;
-  rule?: ActiveRule;
-  panel?: PanelName;
-  /** Each byte is one character, since only the core knows a file's encoding. */
-  guests?: { host: Host; name: string; bytes: string }[];
-  run?: SavedRun;
-  /** The texts of the model's scenarios. */
-  scenarios?: string[];
+  readonly version: number;
+  readonly files: readonly SavedFile[];
+  readonly options: Partial<Options>;
+  readonly parts: Parts;
 }
 
-/** Each part of the page that is loaded later adds what it holds. */
-export const contributors: (() => Partial<Snapshot>)[] = [];
+/** The core checks the options, and each feature its own part. */
+const SNAPSHOT = object({ files: array(FILE), options: record(string(), unknown()), parts: record(string(), unknown()) });
 
-/** Without waiting, as a page that is closing must. */
-export function snapshotNow(): Snapshot {
-  const { files = [], texts = [], options } = model.peek() ?? {};
-  const base: Snapshot = {
-    version: VERSION,
-    files: files.map(({ name }, index) => ({ name, text: texts[index] ?? '' })),
-    options,
-    rule: activeRule.peek(),
-    panel: panel.peek(),
-    guests: (Object.keys(guests.peek()) as Host[]).flatMap((host) =>
-      (guests.peek()[host] ?? []).map(({ name, bytes }) => ({
-        host,
-        name,
-        bytes: Array.from(bytes, (it) => String.fromCharCode(it)).join(''),
-      })),
-    ),
-  };
-  return contributors.reduce((snapshot, contribute) => ({ ...snapshot, ...contribute() }), base);
+export function takeSnapshot(audience: Audience): Snapshot {
+  const { files = [], options = {} } = model.peek() ?? {};
+  return { version: VERSION, files: files.map(saveFile), options, parts: saveParts(audience) };
+}
+
+/** What any release has stored, in today's format. */
+export function migrated(stored: unknown): Snapshot {
+  const { version } = stored as Snapshot;
+  if (version === 1) return fromVersion1(stored);
+  if (version === VERSION) return stored as Snapshot;
+  throw new Error('It was made by another version of Faultline.');
+}
+
+/** Shows a snapshot from anywhere, with `changed` parts, and tells whether it could. A bad one gets an alert. */
+export async function openSnapshot(stored: unknown, changed: Parts = {}): Promise<boolean> {
+  try {
+    const { files, options, parts } = parse(SNAPSHOT, migrated(stored));
+    return await open({ files, options }, { ...parts, ...changed });
+  } catch (error) {
+    const isDamaged = error instanceof TypeError || error instanceof ValiError || error instanceof DOMException;
+    complain(isDamaged ? 'It is damaged.' : error, 'The saved view could not be opened.');
+    return false;
+  }
+}
+
+/** What a user could not make again in a moment. */
+const ESSENTIAL = ['unsaved', 'typed', 'editing', 'guests'];
+
+/** Stores the workspace beside `more`, or just its essential parts if room is short. Tells whether it could. */
+export function storeSnapshot(storage: () => Storage, key: string, snapshot: Snapshot, more: object): boolean {
+  const essential = Object.fromEntries(ESSENTIAL.map((name) => [name, snapshot.parts[name]]));
+  return [snapshot.parts, essential].some((parts) => {
+    try {
+      storage().setItem(key, JSON.stringify({ ...snapshot, parts, ...more }));
+      return true;
+    } catch {
+      return false;
+    }
+  });
 }

@@ -12,3 +12,9 @@ export function storedUnder(prefix: string): [key: string, text: string][] {
 export function onStored(prefix: string, changed: () => void): void {
   addEventListener('storage', ({ key }) => (key === null || key.startsWith(prefix)) && changed());
 }
+
+/** Calls back at each last chance to store something: a browser may end a hidden tab without another word. */
+export function onHidden(store: () => void): void {
+  addEventListener('pagehide', store);
+  document.addEventListener('visibilitychange', () => document.hidden && store());
+}

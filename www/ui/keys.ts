@@ -10,6 +10,8 @@ export interface Shortcut {
   readonly shown: string;
   readonly does: string;
   readonly run: (event: KeyboardEvent) => void;
+  /** It also works while the user types. */
+  readonly isAlwaysOn?: boolean;
 }
 
 export const shortcuts = signal<readonly Shortcut[]>([]);
@@ -35,12 +37,13 @@ function isTaken({ target, key }: KeyboardEvent): boolean {
 }
 
 addEventListener('keydown', (event) => {
-  if (event.defaultPrevented || event.altKey || isTaken(event)) return;
+  // Picking from a list of suggestions sends an event without a key.
+  if (event.defaultPrevented || event.altKey || !event.key) return;
   const [hasControl, isLetter] = [event.ctrlKey || event.metaKey, event.key.length === 1];
   const shift = event.shiftKey && (hasControl || !isLetter) ? 'Shift+' : '';
   const key = `${hasControl ? 'Ctrl+' : ''}${shift}${isLetter ? event.key.toLowerCase() : event.key}`;
   const shortcut = shortcuts.peek().findLast(({ keys }) => keys.includes(key));
-  if (!shortcut) return;
+  if (!shortcut || (isTaken(event) && !shortcut.isAlwaysOn)) return;
   event.preventDefault();
   shortcut.run(event);
 });

@@ -1,0 +1,34 @@
+/** From the snapshots of earlier releases to today's. `tests/stored/` has what each of them wrote. */
+
+import type { Options } from '../../pkg/faultline';
+import { declaringUtf8 } from './files';
+
+interface Version1 {
+  /** Decoded, whatever encoding the text declares. */
+  files: { name: string; text: string }[];
+  options?: Partial<Options>;
+  /** Each byte is one character. */
+  guests?: { host: string; name: string; bytes: string }[];
+  colors?: { finishing?: boolean; beside?: string };
+  rule?: unknown;
+  panel?: unknown;
+  run?: unknown;
+  scenarios?: unknown;
+}
+
+/** Version 1 stored its default bounds as if the user had chosen them. */
+function chosen({ instances, repeats, ...others }: Partial<Options> = {}): Partial<Options> {
+  return { ...others, ...(instances !== 2 && instances && { instances }), ...(repeats !== 1 && repeats && { repeats }) };
+}
+
+export function fromVersion1(stored: unknown) {
+  const { files, options, guests = [], colors, rule, panel, run, scenarios } = stored as Version1;
+  const byHost: Record<string, unknown[]> = {};
+  for (const { host, name, bytes } of guests) (byHost[host] ??= []).push({ name, base64: btoa(bytes) });
+  return {
+    version: 2,
+    files: files.map(({ name, text }) => ({ name, text: declaringUtf8(text) })),
+    options: chosen(options),
+    parts: { rule, panel, run, scenarios, guests: byHost, finishing: colors?.finishing, aside: colors?.beside },
+  };
+}
