@@ -22,7 +22,8 @@ import { addGuests, ChooseGuests, RemoveGuest, unzipped } from './Guests';
 const [reader, builder] = [createLane(), createLane()];
 
 function Adapter({ result: { together, downloads } }: { result: AdaptationView }): JSX.Element {
-  const openAll = (): void => void openDetour({ files: together.map((it) => fileFromText(it.name, it.text)), options: {} });
+  const openAll = (): void =>
+    void openDetour({ files: together.map((it) => fileFromText(it.name, it.text)), options: {} });
   return (
     <div class="row wrap">
       <button type="button" class="primary" title="Draw the services with the adapter between them" onClick={openAll}>

@@ -7,7 +7,15 @@ import type { PeerFinding, Setting } from '../../pkg/faultline';
 import { kept } from '../store/parts';
 import { aside } from '../store/view';
 
-export const setting = kept<Setting>('peers', object({ bound: optional(number()), notion: optional(picklist(['same', 'no-more', 'no-less'])), choreography: optional(string()) }), { bound: 3, notion: 'same' });
+export const setting = kept<Setting>(
+  'peers',
+  object({
+    bound: optional(number()),
+    notion: optional(picklist(['same', 'no-more', 'no-less'])),
+    choreography: optional(string()),
+  }),
+  { bound: 3, notion: 'same' },
+);
 
 /** The failure that the diagram and the chart explain. */
 export const explained = signal<PeerFinding | undefined>(undefined);

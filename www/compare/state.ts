@@ -106,7 +106,8 @@ export async function stepThrough(finding: Finding, side: Side, title: string): 
     const compared = saveCompared({ files: current.files, side: opposite(side) });
     const parts = { compared, criteria: criteria.peek(), panel: 'compare' };
     const isWayBack = JSON.stringify(cameFrom.peek()?.files) === JSON.stringify(away.files.map(saveFile));
-    if (!(await (isWayBack ? goBack(parts) : openDetour({ files: away.files, options: current.options }, parts)))) return;
+    if (!(await (isWayBack ? goBack(parts) : openDetour({ files: away.files, options: current.options }, parts))))
+      return;
   }
   showRun(finding, title);
 }

@@ -1,5 +1,6 @@
 /** Which sheet the main diagram shows, and which part of it, as a part of the workspace. */
 
+import { signal } from '@preact/signals';
 import { gtValue, number, object, optional, pipe, string } from 'valibot';
 import { keepPart } from '../store/parts';
 import { mainDiagram, type Place } from './diagram';
@@ -8,7 +9,7 @@ import type { Sheet } from './sheets';
 const SIZE = pipe(number(), gtValue(0));
 
 /** Where the open document is first shown. */
-export let firstPlace: Place | undefined;
+export const firstPlace = signal<Place | undefined>(undefined);
 
 /** The sheet of the last document, which stays on the screen until the next one is drawn. */
 let stale: Sheet | undefined;
@@ -22,9 +23,10 @@ keepPart('place', {
   }),
   save() {
     const diagram = mainDiagram.peek();
-    return (diagram?.sheet.peek() !== stale && diagram?.place()) || firstPlace;
+    return (diagram?.sheet.peek() !== stale && diagram?.place()) || firstPlace.peek();
   },
   restore(saved) {
-    [firstPlace, stale] = [saved, mainDiagram.peek()?.sheet.peek()];
+    firstPlace.value = saved;
+    stale = mainDiagram.peek()?.sheet.peek();
   },
 });

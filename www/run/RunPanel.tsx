@@ -153,6 +153,7 @@ export function RunPanel({
   advice: ComponentChildren;
   children: ComponentChildren;
 }): JSX.Element {
+  useReopening(CHART.name, toggleChart);
   return (
     <>
       <Present advice={advice} />

@@ -49,7 +49,15 @@ export const origin = computed(() => (lastOrigin.value?.line === line.value ? la
 /** The run stands where its origin has something to show. */
 export const fault = computed(() => (run.value?.position === line.value?.length ? origin.value : undefined));
 
-export const breakpoints = kept<ReadonlySet<string>>('breakpoints', pipe(array(string()), transform((ids) => new Set(ids))), new Set(), (ids) => [...ids]);
+export const breakpoints = kept<ReadonlySet<string>>(
+  'breakpoints',
+  pipe(
+    array(string()),
+    transform((ids) => new Set(ids)),
+  ),
+  new Set(),
+  (ids) => [...ids],
+);
 
 /** The run so far and the flows decided since, as most calls take them. */
 export function here({ line, position, view }: Run): [Uint32Array, Decision[]] {
@@ -103,7 +111,8 @@ function restoreRun(saved: SavedRun | undefined): Promise<void> {
     const [start, cutShort] = [new Line(), [] as SavedLine[]];
     const retrace = async (wanted: SavedLine | undefined): Promise<Line> => {
       const { steps } = await stepper.call('retrace', wanted?.steps ?? []);
-      if (wanted && steps.length < wanted.steps.length) cutShort.push({ steps: wanted.steps, loopStart: wanted.loopStart });
+      if (wanted && steps.length < wanted.steps.length)
+        cutShort.push({ steps: wanted.steps, loopStart: wanted.loopStart });
       return start.extend(0, steps, steps.length === wanted?.steps.length ? wanted.loopStart : undefined);
     };
     const lines = await Promise.all([...(saved?.branches?.slice(0, MOST_BRANCHES) ?? []), saved].map(retrace));

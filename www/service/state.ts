@@ -7,7 +7,11 @@ import { kept } from '../store/parts';
 
 const USUAL: Required<Terms> = { bound: 1, goal: 'deadlock-free' };
 
-export const terms = kept('terms', object({ bound: number(), goal: picklist(['deadlock-free', 'terminating']) }), USUAL);
+export const terms = kept(
+  'terms',
+  object({ bound: number(), goal: picklist(['deadlock-free', 'terminating']) }),
+  USUAL,
+);
 
 /** A pool's id, or this for all drawn pools as one service. Until the user chooses, the first pool is meant. */
 export const TOGETHER = '';

@@ -94,7 +94,7 @@ export function Workspace(): JSX.Element {
   return (
     <main class="workspace">
       <div class="stage">
-        <DiagramView texts={model.value?.drawings ?? []} tools={tools} kind={editor.value} start={firstPlace}>
+        <DiagramView texts={model.value?.drawings ?? []} tools={tools} kind={editor.value} start={firstPlace.value}>
           {(diagram) => <Layers diagram={diagram} />}
         </DiagramView>
         <AsideView />

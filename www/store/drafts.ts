@@ -141,7 +141,8 @@ onLeaving(() => {
   keepDraft();
   const [left, name] = [held.peek(), model.peek()?.files[0]?.name];
   queueMicrotask(() => {
-    if (left && model.peek() && held.peek()?.key !== left.key) notify(`Your changes to ${name} are kept under Unsaved.`);
+    if (left && model.peek() && held.peek()?.key !== left.key)
+      notify(`Your changes to ${name} are kept under Unsaved.`);
   });
 });
 

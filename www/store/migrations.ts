@@ -2,6 +2,7 @@
 
 import type { Options } from '../../pkg/faultline';
 import { declaringUtf8 } from './files';
+import type { Snapshot } from './snapshot';
 
 interface Version1 {
   /** Decoded, whatever encoding the text declares. */
@@ -18,10 +19,14 @@ interface Version1 {
 
 /** Version 1 stored its default bounds as if the user had chosen them. */
 function chosen({ instances, repeats, ...others }: Partial<Options> = {}): Partial<Options> {
-  return { ...others, ...(instances !== 2 && instances && { instances }), ...(repeats !== 1 && repeats && { repeats }) };
+  return {
+    ...others,
+    ...(instances !== 2 && instances && { instances }),
+    ...(repeats !== 1 && repeats && { repeats }),
+  };
 }
 
-export function fromVersion1(stored: unknown) {
+export function fromVersion1(stored: unknown): Snapshot {
   const { files, options, guests = [], colors, rule, panel, run, scenarios } = stored as Version1;
   const byHost: Record<string, unknown[]> = {};
   for (const { host, name, bytes } of guests) (byHost[host] ??= []).push({ name, base64: btoa(bytes) });

@@ -53,7 +53,7 @@ export function kept<T>(
     shape,
     save(audience) {
       const value = state.peek();
-      return value === initial || value == undefined ? undefined : toSaved(value, audience);
+      return value === initial || value === undefined || value === null ? undefined : toSaved(value, audience);
     },
     restore: (saved) => (state.value = saved ?? initial),
   });

@@ -18,7 +18,11 @@ export interface Snapshot {
 }
 
 /** The core checks the options, and each feature its own part. */
-const SNAPSHOT = object({ files: array(FILE), options: record(string(), unknown()), parts: record(string(), unknown()) });
+const SNAPSHOT = object({
+  files: array(FILE),
+  options: record(string(), unknown()),
+  parts: record(string(), unknown()),
+});
 
 export function takeSnapshot(audience: Audience): Snapshot {
   const { files = [], options = {} } = model.peek() ?? {};
