@@ -9,7 +9,13 @@ const LINE = object({ steps: array(string()), loopStart: optional(number()) });
 /** `branches` are the other lines of the timeline. */
 export const RUN = object({ ...LINE.entries, position: number(), branches: optional(array(LINE)) });
 
-export const ORIGIN = object({ title: string(), message: string(), elements: array(string()), home: PANEL, isExcerpt: boolean() });
+export const ORIGIN = object({
+  title: string(),
+  message: string(),
+  elements: array(string()),
+  home: PANEL,
+  isExcerpt: boolean(),
+});
 
 export type SavedLine = InferOutput<typeof LINE>;
 export type SavedRun = InferOutput<typeof RUN>;

@@ -14,7 +14,17 @@ export const currentDocument = computed(() => model.value?.document);
 
 /** The panels that set other files beside the model. */
 const HOSTS = ['admission', 'adapter'] as const;
-export const PANEL = picklist([...HOSTS, 'problems', 'run', 'rules', 'peers', 'partners', 'source', 'compare', 'share']);
+export const PANEL = picklist([
+  ...HOSTS,
+  'problems',
+  'run',
+  'rules',
+  'peers',
+  'partners',
+  'source',
+  'compare',
+  'share',
+]);
 
 export type Host = (typeof HOSTS)[number];
 export type PanelName = (typeof PANEL.options)[number];
