@@ -8,7 +8,8 @@ mod rules;
 
 use crate::Result;
 use crate::analysis::{Outcome, Verdict};
-use crate::engine::Budget;
+use crate::engine::{Budget, Want, Within, search};
+use crate::executor::counted;
 use crate::net::{Guard, Net};
 use crate::petri::{PetriNet, PlaceKind, compile, compose};
 use crate::service::{Breadth, Goal, Service, Study, Terms};
@@ -30,11 +31,11 @@ pub fn adapt(services: &[PetriNet], rules: &str, terms: Terms, budget: &Budget) 
     let engine = Engine::new(services, &together, rules)?;
     let mut study = Study::new(Service::of_net(Rc::new(to_control(&together, &engine, terms.bound)?))?, terms, budget)?;
     let (outcome, adapter) = match study.controllable() {
-        Outcome { verdict: Verdict::Holds, .. } => {
-            let aim = if terms.goal == Goal::Terminating { "can always finish" } else { "never get stuck" };
-            let message = format!("There is an adapter with which the services {aim}.");
-            (Outcome::new(Verdict::Holds, message), Some(controlled(&engine, &mut study)?))
+        Outcome { verdict: Verdict::Holds, .. } if terms.goal == Goal::Terminating => {
+            let message = "There is an adapter with which the services can always finish.";
+            (Outcome::new(Verdict::Holds, message), Some(controlled(&engine, &mut study, Breadth::Small)?))
         }
+        Outcome { verdict: Verdict::Holds, .. } => deadlock_free(services, &engine, &mut study, terms, budget)?,
         Outcome { verdict: Verdict::Violated, .. } => {
             (Outcome::new(Verdict::Violated, refusal(services, &engine, terms, budget)?), None)
         }
@@ -57,8 +58,53 @@ fn to_control(services: &PetriNet, engine: &Engine, bound: u32) -> Result<Net> {
     Ok(net)
 }
 
-fn controlled(engine: &Engine, study: &mut Study) -> Result<PetriNet> {
-    let controller = study.partner(Breadth::Small)?.to_petri();
+/// Keeping one service busy forever avoids a deadlock too, while another waits in vain. So some run must also let the
+/// services finish, those aside that never do. If the most permissive controller has no such run, none has.
+fn deadlock_free(
+    services: &[PetriNet],
+    engine: &Engine,
+    study: &mut Study,
+    terms: Terms,
+    budget: &Budget,
+) -> Result<(Outcome, Option<PetriNet>)> {
+    let is_endless = Vec::from_iter(services.iter().map(|it| can_finish(&Rc::new(compile(it)), budget) == Ok(false)));
+    let excused = |net: &PetriNet, is_excused: bool| PetriNet {
+        finals: if is_excused { Guard::TRUE } else { net.finals.clone() },
+        ..net.clone()
+    };
+    for breadth in [Breadth::Small, Breadth::MostPermissive] {
+        let adapter = match controlled(engine, study, breadth) {
+            Ok(adapter) => adapter,
+            Err(limit) => return Ok((Outcome::new(Verdict::Unknown, limit.message), None)),
+        };
+        let mut parts = Vec::from_iter(services.iter().zip(&is_endless).map(|(net, &endless)| excused(net, endless)));
+        parts.push(excused(&adapter, is_endless.contains(&true)));
+        let whole = Rc::new(compile(&compose(&Vec::from_iter(&parts))?));
+        match can_finish(&whole, budget) {
+            Ok(true) => {
+                let message = "There is an adapter with which the services never get stuck.";
+                return Ok((Outcome::new(Verdict::Holds, message), Some(adapter)));
+            }
+            Ok(false) => {}
+            Err(limit) => return Ok((Outcome::new(Verdict::Unknown, limit.reason(&whole)), None)),
+        }
+    }
+    let message = format!("{} One could only keep them busy forever.", shortfall(engine, terms));
+    Ok((Outcome::new(Verdict::Violated, message), None))
+}
+
+fn can_finish(net: &Rc<Net>, budget: &Budget) -> Within<bool> {
+    let mut is_found = false;
+    let searched = search(net, &net.initial, budget, |mut space| {
+        let finals = space.select(space.all(), &net.at_rest())?;
+        is_found = !space.is_empty(finals);
+        Ok(if is_found { Want::Nothing } else { Want::Anything })
+    });
+    searched.map(|()| is_found)
+}
+
+fn controlled(engine: &Engine, study: &mut Study, breadth: Breadth) -> Result<PetriNet> {
+    let controller = study.partner(breadth)?.to_petri();
     let labels = controller.transitions.iter().flat_map(|it| &it.meets);
     let used: FxHashSet<&str> = labels.map(|&label| controller.places[label].name.as_str()).collect();
     let (own, _) = engine.net(&|step| used.contains(label(step).as_str()));
@@ -79,10 +125,16 @@ fn refusal(services: &[PetriNet], engine: &Engine, terms: Terms, budget: &Budget
             ));
         }
     }
-    let mut message = "No adapter that keeps to these rules lets the services finish.".to_owned();
+    Ok(shortfall(engine, terms))
+}
+
+fn shortfall(engine: &Engine, terms: Terms) -> String {
+    let bound = counted(terms.bound as usize, "message");
+    let mut message =
+        format!("No adapter that keeps to these rules, and to {bound} per channel, lets the services finish.");
     for (kind, verb) in [(PlaceKind::Input, "takes"), (PlaceKind::Output, "makes")] {
         let names = listed(engine.unserved(kind).into_iter().map(|name| format!("\"{name}\"")), "or");
         message.extend((!names.is_empty()).then(|| format!(" No rule {verb} {names}.")));
     }
-    Ok(message)
+    message
 }

@@ -1,8 +1,7 @@
 //! Which channels of several services are one.
 
-use super::Member;
+use super::{Member, MessageNames};
 use crate::net::{PlaceId, Role};
-use crate::petri::legal;
 use crate::service::{Act, Event};
 use crate::{Error, Result};
 use indexmap::IndexMap;
@@ -32,14 +31,14 @@ impl Member<'_> {
     }
 }
 
-/// Names are the same if they are in an `.owfn` file, which has `_` for a space. A `reserved` message comes from a
-/// member or not at all. Any other that no second member has is left to the environment.
+/// A `reserved` message comes from a member or not at all. Any other that no second member has is left to the environment.
 pub fn links(members: &[Member<'_>], reserved: &[String]) -> Result<Vec<Link>> {
+    let names = MessageNames::new(members);
     let mut named: IndexMap<String, Link, FxBuildHasher> = IndexMap::default();
     for (index, member) in members.iter().enumerate() {
         for event in member.service.events() {
             let end = End { member: index, event, act: member.service.act(event) };
-            named.entry(legal(member.message(event))).or_default().ends.push(end);
+            named.entry(names.key(member.message(event))).or_default().ends.push(end);
         }
     }
     for (index, member) in members.iter().enumerate() {
@@ -51,7 +50,7 @@ pub fn links(members: &[Member<'_>], reserved: &[String]) -> Result<Vec<Link>> {
         }
         for place in net.places_where(|role| role == Role::Message) {
             let name = &net.elements[net.places[place].element].name;
-            let link = named.get_mut(&legal(name)).filter(|link| link.ends.iter().any(|end| end.member != index));
+            let link = named.get_mut(&names.key(name)).filter(|link| link.ends.iter().any(|end| end.member != index));
             let Some(link) = link.filter(|_| !name.is_empty()) else { continue };
             if link.inside.replace((index, place)).is_some() || is_ordered || !member.is_baseline {
                 return Err(Error::new(format!(
@@ -66,7 +65,7 @@ pub fn links(members: &[Member<'_>], reserved: &[String]) -> Result<Vec<Link>> {
         let has = |act: Act| link.ends.iter().any(|end| end.act == act);
         let is_shared = link.ends.iter().any(|end| end.member != link.ends[0].member);
         let is_joined = is_shared && (has(Act::Meet) || has(Act::Send) && has(Act::Receive));
-        if is_joined || link.inside.is_some() || reserved.iter().any(|name| legal(name) == key) {
+        if is_joined || link.inside.is_some() || reserved.iter().any(|name| names.key(name) == key) {
             link.check(members)?;
             links.push(link);
         }

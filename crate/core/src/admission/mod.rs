@@ -3,17 +3,21 @@
 //! Composing them as Petri nets was rejected, since rules name flows, events and variables that such a net lacks.
 //! Here the first member keeps its places and elements, and a rule sees nothing of the others but their effect on it.
 
+mod answers;
 mod links;
 mod member;
+mod names;
 
+pub use answers::Requests;
 pub use member::Member;
+pub use names::MessageNames;
 
 use crate::Result;
 use crate::net::*;
 use crate::petri::summed;
 use crate::service::{Act, Event};
 use index_vec::IndexVec;
-use links::{Link, links};
+use links::{End, Link, links};
 use member::Offsets;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -24,6 +28,7 @@ pub struct System {
     pub origin: IndexVec<TransitionId, Vec<(usize, TransitionId)>>,
     /// The channels of each member that do not lead to the environment.
     pub linked: Vec<Vec<Event>>,
+    links: Vec<Link>,
 }
 
 struct Builder<'a> {
@@ -48,7 +53,14 @@ impl System {
             member.service.events().filter(|&event| builder.places.contains_key(&(index, event))).collect()
         };
         let linked = members.iter().enumerate().map(linked).collect();
-        Ok(Self { net: Rc::new(builder.net), origin: builder.origin, linked })
+        Ok(Self { net: Rc::new(builder.net), origin: builder.origin, linked, links })
+    }
+
+    /// The members that take what this member sends on its channel.
+    pub fn receivers(&self, member: usize, event: Event) -> Vec<usize> {
+        let is_source = |end: &End| (end.member, end.event, end.act) == (member, event, Act::Receive);
+        let ends = self.links.iter().filter(|link| link.ends.iter().any(is_source)).flat_map(|link| &link.ends);
+        ends.filter(|end| end.act == Act::Send).map(|end| end.member).collect()
     }
 }
 

@@ -95,3 +95,20 @@ fn random_services_are_adapted_whenever_renaming_is_enough_and_the_result_passes
     }
     assert!(fitting > 3 && adapted < 200, "{fitting} {adapted}");
 }
+
+#[test]
+fn an_adapter_that_only_keeps_a_server_busy_is_not_offered() {
+    let client = net("query: i > p !query; read: p ?result > o");
+    let server = "take: i ?ask > p; reply: p > i !answer; stop: i ?quit > o";
+    let endless = owfn(server).replace("FINALMARKING o", "NOFINALMARKING");
+    let verdict = |server: &Session, rules| {
+        let found = Adaptation::new(&[&client, server], rules, Terms::default(), &Budget::default()).unwrap();
+        assert_eq!(found.adapter().is_some(), found.checks[0].1.verdict == Verdict::Holds);
+        found.checks[0].1.verdict
+    };
+    assert!(endless.contains("NOFINALMARKING") && Terms::default().goal == faultline_core::service::Goal::DeadlockFree);
+    for server in [net(server), read(&endless).unwrap()] {
+        assert_eq!(verdict(&server, "-> ask; answer -> ; query -> ;"), Verdict::Violated);
+        assert_eq!(verdict(&server, "-> ask; answer -> ; query -> result; -> quit;"), Verdict::Holds);
+    }
+}

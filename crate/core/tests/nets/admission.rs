@@ -82,12 +82,74 @@ fn faults_that_break_no_rule_are_warnings() {
     assert!(warnings("t: i ?chek > o").contains("shares no message"));
 }
 
+fn example_text(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/../../www/examples/smart-home/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn example(name: &str) -> Session {
+    read(example_text(name)).unwrap()
+}
+
+#[test]
+fn the_smart_home_refuses_a_silent_service_however_it_spells_and_whatever_is_reserved() {
+    let home = example("smart-home.bpmn");
+    let respelled = |name: &str, case: fn(&str) -> String| {
+        let words = ["check_dose", "dose_safe", "dose_conflict"];
+        read(words.iter().fold(example_text(name), |text, word| text.replace(word, &case(word)))).unwrap()
+    };
+    let cases: [fn(&str) -> String; 3] = [str::to_owned, str::to_uppercase, |name| name.replace('_', "-")];
+    for (case, reserved) in cases.into_iter().zip([&[][..], &["dose safe", "Dose_Conflict"], &["dose safe"]]) {
+        let judge = |service: &Session| unmet(&ruling(&[&home], policy(&[], reserved), service).unwrap());
+        assert_eq!(judge(&respelled("interaction-check.owfn", case)), "");
+        let faulty = [
+            respelled("sugar-monitor.owfn", case),
+            net("swallow: i ?check_dose > o !log"),
+            net("t: i ?check_dose > p; a: p > o !dose_safe; b: p > o"),
+        ];
+        for service in faulty {
+            assert_eq!(judge(&service), "rule: No dose is forgotten");
+        }
+    }
+}
+
+#[test]
+fn the_environment_still_sends_what_leads_to_a_request_and_what_another_partner_sends() {
+    let hub = diagram(
+        "pool:H { start:s > receive:order > and:f > send:check  f > receive:fine > receive:paid > Ship } pool:X pool:Y
+         X ~> order  check ~> X  X ~> fine  Y ~> paid",
+    );
+    let judge = |service| unmet(&ruling(&[&hub], policy(&["<> Ship"], &[]), &net(service)).unwrap());
+    assert_eq!(judge("t: i ?check > o !fine"), "");
+    assert_eq!(judge("t: i ?check > o"), "rule: given");
+}
+
+#[test]
+fn a_net_that_does_not_say_who_answers_leaves_a_silent_service_undecided() {
+    assert_eq!(objections(HUB, SERVED, "t: i ?check > o"), "rule: given?");
+    let judge = |service| unmet(&ruling(&[&net(HUB)], policy(&[SERVED], &["fine"]), &net(service)).unwrap());
+    assert_eq!((&*judge("t: i ?check > o"), &*judge("t: i ?check > o !fine")), ("rule: given", ""));
+    let with_ports = |second: &str| {
+        read(format!(
+            "INTERFACE PORT care OUTPUT check; {second} INPUT fine; PLACE i, p, o; INITIALMARKING i; FINALMARKING o;
+             TRANSITION ask CONSUME i; PRODUCE p, check;  TRANSITION dispense CONSUME p, fine; PRODUCE o;"
+        ))
+    };
+    for (port, expected) in [("", "rule: given"), ("PORT nurse", "")] {
+        let found = ruling(&[&with_ports(port).unwrap()], policy(&[SERVED], &[]), &net("t: i ?check > o"));
+        assert_eq!(unmet(&found.unwrap()), expected);
+    }
+}
+
+#[test]
+fn names_that_one_service_tells_apart_by_case_stay_apart() {
+    let hub = "ask: i > p !check; hear: p ?ok > q; panic: p ?OK > o; dispense: q > o";
+    let judge =
+        |service| unmet(&ruling(&[&net(hub)], policy(&["panic never happens"], &["OK"]), &net(service)).unwrap());
+    assert_eq!((&*judge("t: i ?check > o !ok"), &*judge("t: i ?check > o !OK")), ("", "rule: given"));
+}
+
 #[test]
 fn the_smart_home_accepts_one_service_and_refuses_the_other() {
-    let example = |name: &str| {
-        read(std::fs::read(format!("{}/../../www/examples/smart-home/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap())
-            .unwrap()
-    };
     let judge = |name| ruling(&[&example("smart-home.bpmn")], Policy::default(), &example(name)).unwrap();
     let (accepted, refused) = (judge("interaction-check.owfn"), judge("sugar-monitor.owfn"));
     assert_eq!((unmet(&accepted), accepted.warnings.len(), accepted.shared.len()), (String::new(), 0, 3));

@@ -1,20 +1,21 @@
 //! Admission: whether a new service may join a baseline of services that have rules.
 
+mod duties;
 mod files;
 mod runs;
 
 use super::Session;
 use super::petri::stem;
 use super::service::Brief;
-use crate::admission::{Member, System};
+use crate::admission::{Member, MessageNames, System};
 use crate::analysis::{self, Check, Outcome, Verdict};
 use crate::data::SavedRule;
 use crate::data::scan::suggestion;
 use crate::engine::Budget;
-use crate::petri::legal;
 use crate::service::{Act, Event, Service, Terms};
 use crate::text::listed;
 use crate::{Error, Result};
+use duties::Duties;
 use indexmap::IndexSet;
 use runs::{in_words, own_part};
 use rustc_hash::FxBuildHasher;
@@ -70,6 +71,18 @@ pub fn worst(criteria: &[Criterion]) -> Verdict {
     [Verdict::Violated, Verdict::Unknown].into_iter().find(has).unwrap_or(Verdict::Holds)
 }
 
+fn gravity(verdict: Verdict) -> u8 {
+    match verdict {
+        Verdict::Holds => 0,
+        Verdict::Unknown => 1,
+        Verdict::Violated => 2,
+    }
+}
+
+fn any_of(messages: &[String]) -> String {
+    listed(messages.iter().map(|name| format!("\"{name}\"")), "or")
+}
+
 impl Criterion {
     fn plain(name: &str, outcome: Outcome) -> Self {
         Self { name: name.to_owned(), owner: None, outcome, run: Vec::new() }
@@ -90,15 +103,68 @@ impl<'a> Baseline<'a> {
                 owner.map_or_else(|| baseline.sessions[0].rule(&rule.text).map(|_| 0), Ok).map_err(unreadable)?;
             baseline.rules.push((owner, rule.clone()));
         }
-        let inputs = baseline.inputs();
+        let (inputs, names) = (baseline.inputs(), MessageNames::new(&baseline.members(0, None)));
         if let Some(name) =
-            baseline.policy.reserved.iter().find(|name| !inputs.iter().any(|it| legal(it) == legal(name)))
+            baseline.policy.reserved.iter().find(|name| !inputs.iter().any(|it| names.key(it) == names.key(name)))
         {
             let nearest = suggestion(name, &mut inputs.iter().map(String::as_str));
             return Err(Error::new(format!("The baseline receives no message \"{name}\".{nearest}")));
         }
-        baseline.criteria = baseline.judge_rules(None, budget)?;
+        baseline.criteria = baseline.judge_alone(budget)?;
         Ok(baseline)
+    }
+
+    /// A rule may count on a reserved message staying away, or on an answer coming. Either is up to the new service.
+    fn judge_alone(&self, budget: &Budget) -> Result<Vec<Criterion>> {
+        let mut criteria = self.judge_rules(None, &self.policy.reserved, budget)?;
+        if self.policy.reserved.is_empty() || worst(&criteria) == Verdict::Holds {
+            return Ok(criteria);
+        }
+        for (criterion, mut served) in criteria.iter_mut().zip(self.judge_rules(None, &[], budget)?) {
+            if gravity(served.outcome.verdict) < gravity(criterion.outcome.verdict) {
+                served.outcome.message +=
+                    &format!(" This needs a service that sends {}.", any_of(&self.policy.reserved));
+                *criterion = served;
+            }
+        }
+        Ok(criteria)
+    }
+
+    /// The rules must hold whether or not the environment stands in for the messages that the service has taken on.
+    fn judge_together(
+        &self,
+        extended: (&Session, Member<'_>),
+        duties: &Duties,
+        budget: &Budget,
+    ) -> Result<Vec<Criterion>> {
+        let mut reserved = self.policy.reserved.clone();
+        let mut criteria = self.judge_rules(Some(extended), &reserved, budget)?;
+        for (names, is_certain) in [(&duties.certain, true), (&duties.possible, false)] {
+            if names.is_empty() {
+                continue;
+            }
+            reserved.extend_from_slice(names);
+            for (criterion, mut unserved) in
+                criteria.iter_mut().zip(self.judge_rules(Some(extended), &reserved, budget)?)
+            {
+                let (outcome, names) = (&mut unserved.outcome, any_of(names));
+                if outcome.verdict == Verdict::Violated && is_certain {
+                    outcome.message +=
+                        &format!(" The service takes the place of the partner that sends {names}, and does not.");
+                } else if outcome.verdict == Verdict::Violated {
+                    let message = format!(
+                        "It holds only if something else sends {names}, which the baseline awaits right after its \
+                         request to the service. Reserve what the service must send, or give another partner's messages \
+                         a port of their own."
+                    );
+                    (outcome.verdict, outcome.message) = (Verdict::Unknown, message);
+                }
+                if gravity(outcome.verdict) > gravity(criterion.outcome.verdict) {
+                    *criterion = unserved;
+                }
+            }
+        }
+        Ok(criteria)
     }
 
     /// The messages that it receives.
@@ -120,7 +186,9 @@ impl<'a> Baseline<'a> {
         let brief = Brief { terms: self.policy.terms, ..Brief::default() };
         let (mut inquiry, service) = (session.inquire(&brief, budget)?, session.service(&brief)?);
         let member = Member { name: stem(&session.names[0]), service: &service, is_baseline: false };
-        let system = System::new(&self.members(0, Some(member)), &self.policy.reserved)?;
+        let members = self.members(0, Some(member));
+        let duties = self.duties(&members, &System::new(&members, &self.policy.reserved)?, budget)?;
+        let system = System::new(&members, &[&self.policy.reserved[..], &duties.certain].concat())?;
         let own = inquiry
             .verdicts(session)
             .into_iter()
@@ -129,7 +197,7 @@ impl<'a> Baseline<'a> {
         let mut ruling = Ruling::default();
         ruling.criteria.push(Criterion::plain("baseline", self.standing()));
         ruling.criteria.extend(own.map(|(name, outcome)| Criterion::plain(name, outcome)));
-        ruling.criteria.extend(self.judge_rules(Some((session, member)), budget)?);
+        ruling.criteria.extend(self.judge_together((session, member), &duties, budget)?);
         for event in service.events() {
             let is_linked = system.linked[self.sessions.len()].contains(&event);
             let names = if is_linked { &mut ruling.shared } else { &mut ruling.open };
@@ -151,7 +219,7 @@ impl<'a> Baseline<'a> {
         let faults = [Check::Completes, Check::MessagesDelivered].map(|check| &outcomes[check as usize]);
         let faults = faults.into_iter().filter(|it| it.verdict == Verdict::Violated).map(|it| it.message.clone());
         let open = self.inputs_where(&|member, event| !system.linked[member].contains(&event));
-        let names = listed(open.iter().map(|name| format!("\"{name}\"")), "or");
+        let names = any_of(&open);
         let assumption = format!(
             "No service sends {names}, so the environment is taken to, whenever the baseline waits. If only a new \
              service can, reserve it."
@@ -183,12 +251,17 @@ impl<'a> Baseline<'a> {
         members
     }
 
-    fn judge_rules(&self, extended: Option<(&Session, Member<'_>)>, budget: &Budget) -> Result<Vec<Criterion>> {
+    fn judge_rules(
+        &self,
+        extended: Option<(&Session, Member<'_>)>,
+        reserved: &[String],
+        budget: &Budget,
+    ) -> Result<Vec<Criterion>> {
         let unsupported = self.sessions.iter().copied().chain(extended.map(|it| it.0)).find_map(Session::unsupported);
         let mut criteria: Vec<Criterion> = Vec::new();
         for (owner, session) in self.sessions.iter().enumerate() {
             let members = self.members(owner, extended.map(|it| it.1));
-            let system = System::new(&members, &self.policy.reserved)?;
+            let system = System::new(&members, reserved)?;
             let together = session.running(system.net.clone());
             for (_, rule) in self.rules.iter().filter(|(its, _)| *its == owner) {
                 let outcome =
