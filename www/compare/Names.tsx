@@ -1,20 +1,32 @@
 /** Leaves names out of a comparison, or takes one for another. */
 
 import type { JSX } from 'preact';
+import type { NameMatch } from '../../pkg/faultline';
 import { criteria } from './state';
 
 const HIDDEN = ':hidden';
 
-/** A name that only one side has can be taken for one that only the other has. */
-function Name({ name, remark, partners }: { name: string; remark?: string; partners: readonly string[] }): JSX.Element {
+interface NameProps {
+  name: string;
+  /** How the other side spells it, if that has it too. */
+  twin?: string;
+  remark?: string;
+  /** The names that it can be taken for. */
+  partners: readonly string[];
+}
+
+function Name({ name, twin = name, remark, partners }: NameProps): JSX.Element {
   const { hide = [], rename = [], ...rest } = criteria.value;
-  const partner = rename.find(([from]) => from === name)?.[1];
+  const isOwn = (other: string): boolean => other === name || other === twin;
+  const partner = rename.find(([from]) => isOwn(from))?.[1];
+  const renamed = rename.length ? rest.renamed : 'old';
   const choose = (index: string): void => {
     const chosen = index === '' ? undefined : partners[Number(index)];
     criteria.value = {
       ...rest,
-      hide: [...hide.filter((it) => it !== name), ...(index === HIDDEN ? [name] : [])],
-      rename: [...rename.filter(([from]) => from !== name), ...(chosen ? [[name, chosen] as [string, string]] : [])],
+      renamed,
+      hide: [...hide.filter((it) => !isOwn(it)), ...(index === HIDDEN ? [name] : [])],
+      rename: [...rename.filter(([from]) => !isOwn(from)), ...(chosen ? [[name, chosen] as [string, string]] : [])],
     };
   };
   return (
@@ -24,39 +36,34 @@ function Name({ name, remark, partners }: { name: string; remark?: string; partn
       </span>
       <select
         aria-label={name}
-        value={hide.includes(name) ? HIDDEN : partner ? String(partners.indexOf(partner)) : ''}
+        value={hide.some(isOwn) ? HIDDEN : partner ? String(partners.indexOf(partner)) : ''}
         onChange={({ currentTarget }) => choose(currentTarget.value)}
       >
         <option value="">Compare</option>
         <option value={HIDDEN}>Hide</option>
         {partners.map((title, index) => (
-          <option value={index}>Is now {title}</option>
+          <option value={index}>
+            {renamed === 'new' ? 'Was' : 'Is now'} {title}
+          </option>
         ))}
       </select>
     </li>
   );
 }
 
-export function Names({
-  names: [before, after],
-  sides,
-}: {
-  names: [string[], string[]];
-  sides: [string, string];
-}): JSX.Element {
-  const [removed, added] = [
-    before.filter((name) => !after.includes(name)),
-    after.filter((name) => !before.includes(name)),
-  ];
-  const shared = before.filter((name) => after.includes(name));
-  const { hide = [], rename = [] } = criteria.value;
+export function Names({ matching, sides }: { matching: NameMatch; sides: [string, string] }): JSX.Element {
+  const { shared, oneSided } = matching;
+  const { hide = [], rename = [], renamed } = criteria.value;
+  // Renamings stay with their file when the two are swapped.
+  const own = rename.length && renamed === 'new' ? 1 : 0;
+  const partners = oneSided[own ? 0 : 1];
   const hideAll = (): void => {
-    const unmatched = [...removed, ...added].filter((name) => !rename.flat().includes(name));
+    const unmatched = oneSided.flat().filter((name) => !rename.flat().includes(name));
     criteria.value = { ...criteria.peek(), hide: [...new Set([...hide, ...unmatched])] };
   };
   return (
     <section class="stack compared-names">
-      {removed.length + added.length > 0 && (
+      {oneSided.flat().length > 0 && (
         <>
           <div class="row">
             <h3 class="grow">Only on one side</h3>
@@ -65,20 +72,19 @@ export function Names({
             </button>
           </div>
           <ul class="list">
-            {removed.map((name) => (
-              <Name key={name} name={name} remark={sides[0]} partners={added} />
-            ))}
-            {added.map((name) => (
-              <Name key={name} name={name} remark={sides[1]} partners={[]} />
-            ))}
+            {oneSided.flatMap((names, side) =>
+              names.map((name) => (
+                <Name key={name} name={name} remark={sides[side]} partners={side === own ? partners : []} />
+              )),
+            )}
           </ul>
         </>
       )}
       <details hidden={!shared.length}>
         <summary>On both sides ({shared.length})</summary>
         <ul class="list">
-          {shared.map((name) => (
-            <Name key={name} name={name} partners={added} />
+          {shared.map((names) => (
+            <Name key={names[0]} name={names[own]} twin={names[own ? 0 : 1]} partners={partners} />
           ))}
         </ul>
       </details>

@@ -18,7 +18,7 @@ import { VerdictMark } from '../ui/VerdictMark';
 import './compare.css';
 import { Names } from './Names';
 import { OwnChecks } from './OwnChecks';
-import { chooseOther, isConformance, opposite, other, criteria, stepThrough, versionOf } from './state';
+import { chooseOther, isConformance, opposite, other, criteria, stepThrough, swapSides, versionOf } from './state';
 
 const lane = createLane();
 
@@ -151,13 +151,7 @@ function Comparison({ current, away }: { current: Model; away: NonNullable<typeo
   const rows = [
     <li class="row">
       <span class="badge info">{labels[0]}</span> <span class="grow clip">{current.files[0]?.name}</span>
-      {wording === VERSIONS && (
-        <IconButton
-          icon="loop"
-          label="Swap old and new"
-          onClick={() => (other.value = { ...away, side: opposite(side) })}
-        />
-      )}
+      {wording === VERSIONS && <IconButton icon="loop" label="Swap old and new" onClick={swapSides} />}
     </li>,
     <li class="row">
       <span class="badge">{labels[1]}</span> <span class="grow clip">{names[0]}</span>
@@ -187,7 +181,7 @@ function Comparison({ current, away }: { current: Model; away: NonNullable<typeo
         {job.value && <Result compared={job.value} titles={titles} />}
       </div>
       {wording === CONFORMANCE && <OwnChecks files={away.role === 'collaboration' ? files : current.files} />}
-      {known.current && <Names names={known.current.names} sides={wording.sides} />}
+      {known.current && <Names matching={known.current.matching} sides={wording.sides} />}
       <Assumptions texts={job.value?.assumptions} />
     </>
   );

@@ -54,6 +54,15 @@ keepPart('compared', {
 
 export const opposite = (side: Side): Side => (side === 'old' ? 'new' : 'old');
 
+/** A renaming belongs to a file, so it changes sides with it. */
+export function swapSides(): void {
+  const [away, asked] = [other.peek(), criteria.peek()];
+  batch(() => {
+    other.value = away && { ...away, side: opposite(away.side) };
+    criteria.value = { ...asked, renamed: asked.renamed && opposite(asked.renamed) };
+  });
+}
+
 function roleOf(kind: Summary['kind'], elements: Summary['elements']): Version['role'] {
   if (kind === 'choreography') return kind;
   return kind === 'bpmn' && elements.some((element) => element.kind === 'message-flow') ? 'collaboration' : 'other';

@@ -2,7 +2,7 @@
 
 use crate::{Checker, Reply, receive, reply};
 use faultline_core::api::Finding;
-use faultline_core::api::compare::{Comparison, Criteria, Side};
+use faultline_core::api::compare::{Comparison, Criteria, NameMatch, Side};
 use js_sys::Uint8Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -18,6 +18,7 @@ pub struct Compared {
     actions: Vec<String>,
     /// The names of the old and of the new side, before any is hidden or renamed.
     names: [Vec<String>; 2],
+    matching: NameMatch,
     assumptions: Vec<String>,
 }
 
@@ -34,9 +35,9 @@ impl Checker {
         let (session, _) = crate::open(names, contents, self.session.options)?;
         let mut sides = [&session, &self.session];
         sides.rotate_left(receive(&other)? as usize);
-        let Comparison { outcome, side, actions, names, assumptions } =
+        let Comparison { outcome, side, actions, names, matching, assumptions } =
             sides[0].compare(sides[1], &receive(&criteria)?, &self.budget())?;
         let finding = sides[side.map_or(0, |side| side as usize)].finding(&outcome);
-        reply(&Compared { finding, side, actions, names, assumptions })
+        reply(&Compared { finding, side, actions, names, matching, assumptions })
     }
 }

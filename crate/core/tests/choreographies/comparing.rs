@@ -81,3 +81,25 @@ fn an_endless_state_space_is_never_called_equal_to_another() {
         assert_eq!(found.outcome.verdict, Verdict::Unknown);
     }
 }
+
+#[test]
+fn hiding_the_one_sided_names_leaves_two_spellings_of_one_name_in_view() {
+    let (old, new) = ("Take > Check > Ship_goods", "Take > Ship_Goods > Check > Survey");
+    let matching = compare(old, new, Criteria::default()).matching;
+    assert_eq!(matching.one_sided, [names(&[]), names(&["Survey"])]);
+    let found = compare(old, new, Criteria { hide: matching.one_sided.concat(), ..Criteria::default() });
+    assert_eq!((found.outcome.verdict, found.actions.len()), (Verdict::Violated, 2));
+}
+
+#[test]
+fn a_renaming_applies_to_both_spellings_of_a_name() {
+    let criteria = Criteria { rename: vec![("Ship".into(), "Send".into())], ..Criteria::default() };
+    assert_eq!(related("A > Ship", "A > SHIP", &criteria), MODES);
+}
+
+#[test]
+fn an_agreement_says_that_names_were_hidden() {
+    let found = compare("A > B", "A > Log > B", Criteria { hide: names(&["Log"]), ..Criteria::default() });
+    assert!(found.outcome.message.starts_with("Apart from the hidden tasks, "));
+    assert!(found.assumptions.contains(&"Hidden: \"Log\".".to_owned()));
+}

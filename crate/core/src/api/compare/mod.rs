@@ -4,6 +4,7 @@ mod alphabet;
 mod words;
 
 pub use crate::equivalence::Mode;
+pub use alphabet::NameMatch;
 
 use super::choreography::{Notion, Setting};
 use super::{Kind, Session};
@@ -53,6 +54,7 @@ pub struct Comparison {
     pub actions: Vec<String>,
     /// The names on each side, before any is hidden or renamed.
     pub names: [Vec<String>; 2],
+    pub matching: NameMatch,
     pub assumptions: Vec<String>,
 }
 
@@ -72,6 +74,11 @@ impl<'a> Version<'a> {
         let elements = labels.map(|label| if is_choreography { net.exchange(label) } else { shown(&net, label) });
         let shown = elements.map(|element| element.map(|it| (it, action_name(&net, it)))).collect();
         Self { session, net, shown, assumptions: session.assumptions.clone() }
+    }
+
+    /// With repeats.
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.shown.iter().flatten().map(|(_, name)| &**name)
     }
 
     fn of_stage(session: &'a Session, stage: &Stage) -> Self {
@@ -168,15 +175,16 @@ fn compare(
 ) -> Result<Comparison> {
     let alphabet = Alphabet::new(versions, criteria)?;
     let names = |side: usize| {
-        let names = versions[side].shown.iter().flatten().map(|(_, name)| name.clone());
+        let names = versions[side].names().map(str::to_owned);
         names.collect::<indexmap::IndexSet<String>>().into_iter().collect()
     };
     let assumptions = versions.iter().flat_map(|it| &it.assumptions).chain(&alphabet.assumptions).cloned();
     let mut comparison = Comparison {
-        outcome: Outcome::new(Verdict::Holds, words.agreement(mode)),
+        outcome: Outcome::new(Verdict::Holds, words.agreement(mode, alphabet.is_any_hidden)),
         side: None,
         actions: Vec::new(),
         names: [0, 1].map(names),
+        matching: NameMatch::new(versions),
         assumptions: assumptions.collect::<indexmap::IndexSet<String>>().into_iter().collect(),
     };
     if let Some(unknown) = versions.iter().find_map(|version| version.session.unsupported()) {

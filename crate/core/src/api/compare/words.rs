@@ -19,9 +19,9 @@ impl Words {
     pub const CONFORMANCE: Self =
         Self { sides: ["the choreography", "the collaboration"], verb: "send", noun: "messages" };
 
-    pub fn agreement(&self, mode: Mode) -> String {
+    pub fn agreement(&self, mode: Mode, is_any_hidden: bool) -> String {
         let Self { sides: [old, new], noun, .. } = self;
-        capitalized(&match mode {
+        let claim = match mode {
             Mode::Conservative => {
                 format!("{old} and {new} have the same {noun} in the same orders, and the same choices.")
             }
@@ -30,7 +30,8 @@ impl Words {
             Mode::Traces => format!("{old} and {new} have the same sequences of {noun}."),
             Mode::NoLess => format!("{new} has every sequence of {noun} that {old} has."),
             Mode::NoMore => format!("{new} has no sequence of {noun} that {old} lacks."),
-        })
+        };
+        if is_any_hidden { format!("Apart from the hidden {noun}, {claim}") } else { capitalized(&claim) }
     }
 
     /// The outcome, and the names that its run shows.
