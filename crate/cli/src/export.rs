@@ -9,10 +9,11 @@ use crate::settings::Settings;
 use faultline_core::Error;
 use faultline_core::api::Format;
 use faultline_core::api::choreography::Setting;
+use faultline_core::lts::AutDialect;
 use serde_json::json;
 use std::path::PathBuf;
 
-const FORMATS: [&str; 8] = ["bpmn", "pnml", "owfn", "aut", "promela", "lnt", "csp", "z"];
+const FORMATS: [&str; 10] = ["bpmn", "pnml", "pnml-2009", "owfn", "aut", "aut-mcrl2", "promela", "lnt", "csp", "z"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,7 +55,10 @@ pub fn run(args: &Args) -> Status {
     inputs::for_each(std::slice::from_ref(&args.file), &args.called, &args.settings, |session, budget| {
         let setting = Setting { choreography: args.choreography.clone(), ..Setting::default() };
         let text = match (args.to, args.minimal || args.peer.is_some() || args.choreography.is_some()) {
-            (Format::Aut, true) => session.minimal_aut(&setting, args.peer.as_deref(), budget)?,
+            (Format::Aut, true) => session.minimal_aut(&setting, args.peer.as_deref(), AutDialect::Cadp, budget)?,
+            (Format::AutMcrl2, true) => {
+                session.minimal_aut(&setting, args.peer.as_deref(), AutDialect::Mcrl2, budget)?
+            }
             (_, true) => return Err(Error::new("--peer, --minimal and --choreography go with --to aut.")),
             (Format::Lnt, _) => session.lnt(&args.output.stem().unwrap_or("model".into()))?,
             (format, _) => session.export(format, args.property.text()?.as_deref(), budget)?,

@@ -67,6 +67,11 @@ impl Checker {
     /// One peer as an `.aut` file, or without a name the whole choreography.
     #[wasm_bindgen(js_name = minimalAut)]
     pub fn minimal_aut(&self, setting: Ts<Setting>, peer: Option<String>) -> Result<String, Refusal> {
-        Ok(self.session.minimal_aut(&receive(&setting)?, peer.as_deref(), &self.budget())?)
+        Ok(self.session.minimal_aut(
+            &receive(&setting)?,
+            peer.as_deref(),
+            faultline_core::lts::AutDialect::Cadp,
+            &self.budget(),
+        )?)
     }
 }

@@ -25,9 +25,9 @@ impl From<Format> for Content {
     fn from(format: Format) -> Self {
         match format {
             Format::Bpmn => Self::Model(FileFormat::Bpmn),
-            Format::Pnml => Self::Model(FileFormat::Pnml),
+            Format::Pnml | Format::Pnml2009 => Self::Model(FileFormat::Pnml),
             Format::Owfn => Self::Model(FileFormat::Owfn),
-            Format::Aut => Self::Model(FileFormat::Aut),
+            Format::Aut | Format::AutMcrl2 => Self::Model(FileFormat::Aut),
             _ => Self::Other,
         }
     }

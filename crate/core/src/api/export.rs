@@ -5,7 +5,7 @@ use crate::Result;
 use crate::bpmn::{self, Activity, Model, Node, NodeKind, Process};
 use crate::engine::Budget;
 use crate::export::{drawable, write_model};
-use crate::lts::{write_aut, write_lnt};
+use crate::lts::{AutDialect, write_aut, write_lnt};
 use crate::net::ElementKind;
 use serde::Deserialize;
 
@@ -14,9 +14,14 @@ use serde::Deserialize;
 #[serde(rename_all = "kebab-case")]
 pub enum Format {
     Bpmn,
+    /// With the additions of ProM and Wendy.
     Pnml,
+    /// As the standard's grammar allows.
+    #[serde(rename = "pnml-2009")]
+    Pnml2009,
     Owfn,
     Aut,
+    AutMcrl2,
     Promela,
     Lnt,
     Csp,
@@ -29,8 +34,9 @@ impl Session {
         match format {
             Format::Bpmn if self.kind == Kind::Net => petri::write_net(&self.petri(budget)?, format, budget),
             Format::Bpmn => self.bpmn(),
-            Format::Pnml | Format::Owfn => petri::write_net(&self.petri(budget)?, format, budget),
+            Format::Pnml | Format::Pnml2009 | Format::Owfn => petri::write_net(&self.petri(budget)?, format, budget),
             Format::Aut => self.aut(budget),
+            Format::AutMcrl2 => self.aut_for(AutDialect::Mcrl2, budget),
             Format::Promela => self.promela(property),
             Format::Lnt => self.lnt("model"),
             Format::Csp => self.csp(),
@@ -64,8 +70,12 @@ impl Session {
 
     /// The state space in the Aldebaran format.
     pub fn aut(&self, budget: &Budget) -> Result<String> {
+        self.aut_for(AutDialect::Cadp, budget)
+    }
+
+    fn aut_for(&self, dialect: AutDialect, budget: &Budget) -> Result<String> {
         self.require_runnable()?;
-        write_aut(&self.net, budget)
+        write_aut(&self.net, dialect, budget)
     }
 
     /// The model for CADP, which wants a module in a file of the same name.

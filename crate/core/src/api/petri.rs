@@ -52,6 +52,7 @@ pub fn write_net(net: &PetriNet, format: Format, budget: &Budget) -> Result<Stri
     match format {
         Format::Bpmn => write_model(&petri::as_process(net, budget)?.model),
         Format::Owfn => petri::write_owfn(net),
+        Format::Pnml2009 => petri::write_standard_pnml(&petri::placed(net.clone())),
         _ => Ok(petri::write_pnml(&petri::placed(net.clone()))),
     }
 }

@@ -51,7 +51,7 @@ pub fn from_net(net: &Net) -> Result<String> {
     }
     steps.push(Term::skip().guarded("done"));
     script.define(0, &own, &Term::joined(Operator::Either, steps));
-    let done = writer.condition(&net.at_rest());
+    let done = writer.condition(&net.finished());
     let remark =
         "Written by Faultline as CSP# for PAT, from the model's net: variables count tokens, and tasks are events.";
     Ok(script.finish(&[remark.to_owned()], &Term::Word(own), &done, &[]))

@@ -2,7 +2,7 @@
 
 use super::{HIDDEN, Lts, Meter, Move, Quotient, System, View};
 use crate::engine::Within;
-use crate::lts::quoted;
+use crate::lts::AutDialect;
 use indexmap::IndexSet;
 
 /// Deterministic and minimal. States are numbered breadth first, from 0 at the start.
@@ -38,9 +38,10 @@ impl Automaton {
     }
 
     /// In the Aldebaran format, which has no final states. `names` are those of the actions.
-    pub fn aut(&self, names: &[String]) -> String {
+    pub fn aut(&self, names: &[String], dialect: AutDialect) -> String {
         let moves = self.moves.iter().enumerate().flat_map(|(from, moves)| moves.iter().map(move |it| (from, it)));
-        let lines = moves.map(|(from, it)| format!("({from}, {}, {})\n", quoted(&names[it.action as usize]), it.to));
+        let lines =
+            moves.map(|(from, it)| format!("({from}, {}, {})\n", dialect.label(&names[it.action as usize]), it.to));
         format!("des (0, {}, {})\n{}", self.transitions(), self.moves.len(), lines.collect::<String>())
     }
 

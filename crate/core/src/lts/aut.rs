@@ -16,8 +16,34 @@ use std::rc::Rc;
 const MAX_STATES_READ: usize = 20_000;
 const MAX_TRANSITIONS_READ: usize = 200_000;
 const MAX_TRANSITIONS_WRITTEN: u32 = 10_000_000;
-/// The label of a step that no rule sees.
-const SILENT: &str = "i";
+/// The labels of a step that no rule sees.
+const SILENT: [&str; 2] = ["i", "tau"];
+
+/// The tools share the format, but not its labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AutDialect {
+    Cadp,
+    Mcrl2,
+}
+
+impl AutDialect {
+    fn silent(self) -> &'static str {
+        match self {
+            Self::Cadp => "i",
+            Self::Mcrl2 => "\"tau\"",
+        }
+    }
+
+    /// The label of a visible step.
+    pub fn label(self, name: &str) -> String {
+        let name = if SILENT.contains(&name) { format!("{name}_") } else { name.to_owned() };
+        quoted(&match self {
+            Self::Cadp => name,
+            // It reads `a(x)|b` as two actions at once, and refuses a label whose parentheses do not pair up.
+            Self::Mcrl2 => name.replace('(', "[").replace(')', "]").replace('|', "/"),
+        })
+    }
+}
 
 pub fn is_aut(text: &str) -> bool {
     text.trim_start().strip_prefix("des").is_some_and(|rest| rest.trim_start().starts_with('('))
@@ -79,7 +105,7 @@ fn net_of(states: &IndexSet<i64>, steps: &IndexSet<(usize, &str, usize)>) -> Net
     let instance = net.instances.push(String::new());
     let mut actions = FxHashMap::default();
     for &(_, name, _) in steps {
-        let kind = if matches!(name, SILENT | "tau") { ElementKind::ExclusiveGateway } else { ElementKind::Task };
+        let kind = if SILENT.contains(&name) { ElementKind::ExclusiveGateway } else { ElementKind::Task };
         actions.entry(name).or_insert_with(|| elements.push(Element::new(&ids.fresh(name), name, quoted(name), kind)));
     }
     for (index, number) in states.iter().enumerate() {
@@ -102,7 +128,7 @@ fn net_of(states: &IndexSet<i64>, steps: &IndexSet<(usize, &str, usize)>) -> Net
 }
 
 /// Every state and step of the net. A step has the name of what is [`shown`] of it, or is silent.
-pub fn write_aut(net: &Rc<Net>, budget: &Budget) -> Result<String> {
+pub fn write_aut(net: &Rc<Net>, dialect: AutDialect, budget: &Budget) -> Result<String> {
     let refusal = |limit: crate::engine::Limit| Error::new(limit.reason(net));
     let size = count(net, false, budget).map_err(refusal)?;
     if size.steps > MAX_TRANSITIONS_WRITTEN.into() {
@@ -113,7 +139,7 @@ pub fn write_aut(net: &Rc<Net>, budget: &Budget) -> Result<String> {
         return Err(Error::new(message));
     }
     let label = |transition: &Transition| {
-        shown(net, &transition.label).map_or(SILENT.to_owned(), |element| quoted(&action_name(net, element)))
+        shown(net, &transition.label).map_or(dialect.silent().to_owned(), |it| dialect.label(&action_name(net, it)))
     };
     let labels: Vec<String> = net.transitions.iter().map(label).collect();
     let graph = explored(net, usize::MAX, budget).map_err(refusal)?;

@@ -91,7 +91,7 @@ impl Statements {
             let pick = format!("picked := true; {}", assignment(branch.place, Op::Add(1)));
             match &branch.when {
                 Some(guard) => self.when(guard, pick),
-                None => self.rest.push(format!("select {pick} [] null end select")),
+                None => self.rest.push(format!("alt {pick} [] null end alt")),
             }
         }
         self.rest.extend(match branching.otherwise {
@@ -161,10 +161,7 @@ pub fn write_lnt(net: &Net, module: &str) -> Result<String> {
     let mut body = match &options[..] {
         [] => "      stop\n".to_owned(),
         [only] => format!("      loop\n{only}      end loop\n"),
-        _ => format!(
-            "      loop\n         select\n{}         end select\n      end loop\n",
-            options.join("         []\n")
-        ),
+        _ => format!("      loop\n         alt\n{}         end alt\n      end loop\n", options.join("         []\n")),
     };
     if !net.places.is_empty() {
         let names: Vec<String> = net.places.indices().map(variable).collect();

@@ -8,7 +8,7 @@ pub(crate) mod layers;
 mod lnt;
 mod picture;
 
-pub use aut::{action_name, is_aut, read_aut, shown, title, write_aut};
+pub use aut::{AutDialect, action_name, is_aut, read_aut, shown, title, write_aut};
 pub use colored::{ColoredLts, Move, Vertex};
 pub use files::{autx, dot};
 pub use lnt::write_lnt;

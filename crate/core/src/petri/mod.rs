@@ -16,7 +16,7 @@ pub use draw::{draw, placed};
 pub(crate) use elements::Distinct;
 pub use finals::Marking;
 pub use owfn::{begins_like_owfn, scan::legal, write_owfn};
-pub use pnml::write_pnml;
+pub use pnml::{write_pnml, write_standard_pnml};
 pub use process::as_process;
 pub(crate) use reach::{never, whole_space};
 
@@ -184,4 +184,16 @@ pub fn summed(arcs: impl IntoIterator<Item = (PlaceId, u32)>) -> Vec<(PlaceId, u
         *sum = sum.saturating_add(weight);
     }
     sums.into_iter().filter(|&(_, weight)| weight > 0).collect()
+}
+
+impl PetriNet {
+    /// For a `format` that has neither inhibitor nor reset arcs.
+    fn require_ordinary_arcs(&self, format: &str) -> Result<()> {
+        let Some(arc) = self.arcs().find(|arc| matches!(arc.kind, ArcKind::Inhibit | ArcKind::Reset)) else {
+            return Ok(());
+        };
+        let kind = if arc.kind == ArcKind::Reset { "reset" } else { "inhibitor" };
+        let (from, to) = (&self.places[arc.place].id, &self.transitions[arc.transition].id);
+        Err(crate::Error::new(format!("{format} cannot hold the {kind} arc from \"{from}\" to \"{to}\".")))
+    }
 }

@@ -42,9 +42,7 @@ fn compare(session: &Session, most: usize, letter: impl Fn(&Label) -> Option<Str
     let Some(theirs) = pat::language(&pat::parse(&text), 4 * most, |event| letters.get(&plain(event)).cloned()) else {
         return false;
     };
-    // A net is at rest, and its CSP# may terminate, also where a partner could still start something.
-    let endings: &[bool] = if text.contains("\nNet() =") { &[false] } else { &[false, true] };
-    if let Some(difference) = ours.difference(&theirs, endings) {
+    if let Some(difference) = ours.difference(&theirs, &[false, true]) {
         panic!("The net and the CSP# differ {difference}\n{}\n{text}", session.texts[0]);
     }
     true
@@ -145,4 +143,14 @@ fn a_transition_system_is_written_and_an_ordered_network_is_refused_by_name() {
     let pools = faultline_models::shapes::ring(3);
     let refusal = bpmn(&pools, Options { network: Network::Global, ..Options::default() }).csp().unwrap_err();
     assert!(refusal.message.contains("order of messages"));
+}
+
+#[test]
+fn a_model_that_always_deadlocks_never_reaches_done() {
+    let text = bpmn("start:s > xor:x > A > and:j > end:e  x > B > j", Options::default()).csp().unwrap();
+    let language = pat::language(&pat::parse(&text), 100, |_| None).unwrap();
+    // `done` lets the process terminate, so it holds in no state if no run terminates.
+    assert!(
+        text.contains("[done] Skip") && language.ends.contains(&Some(false)) && !language.ends.contains(&Some(true))
+    );
 }

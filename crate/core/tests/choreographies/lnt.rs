@@ -79,13 +79,13 @@ impl<'a> Interpreter<'a> {
                 ways.extend(skipped.into_iter().filter(|_| word == "if"));
                 self.expect("end if");
             }
-            "select" => {
+            "alt" => {
                 let before = ways.clone();
                 ways = self.sequence(ways);
                 while self.eats("[]") {
                     ways.extend(self.sequence(before.clone()));
                 }
-                self.expect("end select");
+                self.expect("end alt");
             }
             "var" => {
                 let locals: Vec<&str> = std::iter::from_fn(|| Some(self.next()).filter(|&it| it != "in")).collect();

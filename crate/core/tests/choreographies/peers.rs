@@ -6,6 +6,7 @@ use crate::*;
 use faultline_core::api::Network;
 use faultline_core::api::choreography::Notion;
 use faultline_core::api::compare::{Comparison, Criteria, Side};
+use faultline_core::lts::AutDialect;
 
 fn peers(session: &Session) -> Session {
     let collaboration = open_text(&session.peers_bpmn(&Setting::default(), &Budget::default()).unwrap());
@@ -75,8 +76,14 @@ fn the_minimal_automaton_of_e_booking_follows_its_drawing() {
     let expected = "des (0, 8, 7)\n(0, \"cl_bs_connect\", 1)\n(1, \"cl_bs_request\", 2)\n(2, \"bs_cl_reply\", 3)\n\
         (3, \"cl_bs_request\", 2)\n(3, \"cl_bs_abort\", 4)\n(3, \"cl_bs_book\", 5)\n(5, \"cl_bk_pay\", 6)\n(6, \"bs_db_store\", 4)\n";
     let (session, budget) = (open_text(E_BOOKING), Budget::default());
-    let minimal = Graph::of_aut(&session.minimal_aut(&Setting::default(), None, &budget).unwrap());
+    let minimal = Graph::of_aut(&session.minimal_aut(&Setting::default(), None, AutDialect::Cadp, &budget).unwrap());
     assert!(minimal.moves.len() == 7 && minimal.has_traces_of(&Graph::of_aut(expected)));
     assert!(Graph::of_aut(&session.aut(&budget).unwrap()).has_traces_of(&minimal));
-    assert!(session.minimal_aut(&Setting::default(), Some("bank"), &budget).unwrap_err().message.contains("\"bk\""));
+    assert!(
+        session
+            .minimal_aut(&Setting::default(), Some("bank"), AutDialect::Cadp, &budget)
+            .unwrap_err()
+            .message
+            .contains("\"bk\"")
+    );
 }

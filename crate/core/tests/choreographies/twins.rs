@@ -45,7 +45,11 @@ fn peers_are_the_minimal_projections() {
         let session = open(&notation);
         let Some(whole) = Graph::of_events(&session, MOST) else { continue };
         for (name, expected) in peers_of(&whole) {
-            let peer = Graph::of_aut(&session.minimal_aut(&Setting::default(), Some(&name), &budget).unwrap());
+            let peer = Graph::of_aut(
+                &session
+                    .minimal_aut(&Setting::default(), Some(&name), faultline_core::lts::AutDialect::Cadp, &budget)
+                    .unwrap(),
+            );
             assert!(peer.has_traces_of(&expected) && peer.moves.len() == expected.classes(), "{name} in {notation}");
         }
     }

@@ -111,3 +111,49 @@ fn the_open_nets_of_the_corpus_are_drawn_and_survive_both_formats() {
         assert!(session.drawable_xml(0).is_ok(), "{file:?}");
     }
 }
+
+/// The children and attributes that `ptnet.pntd` and `pnmlcoremodel.rng` of 2009 allow, for the elements that we write.
+fn keeps_to_the_grammar(xml: roxmltree::Node) -> bool {
+    let (attributes, children) = match xml.tag_name().name() {
+        "pnml" => ("", "net"),
+        "net" => ("id type", "name page toolspecific"),
+        "page" => ("id", "name place transition arc toolspecific"),
+        "place" => ("id", "name graphics initialMarking toolspecific"),
+        "transition" => ("id", "name graphics toolspecific"),
+        "arc" => ("id source target", "graphics inscription toolspecific"),
+        "name" | "initialMarking" | "inscription" => ("", "text"),
+        "graphics" => ("", "position"),
+        "position" => ("x y", ""),
+        "toolspecific" => return xml.attributes().map(|it| it.name()).eq(["tool", "version"]),
+        _ => ("", ""),
+    };
+    let is_allowed = |child: roxmltree::Node| children.split(' ').any(|it| it == child.tag_name().name());
+    xml.attributes().map(|it| it.name()).eq(attributes.split_whitespace())
+        && xml.children().filter(|it| it.is_element()).all(|it| is_allowed(it) && keeps_to_the_grammar(it))
+}
+
+#[test]
+fn standard_pnml_keeps_to_the_grammar_and_loses_nothing() {
+    let sessions = [
+        net("t: i ?order > p !invoice !invoice; u: p #press > o"),
+        diagram("start:s > xor:x > A > and:j > end:e  x > B > j"),
+        diagram("pool:P { start:s > or:x > send:A > end:e  x > receive:B > e } pool:Q  A ~> Q  Q ~> B"),
+    ];
+    for session in sessions {
+        let text = session.export(Format::Pnml2009, None, &Budget::default()).unwrap();
+        assert!(keeps_to_the_grammar(faultline_core::text::parse_xml(&text).unwrap().root_element()), "{text}");
+        let extended = |session: &Session| session.export(Format::Pnml, None, &Budget::default()).unwrap();
+        assert_eq!(extended(&read(&text).unwrap()), extended(&read(extended(&session)).unwrap()));
+    }
+}
+
+#[test]
+fn mcrl2_gets_its_own_silent_label_and_no_multi_action() {
+    let model = faultline_models::bpmn("start:s > A > i > tau").replace("name=\"A\"", "name=\"1) yes|no\"");
+    let labels = |format| {
+        let text = read(&model).unwrap().export(format, None, &Budget::default()).unwrap();
+        Vec::from_iter(text.lines().skip(1).map(|line| line.split(", ").nth(1).unwrap().to_owned())).join(" ")
+    };
+    assert_eq!(labels(Format::AutMcrl2), r#""tau" "1] yes/no" "i_" "tau_""#);
+    assert_eq!(labels(Format::Aut), r#"i "1) yes|no" "i_" "tau_""#);
+}

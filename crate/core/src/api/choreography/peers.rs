@@ -7,6 +7,7 @@ use crate::data::scan::loose;
 use crate::engine::{Budget, Limit};
 use crate::equivalence::{Automaton, Meter, QUICK};
 use crate::export::write_model;
+use crate::lts::AutDialect;
 use crate::text::listed;
 use crate::{Error, Result};
 use serde::Serialize;
@@ -94,7 +95,13 @@ impl Session {
     }
 
     /// A minimal peer in the Aldebaran format, or without a name the minimal automaton of the choreography.
-    pub fn minimal_aut(&self, setting: &Setting, name: Option<&str>, budget: &Budget) -> Result<String> {
+    pub fn minimal_aut(
+        &self,
+        setting: &Setting,
+        name: Option<&str>,
+        dialect: AutDialect,
+        budget: &Budget,
+    ) -> Result<String> {
         let stages = self.runnable_stages(setting)?;
         let (stage, peer) = match name {
             Some(name) => participant(&stages, name).map(|(stage, peer)| (stage, Some(peer)))?,
@@ -102,7 +109,7 @@ impl Session {
         };
         let automaton =
             minimal(stage, peer, u64::MAX, budget).map_err(|limit| Error::new(limit.reason(stage.net())))?;
-        Ok(automaton.aut(&stage.event_names()))
+        Ok(automaton.aut(&stage.event_names(), dialect))
     }
 
     fn runnable_stages(&self, setting: &Setting) -> Result<Vec<Stage>> {

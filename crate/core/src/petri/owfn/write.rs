@@ -2,19 +2,15 @@
 
 use super::condition::written;
 use super::scan::legal;
+use crate::Result;
 use crate::net::PlaceId;
 use crate::petri::elements::Distinct;
-use crate::petri::{ArcKind, PetriNet, PlaceKind};
-use crate::{Error, Result};
+use crate::petri::{PetriNet, PlaceKind};
 use index_vec::{IndexVec, index_vec};
 use indexmap::IndexMap;
 
 pub fn write_owfn(net: &PetriNet) -> Result<String> {
-    if let Some(arc) = net.arcs().find(|arc| matches!(arc.kind, ArcKind::Inhibit | ArcKind::Reset)) {
-        let kind = if arc.kind == ArcKind::Reset { "reset" } else { "inhibitor" };
-        let (from, to) = (&net.places[arc.place].id, &net.transitions[arc.transition].id);
-        return Err(Error::new(format!("An .owfn file cannot hold the {kind} arc from \"{from}\" to \"{to}\".")));
-    }
+    net.require_ordinary_arcs("An .owfn file")?;
     let (mut distinct, mut names) = (Distinct::default(), index_vec![String::new(); net.places.len()]);
     let mut name = |name: &str, id: &str| distinct.name(&legal(if name.is_empty() { id } else { name }));
     // Partners find each other by the names of their channels, so those have first pick.

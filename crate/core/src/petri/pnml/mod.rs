@@ -5,7 +5,7 @@ mod read;
 mod write;
 
 pub(super) use read::read;
-pub use write::write_pnml;
+pub use write::{write_pnml, write_standard_pnml};
 
 /// What marks our own additions to a file.
 const TOOL: &str = "Faultline";

@@ -43,12 +43,15 @@ pub fn read(text: &str) -> Result<PetriNet> {
             "This is a high-level net, whose tokens carry data. Faultline reads place/transition nets.",
         ));
     }
-    children(module, "ports").flat_map(|ports| children(ports, "port")).try_for_each(|port| reader.port(port))?;
+    additions(module, "ports")
+        .chain(additions(net, "ports"))
+        .flat_map(|ports| children(ports, "port"))
+        .try_for_each(|port| reader.port(port))?;
     parts.iter().try_for_each(|&part| reader.node(part))?;
     reader.follow_references(net)?;
     parts.iter().filter(|part| tag(**part) == "arc").try_for_each(|&arc| reader.arc(arc))?;
     reader.sum_arcs(net)?;
-    let beside = parts.iter().copied().chain(module.children());
+    let beside = parts.iter().copied().chain(module.children()).chain(ours(net).flat_map(|tool| tool.children()));
     reader.net.finals = reader.finals(&beside.collect::<Vec<Xml>>())?;
     let mut net = reader.net;
     if pages > 1 {
@@ -57,6 +60,15 @@ pub fn read(text: &str) -> Result<PetriNet> {
     }
     start_at_source(&mut net);
     Ok(net)
+}
+
+fn ours(xml: Xml<'_>) -> impl Iterator<Item = Xml<'_>> {
+    children(xml, "toolspecific").filter(|tool| tool.attribute("tool") == Some(TOOL))
+}
+
+/// Children that the standard lacks, also where they are wrapped to keep to it.
+fn additions<'a>(xml: Xml<'a>, name: &'a str) -> impl Iterator<Item = Xml<'a>> {
+    children(xml, name).chain(ours(xml).flat_map(move |tool| children(tool, name)))
 }
 
 /// The children of the net and of its pages at any depth, and how many of those hold nodes.
@@ -129,12 +141,12 @@ impl<'a> Reader<'a> {
 
     fn transition(&mut self, xml: Xml<'a>) -> Result<TransitionId> {
         let id = required(xml, "id")?.to_owned();
-        let silent = children(xml, "toolspecific").any(|tool| tool.attribute("activity") == Some(INVISIBLE));
+        let silent = additions(xml, "toolspecific").any(|tool| tool.attribute("activity") == Some(INVISIBLE));
         let (name, at) = (name(xml).unwrap_or_else(|| id.clone()), positions(xml).next());
         let transition = self.net.transitions.push(Transition { id, name, silent, at, ..Transition::default() });
         for (word, kind) in [("receive", ArcKind::Consume), ("send", ArcKind::Produce), ("synchronize", ArcKind::Meet)]
         {
-            for event in children(xml, word) {
+            for event in additions(xml, word) {
                 let id = required(event, "idref")?;
                 let label = self.labels.get(id).ok_or_else(|| error(event, format!("No port has \"{id}\".")))?;
                 self.connect(event, transition, *label, kind, 1)?;

@@ -1,6 +1,9 @@
-//! Writes standard PNML for a closed net. One with an interface is a module with ports, as Wendy's library reads it.
+//! Writes PNML in two dialects. The extended one has final markings as ProM reads them, and a net with an interface is a
+//! module with ports, as Wendy's library reads it. The standard one keeps to the 2009 grammar of place/transition nets, so
+//! it has the same additions inside `toolspecific` elements.
 
 use super::{INVISIBLE, TOOL, TOOL_VERSION};
+use crate::Result;
 use crate::export::{Ids, Markup};
 use crate::net::{PlaceId, TransitionId};
 use crate::petri::owfn::{condition::written, scan::legal};
@@ -11,30 +14,59 @@ use indexmap::IndexMap;
 const NAMESPACE: &str = "http://www.pnml.org/version-2009/grammar/pnml";
 const NET_TYPE: &str = "http://www.pnml.org/version-2009/grammar/ptnet";
 
+#[derive(Clone, Copy, PartialEq)]
+enum Dialect {
+    Extended,
+    Standard,
+}
+
 struct Writer<'a> {
     net: &'a PetriNet,
+    dialect: Dialect,
     ids: Ids,
     places: IndexVec<PlaceId, String>,
     transitions: IndexVec<TransitionId, String>,
 }
 
 pub fn write_pnml(net: &PetriNet) -> String {
+    write(net, Dialect::Extended)
+}
+
+pub fn write_standard_pnml(net: &PetriNet) -> Result<String> {
+    net.require_ordinary_arcs("Standard PNML")?;
+    Ok(write(net, Dialect::Standard))
+}
+
+fn write(net: &PetriNet, dialect: Dialect) -> String {
     let (mut ids, mut places) = (Ids::default(), index_vec![String::new(); net.places.len()]);
     // Other tools know a channel by its id alone, so channels have first pick.
     for place in net.interface().chain(net.places.indices().filter(|&it| !net.places[it].kind.is_interface())) {
         places[place] = ids.fresh(&legal(&net.places[place].id));
     }
     let transitions = net.transitions.iter().map(|transition| ids.fresh(&transition.id)).collect();
-    let (mut writer, mut out) = (Writer { net, ids, places, transitions }, Markup::default());
-    out.element("pnml", &[("xmlns", NAMESPACE)], |out| match net.interface().next() {
-        None => writer.net(out, true),
-        Some(_) => out.element("module", &[], |out| {
+    let (mut writer, mut out) = (Writer { net, dialect, ids, places, transitions }, Markup::default());
+    let is_module = dialect == Dialect::Extended && net.interface().next().is_some();
+    out.element("pnml", &[("xmlns", NAMESPACE)], |out| {
+        if !is_module {
+            return writer.net(out, true);
+        }
+        out.element("module", &[], |out| {
             writer.ports(out);
             writer.net(out, false);
             writer.final_markings(out);
-        }),
+        });
     });
     format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", out.finish())
+}
+
+impl Dialect {
+    /// Writes what the standard has no element for.
+    fn addition(self, out: &mut Markup, content: impl FnOnce(&mut Markup)) {
+        match self {
+            Self::Extended => content(out),
+            Self::Standard => out.element("toolspecific", &[("tool", TOOL), ("version", TOOL_VERSION)], content),
+        }
+    }
 }
 
 fn label(out: &mut Markup, tag: &str, text: &str) {
@@ -65,7 +97,7 @@ impl Writer<'_> {
         });
     }
 
-    fn net(&mut self, out: &mut Markup, is_closed: bool) {
+    fn net(&mut self, out: &mut Markup, is_whole: bool) {
         let net = self.net;
         out.element("net", &[("id", &self.ids.fresh("net")), ("type", NET_TYPE)], |out| {
             label(out, "name", &net.name);
@@ -82,8 +114,13 @@ impl Writer<'_> {
                     out.text("finalCondition", &[], &written(&net.finals, &self.places));
                 });
             }
-            if is_closed {
-                self.final_markings(out);
+            if is_whole {
+                self.dialect.addition(out, |out| {
+                    if net.interface().next().is_some() {
+                        self.ports(out);
+                    }
+                    self.final_markings(out);
+                });
             }
         });
     }
@@ -110,17 +147,23 @@ impl Writer<'_> {
         out.element("transition", &[("id", &self.transitions[id])], |out| {
             label(out, "name", &transition.name);
             graphics(out, transition.at.as_slice());
-            if transition.silent {
-                out.empty("toolspecific", &[("tool", "ProM"), ("version", "6.4"), ("activity", INVISIBLE)]);
+            let is_outer = |arc: &Arc| self.net.places[arc.place].kind.is_interface();
+            if !transition.silent && !self.net.arcs_of(id).any(|arc| is_outer(&arc)) {
+                return;
             }
-            for arc in self.net.arcs_of(id).filter(|arc| self.net.places[arc.place].kind.is_interface()) {
-                let tag = match arc.kind {
-                    ArcKind::Consume => "receive",
-                    ArcKind::Produce => "send",
-                    _ => "synchronize",
-                };
-                (0..arc.weight).for_each(|_| out.empty(tag, &[("idref", &self.places[arc.place])]));
-            }
+            self.dialect.addition(out, |out| {
+                if transition.silent {
+                    out.empty("toolspecific", &[("tool", "ProM"), ("version", "6.4"), ("activity", INVISIBLE)]);
+                }
+                for arc in self.net.arcs_of(id).filter(is_outer) {
+                    let tag = match arc.kind {
+                        ArcKind::Consume => "receive",
+                        ArcKind::Produce => "send",
+                        _ => "synchronize",
+                    };
+                    (0..arc.weight).for_each(|_| out.empty(tag, &[("idref", &self.places[arc.place])]));
+                }
+            });
         });
     }
 
