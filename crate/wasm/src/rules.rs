@@ -2,8 +2,9 @@
 
 use crate::{Checker, Refusal, Reply, receive, reply};
 use faultline_core::api::{Finding, Judgement};
-use faultline_core::data::{DataOverview, Declarations};
+use faultline_core::data::{DataOverview, Declarations, SavedRule};
 use faultline_core::rules::RuleReading;
+use faultline_core::text::decode;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -56,6 +57,12 @@ impl Checker {
     #[wasm_bindgen(js_name = withDeclarations)]
     pub fn with_declarations(&self, declarations: Ts<Declarations>) -> Result<String, Refusal> {
         Ok(self.session.with_declarations(&receive(&declarations)?)?)
+    }
+
+    /// A rule as it must read once the main file has these `bytes`, in which elements and variables may have other names.
+    #[wasm_bindgen(js_name = ruleAfter)]
+    pub fn rule_after(&self, rule: Ts<SavedRule>, bytes: &[u8]) -> Reply<SavedRule> {
+        reply(&self.session.rule_after(&receive(&rule)?, &decode(bytes)?)?)
     }
 
     #[wasm_bindgen(js_name = withTie)]

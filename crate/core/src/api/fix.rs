@@ -35,7 +35,7 @@ impl Session {
 
     /// The main file with the edit that a modeler made, given what that saved before and after it.
     pub fn with_edit(&self, before: &str, after: &str) -> Result<String> {
-        carry_over(&self.drawable_xml(0)?, before, after)
+        self.following_elements(carry_over(&self.drawable_xml(0)?, before, after)?)
     }
 }
 

@@ -12,6 +12,7 @@ pub mod fix;
 mod kind;
 mod library;
 pub mod petri;
+mod renaming;
 mod rules;
 mod run;
 pub mod service;

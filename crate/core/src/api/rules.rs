@@ -5,7 +5,7 @@ use crate::analysis::{Outcome, Verdict};
 use crate::data::{Data, DataOverview, Declarations};
 use crate::engine::Budget;
 use crate::executor::Scenario;
-use crate::export::{promela, with_declarations};
+use crate::export::promela;
 use crate::net::Step;
 use crate::property::Property;
 use crate::rules::{Rule, RuleReading, chart, circumstances, names};
@@ -128,13 +128,12 @@ impl Session {
         DataOverview::new(&self.model, &self.data)
     }
 
-    /// The main file's text with these declarations in place of its own.
+    /// The main file's text with these declarations in place of its own. What uses a renamed variable follows it.
     pub fn with_declarations(&self, declarations: &Declarations) -> Result<String> {
         if !matches!(self.kind, Kind::Bpmn | Kind::Choreography) {
             return Err(Error::new("Only a BPMN file can hold rules and variables."));
         }
-        Data::resolve(declarations.clone(), &self.model)?;
-        with_declarations(&self.texts[0], declarations)
+        self.following_variables(&Data::resolve(declarations.clone(), &self.model)?)
     }
 
     /// The main file's text with the two gateways tied to one new variable.

@@ -69,6 +69,13 @@ impl Session {
         Self::read(self.names.clone(), self.texts.clone(), options, read_any)
     }
 
+    /// The session with another text for its first file.
+    pub(super) fn revised(&self, text: &str) -> Result<Self> {
+        let mut texts = self.texts.clone();
+        texts[0] = text.to_owned();
+        Self::read(self.names.clone(), texts, self.options, read_any)
+    }
+
     fn decoded(sources: &[Source], options: Options, reader: Reader) -> Result<Self> {
         let names: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
         let text = |source: &Source| decode(&source.bytes).map_err(|error| naming(&names, &source.name, error));

@@ -1,6 +1,6 @@
 //! Reads conditions in simple FEEL, `${...}` or Promela form. `evaluate` gives them their meaning.
 
-use super::scan::{Cursor, Kind, Span, Syntax};
+use super::scan::{Cursor, Kind, Span, Syntax, Token, spliced};
 use crate::Result;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
@@ -59,6 +59,21 @@ impl Condition {
             cursor.expect("}")?;
         }
         if cursor.is_done() { Ok(condition) } else { Err(cursor.expected("`and`, `or` or the end of the condition")) }
+    }
+
+    /// The text with each old name of a variable replaced by its new one, also where it cannot be read as a whole.
+    pub fn renamed(text: &str, names: &[(&str, &str)]) -> String {
+        let tokens = Cursor::new(text, &SYNTAX).map(|cursor| cursor.tokens).unwrap_or_default();
+        let is_word = |token: &Token| token.kind == Kind::Word && !token.says(KEYWORDS);
+        let change = |words: &[Token]| {
+            let whole = words.iter().map(|word| word.text.as_str()).collect::<Vec<&str>>().join(" ");
+            let name = whole.strip_suffix(".equals").unwrap_or(&whole);
+            let (_, new) = names.iter().find(|(old, _)| *old == name)?;
+            let span = words[0].span.start..words.last()?.span.end - (whole.len() - name.len());
+            // After a dot it is a member of something else.
+            (!text[..span.start].ends_with('.') || text[..span.start].ends_with("..")).then(|| (span, new.to_string()))
+        };
+        spliced(text, tokens.split(|token| !is_word(token)).filter_map(change).collect())
     }
 
     /// Calls `visit` for each comparison.

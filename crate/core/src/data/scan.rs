@@ -73,6 +73,22 @@ pub fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
+/// `text` between bars, such that it is read back unchanged.
+pub fn between_bars(text: &str) -> String {
+    format!("|{}|", text.replace('\\', "\\\\").replace('|', "\\|"))
+}
+
+/// `text` with these parts replaced, none of which overlap.
+pub fn spliced(text: &str, mut changes: Vec<(Span, String)>) -> String {
+    changes.sort_by_key(|(span, _)| span.start);
+    let (mut result, mut done) = (String::new(), 0);
+    for (span, new) in &changes {
+        result.extend([&text[done..span.start.max(done)], new]);
+        done = done.max(span.end);
+    }
+    result + &text[done..]
+}
+
 /// White space, and the invisible characters that come along when text is pasted.
 pub fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')

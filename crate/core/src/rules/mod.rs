@@ -7,12 +7,15 @@ mod circumstances;
 pub mod gpsl;
 pub(crate) mod logic;
 mod mcl;
+mod mentions;
 pub mod names;
 mod reading;
+mod renaming;
 pub mod sentence;
 
 pub use circumstances::circumstances;
 pub use reading::RuleReading;
+pub use renaming::Renaming;
 
 use crate::Result;
 use crate::data::Data;

@@ -7,6 +7,7 @@ mod mcl;
 mod models;
 mod names;
 mod papers;
+mod renaming;
 mod saving;
 mod sentences;
 mod spin;

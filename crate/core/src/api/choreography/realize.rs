@@ -1,9 +1,9 @@
 //! Realizability, and repair.
 
-use super::{AddedMessage, Judgement, NoRepair, Setting, open, with_diagram};
+use super::{AddedMessage, Judgement, NoRepair, Setting, with_diagram};
 use crate::Result;
 use crate::analysis::Verdict;
-use crate::api::{Opened, Session};
+use crate::api::Session;
 use crate::choreography::{CHECKS, Outline, Peers, Realizer, mend};
 use crate::engine::Budget;
 use crate::equivalence::Meter;
@@ -76,13 +76,5 @@ impl Session {
         }
         let xml = with_diagram(&text)?;
         Ok(Ok(Repair { checks: self.revised(&xml)?.realize(setting, budget)?, additions, xml }))
-    }
-
-    /// The session with another text for its first file.
-    fn revised(&self, text: &str) -> Result<Session> {
-        let (names, mut texts, options) = (self.names.clone(), self.texts.clone(), self.options);
-        texts[0] = text.to_owned();
-        let Opened { model, data, net, problems, assumptions } = open(&names, &texts, &options)?;
-        Ok(Session { kind: self.kind, names, texts, model, data, options, net: net.into(), problems, assumptions })
     }
 }

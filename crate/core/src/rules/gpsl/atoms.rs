@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::data::Strangers;
-use crate::data::scan::{Kind, Span, Token, loose, quote};
+use crate::data::scan::{Kind, Span, Token, between_bars, loose, quote};
 use crate::net::{ElementId, Guard};
 use crate::property::Atom;
 use crate::rules::binder::Binder;
@@ -54,7 +54,7 @@ impl Binder<'_> {
     pub fn condition(&mut self, text: &str, span: &Span, becomes: bool) -> Result<Formula> {
         let guard = self.data.guard(text, Strangers::AreErrors).map_err(|error| self.error(span, error.message))?;
         let (atom, sign) = if becomes { (Atom::Becomes(guard), "+ ") } else { (Atom::State(guard), "") };
-        self.atom(span, atom, &|| format!("|{sign}{}|", text.replace('\\', "\\\\").replace('|', "\\|")))
+        self.atom(span, atom, &|| between_bars(&format!("{sign}{text}")))
     }
 
     /// `op:state:scope:id`. The scope names the diagram, which ids make needless, so it may be left out.

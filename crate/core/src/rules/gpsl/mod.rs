@@ -4,9 +4,12 @@ mod atoms;
 mod file;
 mod lower;
 mod machine;
+mod mentions;
 mod parse;
 mod print;
 mod syntax;
+
+pub(super) use mentions::{is_bare_name, mentions};
 
 use super::Rule;
 use super::binder::{Binder, MAX_DOUBTS};

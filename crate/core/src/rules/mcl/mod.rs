@@ -2,6 +2,8 @@
 
 mod parse;
 
+pub(super) use parse::mentions;
+
 use super::Rule;
 use super::binder::Binder;
 use super::logic::{Cube, Formula, Numbering, Tableau, View};

@@ -1,9 +1,10 @@
 //! Reads MCL's regular formulas, and binds their actions on the way.
 
 use crate::Result;
-use crate::data::scan::{Cursor, Kind, Span, Syntax};
+use crate::data::scan::{Cursor, Kind, Span, Syntax, Token};
 use crate::rules::binder::Binder;
 use crate::rules::logic::Formula;
+use crate::rules::mentions::Mention;
 use crate::rules::names;
 
 // `\*`, `^*` and `$` are what a formula brings along when it is copied from Markdown or LaTeX.
@@ -45,6 +46,17 @@ pub fn parse(binder: &mut Binder) -> Result<Statement> {
     }
     let statement = parser.statement()?;
     if parser.cursor.is_done() { Ok(statement) } else { Err(parser.cursor.expected("the end of the rule")) }
+}
+
+pub fn mentions(text: &str) -> Result<Vec<Mention>> {
+    let tokens = Cursor::new(text, &SYNTAX)?.tokens;
+    let start = tokens.iter().position(|token| token.says("end_library")).map_or(0, |end| end + 1);
+    let mention = |token: Token| match token.kind {
+        Kind::Quoted('\'') => Some(Mention::Pattern(token)),
+        Kind::Symbol | Kind::End => None,
+        _ => (!token.says("true false nil not and or inevitable")).then_some(Mention::Element(token)),
+    };
+    Ok(tokens.into_iter().skip(start).filter_map(mention).collect())
 }
 
 impl Parser<'_, '_> {
