@@ -26,15 +26,23 @@ function Summary({ variable: { name, values, first, sets } }: { variable: Declar
   );
 }
 
-function put(index: number | undefined, variable: DeclaredVariable): Promise<void> {
-  return declare(({ variables }) => ({ variables: replaced(variables, index ?? variables.length, variable) }));
+/** In place of the variable that is called `old`. One that a second click brings again is there just once. */
+function put(variable: DeclaredVariable, old?: string): Promise<void> {
+  return declare(({ variables }) => {
+    const isIt = (other: DeclaredVariable): boolean =>
+      other.name === old || JSON.stringify(other) === JSON.stringify(variable);
+    return {
+      variables: replaced(variables, variables.some(isIt) ? variables.findIndex(isIt) : variables.length, variable),
+    };
+  });
 }
 
 /** The conditions that were typed for a variable go with it. */
-function remove(index: number, { choices }: DataOverview): Promise<void> {
+function remove(index: number, { choices, declarations }: DataOverview): Promise<void> {
+  const name = declarations.variables[index]?.name;
   const reading = choices.flatMap(({ branches }) => branches).filter(({ reads }) => reads.includes(index));
   return discard('The variable', ({ variables, conditions }) => ({
-    variables: replaced(variables, index),
+    variables: variables.filter((variable) => variable.name !== name),
     conditions: conditions.filter(({ flow }) => !reading.some((branch) => branch.flow === flow)),
   }));
 }
@@ -66,7 +74,7 @@ export function DataSection({ data }: { data: DataOverview }): JSX.Element {
         {declarations.variables.map((variable, index) => (
           <li key={variable.name}>
             {editing === index ? (
-              <VariableForm variable={variable} onSave={(changed) => put(index, changed)} onClose={close} />
+              <VariableForm variable={variable} onSave={(changed) => put(changed, variable.name)} onClose={close} />
             ) : (
               <div class="card row variable">
                 <Summary variable={variable} />
@@ -84,7 +92,7 @@ export function DataSection({ data }: { data: DataOverview }): JSX.Element {
               class="small"
               aria-label={`Add ${variable.name}`}
               title="A condition in the diagram reads this variable"
-              onClick={() => void put(undefined, variable).catch(complain)}
+              onClick={() => void put(variable).catch(complain)}
             >
               <Icon name="plus" /> Add
             </button>
@@ -102,7 +110,7 @@ export function DataSection({ data }: { data: DataOverview }): JSX.Element {
         ))}
       </ul>
       {editing === 'new' ? (
-        <VariableForm variable={NEW} onSave={(variable) => put(undefined, variable)} onClose={close} />
+        <VariableForm variable={NEW} onSave={(variable) => put(variable)} onClose={close} />
       ) : (
         <div class="row wrap">
           <button type="button" onClick={() => setEditing('new')}>

@@ -10,7 +10,18 @@ import type { Viewer } from './viewer';
 
 const area = ({ bounds }: Drawn): number => (bounds ? bounds.width * bounds.height : 0);
 
-function drawUnattached(viewer: Viewer, semantic: Semantic, di: Drawn, root: Root): void {
+/** The pool or open subprocess that the element is in, so that the two move together. */
+function containerOf({ $parent: scope }: Semantic, root: Root): Root {
+  const holds = ({ businessObject, collapsed }: Shape): boolean =>
+    !collapsed && (businessObject === scope || (businessObject as Semantic).get('processRef') === scope);
+  const find = (shapes: Shape[]): Shape | undefined =>
+    shapes.length
+      ? (shapes.find(holds) ?? find(shapes.flatMap(({ children = [] }) => children as Shape[])))
+      : undefined;
+  return (scope && (find(root.children as Shape[]) as unknown as Root)) ?? root;
+}
+
+function drawUnattached(viewer: Viewer, semantic: Semantic, di: Drawn, container: Root): void {
   const [canvas, factory] = [viewer.get('canvas'), viewer.get('elementFactory')];
   const base = { id: semantic.id, type: semantic.$type, businessObject: semantic, di };
   const waypoints = di.waypoint?.map(({ x, y }) => ({ x, y })) ?? [];
@@ -19,11 +30,10 @@ function drawUnattached(viewer: Viewer, semantic: Semantic, di: Drawn, root: Roo
       viewer.get('elementRegistry').get(end?.id ?? ''),
     );
     const [source, target] = ends as (Shape | undefined)[];
-    const scope = semantic.$type === 'bpmn:SequenceFlow' ? (source ?? target)?.parent : undefined;
-    canvas.addConnection(factory.createConnection({ ...base, waypoints, source, target }), (scope as Root) ?? root);
+    canvas.addConnection(factory.createConnection({ ...base, waypoints, source, target }), container);
   } else if (di.bounds && semantic.$type === 'bpmn:BoundaryEvent') {
     const { x, y, width, height } = di.bounds;
-    canvas.addShape(factory.createShape({ ...base, x, y, width, height }), root);
+    canvas.addShape(factory.createShape({ ...base, x, y, width, height }), container);
   }
 }
 
@@ -35,10 +45,11 @@ function draw(viewer: Viewer, di: Drawn, root: Root): void {
     !/Task$|Event$|Gateway$|Flow$|Process$|Activity$|Transaction$|Participant$|Lane$/.test(semantic.$type)
   )
     return;
+  const container = containerOf(semantic, root);
   try {
-    viewer.get('bpmnImporter').add(semantic, di, root as never);
+    viewer.get('bpmnImporter').add(semantic, di, container as never);
   } catch {
-    if (!registry.get(semantic.id)) drawUnattached(viewer, semantic, di, root);
+    if (!registry.get(semantic.id)) drawUnattached(viewer, semantic, di, container);
   }
 }
 

@@ -15,12 +15,17 @@ export function resolveReferences({ references, elementsById }: Parsed): void {
   }
 }
 
-/** A diagram that names nothing drawable as its subject shows the collaboration, or else the first process. */
+/**
+ * A diagram with pools shows their collaboration, whatever it names as its subject. Another one that names nothing
+ * drawable shows the collaboration, or else the first process.
+ */
 export function supplySubjects({ diagrams = [], rootElements = [] }: Definitions): void {
   const first = (type: string): Semantic | undefined => rootElements.find(({ $type }) => $type === type);
   for (const { plane } of diagrams) {
     const isDrawable = /Process$|Transaction$|Collaboration$/.test(plane?.bpmnElement?.$type ?? '');
-    if (plane && !isDrawable) plane.bpmnElement = first('bpmn:Collaboration') ?? first('bpmn:Process');
+    const pool = plane?.planeElement?.find(({ bpmnElement }) => bpmnElement?.$type === 'bpmn:Participant');
+    if (plane && pool && plane.bpmnElement?.$type === 'bpmn:Process') plane.bpmnElement = pool.bpmnElement?.$parent;
+    else if (plane && !isDrawable) plane.bpmnElement = first('bpmn:Collaboration') ?? first('bpmn:Process');
   }
 }
 

@@ -17,7 +17,7 @@ import { drawLeftovers } from './leftovers';
 import type { Definitions, Parsed } from './moddle';
 import { followTheme, resolveReferences, supplySubjects, widenLabels } from './repair';
 
-interface Services {
+export interface Services {
   bpmnImporter: BpmnImporter;
   canvas: Canvas;
   elementRegistry: ElementRegistry;

@@ -1,12 +1,12 @@
 /** The rule that is being written. */
 
-import { signal } from '@preact/signals';
+import { array, boolean, custom, number, object, optional, picklist, string } from 'valibot';
 import type { ChartItem, SavedRule, Sentence } from '../../pkg/faultline';
 import { clerk } from '../data/store';
 import { complain } from '../store/alerts';
 import { model } from '../store/model';
-import { currentDocument } from '../store/view';
-import { chartText, sentenceText } from './text';
+import { forSelf, kept } from '../store/parts';
+import { chartText, PATTERNS, SCOPES, sentenceText } from './text';
 
 export type Form = 'sentence' | 'chart' | 'text';
 
@@ -16,6 +16,8 @@ export interface Draft {
   readonly sentence: Sentence;
   readonly chart: ChartItem[];
   readonly text: string;
+  /** The text says something that no other form holds, so they do not write over it. */
+  readonly isTextOwn?: boolean;
   readonly name: string;
   /** The saved rule that it will replace. */
   readonly original?: SavedRule;
@@ -29,7 +31,19 @@ export const BLANK: Draft = {
   name: '',
 };
 
-export const draft = signal<Draft | undefined>(undefined);
+const keyOf = <T extends object>(table: T) => picklist(Object.keys(table) as (keyof T & string)[]);
+const SLOTS = array(array(string()));
+const DRAFT = object({
+  form: picklist(['sentence', 'chart', 'text']),
+  sentence: object({ pattern: keyOf(PATTERNS), slots: SLOTS, count: number(), scope: keyOf(SCOPES), bounds: SLOTS }),
+  chart: array(custom<ChartItem>((item) => item instanceof Object)),
+  text: string(),
+  isTextOwn: optional(boolean()),
+  name: string(),
+  original: optional(object({ name: string(), text: string() })),
+});
+
+export const draft = kept<Draft | undefined>('composer', DRAFT, undefined, forSelf);
 
 type Unfinished = Pick<Draft, 'text' | 'name' | 'original'>;
 
@@ -47,7 +61,7 @@ export function unfinished(): Unfinished | undefined {
 /** Without `next`, the user is done with the draft. */
 export function setDraft(next: Draft | undefined): void {
   draft.value = next;
-  const text = next && textOf(next);
+  const text = next && ((next.isTextOwn && next.text) || textOf(next));
   try {
     if (!text) sessionStorage.removeItem(storageKey());
     else sessionStorage.setItem(storageKey(), JSON.stringify({ text, name: next.name, original: next.original }));
@@ -55,8 +69,6 @@ export function setDraft(next: Draft | undefined): void {
     // Without storage, it lasts as long as its diagram is open.
   }
 }
-
-currentDocument.subscribe(() => (draft.value = undefined));
 
 export function edit(changed: Partial<Draft>): void {
   setDraft({ ...(draft.peek() ?? BLANK), ...changed });
@@ -78,7 +90,14 @@ export async function load(text: string, rest: Partial<Draft> = {}): Promise<voi
     const { sentence, chart } = await clerk.call('readRule', text);
     // A form would drop the comments.
     const form = /\/[/*]/.test(text) ? 'text' : sentence ? 'sentence' : chart ? 'chart' : 'text';
-    edit({ form, text, ...(sentence && { sentence }), ...(chart && { chart }), ...rest });
+    edit({
+      form,
+      text,
+      isTextOwn: form === 'text' && !!text.trim(),
+      ...(sentence && { sentence }),
+      ...(chart && { chart }),
+      ...rest,
+    });
   } catch (error) {
     complain(error);
   }
@@ -89,5 +108,5 @@ export async function switchTo(form: Form): Promise<void> {
   const current = draft.peek() ?? BLANK;
   if (form === current.form) return;
   if (current.form === 'text') await load(current.text, { form });
-  else edit({ form, text: (form === 'text' && textOf(current)) || current.text });
+  else edit({ form, text: (form === 'text' && !current.isTextOwn && textOf(current)) || current.text });
 }

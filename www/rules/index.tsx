@@ -9,6 +9,7 @@ import { activeRule } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { Composer } from './Composer';
 import { BLANK, defaultName, draft, load, unfinished } from './draft';
+import './following';
 import { RuleList } from './RuleList';
 import './rules.css';
 

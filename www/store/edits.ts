@@ -44,9 +44,15 @@ currentDocument.subscribe(() => {
   onDisk = resumed?.onDisk;
 });
 
+/** Each works out what must change when the main file gets these bytes, and gives the way to change it. */
+export const followers = new Set<(bytes: Uint8Array) => Promise<(() => void) | undefined>>();
+
 async function replace(before: Model, files: Version): Promise<boolean> {
   if (!isUnsaved.peek()) onDisk = before.texts[0];
+  const bytes = files[0]?.bytes ?? new Uint8Array();
+  const changes = await Promise.all(Array.from(followers, (follow) => follow(bytes).catch(() => undefined)));
   if (!(await revise(before, { files }))) return false;
+  for (const change of changes) change?.();
   isUnsaved.value = model.peek()?.texts[0] !== onDisk;
   keepDraft();
   return true;

@@ -54,13 +54,16 @@ interface IconButtonProps {
   onClick: () => void;
 }
 
-export function IconButton({ icon, label, shortcut, ...rest }: IconButtonProps): JSX.Element {
+export function IconButton({ icon, label, shortcut, onClick, ...rest }: IconButtonProps): JSX.Element {
+  // The second half of a double click would hit whatever has moved into the place of the deleted thing.
+  const isIgnored = ({ detail }: MouseEvent): boolean => icon === 'trash' && detail > 1;
   return (
     <button
       type="button"
       class="quiet square"
       aria-label={label}
       title={shortcut ? `${label} (${shortcut})` : label}
+      onClick={(event) => isIgnored(event) || onClick()}
       {...rest}
     >
       <Icon name={icon} />

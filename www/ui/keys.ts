@@ -36,14 +36,18 @@ function isTaken({ target, key }: KeyboardEvent): boolean {
   return target.matches('input, textarea, select, [contenteditable]');
 }
 
-addEventListener('keydown', (event) => {
+function dispatch(event: KeyboardEvent, applies: (shortcut: Shortcut) => boolean): void {
   // Picking from a list of suggestions sends an event without a key.
   if (event.defaultPrevented || event.altKey || !event.key) return;
   const [hasControl, isLetter] = [event.ctrlKey || event.metaKey, event.key.length === 1];
   const shift = event.shiftKey && (hasControl || !isLetter) ? 'Shift+' : '';
   const key = `${hasControl ? 'Ctrl+' : ''}${shift}${isLetter ? event.key.toLowerCase() : event.key}`;
   const shortcut = shortcuts.peek().findLast(({ keys }) => keys.includes(key));
-  if (!shortcut || (isTaken(event) && !shortcut.isAlwaysOn)) return;
+  if (!shortcut || !applies(shortcut)) return;
   event.preventDefault();
   shortcut.run(event);
-});
+}
+
+// On the way down, since the modeler's label box lets no key out again.
+addEventListener('keydown', (event) => dispatch(event, ({ isAlwaysOn = false }) => isAlwaysOn), { capture: true });
+addEventListener('keydown', (event) => dispatch(event, () => !isTaken(event)));

@@ -1,0 +1,66 @@
+/**
+ * bpmn-js takes each element to belong to what is drawn around it. Other tools draw whole processes without a pool,
+ * on the diagram of a collaboration, and the inputs and outputs of a process among its nodes.
+ */
+
+import { is, isAny } from 'bpmn-js/lib/util/ModelUtil';
+import type { Connection, Element } from 'bpmn-js/lib/model/Types';
+import type { Semantic } from '../diagram/moddle';
+import { FIRST, type Modeler } from './modeler';
+
+const needsProcess = (element: Element): boolean =>
+  !element.labelTarget && isAny(element, ['bpmn:FlowNode', 'bpmn:SequenceFlow', 'bpmn:Lane']);
+
+const hasNoPool = (element: Element, parent: unknown): boolean =>
+  needsProcess(element) && is(parent as Element, 'bpmn:Collaboration');
+
+const DATA_LISTS = [
+  'dataInputs',
+  'dataOutputs',
+  'dataInputRefs',
+  'dataOutputRefs',
+  'optionalInputRefs',
+  'optionalOutputRefs',
+];
+
+/** Takes a data input or output out of its specification, and out of the sets there. */
+function removeData(data: Semantic): void {
+  const listed = (holder: Semantic | undefined, name: string): Semantic[] => (holder?.get(name) ?? []) as Semantic[];
+  const specification = data.$parent;
+  for (const holder of [specification, ...listed(specification, 'inputSets'), ...listed(specification, 'outputSets')]) {
+    for (const list of DATA_LISTS.map((name) => listed(holder, name)))
+      if (list.includes(data)) list.splice(list.indexOf(data), 1);
+  }
+}
+
+export function keepContainers(modeler: Modeler): void {
+  const [updater, ordering] = [modeler.get('bpmnUpdater'), modeler.get('bpmnOrderingProvider')];
+  const [updateParent, getOrdering] = [updater.updateParent.bind(updater), ordering.getOrdering.bind(ordering)];
+
+  updater.updateParent = (element, oldParent) => {
+    const [{ parent, source }, semantic] = [element as Partial<Connection>, element.businessObject as Semantic];
+    if (parent && parent === oldParent) return;
+    if (element.labelTarget) return updateParent(element, oldParent);
+    if (!parent && isAny(element, ['bpmn:DataInput', 'bpmn:DataOutput'])) removeData(semantic);
+    else if (hasNoPool(element, parent))
+      updater.updateSemanticParent(
+        semantic,
+        semantic.$parent ?? (source?.businessObject as Semantic | undefined)?.$parent,
+      );
+    else return updateParent(element, oldParent);
+    updater.updateDiParent(element.di, parent?.di);
+  };
+
+  ordering.getOrdering = (element, parent) =>
+    hasNoPool(element as Element, parent) ? { parent: parent as Element, index: -1 } : getOrdering(element, parent);
+
+  // With the last pool goes the collaboration, which would leave all those processes as one.
+  modeler.on(
+    'commandStack.shape.delete.postExecute',
+    FIRST,
+    ({ context }: { context: { collaborationRoot?: Element } }) => {
+      if ((context.collaborationRoot?.children as Element[] | undefined)?.some(needsProcess))
+        delete context.collaborationRoot;
+    },
+  );
+}

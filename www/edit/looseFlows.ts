@@ -1,0 +1,57 @@
+/** The modeler handles only flows with two ends. A missing end gets a pin: a point that is in no diagram and no file. */
+
+import type { Connection, Element, Shape } from 'bpmn-js/lib/model/Types';
+import type { Point } from 'diagram-js/lib/util/Types';
+import type { Semantic } from '../diagram/moddle';
+import { FIRST, LAST, type Modeler, type Move } from './modeler';
+
+/** Their business objects. */
+const pins = new WeakSet<object>();
+
+const isPin = (end: Element | undefined): boolean => pins.has(end?.businessObject as object);
+const endsOf = (flow: Connection): Shape[] => [flow.source, flow.target] as Shape[];
+
+/** To be called after each import. */
+export function pinLooseEnds(modeler: Modeler): void {
+  const pin = ({ x, y }: Point): Shape => {
+    const shape = modeler.get('elementFactory').createShape({ type: 'bpmn:Task', x, y, width: 1, height: 1 }) as Shape;
+    pins.add(shape.businessObject as object);
+    return shape;
+  };
+  for (const flow of modeler.get('elementRegistry').getAll() as Partial<Connection>[]) {
+    const [first, last] = [flow.waypoints?.[0], flow.waypoints?.at(-1)];
+    if (first) flow.source ??= pin(first);
+    if (last) flow.target ??= pin(last);
+  }
+}
+
+/** A loose flow moves as a whole with its pool, or when it is selected together with the end that it has. */
+function movesWhole(flow: Connection, { shapes, closure: { allShapes } }: Move): boolean {
+  const isTaken = shapes.includes(flow) || !!allShapes[flow.parent?.id ?? ''];
+  return isTaken && endsOf(flow).some(isPin) && endsOf(flow).every((end) => isPin(end) || allShapes[end.id]);
+}
+
+export function handleLooseFlows(modeler: Modeler): void {
+  modeler.on('commandStack.elements.move.preExecuted', LAST, ({ context }: { context: Move }) => {
+    const { closure, delta } = context;
+    for (const flow of Object.values(closure.allConnections).filter((flow) => movesWhole(flow, context))) {
+      delete closure.allConnections[flow.id];
+      for (const pin of endsOf(flow).filter(isPin)) Object.assign(pin, { x: pin.x + delta.x, y: pin.y + delta.y });
+      modeler.get('modeling').moveConnection(flow, delta);
+    }
+  });
+  const updates = ['commandStack.connection.move.executed', 'commandStack.connection.reconnect.executed'];
+  modeler.on(updates, LAST, ({ context }: { context: { connection: Connection } }) => {
+    const flow = context.connection.businessObject as Semantic;
+    for (const end of ['sourceRef', 'targetRef']) if (pins.has(flow.get(end) as object)) flow.set(end, undefined);
+  });
+  // A drag starts only from ends that the rules allow, which a loose one is not.
+  modeler.on(
+    'commandStack.connection.reconnect.canExecute',
+    FIRST,
+    ({ context }: { context: { connection: Connection; source: unknown; target: unknown } }) => {
+      const { connection, source, target } = context;
+      return source === connection.source && target === connection.target ? { type: connection.type } : undefined;
+    },
+  );
+}

@@ -1,0 +1,52 @@
+/**
+ * After a move, bpmn-js deletes or replaces whatever breaks its rules. Faulty diagrams are what users come to edit, so
+ * here it does that only where the move itself has broken one.
+ */
+
+import type { Connection, Element } from 'bpmn-js/lib/model/Types';
+import { FIRST, LAST, type Modeler, type Move } from './modeler';
+
+type Context = Move & { flawed?: Connection[] };
+
+function keepFlawedFlows(modeler: Modeler): void {
+  const rules = modeler.get('bpmnRules');
+  const isFlawed = ({ type, source, target }: Connection): boolean => {
+    const [from, to] = [source as Element, target as Element];
+    if (type === 'bpmn:SequenceFlow')
+      return !rules.canConnectSequenceFlow(from, to) || !!rules.canConnectMessageFlow(from, to);
+    return (
+      type === 'bpmn:MessageFlow' &&
+      (!rules.canConnectMessageFlow(from, to) || !!rules.canConnectSequenceFlow(from, to))
+    );
+  };
+  modeler.on('commandStack.elements.move.preExecuted', LAST, ({ context }: { context: Context }) => {
+    context.flawed = Object.values(context.closure.allConnections).filter(isFlawed);
+  });
+  modeler.on('commandStack.elements.move.postExecuted', FIRST, ({ context }: { context: Context }) => {
+    for (const { id } of context.flawed ?? []) delete context.closure.allConnections[id];
+  });
+}
+
+/** Of elements that stay in their container. */
+function keepTypes(modeler: Modeler): void {
+  const rules = modeler.get('bpmnRules');
+  const canReplace = rules.canReplace.bind(rules);
+  let containers = new Map<Element, unknown>();
+  const containerOf = (element: Element): unknown => element.host ?? element.parent;
+  modeler.on('commandStack.elements.move.preExecute', FIRST, ({ context }: { context: Move }) => {
+    containers = new Map(context.shapes.map((shape) => [shape, containerOf(shape)]));
+  });
+  modeler.on('commandStack.changed', () => containers.clear());
+  const stays = (element: Element): boolean =>
+    containers.has(element) && containers.get(element) === containerOf(element);
+  rules.canReplace = (elements, ...rest) =>
+    canReplace(
+      elements.filter((element) => !stays(element)),
+      ...rest,
+    );
+}
+
+export function moveWithoutLoss(modeler: Modeler): void {
+  keepFlawedFlows(modeler);
+  keepTypes(modeler);
+}
