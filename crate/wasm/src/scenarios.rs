@@ -18,8 +18,8 @@ impl Checker {
         reply(&self.session.chart(run)?)
     }
 
-    pub fn record(&self, name: &str, run: &[u32], loop_start: Option<usize>, is_doomed: bool) -> Reply<ScenarioFile> {
-        reply(&ScenarioFile::from(&self.session.record(name, run, loop_start, is_doomed)?))
+    pub fn record(&self, name: &str, run: &[u32], loop_start: Option<usize>) -> Reply<ScenarioFile> {
+        reply(&ScenarioFile::from(&self.session.record(name, run, loop_start, &self.budget())?))
     }
 
     #[wasm_bindgen(js_name = readScenarios)]

@@ -133,6 +133,7 @@ impl Session {
         if !matches!(self.kind, Kind::Bpmn | Kind::Choreography) {
             return Err(Error::new("Only a BPMN file can hold rules and variables."));
         }
+        declarations.check_values(&self.data.declarations)?;
         self.following_variables(&Data::resolve(declarations.clone(), &self.model)?)
     }
 

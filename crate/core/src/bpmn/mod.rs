@@ -2,6 +2,7 @@
 
 mod connect;
 pub(crate) mod file;
+mod homonyms;
 mod model;
 mod node;
 mod phrase;

@@ -20,14 +20,21 @@ impl Model {
         if let Some(EventPosition::Boundary(Some(host))) = node.position() {
             return format!("the {} on {}", noun(node), self.phrase(host));
         }
-        let back = |node: &Node| node.incoming.first().map(|&flow| self.flows[flow].source);
-        let forth = |node: &Node| node.outgoing.first().map(|&flow| self.flows[flow].target);
-        let before = self.landmark(node, back).map(|(steps, name)| (steps, node.incoming.len(), "after", name));
-        let after = self.landmark(node, forth).map(|(steps, name)| (steps, node.outgoing.len(), "before", name));
+        let before = self.landmark_before(node).map(|(steps, name)| (steps, node.incoming.len(), "after", name));
+        let after = self.landmark_after(node).map(|(steps, name)| (steps, node.outgoing.len(), "before", name));
         match before.into_iter().chain(after).min() {
             Some((_, _, side, name)) => format!("the {} {side} \"{name}\"", noun(node)),
             None => format!("the {} {}", noun(node), node.id),
         }
+    }
+
+    /// The nearest name on the way to the node, and how many unnamed nodes lie between.
+    pub(super) fn landmark_before(&self, node: &Node) -> Option<(usize, &str)> {
+        self.landmark(node, |node| node.incoming.first().map(|&flow| self.flows[flow].source))
+    }
+
+    pub(super) fn landmark_after(&self, node: &Node) -> Option<(usize, &str)> {
+        self.landmark(node, |node| node.outgoing.first().map(|&flow| self.flows[flow].target))
     }
 
     fn landmark(&self, from: &Node, next: impl Fn(&Node) -> Option<NodeId>) -> Option<(usize, &str)> {

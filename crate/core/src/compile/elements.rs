@@ -52,14 +52,14 @@ pub fn elements(model: &Model, data: &Data) -> (Ids, Elements) {
     let ids = Ids { flows, message_flows, pools, lanes, variables, processes };
 
     let mut table = Elements::with_capacity(variables);
-    for (id, node) in model.nodes.iter_enumerated() {
+    for ((id, node), phrase) in model.nodes.iter_enumerated().zip(model.distinct_phrases()) {
         table.push(Element {
             pool: Some(ids.processes[node.process.index()]),
             lane: node.lane.map(|lane| ElementId::new(ids.lanes + lane.index())),
             parent: node.parent.map(|parent| ids.node(parent)),
             file: model.processes[node.process].file,
             copy_of: model.wiring.copies.get(&id).map(|&first| ids.node(first)),
-            ..Element::new(&node.id, &node.name, model.phrase(id), kind(model, node))
+            ..Element::new(&node.id, &node.name, phrase, kind(model, node))
         });
     }
     for flow in &model.flows {

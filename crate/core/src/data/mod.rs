@@ -9,6 +9,7 @@ mod resolve;
 pub(crate) mod scan;
 mod suggest;
 mod tie;
+mod values;
 
 pub use condition::Condition;
 pub use declarations::{Assignment, Declarations, DeclaredCondition, DeclaredVariable, SavedRule};

@@ -1,46 +1,16 @@
 //! Checks declarations against a model, and makes [`Data`] of them.
 
 use super::condition::{Condition, number};
+use super::values::list;
 use super::{Data, Declarations, DeclaredVariable, Strangers, Variable};
 use crate::bpmn::{Flow, FlowId, Gateway, Model, NodeId};
+use crate::text::listed;
 use crate::{Error, Result};
 
-pub const MAX_VALUES: usize = 256;
 const MAX_VARIABLES: usize = 200;
 
 /// The net has a transition for each combination of values that one node can set.
 const MAX_OUTCOMES: usize = 1024;
-
-/// The values of a list whose members may be ranges.
-fn list(text: &str, name: &str) -> Result<Vec<String>> {
-    let mut values: Vec<String> = Vec::new();
-    for member in text.split([',', ';']).map(|member| member.trim().trim_matches(['"', '\'', '“', '”', '‘', '’']))
-    {
-        let ends = member.split_once("..").map(|(low, high)| (low.trim().parse::<i64>(), high.trim().parse::<i64>()));
-        let more: Vec<String> = match ends {
-            Some((Ok(low), Ok(high))) if low <= high => {
-                (low..=high).take(MAX_VALUES + 1).map(|value| value.to_string()).collect()
-            }
-            Some(_) => {
-                return Err(Error::new(format!(
-                    "The range {member} of \"{name}\" must go up, between whole numbers, as 0..5 does."
-                )));
-            }
-            None => vec![member.to_owned()],
-        };
-        for value in more {
-            if !value.is_empty() && !values.contains(&value) {
-                values.push(value);
-            }
-        }
-        if values.len() > MAX_VALUES {
-            return Err(Error::new(format!(
-                "\"{name}\" has more than {MAX_VALUES} values. List just a few typical ones."
-            )));
-        }
-    }
-    Ok(values)
-}
 
 impl Variable {
     /// Whether a condition can mention it.
@@ -134,6 +104,10 @@ impl Data {
         if self.variable(name).is_some() {
             return Err(Error::new(format!("The variable \"{name}\" is declared twice.")));
         }
+        if let Some(ambiguity) = declared.ambiguity() {
+            let values = variable.values.iter().map(|value| format!("\"{value}\""));
+            self.assumptions.push(format!("\"{name}\" is taken to be {}. {ambiguity}", listed(values, "or")));
+        }
         for assignment in &declared.sets {
             let (by, mut values) = (&assignment.by, variable.indices(&assignment.to)?);
             let nodes = || model.nodes.iter_enumerated();
@@ -167,7 +141,13 @@ impl Data {
 
     fn read_conditions(&mut self, declarations: &Declarations, model: &Model) {
         for (id, flow) in model.flows.iter_enumerated().filter(|&(id, _)| is_conditional(model, id)) {
-            let Some(text) = declarations.condition(flow) else { continue };
+            let Some(text) = declarations.condition(flow) else {
+                if let Some(own) = flow.condition.as_deref().map(str::trim).filter(|own| !own.is_empty()) {
+                    self.assumptions
+                        .push(format!("The condition `{own}` is cleared under Data, so it is a free choice."));
+                }
+                continue;
+            };
             match self.guard(text, Strangers::AreUnequal) {
                 Ok(guard) => drop(self.conditions.insert(id, guard)),
                 Err(error) => {

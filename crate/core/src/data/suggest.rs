@@ -49,7 +49,7 @@ impl Usage {
         } else if needs_other {
             values.push("other".to_owned());
         }
-        values.join(", ")
+        super::values::spelled(&values)
     }
 
     /// The reader from which the most others are ahead, and nearest.

@@ -125,7 +125,7 @@ impl Declarations {
         }
         self.variables.push(DeclaredVariable {
             name,
-            values: values.join(", "),
+            values: super::values::spelled(&values),
             first: String::new(),
             sets: renewals(model, first.gateway),
         });

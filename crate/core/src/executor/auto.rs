@@ -58,7 +58,7 @@ impl Cursor<'_> {
         let mut watched = breakpoints.to_vec();
         watched.retain(|&element| {
             if executor.is_passed_through(element) {
-                executor.touched(&step).any(|other| other == element) && self.held(element) == 0
+                executor.brings(&step, element)
             } else {
                 label.completes.contains(&element) || !self.is_offered(element)
             }
@@ -68,6 +68,12 @@ impl Cursor<'_> {
         let reached =
             watched.into_iter().find(|&element| executor.is_passed_through(element) || self.is_offered(element));
         Ok(reached.map(|element| Halt::Breakpoint(executor.id(element))))
+    }
+
+    /// The breakpoint that a run meets before its first step, such as one on a start event.
+    pub fn breakpoint_at_start(&self, breakpoints: &[ElementId]) -> Option<Halt> {
+        let reached = breakpoints.iter().find(|&&element| self.steps.is_empty() && self.is_at(element))?;
+        Some(Halt::Breakpoint(self.executor.id(*reached)))
     }
 
     /// A move that needs no decision. They take turns, so that an endless loop does not starve the other branches.

@@ -9,6 +9,7 @@ mod chart;
 mod coverage;
 mod cursor;
 mod decide;
+mod diagnosis;
 mod moves;
 mod multiplier;
 mod record;
@@ -16,12 +17,14 @@ mod replay;
 mod scenario;
 mod search;
 mod status;
+mod why;
 mod words;
 
 pub use auto::*;
 pub use chart::*;
 pub use coverage::*;
 pub use cursor::*;
+pub use diagnosis::*;
 pub use moves::*;
 pub use multiplier::*;
 pub use record::*;
@@ -125,6 +128,19 @@ impl<'a> Executor<'a> {
         let transition = &self.net.transitions[step.transition];
         let picked = transition.picked(&step.picks).map(|place| self.net.places[place].element);
         transition.label.chose.iter().copied().chain(picked).collect()
+    }
+
+    /// Whether a step of this transition can give the flow or place a token, or the message flow a message. A message
+    /// from outside comes in the step that receives it.
+    fn can_bring(&self, label: &Label, element: ElementId) -> bool {
+        let gives = label.fills.contains(&element) || label.sends.contains(&element);
+        let takes =
+            label.via.contains(&element) || label.receives.contains(&element) && !self.parts[element].places.is_empty();
+        gives || !takes
+    }
+
+    fn brings(&self, step: &Step, element: ElementId) -> bool {
+        self.touched(step).any(|other| other == element) && self.can_bring(self.net.label(step), element)
     }
 
     /// Every element that takes part in a step. Some may come twice.

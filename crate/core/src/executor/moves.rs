@@ -1,7 +1,7 @@
 //! What the user can do next.
 
 use super::{Cursor, branch_flows};
-use crate::net::{ElementId, Otherwise, PlaceId, Step, TransitionId};
+use crate::net::{ElementId, ElementKind, Otherwise, PlaceId, Step, TransitionId, Undo, roll_back};
 use rustc_hash::FxHashMap;
 
 /// The flows that the user has enabled (true) or disabled, and that no step has acted on yet.
@@ -63,7 +63,33 @@ impl Cursor<'_> {
             found.is_choice |= transition.label.external || transition.takes.iter().any(|(place, _)| takers[place] > 1);
             found
         };
-        offered.iter().copied().map(to_move).collect()
+        let mut moves: Vec<Move> = offered.iter().copied().map(to_move).collect();
+        self.mark_races(&mut moves);
+        moves
+    }
+
+    /// An event that watches a scope shares no token with its rivals. So a move is also a choice where it is the last
+    /// chance of such an event, or is such an event and cuts other moves off.
+    fn mark_races(&self, moves: &mut [Move]) {
+        let (executor, net) = (self.executor, self.executor.net);
+        let watches = |&id: &TransitionId| {
+            let label = &net.transitions[id].label;
+            label.external
+                || matches!(executor.kind(label.element), ElementKind::BoundaryEvent | ElementKind::StartEvent)
+        };
+        let all: Vec<TransitionId> = moves.iter().map(|found| found.step.transition).collect();
+        let watchers: Vec<TransitionId> = all.iter().copied().filter(watches).collect();
+        if watchers.is_empty() {
+            return;
+        }
+        let (mut state, mut undo) = (self.state.clone(), Undo::new());
+        for found in moves.iter_mut().filter(|found| !found.is_choice) {
+            let own = found.step.transition;
+            let mut rivals = if watches(&own) { &all } else { &watchers }.iter().filter(|&&id| id != own);
+            found.is_choice = net.advance(&mut state, &found.step, &mut undo)
+                && rivals.any(|&id| !net.is_ready(&net.transitions[id], &state));
+            roll_back(&mut state, &mut undo, 0);
+        }
     }
 
     /// The move of an enabled transition, leaving its rivals aside.

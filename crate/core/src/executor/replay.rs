@@ -3,8 +3,9 @@
 use super::{Cursor, Decisions, Ending, Executor, RecordedStep, Scenario};
 use crate::analysis::{Outcome, Verdict};
 use crate::engine::Budget;
-use crate::net::Phase;
+use crate::net::{ElementId, Phase};
 use crate::text::{capitalized, listed};
+use indexmap::IndexSet;
 
 impl<'a> Executor<'a> {
     /// Takes recorded steps up to the first that is not possible.
@@ -26,9 +27,8 @@ impl<'a> Executor<'a> {
             Some(expected) => (Verdict::Violated, cursor.difference(expected)),
             None => cursor.judge_ending(scenario, budget),
         };
-        let elements = match next {
-            Some(expected) if self.find(&expected.element).is_ok() => vec![expected.element.clone()],
-            _ if verdict == Verdict::Violated => self.ids(cursor.waiting_nodes()),
+        let elements = match verdict {
+            Verdict::Violated => self.ids(cursor.departure(scenario)),
             _ => Vec::new(),
         };
         let trace = self.ids(cursor.steps.iter().map(|step| self.net.label(step).element));
@@ -77,6 +77,24 @@ impl Cursor<'_> {
         }
     }
 
+    /// The elements at which the run departs from the scenario. A join that only waits its turn is none of them.
+    fn departure(&self, scenario: &Scenario) -> Vec<ElementId> {
+        let (executor, rest) = (self.executor, &scenario.steps[self.steps.len()..]);
+        let expected = rest.first().and_then(|step| executor.find(&step.element).ok());
+        let offered: IndexSet<ElementId> =
+            self.enabled().map(|id| executor.net.transitions[id].label.element).collect();
+        let is_new = |&node: &ElementId| rest.iter().all(|step| step.element != executor.net.elements[node].id);
+        let new: Vec<ElementId> = offered.iter().copied().filter(is_new).collect();
+        let is_held_up =
+            |node: ElementId| executor.kind(node).is_gateway() && !offered.contains(&node) && !new.is_empty();
+        match expected {
+            Some(node) if !is_held_up(node) => vec![node],
+            _ if offered.is_empty() => self.waiting_nodes(),
+            _ if rest.is_empty() && matches!(scenario.ending, Ending::Running | Ending::Doomed) => Vec::new(),
+            _ => new,
+        }
+    }
+
     fn difference(&self, expected: &RecordedStep) -> String {
         let (number, expectation) = (self.steps.len() + 1, self.executor.expectation(expected));
         format!("Step {number} differs. Expected {expectation}. {}", self.possibilities())
@@ -91,6 +109,13 @@ impl Cursor<'_> {
     }
 
     fn judge_ending(&self, scenario: &Scenario, budget: &Budget) -> (Verdict, String) {
+        let loop_state = scenario.loop_start.and_then(|start| self.executor.after(self.steps.get(..start)?).ok());
+        if loop_state.is_some_and(|start| start.state != self.state) {
+            return (
+                Verdict::Violated,
+                "Every step runs, but the loop no longer leads back to where it began.".to_owned(),
+            );
+        }
         let (then, mut now) = (scenario.ending, self.ending());
         if (then, now) == (Ending::Doomed, Ending::Running) {
             match self.can_finish(budget) {
@@ -114,13 +139,6 @@ impl Cursor<'_> {
                 now.words()
             );
             return (Verdict::Violated, message.trim_end().to_owned());
-        }
-        let loop_state = scenario.loop_start.and_then(|start| self.executor.after(self.steps.get(..start)?).ok());
-        if loop_state.is_some_and(|start| start.state != self.state) {
-            return (
-                Verdict::Violated,
-                "Every step runs, but the loop no longer leads back to where it began.".to_owned(),
-            );
         }
         (Verdict::Holds, capitalized(&format!("it runs as recorded, and {}.", now.words())))
     }

@@ -1,10 +1,9 @@
 //! Questions about what can still happen. An `Err` means that a limit cut the search short.
 
 use super::{Cursor, Decisions, Ending, branch_flows, counted};
-use crate::analysis::waiting;
 use crate::engine::{Budget, Set, Space, Want, Within, search};
 use crate::error::{Error, Result};
-use crate::net::{ElementId, ElementKind, Guard, Phase, Role, Step, TransitionId};
+use crate::net::{ElementId, ElementKind, Guard, Phase, Step, TransitionId};
 use crate::text::{capitalized, listed};
 
 /// How many waiting elements the end of a stuck run explains.
@@ -15,7 +14,7 @@ const MOST_REASONS: usize = 3;
 pub struct Found {
     pub message: String,
     pub steps: Vec<Step>,
-    /// The steps begin a new run, because this one cannot get there.
+    /// The steps lead there from the start, because this run cannot go on to it. There may be none.
     pub is_from_start: bool,
 }
 
@@ -35,6 +34,13 @@ impl Cursor<'_> {
             Ok(if run.is_some() { Want::Nothing } else { Want::Anything })
         });
         searched.map(|()| run).map_err(|limit| Error::new(limit.reason(self.executor.net)))
+    }
+
+    pub(super) fn way_into(&self, goal: &Guard, budget: &Budget) -> Result<Option<Vec<Step>>> {
+        if goal.holds(self.executor.net, &self.state) {
+            return Ok(Some(Vec::new()));
+        }
+        if goal.is_false() { Ok(None) } else { self.reach(|space| space.select(space.all(), goal), budget) }
     }
 
     pub(super) fn way_to_finish(&self, budget: &Budget) -> Result<Option<Vec<Step>>> {
@@ -68,11 +74,7 @@ impl Cursor<'_> {
             return Ok(Some(vec![step]));
         }
         let goal = Guard::any(ids.iter().map(|&id| self.touching(id, wanted)));
-        let Some(mut steps) =
-            (if goal.is_false() { None } else { self.reach(|space| space.select(space.all(), &goal), budget)? })
-        else {
-            return Ok(None);
-        };
+        let Some(mut steps) = self.way_into(&goal, budget)? else { return Ok(None) };
         let mut there = Cursor { steps: Vec::new(), state: self.state.clone(), ..self.executor.start() };
         steps.iter().try_for_each(|step| there.take(step.clone()))?;
         steps.extend(last(&there));
@@ -93,74 +95,65 @@ impl Cursor<'_> {
         Guard::any(useful).and(transition.enabling())
     }
 
+    /// The transitions that can fire the node, or give the flow a token or a message.
+    fn arrivals(&self, element: ElementId) -> Vec<TransitionId> {
+        let executor = self.executor;
+        let all = executor.parts[element].transitions.iter().copied();
+        all.filter(|&id| executor.can_bring(&executor.net.transitions[id].label, element)).collect()
+    }
+
+    /// Holds where one step can give the flow or place a token or a message.
+    pub(super) fn about_to_get(&self, element: ElementId) -> Guard {
+        Guard::any(self.arrivals(element).into_iter().map(|id| self.touching(id, &|other| other == element)))
+    }
+
     /// A short run after which the node can fire, or the flow has just been given a token or a message.
     fn way_to_element(&self, element: ElementId, budget: &Budget) -> Result<Option<Vec<Step>>> {
-        let executor = self.executor;
-        let mut ids = executor.parts[element].transitions.clone();
-        ids.retain(|&id| {
-            let label = &executor.net.transitions[id].label;
-            let only_takes = label.via.contains(&element) && !label.fills.contains(&element)
-                || label.receives.contains(&element) && !executor.parts[element].places.is_empty();
-            !only_takes
-        });
-        let mut way = self.way_to(&ids, &|other| other == element, budget)?;
-        if let Some(steps) = way.as_mut().filter(|_| !executor.is_passed_through(element)) {
+        let mut way = self.way_to(&self.arrivals(element), &|other| other == element, budget)?;
+        if let Some(steps) = way.as_mut().filter(|_| !self.executor.is_passed_through(element)) {
             steps.pop();
         }
         Ok(way)
     }
 
-    fn lack(&self, node: ElementId) -> String {
-        let (executor, name) = (self.executor, capitalized(self.executor.phrase(node)));
-        let is_too_deep = executor
-            .net
-            .places_where(|role| role == Role::Beyond)
-            .into_iter()
-            .any(|place| executor.net.places[place].element == node && self.state[place] > 0);
-        if is_too_deep {
-            return format!("{name} calls itself deeper than Faultline follows.");
-        }
-        waiting(executor.net, &self.state, node).unwrap_or_else(|| format!("{name} has nothing that leads to it."))
+    /// Whether the element holds a token or a message, or is a node that can fire.
+    pub(super) fn is_at(&self, element: ElementId) -> bool {
+        self.held(element) > 0 || !self.executor.is_connection(element) && self.is_offered(element)
     }
 
-    /// What the element lacks, and whether that can still come.
-    pub fn why(&self, element: ElementId, budget: &Budget) -> String {
-        let executor = self.executor;
-        let name = capitalized(executor.phrase(element));
-        if executor.net.is_petri() && self.held(element) > 0 {
-            let takers = executor.parts[element].outgoing.iter().filter_map(|&arc| executor.target(arc));
-            let takers = listed(takers.map(|taker| executor.phrase(taker)), "or");
-            let fate = if takers.is_empty() { "no transition takes".to_owned() } else { format!("waits for {takers}") };
-            return format!("{name} holds a token that {fate}.");
-        }
-        if let Some(target) = executor.target(element).filter(|_| self.held(element) > 0) {
-            return format!("{name} is waiting to be taken. {}", self.why(target, budget));
-        }
-        if self.is_offered(element) {
-            return format!("{name} is not waiting: it can go now.");
-        }
-        let lack = match executor.source(element) {
-            Some(source) => format!("{name} waits for {}.", executor.phrase(source)),
-            None => self.lack(element),
-        };
-        match self.way_to_element(element, budget) {
-            Ok(Some(steps)) => {
-                format!("{lack} That can still come, in {}.", counted(steps.len(), "step"))
+    /// After how many steps this run last arrived at the element.
+    fn last_visit(&self, element: ElementId) -> Result<Option<usize>> {
+        let mut was_there = self.executor.start().is_at(element);
+        let mut visit = was_there.then_some(0);
+        self.executor.follow(&self.steps, |cursor| {
+            let is_there = cursor.is_at(element);
+            if is_there && !was_there {
+                visit = Some(cursor.steps.len());
             }
-            Ok(None) => format!("{lack} That can no longer come in this run."),
-            Err(limit) => format!("{lack} Whether that can still come is not known. {}", limit.message),
-        }
+            was_there = is_there;
+        })?;
+        Ok(visit)
     }
 
-    /// Finds a run to the element: on from here if there is one, else from the start.
+    /// Finds a run to the element: on from here, else back to where this run was at it, else anew from the start.
     pub fn go_to(&self, element: ElementId, budget: &Budget) -> Result<Found> {
         let name = self.executor.phrase(element);
-        if self.held(element) > 0 || !self.executor.is_connection(element) && self.is_offered(element) {
+        if self.is_at(element) {
             return Ok(Found::nothing(format!("The run is at {name} already.")));
         }
-        if let Some(steps) = self.way_to_element(element, budget)? {
-            let message = format!("It took {} to reach {name}.", counted(steps.len(), "step"));
-            return Ok(Found { message, steps, is_from_start: false });
+        let visit = self.last_visit(element)?;
+        match self.way_to_element(element, budget) {
+            Ok(Some(steps)) => {
+                let message = format!("It took {} to reach {name}.", counted(steps.len(), "step"));
+                return Ok(Found { message, steps, is_from_start: false });
+            }
+            Err(limit) if visit.is_none() => return Err(limit),
+            _ => {}
+        }
+        if let Some(taken) = visit {
+            let message =
+                format!("The run has passed {name}, so it went back {}.", counted(self.steps.len() - taken, "step"));
+            return Ok(Found { message, steps: self.steps[..taken].to_vec(), is_from_start: true });
         }
         let anew = if self.steps.is_empty() { None } else { self.executor.start().way_to_element(element, budget)? };
         Ok(anew.map_or_else(

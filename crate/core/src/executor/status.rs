@@ -2,7 +2,7 @@
 
 use super::{Cursor, Decisions, Executor, branch_flows};
 use crate::error::Result;
-use crate::net::{ElementId, ElementKind, Role, Step};
+use crate::net::{ElementId, ElementKind, Phase, PlaceId, Role, Step};
 use index_vec::{IndexVec, index_vec};
 use serde::Serialize;
 
@@ -128,6 +128,29 @@ impl Cursor<'_> {
         }
     }
 
+    /// The number of the last step that made the element Enabled or Disabled, and which of the two.
+    pub(super) fn last_settled(&self, element: ElementId) -> Option<(usize, Status)> {
+        let mut last = None;
+        let note = |cursor: &Cursor| {
+            cursor.settle(|other, status| {
+                if other == element {
+                    last = Some((cursor.steps.len(), status));
+                }
+            });
+        };
+        self.executor.follow(&self.steps, note).ok()?;
+        last
+    }
+
+    /// Whether the last step threw to this event, or to one that races at this gateway, which moves the token into it.
+    fn has_caught(&self, node: ElementId) -> bool {
+        let executor = self.executor;
+        let racers = executor.parts[node].outgoing.iter().filter_map(|&flow| executor.target(flow));
+        let mut catchers = racers.filter(|_| executor.kind(node) == ElementKind::EventGateway).chain([node]);
+        let gained = |place: &PlaceId| self.overwritten.iter().any(|&(it, old)| it == *place && old < self.state[it]);
+        catchers.any(|catcher| executor.kind(catcher).is_event() && executor.parts[catcher].places.iter().any(gained))
+    }
+
     /// Tells what the last step made Enabled or Disabled. A later word on an element overrides an earlier one.
     fn settle(&self, mut set: impl FnMut(ElementId, Status)) {
         let Some(step) = self.steps.last() else { return };
@@ -138,9 +161,12 @@ impl Cursor<'_> {
         for &(place, _) in self.overwritten.iter().filter(|&&(place, _)| self.state[place] == 0) {
             let (role, element) = (net.places[place].role, net.places[place].element);
             let taker = executor.target(element).unwrap_or(element);
-            if matches!(role, Role::Flow | Role::Inside) && !acts(taker) && !net.is_petri() {
+            if matches!(role, Role::Flow | Role::Inside) && !acts(taker) && !net.is_petri() && !self.has_caught(taker) {
                 set(element, Status::Disabled);
             }
+        }
+        if label.phase == Phase::Skip {
+            set(label.element, Status::Disabled);
         }
         let chosen = executor.chosen(step);
         let has_chosen = !chosen.is_empty() || net.transitions[step.transition].branching.is_some();

@@ -46,7 +46,7 @@ impl Executor<'_> {
         format!("{} takes any of {}", self.phrase(element), listed(ways.map(|branch| self.way(branch.flow)), "and"))
     }
 
-    fn clause(&self, step: &Step) -> String {
+    pub(super) fn clause(&self, step: &Step) -> String {
         let label = self.net.label(step);
         let node = label.element;
         let sets = label.sets.iter().map(|&(place, value)| self.assignment(place, value));

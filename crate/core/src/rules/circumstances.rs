@@ -4,6 +4,7 @@ use crate::data::Data;
 use crate::net::{ElementId, Net, PlaceId, Step};
 use crate::property::{Atom, Property};
 use crate::text::{capitalized, listed};
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 /// Sentences, each after a space.
@@ -15,12 +16,13 @@ pub fn circumstances(property: &Property, net: &Net, data: &Data, steps: &[Step]
     // An event that some edge needs to be absent could have saved the run.
     let saving =
         property.automaton.states.iter().flat_map(|state| &state.edges).fold(0, |atoms, edge| atoms | edge.without);
-    let (mut missing, mut is_read) = (Vec::new(), vec![false; net.places.len()]);
+    let (mut missing, mut is_read) = (IndexSet::new(), vec![false; net.places.len()]);
     for (bit, atom) in property.atoms.iter().enumerate() {
         match atom {
             Atom::Fires(elements) | Atom::HasFired(elements) if saving >> bit & 1 == 1 => {
                 let is_missing = !elements.iter().any(|element| happened.contains(element));
-                missing.extend(elements.first().filter(|_| is_missing).map(|&element| &net.elements[element].phrase));
+                let phrases = elements.iter().filter(|_| is_missing).map(|&element| &net.elements[element].phrase);
+                missing.extend(phrases);
             }
             Atom::State(guard) | Atom::Becomes(guard) => guard.reads(&mut |place| is_read[place.index()] = true),
             _ => {}

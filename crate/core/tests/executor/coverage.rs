@@ -9,7 +9,7 @@ fn generate(session: &Session, known: &[String]) -> (Vec<String>, String) {
 #[test]
 fn coverage_lists_what_no_scenario_reaches() {
     let session = open("start:s > xor:x > A  x > B");
-    let text = session.record("A", &code(&session, "s x-A A"), None, false).unwrap().write();
+    let text = session.record("A", &code(&session, "s x-A A"), None, &Budget::default()).unwrap().write();
     let coverage = session.suite(std::slice::from_ref(&text), &Budget::default()).coverage;
     assert_eq!((coverage.elements, coverage.uncovered), (7, vec!["B".into(), "x-B".into()]));
     assert_eq!(generate(&session, &[text]).0.len(), 1);

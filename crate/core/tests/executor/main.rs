@@ -2,7 +2,9 @@
 
 mod charts;
 mod coverage;
+mod diagnoses;
 mod explorer;
+mod files;
 mod questions;
 mod scenarios;
 mod stepping;

@@ -31,6 +31,54 @@ fn an_element_names_what_it_lacks_and_whether_that_can_still_come() {
 }
 
 #[test]
+fn what_is_done_or_cut_off_does_not_wait() {
+    let why = |model, clicks, id| ask(model, clicks, Question::Why, id).message;
+    assert_eq!(
+        why(ORDER, "s p Pack", "Pack"),
+        r#""Pack" is not waiting: it is done, since step 3. This run does not get there again."#
+    );
+    let late = "start:s > Work > end:e  boundary:late(timer,on=Work) > e";
+    assert!(why(late, "s Work late", "Work").contains(r#"was interrupted in step 3, where "late" happens"#));
+}
+
+#[test]
+fn a_join_tells_the_token_that_can_come_from_the_one_that_cannot() {
+    let message = ask(ORDER, "s p x-Remind", Question::Why, "j").message;
+    assert!(message.contains(r#"A token from "Pack" can still come, in 1 step."#), "{message}");
+    assert!(message.contains(r#"A token from "Book" can no longer come"#) && message.contains("step 3"), "{message}");
+}
+
+#[test]
+fn a_lost_race_is_named_at_the_loser_and_after_it() {
+    let race = "start:s > race:g > catch:A(timer) > Pack > end:e  g > catch:B(timer) > e";
+    assert!(ask(race, "s B", Question::Why, "A").message.contains(r#"lost the race in step 2, where "B" came first"#));
+    assert!(ask(race, "s B e", Question::Why, "Pack").message.contains(r#"step 2, where "B" wins the race at "g""#));
+}
+
+#[test]
+fn the_way_to_what_the_run_has_passed_leads_back() {
+    let start = ask(ORDER, "s p Pack", Question::GoTo, "s");
+    assert_eq!((start.is_from_start, start.steps.len()), (true, 0));
+    assert_eq!(elements(&ask(ORDER, "s p x-Book Pack Book", Question::GoTo, "Book")), ["s", "p", "x"]);
+}
+
+#[test]
+fn a_run_that_rules_out_a_possibility_breaks_no_rule() {
+    let advice = advise("start:s > xor:x > A  x > B", "s x-B", Some("\"A\" can happen"));
+    assert_eq!(advice.basis, faultline_core::api::ColorBasis::Possibility);
+    assert!(!advice.doom.unwrap().message.contains("rule"));
+}
+
+#[test]
+fn nodes_of_one_name_are_told_apart() {
+    let xml = faultline_models::bpmn("start:s > Pack > C1 > xor:x > end:e  x > Bill > C2 > e");
+    let xml = xml.replace("name=\"C1\"", "name=\"Check\"").replace("name=\"C2\"", "name=\"Check\"");
+    let session = Session::open(&[Source { name: String::new(), bytes: xml.into() }], Options::default()).unwrap();
+    let message = session.check_rule("\"C2\" always eventually happens", &Budget::default()).unwrap().message;
+    assert!(message.ends_with(r#""Check" (after "Bill") does not happen in it."#), "{message}");
+}
+
+#[test]
 fn a_search_that_is_cut_short_does_not_say_never() {
     let session = open("start:s > xor:m > and:p > m  p > and:j > end:e  Never > j");
     let answer = session.ask(Question::Why, &code(&session, "s"), "j", &Budget::default()).unwrap();

@@ -8,7 +8,7 @@ const PAID: &str = "s p Pack x-Book Book j Ship e";
 
 fn record(notation: &str, clicks: &str) -> String {
     let session = open(notation);
-    session.record("Test", &code(&session, clicks), None, false).unwrap().write()
+    session.record("Test", &code(&session, clicks), None, &Budget::default()).unwrap().write()
 }
 
 fn replay(notation: &str, text: &str) -> Outcome {
@@ -61,6 +61,25 @@ fn a_broken_scenario_stops_at_the_first_step_that_differs() {
 }
 
 #[test]
+fn a_broken_scenario_marks_what_is_new_and_not_the_join_that_waits_for_it() {
+    let text = record(ORDER, PAID);
+    assert_eq!(replay(&ORDER.replace("Book", "Enter"), &text).elements, ["x"]);
+    assert_eq!(replay(&ORDER.replace("Book > j", "Book > File > j"), &text).elements, ["File"]);
+    let late = record(ORDER, "s p x-Book Book Pack j");
+    assert_eq!(replay(&ORDER.replace("Pack", "Wrap"), &late).elements, ["Wrap"]);
+}
+
+#[test]
+fn a_scenario_that_differs_at_its_first_step_has_a_run_to_show() {
+    let suite = open(&ORDER.replace("start:s", "start:t")).suite(&[record(ORDER, PAID)], &Budget::default());
+    let finding = &suite.replays[0].finding;
+    assert_eq!(
+        (finding.run.as_ref().map(|run| run.steps.len()), &finding.elements[..]),
+        (Some(0), &["t".to_owned()][..])
+    );
+}
+
+#[test]
 fn a_scenario_that_ends_differently_is_broken() {
     let stuck = record(ORDER, "s p Pack x-Remind Remind r");
     assert_eq!(replay(ORDER, &stuck).verdict, Verdict::Holds);
@@ -73,7 +92,7 @@ fn a_scenario_that_ends_differently_is_broken() {
 fn a_counterexample_without_an_exit_is_doomed_until_it_gets_one() {
     let model = "start:s > xor:x > end:e  x > xor:m > A > xor:y > m";
     let session = open(model);
-    let text = session.record("Test", &code(&session, "s x-m"), None, true).unwrap().write();
+    let text = session.record("Test", &code(&session, "s x-m"), None, &Budget::default()).unwrap().write();
     assert_eq!(Scenario::read(&counterexample(&session, "completes")).unwrap()[0].ending, Ending::Doomed);
     assert_eq!(replay(model, &text).verdict, Verdict::Holds);
     assert!(replay(&format!("{model} y > e"), &text).message.contains("now it can finish"));
@@ -83,7 +102,7 @@ fn a_counterexample_without_an_exit_is_doomed_until_it_gets_one() {
 fn a_loop_must_lead_back_to_where_it_began() {
     let model = "start:s > xor:m > A > m";
     let session = open(model);
-    let text = session.record("Test", &code(&session, "s m A m"), Some(2), false).unwrap().write();
+    let text = session.record("Test", &code(&session, "s m A m"), Some(2), &Budget::default()).unwrap().write();
     assert_eq!(replay(model, &text).loop_start, Some(2));
     assert!(replay(&format!("{model} A > B"), &text).message.contains("no longer leads back"));
 }

@@ -130,6 +130,31 @@ fn a_run_pauses_before_a_node_and_on_a_flow() {
 }
 
 #[test]
+fn a_run_pauses_at_each_token_on_a_flow_and_before_a_start_event() {
+    let session = open("start:s > and:p > A > xor:m > and:j > end:e  p > B > m  Never > j");
+    let act = |clicks, action, at: &str| session.act(&code(&session, clicks), &[], &action, &[at.to_owned()]).unwrap();
+    let second = act("s p A m", Action::Run { seed: None, limit: 100 }, "m-j");
+    assert_eq!((second.halt, second.view.holdings[0].count), (Some(Halt::Breakpoint("m-j".into())), 2));
+    assert_eq!(act("", Action::Begin, "s").halt, Some(Halt::Breakpoint("s".into())));
+    assert_eq!(act("", Action::Begin, "A").halt, None);
+}
+
+#[test]
+fn running_on_waits_at_the_last_chance_of_an_event() {
+    for event in ["timer", "timer,ni", "error"] {
+        let model = format!("start:s > Work > end:e  boundary:b({event},on=Work) > end:f");
+        assert_eq!(run_on(&model, &[]), (Halt::Choice, vec!["Work".into()]), "{event}");
+    }
+    let scope = "start:s > sub:S { start:i > A > end:o } > end:e  boundary:b(timer,on=S) > e";
+    assert_eq!(run_on(scope, &[]), (Halt::Choice, vec!["A-o".into(), "S".into()]));
+    let handler = "start:s > A > end:e  handler:H { start:t(timer) > B }";
+    assert_eq!(run_on(handler, &[]), (Halt::Choice, vec!["A-e".into()]));
+    let told = "pool:P { start:s(message) > Work > end:e  boundary:b(message,on=Work) > e } pool:Q { Tell }
+        Tell ~> s  Tell ~> b";
+    assert_eq!(run_on(told, &[]), (Halt::Choice, vec!["Tell-b".into(), "Work".into()]));
+}
+
+#[test]
 fn the_end_of_a_run_says_what_waits_or_was_never_received() {
     let session = open(ORDER);
     let end = session.view(&code(&session, "s p Pack x-Remind Remind r")).unwrap().end.unwrap();

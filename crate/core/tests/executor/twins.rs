@@ -8,7 +8,7 @@ use faultline_core::net::{ElementId, Net, State, Step};
 use faultline_models::random::{self, Mix};
 use std::collections::{BTreeSet, HashSet};
 
-fn models() -> impl Iterator<Item = (u64, String)> {
+pub fn models() -> impl Iterator<Item = (u64, String)> {
     (0..120).map(|seed| match seed % 3 {
         0 => (seed, random::blocks(seed, 6, Mix::EVERYTHING)),
         1 => (seed, random::with_faults(seed, &random::blocks(seed, 7, Mix::FLAT), 1)),
@@ -62,7 +62,7 @@ fn any_run_is_the_same_after_being_written_read_and_replayed() {
             let mut cursor = executor.start();
             cursor.run(&mut Decisions::default(), Some(seed as u32 * 5 + round), &[], 80).unwrap();
             let run: Vec<u32> = cursor.steps.iter().flat_map(encode).collect();
-            let text = session.record("Random", &run, None, false).unwrap().write();
+            let text = session.record("Random", &run, None, &Budget::default()).unwrap().write();
             let outcome = executor.replay(&Scenario::read(&text).unwrap()[0], &Budget::default());
             assert_eq!((outcome.verdict, outcome.steps), (Verdict::Holds, cursor.steps), "{model}\n{text}");
         }

@@ -183,3 +183,40 @@ fn choices_that_are_tied_in_a_loop_can_still_leave_it() {
     assert_eq!(completes(&tied).verdict, Verdict::Holds);
     assert!(holds(&tied, "Accept can happen after Object"));
 }
+
+#[test]
+fn values_that_may_be_meant_otherwise_are_refused_when_typed() {
+    let session = model("start:s > A");
+    let declare = |values: &str| {
+        session.with_declarations(&Declarations {
+            variables: vec![variable("n", values, "", &[])],
+            ..Declarations::default()
+        })
+    };
+    for values in [
+        "500, 1,000",
+        "1,000",
+        "0,5; 1,5",
+        "1-5",
+        "-3 – 3",
+        "1 to 5",
+        "1 000, 2",
+        "1 2 3",
+        "500, 1.000",
+        ">9",
+        "'a, b'",
+    ] {
+        assert!(declare(values).is_err_and(|error| error.message.contains("is ambiguous")), "{values}");
+    }
+    for values in ["1,2,3", "100, 200", "-1..3, 7", "-1, 2.5", "\"1-5\", \"6-9\"", "2024-01-05", "e-mail, walk-in"] {
+        assert!(declare(values).is_ok(), "{values}");
+    }
+}
+
+#[test]
+fn a_file_with_ambiguous_values_opens_and_says_how_they_are_read() {
+    let declarations = Declarations { variables: vec![variable("n", "1..5", "", &[])], ..Declarations::default() };
+    let session = open(&model("start:s > A").with_declarations(&declarations).unwrap().replace("1..5", "1-5"));
+    assert!(session.assumptions.iter().any(|it| it.contains("is taken to be \"1-5\"") && it.contains("1..5")));
+    assert!(session.with_declarations(&session.data.declarations).is_ok());
+}

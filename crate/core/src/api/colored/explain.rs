@@ -2,6 +2,7 @@
 
 use super::Colored;
 use crate::analysis::Color;
+use crate::api::ColorBasis;
 use crate::net::{ElementId, ElementKind, Label, Net, Phase, PlaceId, State, Step};
 use crate::property::Claim;
 use crate::text::{capitalized, listed};
@@ -187,11 +188,13 @@ impl Colored {
     }
 
     fn fate(&self, color: Color) -> &'static str {
-        match (self.property.is_some(), color) {
-            (true, Color::Red) => "breaks the rule",
-            (true, _) => "keeps the rule",
-            (false, Color::Red) => "fails to finish",
-            (false, _) => "can finish",
+        match (ColorBasis::of(self.property.as_ref()), color) {
+            (ColorBasis::Rule, Color::Red) => "breaks the rule",
+            (ColorBasis::Rule, _) => "keeps the rule",
+            (ColorBasis::Possibility, Color::Red) => "rules out what should be possible",
+            (ColorBasis::Possibility, _) => "keeps it possible",
+            (ColorBasis::Finishing, Color::Red) => "fails to finish",
+            (ColorBasis::Finishing, _) => "can finish",
         }
     }
 }

@@ -4,7 +4,7 @@ mod explain;
 
 pub use explain::{Explanation, KeyStep};
 
-use super::{Kind, Session};
+use super::{ColorBasis, Kind, Session};
 use crate::analysis::{Color, Coloring, FaultyKind, Outcome, Shade, Verdict};
 use crate::data::Variable;
 use crate::engine::Budget;
@@ -34,6 +34,7 @@ pub struct Colored {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct ColorReport {
+    pub basis: ColorBasis,
     /// None where a limit leaves it open.
     pub start: Option<Color>,
     pub red: Vec<String>,
@@ -114,6 +115,7 @@ impl Colored {
         };
         let start = self.coloring.start().filter(|_| session.unsupported().is_none());
         ColorReport {
+            basis: ColorBasis::of(self.property.as_ref()),
             start,
             red: ids(&|shade| shade.is(Color::Red)),
             green: ids(&|shade| shade.is(Color::Green)),

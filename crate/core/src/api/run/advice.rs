@@ -6,6 +6,7 @@ use crate::analysis::{Color, Coloring};
 use crate::engine::Budget;
 use crate::executor::{Cursor, Found, Move, decode};
 use crate::net::{State, Step, Undo, roll_back};
+use crate::property::{Claim, Property};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -15,10 +16,33 @@ const MOST_OPEN_BRANCHES: usize = 6;
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Advice {
+    pub basis: ColorBasis,
     /// For each move, in the order of the view. One whose color is not known is neutral.
     pub moves: Vec<Color>,
     pub branches: Vec<BranchColor>,
     pub doom: Option<Doom>,
+}
+
+/// What red and green are about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum ColorBasis {
+    Finishing,
+    /// A rule that every run must keep.
+    Rule,
+    /// Something that must be possible. A red run rules it out, and breaks no rule by that.
+    Possibility,
+}
+
+impl ColorBasis {
+    pub fn of(property: Option<&Property>) -> Self {
+        match property.map(|property| property.claim) {
+            None => Self::Finishing,
+            Some(Claim::Never) => Self::Rule,
+            Some(Claim::Possible) => Self::Possibility,
+        }
+    }
 }
 
 /// The color of every step that takes this flow of an inclusive split.
@@ -37,7 +61,7 @@ pub struct Doom {
     /// How many steps were taken when that became certain.
     pub step: usize,
     pub message: String,
-    pub is_about_finishing: bool,
+    pub basis: ColorBasis,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -63,7 +87,7 @@ pub struct Answer {
 #[derive(Default)]
 pub struct Adviser {
     finishing: Option<Coloring>,
-    rule: Option<(String, Coloring)>,
+    rule: Option<(String, ColorBasis, Coloring)>,
 }
 
 impl Adviser {
@@ -87,11 +111,11 @@ impl Adviser {
         rule: &str,
         budget: &Budget,
     ) -> Result<Advice> {
-        self.rule.take_if(|(text, _)| text != rule);
+        self.rule.take_if(|(text, ..)| text != rule);
         if self.rule.is_none() {
             let property = crate::rules::compile(rule, &session.net, &session.data)?;
-            self.rule =
-                Some((rule.to_owned(), Coloring::new(&session.net, Some(&property), session.options.unfair, budget)?));
+            let coloring = Coloring::new(&session.net, Some(&property), session.options.unfair, budget)?;
+            self.rule = Some((rule.to_owned(), ColorBasis::of(Some(&property)), coloring));
         }
         self.advice(session, run, decisions, budget)
     }
@@ -104,16 +128,18 @@ impl Adviser {
             Some(known) => known,
             unknown => unknown.insert(Coloring::new(&session.net, None, session.options.unfair, budget)?),
         };
-        let by_rule = self.rule.as_ref().map(|(_, coloring)| coloring);
+        let by_rule = self.rule.as_ref().map(|(.., coloring)| coloring);
+        let basis = self.rule.as_ref().map_or(ColorBasis::Finishing, |&(_, basis, _)| basis);
         let executor = session.executor();
         let cursor = executor.after(&decode(run)?)?;
         let mut ahead = Lookahead::new(by_rule.unwrap_or(finishing), &cursor.steps);
         let moves = cursor.moves(&resolve(&executor, decisions)?);
         let branches = moves.iter().flat_map(|found| ahead.branches(&cursor, found)).collect();
         Ok(Advice {
+            basis,
             moves: moves.iter().map(|found| ahead.color(std::iter::once(found.step.clone()))).collect(),
             branches,
-            doom: doom(finishing, &cursor, true).or_else(|| doom(by_rule?, &cursor, false)),
+            doom: doom(finishing, &cursor, ColorBasis::Finishing).or_else(|| doom(by_rule?, &cursor, basis)),
         })
     }
 }
@@ -155,16 +181,20 @@ impl<'a> Lookahead<'a> {
 }
 
 /// Red is for good, so the first red state is found by bisection.
-fn doom(coloring: &Coloring, cursor: &Cursor, is_about_finishing: bool) -> Option<Doom> {
+fn doom(coloring: &Coloring, cursor: &Cursor, basis: ColorBasis) -> Option<Doom> {
     let is_red = |taken: usize| coloring.color_after(&cursor.steps[..taken]) == Some(Color::Red);
     let lengths: Vec<usize> = (0..cursor.steps.len()).collect();
     let step = is_red(lengths.len()).then(|| lengths.partition_point(|&taken| !is_red(taken)))?;
-    let goal = if is_about_finishing { "finish" } else { "keep the rule" };
+    let goal = match basis {
+        ColorBasis::Finishing => "finish",
+        ColorBasis::Rule => "keep the rule",
+        ColorBasis::Possibility => "do what should be possible",
+    };
     let message = match step.checked_sub(1).map(|last| &cursor.steps[last]) {
         Some(last) => format!("The run cannot {goal} since step {step}: {}.", cursor.executor.describe(last)),
         None => format!("No run of this diagram can {goal}."),
     };
-    Some(Doom { step, message, is_about_finishing })
+    Some(Doom { step, message, basis })
 }
 
 impl Session {

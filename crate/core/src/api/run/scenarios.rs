@@ -1,13 +1,12 @@
 //! Saving, replaying and generating scenarios.
 
-use super::{Finding, Options, Session};
+use super::{Finding, Options, Session, Trace};
 use crate::analysis::{Outcome, Verdict};
 use crate::engine::Budget;
-use crate::executor::{Cursor, Ending, Scenario, counted, decode};
+use crate::executor::{Ending, Scenario, counted, decode};
 use crate::net::{ElementId, Step};
 use crate::text::{self, listed};
 use crate::{Error, Result};
-use indexmap::IndexSet;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
@@ -15,8 +14,6 @@ use serde::Serialize;
 pub struct ScenarioFile {
     pub name: String,
     pub text: String,
-    /// The distinct elements of its steps, by which the page tells which diagram it belongs to.
-    pub elements: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -52,8 +49,7 @@ pub struct Coverage {
 
 impl From<&Scenario> for ScenarioFile {
     fn from(scenario: &Scenario) -> Self {
-        let elements: IndexSet<&String> = scenario.steps.iter().map(|step| &step.element).collect();
-        Self { name: scenario.name.clone(), text: scenario.write(), elements: elements.into_iter().cloned().collect() }
+        Self { name: scenario.name.clone(), text: scenario.write() }
     }
 }
 
@@ -62,28 +58,22 @@ pub fn read_scenarios(bytes: &[u8]) -> Result<Vec<Scenario>> {
 }
 
 impl Session {
-    /// `is_doomed` says that the run is known not to be able to finish.
-    pub fn record(&self, name: &str, run: &[u32], loop_start: Option<usize>, is_doomed: bool) -> Result<Scenario> {
-        self.scenario(name, &decode(run)?, loop_start, |_| is_doomed)
+    pub fn record(&self, name: &str, run: &[u32], loop_start: Option<usize>, budget: &Budget) -> Result<Scenario> {
+        self.scenario(name, &decode(run)?, loop_start, budget)
     }
 
     /// The text of a scenario that plays the run of an outcome of this session.
     pub fn counterexample(&self, name: &str, outcome: &Outcome, budget: &Budget) -> Result<String> {
-        Ok(self.scenario(name, &outcome.steps, outcome.loop_start, |end| end.can_finish(budget) == Ok(false))?.write())
+        Ok(self.scenario(name, &outcome.steps, outcome.loop_start, budget)?.write())
     }
 
-    fn scenario(
-        &self,
-        name: &str,
-        steps: &[Step],
-        loop_start: Option<usize>,
-        is_doomed: impl Fn(&Cursor) -> bool,
-    ) -> Result<Scenario> {
+    /// Telling a doomed run from one that goes on takes a search. Where a limit cuts that short, it goes on.
+    fn scenario(&self, name: &str, steps: &[Step], loop_start: Option<usize>, budget: &Budget) -> Result<Scenario> {
         let executor = self.executor();
         let mut cursor = executor.start();
         let steps = cursor.record_all(steps)?;
         let ending = match cursor.ending() {
-            Ending::Running if is_doomed(&cursor) => Ending::Doomed,
+            Ending::Running if cursor.can_finish(budget) == Ok(false) => Ending::Doomed,
             ending => ending,
         };
         Ok(Scenario {
@@ -124,9 +114,11 @@ impl Session {
     }
 
     fn replay_text(&self, text: &str, budget: &Budget) -> (Replay, Vec<ElementId>) {
-        let read = |session: &Session, outcome: Outcome| Replay {
-            finding: session.finding(&outcome),
-            options: session.options,
+        let read = |session: &Session, outcome: Outcome| {
+            let mut finding = session.finding(&outcome);
+            // One that differs at its first step is shown too.
+            finding.run.get_or_insert(Trace { steps: Vec::new(), loop_start: None });
+            Replay { finding, options: session.options }
         };
         Scenario::read(text).and_then(|scenarios| self.replay(&scenarios[0], budget, read)).unwrap_or_else(
             |error: Error| {
@@ -144,7 +136,7 @@ impl Session {
         let cover = executor.cover(&known, budget);
         let scenarios = (texts.len() + 1..).zip(&cover.runs).map(|(number, run)| {
             let name = format!("Generated {number}: {}", executor.title(run));
-            Ok((&self.scenario(&name, run, None, |end| end.can_finish(budget) == Ok(false))?).into())
+            Ok((&self.scenario(&name, run, None, budget)?).into())
         });
         let missed = listed(cover.missed.iter().map(|&element| executor.phrase(element)), "or");
         let rest = match cover.limit {

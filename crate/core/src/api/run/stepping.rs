@@ -19,6 +19,8 @@ pub struct Decision {
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
+    /// Takes no step, and halts if a run that begins is at a breakpoint already.
+    Begin,
     Take(Vec<u32>),
     Decide(Decision),
     /// To the next choice, or at random from a seed.
@@ -129,6 +131,7 @@ impl Session {
         let breakpoints: Vec<_> = breakpoints.iter().filter_map(|id| executor.find(id).ok()).collect();
         let known = cursor.steps.len();
         let (step, mut halt) = match action {
+            Action::Begin => (None, cursor.breakpoint_at_start(&breakpoints)),
             Action::Take(code) => (decode(code)?.pop(), None),
             Action::Decide(Decision { element, enable }) => {
                 (cursor.decide(&mut decisions, executor.find(element)?, *enable)?, None)
