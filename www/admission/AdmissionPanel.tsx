@@ -94,7 +94,7 @@ export function AdmissionPanel(): JSX.Element {
       <section class="stack" aria-label="Baseline">
         <h3>The baseline by itself</h3>
         <JobStatus doing="Checking" job={baseline} />
-        {baseline.value && <Criteria criteria={baseline.value.criteria} />}
+        {baseline.value && <Criteria criteria={baseline.value.criteria} isAlone={!reserved.length} />}
         {baseline.value?.criteria.length === 0 && (
           <div class="row">
             <p class="grow hint">It has no rules yet.</p>

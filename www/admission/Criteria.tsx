@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { CriterionView } from '../../pkg/faultline';
 import { showRun } from '../run/actions';
+import { withPhrases } from '../store/names';
 import { Icon } from '../ui/Icon';
 import { count, Sentence } from '../ui/Sentence';
 import { VerdictMark } from '../ui/VerdictMark';
@@ -16,7 +17,13 @@ const TITLES: Record<string, string | undefined> = {
   'messages-delivered': 'Every message is received',
 };
 
-function Evidence({ criterion: { finding, run }, title }: { criterion: CriterionView; title: string }): JSX.Element {
+interface EvidenceProps {
+  criterion: CriterionView;
+  title: string;
+  isExcerpt: boolean;
+}
+
+function Evidence({ criterion: { finding, run }, title, isExcerpt }: EvidenceProps): JSX.Element {
   return (
     <>
       <p class="hint">
@@ -35,7 +42,7 @@ function Evidence({ criterion: { finding, run }, title }: { criterion: Criterion
         </details>
       )}
       {finding.run && (
-        <button type="button" class="small" onClick={() => showRun(finding, title)}>
+        <button type="button" class="small" onClick={() => showRun(finding, title, { isExcerpt })}>
           <Icon name="play" /> Show it in the baseline
         </button>
       )}
@@ -43,20 +50,27 @@ function Evidence({ criterion: { finding, run }, title }: { criterion: Criterion
   );
 }
 
-export function Criteria({ criteria }: { criteria: readonly CriterionView[] }): JSX.Element {
+/** `isAlone` says that they are about the open model as the stepper runs it. */
+export function Criteria({
+  criteria,
+  isAlone,
+}: {
+  criteria: readonly CriterionView[];
+  isAlone?: boolean;
+}): JSX.Element {
   return (
     <ul class="list checks criteria">
       {criteria
         .toSorted((a, b) => Number(a.finding.verdict === 'holds') - Number(b.finding.verdict === 'holds'))
         .map((criterion) => {
           const { name, finding } = criterion;
-          const title = TITLES[name] ?? name.replace(/^rule: /, '');
+          const title = TITLES[name] ?? withPhrases(name.replace(/^rule: /, ''));
           return (
             <li key={name} data-check={name} data-verdict={finding.verdict} title={finding.message}>
               <VerdictMark verdict={finding.verdict} />
               <div class="grow">
                 <Sentence text={title} />
-                {finding.verdict !== 'holds' && <Evidence criterion={criterion} title={title} />}
+                {finding.verdict !== 'holds' && <Evidence criterion={criterion} title={title} isExcerpt={!isAlone} />}
               </div>
             </li>
           );

@@ -9,21 +9,24 @@ const PART = 2000;
 interface ListingProps {
   label: string;
   text: string;
-  marked?: Span | undefined;
+  /** The spans that have each CSS class. */
+  marks?: Record<string, readonly Span[]>;
+  /** The span to keep in view. */
+  focus?: Span | undefined;
   onPick?: ((line: number) => void) | undefined;
 }
 
-/** Numbered lines, which scroll to the marked ones. */
-export function Listing({ label, text, marked, onPick }: ListingProps): JSX.Element {
+/** Numbered lines, some of them marked. */
+export function Listing({ label, text, marks = {}, focus, onPick }: ListingProps): JSX.Element {
   const lines = useMemo(() => text.trimEnd().split(/\r\n?|\n/), [text]);
   const [start, setStart] = useState(0);
   const box = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => marked && setStart(Math.floor((marked.first - 1) / PART) * PART), [marked]);
+  useLayoutEffect(() => focus && setStart(Math.floor((focus.first - 1) / PART) * PART), [focus]);
   useLayoutEffect(() => {
-    const [frame, first] = [box.current, box.current?.querySelector<HTMLElement>('.marked')];
+    const [frame, first] = [box.current, box.current?.querySelector<HTMLElement>(`[data-line="${focus?.first}"]`)];
     const offset = frame && first ? first.offsetTop - frame.scrollTop : 0;
     if (frame && (offset < 0 || offset > frame.clientHeight * 0.8)) frame.scrollTop += offset - frame.clientHeight / 4;
-  }, [marked, start, panel.value]);
+  }, [focus, start, panel.value]);
 
   const turn = (to: number, name: string): JSX.Element | false =>
     to >= 0 &&
@@ -37,9 +40,10 @@ export function Listing({ label, text, marked, onPick }: ListingProps): JSX.Elem
       {turn(start - PART, 'Earlier lines')}
       {lines.slice(start, start + PART).map((line, index) => {
         const number = start + index + 1;
-        const isMarked = marked && marked.first <= number && number <= marked.last;
+        const covers = ({ first, last }: Span): boolean => first <= number && number <= last;
+        const classes = Object.entries(marks).flatMap(([name, spans]) => (spans.some(covers) ? name : []));
         return (
-          <div data-line={number} class={isMarked ? 'marked' : ''} onClick={() => onPick?.(number)}>
+          <div data-line={number} class={classes.join(' ')} onClick={() => onPick?.(number)}>
             {line}
           </div>
         );

@@ -11,6 +11,7 @@ import { panel, selected } from '../store/view';
 import { JobStatus } from '../ui/JobStatus';
 import type { Call } from '../worker/connection';
 import { Listing } from './Listing';
+import { useSourceMarks } from './marks';
 import './source.css';
 
 const lane = createLane();
@@ -68,8 +69,9 @@ function elementAt({ elements }: Origins, file: number, line: number): string | 
 
 function Source({ origins }: { origins: Origins }): JSX.Element {
   const [file, setFile] = useState(0);
-  const span = origins.elements.find(([id]) => id === selected.value)?.[1];
-  useEffect(() => span && setFile(span.file), [span]);
+  const { marks, focus } = useSourceMarks(origins);
+  useEffect(() => focus && setFile(focus.file), [focus]);
+  const inFile = Object.entries(marks).map(([name, spans]) => [name, spans.filter((it) => it.file === file)] as const);
   const { files = [], texts = [] } = model.value ?? {};
   const isDrawn = origins.elements.some(([, it]) => it.file === file);
   return (
@@ -87,12 +89,18 @@ function Source({ origins }: { origins: Origins }): JSX.Element {
           ))}
         </select>
       )}
-      {isDrawn && <p class="hint">Click a line to find it in the diagram, or an element to find its lines.</p>}
+      {isDrawn && (
+        <p class="hint">
+          Click a line to find it in the diagram, or an element to find its lines.{' '}
+          <span class="badge warn">Last step</span> <span class="badge bad">At fault</span>
+        </p>
+      )}
       <Listing
         key={file}
         label="Source text"
         text={texts[file] ?? ''}
-        marked={span?.file === file ? span : undefined}
+        marks={Object.fromEntries(inFile)}
+        focus={focus?.file === file ? focus : undefined}
         onPick={isDrawn ? (line) => (selected.value = elementAt(origins, file, line)) : undefined}
       />
     </>

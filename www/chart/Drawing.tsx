@@ -29,10 +29,18 @@ export const ON_SCREEN: Palette = {
   accent: 'var(--accent)',
 };
 
-const x = (lifeline: number): number => (lifeline + 0.5) * SIZE.column;
+/** With `column`, the lifelines are that far apart. */
+export type SpacedChart = Chart & { column?: number };
+
+/** Lifelines move together, down to `least`, before a chart has to shrink. */
+export const columnToFit = (room: number, lifelines: number, least: number): number =>
+  Math.max(least, Math.min(SIZE.column, room / lifelines));
+
+export const x = ({ column = SIZE.column }: { column?: number }, lifeline: number): number => (lifeline + 0.5) * column;
 const y = (row: number): number => (row + 0.75) * SIZE.row;
 
-export const widthOf = (chart: Chart): number => Math.max(1, chart.lifelines.length) * SIZE.column;
+export const widthOf = (chart: SpacedChart): number =>
+  Math.max(1, chart.lifelines.length) * (chart.column ?? SIZE.column);
 export const heightOf = (chart: Chart): number => y(chart.rows.length);
 
 /** Up to two lines, broken at a space. The whole text is in the tooltip. */
@@ -63,23 +71,23 @@ function Label({
   );
 }
 
-export function Heads({ chart, palette }: { chart: Chart; palette: Palette }): JSX.Element {
+export function Heads({ chart, palette }: { chart: SpacedChart; palette: Palette }): JSX.Element {
   return (
     <>
       {chart.lifelines.map((name, index) => (
         <g>
           <title>{name}</title>
-          <Label text={name} at={[x(index), SIZE.head / 2]} fill={palette.text} font-weight={700} />
+          <Label text={name} at={[x(chart, index), SIZE.head / 2]} fill={palette.text} font-weight={700} />
         </g>
       ))}
     </>
   );
 }
 
-function Arrow({ arrow, chart, palette }: { arrow: ChartArrow; chart: Chart; palette: Palette }): JSX.Element {
+function Arrow({ arrow, chart, palette }: { arrow: ChartArrow; chart: SpacedChart; palette: Palette }): JSX.Element {
   const side = arrow.to < arrow.from ? -1 : 1;
   const edge = (lifeline: number, row: number, towards: number): number =>
-    x(lifeline) + (chart.rows[row]?.lifeline === lifeline ? (towards * SIZE.box) / 2 : 0);
+    x(chart, lifeline) + (chart.rows[row]?.lifeline === lifeline ? (towards * SIZE.box) / 2 : 0);
   const landing = arrow.received ?? arrow.sent;
   const isLoop = arrow.from === arrow.to;
   const [x1, y1] = [edge(arrow.from, arrow.sent, side), y(arrow.sent)];
@@ -114,7 +122,7 @@ function Arrow({ arrow, chart, palette }: { arrow: ChartArrow; chart: Chart; pal
 }
 
 interface BodyProps {
-  chart: Chart;
+  chart: SpacedChart;
   palette: Palette;
   /** The rows to draw, the last excluded. */
   window: [number, number];
@@ -125,7 +133,7 @@ export function Body({ chart, palette, window: [first, last], classOf }: BodyPro
   return (
     <>
       {chart.lifelines.map((_, index) => (
-        <path d={`M${x(index)} ${Math.max(0, y(first - 1))}V${y(last)}`} stroke={palette.line} />
+        <path d={`M${x(chart, index)} ${Math.max(0, y(first - 1))}V${y(last)}`} stroke={palette.line} />
       ))}
       {chart.rows.slice(first, last).map((row, index) => (
         <g
@@ -136,7 +144,7 @@ export function Body({ chart, palette, window: [first, last], classOf }: BodyPro
         >
           <title>{`Step ${row.step}: ${row.text}`}</title>
           <rect
-            x={x(row.lifeline) - SIZE.box / 2}
+            x={x(chart, row.lifeline) - SIZE.box / 2}
             y={y(first + index) - 17}
             width={SIZE.box}
             height={34}
@@ -144,7 +152,7 @@ export function Body({ chart, palette, window: [first, last], classOf }: BodyPro
             fill={row.isEvent ? palette.ground : palette.box}
             stroke={palette.line}
           />
-          <Label text={row.text} at={[x(row.lifeline), y(first + index)]} fill={palette.text} />
+          <Label text={row.text} at={[x(chart, row.lifeline), y(first + index)]} fill={palette.text} />
         </g>
       ))}
       {chart.arrows

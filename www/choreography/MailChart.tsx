@@ -4,19 +4,17 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ExchangeRow, Exchange } from '../../pkg/faultline';
 import '../chart/chart.css';
-import { Heads, ON_SCREEN, SIZE } from '../chart/Drawing';
+import { columnToFit, Heads, ON_SCREEN, SIZE, x } from '../chart/Drawing';
 import { reveal } from '../diagram/diagram';
 import { hovered } from '../run/RunLayer';
 import { Sentence } from '../ui/Sentence';
+import { scaleToFit, useWidth } from '../ui/useWidth';
 
 /** A sending needs room for its name above the arrow. */
 const ROW = { sent: 34, taken: 22 };
-/** The first mailbox reaches out of its column. */
-const MARGIN = 30;
 /** A mailbox stands left of its lifeline. */
 const BOX = { width: 104, height: 18, gap: 16, letters: 17 };
 
-const lifeline = (peer: number): number => (peer + 0.5) * SIZE.column;
 const shortened = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
 function Arrow({ from, to, y }: { from: number; to: number; y: number }): JSX.Element {
@@ -29,9 +27,17 @@ function Arrow({ from, to, y }: { from: number; to: number; y: number }): JSX.El
   );
 }
 
-function Row({ row, y, number, peers }: { row: ExchangeRow; y: number; number: number; peers: string[] }): JSX.Element {
+interface RowProps {
+  row: ExchangeRow;
+  y: number;
+  number: number;
+  peers: string[];
+  column: number;
+}
+
+function Row({ row, y, number, peers, column }: RowProps): JSX.Element {
   const { message, sender, receiver, sends, takes, mailbox } = row;
-  const [from, to] = [lifeline(sender), lifeline(receiver)];
+  const [from, to] = [x({ column }, sender), x({ column }, receiver)];
   const [left, right] = [to - BOX.gap - BOX.width, to - BOX.gap];
   const deed = sends
     ? `${peers[sender]} sends ${message} to ${peers[receiver]}`
@@ -68,18 +74,26 @@ function Row({ row, y, number, peers }: { row: ExchangeRow; y: number; number: n
 
 export function MailChart({ chart: { peers, rows }, message }: { chart: Exchange; message: string }): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
-  // The fault is at the end.
-  useLayoutEffect(() => scroller.current?.scrollTo(0, scroller.current.scrollHeight), [rows]);
+  const room = useWidth(scroller);
+  const column = columnToFit(room - BOX.width / 2, peers.length, BOX.width + 2 * BOX.gap);
   let [number, bottom] = [0, 0];
   const placed = rows.map((row) => ({
     row,
     number: (number += Number(row.sends)),
     y: (bottom += row.sends ? ROW.sent : ROW.taken),
   }));
-  const [width, height] = [peers.length * SIZE.column + MARGIN, bottom + ROW.taken];
+  // The first mailbox reaches out of its column.
+  const margin = BOX.width + 1.5 * BOX.gap - column / 2;
+  const [width, height] = [peers.length * column + margin, bottom + ROW.taken];
+  const scale = scaleToFit(room, width);
+  // The fault is at the end.
+  useLayoutEffect(() => {
+    const left = (x({ column }, rows.at(-1)?.sender ?? 0) + margin) * scale - room / 2;
+    scroller.current?.scrollTo(left, scroller.current.scrollHeight);
+  }, [rows, scale]);
   const frame = (tall: number): object => ({
-    viewBox: `${-MARGIN} 0 ${width} ${tall}`,
-    style: { width: `clamp(${0.7 * width}px, 100%, ${width}px)` },
+    viewBox: `${-margin} 0 ${width} ${tall}`,
+    style: { width: width * scale },
   });
   return (
     <div class="below mail-chart">
@@ -88,14 +102,14 @@ export function MailChart({ chart: { peers, rows }, message }: { chart: Exchange
       </p>
       <div ref={scroller} class="chart" tabIndex={0}>
         <svg class="heads" {...frame(SIZE.head)}>
-          <Heads chart={{ lifelines: peers, rows: [], arrows: [] }} palette={ON_SCREEN} />
+          <Heads chart={{ lifelines: peers, rows: [], arrows: [], column }} palette={ON_SCREEN} />
         </svg>
         <svg {...frame(height)}>
           {peers.map((_, peer) => (
-            <path d={`M${lifeline(peer)} 0V${height}`} stroke={ON_SCREEN.line} />
+            <path d={`M${x({ column }, peer)} 0V${height}`} stroke={ON_SCREEN.line} />
           ))}
           {placed.map((place) => (
-            <Row {...place} peers={peers} />
+            <Row {...place} peers={peers} column={column} />
           ))}
         </svg>
       </div>

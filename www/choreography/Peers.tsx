@@ -2,9 +2,9 @@
 
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { Setting, Projection } from '../../pkg/faultline';
+import type { Projection } from '../../pkg/faultline';
 import { chooseOther } from '../compare/state';
-import { DiagramView } from '../diagram/DiagramView';
+import { MarkedDiagram } from '../diagram/MarkedDiagram';
 import { openDetour } from '../store/detour';
 import { createLane } from '../store/lane';
 import { baseName, fileFromText, model } from '../store/model';
@@ -18,9 +18,10 @@ import { showBelow } from './state';
 
 const [drawer, writer] = [createLane(), createLane()];
 
-function Collaboration({ asked }: { asked: Setting }): JSX.Element {
-  const job = useJob(drawer, (call) => call('peers', asked), [asked.choreography]);
-  const [xml, name] = [job.value, `${baseName()}-peers`];
+/** `title` tells the choreography from the others of its file. */
+function Collaboration({ id, title }: { id: string; title: string | undefined }): JSX.Element {
+  const job = useJob(drawer, (call) => call('peers', { choreography: id }), [id]);
+  const [xml, name] = [job.value, [baseName(), title, 'peers'].filter(Boolean).join('-')];
   const texts = useMemo(() => (xml ? [xml] : []), [xml]);
   if (!xml) {
     return (
@@ -36,7 +37,16 @@ function Collaboration({ asked }: { asked: Setting }): JSX.Element {
   return (
     <div class="below peers-view">
       <div class="row wrap view-bar">
-        <span class="hint grow">Each pool is the smallest process that does one participant's part.</span>
+        <span class="hint grow">
+          Each pool is the smallest process that does one participant's part
+          {title && (
+            <>
+              {' '}
+              in <em class="name">{title}</em>
+            </>
+          )}
+          .
+        </span>
         <button type="button" class="small" onClick={() => void step()}>
           Open and step
         </button>
@@ -44,22 +54,24 @@ function Collaboration({ asked }: { asked: Setting }): JSX.Element {
           Save .bpmn
         </button>
       </div>
-      <DiagramView key={xml} texts={texts} />
+      <MarkedDiagram key={xml} texts={texts} />
     </div>
   );
 }
 
-export function Peers({
-  projection: { id, title, peers },
-  isOnlyOne,
-}: {
-  projection: Projection;
-  isOnlyOne: boolean;
-}): JSX.Element {
+export function showPeers({ id, title }: Projection, isOnlyOne: boolean): void {
+  showBelow('peers', <Collaboration id={id} title={isOnlyOne ? undefined : title} />, id);
+}
+
+export function Peers({ projection, isOnlyOne }: { projection: Projection; isOnlyOne: boolean }): JSX.Element {
+  const { id, title, peers } = projection;
   const asked = { choreography: id };
   const saveAut = (peer?: string): void =>
-    save(`${baseName()}-${peer ?? 'minimal'}.aut`, writer.call('minimalAut', asked, peer));
-  const show = (): void => showBelow('peers', <Collaboration asked={asked} />, id);
+    save(
+      `${baseName()}-${isOnlyOne ? '' : `${title}-`}${peer ?? 'minimal'}.aut`,
+      writer.call('minimalAut', asked, peer),
+    );
+  const show = (): void => showPeers(projection, isOnlyOne);
   useReopening(`peers ${id}`, show);
   if (!peers.length)
     return <p class="hint">No message is sent in {isOnlyOne ? 'this choreography' : title}, so there are no peers.</p>;

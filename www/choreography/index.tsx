@@ -1,7 +1,7 @@
 /** Whether the participants can keep to a choreography, what each of them does, and how to mend it. */
 
 import type { JSX } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Notion, Projection } from '../../pkg/faultline';
 import { mainDiagram } from '../diagram/diagram';
 import { useCount } from '../store/counts';
@@ -13,9 +13,9 @@ import { Assumptions } from '../ui/Assumptions';
 import { JobStatus } from '../ui/JobStatus';
 import './choreography.css';
 import { FailureLayer } from './FailureLayer';
-import { Peers } from './Peers';
+import { Peers, showPeers } from './Peers';
 import { Repair } from './Repair';
-import { closeView, explained, setting } from './state';
+import { closeView, explained, isOpen, setting } from './state';
 import { Verdicts } from './Verdicts';
 
 const [checker, projector] = [createLane(), createLane()];
@@ -27,12 +27,29 @@ const NOTIONS: Record<Notion, string> = {
 };
 
 function Choice({ projections }: { projections: readonly Projection[] }): JSX.Element {
+  const diagram = mainDiagram.value;
+  const followWithPeers = (id: string | undefined): void => {
+    const projection = projections.find((it) => it.id === id);
+    if (projection && isOpen('peers')) showPeers(projection, false);
+  };
   const choose = (id: string): void => {
     setting.value = { ...setting.peek(), choreography: id || undefined };
-    const diagram = mainDiagram.peek();
+    followWithPeers(id);
     const sheet = diagram?.sheets.peek().find(({ subject }) => subject.id === id);
     if (sheet) void diagram?.show(sheet);
   };
+
+  // The diagram's own list of sheets switches the choreography too.
+  const drawn = diagram?.sheet.value?.subject.id;
+  const before = useRef(drawn);
+  useLayoutEffect(() => {
+    const isSwitch = before.current && before.current !== drawn && projections.some(({ id }) => id === drawn);
+    before.current = drawn ?? before.current;
+    if (!isSwitch) return;
+    const chosen = setting.peek().choreography;
+    if (chosen && chosen !== drawn) setting.value = { ...setting.peek(), choreography: drawn };
+    followWithPeers(drawn);
+  }, [drawn]);
   return (
     <select
       aria-label="Choreography"

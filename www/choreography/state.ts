@@ -27,6 +27,8 @@ export function showBelow(view: keyof typeof TITLES, content: ComponentChildren,
   aside.value = { name: `${view} ${about}`.trim(), title: TITLES[view], content };
 }
 
+export const isOpen = (view: keyof typeof TITLES): boolean => aside.peek()?.title === TITLES[view];
+
 export function closeView(view: keyof typeof TITLES): void {
-  if (aside.peek()?.title === TITLES[view]) aside.value = undefined;
+  if (isOpen(view)) aside.value = undefined;
 }

@@ -15,58 +15,35 @@ import { IconButton } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
 import { count, Sentence } from '../ui/Sentence';
 import type { Call } from '../worker/connection';
-import { faultyIds, KINDS, meanings, SIGNS } from './marks';
+import { Key } from './Key';
+import { faultyIds, kinds, SIGNS, standing } from './marks';
 import { KeySteps, Reason } from './Reason';
 import { explained, ruleText, ruleTitle, showsFinishing, VIEW_TITLES, type ViewName } from './state';
 import { openedView, openView } from './views';
 
 function switchOff(): void {
-  if (openedView() === 'unfolded') aside.value = undefined;
   showsFinishing.value = false;
   activeRule.value = undefined;
 }
 
-function Key({ report }: { report: ColorReport }): JSX.Element {
-  const words = meanings(!!ruleText.value);
-  const marks = (['red', 'green', 'mixed', 'faulty'] as const).filter((mark) => report[mark].length);
-  return (
-    <ul class="color-key">
-      {marks.map((mark) => (
-        <li>
-          <span class={`sign sign-${mark}`}>{SIGNS[mark]}</span> {words[mark]}
-        </li>
-      ))}
-    </ul>
-  );
-}
-
 function Standing({ report, call }: { report: ColorReport; call: Call }): JSX.Element | null {
-  const { start, cause, unknown } = report;
+  const [words, cause] = [standing(report), report.cause];
   const showCause = (): void =>
     void call('colorVerdict', ruleText.value).then((finding) => {
       showRun(finding, ruleTitle.value);
       reveal(finding.elements);
     }, complain);
-  if (start === 'red') {
-    return (
-      <div class="callout bad">
-        <strong>Doomed from the start.</strong> No choice can save a run. {cause && <Sentence text={cause.message} />}{' '}
-        {cause && (
-          <button type="button" class="small" onClick={showCause}>
-            Show the cause
-          </button>
-        )}
-      </div>
-    );
-  }
-  if (unknown) {
-    return (
-      <p class="callout plain">
-        <strong>The colors are not known.</strong> <Sentence text={unknown} />
-      </p>
-    );
-  }
-  return start === 'green' ? <p class="callout good">No choice can make a run go wrong.</p> : null;
+  if (!words) return null;
+  return (
+    <div class={`callout ${words.tone}`}>
+      <strong>{words.title}</strong> <Sentence text={words.text} /> {cause && <Sentence text={cause.message} />}{' '}
+      {cause && (
+        <button type="button" class="small" onClick={showCause}>
+          Show the cause
+        </button>
+      )}
+    </div>
+  );
 }
 
 function Choices({ report }: { report: ColorReport }): JSX.Element | null {
@@ -85,7 +62,7 @@ function Choices({ report }: { report: ColorReport }): JSX.Element | null {
             <button type="button" class="quiet" onClick={() => ask(id)}>
               <span class="sign sign-faulty">{SIGNS.faulty}</span>
               <span class="grow">
-                <Sentence text={message ?? `"${nameOf(id)}" ${KINDS[kind ?? 'GRB']}.`} />
+                <Sentence text={message ?? `"${nameOf(id)}" ${kinds(report.basis)[kind ?? 'GRB']}.`} />
               </span>
             </button>
           </li>
@@ -127,7 +104,8 @@ function useDock(): RefObject<HTMLElement | null> {
 export function Legend({ job, call }: { job: Job<ColorReport>; call: Call }): JSX.Element {
   const [isFolded, setFolded] = useState(false);
   const [report, asked, hasView] = [job.value, explained.value ?? selected.value, !!aside.value || !!editor.value];
-  useEffect(() => setFolded(hasView), [hasView]);
+  // On a phone the explanations would leave no room for the diagram.
+  useEffect(() => setFolded(hasView || matchMedia('(max-width: 640px)').matches), [hasView]);
   useEffect(() => void (explained.value && setFolded(false)), [explained.value]);
   const misfits = !!report && !report.matches && !report.unknown;
   return (
@@ -148,7 +126,7 @@ export function Legend({ job, call }: { job: Job<ColorReport>; call: Call }): JS
         )}
         <IconButton icon="cross" label="Switch the colors off" onClick={switchOff} />
       </div>
-      {report && <Key report={report} />}
+      {report && <Key colors={report} />}
       {report && !isFolded && !picking.value && (
         <div class="explanations stack">
           <Standing report={report} call={call} />

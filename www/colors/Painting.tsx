@@ -1,41 +1,40 @@
 /** Colors on a diagram, each with its sign. */
 
 import type { Element } from 'bpmn-js/lib/model/Types';
+import type { Point } from 'diagram-js/lib/util/Types';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Diagram } from '../diagram/diagram';
-import { type Corner, routeOf } from '../diagram/geometry';
+import { routeOf } from '../diagram/geometry';
 import { useMarks } from '../diagram/marks';
-import { Pin, PinLayer } from '../diagram/Pins';
+import { PinAt, PinLayer } from '../diagram/Pins';
+import { placer } from '../diagram/placement';
 import { type Colors, faultyIds, type Mark, meanings, shadesOf, SIGNS } from './marks';
-import { ruleText } from './state';
 
 /** More signs than this would slow down panning. */
 const MOST_SIGNS = 1500;
 
 export interface Sign {
   readonly id: string;
-  readonly element: Element;
   readonly mark: Mark;
-  readonly corner: Corner;
+  readonly point: Point;
 }
 
 /** A flow needs a sign only where the node that it leads to has no such sign, as on the way to a gateway. */
-export function signsOf(colors: Colors, locate: (id: string) => Element | undefined): Sign[] {
+export function signsOf(colors: Colors, sheet: Iterable<Element>, locate: (id: string) => Element | undefined): Sign[] {
   const shades = shadesOf(colors);
   const faulty = new Map(faultyIds(colors).map((id) => [locate(id), id]));
-  const signs: Sign[] = [...faulty].flatMap(([element, id]) =>
-    element ? { id, element, mark: 'faulty', corner: shades.has(id) ? 'bottom' : 'bottom-right' } : [],
-  );
+  const wanted: [string, Element, Mark][] = [];
+  for (const [element, id] of faulty) if (element) wanted.push([id, element, 'faulty']);
   for (const [id, mark] of shades) {
     const element = locate(id);
     if (element?.id !== id) continue;
     const { source, target } = element as { source?: Element; target?: Element };
     const isTold = mark === 'mixed' || !faulty.has(source) || shades.get(target?.id ?? '') === mark;
-    if (!routeOf(element)) signs.push({ id, element, mark, corner: 'bottom-right' });
-    else if (!isTold) signs.push({ id, element, mark, corner: 'top' });
+    if (!routeOf(element) || !isTold) wanted.push([id, element, mark]);
   }
-  return signs;
+  const place = placer(sheet);
+  return wanted.slice(0, MOST_SIGNS).map(([id, element, mark]) => ({ id, mark, point: place(element) }));
 }
 
 interface PaintingProps {
@@ -49,14 +48,17 @@ export function Painting({ diagram, colors, onAsk }: PaintingProps): JSX.Element
     diagram,
     useMemo(() => new Map([...shadesOf(colors)].map(([id, mark]) => [id, `colored-${mark}`])), [colors]),
   );
-  const signs = useMemo(() => signsOf(colors, (id) => diagram.locate(id)), [colors, diagram.shown.value]);
-  const words = meanings(!!ruleText.value);
+  const signs = useMemo(
+    () => signsOf(colors, diagram.shown.value.values(), (id) => diagram.locate(id)),
+    [colors, diagram.shown.value],
+  );
+  const words = meanings(colors.basis);
   return (
     <>
       <div class="mutes" />
       <PinLayer diagram={diagram}>
-        {signs.slice(0, MOST_SIGNS).map(({ id, element, mark, corner }) => (
-          <Pin element={element} corner={corner}>
+        {signs.map(({ id, mark, point }) => (
+          <PinAt point={point}>
             <button
               type="button"
               tabIndex={-1}
@@ -68,7 +70,7 @@ export function Painting({ diagram, colors, onAsk }: PaintingProps): JSX.Element
             >
               {SIGNS[mark]}
             </button>
-          </Pin>
+          </PinAt>
         ))}
       </PinLayer>
     </>

@@ -2,6 +2,7 @@
 
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { ColorReport } from '../../pkg/faultline';
 import { ZOOM_STEP } from '../diagram/DiagramView';
 import { follow } from '../run/actions';
 import { hovered } from '../run/RunLayer';
@@ -11,12 +12,13 @@ import { createLane } from '../store/lane';
 import { baseName } from '../store/model';
 import { useJob } from '../store/useJob';
 import { selected } from '../store/view';
-import { IconButton } from '../ui/Icon';
+import { Icon, IconButton } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
 import { save } from '../ui/save';
-import { count } from '../ui/Sentence';
-import { KINDS } from './marks';
-import { ruleText } from './state';
+import { count, Sentence } from '../ui/Sentence';
+import { scaleToFit, useWidth } from '../ui/useWidth';
+import { kinds, meanings } from './marks';
+import { ruleText, ruleTitle } from './state';
 import { useReply } from './useReply';
 
 const lane = createLane();
@@ -38,14 +40,37 @@ function show(frame: HTMLElement, svg: string): void {
   if (hadFocus) current?.focus();
 }
 
+function ViewKey({ report: { basis, unknown } }: { report: ColorReport }): JSX.Element {
+  const { red, green } = meanings(basis);
+  return (
+    <p class="hint view-key">
+      <strong>
+        <Sentence text={ruleTitle.value} />.
+      </strong>{' '}
+      {unknown && <Sentence text={`Not every color is known, so a plain state may be red. ${unknown} `} />}
+      Red: {red.toLowerCase()}. Green: {green.toLowerCase()}. Arrows are tasks. Click a state to go there. A diamond
+      decides:{' '}
+      {Object.entries(kinds(basis)).map(([kind, meaning], index) => (
+        <>
+          {index > 0 && '; '}
+          <b>{kind}</b> {meaning}
+        </>
+      ))}
+      .
+    </p>
+  );
+}
+
 export function StateSpace(): JSX.Element {
   const [rule, current] = [ruleText.value, run.value];
-  const [zoom, setZoom] = useState(1);
+  const [chosenZoom, setZoom] = useState<number>();
   const frame = useRef<HTMLDivElement>(null);
-  const coloring = useJob(lane, (call) => call('keySteps', rule, new Uint32Array()), [rule]);
+  const coloring = useJob(lane, (call) => call('colors', rule), [rule]);
   const steps = current?.line.run(current.position);
   const ask = steps && coloring.value && (async () => ({ ...(await lane.call('ltsView', rule, steps)), steps }));
   const view = useReply(ask, [current]);
+  const room = useWidth(frame);
+  const zoom = chosenZoom ?? scaleToFit(room, Number(/ width="([\d.]+)/.exec(view?.svg ?? '')?.[1] ?? 1));
 
   useLayoutEffect(() => {
     if (frame.current && view) show(frame.current, view.svg);
@@ -79,8 +104,13 @@ export function StateSpace(): JSX.Element {
           {view && !view.isWhole && ' nearby'}
         </span>
         {Object.entries(files).map(([format, text]) => (
-          <button type="button" class="small" onClick={() => save(`${baseName()}-states.${format}`, text())}>
-            Save .{format}
+          <button
+            type="button"
+            class="small"
+            aria-label={`Save .${format}`}
+            onClick={() => save(`${baseName()}-states.${format}`, text())}
+          >
+            <Icon name="download" /> .{format}
           </button>
         ))}
         <IconButton icon="minus" label="Smaller" onClick={() => setZoom(Math.max(0.2, zoom / ZOOM_STEP))} />
@@ -100,16 +130,7 @@ export function StateSpace(): JSX.Element {
         onPointerOver={(event) => (hovered.value = closest(event, '.move')?.dataset.element)}
         onPointerLeave={() => (hovered.value = undefined)}
       />
-      <p class="hint view-key">
-        Arrows are tasks. Click a state to go there. A diamond is a faulty state:{' '}
-        {Object.entries(KINDS).map(([kind, meaning], index) => (
-          <>
-            {index > 0 && '; '}
-            <b>{kind}</b> {meaning}
-          </>
-        ))}
-        .
-      </p>
+      {coloring.value && <ViewKey report={coloring.value} />}
     </div>
   );
 }

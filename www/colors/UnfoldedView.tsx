@@ -15,13 +15,20 @@ import { selected } from '../store/view';
 import { JobStatus } from '../ui/JobStatus';
 import { saveBpmn } from '../ui/save';
 import { count, Sentence } from '../ui/Sentence';
+import type { Call } from '../worker/connection';
+import type { Colors } from './marks';
 import { Painting } from './Painting';
 import { picture, savePicture } from './picture';
 import { ruleText } from './state';
 
 const lane = createLane();
 
-function Layers({ diagram, unfolded }: { diagram: Diagram; unfolded: Unfolded }): JSX.Element {
+async function unfold(call: Call, rule: string | undefined): Promise<Unfolded & Colors> {
+  const [unfolded, { basis }] = await Promise.all([call('unfolded', rule), call('colors', rule)]);
+  return { ...unfolded, basis };
+}
+
+function Layers({ diagram, unfolded }: { diagram: Diagram; unfolded: Unfolded & Colors }): JSX.Element {
   const sources = useMemo(() => new Map(unfolded.sources), [unfolded]);
   const showSource = (id: string | undefined): void => reveal([sources.get(id ?? '') ?? '']);
   useLayoutEffect(() => {
@@ -46,7 +53,7 @@ function Layers({ diagram, unfolded }: { diagram: Diagram; unfolded: Unfolded })
 
 export function UnfoldedView(): JSX.Element {
   const rule = ruleText.value;
-  const job = useJob(lane, (call) => call('unfolded', rule), [rule]);
+  const job = useJob(lane, (call) => unfold(call, rule), [rule]);
   const unfolded = job.value;
   const texts = useMemo(() => (unfolded ? [unfolded.xml] : []), [unfolded]);
   if (!unfolded) {

@@ -3,14 +3,15 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Diagram } from '../diagram/diagram';
+import { origin } from '../run/state';
 import { createLane } from '../store/lane';
 import { model } from '../store/model';
 import { useJob } from '../store/useJob';
-import { activeRule, aside, currentDocument, useReopening } from '../store/view';
+import { aside, currentDocument, useReopening } from '../store/view';
 import './colors.css';
 import { Legend } from './Legend';
 import { Painting } from './Painting';
-import { explained, ruleText, showsFinishing } from './state';
+import { explained, isColored, ruleText, showsFinishing } from './state';
 import { openView } from './views';
 
 const lane = createLane();
@@ -24,10 +25,12 @@ function useFirstView(): void {
   }, [currentDocument.value]);
 }
 
-export function ColorLayer({ diagram }: { diagram: Diagram }): JSX.Element {
-  const [rule, isOn] = [ruleText.value, !!activeRule.value || showsFinishing.value];
+export function ColorLayer({ diagram }: { diagram: Diagram }): JSX.Element | null {
+  const [rule, isOn] = [ruleText.value, isColored.value];
   const job = useJob(lane, isOn ? (call) => call('colors', rule) : undefined, [rule]);
   useFirstView();
+  // The colors are of the model alone.
+  if (origin.value?.isExcerpt) return null;
   if (!isOn) {
     return (
       <button type="button" class="color-switch floating" onClick={() => (showsFinishing.value = true)}>

@@ -1,28 +1,49 @@
 /** What each color means, and the sign that says so without color. */
 
-import type { ColorReport, FaultyKind } from '../../pkg/faultline';
+import type { ColorBasis, ColorReport, FaultyKind } from '../../pkg/faultline';
+import { OUTLOOKS } from '../run/advice';
 
 export type Mark = 'red' | 'green' | 'mixed' | 'faulty';
 
 export const SIGNS: Record<Mark, string> = { red: '✕', green: '✓', mixed: '±', faulty: '!' };
 
-export function meanings(hasRule: boolean): Record<Mark, string> {
+const capitalized = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
+
+export function meanings(basis: ColorBasis): Record<Mark, string> {
   return {
-    red: hasRule ? 'Breaks the rule' : 'Cannot finish',
-    green: hasRule ? 'Keeps the rule' : 'Will finish',
+    red: capitalized(OUTLOOKS[basis].red),
+    green: capitalized(OUTLOOKS[basis].green),
     mixed: 'Depends on the run',
-    faulty: 'Faulty choice',
+    faulty: basis === 'possibility' ? 'Deciding choice' : 'Faulty choice',
   };
 }
 
-export const KINDS: Record<FaultyKind, string> = {
-  G: 'can save the run',
-  R: 'can doom the run',
-  GR: 'saves or dooms the run',
-  GRB: 'can save the run, doom it, or leave it open',
-};
+/** What a faulty choice of each kind does. */
+export function kinds(basis: ColorBasis): Record<FaultyKind, string> {
+  const [save, doom] = basis === 'possibility' ? ['keep it possible', 'rule it out'] : ['save the run', 'doom the run'];
+  return {
+    G: `can ${save}`,
+    R: `can ${doom}`,
+    GR: `must ${save} or ${doom}`,
+    GRB: `can ${save}, ${doom}, or leave it open`,
+  };
+}
 
-export type Colors = Pick<ColorReport, 'red' | 'green'> & Partial<Pick<ColorReport, 'mixed' | 'faulty'>>;
+export type Colors = Pick<ColorReport, 'basis' | 'red' | 'green'> & Partial<ColorReport>;
+
+/** What the elements' colors do not show by themselves: that there are none, or that no choice matters. */
+export function standing({ basis, start, unknown }: Colors): { tone: string; title: string; text: string } | undefined {
+  const isPossibility = basis === 'possibility';
+  if (start === 'red' && isPossibility) return { tone: 'bad', title: 'No run can do it.', text: '' };
+  if (start === 'red') return { tone: 'bad', title: 'Doomed from the start.', text: 'No choice can save a run.' };
+  if (unknown) return { tone: 'plain', title: 'The colors are not known.', text: unknown };
+  if (start !== 'green') return undefined;
+  return {
+    tone: 'good',
+    title: '',
+    text: isPossibility ? 'No choice rules it out.' : 'No choice can make a run go wrong.',
+  };
+}
 
 /** The color of each element that has one. */
 export function shadesOf(colors: Colors): Map<string, Mark> {

@@ -1,11 +1,11 @@
 /** A painted diagram as a picture that explains itself: with its signs, a legend, and the rule as caption. */
 
 import type { Element as Shape } from 'bpmn-js/lib/model/Types';
-import { anchorOf } from '../diagram/geometry';
+import type { Bounds } from '../diagram/moddle';
 import { sheetsOf } from '../diagram/sheets';
 import { createViewer, parse } from '../diagram/viewer';
 import { save } from '../ui/save';
-import { type Colors, type Mark, meanings, SIGNS } from './marks';
+import { type Colors, type Mark, meanings, SIGNS, standing } from './marks';
 import { signsOf } from './Painting';
 import { ruleText, ruleTitle } from './state';
 
@@ -42,12 +42,22 @@ function linesOf(text: string, width: number): string[] {
 }
 
 /** Writes the caption and the legend from this point down. Returns where they end. */
-function drawCaption(parent: Element, marks: Set<Mark>, left: number, top: number, width: number): number {
+function drawCaption(
+  parent: Element,
+  colors: Colors,
+  marks: Set<Mark>,
+  { x: left, y: top, width }: Omit<Bounds, 'height'>,
+): number {
   const title = ruleText.peek() ? `Rule: ${ruleTitle.peek()}` : `Colored by: ${ruleTitle.peek()}`;
   for (const line of linesOf(title, width))
     draw(parent, 'text', { x: left, y: (top += LINE), 'font-size': 15, 'font-weight': 700 }, line);
+  const { title: verdict = '', text = '' } = standing(colors) ?? {};
+  const unknown = colors.unknown && text !== colors.unknown ? `No element is colored. ${colors.unknown}` : '';
+  for (const line of linesOf(`${verdict} ${text} ${unknown}`, width))
+    draw(parent, 'text', { x: left, y: (top += LINE), 'font-size': 14 }, line);
+  if (colors.unknown) return top;
   top += LINE + 4;
-  for (const [mark, meaning] of Object.entries(meanings(!!ruleText.peek())) as [Mark, string][]) {
+  for (const [mark, meaning] of Object.entries(meanings(colors.basis)) as [Mark, string][]) {
     if (!marks.has(mark) && mark !== 'red' && mark !== 'green') continue;
     drawSign(parent, mark, left + 10, top - 4);
     draw(parent, 'text', { x: left + 26, y: top, 'font-size': 13 }, meaning);
@@ -70,16 +80,18 @@ export async function picture(xml: string, colors: Colors, subject?: string): Pr
     const [x = 0, y = 0, drawnWidth = 0, drawnHeight = 0] = root.getAttribute('viewBox')?.split(' ').map(Number) ?? [];
     const layer = draw(root, 'g', { 'font-family': 'Arial, sans-serif', fill: '#1b2130' });
     const canvas = viewer.get('canvas');
-    const signs = signsOf(colors, (id) => {
-      const shape = viewer.get('elementRegistry').get(id) as Shape | undefined;
-      return shape && canvas.findRoot(shape) === canvas.getRootElement() ? shape : undefined;
-    });
-    for (const { element, mark, corner } of signs) {
-      const { x, y } = anchorOf(element, corner);
-      drawSign(layer, mark, x, y);
-    }
+    const isShown = (shape: Shape): boolean =>
+      !!shape.parent && !shape.labelTarget && canvas.findRoot(shape) === canvas.getRootElement();
+    const shapes = (viewer.get('elementRegistry').getAll() as Shape[]).filter(isShown);
+    const byId = new Map(shapes.map((shape) => [shape.id, shape]));
+    const signs = signsOf(colors, shapes, (id) => byId.get(id));
+    for (const { mark, point } of signs) drawSign(layer, mark, point.x, point.y);
     const inner = Math.max(drawnWidth, LEAST_WIDTH);
-    const bottom = drawCaption(layer, new Set(signs.map(({ mark }) => mark)), x, y + drawnHeight + MARGIN, inner);
+    const bottom = drawCaption(layer, colors, new Set(signs.map(({ mark }) => mark)), {
+      x,
+      y: y + drawnHeight + MARGIN,
+      width: inner,
+    });
     const [width, height] = [Math.ceil(inner + 2 * MARGIN), Math.ceil(bottom - y + 2 * MARGIN)];
     root.prepend(draw(root, 'rect', { x: x - MARGIN, y: y - MARGIN, width, height, fill: '#fff' }));
     const frame = { width, height, viewBox: `${x - MARGIN} ${y - MARGIN} ${width} ${height}` };

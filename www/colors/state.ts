@@ -2,6 +2,7 @@
 
 import { computed, signal } from '@preact/signals';
 import { boolean } from 'valibot';
+import { withPhrases } from '../store/names';
 import { kept } from '../store/parts';
 import { activeRule, currentDocument } from '../store/view';
 
@@ -15,7 +16,9 @@ export const explained = signal<string | undefined>(undefined);
 
 export const ruleText = computed(() => activeRule.value?.text);
 
-export const ruleTitle = computed(() => activeRule.value?.title ?? 'The run finishes');
+export const ruleTitle = computed(() => (activeRule.value ? withPhrases(activeRule.value.title) : 'The run finishes'));
+
+export const isColored = computed(() => !!activeRule.value || showsFinishing.value);
 
 export const VIEW_TITLES: Record<ViewName, string> = { unfolded: 'Unfolded diagram', lts: 'State space' };
 

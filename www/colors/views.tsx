@@ -2,7 +2,7 @@
 
 import { aside } from '../store/view';
 import { lazy } from '../ui/lazy';
-import { VIEW_TITLES, type ViewName } from './state';
+import { isColored, VIEW_TITLES, type ViewName } from './state';
 
 const VIEWS = {
   unfolded: lazy(async () => (await import('./UnfoldedView')).UnfoldedView),
@@ -13,6 +13,11 @@ export function openView(name: ViewName): void {
   const View = VIEWS[name];
   aside.value = { name, title: VIEW_TITLES[name], content: <View /> };
 }
+
+// It is unfolded for one rule, and means nothing once the colors are off.
+isColored.subscribe((isOn) => {
+  if (!isOn && openedView() === 'unfolded') aside.value = undefined;
+});
 
 export function openedView(): ViewName | undefined {
   return (['unfolded', 'lts'] as const).find((name) => VIEW_TITLES[name] === aside.value?.title);

@@ -6,6 +6,8 @@ import type { Compared, Mode } from '../../pkg/faultline';
 import { mainDiagram } from '../diagram/diagram';
 import { MarkedDiagram } from '../diagram/MarkedDiagram';
 import { marksOf, useMarks } from '../diagram/marks';
+import { editor } from '../edit/state';
+import { complain } from '../store/alerts';
 import { createLane } from '../store/lane';
 import { type Model, model } from '../store/model';
 import { useJob } from '../store/useJob';
@@ -138,9 +140,15 @@ function Comparison({ current, away }: { current: Model; away: NonNullable<typeo
     useMemo(() => marksOf(own(), 'differs'), [job.value, isShown, diagram?.shown.value]),
   );
   useLayoutEffect(() => {
+    // The open diagram has half its room, too. A view that the user has chosen stays.
+    if (!isShown || !diagram?.camera.isFitted || !diagram.shown.value.size || editor.value) return;
+    diagram.present(own()).catch(complain);
+    return () => void (diagram.camera.isFitted && mainDiagram.peek() === diagram && diagram.camera.fit());
+  }, [job.value, isShown, diagram?.shown.value]);
+  useLayoutEffect(() => {
     if (!isShown) return;
     const content = (
-      <div class="below">
+      <div class="below compared">
         <MarkedDiagram texts={drawings} ids={about(side)} mark="differs" />
       </div>
     );

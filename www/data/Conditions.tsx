@@ -8,38 +8,53 @@ import { model, nameOf } from '../store/model';
 import { Sentence } from '../ui/Sentence';
 import { declare } from './store';
 
+/** An empty text sets the diagram's own condition aside. */
 function setCondition({ flow, own }: BranchSummary, text: string): void {
   declare(({ conditions }) => ({
-    conditions: [
-      ...conditions.filter((other) => other.flow !== flow),
-      ...(text && text !== own ? [{ flow, text }] : []),
-    ],
+    conditions: [...conditions.filter((other) => other.flow !== flow), ...(text !== own ? [{ flow, text }] : [])],
   })).catch(complain);
 }
 
-function Branch({ branch }: { branch: BranchSummary }): JSX.Element {
+function Branch({ branch, isOfGateway }: { branch: BranchSummary; isOfGateway: boolean }): JSX.Element {
   const label = model.value?.elements.get(branch.flow)?.name || `To ${nameOf(branch.target)}`;
   return (
-    <label class="field">
-      <span class="hint clip">{label}</span>
-      {branch.isDefault ? (
-        <span class="muted">when no other condition holds</span>
-      ) : (
-        <input
-          key={branch.text}
-          class="mono"
-          placeholder="free choice"
-          spellcheck={false}
-          defaultValue={branch.text}
-          onChange={(event) => setCondition(branch, event.currentTarget.value.trim())}
-        />
+    <div class="field">
+      <label class="field">
+        <span class="hint clip">{label}</span>
+        {branch.isDefault ? (
+          <span class="muted">when no other condition holds</span>
+        ) : (
+          <input
+            key={branch.text}
+            class="mono"
+            placeholder={isOfGateway || branch.own ? 'free choice' : 'always taken'}
+            spellcheck={false}
+            defaultValue={branch.text}
+            onChange={(event) => setCondition(branch, event.currentTarget.value.trim())}
+          />
+        )}
+      </label>
+      {!branch.isDefault && branch.own && branch.own !== branch.text && (
+        <div class="row hint">
+          <span class="grow clip" title={branch.own}>
+            Set aside: <code>{branch.own}</code>
+          </span>
+          <button
+            type="button"
+            class="small"
+            title="Use the diagram's own condition"
+            onClick={() => setCondition(branch, branch.own)}
+          >
+            Restore
+          </button>
+        </div>
       )}
       {branch.problem && (
         <span class="hint unread">
           Stays a free choice. <Sentence text={branch.problem} />
         </span>
       )}
-    </label>
+    </div>
   );
 }
 
@@ -54,7 +69,11 @@ export function Conditions({ choices }: { choices: readonly ChoiceSummary[] }): 
           <li key={node} class="card stack" role="group" aria-label={nameOf(node)} onFocusIn={() => reveal([node])}>
             <h3>{nameOf(node)}</h3>
             {branches.map((branch) => (
-              <Branch key={branch.flow} branch={branch} />
+              <Branch
+                key={branch.flow}
+                branch={branch}
+                isOfGateway={!!model.value?.elements.get(node)?.kind.endsWith('gateway')}
+              />
             ))}
           </li>
         ))}

@@ -1,4 +1,4 @@
-/** A second diagram, on which some elements stand out. */
+/** A second diagram, on which some elements stand out. It starts large enough to read. */
 
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
@@ -7,16 +7,13 @@ import type { Diagram } from './diagram';
 import { DiagramView } from './DiagramView';
 import { marksOf, useMarks } from './marks';
 
-/** Below this, names cannot be read, so the view moves in on the elements. */
-const SMALLEST_SCALE = 0.45;
-
 interface Marked {
-  ids: readonly string[];
+  ids?: readonly string[];
   /** A CSS class. */
-  mark: string;
+  mark?: string;
 }
 
-function Marks({ diagram, ids, mark }: Marked & { diagram: Diagram }): JSX.Element {
+function Marks({ diagram, ids = [], mark = '' }: Marked & { diagram: Diagram }): JSX.Element {
   const [shown, key] = [diagram.shown.value, ids.join()];
   useMarks(
     diagram,
@@ -30,7 +27,7 @@ function Marks({ diagram, ids, mark }: Marked & { diagram: Diagram }): JSX.Eleme
     ),
   );
   useEffect(() => {
-    if (shown.size) diagram.reveal(ids, diagram.canvas.zoom() < SMALLEST_SCALE).catch(complain);
+    if (shown.size) diagram.present(ids).catch(complain);
   }, [key, shown.size > 0]);
   return <div class="mutes" />;
 }

@@ -1,10 +1,11 @@
 /** HTML that sticks to elements of a diagram. */
 
 import type { Element } from 'bpmn-js/lib/model/Types';
+import type { Point } from 'diagram-js/lib/util/Types';
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Diagram } from './diagram';
-import { anchorOf, type Corner, routeOf } from './geometry';
+import { anchorOf, type Corner, freeCorner, routeOf } from './geometry';
 
 /** Pins shrink with the diagram only down to this size. */
 const SMALLEST = 0.75;
@@ -38,9 +39,9 @@ interface PinProps {
   children: ComponentChildren;
 }
 
-export function Pin({ element, corner, children }: PinProps): JSX.Element | null {
+export function Pin({ element, corner: wanted, children }: PinProps): JSX.Element | null {
   if (!element) return null;
-  const { x, y } = anchorOf(element, corner);
+  const corner = freeCorner(element, wanted);
   // Where it is too large for its shape, it grows away from it.
   const transformOrigin = routeOf(element)
     ? undefined
@@ -48,6 +49,20 @@ export function Pin({ element, corner, children }: PinProps): JSX.Element | null
         .split('-')
         .map((side) => OPPOSITE[side])
         .join(' ');
+  return (
+    <PinAt point={anchorOf(element, corner)} transformOrigin={transformOrigin}>
+      {children}
+    </PinAt>
+  );
+}
+
+interface PinAtProps {
+  point: Point;
+  transformOrigin?: string | undefined;
+  children: ComponentChildren;
+}
+
+export function PinAt({ point: { x, y }, transformOrigin, children }: PinAtProps): JSX.Element {
   return (
     <div class="pin" style={{ left: `${x}px`, top: `${y}px`, transformOrigin }}>
       {children}

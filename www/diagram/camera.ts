@@ -10,6 +10,8 @@ import type { Viewer } from './viewer';
 /** In pixels of the screen. The controls float at the top and the bottom. */
 const MARGIN = { x: 28, y: 60 };
 const LARGEST_FIT = 1.3;
+/** Names can be read down to this scale. */
+const READABLE = 0.7;
 const DRAWING_ROOM = 800;
 const ZOOM = { least: 0.02, most: 4 };
 
@@ -19,6 +21,7 @@ export class Camera {
   private readonly fingers = new Map<number, Point>();
   /** Until the user moves the view, it follows the size of the window. */
   isFitted = false;
+  private refit = (): void => this.fit();
 
   constructor(
     viewer: Viewer,
@@ -28,7 +31,7 @@ export class Camera {
     viewer.on('canvas.viewbox.changing', () => void (this.isFitted = false));
     this.observer = new ResizeObserver(() => {
       this.canvas.resized();
-      if (this.isFitted) this.fit();
+      if (this.isFitted) this.refit();
     });
     this.observer.observe(container);
     container.addEventListener('pointerdown', (event) => {
@@ -45,6 +48,26 @@ export class Camera {
     const box = this.paletteWidth() ? { ...inner, width: Math.max(inner.width, DRAWING_ROOM) } : inner;
     this.frame(box, LARGEST_FIT);
     this.isFitted = true;
+    this.refit = () => this.fit();
+  }
+
+  /** Like `fit`, but where names would get too small it shows a part: that around these elements, or the beginning. */
+  fitReadably(elements: Element[] = []): void {
+    this.fit();
+    const { inner, scale, outer } = this.canvas.viewbox(false as never);
+    if (scale < READABLE && outer.width && outer.height) {
+      const focus = elements[0] ? getBBox(elements.slice(0, 1)) : { ...inner, width: 0, height: 0 };
+      const [width, height, margin] = [outer.width / READABLE, outer.height / READABLE, MARGIN.x / READABLE];
+      const start = (middle: number, from: number, length: number, shown: number): number =>
+        length + 2 * margin <= shown
+          ? from + (length - shown) / 2
+          : Math.max(from - margin, Math.min(from + length + margin - shown, middle - shown / 2));
+      const x = start(focus.x + focus.width / 2, inner.x, inner.width, width);
+      const y = start(focus.y + focus.height / 2, inner.y, inner.height, height);
+      this.canvas.viewbox({ x, y, width, height });
+    }
+    this.isFitted = true;
+    this.refit = () => this.fitReadably(elements);
   }
 
   /** Keeps the view where it is from now on, as it must under the hands of a user who edits. */

@@ -4,6 +4,7 @@ import { batch, signal } from '@preact/signals';
 import type { Element } from 'bpmn-js/lib/model/Types';
 import type Canvas from 'diagram-js/lib/core/Canvas';
 import { complain } from '../store/alerts';
+import { isSecondClick } from '../ui/clicks';
 import { Camera } from './camera';
 import { type Bounds, type Definitions, type Drawn, HOLDS, type Semantic } from './moddle';
 import { contents, draws, type Sheet, sheetsOf } from './sheets';
@@ -114,6 +115,12 @@ export class Diagram {
     );
   }
 
+  /** Shows as much around these elements as can be read. */
+  async present(ids: readonly string[]): Promise<void> {
+    await this.reveal(ids);
+    this.camera.fitReadably(ids.flatMap((id) => this.locate(id) ?? []));
+  }
+
   /** Like `reveal`, but content with the shape that holds an element. */
   async follow(ids: readonly string[]): Promise<void> {
     await this.reveal(ids.map((id) => this.locate(id)?.id ?? id));
@@ -129,7 +136,8 @@ export class Diagram {
 
   /** Calls back with the id of the element under an event, or undefined for the background. Returns the way to stop. */
   on(event: 'click' | 'hover' | 'out' | 'contextmenu', listener: (id: string | undefined) => void): () => void {
-    const handle = ({ element, originalEvent }: { element: Element; originalEvent: Event }): void => {
+    const handle = ({ element, originalEvent }: { element: Element; originalEvent: MouseEvent }): void => {
+      if (event === 'click' && isSecondClick(originalEvent)) return;
       if (event === 'contextmenu') originalEvent.preventDefault();
       listener(element.parent ? semanticOf(element).id : undefined);
     };

@@ -6,6 +6,11 @@ import type { Bounds } from './moddle';
 
 export const routeOf = (element: Element): Point[] | undefined => element.waypoints as Point[] | undefined;
 
+export const boundsOf = (shape: object): Bounds => shape as Bounds;
+
+/** An event or a gateway: its name stands beside it. */
+export const isSymbol = (shape: Element): boolean => /Event|Gateway/.test(shape.type);
+
 export function lengthOf(route: readonly Point[]): number {
   return route.reduce((sum, to, index) => sum + distance(route[index - 1] ?? to, to), 0);
 }
@@ -28,16 +33,25 @@ export function pointAlong(route: readonly Point[], length: number): Point {
 /** On a shape, a corner or the middle of an edge. On a flow, the left is where it has parted from its siblings, and the right near its end. */
 export type Corner = 'top-left' | 'top' | 'top-right' | 'middle' | 'bottom-left' | 'bottom' | 'bottom-right';
 
+/** Where a name stands above its shape, the pins of the top corners and those of the bottom ones change places. */
+export function freeCorner(element: Element, corner: Corner): Corner {
+  const label = isSymbol(element) && element.label && boundsOf(element.label);
+  if (!label || label.y + label.height > boundsOf(element).y + 4) return corner;
+  return corner.replace(/^(top|bottom)-/, (side) => (side === 'top-' ? 'bottom-' : 'top-')) as Corner;
+}
+
 export function anchorOf(element: Element, corner: Corner): Point {
   const side = corner.endsWith('left') ? -1 : Number(corner.endsWith('right'));
   const route = routeOf(element);
   if (route) {
     const half = lengthOf(route) / 2;
-    return side < 0 ? parting(element, route) : pointAlong(route, half + side * Math.max(0, half - 26));
+    // A message often arrives through the name of its event.
+    const gap = element.type === 'bpmn:MessageFlow' ? 70 : 26;
+    return side < 0 ? parting(element, route) : pointAlong(route, half + side * Math.max(0, half - gap));
   }
-  const { x, y, width, height } = element as Element & Bounds;
+  const { x, y, width, height } = boundsOf(element);
   // The corners of a circle's or a diamond's box are empty.
-  const inset = side && /Event|Gateway/.test(element.type) ? 0.78 : 1;
+  const inset = side && isSymbol(element) ? 0.78 : 1;
   const vertical = corner.startsWith('top') ? -1 : Number(corner !== 'middle');
   return { x: x + (width / 2) * (1 + side * inset), y: y + (height / 2) * (1 + vertical * inset) };
 }

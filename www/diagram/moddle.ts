@@ -14,6 +14,7 @@ export interface Semantic extends ModdleObject {
   readonly name?: string;
   readonly $parent?: Semantic;
   readonly calledElement?: string;
+  readonly extensionElements?: { values?: { $type: string; processId?: string }[] };
   readonly sourceRef?: Semantic;
   readonly targetRef?: Semantic;
   readonly flowElements?: Semantic[];

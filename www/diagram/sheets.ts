@@ -26,7 +26,7 @@ export function sheetsOf(files: readonly Definitions[], withEmpty = false): Shee
       return { file, definitions, diagram, subject, title: titleOf(diagram, subject) };
     });
     const nodes = (definitions.rootElements ?? []).flatMap((root) => contents(root, []));
-    const called = new Set(nodes.map(({ calledElement = '' }) => localPart(calledElement)));
+    const called = new Set(nodes.map(calledId));
     const rank = (sheet: Sheet): number => (isInner(sheet) ? 2 : Number(called.has(sheet.subject.id ?? '?')));
     return sheets.sort((a, b) => rank(a) - rank(b));
   });
@@ -48,7 +48,13 @@ export function contents(element: Semantic, files: readonly Definitions[], seen 
   return inside.flatMap((child) => [child, ...contents(child, files, seen)]);
 }
 
+/** Camunda 8 names the process in an extension element. */
+function calledId({ calledElement, extensionElements }: Semantic): string {
+  const extension = extensionElements?.values?.find(({ $type }) => localPart($type) === 'calledElement');
+  return localPart(calledElement || extension?.processId || '');
+}
+
 function calledBy(call: Semantic, files: readonly Definitions[]): Semantic | undefined {
-  const id = localPart(call.calledElement ?? '');
+  const id = calledId(call);
   return id ? files.flatMap((file) => file.rootElements ?? []).find((root) => root.id === id) : undefined;
 }

@@ -3,7 +3,8 @@
 import type { JSX } from 'preact';
 import type { ChartItem, Route } from '../../pkg/faultline';
 import { clerk, replaced } from '../data/store';
-import { line, stepper } from '../run/state';
+import { line } from '../run/state';
+import { record } from '../scenarios/actions';
 import { ownScenarios } from '../scenarios/storage';
 import { complain } from '../store/alerts';
 import { Icon, IconButton } from '../ui/Icon';
@@ -135,9 +136,7 @@ function Items({ items, onChange, isTop }: ListProps & { isTop?: boolean }): JSX
 
 async function startFrom(index: number): Promise<void> {
   const steps = line.peek();
-  const scenario =
-    ownScenarios.peek()[index] ??
-    (steps && (await stepper.call('record', 'The run', steps.run(), steps.loopStart, false)));
+  const scenario = ownScenarios.peek()[index] ?? (steps && (await record('The run', steps)));
   if (scenario) await load(await clerk.call('chartOfScenario', scenario.text), { form: 'chart' });
 }
 

@@ -4,7 +4,7 @@ import type { JSX } from 'preact';
 import { clerk, replaced } from '../data/store';
 import { pickElement } from '../diagram/pick';
 import { complain } from '../store/alerts';
-import { model, nameOf } from '../store/model';
+import { phraseFor } from '../store/names';
 import { Icon } from '../ui/Icon';
 
 export const canHappen = ({ kind }: { kind: string }): boolean => !['pool', 'lane', 'variable'].includes(kind);
@@ -17,7 +17,7 @@ export async function pickName(prompt: string): Promise<string | undefined> {
 
 /** A rule has an element's id where its name is not unique, and a condition between bars. */
 export function shownName(name: string): string {
-  return model.value?.elements.has(name) ? nameOf(name) : name.replace(/^\|(.*)\|$/s, '$1');
+  return phraseFor(name)?.replaceAll('"', '') ?? name.replace(/^\|(.*)\|$/s, '$1');
 }
 
 interface Props {

@@ -8,6 +8,7 @@ import { discard, replaced } from '../data/store';
 import { useCount } from '../store/counts';
 import { createLane } from '../store/lane';
 import { model } from '../store/model';
+import { withPhrases } from '../store/names';
 import { useJob } from '../store/useJob';
 import { activeRule, panel } from '../store/view';
 import { IconButton } from '../ui/Icon';
@@ -46,9 +47,9 @@ function RuleCard({
     >
       <div class="row">
         {result ? <VerdictMark verdict={levelOf(result)} /> : <span class="mark" title="Not checked yet" />}
-        <h3 class="grow">{hasOwnName ? name : <Sentence text={name} />}</h3>
+        <h3 class="grow">{hasOwnName ? name : <Sentence text={withPhrases(name)} />}</h3>
       </div>
-      {hasOwnName && <p class="hint rule-text">{text}</p>}
+      {hasOwnName && <p class="hint rule-text">{withPhrases(text)}</p>}
       {result && levelOf(result) !== 'holds' && <Explanation result={result} />}
       <div class="row actions">
         {result && <ShowRun result={result} rule={{ text, title: name }} />}

@@ -3,6 +3,7 @@
 import type { JSX } from 'preact';
 import type { RuleFinding } from '../../pkg/faultline';
 import { showRun } from '../run/actions';
+import { withPhrases } from '../store/names';
 import { type ActiveRule, activeRule } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { Sentence } from '../ui/Sentence';
@@ -15,7 +16,7 @@ export function levelOf({ finding, remark }: RuleFinding): RuleFinding['finding'
 export function Explanation({ result: { finding, remark } }: { result: RuleFinding }): JSX.Element {
   return (
     <p>
-      <Sentence text={remark ?? finding.message} />
+      <Sentence text={remark ? withPhrases(remark) : finding.message} />
     </p>
   );
 }
@@ -24,7 +25,7 @@ export function ShowRun({ result: { finding }, rule }: { result: RuleFinding; ru
   if (!finding.run) return null;
   const show = (): void => {
     activeRule.value = rule;
-    showRun(finding, rule.title);
+    showRun(finding, withPhrases(rule.title));
   };
   return (
     <button type="button" class="small" onClick={show}>

@@ -4,21 +4,20 @@ import { type JSX, render } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Chart } from '../../pkg/faultline';
 import '../chart/chart.css';
-import { Body, Heads, heightOf, ON_PAPER, ON_SCREEN, SIZE, widthOf } from '../chart/Drawing';
+import { Body, columnToFit, Heads, heightOf, ON_PAPER, ON_SCREEN, SIZE, widthOf, x } from '../chart/Drawing';
 import { reveal } from '../diagram/diagram';
 import { complain } from '../store/alerts';
 import { download } from '../store/download';
 import { baseName } from '../store/model';
 import { selected } from '../store/view';
 import { Icon } from '../ui/Icon';
+import { scaleToFit, useWidth } from '../ui/useWidth';
 import { seek } from './actions';
 import { hovered } from './RunLayer';
 import { line, run, stepper } from './state';
 
 /** Only the rows near the window are drawn. */
 const ROWS_DRAWN = 80;
-/** A chart shrinks to fit only so far, and then scrolls. */
-const SMALLEST = 0.7;
 const FONT = { 'font-family': 'Arial, sans-serif', 'font-size': 12 };
 
 function save(chart: Chart): void {
@@ -55,20 +54,16 @@ function useChart(): Chart | undefined {
 const partAt = (event: Event): DOMStringMap | undefined =>
   (event.target as Element).closest<SVGElement>('[data-element]')?.dataset;
 
-function Scroller({ chart }: { chart: Chart }): JSX.Element {
+function Scroller({ chart: given }: { chart: Chart }): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   const [first, setFirst] = useState(0);
   const position = run.value?.position ?? 0;
-  const current = chart.rows.findLastIndex(({ step }) => step <= position);
+  const current = given.rows.findLastIndex(({ step }) => step <= position);
   const pointed = [hovered.value, selected.value];
 
-  const [room, setRoom] = useState(Infinity);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setRoom(entry?.contentRect.width ?? Infinity));
-    if (scroller.current) observer.observe(scroller.current);
-    return () => observer.disconnect();
-  }, []);
-  const scale = Math.max(SMALLEST, Math.min(1, room / widthOf(chart)));
+  const room = useWidth(scroller);
+  const chart = { ...given, column: columnToFit(room, given.lifelines.length, SIZE.box + 24) };
+  const scale = scaleToFit(room, widthOf(chart));
   const sized = (height: number): object => ({
     width: widthOf(chart) * scale,
     height: height * scale,
@@ -81,8 +76,11 @@ function Scroller({ chart }: { chart: Chart }): JSX.Element {
     if (box && row >= 0 && (top < box.scrollTop || top + 2 * SIZE.row + SIZE.head > box.scrollTop + box.clientHeight)) {
       box.scrollTop = top - box.clientHeight / 2;
     }
+    const left = x(chart, chart.rows[row]?.lifeline ?? 0) * scale;
+    if (box && row >= 0 && (left < box.scrollLeft || left > box.scrollLeft + box.clientWidth))
+      box.scrollLeft = left - box.clientWidth / 2;
   };
-  useLayoutEffect(() => show(Math.max(0, current)), [current]);
+  useLayoutEffect(() => show(Math.max(0, current)), [current, scale]);
   useLayoutEffect(() => show(chart.rows.findIndex(({ element }) => element === selected.value)), [selected.value]);
 
   const classOf = (row: number): string =>

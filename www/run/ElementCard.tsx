@@ -7,6 +7,7 @@ import { type Diagram, reveal } from '../diagram/diagram';
 import { anchorOf } from '../diagram/geometry';
 import { model, nameOf } from '../store/model';
 import { panel, selected } from '../store/view';
+import { once } from '../ui/clicks';
 import { IconButton } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
 import { Sentence } from '../ui/Sentence';
@@ -14,7 +15,7 @@ import { decide, take, toggleBreakpoint } from './actions';
 import { movesAt } from './MovePins';
 import { MoveList } from './MoveList';
 import { ask, question, useAnswer } from './questions';
-import { breakpoints, here, type Run, run, stepper } from './state';
+import { breakpoints, here, isAtEndOfExcerpt, type Run, run, stepper } from './state';
 
 export const STATUSES: Record<Status, { name: string; tone: string; means: string }> = {
   none: { name: 'None', tone: 'plain', means: 'not reached' },
@@ -76,10 +77,11 @@ export function HoverCard({ diagram, id }: { diagram: Diagram; id: string }): JS
 function Command({
   label,
   shortcut,
+  act,
   ...rest
-}: { label: string; shortcut: string } & JSX.IntrinsicElements['button']): JSX.Element {
+}: { label: string; shortcut: string; act: () => void } & JSX.IntrinsicElements['button']): JSX.Element {
   return (
-    <button type="button" class="small" title={`${label} (${shortcut})`} {...rest}>
+    <button type="button" class="small" title={`${label} (${shortcut})`} onClick={once(act)} {...rest}>
       {label}
     </button>
   );
@@ -118,28 +120,23 @@ export function ElementCard({ diagram, run, id }: { diagram: Diagram; run: Run; 
         <IconButton icon="cross" label="Close" shortcut="Esc" onClick={() => (selected.value = undefined)} />
       </div>
       {inspection && <History inspection={inspection} />}
-      {!entry && moves.size > 0 && <MoveList run={run} only={moves} />}
+      {!entry && moves.size > 0 && !isAtEndOfExcerpt.value && <MoveList run={run} only={moves} />}
       <div class="row wrap">
         {(kind === 'flow' || kind === 'message-flow') && (
           <>
-            <Command label="Enable" shortcut="E" disabled={!inspection?.canEnable} onClick={() => decide(id, true)} />
-            <Command
-              label="Disable"
-              shortcut="D"
-              disabled={!inspection?.canDisable}
-              onClick={() => decide(id, false)}
-            />
+            <Command label="Enable" shortcut="E" disabled={!inspection?.canEnable} act={() => decide(id, true)} />
+            <Command label="Disable" shortcut="D" disabled={!inspection?.canDisable} act={() => decide(id, false)} />
           </>
         )}
-        {entry && <Command label="Enable: step into" shortcut="E" onClick={() => take(entry)} />}
-        {entry && <Command label="Disable: step over" shortcut="D" onClick={() => ask('stepOver', id)} />}
-        <Command label="Why is this waiting?" shortcut="W" onClick={() => ask('why', id)} />
-        <Command label="Take me here" shortcut="T" onClick={() => ask('goTo', id)} />
+        {entry && <Command label="Enable: step into" shortcut="E" act={() => take(entry)} />}
+        {entry && <Command label="Disable: step over" shortcut="D" act={() => ask('stepOver', id)} />}
+        <Command label="Why is this waiting?" shortcut="W" act={() => ask('why', id)} />
+        <Command label="Take me here" shortcut="T" act={() => ask('goTo', id)} />
         <Command
           label="Break here"
           shortcut="B"
           aria-pressed={breakpoints.value.has(id)}
-          onClick={() => toggleBreakpoint(id)}
+          act={() => toggleBreakpoint(id)}
         />
         {model.value?.kind === 'bpel' && panel.value !== 'source' && (
           <button type="button" class="small" onClick={() => (panel.value = 'source')}>

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { BranchView, Color, MoveView } from '../../pkg/faultline';
+import { once } from '../ui/clicks';
 import { Icon } from '../ui/Icon';
 import { Sentence } from '../ui/Sentence';
 import { decide, take } from './actions';
@@ -23,7 +24,7 @@ function Branch({ branch }: { branch: BranchView }): JSX.Element {
       aria-label={`${label} ${branch.text}`}
       aria-pressed={branch.enabled === enable}
       disabled={branch.isForced}
-      onClick={() => decide(branch.flow, enable)}
+      onClick={once(() => decide(branch.flow, enable))}
     >
       {label}
     </button>
@@ -50,7 +51,7 @@ function Move({ move, index }: { move: MoveView; index: number }): JSX.Element {
           class="offer grow"
           data-color={color}
           disabled={!move.isComplete}
-          onClick={() => take(move)}
+          onClick={once(() => take(move))}
         >
           {index < 9 && <kbd aria-hidden="true">{index + 1}</kbd>}
           <span class="grow">
@@ -73,7 +74,7 @@ function Move({ move, index }: { move: MoveView; index: number }): JSX.Element {
             type="button"
             class="small"
             title="Run the called process to its end"
-            onClick={() => ask('stepOver', move.element)}
+            onClick={once(() => ask('stepOver', move.element))}
           >
             Step over
           </button>

@@ -6,6 +6,7 @@ import type { BranchView, MoveView } from '../../pkg/faultline';
 import type { Diagram } from '../diagram/diagram';
 import { Pin } from '../diagram/Pins';
 import { selected } from '../store/view';
+import { once } from '../ui/clicks';
 import { Icon } from '../ui/Icon';
 import { decide, leaveProblems, take } from './actions';
 import { advice, meaning, safetyOf } from './advice';
@@ -34,7 +35,7 @@ function BranchPin({ element, branch }: { element: Element | undefined; branch: 
       tabIndex={-1}
       class={`move branch ${enable ? tone : 'plain'} ${branch.enabled === enable ? 'decided' : ''}`}
       title={`${enable ? 'Enable' : 'Disable'} ${branch.text}${enable && text ? `: ${text}` : ''}`}
-      onClick={() => decide(branch.flow, enable)}
+      onClick={once(() => decide(branch.flow, enable))}
     >
       <Icon name={enable ? 'plus' : 'minus'} />
     </button>
@@ -72,7 +73,7 @@ export function MovePins({ diagram, run }: { diagram: Diagram; run: Run }): JSX.
               class={`move ${tone}`}
               data-move={element.id}
               title={text ? `${title}: ${text}` : title}
-              onClick={() => clickElement(diagram, run, element.id)}
+              onClick={once(() => clickElement(diagram, run, element.id))}
             >
               <Icon name="play" />
               {indices.length > 1 && indices.length}

@@ -12,7 +12,7 @@ import { panel, selected } from '../store/view';
 import { ElementCard, HoverCard } from './ElementCard';
 import './layer.css';
 import { clickElement, MovePins } from './MovePins';
-import { breakpoints, fault, run } from './state';
+import { breakpoints, fault, isAtEndOfExcerpt, run } from './state';
 import { Tokens } from './Tokens';
 
 /** The element under the pointer, here or in the sequence chart. */
@@ -33,7 +33,8 @@ function usePointer(diagram: Diagram): void {
         // Beside the source text, a click asks where the element comes from.
         selected.value = panel.peek() === 'source' ? id : undefined;
         if (!id || !current || selected.peek()) return;
-        clickElement(diagram, current, id);
+        if (isAtEndOfExcerpt.peek()) selected.value = id;
+        else clickElement(diagram, current, id);
       }),
       diagram.on('contextmenu', (id) => (selected.value = steppable(id))),
       diagram.on('hover', (id) => (hovered.value = steppable(id))),
@@ -56,16 +57,17 @@ function Pointed({ diagram }: { diagram: Diagram }): JSX.Element | null {
 export function RunLayer({ diagram }: { diagram: Diagram }): JSX.Element | null {
   usePointer(diagram);
   const current = run.value;
-  const paints = panel.value === 'run';
+  const [paints, isOver] = [panel.value === 'run', isAtEndOfExcerpt.value];
   const ids = useMemo(() => [...(model.value?.elements.keys() ?? [])], [model.value]);
   const statuses = useMemo((): Marks => {
     const marks = new Map<string, string>();
     if (paints)
       current?.view.statuses.forEach(
-        (status, index) => status !== 'none' && marks.set(ids[index] ?? '', `is-${status}`),
+        (status, index) =>
+          status !== 'none' && !(isOver && status === 'active') && marks.set(ids[index] ?? '', `is-${status}`),
       );
     return marks;
-  }, [current, paints]);
+  }, [current, paints, isOver]);
   useMarks(diagram, statuses);
 
   const culprits = paints ? (fault.value ?? current?.view.end)?.elements : undefined;
@@ -85,7 +87,7 @@ export function RunLayer({ diagram }: { diagram: Diagram }): JSX.Element | null 
           </Pin>
         ))}
         <Tokens diagram={diagram} run={current} />
-        {!picking.value && <MovePins diagram={diagram} run={current} />}
+        {!picking.value && !isOver && <MovePins diagram={diagram} run={current} />}
       </PinLayer>
       <Pointed diagram={diagram} />
       {selected.value && <ElementCard key={selected.value} diagram={diagram} run={current} id={selected.value} />}

@@ -11,7 +11,7 @@ import { adviceStatus, adviser, cancelAdvice, resumeAdvice } from './advice';
 import { STATUSES } from './ElementCard';
 import { MoveList } from './MoveList';
 import './panel.css';
-import { breakpoints, origin, type Run, run } from './state';
+import { breakpoints, isAtEndOfExcerpt, lastOrigin, origin, type Run, run } from './state';
 import { Steps } from './Steps';
 
 const ChartView = lazy(async () => (await import('./ChartView')).ChartView);
@@ -60,6 +60,22 @@ function Next({ run }: { run: Run }): JSX.Element {
   );
 }
 
+function BeyondExcerpt(): JSX.Element {
+  return (
+    <section class="stack">
+      <p class="hint">
+        That is this diagram's part of the run. Alone, it could get any message from outside, so what it does from here
+        says nothing about the services together.
+      </p>
+      <div>
+        <button type="button" class="small" onClick={() => (lastOrigin.value = undefined)}>
+          Go on without the others
+        </button>
+      </div>
+    </section>
+  );
+}
+
 function Present({ advice }: { advice: ComponentChildren }): JSX.Element | null {
   // Hidden, it would only slow the steps down.
   const current = panel.value === 'run' ? run.value : undefined;
@@ -73,8 +89,8 @@ function Present({ advice }: { advice: ComponentChildren }): JSX.Element | null 
           <Sentence text={source.message} />
         </div>
       )}
-      <Next run={current} />
-      {advice}
+      {isAtEndOfExcerpt.value ? <BeyondExcerpt /> : <Next run={current} />}
+      {!source?.isExcerpt && advice}
       {current.view.variables.length > 0 && (
         <section class="stack">
           <h3>Variables</h3>

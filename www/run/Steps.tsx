@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { once } from '../ui/clicks';
 import { Icon } from '../ui/Icon';
 import { count, Sentence } from '../ui/Sentence';
 import { seek, switchBranch } from './actions';
@@ -15,7 +16,7 @@ function Branches({ moment, taken }: { moment: Moment; taken: Moment | undefined
       {moment.after
         .filter((other) => other !== taken)
         .map((other) => (
-          <button type="button" class="quiet fork" onClick={() => switchBranch(other)}>
+          <button type="button" class="quiet fork" onClick={once(() => switchBranch(other))}>
             <span class="grow">
               Other branch: <Sentence text={other.step?.text ?? ''} />
             </span>
@@ -45,11 +46,20 @@ export function Steps({ run: { line, position } }: { run: Run }): JSX.Element {
         const isInLoop = line.loopStart !== undefined && depth > line.loopStart;
         return (
           <li key={index} class={`${depth > position ? 'future' : ''} ${isInLoop ? 'in-loop' : ''}`}>
-            <button type="button" class="quiet" aria-current={depth === position && 'step'} onClick={() => seek(depth)}>
+            <button
+              type="button"
+              class="quiet"
+              aria-current={depth === position && 'step'}
+              onClick={once(() => seek(depth))}
+            >
               <span class="number">{depth || ''}</span>
               <span class="grow">
                 <Sentence text={step?.text ?? 'Start'} />{' '}
-                {depth > 0 && advice.value?.doom?.step === depth && <span class="badge bad">goes wrong here</span>}
+                {depth > 0 && advice.value?.doom?.step === depth && (
+                  <span class="badge bad">
+                    {advice.value.doom.basis === 'possibility' ? 'rules it out' : 'goes wrong here'}
+                  </span>
+                )}
               </span>
             </button>
             {depth === line.loopStart && (

@@ -12,7 +12,7 @@ import { advice } from './advice';
 import type { Line } from './history';
 import { RUN_SHORTCUTS } from './keys';
 import { speed, SPEEDS, togglePlay } from './play';
-import { type Run, run } from './state';
+import { fault, isAtEndOfExcerpt, type Run, run } from './state';
 import './timeline.css';
 
 const MOST_FORKS = 100;
@@ -31,7 +31,7 @@ const SHORTCUTS: Shortcut[] = [
 
 function Standing({ run: { line, position, view } }: { run: Run }): JSX.Element {
   const [end, doom] = [view.end, advice.value?.doom];
-  const ending = end?.ending ?? (doom?.isAboutFinishing ? 'doomed' : 'running');
+  const ending = end?.ending ?? (doom?.basis === 'finishing' ? 'doomed' : 'running');
   const isAtChoice =
     view.moves.every((move) => move.isChoice) && position === line.length && line.loopStart === undefined;
   const step = line.moments[position]?.step?.text;
@@ -40,18 +40,29 @@ function Standing({ run: { line, position, view } }: { run: Run }): JSX.Element 
     : 'Press play, or click a move on the diagram, to try the process.';
   const words = [end?.message, end?.ending === 'stuck' ? undefined : doom?.message].filter(Boolean).join(' ');
   const title = { finished: 'Finished.', stuck: 'Stuck.', doomed: 'Doomed.', running: '' }[ending];
-  const isBad = ending === 'stuck' || !!doom;
+  const isBad = ending === 'stuck' || (!!doom && doom.basis !== 'possibility');
   return (
     <div class={`standing row ${isBad ? 'bad' : 'good'}`} role="status" data-ending={ending}>
-      {(end || doom) && <VerdictMark verdict={isBad ? 'violated' : end?.elements.length ? 'warning' : 'holds'} />}
+      {(end || isBad) && <VerdictMark verdict={isBad ? 'violated' : end?.elements.length ? 'warning' : 'holds'} />}
       <p class={`grow ${step || words ? '' : 'muted'}`} title={words}>
         <strong>{title}</strong> <Sentence text={words || going} />
       </p>
       {!!doom?.step && (
         <button type="button" class="small" title={`Go to just before step ${doom.step} (J)`} onClick={jumpToDoom}>
-          Back to where it went wrong
+          {doom.basis === 'possibility' ? 'Back to that step' : 'Back to where it went wrong'}
         </button>
       )}
+    </div>
+  );
+}
+
+function EndOfExcerpt(): JSX.Element {
+  return (
+    <div class="standing row bad" role="status" data-ending="excerpt">
+      <VerdictMark verdict="violated" />
+      <p class="grow">
+        <strong>With the other services:</strong> <Sentence text={fault.value?.message ?? ''} />
+      </p>
     </div>
   );
 }
@@ -94,9 +105,10 @@ export function Timeline(): JSX.Element {
   const current = run.value;
   if (!current) return <section class="timeline" />;
   const { line, position, view } = current;
+  const isOver = !!view.end || isAtEndOfExcerpt.value;
   return (
     <section class="timeline" aria-label="Run controls" data-position={position} data-length={line.length}>
-      <Standing run={current} />
+      {isAtEndOfExcerpt.value ? <EndOfExcerpt /> : <Standing run={current} />}
       <div class="row transport">
         <IconButton
           icon="reset"
@@ -121,14 +133,8 @@ export function Timeline(): JSX.Element {
         >
           <Icon name={isPlaying.value ? 'pause' : 'play'} />
         </button>
-        <IconButton icon="forward" label="Step" shortcut="→" disabled={!!view.end} onClick={stepForward} />
-        <IconButton
-          icon="skip"
-          label="Run to the next choice"
-          shortcut="N"
-          disabled={!!view.end}
-          onClick={runToChoice}
-        />
+        <IconButton icon="forward" label="Step" shortcut="→" disabled={isOver} onClick={stepForward} />
+        <IconButton icon="skip" label="Run to the next choice" shortcut="N" disabled={isOver} onClick={runToChoice} />
         <IconButton icon="dice" label="Run at random" shortcut="X" onClick={runAtRandom} />
         <Slider line={line} position={position} />
         <span class="counter hint">

@@ -47,7 +47,13 @@ async function act(current: Run, action: Action): Promise<Halt | undefined> {
   const line = current.line.extend(current.position, steps);
   const breakpoint = typeof halt === 'object' ? halt.breakpoint : undefined;
   batch(() => {
-    run.value = { line, position: current.position + steps.length, view, isFresh: steps.length > 0 };
+    run.value = {
+      line,
+      position: current.position + steps.length,
+      view,
+      isFresh: steps.length > 0,
+      isPaused: !!breakpoint,
+    };
     if (breakpoint) {
       isPlaying.value = false;
       notify(`Paused at the breakpoint on ${model.peek()?.elements.get(breakpoint)?.phrase}.`);
@@ -56,6 +62,16 @@ async function act(current: Run, action: Action): Promise<Halt | undefined> {
   if (breakpoint) reveal([breakpoint]);
   else if (steps.length) await keepInView();
   return halt;
+}
+
+/** No step leads to a start event, so a breakpoint there is looked for before the first. Going on again passes it. */
+export async function pausesAtStart(current: Run): Promise<boolean> {
+  return !current.position && !current.isPaused && breakpoints.peek().size > 0 && !!(await act(current, 'begin'));
+}
+
+/** The source text stays open, since it follows the run. */
+function showChoice(): void {
+  if (panel.peek() !== 'source') panel.value = 'run';
 }
 
 /** The states of elements show only beside the Run panel. The Rules panel is left open, to step under its colors. */
@@ -98,15 +114,16 @@ export function stepForward(): void {
     if ((await advance(current)) !== 'choice') return;
     const [only, other] = current.view.moves;
     if (only && !other && !only.branches.length) await act(current, { take: only.code });
-    else panel.value = 'run';
+    else showChoice();
   });
 }
 
 function runOn(seed: number | undefined): void {
   void change(async (current) => {
+    if (await pausesAtStart(current)) return;
     const halt = await act(current, { run: { seed, limit: MOST_STEPS } });
     if (halt === 'limit') notify(`Paused after ${count(MOST_STEPS, 'step')}. The run may be in a loop.`);
-    if (halt === 'choice') panel.value = 'run';
+    if (halt === 'choice') showChoice();
   });
 }
 
@@ -150,10 +167,10 @@ export function switchBranch(moment: Moment): void {
   void change(() => goTo(lineThrough(moment), moment.depth));
 }
 
-/** Adds steps that a search found after the first `from`, if the user has not moved on meanwhile. */
+/** Takes steps that a search found after the first `from`, if the user has not moved on meanwhile. */
 export function follow(asked: Run, from: number, steps: StepView[]): Promise<void> {
   return change(async ({ line }) => {
-    if (line === asked.line) await goTo(line.extend(from, steps).cut(from + steps.length), from + steps.length);
+    if (line === asked.line) await goTo(line.extend(from, steps), from + steps.length);
   });
 }
 

@@ -1,25 +1,31 @@
 /** Where each move leads, and whether the run is doomed. This takes a search, so it arrives after the step. */
 
 import { computed, effect, signal, untracked } from '@preact/signals';
-import type { Advice, Color, MessageSafety, PartnerAdvice } from '../../pkg/faultline';
+import type { Advice, Color, ColorBasis, MessageSafety, PartnerAdvice } from '../../pkg/faultline';
 import { createLane } from '../store/lane';
 import { activeRule, isSettled, panel } from '../store/view';
 import { Cancelled } from '../worker/connection';
-import { here, type Run, run } from './state';
+import { here, origin, type Run, run } from './state';
 
 export const adviser = createLane();
 
 const answer = signal<{ run: Run; rule: string | undefined; advice: Advice } | undefined>(undefined);
 const rule = computed(() => activeRule.value?.text);
 
-/** Until the user starts to step, the checks have the processor to themselves. */
+/**
+ * Until the user starts to step, the checks have the processor to themselves. Colors are of the model alone, and say
+ * nothing of a run with other services.
+ */
 const isWanted = computed(
-  () => !!run.value && (isSettled.value || panel.value !== 'problems' || run.value.line.length > 0),
+  () =>
+    !!run.value &&
+    !origin.value?.isExcerpt &&
+    (isSettled.value || panel.value !== 'problems' || run.value.line.length > 0),
 );
 
 export const advice = computed(() => {
   const known = answer.value;
-  return known?.run === run.value && known?.rule === rule.value ? known?.advice : undefined;
+  return !origin.value?.isExcerpt && known?.run === run.value && known?.rule === rule.value ? known?.advice : undefined;
 });
 
 /** Whether a search is under way, or why there is no advice. */
@@ -68,9 +74,16 @@ export function safetyOf(index: number): MessageSafety | undefined {
   return (safety.value?.run === run.value && safety.value?.advice.moves[index]) || undefined;
 }
 
+export const OUTLOOKS: Record<ColorBasis, { red: string; green: string }> = {
+  finishing: { red: 'cannot finish', green: 'will finish' },
+  rule: { red: 'breaks the rule', green: 'keeps the rule' },
+  possibility: { red: 'rules it out', green: 'keeps it possible' },
+};
+
 /** What a color means under the active rule, and the tone and sign that show it. */
 export function meaning(color: Color | undefined): { tone: string; icon: 'check' | 'cross' | 'play'; text: string } {
-  if (color === 'red') return { tone: 'bad', icon: 'cross', text: rule.value ? 'breaks the rule' : 'cannot finish' };
-  if (color === 'green') return { tone: 'good', icon: 'check', text: rule.value ? 'keeps the rule' : 'will finish' };
+  const words = OUTLOOKS[advice.value?.basis ?? 'finishing'];
+  if (color === 'red') return { tone: 'bad', icon: 'cross', text: words.red };
+  if (color === 'green') return { tone: 'good', icon: 'check', text: words.green };
   return { tone: 'info', icon: 'play', text: '' };
 }

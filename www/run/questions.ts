@@ -32,7 +32,7 @@ export function useAnswer(element: string): Job<Answer> {
   const asked = question.value?.element === element ? question.value : undefined;
   const work = async (call: Call, kind: Question, run: Run): Promise<Answer> => {
     const answer = await call('ask', kind, run.line.run(run.position), element);
-    if (answer.steps.length) {
+    if (answer.steps.length || answer.isFromStart) {
       isFollowing = true;
       await follow(run, answer.isFromStart ? 0 : run.position, answer.steps);
       isFollowing = false;

@@ -22,6 +22,8 @@ export interface Run {
   readonly view: RunView;
   /** Whether the last step was just taken, so that its tokens travel. */
   readonly isFresh: boolean;
+  /** Whether a breakpoint has just stopped the run here. */
+  readonly isPaused?: boolean;
 }
 
 /** Undefined from a change of the model until the run is carried over. */
@@ -48,6 +50,9 @@ export const origin = computed(() => (lastOrigin.value?.line === line.value ? la
 
 /** The run stands where its origin has something to show. */
 export const fault = computed(() => (run.value?.position === line.value?.length ? origin.value : undefined));
+
+/** The model alone could go on from here, but those moves may not be possible in the run that is shown. */
+export const isAtEndOfExcerpt = computed(() => !!fault.value?.isExcerpt);
 
 export const breakpoints = kept<ReadonlySet<string>>(
   'breakpoints',

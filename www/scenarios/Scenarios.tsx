@@ -94,6 +94,9 @@ function Others({ onDelete }: { onDelete: (entry: Stored) => void }): JSX.Elemen
           <span class="grow clip">
             {entry.name} <span class="hint">{entry.file}</span>
           </span>
+          <button type="button" class="small" title="Copy it to the open diagram" onClick={() => keep([entry])}>
+            Use here
+          </button>
           <IconButton icon="download" label={`Export ${entry.name}`} onClick={() => exportScenario(entry)} />
           <IconButton icon="trash" label={`Delete ${entry.name}`} onClick={() => onDelete(entry)} />
         </div>
@@ -144,7 +147,7 @@ export function Scenarios(): JSX.Element {
       {deleted && (
         <div class="row hint">
           <span class="grow clip">Deleted {deleted.name}.</span>
-          <button type="button" class="small" onClick={() => (keep([deleted], deleted.file), setDeleted(undefined))}>
+          <button type="button" class="small" onClick={() => (keep([deleted], deleted), setDeleted(undefined))}>
             Undo
           </button>
         </div>

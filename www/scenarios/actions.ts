@@ -1,23 +1,35 @@
 import { array, string } from 'valibot';
-import type { Replay } from '../../pkg/faultline';
+import type { Replay, ScenarioFile } from '../../pkg/faultline';
 import { showRun } from '../run/actions';
-import { advice } from '../run/advice';
+import type { Line } from '../run/history';
 import { change, stepper } from '../run/state';
 import { complain, notify } from '../store/alerts';
 import { download } from '../store/download';
 import { fileFromText } from '../store/files';
-import { baseName, model, setOptions } from '../store/model';
+import { baseName, type Model, model, setOptions } from '../store/model';
 import { keepPart } from '../store/parts';
 import { panel } from '../store/view';
 import { count } from '../ui/Sentence';
+import { Connection } from '../worker/connection';
+import { ownerOf } from './owner';
 import { keep, ownScenarios, type Stored } from './storage';
+
+/** Whether the run is doomed takes a search. Its worker neither holds up the stepper nor ends with an edit. */
+export function record(name: string, line: Line): Promise<ScenarioFile> {
+  const opened = model.peek() as Model;
+  const recorder = new Connection(() => opened);
+  return recorder.call('record', name, line.run(), line.loopStart).finally(() => recorder.end());
+}
 
 /** Saves the whole timeline, wherever the user stands on it. */
 export function saveScenario(name: string): Promise<void> {
-  return change(async ({ line }) => {
-    // A run that is doomed at any step is doomed at its last.
-    const isDoomed = !!advice.peek()?.doom?.isAboutFinishing;
-    keep([await stepper.call('record', name, line.run(), line.loopStart, isDoomed)]);
+  return change(({ line }) => {
+    const owner = ownerOf(model.peek() as Model);
+    record(name, line).then(
+      (scenario) => keep([scenario], owner),
+      (error) => complain(error, `"${name}" could not be saved.`),
+    );
+    return Promise.resolve();
   });
 }
 

@@ -7,12 +7,10 @@ import { reveal } from '../diagram/diagram';
 import { ZOOM_STEP } from '../diagram/DiagramView';
 import { IconButton } from '../ui/Icon';
 import { Sentence } from '../ui/Sentence';
+import { scaleToFit } from '../ui/useWidth';
 import { useMarked } from './Verdicts';
 
 const NONE: readonly string[] = [];
-
-/** A picture starts no smaller than this, so that it can be read. */
-const LEAST_FIT = 0.65;
 
 interface GraphProps {
   svg: string;
@@ -31,7 +29,7 @@ export function Graph({ svg, falseNodes, tools, children }: GraphProps): JSX.Ele
   useLayoutEffect(() => {
     if (!frame.current) return;
     const picture = new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement;
-    const fit = Math.max(LEAST_FIT, Math.min(1, frame.current.clientWidth / Number(picture.getAttribute('width'))));
+    const fit = scaleToFit(frame.current.clientWidth, Number(picture.getAttribute('width')));
     frame.current.replaceChildren(picture);
     frame.current.style.setProperty('--zoom', String(fit));
     setZoom(fit);
