@@ -33,6 +33,8 @@ export function signsOf(colors: Colors, sheet: Iterable<Element>, locate: (id: s
     const isTold = mark === 'mixed' || !faulty.has(source) || shades.get(target?.id ?? '') === mark;
     if (!routeOf(element) || !isTold) wanted.push([id, element, mark]);
   }
+  // A flow has more spots to choose from than a shape.
+  wanted.sort(([, a], [, b]) => Number(!!routeOf(a)) - Number(!!routeOf(b)));
   const place = placer(sheet);
   return wanted.slice(0, MOST_SIGNS).map(([id, element, mark]) => ({ id, mark, point: place(element) }));
 }

@@ -9,7 +9,7 @@ import type { Bounds } from './moddle';
 const RADIUS = 14;
 
 /** How bad it is to cover a unit of area of each. */
-const WEIGHTS = { sign: 8, label: 4, button: 4, symbol: 1, move: 1, number: 0.4 };
+const WEIGHTS = { sign: 8, label: 4, button: 4, symbol: 0.4, move: 1, number: 0.4 };
 
 interface Obstacle extends Bounds {
   readonly weight: number;

@@ -57,7 +57,7 @@ function Pointed({ diagram }: { diagram: Diagram }): JSX.Element | null {
 export function RunLayer({ diagram }: { diagram: Diagram }): JSX.Element | null {
   usePointer(diagram);
   const current = run.value;
-  const [paints, isOver] = [panel.value === 'run', isAtEndOfExcerpt.value];
+  const [paints, isOver] = [panel.value === 'run' || panel.value === 'source', isAtEndOfExcerpt.value];
   const ids = useMemo(() => [...(model.value?.elements.keys() ?? [])], [model.value]);
   const statuses = useMemo((): Marks => {
     const marks = new Map<string, string>();

@@ -124,7 +124,7 @@ impl<'a> Cursor<'a> {
         };
         let listens = |way: &&Transition| {
             let lacks = lacks(net, &self.state, way);
-            self.has_token_for(way) || !lacks.is_empty() && lacks.iter().all(is_message)
+            !lacks.is_empty() && lacks.iter().all(is_message)
         };
         self.has_token_at(node)
             || is_in_race

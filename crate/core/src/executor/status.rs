@@ -161,8 +161,10 @@ impl Cursor<'_> {
         for &(place, _) in self.overwritten.iter().filter(|&&(place, _)| self.state[place] == 0) {
             let (role, element) = (net.places[place].role, net.places[place].element);
             let taker = executor.target(element).unwrap_or(element);
-            if matches!(role, Role::Flow | Role::Inside) && !acts(taker) && !net.is_petri() && !self.has_caught(taker) {
-                set(element, Status::Disabled);
+            match role {
+                Role::Flow if net.is_petri() => set(element, Status::Enabled),
+                Role::Flow | Role::Inside if !acts(taker) && !self.has_caught(taker) => set(element, Status::Disabled),
+                _ => {}
             }
         }
         if label.phase == Phase::Skip {

@@ -91,6 +91,9 @@ impl Cursor<'_> {
             }
             (Prospect::In(steps), _) => format!("That can still come, in {}.", counted(*steps, "step")),
             (Prospect::Unknown(limit), _) => format!("Whether that can still come is not known. {}", limit.message),
+            (Prospect::Never, [only]) if only.prospect == Prospect::Never => {
+                format!("That can no longer come in this run{since}.")
+            }
             (Prospect::Never, needs) if needs.iter().any(|need| need.prospect == Prospect::Never) => {
                 self.each_need(needs, since)
             }
@@ -104,16 +107,18 @@ impl Cursor<'_> {
     fn not_reached(&self, element: ElementId, diagnosis: &Diagnosis) -> String {
         let (name, since) = (self.executor.phrase(element), self.since(diagnosis.lost_at));
         let not_yet = format!("{} is not waiting: the run has not reached it", capitalized(name));
+        let has_hope = diagnosis.needs.iter().any(|need| need.prospect != Prospect::Never);
         let whole = match &diagnosis.prospect {
             Prospect::In(steps) => format!("{not_yet} yet. That can still come, in {}.", counted(*steps, "step")),
             Prospect::Unknown(limit) => format!("{not_yet} yet. Whether it still can is not known. {}", limit.message),
-            Prospect::Never if diagnosis.lost_at == Some(0) => format!("No run lets {name} go."),
-            Prospect::Never if diagnosis.needs.iter().any(|need| need.prospect != Prospect::Never) => {
+            Prospect::Never if diagnosis.lost_at == Some(0) && has_hope => format!("No run lets {name} go."),
+            Prospect::Never if diagnosis.lost_at == Some(0) => format!("No run reaches {name}."),
+            Prospect::Never if has_hope => {
                 format!("{} has no token yet, and can no longer go in this run{since}.", capitalized(name))
             }
             Prospect::Never => format!("{not_yet}, and no longer can{since}."),
         };
-        match diagnosis.needs.iter().any(|need| need.prospect != Prospect::Never) {
+        match has_hope {
             true => format!("{whole} {}", self.each_need(&diagnosis.needs, String::new())),
             false => whole,
         }

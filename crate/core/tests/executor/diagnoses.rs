@@ -78,6 +78,10 @@ fn check(cursor: &Cursor, futures: &[Future], element: ElementId, diagnosis: &Di
             cursor.has_token_at(element) || net.elements[element].kind.is_event() || last.is_none(),
             "it is done",
         )?,
+        Standing::NotReached if holds(net, &net.initial, element) => return Err("it had the first token"),
+        Standing::Done { .. } if net.elements[element].kind == ElementKind::Place => {
+            require(last.is_some() || holds(net, &net.initial, element), "it had no token")?
+        }
         Standing::NotReached => require(last.is_none() && !cursor.has_token_at(element), "it was reached")?,
         Standing::Done { step } => require(
             (last >= Some(step) || net.label(&cursor.steps[step - 1]).receives.contains(&element))
@@ -102,7 +106,8 @@ fn check(cursor: &Cursor, futures: &[Future], element: ElementId, diagnosis: &Di
 }
 
 fn sessions() -> impl Iterator<Item = (u64, String, Session)> {
-    const RACES: [&str; 3] = [
+    const RACES: [&str; 4] = [
+        "start:s > A > B > end:e  handler:H { start:t(timer) > C }  handler:K { start:u(timer,ni) > D > E }",
         "pool:P { start:s > Ask > race:g > catch:Got(message) > end:e  g > catch:Late(timer) > xor:x > end:f  x > g }
          pool:Q { start:t(message) > Work > Answer > end:u  boundary:b(timer,on=Work) > u }  Ask ~> t  Answer ~> Got",
         "start:s > and:p > A > throw:T(signal=S) > end:e  p > race:g > catch:C(signal=S) > and:j > end:f
@@ -110,7 +115,7 @@ fn sessions() -> impl Iterator<Item = (u64, String, Session)> {
         "start:s > sub:S { start:i > and:p > A > end:o  p > xor:x > end:bad(error)  x > o } > end:e
          boundary:b(error,on=S) > Mend > e",
     ];
-    let fixed = (0..12).map(|seed| (seed, RACES[seed as usize % RACES.len()].to_owned()));
+    let fixed = (0..16).map(|seed| (seed, RACES[seed as usize % RACES.len()].to_owned()));
     let graphs = (0..20).map(|seed| (seed, random::graph(seed, 5, &["xor", "and", "or"], 1)));
     let diagrams = twins::models().chain(fixed).chain(graphs).map(|(seed, model)| (seed, model.clone(), open(&model)));
     let open_net = |seed: u64| {

@@ -37,6 +37,8 @@ fn what_is_done_or_cut_off_does_not_wait() {
         why(ORDER, "s p Pack", "Pack"),
         r#""Pack" is not waiting: it is done, since step 3. This run does not get there again."#
     );
+    let handlers = "start:s > A  handler:H { start:t(timer) > C }  handler:K { start:u(timer) > D }";
+    assert!(why(handlers, "s t", "u").starts_with(r#""u" is not waiting"#));
     let late = "start:s > Work > end:e  boundary:late(timer,on=Work) > e";
     assert!(why(late, "s Work late", "Work").contains(r#"was interrupted in step 3, where "late" happens"#));
 }
