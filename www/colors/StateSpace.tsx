@@ -47,7 +47,7 @@ function ViewKey({ report: { basis, unknown } }: { report: ColorReport }): JSX.E
       <strong>
         <Sentence text={ruleTitle.value} />.
       </strong>{' '}
-      {unknown && <Sentence text={`Not every color is known, so a plain state may be red. ${unknown} `} />}
+      {unknown && <Sentence text={`A state with a question mark may have any color. ${unknown} `} />}
       Red: {red.toLowerCase()}. Green: {green.toLowerCase()}. Arrows are tasks. Click a state to go there. A diamond
       decides:{' '}
       {Object.entries(kinds(basis)).map(([kind, meaning], index) => (

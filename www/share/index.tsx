@@ -36,6 +36,13 @@ async function coloredPicture(): Promise<Picture> {
   return picture(xml, colors, mainDiagram.peek()?.sheet.peek()?.subject.id);
 }
 
+/** A file cannot say that its colors are not known, and would look clean. */
+async function coloredFile(): Promise<string> {
+  const { unknown } = await lane.call('colors', ruleText.peek());
+  if (unknown) throw new Error(`The colors are not known. ${unknown}`);
+  return painted('painted');
+}
+
 const report = async (): Promise<string> => (await import('./report')).report(lane.call, await coloredPicture());
 
 const makeLink = async (): Promise<string> => `${site()}#${await packView()}`;
@@ -124,7 +131,7 @@ export function SharePanel(): JSX.Element {
         title="Colored diagram"
         about={`${SAVED_AS[model.value?.kind ?? ''] ?? 'Your own file'} with these colors added, for any BPMN editor.`}
       >
-        {action('Download .bpmn', () => saveBpmn(`${baseName()}-colored`, track(painted('painted'))))}
+        {action('Download .bpmn', () => saveBpmn(`${baseName()}-colored`, track(coloredFile())))}
       </Section>
       <Section title="Report" about="All findings with the picture, for paper or PDF.">
         {action('Print report', () => print().catch((error) => complain(error, 'The report could not be made.')))}

@@ -2,11 +2,12 @@
 
 import type { Finding, SavedRule } from '../../pkg/faultline';
 import { titleOf } from '../choreography/titles';
-import { faultyIds } from '../colors/marks';
+import { faultyIds, standing } from '../colors/marks';
 import { asAddress, type Picture } from '../colors/picture';
 import { ruleText, ruleTitle } from '../colors/state';
 import { checkItems, drawingItems, type Item } from '../problems/findings';
 import { baseName, model, nameOf } from '../store/model';
+import { withPhrases } from '../store/names';
 import type { Call } from '../worker/connection';
 import { type Add, newPage, pageText } from './page';
 
@@ -65,8 +66,10 @@ async function ruleItems(call: Call): Promise<Item[]> {
     active && !rules.some(({ text }) => text === active) ? [{ name: ruleTitle.peek(), text: active }] : [];
   const judge = async ({ name, text }: SavedRule): Promise<Item> => {
     const { finding, remark = '' } = await call('checkSavedRule', text);
-    const message = [name === text ? '' : `Rule: ${text}.`, finding.message, remark].join(' ').trim();
-    return { title: name || text, level: finding.verdict, finding: { ...finding, message } };
+    const message = [name === text ? '' : `Rule: ${withPhrases(text)}.`, finding.message, withPhrases(remark)]
+      .join(' ')
+      .trim();
+    return { title: withPhrases(name || text), level: finding.verdict, finding: { ...finding, message } };
   };
   return Promise.all([...rules, ...unsaved].map(judge));
 }
@@ -77,8 +80,8 @@ async function choices(call: Call): Promise<string[]> {
     colors.faulty.find(({ element }) => element === id)?.message ??
     (await call('explainColor', ruleText.peek(), id))?.message ??
     nameOf(id);
-  const standing = colors.start === 'red' ? 'Every run is doomed from the start.' : colors.unknown;
-  return [...(standing ? [standing] : []), ...(await Promise.all(faultyIds(colors).map(explain)))];
+  const words = colors.start === 'green' ? undefined : standing(colors);
+  return [...(words ? [`${words.title} ${words.text}`] : []), ...(await Promise.all(faultyIds(colors).map(explain)))];
 }
 
 export async function report(call: Call, picture: Picture): Promise<string> {

@@ -119,7 +119,11 @@ fn draw_vertex(out: &mut Markup, lts: &ColoredLts, at: usize, (x, y): Spot) {
                 &[("class", "body"), ("r", &RADIUS.to_string()), ("fill", fill), ("stroke", ink), dashes],
             ),
         }
-        let text = kind.clone().unwrap_or_else(|| if vertex.is_complete { at.to_string() } else { "…".to_owned() });
+        let text = kind.clone().unwrap_or_else(|| match (vertex.color, vertex.is_complete) {
+            (None, _) => "?".to_owned(),
+            (_, true) => at.to_string(),
+            (_, false) => "…".to_owned(),
+        });
         out.text("text", &[("y", "4"), ("font-size", "11"), ("fill", ink)], &text);
     });
 }
