@@ -100,7 +100,7 @@ pageTest('the state space follows the stepper, leads it, and saves in three form
   await eventually(() => idsOf(page, '.stage > .diagram .pointed'), ['A']);
   await screenshot(page, 'state space');
   await view.locator('[data-state="0"]').press('Enter');
-  await isAt(page, 0);
+  await page.locator('.timeline[data-position="0"]').waitFor();
   const saved = async (format) => (await downloaded(page, () => button(page, `Save .${format}`).click())).text;
   assert.match(await saved('autx'), /^\(1:N:GR, "A":RED, 2\)$/m);
   assert.match(await saved('dot'), /^digraph/);

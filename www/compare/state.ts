@@ -81,11 +81,13 @@ export function isConformance(one: Version, another: Version): boolean {
 async function read(given: readonly ModelFile[]): Promise<Version | undefined> {
   const reader = new Connection(() => ({ files: given, options: model.peek()?.options ?? {}, needsFull: true }));
   try {
-    const [{ kind, elements }, used, drawings] = await Promise.all([
+    const [{ kind, elements }, used, drawings, leftOut] = await Promise.all([
       reader.call('summary'),
       reader.call('used'),
       reader.call('drawings'),
+      reader.call('leftOut'),
     ]);
+    if (leftOut.length) complain(leftOut.join(' '));
     return { files: [...used].flatMap((index) => given[index] ?? []), drawings, role: roleOf(kind, elements) };
   } catch (error) {
     complain(error, `${given.map(({ name }) => name).join(', ')} could not be opened.`);

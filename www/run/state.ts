@@ -3,7 +3,7 @@
 import { batch, computed, signal } from '@preact/signals';
 import { array, pipe, string, transform } from 'valibot';
 import type { Decision, RunView } from '../../pkg/faultline';
-import { stopEditing } from '../edit/state';
+import { editor, stopEditing } from '../edit/state';
 import { complain } from '../store/alerts';
 import { createLane } from '../store/lane';
 import { model } from '../store/model';
@@ -77,9 +77,10 @@ export function change(work: (current: Run) => Promise<void>): Promise<void> {
   queue = queue.then(async () => {
     const current = run.peek();
     if (!current || model.peek() !== opened) return;
+    const wasEditing = !!editor.peek();
     await work(current).catch(complain);
     // The editor shows no tokens, so it gives way to a run that the user moves.
-    if (model.peek() === opened && run.peek() !== current) stopEditing();
+    if (wasEditing && model.peek() === opened && run.peek() !== current) stopEditing();
   });
   return queue;
 }

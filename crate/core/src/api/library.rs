@@ -5,6 +5,8 @@ use crate::bpel::Outline;
 use crate::bpmn::{self, Links};
 use crate::text::{decode, parse_xml};
 use crate::{Error, Result};
+use quick_xml::Reader;
+use quick_xml::events::Event;
 use rustc_hash::FxHashMap;
 
 /// Which of several files call which.
@@ -23,9 +25,11 @@ pub struct Selection {
 }
 
 impl Library {
-    /// A file that cannot be read calls nothing and defines nothing.
+    /// A file that cannot be read calls nothing. It still defines the processes that can be made out, so that a caller
+    /// gets its error, and no verdict without it.
     pub fn links(source: &Source) -> Links {
-        decode(&source.bytes).and_then(|text| bpmn::links(&text)).unwrap_or_default()
+        let links = decode(&source.bytes).and_then(|text| bpmn::links(&text));
+        links.unwrap_or_else(|_| Links { defines: processes_in_damaged(&source.bytes), ..Links::default() })
     }
 
     /// As [`Self::links`], also for BPEL and WSDL: a process needs its imports, and the processes that it talks to.
@@ -98,6 +102,22 @@ fn fault(source: &Source) -> Option<Error> {
         Kind::Lts | Kind::Net => Ok(()),
     });
     outline.err()
+}
+
+/// The ids of the processes whose start tags come before the damage.
+fn processes_in_damaged(bytes: &[u8]) -> Vec<String> {
+    let text = decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned());
+    let (mut reader, mut ids) = (Reader::from_str(&text), Vec::new());
+    while let Ok(event) = reader.read_event() {
+        match event {
+            Event::Start(tag) if tag.local_name().as_ref() == "process" => {
+                ids.extend(tag.try_get_attribute("id").ok().flatten().map(|id| id.value.into_owned()));
+            }
+            Event::Eof => break,
+            _ => {}
+        }
+    }
+    ids
 }
 
 /// For a file that cannot be read, which has only its name and scraps of text to go by.

@@ -5,9 +5,12 @@ use faultline_core::Result;
 use faultline_core::api::{Library, Selection};
 use faultline_models::bpmn;
 
+fn sources(files: &[(&str, &str)]) -> Vec<Source> {
+    files.iter().map(|&(name, text)| Source { name: name.into(), bytes: text.into() }).collect()
+}
+
 fn select(files: &[(&str, &str)]) -> Result<Selection> {
-    let source = |&(name, text): &(&str, &str)| Source { name: name.into(), bytes: text.into() };
-    Library::select(&Vec::from_iter(files.iter().map(source)), Library::all_links)
+    Library::select(&sources(files), Library::all_links)
 }
 
 #[test]
@@ -15,13 +18,15 @@ fn a_damaged_file_that_may_be_called_is_refused_with_its_place() {
     let (caller, damaged) = (bpmn("call:C(calls=Sub)"), bpmn("process:Sub { A }").replace("name=\"A", "name=\"A & B"));
     let mut files = [("caller.bpmn", &*caller), ("sub.bpmn", &*damaged)];
     for _ in 0..2 {
-        let error = select(&files).err().unwrap();
+        let error = Session::open_each(&sources(&files), Options::default()).remove(0).1.err().unwrap();
         assert!(
             error.message.starts_with("sub.bpmn: The XML is not well-formed") && error.position.is_some(),
             "{error}"
         );
         files.reverse();
     }
+    let cut_early = select(&[("caller.bpmn", &caller), ("sub.bpmn", &damaged[..30])]).err().unwrap();
+    assert!(cut_early.message.starts_with("sub.bpmn: The file is cut off"), "{cut_early}");
 }
 
 #[test]
