@@ -105,7 +105,7 @@ export function Legend({ job, call }: { job: Job<ColorReport>; call: Call }): JS
   const [isFolded, setFolded] = useState(false);
   const [report, asked, hasView] = [job.value, explained.value ?? selected.value, !!aside.value || !!editor.value];
   // On a phone the explanations would leave no room for the diagram.
-  useEffect(() => setFolded(hasView || matchMedia('(max-width: 640px)').matches), [hasView]);
+  useEffect(() => setFolded(hasView || matchMedia('(max-width: 640px), (max-height: 500px)').matches), [hasView]);
   useEffect(() => void (explained.value && setFolded(false)), [explained.value]);
   const misfits = !!report && !report.matches && !report.unknown;
   return (

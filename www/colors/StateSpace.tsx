@@ -113,8 +113,10 @@ export function StateSpace(): JSX.Element {
             <Icon name="download" /> .{format}
           </button>
         ))}
-        <IconButton icon="minus" label="Smaller" onClick={() => setZoom(Math.max(0.2, zoom / ZOOM_STEP))} />
-        <IconButton icon="plus" label="Larger" onClick={() => setZoom(Math.min(3, zoom * ZOOM_STEP))} />
+        <div class="row zoom">
+          <IconButton icon="minus" label="Smaller" onClick={() => setZoom(Math.max(0.2, zoom / ZOOM_STEP))} />
+          <IconButton icon="plus" label="Larger" onClick={() => setZoom(Math.min(3, zoom * ZOOM_STEP))} />
+        </div>
       </div>
       {!coloring.value && (
         <div class="waiting">
