@@ -17,15 +17,16 @@ const TYPES = {
 /**
  * @param {number} port
  * @param {string} base The path at which the site appears.
+ * @param {string} folder The built site.
  * @returns {Promise<import('node:http').Server>} The server, once it listens.
  */
-export async function serve(port, base = '/') {
+export async function serve(port, base = '/', folder = DIST) {
   const server = createServer(async (request, response) => {
     try {
       // Parsing resolves every `..`, and the site's names need no decoding.
       const { pathname } = new URL(request.url, 'http://127.0.0.1');
       if (!pathname.startsWith(base)) throw new Error('Outside the site');
-      const file = join(DIST, pathname.slice(base.length) || 'index.html');
+      const file = join(folder, pathname.slice(base.length) || 'index.html');
       const body = await readFile(file);
       response.writeHead(200, { 'content-type': TYPES[extname(file)] ?? 'application/octet-stream' }).end(body);
     } catch {

@@ -48,7 +48,7 @@ export function keepContainers(modeler: Modeler): void {
         semantic.$parent ?? (source?.businessObject as Semantic | undefined)?.$parent,
       );
     else return updateParent(element, oldParent);
-    updater.updateDiParent(element.di, parent?.di);
+    if (parent || (element.di as Semantic).$parent) updater.updateDiParent(element.di, parent?.di);
   };
 
   ordering.getOrdering = (element, parent) =>

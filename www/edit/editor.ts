@@ -19,7 +19,7 @@ import { keepContainers } from './containers';
 import { copyVendorParts } from './copies';
 import './editor.css';
 import { finishTypedLabel, keepTypedLabels } from './labels';
-import { handleLooseFlows, pinLooseEnds } from './looseFlows';
+import { handleLooseFlows, pinLooseEnds, withoutPins } from './looseFlows';
 import { FIRST, type Modeler } from './modeler';
 import { moveWithoutLoss } from './moves';
 import { editor } from './state';
@@ -88,7 +88,7 @@ export class Editor extends Diagram {
   }
 
   private async save(): Promise<string> {
-    return withoutTheme((await this.modeler.saveXML({ format: true })).xml ?? '');
+    return withoutPins(withoutTheme((await this.modeler.saveXML({ format: true })).xml ?? ''));
   }
 
   /** Edits that come while one is under way go into the file together. */

@@ -5,25 +5,32 @@ import type { Point } from 'diagram-js/lib/util/Types';
 import type { Semantic } from '../diagram/moddle';
 import { FIRST, LAST, type Modeler, type Move } from './modeler';
 
-/** Their business objects. */
-const pins = new WeakSet<object>();
+/** The id of an end that the flow lacks in the file too, and not just in the drawing. */
+const NOWHERE = 'faultline_loose_end';
 
-const isPin = (end: Element | undefined): boolean => pins.has(end?.businessObject as object);
+const pins = new WeakSet<Element>();
+
+const isPin = (end: Element): boolean => pins.has(end);
 const endsOf = (flow: Connection): Shape[] => [flow.source, flow.target] as Shape[];
 
 /** To be called after each import. */
 export function pinLooseEnds(modeler: Modeler): void {
-  const pin = ({ x, y }: Point): Shape => {
-    const shape = modeler.get('elementFactory').createShape({ type: 'bpmn:Task', x, y, width: 1, height: 1 }) as Shape;
-    pins.add(shape.businessObject as object);
+  const pin = (flow: Semantic, reference: string, { x, y }: Point): Shape => {
+    if (!flow.get(reference)) flow.set(reference, modeler.get('moddle').create('bpmn:Task', { id: NOWHERE }));
+    const businessObject = flow.get(reference) as Semantic;
+    const shape = modeler.get('elementFactory').createShape({ type: businessObject.$type, businessObject }) as Shape;
+    pins.add(Object.assign(shape, { x, y, width: 1, height: 1 }));
     return shape;
   };
   for (const flow of modeler.get('elementRegistry').getAll() as Partial<Connection>[]) {
     const [first, last] = [flow.waypoints?.[0], flow.waypoints?.at(-1)];
-    if (first) flow.source ??= pin(first);
-    if (last) flow.target ??= pin(last);
+    if (first) flow.source ??= pin(flow.businessObject as Semantic, 'sourceRef', first);
+    if (last) flow.target ??= pin(flow.businessObject as Semantic, 'targetRef', last);
   }
 }
+
+/** What the modeler saved, with the loose ends loose again. */
+export const withoutPins = (xml: string): string => xml.replace(new RegExp(` \\w+Ref="${NOWHERE}"`, 'g'), '');
 
 /** A loose flow moves as a whole with its pool, or when it is selected together with the end that it has. */
 function movesWhole(flow: Connection, { shapes, closure: { allShapes } }: Move): boolean {
@@ -39,11 +46,6 @@ export function handleLooseFlows(modeler: Modeler): void {
       for (const pin of endsOf(flow).filter(isPin)) Object.assign(pin, { x: pin.x + delta.x, y: pin.y + delta.y });
       modeler.get('modeling').moveConnection(flow, delta);
     }
-  });
-  const updates = ['commandStack.connection.move.executed', 'commandStack.connection.reconnect.executed'];
-  modeler.on(updates, LAST, ({ context }: { context: { connection: Connection } }) => {
-    const flow = context.connection.businessObject as Semantic;
-    for (const end of ['sourceRef', 'targetRef']) if (pins.has(flow.get(end) as object)) flow.set(end, undefined);
   });
   // A drag starts only from ends that the rules allow, which a loose one is not.
   modeler.on(

@@ -22,6 +22,7 @@ export type Modeler = BpmnViewer<
     };
     commandStack: CommandStack;
     directEditing: { isActive(): boolean; getValue(): string; complete(): void };
+    moddle: { create(type: string, properties: object): Semantic };
     moddleCopy: ModdleCopy;
     modeling: Modeling;
   }
