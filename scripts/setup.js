@@ -29,22 +29,33 @@ export function needComponent(component, command) {
   }
 }
 
+/** The path that `variable` gives, or else the first of the programs and paths that exists. */
+function findProgram(variable, names, paths) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const usual = [...names.flatMap((name) => folders.map((folder) => join(folder, name))), ...paths];
+  return (process.env[variable] ? [process.env[variable]] : usual).find((path) => existsSync(path));
+}
+
 /** The browser that the tests drive. */
 export function findChromium() {
   // The shell is Chromium without its windows, and opens pages much faster.
   const names = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const usual = [
-    ...names.flatMap((name) => folders.map((folder) => join(folder, name))),
+  const paths = [
     '/Applications/Chromium.app/Contents/MacOS/Chromium',
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
   ];
   return (
-    (process.env.CHROMIUM ? [process.env.CHROMIUM] : usual).find((path) => existsSync(path)) ??
+    findProgram('CHROMIUM', names, paths) ??
     stop(
       'The browser tests need Chromium or Chrome. Install it with: sudo apt-get install chromium\n' +
         '(on macOS: brew install --cask google-chrome), or set CHROMIUM to the path of the program.',
     )
   );
+}
+
+/** Stock Firefox, which the tests drive too if it is there. */
+export function findFirefox() {
+  const paths = ['/Applications/Firefox.app/Contents/MacOS/firefox', 'C:\\Program Files\\Mozilla Firefox\\firefox.exe'];
+  return findProgram('FIREFOX', ['firefox-esr', 'firefox'], paths);
 }

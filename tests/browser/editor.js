@@ -33,3 +33,21 @@ export async function rename(page, id, text) {
 export const isUnsaved = (page, wanted = true) => page.locator(`[data-unsaved="${wanted}"]`).waitFor();
 
 export const saved = async (page) => (await downloaded(page, () => button(page, 'Save').click())).text;
+
+export const labelled = (page, text) => page.locator('.stage > .diagram .djs-element', { hasText: text }).first();
+
+/** The modeler ignores a click that comes right after a drag, so this clicks until it counts. */
+export async function select(shape, position) {
+  do await shape.click({ position });
+  while (!(await shape.evaluate((drawn) => drawn.classList.contains('selected'))));
+}
+
+/** Drags a shape by its middle, or by the given point in it. */
+export async function drag(page, shape, dx, dy, from) {
+  const box = await shape.boundingBox();
+  const [x, y] = [box.x + (from?.x ?? box.width / 2), box.y + (from?.y ?? box.height / 2)];
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + dx, y + dy, { steps: 6 });
+  await page.mouse.up();
+}

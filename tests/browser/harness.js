@@ -1,26 +1,36 @@
-// Serves dist/ from a sub-path and drives it in Chromium. Every test fails on a page error, a breach of the content
-// security policy, or a call to another host.
+// Serves dist/ from a sub-path and drives it in Chromium, or with FAULTLINE_BROWSER=firefox in stock Firefox over
+// WebDriver BiDi. Every test fails on a page error, a breach of the content security policy, or a call to another host.
 import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { after, before, test } from 'node:test';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 import { serve } from '../../package/server.js';
-import { findChromium } from '../../scripts/setup.js';
+import { findChromium, findFirefox } from '../../scripts/setup.js';
 import { root } from '../../scripts/shell.js';
 
-const BASE = '/some/folder/';
+export const BASE = '/some/folder/';
 
 /** The folder of outside test files, and the option that skips a test without it. */
 export const corpus = process.env.FAULTLINE_CORPUS && resolve(root, process.env.FAULTLINE_CORPUS);
 export const needsCorpus = { skip: !corpus && 'FAULTLINE_CORPUS is not set' };
+
+export const isFirefox = process.env.FAULTLINE_BROWSER === 'firefox';
+
+/** Firefox lets no test read the clipboard. */
+export const needsClipboard = {
+  permissions: ['clipboard-read', 'clipboard-write'],
+  skip: isFirefox && 'Firefox has no permission to read the clipboard',
+};
 
 let browser;
 let server;
 
 before(async () => {
   server = await serve(0, BASE);
-  browser = await chromium.launch({ executablePath: findChromium() });
+  browser = isFirefox
+    ? await firefox.launch({ channel: 'moz-firefox', executablePath: findFirefox() })
+    : await chromium.launch({ executablePath: findChromium() });
 });
 
 after(async () => {
@@ -90,8 +100,22 @@ export const tab = (page, name) => page.getByRole('tab', { name }).click();
 /** An element of the main diagram. */
 export const element = (page, id) => page.locator(`.stage > .diagram .djs-element[data-element-id="${id}"]`);
 
+/** Clicks a control that asks for files, and picks these. */
+export async function pick(page, control, ...files) {
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), control.click()]);
+  await chooser.setFiles(files.map(fileOf));
+}
+
+/** Another tab of the same profile, on the start page. */
+export async function newTab(page) {
+  const other = await page.context().newPage();
+  await other.goto(page.url().replace(/#.*/, ''));
+  return other;
+}
+
 /** Does something that starts a download, and returns the file. */
 export async function downloaded(page, act) {
   const [download] = await Promise.all([page.waitForEvent('download'), act()]);
-  return { name: download.suggestedFilename(), text: readFileSync(await download.path(), 'utf8') };
+  const bytes = readFileSync(await download.path());
+  return { name: download.suggestedFilename(), bytes, text: bytes.toString() };
 }

@@ -1,16 +1,13 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { root } from '../../scripts/shell.js';
-import { downloaded, open, pageTest, screenshot, tab } from './harness.js';
+import { downloaded, needsClipboard, open, pageTest, screenshot, tab } from './harness.js';
 import { example } from './models.js';
 import { button, eventually, isAt, markedAre, move, tokensAre } from './stepper.js';
-import { A_THEN_C, fragmentOf, legend, MERGING, openColored, visit } from './views.js';
+import { A_THEN_C, copiedLink, fragmentOf, inFreshProfile, legend, MERGING, openColored, visit } from './views.js';
 
-const CLIPBOARD = { permissions: ['clipboard-read', 'clipboard-write'] };
 const MARKUP = '</script><img src=x onerror=document.title=1><!--';
 const MARKED_UP = {
   name: 'merging.bpmn',
@@ -26,35 +23,13 @@ async function prepare(page) {
   await tab(page, 'Share');
 }
 
-/** Does something in a profile that has never seen Faultline. A file is opened from disk, with the network off. */
-async function inFreshProfile(page, target, look) {
-  const context = await page.context().browser().newContext({ offline: !!target.text });
-  const folder = mkdtempSync(join(tmpdir(), 'faultline-'));
-  try {
-    if (target.text) writeFileSync(join(folder, target.name), target.text);
-    const fresh = await context.newPage();
-    await fresh.goto(target.text ? pathToFileURL(join(folder, target.name)).href : target);
-    await look(fresh);
-    assert.equal(await fresh.locator('img[src=x]').count(), 0);
-  } finally {
-    await context.close();
-    rmSync(folder, { recursive: true });
-  }
-}
-
 async function isAsPrepared(page) {
   await legend(page).getByText(`Not A then C ${MARKUP}`).waitFor();
   await markedAre(page, 'colored-red', ['A', 'A_xor2', 'xor1_A']);
   await tokensAre(page, ['Take_xor1']);
 }
 
-async function copiedLink(page) {
-  await button(page, 'Copy link').click();
-  await page.getByText('The link is on the clipboard').waitFor();
-  return page.evaluate(() => navigator.clipboard.readText());
-}
-
-pageTest('a link opens the same diagram, rule, step and views in a fresh profile', CLIPBOARD, async (page) => {
+pageTest('a link opens the same diagram, rule, step and views in a fresh profile', async (page) => {
   await prepare(page);
   await screenshot(page, 'share panel');
   await button(page, 'State space').click();
@@ -83,6 +58,13 @@ pageTest('a link that is cut, damaged, too new or too large says so, and the ope
   assert.equal(await page.getByRole('alert').count(), 0);
 });
 
+pageTest('there is no link that Firefox could not open', async (page) => {
+  await open(page, { ...MERGING, text: `${MERGING.text}<!-- ${randomBytes(800_000).toString('base64')} -->` });
+  await tab(page, 'Share');
+  await page.getByText('which not every browser opens').waitFor();
+  assert.ok(await button(page, 'Copy link').isDisabled());
+});
+
 pageTest('a long link comes with the offer of a file', async (page) => {
   await open(page, { ...MERGING, text: `${MERGING.text}<!-- ${randomBytes(9000).toString('hex')} -->` });
   await tab(page, 'Share');
@@ -101,7 +83,7 @@ pageTest('the self-contained file works offline from disk, and can be shared on'
 
 pageTest(
   'a picture has the colors, a legend and the rule, as SVG and PNG and on the clipboard',
-  CLIPBOARD,
+  needsClipboard,
   async (page) => {
     await prepare(page);
     await inFreshProfile(page, await saved(page, 'Download SVG'), async (fresh) => {
