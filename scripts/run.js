@@ -3,12 +3,25 @@ import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { buildModules, buildSite } from './build.js';
-import { findChromium, needComponent, setUp } from './setup.js';
+import { findChromium, findFirefox, needComponent, setUp } from './setup.js';
 import { attempt, beside, root, run, stop, tool } from './shell.js';
 
 const [command, ...rest] = process.argv.slice(2);
 const quick = rest.includes('--quick');
 const passedOn = rest.filter((argument) => argument !== '--quick');
+
+/** What depends most on the browser: downloads, storage, links, the service worker and the modeler. */
+const IN_FIREFOX_TOO = ['drafts', 'editing', 'journey', 'offline', 'sharing'].map((name) => `${name}.test.js`);
+
+function runTests(folder, names = readdirSync(join(root, folder)).filter((name) => name.endsWith('.test.js'))) {
+  const options = ['--test', '--test-reporter=spec', `--test-concurrency=${Math.min(4, availableParallelism())}`];
+  run(process.execPath, [...options, ...names.map((name) => `${folder}/${name}`)]);
+}
+
+function runInFirefox(names) {
+  process.env.FAULTLINE_BROWSER = 'firefox';
+  runTests('tests/browser', names);
+}
 
 const commands = {
   build() {
@@ -30,11 +43,15 @@ const commands = {
     const passed = attempt('cargo', ['test']);
     if (!(await built) || !passed) stop('Failed: see above.');
     // One after the other, because packing builds the site anew.
-    for (const folder of ['tests/install', 'tests/browser']) {
-      const files = readdirSync(join(root, folder)).filter((name) => name.endsWith('.test.js'));
-      const options = ['--test', '--test-reporter=spec', `--test-concurrency=${Math.min(4, availableParallelism())}`];
-      run(process.execPath, [...options, ...files.map((name) => `${folder}/${name}`)]);
-    }
+    runTests('tests/install');
+    runTests('tests/browser');
+    if (findFirefox()) runInFirefox(IN_FIREFOX_TOO);
+    else console.log('Skipped the tests in Firefox, which is neither on the PATH nor in $FIREFOX.');
+  },
+  firefox() {
+    if (!findFirefox()) stop('Firefox is missing. Install it, or set FIREFOX to the path of the program.');
+    commands.build();
+    runInFirefox();
   },
   lint() {
     needComponent('rustfmt', 'fmt');

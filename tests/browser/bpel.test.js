@@ -4,6 +4,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { corpus, downloaded, element, needsCorpus, open, pageTest, screenshot, tab } from './harness.js';
 import { button, endsAs, isAt, verdictIs } from './stepper.js';
+import { copiedLink } from './views.js';
 
 const [SHIPPING, WSDL] = ['shipping-acknowledged.bpel', 'shipping.wsdl'].map((name) => `www/examples/bpel/${name}`);
 
@@ -56,27 +57,20 @@ pageTest('links that wait on each other are marked in the diagram', async (page)
   await endsAs(page, 'stuck');
 });
 
-pageTest(
-  'a rule colors the process, and a link opens it again at the same step',
-  { permissions: ['clipboard-read', 'clipboard-write'] },
-  async (page) => {
-    await open(page, SHIPPING, WSDL);
-    await tab(page, 'Rules');
-    await button(page, 'Pick a task').click();
-    await element(page, 'Send_notice').click();
-    await verdictIs(page, 'property', 'violated');
-    await button(page, 'Step').click();
-    await isAt(page, 1);
-    await tab(page, 'Share');
-    await button(page, 'Copy link').click();
-    await page.getByText('The link is on the clipboard').waitFor();
-    const link = await page.evaluate(() => navigator.clipboard.readText());
-    const other = await page.context().newPage();
-    await other.goto(link);
-    await element(other, 'Send_notice').and(other.locator('.colored-red')).waitFor();
-    await isAt(other, 1);
-  },
-);
+pageTest('a rule colors the process, and a link opens it again at the same step', async (page) => {
+  await open(page, SHIPPING, WSDL);
+  await tab(page, 'Rules');
+  await button(page, 'Pick a task').click();
+  await element(page, 'Send_notice').click();
+  await verdictIs(page, 'property', 'violated');
+  await button(page, 'Step').click();
+  await isAt(page, 1);
+  const link = await copiedLink(page);
+  const other = await page.context().newPage();
+  await other.goto(link);
+  await element(other, 'Send_notice').and(other.locator('.colored-red')).waitFor();
+  await isAt(other, 1);
+});
 
 pageTest('processes of the corpus are drawn and checked', needsCorpus, async (page) => {
   const every = Number(process.env.FAULTLINE_EVERY ?? 27);

@@ -1,7 +1,7 @@
 // Work is never lost: not to another tab, a closed one, an encoding, or a look at something else.
 import assert from 'node:assert/strict';
 import { act, isUnsaved, labelled, rename, saved, startEditing } from './editor.js';
-import { downloaded, element, newTab, open, pageTest, screenshot, tab } from './harness.js';
+import { doubleClick, downloaded, element, newTab, open, pageTest, screenshot, tab } from './harness.js';
 import { example, process } from './models.js';
 import { button, eventually, isAt, move, verdictIs } from './stepper.js';
 
@@ -90,7 +90,7 @@ for (const [encoding, declared, mark] of [
 }
 
 async function typeName(page, id, text) {
-  await element(page, id).dblclick();
+  await doubleClick(element(page, id));
   await page.locator('.djs-direct-editing-content').fill(text);
 }
 
@@ -197,10 +197,10 @@ pageTest('a double click adds or deletes one variable', async (page) => {
   for (const name of ['first', 'second', 'third']) {
     await button(page, 'New variable').click();
     await page.getByRole('form', { name: 'Variable' }).getByLabel('Name').fill(name);
-    await button(page, 'Save variable').dblclick();
+    await doubleClick(button(page, 'Save variable'));
     await button(page, `Edit ${name}`).waitFor();
   }
-  await button(page, 'Delete first').dblclick();
+  await doubleClick(button(page, 'Delete first'));
   await button(page, 'Edit first').waitFor({ state: 'detached' });
   // A slow second click lands on the next variable.
   await button(page, 'Delete second').dispatchEvent('click', { detail: 2 });

@@ -1,5 +1,5 @@
 // Driving the modeler.
-import { downloaded, element } from './harness.js';
+import { doubleClick, downloaded, element } from './harness.js';
 import { button } from './stepper.js';
 
 export async function startEditing(page) {
@@ -26,7 +26,7 @@ export async function name(page, text) {
 }
 
 export async function rename(page, id, text) {
-  await element(page, id).dblclick();
+  await doubleClick(element(page, id));
   await name(page, text);
 }
 

@@ -1,9 +1,11 @@
 // Serves dist/ from a sub-path and drives it in Chromium, or with FAULTLINE_BROWSER=firefox in stock Firefox over
 // WebDriver BiDi. Every test fails on a page error, a breach of the content security policy, or a call to another host.
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { after, before, test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { chromium, firefox } from 'playwright-core';
 import { serve } from '../../package/server.js';
 import { findChromium, findFirefox } from '../../scripts/setup.js';
@@ -25,17 +27,20 @@ export const needsClipboard = {
 
 let browser;
 let server;
+let downloadsPath;
 
 before(async () => {
   server = await serve(0, BASE);
+  downloadsPath = mkdtempSync(join(tmpdir(), 'faultline-'));
   browser = isFirefox
-    ? await firefox.launch({ channel: 'moz-firefox', executablePath: findFirefox() })
+    ? await firefox.launch({ channel: 'moz-firefox', executablePath: findFirefox(), downloadsPath })
     : await chromium.launch({ executablePath: findChromium() });
 });
 
 after(async () => {
   await browser?.close();
   server.close();
+  rmSync(downloadsPath, { recursive: true, force: true });
 });
 
 /** A test on a fresh start page. Besides `skip`, the options are those of a Playwright context. */
@@ -52,7 +57,8 @@ export function pageTest(name, ...rest) {
     const faults = [];
     context.on('weberror', (event) => faults.push(event.error().stack));
     context.on('request', (request) => {
-      if (/^(http|ws)/.test(request.url()) && !request.url().startsWith(origin)) faults.push(`Called ${request.url()}`);
+      if (/^(http|ws)/.test(request.url()) && !request.url().startsWith('http://127.0.0.1:'))
+        faults.push(`Called ${request.url()}`);
     });
     context.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
     const page = await context.newPage();
@@ -113,9 +119,42 @@ export async function newTab(page) {
   return other;
 }
 
+/** Firefox takes each click that Playwright sends for a first one, so there the second is made up. */
+export async function doubleClick(target, options) {
+  if (!isFirefox) return target.dblclick(options);
+  await target.hover();
+  const { x, y, width, height } = await target.boundingBox();
+  await target.click();
+  await target.page().evaluate(
+    ([clientX, clientY]) => {
+      const hit = document.elementFromPoint(clientX, clientY);
+      for (const type of ['click', 'dblclick'])
+        hit.dispatchEvent(new MouseEvent(type, { clientX, clientY, detail: 2, bubbles: true }));
+    },
+    [x + width / 2, y + height / 2],
+  );
+}
+
+/** Firefox gives the download of a blob no id, without which Playwright misses it. So this watches the folder. */
+async function downloadedByFirefox(act) {
+  for (const name of readdirSync(downloadsPath)) rmSync(join(downloadsPath, name));
+  await act();
+  for (const deadline = Date.now() + 30_000; Date.now() < deadline; await setTimeout(50)) {
+    const [name, unfinished] = readdirSync(downloadsPath);
+    const path = name && !unfinished && !name.endsWith('.part') && join(downloadsPath, name);
+    if (path && statSync(path, { throwIfNoEntry: false })?.size) return { name, path };
+  }
+  assert.fail('Nothing was downloaded.');
+}
+
+async function downloadedByChromium(page, act) {
+  const [download] = await Promise.all([page.waitForEvent('download'), act()]);
+  return { name: download.suggestedFilename(), path: await download.path() };
+}
+
 /** Does something that starts a download, and returns the file. */
 export async function downloaded(page, act) {
-  const [download] = await Promise.all([page.waitForEvent('download'), act()]);
-  const bytes = readFileSync(await download.path());
-  return { name: download.suggestedFilename(), bytes, text: bytes.toString() };
+  const { name, path } = await (isFirefox ? downloadedByFirefox(act) : downloadedByChromium(page, act));
+  const bytes = readFileSync(path);
+  return { name, bytes, text: bytes.toString() };
 }

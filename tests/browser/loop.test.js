@@ -1,7 +1,7 @@
 // The main loop across features: see a fault, ask about it, mend it, and keep the run as a scenario.
 import assert from 'node:assert/strict';
 import { changeType, rename, startEditing } from './editor.js';
-import { downloaded, element, open, pageTest, screenshot, tab } from './harness.js';
+import { doubleClick, downloaded, element, open, pageTest, screenshot, tab } from './harness.js';
 import { example, process } from './models.js';
 import { about, button, endsAs, eventually, isAt, markedAre, move, pressOn, tokensAre, verdictIs } from './stepper.js';
 
@@ -112,7 +112,7 @@ pageTest('a double click takes one step, in the list, on a button and on a shape
     await isAt(page, 2);
     await page.keyboard.press('ArrowLeft');
     await isAt(page, 1, 2);
-    await target.dblclick({ delay: 120 });
+    await doubleClick(target, { delay: 120 });
     await page.waitForTimeout(200);
     await isAt(page, 2);
     await button(page, 'Reset').click();

@@ -46,7 +46,7 @@ for (const subject of ['All', 'Bare']) {
     await open(page, model);
     await startEditing(page);
     await drag(page, element(page, 'Pool'), 40, -30, { x: 15, y: 40 });
-    await drag(page, element(page, 'B'), 0, 30);
+    await drag(page, element(page, 'B'), 40, 30);
     await select(element(page, 'A'));
     await page.keyboard.press('Control+a');
     await page.keyboard.press('ArrowRight');
@@ -54,7 +54,7 @@ for (const subject of ['All', 'Bare']) {
     const text = await saved(page);
     assert.equal(meaningOf(text), meaningOf(model.text));
     const x = (id) => Number(text.match(new RegExp(`bpmnElement="${id}"[^]*? x="([-\\d.]+)"`))[1]);
-    assert.ok(x('Pool') > 10);
+    assert.ok(x('Pool') > 10 && x('B') > 110);
     assert.deepEqual([x('NoSource') - x('Pool'), x('Neither') - x('Pool')], [250, 400]);
   });
 }

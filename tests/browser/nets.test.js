@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { choose, downloaded, element, fileOf, open, pageTest, screenshot, tab } from './harness.js';
 import { button, endsAs, move, tokensAre, verdictIs } from './stepper.js';
+import { copiedLink } from './views.js';
 
 const example = (page, title) => page.getByRole('button', { name: title }).click();
 const card = (page, name) => page.getByRole('region', { name });
@@ -26,11 +27,9 @@ pageTest('a workflow net is checked, stepped, colored and shared as a net', asyn
   await tab(page, 'Share');
   assert.match((await downloaded(page, () => button(page, 'Download SVG').click())).text, /Assessed/);
   assert.match((await downloaded(page, () => button(page, 'Download .bpmn').click())).text, /parallelGateway/);
-  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-  await button(page, 'Copy link').click();
-  await page.getByText('is on the clipboard').waitFor();
+  const link = await copiedLink(page);
   const other = await page.context().newPage();
-  await other.goto(await page.evaluate(() => navigator.clipboard.readText()));
+  await other.goto(link);
   await tokensAre(other, ['closed', 'assessed']);
 });
 

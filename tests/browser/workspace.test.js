@@ -56,6 +56,7 @@ pageTest('reserved messages are kept, also while their panel has not been looked
 pageTest("a choreography's mailbox size and its peers are kept, and do not pass on to the next", async (page) => {
   await open(page, example('e-booking'));
   await page.getByLabel('Mailbox size').fill('1');
+  await page.keyboard.press('Tab');
   await page.getByLabel('They must send').selectOption('no-less');
   await button(page, 'Show the peers').click();
   const settings = (shown) =>

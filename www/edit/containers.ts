@@ -54,6 +54,16 @@ export function keepContainers(modeler: Modeler): void {
   ordering.getOrdering = (element, parent) =>
     hasNoPool(element as Element, parent) ? { parent: parent as Element, index: -1 } : getOrdering(element, parent);
 
+  modeler.on(
+    'commandStack.elements.move.canExecute',
+    FIRST,
+    ({ context }: { context: { shapes: Element[]; target?: Element } }) => {
+      const stays = (shape: Element): boolean =>
+        shape.parent === context.target && !shape.host && hasNoPool(shape, shape.parent);
+      return context.shapes.every(stays) || undefined;
+    },
+  );
+
   // With the last pool goes the collaboration, which would leave all those processes as one.
   modeler.on(
     'commandStack.shape.delete.postExecute',

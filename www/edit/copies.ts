@@ -1,6 +1,6 @@
 /** bpmn-js copies only what it has a schema for. Here a pasted element has all that the original had. */
 
-import type { Modeler } from './modeler';
+import { FIRST, type Modeler } from './modeler';
 
 interface Parsed {
   readonly $attrs?: Record<string, string>;
@@ -23,7 +23,7 @@ export function copyVendorParts(modeler: Modeler): void {
   modeler.on('moddleCopy.canCopyProperty', (event: { property?: Parsed; propertyName: string }) =>
     event.property?.$descriptor?.isGeneric || SHARED.includes(event.propertyName) ? event.property : undefined,
   );
-  modeler.on('moddleCopy.canCopyProperties', (event: { sourceElement: Parsed; targetElement: Parsed }) => {
+  modeler.on('moddleCopy.canCopyProperties', FIRST, (event: { sourceElement: Parsed; targetElement: Parsed }) => {
     const { sourceElement: source, targetElement: target } = event;
     Object.assign(target.$attrs ?? {}, localPrefixes(source), source.$attrs);
   });

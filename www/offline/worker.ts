@@ -1,6 +1,7 @@
 /**
  * The service worker, which keeps a copy of the site. A new version waits until the tabs of the old one are closed,
- * because they may still ask for its parts. The page itself comes from the network while there is one.
+ * because they may still ask for its parts. The page itself comes from the network while there is one, so until then
+ * the old worker serves tabs of both versions, from both copies.
  */
 
 /** Filled in by the build. */
@@ -32,22 +33,33 @@ async function keep(): Promise<void> {
   await (await caches.open(NAME)).addAll(requests);
 }
 
+/** The copies of the site, in the order in which they were made. */
+const copies = async (): Promise<string[]> => (await caches.keys()).filter((name) => name.startsWith(PREFIX));
+
 async function takeOver(): Promise<void> {
-  const old = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== NAME);
+  const old = (await copies()).filter((name) => name !== NAME);
   await Promise.all([self.clients.claim(), ...old.map((name) => caches.delete(name))]);
 }
 
+/** From the newest copy that has it. A copy is whole or empty, since `addAll` stores all or nothing. */
+async function kept(path: string): Promise<Response | undefined> {
+  for (const cacheName of (await copies()).reverse()) {
+    const found = await caches.match(scope + path.replace(/^index\.html$/, ''), { cacheName, ignoreVary: true });
+    if (found) return found;
+  }
+}
+
 async function answer(request: Request, path: string): Promise<Response> {
-  const kept = await caches.match(scope + path.replace(/^index\.html$/, ''), { cacheName: NAME, ignoreVary: true });
-  if (!kept) return fetch(request);
-  return isAsset(path) ? kept : fetch(request).catch(() => kept);
+  const copy = await kept(path);
+  if (!copy) return fetch(request);
+  return isAsset(path) ? copy : fetch(request).catch(() => copy);
 }
 
 self.addEventListener('install', (event) => event.waitUntil(keep()));
 self.addEventListener('activate', (event) => event.waitUntil(takeOver()));
 self.addEventListener('fetch', (event) => {
   const path = event.request.url.slice(scope.length).replace(/[?#].*/, '');
-  if (event.request.url.startsWith(scope) && (!path || SITE.files.includes(path)))
+  if (event.request.url.startsWith(scope) && (!path || isAsset(path) || SITE.files.includes(path)))
     event.respondWith(answer(event.request, path));
 });
 

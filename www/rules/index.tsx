@@ -25,7 +25,7 @@ export function RulesPanel(): JSX.Element | null {
     if (kept) void load(kept.text, { name: kept.name, original: kept.original });
     else if (active && !isListed)
       void load(active.text, { name: active.title === defaultName(active.text) ? '' : active.title });
-  }, [active, !data]);
+  }, [!data]);
 
   if (!data) return null;
   const current = draft.value ?? (rules.length ? undefined : BLANK);

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { once } from './clicks';
 
 /** Strokes on a grid of 24. */
 const PATHS = {
@@ -55,15 +56,13 @@ interface IconButtonProps {
 }
 
 export function IconButton({ icon, label, shortcut, onClick, ...rest }: IconButtonProps): JSX.Element {
-  // The second half of a double click would hit whatever has moved into the place of the deleted thing.
-  const isIgnored = ({ detail }: MouseEvent): boolean => icon === 'trash' && detail > 1;
   return (
     <button
       type="button"
       class="quiet square"
       aria-label={label}
       title={shortcut ? `${label} (${shortcut})` : label}
-      onClick={(event) => isIgnored(event) || onClick()}
+      onClick={icon === 'trash' ? once(onClick) : onClick}
       {...rest}
     >
       <Icon name={icon} />
