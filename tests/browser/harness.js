@@ -43,6 +43,9 @@ after(async () => {
   rmSync(downloadsPath, { recursive: true, force: true });
 });
 
+/** Firefox reports its own remarks, such as on a fetch that a reload has ended, as errors without a place in the code. */
+export const isFault = ({ stack }) => !isFirefox || !stack.endsWith('\nundefined') || /Security-Policy/.test(stack);
+
 /** A test on a fresh start page. Besides `skip`, the options are those of a Playwright context. */
 export function pageTest(name, ...rest) {
   const [{ skip, ...options }, body] = rest.length > 1 ? rest : [{}, ...rest];
@@ -55,7 +58,7 @@ export function pageTest(name, ...rest) {
     });
     context.setDefaultTimeout(15_000);
     const faults = [];
-    context.on('weberror', (event) => faults.push(event.error().stack));
+    context.on('weberror', (event) => isFault(event.error()) && faults.push(event.error().stack));
     context.on('request', (request) => {
       if (/^(http|ws)/.test(request.url()) && !request.url().startsWith('http://127.0.0.1:'))
         faults.push(`Called ${request.url()}`);
@@ -68,7 +71,7 @@ export function pageTest(name, ...rest) {
       assert.deepEqual(faults, []);
     } catch (error) {
       faults.forEach((fault) => t.diagnostic(fault));
-      await screenshot(page, `failed ${name}`);
+      await screenshot(context.pages()[0], `failed ${name}`).catch(() => t.diagnostic('There is no screenshot.'));
       throw error;
     } finally {
       await context.close();

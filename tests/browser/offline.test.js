@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { cpSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { serve } from '../../package/server.js';
 import { root } from '../../scripts/shell.js';
 import { isUnsaved, rename, saved, startEditing } from './editor.js';
@@ -75,14 +76,19 @@ pageTest('an old tab works on beside a new release, which takes over with its dr
   await startEditing(page);
   await rename(page, 'Pack', 'Box');
   await isUnsaved(page);
-  await Promise.all([page.goto('about:blank'), later.goto('about:blank')]);
+  await Promise.all([page.close(), later.close()]);
   stop();
+  let next;
   await eventually(async () => {
-    await page.goto('about:blank');
-    await page.goto(address);
-    return [await page.title(), await copies(page)];
+    await next?.close();
+    // The browser changes workers only while no tab uses the old one.
+    await setTimeout(1500);
+    next = await page.context().newPage();
+    await next.goto(address);
+    return [await next.title(), await copies(next)];
   }, ['Second', [true]]);
-  assert.match(await saved(page), /name="Box"/);
+  await button(next, 'Go on with it').click();
+  assert.match(await saved(next), /name="Box"/);
 });
 
 pageTest('a tab of a new release works offline while the old one is still open', KEPT, async (page, t) => {
@@ -114,7 +120,7 @@ pageTest('a release that arrives only in part leaves the old one working offline
 });
 
 pageTest('the policy keeps text from running as code', async (page) => {
-  page.context().removeAllListeners('console');
+  for (const event of ['console', 'weberror']) page.context().removeAllListeners(event);
   const directive = await page.evaluate(() => {
     const refused = new Promise((resolve) => addEventListener('securitypolicyviolation', resolve));
     document.body.append(Object.assign(document.createElement('script'), { text: 'document.title = "ran"' }));

@@ -6,7 +6,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../scripts/shell.js';
-import { choose, corpus, fileOf, pageTest } from './harness.js';
+import { choose, corpus, fileOf, isFault, pageTest } from './harness.js';
 import { act } from './walk/actions.js';
 import { countCalls, keepsItsPromises, quiet } from './walk/promises.js';
 
@@ -37,7 +37,7 @@ for (let seed = FIRST; seed <= LAST; seed++) {
   pageTest(`walk ${seed} keeps every promise`, async (page, t) => {
     const [chance, errors] = [seeded(seed), []];
     page.context().on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-    page.context().on('weberror', (event) => errors.push(event.error().stack));
+    page.context().on('weberror', (event) => isFault(event.error()) && errors.push(event.error().stack));
     page.on('filechooser', (chooser) => chooser.setFiles(fileOf(chance.pick(examples))));
     page.on('dialog', (dialog) => dialog.accept());
     await page.context().addInitScript(countCalls);
