@@ -21,13 +21,16 @@ const flawed = (subject) => ({
   name: 'flawed.bpmn',
   text: `${shipping.text.match(/<bpmn:definitions[^>]*/)[0].replace('bpmn:definitions xmlns:bpmn', 'definitions xmlns')}>
 <collaboration id="All"><participant id="Pool" name="Shop" processRef="Shop"/></collaboration>
-<process id="Shop"><startEvent id="Start"/><task id="A" name="Pack"/>
+<process id="Shop"><startEvent id="Start"/><dataObject id="Order"/><dataObjectReference id="Slip" dataObjectRef="Order"/>
+<task id="A" name="Pack"><ioSpecification><dataInput id="In"/><inputSet/><outputSet/></ioSpecification>
+<dataInputAssociation id="Read"><sourceRef>Slip</sourceRef><targetRef>In</targetRef></dataInputAssociation></task>
 <sequenceFlow id="Back" sourceRef="A" targetRef="Start"/><sequenceFlow id="NoTarget" sourceRef="A"/>
 <sequenceFlow id="NoSource" sourceRef="Gone" targetRef="A"/><sequenceFlow id="Neither"/></process>
 <process id="Bare"><task id="B" name="Bill"/><task id="C" name="Cash"/><sequenceFlow id="B_C" sourceRef="B" targetRef="C"/></process>
 <bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement="${subject}">
 ${shape('Pool', 0, 0, 600, 300)}${shape('Start', 80, 182, 36, 36)}${shape('A', 200, 160, 100, 80)}
 ${shape('B', 100, 360, 100, 80)}${shape('C', 300, 360, 100, 80)}${edge('B_C', 200, 400, 300, 400)}
+${shape('Slip', 120, 40, 36, 50)}${edge('Read', 156, 90, 210, 160)}
 ${edge('Back', 200, 200, 116, 200)}${edge('NoTarget', 300, 200, 420, 200)}
 ${edge('NoSource', 250, 40, 250, 160)}${edge('Neither', 400, 80, 520, 80)}
 </bpmndi:BPMNPlane></bpmndi:BPMNDiagram></definitions>`,

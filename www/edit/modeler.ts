@@ -18,6 +18,7 @@ export type Modeler = BpmnViewer<
     bpmnUpdater: {
       updateParent(element: Element, oldParent?: Element): void;
       updateSemanticParent(semantic: Semantic, parent?: Semantic): void;
+      updateConnectionWaypoints(connection: Connection): void;
       updateDiParent(drawn: unknown, parent: unknown): void;
     };
     commandStack: CommandStack;

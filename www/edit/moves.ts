@@ -46,7 +46,17 @@ function keepTypes(modeler: Modeler): void {
     );
 }
 
+/** bpmn-js would point a moved association at a placeholder of its own, in place of the activity's input. */
+function keepDataInputs(modeler: Modeler): void {
+  modeler.on('commandStack.connection.move.executed', FIRST, ({ context }: { context: { connection: Connection } }) => {
+    if (context.connection.type !== 'bpmn:DataInputAssociation') return undefined;
+    modeler.get('bpmnUpdater').updateConnectionWaypoints(context.connection);
+    return false;
+  });
+}
+
 export function moveWithoutLoss(modeler: Modeler): void {
   keepFlawedFlows(modeler);
   keepTypes(modeler);
+  keepDataInputs(modeler);
 }

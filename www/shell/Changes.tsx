@@ -6,7 +6,15 @@ import { downloadDiagram, history, redo, undo } from '../store/edits';
 import { Icon, IconButton } from '../ui/Icon';
 import { type Shortcut, useShortcuts } from '../ui/keys';
 
-const save = (): void => void downloadDiagram();
+function save(): void {
+  // A field hands in what was typed when it loses the focus.
+  const field = document.activeElement;
+  if (field instanceof HTMLInputElement) {
+    field.blur();
+    field.focus();
+  }
+  void downloadDiagram();
+}
 
 const SHORTCUTS: Shortcut[] = [
   { keys: ['Ctrl+z'], shown: 'Ctrl + Z', does: 'Undo a change of the diagram', run: undo },

@@ -119,14 +119,18 @@ export function discardDraft(draft: Draft): void {
 
 refresh();
 
-onStored(PREFIX, () => {
+function followOtherTabs(): void {
   refresh();
   if (held.peek() && !intact()) keepDraft();
   if (discarded && drafts.peek().some(({ work }) => work === discarded?.work)) {
     notify(`${discarded.snapshot.files[0]?.name} is open in another tab, so its changes are kept.`);
     discarded = undefined;
   }
-});
+}
+
+onStored(PREFIX, followOtherTabs);
+// A page that the Back button revives has heard nothing meanwhile.
+addEventListener('pageshow', followOtherTabs);
 
 currentDocument.subscribe((document) => {
   const work = document && drafts.peek().length > 0 && workOf(takeSnapshot('self'));
