@@ -107,7 +107,7 @@ export async function keepsItsPromises(page) {
   await quiet(page);
   assert.deepEqual(
     await page
-      .locator('.alerts [role=alert]', { hasText: /could not be (made|drawn)|damaged|stopped/ })
+      .locator('.alerts [role=alert]', { hasText: /edit could not|be drawn|saved view|stopped/ })
       .allTextContents(),
     [],
   );
