@@ -19,7 +19,7 @@ export function OwnChecks({ files }: { files: readonly ModelFile[] }): JSX.Eleme
   const lane = useMemo(() => new Connection(() => ({ files, options: model.peek()?.options ?? {} })), [files]);
   const job = useJob(lane, (call) => call('check'), [files]);
   useLayoutEffect(() => () => lane.end(), [lane]);
-  const checks = job.value?.filter(({ name }) => TITLES[name]);
+  const checks = job.value?.checks.filter(({ name }) => TITLES[name]);
   if (!checks) return <JobStatus doing="Checking the collaboration" job={job} />;
   return (
     <ul class="list checks">

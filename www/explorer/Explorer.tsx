@@ -25,7 +25,7 @@ export function Explorer(): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   const job = useJob(counter, isOpen || isSettled.value ? explore : undefined, []);
   const { multiplier } = job.value ?? {};
-  const { states, transitions, unknown } = job.value?.count ?? {};
+  const { states, transitions, unknown, bound } = job.value?.count ?? {};
   const culprit = isOpen && panel.value === 'problems' ? multiplier?.element : undefined;
   useMarks(
     mainDiagram.value,
@@ -43,7 +43,7 @@ export function Explorer(): JSX.Element {
         <JobStatus doing="Counting" job={job} />
         <p class="hint">
           A state is one way that the tokens and messages can lie. A transition is a move from one state to another.{' '}
-          {unknown && <Sentence text={unknown} />}
+          {bound} {unknown && <Sentence text={unknown} />}
         </p>
         {multiplier && (
           <div class="callout warn stack">

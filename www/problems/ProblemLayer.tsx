@@ -5,12 +5,13 @@ import type { Diagram } from '../diagram/diagram';
 import { useMarks } from '../diagram/marks';
 import { Pin, PinLayer } from '../diagram/Pins';
 import { panel } from '../store/view';
-import { focused, type Item, marked } from './findings';
+import { focused, type Item, marked, withConsequences } from './findings';
 
 /** Paints the elements of each problem, and pins its number on the first of them. */
 export function ProblemLayer({ diagram }: { diagram: Diagram }): JSX.Element | null {
   const [all, only, isShown] = [marked.value, focused.value, panel.value === 'problems'];
-  const placesOf = (item: Item): Element[] => item.finding.elements.flatMap((id) => diagram.locate(id) ?? []);
+  const placesOf = (item: Item): Element[] =>
+    withConsequences(item).flatMap(({ finding }) => finding.elements.flatMap((id) => diagram.locate(id) ?? []));
   const marks = useMemo(() => {
     const painted = isShown ? all.filter((item) => !only || item === only) : [];
     return new Map(

@@ -59,15 +59,23 @@ function Amount({
 }: {
   option: 'instances' | 'repeats';
   label: string;
-  value: number;
+  value: number | undefined;
 }): JSX.Element {
   const onChange = async ({ currentTarget: input }: { currentTarget: HTMLInputElement }): Promise<void> => {
-    if (!input.reportValidity() || !(await setOptions({ [option]: input.valueAsNumber }))) input.valueAsNumber = value;
+    const most = input.value ? input.valueAsNumber : undefined;
+    if (!input.reportValidity() || !(await setOptions({ [option]: most }))) input.value = String(value ?? '');
   };
   return (
     <label class="row">
       <span class="grow">{label}</span>
-      <input type="number" required min={1} max={10} value={value} onChange={(event) => void onChange(event)} />
+      <input
+        type="number"
+        placeholder="any"
+        min={1}
+        max={10}
+        value={value ?? ''}
+        onChange={(event) => void onChange(event)}
+      />
     </label>
   );
 }
@@ -82,8 +90,9 @@ export function Settings(): JSX.Element | null {
       <details>
         <summary>Instances and repeats</summary>
         <div class="stack">
-          <Amount option="instances" label="Instances of an activity or process at a time" value={options.instances} />
-          <Amount option="repeats" label="Repeats of a non-interrupting event" value={options.repeats} />
+          <p class="hint">Left empty, the verdicts are about every number that the file allows.</p>
+          <Amount option="instances" label="Most instances of an activity or process" value={options.instances} />
+          <Amount option="repeats" label="Most repeats of a non-interrupting event" value={options.repeats} />
         </div>
       </details>
     </>

@@ -1,51 +1,57 @@
 /** What the checks found, in the order that the panel lists it. */
 
 import { signal } from '@preact/signals';
-import type { Finding, Problem } from '../../pkg/faultline';
-import { model } from '../store/model';
-
-/** What each check is called when it passes and when it fails. */
-const TITLES: Record<string, [string, string]> = {
-  completes: ['The process can always finish', 'The process cannot always finish'],
-  safe: ['No path runs twice at once', 'A path can run twice at once'],
-  'no-dead-activities': ['Every activity can run', 'An activity can never run'],
-  'messages-delivered': ['Every message is received', 'A message is never received'],
-  'ends-once': ['Each end is reached only once', 'An end is reached more than once'],
-};
-
-const NET_TITLES: Record<string, [string, string]> = {
-  completes: ['A final marking can always be reached', 'A final marking cannot always be reached'],
-  safe: ['No place holds two tokens', 'A place can hold two tokens'],
-  'no-dead-activities': ['Every transition can fire', 'A transition can never fire'],
-};
+import type { Diagnostic, Finding, Overview, Trace } from '../../pkg/faultline';
 
 export interface Item {
   readonly title: string;
-  /** Reaching an end twice is legal BPMN, and a flaw of the drawing may be harmless, so those are warnings. */
-  readonly level: Finding['verdict'] | 'warning';
-  readonly check?: string;
+  readonly level: Finding['verdict'] | 'warning' | 'note';
+  /** The kind of a finding. */
+  readonly kind?: string;
+  /** The check whose verdict it stands for. Each check has one such item. */
+  readonly check?: string | undefined;
+  /** Where it is, if that is not in the main file. */
+  readonly place?: string | undefined;
+  readonly disagreeing?: readonly [string, string] | undefined;
   readonly finding: Finding;
+  /** What has the same cause. */
+  readonly consequences?: readonly Item[];
 }
 
-export function checkItems(checks: readonly { name: string; finding: Finding }[]): Item[] {
-  const order = Object.keys(TITLES);
-  return checks
-    .toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name))
-    .map(({ name, finding }) => {
-      const [passed, failed] = (model.peek()?.kind === 'net' ? NET_TITLES[name] : undefined) ??
-        TITLES[name] ?? [name, name];
-      const title = { holds: passed, violated: failed, unknown: `Not known: ${passed.toLowerCase()}` }[finding.verdict];
-      const level = name === 'ends-once' && finding.verdict === 'violated' ? 'warning' : finding.verdict;
-      return { title, level, check: name, finding };
-    });
-}
+const LEVELS = { error: 'violated', warning: 'warning', note: 'note' } as const;
 
-export function drawingItems(problems: readonly Problem[]): Item[] {
-  return problems.map(({ element, message }) => ({
-    title: model.peek()?.kind === 'bpel' ? 'Flaw in the process' : 'Flaw in the drawing',
-    level: 'warning',
-    finding: { verdict: 'violated', message, elements: [element], run: undefined },
+/** The findings, and the checks that none of them stands for. */
+export function itemsOf({ checks, findings, runs }: Overview, mainFile?: string): [Item[], Item[]] {
+  const untold = new Set(checks.filter(({ finding }) => finding.verdict === 'violated').map(({ name }) => name));
+  const item = (found: Diagnostic, run: Trace | undefined): Item => ({
+    title: found.title,
+    level: LEVELS[found.severity],
+    kind: found.kind,
+    check: untold.delete(found.kind) ? found.kind : undefined,
+    place: found.file === mainFile ? undefined : `${found.file}, line ${found.line}`,
+    disagreeing: found.disagreeing,
+    finding: { verdict: 'violated', message: found.message, elements: found.elements, run },
+  });
+  const causes = findings.map((found, index) => item(found, runs[index]?.[0]));
+  const problems = causes.map((cause, index) => ({
+    ...cause,
+    consequences: findings[index]?.consequences.map((found, at) => item(found, runs[index]?.[at + 1])) ?? [],
   }));
+  const others = checks
+    .filter(({ name, finding }) => finding.verdict !== 'violated' || untold.has(name))
+    .map(({ name, title, finding }) => ({
+      title: finding.verdict === 'unknown' ? `Not known: ${title.toLowerCase()}` : title,
+      level: finding.verdict,
+      check: name,
+      finding,
+    }));
+  const isSure = ({ level }: Item): number => Number(level === 'holds');
+  const isFirst = ({ check }: Item): number => Number(check === 'completes');
+  return [problems, others.toSorted((a, b) => isSure(a) - isSure(b) || isFirst(b) - isFirst(a))];
+}
+
+export function withConsequences(item: Item): Item[] {
+  return [item, ...(item.consequences ?? [])];
 }
 
 /** The problems that the diagram marks. */

@@ -13,7 +13,7 @@ import { aside } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { Sentence } from '../ui/Sentence';
 import { type Call, Cancelled } from '../worker/connection';
-import type { Item } from './findings';
+import { type Item, withConsequences } from './findings';
 import './fixes.css';
 
 /** The verdicts come first, also on the network, and a user who goes on editing needs no fix yet. */
@@ -73,8 +73,10 @@ function Offer({ suggestion }: { suggestion: Suggestion }): JSX.Element {
   );
 }
 
-const removes = ({ fix }: Suggestion, { check, finding }: Item): boolean =>
-  check ? fix.checks.includes(check) : fix.problems.includes(finding.elements[0] ?? '');
+const removes = ({ fix }: Suggestion, item: Item): boolean =>
+  withConsequences(item).some(
+    ({ kind = '', finding }) => fix.checks.includes(kind) || fix.problems.includes(finding.elements[0] ?? ''),
+  );
 
 /** A fix that removes several problems stands at the first of them. */
 export function Fixes(props: { item: Item; all: readonly Item[]; found: readonly Suggestion[] }): JSX.Element | null {

@@ -5,7 +5,7 @@ import { titleOf } from '../choreography/titles';
 import { faultyIds, standing } from '../colors/marks';
 import { asAddress, type Picture } from '../colors/picture';
 import { ruleText, ruleTitle } from '../colors/state';
-import { checkItems, drawingItems, type Item } from '../problems/findings';
+import { type Item, itemsOf, withConsequences } from '../problems/findings';
 import { baseName, model, nameOf } from '../store/model';
 import { withPhrases } from '../store/names';
 import type { Call } from '../worker/connection';
@@ -22,6 +22,7 @@ img { max-width: 100%; max-height: 22cm; margin-top: 1em } small { color: #5b657
 const LEVELS: Record<Item['level'], string> = {
   violated: '✕ Violated',
   warning: '! Warning',
+  note: 'Note',
   unknown: '? Unknown',
   holds: '✓ Holds',
 };
@@ -85,14 +86,21 @@ async function choices(call: Call): Promise<string[]> {
 }
 
 export async function report(call: Call, picture: Picture): Promise<string> {
-  const { kind, problems = [], assumptions = [], files = [] } = model.peek() ?? {};
+  const { kind, assumptions = [], files = [] } = model.peek() ?? {};
   const { page, add } = newPage(`${baseName()}: findings`, 'img-src data:');
   add(page.head, 'style', STYLE);
   add(page.body, 'h1', `Findings for ${baseName()}`);
   const date = new Date().toLocaleDateString('en', { dateStyle: 'long' });
   add(page.body, 'small', `${files.map(({ name }) => name).join(', ')}, checked with Faultline on ${date}`);
   Object.assign(add(add(page.body, 'div'), 'img'), { src: asAddress(picture.svg), alt: 'The colored diagram' });
-  addItems(add, page.body, 'Checks', [...checkItems(await call('check')), ...drawingItems(problems)]);
+  addItems(
+    add,
+    page.body,
+    'Checks',
+    itemsOf(await call('check'), files[0]?.name)
+      .flat()
+      .flatMap(withConsequences),
+  );
   const peers = kind === 'choreography' ? await call('realize', {}) : [];
   addItems(
     add,

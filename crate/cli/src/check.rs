@@ -1,18 +1,25 @@
 //! `faultline check`
 
-use crate::inputs;
+use crate::findings::{self, Names};
+use crate::inputs::{self, Opened};
 use crate::output::{self, Content, Files, Output};
 use crate::property::PropertyArgs;
-use crate::report::{Report, Status, outcome_row, row};
+use crate::report::{self, Report, Status, row};
 use crate::settings::Settings;
-use faultline_core::analysis::{Outcome, Verdict};
+use faultline_core::Result;
+use faultline_core::analysis::Verdict;
 use faultline_core::api::fix::Fix;
-use faultline_core::api::{CheckReport, Session};
+use faultline_core::api::{CheckReport, Session, Severity, distribute};
+use faultline_core::engine::Budget;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-/// A longer run shows its beginning and its end.
-const STEPS_SHOWN: usize = 24;
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FailOn {
+    Error,
+    Warning,
+}
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,6 +31,9 @@ pub struct Args {
     /// Save the first counterexample as a scenario
     #[arg(long, value_name = "OUT")]
     scenario: Option<Output>,
+    /// The least severity of a finding that gives the exit status 1
+    #[arg(long, default_value = "error", value_name = "SEVERITY")]
+    fail_on: FailOn,
     /// Do not look for fixes
     #[arg(long)]
     no_fixes: bool,
@@ -37,63 +47,80 @@ impl Args {
     }
 }
 
+/// What was found in one file.
+struct Checked {
+    name: String,
+    report: CheckReport,
+    names: Names,
+    fixes: Vec<Fix>,
+    scenario: Option<String>,
+}
+
 pub fn run(args: &Args) -> Status {
     let rule = args.property.text();
-    // The earliest file that has a counterexample so far, with its scenario.
-    let first: Mutex<Option<(usize, String)>> = Mutex::default();
-    let status = inputs::for_each_numbered(&args.files, &[], &args.settings, |index, session, budget| {
-        let rule = rule.clone()?;
-        let report = session.check_all(rule.as_deref(), budget).map_err(|error| args.property.blame(error))?;
-        let violated =
-            report.checks.iter().filter(|(_, it)| it.verdict == Verdict::Violated && args.scenario.is_some());
-        if let Some((name, outcome)) = violated.min_by_key(|(_, it)| it.steps.is_empty()) {
-            let scenario = (index, session.counterexample(name, outcome, budget)?);
-            let mut first = first.lock().unwrap_or_else(PoisonError::into_inner);
-            *first = first.take().into_iter().chain([scenario]).min();
+    // Nothing is printed before all is known, since a caller may find something in a file that it calls.
+    let results = Mutex::new(BTreeMap::new());
+    inputs::open_each(
+        &args.files,
+        &[],
+        &args.settings,
+        |session, budget| check(args, rule.clone()?.as_deref(), session, budget),
+        |index, result| _ = results.lock().unwrap_or_else(PoisonError::into_inner).insert(index, result),
+    );
+    let mut results: Vec<_> = results.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect();
+    let (mut findings, mut scenario) = (Vec::new(), None);
+    for result in &mut results {
+        if let Ok(Opened::Done(checked)) = result {
+            scenario = scenario.or(checked.scenario.take());
+            findings.push((checked.name.as_str(), &mut checked.report.findings));
         }
-        let fixes = if args.no_fixes { Vec::new() } else { session.fixes(&report, budget) };
-        let mut described = describe(session, &report);
-        described.lines.extend(fixes.iter().map(fix_row));
-        described.json["fixes"] = serde_json::json!(fixes);
-        Ok(described)
-    });
-    let scenario = first.into_inner().unwrap_or_else(PoisonError::into_inner);
-    match args.scenario.as_ref().zip(scenario).map(|(out, (_, text))| out.write(text)) {
+    }
+    distribute(&mut findings);
+    let print = |(file, result): (&PathBuf, Result<Opened<Checked>>)| {
+        let described = result.map(|opened| match opened {
+            Opened::Done(checked) => checked.describe(args.fail_on),
+            Opened::Imported(report) => report,
+        });
+        report::print(file, described, args.settings.json)
+    };
+    let status = args.files.iter().zip(results).map(print).max().unwrap_or(Status::Fine);
+    match args.scenario.as_ref().zip(scenario).map(|(out, text)| out.write(text)) {
         Some(Err(error)) => output::complain(error),
         _ => status,
     }
 }
 
-pub fn describe(session: &Session, report: &CheckReport) -> Report {
-    let mut lines = Vec::new();
-    for (name, outcome) in &report.checks {
-        lines.push(outcome_row(name, outcome));
-        lines.extend((!outcome.trace.is_empty()).then(|| row("", &format!("run: {}", run_in_words(session, outcome)))));
+fn check(args: &Args, rule: Option<&str>, session: &Session, budget: &Budget) -> Result<Checked> {
+    let report = session.check_all(rule, budget).map_err(|error| args.property.blame(error))?;
+    let violated = report.checks.iter().filter(|(_, it)| it.verdict == Verdict::Violated && args.scenario.is_some());
+    let first = violated.min_by_key(|(_, outcome)| outcome.steps.is_empty());
+    Ok(Checked {
+        name: session.names[0].clone(),
+        scenario: first.map(|(name, outcome)| session.counterexample(name, outcome, budget)).transpose()?,
+        fixes: if args.no_fixes { Vec::new() } else { session.fixes(&report, budget) },
+        names: Names::of(session, &report),
+        report,
+    })
+}
+
+impl Checked {
+    fn describe(&self, fail_on: FailOn) -> Report {
+        let fails_from = match fail_on {
+            FailOn::Error => Severity::Error,
+            FailOn::Warning => Severity::Warning,
+        };
+        let mut described = findings::describe(&self.report, &self.names, fails_from);
+        described.lines.extend(self.fixes.iter().map(fix_row));
+        described.json["fixes"] = serde_json::json!(self.fixes);
+        described
     }
-    lines.extend(report.problems.iter().map(|it| row("PROBLEM", &format!("{} [{}]", it.message, it.element))));
-    lines.extend(report.assumptions.iter().map(|assumption| row("assumes", assumption)));
-    let verdicts = report.checks.values().map(|outcome| outcome.verdict.into());
-    let status = verdicts.chain((!report.problems.is_empty()).then_some(Status::Violated)).max();
-    Report::new(report, lines, status.unwrap_or(Status::Fine))
+}
+
+pub fn describe(session: &Session, report: &CheckReport) -> Report {
+    findings::describe(report, &Names::of(session, report), Severity::Error)
 }
 
 fn fix_row(fix: &Fix) -> String {
     let removed: Vec<&str> = fix.checks.iter().chain(&fix.problems).map(String::as_str).collect();
     row("fix", &format!("{}. {} [{}]", fix.title, fix.effect, removed.join(", ")))
-}
-
-fn run_in_words(session: &Session, outcome: &Outcome) -> String {
-    // By ids, since the steps of a service are not those of the whole diagram.
-    let executor = session.executor();
-    let name =
-        |id: &String| executor.find(id).ok().map(|it| &session.net.elements[it].name).filter(|it| !it.is_empty());
-    let mut names: Vec<String> = outcome.trace.iter().map(|id| name(id).unwrap_or(id).clone()).collect();
-    if let Some(first) = outcome.loop_start.and_then(|start| names.get_mut(start)) {
-        first.insert_str(0, "(forever:) ");
-    }
-    if names.len() > STEPS_SHOWN {
-        let hidden = STEPS_SHOWN / 2..names.len() - STEPS_SHOWN / 2;
-        names.splice(hidden.clone(), [format!("({} more)", hidden.len())]);
-    }
-    names.join(" > ")
 }

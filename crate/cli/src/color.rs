@@ -61,9 +61,11 @@ pub fn run(args: &Args) -> Status {
 }
 
 fn color(args: &Args, session: &Session, budget: &Budget) -> Result<Report> {
-    let property =
-        args.property.text()?.map(|text| session.property(&text).map_err(|error| args.property.blame(error)));
-    let mut colored = session.colored(property.transpose()?, budget)?;
+    let rule = args.property.text()?;
+    if let Some(text) = &rule {
+        session.property(text).map_err(|error| args.property.blame(error))?;
+    }
+    let mut colored = session.colors(rule.as_deref(), budget)?;
     let colors = colored.report(session, budget);
     let status = match colors.start {
         Some(Color::Green) => Status::Fine,

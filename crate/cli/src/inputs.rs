@@ -13,7 +13,7 @@ use serde_json::json;
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 /// Decision diagrams recurse once per level.
 const STACK_BYTES: usize = 64 << 20;
@@ -40,23 +40,41 @@ pub fn for_each(
     settings: &Settings,
     command: impl Fn(&Session, &Budget) -> Result<Report> + Sync,
 ) -> Status {
-    for_each_numbered(files, called, settings, |_, session, budget| command(session, budget))
+    let printer = Mutex::new((0, BTreeMap::new(), Status::Fine));
+    let print = |index, report: Result<Opened<Report>>| {
+        let (next, waiting, status) = &mut *printer.lock().unwrap_or_else(PoisonError::into_inner);
+        waiting.insert(index, report.map(|(Opened::Done(report) | Opened::Imported(report))| report));
+        while let Some(report) = waiting.remove(next) {
+            *status = crate::report::print(&files[*next], report, settings.json).max(*status);
+            *next += 1;
+        }
+    };
+    open_each(files, called, settings, command, print);
+    printer.into_inner().unwrap_or_else(PoisonError::into_inner).2
 }
 
-/// [`for_each`], which also tells the command the file's position in `files`.
-pub fn for_each_numbered(
+/// What comes of one file.
+pub enum Opened<T> {
+    Done(T),
+    /// A WSDL file that is named along with its process is part of that, and has nothing to say by itself.
+    Imported(Report),
+}
+
+/// Opens each file, with those among `files` and `called` that it calls. `take` gets what the command makes of each,
+/// with the file's position, as soon as that is ready.
+pub fn open_each<T>(
     files: &[PathBuf],
     called: &[PathBuf],
     settings: &Settings,
-    command: impl Fn(usize, &Session, &Budget) -> Result<Report> + Sync,
-) -> Status {
+    command: impl Fn(&Session, &Budget) -> Result<T> + Sync,
+    take: impl Fn(usize, Result<Opened<T>>) + Sync,
+) {
     on_threads(files.len(), || {
         let paths: Vec<&PathBuf> = files.iter().chain(called).collect();
         let sources: Vec<Result<Source>> = paths.par_iter().map(|path| source(path)).collect();
         let links = |source: &Result<Source>| source.as_ref().ok().filter(|_| paths.len() > 1).map(Library::all_links);
         let library = Library::new(sources.par_iter().map(|source| links(source).unwrap_or_default()).collect());
-        let (bars, printer) = (MultiProgress::new(), Mutex::new((0, BTreeMap::new())));
-        // A WSDL file that is named along with its process is part of that, and has nothing to say by itself.
+        let bars = MultiProgress::new();
         let importer = |index: usize, source: &Source| {
             (files.len() > 1 && !imports::outline(source)?.is_process).then_some(())?;
             let mut others = (0..files.len()).filter(|&other| other != index);
@@ -69,22 +87,20 @@ pub fn for_each_numbered(
             let needed = needed.into_iter().filter(|&file| file < files.len()).chain(files.len()..paths.len());
             let bar = bars.add(ProgressBar::new(100).with_finish(ProgressFinish::AndClear));
             let budget = settings.budget(paths[index], bar);
-            let sources = needed.map(|file| sources[file].clone()).collect::<Result<Vec<Source>>>();
-            let report = sources.and_then(|sources| match importer(index, &sources[0]) {
-                Some(report) => Ok(report),
-                None => command(index, &Session::open(&imports::complete(sources), settings.options())?, &budget),
-            });
-            let mut status = Status::Fine;
-            let (next, waiting) = &mut *printer.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-            waiting.insert(index, report);
-            while let Some(report) = waiting.remove(next) {
-                status = status.max(bars.suspend(|| crate::report::print(&files[*next], report, settings.json)));
-                *next += 1;
+            let sources = needed.map(|file| sources[file].clone()).collect::<Result<Vec<Source>>>()?;
+            if let Some(report) = importer(index, &sources[0]) {
+                return Ok(Opened::Imported(report));
             }
-            status
+            let mut session = Session::open(&imports::complete(sources), settings.options())?;
+            session.leave_throws_to_callers(|process| library.is_called(process));
+            command(&session, &budget).map(Opened::Done)
         };
-        (0..files.len()).par_bridge().map(run).max().unwrap_or(Status::Fine)
-    })
+        (0..files.len()).par_bridge().for_each(|index| {
+            let result = run(index);
+            bars.suspend(|| take(index, result));
+        });
+        Status::Fine
+    });
 }
 
 /// Does the work on up to so many threads, which have the stack that searches need.

@@ -6,6 +6,7 @@ mod check;
 mod color;
 mod compare;
 mod export;
+mod findings;
 mod imports;
 mod inputs;
 mod output;

@@ -17,12 +17,12 @@ pub struct Settings {
     /// The order in which messages are taken: bag, pair, causal, inbox, outbox, global or single
     #[arg(long, default_value = "bag", help_heading = "Model")]
     network: Network,
-    /// Instances of a multi-instance activity, or of a process that messages start, at a time
-    #[arg(long, default_value_t = Options::default().instances, value_name = "N", help_heading = "Model")]
-    instances: u32,
-    /// How often a non-interrupting event without a modelled sender fires per activation
-    #[arg(long, default_value_t = Options::default().repeats, value_name = "N", help_heading = "Model")]
-    repeats: u32,
+    /// Check only up to N instances of a multi-instance activity, and of an activity or process at a time
+    #[arg(long, value_name = "N", help_heading = "Model")]
+    instances: Option<u32>,
+    /// Check only up to N firings of a non-interrupting event per activation
+    #[arg(long, value_name = "N", help_heading = "Model")]
+    repeats: Option<u32>,
     /// Count every endless run, also one that never takes an exit that it could
     #[arg(long, help_heading = "Model")]
     unfair: bool,

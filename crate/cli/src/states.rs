@@ -37,7 +37,9 @@ pub fn run(args: &Args) -> Status {
         }
         Ok(match (&count.states, &count.transitions) {
             (Some(states), Some(steps)) => {
-                Report::new(&count, vec![format!("{states} states, {steps} transitions")], Status::Fine)
+                let bound = count.bound.iter().map(|bound| row("assumes", bound));
+                let lines = [format!("{states} states, {steps} transitions")].into_iter().chain(bound);
+                Report::new(&count, lines.collect(), Status::Fine)
             }
             _ => Report::new(
                 &count,

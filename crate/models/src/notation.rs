@@ -9,13 +9,18 @@
 //! - `>` is a sequence flow with the id `source-target`, `?>` a conditional one, `/>` the default, `~>` a message flow.
 //! - Options are triggers (`timer`, `error`, `error=Code`, `compensate=Activity`, ...), `on=Host`, `ni`, `all`,
 //!   `handler=Activity`, `loop`, `loop=3`, `before`, `mi`, `mi=3`, `seq`, `instantiate` and `calls=Process`.
+//! - `cycle=R3/P1D` and `duration=P1D` are timers with a definition. `items` gives `mi` a collection, and `until=TEXT`
+//!   gives it or an ad-hoc subprocess a completion condition. `when=TEXT` activates a complex gateway. `needs=2` and
+//!   `gives=2` are an activity's quantities, and `nowait` makes a compensation go on at once.
 //! - `process:id { }` is a process without a pool, and a `pool` without braces is a black box.
 
 use std::collections::HashMap;
 use std::fmt::Write;
 
-const TAGS: [(&str, &str); 19] = [
+const TAGS: [(&str, &str); 21] = [
     ("task", "task"),
+    ("service", "serviceTask"),
+    ("user", "userTask"),
     ("send", "sendTask"),
     ("receive", "receiveTask"),
     ("call", "callActivity"),
@@ -128,10 +133,15 @@ fn contents(items: &[Item<'_>], scope: &Item<'_>) -> String {
     scope.children.iter().flatten().map(|&child| node(items, &items[child])).collect::<String>() + &scope.flows
 }
 
+fn expression(tag: &str, text: Option<&str>) -> String {
+    text.map(|text| format!("<{tag}>{}</{tag}>", text.replace('<', "&lt;"))).unwrap_or_default()
+}
+
 fn node(items: &[Item<'_>], item: &Item<'_>) -> String {
     let (_, tag) = TAGS.iter().find(|(kind, _)| *kind == item.kind).unwrap_or_else(|| panic!("no kind {}", item.kind));
     let has = |name| item.options.iter().any(|(key, _)| *key == name);
     let (mut attributes, mut inner, mut after) = (String::new(), String::new(), String::new());
+    let mut last = String::new();
     let mut set = |name: &str, value: &str| _ = write!(attributes, r#" {name}="{value}""#);
     item.default.iter().for_each(|flow| set("default", flow));
     if item.kind == "handler" {
@@ -148,7 +158,16 @@ fn node(items: &[Item<'_>], item: &Item<'_>) -> String {
             ("all", _) => set("parallelMultiple", "true"),
             ("instantiate", _) => set("instantiate", "true"),
             ("seq", _) if item.kind == "adhoc" => set("ordering", "Sequential"),
-            ("seq" | "before", _) => {}
+            ("seq" | "before" | "items" | "nowait", _) => {}
+            ("until", _) if has("mi") => {}
+            ("until", _) => last = expression("completionCondition", value),
+            ("when", _) => inner += &expression("activationCondition", value),
+            ("needs", count) => set("startQuantity", count),
+            ("gives", count) => set("completionQuantity", count),
+            ("cycle" | "duration", _) => {
+                let tag = if key == "cycle" { "timeCycle" } else { "timeDuration" };
+                inner += &format!("<timerEventDefinition>{}</timerEventDefinition>", expression(tag, value));
+            }
             ("handler", activity) => {
                 after = format!(r#"<association id="{0}-{activity}" sourceRef="{0}" targetRef="{activity}"/>"#, item.id)
             }
@@ -160,7 +179,10 @@ fn node(items: &[Item<'_>], item: &Item<'_>) -> String {
                 )
             }
             ("mi", count) => {
-                let cardinality = format!("<loopCardinality>{count}</loopCardinality>");
+                let until = item.options.iter().find(|(key, _)| *key == "until").and_then(|option| option.1);
+                let cardinality = expression("loopCardinality", Some(count))
+                    + &expression("loopDataInputRef", has("items").then_some("items"))
+                    + &expression("completionCondition", until);
                 inner += &format!(
                     r#"<multiInstanceLoopCharacteristics isSequential="{}">{cardinality}</multiInstanceLoopCharacteristics>"#,
                     has("seq")
@@ -168,9 +190,16 @@ fn node(items: &[Item<'_>], item: &Item<'_>) -> String {
             }
             ("message", message) if matches!(item.kind, "send" | "receive") => set("messageRef", message),
             ("link", _) => inner += &format!("<linkEventDefinition{}/>", attribute("name")),
-            ("compensate", _) => inner += &format!("<compensateEventDefinition{}/>", attribute("activityRef")),
+            ("compensate", _) => {
+                let waits = if has("nowait") { r#" waitForCompletion="false""# } else { "" };
+                inner += &format!("<compensateEventDefinition{}{waits}/>", attribute("activityRef"));
+            }
             (trigger, _) => inner += &format!("<{trigger}EventDefinition{}/>", attribute(&format!("{trigger}Ref"))),
         }
     }
-    format!("<{tag} id=\"{0}\" name=\"{0}\"{attributes}>{inner}{1}</{tag}>{after}\n", item.id, contents(items, item))
+    format!(
+        "<{tag} id=\"{0}\" name=\"{0}\"{attributes}>{inner}{1}{last}</{tag}>{after}\n",
+        item.id,
+        contents(items, item)
+    )
 }

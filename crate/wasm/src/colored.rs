@@ -8,14 +8,8 @@ use faultline_core::executor::decode;
 use faultline_core::net::Step;
 use faultline_core::unfold::Unfolded;
 use serde::Serialize;
-use std::cell::RefCell;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
-
-thread_local! {
-    /// The colors that were last asked for, with their rule. A worker holds one model for its whole life.
-    static LAST: RefCell<Option<(Option<String>, Colored)>> = const { RefCell::new(None) };
-}
 
 #[derive(Serialize, Tsify)]
 pub struct Example {
@@ -35,12 +29,12 @@ impl Checker {
         rule: Option<String>,
         work: impl FnOnce(&mut Colored) -> CoreResult<T>,
     ) -> Result<T, Refusal> {
-        let mut colored = match LAST.take().filter(|(last, _)| *last == rule) {
+        let mut colored = match self.colors.take().filter(|(last, _)| *last == rule) {
             Some((_, colored)) => colored,
             None => self.session.colors(rule.as_deref(), &self.budget())?,
         };
         let result = work(&mut colored);
-        LAST.set(Some((rule, colored)));
+        self.colors.set(Some((rule, colored)));
         Ok(result?)
     }
 

@@ -92,6 +92,9 @@ pub struct Checker {
     session: Session,
     selection: Selection,
     adviser: Adviser,
+    /// The colors that were last asked for, with their rule.
+    #[cfg(feature = "full")]
+    colors: std::cell::Cell<Option<(Option<String>, faultline_core::api::Colored)>>,
     #[cfg(feature = "full")]
     inquiry: Option<faultline_core::api::service::Inquiry>,
     on_progress: Option<Function>,
@@ -127,6 +130,8 @@ impl Checker {
             session,
             selection,
             adviser: Adviser::default(),
+            #[cfg(feature = "full")]
+            colors: Default::default(),
             #[cfg(feature = "full")]
             inquiry: None,
             on_progress,

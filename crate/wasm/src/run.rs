@@ -7,8 +7,8 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 impl Checker {
-    pub fn check(&self) -> Replies<NamedFinding> {
-        self.session.findings(&self.budget()).iter().map(reply).collect()
+    pub fn check(&self) -> Reply<Overview> {
+        reply(&self.session.overview(&self.budget()))
     }
 
     pub fn networks(&self) -> Replies<NetworkReport> {

@@ -1,5 +1,6 @@
 //! The colors of states, steps and elements, as `docs/colors.md` defines them.
 
+use super::bounds::{self, Precision, Purpose};
 use super::monitor::Monitor;
 use super::product::Product;
 use super::{cannot_reach, endings, rule};
@@ -83,7 +84,11 @@ struct Painting {
 impl Coloring {
     /// Without a property, it is "the run finishes".
     pub fn new(net: &Rc<Net>, property: Option<&Property>, unfair: bool, budget: &Budget) -> Result<Self> {
-        let product = Product::new(net, property)?;
+        let purpose = Purpose { rule: property, unfair, precision: Precision::Colors, ..Purpose::default() };
+        if let Some(reason) = bounds::obstacle(net, purpose) {
+            return Err(Error::new(reason));
+        }
+        let product = Product::new(&bounds::reduced(net, purpose), property)?;
         let (space, (states, painting), limit) = widest(&product.net, &product.net.initial, budget, |space| {
             let states = state_colors(space, &product, unfair)?;
             Ok((states, space.limit().is_none().then(|| paint(space, states)).transpose()?))

@@ -1,26 +1,40 @@
 //! Questions about a net, each written once for every engine.
 
+mod bounds;
 mod checks;
 mod coloring;
 mod cycles;
 mod explain;
 mod explorer;
-mod many;
+pub mod fault;
 mod monitor;
 mod outcome;
 mod product;
 mod rule;
+mod shortfall;
 mod threads;
+mod wording;
 
-pub use checks::{Check, check, glance};
+pub use bounds::without_unseen_replicas;
+pub use checks::{Check, Depth, Diagnosis, check, diagnose};
 pub use coloring::{Color, Coloring, Faulty, FaultyKind, Shade};
 pub use explain::{Lack, held, lacks, waiting};
 pub use explorer::{Explorer, Reach};
-pub use outcome::{Outcome, Verdict};
+pub use outcome::{Explanation, Outcome, Verdict};
 pub use product::Product;
 pub use rule::check_property;
 
-use crate::engine::{Set, Space, Within};
+use crate::engine::explicit::{Graph, Order, Scope};
+use crate::engine::{Budget, Caps, Engines, Set, Space, Within};
+use crate::net::Net;
+use shortfall::Shortfall;
+use std::rc::Rc;
+
+/// A breadth-first search of some ten thousand states, whose runs are the shortest.
+fn short_search(net: &Rc<Net>, budget: &Budget) -> Option<Graph> {
+    let scope = Scope { caps: Caps::all(3), order: Order::Breadth, effort: 1 << 19 };
+    (budget.engines != Engines::Symbolic).then(|| Graph::explore(net, &net.initial, scope, budget))
+}
 
 /// The states in which no step is possible: first the finished ones, then those that are stuck with tokens.
 fn endings(space: &mut dyn Space) -> Within<(Set, Set)> {

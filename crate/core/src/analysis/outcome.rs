@@ -31,8 +31,8 @@ pub struct Outcome {
 }
 
 /// A sentence, and the elements that it names.
-#[derive(Default)]
-pub(super) struct Finding {
+#[derive(Clone, Debug, Default)]
+pub struct Explanation {
     pub message: String,
     pub elements: Vec<ElementId>,
 }
@@ -44,7 +44,7 @@ impl Outcome {
     }
 
     /// A run is replayed by the firing rule before anyone sees it, so an engine's mistake cannot become a verdict.
-    pub(super) fn shown(verdict: Verdict, net: &Net, finding: Finding, steps: Vec<Step>) -> Self {
+    pub(super) fn shown(verdict: Verdict, net: &Net, explanation: Explanation, steps: Vec<Step>) -> Self {
         if net.run(&net.initial, &steps).is_none() {
             return Self::new(
                 Verdict::Unknown,
@@ -52,12 +52,12 @@ impl Outcome {
             );
         }
         let id = |element: ElementId| net.elements[element].id.clone();
-        let elements: IndexSet<String, FxBuildHasher> = finding.elements.into_iter().map(id).collect();
+        let elements: IndexSet<String, FxBuildHasher> = explanation.elements.into_iter().map(id).collect();
         Self {
             elements: elements.into_iter().collect(),
             trace: steps.iter().map(|step| id(net.label(step).element)).collect(),
             steps,
-            ..Self::new(verdict, finding.message)
+            ..Self::new(verdict, explanation.message)
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::session::naming;
 use super::{Kind, Opened, Options, Session};
-use crate::analysis::{Outcome, Verdict};
+use crate::analysis::fault::{Evidence, Fault};
+use crate::analysis::{Check, Diagnosis, Explanation, Verdict};
 use crate::bpel::{Files, Notation, specification, translate};
 use crate::bpmn::{PICTURE, Problem, Span};
 use crate::csp;
@@ -41,13 +42,13 @@ pub(super) fn drawing(session: &Session, _file: usize) -> Result<String> {
 /// What `export --to bpmn` writes.
 pub(super) fn as_bpmn(session: &Session) -> Result<String> {
     session.runnable()?;
-    crate::unfold::without_wiring(&session.model, &session.net, &session.options)
+    session.bounded(|session| crate::unfold::without_wiring(&session.model, &session.net, &session.options))
 }
 
 impl Session {
     /// Where a run is stuck at links that never get a status, says that in place of what a gateway waits for.
-    pub(super) fn blame_links(&self, net: &Net, stuck: &mut Outcome) {
-        let groups = &self.model.wiring.undecided;
+    pub(super) fn blame_links(&self, net: &Net, diagnosis: &mut Diagnosis) {
+        let (groups, stuck) = (&self.model.wiring.undecided, &mut diagnosis.outcomes[Check::Completes as usize]);
         let Some(end) = (!groups.is_empty()).then(|| net.run(&net.initial, &stuck.steps)).flatten() else { return };
         let target = |element: &Element| element.ends.map(|(_, target)| &net.elements[target].id);
         let marked = net.places_where(|role| role == Role::Flow).into_iter().filter(|&place| end[place] > 0);
@@ -62,6 +63,12 @@ impl Session {
         {
             stuck.message = format!("The run is stuck. {}", group[0].message);
             stuck.elements = group.iter().map(|link| link.element.clone()).collect();
+            // The links are reported as problems, which is where the cause is.
+            let links = group.iter().filter_map(|link| net.elements.position(|element| element.id == link.element));
+            let explanation = Explanation { message: stuck.message.clone(), elements: links.collect() };
+            diagnosis.faults.retain(|(check, _)| *check != Some(Check::Completes));
+            let evidence = Evidence { fault: Fault::Worded(explanation), run: stuck.steps.clone(), premise: None };
+            diagnosis.faults.push((Some(Check::Completes), evidence));
         }
     }
 
@@ -77,6 +84,10 @@ impl Session {
     }
 
     pub fn csp(&self) -> Result<String> {
+        self.bounded(Self::finite_csp)
+    }
+
+    fn finite_csp(&self) -> Result<String> {
         self.runnable()?;
         let is_alone = self.net.places_where(|role| role == Role::Message).is_empty();
         let structured = match self.kind {

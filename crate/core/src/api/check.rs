@@ -1,16 +1,21 @@
 //! Verdicts and counts.
 
-use super::{Network, Options, Session};
-use crate::analysis::{self, Check, Outcome, Verdict};
+use super::{Diagnostic, Network, Options, Session};
+use crate::analysis::fault::Evidence;
+use crate::analysis::{self, Check, Depth, Diagnosis, Outcome, Verdict};
 use crate::bpmn::Problem;
 use crate::compile::compile;
-use crate::engine::{self, Budget};
-use crate::net::{Guard, Net, Role};
+use crate::engine::{self, Budget, Limit};
+use crate::net::{Demand, Guard, Net, Replicas, Replication, Role};
 use crate::property::Property;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use std::rc::Rc;
+
+/// The name of the check on a rule that was given, and what that of a saved rule begins with.
+pub const PROPERTY: &str = "property";
+pub const SAVED_RULE: &str = "rule: ";
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
@@ -18,6 +23,8 @@ pub struct CheckReport {
     /// By name, in the order of showing.
     #[cfg_attr(feature = "js", tsify(type = "Record<string, Outcome>"))]
     pub checks: IndexMap<String, Outcome, FxBuildHasher>,
+    /// The gravest first.
+    pub findings: Vec<Diagnostic>,
     pub problems: Vec<Problem>,
     pub assumptions: Vec<String>,
 }
@@ -41,19 +48,36 @@ pub struct StateCount {
     pub transitions: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unknown: Option<String>,
+    /// Where the file allows endlessly many, the bounds under which they were counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound: Option<String>,
 }
 
 impl Session {
     pub fn check(&self, budget: &Budget) -> CheckReport {
-        self.report(
-            Check::ALL.map(|check| check.name().to_owned()).into_iter().zip(self.five_checks(&self.net, budget)),
-        )
+        self.check_with(Vec::new(), budget)
+    }
+
+    /// The five checks, and then these outcomes.
+    pub(super) fn check_with(&self, others: Vec<(String, Outcome)>, budget: &Budget) -> CheckReport {
+        let Diagnosis { outcomes, faults } = self.five_checks(&self.net, Depth::Findings, budget);
+        let checks = Check::ALL.map(|check| check.name().to_owned()).into_iter().zip(outcomes).chain(others).collect();
+        self.report_with(checks, &faults)
     }
 
     /// These outcomes, with the model's problems and assumptions.
     pub fn report(&self, checks: impl IntoIterator<Item = (String, Outcome)>) -> CheckReport {
-        let (problems, assumptions) = (self.problems.clone(), self.assumptions.clone());
-        CheckReport { checks: checks.into_iter().collect(), problems, assumptions }
+        self.report_with(checks.into_iter().collect(), &[])
+    }
+
+    fn report_with(
+        &self,
+        checks: IndexMap<String, Outcome, FxBuildHasher>,
+        faults: &[(Option<Check>, Evidence)],
+    ) -> CheckReport {
+        let is_explained = |name: &str| faults.iter().any(|(check, _)| check.is_some_and(|it| it.name() == name));
+        let findings = self.diagnostics(faults, checks.iter().filter(|(name, _)| !is_explained(name)));
+        CheckReport { checks, findings, problems: self.problems.clone(), assumptions: self.assumptions.clone() }
     }
 
     pub fn check_property(&self, property: &Property, budget: &Budget) -> Outcome {
@@ -64,7 +88,10 @@ impl Session {
     pub fn networks(&self, budget: &Budget) -> Vec<NetworkReport> {
         let report = |network: Network| {
             let compiled = compile(&self.model, &self.data, &Options { network, ..self.options }).ok()?;
-            let verdicts = self.five_checks(&Rc::new(compiled.net), budget).map(|outcome| outcome.verdict);
+            let verdicts = self
+                .five_checks(&Rc::new(compiled.net), Depth::Verdicts, budget)
+                .outcomes
+                .map(|outcome| outcome.verdict);
             let failing = Check::ALL.into_iter().filter(|&check| verdicts[check as usize] != Verdict::Holds);
             let worst = [Verdict::Violated, Verdict::Unknown].into_iter().find(|bad| verdicts.contains(bad));
             Some(NetworkReport {
@@ -80,14 +107,27 @@ impl Session {
 
     /// With `enumerate`, every state is visited and stored.
     pub fn states(&self, enumerate: bool, budget: &Budget) -> StateCount {
-        let counted = match self.unsupported() {
-            Some(outcome) => Err(outcome.message),
-            None => engine::count(&self.without_stop(), enumerate, budget).map_err(|limit| limit.reason(&self.net)),
+        let count = |session: &Session| engine::count(&session.without_stop(), enumerate, budget);
+        let is_endless = |it: &Replication| match &it.replicas {
+            Replicas::SidePath(path) => path.is_endless,
+            Replicas::Copies(copies) => copies.demand == Demand::Optional,
+            _ => false,
+        };
+        let exact =
+            (!self.net.replications.iter().any(is_endless) && self.unsupported().is_none()).then(|| count(self));
+        let (counted, bound) = match (self.unsupported(), exact, self.bound()) {
+            (Some(outcome), ..) => (Err(outcome.message), None),
+            (_, None | Some(Err(Limit::Tokens(..) | Limit::Endless(_))), bound @ Some(_)) => {
+                let counted = self.bounded(|it| count(it).map_err(|limit| crate::Error::new(limit.reason(&it.net))));
+                (counted.map_err(|error| error.message), bound)
+            }
+            (_, exact, _) => (exact.unwrap_or_else(|| count(self)).map_err(|limit| limit.reason(&self.net)), None),
         };
         StateCount {
             states: counted.as_ref().ok().map(|size| size.states.to_string()),
             transitions: counted.as_ref().ok().map(|size| size.steps.to_string()),
             unknown: counted.err(),
+            bound,
         }
     }
 
@@ -108,10 +148,12 @@ impl Session {
         (!unsupported.is_empty()).then(|| Outcome { elements, ..Outcome::new(Verdict::Unknown, message) })
     }
 
-    fn five_checks(&self, net: &Rc<Net>, budget: &Budget) -> [Outcome; 5] {
-        let unknown = |unknown: Outcome| Check::ALL.map(|_| unknown.clone());
-        let mut outcomes = self.unsupported().map_or_else(|| analysis::check(net, budget), unknown);
-        self.blame_links(net, &mut outcomes[Check::Completes as usize]);
-        outcomes
+    fn five_checks(&self, net: &Rc<Net>, depth: Depth, budget: &Budget) -> Diagnosis {
+        if let Some(unknown) = self.unsupported() {
+            return Diagnosis { outcomes: Check::ALL.map(|_| unknown.clone()), faults: Vec::new() };
+        }
+        let mut diagnosis = analysis::diagnose(net, depth, budget);
+        self.blame_links(net, &mut diagnosis);
+        diagnosis
     }
 }

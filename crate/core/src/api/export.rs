@@ -34,7 +34,9 @@ impl Session {
         match format {
             Format::Bpmn if self.kind == Kind::Net => petri::write_net(&self.petri(budget)?, format, budget),
             Format::Bpmn => self.bpmn(),
-            Format::Pnml | Format::Pnml2009 | Format::Owfn => petri::write_net(&self.petri(budget)?, format, budget),
+            Format::Pnml | Format::Pnml2009 | Format::Owfn => {
+                petri::write_net(&self.bounded(|it| it.petri(budget))?, format, budget)
+            }
             Format::Aut => self.aut(budget),
             Format::AutMcrl2 => self.aut_for(AutDialect::Mcrl2, budget),
             Format::Promela => self.promela(property),
@@ -75,13 +77,13 @@ impl Session {
 
     fn aut_for(&self, dialect: AutDialect, budget: &Budget) -> Result<String> {
         self.require_runnable()?;
-        write_aut(&self.net, dialect, budget)
+        self.bounded(|session| write_aut(&session.net, dialect, budget))
     }
 
     /// The model for CADP, which wants a module in a file of the same name.
     pub fn lnt(&self, module: &str) -> Result<String> {
         self.require_runnable()?;
-        write_lnt(&self.net, module)
+        self.bounded(|session| write_lnt(&session.net, module))
     }
 
     pub(super) fn require_runnable(&self) -> Result<()> {

@@ -46,6 +46,11 @@ impl Library {
         Self { links, homes }
     }
 
+    /// Whether another file calls the process with this id.
+    pub fn is_called(&self, process: &str) -> bool {
+        self.links.iter().any(|links| links.needs.iter().any(|needed| needed == process))
+    }
+
     /// `main`, then the files that it calls, directly or not. Of several that define a process, the one that is
     /// `near` wins, else the first.
     pub fn needed_by(&self, main: usize, near: impl Fn(usize) -> bool) -> Vec<usize> {

@@ -2,12 +2,14 @@
 
 pub mod adapter;
 pub mod admission;
+mod bounded;
 pub mod bpel;
 mod check;
 pub mod choreography;
 mod colored;
 pub mod compare;
 mod export;
+mod findings;
 pub mod fix;
 mod kind;
 mod library;
@@ -22,6 +24,7 @@ pub use crate::compile::{Network, Options};
 pub use check::*;
 pub use colored::*;
 pub use export::*;
+pub use findings::*;
 pub use kind::*;
 pub use library::*;
 pub use rules::*;

@@ -1,6 +1,6 @@
 //! Rules and data: reading and checking a rule, and changing what the diagram declares.
 
-use super::{Kind, Session};
+use super::{Kind, PROPERTY, SAVED_RULE, Session};
 use crate::analysis::{Outcome, Verdict};
 use crate::data::{Data, DataOverview, Declarations};
 use crate::engine::Budget;
@@ -103,14 +103,19 @@ impl Session {
     /// The five checks and the saved rules, or else `rule` alone.
     pub fn check_all(&self, rule: Option<&str>, budget: &Budget) -> Result<super::CheckReport> {
         if let Some(rule) = rule {
-            return Ok(self.report([("property".to_owned(), self.check_rule(rule, budget)?)]));
+            return Ok(self.report([(PROPERTY.to_owned(), self.check_rule(rule, budget)?)]));
         }
-        let rules = self.check_saved_rules(budget).into_iter().map(|(name, it)| (format!("rule: {name}"), it));
-        Ok(self.report(self.check(budget).checks.into_iter().chain(rules)))
+        let rules = self.check_saved_rules(budget).into_iter().map(|(name, it)| (format!("{SAVED_RULE}{name}"), it));
+        Ok(self.check_with(rules.collect(), budget))
     }
 
     /// The model for SPIN. Its first claim is `property` if there is one, and the saved rules follow.
     pub fn promela(&self, property: Option<&str>) -> Result<String> {
+        let note = self.bound().map(|bound| format!("/* {bound} */\n")).unwrap_or_default();
+        self.bounded(|session| Ok(note + &session.finite_promela(property)?))
+    }
+
+    fn finite_promela(&self, property: Option<&str>) -> Result<String> {
         let mut rules = Vec::new();
         if let Some(text) = property {
             rules.push(("property".to_owned(), self.rule(text)?));

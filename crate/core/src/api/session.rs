@@ -1,7 +1,7 @@
 //! An opened model.
 
 use super::{Kind, bpel, choreography, petri};
-use crate::bpmn::{self, Model, Problem};
+use crate::bpmn::{self, Flaw, Model, Problem};
 use crate::compile::{Compiled, Options, compile};
 use crate::data::Data;
 use crate::net::Net;
@@ -28,6 +28,7 @@ pub struct Session {
     pub net: Rc<Net>,
     pub problems: Vec<Problem>,
     pub assumptions: Vec<String>,
+    pub(super) reader: Reader,
 }
 
 /// What each kind of input is read into.
@@ -48,7 +49,7 @@ impl Opened {
     }
 }
 
-type Reader = fn(Kind, &[String], &[String], &Options) -> Result<Opened>;
+pub(super) type Reader = fn(Kind, &[String], &[String], &Options) -> Result<Opened>;
 
 impl Session {
     /// The first source is the model. The others supply what it calls or imports.
@@ -66,7 +67,7 @@ impl Session {
 
     /// The same model under other options.
     pub fn under(&self, options: Options) -> Result<Self> {
-        Self::read(self.names.clone(), self.texts.clone(), options, read_any)
+        Self::read(self.names.clone(), self.texts.clone(), options, self.reader)
     }
 
     /// The session with another text for its first file.
@@ -74,6 +75,15 @@ impl Session {
         let mut texts = self.texts.clone();
         texts[0] = text.to_owned();
         Self::read(self.names.clone(), texts, self.options, read_any)
+    }
+
+    /// Other files call these processes, so what they throw is judged with those.
+    pub fn leave_throws_to_callers(&mut self, is_called: impl Fn(&str) -> bool) {
+        let is_theirs = |it: &Problem| {
+            matches!(it.flaw, Flaw::UncaughtError | Flaw::UncaughtEscalation)
+                && it.related.iter().any(|root| is_called(root))
+        };
+        self.problems.retain(|problem| !is_theirs(problem));
     }
 
     fn decoded(sources: &[Source], options: Options, reader: Reader) -> Result<Self> {
@@ -86,7 +96,7 @@ impl Session {
     fn read(names: Vec<String>, texts: Vec<String>, options: Options, reader: Reader) -> Result<Self> {
         let kind = Kind::of(texts.first().ok_or_else(|| Error::new("No file was given."))?);
         let Opened { model, data, net, problems, assumptions } = reader(kind, &names, &texts, &options)?;
-        Ok(Self { kind, names, texts, model, data, options, net: Rc::new(net), problems, assumptions })
+        Ok(Self { kind, names, texts, model, data, options, net: Rc::new(net), problems, assumptions, reader })
     }
 }
 

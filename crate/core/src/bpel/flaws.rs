@@ -18,7 +18,7 @@ fn element_at(drawn: &Drawn, span: Span) -> String {
 fn at_link(drawn: &Drawn, link: &Link, fault: &str) -> Problem {
     let message = format!("The link \"{}\" (line {}) {fault}.", link.name, link.span.first);
     let own = drawn.links.iter().find(|(span, name, _)| (*span, name) == (link.span, &link.name));
-    Problem { element: own.map_or_else(|| element_at(drawn, link.span), |it| it.2.clone()), message }
+    Problem::new(own.map_or_else(|| element_at(drawn, link.span), |it| it.2.clone()), message)
 }
 
 /// The links that never get a status: each group that wait on each other, and each that has no source.
@@ -63,19 +63,19 @@ pub fn problems(process: &Process, drawn: &Drawn) -> Vec<Problem> {
             _ => return None,
         };
         let message = format!("The <{}> in line {} {fault}.", activity.tag, activity.span.first);
-        Some(Problem { element: element_at(drawn, activity.span), message })
+        Some(Problem::new(element_at(drawn, activity.span), message))
     });
     loose.chain(misplaced).collect()
 }
 
 pub fn unsupported(process: &Process, drawn: &Drawn) -> Vec<Problem> {
     let unknown = process.activities.iter().filter(|activity| matches!(activity.kind, Kind::Unknown));
-    let problem = |it: &super::tree::Activity| Problem {
-        element: element_at(drawn, it.span),
-        message: format!(
+    let problem = |it: &super::tree::Activity| {
+        let message = format!(
             "The extension <{}> (line {}) holds activities, and Faultline does not know how it runs them.",
             it.tag, it.span.first
-        ),
+        );
+        Problem::new(element_at(drawn, it.span), message)
     };
     unknown.map(problem).collect()
 }

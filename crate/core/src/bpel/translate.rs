@@ -123,7 +123,7 @@ fn fatal_faults(plans: &Plans, drawn: &Drawn, options: &Options) -> Result<Vec<P
         } else {
             " The model has too many states to tell whether a run gets there."
         };
-        Problem { element: drawn.model.nodes[node].id.clone(), message: format!("{message}{doubt}") }
+        Problem::new(drawn.model.nodes[node].id.clone(), format!("{message}{doubt}"))
     };
     Ok(faults.into_iter().filter(|it| elements.contains(it.0) || !is_complete).map(problem).collect())
 }
@@ -158,6 +158,6 @@ fn interface_only(files: &Files) -> Model {
         model.pools.push(Pool { id: ids.fresh(name), name: name.to_owned(), process: None, file: 0 });
     }
     let message = "This file describes an interface, and has no process to run. Open it with its BPEL file.".to_owned();
-    model.unsupported.push(Problem { element: model.pools[0].id.clone(), message });
+    model.unsupported.push(Problem::new(model.pools[0].id.clone(), message));
     model
 }

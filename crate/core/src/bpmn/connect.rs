@@ -3,10 +3,9 @@
 //! A flow's own `sourceRef` and `targetRef` decide. The `incoming` and `outgoing` lists of nodes are never read,
 //! because tools omit them or leave them stale.
 
-use super::file::{self, Xml, attribute, children_named, content, id_or_place, name, reference, spellings, tag};
+use super::file::{self, Xml, attribute, children_named, content, name, reference, spellings, tag};
 use super::read::Reader;
 use super::*;
-use crate::text::{capitalized, listed};
 use rustc_hash::FxHashMap;
 
 /// Nodes by file and id. A duplicate id means the node in the same container, else the first one.
@@ -23,6 +22,13 @@ impl<'a> Nodes<'a> {
             beside.or(self.first.get(&(file, id))).copied()
         })
     }
+}
+
+/// A sequence flow or message flow that lacks an end.
+struct Loose<'a> {
+    id: String,
+    xml: Xml<'a>,
+    ends: [Option<NodeId>; 2],
 }
 
 impl<'a> Reader<'a> {
@@ -49,20 +55,24 @@ impl<'a> Reader<'a> {
         for (file, id, xml) in std::mem::take(&mut self.connectors) {
             let ends = ["sourceRef", "targetRef"].map(|end| nodes.find(file, xml, reference(xml, end)));
             let connected = match tag(xml) {
-                "sequenceFlow" => self.sequence_flow(id, xml, ends),
-                "messageFlow" => self.message_flow(id, xml, ends),
+                "sequenceFlow" => self.sequence_flow(id.clone(), xml, ends),
+                "messageFlow" => self.message_flow(id.clone(), xml, ends),
                 _ => {
                     self.association(ends);
                     true
                 }
             };
             if !connected {
-                loose.push((xml, ends));
+                loose.push(Loose { id, xml, ends });
             }
         }
-        self.report_loose(&loose);
         self.pair_links();
-        self.report_unread();
+        let new = self.model.sort();
+        self.sources = order::permuted(std::mem::take(&mut self.sources), &new);
+        loose.iter_mut().flat_map(|flow| &mut flow.ends).flatten().for_each(|node| *node = new[*node]);
+        self.model.number_unnamed();
+        self.report_loose(loose);
+        self.read_thresholds();
     }
 
     /// Ties a boundary event to its activity, and a compensation throw to the activity that it names.
@@ -149,19 +159,21 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn report_loose(&mut self, loose: &[(Xml<'a>, [Option<NodeId>; 2])]) {
-        for &(xml, ends) in loose {
-            let what = if tag(xml) == "messageFlow" { "message flow" } else { "flow" };
-            let flaw = match ends.map(|end| end.map(|node| self.model.phrase(node))) {
-                [Some(source), _] => format!("a {what} from {source} ends nowhere"),
-                [_, Some(target)] => format!("a {what} into {target} starts nowhere"),
-                _ => format!("a {what} is not connected to any step"),
+    fn report_loose(&mut self, mut loose: Vec<Loose<'a>>) {
+        loose.sort_by(|a, b| (a.ends, &a.id).cmp(&(b.ends, &b.id)));
+        for Loose { id, xml, ends } in &loose {
+            let is_message = tag(*xml) == "messageFlow";
+            let what = if is_message { "a message flow" } else { "a flow" };
+            let (end, subject) = match ends.map(|end| end.map(|node| self.model.phrase(node))) {
+                [Some(source), _] => (LooseEnd::Target, format!("{what} from {source}")),
+                [_, Some(target)] => (LooseEnd::Source, format!("{what} into {target}")),
+                _ => (LooseEnd::Both, what.to_owned()),
             };
-            self.problem(id_or_place(xml), format!("{}. Attach its loose end, or delete it.", capitalized(&flaw)));
+            let related = ends.iter().flatten().map(|&node| self.model.nodes[node].id.clone()).collect();
+            self.model.problems.push(Problem { related, ..Problem::of(Flaw::Loose { end, is_message }, id, &subject) });
         }
         if !loose.is_empty() {
-            let ids = listed(loose.iter().map(|&(xml, _)| id_or_place(xml)), "and");
-            self.model.assumptions.push(format!("Flows with a loose end are left out: {ids}."));
+            self.model.assumptions.push("Flows with a loose end are left out.".to_owned());
         }
     }
 
@@ -191,27 +203,25 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Names the settings that would change a run, and are not read.
-    fn report_unread(&mut self) {
-        let several = |xml, key| attribute(xml, key).and_then(|text| text.parse::<u32>().ok()).is_some_and(|n| n > 1);
-        let ends_early = |marker| children_named(marker, "completionCondition").any(|it| !content(it).is_empty());
-        let unread: [(&str, &dyn Fn(Xml<'a>) -> bool); 3] = [
-            ("Start and completion quantities are taken as 1", &|xml| {
-                several(xml, "startQuantity") || several(xml, "completionQuantity")
-            }),
-            ("All instances run to their end, whatever the completion condition", &|xml| {
-                children_named(xml, "multiInstanceLoopCharacteristics").any(ends_early)
-            }),
-            ("A compensation is waited for, though it is set not to be", &|xml| {
-                let mut definitions = children_named(xml, "compensateEventDefinition");
-                tag(xml) == "intermediateThrowEvent"
-                    && definitions.any(|it| file::flag(it, "waitForCompletion") == Some(false))
-            }),
-        ];
-        for (sentence, applies) in unread {
-            let nodes = self.sources.iter_enumerated().filter(|&(_, &xml)| applies(xml));
-            let names = listed(nodes.map(|(node, _)| self.model.phrase(node)), "and");
-            self.model.assumptions.extend((!names.is_empty()).then(|| format!("{sentence}: {names}.")));
+    /// An activation condition is run if it counts tokens. Any other could hold at any time, or never.
+    fn read_thresholds(&mut self) {
+        for (id, &xml) in self.sources.iter_enumerated() {
+            let condition = node::expression(xml, "activationCondition");
+            let threshold = match &condition {
+                Some(condition) => counts::threshold(condition, &["activationCount"]),
+                None => node::quantity(xml, "startQuantity"),
+            };
+            self.model.nodes[id].threshold = threshold;
+            let node = &self.model.nodes[id];
+            let has_quantity = node.activity().is_some_and(|activity| activity.completion_quantity.is_some());
+            if has_quantity && node.outgoing.iter().any(|&flow| self.model.flows[flow].condition.is_some()) {
+                let subject = format!("the completion quantity of {} on conditional flows", self.model.phrase(id));
+                self.model.unsupported.push(Problem::of(Flaw::Unsupported, &node.id, &subject));
+            }
+            if let (Some(condition), None) = (condition, threshold) {
+                let subject = format!("the activation condition \"{condition}\" of {}", self.model.phrase(id));
+                self.model.unsupported.push(Problem::of(Flaw::Unsupported, &self.model.nodes[id].id, &subject));
+            }
         }
     }
 }

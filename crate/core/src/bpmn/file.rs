@@ -1,5 +1,6 @@
 //! One parsed file, and the ways in which tools spell names and references.
 
+use super::Code;
 use crate::text::parse_xml;
 use crate::{Error, Result};
 use roxmltree::Document;
@@ -36,12 +37,24 @@ impl<'a> File<'a> {
         spellings(reference).find_map(|id| self.definitions.get(id).copied())
     }
 
-    /// What tells the message, signal, error or escalation that `xml` refers to from others, also across files.
+    /// What tells the message or signal that `xml` refers to from others, also across files.
     pub fn key(&self, xml: Xml<'a>, attribute: &str) -> Option<String> {
         let reference = reference(xml, attribute)?;
         let Some(target) = self.definition(reference) else { return spellings(reference).last().map(str::to_owned) };
-        let keys = ["errorCode", "escalationCode", "name", "id"].into_iter();
-        keys.filter_map(|key| target.attribute(key)).map(fold).find(|key| !key.is_empty())
+        ["name", "id"].into_iter().filter_map(|key| target.attribute(key)).map(fold).find(|key| !key.is_empty())
+    }
+
+    /// The code of the error or escalation that `xml` refers to. A reference that leads nowhere is its own code.
+    pub fn code(&self, xml: Xml<'a>, reference_name: &str, code_name: &str) -> Code {
+        let Some(key) = self.key(xml, reference_name) else { return Code::Any };
+        let Some(target) = reference(xml, reference_name).and_then(|it| self.definition(it)) else {
+            return Code::Literal(key);
+        };
+        match attribute(target, code_name).map(fold) {
+            None => Code::Named(key),
+            Some(code) if code.starts_with('=') || code.contains("${") || code.contains("#{") => Code::Expression(code),
+            Some(code) => Code::Literal(code),
+        }
     }
 
     pub fn has_diagram(&self) -> bool {

@@ -4,8 +4,10 @@ mod wiring;
 
 pub use wiring::*;
 
+use super::Problem;
 use index_vec::{IndexVec, define_index_type};
-use serde::Serialize;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 define_index_type! { pub struct NodeId = u32; }
 define_index_type! { pub struct FlowId = u32; }
@@ -14,7 +16,8 @@ define_index_type! { pub struct ProcessId = u32; }
 define_index_type! { pub struct PoolId = u32; }
 define_index_type! { pub struct LaneId = u32; }
 
-/// Everything is in file order. Names have their white space folded, and are empty where the file has none.
+/// Nodes and flows are in the order of `order.rs`, and the rest in file order. Names have their white space folded,
+/// and are empty where the file has none.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub pools: IndexVec<PoolId, Pool>,
@@ -32,14 +35,15 @@ pub struct Model {
     /// Whether the first file has a diagram part with at least one shape.
     pub has_diagram: bool,
     pub wiring: Wiring,
+    /// Where each element begins, by its id.
+    pub offsets: Rc<FxHashMap<String, Offset>>,
 }
 
-/// A flaw of the drawing, at the element with this id.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
-pub struct Problem {
-    pub element: String,
-    pub message: String,
+/// A position in the text of one of the files that were read together.
+#[derive(Clone, Copy, Debug)]
+pub struct Offset {
+    pub file: usize,
+    pub byte: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +61,8 @@ pub struct Process {
     pub name: String,
     pub pool: Option<PoolId>,
     pub children: Vec<NodeId>,
+    /// Its `isExecutable`, where the file has one.
+    pub executable: Option<bool>,
     /// Which of the files that were read together holds it.
     pub file: usize,
 }
@@ -88,6 +94,10 @@ pub struct Node {
     pub children: Vec<NodeId>,
     /// The boundary events of an activity.
     pub boundaries: Vec<NodeId>,
+    /// How many tokens it needs: an activity's start quantity above 1, or what activates a complex gateway.
+    pub threshold: Option<u32>,
+    /// Among the unnamed nodes of its type, counted from 1. It is 0 for the only one.
+    pub number: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -106,6 +116,18 @@ pub struct Activity {
     pub message: Option<String>,
     /// What a choreography's task sends, in order.
     pub exchange: Vec<Said>,
+    /// When a multi-instance activity or an ad-hoc subprocess ends early, and cancels what still runs.
+    pub completion: Option<Completion>,
+    /// The tokens that each outgoing flow gets, where that is more than one.
+    pub completion_quantity: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Completion {
+    /// Once so many instances have completed.
+    After(u32),
+    /// The condition may be true or false each time that something completes.
+    Unknown,
 }
 
 /// A message of a choreography, by the names of its participants.
@@ -143,8 +165,24 @@ pub enum Repeat {
     },
     MultiInstance {
         sequential: bool,
-        cardinality: Option<u32>,
+        cardinality: Cardinality,
     },
+}
+
+/// How many instances a multi-instance activity has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cardinality {
+    Exactly(u32),
+    /// The marker says nothing more: one or more.
+    Unstated,
+    /// A collection or an expression decides: any number, zero included.
+    Computed,
+}
+
+impl Cardinality {
+    pub fn exact(self) -> Option<u32> {
+        if let Self::Exactly(count) = self { Some(count) } else { None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -158,6 +196,35 @@ pub struct Event {
     pub interrupting: bool,
     /// The activity that a compensation boundary event is associated with.
     pub handler: Option<NodeId>,
+    /// The definition of a timer that has one.
+    pub timer: Option<Timer>,
+    /// Whether a throw of a compensation waits for the handlers.
+    pub waits_for_completion: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Timer {
+    pub kind: TimerKind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimerKind {
+    Date,
+    Duration,
+    Cycle,
+}
+
+impl TimerKind {
+    pub const ALL: [Self; 3] = [Self::Cycle, Self::Duration, Self::Date];
+
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::Date => "timeDate",
+            Self::Duration => "timeDuration",
+            Self::Cycle => "timeCycle",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,13 +244,34 @@ pub enum Trigger {
     Timer,
     Conditional,
     Signal(Option<String>),
-    Error(Option<String>),
-    Escalation(Option<String>),
+    Error(Code),
+    Escalation(Code),
     Cancel,
     Compensate(Option<NodeId>),
     Link(String),
     Terminate,
     Unspecified,
+}
+
+/// Which error or escalation an event throws or catches.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Code {
+    /// The event refers to none.
+    Any,
+    /// It has no code, only this name or id.
+    Named(String),
+    Literal(String),
+    /// The code is computed, and may be any.
+    Expression(String),
+}
+
+impl Code {
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Any => None,
+            Self::Named(text) | Self::Literal(text) | Self::Expression(text) => Some(text),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -225,10 +313,17 @@ impl Endpoint {
     }
 }
 
-impl NodeKind {
+impl Event {
     /// An event that needs one of its triggers, and interrupts where that has a meaning.
+    pub fn new(position: EventPosition, triggers: Vec<Trigger>) -> Self {
+        let (handler, timer) = (None, None);
+        Self { position, triggers, parallel: false, interrupting: true, handler, timer, waits_for_completion: true }
+    }
+}
+
+impl NodeKind {
     pub fn event(position: EventPosition, triggers: Vec<Trigger>) -> Self {
-        Self::Event(Event { position, triggers, parallel: false, interrupting: true, handler: None })
+        Self::Event(Event::new(position, triggers))
     }
 }
 
@@ -248,6 +343,8 @@ impl Node {
             default: None,
             children: Vec::new(),
             boundaries: Vec::new(),
+            threshold: None,
+            number: 0,
         }
     }
 
@@ -278,6 +375,15 @@ impl Node {
 
     pub fn activity_kind(&self) -> Option<ActivityKind> {
         self.activity().map(|activity| activity.kind)
+    }
+
+    pub fn repeat(&self) -> Repeat {
+        self.activity().map_or(Repeat::Once, |activity| activity.repeat)
+    }
+
+    /// Whether it is a task that an engine hands to code, or to a person through code.
+    pub fn runs_code(&self) -> bool {
+        matches!(&*self.tag, "serviceTask" | "scriptTask" | "sendTask" | "businessRuleTask" | "userTask")
     }
 
     pub fn triggers(&self) -> &[Trigger] {

@@ -1,15 +1,21 @@
 //! What kind of node an XML element is.
 
 use super::file::{File, Xml, attribute, children, children_named, content, flag, name, tag};
-use super::{Activity, ActivityKind, Event, EventPosition, Gateway, NodeKind, Repeat, Trigger};
+use super::*;
 
 /// References to other nodes and processes are left empty, since those may not have been read yet.
 pub fn kind<'a>(file: &File<'a>, xml: Xml<'a>) -> Option<NodeKind> {
     let set = |name| flag(xml, name) == Some(true);
     let activity = |kind| {
-        let (repeat, message) = (repeat(xml), file.key(xml, "messageRef"));
-        let for_compensation = set("isForCompensation");
-        NodeKind::Activity(Activity { kind, repeat, for_compensation, message, exchange: Vec::new() })
+        NodeKind::Activity(Activity {
+            kind,
+            repeat: repeat(xml),
+            for_compensation: set("isForCompensation"),
+            message: file.key(xml, "messageRef"),
+            exchange: Vec::new(),
+            completion: completion(xml),
+            completion_quantity: quantity(xml, "completionQuantity"),
+        })
     };
     let event = |position| NodeKind::Event(event(file, xml, position));
     Some(match tag(xml) {
@@ -45,11 +51,45 @@ pub fn kind<'a>(file: &File<'a>, xml: Xml<'a>) -> Option<NodeKind> {
     })
 }
 
+pub fn quantity(xml: Xml<'_>, name: &str) -> Option<u32> {
+    attribute(xml, name).and_then(counts::literal).filter(|&quantity| quantity > 1)
+}
+
+/// The text of the first such child, if it has any.
+pub fn expression(xml: Xml<'_>, name: &'static str) -> Option<String> {
+    children_named(xml, name).map(content).find(|text| !text.is_empty())
+}
+
+fn completion(xml: Xml<'_>) -> Option<Completion> {
+    if let Some(marker) = children_named(xml, "multiInstanceLoopCharacteristics").next() {
+        return counts::completion(&expression(marker, "completionCondition")?);
+    }
+    let cancels = tag(xml) == "adHocSubProcess" && flag(xml, "cancelRemainingInstances") != Some(false);
+    let condition = expression(xml, "completionCondition").filter(|_| cancels)?;
+    counts::completion(&condition).map(|_| Completion::Unknown)
+}
+
+fn cardinality(marker: Xml<'_>) -> Cardinality {
+    // Each engine has an attribute or an extension element of its own for the collection.
+    let names_collection = marker.descendants().any(|part| {
+        let mut attributes = part.attributes().filter(|attribute| !attribute.value().trim().is_empty());
+        attributes.any(|attribute| matches!(attribute.name(), "collection" | "inputCollection" | "loopDataInputRef"))
+            || tag(part) == "collection"
+            || tag(part) == "loopDataInputRef" && !content(part).is_empty()
+    });
+    match expression(marker, "loopCardinality") {
+        Some(text) => counts::literal(&text).map_or(Cardinality::Computed, Cardinality::Exactly),
+        None if names_collection => Cardinality::Computed,
+        None => Cardinality::Unstated,
+    }
+}
+
 fn repeat(xml: Xml<'_>) -> Repeat {
+    let unstated = |sequential| Repeat::MultiInstance { sequential, cardinality: Cardinality::Unstated };
     match attribute(xml, "loopType") {
         Some("Standard") => return Repeat::Loop { test_before: false, maximum: None },
-        Some("MultiInstanceSequential") => return Repeat::MultiInstance { sequential: true, cardinality: None },
-        Some("MultiInstanceParallel") => return Repeat::MultiInstance { sequential: false, cardinality: None },
+        Some("MultiInstanceSequential") => return unstated(true),
+        Some("MultiInstanceParallel") => return unstated(false),
         _ => {}
     }
     if let Some(marker) = children_named(xml, "standardLoopCharacteristics").next() {
@@ -58,9 +98,7 @@ fn repeat(xml: Xml<'_>) -> Repeat {
         return Repeat::Loop { test_before: flag(marker, "testBefore") == Some(true), maximum };
     }
     let Some(marker) = children_named(xml, "multiInstanceLoopCharacteristics").next() else { return Repeat::Once };
-    let expression = children_named(marker, "loopCardinality").next().map(content).unwrap_or_default();
-    let cardinality = expression.trim_matches(['$', '#', '{', '}', '=', ' ']).parse().ok();
-    Repeat::MultiInstance { sequential: flag(marker, "isSequential") == Some(true), cardinality }
+    Repeat::MultiInstance { sequential: flag(marker, "isSequential") == Some(true), cardinality: cardinality(marker) }
 }
 
 /// The event's own definitions and those that it refers to.
@@ -85,7 +123,13 @@ fn event<'a>(file: &File<'a>, xml: Xml<'a>, position: EventPosition) -> Event {
         parallel: flag(xml, "parallelMultiple") == Some(true),
         triggers,
         handler: None,
+        timer: definitions(file, xml).find_map(timer),
+        waits_for_completion: definitions(file, xml).all(|it| flag(it, "waitForCompletion") != Some(false)),
     }
+}
+
+fn timer(definition: Xml<'_>) -> Option<Timer> {
+    TimerKind::ALL.into_iter().find_map(|kind| Some(Timer { kind, text: expression(definition, kind.tag())? }))
 }
 
 fn trigger<'a>(file: &File<'a>, event: Xml<'a>, definition: Xml<'a>) -> Trigger {
@@ -95,8 +139,8 @@ fn trigger<'a>(file: &File<'a>, event: Xml<'a>, definition: Xml<'a>) -> Trigger 
         "timerEventDefinition" => Trigger::Timer,
         "conditionalEventDefinition" => Trigger::Conditional,
         "signalEventDefinition" => Trigger::Signal(file.key(definition, "signalRef").or_else(|| named(event))),
-        "errorEventDefinition" => Trigger::Error(file.key(definition, "errorRef")),
-        "escalationEventDefinition" => Trigger::Escalation(file.key(definition, "escalationRef")),
+        "errorEventDefinition" => Trigger::Error(file.code(definition, "errorRef", "errorCode")),
+        "escalationEventDefinition" => Trigger::Escalation(file.code(definition, "escalationRef", "escalationCode")),
         "cancelEventDefinition" => Trigger::Cancel,
         "compensateEventDefinition" => Trigger::Compensate(None),
         "linkEventDefinition" => Trigger::Link(named(definition).or_else(|| named(event)).unwrap_or_default()),

@@ -1,13 +1,14 @@
 //! How a sentence refers to a part of the model.
 
 use super::*;
+use rustc_hash::FxHashMap;
 
 /// How far from an unnamed node a named one may be to serve as its landmark.
 const LANDMARK_STEPS: usize = 3;
 
 impl Model {
-    /// A node's name in quotes. One without a name is placed by a named neighbor, or else by its id. One that was
-    /// drawn for a source text is placed by its line.
+    /// A node's name in quotes. One without a name is placed by a named neighbor, or else by its scope and
+    /// number. One that was drawn for a source text is placed by its line.
     pub fn phrase(&self, id: NodeId) -> String {
         let node = &self.nodes[id];
         if let Some(Span { first, .. }) = self.wiring.origins.get(&node.id) {
@@ -24,7 +25,21 @@ impl Model {
         let after = self.landmark_after(node).map(|(steps, name)| (steps, node.outgoing.len(), "before", name));
         match before.into_iter().chain(after).min() {
             Some((_, _, side, name)) => format!("the {} {side} \"{name}\"", noun(node)),
-            None => format!("the {} {}", noun(node), node.id),
+            None => {
+                let scope = node.parent.map(|parent| &self.nodes[parent].name).filter(|name| !name.is_empty());
+                let scope = scope.map(|name| format!(" in \"{name}\"")).unwrap_or_default();
+                format!("the {}{}{scope}", ordinal(node.number), noun(node))
+            }
+        }
+    }
+
+    pub(super) fn number_unnamed(&mut self) {
+        let mut alike: FxHashMap<String, Vec<NodeId>> = FxHashMap::default();
+        for (id, node) in self.nodes.iter_enumerated().filter(|(_, node)| node.name.is_empty()) {
+            alike.entry(noun(node)).or_default().push(id);
+        }
+        for nodes in alike.into_values().filter(|nodes| nodes.len() > 1) {
+            (1..).zip(nodes).for_each(|(number, node)| self.nodes[node].number = number);
         }
     }
 
@@ -43,8 +58,21 @@ impl Model {
     }
 
     pub fn pool_phrase(&self, pool: PoolId) -> String {
-        let Pool { id, name, .. } = &self.pools[pool];
-        if name.is_empty() { format!("the pool {id}") } else { format!("\"{name}\"") }
+        match &self.pools[pool] {
+            Pool { name, .. } if !name.is_empty() => format!("\"{name}\""),
+            Pool { process: Some(process), .. } => self.process_phrase(*process, "pool"),
+            _ => "the pool without a name".to_owned(),
+        }
+    }
+
+    /// Its name, or else its first named node.
+    pub fn process_phrase(&self, process: ProcessId, noun: &str) -> String {
+        let Process { name, children, .. } = &self.processes[process];
+        match children.iter().map(|&node| &self.nodes[node].name).find(|name| !name.is_empty()) {
+            _ if !name.is_empty() => format!("\"{name}\""),
+            Some(node) => format!("the {noun} with \"{node}\""),
+            None => format!("the {noun} without a name"),
+        }
     }
 
     pub fn endpoint_phrase(&self, endpoint: Endpoint) -> String {
@@ -53,6 +81,19 @@ impl Model {
             Endpoint::Pool(pool) => self.pool_phrase(pool),
         }
     }
+}
+
+/// `2nd `, with its space. Nothing for 0.
+fn ordinal(number: usize) -> String {
+    let suffix = match (number % 100, number % 10) {
+        _ if number == 0 => return String::new(),
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{suffix} ")
 }
 
 fn noun(node: &Node) -> String {

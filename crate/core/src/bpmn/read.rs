@@ -6,6 +6,7 @@ use crate::text::parse_xml;
 use crate::{Error, Result};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
 
 /// How deep subprocesses or lanes may lie inside each other.
 pub const MAX_NESTING: usize = 100;
@@ -35,6 +36,7 @@ pub(super) struct Reader<'a> {
     pub members: Vec<(LaneId, Xml<'a>)>,
     pub processes: FxHashMap<(usize, &'a str), ProcessId>,
     ids: FxHashSet<(usize, &'a str)>,
+    offsets: FxHashMap<String, Offset>,
 }
 
 /// The first text is the model. The others only supply the processes that it calls.
@@ -55,34 +57,31 @@ pub(crate) fn read_documents<'a>(documents: &'a [roxmltree::Document<'a>]) -> Re
         members: Vec::new(),
         processes: FxHashMap::default(),
         ids: FxHashSet::default(),
+        offsets: FxHashMap::default(),
     };
     for process in children(root).filter(|&xml| file::is_callable(xml)) {
         reader.process(0, process)?;
     }
     children_named(root, "collaboration").for_each(|xml| reader.collaboration(xml));
     if reader.model.processes.is_empty() && reader.model.pools.is_empty() && reader.model.unsupported.is_empty() {
-        reader.problem(id_or_place(root), "The file holds no process, so there is nothing to check.".to_owned());
+        reader.model.problems.push(Problem::of(Flaw::NoProcess, &id_or_place(root), "the file"));
     }
     if root.attribute("exporter") == Some(PICTURE) {
         let message =
             "This file is a picture of a BPEL process, and lacks rules that its runs follow. Open the BPEL file.";
-        reader.model.unsupported.push(Problem { element: id_or_place(root), message: message.to_owned() });
+        reader.model.unsupported.push(Problem::new(id_or_place(root), message.to_owned()));
     }
     reader.calls()?;
     reader.connect();
+    reader.model.offsets = Rc::new(reader.offsets);
     Ok(Sourced { model: reader.model, files: reader.files, sources: reader.sources })
 }
 
 impl<'a> Reader<'a> {
-    pub fn problem(&mut self, element: String, message: String) {
-        self.model.problems.push(Problem { element, message });
-    }
-
-    fn unsupported(&mut self, xml: Xml<'a>) {
-        let element = id_or_place(xml);
-        let message =
-            format!("Faultline cannot run the <{}> \"{}\".", tag(xml), attribute(xml, "name").unwrap_or(&element));
-        self.model.unsupported.push(Problem { element, message });
+    fn unsupported(&mut self, file: usize, xml: Xml<'a>) {
+        let name = attribute(xml, "name").map(|name| format!(" \"{name}\"")).unwrap_or_default();
+        let element = self.claim_id(file, xml);
+        self.model.unsupported.push(Problem::of(Flaw::Unsupported, &element, &format!("the <{}>{name}", tag(xml))));
     }
 
     /// The element's id, reported if another in its file has it too. One that another file has gets `@` and the
@@ -91,19 +90,22 @@ impl<'a> Reader<'a> {
         if let Some(id) = file::id(xml)
             && !self.ids.insert((file, id))
         {
-            let message = format!("Several elements have the id \"{id}\", so a flow may reach the wrong one.");
-            self.problem(id.to_owned(), message);
+            self.model.problems.push(Problem::of(Flaw::DuplicateId, id, &format!("the id \"{id}\"")));
         }
         let is_taken = |id| (0..self.files.len()).any(|other| other != file && self.ids.contains(&(other, id)));
-        match file::id(xml) {
+        let id = match file::id(xml) {
             Some(id) if is_taken(id) => format!("{id}@{}", file + 1),
             _ => id_or_place(xml),
-        }
+        };
+        self.offsets.entry(id.clone()).or_insert(Offset { file, byte: xml.range().start });
+        id
     }
 
     fn process(&mut self, file: usize, xml: Xml<'a>) -> Result<ProcessId> {
         let id = self.claim_id(file, xml);
-        let process = self.model.processes.push(Process { id, name: name(xml), file, ..Process::default() });
+        let executable = file::flag(xml, "isExecutable");
+        let process =
+            self.model.processes.push(Process { id, name: name(xml), executable, file, ..Process::default() });
         self.processes.entry((file, file::id(xml).unwrap_or_default())).or_insert(process);
         self.contents(xml, process, None, 0)?;
         Ok(process)
@@ -129,7 +131,7 @@ impl<'a> Reader<'a> {
                 "sequenceFlow" | "messageFlow" | "association" => self.connector(file, child),
                 "laneSet" if parent.is_none() => self.lanes(child, process, None, 0)?,
                 other if other == "laneSet" || INERT.split(' ').any(|inert| inert == other) => {}
-                _ => self.unsupported(child),
+                _ => self.unsupported(file, child),
             }
         }
         Ok(())

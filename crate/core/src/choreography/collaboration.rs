@@ -112,7 +112,7 @@ impl Builder<'_> {
                     peer,
                     "endEvent",
                     "Stuck",
-                    NodeKind::event(EventPosition::End, vec![Trigger::Error(None)]),
+                    NodeKind::event(EventPosition::End, vec![Trigger::Error(crate::bpmn::Code::Any)]),
                 );
             }
             [only] if !is_final => return self.shared_task(peer, only),

@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
     fn problem(&mut self, node: NodeId, flaw: &str) {
         let model = &mut self.source.model;
         let message = capitalized(&format!("{} {flaw}.", model.phrase(node)));
-        model.problems.push(Problem { element: model.nodes[node].id.clone(), message });
+        model.problems.push(Problem::new(model.nodes[node].id.clone(), message));
     }
 
     fn activity(&mut self, node: NodeId) {

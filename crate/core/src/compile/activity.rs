@@ -1,80 +1,12 @@
-//! The transitions of tasks, subprocesses and calls.
-//!
-//! An activity that runs has rounds: one, one per pass of its loop, or one per instance. A round opens and closes,
-//! and the last one to close completes the activity.
+//! The transitions of tasks, subprocesses and calls. `timing` explains their rounds.
 
-use super::catch::waits;
+use super::Compiler;
 use super::draft::{Draft, product};
 use super::frames::{Body, Clear, FrameId, Run, check_size};
-use super::messages::Messages;
-use super::options::MAX_COUNT;
-use super::shape::{Shape, catches_compensation, is_event_subprocess, is_start};
-use super::{Compiler, Options};
+use super::timing::Timing;
 use crate::Result;
-use crate::bpmn::{ActivityKind, FlowId, Gateway, NodeId, Repeat};
+use crate::bpmn::{Completion, FlowId, NodeId, Repeat};
 use crate::net::{Guard, Op, Phase, PlaceId};
-
-/// A loop with a higher maximum is run as one without.
-pub const MAX_ROUNDS: u32 = 100;
-
-/// When an activity does what.
-#[derive(Clone, Copy)]
-pub struct Timing {
-    /// Whether it has a running state.
-    pub runs: bool,
-    pub repeat: Repeat,
-    /// Whether all its rounds open at once, each in a frame of its own.
-    pub side_by_side: bool,
-    receives_first: bool,
-    sends_first: bool,
-    /// Whether a round does anything before it closes.
-    opens: bool,
-    /// Whether even the first round opens in a step after the beginning.
-    opens_late: bool,
-}
-
-impl Timing {
-    pub fn of(shape: &Shape<'_>, messages: &Messages, id: NodeId) -> Option<Self> {
-        let (model, node) = (shape.model, &shape.model.nodes[id]);
-        let activity = node.activity()?;
-        let is_handler = is_event_subprocess(node);
-        let repeat = if is_handler { Repeat::Once } else { activity.repeat };
-        let (is_scope, sends, waits) =
-            (!shape.content(id).is_empty(), !messages.outgoing(id).is_empty(), waits(model, messages, id));
-        let has_boundary = node.boundaries.iter().any(|&event| !catches_compensation(&model.nodes[event]));
-        let runs = is_scope || has_boundary || sends && waits || repeat != Repeat::Once;
-        let from_race = |&flow: &FlowId| {
-            matches!(model.nodes[model.flows[flow].source].gateway(), Some(Gateway::EventBased { .. }))
-        };
-        let answers = sends && matches!(activity.kind, ActivityKind::Receive { .. });
-        let begins_by_message = is_start(node) || node.incoming.iter().any(from_race);
-        let receives_first = runs && waits && (answers || begins_by_message);
-        // Its boundary events are armed while it waits, so it takes its message in a round of its own.
-        let opens_late = receives_first && has_boundary && !begins_by_message;
-        let one_round = Repeat::MultiInstance { sequential: true, cardinality: Some(1) };
-        let repeat = if opens_late && repeat == Repeat::Once { one_round } else { repeat };
-        // An activity that waits for an answer, itself or through what it holds, must have asked first.
-        let awaits_answer = || waits || shape.holds_any(shape.content(id), |it| messages.has_modelled_sender(it));
-        let sends_first = runs && sends && !receives_first && !is_handler && awaits_answer();
-        let side_by_side = is_scope && matches!(repeat, Repeat::MultiInstance { sequential: false, .. });
-        let opens = is_scope || receives_first || sends_first || repeat == Repeat::Once;
-        Some(Self { runs, repeat, side_by_side, receives_first, sends_first, opens, opens_late })
-    }
-}
-
-/// The numbers of rounds that the activity can begin with. A loop adds rounds as it goes.
-pub fn counts(repeat: Repeat, options: &Options) -> Vec<u32> {
-    match repeat {
-        Repeat::Once | Repeat::Loop { test_before: false, .. } => vec![1],
-        Repeat::Loop { test_before: true, .. } => vec![1, 0],
-        Repeat::MultiInstance { cardinality: Some(count), .. } => vec![count.min(MAX_COUNT)],
-        Repeat::MultiInstance { cardinality: None, .. } => (1..=options.instances).collect(),
-    }
-}
-
-pub fn round_limit(repeat: Repeat) -> Option<u32> {
-    if let Repeat::Loop { maximum, .. } = repeat { maximum.filter(|&most| most <= MAX_ROUNDS) } else { None }
-}
 
 fn phased(mut draft: Draft, phase: Phase) -> Draft {
     draft.label.phase = phase;
@@ -92,18 +24,31 @@ impl Compiler<'_> {
             return Ok(done.into_iter().map(|draft| self.leave(self.complete(draft, node), frame, node)).collect());
         };
         let mut drafts = Vec::new();
-        for count in counts(timing.repeat, self.options) {
+        for count in timing.counts() {
             if count == 0 {
                 drafts.extend(ways.iter().map(|way| self.split(phased(way.clone(), Phase::Skip), frame, node)));
                 continue;
             }
-            for &run in &slot.runs {
-                drafts.extend(self.begin(ways.clone(), &self.frames.runs[run], timing, count));
+            for run in slot.runs.iter().map(|&run| &self.frames.runs[run]) {
+                let begun = self.begin(ways.clone(), run, timing, count);
+                if let Some(unopened) =
+                    run.unopened.filter(|_| timing.is_open_ended && timing.overlaps() && !timing.opens_late)
+                {
+                    drafts.extend(begun.iter().map(|first| phased(first.clone(), Phase::OPEN_ENDED).give(unopened)));
+                }
+                drafts.extend(begun);
             }
+        }
+        if slot.overflow.is_some() {
+            let is_full = self.frames.is_full(slot);
+            let ways = ways
+                .iter()
+                .map(|way| if way.counter.is_some() { self.by_environment(way.clone()) } else { way.clone() });
+            drafts.extend(ways.map(|way| Draft { overflow: slot.overflow, ..way.when(is_full.clone()) }));
         }
         for run in slot.runs.iter().map(|&run| &self.frames.runs[run]) {
             drafts.extend(self.open_next_round(run, timing));
-            for &body in &run.bodies {
+            for body in &run.bodies {
                 drafts.extend(self.close(run, body, timing)?);
             }
         }
@@ -111,7 +56,8 @@ impl Compiler<'_> {
     }
 
     fn begin(&self, ways: Vec<Draft>, run: &Run, timing: Timing, count: u32) -> Vec<Draft> {
-        let opened = if timing.side_by_side { count } else { u32::from(timing.opens && !timing.opens_late) };
+        let opens_all = timing.side_by_side && !timing.outgrows_net();
+        let opened = if opens_all { count } else { u32::from(timing.opens && !timing.opens_late) };
         let entered = ways.into_iter().map(|way| {
             let mut draft = phased(way, Phase::Begin(count)).when(self.frames.is_free(run)).give(run.running);
             draft.label.instance = run.instance;
@@ -127,33 +73,58 @@ impl Compiler<'_> {
         let bodies = &run.bodies[..opened as usize];
         entered
             .into_iter()
-            .map(|draft| bodies.iter().fold(draft, |it, &body| self.open(it, run, body, timing)))
+            .map(|draft| bodies.iter().fold(draft, |it, body| self.open(it, run, body, timing)))
             .collect()
     }
 
-    fn open_next_round(&self, run: &Run, timing: Timing) -> Vec<Draft> {
-        let Some(unopened) = run.unopened.filter(|_| timing.opens && !timing.side_by_side) else { return Vec::new() };
-        let (mut draft, body) =
-            (phased(self.draft(run.frame, run.node), Phase::Begin(1)).take(unopened), run.bodies[0]);
-        draft.label.instance = run.instance;
-        if !matches!(timing.repeat, Repeat::MultiInstance { sequential: false, .. }) {
-            draft = draft.when(Guard::empty([body.busy]));
+    /// Each body that the next round can open in, with the states in which it does.
+    fn room<'r>(&self, run: &'r Run, timing: Timing) -> Vec<(&'r Body, Guard)> {
+        let is_busy = |body: &Body| Guard::at_least(body.busy, 1);
+        let lowest_free = |(index, body): (usize, &'r Body)| {
+            (body, Guard::all(run.bodies[..index].iter().map(is_busy)).and(Guard::empty([body.busy])))
+        };
+        match (timing.side_by_side, timing.outgrows_net()) {
+            (true, false) => Vec::new(),
+            (false, true) => vec![(&run.bodies[0], Guard::Within(run.bodies[0].busy, 0, run.capacity - 1))],
+            (false, false) if timing.overlaps() => vec![(&run.bodies[0], Guard::TRUE)],
+            _ => run.bodies.iter().enumerate().map(lowest_free).collect(),
         }
-        self.receive_if(timing.receives_first, vec![self.open(draft, run, body, timing)], run)
+    }
+
+    fn open_next_round(&self, run: &Run, timing: Timing) -> Vec<Draft> {
+        let Some(unopened) = run.unopened.filter(|_| timing.opens) else { return Vec::new() };
+        let mut next = phased(self.draft(run.frame, run.node), Phase::Begin(1)).take(unopened);
+        next.label.instance = run.instance;
+        let (mut drafts, room) = (Vec::new(), self.room(run, timing));
+        if run.overflow.is_some() {
+            let is_full = !Guard::any(room.iter().map(|(_, has_room)| has_room.clone()));
+            drafts.push(Draft { overflow: run.overflow, ..next.clone().when(is_full) });
+        }
+        for (body, has_room) in room {
+            let mut draft = self.open(next.clone().when(has_room), run, body, timing);
+            draft.label.instance = body.frame.map_or(run.instance, |frame| self.frames.all[frame].instance);
+            if timing.is_open_ended && timing.overlaps() {
+                drafts.push(phased(draft.clone(), Phase::OPEN_ENDED).give(unopened));
+            }
+            drafts.push(draft);
+        }
+        self.receive_if(timing.receives_first, drafts, run)
     }
 
     fn receive_if(&self, now: bool, drafts: Vec<Draft>, run: &Run) -> Vec<Draft> {
         if now { self.triggered(drafts, run.frame, run.node) } else { drafts }
     }
 
-    fn open(&self, mut draft: Draft, run: &Run, body: Body, timing: Timing) -> Draft {
+    fn open(&self, mut draft: Draft, run: &Run, body: &Body, timing: Timing) -> Draft {
         if body.busy != run.running {
             draft = draft.give(body.busy);
         }
         if timing.sends_first {
             draft = self.messages.send(draft, run.node);
         }
-        draft = body.frame.into_iter().fold(draft, |draft, frame| self.forget_completed(draft, frame));
+        if self.shape.compensates && (self.shape.compensates_itself(run.node) || !self.model.wiring.is_plain()) {
+            draft = body.frame.into_iter().fold(draft, |draft, frame| self.forget_completed(draft, frame));
+        }
         let inner = body.frame.map(|frame| &self.frames.all[frame]);
         inner
             .into_iter()
@@ -161,12 +132,14 @@ impl Compiler<'_> {
             .fold(draft, |it, &place| it.give(place))
     }
 
-    fn close(&self, run: &Run, body: Body, timing: Timing) -> Result<Vec<Draft>> {
+    fn close(&self, run: &Run, body: &Body, timing: Timing) -> Result<Vec<Draft>> {
         let round = run.unopened.filter(|_| !timing.opens).unwrap_or(body.busy);
         let mut draft = self.draft(run.frame, run.node).take(round);
         draft.label.instance = body.frame.map_or(run.instance, |frame| self.frames.all[frame].instance);
+        let progressed = body.frame.and_then(|frame| self.frames.all[frame].progressed);
         if let Some(frame) = body.frame {
-            draft = draft.when(Guard::empty(self.frames.tokens(&self.net, frame)));
+            draft =
+                draft.when(Guard::any([Guard::empty(self.frames.tokens(&self.net, frame)), Guard::marked(progressed)]));
         }
         draft.label.completes.push(self.ids.node(run.node));
         if !timing.sends_first {
@@ -175,23 +148,30 @@ impl Compiler<'_> {
         let closed = self.set_variables(self.receive_if(!timing.receives_first, vec![draft], run), run.node)?;
         let open_rounds = run.bodies.iter().map(|body| body.busy).chain(run.unopened);
         let is_last = Guard::is(round, 1).and(Guard::empty(open_rounds.filter(|&other| other != round)));
+        let at_limit = run.rounds.zip(timing.round_limit());
+        let at_limit = at_limit.map_or(Guard::FALSE, |(rounds, most)| Guard::at_least(rounds, most - 1));
+        let may_finish = match timing.completion {
+            Some(Completion::Unknown) => Guard::TRUE,
+            Some(Completion::After(_)) => Guard::any([is_last.clone(), at_limit.clone()]),
+            None => is_last.clone(),
+        };
+        let adds_rounds = matches!(timing.repeat, Repeat::Loop { .. }) || timing.is_open_ended && !timing.overlaps();
+        let remains_of = |cancels: bool| if cancels { Clear::ButCompensable } else { Clear::Notes };
         let mut drafts = Vec::new();
         for draft in closed {
             let mut finish = phased(draft.clone(), Phase::Finish);
             if let Some(unopened) = run.unopened {
-                let mut again = phased(draft, Phase::Again);
+                let mut again = phased(draft, Phase::Again).when(!at_limit.clone());
                 if let Some(frame) = body.frame {
-                    again = self.frames.clear(&self.net, again, &self.frames.all[frame].places, Clear::Notes);
+                    let places = &self.frames.all[frame].places;
+                    again = self.frames.clear(&self.net, again, places, remains_of(progressed.is_some()));
                 }
-                drafts.push(match timing.repeat {
-                    Repeat::Loop { .. } => {
-                        count_round(again.give(unopened), run.rounds.zip(round_limit(timing.repeat)))
-                    }
-                    _ => again.when(!is_last.clone()),
-                });
-                finish = finish.when(is_last.clone()).op(run.running, Op::Set(0));
+                again = if adds_rounds { again.give(unopened) } else { again.when(!is_last.clone()) };
+                drafts.push(run.rounds.into_iter().fold(again, Draft::give));
+                finish = finish.when(may_finish.clone()).op(run.running, Op::Set(0));
             }
-            drafts.push(self.leave(self.stop(finish, run, Clear::Notes), run.frame, run.node));
+            let cleared = remains_of(progressed.is_some() || timing.completion.is_some());
+            drafts.push(self.leave(self.stop(finish, run, cleared), run.frame, run.node));
         }
         Ok(drafts)
     }
@@ -208,20 +188,19 @@ impl Compiler<'_> {
     }
 
     fn leave(&self, draft: Draft, frame: FrameId, node: NodeId) -> Draft {
-        let done = self.frames.slot(frame, node).done.into_iter();
-        self.split(done.fold(draft, |draft, done| draft.op(done, Op::Set(1))), frame, node)
+        let progressed = self.frames.all[frame].progressed.into_iter();
+        let draft = progressed.fold(self.note_completion(draft, frame, node), |it, place| it.op(place, Op::Set(1)));
+        let left = self.split(draft, frame, node);
+        let Some(quantity) = self.model.nodes[node].activity().and_then(|it| it.completion_quantity) else {
+            return left;
+        };
+        let flows = self.model.nodes[node].outgoing.iter().filter_map(|&flow| self.frames.flow(frame, flow));
+        flows.fold(left, |left, flow| left.op(flow, Op::Add(quantity - 1)))
     }
 
     fn split(&self, draft: Draft, frame: FrameId, node: NodeId) -> Draft {
         let conditional =
             |flow: FlowId| self.model.flows[flow].condition.is_some() || self.data.conditions.contains_key(&flow);
         self.branch(draft, frame, node, conditional)
-    }
-}
-
-fn count_round(again: Draft, limit: Option<(PlaceId, u32)>) -> Draft {
-    match limit {
-        Some((rounds, most)) => again.when(!Guard::at_least(rounds, most - 1)).give(rounds),
-        None => again,
     }
 }

@@ -43,8 +43,11 @@ pub fn ways(shape: &Shape<'_>, messages: &Messages, id: NodeId) -> Vec<Way> {
     }
     let by_flow =
         channels.iter().map(|channel| channel.place.map_or(Way::Outside(Some(channel.element)), Way::Message));
+    let by_failing_work =
+        matches!(triggers, [Trigger::Error(_) | Trigger::Escalation(_)]) && shape.model.wiring.is_plain();
     let open = |trigger: &Trigger| {
-        !thrown(trigger) && (channels.is_empty() || several && !matches!(trigger, Trigger::Message(_)))
+        (by_failing_work || !thrown(trigger))
+            && (channels.is_empty() || several && !matches!(trigger, Trigger::Message(_)))
     };
     let outside = triggers.iter().any(open) || triggers.is_empty() && channels.is_empty();
     by_flow.chain(outside.then_some(Way::Outside(None))).collect()
@@ -59,7 +62,8 @@ impl Compiler<'_> {
             Way::Message(place) => self.receive(draft, place),
             Way::Outside(flow) => {
                 draft.label.receives.extend(flow);
-                self.by_environment(draft)
+                let may_fail = if flow.is_none() { self.may_fail(&draft, frame, node) } else { Guard::TRUE };
+                self.by_environment(draft.when(may_fail))
             }
             Way::Gathered => {
                 let parts = self.gathered_messages(frame, node).map(|(_, part)| part);
@@ -77,8 +81,10 @@ impl Compiler<'_> {
 
     pub(super) fn by_environment(&self, mut draft: Draft) -> Draft {
         draft.label.external = true;
-        match draft.counter {
-            Some(counter) => draft.when(Guard::Within(counter, 0, self.options.repeats - 1)).give(counter),
+        let limit = self.shape.firing_limit(NodeId::new(draft.label.element.index()));
+        match draft.counter.zip(limit) {
+            Some((_, 0)) => draft.when(Guard::FALSE),
+            Some((counter, most)) => draft.when(Guard::Within(counter, 0, most - 1)).give(counter),
             None => draft,
         }
     }
@@ -106,6 +112,9 @@ impl Compiler<'_> {
             gathering.push(draft.when(is_waiting()).when(Guard::empty([part])).op(part, Op::Set(1)));
         }
         let mut drafts = self.triggered(ways_in, frame, id);
+        if self.shape.compensates_from_outside(id) {
+            (gathering, drafts) = self.cancel_from_outside(frame, id);
+        }
         if let Some(held) = self.frames.slot(frame, id).held {
             let mut caught = self.draft(frame, id).take(held);
             caught.label.phase = Phase::Finish;
@@ -115,11 +124,7 @@ impl Compiler<'_> {
                 caught.label.completes.push(self.ids.node(self.model.flows[flow].source));
                 caught.label.fills.push(self.ids.flow(flow));
             }
-            drafts.push(if catches_compensation(node) {
-                caught.when(self.compensation_turn(frame, id))
-            } else {
-                caught
-            });
+            drafts.push(if catches_compensation(node) { self.start_compensation(caught, frame, id) } else { caught });
         }
         let handler = node.event().and_then(|event| event.handler);
         let handler_entry = handler.and_then(|handler| self.frames.slot(frame, handler).entry);

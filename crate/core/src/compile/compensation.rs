@@ -2,14 +2,19 @@
 
 use super::Compiler;
 use super::draft::Draft;
-use super::frames::FrameId;
+use super::frames::{Clear, FrameId};
 use super::shape::{catches_compensation, is_event_subprocess};
 use crate::bpmn::{EventPosition, NodeId, Trigger};
-use crate::net::{Effect, Guard, Op, PlaceId};
+use crate::net::{Effect, Guard, Op, Phase, PlaceId};
+
+/// How many completions of one activity are counted. A rule counts to 20 at most.
+const MOST_COMPLETIONS: u32 = 24;
 
 /// An activity with a compensation handler of its own.
 pub struct Target {
     pub done: PlaceId,
+    /// Whether `done` is a count, which the handler works off one by one.
+    is_counted: bool,
     /// The subprocesses between it and the throw. What they hold is compensated only once they are over.
     around: Vec<PlaceId>,
     /// The places that get a token to set the handler going.
@@ -22,13 +27,66 @@ impl Target {
     /// Starts the handler if the activity has completed, and not been compensated since.
     pub fn start(&self, mut draft: Draft) -> Draft {
         let when = Guard::at_least(self.done, 1).and(Guard::empty(self.around.iter().copied()));
-        let changes = self.starts.iter().map(|&place| (place, Op::Add(1))).chain([(self.done, Op::Set(0))]);
+        let start = if self.is_counted { Op::Set(1) } else { Op::Add(1) };
+        let forgotten = (!self.is_counted).then_some((self.done, Op::Set(0)));
+        let changes = self.starts.iter().map(|&place| (place, start)).chain(forgotten);
         draft.effects.extend(changes.map(|(place, op)| Effect { when: when.clone(), place, op }));
         draft
     }
 }
 
 impl Compiler<'_> {
+    /// The activity has completed, and can be compensated from now on.
+    pub(super) fn note_completion(&self, mut draft: Draft, frame: FrameId, node: NodeId) -> Draft {
+        let slot = self.frames.slot(frame, node);
+        let Some(done) = slot.done else { return draft };
+        let too_many = |place| Effect { when: Guard::at_least(done, MOST_COMPLETIONS), place, op: Op::Add(1) };
+        draft.effects.extend(slot.uncounted.map(too_many));
+        match self.shape.options.repeats {
+            _ if !slot.counts_completions => draft.op(done, Op::Set(1)),
+            Some(most) => draft.op(done, Op::Raise(most)),
+            None => draft.give(done),
+        }
+    }
+
+    /// The step of a compensation event that has caught a throw. It stays due until each completion has had its turn.
+    pub(super) fn start_compensation(&self, caught: Draft, frame: FrameId, event: NodeId) -> Draft {
+        let mut caught = caught.when(self.compensation_turn(frame, event));
+        let node = &self.model.nodes[event];
+        let Some(EventPosition::Boundary(Some(host))) = node.position() else { return caught };
+        let slot = self.frames.slot(frame, host);
+        let Some(done) = slot.done.filter(|_| slot.counts_completions) else { return caught };
+        let due_again = |place| Effect { when: Guard::at_least(done, 2), place, op: Op::Set(1) };
+        caught.effects.extend(self.frames.slot(frame, event).held.map(due_again));
+        let handler = node.event().and_then(|event| event.handler).into_iter();
+        caught.op(done, Op::Drop).when(Guard::empty(handler.flat_map(|handler| self.frames.inside(frame, handler))))
+    }
+
+    /// The steps in which the environment cancels a transaction and its compensation starts, and those in which the
+    /// boundary event then fires.
+    pub(super) fn cancel_from_outside(&self, frame: FrameId, event: NodeId) -> (Vec<Draft>, Vec<Draft>) {
+        let (mut beginnings, mut ends) = (Vec::new(), Vec::new());
+        let runs = self.shape.jumps_into(event).flat_map(|host| &self.frames.slot(frame, host).runs);
+        for run in runs.map(|&run| &self.frames.runs[run]) {
+            let bodies = || run.bodies.iter().filter_map(|body| body.frame);
+            let cancelling: Vec<PlaceId> = bodies().filter_map(|body| self.frames.all[body].cancelling).collect();
+            let targets: Vec<Target> = bodies().flat_map(|body| self.compensable(body, None)).collect();
+            let mut begin = self.draft(frame, event).when(self.is_working(run)).when(Guard::empty(cancelling.clone()));
+            (begin.label.phase, begin.label.instance, begin.label.external) = (Phase::Begin(1), run.instance, true);
+            for body in bodies() {
+                begin = self.frames.clear(&self.net, begin, &self.frames.all[body].places, Clear::ButCompensable);
+            }
+            begin = run.unopened.into_iter().fold(begin, |begin, left| begin.op(left, Op::Set(0)));
+            begin = cancelling.iter().copied().fold(begin, Draft::give);
+            beginnings.push(targets.iter().fold(begin, |begin, target| target.start(begin)));
+            let busy = targets.iter().flat_map(|target| target.busy.iter().copied());
+            let mut end = self.leave_by_boundary(run, event).when(Guard::marked(cancelling)).when(Guard::empty(busy));
+            end.label.phase = Phase::Finish;
+            ends.push(end);
+        }
+        (beginnings, ends)
+    }
+
     /// A throw compensates its own scope, and from an event subprocess also the scope around that.
     pub(super) fn compensation_targets(&self, frame: FrameId, throw: NodeId) -> Vec<Target> {
         let named = |trigger: &Trigger| if let Trigger::Compensate(only) = trigger { *only } else { None };
@@ -75,7 +133,7 @@ impl Compiler<'_> {
             }
         }
         busy.extend(&starts);
-        vec![Target { done, around: Vec::new(), starts, busy }]
+        vec![Target { done, is_counted: slot.counts_completions, around: Vec::new(), starts, busy }]
     }
 
     /// A handler waits for those of the activities that follow its own, in every scope around it. Activities in

@@ -4,7 +4,7 @@
 //! fork that meet, or loop back, without a join that waits, and that shows in the dominator tree.
 
 use super::shape::{Shape, is_start, is_unconnected};
-use crate::bpmn::{Gateway, Node, NodeId};
+use crate::bpmn::{FlowId, Gateway, Node, NodeId};
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -56,7 +56,13 @@ pub fn crowded(shape: &Shape<'_>, nodes: &[NodeId]) -> FxHashSet<NodeId> {
     let repeats = |node: &Node| node.incoming.is_empty() && node.event().is_some_and(|event| !event.interrupting);
     let is_source = |&id: &NodeId| {
         let node = &model.nodes[id];
-        leaks(vertices[&id], waits(node)) || repeats(node) && !is_start(node)
+        let multiplies = |&flow: &FlowId| {
+            model.nodes[model.flows[flow].source].activity().is_some_and(|it| it.completion_quantity.is_some())
+        };
+        let fires_per_token = node.gateway().is_some() && node.threshold.is_some();
+        node.incoming.iter().any(multiplies)
+            || leaks(vertices[&id], waits(node) && !fires_per_token)
+            || repeats(node) && !is_start(node)
     };
     shape.downstream(nodes.iter().copied().filter(is_source))
 }

@@ -1,11 +1,12 @@
 //! A transition under construction. Drafts are cloned and extended to form the alternatives of a node.
 
-use crate::net::{Branching, Effect, Guard, Label, Op, PlaceId, Transition};
+use crate::net::{Branching, Effect, Guard, Label, Op, Phase, PlaceId, Transition};
 use std::rc::Rc;
 
 #[derive(Clone)]
 pub struct Draft {
     pub label: Label,
+    /// A place that loses several tokens stands here as often, in a row.
     pub takes: Vec<PlaceId>,
     pub guard: Guard,
     pub effects: Vec<Effect>,
@@ -13,6 +14,8 @@ pub struct Draft {
     pub observes: Vec<Effect>,
     /// Counts how often the environment has triggered this non-interrupting event.
     pub counter: Option<PlaceId>,
+    /// The step would start an instance for which the net has no room, and so only marks this place.
+    pub overflow: Option<PlaceId>,
 }
 
 impl Draft {
@@ -25,6 +28,7 @@ impl Draft {
             branching: None,
             observes: Vec::new(),
             counter: None,
+            overflow: None,
         }
     }
 
@@ -56,6 +60,10 @@ impl Draft {
 
     /// Also does what `other` does, in the states where `when` holds.
     pub fn include(mut self, when: &Guard, other: &Draft) -> Self {
+        if let Some(place) = other.overflow {
+            self.effects.push(Effect { when: when.clone(), place, op: Op::Add(1) });
+            return self;
+        }
         let guarded = |effect: &Effect| Effect { when: when.clone().and(effect.when.clone()), ..*effect };
         let dropped = other.takes.iter().map(|&place| Effect { when: when.clone(), place, op: Op::Drop });
         self.effects.extend(dropped.chain(other.effects.iter().map(guarded)));
@@ -64,10 +72,18 @@ impl Draft {
     }
 
     /// `None` if it can never fire.
-    pub fn finish(self) -> Option<Transition> {
-        (!self.guard.is_false()).then(|| Transition {
+    pub fn finish(mut self) -> Option<Transition> {
+        if self.guard.is_false() {
+            return None;
+        }
+        if let Some(place) = self.overflow {
+            let Label { element, instance, via, receives, external, .. } = self.label;
+            let label = Label { via, receives, external, ..Label::new(element, Phase::Begin(1), instance) };
+            self = Draft { takes: self.takes, guard: self.guard, ..Draft::new(label).give(place) };
+        }
+        Some(Transition {
             label: Rc::new(self.label),
-            takes: self.takes.into_iter().map(|place| (place, 1)).collect(),
+            takes: self.takes.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u32)).collect(),
             guard: self.guard,
             effects: self.effects,
             branching: self.branching,
@@ -75,6 +91,17 @@ impl Draft {
             observes: self.observes,
         })
     }
+}
+
+/// Each way to pick `count` of the items, where one may be picked several times. Equal ones stand together.
+pub fn selections<T: Copy>(items: &[T], count: u32) -> Vec<Vec<T>> {
+    if count == 0 {
+        return vec![Vec::new()];
+    }
+    let beginning_with = |first: usize| {
+        selections(&items[first..], count - 1).into_iter().map(move |rest| [&items[first..=first], &rest].concat())
+    };
+    (0..items.len()).flat_map(beginning_with).collect()
 }
 
 /// Each draft with each alternative.

@@ -2,7 +2,7 @@
 
 use crate::bpmn::*;
 use crate::data::Data;
-use crate::net::{Element, ElementId, ElementKind, Elements};
+use crate::net::{Element, ElementId, ElementKind, Elements, Unstated};
 
 /// Nodes come first; these are the offsets of the rest.
 pub struct Ids {
@@ -51,6 +51,9 @@ pub fn elements(model: &Model, data: &Data) -> (Ids, Elements) {
     let processes = model.processes.iter().filter_map(home).map(ElementId::new).collect();
     let ids = Ids { flows, message_flows, pools, lanes, variables, processes };
 
+    let pooled = || model.processes.iter().filter(|process| process.pool.is_some());
+    let has_executable_pool = pooled().any(|process| process.executable == Some(true));
+    let is_only_drawn = |process: &Process| process.pool.is_some() && process.executable == Some(false);
     let mut table = Elements::with_capacity(variables);
     for ((id, node), phrase) in model.nodes.iter_enumerated().zip(model.distinct_phrases()) {
         table.push(Element {
@@ -59,14 +62,17 @@ pub fn elements(model: &Model, data: &Data) -> (Ids, Elements) {
             parent: node.parent.map(|parent| ids.node(parent)),
             file: model.processes[node.process].file,
             copy_of: model.wiring.copies.get(&id).map(|&first| ids.node(first)),
+            threshold: node.threshold,
+            unstated: unstated(node),
+            is_illustration: has_executable_pool && is_only_drawn(&model.processes[node.process]),
             ..Element::new(&node.id, &node.name, phrase, kind(model, node))
         });
     }
     for flow in &model.flows {
         let (source, target) = (ids.node(flow.source), ids.node(flow.target));
-        let Element { pool, lane, parent, file, .. } = table[source];
+        let Element { pool, lane, parent, file, is_illustration, .. } = table[source];
         let element = connection(&table, &flow.id, &flow.name, ElementKind::Flow, (source, target));
-        table.push(Element { pool, lane, parent, file, ..element });
+        table.push(Element { pool, lane, parent, file, is_illustration, ..element });
     }
     for flow in &model.message_flows {
         let ends = (ids.endpoint(flow.source), ids.endpoint(flow.target));
@@ -78,21 +84,30 @@ pub fn elements(model: &Model, data: &Data) -> (Ids, Elements) {
         table.push(Element::new(&pool.id, &pool.name, model.pool_phrase(id), ElementKind::Pool));
     }
     for lane in &model.lanes {
-        let element = Element::new(&lane.id, &lane.name, quoted(&lane.name, "lane", &lane.id), ElementKind::Lane);
+        let phrase =
+            if lane.name.is_empty() { "the lane without a name".to_owned() } else { format!("\"{}\"", lane.name) };
+        let element = Element::new(&lane.id, &lane.name, phrase, ElementKind::Lane);
         table.push(Element { pool: Some(ids.processes[lane.process.index()]), ..element });
     }
     for variable in &data.variables {
         let name = &variable.name;
         table.push(Element::new(name, name, format!("\"{name}\""), ElementKind::Variable));
     }
-    for Process { id, name, file, .. } in model.processes.iter().filter(|process| process.pool.is_none()) {
-        table.push(Element { file: *file, ..Element::new(id, name, quoted(name, "process", id), ElementKind::Pool) });
+    for (process, Process { id, name, file, .. }) in
+        model.processes.iter_enumerated().filter(|(_, it)| it.pool.is_none())
+    {
+        let phrase = model.process_phrase(process, "process");
+        table.push(Element { file: *file, ..Element::new(id, name, phrase, ElementKind::Pool) });
     }
     (ids, table)
 }
 
-fn quoted(name: &str, noun: &str, id: &str) -> String {
-    if name.is_empty() { format!("the {noun} {id}") } else { format!("\"{name}\"") }
+fn unstated(node: &Node) -> Option<Unstated> {
+    let activity = node.activity()?;
+    match activity.repeat {
+        Repeat::MultiInstance { cardinality, .. } if cardinality.exact().is_none() => Some(Unstated::Instances),
+        _ => (activity.completion == Some(Completion::Unknown)).then_some(Unstated::CompletionCondition),
+    }
 }
 
 fn connection(table: &Elements, id: &str, name: &str, kind: ElementKind, ends: (ElementId, ElementId)) -> Element {

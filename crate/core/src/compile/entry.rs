@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::catch::waits;
-use super::draft::Draft;
+use super::draft::{Draft, selections};
 use super::frames::{Clear, FrameId, Owner, Run};
 use super::shape::{is_event_subprocess, is_start, is_unconnected};
 use crate::bpmn::{ActivityKind, EventPosition, FlowId, Gateway, NodeId};
@@ -16,7 +16,17 @@ impl Compiler<'_> {
     /// One draft per alternative.
     pub(super) fn ways_in(&self, frame: FrameId, id: NodeId) -> Vec<Draft> {
         let mut ways = self.ways_in_without_flow(frame, id);
-        for &flow in &self.model.nodes[id].incoming {
+        let node = &self.model.nodes[id];
+        if let Some(quantity) = node.threshold {
+            for flows in selections(&node.incoming, quantity) {
+                let places = flows.iter().filter_map(|&flow| self.frames.flow(frame, flow));
+                let mut way = places.fold(self.draft(frame, id), Draft::take);
+                way.label.via.extend(flows.iter().map(|&flow| self.ids.flow(flow)));
+                ways.push(way);
+            }
+            return ways;
+        }
+        for &flow in &node.incoming {
             let source = self.model.flows[flow].source;
             let races = self.races(flow);
             if races {
@@ -45,7 +55,8 @@ impl Compiler<'_> {
         } else if is_start(node) {
             ways.extend(self.start(frame, id));
         } else if is_event_subprocess(node) && self.shape.handler_starts(id).next().is_none() {
-            let way = self.draft(frame, id).when(self.accepts_handlers(frame));
+            let mut way = self.draft(frame, id).when(self.accepts_handlers(frame));
+            way.label.non_interrupting = true;
             ways.push(Draft { counter: slot.counter, ..way });
         } else if is_unconnected(node) {
             ways.extend(self.ad_hoc_start(frame, id));
@@ -78,7 +89,7 @@ impl Compiler<'_> {
 
     /// A subprocess is over as soon as its last token is gone, though it completes in a step of its own.
     /// One that waits for a message is not.
-    fn is_working(&self, run: &Run) -> Guard {
+    pub(super) fn is_working(&self, run: &Run) -> Guard {
         let only_frame = run
             .bodies
             .first()
@@ -102,27 +113,42 @@ impl Compiler<'_> {
         gathered.fold(self.frames.clear(&self.net, draft, &run.places, what), |it, &place| it.op(place, Op::Set(0)))
     }
 
-    fn start(&self, frame: FrameId, node: NodeId) -> Option<Draft> {
+    fn start(&self, frame: FrameId, node: NodeId) -> Vec<Draft> {
         let (way, copy) = (self.draft(frame, node), &self.frames.all[frame]);
         let holder = self.frames.run_of(frame).map(|run| &self.model.nodes[run.node]);
         let is_call = holder.is_some_and(|holder| matches!(holder.activity_kind(), Some(ActivityKind::Call(_))));
-        self.shape.may_start(node, is_call).then_some(())?;
+        if !self.shape.may_start(node, is_call) {
+            return Vec::new();
+        }
         match copy.owner {
             Owner::Partners([first, own]) => {
+                let is_busy = |copy| Guard::marked(self.frames.tokens(&self.net, copy));
                 let copies = (first.index()..own.index()).map(FrameId::new);
-                let lower = copies.filter(|&lower| self.frames.run_of(lower).is_none());
-                let lower = Guard::all(lower.map(|lower| Guard::marked(self.frames.tokens(&self.net, lower))));
-                let way =
-                    way.when(self.peeked(node)).when(lower).when(Guard::empty(self.frames.tokens(&self.net, frame)));
-                let way = self.frames.clear(&self.net, way.when(!self.setting_up.clone()), &copy.places, Clear::Notes);
-                Some(self.forget_completed(way, frame))
+                let lower = Guard::all(copies.filter(|&lower| self.frames.run_of(lower).is_none()).map(is_busy));
+                let way = way.when(self.peeked(node)).when(lower).when(!self.setting_up.clone());
+                let is_higher = |owner| matches!(owner, Owner::Partners([same, other]) if same == first && other > own);
+                let overflow = self.frames.process_overflows.get(&first).copied();
+                let overflow = overflow.filter(|_| !self.frames.all.iter().any(|other| is_higher(other.owner)));
+                let beyond = overflow.map(|_| Draft { overflow, ..way.clone().when(is_busy(frame)) });
+                let way = self.frames.clear(&self.net, way.when(!is_busy(frame)), &copy.places, Clear::Notes);
+                [self.forget_completed(way, frame)].into_iter().chain(beyond).collect()
             }
             Owner::Run(run) if is_event_subprocess(&self.model.nodes[self.frames.runs[run].node]) => {
                 let run = &self.frames.runs[run];
-                Some(self.start_handler(run, node).when(self.accepts_handlers(run.frame)))
+                let ways = [self.start_handler(run, node)].into_iter().chain(self.handler_overflow(run, node));
+                ways.map(|way| way.when(self.accepts_handlers(run.frame))).collect()
             }
-            _ => copy.start.map(|start| way.take(start)),
+            _ => Vec::from_iter(copy.start.map(|start| way.take(start))),
         }
+    }
+
+    /// For the last copy of an event subprocess: the start that finds every copy running.
+    pub(super) fn handler_overflow(&self, run: &Run, event: NodeId) -> Option<Draft> {
+        let slot = self.frames.slot(run.frame, run.node);
+        let is_last = slot.runs.last().is_some_and(|&last| self.frames.runs[last].running == run.running);
+        let overflow = slot.overflow.filter(|_| is_last && !self.shape.interrupts(event))?;
+        let way = Draft::new(Label::new(self.ids.node(event), Phase::Fire, run.instance));
+        Some(Draft { overflow: Some(overflow), counter: slot.counter, ..way.when(self.frames.is_full(slot)) })
     }
 
     /// A new instance has nothing to compensate.
@@ -144,8 +170,7 @@ impl Compiler<'_> {
 
     /// A scope starts event subprocesses while it has tokens, until one of them interrupts it.
     fn accepts_handlers(&self, frame: FrameId) -> Guard {
-        let interrupts = |&&node: &&NodeId| self.shape.handler_starts(node).any(|start| self.shape.interrupts(start));
-        let handlers = self.frames.all[frame].nodes.iter().filter(interrupts);
+        let handlers = self.frames.all[frame].nodes.iter().filter(|&&node| self.shape.is_interrupting_handler(node));
         let running = handlers.flat_map(|&node| self.frames.inside(frame, node));
         Guard::marked(self.frames.tokens(&self.net, frame)).and(Guard::empty(running))
     }

@@ -3,6 +3,7 @@
 //! Places are added depth first, so everything inside a frame or a run is one range, which an interrupt clears.
 
 mod build;
+mod capacity;
 
 pub use build::check_size;
 
@@ -11,6 +12,7 @@ use crate::bpmn::{FlowId, NodeId, NoteId};
 use crate::net::{Effect, Guard, InstanceId, Net, Op, PlaceId, Role};
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 define_index_type! { pub struct FrameId = u32; }
@@ -26,6 +28,10 @@ pub struct Frame<'a> {
     pub start: Option<PlaceId>,
     /// The entries of the nodes that start because the scope has no start event.
     pub implicit: Vec<PlaceId>,
+    /// Marked once an activity of an ad-hoc subprocess has completed, so that its completion condition may hold.
+    pub progressed: Option<PlaceId>,
+    /// Holds a token while a cancellation from outside waits for its compensation.
+    pub cancelling: Option<PlaceId>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,17 +54,22 @@ pub struct Run {
     pub bodies: Vec<Body>,
     /// The rounds or instances that have yet to begin.
     pub unopened: Option<PlaceId>,
-    /// The rounds that a loop with a maximum has done.
+    /// The rounds that have completed, where a maximum or a completion condition counts them.
     pub rounds: Option<PlaceId>,
+    /// How many rounds can be open at a time, and where one more would go.
+    pub capacity: u32,
+    pub overflow: Option<PlaceId>,
+    /// See [`crate::net::Replicas::OpenEnded`].
+    pub spare: Option<PlaceId>,
     /// For each non-interrupting boundary event, how often the environment has triggered it.
     pub counters: Vec<(NodeId, PlaceId)>,
 }
 
-#[derive(Clone, Copy)]
 pub struct Body {
     /// Counts the rounds that have begun and not completed. It is `running` itself where there is only one round.
     pub busy: PlaceId,
     pub frame: Option<FrameId>,
+    pub places: Range<usize>,
 }
 
 /// The places of one node in one frame.
@@ -71,9 +82,22 @@ pub struct Slot {
     pub tally: Option<PlaceId>,
     /// The activity has completed, and can be compensated.
     pub done: Option<PlaceId>,
+    /// Whether `done` counts, since the activity may complete more than once.
+    pub counts_completions: bool,
+    /// Where a completion goes that is one too many to count.
+    pub uncounted: Option<PlaceId>,
+    /// Whether an earlier run of this subprocess would have to be compensated, and is not remembered.
+    pub forgets_runs: bool,
+    /// Whether a second token may come while one is here.
+    pub is_crowded: bool,
+    /// Where one instance, or one token that a signal releases, would go for which the net has no room.
+    pub overflow: Option<PlaceId>,
+    /// See [`crate::net::SidePath::spare`].
+    pub spare: Option<PlaceId>,
     /// How often the environment has started this event subprocess.
     pub counter: Option<PlaceId>,
     /// For a parallel multiple event, a place per message flow and then per trigger, marked once that has come.
+    /// For a complex gateway, a place per incoming flow, marked while it waits for its reset.
     pub gathered: Vec<PlaceId>,
     pub runs: Vec<RunId>,
     /// Stands for a call that lies deeper than calls are followed.
@@ -90,6 +114,9 @@ pub struct Frames<'a> {
     flows: FxHashMap<(FrameId, FlowId), PlaceId>,
     first_copies: FxHashMap<FlowId, PlaceId>,
     done_places: FxHashSet<PlaceId>,
+    deep_calls: FxHashSet<PlaceId>,
+    /// The overflow of each process that gets an instance per message, by its first copy.
+    pub process_overflows: BTreeMap<FrameId, PlaceId>,
     /// The wiring's notes, by the frame that holds each copy. Those of the whole model are in none.
     pub notes: FxHashMap<(Option<FrameId>, NoteId), PlaceId>,
 }
@@ -129,7 +156,9 @@ impl Frames<'_> {
     }
 
     pub fn tokens(&self, net: &Net, frame: FrameId) -> impl Iterator<Item = PlaceId> {
-        self.all[frame].places.clone().map(PlaceId::new).filter(|&place| net.places[place].role.is_token())
+        self.all[frame].places.clone().map(PlaceId::new).filter(|&place| {
+            matches!(net.places[place].role, Role::Flow | Role::Inside) || self.deep_calls.contains(&place)
+        })
     }
 
     /// The run is the lowest copy of its activity that does not run.
@@ -139,12 +168,18 @@ impl Frames<'_> {
         Guard::all(lower.chain([Guard::empty([run.running])]))
     }
 
+    /// Every copy of the activity runs.
+    pub fn is_full(&self, slot: &Slot) -> Guard {
+        Guard::all(slot.runs.iter().map(|&copy| Guard::at_least(self.runs[copy].running, 1)))
+    }
+
     pub fn clear(&self, net: &Net, mut draft: Draft, places: &Range<usize>, what: Clear) -> Draft {
         for place in places.clone().map(PlaceId::new) {
             let (role, effect) = (net.places[place].role, Effect::always(place, Op::Set(0)));
             let kept = what != Clear::Everything && self.done_places.contains(&place)
                 || what == Clear::Notes && role.is_token();
             match role {
+                Role::Beyond if !self.deep_calls.contains(&place) => {}
                 Role::Tally => draft.observes.push(effect),
                 _ if kept => {}
                 _ => draft.effects.push(effect),

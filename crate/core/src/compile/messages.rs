@@ -26,6 +26,8 @@ pub struct Messages {
     outgoing: FxHashMap<NodeId, Vec<Channel>>,
     /// The sending and the receiving process of each message place.
     routes: Vec<(PlaceId, ProcessId, ProcessId)>,
+    /// The nodes that send to each message place.
+    senders: FxHashMap<PlaceId, Vec<NodeId>>,
     queue_of: FxHashMap<PlaceId, PlaceId>,
     may_send: Guard,
 }
@@ -46,10 +48,14 @@ impl Messages {
             messages.connect_operations(model, ids, net);
         }
         for (name, source, targets) in messages.unconnected_namesakes(model) {
-            let phrase = message_phrase(model, "", Endpoint::Node(source), Endpoint::Node(targets[0]));
+            let phrase = message_phrase(model, name, Endpoint::Node(source), Endpoint::Node(targets[0]));
             let element = Element::new(&model.nodes[source].id, name, phrase, ElementKind::MessageFlow);
             let element = elements.push(Element { ends: Some((ids.node(source), ids.node(targets[0]))), ..element });
             messages.connect(model, net, element, Some(source), &targets);
+        }
+        for (&node, channels) in &messages.outgoing {
+            let places = channels.iter().filter_map(|channel| channel.place);
+            places.for_each(|place| messages.senders.entry(place).or_default().push(node));
         }
         messages.order(model, network, net);
         messages
@@ -161,6 +167,11 @@ impl Messages {
 
     pub fn outgoing(&self, node: NodeId) -> &[Channel] {
         self.outgoing.get(&node).map_or(&[], Vec::as_slice)
+    }
+
+    /// In no particular order.
+    pub fn senders(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        self.incoming(node).iter().filter_map(|channel| self.senders.get(&channel.place?)).flatten().copied()
     }
 
     pub fn has_modelled_sender(&self, node: NodeId) -> bool {

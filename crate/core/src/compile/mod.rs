@@ -11,6 +11,7 @@ mod crowding;
 mod draft;
 mod elements;
 mod entry;
+mod errors;
 mod exit;
 mod frames;
 mod gateway;
@@ -19,8 +20,12 @@ mod messages;
 mod options;
 mod problems;
 mod queue;
+mod region;
+mod replications;
 mod shape;
+mod signals;
 mod throw;
+mod timing;
 mod upstream;
 mod wiring;
 
@@ -29,7 +34,7 @@ pub use options::{MAX_COUNT, Network, Options};
 use crate::Result;
 use crate::bpmn::{Model, NodeId, NodeKind, Problem};
 use crate::data::Data;
-use crate::net::{Guard, InstanceId, Label, Net, Op, Phase, PlaceId, Role};
+use crate::net::{Guard, InstanceId, Label, Net, Op, Phase, PlaceId, Role, TransitionId};
 use draft::Draft;
 use elements::Ids;
 use frames::{FrameId, Frames};
@@ -47,7 +52,6 @@ pub struct Compiled {
 struct Compiler<'a> {
     model: &'a Model,
     data: &'a Data,
-    options: &'a Options,
     ids: Ids,
     shape: Shape<'a>,
     messages: Messages,
@@ -71,13 +75,12 @@ pub fn compile(model: &Model, data: &Data, options: &Options) -> Result<Compiled
     }
     let messages = Messages::new(model, &ids, options.network, &mut elements, &mut net);
     net.elements = Rc::new(elements);
-    let shape = Shape::new(model, &messages);
-    let frames = Frames::new(&shape, &messages, &ids, options, &mut net)?;
-    let problems = problems::of_drawing(&shape, &messages);
+    let shape = Shape::new(model, &messages, *options);
+    let frames = Frames::new(&shape, &messages, data, &ids, &mut net)?;
+    let problems = problems::of_drawing(&shape);
     let mut compiler = Compiler {
         model,
         data,
-        options,
         ids,
         shape,
         messages,
@@ -93,6 +96,11 @@ pub fn compile(model: &Model, data: &Data, options: &Options) -> Result<Compiled
             compiler.node(frame, node)?;
         }
     }
+    let instances = compiler.instances_of_processes();
+    compiler.net.replications.extend(instances);
+    compiler.let_catchers_arrive();
+    let silent = problems::of_silent_catchers(&compiler.shape, &compiler.net);
+    compiler.problems.extend(silent);
     let assumptions = compiler.assumptions();
     let mut seen = rustc_hash::FxHashSet::default();
     compiler.problems.retain(|problem| seen.insert((problem.element.clone(), problem.message.clone())));
@@ -106,7 +114,10 @@ impl Compiler<'_> {
             NodeKind::Gateway(gateway) => self.gateway(frame, node, gateway),
             NodeKind::Event(_) => self.event(frame, node)?,
         };
-        self.net.transitions.extend(drafts.into_iter().filter_map(Draft::finish));
+        let transitions = drafts.into_iter().filter_map(Draft::finish);
+        let own: Vec<TransitionId> = transitions.map(|transition| self.net.transitions.push(transition)).collect();
+        let replications = self.replications_of(frame, node, &own);
+        self.net.replications.extend(replications);
         frames::check_size(self.net.transitions.len())
     }
 
@@ -118,10 +129,12 @@ impl Compiler<'_> {
     }
 
     /// A variable with several first values gets one of them in a step of its own, before any process starts.
+    /// They take turns by name, so that the order of their declarations changes no count.
     fn set_up_variables(&mut self) {
         let top = InstanceId::new(0);
         let open = self.data.variables.iter().enumerate().filter(|(_, variable)| variable.first.len() > 1);
-        let open: Vec<usize> = open.map(|(index, _)| index).collect();
+        let mut open: Vec<usize> = open.map(|(index, _)| index).collect();
+        open.sort_by_key(|&index| &self.data.variables[index].name);
         if open.is_empty() {
             return;
         }

@@ -4,7 +4,7 @@ use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 
-/// The most that `instances` and `repeats` can be, and the largest literal cardinality that is run in full.
+/// The most that `instances` and `repeats` can be, and the most instances that get places of their own.
 pub const MAX_COUNT: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,27 +12,51 @@ pub const MAX_COUNT: u32 = 10;
 #[serde(default)]
 pub struct Options {
     pub network: Network,
-    /// How many instances of a multi-instance activity, or of a process that messages start, run at a time.
-    pub instances: u32,
-    /// How often a non-interrupting event without a modelled sender fires per activation.
-    pub repeats: u32,
+    /// The most instances of a multi-instance activity, and of an activity or process at a time. Without it there may
+    /// be any number.
+    #[cfg_attr(feature = "js", tsify(optional))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instances: Option<u32>,
+    /// How often at most a non-interrupting event without a modelled sender fires per activation. Without it the
+    /// event's own definition decides.
+    #[cfg_attr(feature = "js", tsify(optional))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<u32>,
     /// Counts every endless run, also one that never takes an exit that it could.
     pub unfair: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { network: Network::Bag, instances: 2, repeats: 1, unfair: false }
+        Self { network: Network::Bag, instances: None, repeats: None, unfair: false }
     }
 }
 
 impl Options {
+    /// The bounds for a job that needs a finite model, such as an export, where the user has set none.
+    pub const FEW_INSTANCES: u32 = 2;
+    pub const FEW_REPEATS: u32 = 1;
+
+    /// These options, with a bound wherever they have none.
+    pub fn bounded(self) -> Self {
+        Self { instances: Some(self.instance_bound()), repeats: Some(self.repeat_bound()), ..self }
+    }
+
+    pub fn instance_bound(&self) -> u32 {
+        self.instances.unwrap_or(Self::FEW_INSTANCES)
+    }
+
+    pub fn repeat_bound(&self) -> u32 {
+        self.repeats.unwrap_or(Self::FEW_REPEATS)
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
-        let out_of_range = |&(_, value): &(&str, u32)| !(1..=MAX_COUNT).contains(&value);
-        match [("instances", self.instances), ("repeats", self.repeats)].into_iter().find(out_of_range) {
-            Some((name, value)) => Err(Error::new(format!("The {name} must be from 1 to {MAX_COUNT}, not {value}."))),
-            None => Ok(()),
+        for (name, value) in [("instances", self.instance_bound()), ("repeats", self.repeat_bound())] {
+            if !(1..=MAX_COUNT).contains(&value) {
+                return Err(Error::new(format!("The {name} must be from 1 to {MAX_COUNT}, not {value}.")));
+            }
         }
+        Ok(())
     }
 }
 

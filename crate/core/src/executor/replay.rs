@@ -11,7 +11,11 @@ impl<'a> Executor<'a> {
     /// Takes recorded steps up to the first that is not possible.
     pub fn retrace(&'a self, steps: &[RecordedStep]) -> Cursor<'a> {
         let mut cursor = self.start();
-        for recorded in steps {
+        // Variables get their first values by name, in whatever order they were recorded.
+        let (setup, rest) = steps.split_at(steps.iter().take_while(|step| step.phase == Some(Phase::Setup)).count());
+        let mut setup = Vec::from_iter(setup);
+        setup.sort_by_key(|step| &step.element);
+        for recorded in setup.into_iter().chain(rest) {
             if cursor.matching(recorded).into_iter().next().is_none_or(|step| cursor.take(step).is_err()) {
                 break;
             }

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "faultline-scenario";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(expecting = "a scenario")]
@@ -54,18 +54,22 @@ impl Scenario {
         if headers.is_empty() {
             return Err(Error::new("The file holds no scenario."));
         }
-        for Header { format, version } in headers {
+        for Header { format, version } in &headers {
             if format.as_deref() != Some(FORMAT) {
                 return Err(Error::new(format!("This is not a scenario: it lacks \"format\": \"{FORMAT}\".")));
             }
-            if version != Some(VERSION) {
+            if !version.is_some_and(|version| (1..=VERSION).contains(&version)) {
                 let found = version.map_or("no version".to_owned(), |version| format!("version {version}"));
                 return Err(Error::new(format!(
-                    "The scenario has {found}, and this Faultline reads version {VERSION}."
+                    "The scenario has {found}, and this Faultline reads versions 1 to {VERSION}."
                 )));
             }
         }
-        let scenarios = parse::<Scenario>(text)?;
+        let mut scenarios = parse::<Scenario>(text)?;
+        // In version 1 a scenario always has bounds, and leaves them out where they are the smallest.
+        for (scenario, _) in scenarios.iter_mut().zip(headers).filter(|(_, header)| header.version == Some(1)) {
+            scenario.options = scenario.options.bounded();
+        }
         match scenarios.iter().find(|scenario| scenario.loop_start.is_some_and(|start| start > scenario.steps.len())) {
             Some(Scenario { name, .. }) => {
                 Err(Error::new(format!("The loop of \"{name}\" starts after its last step.")))

@@ -71,8 +71,11 @@ impl Cursor<'_> {
         let (executor, net) = (self.executor, self.executor.net);
         let name = capitalized(executor.phrase(node));
         let mut beyond = net.places_where(|role| role == Role::Beyond).into_iter();
-        if beyond.any(|place| net.places[place].element == node && self.state[place] > 0) {
-            return format!("{name} calls itself deeper than Faultline follows.");
+        if let Some(place) = beyond.find(|&place| net.places[place].element == node && self.state[place] > 0) {
+            return match net.replications.iter().any(|replication| replication.element == node) {
+                true => format!("{name} has more instances at a time than Faultline follows."),
+                false => crate::engine::Limit::Tokens(place, 0).reason(net),
+            };
         }
         let ways = self.ways(node, true);
         let in_words = |way: &&Transition| listed(self.needs(node, &[way]).keys().map(|&it| self.need(it)), "and");

@@ -106,6 +106,7 @@ impl Executor<'_> {
     fn verb(&self, node: ElementId, phase: Phase) -> String {
         let plain = match (phase, self.kind(node)) {
             _ if self.net.is_petri() => "fires",
+            (Phase::OPEN_ENDED, _) => "starts an instance, with more to come",
             (Phase::Begin(count @ 2..), _) => return format!("starts {count} instances"),
             (Phase::Begin(_), _) => "starts",
             (Phase::Again, _) => "completes a round",

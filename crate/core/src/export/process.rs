@@ -11,7 +11,7 @@ struct Writer<'a> {
     model: &'a Model,
     ids: Ids,
     /// The id of each message, signal, error or escalation, by its tag and name.
-    definitions: IndexMap<(&'static str, &'a str), String>,
+    definitions: IndexMap<(&'static str, &'a str, &'a str), String>,
     /// While a choreography is written.
     playbill: Option<Playbill<'a>>,
 }
@@ -48,8 +48,8 @@ pub fn write_model(model: &Model) -> Result<String> {
                 }
             });
         }
-        for ((tag, name), id) in &writer.definitions {
-            out.empty(tag, &[("id", id), ("name", name)]);
+        for ((tag, name, code), id) in &writer.definitions {
+            out.empty(tag, &[("id", id), ("name", name), (&format!("{tag}Code"), code)]);
         }
     });
     let text = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", out.finish());
@@ -132,7 +132,7 @@ impl<'a> Writer<'a> {
 
     fn node(&mut self, out: &mut Markup, node: &'a Node) {
         let model = self.model;
-        let message = self.definition("message", node.activity().and_then(|activity| activity.message.as_deref()));
+        let message = self.definition("message", node.activity().and_then(|activity| activity.message.as_deref()), "");
         let default = node.default.map_or("", |flow| &model.flows[flow].id);
         let mut head = vec![("id", &*node.id), ("name", &node.name), ("default", default), ("messageRef", &message)];
         let form = self.playbill.as_ref().filter(|_| node.activity().is_some()).map(|it| it.activity(model, node));
@@ -140,42 +140,57 @@ impl<'a> Writer<'a> {
             Some(form) => head.extend(form.attributes.iter().map(|(name, value)| (*name, &**value))),
             None => head.extend(attributes(model, node)),
         }
+        let quantities = node.activity().map(|activity| [node.threshold, activity.completion_quantity].map(number));
+        head.extend(
+            ["startQuantity", "completionQuantity"].into_iter().zip(quantities.iter().flatten().map(String::as_str)),
+        );
         out.element(form.as_ref().map_or(&node.tag, |form| form.tag), &head, |out| {
             node.incoming.iter().for_each(|&flow| out.text("incoming", &[], &model.flows[flow].id));
             node.outgoing.iter().for_each(|&flow| out.text("outgoing", &[], &model.flows[flow].id));
-            node.triggers().iter().for_each(|trigger| self.trigger(out, trigger));
+            if let Some(event) = node.event() {
+                event.triggers.iter().for_each(|trigger| self.trigger(out, event, trigger));
+            }
             match &form {
                 Some(form) => form.references.iter().for_each(|(tag, id)| out.text(tag, &[], id)),
-                None => write_repeat(out, node.activity().map_or(Repeat::Once, |activity| activity.repeat)),
+                None => write_repeat(out, node),
             }
             self.scope(out, &node.children);
+            write_conditions(out, node);
         });
     }
 
-    fn definition(&mut self, tag: &'static str, name: Option<&'a str>) -> String {
-        let define = |name| self.definitions.entry((tag, name)).or_insert_with(|| self.ids.fresh(tag)).clone();
+    fn definition(&mut self, tag: &'static str, name: Option<&'a str>, code: &'a str) -> String {
+        let define = |name| self.definitions.entry((tag, name, code)).or_insert_with(|| self.ids.fresh(tag)).clone();
         name.map(define).unwrap_or_default()
     }
 
-    fn trigger(&mut self, out: &mut Markup, trigger: &'a Trigger) {
-        let mut named = |kind: &'static str, name: &'a Option<String>| {
-            let id = self.definition(kind, name.as_deref());
+    fn trigger(&mut self, out: &mut Markup, event: &Event, trigger: &'a Trigger) {
+        let mut named = |kind: &'static str, name: Option<&'a str>, code: &'a str| {
+            let id = self.definition(kind, name, code);
             out.empty(&format!("{kind}EventDefinition"), &[(&format!("{kind}Ref"), &id)]);
         };
         match trigger {
-            Trigger::Message(name) => named("message", name),
-            Trigger::Signal(name) => named("signal", name),
-            Trigger::Error(name) => named("error", name),
-            Trigger::Escalation(name) => named("escalation", name),
-            Trigger::Timer => named("timer", &None),
-            Trigger::Cancel => named("cancel", &None),
-            Trigger::Terminate => named("terminate", &None),
+            Trigger::Message(name) => named("message", name.as_deref(), ""),
+            Trigger::Signal(name) => named("signal", name.as_deref(), ""),
+            Trigger::Error(code) => named("error", code.text(), code_of(code)),
+            Trigger::Escalation(code) => named("escalation", code.text(), code_of(code)),
+            Trigger::Timer => out.element("timerEventDefinition", &[], |out| {
+                event.timer.iter().for_each(|timer| out.text(timer.kind.tag(), &[], &timer.text));
+            }),
+            Trigger::Cancel => named("cancel", None, ""),
+            Trigger::Terminate => named("terminate", None, ""),
             Trigger::Conditional | Trigger::Unspecified => {
                 out.element("conditionalEventDefinition", &[], |out| out.empty("condition", &[]));
             }
             Trigger::Compensate(activity) => {
                 let activity = activity.map_or("", |activity| &self.model.nodes[activity].id);
-                out.empty("compensateEventDefinition", &[("activityRef", activity)]);
+                out.empty(
+                    "compensateEventDefinition",
+                    &[
+                        ("activityRef", activity),
+                        ("waitForCompletion", if event.waits_for_completion { "" } else { "false" }),
+                    ],
+                );
             }
             Trigger::Link(name) => {
                 out.empty("linkEventDefinition", &[("name", if name.is_empty() { " " } else { name })])
@@ -217,9 +232,35 @@ fn attributes<'a>(model: &'a Model, node: &Node) -> [(&'static str, &'a str); 3]
     }
 }
 
-fn write_repeat(out: &mut Markup, repeat: Repeat) {
-    let number = |number: Option<u32>| number.map(|number| number.to_string()).unwrap_or_default();
-    match repeat {
+fn code_of(code: &Code) -> &str {
+    if let Code::Literal(text) | Code::Expression(text) = code { text } else { "" }
+}
+
+fn number(number: Option<u32>) -> String {
+    number.map(|number| number.to_string()).unwrap_or_default()
+}
+
+fn write_completion(out: &mut Markup, node: &Node) {
+    match node.activity().and_then(|activity| activity.completion) {
+        Some(Completion::After(count)) => {
+            out.text("completionCondition", &[], &format!("numberOfCompletedInstances >= {count}"));
+        }
+        Some(Completion::Unknown) => out.text("completionCondition", &[], "enough is done"),
+        None => {}
+    }
+}
+
+/// The conditions of a complex gateway and of an ad-hoc subprocess.
+fn write_conditions(out: &mut Markup, node: &Node) {
+    if let Some(count) = node.threshold.filter(|_| node.gateway().is_some()) {
+        out.text("activationCondition", &[], &format!("activationCount >= {count}"));
+    } else if !matches!(node.repeat(), Repeat::MultiInstance { .. }) {
+        write_completion(out, node);
+    }
+}
+
+fn write_repeat(out: &mut Markup, node: &Node) {
+    match node.repeat() {
         Repeat::Once => {}
         Repeat::Loop { test_before, maximum } => {
             out.empty(
@@ -229,9 +270,12 @@ fn write_repeat(out: &mut Markup, repeat: Repeat) {
         }
         Repeat::MultiInstance { sequential, cardinality } => {
             out.element("multiInstanceLoopCharacteristics", &[flag("isSequential", sequential)], |out| {
-                if cardinality.is_some() {
-                    out.text("loopCardinality", &[], &number(cardinality));
+                match cardinality {
+                    Cardinality::Exactly(count) => out.text("loopCardinality", &[], &count.to_string()),
+                    Cardinality::Computed => out.text("loopCardinality", &[], "the number of items"),
+                    Cardinality::Unstated => {}
                 }
+                write_completion(out, node);
             });
         }
     }

@@ -15,6 +15,8 @@ const MOST_SUSPECTS: usize = 8;
 const MOST_PASSED: usize = 200;
 /// Pairs of a node's incoming flows are compared, so wider nodes get no new join.
 const WIDEST_JOIN: usize = 16;
+/// How many flows of a split are tried as its default.
+const MOST_DEFAULTS: usize = 2;
 
 /// How much speaks for a repair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,17 +35,25 @@ pub struct Candidate {
 }
 
 /// The best first.
-pub fn candidates(standing: &Standing, loose: &[Loose]) -> Vec<Candidate> {
+pub fn candidates(standing: &Standing, loose: &[Loose], strays: &[Repair]) -> Vec<Candidate> {
     let model = &standing.model;
     let mut all: Vec<Candidate> = Vec::new();
     let mut add = |aim, odds, repair: Repair| {
         let process = &model.processes[model.nodes[repair.place()].process];
         all.extend((process.file == 0).then_some(Candidate { repair, aim, odds }));
     };
+    let is_flawed = |repair: &&Repair| standing.problems.iter().any(|it| it.element == model.nodes[repair.place()].id);
+    strays.iter().filter(is_flawed).for_each(|repair| add(None, Odds::Likely, repair.clone()));
     reconnections(standing, loose).into_iter().for_each(|(odds, repair)| add(None, odds, repair));
     // A second token often ends in a deadlock far away, so `safe` comes first, as it does in `Check::ALL`.
     let violated = Check::ALL.into_iter().zip(&standing.outcomes).filter(|(_, it)| it.verdict == Verdict::Violated);
     let mut structure = None;
+    for blamed in &standing.masked {
+        let structure = structure.get_or_insert_with(|| Structure::new(model));
+        for gateway in model.nodes.indices().filter(|&node| blamed.contains(&model.nodes[node].id)) {
+            types(model, structure, gateway).0.into_iter().for_each(|repair| add(None, Odds::Likely, repair));
+        }
+    }
     for (check, outcome) in violated {
         let structure = structure.get_or_insert_with(|| Structure::new(model));
         let (blamed, passed) = suspects(model, outcome);
@@ -54,6 +64,11 @@ pub fn candidates(standing: &Standing, loose: &[Loose]) -> Vec<Candidate> {
         let is_blocked = matches!(check, Check::Completes | Check::NoDeadActivities);
         for gateway in model.nodes.indices().filter(|it| is_blocked && waits_for_itself(it)).take(MOST_SUSPECTS) {
             add(Some(check), Odds::Likely, Repair::Retype { gateway, to: Gateway::Exclusive });
+        }
+        let near = blamed.iter().chain(&passed);
+        near.flat_map(|&node| twins(model, node)).take(MOST_SUSPECTS).for_each(|it| add(Some(check), Odds::Likely, it));
+        if let Some(&stuck) = blamed.first().filter(|_| check == Check::Completes) {
+            defaults(model, stuck).into_iter().for_each(|repair| add(Some(check), Odds::Likely, repair));
         }
         for &node in &blamed {
             let (expected, others) = types(model, structure, node);
@@ -106,6 +121,32 @@ fn types(model: &Model, structure: &Structure, gateway: NodeId) -> (Vec<Repair>,
     let (expected, others): (Vec<_>, Vec<_>) = all.partition(|to| *to == EVENT_BASED || expected.contains(to));
     let repairs = |types: Vec<Gateway>| types.into_iter().map(|to| Repair::Retype { gateway, to }).collect();
     (repairs(expected), repairs(others))
+}
+
+/// The later of two flows that lead from this node to the same one, under the same condition.
+fn twins(model: &Model, source: NodeId) -> impl Iterator<Item = Repair> {
+    let node = &model.nodes[source];
+    let key = |flow: FlowId| (model.flows[flow].target, &model.flows[flow].condition, node.default == Some(flow));
+    let pairs = node.outgoing.windows(2).filter(move |pair| key(pair[0]) == key(pair[1]));
+    let unnamed_first =
+        |pair: &[FlowId]| if model.flows[pair[0]].name < model.flows[pair[1]].name { pair[0] } else { pair[1] };
+    pairs.map(move |pair| Repair::DeleteTwin { source, flow: unnamed_first(pair) })
+}
+
+/// For a split at which every condition can be false.
+fn defaults(model: &Model, source: NodeId) -> Vec<Repair> {
+    let node = &model.nodes[source];
+    let is_choice =
+        node.activity().is_some() || matches!(node.gateway(), Some(Gateway::Exclusive | Gateway::Inclusive));
+    let has_words = |&flow: &FlowId| {
+        model.flows[flow].condition.is_some() || node.gateway().is_some() && !model.flows[flow].name.is_empty()
+    };
+    if !is_choice || node.default.is_some() || node.outgoing.is_empty() || !node.outgoing.iter().all(has_words) {
+        return Vec::new();
+    }
+    let existing =
+        node.outgoing.iter().rev().take(MOST_DEFAULTS).copied().map(Some).filter(|_| node.outgoing.len() > 1);
+    [None].into_iter().chain(existing).map(|flow| Repair::Default { source, flow }).collect()
 }
 
 fn can_race(node: &Node) -> bool {

@@ -52,7 +52,8 @@ pub fn draw<'a>(root: Xml<'a>, splicer: &mut Splicer<'a>, repair: &Repair, befor
     }
 }
 
-/// A gateway goes in front of the anchor, a timer on or below it, and an end event after the timer.
+/// A gateway goes in front of the anchor, a timer on or below it, and an end event after the timer or below
+/// the anchor.
 fn place<'a>(plane: &mut Plane<'a>, model: &'a Model, anchor: NodeId, node: NodeId) -> Option<()> {
     let (anchor_id, new) = (&model.nodes[anchor].id, &model.nodes[node]);
     let at = plane.shape(anchor_id)?;
@@ -70,7 +71,7 @@ fn place<'a>(plane: &mut Plane<'a>, model: &'a Model, anchor: NodeId, node: Node
             room::clear(plane, model, at, Rect::new(spot.left, spot.bottom + 1, 150, 95), (spot.bottom, DOWN, 110));
             spot
         }
-        Some(EventPosition::Catch) => {
+        Some(position) if position == EventPosition::Catch || model.flows[*new.incoming.first()?].source == anchor => {
             let x = at.center().x + if model.nodes[anchor].gateway().is_some() { 100 } else { 0 };
             room::clear(plane, model, at, Rect::new(x - 30, at.bottom + 45, 170, 80), (at.bottom + 35, DOWN, 110));
             Rect::around(Point { x, y: at.bottom + 75 }, EVENT)

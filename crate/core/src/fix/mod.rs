@@ -13,6 +13,7 @@ mod repair;
 mod search;
 pub(crate) mod splice;
 mod standing;
+mod strays;
 mod structure;
 mod write;
 

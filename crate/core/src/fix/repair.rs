@@ -28,6 +28,21 @@ pub enum Repair {
         wait: NodeId,
         goes_on: bool,
     },
+    /// Deletes a flow that has a twin between the same two nodes.
+    DeleteTwin {
+        source: NodeId,
+        flow: FlowId,
+    },
+    /// Makes a catching event a boundary event of the activity that it lies on.
+    Attach {
+        event: NodeId,
+        host: NodeId,
+    },
+    /// Gives a node a default: this flow, or else a new one to a new end event.
+    Default {
+        source: NodeId,
+        flow: Option<FlowId>,
+    },
 }
 
 /// A loose flow of the file, with both of its ends chosen.
@@ -74,7 +89,7 @@ fn splitting(kind: Gateway) -> &'static str {
     }
 }
 
-/// Adds to a model. Nothing is ever removed, so what is new lies past the old lengths.
+/// Changes a model. What is new lies past the old lengths, and only [`Repair::DeleteTwin`] removes anything.
 struct Builder<'a> {
     model: Model,
     /// Makes ids that the file does not have.
@@ -94,10 +109,10 @@ impl Builder<'_> {
         self.node(beside, words, NodeKind::event(position, triggers))
     }
 
-    fn flow(&mut self, source: NodeId, target: NodeId) {
+    fn flow(&mut self, source: NodeId, target: NodeId) -> FlowId {
         self.flows_added += 1;
         let id = format!("Flow{}_{}", self.suffix, self.flows_added);
-        self.model.add_flow(Flow { id, name: String::new(), source, target, condition: None });
+        self.model.add_flow(Flow { id, name: String::new(), source, target, condition: None })
     }
 
     fn gateway_before(&mut self, before: NodeId, flows: &[FlowId], kind: Gateway) -> NodeId {
@@ -131,6 +146,35 @@ impl Builder<'_> {
         }
     }
 
+    fn delete(&mut self, deleted: FlowId) {
+        self.model.flows.remove(deleted);
+        let moved = |flow: FlowId| (flow != deleted).then(|| if flow > deleted { flow - 1 } else { flow });
+        for node in &mut self.model.nodes {
+            node.default = node.default.and_then(moved);
+            for flows in [&mut node.incoming, &mut node.outgoing] {
+                *flows = flows.iter().copied().filter_map(moved).collect();
+            }
+        }
+    }
+
+    fn attach_event(&mut self, event: NodeId, host: NodeId) {
+        self.model.nodes[host].boundaries.push(event);
+        let node = &mut self.model.nodes[event];
+        node.tag = "boundaryEvent".to_owned();
+        if let NodeKind::Event(event) = &mut node.kind {
+            event.position = EventPosition::Boundary(Some(host));
+        }
+    }
+
+    fn give_default(&mut self, source: NodeId, flow: Option<FlowId>) {
+        let flow = flow.unwrap_or_else(|| {
+            let end = self.event(source, ("End", "No condition holds", "endEvent"), EventPosition::End);
+            self.flow(source, end)
+        });
+        self.model.flows[flow].condition = None;
+        self.model.nodes[source].default = Some(flow);
+    }
+
     fn time_out(&mut self, wait: NodeId, goes_on: bool) {
         let node = self.model.nodes[wait].clone();
         let timer = if node.activity().is_some() {
@@ -160,8 +204,11 @@ impl Repair {
             Self::Retype { gateway, to } => builder.retype(*gateway, *to),
             Self::Join { before, flows, kind } => _ = builder.gateway_before(*before, flows, *kind),
             Self::Reconnect(attachments) => attachments.iter().for_each(|attachment| builder.attach(attachment)),
-            Self::Connect { source, target } => builder.flow(*source, *target),
+            Self::Connect { source, target } => _ = builder.flow(*source, *target),
             Self::Timeout { wait, goes_on } => builder.time_out(*wait, *goes_on),
+            Self::DeleteTwin { flow, .. } => builder.delete(*flow),
+            Self::Attach { event, host } => builder.attach_event(*event, *host),
+            Self::Default { source, flow } => builder.give_default(*source, *flow),
         }
         builder.model
     }
@@ -172,6 +219,9 @@ impl Repair {
             Self::Retype { gateway: node, .. }
             | Self::Join { before: node, .. }
             | Self::Connect { target: node, .. }
+            | Self::DeleteTwin { source: node, .. }
+            | Self::Attach { event: node, .. }
+            | Self::Default { source: node, .. }
             | Self::Timeout { wait: node, .. } => *node,
             Self::Reconnect(attachments) => attachments[0].ends[1],
         }
@@ -209,6 +259,29 @@ impl Repair {
             Self::Connect { source, target } => (
                 format!("add a flow from {} to {}", phrase(source), phrase(target)),
                 format!("A run can then reach {}.", phrase(target)),
+            ),
+            Self::DeleteTwin { source, flow } => {
+                let target = phrase(&model.flows[*flow].target);
+                (
+                    format!("delete the duplicate flow from {} to {target}", phrase(source)),
+                    "The other one stays.".to_owned(),
+                )
+            }
+            Self::Attach { event, host } => (
+                format!("attach {} to {}", phrase(event), phrase(host)),
+                "It then interrupts that activity, on whose border it is drawn.".to_owned(),
+            ),
+            Self::Default { source, flow: None } => (
+                format!("add a default flow from {} to a new end event", phrase(source)),
+                "Where no condition is true, this path then ends.".to_owned(),
+            ),
+            Self::Default { source, flow: Some(flow) } => (
+                format!(
+                    "make the flow to {} the default flow of {}",
+                    phrase(&model.flows[*flow].target),
+                    phrase(source)
+                ),
+                "It loses its condition, and is taken where no other is true.".to_owned(),
             ),
             Self::Timeout { wait, goes_on } => {
                 let then = if *goes_on { "the process goes on without it" } else { "this path ends" };

@@ -7,8 +7,9 @@ use super::loose::{Loose, loose_flows};
 use super::repair::Repair;
 use super::splice::Index;
 use super::standing::{Gain, Standing};
+use super::strays;
 use super::write::{reads_as, touched, written};
-use crate::analysis::{self, Outcome, Verdict};
+use crate::analysis::{self, Depth, Diagnosis, Outcome, Verdict};
 use crate::bpmn::{Model, Problem};
 use crate::compile::{Options, compile};
 use crate::data::{Data, Declarations};
@@ -42,6 +43,8 @@ pub struct Subject<'a> {
     pub options: &'a Options,
     pub outcomes: [Outcome; 5],
     pub problems: &'a [Problem],
+    /// The elements of each finding on a deadlock that an event from outside masks.
+    pub masked: Vec<Vec<String>>,
     /// The texts of the saved rules that hold, and so must go on holding.
     pub kept_rules: Vec<&'a str>,
 }
@@ -53,6 +56,7 @@ struct Search<'a> {
     subject: &'a Subject<'a>,
     start: Rc<Standing>,
     loose: Vec<Loose>,
+    strays: Vec<Repair>,
     /// For the new ids of each repair of a path.
     suffixes: Vec<String>,
     budget: Budget,
@@ -66,12 +70,17 @@ struct Search<'a> {
 pub fn suggest(subject: &Subject, outer: &Budget) -> Vec<Fix> {
     let text = &subject.texts[0];
     let (model, problems) = (subject.model.clone(), subject.problems.to_vec());
-    let start = Rc::new(Standing { model, outcomes: subject.outcomes.clone(), problems });
+    let start = Rc::new(Standing::new(model, subject.outcomes.clone(), problems, subject.masked.clone()));
     // Most models get no fix, and their text is not parsed again.
     let parsed = std::cell::LazyCell::new(|| parse_xml(text).ok());
     let index = std::cell::LazyCell::new(|| parsed.as_ref().map(|document| Index::new(document.root_element())));
     let flawed = (!subject.model.problems.is_empty()).then(|| index.as_ref()).flatten();
     let loose = flawed.map_or_else(Vec::new, |index| loose_flows(index, subject.model));
+    let has_strays = !subject.problems.is_empty() && strays::any(subject.model);
+    let strays = has_strays
+        .then(|| Some(strays::attachments(index.as_ref()?.root, subject.model)))
+        .flatten()
+        .unwrap_or_default();
     let is_free = |suffix: &String| !subject.texts.iter().any(|text| text.contains(suffix.as_str()));
     let numbers = std::iter::successors(Some(1_u64), |number| Some(number + 1 + number / 8));
     let suffixes = numbers.map(|number| format!("_fix{number}")).filter(is_free).take(MOST_REPAIRS).collect();
@@ -83,7 +92,7 @@ pub fn suggest(subject: &Subject, outer: &Budget) -> Vec<Fix> {
     });
     budget.bytes = outer.bytes;
     let mut search =
-        Search { subject, start, loose, suffixes, budget, spent: 0, trials: 0, letdowns: 0, found: Vec::new() };
+        Search { subject, start, loose, strays, suffixes, budget, spent: 0, trials: 0, letdowns: 0, found: Vec::new() };
     search.extend(&Path::new());
     search.found.sort_by_key(|(path, gain)| (std::cmp::Reverse(gain.size()), path.len()));
     let worthwhile = search.found.iter().enumerate().filter(|(at, (path, gain))| {
@@ -98,7 +107,7 @@ impl Search<'_> {
     fn extend(&mut self, path: &Path) {
         let from = path.last().map_or(&self.start, |(_, standing)| standing).clone();
         let (likely, possible): (Vec<_>, Vec<_>) =
-            candidates(&from, &self.loose).into_iter().partition(|it| it.odds == Odds::Likely);
+            candidates(&from, &self.loose, &self.strays).into_iter().partition(|it| it.odds == Odds::Likely);
         let promising: Vec<_> = likely.iter().filter_map(|it| Some((it, self.attempt(path, &from, it)?))).collect();
         for (candidate, longer) in promising {
             if longer.len() < MOST_REPAIRS && self.solutions(&from, candidate) == 0 {
@@ -115,6 +124,7 @@ impl Search<'_> {
         let solves = |gain: &Gain| match (&candidate.repair, candidate.aim) {
             (Repair::Reconnect(flows), _) => flows.iter().all(|flow| gain.problems.contains(&flow.id)),
             (_, Some(check)) => gain.checks.contains(&check),
+            (_, None) if !from.masked.is_empty() => from.masked.iter().any(|it| gain.problems.contains(&it[0])),
             (repair, None) => gain.problems.contains(&from.model.nodes[repair.place()].id),
         };
         self.found.iter().filter(|(_, gain)| solves(gain)).count()
@@ -123,13 +133,16 @@ impl Search<'_> {
     /// Keeps the longer path if it is a fix. Returns it if it is none, but may be the start of one.
     fn attempt(&mut self, path: &Path, from: &Standing, candidate: &Candidate) -> Option<Path> {
         let repair = &candidate.repair;
-        let is_at = |(other, _): &(Repair, _)| other.place() == repair.place();
+        let is_default = matches!(repair, Repair::Default { .. });
+        let is_at = |(other, _): &(Repair, _)| other.place() == repair.place() && !(is_default && path.is_empty());
         let is_variant = path.iter().any(is_at) || self.found.iter().any(|(path, _)| path.iter().any(is_at));
         let is_wanted = match self.solutions(from, candidate) {
             _ if !path.is_empty() && self.found.iter().any(|(found, _)| found.len() > 1) => false,
-            // A loose flow is the likely root of the other faults, which look different once it is attached.
+            // A slip of the hand is the likely root of the other faults, which look different once it is mended.
             _ if candidate.aim.is_some()
-                && self.found.iter().any(|(found, _)| matches!(found[0].0, Repair::Reconnect(_))) =>
+                && self.found.iter().any(|(found, _)| {
+                    matches!(found[0].0, Repair::Reconnect(_) | Repair::Attach { .. } | Repair::DeleteTwin { .. })
+                }) =>
             {
                 false
             }
@@ -150,7 +163,13 @@ impl Search<'_> {
         let data = Data::resolve(self.subject.declarations.clone(), &model).ok()?;
         let compiled = compile(&model, &data, self.subject.options).ok()?;
         let net = Rc::new(compiled.net);
-        let mut after = Standing { model, outcomes: analysis::glance(&net, &self.budget), problems: compiled.problems };
+        // A glance cannot show that a masked deadlock is gone.
+        let depth = if self.start.masked.is_empty() { Depth::Glance } else { Depth::Findings };
+        let Diagnosis { outcomes, faults } = analysis::diagnose(&net, depth, &self.budget);
+        let masked = faults.iter().filter(|(_, it)| it.fault.is_masked_deadlock()).map(|(_, it)| it.fault.culprits());
+        let masked =
+            masked.map(|culprits| culprits.into_iter().map(|it| net.elements[it].id.clone()).collect()).collect();
+        let mut after = Standing::new(model, outcomes, compiled.problems, masked);
         if after.outcomes.iter().any(|outcome| outcome.verdict == Verdict::Unknown) {
             self.spent += OPEN_WORK;
             let hope = after.gain_if(&self.start, Verdict::Holds);

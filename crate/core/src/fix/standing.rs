@@ -7,7 +7,10 @@ pub struct Standing {
     pub model: Model,
     /// In the order of [`Check::ALL`].
     pub outcomes: [Outcome; 5],
+    /// The flaws of the drawing, and one for each of the `masked`.
     pub problems: Vec<Problem>,
+    /// The culprits of each deadlock that only an event from outside gets a run out of.
+    pub masked: Vec<Vec<String>>,
 }
 
 /// What a fix removes.
@@ -30,6 +33,12 @@ impl Gain {
 }
 
 impl Standing {
+    pub fn new(model: Model, outcomes: [Outcome; 5], mut problems: Vec<Problem>, masked: Vec<Vec<String>>) -> Self {
+        problems
+            .extend(masked.iter().filter_map(|culprits| Some(Problem::new(culprits.first()?.clone(), String::new()))));
+        Self { model, outcomes, problems, masked }
+    }
+
     fn flaws_at(&self, element: &str) -> usize {
         self.problems.iter().filter(|problem| problem.element == element).count()
     }

@@ -2,6 +2,7 @@
 
 use super::draw::draw;
 use super::pen::{MODEL, Pen};
+use super::plane::Plane;
 use super::repair::Repair;
 use super::splice::{Index, Splicer};
 use crate::bpmn::file::{Xml, children, children_named, content, reference, spellings, tag};
@@ -26,6 +27,10 @@ pub fn written(index: &Index, repair: &Repair, before: &Model, after: &Model) ->
     let lists_flows =
         children(beside.parent()?).flat_map(children).any(|it| matches!(tag(it), "incoming" | "outgoing"));
     let mut writer = Writer { index, splicer: Splicer::new(index.root), before, after, lists_flows };
+    if let &Repair::DeleteTwin { flow, .. } = repair {
+        writer.delete(&before.flows[flow])?;
+        return Some(writer.splicer.finish());
+    }
     for (id, node) in after.nodes.iter_enumerated() {
         match before.nodes.get(id) {
             Some(old) if is_changed(old, node) => writer.change_node(old, node)?,
@@ -48,13 +53,17 @@ pub fn written(index: &Index, repair: &Repair, before: &Model, after: &Model) ->
 }
 
 fn is_changed(old: &Node, new: &Node) -> bool {
-    old.tag != new.tag || old.incoming != new.incoming || old.outgoing != new.outgoing
+    (&old.tag, old.position(), old.default) != (&new.tag, new.position(), new.default)
+        || (&old.incoming, &old.outgoing) != (&new.incoming, &new.outgoing)
 }
 
-/// The ids of what is new or of another type.
+/// The ids of what is new or of another kind.
 pub fn touched(before: &Model, after: &Model) -> Vec<String> {
+    let is_same = |old: &Node, new: &Node| {
+        (&old.tag, old.position(), old.default.is_some()) == (&new.tag, new.position(), new.default.is_some())
+    };
     let nodes =
-        after.nodes.iter_enumerated().filter(|(id, node)| before.nodes.get(*id).is_none_or(|it| it.tag != node.tag));
+        after.nodes.iter_enumerated().filter(|(id, node)| !before.nodes.get(*id).is_some_and(|it| is_same(it, node)));
     let flows = after.flows.iter().skip(before.flows.len()).map(|flow| &flow.id);
     let messages = after.message_flows.iter().skip(before.message_flows.len()).map(|flow| &flow.id);
     nodes.map(|(_, node)| &node.id).chain(flows).chain(messages).cloned().collect()
@@ -84,6 +93,21 @@ pub fn reads_as(text: &str, called: &[String], model: &Model) -> bool {
 }
 
 impl<'a> Writer<'a> {
+    /// Removes the flow, its line, and its entries in the lists of its ends.
+    fn delete(&mut self, flow: &Flow) -> Option<()> {
+        self.splicer.remove(self.index.find(&flow.id)?);
+        let ends = [(flow.source, "outgoing"), (flow.target, "incoming")];
+        for (node, list) in ends {
+            let entries = children_named(self.index.find(&self.before.nodes[node].id)?, list);
+            entries
+                .filter(|it| spellings(&content(*it)).any(|id| id == flow.id))
+                .for_each(|it| self.splicer.remove(it));
+        }
+        let lines = Plane::all(self.index.root).flat_map(|plane| plane.lines).filter(|line| line.id == flow.id);
+        lines.filter_map(|line| line.xml).for_each(|line| self.splicer.remove(line));
+        Some(())
+    }
+
     fn change_node(&mut self, old: &Node, new: &Node) -> Option<()> {
         let xml = self.index.find(&new.id)?;
         if old.tag != new.tag {
@@ -92,6 +116,12 @@ impl<'a> Writer<'a> {
             let misfits = ["instantiate", "eventGatewayType"].into_iter().chain((!takes_default).then_some("default"));
             misfits.for_each(|name| self.splicer.unset(xml, name));
             children_named(xml, "activationCondition").for_each(|condition| self.splicer.remove(condition));
+        }
+        if let Some(EventPosition::Boundary(Some(host))) = new.position().filter(|&it| Some(it) != old.position()) {
+            self.splicer.set(xml, "attachedToRef", &self.after.nodes[host].id);
+        }
+        if let Some(flow) = new.default.filter(|&flow| Some(flow) != old.default) {
+            self.splicer.set(xml, "default", &self.after.flows[flow].id);
         }
         for (at, list, was, is) in
             [(5, "incoming", &old.incoming, &new.incoming), (6, "outgoing", &old.outgoing, &new.outgoing)]

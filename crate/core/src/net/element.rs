@@ -27,13 +27,40 @@ pub struct Element {
     pub file: usize,
     /// An earlier element that stands for the same activity of the source.
     pub copy_of: Option<ElementId>,
+    /// How many tokens it needs from any of its flows, where the file says.
+    pub threshold: Option<u32>,
+    /// What the file leaves open about an activity.
+    pub unstated: Option<Unstated>,
+    /// Whether it lies in a pool that no engine runs, in a file that also has one that an engine does.
+    pub is_illustration: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unstated {
+    Instances,
+    CompletionCondition,
 }
 
 impl Element {
     /// An element of the first file that lies in no other.
     pub fn new(id: &str, name: &str, phrase: String, kind: ElementKind) -> Self {
         let (id, name) = (id.to_owned(), name.to_owned());
-        Self { id, name, phrase, kind, pool: None, lane: None, parent: None, ends: None, file: 0, copy_of: None }
+        let (pool, lane, parent, ends, copy_of, threshold, unstated) = Default::default();
+        Self {
+            id,
+            name,
+            phrase,
+            kind,
+            pool,
+            lane,
+            parent,
+            ends,
+            file: 0,
+            copy_of,
+            threshold,
+            unstated,
+            is_illustration: false,
+        }
     }
 
     /// Its name, or else its id.

@@ -7,11 +7,13 @@
 mod element;
 mod fire;
 mod guard;
+mod replication;
 mod transition;
 
 pub use element::*;
 pub use fire::*;
 pub use guard::*;
+pub use replication::*;
 pub use transition::*;
 
 use index_vec::{IndexVec, define_index_type};
@@ -39,6 +41,7 @@ pub struct Net {
     pub channels: Vec<Channel>,
     /// The step that ends a run in a final marking from which it could go on.
     pub stop: Option<TransitionId>,
+    pub replications: Vec<Replication>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +85,8 @@ pub enum Role {
     Note,
     /// How often an end event was reached. Only [`Transition::observes`] writes it.
     Tally,
-    /// A token that has gone where the net does not follow: into a call nested too deep. A search stops before it.
+    /// A token that has gone where the net does not follow: into a call nested too deep, or into one instance more
+    /// than the net has room for. A search stops before it.
     Beyond,
 }
 

@@ -77,7 +77,8 @@ pub struct Label {
     pub instance: InstanceId,
     /// The incoming sequence flow that it takes, where the element takes any one of them.
     pub via: Vec<ElementId>,
-    /// The outgoing flows that it picks among alternatives. Those of a `Branching` are in the step.
+    /// The outgoing flows that it picks among alternatives, or the catcher that an error with a computed code reaches.
+    /// The flows of a `Branching` are in the step.
     pub chose: Vec<ElementId>,
     /// The variables that it sets, with their new values.
     pub sets: Vec<(PlaceId, u32)>,
@@ -104,6 +105,7 @@ pub enum Phase {
     /// The whole element, in one step.
     Fire,
     /// An activity starts to run. The number is how many instances a multi-instance activity makes, else 1.
+    /// See also [`Phase::OPEN_ENDED`].
     Begin(u32),
     /// One round or instance of a repeated activity completes, and the activity goes on.
     Again,
@@ -113,6 +115,11 @@ pub enum Phase {
     Skip,
     /// A variable gets its first value. These steps come before all others.
     Setup,
+}
+
+impl Phase {
+    /// An instance starts, and at least one more will.
+    pub const OPEN_ENDED: Phase = Phase::Begin(0);
 }
 
 impl Effect {

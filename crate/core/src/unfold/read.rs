@@ -3,7 +3,7 @@
 use super::blocks::find_blocks;
 use super::graph::{Arc, Block, Gate, Graph, INCLUSIVE, Kind, Leaf, PARALLEL, WIRE, arc};
 use super::monitor::Monitor;
-use crate::bpmn::{ActivityKind, EventPosition, FlowId, Gateway, Model, Node, NodeId, Repeat, Trigger};
+use crate::bpmn::{ActivityKind, Cardinality, EventPosition, FlowId, Gateway, Model, Node, NodeId, Repeat, Trigger};
 use rustc_hash::FxHashMap;
 
 /// The most rounds of a repeated task that are written out.
@@ -14,7 +14,7 @@ pub struct Reading<'a> {
     pub model: &'a Model,
     pub monitor: &'a Monitor,
     /// How many instances a multi-instance task has at most, unless it says.
-    pub instances: u32,
+    pub instances: Option<u32>,
     /// How many nested blocks are told apart at one gateway.
     pub shared: usize,
 }
@@ -143,10 +143,12 @@ impl Reader<'_> {
             Repeat::Loop { test_before, maximum } => {
                 (u32::from(!test_before), maximum.filter(|&most| most <= MAX_ROUNDS))
             }
-            Repeat::MultiInstance { cardinality: Some(count), .. } => {
+            Repeat::MultiInstance { cardinality: Cardinality::Exactly(count), .. } => {
                 (count.min(MAX_ROUNDS), Some(count.min(MAX_ROUNDS)))
             }
-            Repeat::MultiInstance { .. } => (1, Some(self.reading.instances)),
+            Repeat::MultiInstance { cardinality, .. } => {
+                (u32::from(cardinality == Cardinality::Unstated), self.reading.instances)
+            }
         };
         let round = Kind::Leaf(Leaf { node: id, mark: 0, bare: true });
         let mut graph = Graph::line((0..most.unwrap_or(1)).flat_map(|_| [round.clone(), WIRE]));

@@ -2,8 +2,8 @@
 
 use crate::{csp, example, failing, open_paths};
 use faultline_core::analysis::{Outcome, Verdict};
-use faultline_core::api::Session;
 use faultline_core::api::service::Brief;
+use faultline_core::api::{Options, Session};
 use faultline_core::bpel::Notation;
 use faultline_core::bpmn::{self, Trigger};
 use faultline_core::engine::{Budget, widest};
@@ -25,11 +25,12 @@ fn open_beside(file: &Path) -> Session {
 
 /// How the runs end: by the fault or the exit that ends the process, or else by their last reply.
 fn outcomes(session: &Session) -> BTreeSet<String> {
+    let session = &session.under(session.options.bounded()).unwrap();
     let outcome = |label: &Label| {
         let (id, node) = session.model.nodes.iter_enumerated().nth(label.element.index())?;
         let ends = session.model.wiring.leaps.get(&id).is_some_and(|leap| leap.catcher.is_none());
         match (node.triggers(), label.sends.first()) {
-            ([Trigger::Error(name)], _) if ends => name.clone(),
+            ([Trigger::Error(name)], _) if ends => name.text().map(str::to_owned),
             ([Trigger::Terminate], _) => Some("exit".to_owned()),
             (_, sent) => Some(session.net.elements[*sent?].name.split_once(' ')?.1.replace("response", "reply")),
         }
@@ -63,7 +64,7 @@ fn every_process_is_drawn_and_decided_and_its_csp_has_its_traces() {
     let Some(folder) = corpus("bpel") else { return };
     let (files, mut compared) = (files_in(&folder, "bpel"), 0);
     for file in &files {
-        let session = open_beside(file);
+        let session = open_beside(file).under(Options::default().bounded()).unwrap();
         let checks = session.check(&Budget::default()).checks;
         assert!(checks.values().all(|it| it.verdict != Verdict::Unknown), "{file:?}");
         let drawing = session.drawable_xml(0).unwrap();

@@ -65,9 +65,11 @@ fn random_processes_are_sound_and_their_csp_has_their_traces() {
     let (seeds, mut compared) = (faultline_models::seeds(120), 0);
     for seed in seeds.clone() {
         let text = notation::process(&random::process(seed));
-        let session =
-            try_open(&[("random.bpel", &text)], Options { repeats: 1 + (seed % 4 == 0) as u32, ..Options::default() })
-                .unwrap();
+        let session = try_open(
+            &[("random.bpel", &text)],
+            Options { repeats: Some(1 + (seed % 4 == 0) as u32), ..Options::default().bounded() },
+        )
+        .unwrap();
         assert!(["", "no-dead-activities"].contains(&&*failing(&session)), "{seed}: {}\n{text}", failing(&session));
         compared += u64::from(agrees(&session, 600));
     }

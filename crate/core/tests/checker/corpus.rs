@@ -43,25 +43,25 @@ fn every_well_formed_real_file_gets_a_definite_answer_that_both_engines_share() 
 }
 
 /// Where we differ from fbpmn: the model, its networks, our three answers, and the rule in `docs/semantics.md`.
-const DIFFERENCES: [(&str, &str, &str, &str); 12] = [
+const DIFFERENCES: [(&str, &str, &str, &str); 11] = [
     ("e005", "bag", "nnn", "A pile has no bound"),
     ("e005", "pair causal inbox outbox global", "n??", "A pile has no bound"),
     ("e008", "", "nnn", "An end event counts in its own scope"),
     ("e010", "", "nnn", "An end event counts in its own scope"),
     ("e011", "", "nnn", "An end event counts in its own scope"),
-    ("e022", "", "nnn", "An inclusive join looks through boundary events"),
     ("e023", "", "nnn", "An end event counts in its own scope"),
     ("e024", "", "nnn", "An end event counts in its own scope"),
     ("e035", "", "yyy", "A subprocess's start event may wait for a message"),
-    ("e041", "", "yny", "Non-interrupting events fire a bounded number of times"),
+    ("e041", "", "yny", "A non-interrupting timer fires as its definition says"),
     ("e054", "inbox global", "yny", "A race is one step"),
-    ("e056", "", "yny", "Non-interrupting events fire a bounded number of times"),
+    ("e056", "", "yny", "A non-interrupting timer fires as its definition says"),
 ];
 
 #[test]
 fn each_collaboration_gets_fbpmns_answers_or_differs_by_a_documented_rule() {
     let Some(folder) = corpus("collaborations") else { return };
     let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/semantics.md")).unwrap();
+    let mut differing = Vec::new();
     for row in rows(&folder.join("expected.tsv")) {
         let options = Options { network: row[1].parse::<Network>().unwrap(), ..Options::default() };
         let got = verdicts(&open_file(&folder.join(&row[0]), options).unwrap(), &Budget::default());
@@ -75,13 +75,13 @@ fn each_collaboration_gets_fbpmns_answers_or_differs_by_a_documented_rule() {
         let applies = |(model, networks, ..): &&(&str, &str, &str, &str)| {
             row[0].starts_with(model) && (networks.is_empty() || networks.contains(&row[1]))
         };
-        match DIFFERENCES.iter().find(applies) {
-            Some((_, _, answers, rule)) => {
-                assert!(ours == *answers && ours != theirs && manual.contains(rule), "{row:?}: {ours}")
-            }
-            None => assert_eq!(ours, theirs, "{row:?}"),
-        }
+        let is_expected = match DIFFERENCES.iter().find(applies) {
+            Some((_, _, answers, rule)) => ours == *answers && ours != theirs && manual.contains(rule),
+            None => ours == theirs,
+        };
+        differing.extend((!is_expected).then(|| format!("{} {}: {ours}, not {theirs}", row[0], row[1])));
     }
+    assert_eq!(differing, [""; 0]);
 }
 
 #[test]

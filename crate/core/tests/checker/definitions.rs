@@ -56,7 +56,7 @@ fn an_activity_that_a_second_token_reaches_has_a_second_copy() {
                 .replace("> T", "> task:T")
                 .replace("T4 ", "T4(loop) "),
         };
-        let net = open(&notation).net;
+        let net = open_with(&notation, Options::default().bounded()).net;
         let (mut walker, mut random) = (Walker::new(&net, &net.initial), fastrand::Rng::with_seed(seed));
         let begins = || {
             net.transitions.iter().filter(|it| matches!(it.label.phase, Phase::Begin(_)) && !it.label.via.is_empty())
@@ -65,7 +65,7 @@ fn an_activity_that_a_second_token_reaches_has_a_second_copy() {
             for begin in begins().filter(|it| walker.state[it.takes[0].0] > 0 && !net.is_ready(it, &walker.state)) {
                 let copies: BTreeSet<_> =
                     begins().filter(|it| it.takes == begin.takes).map(|it| it.label.instance).collect();
-                assert_eq!(copies.len(), 2, "{} in seed {seed}:\n{notation}", net.elements[begin.label.element].id);
+                assert!(copies.len() >= 2, "{} in seed {seed}:\n{notation}", net.elements[begin.label.element].id);
                 crowded += 1;
             }
             if !walker.take_any(&mut random) || walker.run.len() > 80 {

@@ -72,8 +72,8 @@ fn an_interrupting_boundary_event_cancels_what_is_inside() {
 #[test]
 fn a_non_interrupting_event_fires_as_often_as_repeats_allows() {
     let model = "start:s > A  boundary:b(timer,on=A,ni) > B > end:e";
-    assert_eq!(runs(model), "A | A B | B A");
-    let twice = open_with(model, Options { repeats: 2, ..Options::default() });
+    assert_eq!(runs_up_to(&open_with(model, Options::default().bounded()), 9), "A | A B | B A");
+    let twice = open_with(model, Options { repeats: Some(2), ..Options::default() });
     assert_eq!(runs_up_to(&twice, 9), "A | A B | A B B | B A | B A B | B B A");
     assert_eq!(failing(&twice), "");
 }
@@ -145,7 +145,7 @@ fn loops_and_multi_instance_tasks_repeat() {
     assert_eq!(runs_up_to(&open("A(loop) > B"), 4), "A A A B | A A B | A B");
     assert_eq!(runs("A(loop=2) > B"), "A A B | A B");
     assert_eq!(runs("A(loop=2,before) > B"), "A A B | A B | B");
-    assert_eq!(runs("A(mi) > B"), "A A B | A B");
+    assert_eq!(runs_up_to(&open("A(mi) > B"), 4), "A A A B | A A B | A B");
     assert_eq!(runs("A(mi=3) > B"), "A A A B");
     assert_eq!(runs("A(mi=0) > B"), "B");
 }

@@ -1,15 +1,21 @@
 //! Reading, the meaning of each element, the engines and the five checks.
 
+mod blame;
+mod bounds;
 mod corpus;
+mod cutoffs;
 mod decoding;
 mod definitions;
 mod elements;
+mod errors;
 mod explanations;
 mod files;
+mod findings;
 mod limits;
 mod messages;
 mod naive;
 mod reports;
+mod settings;
 mod twins;
 
 use faultline_core::analysis::{Outcome, Verdict};
@@ -66,6 +72,7 @@ fn runs_up_to(session: &Session, longest: usize) -> String {
         if tasks.len() > longest || !seen.insert((state.raw.clone(), tasks.clone())) {
             continue;
         }
+        assert!(seen.len() < 200_000, "the model has endlessly many states");
         let steps = net.steps(&state, usize::MAX);
         if steps.is_empty() {
             ended.insert(tasks.join(" ") + if net.has_tokens(&state) { "!" } else { "" });

@@ -34,7 +34,7 @@ fn each_message_starts_an_instance_of_its_own() {
         assert_eq!(verdict_on(&session, r#"<true* . "A" . "A"> true"#), Verdict::Holds);
         assert_eq!(verdict_on(&session, r#"[true* . "A" . "A" . "A"] false"#), Verdict::Holds);
     }
-    let one = open_with(&model("start:q(message)"), Options { instances: 1, ..Options::default() });
+    let one = open_with(&model("start:q(message)"), Options { instances: Some(1), ..Options::default() });
     assert_eq!(verdict_on(&one, r#"[true* . "A" . "A"] false"#), Verdict::Holds);
     assert_eq!(runs("pool:P { send:S(mi=2) }  pool:Q { receive:R(instantiate) }  S ~> R"), "S R S R | S S R R");
 }
@@ -54,7 +54,7 @@ fn a_parallel_multiple_event_needs_all_of_its_triggers() {
 #[test]
 fn a_parallel_instantiating_gateway_needs_all_of_its_events() {
     let model = "pool:P { A > B }  pool:Q { race:r(instantiate,all) > catch:a(message) > and:j > C  r > catch:b(message) > j }  A ~> a  B ~> b";
-    assert_eq!(runs_up_to(&open_with(model, Options { instances: 1, ..Options::default() }), 9), "A B C");
+    assert_eq!(runs_up_to(&open_with(model, Options { instances: Some(1), ..Options::default() }), 9), "A B C");
 }
 
 // Each model needs one overtaking, which just the listed networks allow (Chevrou, Hurault and Quéinnec's hierarchy).

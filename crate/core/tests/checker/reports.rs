@@ -33,7 +33,7 @@ fn an_inclusive_join_does_not_wait_for_a_token_bound_for_a_filled_input() {
 
 #[test]
 fn a_non_interrupting_timer_leaves_the_task_and_its_other_timer_active() {
-    let all = runs("receive:R  boundary:n(timer,on=R,ni) > Remind  boundary:i(timer,on=R) > GiveUp");
+    let all = runs("receive:R  boundary:n(duration=P1D,on=R,ni) > Remind  boundary:i(timer,on=R) > GiveUp");
     assert_eq!(all, "GiveUp | GiveUp Remind | R | R Remind | Remind GiveUp | Remind R");
 }
 
@@ -58,7 +58,7 @@ fn a_boundary_stays_armed_while_a_handler_runs() {
 
 #[test]
 fn terminate_in_an_event_subprocess_ends_only_that() {
-    assert_eq!(runs("start:s > A > B  handler:H { start:h(timer,ni) > end:t(terminate) }"), "A B");
+    assert_eq!(runs("start:s > A > B  handler:H { start:h(duration=P1D,ni) > end:t(terminate) }"), "A B");
 }
 
 #[test]

@@ -34,7 +34,9 @@ fn model(seed: u64) -> (String, Session) {
         _ => with_faults(seed, &collaboration(seed, 3, 3, 4, Mix::default(), true), (seed / 8 % 2) as usize),
     };
     let options = Options { network: Network::ALL[(seed / 16 % 7) as usize], ..Options::default() };
-    let session = open_bytes(&[bpmn(&notation).as_bytes()], options).unwrap();
+    let mut session = open_bytes(&[bpmn(&notation).as_bytes()], options.bounded()).unwrap();
+    // The engines are compared on the whole net. `cutoffs.rs` has the twins of its reductions.
+    std::rc::Rc::make_mut(&mut session.net).replications.clear();
     (format!("seed {seed}, {options:?}:\n{notation}"), session)
 }
 

@@ -142,7 +142,9 @@ fn read_back(seeds: u64, options: Options, make: impl Fn(u64, usize) -> String) 
         let notation = make(seed, random.usize(2..=7));
         let session = open_with(bpmn(&notation), options);
         let names = session.net.elements.iter().filter(|it| it.kind == ElementKind::Task).map(|it| &it.name);
-        let [a, b] = [(); 2].map(|_| *random.choice(&names.clone().collect::<Vec<_>>()).unwrap());
+        let mut names = Vec::from_iter(names);
+        names.sort_by_key(|name| session.model.offsets[*name].byte);
+        let [a, b] = [(); 2].map(|_| *random.choice(&names).unwrap());
         let rules =
             [never_then(a, b), format!("[] ({a} -> <> {b})"), format!("[(not {a})* . {b}] false"), format!("[] !{a}")];
         for rule in rules.iter().map(|rule| Some(&**rule)).chain([None]) {
@@ -187,6 +189,6 @@ fn whatever_is_unfolded_of_unsound_models_scopes_and_pools_is_right() {
         &|seed, _| random::collaboration(seed, 2, 2, 1, Mix::FLAT, true),
     ];
     for make in kinds {
-        assert!(read_back(60, Options::default(), make).0 > 20);
+        assert!(read_back(60, Options::default().bounded(), make).0 > 20);
     }
 }

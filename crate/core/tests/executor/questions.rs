@@ -119,7 +119,8 @@ fn moves_are_colored_by_finishing_or_by_the_rule() {
 #[test]
 fn a_branch_has_the_color_of_all_steps_that_take_it() {
     let advice = advise(TRIP, "s Ask Asked", Some("[ true* . Car ] false"));
-    assert_eq!(Vec::from_iter(advice.branches.iter().map(|it| it.color)), [Neutral, Neutral, Red]);
+    // By name: Car, Flight and Hotel.
+    assert_eq!(Vec::from_iter(advice.branches.iter().map(|it| it.color)), [Red, Neutral, Neutral]);
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn refusal(text: &str) -> String {
 fn a_scenario_is_versioned_json_with_a_step_on_each_line() {
     let expected = r#"{
   "format": "faultline-scenario",
-  "version": 1,
+  "version": 2,
   "name": "Test",
   "steps": [
     {"element":"s","name":"s"},
@@ -134,7 +134,7 @@ fn a_damaged_file_is_refused_with_its_cause_and_place() {
         (text[..text.find("Pack").unwrap()].into(), "line 8, column 16: The scenario is damaged: it is cut off"),
         (text.replace("\"Test\"", "“Test”"), "line 4, column 11: The scenario is damaged: JSON needs straight quotes"),
         (text.replace("chose", "choose"), "unknown field `choose`"),
-        (text.replace("\"version\": 1", "\"version\": 2, \"steps\": 0"), "has version 2"),
+        (text.replace("\"version\": 2", "\"version\": 3, \"steps\": 0"), "has version 3"),
         (text.replace("\"ending\"", "\"loop\": 9, \"ending\""), "starts after its last step"),
         (r#"{"name": "a package"}"#.into(), "not a scenario"),
         ("[".repeat(100_000), "damaged"),

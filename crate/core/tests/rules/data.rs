@@ -163,7 +163,7 @@ fn tying_two_choices_rules_out_the_runs_where_they_disagree() {
          SendGoods ~> GetGoods  SendRefusal ~> GetRefusal",
     );
     assert_eq!(completes(&free).verdict, Verdict::Violated);
-    assert_eq!(free.data_overview().ties, [("x".to_owned(), "y".to_owned())]);
+    assert_eq!(free.data_overview().ties, [("y".to_owned(), "x".to_owned())]);
     let tied = open(&free.with_tie("x", "y").unwrap());
     assert_eq!(completes(&tied).verdict, Verdict::Holds);
     assert!(holds(&tied, "GetGoods can happen") && holds(&tied, "GetRefusal can happen"));

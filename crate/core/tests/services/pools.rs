@@ -118,7 +118,7 @@ fn random_pools_finish_with_their_synthesized_partners() {
         let flows = own
             .map(|task| [format!("{task} ~> P "), format!("P ~> {task} "), String::new()][random.usize(..3)].clone());
         let notation = format!("pool:P pool:S {{ {body} }} {}", String::from_iter(flows));
-        let session = drawn(&notation);
+        let session = drawn(&notation).under(Options::default().bounded()).unwrap();
         for product in [Product::SmallPartner, Product::MostPermissivePartner] {
             let xml = match inquire(&session, TERMINATING).write(&session, product, ProductFormat::Bpmn) {
                 Err(error)
@@ -130,7 +130,7 @@ fn random_pools_finish_with_their_synthesized_partners() {
                 }
                 written => written.unwrap(),
             };
-            let checks = open(&xml).check(&Budget::default()).checks;
+            let checks = open(&xml).under(session.options).unwrap().check(&Budget::default()).checks;
             assert!(holds(&checks["completes"]) && holds(&checks["messages-delivered"]), "{product:?} {notation}");
             filled_count += 1;
             with_variable += u32::from(xml.contains("partnerStep =="));
@@ -143,8 +143,8 @@ fn random_pools_finish_with_their_synthesized_partners() {
 fn the_stepper_tells_which_messages_are_safe() {
     // The shop may wait for either message, but only one of them is fine whichever way it went in secret.
     let session = drawn(
-        "pool:P  pool:S { start:s > xor:x > race:r > catch:Card(message) > end:e  r > catch:Cash(message) > e
-         x > race:q > Card }  P ~> Card  P ~> Cash",
+        "pool:P  pool:S { start:s > xor:x > race:any > catch:Card(message) > end:e  any > catch:Cash(message) > e
+         x > race:card > Card }  P ~> Card  P ~> Cash",
     );
     let (mut inquiry, executor) = (inquire(&session, Terms::default()), session.executor());
     let mut cursor = executor.start();

@@ -1,15 +1,19 @@
 //! Follows a missing token back to the step that kept it from coming.
 
 use super::history::History;
-use super::lack::{Lack, lacks};
-use crate::net::{ElementId, Net, PlaceId, Role, State, Step, TransitionId};
+use super::lack::{Lack, held, lacks};
+use crate::net::{ElementId, Net, PlaceId, State, Step, TransitionId};
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 use std::collections::VecDeque;
 
-/// The most telling kind comes first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cause {
+/// How many choices of other pools are tried as the one that disagrees, and how many ways out of each.
+const MOST_CHOICES_TRIED: usize = 8;
+const MOST_WAYS_TRIED: usize = 64;
+
+/// A reason why a token does not come. The most telling kind comes first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lead {
     /// This step of the run sent the token elsewhere.
     Diverted(usize),
     /// Nothing in the model can give this element a token.
@@ -18,6 +22,18 @@ pub enum Cause {
     UsedUp(usize),
     /// It would come from this element, which is waiting too.
     Waits(ElementId),
+}
+
+impl Lead {
+    /// Lower is nearer to the root of the trouble.
+    pub fn rank(self) -> u8 {
+        match self {
+            Self::Diverted(_) => 1,
+            Self::Unreachable(_) => 2,
+            Self::UsedUp(_) => 3,
+            Self::Waits(_) => 4,
+        }
+    }
 }
 
 pub type Givers = IndexVec<PlaceId, Vec<TransitionId>>;
@@ -30,46 +46,47 @@ pub fn givers(net: &Net) -> Givers {
     givers
 }
 
-/// The most telling cause upstream of an empty place, and among equals the nearest.
-pub fn cause(history: &History<'_>, givers: &Givers, waiter: ElementId, missing: PlaceId) -> Option<Cause> {
+/// The most telling lead upstream of an empty place, and among equals the nearest.
+pub fn lead(history: &History<'_>, givers: &Givers, waiter: ElementId, missing: PlaceId) -> Option<Lead> {
     let net = history.net;
-    let mut seen = FixedBitSet::with_capacity(net.places.len());
-    let mut open = VecDeque::from([missing]);
     let spent = history.spent.get(&missing).copied();
     if let Some(rival) = spent.filter(|&at| history.element(at) != waiter && net.places[missing].role.is_token()) {
-        return Some(Cause::Diverted(rival));
+        return Some(Lead::Diverted(rival));
     }
-    let mut found = Vec::from_iter(spent.map(Cause::UsedUp));
+    let (mut seen, mut open) = (FixedBitSet::with_capacity(net.places.len()), VecDeque::from([missing]));
+    let (mut found, mut waiting_upstream) = (Vec::from_iter(spent.map(Lead::UsedUp)), Vec::new());
     while let Some(place) = open.pop_front() {
         if seen.put(place.index()) {
             continue;
         }
         if givers[place].is_empty() && net.initial[place] == 0 {
-            found.push(Cause::Unreachable(super::source(net, place)));
+            found.push(Lead::Unreachable(super::source(net, place)));
         }
         for &id in &givers[place] {
             let transition = &net.transitions[id];
-            let lacks = lacks(net, &history.end, transition);
-            if !super::lack::held(net, &history.end, transition).is_empty() {
-                found.push(Cause::Waits(transition.label.element));
-            }
-            for lack in lacks {
-                let Lack::Missing(input) = lack else { continue };
-                match history.spent.get(&input).map(|&at| (at, &history.run[at])) {
-                    Some((at, step)) if !gives(net, step, place) && competes(net, step, id) => {
-                        return Some(Cause::Diverted(at));
-                    }
-                    _ => open.push_back(input),
+            let tokens = held(net, &history.end, transition);
+            if !tokens.is_empty() {
+                found.push(Lead::Waits(transition.label.element));
+                if transition.label.element == waiter {
+                    continue;
                 }
+                waiting_upstream.extend(tokens.iter().flat_map(|&token| history.givers(token)));
+            }
+            for lack in lacks(net, &history.end, transition) {
+                let Lack::Missing(input) = lack else { continue };
+                let rival = history.spent.get(&input).copied();
+                let rival =
+                    rival.filter(|&at| !gives(net, &history.run[at], place) && competes(net, &history.run[at], id));
+                found.extend(rival.map(Lead::Diverted));
+                open.push_back(input);
             }
         }
     }
-    found.into_iter().min_by_key(|cause| match cause {
-        Cause::Diverted(_) => 0,
-        Cause::Unreachable(_) => 1,
-        Cause::UsedUp(_) => 2,
-        Cause::Waits(_) => 3,
-    })
+    // A step whose token came this way after all, or is still on its way, has diverted nothing.
+    let innocent = history.past(history.all_givers(missing).iter().copied().chain(waiting_upstream));
+    found.retain(|lead| !matches!(lead, Lead::Diverted(at) if innocent.contains(*at)));
+    let is_circular = |lead: &Lead| *lead == Lead::Waits(waiter);
+    found.into_iter().min_by_key(|lead| (lead.rank(), is_circular(lead)))
 }
 
 fn gives(net: &Net, step: &Step, place: PlaceId) -> bool {
@@ -80,10 +97,10 @@ fn gives(net: &Net, step: &Step, place: PlaceId) -> bool {
     }
 }
 
-/// An earlier stage of the same activity is no alternative to a later one.
+/// An earlier stage of the same activity is no alternative to a later one, unless the activity is skipped.
 fn competes(net: &Net, step: &Step, other: TransitionId) -> bool {
     let (taken, other) = (net.label(step), &net.transitions[other].label);
-    taken.element != other.element || taken.phase == other.phase
+    taken.element != other.element || taken.phase == other.phase || taken.phase == crate::net::Phase::Skip
 }
 
 /// A choice in another pool that led to one of `tokens` and does not know of `choice`, such that the run goes well
@@ -92,16 +109,15 @@ pub fn disagreeing(
     history: &History<'_>,
     choice: usize,
     tokens: &[PlaceId],
-    is_fine: impl Fn(&State) -> bool,
+    is_fine: &dyn Fn(&State) -> bool,
 ) -> Option<usize> {
-    const MOST_TRIED: usize = 8;
     let net = history.net;
     let pool = |at| net.elements[history.element(at)].pool;
     let past = history.past(tokens.iter().filter_map(|&place| history.givers(place).next_back()));
     let own_past = history.past([choice]);
     let others = past.ones().rev().filter(|&at| history.is_choice(at) && pool(at) != pool(choice));
     let mut others =
-        others.filter(|&at| !own_past.contains(at) && !history.past([at]).contains(choice)).take(MOST_TRIED);
+        others.filter(|&at| !own_past.contains(at) && !history.past([at]).contains(choice)).take(MOST_CHOICES_TRIED);
     others.find(|&other| {
         let before = history.past([choice, other]);
         let before = before.ones().filter(|&at| at != choice && at != other);
@@ -110,31 +126,10 @@ pub fn disagreeing(
             let Some(state) = net.run(&net.initial, &before).and_then(|it| net.fire(&it, &history.run[kept])) else {
                 return false;
             };
-            let mut instead =
-                net.steps(&state, 64).into_iter().filter(|step| net.label(step).element == history.element(changed));
+            let ways = net.steps(&state, MOST_WAYS_TRIED).into_iter();
+            let mut instead = ways.filter(|step| net.label(step).element == history.element(changed));
             instead.any(|step| net.fire(&state, &step).is_some_and(|next| is_fine(&next)))
         };
         history.is_choice(choice) && mends(choice, other) && mends(other, choice)
     })
-}
-
-/// What a step did instead, as in `"Large amount?" takes the flow "No" to "Pack"`.
-pub fn diversion(history: &History<'_>, at: usize) -> String {
-    let net = history.net;
-    let (name, flows) = (super::phrase(net, history.element(at)), net.filled(&history.run[at]));
-    let path = |&flow: &ElementId| {
-        let flow = &net.elements[flow];
-        match flow.ends {
-            Some((_, target)) if flow.name.is_empty() => format!("the path to {}", super::phrase(net, target)),
-            _ => format!("the path \"{}\"", flow.name),
-        }
-    };
-    let takes_message =
-        net.transitions[history.run[at].transition].takes.iter().any(|it| net.places[it.0].role == Role::Message);
-    match (history.is_choice(at), takes_message) {
-        (true, _) => format!("{name} takes {}", crate::text::listed(flows.iter().map(path), "and")),
-        (false, true) => format!("{name} gets its message first"),
-        (false, false) if net.elements[history.element(at)].kind.is_activity() => format!("{name} completes first"),
-        (false, false) => format!("{name} happens first"),
-    }
 }

@@ -1,10 +1,11 @@
 //! What keeps a transition from firing.
 
-use super::{phrase, source};
+use super::phrase;
+use crate::analysis::wording::Words;
 use crate::net::{ElementId, Guard, Input, Net, Place, PlaceId, Role, State, Transition};
-use crate::text::{capitalized, listed};
+use crate::text::capitalized;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lack {
     /// A token or message that is not there.
     Missing(PlaceId),
@@ -14,12 +15,28 @@ pub enum Lack {
     Queued(PlaceId),
     /// The variables make no condition true.
     Condition,
+    /// The element has a token on this place, and needs so many in all.
+    TooFew(PlaceId, u32),
+}
+
+impl Lack {
+    pub fn place(self) -> Option<PlaceId> {
+        match self {
+            Self::Missing(place) | Self::Busy(place) | Self::Queued(place) | Self::TooFew(place, _) => Some(place),
+            Self::Condition => None,
+        }
+    }
 }
 
 pub fn lacks(net: &Net, state: &State, transition: &Transition) -> Vec<Lack> {
     let mut lacks = Vec::new();
     blame(net, state, &transition.enabling(), true, &mut lacks);
-    lacks
+    let lacks_flow = |lack: &Lack| matches!(lack, Lack::Missing(place) if net.places[*place].role == Role::Flow);
+    let threshold = net.elements[transition.label.element].threshold.filter(|_| lacks.iter().any(lacks_flow));
+    match threshold.and_then(|needed| Some((needed, *held(net, state, transition).first()?))) {
+        Some((needed, token)) => vec![Lack::TooFew(token, needed)],
+        None => lacks,
+    }
 }
 
 /// Adds the reasons why `guard` does not have the value `wanted`.
@@ -56,37 +73,6 @@ pub fn held(net: &Net, state: &State, transition: &Transition) -> Vec<PlaceId> {
     places
 }
 
-/// `waits for ...`, for the lacks of one or more alternatives of one element.
-pub fn waits_for(net: &Net, lacks: &[Lack]) -> String {
-    let of = |kind: fn(Lack) -> Option<PlaceId>, roles: &[Role]| -> Vec<PlaceId> {
-        lacks.iter().filter_map(|&lack| kind(lack)).filter(|&place| roles.contains(&net.places[place].role)).collect()
-    };
-    let missing = |lack| if let Lack::Missing(place) = lack { Some(place) } else { None };
-    let busy = |lack| if let Lack::Busy(place) = lack { Some(place) } else { None };
-    let queued = |lack| if let Lack::Queued(place) = lack { Some(place) } else { None };
-    let names = |places: &[PlaceId], name: &dyn Fn(PlaceId) -> ElementId, word| {
-        let mut names: Vec<&str> = places.iter().map(|&place| phrase(net, name(place))).collect();
-        names.dedup();
-        listed(names, word)
-    };
-    let own = |place: PlaceId| net.places[place].element;
-    let parts = [
-        ("a token from", names(&of(missing, &[Role::Flow]), &|place| source(net, place), "and"), ""),
-        ("", names(&of(missing, &[Role::Message]), &own, "or"), ""),
-        ("the messages ahead of", names(&of(queued, &[Role::Message]), &own, "and"), "to be taken"),
-        ("", names(&of(busy, &[Role::Message]), &own, "and"), "to be taken"),
-        ("the token on", names(&of(busy, &[Role::Flow, Role::Inside]), &own, "and"), "to move on"),
-    ];
-    let parts = parts.into_iter().filter(|(_, names, _)| !names.is_empty());
-    let parts: Vec<String> =
-        parts.map(|(before, names, after)| format!("{before} {names} {after}").trim().to_owned()).collect();
-    match (parts.is_empty(), lacks.contains(&Lack::Condition)) {
-        (false, _) => format!("waits for {}", parts.join(", and for ")),
-        (true, true) => "has no outgoing flow whose condition is true".to_owned(),
-        (true, false) => "waits for its trigger".to_owned(),
-    }
-}
-
 /// What the element lacks in this state, as a sentence. `None` if it can fire, or has no step of its own.
 pub fn waiting(net: &Net, state: &State, element: ElementId) -> Option<String> {
     if net.is_petri() {
@@ -102,5 +88,5 @@ pub fn waiting(net: &Net, state: &State, element: ElementId) -> Option<String> {
     alternatives.retain(|(idle, _)| *idle == is_idle);
     alternatives.truncate(if is_idle { 1 } else { usize::MAX });
     let lacks: Vec<Lack> = alternatives.into_iter().flat_map(|(_, lacks)| lacks).collect();
-    Some(capitalized(&format!("{} {}.", phrase(net, element), waits_for(net, &lacks))))
+    Some(capitalized(&format!("{} {}.", phrase(net, element), Words(net).waits_for(&lacks))))
 }

@@ -2,7 +2,7 @@
 
 use super::history::History;
 use super::phrase;
-use crate::analysis::outcome::Finding;
+use crate::analysis::outcome::Explanation;
 use crate::net::{ElementId, Net, PlaceId, Role, State, Step, Transition, Undo};
 use crate::text::{capitalized, listed};
 use fixedbitset::FixedBitSet;
@@ -52,7 +52,7 @@ pub fn waiting(net: &Net, state: &State, element: ElementId) -> Option<String> {
     (!givers.is_empty()).then(|| format!("{own} waits for a token from {givers}."))
 }
 
-pub fn deadlock(net: &Net, run: &[Step], is_fine: impl Fn(&State) -> bool) -> Finding {
+pub fn deadlock(net: &Net, run: &[Step], is_fine: impl Fn(&State) -> bool) -> Explanation {
     let end = History::new(net, run).end;
     let has_begun = |transition: &&Transition| transition.takes.iter().any(|&(place, _)| end[place] > 0);
     let is_served = |transition: &Transition| {
@@ -84,7 +84,7 @@ pub fn deadlock(net: &Net, run: &[Step], is_fine: impl Fn(&State) -> bool) -> Fi
         message += &better.map_or(".".to_owned(), |better| format!(" and not {}.", phrase(net, better)));
         elements.push(fatal);
     }
-    Finding { message, elements }
+    Explanation { message, elements }
 }
 
 /// The step after which no final marking can be reached, and a rival for its tokens after which one can.
@@ -102,18 +102,18 @@ fn turning_point(net: &Net, run: &[Step], is_fine: impl Fn(&State) -> bool) -> O
     Some((fatal.label.element, better))
 }
 
-pub fn undelivered(net: &Net, run: &[Step]) -> Finding {
+pub fn undelivered(net: &Net, run: &[Step]) -> Explanation {
     let end = History::new(net, run).end;
     let left = net.places_where(|role| role == Role::Message).into_iter().filter(|&place| end[place] > 0);
     let elements: Vec<ElementId> = left.map(|place| net.places[place].element).collect();
     let names = listed(elements.iter().map(|&element| phrase(net, element)), "or");
-    Finding { message: format!("Every service has finished, and none has received {names}."), elements }
+    Explanation { message: format!("Every service has finished, and none has received {names}."), elements }
 }
 
 /// `run` ends as soon as one of the places has a second token.
-pub fn doubling(net: &Net, run: &[Step], among: &[PlaceId]) -> Finding {
+pub fn doubling(net: &Net, run: &[Step], among: &[PlaceId]) -> Explanation {
     let history = History::new(net, run);
-    let Some(&place) = among.iter().find(|&&place| history.end[place] > 1) else { return Finding::default() };
+    let Some(&place) = among.iter().find(|&&place| history.end[place] > 1) else { return Explanation::default() };
     let (own, givers) = (capitalized(name(net, place)), Vec::from_iter(history.givers(place)));
     let mut elements = vec![net.places[place].element];
     elements.extend(givers.iter().map(|&at| history.element(at)));
@@ -136,11 +136,11 @@ pub fn doubling(net: &Net, run: &[Step], among: &[PlaceId]) -> Finding {
             }
         }
     };
-    Finding { message, elements }
+    Explanation { message, elements }
 }
 
 /// `fired` has every transition that can fire.
-pub fn dead(net: &Net, fired: &FixedBitSet) -> Option<Finding> {
+pub fn dead(net: &Net, fired: &FixedBitSet) -> Option<Explanation> {
     let dead = net.transitions.iter_enumerated().filter(|&(id, _)| !fired.contains(id.index()) && Some(id) != net.stop);
     let dead: Vec<&Transition> = dead.map(|(_, transition)| transition).collect();
     let mut is_marked: FixedBitSet = (0..net.places.len()).filter(|&place| net.initial[place] > 0).collect();
@@ -160,5 +160,5 @@ pub fn dead(net: &Net, fired: &FixedBitSet) -> Option<Finding> {
     let elements: Vec<ElementId> = dead.iter().map(|transition| transition.label.element).collect();
     let names = capitalized(&listed(elements.iter().map(|&element| phrase(net, element)), "and"));
     let subject = if dead.len() == 1 { "it" } else { phrase(net, root.label.element) };
-    Some(Finding { message: format!("{names} can never fire: {subject} {reason}."), elements })
+    Some(Explanation { message: format!("{names} can never fire: {subject} {reason}."), elements })
 }

@@ -26,6 +26,8 @@ const MAX_EXPLAINED: usize = 25;
 
 /// The colors of one session under one rule.
 pub struct Colored {
+    /// The text of `property`.
+    rule: Option<String>,
     property: Option<Property>,
     coloring: Coloring,
     variables: Vec<Variable>,
@@ -77,16 +79,17 @@ pub enum LtsFormat {
 impl Session {
     /// Without a rule, the colors tell whether the run finishes.
     pub fn colors(&self, rule: Option<&str>, budget: &Budget) -> Result<Colored> {
-        self.colored(rule.map(|text| self.property(text)).transpose()?, budget)
+        let colored = self.colored(rule.map(|text| self.property(text)).transpose()?, budget)?;
+        Ok(Colored { rule: rule.map(str::to_owned), ..colored })
     }
 
-    pub fn colored(&self, property: Option<Property>, budget: &Budget) -> Result<Colored> {
+    pub(super) fn colored(&self, property: Option<Property>, budget: &Budget) -> Result<Colored> {
         let mut coloring = Coloring::new(&self.net, property.as_ref(), self.options.unfair, budget)?;
         if let Some(unknown) = self.unsupported() {
             coloring.shades.iter_mut().for_each(|shade| *shade = Shade::default());
             (coloring.limit, coloring.faulty, coloring.matches) = (Some(unknown.message), Vec::new(), false);
         }
-        Ok(Colored { property, coloring, variables: self.data.variables.clone() })
+        Ok(Colored { rule: None, property, coloring, variables: self.data.variables.clone() })
     }
 }
 
@@ -163,6 +166,9 @@ impl Colored {
     pub fn unfolded(&self, session: &Session, budget: &Budget) -> Result<Unfolded> {
         if session.kind == Kind::Net {
             return super::petri::unfolded(session, self.property.as_ref(), budget);
+        }
+        if session.bound().is_some() {
+            return session.bounded(|bounded| bounded.colors(self.rule.as_deref(), budget)?.unfolded(bounded, budget));
         }
         let Session { model, net, options, .. } = session;
         unfold(&Original {

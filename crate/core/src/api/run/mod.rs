@@ -93,13 +93,17 @@ impl Session {
     }
 
     pub fn finding(&self, outcome: &Outcome) -> Finding {
-        let steps = self.step_views(&outcome.steps, 0).ok().filter(|steps| !steps.is_empty());
         Finding {
             verdict: outcome.verdict,
             message: outcome.message.clone(),
             elements: outcome.elements.clone(),
-            run: steps.map(|steps| Trace { steps, loop_start: outcome.loop_start }),
+            run: self.trace(&outcome.steps, outcome.loop_start),
         }
+    }
+
+    fn trace(&self, run: &[Step], loop_start: Option<usize>) -> Option<Trace> {
+        let steps = (!run.is_empty()).then(|| self.step_views(run, 0).ok())??;
+        Some(Trace { steps, loop_start })
     }
 
     /// As many of these [`StepView::recorded`] as can be read and taken, from the start.

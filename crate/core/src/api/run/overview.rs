@@ -1,7 +1,8 @@
 //! What the Problems panel shows of the whole model.
 
-use super::{Finding, Session};
-use crate::api::StateCount;
+use super::{Finding, Session, Trace};
+use crate::analysis::{Check, Outcome};
+use crate::api::{CheckReport, Diagnostic, StateCount, title_of_check};
 use crate::bpmn::{Model, Problem};
 use crate::compile::compile;
 use crate::engine::{Budget, count};
@@ -14,7 +15,18 @@ use std::rc::Rc;
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct NamedFinding {
     pub name: String,
+    pub title: String,
     pub finding: Finding,
+}
+
+/// What the Problems panel lists.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct Overview {
+    pub checks: Vec<NamedFinding>,
+    pub findings: Vec<Diagnostic>,
+    /// For each finding, its run and then those of its consequences.
+    pub runs: Vec<Vec<Option<Trace>>>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -26,10 +38,19 @@ pub struct Exploration {
 }
 
 impl Session {
-    /// The five checks, with their runs ready for the stepper.
-    pub fn findings(&self, budget: &Budget) -> Vec<NamedFinding> {
-        let checks = self.check(budget).checks.into_iter();
-        checks.map(|(name, outcome)| NamedFinding { name, finding: self.finding(&outcome) }).collect()
+    /// The five checks and the findings, with their runs ready for the stepper.
+    pub fn overview(&self, budget: &Budget) -> Overview {
+        let CheckReport { checks, findings, .. } = self.check(budget);
+        let named = |(check, (name, outcome)): (Check, (String, Outcome))| {
+            let title = title_of_check(check, outcome.verdict, self.kind).to_owned();
+            NamedFinding { name, title, finding: self.finding(&outcome) }
+        };
+        let runs = |finding: &Diagnostic| finding.and_consequences().map(|it| self.trace(&it.steps, None)).collect();
+        Overview {
+            checks: Check::ALL.into_iter().zip(checks).map(named).collect(),
+            runs: findings.iter().map(runs).collect(),
+            findings,
+        }
     }
 
     pub fn explore(&self, budget: &Budget) -> Exploration {
@@ -42,7 +63,7 @@ impl Session {
 
     fn blame(&self, states: f64, budget: &Budget) -> Option<Problem> {
         let states_of = |model: &Model| {
-            let net = Rc::new(compile(model, &self.data, &self.options).ok()?.net);
+            let net = Rc::new(compile(model, &self.data, &self.options.bounded()).ok()?.net);
             count(&net, false, budget).ok()?.states.to_string().parse().ok()
         };
         let (gateway, left) = multiplier(&self.model, states, states_of)?;
@@ -54,6 +75,6 @@ impl Session {
             capitalized(&self.model.phrase(gateway)),
             node.outgoing.len(),
         );
-        Some(Problem { element: node.id.clone(), message })
+        Some(Problem::new(node.id.clone(), message))
     }
 }

@@ -94,7 +94,11 @@ impl Session {
         read: impl FnOnce(&Session, Outcome) -> T,
     ) -> Result<(T, Vec<ElementId>)> {
         let options = Options { unfair: self.options.unfair, ..scenario.options };
-        let other = (options != self.options).then(|| self.under(options)).transpose()?;
+        // Small bounds that change nothing of this run are not forced on whoever replays it.
+        let needs_others = options != self.options
+            && (options != self.options.bounded()
+                || self.executor().replay(scenario, budget).verdict != Verdict::Holds);
+        let other = needs_others.then(|| self.under(options)).transpose()?;
         let session = other.as_ref().unwrap_or(self);
         let executor = session.executor();
         let outcome = executor.replay(scenario, budget);

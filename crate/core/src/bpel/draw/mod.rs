@@ -87,9 +87,9 @@ fn activity(kind: ActivityKind) -> NodeKind {
 
 fn trigger(cause: &Cause) -> Trigger {
     match cause {
-        Cause::Fault(name) => Trigger::Error(name.clone()),
+        Cause::Fault(name) => Trigger::Error(name.clone().map_or(Code::Any, Code::Literal)),
         Cause::Exit => Trigger::Terminate,
-        Cause::Enough => Trigger::Escalation(None),
+        Cause::Enough => Trigger::Escalation(Code::Any),
     }
 }
 
@@ -187,8 +187,7 @@ impl Drawer<'_> {
     fn act(&mut self, act: &Act, position: EventPosition) -> NodeId {
         let is_start = position == EventPosition::Start;
         let catch = |trigger| {
-            let event =
-                Event { position, triggers: vec![trigger], parallel: false, interrupting: !is_start, handler: None };
+            let event = Event { interrupting: !is_start, ..Event::new(position, vec![trigger]) };
             (if is_start { "startEvent" } else { "intermediateCatchEvent" }, NodeKind::Event(event))
         };
         let (name, kind) = match act.deed {
@@ -236,8 +235,10 @@ impl Drawer<'_> {
     fn block(&mut self, block: &Block, from: Option<End>) -> Option<End> {
         let repeat = match block.instances {
             Instances::Single => Repeat::Once,
-            Instances::Exactly(count) => Repeat::MultiInstance { sequential: false, cardinality: Some(count) },
-            Instances::Some => Repeat::MultiInstance { sequential: false, cardinality: None },
+            Instances::Exactly(count) => {
+                Repeat::MultiInstance { sequential: false, cardinality: Cardinality::Exactly(count) }
+            }
+            Instances::Some => Repeat::MultiInstance { sequential: false, cardinality: Cardinality::Unstated },
         };
         let kind = Activity { kind: ActivityKind::Subprocess, repeat, ..Activity::default() };
         let node = self.subprocess(block, NodeKind::Activity(kind), None);

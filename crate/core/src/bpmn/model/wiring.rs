@@ -1,6 +1,7 @@
 //! What a model read from BPEL needs beyond its drawing: a few hidden numbers, and the tests and changes on them.
 
-use super::{FlowId, Model, NodeId, Problem, ProcessId};
+use super::{FlowId, Model, NodeId, ProcessId};
+use crate::bpmn::Problem;
 use crate::net::Op;
 use index_vec::define_index_type;
 use rustc_hash::FxHashMap;

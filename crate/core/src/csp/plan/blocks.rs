@@ -60,7 +60,7 @@ impl<'a> Writer<'a> {
                 return self.titled(&block.tag, term);
             }
             Instances::Exactly(count) => count.min(MAX_COUNT)..=count.min(MAX_COUNT),
-            Instances::Some => 1..=self.options.instances,
+            Instances::Some => 1..=self.options.instance_bound(),
         };
         let calls = self.instances(block, *counts.end(), |_, _, next| next.after(""));
         let side_by_side = |count: u32| Term::joined(Operator::Interleave, calls[..count as usize].to_vec());
@@ -103,7 +103,7 @@ impl<'a> Writer<'a> {
     }
 
     fn watched(&mut self, block: &'a Block) -> Term {
-        let Options { repeats, instances, .. } = *self.options;
+        let (repeats, instances) = (self.options.repeat_bound(), self.options.instance_bound());
         let (mut parts, mut resets) = (Vec::new(), Vec::new());
         for Watcher { event, needs, until, block } in &block.watchers {
             let count = self.variables.declare(&mut self.script, &format!("{} count", event.tag.name));

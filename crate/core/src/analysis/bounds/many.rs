@@ -3,9 +3,9 @@
 //! Taking one from many leaves two or many, so this net has every run of the real one, and more. What never
 //! happens in it never happens. That a run can always finish needs more care; see [`can_always_finish`].
 
-use super::checks::{Check, dead_activities};
-use super::outcome::{Outcome, Verdict};
-use super::{cannot_reach, endings, explain};
+use crate::analysis::checks::examination::{Examination, dead_activities};
+use crate::analysis::checks::{Answer, Check, escapes};
+use crate::analysis::{cannot_reach, endings, explain};
 use crate::engine::explicit::{Edge, Graph, Order, Scope};
 use crate::engine::{Budget, Caps, Limit, Set, Space, Within};
 use crate::net::{Cells, Effect, Guard, Input, Machine, Net, Op, PlaceId, Step, Transition, TransitionId};
@@ -34,12 +34,11 @@ struct Coarse {
 }
 
 /// Fills in the checks that the coarse net settles.
-pub fn decide(net: &Rc<Net>, checks: &[Check], found: &mut [Option<Outcome>; 5], budget: &Budget) -> Within<()> {
-    let Some(mut coarse) = Coarse::explore(net, budget) else { return Ok(()) };
-    for &check in checks {
-        if found[check as usize].is_none() {
-            found[check as usize] = coarse.judge(net, check)?;
-        }
+pub fn decide(examination: &mut Examination, budget: &Budget) -> Within<()> {
+    let Some(mut coarse) = Coarse::explore(&examination.net, budget) else { return Ok(()) };
+    for check in examination.open() {
+        let answer = coarse.judge(examination, check)?;
+        examination.settle(check, answer);
     }
     Ok(())
 }
@@ -60,8 +59,8 @@ impl Coarse {
         None
     }
 
-    fn judge(&mut self, net: &Net, check: Check) -> Within<Option<Outcome>> {
-        let graph = &mut self.graph;
+    fn judge(&mut self, examination: &mut Examination, check: Check) -> Within<Option<Answer>> {
+        let (net, graph) = (&*examination.net.clone(), &mut self.graph);
         let is_queued = |effect: &Effect| matches!(effect.op, Op::Feed(Input::Send(it)) if self.piles.contains(&it));
         let lost_order = net.transitions.iter().flat_map(|transition| &transition.effects).any(is_queued);
         match check {
@@ -71,14 +70,17 @@ impl Coarse {
                 let fired = graph.steps_between(graph.all(), graph.all())?.fired;
                 let mut real = FixedBitSet::with_capacity(net.transitions.len());
                 real.extend(fired.ones().map(|id| self.origin[id].index()));
-                Ok(dead_activities(net, &real)
-                    .map(|finding| Outcome::shown(Verdict::Violated, net, finding, Vec::new())))
+                let dead = dead_activities(net, &real);
+                examination.live = (!dead.is_empty()).then_some(real);
+                Ok((!dead.is_empty()).then_some(Answer::Violated(dead)))
             }
             Check::Completes => {
                 let (finished, _) = endings(graph)?;
                 let doomed = cannot_reach(graph, finished)?;
-                let Some(run) = graph.run_to(doomed)? else {
-                    return Ok(self.can_always_finish(finished).then(|| check.holds(net)));
+                let idle = escapes::idle(graph, doomed)?;
+                let is_idle = !graph.is_empty(idle);
+                let Some(run) = graph.run_to(if is_idle { idle } else { doomed })? else {
+                    return Ok(self.can_always_finish(finished).then_some(Answer::Holds));
                 };
                 let run: Vec<Step> =
                     run.into_iter().map(|it| Step { transition: self.origin[it.transition], ..it }).collect();
@@ -86,12 +88,15 @@ impl Coarse {
                     self.piles.iter().for_each(|&pile| end[pile] = end[pile].min(MANY));
                     end
                 });
-                Ok(end.filter(|end| self.graph.contains(doomed, end)).map(|_| {
-                    let (finding, run) = explain::livelock(net, run);
-                    Outcome::shown(Verdict::Violated, net, finding, run)
-                }))
+                let evidence = end.filter(|end| self.graph.contains(doomed, end)).and_then(|_| match is_idle {
+                    true => explain::deadlock(net, run, &|_| false).map(|(_, evidence)| evidence),
+                    false => explain::livelock(net, run),
+                });
+                Ok(evidence.map(|evidence| Answer::Violated(vec![evidence])))
             }
-            _ => check.offending(graph).map(|offending| graph.is_empty(offending).then(|| check.holds(net))),
+            _ => {
+                examination.offending(check, graph).map(|offending| graph.is_empty(offending).then_some(Answer::Holds))
+            }
         }
     }
 
@@ -155,6 +160,10 @@ fn coarsened(net: &Net, piles: &[PlaceId]) -> Option<(Net, IndexVec<TransitionId
     let mut coarse = Net { transitions: IndexVec::new(), ..net.clone() };
     let mut origin = IndexVec::new();
     for (id, transition) in net.transitions.iter_enumerated() {
+        let mut guards = transition.effects.iter().map(|effect| &effect.when).chain([&transition.guard]);
+        if guards.any(|guard| counts_past_many(guard, piles)) {
+            return None;
+        }
         let mut effects = Vec::new();
         for effect in &transition.effects {
             match effect.op {
@@ -165,6 +174,7 @@ fn coarsened(net: &Net, piles: &[PlaceId]) -> Option<(Net, IndexVec<TransitionId
                 _ if !piles.contains(&effect.place) => effects.push(effect.clone()),
                 Op::Add(count) => effects.extend((0..count).map(|_| Effect { op: Op::Raise(MANY), ..effect.clone() })),
                 Op::Set(0) => effects.push(effect.clone()),
+                Op::Drop if effect.when.is_true() => effects.push(effect.clone()),
                 _ => return None,
             }
         }
@@ -177,6 +187,13 @@ fn coarsened(net: &Net, piles: &[PlaceId]) -> Option<(Net, IndexVec<TransitionId
             for mut still_many in variants.clone() {
                 still_many.takes.retain(|&(place, _)| place != pile);
                 still_many.guard = still_many.guard.and(Guard::at_least(pile, MANY));
+                variants.push(still_many);
+            }
+        }
+        for dropping in transition.effects.iter().filter(|it| it.op == Op::Drop && piles.contains(&it.place)) {
+            for mut still_many in variants.clone() {
+                still_many.effects.retain(|effect| effect != dropping);
+                still_many.guard = still_many.guard.and(Guard::at_least(dropping.place, MANY));
                 variants.push(still_many);
             }
         }

@@ -1,0 +1,92 @@
+/** One finding, with what follows from it. */
+
+import type { ComponentChildren, JSX } from 'preact';
+import { reveal } from '../diagram/diagram';
+import { showRun } from '../run/actions';
+import { complain } from '../store/alerts';
+import { model } from '../store/model';
+import { Icon } from '../ui/Icon';
+import { Sentence } from '../ui/Sentence';
+import { focused, type Item } from './findings';
+
+/** For a fault that needs two choices to disagree, which they may never do. */
+function TieButton({ choices: [first, second] }: { choices: readonly [string, string] }): JSX.Element | null {
+  if ([first, second].some((id) => model.value?.elements.get(id)?.kind !== 'exclusive-gateway')) return null;
+  const tie = (): void => void import('../data/tie').then(({ tieChoices }) => tieChoices(first, second), complain);
+  return (
+    <button type="button" title="Make both choices follow one variable" onClick={tie}>
+      <Icon name="link" /> They always agree
+    </button>
+  );
+}
+
+function Consequence({ item: { title, check, kind, finding } }: { item: Item }): JSX.Element {
+  return (
+    <li data-kind={kind} data-check={check} data-verdict={check && finding.verdict}>
+      <strong>{title}.</strong> <Sentence text={finding.message} />{' '}
+      {finding.run ? (
+        <button type="button" class="small quiet" onClick={() => showRun(finding, title)}>
+          Show this run
+        </button>
+      ) : (
+        <button type="button" class="small quiet" onClick={() => reveal(finding.elements, true)}>
+          Show these
+        </button>
+      )}
+    </li>
+  );
+}
+
+export function Card(props: { item: Item; index: number; children: ComponentChildren }): JSX.Element {
+  const { item, index, children } = props;
+  const { title, level, finding, consequences = [] } = item;
+  const [focus, blur] = [(): void => void (focused.value = item), (): void => void (focused.value = undefined)];
+  return (
+    <li
+      id={`problem-${index}`}
+      class={`card stack problem ${level === 'violated' ? 'bad' : 'warn'}`}
+      tabIndex={-1}
+      data-kind={item.kind}
+      data-severity={level === 'violated' ? 'error' : level}
+      data-check={item.check}
+      data-verdict={item.check && finding.verdict}
+      onPointerEnter={focus}
+      onPointerLeave={blur}
+      onFocusIn={focus}
+      onFocusOut={blur}
+    >
+      <div class="row">
+        <span class="problem-number">{index + 1}</span>
+        <h3 class="grow">{title}</h3>
+        {level === 'warning' && <span class="badge">Warning</span>}
+      </div>
+      <p>
+        <Sentence text={finding.message} /> {item.place && <span class="muted">({item.place})</span>}
+      </p>
+      <div class="row wrap">
+        {finding.run && (
+          <button type="button" class={level === 'violated' ? 'primary' : ''} onClick={() => showRun(finding, title)}>
+            <Icon name="play" /> Show me how
+          </button>
+        )}
+        {finding.elements.length > 0 && (
+          <button type="button" class={finding.run ? 'quiet' : ''} onClick={() => reveal(finding.elements, true)}>
+            Show where
+          </button>
+        )}
+        {item.disagreeing && <TieButton choices={item.disagreeing} />}
+      </div>
+      {children}
+      {consequences.length > 0 && (
+        <div class="consequences">
+          <h4>What follows from it</h4>
+          <ul class="list">
+            {consequences.map((consequence) => (
+              <Consequence item={consequence} />
+            ))}
+          </ul>
+        </div>
+      )}
+    </li>
+  );
+}
