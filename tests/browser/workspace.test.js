@@ -1,7 +1,7 @@
 // A reload, a link and a self-contained file each bring back what decides the verdicts, and the view.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { labelled } from './editor.js';
+import { labelled, saved } from './editor.js';
 import { corpus, downloaded, element, needsCorpus, open, pageTest, pick, tab } from './harness.js';
 import { example, file, flows, process } from './models.js';
 import { button, isAt, move, pressOn, verdictIs } from './stepper.js';
@@ -141,3 +141,21 @@ pageTest(
     assert.doesNotMatch(page.url(), /#/);
   },
 );
+
+pageTest('a saved diagram keeps the settings that decide its verdicts, until they are taken back', async (page) => {
+  await open(page, process('retry', ['start A xor1 B end', 'xor1 A']));
+  await tab(page, 'Rules');
+  await button(page, 'Type it').click();
+  await page.locator('.composer textarea').fill('<> B');
+  await verdictIs(page, 'property', 'holds');
+  await button(page, 'Save rule').click();
+  for (const [isUnfair, verdict] of [[true, 'violated'], [false, 'holds']]) {
+    await page.getByLabel('unfair').setChecked(isUnfair);
+    await verdictIs(page, 'rule: <> B', verdict);
+    const text = await saved(page);
+    assert.equal(text.includes('version="2"'), isUnfair);
+    await open(page, { name: `${verdict}.bpmn`, text });
+    await tab(page, 'Rules');
+    await verdictIs(page, 'rule: <> B', verdict);
+  }
+});

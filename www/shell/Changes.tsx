@@ -2,7 +2,8 @@
 
 import type { JSX } from 'preact';
 import { isUnsaved } from '../store/drafts';
-import { downloadDiagram, history, redo, undo } from '../store/edits';
+import { downloadDiagram, history, mayNeedOptions, redo, undo } from '../store/edits';
+import { model } from '../store/model';
 import { Icon, IconButton } from '../ui/Icon';
 import { type Shortcut, useShortcuts } from '../ui/keys';
 
@@ -25,7 +26,7 @@ const SHORTCUTS: Shortcut[] = [
 export function Changes(): JSX.Element | null {
   useShortcuts(SHORTCUTS);
   const { past, future } = history.value;
-  if (!past.length && !future.length && !isUnsaved.value) return null;
+  if (!past.length && !future.length && !isUnsaved.value && !(model.value && mayNeedOptions(model.value))) return null;
   return (
     <div class="changes row">
       <IconButton icon="undo" label="Undo the last change" shortcut="Ctrl+Z" disabled={!past.length} onClick={undo} />
@@ -33,7 +34,7 @@ export function Changes(): JSX.Element | null {
       <button
         type="button"
         class={`small ${isUnsaved.value ? 'primary' : ''}`}
-        title="Download the diagram with your changes, rules and variables (Ctrl+S)"
+        title="Download the diagram with your changes, rules, variables and settings (Ctrl+S)"
         data-unsaved={isUnsaved.value}
         onClick={save}
       >

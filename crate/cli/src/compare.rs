@@ -74,10 +74,10 @@ pub struct Args {
     settings: Settings,
 }
 
-/// Opens a second file. Its errors name it, since they are printed under the first.
-pub fn open_other(path: &Path, settings: &Settings) -> Result<Session> {
+/// Opens a second file, under the options of the first. Its errors name it, since they are printed under the first.
+pub fn open_other(path: &Path, first: &Session) -> Result<Session> {
     let source = Source { name: path.display().to_string(), bytes: inputs::read(path)? };
-    Session::open(&[source], settings.options()).map_err(|error| Error::new(format!("{}: {error}", path.display())))
+    Session::open(&[source], first.options).map_err(|error| Error::new(format!("{}: {error}", path.display())))
 }
 
 /// The result as JSON, and its lines.
@@ -101,7 +101,7 @@ impl Args {
 
 pub fn run(args: &Args) -> Status {
     inputs::for_each(std::slice::from_ref(&args.old), &[], &args.settings, |old, budget| {
-        let new = &open_other(&args.new, &args.settings)?;
+        let new = &open_other(&args.new, old)?;
         let comparison = old.compare(new, &args.names.criteria(args.mode), budget)?;
         if let Some((out, side)) = args.scenario.as_ref().zip(comparison.side) {
             out.write([old, new][side as usize].counterexample("compare", &comparison.outcome, budget)?)?;

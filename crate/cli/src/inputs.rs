@@ -91,7 +91,8 @@ pub fn open_each<T>(
             if let Some(report) = importer(index, &sources[0]) {
                 return Ok(Opened::Imported(report));
             }
-            let mut session = Session::open(&imports::complete(sources), settings.options())?;
+            let options = settings.options(&sources[0])?;
+            let mut session = Session::open(&imports::complete(sources), options)?;
             session.leave_throws_to_callers(|process| library.is_called(process));
             command(&session, &budget).map(Opened::Done)
         };

@@ -138,7 +138,7 @@ fn repair(report: &mut Report, session: &Session, out: &Output, setting: &Settin
 }
 
 fn conformance(session: &Session, path: &Path, args: &Args, setting: &Setting, budget: &Budget) -> Result<Report> {
-    let collaboration = open_other(path, &args.settings)?;
+    let collaboration = open_other(path, session)?;
     let (comparison, own) = session.conformance(&collaboration, setting, &args.names.criteria(None), budget)?;
     let (result, mut lines) = describe("conforms", &comparison, [session, &collaboration]);
     lines.extend(own.iter().map(|(name, outcome)| outcome_row(name, outcome)));

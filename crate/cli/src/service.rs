@@ -1,14 +1,14 @@
 //! `faultline service`
 
 use crate::check::describe;
-use crate::compare::one_of;
+use crate::compare::{one_of, open_other};
 use crate::inputs;
 use crate::output::{self, Files, Output};
 use crate::report::{Report, Status, row};
 use crate::settings::Settings;
 use faultline_core::analysis::{Outcome, Verdict};
+use faultline_core::api::Session;
 use faultline_core::api::service::{Brief, Inquiry, Product, ProductFormat, ServicePool};
-use faultline_core::api::{Session, Source};
 use faultline_core::engine::Budget;
 use faultline_core::executor::counted;
 use faultline_core::service::{Goal, MAX_BOUND, Terms};
@@ -132,7 +132,7 @@ fn joined(pools: &[ServicePool], reports: Vec<Report>) -> Report {
 fn one(args: &Args, session: &Session, pool: Option<String>, budget: &Budget) -> Result<Report> {
     let mut inquiry = session.inquire(&Brief { pool, terms: Terms { bound: args.bound, goal: args.goal } }, budget)?;
     let matched = match &args.given {
-        Some(path) => Some(inquiry.match_partner(session, &open_partner(path, args)?)?),
+        Some(path) => Some(inquiry.match_partner(session, &open_other(path, session)?)?),
         None => args.match_drawn.then(|| inquiry.match_drawn(session)).transpose()?,
     };
     if let Some(found) = matched {
@@ -167,12 +167,6 @@ fn one(args: &Args, session: &Session, pool: Option<String>, budget: &Budget) ->
         report.lines.push(row("wrote", &name));
     }
     Ok(report)
-}
-
-fn open_partner(path: &Path, args: &Args) -> Result<Session> {
-    let name = path.display().to_string();
-    let opened = Session::open(&[Source { name: name.clone(), bytes: inputs::read(path)? }], args.settings.options());
-    opened.map_err(|error| Error::new(format!("{name}: {error}")))
 }
 
 fn list_false_nodes(inquiry: &mut Inquiry, report: &mut Report) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The options that every command shares.
 
-use faultline_core::api::{Network, Options};
+use faultline_core::api::{Network, Options, Source};
 use faultline_core::engine::Budget;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use std::path::Path;
@@ -14,9 +14,9 @@ pub struct Settings {
     /// Print one JSON object per file
     #[arg(long)]
     pub json: bool,
-    /// The order in which messages are taken: bag, pair, causal, inbox, outbox, global or single
-    #[arg(long, default_value = "bag", help_heading = "Model")]
-    network: Network,
+    /// The order in which messages are taken: bag (the default), pair, causal, inbox, outbox, global or single
+    #[arg(long, help_heading = "Model")]
+    network: Option<Network>,
     /// Check only up to N instances of a multi-instance activity, and of an activity or process at a time
     #[arg(long, value_name = "N", help_heading = "Model")]
     instances: Option<u32>,
@@ -26,6 +26,9 @@ pub struct Settings {
     /// Count every endless run, also one that never takes an exit that it could
     #[arg(long, help_heading = "Model")]
     unfair: bool,
+    /// Ignore the options that are saved in a diagram
+    #[arg(long, help_heading = "Model")]
+    no_saved_options: bool,
     /// Seconds per file, after which open verdicts are unknown
     #[arg(long, default_value = "60", value_name = "SECONDS", value_parser = seconds, help_heading = "Limits")]
     time_limit: Duration,
@@ -40,8 +43,15 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 impl Settings {
-    pub fn options(&self) -> Options {
-        Options { network: self.network, instances: self.instances, repeats: self.repeats, unfair: self.unfair }
+    /// Those that are given win over those that the model's file saves.
+    pub fn options(&self, model: &Source) -> faultline_core::Result<Options> {
+        let saved = if self.no_saved_options { Options::default() } else { model.saved_options()? };
+        Ok(Options {
+            network: self.network.unwrap_or(saved.network),
+            instances: self.instances.or(saved.instances),
+            repeats: self.repeats.or(saved.repeats),
+            unfair: self.unfair || saved.unfair,
+        })
     }
 
     /// The clock starts now. `bar` shows how much of the memory limit a long search has used.

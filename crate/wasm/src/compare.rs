@@ -32,7 +32,7 @@ impl Checker {
         other: Ts<Side>,
         criteria: Ts<Criteria>,
     ) -> Reply<Compared> {
-        let (session, _) = crate::open(names, contents, self.session.options)?;
+        let (session, _) = crate::open(names, contents, Some(self.session.options))?;
         let mut sides = [&session, &self.session];
         sides.rotate_left(receive(&other)? as usize);
         let Comparison { outcome, side, actions, names, matching, assumptions } =

@@ -72,8 +72,12 @@ fn sources(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<Source>,
     Ok(files.map(|(name, bytes)| Source { name, bytes: bytes.to_vec() }).collect())
 }
 
-/// The session, and which of the files it holds.
-fn open(names: Vec<String>, contents: Vec<Uint8Array>, options: Options) -> Result<(Session, Selection), Refusal> {
+/// The session, and which of the files it holds. Without `options`, it has those that the main file saves.
+fn open(
+    names: Vec<String>,
+    contents: Vec<Uint8Array>,
+    options: Option<Options>,
+) -> Result<(Session, Selection), Refusal> {
     let sources = sources(names, contents)?;
     // Nets that are given together are composed.
     let are_nets = cfg!(feature = "full") && sources.iter().all(Source::is_net);
@@ -83,6 +87,10 @@ fn open(names: Vec<String>, contents: Vec<Uint8Array>, options: Options) -> Resu
         false => Selection { used: (0..sources.len()).collect(), left_out: Vec::new() },
     };
     let sources: Vec<Source> = selection.used.iter().map(|&file| sources[file].clone()).collect();
+    let options = match (options, sources.first()) {
+        (None, Some(main)) => main.saved_options()?,
+        _ => options.unwrap_or_default(),
+    };
     let open = if cfg!(feature = "full") { Session::open } else { Session::open_bpmn };
     Ok((open(&sources, options)?, selection))
 }
@@ -124,7 +132,8 @@ impl Checker {
         >,
     ) -> Result<Checker, Refusal> {
         console_error_panic_hook::set_once();
-        let options = receive(&Ts::new_unchecked(options.unwrap_or_else(Object::new).into()))?;
+        let given = options.filter(|options| !options.is_object() || Object::keys(options).length() > 0);
+        let options = given.map(|options| receive(&Ts::new_unchecked(options.into()))).transpose()?;
         let (session, selection) = open(names, contents, options)?;
         Ok(Self {
             session,

@@ -65,6 +65,11 @@ impl Checker {
         reply(&self.session.rule_after(&receive(&rule)?, &decode(bytes)?)?)
     }
 
+    #[wasm_bindgen(js_name = withOptionsSaved)]
+    pub fn with_options_saved(&self) -> Result<String, Refusal> {
+        Ok(self.session.with_options_saved()?)
+    }
+
     #[wasm_bindgen(js_name = withTie)]
     pub fn with_tie(&self, first: &str, second: &str) -> Result<String, Refusal> {
         Ok(self.session.with_tie(first, second)?)

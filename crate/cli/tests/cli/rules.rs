@@ -37,3 +37,24 @@ fn a_typo_in_a_rule_is_bad_input_with_its_position() {
     assert_eq!((status, &report["position"]["column"]), (2, &11.into()));
     assert!(report["error"].as_str().unwrap().ends_with("Did you mean \"Audit the doctor\"?"));
 }
+
+#[test]
+fn options_that_a_diagram_saves_apply_unless_they_are_ignored() {
+    let verdict = |option: &str, arguments: &[&str]| {
+        let saved = format!(
+            r#"<extensionElements><rules xmlns="urn:faultline:rules" version="2">{option}
+            <rule name="Ends">"B" always eventually happens</rule></rules></extensionElements><startEvent"#
+        );
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let retries = faultline_models::bpmn("start:s > A > xor:x > B > end:e   x > A");
+        std::fs::write(&file, retries.replace("<startEvent", &saved)).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_faultline"));
+        let output = command.args(["check", "--json"]).arg(file.path()).args(arguments).output().unwrap();
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        report["checks"]["rule: Ends"]["verdict"].as_str().or(report["error"].as_str()).unwrap().to_owned()
+    };
+    let unfair = r#"<option name="unfair" value="true"/>"#;
+    assert_eq!(verdict(unfair, &[]), "violated");
+    assert_eq!(verdict(unfair, &["--no-saved-options"]), "holds");
+    assert!(verdict(&unfair.replace("true", "maybe"), &[]).contains("`unfair` cannot be \"maybe\""));
+}

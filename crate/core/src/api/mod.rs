@@ -17,6 +17,7 @@ pub mod petri;
 mod renaming;
 mod rules;
 mod run;
+mod saved_options;
 pub mod service;
 mod session;
 

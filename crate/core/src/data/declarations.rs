@@ -6,7 +6,8 @@ use roxmltree::{Document, Node};
 use serde::{Deserialize, Serialize};
 
 pub const NAMESPACE: &str = "urn:faultline:rules";
-pub const VERSION: &str = "1";
+/// Version 2 added the options. A diagram without any is still written as version 1, which more releases read.
+const VERSIONS: [&str; 2] = ["1", "2"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
@@ -14,6 +15,9 @@ pub struct Declarations {
     pub variables: Vec<DeclaredVariable>,
     pub conditions: Vec<DeclaredCondition>,
     pub rules: Vec<SavedRule>,
+    /// The options under which the diagram is checked unless others are given, each as its name and value.
+    #[serde(default)]
+    pub options: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,6 +109,10 @@ fn variable(node: Node) -> Result<DeclaredVariable> {
 }
 
 impl Declarations {
+    pub(crate) fn version(&self) -> &'static str {
+        VERSIONS[usize::from(!self.options.is_empty())]
+    }
+
     pub fn read(xml: &str) -> Result<Self> {
         let mut declarations = Self::default();
         if !xml.contains(NAMESPACE) {
@@ -112,9 +120,9 @@ impl Declarations {
         }
         for holder in holders(&parse_xml(xml)?) {
             let version = required(holder, "version")?;
-            if version != VERSION {
+            if !VERSIONS.contains(&version.as_str()) {
                 let message = format!(
-                    "These rules were saved in format {version}, but this Faultline reads format {VERSION}. Update it."
+                    "These rules were saved in format {version}, but this Faultline reads formats 1 and 2. Update it."
                 );
                 return Err(error(holder, message));
             }
@@ -125,6 +133,7 @@ impl Declarations {
                         .conditions
                         .push(DeclaredCondition { flow: required(node, "flow")?, text: content(node) }),
                     "rule" => declarations.rules.push(SavedRule { name: required(node, "name")?, text: content(node) }),
+                    "option" => declarations.options.push((required(node, "name")?, required(node, "value")?)),
                     _ => return Err(unknown(node)),
                 }
             }

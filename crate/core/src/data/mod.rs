@@ -13,7 +13,7 @@ mod values;
 
 pub use condition::Condition;
 pub use declarations::{Assignment, Declarations, DeclaredCondition, DeclaredVariable, SavedRule};
-pub(crate) use declarations::{NAMESPACE, VERSION, holders};
+pub(crate) use declarations::{NAMESPACE, holders};
 pub use evaluate::Strangers;
 pub use overview::{BranchSummary, ChoiceSummary, DataOverview};
 

@@ -1,26 +1,36 @@
 //! Saves rules and variables in a diagram's extension elements, and leaves the rest of its file as it is.
 
 use super::markup::{Edits, Markup};
-use crate::data::{Declarations, NAMESPACE, VERSION, holders};
+use crate::data::{Declarations, NAMESPACE, holders};
 use crate::text::parse_xml;
 use crate::{Error, Result};
 use roxmltree::Node;
 
 fn write(declarations: &Declarations, markup: &mut Markup) {
-    markup.element("faultline:rules", &[("xmlns:faultline", NAMESPACE), ("version", VERSION)], |markup| {
-        for variable in &declarations.variables {
-            let attributes = [("name", &*variable.name), ("values", &variable.values), ("first", &variable.first)];
-            markup.element("faultline:variable", &attributes, |markup| {
-                variable.sets.iter().for_each(|set| markup.empty("faultline:set", &[("by", &set.by), ("to", &set.to)]));
-            });
-        }
-        for condition in &declarations.conditions {
-            markup.text("faultline:condition", &[("flow", &condition.flow)], &condition.text);
-        }
-        for rule in &declarations.rules {
-            markup.text("faultline:rule", &[("name", &rule.name)], &rule.text);
-        }
-    });
+    markup.element(
+        "faultline:rules",
+        &[("xmlns:faultline", NAMESPACE), ("version", declarations.version())],
+        |markup| {
+            for (name, value) in &declarations.options {
+                markup.empty("faultline:option", &[("name", name), ("value", value)]);
+            }
+            for variable in &declarations.variables {
+                let attributes = [("name", &*variable.name), ("values", &variable.values), ("first", &variable.first)];
+                markup.element("faultline:variable", &attributes, |markup| {
+                    variable
+                        .sets
+                        .iter()
+                        .for_each(|set| markup.empty("faultline:set", &[("by", &set.by), ("to", &set.to)]));
+                });
+            }
+            for condition in &declarations.conditions {
+                markup.text("faultline:condition", &[("flow", &condition.flow)], &condition.text);
+            }
+            for rule in &declarations.rules {
+                markup.text("faultline:rule", &[("name", &rule.name)], &rule.text);
+            }
+        },
+    );
 }
 
 fn is_bpmn(node: &Node, name: &str) -> bool {

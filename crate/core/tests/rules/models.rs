@@ -26,7 +26,8 @@ pub fn variable(name: &str, values: &str, first: &str, sets: &[(&str, &str)]) ->
 /// The model after these variables and conditions were saved in it.
 pub fn with_data(session: &Session, variables: &[DeclaredVariable], conditions: &[(&str, &str)]) -> Session {
     let conditions = conditions.iter().map(|&(flow, text)| DeclaredCondition { flow: flow.into(), text: text.into() });
-    let declarations = Declarations { variables: variables.to_vec(), conditions: conditions.collect(), rules: vec![] };
+    let declarations =
+        Declarations { variables: variables.to_vec(), conditions: conditions.collect(), ..Declarations::default() };
     try_open(&session.with_declarations(&declarations).unwrap(), session.options).unwrap()
 }
 

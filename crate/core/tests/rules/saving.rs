@@ -15,6 +15,7 @@ fn declarations() -> Declarations {
             name: "</rule> & \"co\"".into(),
             text: "// ]]> <!--\n  [] (\"A\" -> <> \"A\")".into(),
         }],
+        options: Vec::new(),
     }
 }
 
@@ -77,7 +78,7 @@ fn declarations_that_could_be_misread_are_refused_at_their_line() {
     let saved = model("start:s > A").with_declarations(&declarations()).unwrap();
     assert_eq!(open(&saved).data.declarations, declarations());
     for (old, new, part) in [
-        ("version=\"1\"", "version=\"2\"", "format 2"),
+        ("version=\"1\"", "version=\"3\"", "format 3"),
         ("faultline:set", "faultline:sets", "<sets>"),
         (" first=", " frist=", "no attribute `frist`"),
         (" flow=", " id=", "needs a `flow`"),
