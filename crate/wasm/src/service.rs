@@ -53,6 +53,7 @@ impl Checker {
 fn findings(inquiry: &Inquiry, session: &Session, verdicts: Vec<(&str, Outcome)>) -> Vec<NamedFinding> {
     let named = |(name, outcome): (&str, Outcome)| NamedFinding {
         name: name.to_owned(),
+        title: name.replace('-', " "),
         finding: inquiry.finding(session, &outcome),
     };
     verdicts.into_iter().map(named).collect()
