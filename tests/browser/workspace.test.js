@@ -149,7 +149,10 @@ pageTest('a saved diagram keeps the settings that decide its verdicts, until the
   await page.locator('.composer textarea').fill('<> B');
   await verdictIs(page, 'property', 'holds');
   await button(page, 'Save rule').click();
-  for (const [isUnfair, verdict] of [[true, 'violated'], [false, 'holds']]) {
+  for (const [isUnfair, verdict] of [
+    [true, 'violated'],
+    [false, 'holds'],
+  ]) {
     await page.getByLabel('unfair').setChecked(isUnfair);
     await verdictIs(page, 'rule: <> B', verdict);
     const text = await saved(page);
