@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { corpus, downloaded, element, fileOf, needsCorpus, open, pageTest, screenshot, tab } from './harness.js';
-import { example } from './models.js';
+import { example, process as drawn } from './models.js';
 
 const [FIRST, REVISED] = ['e-booking', 'e-booking-revised'].map(example);
 
@@ -132,4 +132,35 @@ pageTest('the choreographies of three editors are drawn with their bands', needs
     await page.locator('[data-check=async]:not([data-verdict=unknown])').waitFor();
     assert.deepEqual([await missing(), await page.getByRole('alert').count()], [[], 0], name);
   }
+});
+
+pageTest('two spellings of a name are not hidden as one-sided, and a renaming survives a swap', async (page) => {
+  await open(page, drawn('v1', ['start Take Check Ship_goods Bill end']));
+  await button(page, 'Compare').click();
+  await pick(page, 'Choose a file…', drawn('v2', ['start Take Ship_Goods Check Survey end']));
+  await button(page, 'Hide these').click();
+  await page.getByText('Hidden:').waitFor({ state: 'attached' });
+  await verdict(page, 'compare', 'violated');
+
+  await button(page, 'Stop comparing').click();
+  await pick(page, 'Choose a file…', drawn('v3', ['start Take Check Ship_Goods Invoice end']));
+  await page.getByLabel('Bill').selectOption({ label: 'Is now Invoice' });
+  await verdict(page, 'compare', 'holds');
+  await button(page, 'Swap old and new').click();
+  await page.getByRole('option', { name: 'Was Invoice', selected: true }).waitFor({ state: 'attached' });
+  await verdict(page, 'compare', 'holds');
+  await screenshot(page, 'compare swapped');
+});
+
+pageTest('saved peers open with their mailboxes, and conform', async (page) => {
+  await open(page, REVISED);
+  await button(page, 'Show the peers').click();
+  const { text } = await downloaded(page, () => button(page, 'Save .bpmn').click());
+  await pick(page, 'Check a collaboration…', { name: 'peers.bpmn', text });
+  await verdict(page, 'compare', 'holds');
+  await page.getByRole('tabpanel', { name: 'Compare' }).getByText('Every message is received').waitFor();
+  await page.getByText('network: inbox').first().waitFor({ state: 'attached' });
+  await open(page, { name: 'peers.bpmn', text });
+  await verdict(page, 'completes', 'holds');
+  await page.getByText('network: inbox').first().waitFor({ state: 'attached' });
 });

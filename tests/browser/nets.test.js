@@ -79,3 +79,19 @@ pageTest('an adapter follows the typed rules, and opens together with its servic
   await page.locator('.djs-shape', { hasText: /^Adapter$/ }).waitFor();
   await screenshot(page, 'adapter composed');
 });
+
+pageTest('a service that never answers is refused, also with its answers reserved', async (page) => {
+  await example(page, 'Smart home');
+  const text = `PLACE INTERNAL a, b; INPUT Check_Dose; INITIALMARKING a; FINALMARKING b;
+    TRANSITION swallow CONSUME a, Check_Dose; PRODUCE b;`;
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Add a service').click()]);
+  await chooser.setFiles(fileOf({ name: 'mute.owfn', text }));
+  await card(page, 'mute.owfn').getByText('Refused').waitFor();
+  await page.getByText('Messages that only a new service sends').click();
+  await page.getByLabel('dose safe').check();
+  await page.getByLabel('dose conflict').check();
+  await page.getByTitle('This needs a service that sends').first().waitFor();
+  await card(page, 'interaction-check.owfn').getByText('Accepted').waitFor();
+  await card(page, 'mute.owfn').getByText('Refused').waitFor();
+  await screenshot(page, 'admission reserved');
+});

@@ -2,13 +2,13 @@
 
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
-import { model } from '../store/model';
 import { useJob } from '../store/useJob';
 import { JobStatus } from '../ui/JobStatus';
 import { Sentence } from '../ui/Sentence';
 import { VerdictMark } from '../ui/VerdictMark';
 import { Connection } from '../worker/connection';
 import type { ModelFile } from '../worker/protocol';
+import { sharedOptions } from './state';
 
 const TITLES: Record<string, string | undefined> = {
   completes: 'The pools can always finish',
@@ -16,7 +16,7 @@ const TITLES: Record<string, string | undefined> = {
 };
 
 export function OwnChecks({ files }: { files: readonly ModelFile[] }): JSX.Element {
-  const lane = useMemo(() => new Connection(() => ({ files, options: model.peek()?.options ?? {} })), [files]);
+  const lane = useMemo(() => new Connection(() => ({ files, options: sharedOptions() })), [files]);
   const job = useJob(lane, (call) => call('check'), [files]);
   useLayoutEffect(() => () => lane.end(), [lane]);
   const checks = job.value?.checks.filter(({ name }) => TITLES[name]);

@@ -2,7 +2,7 @@
 
 import { batch, signal } from '@preact/signals';
 import { array, looseObject, object, optional, picklist, string, tuple } from 'valibot';
-import type { Criteria, Side, Finding, Summary } from '../../pkg/faultline';
+import type { Criteria, Options, Side, Finding, Summary } from '../../pkg/faultline';
 import { showRun } from '../run/actions';
 import { complain } from '../store/alerts';
 import { cameFrom, goBack, openDetour } from '../store/detour';
@@ -77,9 +77,15 @@ export function isConformance(one: Version, another: Version): boolean {
   return [one.role, another.role].sort().join() === 'choreography,collaboration';
 }
 
+/** Those of the other version. A choreography has no network to pass on, so its peers keep the one that they save. */
+export function sharedOptions(): Partial<Options> {
+  const current = model.peek();
+  return current && current.kind !== 'choreography' ? current.options : {};
+}
+
 /** Files that cannot be used get an alert. */
 async function read(given: readonly ModelFile[]): Promise<Version | undefined> {
-  const reader = new Connection(() => ({ files: given, options: model.peek()?.options ?? {}, needsFull: true }));
+  const reader = new Connection(() => ({ files: given, options: sharedOptions(), needsFull: true }));
   try {
     const [{ kind, elements }, used, drawings, leftOut] = await Promise.all([
       reader.call('summary'),
@@ -117,7 +123,7 @@ export async function stepThrough(finding: Finding, side: Side, title: string): 
     const compared = saveCompared({ files: current.files, side: opposite(side) });
     const parts = { compared, criteria: criteria.peek(), panel: 'compare' };
     const isWayBack = JSON.stringify(cameFrom.peek()?.files) === JSON.stringify(away.files.map(saveFile));
-    if (!(await (isWayBack ? goBack(parts) : openDetour({ files: away.files, options: current.options }, parts))))
+    if (!(await (isWayBack ? goBack(parts) : openDetour({ files: away.files, options: sharedOptions() }, parts))))
       return;
   }
   showRun(finding, title);

@@ -63,7 +63,8 @@ impl Args {
 
 pub fn run(args: &Args) -> Status {
     inputs::for_each(std::slice::from_ref(&args.first), &[], &args.settings, |first, budget| {
-        let others = args.others.iter().map(|path| open_other(path, first)).collect::<Result<Vec<Session>>>()?;
+        let others =
+            args.others.iter().map(|path| open_other(path, first.options, budget)).collect::<Result<Vec<Session>>>()?;
         let source = args.rules_file.as_ref().map_or("the rules".to_owned(), |path| path.display().to_string());
         let blame = |error: Error| match error.position {
             Some(_) => Error { message: format!("in {source}: {}", error.message), ..error },

@@ -53,7 +53,7 @@ fn judge(args: &Args) -> Result<Status> {
     let budget = |path: &Path| args.settings.budget(path, ProgressBar::hidden());
     let sources = args.baseline.iter().map(|path| inputs::source(path)).collect::<Result<Vec<Source>>>()?;
     let options = args.settings.options(&sources[0])?;
-    let sessions = Session::open_baseline(sources, options)?;
+    let sessions = Session::open_baseline(sources, options, &budget(&args.baseline[0]))?;
     let baseline = Baseline::new(Vec::from_iter(&sessions), args.policy()?, &budget(&args.baseline[0]))?;
     let mut status = Status::Fine;
     for (owner, session) in sessions.iter().enumerate() {
@@ -69,7 +69,7 @@ fn judge(args: &Args) -> Result<Status> {
             Err(error) => status = status.max(args.tell(path, Err(error))),
         }
     }
-    for (name, session) in Session::open_each(&sources, options) {
+    for (name, session) in Session::open_each(&sources, options, &budget(&args.baseline[0])) {
         let ruling = session.and_then(|session| baseline.admit(&session, &budget(Path::new(&name))));
         status = status.max(args.tell(Path::new(&name), ruling.map(|ruling| describe_ruling(&ruling))));
     }

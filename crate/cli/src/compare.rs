@@ -1,12 +1,13 @@
 //! `faultline compare`
 
-use crate::inputs;
 use crate::output::{Content, Files, Output};
 use crate::report::{Report, Status, outcome_row, row};
 use crate::settings::Settings;
+use crate::{imports, inputs};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use faultline_core::api::compare::{Comparison, Criteria, Mode, Side};
-use faultline_core::api::{Session, Source};
+use faultline_core::api::{Kind, Options, Session, Source};
+use faultline_core::engine::Budget;
 use faultline_core::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -74,10 +75,21 @@ pub struct Args {
     settings: Settings,
 }
 
-/// Opens a second file, under the options of the first. Its errors name it, since they are printed under the first.
-pub fn open_other(path: &Path, first: &Session) -> Result<Session> {
-    let source = Source { name: path.display().to_string(), bytes: inputs::read(path)? };
-    Session::open(&[source], first.options).map_err(|error| Error::new(format!("{}: {error}", path.display())))
+/// Opens a second file. Its errors name it, since they are printed under the first.
+pub fn open_other(path: &Path, options: Options, budget: &Budget) -> Result<Session> {
+    let opened = Session::open_within(&imports::complete(vec![inputs::source(path)?]), options, budget);
+    opened.map_err(|error| Error::new(format!("{}: {error}", path.display())))
+}
+
+/// Two versions run under the same options. A choreography has no network, so beside one a file keeps its own.
+pub fn open_beside(path: &Path, first: &Session, settings: &Settings, budget: &Budget) -> Result<Session> {
+    let other = open_other(path, first.options, budget)?;
+    if first.kind != Kind::Choreography {
+        return Ok(other);
+    }
+    // With a byte-order mark, since the text may declare the encoding that it was read from.
+    let source = Source { name: other.names[0].clone(), bytes: format!("\u{feff}{}", other.texts[0]).into_bytes() };
+    other.under(Options { network: settings.options(&source)?.network, ..first.options })
 }
 
 /// The result as JSON, and its lines.
@@ -101,7 +113,7 @@ impl Args {
 
 pub fn run(args: &Args) -> Status {
     inputs::for_each(std::slice::from_ref(&args.old), &[], &args.settings, |old, budget| {
-        let new = &open_other(&args.new, old)?;
+        let new = &open_beside(&args.new, old, &args.settings, budget)?;
         let comparison = old.compare(new, &args.names.criteria(args.mode), budget)?;
         if let Some((out, side)) = args.scenario.as_ref().zip(comparison.side) {
             out.write([old, new][side as usize].counterexample("compare", &comparison.outcome, budget)?)?;

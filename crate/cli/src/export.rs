@@ -7,8 +7,8 @@ use crate::property::PropertyArgs;
 use crate::report::{Report, Status, row};
 use crate::settings::Settings;
 use faultline_core::Error;
-use faultline_core::api::Format;
 use faultline_core::api::choreography::Setting;
+use faultline_core::api::{Format, Kind};
 use faultline_core::lts::AutDialect;
 use serde_json::json;
 use std::path::PathBuf;
@@ -54,7 +54,8 @@ impl Args {
 pub fn run(args: &Args) -> Status {
     inputs::for_each(std::slice::from_ref(&args.file), &args.called, &args.settings, |session, budget| {
         let setting = Setting { choreography: args.choreography.clone(), ..Setting::default() };
-        let text = match (args.to, args.minimal || args.peer.is_some() || args.choreography.is_some()) {
+        let is_minimal = args.minimal || args.peer.is_some() || args.choreography.is_some();
+        let text = match (args.to, is_minimal) {
             (Format::Aut, true) => session.minimal_aut(&setting, args.peer.as_deref(), AutDialect::Cadp, budget)?,
             (Format::AutMcrl2, true) => {
                 session.minimal_aut(&setting, args.peer.as_deref(), AutDialect::Mcrl2, budget)?
@@ -65,6 +66,10 @@ pub fn run(args: &Args) -> Status {
         };
         args.output.write(text)?;
         let output = args.output.to_string();
-        Ok(Report::new(json!({ "output": output }), vec![row("wrote", &output)], Status::Fine))
+        let keeps_counts = is_minimal || args.to == Format::Z || args.to == Format::Bpmn && session.kind != Kind::Bpel;
+        let assumptions = Vec::from_iter(session.bound().filter(|_| !keeps_counts));
+        let lines =
+            [row("wrote", &output)].into_iter().chain(assumptions.iter().map(|it| row("assumes", it))).collect();
+        Ok(Report::new(json!({ "output": output, "assumptions": assumptions }), lines, Status::Fine))
     })
 }

@@ -92,7 +92,7 @@ pub fn open_each<T>(
                 return Ok(Opened::Imported(report));
             }
             let options = settings.options(&sources[0])?;
-            let mut session = Session::open(&imports::complete(sources), options)?;
+            let mut session = Session::open_within(&imports::complete(sources), options, &budget)?;
             session.leave_throws_to_callers(|process| library.is_called(process));
             command(&session, &budget).map(Opened::Done)
         };

@@ -1,6 +1,6 @@
 //! `faultline realize`
 
-use crate::compare::{Names, describe, one_of, open_other};
+use crate::compare::{Names, describe, one_of, open_beside};
 use crate::inputs;
 use crate::output::{Content, Files, Output};
 use crate::report::{Report, Status, outcome_row, row};
@@ -138,7 +138,7 @@ fn repair(report: &mut Report, session: &Session, out: &Output, setting: &Settin
 }
 
 fn conformance(session: &Session, path: &Path, args: &Args, setting: &Setting, budget: &Budget) -> Result<Report> {
-    let collaboration = open_other(path, session)?;
+    let collaboration = open_beside(path, session, &args.settings, budget)?;
     let (comparison, own) = session.conformance(&collaboration, setting, &args.names.criteria(None), budget)?;
     let (result, mut lines) = describe("conforms", &comparison, [session, &collaboration]);
     lines.extend(own.iter().map(|(name, outcome)| outcome_row(name, outcome)));

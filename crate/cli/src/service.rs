@@ -14,7 +14,7 @@ use faultline_core::executor::counted;
 use faultline_core::service::{Goal, MAX_BOUND, Terms};
 use faultline_core::{Error, Result};
 use serde_json::{Value, json};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -132,7 +132,7 @@ fn joined(pools: &[ServicePool], reports: Vec<Report>) -> Report {
 fn one(args: &Args, session: &Session, pool: Option<String>, budget: &Budget) -> Result<Report> {
     let mut inquiry = session.inquire(&Brief { pool, terms: Terms { bound: args.bound, goal: args.goal } }, budget)?;
     let matched = match &args.given {
-        Some(path) => Some(inquiry.match_partner(session, &open_other(path, session)?)?),
+        Some(path) => Some(inquiry.match_partner(session, &open_other(path, session.options, budget)?)?),
         None => args.match_drawn.then(|| inquiry.match_drawn(session)).transpose()?,
     };
     if let Some(found) = matched {

@@ -1,8 +1,8 @@
 //! The call of the Compare panel.
 
 use crate::{Checker, Reply, receive, reply};
-use faultline_core::api::Finding;
 use faultline_core::api::compare::{Comparison, Criteria, NameMatch, Side};
+use faultline_core::api::{Finding, Kind};
 use js_sys::Uint8Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -32,7 +32,9 @@ impl Checker {
         other: Ts<Side>,
         criteria: Ts<Criteria>,
     ) -> Reply<Compared> {
-        let (session, _) = crate::open(names, contents, Some(self.session.options))?;
+        // Two versions run under the same options. A choreography has no network, so beside one a file keeps its own.
+        let options = (self.session.kind != Kind::Choreography).then_some(self.session.options);
+        let (session, _) = crate::open(names, contents, options, &self.budget())?;
         let mut sides = [&session, &self.session];
         sides.rotate_left(receive(&other)? as usize);
         let Comparison { outcome, side, actions, names, matching, assumptions } =

@@ -77,6 +77,7 @@ fn open(
     names: Vec<String>,
     contents: Vec<Uint8Array>,
     options: Option<Options>,
+    budget: &Budget,
 ) -> Result<(Session, Selection), Refusal> {
     let sources = sources(names, contents)?;
     // Nets that are given together are composed.
@@ -91,8 +92,20 @@ fn open(
         (None, Some(main)) => main.saved_options()?,
         _ => options.unwrap_or_default(),
     };
-    let open = if cfg!(feature = "full") { Session::open } else { Session::open_bpmn };
-    Ok((open(&sources, options)?, selection))
+    let session = if cfg!(feature = "full") {
+        Session::open_within(&sources, options, budget)?
+    } else {
+        Session::open_bpmn(&sources, options)?
+    };
+    Ok((session, selection))
+}
+
+/// A budget that reports progress, and stops the search when the callback returns `false`.
+fn reporting(on_progress: Option<Function>) -> Budget {
+    Budget::new(move |progress| {
+        let call = |callback: &Function| callback.call1(&JsValue::NULL, &reply(&progress).ok()?.into()).ok();
+        on_progress.as_ref().and_then(call).and_then(|answer| answer.as_bool()).unwrap_or(true)
+    })
 }
 
 #[wasm_bindgen]
@@ -109,13 +122,8 @@ pub struct Checker {
 }
 
 impl Checker {
-    /// A budget that reports progress, and stops the search when the callback returns `false`.
     fn budget(&self) -> Budget {
-        let on_progress = self.on_progress.clone();
-        Budget::new(move |progress| {
-            let call = |callback: &Function| callback.call1(&JsValue::NULL, &reply(&progress).ok()?.into()).ok();
-            on_progress.as_ref().and_then(call).and_then(|answer| answer.as_bool()).unwrap_or(true)
-        })
+        reporting(self.on_progress.clone())
     }
 }
 
@@ -134,7 +142,7 @@ impl Checker {
         console_error_panic_hook::set_once();
         let given = options.filter(|options| !options.is_object() || Object::keys(options).length() > 0);
         let options = given.map(|options| receive(&Ts::new_unchecked(options.into()))).transpose()?;
-        let (session, selection) = open(names, contents, options)?;
+        let (session, selection) = open(names, contents, options, &reporting(on_progress.clone()))?;
         Ok(Self {
             session,
             selection,

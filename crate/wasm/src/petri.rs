@@ -80,7 +80,7 @@ impl Checker {
     }
 
     fn others(&self, names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<Session>, Refusal> {
-        let opened = Session::open_each(&sources(names, contents)?, self.session.options).into_iter();
+        let opened = Session::open_each(&sources(names, contents)?, self.session.options, &self.budget()).into_iter();
         let named = |(name, session): (String, CoreResult<Session>)| {
             session.map_err(|error| faultline_core::Error::new(format!("{name}: {error}")).into())
         };
@@ -106,7 +106,10 @@ impl Checker {
             let Ruling { criteria, shared, open, warnings } = ruling.unwrap_or_default();
             reply(&RulingView { file, error, verdict, criteria: self.criteria(criteria), shared, open, warnings })
         };
-        Session::open_each(&sources(names, contents)?, self.session.options).into_iter().map(judge).collect()
+        Session::open_each(&sources(names, contents)?, self.session.options, &self.budget())
+            .into_iter()
+            .map(judge)
+            .collect()
     }
 
     /// The names that message rules can use: the model's, and then those of each of these services.

@@ -8,10 +8,10 @@ mod rules;
 
 use crate::Result;
 use crate::analysis::{Outcome, Verdict};
-use crate::engine::{Budget, Want, Within, search};
+use crate::engine::{Budget, Within};
 use crate::executor::counted;
 use crate::net::{Guard, Net};
-use crate::petri::{PetriNet, PlaceKind, compile, compose};
+use crate::petri::{PetriNet, PlaceKind, can_reach, compile, compose};
 use crate::service::{Breadth, Goal, Service, Study, Terms};
 use crate::text::listed;
 use engine::{Engine, label};
@@ -94,13 +94,7 @@ fn deadlock_free(
 }
 
 fn can_finish(net: &Rc<Net>, budget: &Budget) -> Within<bool> {
-    let mut is_found = false;
-    let searched = search(net, &net.initial, budget, |mut space| {
-        let finals = space.select(space.all(), &net.at_rest())?;
-        is_found = !space.is_empty(finals);
-        Ok(if is_found { Want::Nothing } else { Want::Anything })
-    });
-    searched.map(|()| is_found)
+    can_reach(net, &net.at_rest(), true, budget)
 }
 
 fn controlled(engine: &Engine, study: &mut Study, breadth: Breadth) -> Result<PetriNet> {

@@ -49,11 +49,20 @@ impl System {
         (0..members.len()).for_each(|member| builder.add_steps(member));
         links.iter().filter(|link| link.is_synchronous()).for_each(|link| builder.add_meetings(link));
         builder.add_ending();
+        // The first member keeps the numbers of its places and transitions, unless it is a net, which replicates nothing.
+        builder.net.replications.clone_from(&members[0].service.net.replications);
         let linked = |(index, member): (usize, &Member<'_>)| {
             member.service.events().filter(|&event| builder.places.contains_key(&(index, event))).collect()
         };
         let linked = members.iter().enumerate().map(linked).collect();
         Ok(Self { net: Rc::new(builder.net), origin: builder.origin, linked, links })
+    }
+
+    /// Whether another member has this member's channel too.
+    pub fn is_shared(&self, member: usize, event: Event) -> bool {
+        let mut own =
+            self.links.iter().filter(|link| link.ends.iter().any(|end| (end.member, end.event) == (member, event)));
+        own.any(|link| link.inside.is_some() || link.ends.iter().any(|end| end.member != member))
     }
 
     /// The members that take what this member sends on its channel.

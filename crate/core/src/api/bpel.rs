@@ -3,14 +3,17 @@
 use super::session::naming;
 use super::{Kind, Opened, Options, Session};
 use crate::analysis::fault::{Evidence, Fault};
-use crate::analysis::{Check, Diagnosis, Explanation, Verdict};
-use crate::bpel::{Files, Notation, specification, translate};
-use crate::bpmn::{PICTURE, Problem, Span};
+use crate::analysis::{Check, Diagnosis, Explanation, Outcome, Verdict};
+use crate::bpel::{Faults, Files, Notation, obstacle, specification, translate};
+use crate::bpmn::{NodeId, PICTURE, Problem, Span};
 use crate::csp;
 use crate::data::Data;
+use crate::engine::Budget;
 use crate::export::write_model;
 use crate::net::{Element, Net, Role};
+use crate::text::{capitalized, listed};
 use crate::{Error, Result};
+use indexmap::IndexSet;
 use serde::Serialize;
 
 /// What ties the diagram of a BPEL process to its text.
@@ -28,8 +31,8 @@ fn files(names: &[String], texts: &[String]) -> Result<Files> {
         .map_err(|(file, error)| if file == 0 { error } else { naming(names, &names[file], error) })
 }
 
-pub(super) fn open(names: &[String], texts: &[String], options: &Options) -> Result<Opened> {
-    Opened::compiled(translate(files(names, texts)?, options)?.model, Data::default(), options)
+pub(super) fn open(names: &[String], texts: &[String], options: &Options, budget: &Budget) -> Result<Opened> {
+    Opened::compiled(translate(files(names, texts)?, options, budget)?.model, Data::default(), options)
 }
 
 /// The XML that the page draws. One diagram shows all the files.
@@ -72,6 +75,41 @@ impl Session {
         }
     }
 
+    /// Where the text itself keeps an activity from running, says that in place of what the drawing lacks.
+    pub(super) fn blame_text(&self, diagnosis: &mut Diagnosis) {
+        let (mut sentences, mut is_reworded) = (Vec::new(), false);
+        for (_, evidence) in diagnosis.faults.iter_mut().filter(|_| self.kind == Kind::Bpel) {
+            let Fault::Dead { activities, .. } = &evidence.fault else { continue };
+            let nodes = Vec::from_iter(activities.iter().map(|it| NodeId::new(it.index())));
+            if let Some(reason) = nodes.first().and_then(|&node| obstacle(&self.model, node)) {
+                let phrases = IndexSet::<String>::from_iter(nodes.iter().map(|&node| self.model.phrase(node)));
+                let message = format!("{} can never run. {}", capitalized(&listed(phrases, "and")), reason.message);
+                let culprit = self.net.elements.position(|element| element.id == reason.element);
+                let elements =
+                    activities.iter().copied().chain(culprit.filter(|it| !activities.contains(it))).collect();
+                (evidence.fault, is_reworded) = (Fault::Worded(Explanation { message, elements }), true);
+            }
+            sentences.push(evidence.explanation(&self.net).message);
+        }
+        if is_reworded {
+            diagnosis.outcomes[Check::NoDeadActivities as usize].message = sentences.join(" ");
+        }
+    }
+
+    /// Searches on for the faults that were open when the process was read. Returns those that a run gets to, and an
+    /// unknown `no-fatal-faults` if any stays open.
+    pub(super) fn settle_faults(&self, budget: &Budget) -> (Vec<Problem>, Option<(String, Outcome)>) {
+        if self.model.wiring.open_faults.is_empty() || self.unsupported().is_some() {
+            return (Vec::new(), None);
+        }
+        let Faults { possible, open, limit } = Faults::search(&self.net, &self.model.wiring.open_faults, budget);
+        let doubt = limit.filter(|_| !open.is_empty()).map(|limit| {
+            let message = format!("It is not known whether a fault can end the process. {}", limit.reason(&self.net));
+            ("no-fatal-faults".to_owned(), Outcome::new(Verdict::Unknown, message))
+        });
+        (possible, doubt)
+    }
+
     fn runnable(&self) -> Result<()> {
         self.unsupported().map_or(Ok(()), |unknown| Err(Error::new(unknown.message)))
     }
@@ -83,16 +121,16 @@ impl Session {
         }
     }
 
-    pub fn csp(&self) -> Result<String> {
-        self.bounded(Self::finite_csp)
+    pub fn csp(&self, budget: &Budget) -> Result<String> {
+        self.bounded(|session| session.finite_csp(budget))
     }
 
-    fn finite_csp(&self) -> Result<String> {
+    fn finite_csp(&self, budget: &Budget) -> Result<String> {
         self.runnable()?;
         let is_alone = self.net.places_where(|role| role == Role::Message).is_empty();
         let structured = match self.kind {
             Kind::Bpel if self.model.processes.len() == 1 => {
-                Some(csp::from_plan(&translate(self.bpel_files()?, &self.options)?.plans, &self.options))
+                Some(csp::from_plan(&translate(self.bpel_files()?, &self.options, budget)?.plans, &self.options))
             }
             Kind::Bpmn if is_alone && self.data.variables.is_empty() => csp::from_blocks(&self.model),
             _ => None,

@@ -61,23 +61,26 @@ impl Session {
     /// The five checks, and then these outcomes.
     pub(super) fn check_with(&self, others: Vec<(String, Outcome)>, budget: &Budget) -> CheckReport {
         let Diagnosis { outcomes, faults } = self.five_checks(&self.net, Depth::Findings, budget);
-        let checks = Check::ALL.map(|check| check.name().to_owned()).into_iter().zip(outcomes).chain(others).collect();
-        self.report_with(checks, &faults)
+        let checks = Check::ALL.map(|check| check.name().to_owned()).into_iter().zip(outcomes);
+        let (further, doubt) = self.settle_faults(budget);
+        self.report_with(checks.chain(doubt).chain(others).collect(), &faults, further)
     }
 
     /// These outcomes, with the model's problems and assumptions.
     pub fn report(&self, checks: impl IntoIterator<Item = (String, Outcome)>) -> CheckReport {
-        self.report_with(checks.into_iter().collect(), &[])
+        self.report_with(checks.into_iter().collect(), &[], Vec::new())
     }
 
     fn report_with(
         &self,
         checks: IndexMap<String, Outcome, FxBuildHasher>,
         faults: &[(Option<Check>, Evidence)],
+        further: Vec<Problem>,
     ) -> CheckReport {
+        let problems = [self.problems.clone(), further].concat();
         let is_explained = |name: &str| faults.iter().any(|(check, _)| check.is_some_and(|it| it.name() == name));
-        let findings = self.diagnostics(faults, checks.iter().filter(|(name, _)| !is_explained(name)));
-        CheckReport { checks, findings, problems: self.problems.clone(), assumptions: self.assumptions.clone() }
+        let findings = self.diagnostics(&problems, faults, checks.iter().filter(|(name, _)| !is_explained(name)));
+        CheckReport { checks, findings, problems, assumptions: self.assumptions.clone() }
     }
 
     pub fn check_property(&self, property: &Property, budget: &Budget) -> Outcome {
@@ -154,6 +157,7 @@ impl Session {
         }
         let mut diagnosis = analysis::diagnose(net, depth, budget);
         self.blame_links(net, &mut diagnosis);
+        self.blame_text(&mut diagnosis);
         diagnosis
     }
 }

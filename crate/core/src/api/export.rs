@@ -41,7 +41,7 @@ impl Session {
             Format::AutMcrl2 => self.aut_for(AutDialect::Mcrl2, budget),
             Format::Promela => self.promela(property),
             Format::Lnt => self.lnt("model"),
-            Format::Csp => self.csp(),
+            Format::Csp => self.csp(budget),
             Format::Z => self.z(crate::bpel::Notation::Latex),
         }
     }

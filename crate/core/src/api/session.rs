@@ -4,6 +4,7 @@ use super::{Kind, bpel, choreography, petri};
 use crate::bpmn::{self, Flaw, Model, Problem};
 use crate::compile::{Compiled, Options, compile};
 use crate::data::Data;
+use crate::engine::Budget;
 use crate::net::Net;
 use crate::text::decode;
 use crate::{Error, Result, lts};
@@ -49,32 +50,38 @@ impl Opened {
     }
 }
 
-pub(super) type Reader = fn(Kind, &[String], &[String], &Options) -> Result<Opened>;
+pub(super) type Reader = fn(Kind, &[String], &[String], &Options, &Budget) -> Result<Opened>;
 
 impl Session {
     /// The first source is the model. The others supply what it calls or imports.
     pub fn open(sources: &[Source], options: Options) -> Result<Self> {
-        Self::decoded(sources, options, read_any)
+        Self::open_within(sources, options, &Budget::default())
+    }
+
+    /// [`Self::open`] under the host's limits, since the reader of BPEL searches.
+    pub fn open_within(sources: &[Source], options: Options, budget: &Budget) -> Result<Self> {
+        Self::decoded(sources, options, read_any, budget)
     }
 
     /// Opens processes and collaborations only, so that a program that calls nothing else lacks the other readers.
     pub fn open_bpmn(sources: &[Source], options: Options) -> Result<Self> {
-        Self::decoded(sources, options, |kind, names, texts, options| match kind {
+        let reader: Reader = |kind, names, texts, options, _| match kind {
             Kind::Bpmn => read_bpmn(names, texts, options),
             _ => Err(Error::new("This is not a BPMN process or collaboration.")),
-        })
+        };
+        Self::decoded(sources, options, reader, &Budget::default())
     }
 
     /// The same model under other options.
     pub fn under(&self, options: Options) -> Result<Self> {
-        Self::read(self.names.clone(), self.texts.clone(), options, self.reader)
+        Self::read(self.names.clone(), self.texts.clone(), options, self.reader, &Budget::default())
     }
 
     /// The session with another text for its first file.
     pub(super) fn revised(&self, text: &str) -> Result<Self> {
         let mut texts = self.texts.clone();
         texts[0] = text.to_owned();
-        Self::read(self.names.clone(), texts, self.options, read_any)
+        Self::read(self.names.clone(), texts, self.options, read_any, &Budget::default())
     }
 
     /// Other files call these processes, so what they throw is judged with those.
@@ -86,27 +93,27 @@ impl Session {
         self.problems.retain(|problem| !is_theirs(problem));
     }
 
-    fn decoded(sources: &[Source], options: Options, reader: Reader) -> Result<Self> {
+    fn decoded(sources: &[Source], options: Options, reader: Reader, budget: &Budget) -> Result<Self> {
         let names: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
         let text = |source: &Source| decode(&source.bytes).map_err(|error| naming(&names, &source.name, error));
         let texts = sources.iter().map(text).collect::<Result<_>>()?;
-        Self::read(names, texts, options, reader)
+        Self::read(names, texts, options, reader, budget)
     }
 
-    fn read(names: Vec<String>, texts: Vec<String>, options: Options, reader: Reader) -> Result<Self> {
+    fn read(names: Vec<String>, texts: Vec<String>, options: Options, reader: Reader, budget: &Budget) -> Result<Self> {
         let kind = Kind::of(texts.first().ok_or_else(|| Error::new("No file was given."))?);
-        let Opened { model, data, net, problems, assumptions } = reader(kind, &names, &texts, &options)?;
+        let Opened { model, data, net, problems, assumptions } = reader(kind, &names, &texts, &options, budget)?;
         Ok(Self { kind, names, texts, model, data, options, net: Rc::new(net), problems, assumptions, reader })
     }
 }
 
-fn read_any(kind: Kind, names: &[String], texts: &[String], options: &Options) -> Result<Opened> {
+fn read_any(kind: Kind, names: &[String], texts: &[String], options: &Options, budget: &Budget) -> Result<Opened> {
     match kind {
         Kind::Bpmn => read_bpmn(names, texts, options),
         Kind::Choreography => choreography::open(names, texts, options),
         Kind::Lts => Ok(Opened { net: lts::read_aut(&texts[0])?, ..Opened::default() }),
         Kind::Net => petri::open(names, texts, options),
-        Kind::Bpel => bpel::open(names, texts, options),
+        Kind::Bpel => bpel::open(names, texts, options, budget),
     }
 }
 

@@ -5,38 +5,34 @@ use super::files::Files;
 use super::lower::lower;
 use super::order::Order;
 use super::plan::*;
-use super::tree::Process;
+use super::reach::{Faults, Reached};
+use super::tree::{Activity, Kind, Process};
 use super::{flaws, partners};
 use crate::Result;
-use crate::bpmn::{Model, Pool, Problem};
+use crate::bpmn::{Model, NodeId, Pool, Problem};
 use crate::compile::{Options, compile};
 use crate::data::Data;
-use crate::engine::{Budget, Want, search};
+use crate::engine::Budget;
 use crate::export::Ids;
-use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 use std::cell::Cell;
 use std::rc::Rc;
 
-/// How often a search may report progress, which it does every few milliseconds, before it gives up. What it has not
+/// How often a search may report progress while a file is opened, which it does every few milliseconds. What it has not
 /// ruled out then stays in the model, which costs only clarity. A count, unlike a clock, gives the same model anywhere.
-const PATIENCE: u32 = 400;
+const PATIENCE: u32 = 100;
 
 pub struct Translation {
     pub model: Model,
     pub(crate) plans: Plans,
 }
 
-/// The elements that some run gets to.
-struct Reached {
-    elements: FixedBitSet,
-    is_complete: bool,
-}
-
-pub fn translate(mut files: Files, options: &Options) -> Result<Translation> {
+pub fn translate(mut files: Files, options: &Options, budget: &Budget) -> Result<Translation> {
     if files.processes.is_empty() {
         return Ok(Translation { model: interface_only(&files), plans: Plans::default() });
     }
+    let options = &search_options(&files.processes, options);
     let bindings = partners::bind(&files.processes);
     partners::share_faults(&mut files.processes, &bindings);
     let processes: Vec<&Process> = files.processes.iter().collect();
@@ -46,7 +42,7 @@ pub fn translate(mut files: Files, options: &Options) -> Result<Translation> {
         let (plan, assumptions) =
             lower(process, order, partners::is_on_call(index, process, &bindings), &mut plans.notes)?;
         assumed.extend(assumptions);
-        let plan = pruned(plan, process, &plans, options)?;
+        let plan = pruned(plan, process, &plans, options, budget)?;
         plans.all.push(plan);
     }
     let mut drawn = draw(&plans, &processes, &bindings);
@@ -57,14 +53,28 @@ pub fn translate(mut files: Files, options: &Options) -> Result<Translation> {
         drawn.model.wiring.undecided.extend(undecided);
         unsupported.extend(flaws::unsupported(process, &drawn));
     }
-    problems.extend(fatal_faults(&plans, &drawn, options)?);
+    let faults = fatal_faults(&plans, &drawn);
+    if !faults.is_empty() {
+        let net = Rc::new(compile(&drawn.model, &Data::default(), options)?.net);
+        let Faults { possible, open, .. } = Faults::search(&net, &faults, &impatient(budget));
+        problems.extend(possible);
+        drawn.model.wiring.open_faults = open;
+    }
     let mut assumptions = assumptions(&files, &drawn.model, !bindings.is_empty());
     assumptions.extend(assumed.into_iter().map(str::to_owned));
     Ok(Translation { model: Model { problems, unsupported, assumptions, ..drawn.model }, plans })
 }
 
+/// A fault of messages or links takes two instances at most, and compensation counts no further. Only a completion
+/// condition does.
+fn search_options(processes: &[Process], options: &Options) -> Options {
+    let counts = |it: &Activity| matches!(&it.kind, Kind::ForEach(each) if each.parallel && each.completion.is_some());
+    let is_counted = processes.iter().flat_map(|process| &process.activities).any(counts);
+    Options { instances: options.instances.or((!is_counted).then_some(2)), ..*options }
+}
+
 /// The process is searched alone, so that the result is right beside any partner.
-fn pruned(mut plan: Plan, process: &Process, plans: &Plans, options: &Options) -> Result<Plan> {
+fn pruned(mut plan: Plan, process: &Process, plans: &Plans, options: &Options, budget: &Budget) -> Result<Plan> {
     let mut alone = Plan { gate: None, ..plan.clone() };
     let mut doubtful = Vec::new();
     alone.remove_spares();
@@ -73,11 +83,35 @@ fn pruned(mut plan: Plan, process: &Process, plans: &Plans, options: &Options) -
         Step::Block(block) => doubtful.extend(block.catchers.iter().filter(|it| !it.is_written).map(|it| it.tag.mark)),
         _ => {}
     });
-    let drawn = draw(&Plans { all: vec![alone], notes: plans.notes.clone() }, &[process], &Bindings::default());
-    let index = |mark: Mark| element(&drawn, (0, mark));
-    let reached = reached(&drawn.model, &Vec::from_iter(doubtful.into_iter().filter_map(index)), options)?;
-    plan.prune(&|mark| index(mark).is_some_and(|at| reached.elements.contains(at) || !reached.is_complete));
+    // The marks that a search of this plan has ruled out, and whether it saw all there is.
+    let rule_out = |plan: Plan, marks: &[Mark]| -> Result<(FxHashSet<Mark>, bool)> {
+        let drawn = draw(&Plans { all: vec![plan], notes: plans.notes.clone() }, &[process], &Bindings::default());
+        let parts = Vec::from_iter(marks.iter().filter_map(|&mark| Some((mark, element(&drawn, (0, mark))?))));
+        let net = Rc::new(compile(&drawn.model, &Data::default(), options)?.net);
+        let reached = Reached::search(&net, &Vec::from_iter(parts.iter().map(|it| it.1)), &impatient(budget));
+        let unreached = parts.into_iter().filter(|it| reached.limit.is_none() && !reached.elements.contains(it.1));
+        Ok((unreached.map(|it| it.0).collect(), reached.limit.is_none()))
+    };
+    let mut dead = FxHashSet::default();
+    if !doubtful.is_empty() {
+        dead = match rule_out(alone.clone(), &doubtful)? {
+            (dead, true) => dead,
+            (_, false) => rule_out(alone.sliced(), &doubtful)?.0,
+        };
+    }
+    let live = FxHashSet::from_iter(doubtful.into_iter().filter(|mark| !dead.contains(mark)));
+    plan.prune(&|mark| live.contains(&mark));
     Ok(plan)
+}
+
+/// The host's limit on time, a part of its memory, since several plans and nets are held meanwhile, and little patience.
+fn impatient(host: &Budget) -> Budget {
+    let (limits, reports) = (host.clone(), Cell::new(0));
+    let mut budget = Budget::new(move |progress| {
+        reports.replace(reports.get() + 1) < PATIENCE && limits.spend(progress.states as usize, 0).is_ok()
+    });
+    budget.bytes = host.bytes / 4;
+    budget
 }
 
 /// The index of a part among the elements of the net.
@@ -88,44 +122,19 @@ fn element(drawn: &Drawn, key: (usize, Mark)) -> Option<usize> {
     })
 }
 
-/// Searches until it is known of each wanted element whether a run gets there.
-fn reached(model: &Model, wanted: &[usize], options: &Options) -> Result<Reached> {
-    if wanted.is_empty() {
-        return Ok(Reached { elements: FixedBitSet::new(), is_complete: true });
-    }
-    let net = Rc::new(compile(model, &Data::default(), options)?.net);
-    let (mut elements, reports) = (FixedBitSet::with_capacity(net.elements.len()), Cell::new(0));
-    let budget = Budget::new(move |_| reports.replace(reports.get() + 1) < PATIENCE);
-    let searched = search(&net, &net.initial, &budget, |mut space| {
-        for label in space.steps_between(space.all(), space.all())?.fired.ones().map(|it| &net.transitions[it].label) {
-            elements.extend(label.fills.iter().chain([&label.element]).map(|it| it.index()));
-        }
-        Ok(if wanted.iter().all(|&it| elements.contains(it)) { Want::Nothing } else { Want::Anything })
-    });
-    Ok(Reached { elements, is_complete: searched.is_ok() })
-}
-
-/// A problem at each fault that ends a process in some run.
-fn fatal_faults(plans: &Plans, drawn: &Drawn, options: &Options) -> Result<Vec<Problem>> {
-    let mut faults: Vec<(usize, &String)> = Vec::new();
+/// The problem that each fault which ends a process would be, if a run got there.
+fn fatal_faults(plans: &Plans, drawn: &Drawn) -> Vec<(NodeId, Problem)> {
+    let mut faults = Vec::new();
     for (index, plan) in plans.all.iter().enumerate() {
         each(&plan.steps, &mut |step| {
-            if let Step::Leap(leap) = step {
-                faults.extend(element(drawn, (index, leap.tag.mark)).zip(leap.problem.as_ref()));
+            if let Step::Leap(Leap { tag, problem: Some(message), .. }) = step
+                && let Some(&Part::Node(node)) = drawn.parts.get(&(index, tag.mark))
+            {
+                faults.push((node, Problem::new(drawn.model.nodes[node].id.clone(), message.clone())));
             }
         });
     }
-    let Reached { elements, is_complete } =
-        reached(&drawn.model, &Vec::from_iter(faults.iter().map(|it| it.0)), options)?;
-    let problem = |(node, message): (usize, &String)| {
-        let doubt = if elements.contains(node) {
-            ""
-        } else {
-            " The model has too many states to tell whether a run gets there."
-        };
-        Problem::new(drawn.model.nodes[node].id.clone(), format!("{message}{doubt}"))
-    };
-    Ok(faults.into_iter().filter(|it| elements.contains(it.0) || !is_complete).map(problem).collect())
+    faults
 }
 
 fn assumptions(files: &Files, model: &Model, are_bound: bool) -> Vec<String> {

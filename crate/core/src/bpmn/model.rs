@@ -98,6 +98,8 @@ pub struct Node {
     pub threshold: Option<u32>,
     /// Among the unnamed nodes of its type, counted from 1. It is 0 for the only one.
     pub number: usize,
+    /// A conditional event that fires only once all pools can stop. See `compile/closing.rs`.
+    pub is_closing: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -116,6 +118,8 @@ pub struct Activity {
     pub message: Option<String>,
     /// What a choreography's task sends, in order.
     pub exchange: Vec<Said>,
+    /// Those that a sub-choreography or a call of one lists, the initiator first.
+    pub participants: Vec<String>,
     /// When a multi-instance activity or an ad-hoc subprocess ends early, and cancels what still runs.
     pub completion: Option<Completion>,
     /// The tokens that each outgoing flow gets, where that is more than one.
@@ -345,6 +349,7 @@ impl Node {
             boundaries: Vec::new(),
             threshold: None,
             number: 0,
+            is_closing: false,
         }
     }
 

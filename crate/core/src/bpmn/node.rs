@@ -13,6 +13,7 @@ pub fn kind<'a>(file: &File<'a>, xml: Xml<'a>) -> Option<NodeKind> {
             for_compensation: set("isForCompensation"),
             message: file.key(xml, "messageRef"),
             exchange: Vec::new(),
+            participants: Vec::new(),
             completion: completion(xml),
             completion_quantity: quantity(xml, "completionQuantity"),
         })

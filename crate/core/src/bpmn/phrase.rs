@@ -11,9 +11,8 @@ impl Model {
     /// number. One that was drawn for a source text is placed by its line.
     pub fn phrase(&self, id: NodeId) -> String {
         let node = &self.nodes[id];
-        if let Some(Span { first, .. }) = self.wiring.origins.get(&node.id) {
-            let what = if node.name.is_empty() { format!("the {}", noun(node)) } else { format!("\"{}\"", node.name) };
-            return format!("{what} (line {first})");
+        if let Some(phrase) = self.wiring.phrases.get(&node.id) {
+            return phrase.clone();
         }
         if !node.name.is_empty() {
             return format!("\"{}\"", node.name);

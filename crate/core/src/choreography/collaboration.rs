@@ -1,4 +1,7 @@
 //! The peers as a BPMN collaboration: a pool each, with a task per message and a gateway where a state needs one.
+//!
+//! A peer in a final state may still get a message, and cannot know by itself that none will come. So it waits beside a
+//! *closing event*, which fires only once all peers can stop; see `compile/closing.rs`.
 
 use super::Stage;
 use crate::bpmn::*;
@@ -31,7 +34,7 @@ struct Peer<'a> {
 /// `automata` has one for each peer of the stage.
 pub fn collaboration(stage: &Stage, automata: &[Automaton]) -> Model {
     let mut builder = Builder { stage, model: Model::default(), ids: Ids::default(), ends: BTreeMap::new() };
-    automata.iter().enumerate().for_each(|(index, automaton)| builder.peer(index, automaton));
+    (0..automata.len()).for_each(|index| builder.peer(index, automata));
     let Builder { mut model, mut ids, ends, .. } = builder;
     for (action, [senders, receivers]) in ends {
         // A task sends on all its message flows. So where several tasks receive an event, only its name joins them.
@@ -49,21 +52,28 @@ pub fn collaboration(stage: &Stage, automata: &[Automaton]) -> Model {
     model
 }
 
+/// Whether it is a peer that some runs never reach, and that can get only one of its first messages. A second one would
+/// start a second instance, where the peer leaves it in its mailbox.
+pub(super) fn is_started_by_message(stage: &Stage, peer: usize, automata: &[Automaton]) -> bool {
+    let firsts = Vec::from_iter(automata[peer].moves[0].iter().map(|it| it.action));
+    let Some(sender) = firsts.first().map(|&action| stage.event(action).sender) else { return false };
+    automata[peer].is_final[0]
+        && sender != peer
+        && firsts.iter().all(|&action| stage.event(action).sender == sender)
+        && !automata[sender].can_repeat(&firsts)
+}
+
 impl Builder<'_> {
-    fn peer(&mut self, index: usize, automaton: &Automaton) {
-        let name = &self.stage.peers[index];
+    fn peer(&mut self, index: usize, automata: &[Automaton]) {
+        let (name, automaton) = (&self.stage.peers[index], &automata[index]);
         let (id, pool) = (self.ids.fresh(&format!("Process_{name}")), Some(self.model.pools.next_idx()));
         let process = self.model.processes.push(Process { id, pool, ..Process::default() });
         let id = self.ids.fresh(&format!("Pool_{name}"));
         self.model.pools.push(Pool { id, name: name.clone(), process: Some(process), file: 0 });
         let (entries, tasks, open) = Default::default();
         let mut peer = Peer { index, automaton, process, entries, tasks, open };
-        let (first, later) = (&automaton.moves[0], || automaton.moves[1..].iter().flatten());
-        // A message that comes again would start a second instance.
-        let is_once = |own: &Move| own.to != 0 && later().all(|it| it.to != 0 && it.action != own.action);
-        // A peer that some runs never reach must not be left waiting in them.
-        if automaton.is_final[0] && !first.is_empty() && first.iter().all(|it| is_once(it) && !self.sends(&peer, *it)) {
-            for &next in first {
+        if is_started_by_message(self.stage, index, automata) {
+            for &next in &automaton.moves[0] {
                 let kind = NodeKind::event(
                     EventPosition::Start,
                     vec![Trigger::Message(Some(self.stage.event_name(next.action)))],
@@ -107,36 +117,49 @@ impl Builder<'_> {
         };
         match moves[..] {
             [] if is_final => return end(self, peer),
-            [] => {
-                return self.node(
-                    peer,
-                    "endEvent",
-                    "Stuck",
-                    NodeKind::event(EventPosition::End, vec![Trigger::Error(crate::bpmn::Code::Any)]),
-                );
-            }
+            [] => return self.dead_end(peer),
             [only] if !is_final => return self.shared_task(peer, only),
             _ => {}
         }
-        let races = moves.iter().any(|&it| !self.sends(peer, it));
+        let races = is_final || moves.iter().any(|&it| !self.sends(peer, it));
         let (tag, kind) = match races {
             true => ("eventBasedGateway", Gateway::EventBased { instantiate: false, parallel: false }),
             false => ("exclusiveGateway", Gateway::Exclusive),
         };
         let gateway = self.node(peer, tag, "", NodeKind::Gateway(kind));
-        for next in moves.iter().copied().map(Some).chain(is_final.then_some(None)) {
-            let (target, occasion) = match next {
-                Some(next) if self.sends(peer, next) => (self.shared_task(peer, next), Some("Ready to send")),
-                Some(next) => (self.task(peer, next), None),
-                None => (end(self, peer), Some("Nothing more comes")),
-            };
+        for &next in moves {
+            if !self.sends(peer, next) {
+                let task = self.task(peer, next);
+                self.flow(gateway, task);
+                continue;
+            }
             // Only a catch may follow an event-based gateway.
-            let catch = NodeKind::event(EventPosition::Catch, vec![Trigger::Conditional]);
-            let between = occasion.filter(|_| races).map(|name| self.node(peer, "intermediateCatchEvent", name, catch));
-            self.flow(gateway, between.unwrap_or(target));
-            between.into_iter().for_each(|between| self.flow(between, target));
+            let source = if races { self.condition(peer, gateway, "Ready to send") } else { gateway };
+            let task = self.shared_task(peer, next);
+            self.flow(source, task);
+        }
+        if is_final {
+            let (closing, end) = (self.condition(peer, gateway, "All are done"), end(self, peer));
+            self.model.nodes[closing].is_closing = true;
+            self.flow(closing, end);
         }
         gateway
+    }
+
+    fn condition(&mut self, peer: &Peer, gateway: NodeId, name: &str) -> NodeId {
+        let kind = NodeKind::event(EventPosition::Catch, vec![Trigger::Conditional]);
+        let event = self.node(peer, "intermediateCatchEvent", name, kind);
+        self.flow(gateway, event);
+        event
+    }
+
+    /// Where the choreography itself is stuck: a join that gets only one of its two tokens.
+    fn dead_end(&mut self, peer: &Peer) -> NodeId {
+        let split = self.node(peer, "exclusiveGateway", "", NodeKind::Gateway(Gateway::Exclusive));
+        let join = self.node(peer, "parallelGateway", "Stuck", NodeKind::Gateway(Gateway::Parallel));
+        self.flow(split, join);
+        self.flow(split, join);
+        split
     }
 
     fn shared_task(&mut self, peer: &mut Peer, next: Move) -> NodeId {

@@ -3,7 +3,7 @@
 use super::Stage;
 use crate::data::scan::loose;
 use crate::equivalence::Action;
-use crate::net::{Effect, Element, ElementId, ElementKind, Guard, InstanceId, Label, Net, Op, Phase, Role, Transition};
+use crate::net::*;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -13,16 +13,55 @@ pub struct Messages {
     pub net: Net,
     /// For each transition, its message flow and that flow's name as `sender_receiver_message`.
     pub shown: Vec<Option<(ElementId, String)>>,
+    /// Holds where the bound keeps a step from sending.
+    pub is_held_back: Guard,
     pub assumptions: Vec<String>,
 }
 
+/// How many messages may be in transit before their sender waits.
+#[derive(Clone, Copy)]
+pub enum Room {
+    Unlimited,
+    PerFlow(u32),
+    /// In each queue, and on each flow that is in none.
+    PerMailbox(u32),
+}
+
+/// For each transition, the condition under which there is room for what it sends.
+fn room_guards(net: &mut Net, room: Room) -> Vec<Guard> {
+    let (Room::PerFlow(bound) | Room::PerMailbox(bound)) = room else {
+        return vec![Guard::TRUE; net.transitions.len()];
+    };
+    let mut lengths = FxHashMap::default();
+    for queue in net.places_where(|role| role == Role::Queue && matches!(room, Room::PerMailbox(_))) {
+        lengths.insert(queue, net.add_place(Role::Note, net.places[queue].element, InstanceId::new(0), 0));
+    }
+    let guard = |transition: &mut Transition| {
+        let count = |effect: &Effect| match effect.op {
+            Op::Feed(Input::Send(_)) => Some(Effect::always(*lengths.get(&effect.place)?, Op::Add(1))),
+            Op::Feed(Input::Receive(_)) => Some(Effect::always(*lengths.get(&effect.place)?, Op::Drop)),
+            _ => None,
+        };
+        let counts = Vec::from_iter(transition.effects.iter().filter_map(count));
+        transition.effects.extend(counts);
+        let is_counted =
+            |place: &PlaceId| net.places[*place].role == Role::Message || lengths.values().any(|it| it == place);
+        Guard::all(transition.gives().filter(is_counted).map(|place| Guard::Within(place, 0, bound - 1)))
+    };
+    net.transitions.iter_mut().map(guard).collect()
+}
+
 /// The choreography's event that a message flow stands for, or else a name of its own.
-fn identify(net: &Net, flow: &Element, stage: &Stage) -> Result<Action, String> {
+pub(super) fn identify(net: &Net, flow: &Element, stage: &Stage) -> Result<Action, String> {
     let ends = flow.ends.map(|(from, to)| [from, to].map(|end| &net.elements[end])).into_iter().flatten();
     let pools: Vec<&str> = ends.clone().map(|end| &*end.pool.map_or(end, |pool| &net.elements[pool]).name).collect();
+    let plays = |pool: &str, peer: usize| match stage.peers.get_index_of(pool) {
+        Some(exact) => exact == peer,
+        None => loose(pool) == loose(&stage.peers[peer]),
+    };
     let is_between = |&action: &Action| {
-        let peers = [stage.event(action).sender, stage.event(action).receiver].map(|peer| loose(&stage.peers[peer]));
-        pools.iter().map(|pool| loose(pool)).eq(peers)
+        let event = stage.event(action);
+        matches!(pools[..], [from, to] if plays(from, event.sender) && plays(to, event.receiver))
     };
     let between: Vec<Action> = (0..stage.events.len() as Action).filter(is_between).collect();
     // The ends speak for a flow only if it has no name of its own.
@@ -44,8 +83,7 @@ fn identify(net: &Net, flow: &Element, stage: &Stage) -> Result<Action, String> 
         .ok_or_else(|| format!("{}_{}", pools.join("_"), names.first().copied().unwrap_or(&flow.id)))
 }
 
-/// No message flow holds more than `bound` messages: its sender waits.
-pub fn messages_of(original: &Net, stage: &Stage, bound: u32) -> Messages {
+pub fn messages_of(original: &Net, stage: &Stage, room: Room) -> Messages {
     let (mut net, mut assumptions) = (original.clone(), Vec::new());
     let mut known: FxHashMap<ElementId, Result<Action, String>> = FxHashMap::default();
     let is_black_box = |flow: &&ElementId| {
@@ -75,14 +113,19 @@ pub fn messages_of(original: &Net, stage: &Stage, bound: u32) -> Messages {
         }
     }
     let is_quiet = Guard::empty(pending);
-    for (transition, drawn) in net.transitions.iter_mut().zip(&original.transitions) {
-        let mailed = drawn.gives().filter(|&place| original.places[place].role == Role::Message);
-        let has_room = Guard::all(mailed.map(|place| Guard::Within(place, 0, bound - 1)));
-        transition.guard = Guard::all([drawn.guard.clone(), has_room, is_quiet.clone()]);
+    let (rooms, mut held_back) = (room_guards(&mut net, room), Vec::new());
+    for (transition, has_room) in net.transitions.iter_mut().zip(rooms).take(original.transitions.len()) {
+        held_back.push(Guard::all([transition.enabling(), !has_room.clone()]));
+        transition.guard = Guard::all([transition.guard.clone(), has_room, is_quiet.clone()]);
     }
     if !later.is_empty() {
         assumptions.push("Messages that one step sends are sent in the order of the choreography's tasks.".to_owned());
     }
     shown.extend(later);
-    Messages { net: Net { elements: Rc::clone(&original.elements), ..net }, shown, assumptions }
+    Messages {
+        net: Net { elements: Rc::clone(&original.elements), ..net },
+        shown,
+        is_held_back: Guard::any(held_back),
+        assumptions,
+    }
 }

@@ -37,6 +37,11 @@ pub fn compile_choreography(model: &mut Model, script: &Script, data: &Data, opt
             model.message_flows.push(MessageFlow { id, name, source: ends[index], target: ends[1 - index] });
         }
     }
+    for (&node, members) in &script.members {
+        if let NodeKind::Activity(activity) = &mut model.nodes[node].kind {
+            activity.participants = members.iter().map(|&peer| script.peer_name(peer).to_owned()).collect();
+        }
+    }
     let mut compiled = compile(model, data, options)?;
     compiled.assumptions.retain(|assumption| !assumption.starts_with(OF_BLACK_BOXES));
 

@@ -28,6 +28,8 @@ pub struct Script {
     pub peers: IndexMap<String, String>,
     /// In the order of sending.
     pub messages: BTreeMap<NodeId, Vec<Message>>,
+    /// For a sub-choreography or call: the participants that it lists, the initiator first.
+    pub members: FxHashMap<NodeId, Vec<Peer>>,
     /// For a call: which participant plays each of the called choreography's own.
     pub casts: FxHashMap<NodeId, FxHashMap<Peer, Peer>>,
     /// The choreographies of the first file that no other calls.
@@ -170,7 +172,13 @@ impl<'a> Reader<'a> {
                 activity.kind = ActivityKind::Task;
             }
             self.script.messages.insert(node, messages);
-        } else if !cast.is_empty() {
+            return;
+        }
+        let listed = children_named(xml, "participantRef").map(content);
+        let listed = reference(xml, "initiatingParticipantRef").map(str::to_owned).into_iter().chain(listed);
+        let members = listed.filter_map(|id| self.peer(file, Some(&id))).collect();
+        self.script.members.insert(node, members);
+        if !cast.is_empty() {
             self.script.casts.insert(node, cast);
         }
     }

@@ -6,6 +6,7 @@
 mod activity;
 mod assumptions;
 mod catch;
+mod closing;
 mod compensation;
 mod crowding;
 mod draft;
@@ -101,6 +102,7 @@ pub fn compile(model: &Model, data: &Data, options: &Options) -> Result<Compiled
     compiler.let_catchers_arrive();
     let silent = problems::of_silent_catchers(&compiler.shape, &compiler.net);
     compiler.problems.extend(silent);
+    closing::close_together(model, &mut compiler.net);
     let assumptions = compiler.assumptions();
     let mut seen = rustc_hash::FxHashSet::default();
     compiler.problems.retain(|problem| seen.insert((problem.element.clone(), problem.message.clone())));

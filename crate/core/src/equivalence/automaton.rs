@@ -45,6 +45,18 @@ impl Automaton {
         format!("des (0, {}, {})\n{}", self.transitions(), self.moves.len(), lines.collect::<String>())
     }
 
+    /// Whether some trace has two of these actions, or one twice.
+    pub fn can_repeat(&self, actions: &[super::Action]) -> bool {
+        let is_one = |it: &&Move| actions.contains(&it.action);
+        let mut later: IndexSet<u32> = self.moves.iter().flatten().filter(is_one).map(|it| it.to).collect();
+        let mut done = 0;
+        while let Some(&state) = later.get_index(done) {
+            later.extend(self.moves[state as usize].iter().map(|it| it.to));
+            done += 1;
+        }
+        later.iter().flat_map(|&state| &self.moves[state as usize]).any(|it| is_one(&it))
+    }
+
     pub fn transitions(&self) -> usize {
         self.moves.iter().map(Vec::len).sum()
     }

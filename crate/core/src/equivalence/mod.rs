@@ -16,7 +16,7 @@ mod witness;
 pub use automaton::Automaton;
 pub use branching::{Lts, Quotient};
 pub use meter::{Loan, Meter};
-pub use relation::{Difference, Mode, Subject, differ};
+pub use relation::{Difference, Mode, Subject, are_twins, differ};
 pub use search::{QUICK, excess, stroll};
 pub use simulation::Simulation;
 pub use stubborn::Dependencies;

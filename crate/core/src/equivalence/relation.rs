@@ -4,11 +4,13 @@ use super::witness::witness;
 use super::{
     Action, Dependencies, HIDDEN, Lts, Meter, Move, QUICK, Quotient, Simulation, View, excess, stroll, trace_of,
 };
+use crate::analysis::without_unseen_replicas;
 use crate::engine::explicit::Graph;
 use crate::engine::explicit::explored;
 use crate::engine::{Limit, Within};
-use crate::net::{Net, Step, Transition, TransitionId};
+use crate::net::{ElementId, Net, Replicas, Role, Step, Transition, TransitionId};
 use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -40,7 +42,7 @@ impl Mode {
         }
     }
 
-    fn is_branching(self) -> bool {
+    pub fn is_branching(self) -> bool {
         matches!(self, Self::Conservative | Self::Inclusive | Self::Exclusive)
     }
 }
@@ -49,6 +51,19 @@ impl Mode {
 pub struct Subject {
     pub net: Rc<Net>,
     pub actions: IndexVec<TransitionId, Option<Action>>,
+}
+
+impl Subject {
+    /// The elements that have a step which shows something.
+    pub fn seen(&self) -> FxHashSet<ElementId> {
+        self.net
+            .transitions
+            .iter()
+            .zip(&self.actions)
+            .filter(|it| it.1.is_some())
+            .map(|it| it.0.label.element)
+            .collect()
+    }
 }
 
 /// A run of one side that the other cannot match.
@@ -70,7 +85,12 @@ pub fn differ(subjects: &[Subject; 2], mode: Mode, meter: &Meter) -> Limited<Opt
     if are_twins(subjects) {
         return Ok(None);
     }
-    let views = subjects.each_ref().map(|it| View::new(&Dependencies::new(it.net.clone()), it.actions.clone(), meter));
+    let view = |subject: &Subject| {
+        let seen = subject.seen();
+        let net = without_unseen_replicas(&subject.net, |it| seen.contains(&it.label.element));
+        View::new(&Dependencies::new(net), subject.actions.clone(), meter)
+    };
+    let views = subjects.each_ref().map(view);
     let blame = |limit: Limit| match limit {
         Limit::Tokens(place, _) => (usize::from(!views[0].has_overflowed(place)), limit),
         _ => (0, limit),
@@ -102,7 +122,7 @@ pub fn differ(subjects: &[Subject; 2], mode: Mode, meter: &Meter) -> Limited<Opt
 }
 
 /// The same net with the same actions is related to itself in every way, however many states it has.
-fn are_twins([one, other]: &[Subject; 2]) -> bool {
+pub fn are_twins([one, other]: &[Subject; 2]) -> bool {
     let branches = |it: &Transition| {
         let whens = it.branching.iter().flat_map(|it| &it.branches).map(|branch| (branch.place, branch.when.clone()));
         (Vec::from_iter(whens), it.branching.as_ref().map(|branching| branching.otherwise))
@@ -111,7 +131,15 @@ fn are_twins([one, other]: &[Subject; 2]) -> bool {
         (&a.takes, &a.guard, &a.effects, &a.after) == (&b.takes, &b.guard, &b.effects, &b.after)
             && branches(a) == branches(b)
     };
-    let is_plain = |net: &Net| net.places.iter().all(|it| it.machine.is_none() && it.role != crate::net::Role::Beyond);
+    // One instance more is like the others, but what lies beyond a recursive call is not known.
+    let is_plain = |net: &Net| {
+        let is_overflow = |place| {
+            net.replications.iter().any(|it| matches!(&it.replicas, Replicas::Copies(it) if it.overflow == place))
+        };
+        net.places
+            .iter_enumerated()
+            .all(|(id, it)| it.machine.is_none() && (it.role != Role::Beyond || is_overflow(id)))
+    };
     (one.actions == other.actions && one.net.initial == other.net.initial)
         && (is_plain(&one.net) && is_plain(&other.net))
         && one.net.transitions.iter().zip(&other.net.transitions).all(is_same)

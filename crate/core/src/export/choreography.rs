@@ -26,14 +26,15 @@ fn exchange(node: &Node) -> &[Said] {
 }
 
 pub(super) fn is_choreography(model: &Model) -> bool {
-    model.nodes.iter().any(|node| !exchange(node).is_empty())
+    model.nodes.iter().filter_map(Node::activity).any(|it| !it.exchange.is_empty() || !it.participants.is_empty())
 }
 
-/// Those who take part in the node or in anything inside it, the first sender first.
+/// Those who take part in the node or in anything inside it, the initiator first.
 fn members<'a>(model: &'a Model, node: &'a Node) -> IndexSet<&'a str> {
     let (mut inside, mut found, mut next) = (IndexSet::<NodeId>::new(), IndexSet::new(), Some(node));
     for visited in 0.. {
         let Some(node) = next else { break };
+        found.extend(node.activity().into_iter().flat_map(|it| &it.participants).map(String::as_str));
         found.extend(exchange(node).iter().flat_map(|said| &said.ends).map(String::as_str));
         inside.extend(match node.activity_kind() {
             Some(ActivityKind::Call(Some(callee))) => &model.processes[callee].children,

@@ -135,6 +135,9 @@ impl<'a> Writer<'a> {
         let message = self.definition("message", node.activity().and_then(|activity| activity.message.as_deref()), "");
         let default = node.default.map_or("", |flow| &model.flows[flow].id);
         let mut head = vec![("id", &*node.id), ("name", &node.name), ("default", default), ("messageRef", &message)];
+        if node.is_closing {
+            head.extend([("xmlns:faultline", crate::data::NAMESPACE), ("faultline:closing", "true")]);
+        }
         let form = self.playbill.as_ref().filter(|_| node.activity().is_some()).map(|it| it.activity(model, node));
         match &form {
             Some(form) => head.extend(form.attributes.iter().map(|(name, value)| (*name, &**value))),

@@ -18,7 +18,7 @@ pub use finals::Marking;
 pub use owfn::{begins_like_owfn, scan::legal, write_owfn};
 pub use pnml::{write_pnml, write_standard_pnml};
 pub use process::as_process;
-pub(crate) use reach::{never, whole_space};
+pub(crate) use reach::{can_reach, never, whole_space};
 
 use crate::Result;
 use crate::net::{Guard, PlaceId, TransitionId};

@@ -1,6 +1,6 @@
-//! What the translations between nets and diagrams need to know of the reachable states.
+//! Plain questions about the reachable states.
 
-use crate::engine::{Budget, Limit, Space, Want, Within, search_with_piles};
+use crate::engine::{Budget, Limit, Space, Want, Within, search, search_with_piles};
 use crate::net::{Guard, Net};
 use std::rc::Rc;
 
@@ -19,4 +19,20 @@ pub fn whole_space(net: &Rc<Net>, insists: bool, budget: &Budget) -> Within<Box<
 /// Whether the guard holds in no reachable state.
 pub fn never(space: &mut dyn Space, guard: &Guard) -> Within<bool> {
     space.select(space.all(), guard).map(|states| space.is_empty(states))
+}
+
+/// Whether the guard holds in some reachable state. Unless it `insists`, it gives up after milliseconds.
+pub fn can_reach(net: &Rc<Net>, guard: &Guard, insists: bool, budget: &Budget) -> Within<bool> {
+    let mut is_found = false;
+    let searched = search(net, &net.initial, budget, |mut space| {
+        is_found = !never(&mut *space, guard)?;
+        Ok(if is_found {
+            Want::Nothing
+        } else if insists {
+            Want::Anything
+        } else {
+            Want::WhatIsCheap
+        })
+    });
+    searched.map(|()| is_found)
 }

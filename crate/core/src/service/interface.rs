@@ -1,12 +1,13 @@
 //! A net seen as a service: its channels, and what each transition does on them.
 
+use crate::analysis::without_unseen_replicas;
 use crate::data::Data;
 use crate::executor::Executor;
 use crate::net::{Direction, ElementId, Guard, Label, Net, TransitionId};
 use crate::{Error, Result};
 use index_vec::IndexVec;
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// An index into the channels of a service, or the events of a guideline. A channel has one event: the partner's.
@@ -134,6 +135,13 @@ impl Service {
             assumptions: Vec::new(),
             begun: Guard::TRUE,
         })
+    }
+
+    /// The service as a partner sees it, with few of the instances and side paths that never talk to one.
+    pub fn thinned(self) -> Self {
+        let talking = self.net.transitions.iter().zip(&self.exchange_of).filter(|(_, it)| **it != Exchange::SILENT);
+        let talkers: FxHashSet<ElementId> = talking.map(|(transition, _)| transition.label.element).collect();
+        Self { net: without_unseen_replicas(&self.net, |it| talkers.contains(&it.label.element)), ..self }
     }
 
     pub fn executor(&self) -> Executor<'_> {

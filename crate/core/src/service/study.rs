@@ -38,7 +38,7 @@ impl Study {
         if !(1..=MAX_BOUND).contains(&terms.bound) {
             return Err(Error::new(format!("The bound must be from 1 to {MAX_BOUND}, not {}.", terms.bound)));
         }
-        let inner = Rc::new(Inner::explore(&Rc::new(service), ATTEMPTS[0], budget));
+        let inner = Rc::new(Inner::explore(&Rc::new(service.thinned()), ATTEMPTS[0], budget));
         Ok(Self::over(&inner, 0, terms, budget))
     }
 

@@ -49,9 +49,10 @@ impl Study {
         match self.has_partner() {
             Ok(true) if self.goals_differ() => self.terminating().usability(),
             Ok(true) => Outcome::new(Verdict::Holds, "There is a partner with which every run can finish."),
-            Ok(false) if self.terms.goal == Goal::DeadlockFree => {
-                Outcome::new(Verdict::Violated, "No partner avoids a deadlock, so none lets every run finish.")
-            }
+            Ok(false) if self.terms.goal == Goal::DeadlockFree => Outcome::new(
+                Verdict::Violated,
+                "No partner keeps the bound and avoids a deadlock, so none lets every run finish.",
+            ),
             Ok(false) => self.controllable(),
             Err(limit) => self.unknown(limit),
         }

@@ -142,8 +142,9 @@ impl<'a> Builder<'a> {
     fn bare(&mut self, source: NodeId, site: Site) -> NodeId {
         let node = &self.original.nodes[source];
         let (tag, kind) = match node.activity() {
-            Some(Activity { exchange, .. }) => {
-                let plain = Activity { exchange: exchange.clone(), ..Activity::default() };
+            Some(Activity { exchange, participants, .. }) => {
+                let plain =
+                    Activity { exchange: exchange.clone(), participants: participants.clone(), ..Activity::default() };
                 (if node.tag.ends_with("Task") { &*node.tag } else { "task" }, NodeKind::Activity(plain))
             }
             None => ("intermediateThrowEvent", NodeKind::event(EventPosition::Throw, Vec::new())),

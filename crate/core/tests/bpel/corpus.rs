@@ -128,7 +128,7 @@ fn our_variant_that_awaits_acknowledgements_is_controllable() {
 #[test]
 fn the_csp_and_z_of_the_papers_service_have_the_parts_that_the_paper_describes() {
     let Some(session) = paper() else { return };
-    let (csp, z) = (session.csp().unwrap(), session.z(Notation::Unicode).unwrap());
+    let (csp, z) = (session.csp(&Budget::default()).unwrap(), session.z(Notation::Unicode).unwrap());
     let csp = csp.split_whitespace().collect::<Vec<_>>().join(" ");
     for part in [
         "channel customer_shippingRequest_in 0; channel customer_shippingNotice_out 0;",

@@ -3,6 +3,7 @@
 use crate::language::Language;
 use crate::{example, failing, notation, open, open_all, pat, random, try_open};
 use faultline_core::api::{Network, Options, Session};
+use faultline_core::engine::Budget;
 use faultline_core::lts::{action_name, shown};
 use faultline_core::net::{ElementKind, Label};
 use faultline_models::random::{Mix, blocks, collaboration, graph, with_faults};
@@ -34,7 +35,7 @@ fn deed(session: &Session, label: &Label) -> Option<String> {
 
 /// Whether both were small enough to compare. Panics if they differ.
 fn compare(session: &Session, most: usize, letter: impl Fn(&Label) -> Option<String>) -> bool {
-    let text = session.csp().unwrap();
+    let text = session.csp(&Budget::default()).unwrap();
     let letters: HashSet<String> = session.net.transitions.iter().filter_map(|it| letter(&it.label)).collect();
     let Some(ours) = Language::try_of_net(&session.net, 64 * most, letter).filter(|it| it.steps.len() <= most) else {
         return false;
@@ -81,7 +82,7 @@ fn the_comparison_notices_a_wrong_order_and_a_deadlock() {
     let session = open("([A] [B])");
     let ours = Language::of_net(&session.net, |label| deed(&session, label));
     for (right, wrong) in [("A -> B", "B -> A"), ("B -> Skip", "B -> Stop")] {
-        let script = pat::parse(&session.csp().unwrap().replace(right, wrong));
+        let script = pat::parse(&session.csp(&Budget::default()).unwrap().replace(right, wrong));
         let theirs = pat::language(&script, 100, |event| (event != "tau").then(|| event.to_owned())).unwrap();
         assert!(ours.difference(&theirs, &[false, true]).is_some());
     }
@@ -95,7 +96,7 @@ fn links_that_wait_on_each_other_deadlock_in_csp_too() {
 #[test]
 fn the_examples_agree_and_a_fatal_fault_is_asserted_absent() {
     assert!(agrees(&example(&["shipping-acknowledged.bpel", "shipping.wsdl"]), 1000));
-    let script = pat::parse(&open("<if><condition>c</condition>[^f]</if>").csp().unwrap());
+    let script = pat::parse(&open("<if><condition>c</condition>[^f]</if>").csp(&Budget::default()).unwrap());
     assert_eq!(script.assertions, ["deadlockfree", "reaches done", "|= [] ! f"]);
 }
 
@@ -103,7 +104,7 @@ fn the_examples_agree_and_a_fatal_fault_is_asserted_absent() {
 fn names_that_are_keywords_or_hold_markup_stay_harmless() {
     let names =
         ["Skip", "interrupt", "var", "a */ b", "1st", "größe", "P"].map(|name| format!("<empty name='{name}'/>"));
-    let script = pat::parse(&open(&format!("({})", names.concat())).csp().unwrap());
+    let script = pat::parse(&open(&format!("({})", names.concat())).csp(&Budget::default()).unwrap());
     let words = pat::language(&script, 100, |event| (event != "tau").then(|| event.to_owned())).unwrap().words(9);
     assert_eq!(words[0].split(' ').collect::<HashSet<_>>().len(), names.len());
 }
@@ -117,7 +118,7 @@ fn processes_that_talk_to_each_other_are_written_from_their_net() {
 fn a_bpmn_process_with_nested_blocks_keeps_its_structure() {
     let session =
         bpmn("start:s > xor:again > and:f > A > and:j > C > xor:x > end:e  f > B > j  x > again", Options::default());
-    let text = session.csp().unwrap();
+    let text = session.csp(&Budget::default()).unwrap();
     assert!(text.contains("A -> Skip ||| B -> Skip") && !text.contains("Net()"), "{text}");
     assert!(agrees_on_tasks(&session, 100));
 }
@@ -132,7 +133,7 @@ fn random_bpmn_models_agree_with_their_csp() {
         for model in [with_faults(seed, &sound, 1), sound].iter().chain(&tangled).chain(&rich) {
             let session = bpmn(model, Options::default());
             compared += u32::from(agrees_on_tasks(&session, 400));
-            structured += u32::from(!session.csp().unwrap().contains("Net()"));
+            structured += u32::from(!session.csp(&Budget::default()).unwrap().contains("Net()"));
         }
     }
     assert!(compared > 60 && structured > 10, "{compared} {structured}");
@@ -143,13 +144,15 @@ fn a_transition_system_is_written_and_an_ordered_network_is_refused_by_name() {
     let aut = "des (0, 3, 3)\n(0, \"a\", 1)\n(1, i, 0)\n(1, \"b\", 2)\n";
     assert!(agrees_on_tasks(&try_open(&[("x.aut", aut)], Options::default()).unwrap(), 10));
     let pools = faultline_models::shapes::ring(3);
-    let refusal = bpmn(&pools, Options { network: Network::Global, ..Options::default() }).csp().unwrap_err();
+    let refusal =
+        bpmn(&pools, Options { network: Network::Global, ..Options::default() }).csp(&Budget::default()).unwrap_err();
     assert!(refusal.message.contains("order of messages"));
 }
 
 #[test]
 fn a_model_that_always_deadlocks_never_reaches_done() {
-    let text = bpmn("start:s > xor:x > A > and:j > end:e  x > B > j", Options::default()).csp().unwrap();
+    let text =
+        bpmn("start:s > xor:x > A > and:j > end:e  x > B > j", Options::default()).csp(&Budget::default()).unwrap();
     let language = pat::language(&pat::parse(&text), 100, |_| None).unwrap();
     // `done` lets the process terminate, so it holds in no state if no run terminates.
     assert!(

@@ -3,6 +3,7 @@
 mod corpus;
 mod csp;
 mod files;
+mod findings;
 mod language;
 mod meaning;
 mod naive;

@@ -1,12 +1,14 @@
 //! The rules of WS-BPEL 2.0, each with the runs that follow from the standard's text.
 
 use crate::{csp, failing, open, runs};
+use faultline_core::analysis::Verdict;
+use faultline_core::api::Options;
 use faultline_core::engine::Budget;
 
-/// Also compares the CSP#.
+/// With one firing of an event handler, and up to two instances. Also compares the CSP#.
 #[track_caller]
 fn has_runs(body: &str, expected: &str) {
-    let session = open(body);
+    let session = open(body).under(Options::default().bounded()).unwrap();
     assert_eq!(runs(&session), expected);
     assert!(csp::agrees(&session, 5000));
 }
@@ -154,6 +156,18 @@ fn an_event_handler_runs_beside_its_scope_which_waits_for_it() {
     let scope = |body| format!("(<scope><eventHandlers>{event}</eventHandlers>{body}</scope> [Z])");
     has_runs(&scope("[A]"), "?e A E Z | ?e E A Z | A Z");
     has_runs(&scope("([??s] [A])"), "?s ?e A E Z | ?s ?e E A Z | ?s A Z");
+}
+
+#[test]
+fn an_event_handler_fires_any_number_of_times() {
+    let scope = |inside| {
+        let event = format!("<onEvent partnerLink='p' operation='e'><scope>{inside}</scope></onEvent>");
+        open(&format!("<scope><eventHandlers>{event}</eventHandlers>[A]</scope>"))
+    };
+    let twice = scope("[E]").check_rule("\"E\" happens at most once", &Budget::default()).unwrap();
+    assert_eq!(twice.verdict, Verdict::Violated);
+    // Two instances of the handler wait for the same message.
+    assert!(scope("[?x]").problems.iter().any(|it| it.message.contains("conflictingReceive")));
 }
 
 #[test]

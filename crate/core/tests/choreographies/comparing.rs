@@ -103,3 +103,34 @@ fn an_agreement_says_that_names_were_hidden() {
     assert!(found.outcome.message.starts_with("Apart from the hidden tasks, "));
     assert!(found.assumptions.contains(&"Hidden: \"Log\".".to_owned()));
 }
+
+#[test]
+fn an_agreement_says_if_only_one_version_can_get_stuck() {
+    let [old, new] = ["xor", "and"].map(|join| format!("start:s > xor:x > A > {join}:j > end:e  x > B > j"));
+    let message = |old, new| compare(old, new, Criteria::default()).outcome.message;
+    assert!(message(&old, &new).contains("only the new version can get stuck"));
+    assert!(!message(&old, &old).contains("stuck") && !message(&new, &new).contains("stuck"));
+}
+
+#[test]
+fn a_bound_on_reminders_neither_hides_a_difference_nor_makes_one() {
+    let reminded = |rest: &str| format!("start:s > Wait > {rest}  boundary:b(timer,on=Wait,ni) > Remind > end:r");
+    let verdict = |old: &str, new: &str| {
+        let found = compare(old, new, Criteria::default());
+        let net = process([old, new][found.side.map_or(0, |side| side as usize)]).net;
+        assert!(net.run(&net.initial, &found.outcome.steps).is_some());
+        (found.outcome.verdict, found.side)
+    };
+    let old = reminded("A > B");
+    assert_eq!(verdict(&old, &old).0, Verdict::Holds);
+    assert_eq!(verdict(&old, &reminded("B > A")).0, Verdict::Violated);
+    assert_eq!(verdict(&old, &reminded("A > xor:x > B")).0, Verdict::Unknown);
+    let hidden = Criteria { mode: Some(Mode::Traces), hide: names(&["Remind"]), ..Criteria::default() };
+    assert_eq!(compare(&old, &reminded("A > xor:x > B"), hidden).outcome.verdict, Verdict::Holds);
+    // Any number of instances can be three, so only the other direction differs.
+    let criteria = |mode| Criteria { mode: Some(mode), ..Criteria::default() };
+    let three_and_any =
+        |mode| compare("start:s > task:T(mi=3) > Z", "start:s > sub:S(mi) { T } > Z", criteria(mode)).outcome.verdict;
+    assert_ne!(three_and_any(Mode::NoLess), Verdict::Violated);
+    assert_eq!(three_and_any(Mode::NoMore), Verdict::Violated);
+}

@@ -51,3 +51,15 @@ fn each_vbpmn_process_compares_with_the_next_by_a_run_that_replays() {
         assert!(found.outcome.verdict != Verdict::Unknown && net.run(&net.initial, &found.outcome.steps).is_some());
     }
 }
+
+#[test]
+fn the_peers_of_every_choreography_and_of_its_repair_are_as_judged() {
+    let Some(folder) = corpus("choreographies") else { return };
+    for row in rows(&folder.join("expected.tsv")) {
+        let Ok(session) = open_file(&folder.join(&row[0])) else { continue };
+        peers::assert_peers_are_as_judged(&session, &row[0]);
+        if let Ok(repair) = session.repair(&Setting::default(), &Budget::default()).unwrap() {
+            peers::assert_peers_are_as_judged(&open_text(&repair.xml), &format!("{}, repaired", row[0]));
+        }
+    }
+}

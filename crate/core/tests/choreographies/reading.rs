@@ -104,3 +104,21 @@ fn a_file_without_a_diagram_gets_one_with_a_band_for_each_participant() {
     assert_eq!(drawn.matches("participantBandKind=\"bottom_non_initiating\"").count(), 2);
     assert_eq!(drawn.matches("isMessageVisible=\"true\"").count(), 3);
 }
+
+#[test]
+fn a_collapsed_sub_choreography_keeps_its_participants_when_it_is_written() {
+    let members = "<participantRef>a</participantRef><participantRef>b</participantRef></subChoreography>";
+    let text = choreography("start:s > xor:x > a.b.pay > sub:Talk { } > xor:y > a.b.ship > end:e  x > Talk  y > e")
+        .replace("<subChoreography", "<subChoreography initiatingParticipantRef=\"b\"")
+        .replace("</subChoreography>", members);
+    let (session, budget) = (open_text(&text), Budget::default());
+    let colored = session.colors(Some("\"ship\" happens only after \"pay\""), &budget).unwrap();
+    let xml = colored.unfolded(&session, &budget).unwrap().xml;
+    let written =
+        Vec::from_iter(xml.split("<subChoreography").skip(1).map(|it| it.split("</subChoreography").next().unwrap()));
+    assert!(!written.is_empty(), "{xml}");
+    for part in written {
+        assert!(part.contains("initiatingParticipantRef=\"Participant_b\""), "{part}");
+        assert_eq!(part.matches("<participantRef>").count(), 2, "{part}");
+    }
+}

@@ -18,7 +18,8 @@ fn a_damaged_file_that_may_be_called_is_refused_with_its_place() {
     let (caller, damaged) = (bpmn("call:C(calls=Sub)"), bpmn("process:Sub { A }").replace("name=\"A", "name=\"A & B"));
     let mut files = [("caller.bpmn", &*caller), ("sub.bpmn", &*damaged)];
     for _ in 0..2 {
-        let error = Session::open_each(&sources(&files), Options::default()).remove(0).1.err().unwrap();
+        let error =
+            Session::open_each(&sources(&files), Options::default(), &Default::default()).remove(0).1.err().unwrap();
         assert!(
             error.message.starts_with("sub.bpmn: The XML is not well-formed") && error.position.is_some(),
             "{error}"

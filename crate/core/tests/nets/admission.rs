@@ -80,6 +80,7 @@ fn faults_that_break_no_rule_are_warnings() {
     assert!(warnings("t: i ?check > o; never: nowhere > !fine").contains("waits for the message \"fine\""));
     assert!(warnings("t: i ?check > o").starts_with("No service sends \"fine\", so the environment"));
     assert!(warnings("t: i ?chek > o").contains("shares no message"));
+    assert!(warnings("t: i ?chek > o").contains("Its \"chek\" is not the baseline's \"check\"."));
 }
 
 fn example_text(name: &str) -> String {

@@ -156,7 +156,20 @@ fn the_stepper_tells_which_messages_are_safe() {
     };
     take("s");
     let advice = inquiry.advise(&session, &take("x"), &[]).unwrap();
-    let moves = Vec::from_iter(advice.moves.iter().flatten().map(|it| (&it.name[..], it.risk.as_deref())));
+    let mut moves = Vec::from_iter(advice.moves.iter().flatten().map(|it| (&it.name[..], it.risk.as_deref())));
+    moves.sort();
     assert_eq!(moves, [("Card", None), ("Cash", Some("The service may never take \"Cash\"."))]);
     assert!(inquiry.advise(&session, &take("Cash"), &[]).unwrap().lost.unwrap().starts_with("Step 3 was not safe"));
+}
+
+#[test]
+fn reminders_and_instances_that_never_talk_to_the_partner_leave_a_service_decided() {
+    let session = drawn(
+        "pool:P  pool:S { start:s > receive:Ask > Work > sub:Items(mi) { A > B } > send:Tell > end:e
+         boundary:b(timer,on=Work,ni) > Remind > end:r }  P ~> Ask  Tell ~> P",
+    );
+    assert!(
+        holds(&check(&session, Terms::default(), "controllable")) && holds(&check(&session, TERMINATING, "soundness"))
+    );
+    assert_eq!(size(&session, Terms::default()), (3, 2));
 }

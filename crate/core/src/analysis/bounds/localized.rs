@@ -41,7 +41,11 @@ impl Localized {
     fn spread(&mut self, transition: &Transition) {
         let is_free = !transition.takes.iter().any(|&(place, _)| self.tracks(place))
             && transition.wakers().into_iter().any(|place| !self.tracks(place));
-        let is_lost = |it: &&Effect| is_free && !matches!(it.op, Op::Set(_) | Op::Drop) || !self.decides(&it.when);
+        let is_lost = |it: &&Effect| match it.op {
+            // A queue would grow with messages that nothing counts.
+            Op::Feed(Input::Send(message)) if !self.tracks(message) => true,
+            op => is_free && !matches!(op, Op::Set(_) | Op::Drop) || !self.decides(&it.when),
+        };
         let mut lost: Vec<PlaceId> = transition.effects.iter().filter(is_lost).map(|effect| effect.place).collect();
         if is_free || transition.branch_places().any(|place| !self.tracks(place)) {
             lost.extend(transition.branch_places());

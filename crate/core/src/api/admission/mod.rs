@@ -10,7 +10,7 @@ use super::service::Brief;
 use crate::admission::{Member, MessageNames, System};
 use crate::analysis::{self, Check, Outcome, Verdict};
 use crate::data::SavedRule;
-use crate::data::scan::suggestion;
+use crate::data::scan::{loose, suggestion};
 use crate::engine::Budget;
 use crate::service::{Act, Event, Service, Terms};
 use crate::text::listed;
@@ -81,6 +81,26 @@ fn gravity(verdict: Verdict) -> u8 {
 
 fn any_of(messages: &[String]) -> String {
     listed(messages.iter().map(|name| format!("\"{name}\"")), "or")
+}
+
+/// A sentence for each message of the new service, the last member, that misses one of the baseline by a letter or two.
+fn misspellings(members: &[Member<'_>], system: &System) -> IndexSet<String> {
+    let unlinked = |index: usize| {
+        let member = &members[index];
+        let events = member.service.events().filter(move |&event| !system.is_shared(index, event));
+        events.map(|event| (member.message(event), member.service.act(event)))
+    };
+    let mut sentences = IndexSet::new();
+    for (own, act) in unlinked(members.len() - 1) {
+        let is_near = |name: &str| strsim::damerau_levenshtein(&loose(own), &loose(name)) <= (own.len() / 4).min(2);
+        for (name, _) in (0..members.len() - 1).flat_map(unlinked).filter(|it| it.1 == act.mirrored() && is_near(it.0))
+        {
+            sentences.insert(format!(
+                "Its \"{own}\" is not the baseline's \"{name}\". If they are one message, spell them alike."
+            ));
+        }
+    }
+    sentences
 }
 
 impl Criterion {
@@ -210,6 +230,7 @@ impl<'a> Baseline<'a> {
         } else if worst(&ruling.criteria) == Verdict::Holds {
             ruling.warnings = self.doubts(&system, budget);
         }
+        ruling.warnings.extend(misspellings(&members, &system));
         Ok(ruling)
     }
 

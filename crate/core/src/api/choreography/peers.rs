@@ -1,12 +1,13 @@
 //! Each participant's minimal peer: in numbers, as an `.aut` file, and together as a collaboration.
 
 use super::Setting;
-use crate::api::Session;
+use crate::api::{Network, Session};
 use crate::choreography::{Stage, collaboration};
+use crate::data::Declarations;
 use crate::data::scan::loose;
 use crate::engine::{Budget, Limit};
 use crate::equivalence::{Automaton, Meter, QUICK};
-use crate::export::write_model;
+use crate::export::{with_declarations, write_model};
 use crate::lts::AutDialect;
 use crate::text::listed;
 use crate::{Error, Result};
@@ -73,7 +74,7 @@ impl Session {
         Ok(self.cast(setting)?.stages.iter().map(project).collect())
     }
 
-    /// The peers as a BPMN collaboration with a diagram.
+    /// The peers as a BPMN collaboration with a diagram, which saves the mailboxes that they were judged with.
     pub fn peers_bpmn(&self, setting: &Setting, budget: &Budget) -> Result<String> {
         let stage = &self.runnable_stages(setting)?[0];
         let too_large = || {
@@ -91,7 +92,13 @@ impl Session {
         if automata.iter().map(Automaton::transitions).sum::<usize>() > MAX_DRAWN {
             return Err(too_large());
         }
-        write_model(&collaboration(stage, &automata))
+        let options = vec![("network".to_owned(), Network::Inbox.name().to_owned())];
+        let xml = write_model(&collaboration(stage, &automata))?;
+        if automata.is_empty() {
+            Ok(xml)
+        } else {
+            with_declarations(&xml, &Declarations { options, ..Declarations::default() })
+        }
     }
 
     /// A minimal peer in the Aldebaran format, or without a name the minimal automaton of the choreography.

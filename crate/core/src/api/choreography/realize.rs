@@ -37,6 +37,11 @@ impl Session {
         Ok(CHECKS.into_iter().zip(checks).collect())
     }
 
+    /// The check `async` alone.
+    pub(crate) fn with_mailboxes(&self, setting: &Setting, budget: &Budget) -> Result<Judgement> {
+        Ok(self.judge(setting, budget, 1, &|realizer| vec![realizer.with_mailboxes()])?.remove(0))
+    }
+
     fn judge(
         &self,
         setting: &Setting,
@@ -64,10 +69,7 @@ impl Session {
         let (mut text, mut additions) = (self.texts[0].clone(), Vec::new());
         for stage in self.cast(setting)?.stages {
             let alone = Setting { choreography: Some(stage.id.clone()), ..setting.clone() };
-            let check = |text: &str| {
-                let ask = |realizer: &Realizer| vec![realizer.with_mailboxes()];
-                Ok(self.revised(text)?.judge(&alone, budget, 1, &ask)?.remove(0))
-            };
+            let check = |text: &str| self.revised(text)?.with_mailboxes(&alone, budget);
             let texts: Vec<&str> = std::iter::once(&text).chain(&self.texts[1..]).map(String::as_str).collect();
             match mend(&texts, &stage.id, &check)? {
                 Ok(mended) => (text, additions) = (mended.text, [additions, mended.additions].concat()),

@@ -1,22 +1,24 @@
 //! Two versions of a process side by side, or a collaboration beside its choreography.
 
 mod alphabet;
+mod conformance;
+mod open_counts;
 mod words;
 
 pub use crate::equivalence::Mode;
 pub use alphabet::NameMatch;
 
-use super::choreography::{Notion, Setting};
+use super::choreography::Setting;
 use super::{Kind, Session};
 use crate::Result;
-use crate::analysis::{Check, Outcome, Verdict};
-use crate::choreography::{Stage, messages_of};
-use crate::data::scan::loose;
-use crate::engine::Budget;
-use crate::equivalence::{Meter, differ};
+use crate::analysis::{Outcome, Verdict};
+use crate::engine::{Budget, Want, Within, search};
+use crate::equivalence::{Difference, Meter, differ};
 use crate::lts::{action_name, shown};
-use crate::net::{ElementId, ElementKind, Net};
+use crate::net::{ElementId, Net};
 use alphabet::Alphabet;
+use conformance::Pair;
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use words::Words;
@@ -80,115 +82,74 @@ impl<'a> Version<'a> {
     fn names(&self) -> impl Iterator<Item = &str> {
         self.shown.iter().flatten().map(|(_, name)| &**name)
     }
+}
 
-    fn of_stage(session: &'a Session, stage: &Stage) -> Self {
-        let mut version = Self { net: stage.net().clone(), ..Self::of(session) };
-        version.shown.iter_mut().zip(&stage.actions).filter(|it| it.1.is_none()).for_each(|it| *it.0 = None);
-        version
-    }
-
-    fn of_collaboration(session: &'a Session, stage: &Stage, bound: u32) -> Self {
-        let messages = messages_of(&session.net, stage, bound);
-        let bounded = format!("Checked up to {bound} copies of one message in transit (bound).");
-        let assumptions = [session.assumptions.clone(), messages.assumptions, vec![bounded]].concat();
-        Self { session, net: Rc::new(messages.net), shown: messages.shown, assumptions }
+impl Comparison {
+    fn agreeing(versions: &[Version; 2], alphabet: &Alphabet, mode: Mode, words: &Words) -> Self {
+        let names =
+            |version: &Version| Vec::from_iter(IndexSet::<String>::from_iter(version.names().map(str::to_owned)));
+        let assumptions = versions.iter().flat_map(|it| &it.assumptions).chain(&alphabet.assumptions).cloned();
+        Self {
+            outcome: Outcome::new(Verdict::Holds, words.agreement(mode, alphabet.is_any_hidden)),
+            side: None,
+            actions: Vec::new(),
+            names: versions.each_ref().map(names),
+            matching: NameMatch::new(versions),
+            assumptions: Vec::from_iter(IndexSet::<String>::from_iter(assumptions)),
+        }
     }
 }
 
 impl Session {
     /// This is the old version. A choreography and a collaboration are compared by the messages that they send.
     pub fn compare(&self, new: &Session, criteria: &Criteria, budget: &Budget) -> Result<Comparison> {
-        self.compare_under(new, criteria, &Setting::default(), budget)
-    }
-
-    /// Whether the collaboration sends what this choreography says, under the name `conforms`, and then the
-    /// collaboration's own `no-deadlock` and `no-orphans`.
-    pub fn conformance(
-        &self,
-        collaboration: &Session,
-        setting: &Setting,
-        criteria: &Criteria,
-        budget: &Budget,
-    ) -> Result<(Comparison, [(&'static str, Outcome); 2])> {
-        self.cast(setting)?;
-        if !collaboration.has_message_flows() {
-            return Err(crate::Error::new(format!(
-                "{} is no collaboration: it has no pools that exchange messages.",
-                collaboration.names[0]
-            )));
-        }
-        let mode = match setting.notion {
-            Notion::Same => Mode::Traces,
-            Notion::NoMore => Mode::NoMore,
-            Notion::NoLess => Mode::NoLess,
-        };
-        let criteria = Criteria { mode: Some(mode), ..criteria.clone() };
-        let comparison = self.compare_under(collaboration, &criteria, setting, budget)?;
-        let checks = collaboration.check(budget).checks;
-        let own = [("no-deadlock", Check::Completes), ("no-orphans", Check::MessagesDelivered)];
-        Ok((comparison, own.map(|(name, check)| (name, checks[check.name()].clone()))))
-    }
-
-    fn has_message_flows(&self) -> bool {
-        self.kind == Kind::Bpmn && self.net.elements.iter().any(|element| element.kind == ElementKind::MessageFlow)
-    }
-
-    fn compare_under(
-        &self,
-        new: &Session,
-        criteria: &Criteria,
-        setting: &Setting,
-        budget: &Budget,
-    ) -> Result<Comparison> {
         let sessions = [self, new];
         let script = (0..2).find(|&at| sessions[at].kind == Kind::Choreography && sessions[1 - at].has_message_flows());
-        let Some(script) = script else {
-            return compare(
-                &sessions.map(Version::of),
-                criteria,
-                criteria.mode.unwrap_or(Mode::Conservative),
-                &Words::VERSIONS,
-                budget,
-            );
+        if let Some(script) = script {
+            let pair = Pair::new(sessions[script], sessions[1 - script], &Setting::default())?;
+            return pair.compare([Side::Old, Side::New][script], criteria, budget);
+        }
+        let (versions, mode) = (sessions.map(Version::of), criteria.mode.unwrap_or(Mode::Conservative));
+        let mut comparison = match open_counts::compare_bounded(&versions, criteria, mode, budget)? {
+            Some(comparison) => comparison,
+            None => compare(&versions, criteria, mode, &Words::VERSIONS, budget)?.0,
         };
-        let (choreography, collaboration) = (sessions[script], sessions[1 - script]);
-        let pools: Vec<String> = collaboration.model.pools.iter().map(|pool| loose(&pool.name)).collect();
-        let stages = choreography.cast(setting)?.stages;
-        let shared = |stage: &&Stage| stage.peers.iter().filter(|peer| pools.contains(&loose(peer))).count();
-        let stage = stages.iter().rev().max_by_key(shared).unwrap_or(&stages[0]);
-        let mut versions =
-            [Version::of_stage(choreography, stage), Version::of_collaboration(collaboration, stage, setting.bound)];
-        versions[0].assumptions.extend((stages.len() > 1).then(|| format!("The choreography is \"{}\".", stage.title)));
-        let mut words = Words::CONFORMANCE;
-        versions.rotate_left(script);
-        words.sides.rotate_left(script);
-        compare(&versions, criteria, criteria.mode.unwrap_or(Mode::Traces), &words, budget)
+        if comparison.outcome.verdict == Verdict::Holds {
+            let stuck = sessions.map(|session| can_get_stuck(&session.net, budget));
+            if let Some(side) = (0..2).find(|&side| stuck[side] == Ok(true) && stuck[1 - side] == Ok(false)) {
+                let name = Words::VERSIONS.sides[side];
+                comparison.outcome.message +=
+                    &format!(" But only {name} can get stuck, which a comparison does not see.");
+            }
+        }
+        Ok(comparison)
     }
 }
 
+/// Gives up after milliseconds.
+fn can_get_stuck(net: &Rc<Net>, budget: &Budget) -> Within<bool> {
+    let mut is_stuck = false;
+    let searched = search(net, &net.initial, budget, |mut space| {
+        let ends = space.terminal()?;
+        let stuck = space.select(ends, &!net.at_rest())?;
+        is_stuck = !space.is_empty(stuck);
+        Ok(if is_stuck { Want::Nothing } else { Want::WhatIsCheap })
+    });
+    searched.map(|()| is_stuck)
+}
+
+/// Also returns the difference that the comparison tells of.
 fn compare(
     versions: &[Version; 2],
     criteria: &Criteria,
     mode: Mode,
     words: &Words,
     budget: &Budget,
-) -> Result<Comparison> {
+) -> Result<(Comparison, Option<Difference>)> {
     let alphabet = Alphabet::new(versions, criteria)?;
-    let names = |side: usize| {
-        let names = versions[side].names().map(str::to_owned);
-        names.collect::<indexmap::IndexSet<String>>().into_iter().collect()
-    };
-    let assumptions = versions.iter().flat_map(|it| &it.assumptions).chain(&alphabet.assumptions).cloned();
-    let mut comparison = Comparison {
-        outcome: Outcome::new(Verdict::Holds, words.agreement(mode, alphabet.is_any_hidden)),
-        side: None,
-        actions: Vec::new(),
-        names: [0, 1].map(names),
-        matching: NameMatch::new(versions),
-        assumptions: assumptions.collect::<indexmap::IndexSet<String>>().into_iter().collect(),
-    };
+    let mut comparison = Comparison::agreeing(versions, &alphabet, mode, words);
     if let Some(unknown) = versions.iter().find_map(|version| version.session.unsupported()) {
-        return Ok(Comparison { outcome: Outcome::new(Verdict::Unknown, unknown.message), ..comparison });
+        return Ok((Comparison { outcome: Outcome::new(Verdict::Unknown, unknown.message), ..comparison }, None));
     }
     match differ(&alphabet.subjects, mode, &Meter::new(budget)) {
         Ok(None) => {}
@@ -196,7 +157,8 @@ fn compare(
         Ok(Some(difference)) => {
             (comparison.outcome, comparison.actions) = words.difference(&difference, versions, &alphabet);
             comparison.side = Some([Side::Old, Side::New][difference.side]);
+            return Ok((comparison, Some(difference)));
         }
     }
-    Ok(comparison)
+    Ok((comparison, None))
 }

@@ -75,11 +75,12 @@ impl Session {
     /// `faults` explain the five checks. Any other check that is violated is a finding as it stands.
     pub(super) fn diagnostics<'a>(
         &self,
+        problems: &[Problem],
         faults: &[(Option<Check>, Evidence)],
         others: impl Iterator<Item = (&'a String, &'a Outcome)>,
     ) -> Vec<Diagnostic> {
         let reporter = Reporter { session: self, line_breaks: self.texts.iter().map(|_| OnceCell::new()).collect() };
-        let flaws = self.problems.iter().map(|problem| reporter.of_flaw(problem));
+        let flaws = problems.iter().map(|problem| reporter.of_flaw(problem));
         // Only BPMN has end events that the user drew.
         let faults = faults.iter().filter(|(check, _)| check.is_some() || self.kind == Kind::Bpmn);
         let faults = faults.map(|(check, evidence)| reporter.of_fault(*check, evidence));

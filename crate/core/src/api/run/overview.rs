@@ -41,13 +41,16 @@ impl Session {
     /// The five checks and the findings, with their runs ready for the stepper.
     pub fn overview(&self, budget: &Budget) -> Overview {
         let CheckReport { checks, findings, .. } = self.check(budget);
-        let named = |(check, (name, outcome)): (Check, (String, Outcome))| {
-            let title = title_of_check(check, outcome.verdict, self.kind).to_owned();
+        let named = |(name, outcome): (String, Outcome)| {
+            let title = match Check::ALL.into_iter().find(|check| check.name() == name) {
+                Some(check) => title_of_check(check, outcome.verdict, self.kind).to_owned(),
+                None => "Not known: no fault ends the process".to_owned(),
+            };
             NamedFinding { name, title, finding: self.finding(&outcome) }
         };
         let runs = |finding: &Diagnostic| finding.and_consequences().map(|it| self.trace(&it.steps, None)).collect();
         Overview {
-            checks: Check::ALL.into_iter().zip(checks).map(named).collect(),
+            checks: checks.into_iter().map(named).collect(),
             runs: findings.iter().map(runs).collect(),
             findings,
         }

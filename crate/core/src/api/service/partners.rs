@@ -49,7 +49,7 @@ impl Inquiry {
         let split = self.split.as_ref().filter(|split| split.has_drawn_partner());
         let split =
             split.ok_or_else(|| Error::new("The partner is not drawn in full: some message ends at a black box."))?;
-        let partner = Rc::new(split.partner(&session.data, &session.options)?);
+        let partner = Rc::new(split.partner(&session.data, &session.options)?.thinned());
         let found = match session.unsupported() {
             Some(outcome) => Match { outcome, run: Vec::new() },
             None => Study::new(split.optional(&session.data, &session.options)?, self.brief.terms, &self.budget)?
@@ -75,7 +75,7 @@ impl Inquiry {
         for pool in pools {
             partner = std::cmp::max_by_key(candidate(pool)?, partner, |it| it.fit(&labels));
         }
-        let partner = Rc::new(partner);
+        let partner = Rc::new(partner.thinned());
         let found = match (session.unsupported().or(other.unsupported()), &mut self.subject) {
             (Some(outcome), _) => Match { outcome, run: Vec::new() },
             (None, Subject::Service(study)) => study.matches(&partner),

@@ -108,8 +108,7 @@ impl Drawer<'_> {
         if points.is_empty() {
             return from;
         }
-        let span = self.sheet.drawn.model.wiring.origins[&self.sheet.drawn.model.nodes[source].id];
-        let split = self.sheet.junction(Tag::at(span, "split"));
+        let split = self.sheet.junction(self.sheet.tags[source].beside("split"));
         points.into_iter().for_each(|link| self.sheet.connect(Some(End::at(split)), link));
         self.sheet.pass(from, split)
     }

@@ -52,7 +52,7 @@ pub fn draw(plans: &Plans, sources: &[&Source], bindings: &Bindings) -> Drawn {
         Drawer { plans, sheet: Sheet::new(ids, own_ids), notes, direct, sources: from, targets: to, talkers };
     plans.all.iter().for_each(|plan| drawer.process(plan.clone()));
     pools::connect(&mut drawer.sheet, sources, bindings, &drawer.talkers);
-    drawer.sheet.drawn
+    drawer.sheet.finish()
 }
 
 /// The tags of activities and links, which get their ids before anything else does.

@@ -3,6 +3,7 @@
 
 use super::*;
 use crate::bpel::tree::ActivityId;
+use index_vec::IndexVec;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Point {
@@ -36,6 +37,8 @@ pub struct Sheet {
     pub ids: Ids,
     /// The subprocess that new nodes go into.
     pub parent: Option<NodeId>,
+    /// That of each node.
+    pub tags: IndexVec<NodeId, Tag>,
     own_ids: FxHashMap<(usize, Mark), String>,
     junctions: Vec<(Tag, Option<NodeId>)>,
     lines: Vec<(End, Point)>,
@@ -50,6 +53,7 @@ impl Sheet {
             drawn,
             ids,
             parent: None,
+            tags: IndexVec::new(),
             own_ids,
             junctions: Vec::new(),
             lines: Vec::new(),
@@ -80,6 +84,7 @@ impl Sheet {
             .model
             .add_node(Node { parent: self.parent, ..Node::new(id, tag.name.clone(), xml_name, kind, process) });
         self.drawn.parts.insert((process.index(), tag.mark), Part::Node(node));
+        self.tags.push(tag.clone());
         if let Some(source) = tag.source.filter(|_| self.drawn.model.nodes[node].activity().is_some()) {
             let first = *self.firsts.entry((source, xml_name == "subProcess")).or_insert(node);
             self.drawn.model.wiring.copies.extend((first != node).then_some((node, first)));
@@ -163,6 +168,17 @@ impl Sheet {
             };
             self.flow(source, target, &parts);
         }
+    }
+
+    /// Has findings speak of the source. Of several processes, each has its own line numbers.
+    pub fn finish(mut self) -> Drawn {
+        let model = &mut self.drawn.model;
+        for (node, Tag { subject, span, .. }) in model.nodes.iter().zip(&self.tags) {
+            let process = &model.processes[node.process].name;
+            let home = if model.processes.len() > 1 { format!(" of {process}") } else { String::new() };
+            model.wiring.phrases.insert(node.id.clone(), format!("{subject} (line {}{home})", span.first));
+        }
+        self.drawn
     }
 
     fn flow(&mut self, source: NodeId, target: NodeId, parts: &[&End]) {

@@ -56,9 +56,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn failing(&mut self, at: ActivityId, test: Test, fault: &Fault) -> Arm {
-        let tag = self.rule(at, fault.label(), fault.label());
+        let tag = self.fault_tag(self.process.activities[at].span, fault);
         let steps = self.raise(tag, fault);
-        self.arm(at, "", test, steps)
+        Arm { is_check: true, ..self.arm(at, "", test, steps) }
     }
 
     /// The index of the frame that takes the fault, and of its exit. A scope that exits on it has none.
@@ -172,8 +172,7 @@ impl<'a> Lowering<'a> {
             }
         }
         let arms = cases.into_iter().map(|((fault, span), tests)| {
-            let tag =
-                if at == scope { self.tag_at(span, fault.label(), fault.label()) } else { self.own(at, fault.label()) };
+            let tag = if at == scope { self.fault_tag(span, &fault) } else { self.own(at, fault.label()) };
             let steps = self.raise(tag, &fault);
             self.arm(at, "", Test::Any(tests), steps)
         });

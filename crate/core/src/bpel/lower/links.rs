@@ -107,7 +107,11 @@ impl Lowering<'_> {
                 |&it: &ActivityId| process.scope(it).is_some_and(|it| it.is_isolated) && !process.holds(it, target);
             tests.extend(around().filter(isolates).map(|scope| Test::is(self.isolating(scope), 0)));
         }
-        Wait { tag: self.tag_at(link.span, &link.name, &link.name), test: Test::All(tests), link: status }
+        Wait {
+            tag: self.tag_at(link.span, &link.name, &link.name, format!("the link \"{}\"", link.name)),
+            test: Test::All(tests),
+            link: status,
+        }
     }
 
     /// `None` if it is a free choice.

@@ -90,14 +90,29 @@ pub fn lower(
 }
 
 impl Lowering<'_> {
-    fn tag_at(&mut self, span: Span, id: &str, name: &str) -> Tag {
+    fn tag_at(&mut self, span: Span, id: &str, name: &str, subject: String) -> Tag {
         self.marks += 1;
-        Tag { mark: Mark::new(self.marks), id: id.to_owned(), name: name.to_owned(), span, source: None }
+        let (id, name) = (id.to_owned(), name.to_owned());
+        Tag { mark: Mark::new(self.marks), id, name, subject: subject.into(), span, source: None }
     }
 
     /// For an element that carries out a rule at this activity.
     fn rule(&mut self, at: ActivityId, id: &str, name: &str) -> Tag {
-        self.tag_at(self.process.activities[at].span, id, name)
+        self.tag_at(self.process.activities[at].span, id, name, self.subject(at))
+    }
+
+    fn fault_tag(&mut self, span: Span, fault: &Fault) -> Tag {
+        self.tag_at(span, fault.label(), fault.label(), format!("the fault {}", fault.label()))
+    }
+
+    /// Its name, or else its element.
+    fn subject(&self, id: ActivityId) -> String {
+        let activity = &self.process.activities[id];
+        match activity.call() {
+            _ if !activity.name.is_empty() => format!("\"{}\"", activity.name),
+            Some(call) if !call.is_opaque => format!("the <{}> of \"{}\"", activity.tag, call.port.operation),
+            _ => format!("the <{}>", activity.tag),
+        }
     }
 
     /// For the activity itself. `fallback` names it if the source does not.

@@ -119,8 +119,13 @@ impl Lowering<'_> {
                 .map(|_| name.as_ref().map_or("catchAll".to_owned(), |name| format!("catch {name}")))
                 .unwrap_or_default();
             let span = catch.map_or(self.process.activities[frame.at].span, |catch| catch.span);
-            let tag =
-                Tag { mark: *mark, ..self.tag_at(span, if label.is_empty() { "default" } else { &label }, &label) };
+            let subject = match (catch, &name) {
+                (Some(_), Some(name)) => format!("the <catch> of {name}"),
+                (Some(_), None) => "the <catchAll>".to_owned(),
+                (None, _) => self.subject(frame.at),
+            };
+            let id = if label.is_empty() { "default" } else { &label };
+            let tag = Tag { mark: *mark, ..self.tag_at(span, id, &label, subject) };
             let cause = if frame.role == Role::Completion { Cause::Enough } else { Cause::Fault(name) };
             catchers.push(Catcher { tag, cause, steps, is_written: catch.is_some() });
         }

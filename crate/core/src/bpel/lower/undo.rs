@@ -103,7 +103,9 @@ impl Lowering<'_> {
 
     fn handler_tag(&mut self, scope: ActivityId, handler: Option<ActivityId>, verb: &str) -> Tag {
         let name = format!("{verb} {}", self.title(scope));
-        Tag { source: handler, ..self.rule(handler.unwrap_or(scope), &name, &name) }
+        let kind = if verb == "compensate" { "compensation" } else { "termination" };
+        let subject = format!("the {kind} handler of {}", self.subject(scope)).into();
+        Tag { source: handler, subject, ..self.rule(handler.unwrap_or(scope), &name, &name) }
     }
 
     /// A compensation or termination handler. The default one compensates what the scope holds.

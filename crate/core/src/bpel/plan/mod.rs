@@ -1,6 +1,7 @@
 //! A process in a small structured language, in which all of BPEL's rules have been spelled out. The diagram and the
 //! CSP# are both written from it.
 
+mod slice;
 mod tidy;
 
 pub use tidy::*;
@@ -9,6 +10,7 @@ use super::tree::ActivityId;
 use crate::bpmn::{Change, NoteId, Span, Test};
 use index_vec::{IndexVec, define_index_type};
 use std::ops::Range;
+use std::rc::Rc;
 
 define_index_type! { pub struct Mark = u32; }
 
@@ -43,6 +45,8 @@ pub struct Tag {
     /// The id that its element should have, if that is free.
     pub id: String,
     pub name: String,
+    /// How a finding refers to it: by what the source has there, and not by what is drawn for that.
+    pub subject: Rc<str>,
     pub span: Span,
     /// The activity that it stands for, unless it only carries out a rule.
     pub source: Option<ActivityId>,
@@ -126,6 +130,8 @@ pub struct Arm {
     pub again: bool,
     /// Whether the source has it, so that it stays even if no run takes it.
     pub is_written: bool,
+    /// Whether its test is the condition of a fault.
+    pub is_check: bool,
 }
 
 #[derive(Clone)]
@@ -187,20 +193,16 @@ pub enum Cause {
 }
 
 impl Tag {
-    /// For an unnamed element that nothing refers to.
-    pub fn at(span: Span, id: &str) -> Self {
-        Self { mark: Mark::new(0), id: id.to_owned(), name: String::new(), span, source: None }
-    }
-
+    /// For an unnamed element that nothing refers to, and that belongs to the same part of the source.
     pub fn beside(&self, id: &str) -> Self {
-        Self::at(self.span, id)
+        Self { mark: Mark::new(0), id: id.to_owned(), name: String::new(), source: None, ..self.clone() }
     }
 }
 
 impl Arm {
     /// An arm that only carries out a rule.
     pub fn new(tag: Tag, test: Test, steps: Steps) -> Self {
-        Self { tag, test, steps, again: false, is_written: false }
+        Self { tag, test, steps, again: false, is_written: false, is_check: false }
     }
 }
 

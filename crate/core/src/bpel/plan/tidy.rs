@@ -39,7 +39,7 @@ impl Step {
         }
     }
 
-    fn tests(&mut self) -> Vec<&mut Test> {
+    pub(super) fn tests(&mut self) -> Vec<&mut Test> {
         match self {
             Self::Await(waits) => waits.iter_mut().map(|wait| &mut wait.test).collect(),
             Self::Choice(choice) => choice.arms.iter_mut().map(|arm| &mut arm.test).collect(),
@@ -240,7 +240,7 @@ fn folded(test: &Test, written: &FxHashSet<NoteId>) -> Test {
     }
 }
 
-fn reads(test: &Test, notes: &mut FxHashSet<NoteId>) {
+pub(super) fn reads(test: &Test, notes: &mut FxHashSet<NoteId>) {
     match test {
         Test::Within(note, ..) => notes.extend([*note]),
         Test::Not(inner) => reads(inner, notes),

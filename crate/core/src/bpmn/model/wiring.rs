@@ -30,6 +30,10 @@ pub struct Wiring {
     pub copies: FxHashMap<NodeId, NodeId>,
     /// Groups of links that never get a status, as the problems at them.
     pub undecided: Vec<Vec<Problem>>,
+    /// The faults that would end a process, and that the short search at its opening neither found nor ruled out.
+    pub open_faults: Vec<(NodeId, Problem)>,
+    /// How a finding refers to each node, by its id: in the words of the source.
+    pub phrases: FxHashMap<String, String>,
     /// Where each element comes from, by its id.
     pub origins: FxHashMap<String, Span>,
 }
