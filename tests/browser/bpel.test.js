@@ -53,7 +53,7 @@ pageTest('links that wait on each other are marked in the diagram', async (page)
     await element(page, link).and(page.locator('[class*="problem-"]')).waitFor({ state: 'attached' });
   }
   await screenshot(page, 'bpel links');
-  await button(page, 'Show me how').click();
+  await button(page, 'Show this run').click();
   await endsAs(page, 'stuck');
 });
 
