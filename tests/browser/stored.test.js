@@ -48,12 +48,12 @@ pageTest('version 1: a scenario of the command line, with its options', async (p
   await replays(page, 'completes');
 });
 
-pageTest('version 1: a link, whose default bounds are no choice of the user', async (page) => {
+pageTest('version 1: a link, which keeps only the default bound that its run needs', async (page) => {
   await visit(page, stored('link.txt').trim());
   await page.locator('.state-space').waitFor();
   await isAsStored(page);
   const { instances, repeats } = await optionsOf(page);
-  assert.deepEqual([instances ?? 'any', repeats ?? 'any'], ['any', 'any']);
+  assert.deepEqual([instances ?? 'any', repeats ?? 'any'], [2, 'any']);
 });
 
 pageTest('version 1: a link with a bound that the user chose', async (page) => {
@@ -62,13 +62,18 @@ pageTest('version 1: a link with a bound that the user chose', async (page) => {
   assert.equal((await optionsOf(page)).instances, 3);
 });
 
-pageTest('version 1: a link with the files of an adapter', async (page) => {
-  await visit(page, stored('link-adapter.txt').trim());
-  await tab(page, 'Adapter');
-  await verdictIs(page, 'adaptable', 'holds');
-  const rules = readFileSync(join(root, 'www/examples/web-shop/rules.ar'), 'utf8');
-  assert.equal(await page.getByLabel('Message rules').inputValue(), rules);
-});
+pageTest(
+  'version 1: a link with the files of an adapter, whose default bounds are no choice of the user',
+  async (page) => {
+    await visit(page, stored('link-adapter.txt').trim());
+    await tab(page, 'Adapter');
+    await verdictIs(page, 'adaptable', 'holds');
+    const rules = readFileSync(join(root, 'www/examples/web-shop/rules.ar'), 'utf8');
+    assert.equal(await page.getByLabel('Message rules').inputValue(), rules);
+    const { instances, repeats } = await optionsOf(page);
+    assert.deepEqual([instances ?? 'any', repeats ?? 'any'], ['any', 'any']);
+  },
+);
 
 pageTest('version 1: what a self-contained file carries', async (page) => {
   await open(page, 'www/examples/order-shipping.bpmn');

@@ -13,27 +13,30 @@ interface Version1 {
   colors?: { finishing?: boolean; beside?: string };
   rule?: unknown;
   panel?: unknown;
-  run?: unknown;
+  /** Each step is JSON. */
+  run?: { steps: string[]; branches?: { steps: string[] }[] };
   scenarios?: unknown;
 }
 
-/** Version 1 stored its default bounds as if the user had chosen them. */
-function chosen({ instances, repeats, ...others }: Partial<Options> = {}): Partial<Options> {
-  return {
-    ...others,
-    ...(instances !== 2 && instances && { instances }),
-    ...(repeats !== 1 && repeats && { repeats }),
-  };
+/**
+ * Version 1 stored its default bounds as if the user had chosen them. A run that starts two instances keeps its bound,
+ * because without one the model may have a single instance stand for all.
+ */
+function chosen({ options = {}, run }: Version1): Partial<Options> {
+  const { instances, repeats, ...others } = options;
+  const steps = [run, ...(run?.branches ?? [])].flatMap((line) => line?.steps ?? []);
+  const keepsInstances = instances !== 2 || steps.some((step) => step.includes('{"begin":2}'));
+  return { ...others, ...(keepsInstances && instances && { instances }), ...(repeats !== 1 && repeats && { repeats }) };
 }
 
 export function fromVersion1(stored: unknown): Snapshot {
-  const { files, options, guests = [], colors, rule, panel, run, scenarios } = stored as Version1;
+  const { files, guests = [], colors, rule, panel, run, scenarios } = stored as Version1;
   const byHost: Record<string, unknown[]> = {};
   for (const { host, name, bytes } of guests) (byHost[host] ??= []).push({ name, base64: btoa(bytes) });
   return {
     version: 2,
     files: files.map(({ name, text }) => ({ name, text: declaringUtf8(text) })),
-    options: chosen(options),
+    options: chosen(stored as Version1),
     parts: { rule, panel, run, scenarios, guests: byHost, finishing: colors?.finishing, aside: colors?.beside },
   };
 }
