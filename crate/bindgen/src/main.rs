@@ -12,6 +12,8 @@ fn main() -> Result<()> {
         .out_name("faultline")
         .web(true)?
         .typescript(true)
+        // The glue then checks the types of its arguments. Without, a number in place of a text traps the module.
+        .debug(true)
         .omit_default_module_path(true)
         .generate(folder)
 }

@@ -48,7 +48,8 @@ impl Session {
 
     /// The text of one source, with a diagram added for whatever has none.
     pub fn drawable_xml(&self, file: usize) -> Result<String> {
-        let text = &self.texts[file];
+        let text =
+            self.texts.get(file).ok_or_else(|| crate::Error::new(format!("The model has no file number {file}.")))?;
         match self.kind {
             Kind::Bpmn if file == 0 => drawable(text, &self.model),
             Kind::Bpmn => drawable(text, &bpmn::read(&[text])?),

@@ -10,7 +10,7 @@ mod walk;
 pub use budget::{Budget, Engines, Limit, Progress};
 pub use ladder::{Want, count, search, search_with_piles, widest};
 pub use pile::Pile;
-pub use walk::{Walker, shorten};
+pub use walk::{Walker, random_index, shorten};
 
 use crate::net::{Guard, Net, PlaceId, Role, State, Step, TransitionId};
 use fixedbitset::FixedBitSet;

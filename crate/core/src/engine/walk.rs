@@ -7,6 +7,11 @@ use index_vec::IndexVec;
 /// Steps replayed while shortening one run.
 const SHORTENING_EFFORT: usize = 1 << 19;
 
+/// A random position in a list. Drawing a `usize` would give other runs in the browser than natively.
+pub fn random_index(random: &mut fastrand::Rng, length: usize) -> usize {
+    random.u32(..length as u32) as usize
+}
+
 pub struct Walker<'a> {
     net: &'a Net,
     pub state: State,
@@ -78,7 +83,7 @@ impl<'a> Walker<'a> {
     /// Takes one of the possible steps, at random. False if there is none.
     pub fn take_any(&mut self, random: &mut fastrand::Rng) -> bool {
         let mut ready = self.ready();
-        random.shuffle(&mut ready);
+        (1..ready.len()).for_each(|at| ready.swap(at, random_index(random, at + 1)));
         ready.into_iter().any(|transition| {
             let forced = self.net.forced_picks(&self.net.transitions[transition], &self.state);
             let drawn = |on: &mut dyn FnMut() -> bool| {

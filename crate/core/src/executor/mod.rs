@@ -38,6 +38,7 @@ use crate::error::{Error, Result};
 use crate::net::{ElementId, ElementKind, Label, Net, PlaceId, Step, Transition, TransitionId};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// A net with the tables that lead from an element to its parts.
@@ -46,6 +47,7 @@ pub struct Executor<'a> {
     data: &'a Data,
     ids: FxHashMap<&'a str, ElementId>,
     parts: IndexVec<ElementId, Parts>,
+    searched: OnceCell<Rc<Net>>,
 }
 
 #[derive(Clone, Default)]
@@ -60,6 +62,11 @@ struct Parts {
 }
 
 impl<'a> Executor<'a> {
+    /// The net in which to look for a way to somewhere. One reminder or instance gets wherever several do.
+    fn searched_net(&self) -> &Rc<Net> {
+        self.searched.get_or_init(|| crate::analysis::without_unseen_replicas(self.net, |_| false))
+    }
+
     pub fn new(net: &'a Rc<Net>, data: &'a Data) -> Self {
         let mut parts = index_vec![Parts::default(); net.elements.len()];
         for (id, place) in
@@ -81,7 +88,7 @@ impl<'a> Executor<'a> {
             }
         }
         let ids = net.elements.iter_enumerated().rev().map(|(id, element)| (element.id.as_str(), id)).collect();
-        Self { net, data, ids, parts }
+        Self { net, data, ids, parts, searched: OnceCell::new() }
     }
 
     pub fn find(&self, id: &str) -> Result<ElementId> {

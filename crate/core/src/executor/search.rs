@@ -28,7 +28,7 @@ impl Cursor<'_> {
     /// A short run into the goal. The search widens only until it finds one.
     fn reach(&self, goal: impl Fn(&mut dyn Space) -> Within<Set>, budget: &Budget) -> Result<Option<Vec<Step>>> {
         let mut run = None;
-        let searched = search(self.executor.net, &self.state, budget, |mut space| {
+        let searched = search(self.executor.searched_net(), &self.state, budget, |mut space| {
             let goal = goal(&mut *space)?;
             run = space.run_to(goal)?;
             Ok(if run.is_some() { Want::Nothing } else { Want::Anything })

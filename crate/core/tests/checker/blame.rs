@@ -186,6 +186,8 @@ fn causes_runs_fixes_and_counts_do_not_depend_on_the_order_of_the_xml() {
             serde_json::json!([report, fixes, session.states(false, &Budget::default())])
         };
         let text = bpmn(&any_model(seed));
+        eprintln!("seed {seed}");
+        std::fs::write("/tmp/last.bpmn", &text).unwrap();
         assert_eq!(results(&text), results(&shuffled(&text, seed)), "seed {seed}");
     }
 }

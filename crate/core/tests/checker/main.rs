@@ -17,6 +17,7 @@ mod naive;
 mod reports;
 mod settings;
 mod twins;
+mod verdicts;
 
 use faultline_core::analysis::{Outcome, Verdict};
 use faultline_core::api::{Options, Session, Source};

@@ -32,7 +32,7 @@ fn each_message_starts_an_instance_of_its_own() {
         let session = open(&model(start));
         assert_eq!(failing(&session), "");
         assert_eq!(verdict_on(&session, r#"<true* . "A" . "A"> true"#), Verdict::Holds);
-        assert_eq!(verdict_on(&session, r#"[true* . "A" . "A" . "A"] false"#), Verdict::Holds);
+        assert_eq!(verdict_on(&session, r#"<true* . "A" . "A" . "A"> true"#), Verdict::Holds);
     }
     let one = open_with(&model("start:q(message)"), Options { instances: Some(1), ..Options::default() });
     assert_eq!(verdict_on(&one, r#"[true* . "A" . "A"] false"#), Verdict::Holds);

@@ -83,3 +83,39 @@ fn two_faults_in_a_row_are_mended_together() {
     let fix = cure(&bpmn("start:s > xor:x > A > and:j > xor:y > C > and:k > end:e  x > B > j  y > D > k"));
     assert_eq!(fix.elements.len(), 2);
 }
+
+#[test]
+fn a_duplicated_flow_is_deleted_with_its_line() {
+    let fix = cure(&bpmn("start:s > A > B > end:e  A > B"));
+    assert_eq!(fix.title, "Delete the duplicate flow from \"A\" to \"B\"");
+    assert!(!fix.text.contains("A-B_"), "{}", fix.text);
+}
+
+#[test]
+fn a_catching_event_on_the_border_of_a_task_is_attached() {
+    let drawn = open(&bpmn("start:s > A > end:e  boundary:late(timer,on=A) > B > end:f")).drawable_xml(0).unwrap();
+    let detached = drawn.replace(" attachedToRef=\"A\"", "");
+    for text in [detached.replace("boundaryEvent", "intermediateCatchEvent"), detached] {
+        let fix = cure(&text);
+        assert_eq!(fix.title, "Attach \"late\" to \"A\"");
+        assert!(fix.text.contains("<boundaryEvent") && fix.text.contains("attachedToRef=\"A\""), "{}", fix.text);
+    }
+}
+
+#[test]
+fn a_split_at_which_no_condition_holds_gets_a_default_flow() {
+    let variable = r#"<extensionElements><rules xmlns="urn:faultline:rules" version="1"><variable name="size" values="1..3"/></rules></extensionElements>"#;
+    let text = bpmn("start:s > xor:x ?> A > end:e  x ?> B > e")
+        .replacen(">c<", ">size = 1<", 1)
+        .replacen(">c<", ">size = 2<", 1)
+        .replace("<process id=\"process\">", &format!("<process id=\"process\">{variable}"));
+    assert_eq!(cure(&text).title, "Add a default flow from \"x\" to a new end event");
+    assert!(titles(&text).iter().any(|title| title.contains("the default flow of \"x\"")), "{:?}", titles(&text));
+}
+
+#[test]
+fn a_deadlock_that_a_cancellation_masks_gets_a_fix() {
+    let session = open(&bpmn(&format!("{}  handler:H {{ start:h(message) > Refund }}", STUCK.replace("> C >", ">"))));
+    let fix = session.fixes(&report(&session), &Default::default()).remove(0);
+    assert!(fix.problems == ["j"] && report(&open(&fix.text)).findings.is_empty(), "{}", fix.title);
+}

@@ -4,7 +4,7 @@ use super::firing::{Firing, Interrupt};
 use super::layout::{Layout, Packed, Packing, bits_for};
 use super::plan::{Candidate, Masks, Plan};
 use super::store::{Store, hash};
-use crate::engine::Caps;
+use crate::engine::{Caps, random_index};
 use crate::net::{Cells, CellsMut, Net, Otherwise, PlaceId, State, Step, TransitionId};
 use index_vec::IndexVec;
 use std::rc::Rc;
@@ -180,7 +180,7 @@ impl Explorer {
         self.layout.each_marked(cells.words, |place| groups.push(&self.plan.woken[place]));
         while !groups.is_empty() {
             let candidates =
-                groups.swap_remove(random.usize(..groups.len())).iter().map(|candidate| candidate.transition);
+                groups.swap_remove(random_index(random, groups.len())).iter().map(|candidate| candidate.transition);
             let ready = candidates.filter(|&id| net.is_ready(&net.transitions[id], &cells));
             if let Some(transition) = ready.min_by_key(|&id| visits[id] + random.u32(..2)) {
                 let forced = net.forced_picks(&net.transitions[transition], &cells);

@@ -114,7 +114,7 @@ impl Search<'_> {
             }
         };
         let mut taken: Vec<(u32, Edge)> = sources.into_iter().zip(self.recorder.edges.drain(..)).collect();
-        taken.sort_unstable_by_key(|&(source, _)| source);
+        taken.sort_by_key(|&(source, _)| source);
         self.spans.resize(self.explorer.store.len(), UNEXPANDED);
         for same in taken.chunk_by(|a, b| a.0 == b.0) {
             let first = self.recorder.edges.len() as u32;
