@@ -12,6 +12,8 @@ pub enum Want {
     Nothing,
     /// It has an answer, and would like the rest if that comes at once.
     WhatIsCheap,
+    /// It has something to say, and would like the rest if that takes no more than a second or so.
+    WhatIsAffordable,
     Anything,
     /// Only a complete space is of use, so walks are not.
     Everything,
@@ -29,9 +31,13 @@ struct Rung {
     caps: Caps,
     /// In the engine's own unit.
     effort: usize,
-    /// Whether it takes only milliseconds.
-    is_cheap: bool,
+    /// Its position on the ladder.
+    height: usize,
 }
+
+/// How many rungs take only milliseconds, and how many no more than a second or so.
+const CHEAP_RUNGS: usize = 5;
+const AFFORDABLE_RUNGS: usize = 7;
 
 const UNLIMITED: usize = usize::MAX;
 /// No search lets a place hold more.
@@ -58,7 +64,7 @@ fn ladder(net: &Net) -> Vec<Rung> {
         (Symbolic(Likely), Caps::all(31), UNLIMITED),
         (Explicit(Breadth), MOST, UNLIMITED),
     ];
-    (0..).zip(rungs).map(|(index, (engine, caps, effort))| Rung { engine, caps, effort, is_cheap: index < 5 }).collect()
+    (0..).zip(rungs).map(|(height, (engine, caps, effort))| Rung { engine, caps, effort, height }).collect()
 }
 
 /// What the attempts so far have shown.
@@ -76,8 +82,12 @@ impl Climb {
     fn skips(&self, rung: Rung) -> bool {
         let is_covered =
             self.covered.is_some_and(|it| it.tokens >= rung.caps.tokens && it.messages >= rung.caps.messages);
-        let is_hopeless =
-            self.want == Want::WhatIsCheap && !rung.is_cheap || !self.piles.is_empty() && rung.effort == UNLIMITED;
+        let is_too_dear = match self.want {
+            Want::WhatIsCheap => rung.height >= CHEAP_RUNGS,
+            Want::WhatIsAffordable => rung.height >= AFFORDABLE_RUNGS,
+            _ => false,
+        };
+        let is_hopeless = is_too_dear || !self.piles.is_empty() && rung.effort == UNLIMITED;
         let repeats_failure =
             self.too_hard && self.covered.is_none() && rung.caps != SAFE && matches!(rung.engine, Engine::Symbolic(_));
         let is_useless = self.want == Want::Everything && matches!(rung.engine, Engine::Explicit(Order::Walks));

@@ -64,7 +64,10 @@ fn walk(
         if options.iter().any(|(next, _)| !late.contains(&next.action)) {
             options.retain(|(next, _)| !late.contains(&next.action));
         }
-        let Some((next, seen)) = random.choice(options) else { break };
+        if options.is_empty() {
+            break;
+        }
+        let (next, seen) = options.swap_remove(crate::engine::random_index(&mut random, options.len()));
         path.push(next);
         here = (next.to, seen);
     }

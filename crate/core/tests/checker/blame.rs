@@ -183,11 +183,11 @@ fn causes_runs_fixes_and_counts_do_not_depend_on_the_order_of_the_xml() {
                 finding.line = 0;
                 finding.consequences.iter_mut().for_each(|consequence| consequence.line = 0);
             }
-            serde_json::json!([report, fixes, session.states(false, &Budget::default())])
+            // A model with second tokens may have no end of states.
+            let is_safe = report.checks["safe"].verdict == Verdict::Holds;
+            serde_json::json!([report, fixes, is_safe.then(|| session.states(false, &Budget::default()))])
         };
         let text = bpmn(&any_model(seed));
-        eprintln!("seed {seed}");
-        std::fs::write("/tmp/last.bpmn", &text).unwrap();
         assert_eq!(results(&text), results(&shuffled(&text, seed)), "seed {seed}");
     }
 }

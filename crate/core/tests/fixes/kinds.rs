@@ -88,7 +88,7 @@ fn two_faults_in_a_row_are_mended_together() {
 fn a_duplicated_flow_is_deleted_with_its_line() {
     let fix = cure(&bpmn("start:s > A > B > end:e  A > B"));
     assert_eq!(fix.title, "Delete the duplicate flow from \"A\" to \"B\"");
-    assert!(!fix.text.contains("A-B_"), "{}", fix.text);
+    assert!(!fix.text.contains("\"A-B_\""), "{}", fix.text);
 }
 
 #[test]

@@ -85,7 +85,9 @@ pub fn unbounded_places(net: &Net) -> Vec<PlaceId> {
     let mut places = Vec::new();
     for replication in &net.replications {
         match &replication.replicas {
-            Replicas::SidePath(path) if replication.coupling == Coupling::Sharing => places.extend(&path.tokens),
+            Replicas::SidePath(path) if replication.coupling == Coupling::Sharing => {
+                places.extend(path.firings.iter().flat_map(|&firing| net.transitions[firing].gives()));
+            }
             Replicas::Copies(copies)
                 if replication.coupling == Coupling::Sharing && copies.demand == Demand::Optional =>
             {

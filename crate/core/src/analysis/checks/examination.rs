@@ -19,8 +19,8 @@ pub struct Examination {
     pub answers: Vec<(Check, Option<Answer>)>,
     /// Only flows and end events of the main file count for `safe` and `ends-once`.
     pub is_local: bool,
-    /// Whether another examination has found a fault, so that this one does only what is cheap.
-    pub follows_fault: bool,
+    /// How far it goes while it has found no violation. That is less where another examination has found something.
+    pub want: Want,
     /// The transitions that some space has shown to fire.
     pub fired: FixedBitSet,
     /// Every transition that can fire, and perhaps more, once that is known.
@@ -41,7 +41,7 @@ impl Examination {
             net,
             answers,
             is_local: false,
-            follows_fault: false,
+            want: Want::Anything,
             fired,
             live,
             can_finish: false,
@@ -95,13 +95,13 @@ impl Examination {
             let is_over = self.open().is_empty() || self.depth == Depth::Glance && attempts == ATTEMPTS_OF_A_GLANCE;
             Ok(match self.violated()[..] {
                 _ if is_over => Want::Nothing,
-                [] if !self.follows_fault => Want::Anything,
+                [] => self.want,
                 _ => Want::WhatIsCheap,
             })
         });
         self.shorten_runs(&has_shortest_run, budget);
         let mut reason = self.shortfall.reason(&net, searched.err().unwrap_or(Limit::Effort));
-        if self.follows_fault || !self.violated().is_empty() {
+        if self.want == Want::WhatIsCheap || !self.violated().is_empty() {
             reason += " Fixing the violation that was found often settles this too.";
         }
         self.open().into_iter().for_each(|check| self.settle(check, Some(Answer::Unknown(reason.clone()))));

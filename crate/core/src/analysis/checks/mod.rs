@@ -7,7 +7,7 @@ pub(super) mod examination;
 use super::bounds::{self, CountedFiles, Precision, Purpose};
 use super::fault::{Evidence, Fault};
 use super::outcome::{Explanation, Outcome, Verdict};
-use crate::engine::{Budget, Pile};
+use crate::engine::{Budget, Pile, Want};
 use crate::net::{Coupling, Effect, ElementId, Guard, InstanceId, Net, Op, PlaceId, Replicas, Role};
 use examination::Examination;
 use rustc_hash::FxHashMap;
@@ -137,8 +137,13 @@ impl Examiner<'_> {
         let mut examinations: Vec<Examination> = Vec::new();
         for (net, checks) in with_tallies.into_iter().chain(others) {
             let mut examination = Examination::new(net, &checks, self.depth);
-            let mut earlier = examinations.iter().flat_map(|it| &it.answers).filter_map(|(_, answer)| answer.as_ref());
-            examination.follows_fault = earlier.any(|answer| answer.first().is_some_and(|it| it.premise.is_none()));
+            let earlier =
+                examinations.iter().flat_map(|it| &it.answers).filter_map(|(_, answer)| answer.as_ref()?.first());
+            examination.want = match earlier.map(|evidence| evidence.premise.is_none()).max() {
+                Some(true) => Want::WhatIsCheap,
+                Some(false) => Want::WhatIsAffordable,
+                None => Want::Anything,
+            };
             examinations.push(examination.run(self.budget));
         }
         examinations
@@ -182,7 +187,7 @@ impl Examiner<'_> {
             (meant(examination, &|_| true), meant(examination, &|at| self.model.elements[at].file > 0));
         if !in_called_files.is_empty() {
             let mut local = Examination::new(Rc::new(counting(CountedFiles::Main)), &in_called_files, self.depth);
-            local.is_local = true;
+            (local.is_local, local.want) = (true, Want::WhatIsAffordable);
             for (check, answer) in local.run(self.budget).answers {
                 examination.settle(check, answer.filter(|answer| !matches!(answer, Answer::Unknown(_))));
             }
@@ -192,7 +197,9 @@ impl Examiner<'_> {
         }
         let mut quiet = counting(CountedFiles::None);
         quiet.transitions.iter_mut().filter(|it| it.label.non_interrupting).for_each(|it| it.guard = Guard::FALSE);
-        for (check, answer) in Examination::new(Rc::new(quiet), &doubted, self.depth).run(self.budget).answers {
+        let mut quiet = Examination::new(Rc::new(quiet), &doubted, self.depth);
+        quiet.want = Want::WhatIsAffordable;
+        for (check, answer) in quiet.run(self.budget).answers {
             let anyway = answer.as_ref().and_then(Answer::first).filter(|it| it.premise.is_none()).cloned();
             let known = examination.answer(check).and_then(|known| known.first().cloned());
             if anyway.is_some() && known.as_ref().is_none_or(|it| it.premise.is_some()) {
