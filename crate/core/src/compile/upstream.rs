@@ -34,7 +34,7 @@ impl Upstream {
         self.visited.resize(model.nodes.len(), 0);
         self.counts.resize(model.nodes.len(), Counts::default());
         let inputs = &model.nodes[join].incoming;
-        let (mut direct, mut indirect): (Vec<(NodeId, usize)>, Vec<(NodeId, usize)>) = Default::default();
+        let (mut direct, mut indirect) = (Vec::new(), Vec::new());
         for (input, &flow) in inputs.iter().enumerate() {
             self.searches += 1;
             self.visited[join] = self.searches;

@@ -37,7 +37,7 @@ struct Rung {
 
 /// How many rungs take only milliseconds, and how many no more than a second or so.
 const CHEAP_RUNGS: usize = 5;
-const AFFORDABLE_RUNGS: usize = 7;
+const AFFORDABLE_RUNGS: usize = 8;
 
 const UNLIMITED: usize = usize::MAX;
 /// No search lets a place hold more.
@@ -57,6 +57,7 @@ fn ladder(net: &Net) -> Vec<Rung> {
         (Symbolic(Likely), Caps::all(7), easy),
         (Explicit(Walks), Caps::all(15), 1 << 23),
         (Symbolic(Other), SAFE, easy),
+        (Explicit(Breadth), Caps::all(15), 1 << 25),
         (Symbolic(Likely), SAFE, 8 * easy),
         (Explicit(Walks), Caps::all(15), 1 << 26),
         (Symbolic(Likely), SAFE, UNLIMITED),

@@ -43,7 +43,7 @@ fn every_well_formed_real_file_gets_a_definite_answer_that_both_engines_share() 
 }
 
 /// Where we differ from fbpmn: the model, its networks, our three answers, and the rule in `docs/semantics.md`.
-const DIFFERENCES: [(&str, &str, &str, &str); 11] = [
+const DIFFERENCES: [(&str, &str, &str, &str); 12] = [
     ("e005", "bag", "nnn", "A pile has no bound"),
     ("e005", "pair causal inbox outbox global", "n??", "A pile has no bound"),
     ("e008", "", "nnn", "An end event counts in its own scope"),
@@ -54,6 +54,7 @@ const DIFFERENCES: [(&str, &str, &str, &str); 11] = [
     ("e035", "", "yyy", "A subprocess's start event may wait for a message"),
     ("e041", "", "yny", "A non-interrupting timer fires as its definition says"),
     ("e054", "inbox global", "yny", "A race is one step"),
+    ("e056", "pair causal inbox outbox global", "yn?", "A pile has no bound"),
     ("e056", "", "yny", "A non-interrupting timer fires as its definition says"),
 ];
 
