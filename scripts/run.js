@@ -11,7 +11,10 @@ const quick = rest.includes('--quick');
 const passedOn = rest.filter((argument) => argument !== '--quick');
 
 /** What depends most on the browser: downloads, storage, links, the service worker and the modeler. */
-const IN_FIREFOX_TOO = ['drafts', 'editing', 'journey', 'offline', 'sharing'].map((name) => `${name}.test.js`);
+const IN_FIREFOX_TOO = ['drafts', 'editing', 'journey', 'offline', 'sharing'];
+
+/** Some tests of the other files need what Playwright cannot do in Firefox, such as touch, or filling a number. */
+const ALL_IN_FIREFOX = [...IN_FIREFOX_TOO, 'colors', 'modeler', 'rules', 'stored', 'walk', 'workspace'];
 
 function runTests(folder, names = readdirSync(join(root, folder)).filter((name) => name.endsWith('.test.js'))) {
   const options = ['--test', '--test-reporter=spec', `--test-concurrency=${Math.min(4, availableParallelism())}`];
@@ -20,7 +23,10 @@ function runTests(folder, names = readdirSync(join(root, folder)).filter((name) 
 
 function runInFirefox(names) {
   process.env.FAULTLINE_BROWSER = 'firefox';
-  runTests('tests/browser', names);
+  runTests(
+    'tests/browser',
+    names.map((name) => `${name}.test.js`),
+  );
 }
 
 const commands = {
@@ -51,7 +57,7 @@ const commands = {
   firefox() {
     if (!findFirefox()) stop('Firefox is missing. Install it, or set FIREFOX to the path of the program.');
     commands.build();
-    runInFirefox();
+    runInFirefox(ALL_IN_FIREFOX);
   },
   lint() {
     needComponent('rustfmt', 'fmt');

@@ -15,6 +15,13 @@ async function isKept(page, look) {
   await inFreshProfile(page, await copiedLink(page), look);
 }
 
+/** With real keys, since in Firefox `fill` adds to a number and sends no change. */
+async function retype(field, text) {
+  await field.press('Control+a');
+  await field.pressSequentially(text);
+  await field.press('Tab');
+}
+
 const openExample = (page, title) => page.getByRole('button', { name: title }).click();
 
 const TWO_ITEMS = {
@@ -28,8 +35,7 @@ pageTest("a service's message bound, its guideline and the partner that was trie
   await tab(page, 'Partners');
   await verdictIs(page, 'controllable', 'violated');
   await page.getByText('Goal and message bound').click();
-  await page.getByLabel('Message bound').fill('2');
-  await page.keyboard.press('Tab');
+  await retype(page.getByLabel('Message bound'), '2');
   await button(page, 'Operating guideline').click();
   const partner = `PLACE INTERNAL a, b, c, d; INPUT item; OUTPUT go; INITIALMARKING a; FINALMARKING d;
 TRANSITION t CONSUME a; PRODUCE b, go; TRANSITION u CONSUME b, item; PRODUCE c; TRANSITION v CONSUME c, item; PRODUCE d;`;
@@ -55,8 +61,7 @@ pageTest('reserved messages are kept, also while their panel has not been looked
 
 pageTest("a choreography's mailbox size and its peers are kept, and do not pass on to the next", async (page) => {
   await open(page, example('e-booking'));
-  await page.getByLabel('Mailbox size').fill('1');
-  await page.keyboard.press('Tab');
+  await retype(page.getByLabel('Mailbox size'), '1');
   await page.getByLabel('They must send').selectOption('no-less');
   await button(page, 'Show the peers').click();
   const settings = (shown) =>
