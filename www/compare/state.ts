@@ -2,7 +2,7 @@
 
 import { batch, signal } from '@preact/signals';
 import { array, looseObject, object, optional, picklist, string, tuple } from 'valibot';
-import type { Criteria, Options, Side, Finding, Summary } from '../../pkg/faultline';
+import type { Criteria, Options, Side, ShownOutcome, Summary } from '../../pkg/faultline';
 import { showRun } from '../run/actions';
 import { complain } from '../store/alerts';
 import { cameFrom, goBack, openDetour } from '../store/detour';
@@ -117,7 +117,7 @@ async function compareWith(given: ModelFile[]): Promise<void> {
 export const chooseOther = (): void => pickFiles(compareWith);
 
 /** Only the open model can be stepped, so for a run of the other the two change places. */
-export async function stepThrough(finding: Finding, side: Side, title: string): Promise<void> {
+export async function stepThrough(finding: ShownOutcome, side: Side, title: string): Promise<void> {
   const [current, away] = [model.peek(), other.peek()];
   if (current && away && away.side === side) {
     const compared = saveCompared({ files: current.files, side: opposite(side) });

@@ -1,11 +1,11 @@
 /** What the checks found, in the order that the panel lists it. */
 
 import { signal } from '@preact/signals';
-import type { Diagnostic, Finding, Overview, Trace } from '../../pkg/faultline';
+import type { Finding, ShownOutcome, Overview, Trace } from '../../pkg/faultline';
 
 export interface Item {
   readonly title: string;
-  readonly level: Finding['verdict'] | 'warning' | 'note';
+  readonly level: ShownOutcome['verdict'] | 'warning' | 'note';
   /** The kind of a finding. */
   readonly kind?: string;
   /** The check whose verdict it stands for. Each check has one such item. */
@@ -13,7 +13,7 @@ export interface Item {
   /** Where it is, if that is not in the main file. */
   readonly place?: string | undefined;
   readonly disagreeing?: readonly [string, string] | undefined;
-  readonly finding: Finding;
+  readonly finding: ShownOutcome;
   /** What has the same cause. */
   readonly consequences?: readonly Item[];
 }
@@ -23,7 +23,7 @@ const LEVELS = { error: 'violated', warning: 'warning', note: 'note' } as const;
 /** The findings, and the checks that none of them stands for. */
 export function itemsOf({ checks, findings, runs }: Overview, mainFile?: string): [Item[], Item[]] {
   const untold = new Set(checks.filter(({ finding }) => finding.verdict === 'violated').map(({ name }) => name));
-  const item = (found: Diagnostic, run: Trace | undefined): Item => ({
+  const item = (found: Finding, run: Trace | undefined): Item => ({
     title: found.title,
     level: LEVELS[found.severity],
     kind: found.kind,

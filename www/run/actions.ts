@@ -1,7 +1,7 @@
 /** What the user does to the run. */
 
 import { batch, signal } from '@preact/signals';
-import type { Action, Finding, Halt, MoveView, StepView } from '../../pkg/faultline';
+import type { Action, ShownOutcome, Halt, MoveView, StepView } from '../../pkg/faultline';
 import { mainDiagram, reveal } from '../diagram/diagram';
 import { editor } from '../edit/state';
 import { notify } from '../store/alerts';
@@ -181,7 +181,7 @@ interface Showing {
 }
 
 /** Loads a counterexample or a scenario. */
-export function showRun({ run: found, message, elements }: Finding, title: string, showing: Showing = {}): void {
+export function showRun({ run: found, message, elements }: ShownOutcome, title: string, showing: Showing = {}): void {
   if (!found) return;
   const { position, isExcerpt = false } = showing;
   isPlaying.value = false;

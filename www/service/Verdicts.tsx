@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { Finding, NamedFinding } from '../../pkg/faultline';
+import type { ShownOutcome, NamedOutcome } from '../../pkg/faultline';
 import { mainDiagram, reveal } from '../diagram/diagram';
 import { marksOf, useMarks } from '../diagram/marks';
 import { showRun } from '../run/actions';
@@ -28,7 +28,7 @@ export function useMarked(elements: readonly string[], mark: string): void {
   );
 }
 
-export function Show({ finding, title }: { finding: Finding; title: string }): JSX.Element | null {
+export function Show({ finding, title }: { finding: ShownOutcome; title: string }): JSX.Element | null {
   if (!finding.run && !finding.elements.length) return null;
   return (
     <div class="row wrap">
@@ -46,7 +46,7 @@ export function Show({ finding, title }: { finding: Finding; title: string }): J
   );
 }
 
-export function Headline({ finding, hasChannels }: { finding: Finding; hasChannels: boolean }): JSX.Element {
+export function Headline({ finding, hasChannels }: { finding: ShownOutcome; hasChannels: boolean }): JSX.Element {
   const [tone, title] = {
     holds: ['good', 'Controllable: a partner can work with it'],
     violated: ['bad', 'Not controllable: no partner can work with it'],
@@ -68,7 +68,7 @@ export function Headline({ finding, hasChannels }: { finding: Finding; hasChanne
   );
 }
 
-export function Checks({ checks }: { checks: readonly NamedFinding[] }): JSX.Element {
+export function Checks({ checks }: { checks: readonly NamedOutcome[] }): JSX.Element {
   return (
     <ul class="list checks">
       {checks.map(({ name, finding }) => {

@@ -1,6 +1,6 @@
 /** All findings as one page to print. */
 
-import type { Finding, SavedRule } from '../../pkg/faultline';
+import type { ShownOutcome, SavedRule } from '../../pkg/faultline';
 import { titleOf } from '../choreography/titles';
 import { faultyIds, standing } from '../colors/marks';
 import { asAddress, type Picture } from '../colors/picture';
@@ -30,7 +30,7 @@ const LEVELS: Record<Item['level'], string> = {
 /** A longer run shows its end, where it goes wrong. */
 const STEPS_SHOWN = 60;
 
-function runInWords({ run }: Finding): string | undefined {
+function runInWords({ run }: ShownOutcome): string | undefined {
   const steps = run?.steps.map(({ text }, index) =>
     index === run.loopStart ? `(from here on forever) ${text}` : text,
   );

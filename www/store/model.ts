@@ -62,7 +62,7 @@ async function load(input: Input, document: symbol, parts: Parts = {}): Promise<
   try {
     const [summary, used, leftOut] = await read().catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
-      // What the lean module refuses may be another kind of model.
+      // What the lean module refuses may be several files, another encoding or another kind of model.
       needsFull = true;
       reader.end();
       return read();

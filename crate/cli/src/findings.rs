@@ -2,7 +2,7 @@
 
 use crate::report::{Report, Status, outcome_row, row};
 use faultline_core::analysis::Verdict;
-use faultline_core::api::{CheckReport, Diagnostic, PROPERTY, SAVED_RULE, Session, Severity};
+use faultline_core::api::{CheckReport, Finding, PROPERTY, SAVED_RULE, Session, Severity};
 use faultline_core::net::Element;
 use std::collections::HashMap;
 
@@ -16,7 +16,7 @@ pub struct Names(HashMap<String, String>);
 impl Names {
     /// Of the elements that the report's runs pass.
     pub fn of(session: &Session, report: &CheckReport) -> Self {
-        let has_runs = report.findings.iter().flat_map(Diagnostic::and_consequences).any(|it| !it.trace.is_empty())
+        let has_runs = report.findings.iter().flat_map(Finding::and_consequences).any(|it| !it.trace.is_empty())
             || report.checks.values().any(|outcome| !outcome.trace.is_empty());
         let name = |it: &Element| if it.name.is_empty() { format!("({})", it.phrase) } else { it.name.clone() };
         let elements = session.net.elements.iter().rev().filter(|_| has_runs);
@@ -56,8 +56,7 @@ pub fn describe(report: &CheckReport, names: &Names, fails_from: Severity) -> Re
         lines.extend(finding.consequences.iter().map(|it| row("", &format!("so {}: {}", it.kind, it.message))));
     }
     for (name, outcome) in &report.checks {
-        let is_told =
-            report.findings.iter().flat_map(Diagnostic::and_consequences).any(|finding| finding.kind == *name);
+        let is_told = report.findings.iter().flat_map(Finding::and_consequences).any(|finding| finding.kind == *name);
         if outcome.verdict != Verdict::Violated || !is_told {
             lines.push(outcome_row(name, outcome));
             lines.extend(names.run(&outcome.trace, outcome.loop_start));

@@ -1,7 +1,7 @@
 //! The calls of the Peers panel.
 
 use crate::{Checker, Refusal, Replies, Reply, receive, reply};
-use faultline_core::api::Finding;
+use faultline_core::api::ShownOutcome;
 use faultline_core::api::choreography::{AddedMessage, Exchange, Judgements, NoRepair, Projection, Repair, Setting};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::*;
 #[serde(rename_all = "camelCase")]
 pub struct PeerFinding {
     name: String,
-    finding: Finding,
+    finding: ShownOutcome,
     /// For a pass with mailboxes: whether it holds for every size, or only up to the bound.
     all_sizes: Option<bool>,
     chart: Option<Exchange>,

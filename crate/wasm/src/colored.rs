@@ -3,7 +3,7 @@
 use crate::{Checker, Refusal, Replies, Reply, receive, reply};
 use faultline_core::Result as CoreResult;
 use faultline_core::analysis::{Color, Outcome, Verdict};
-use faultline_core::api::{ColorReport, Colored, Finding, KeyStep, LtsFormat, LtsView};
+use faultline_core::api::{ColorReport, Colored, KeyStep, LtsFormat, LtsView, ShownOutcome};
 use faultline_core::executor::decode;
 use faultline_core::net::Step;
 use faultline_core::unfold::Unfolded;
@@ -14,7 +14,7 @@ use wasm_bindgen::prelude::*;
 #[derive(Serialize, Tsify)]
 pub struct Example {
     color: Color,
-    finding: Finding,
+    finding: ShownOutcome,
 }
 
 #[derive(Serialize, Tsify)]
@@ -38,7 +38,7 @@ impl Checker {
         Ok(result?)
     }
 
-    fn shown_run(&self, steps: Vec<Step>, message: &str, elements: Vec<String>) -> Finding {
+    fn shown_run(&self, steps: Vec<Step>, message: &str, elements: Vec<String>) -> ShownOutcome {
         self.session.finding(&Outcome { steps, elements, ..Outcome::new(Verdict::Unknown, message) })
     }
 }
@@ -51,7 +51,7 @@ impl Checker {
 
     /// The verdict that the colors are of, with its counterexample.
     #[wasm_bindgen(js_name = colorVerdict)]
-    pub fn color_verdict(&self, rule: Option<String>) -> Reply<Finding> {
+    pub fn color_verdict(&self, rule: Option<String>) -> Reply<ShownOutcome> {
         reply(
             &self
                 .session
@@ -93,7 +93,7 @@ impl Checker {
 
     /// A run to a state of the picture that `ltsView` gives for `run`.
     #[wasm_bindgen(js_name = runToState)]
-    pub fn run_to_state(&self, rule: Option<String>, run: &[u32], state: usize) -> Reply<Finding> {
+    pub fn run_to_state(&self, rule: Option<String>, run: &[u32], state: usize) -> Reply<ShownOutcome> {
         let steps = self.with_colors(rule, |colored| colored.run_to_state(&decode(run)?, state))?;
         reply(&self.shown_run(steps, "", Vec::new()))
     }

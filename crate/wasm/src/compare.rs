@@ -2,7 +2,7 @@
 
 use crate::{Checker, Reply, receive, reply};
 use faultline_core::api::compare::{Comparison, Criteria, NameMatch, Side};
-use faultline_core::api::{Finding, Kind};
+use faultline_core::api::{Kind, ShownOutcome};
 use js_sys::Uint8Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 #[serde(rename_all = "camelCase")]
 pub struct Compared {
     /// Its elements and run are those of `side`.
-    finding: Finding,
+    finding: ShownOutcome,
     side: Option<Side>,
     /// What the run shows.
     actions: Vec<String>,

@@ -13,6 +13,7 @@ mod colored;
 mod compare;
 #[cfg(feature = "full")]
 mod fix;
+mod opening;
 #[cfg(feature = "full")]
 mod petri;
 #[cfg(feature = "full")]
@@ -24,10 +25,10 @@ mod scenarios;
 mod service;
 
 use faultline_core::Error;
-use faultline_core::api::{Adviser, Library, Options, Selection, Session, Source, Summary};
+use faultline_core::api::{Adviser, Selection, Session, Summary};
 use faultline_core::engine::Budget;
-use faultline_core::text::check_size;
 use js_sys::{Function, Object, Uint8Array};
+use opening::open;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tsify::{Ts, Tsify};
@@ -61,43 +62,6 @@ fn receive<T: Tsify + DeserializeOwned>(value: &Ts<T>) -> Result<T, Refusal> {
 
 fn receive_all<T: Tsify + DeserializeOwned>(values: &[Ts<T>]) -> Result<Vec<T>, Refusal> {
     values.iter().map(receive).collect()
-}
-
-fn sources(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<Source>, Refusal> {
-    if names.len() != contents.len() {
-        return Err(Error::new("Each file needs a name and its bytes.").into());
-    }
-    contents.iter().try_for_each(|bytes| check_size(bytes.length().into()))?;
-    let files = names.into_iter().zip(contents);
-    Ok(files.map(|(name, bytes)| Source { name, bytes: bytes.to_vec() }).collect())
-}
-
-/// The session, and which of the files it holds. Without `options`, it has those that the main file saves.
-fn open(
-    names: Vec<String>,
-    contents: Vec<Uint8Array>,
-    options: Option<Options>,
-    budget: &Budget,
-) -> Result<(Session, Selection), Refusal> {
-    let sources = sources(names, contents)?;
-    // Nets that are given together are composed.
-    let are_nets = cfg!(feature = "full") && sources.iter().all(Source::is_net);
-    let links = if cfg!(feature = "full") { Library::all_links } else { Library::links };
-    let selection = match sources.len() > 1 && !are_nets {
-        true => Library::select(&sources, links)?,
-        false => Selection { used: (0..sources.len()).collect(), left_out: Vec::new() },
-    };
-    let sources: Vec<Source> = selection.used.iter().map(|&file| sources[file].clone()).collect();
-    let options = match (options, sources.first()) {
-        (None, Some(main)) => main.saved_options()?,
-        _ => options.unwrap_or_default(),
-    };
-    let session = if cfg!(feature = "full") {
-        Session::open_within(&sources, options, budget)?
-    } else {
-        Session::open_bpmn(&sources, options)?
-    };
-    Ok((session, selection))
 }
 
 /// A budget that reports progress, and stops the search when the callback returns `false`.

@@ -1,12 +1,13 @@
 //! The calls of the Admission and Adapter panels. The other services are given as files.
 
-use crate::{Checker, Refusal, Replies, Reply, receive, reply, sources};
+use crate::opening::sources;
+use crate::{Checker, Refusal, Replies, Reply, receive, reply};
 use faultline_core::Result as CoreResult;
 use faultline_core::analysis::{Outcome, Verdict};
 use faultline_core::api::adapter::Adaptation;
 use faultline_core::api::admission::{Baseline, Criterion, Policy, Ruling, worst};
 use faultline_core::api::petri::write_net;
-use faultline_core::api::{Finding, Format, Session};
+use faultline_core::api::{Format, Session, ShownOutcome};
 use faultline_core::petri::{PetriNet, PlaceKind};
 use faultline_core::service::Terms;
 use js_sys::Uint8Array;
@@ -18,7 +19,7 @@ use wasm_bindgen::prelude::*;
 pub struct CriterionView {
     name: String,
     /// Its run is the open model's part of `run`.
-    finding: Finding,
+    finding: ShownOutcome,
     run: Vec<String>,
 }
 

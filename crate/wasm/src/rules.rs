@@ -1,7 +1,7 @@
 //! The calls of the Rules panel.
 
 use crate::{Checker, Refusal, Reply, receive, reply};
-use faultline_core::api::{Finding, Judgement};
+use faultline_core::api::{Judgement, ShownOutcome};
 use faultline_core::data::{DataOverview, Declarations, SavedRule};
 use faultline_core::rules::RuleReading;
 use faultline_core::text::decode;
@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::*;
 
 #[derive(Serialize, Tsify)]
 pub struct RuleFinding {
-    finding: Finding,
+    finding: ShownOutcome,
     /// Says so if the rule holds for a poor reason.
     remark: Option<String>,
 }

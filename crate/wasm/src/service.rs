@@ -4,7 +4,7 @@ use crate::{Checker, Refusal, Replies, Reply, receive, receive_all, reply};
 use faultline_core::Result as CoreResult;
 use faultline_core::analysis::Outcome;
 use faultline_core::api::service::*;
-use faultline_core::api::{Decision, Finding, NamedFinding, Session, Source};
+use faultline_core::api::{Decision, NamedOutcome, Session, ShownOutcome, Source};
 use faultline_core::service::FalseNode;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -13,7 +13,7 @@ use wasm_bindgen::prelude::*;
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ServiceFindings {
-    checks: Vec<NamedFinding>,
+    checks: Vec<NamedOutcome>,
     assumptions: Vec<String>,
     /// A guideline was opened, and no service.
     is_guideline: bool,
@@ -23,13 +23,13 @@ pub struct ServiceFindings {
 
 #[derive(Serialize, Tsify)]
 pub struct GuidelineFindings {
-    checks: Vec<NamedFinding>,
+    checks: Vec<NamedOutcome>,
     size: GuidelineCount,
 }
 
 #[derive(Serialize, Tsify)]
 pub struct MatchFinding {
-    finding: Finding,
+    finding: ShownOutcome,
     /// The run on which it fails, in words.
     run: Vec<String>,
 }
@@ -50,8 +50,8 @@ impl Checker {
     }
 }
 
-fn findings(inquiry: &Inquiry, session: &Session, verdicts: Vec<(&str, Outcome)>) -> Vec<NamedFinding> {
-    let named = |(name, outcome): (&str, Outcome)| NamedFinding {
+fn findings(inquiry: &Inquiry, session: &Session, verdicts: Vec<(&str, Outcome)>) -> Vec<NamedOutcome> {
+    let named = |(name, outcome): (&str, Outcome)| NamedOutcome {
         name: name.to_owned(),
         title: name.replace('-', " "),
         finding: inquiry.finding(session, &outcome),
@@ -125,7 +125,7 @@ impl Checker {
         let MatchReport { outcome, run } =
             self.with_inquiry(&brief, |inquiry, own| inquiry.match_partner(own, &other))?;
         // Its elements are not those of the open model.
-        reply(&MatchFinding { finding: Finding { elements: Vec::new(), ..self.session.finding(&outcome) }, run })
+        reply(&MatchFinding { finding: ShownOutcome { elements: Vec::new(), ..self.session.finding(&outcome) }, run })
     }
 
     #[wasm_bindgen(js_name = safeMessages)]

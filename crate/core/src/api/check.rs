@@ -1,12 +1,12 @@
 //! Verdicts and counts.
 
-use super::{Diagnostic, Network, Options, Session};
+use super::{Finding, Network, Options, Session};
 use crate::analysis::fault::Evidence;
 use crate::analysis::{self, Check, Depth, Diagnosis, Outcome, Verdict};
 use crate::bpmn::Problem;
 use crate::compile::compile;
 use crate::engine::{self, Budget, Limit};
-use crate::net::{Demand, Guard, Net, Replicas, Replication, Role};
+use crate::net::{Guard, Net, Replication, Role};
 use crate::property::Property;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -24,7 +24,7 @@ pub struct CheckReport {
     #[cfg_attr(feature = "js", tsify(type = "Record<string, Outcome>"))]
     pub checks: IndexMap<String, Outcome, FxBuildHasher>,
     /// The gravest first.
-    pub findings: Vec<Diagnostic>,
+    pub findings: Vec<Finding>,
     pub problems: Vec<Problem>,
     pub assumptions: Vec<String>,
 }
@@ -111,13 +111,8 @@ impl Session {
     /// With `enumerate`, every state is visited and stored.
     pub fn states(&self, enumerate: bool, budget: &Budget) -> StateCount {
         let count = |session: &Session| engine::count(&session.without_stop(), enumerate, budget);
-        let is_endless = |it: &Replication| match &it.replicas {
-            Replicas::SidePath(path) => path.is_endless,
-            Replicas::Copies(copies) => copies.demand == Demand::Optional,
-            _ => false,
-        };
-        let exact =
-            (!self.net.replications.iter().any(is_endless) && self.unsupported().is_none()).then(|| count(self));
+        let exact = (!self.net.replications.iter().any(Replication::is_endless) && self.unsupported().is_none())
+            .then(|| count(self));
         let (counted, bound) = match (self.unsupported(), exact, self.bound()) {
             (Some(outcome), ..) => (Err(outcome.message), None),
             (_, None | Some(Err(Limit::Tokens(..) | Limit::Endless(_))), bound @ Some(_)) => {

@@ -1,6 +1,6 @@
 //! Quick fixes, and edits made in the page's modeler.
 
-use super::{CheckReport, Diagnostic, Kind, Session};
+use super::{CheckReport, Finding, Kind, Session};
 use crate::analysis::{Check, Outcome, Verdict};
 use crate::engine::Budget;
 use crate::export::drawable;
@@ -14,7 +14,7 @@ impl Session {
     pub fn fixes(&self, report: &CheckReport, budget: &Budget) -> Vec<Fix> {
         let outcomes: Vec<&Outcome> = Check::ALL.iter().filter_map(|check| report.checks.get(check.name())).collect();
         let masked: Vec<Vec<String>> =
-            report.findings.iter().flat_map(Diagnostic::and_consequences).filter_map(|it| it.masked.clone()).collect();
+            report.findings.iter().flat_map(Finding::and_consequences).filter_map(|it| it.masked.clone()).collect();
         let is_faulty = outcomes.iter().any(|it| it.verdict == Verdict::Violated)
             || !self.problems.is_empty()
             || !masked.is_empty();

@@ -67,8 +67,7 @@ pub(super) fn as_painted_bpmn(session: &Session, paints: &FxHashMap<&str, Paint>
 /// Unfolds the net's translation to BPMN, under the same rule on the tasks that its transitions have become.
 pub(super) fn unfolded(session: &Session, property: Option<&Property>, budget: &Budget) -> Result<Unfolded> {
     let translation = petri::as_process(&read(&session.names, &session.texts)?, budget)?;
-    let source = Source { name: String::new(), bytes: write_model(&translation.model)?.into_bytes() };
-    let process = Session::open_bpmn(&[source], session.options)?;
+    let process = Session::open_bpmn(String::new(), write_model(&translation.model)?, session.options)?;
     let sources: FxHashMap<String, String> = translation.sources.into_iter().collect();
     let mut property = property.cloned();
     for atom in property.iter_mut().flat_map(|property| &mut property.atoms) {

@@ -8,7 +8,14 @@ use crate::{Error, Result};
 impl Source {
     /// The defaults, where the file has no options. One that cannot be read has none, and says why when it is opened.
     pub fn saved_options(&self) -> Result<Options> {
-        let declarations = decode(&self.bytes).and_then(|text| Declarations::read(&text)).unwrap_or_default();
+        Options::saved_in(&decode(&self.bytes).unwrap_or_default())
+    }
+}
+
+impl Options {
+    /// As [`Source::saved_options`], from the file's text.
+    pub fn saved_in(text: &str) -> Result<Options> {
+        let declarations = Declarations::read(text).unwrap_or_default();
         let mut options = Options::default();
         for (name, value) in &declarations.options {
             let wrong = || Error::new(format!("The saved option `{name}` cannot be \"{value}\"."));

@@ -60,16 +60,19 @@ impl Session {
 
     /// [`Self::open`] under the host's limits, since the reader of BPEL searches.
     pub fn open_within(sources: &[Source], options: Options, budget: &Budget) -> Result<Self> {
-        Self::decoded(sources, options, read_any, budget)
+        let names: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
+        let text = |source: &Source| decode(&source.bytes).map_err(|error| naming(&names, &source.name, error));
+        let texts = sources.iter().map(text).collect::<Result<_>>()?;
+        Self::read(names, texts, options, read_any, budget)
     }
 
-    /// Opens processes and collaborations only, so that a program that calls nothing else lacks the other readers.
-    pub fn open_bpmn(sources: &[Source], options: Options) -> Result<Self> {
+    /// Opens one file of processes and collaborations, so that a program that calls nothing else lacks the other readers.
+    pub fn open_bpmn(name: String, text: String, options: Options) -> Result<Self> {
         let reader: Reader = |kind, names, texts, options, _| match kind {
             Kind::Bpmn => read_bpmn(names, texts, options),
             _ => Err(Error::new("This is not a BPMN process or collaboration.")),
         };
-        Self::decoded(sources, options, reader, &Budget::default())
+        Self::read(vec![name], vec![text], options, reader, &Budget::default())
     }
 
     /// The same model under other options.
@@ -91,13 +94,6 @@ impl Session {
                 && it.related.iter().any(|root| is_called(root))
         };
         self.problems.retain(|problem| !is_theirs(problem));
-    }
-
-    fn decoded(sources: &[Source], options: Options, reader: Reader, budget: &Budget) -> Result<Self> {
-        let names: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
-        let text = |source: &Source| decode(&source.bytes).map_err(|error| naming(&names, &source.name, error));
-        let texts = sources.iter().map(text).collect::<Result<_>>()?;
-        Self::read(names, texts, options, reader, budget)
     }
 
     fn read(names: Vec<String>, texts: Vec<String>, options: Options, reader: Reader, budget: &Budget) -> Result<Self> {

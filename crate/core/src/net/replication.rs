@@ -17,6 +17,17 @@ pub struct Replication {
     pub replicas: Replicas,
 }
 
+impl Replication {
+    /// Whether there can be any number of replicas at a time, so that the model has endlessly many states.
+    pub fn is_endless(&self) -> bool {
+        match &self.replicas {
+            Replicas::SidePath(path) => path.is_endless,
+            Replicas::Copies(copies) => copies.demand == Demand::Optional,
+            _ => false,
+        }
+    }
+}
+
 /// What replicas have to do with each other, and with the rest of the model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coupling {

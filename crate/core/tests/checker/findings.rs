@@ -1,17 +1,17 @@
 //! One cause is one finding, with the severity that the files justify.
 
 use crate::*;
-use faultline_core::api::Diagnostic;
+use faultline_core::api::Finding;
 use faultline_models::bpmn;
 
-fn findings_of(texts: &[&str]) -> Vec<Diagnostic> {
+fn findings_of(texts: &[&str]) -> Vec<Finding> {
     let files: Vec<&[u8]> = texts.iter().map(|text| text.as_bytes()).collect();
     open_bytes(&files, Options::default()).unwrap().check(&Budget::default()).findings
 }
 
 /// Each as `severity kind first-element`, with the kinds of its consequences after a `>`.
 fn outline(texts: &[&str]) -> Vec<String> {
-    let line = |it: &Diagnostic| {
+    let line = |it: &Finding| {
         let consequences: String = it.consequences.iter().map(|it| format!(" > {}", it.kind)).collect();
         format!("{:?} {} {}{consequences}", it.severity, it.kind, it.elements[0])
     };
@@ -148,7 +148,7 @@ fn no_sentence_shows_an_id_of_an_unnamed_element() {
     }
     let report = open_bytes(&[text.as_bytes()], Options::default()).unwrap().check(&Budget::default());
     let sentences = Vec::from_iter(
-        report.findings.iter().flat_map(Diagnostic::and_consequences).map(|it| &it.message).chain(&report.assumptions),
+        report.findings.iter().flat_map(Finding::and_consequences).map(|it| &it.message).chain(&report.assumptions),
     );
     assert!(report.findings.len() > 1 && sentences.iter().all(|it| !it.contains("id_")), "{sentences:?}");
 }

@@ -1,7 +1,7 @@
 //! The corpus's small failing cases, and the deployed processes, against their `expected.tsv`.
 
 use crate::*;
-use faultline_core::api::{CheckReport, Diagnostic, Library, Severity, distribute};
+use faultline_core::api::{CheckReport, Finding, Library, Severity, distribute};
 use faultline_models::{corpus, files_in};
 use std::path::{Path, PathBuf};
 
@@ -127,7 +127,7 @@ fn the_deployed_processes_get_their_findings_where_no_condition_is_involved() {
         ("COMP2_EXGRATIA_QA", "Error no-dead-activities"),
     ];
     expected.into_iter().for_each(|(name, findings)| assert_eq!(outline(of(name)), findings, "{name}"));
-    let names_timer = |it: &Diagnostic| it.message.contains("\"Boundary Event\" starts a second path");
+    let names_timer = |it: &Finding| it.message.contains("\"Boundary Event\" starts a second path");
     assert_eq!(reports.iter().filter(|report| report.findings.iter().any(names_timer)).count(), 1);
     let unknown = reports.iter().filter(|report| outline(report).contains('?')).count();
     assert!(unknown * 100 <= reports.len(), "{unknown}");

@@ -35,7 +35,9 @@ struct Coarse {
 
 /// Fills in the checks that the coarse net settles.
 pub fn decide(examination: &mut Examination, budget: &Budget) -> Within<()> {
-    let Some(mut coarse) = Coarse::explore(&examination.net, budget) else { return Ok(()) };
+    let known = examination.shortfall.piles.iter().map(|pile| pile.place);
+    let known = known.filter(|&place| examination.net.initial[place] < MANY);
+    let Some(mut coarse) = Coarse::explore(&examination.net, known.collect(), budget) else { return Ok(()) };
     for check in examination.open() {
         let answer = coarse.judge(examination, check)?;
         examination.settle(check, answer);
@@ -44,9 +46,8 @@ pub fn decide(examination: &mut Examination, budget: &Budget) -> Within<()> {
 }
 
 impl Coarse {
-    /// Makes a pile of each place that overflows, until none does.
-    fn explore(net: &Rc<Net>, budget: &Budget) -> Option<Self> {
-        let mut piles = Vec::new();
+    /// Makes a further pile of each place that overflows, until none does.
+    fn explore(net: &Rc<Net>, mut piles: Vec<PlaceId>, budget: &Budget) -> Option<Self> {
         while piles.len() <= MOST_PILES {
             let (coarse, origin) = coarsened(net, &piles)?;
             let graph = Graph::explore(&Rc::new(coarse), &net.initial, SCOPE, budget);

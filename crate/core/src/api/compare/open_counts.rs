@@ -11,17 +11,9 @@ use crate::api::{Options, Session};
 use crate::compile::MAX_COUNT;
 use crate::engine::Budget;
 use crate::equivalence::{Action, Subject, are_twins};
-use crate::net::{Coupling, Demand, Replicas, Replication, Step};
+use crate::net::{Coupling, Replication, Step};
 
 const FIRST_BOUND: u32 = 2;
-
-fn is_endless(replication: &Replication) -> bool {
-    match &replication.replicas {
-        Replicas::SidePath(path) => path.is_endless,
-        Replicas::Copies(copies) => copies.demand == Demand::Optional,
-        _ => false,
-    }
-}
 
 /// `None` if the versions themselves can be compared.
 pub(super) fn compare_bounded(
@@ -39,7 +31,7 @@ pub(super) fn compare_bounded(
                 && it.coupling == Coupling::Independent
                 && !it.region.iter().any(|it| seen.contains(it))
         };
-        subject.net.replications.iter().any(|it| is_endless(it) && !is_idle(it))
+        subject.net.replications.iter().any(|it| it.is_endless() && !is_idle(it))
     });
     if !is_open || are_twins(&exact.subjects) || sessions.iter().any(|it| it.unsupported().is_some()) {
         return Ok(None);

@@ -1,13 +1,13 @@
 //! One cause is one finding. Faults that blame the same element hang under the one that is nearest to the cause.
 
-use super::Diagnostic;
+use super::Finding;
 use crate::analysis::Check;
 use crate::analysis::fault::Fault;
 use crate::bpmn::{Flaw, LooseEnd, Model, Node};
 use rustc_hash::FxHashMap;
 
 pub struct Candidate {
-    pub finding: Diagnostic,
+    pub finding: Finding,
     pub standing: Standing,
     /// The ids of the elements at which it could be mended.
     pub culprits: Vec<String>,
@@ -57,7 +57,7 @@ impl Candidate {
     }
 }
 
-pub fn by_cause(model: &Model, mut candidates: Vec<Candidate>) -> Vec<Diagnostic> {
+pub fn by_cause(model: &Model, mut candidates: Vec<Candidate>) -> Vec<Finding> {
     candidates.sort_by_key(|candidate| candidate.standing);
     pair_loose_flows(model, &mut candidates);
     let mut causes: Vec<Candidate> = Vec::new();
@@ -77,7 +77,7 @@ pub fn by_cause(model: &Model, mut candidates: Vec<Candidate>) -> Vec<Diagnostic
         if finding.and_consequences().all(|known| {
             (&known.kind, known.elements.first()) != (&candidate.finding.kind, candidate.finding.elements.first())
         }) {
-            finding.consequences.push(Diagnostic { severity, ..candidate.finding });
+            finding.consequences.push(Finding { severity, ..candidate.finding });
         }
     }
     causes.into_iter().map(|cause| cause.finding).collect()

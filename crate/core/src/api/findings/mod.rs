@@ -32,7 +32,7 @@ pub enum Severity {
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
-pub struct Diagnostic {
+pub struct Finding {
     pub kind: String,
     pub severity: Severity,
     /// The name of the file that holds its first element, and the line on which that begins.
@@ -46,7 +46,7 @@ pub struct Diagnostic {
     /// The element of each step of a run that shows it.
     pub trace: Vec<String>,
     /// The findings that have the same cause.
-    pub consequences: Vec<Diagnostic>,
+    pub consequences: Vec<Finding>,
     /// The two choices that must disagree for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "js", tsify(optional))]
@@ -58,9 +58,9 @@ pub struct Diagnostic {
     pub masked: Option<Vec<String>>,
 }
 
-impl Diagnostic {
+impl Finding {
     /// It, and then its consequences.
-    pub fn and_consequences(&self) -> impl Iterator<Item = &Diagnostic> {
+    pub fn and_consequences(&self) -> impl Iterator<Item = &Finding> {
         std::iter::once(self).chain(&self.consequences)
     }
 }
@@ -78,7 +78,7 @@ impl Session {
         problems: &[Problem],
         faults: &[(Option<Check>, Evidence)],
         others: impl Iterator<Item = (&'a String, &'a Outcome)>,
-    ) -> Vec<Diagnostic> {
+    ) -> Vec<Finding> {
         let reporter = Reporter { session: self, line_breaks: self.texts.iter().map(|_| OnceCell::new()).collect() };
         let flaws = problems.iter().map(|problem| reporter.of_flaw(problem));
         // Only BPMN has end events that the user drew.
@@ -93,18 +93,11 @@ impl Session {
 }
 
 impl Reporter<'_> {
-    fn finding(
-        &self,
-        kind: &str,
-        severity: Severity,
-        title: &str,
-        message: String,
-        elements: Vec<String>,
-    ) -> Diagnostic {
+    fn finding(&self, kind: &str, severity: Severity, title: &str, message: String, elements: Vec<String>) -> Finding {
         let (file, line) = elements.first().map_or((0, 1), |id| self.locate(id));
         let (kind, title, file) = (kind.to_owned(), title.to_owned(), self.session.names[file].clone());
         let (trace, consequences, disagreeing, steps, masked) = Default::default();
-        Diagnostic {
+        Finding {
             kind,
             severity,
             file,
@@ -181,7 +174,7 @@ impl Reporter<'_> {
         };
         let severity = if is_legal || evidence.premise.is_some() { Severity::Warning } else { Severity::Error };
         let explanation = evidence.explanation(net);
-        let finding = Diagnostic {
+        let finding = Finding {
             trace: evidence.run.iter().map(|step| net.elements[net.label(step).element].id.clone()).collect(),
             disagreeing: match evidence.premise {
                 Some(Premise::Disagreement(choices)) => Some(choices.map(|choice| net.elements[choice].id.clone())),
@@ -195,7 +188,7 @@ impl Reporter<'_> {
         Candidate { finding, standing, culprits: self.ids(evidence.fault.culprits()) }
     }
 
-    fn of_outcome(&self, name: &str, outcome: &Outcome) -> Diagnostic {
+    fn of_outcome(&self, name: &str, outcome: &Outcome) -> Finding {
         let is_rule = name == super::PROPERTY || name.starts_with(super::SAVED_RULE);
         let (kind, title) = match name.strip_prefix(super::SAVED_RULE) {
             Some(rule) => ("rule", format!("The rule \"{rule}\" is broken")),
@@ -203,7 +196,7 @@ impl Reporter<'_> {
             None => (name, name.to_owned()),
         };
         let finding = self.finding(kind, Severity::Error, &title, outcome.message.clone(), outcome.elements.clone());
-        Diagnostic { trace: outcome.trace.clone(), steps: outcome.steps.clone(), ..finding }
+        Finding { trace: outcome.trace.clone(), steps: outcome.steps.clone(), ..finding }
     }
 }
 

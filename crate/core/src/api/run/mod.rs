@@ -63,7 +63,7 @@ pub struct Trace {
 /// An outcome, with its run ready for the stepper.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
-pub struct Finding {
+pub struct ShownOutcome {
     pub verdict: Verdict,
     pub message: String,
     pub elements: Vec<String>,
@@ -92,8 +92,8 @@ impl Session {
         }
     }
 
-    pub fn finding(&self, outcome: &Outcome) -> Finding {
-        Finding {
+    pub fn finding(&self, outcome: &Outcome) -> ShownOutcome {
+        ShownOutcome {
             verdict: outcome.verdict,
             message: outcome.message.clone(),
             elements: outcome.elements.clone(),

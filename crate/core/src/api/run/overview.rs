@@ -1,8 +1,8 @@
 //! What the Problems panel shows of the whole model.
 
-use super::{Finding, Session, Trace};
+use super::{Session, ShownOutcome, Trace};
 use crate::analysis::{Check, Outcome};
-use crate::api::{CheckReport, Diagnostic, StateCount, title_of_check};
+use crate::api::{CheckReport, Finding, StateCount, title_of_check};
 use crate::bpmn::{Model, Problem};
 use crate::compile::compile;
 use crate::engine::{Budget, count};
@@ -13,18 +13,18 @@ use std::rc::Rc;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
-pub struct NamedFinding {
+pub struct NamedOutcome {
     pub name: String,
     pub title: String,
-    pub finding: Finding,
+    pub finding: ShownOutcome,
 }
 
 /// What the Problems panel lists.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Overview {
-    pub checks: Vec<NamedFinding>,
-    pub findings: Vec<Diagnostic>,
+    pub checks: Vec<NamedOutcome>,
+    pub findings: Vec<Finding>,
     /// For each finding, its run and then those of its consequences.
     pub runs: Vec<Vec<Option<Trace>>>,
 }
@@ -46,9 +46,9 @@ impl Session {
                 Some(check) => title_of_check(check, outcome.verdict, self.kind).to_owned(),
                 None => "Not known: no fault ends the process".to_owned(),
             };
-            NamedFinding { name, title, finding: self.finding(&outcome) }
+            NamedOutcome { name, title, finding: self.finding(&outcome) }
         };
-        let runs = |finding: &Diagnostic| finding.and_consequences().map(|it| self.trace(&it.steps, None)).collect();
+        let runs = |finding: &Finding| finding.and_consequences().map(|it| self.trace(&it.steps, None)).collect();
         Overview {
             checks: checks.into_iter().map(named).collect(),
             runs: findings.iter().map(runs).collect(),

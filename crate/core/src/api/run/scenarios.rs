@@ -1,6 +1,6 @@
 //! Saving, replaying and generating scenarios.
 
-use super::{Finding, Options, Session, Trace};
+use super::{Options, Session, ShownOutcome, Trace};
 use crate::analysis::{Outcome, Verdict};
 use crate::engine::Budget;
 use crate::executor::{Ending, Scenario, counted, decode};
@@ -28,7 +28,7 @@ pub struct Scenarios {
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Replay {
     /// Its run is of the model under `options`.
-    pub finding: Finding,
+    pub finding: ShownOutcome,
     pub options: Options,
 }
 
@@ -127,7 +127,7 @@ impl Session {
         Scenario::read(text).and_then(|scenarios| self.replay(&scenarios[0], budget, read)).unwrap_or_else(
             |error: Error| {
                 let finding =
-                    Finding { verdict: Verdict::Unknown, message: error.message, elements: Vec::new(), run: None };
+                    ShownOutcome { verdict: Verdict::Unknown, message: error.message, elements: Vec::new(), run: None };
                 (Replay { finding, options: self.options }, Vec::new())
             },
         )

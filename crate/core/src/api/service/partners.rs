@@ -2,7 +2,7 @@
 
 use super::{Brief, Inquiry, Subject};
 use crate::analysis::{Outcome, Verdict};
-use crate::api::{Decision, Finding, Kind, Session, resolve};
+use crate::api::{Decision, Kind, Session, ShownOutcome, resolve};
 use crate::executor::decode;
 use crate::net::Step;
 use crate::service::*;
@@ -108,7 +108,7 @@ impl Inquiry {
     }
 
     /// An outcome of the service, with its run where the stepper can show that: a drawn partner may not play along.
-    pub fn finding(&self, session: &Session, outcome: &Outcome) -> Finding {
+    pub fn finding(&self, session: &Session, outcome: &Outcome) -> ShownOutcome {
         let run: Vec<Turn> = outcome.steps.iter().cloned().map(Turn::Service).collect();
         let steps = self.in_session(session, None, &run).filter(|_| outcome.verdict != Verdict::Holds);
         session.finding(&Outcome { steps: steps.unwrap_or_default(), ..outcome.clone() })
