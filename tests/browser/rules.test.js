@@ -143,8 +143,10 @@ pageTest('a chart is clicked together, with a frame and a constraint, and shown 
   await button(page, 'New rule').click();
   await button(page, 'Chart').click();
   const add = async (index, id) => {
+    const added = page.getByLabel('At once (strict)').nth(await page.getByLabel('At once (strict)').count());
     await button(page, 'Add a message').nth(index).click();
     await pick(page, id);
+    await added.waitFor();
   };
   await add(0, 'Request');
   await page.getByLabel('Add a frame').selectOption('In any order (par)');

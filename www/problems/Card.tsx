@@ -7,7 +7,7 @@ import { complain } from '../store/alerts';
 import { model } from '../store/model';
 import { Icon } from '../ui/Icon';
 import { Sentence } from '../ui/Sentence';
-import { focused, type Item } from './findings';
+import { focused, type Item, withConsequences } from './findings';
 
 /** For a fault that needs two choices to disagree, which they may never do. */
 function TieButton({ choices: [first, second] }: { choices: readonly [string, string] }): JSX.Element | null {
@@ -20,10 +20,11 @@ function TieButton({ choices: [first, second] }: { choices: readonly [string, st
   );
 }
 
-function Consequence({ item: { title, check, kind, finding } }: { item: Item }): JSX.Element {
+function Consequence({ item, cause }: { item: Item; cause: string }): JSX.Element {
+  const { title, check, kind, finding } = item;
   return (
     <li data-kind={kind} data-check={check} data-verdict={check && finding.verdict}>
-      <strong>{title}.</strong> <Sentence text={finding.message} />{' '}
+      <strong>{title}.</strong> <Sentence text={finding.message.replace(cause, '').trim()} />{' '}
       {finding.run ? (
         <button type="button" class="small quiet" onClick={() => showRun(finding, title)}>
           Show this run
@@ -40,6 +41,8 @@ function Consequence({ item: { title, check, kind, finding } }: { item: Item }):
 export function Card(props: { item: Item; index: number; children: ComponentChildren }): JSX.Element {
   const { item, index, children } = props;
   const { title, level, finding, consequences = [] } = item;
+  // A flaw has no run of its own, but what follows from it may.
+  const told = withConsequences(item).find((it) => it.finding.run);
   const [focus, blur] = [(): void => void (focused.value = item), (): void => void (focused.value = undefined)];
   return (
     <li
@@ -64,13 +67,17 @@ export function Card(props: { item: Item; index: number; children: ComponentChil
         <Sentence text={finding.message} /> {item.place && <span class="muted">({item.place})</span>}
       </p>
       <div class="row wrap">
-        {finding.run && (
-          <button type="button" class={level === 'violated' ? 'primary' : ''} onClick={() => showRun(finding, title)}>
+        {told && (
+          <button
+            type="button"
+            class={level === 'violated' ? 'primary' : ''}
+            onClick={() => showRun(told.finding, told.title)}
+          >
             <Icon name="play" /> Show me how
           </button>
         )}
         {finding.elements.length > 0 && (
-          <button type="button" class={finding.run ? 'quiet' : ''} onClick={() => reveal(finding.elements, true)}>
+          <button type="button" class={told ? 'quiet' : ''} onClick={() => reveal(finding.elements, true)}>
             Show where
           </button>
         )}
@@ -82,7 +89,7 @@ export function Card(props: { item: Item; index: number; children: ComponentChil
           <h4>What follows from it</h4>
           <ul class="list">
             {consequences.map((consequence) => (
-              <Consequence item={consequence} />
+              <Consequence item={consequence} cause={finding.message} />
             ))}
           </ul>
         </div>

@@ -1,6 +1,7 @@
 /** The editor of a Property Sequence Chart. */
 
 import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
 import type { ChartItem, Route } from '../../pkg/faultline';
 import { clerk, replaced } from '../data/store';
 import { line } from '../run/state';
@@ -87,11 +88,15 @@ function FrameItem({
 }
 
 function Items({ items, onChange, isTop }: ListProps & { isTop?: boolean }): JSX.Element {
+  // The chart may be changed while a message is being picked.
+  const latest = useRef({ items, onChange });
+  latest.current = { items, onChange };
   const addMessage = async (): Promise<void> => {
     const name = await pickName('Pick a message or a task');
-    const kind = isTop && !items.length ? 'regular' : 'required';
+    const { items: before, onChange: change } = latest.current;
+    const kind = isTop && !before.length ? 'regular' : 'required';
     if (name !== undefined)
-      onChange([...items, { type: 'message', kind, strict: false, names: [name], constraints: [] }]);
+      change([...before, { type: 'message', kind, strict: false, names: [name], constraints: [] }]);
   };
   return (
     <ol class="list">

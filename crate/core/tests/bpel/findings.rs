@@ -76,6 +76,12 @@ fn an_activity_that_never_runs_is_explained_by_the_text() {
 }
 
 #[test]
+fn links_that_wait_on_each_other_are_one_finding() {
+    let findings = open("<flow>{a b} [A <b >a] [B <a >b]</flow>").check(&Budget::default()).findings;
+    assert_eq!(Vec::from_iter(findings.iter().map(|it| (&*it.kind, it.elements.len()))), [("source-flaw", 2)]);
+}
+
+#[test]
 fn no_finding_speaks_of_the_drawing() {
     let random = faultline_models::seeds(60).map(|seed| open(&random::process(seed)));
     let partners = open_all(&["([!!ask] [A])", "([??ask] <if><condition>c</condition>[=ask]</if>)"]);

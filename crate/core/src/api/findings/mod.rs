@@ -80,7 +80,15 @@ impl Session {
         others: impl Iterator<Item = (&'a String, &'a Outcome)>,
     ) -> Vec<Finding> {
         let reporter = Reporter { session: self, line_breaks: self.texts.iter().map(|_| OnceCell::new()).collect() };
-        let flaws = problems.iter().map(|problem| reporter.of_flaw(problem));
+        // Links that wait on each other are one flaw, which the first of them stands for.
+        let cycle = |problem: &Problem| self.model.wiring.undecided.iter().find(|links| links.contains(problem));
+        let flaws = problems.iter().filter(|&it| cycle(it).is_none_or(|links| links[0] == *it)).map(|problem| {
+            let mut candidate = reporter.of_flaw(problem);
+            let others = cycle(problem).into_iter().flatten().skip(1).map(|link| link.element.clone());
+            candidate.finding.elements.extend(others.clone());
+            candidate.culprits.extend(others);
+            candidate
+        });
         // Only BPMN has end events that the user drew.
         let faults = faults.iter().filter(|(check, _)| check.is_some() || self.kind == Kind::Bpmn);
         let faults = faults.map(|(check, evidence)| reporter.of_fault(*check, evidence));
