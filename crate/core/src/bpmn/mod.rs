@@ -16,3 +16,6 @@ pub use flaw::{Flaw, LooseEnd, Problem};
 pub use model::*;
 pub use read::{MAX_NESTING, read};
 pub(crate) use read::{Sourced, read_documents};
+
+/// Of the elements and attributes that Faultline saves in a diagram.
+pub(crate) const OWN_NAMESPACE: &str = "urn:faultline:rules";

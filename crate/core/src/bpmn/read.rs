@@ -119,8 +119,7 @@ impl<'a> Reader<'a> {
                 let id = self.claim_id(file, child);
                 let node =
                     self.model.add_node(Node { parent, ..Node::new(id, name(child), tag(child), kind, process) });
-                self.model.nodes[node].is_closing =
-                    child.attribute((crate::data::NAMESPACE, "closing")) == Some("true");
+                self.model.nodes[node].is_closing = child.attribute((super::OWN_NAMESPACE, "closing")) == Some("true");
                 self.sources.push(child);
                 if matches!(tag(child), "subProcess" | "transaction" | "adHocSubProcess" | "subChoreography") {
                     self.contents(child, process, Some(node), depth + 1)?;

@@ -1,12 +1,11 @@
 //! The rules and variables that a diagram carries in its extension elements, as the user wrote them.
 
+use crate::bpmn::OWN_NAMESPACE;
 use crate::text::parse_xml;
 use crate::{Error, Result};
 use roxmltree::{Document, Node};
 use serde::{Deserialize, Serialize};
 
-pub const NAMESPACE: &str = "urn:faultline:rules";
-/// Version 2 added the options. A diagram without any is still written as version 1, which more releases read.
 const VERSIONS: [&str; 2] = ["1", "2"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,7 +56,7 @@ pub struct SavedRule {
 
 /// The elements that hold declarations. There is one, unless an editor has merged two diagrams.
 pub fn holders<'a>(document: &'a Document) -> impl Iterator<Item = Node<'a, 'a>> {
-    document.descendants().filter(|node| node.has_tag_name((NAMESPACE, "rules")))
+    document.descendants().filter(|node| node.has_tag_name((OWN_NAMESPACE, "rules")))
 }
 
 fn error(node: Node, message: String) -> Error {
@@ -115,7 +114,7 @@ impl Declarations {
 
     pub fn read(xml: &str) -> Result<Self> {
         let mut declarations = Self::default();
-        if !xml.contains(NAMESPACE) {
+        if !xml.contains(OWN_NAMESPACE) {
             return Ok(declarations);
         }
         for holder in holders(&parse_xml(xml)?) {

@@ -12,8 +12,8 @@ mod tie;
 mod values;
 
 pub use condition::Condition;
+pub(crate) use declarations::holders;
 pub use declarations::{Assignment, Declarations, DeclaredCondition, DeclaredVariable, SavedRule};
-pub(crate) use declarations::{NAMESPACE, holders};
 pub use evaluate::Strangers;
 pub use overview::{BranchSummary, ChoiceSummary, DataOverview};
 

@@ -1,7 +1,8 @@
 //! Saves rules and variables in a diagram's extension elements, and leaves the rest of its file as it is.
 
 use super::markup::{Edits, Markup};
-use crate::data::{Declarations, NAMESPACE, holders};
+use crate::bpmn::OWN_NAMESPACE;
+use crate::data::{Declarations, holders};
 use crate::text::parse_xml;
 use crate::{Error, Result};
 use roxmltree::Node;
@@ -9,7 +10,7 @@ use roxmltree::Node;
 fn write(declarations: &Declarations, markup: &mut Markup) {
     markup.element(
         "faultline:rules",
-        &[("xmlns:faultline", NAMESPACE), ("version", declarations.version())],
+        &[("xmlns:faultline", OWN_NAMESPACE), ("version", declarations.version())],
         |markup| {
             for (name, value) in &declarations.options {
                 markup.empty("faultline:option", &[("name", name), ("value", value)]);

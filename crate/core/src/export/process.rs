@@ -136,7 +136,7 @@ impl<'a> Writer<'a> {
         let default = node.default.map_or("", |flow| &model.flows[flow].id);
         let mut head = vec![("id", &*node.id), ("name", &node.name), ("default", default), ("messageRef", &message)];
         if node.is_closing {
-            head.extend([("xmlns:faultline", crate::data::NAMESPACE), ("faultline:closing", "true")]);
+            head.extend([("xmlns:faultline", crate::bpmn::OWN_NAMESPACE), ("faultline:closing", "true")]);
         }
         let form = self.playbill.as_ref().filter(|_| node.activity().is_some()).map(|it| it.activity(model, node));
         match &form {
