@@ -79,7 +79,7 @@ pageTest('a call is stepped into or over', async (page) => {
   await button(page, 'Step over').click();
   await tokensAre(page, ['Ask_Wait', 'Pay_Tickets']);
   await page.getByLabel('Timeline').fill('6');
-  await isAt(page, 6);
+  await isAt(page, 6, 13);
   await move(page, 'Pay');
   await element(page, 'Charge').waitFor();
   await move(page, 'Due');
