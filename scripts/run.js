@@ -13,9 +13,6 @@ const passedOn = rest.filter((argument) => argument !== '--quick');
 /** What depends most on the browser: downloads, storage, links, the service worker and the modeler. */
 const IN_FIREFOX_TOO = ['drafts', 'editing', 'journey', 'offline', 'sharing'];
 
-/** Some tests of the other files need what Playwright cannot do in Firefox, such as touch, or filling a number. */
-const ALL_IN_FIREFOX = [...IN_FIREFOX_TOO, 'colors', 'modeler', 'rules', 'stored', 'walk', 'workspace'];
-
 function runTests(folder, names = readdirSync(join(root, folder)).filter((name) => name.endsWith('.test.js'))) {
   const options = ['--test', '--test-reporter=spec', `--test-concurrency=${Math.min(4, availableParallelism())}`];
   run(process.execPath, [...options, ...names.map((name) => `${folder}/${name}`)]);
@@ -25,7 +22,7 @@ function runInFirefox(names) {
   process.env.FAULTLINE_BROWSER = 'firefox';
   runTests(
     'tests/browser',
-    names.map((name) => `${name}.test.js`),
+    names?.map((name) => `${name}.test.js`),
   );
 }
 
@@ -57,7 +54,7 @@ const commands = {
   firefox() {
     if (!findFirefox()) stop('Firefox is missing. Install it, or set FIREFOX to the path of the program.');
     commands.build();
-    runInFirefox(ALL_IN_FIREFOX);
+    runInFirefox();
   },
   lint() {
     needComponent('rustfmt', 'fmt');

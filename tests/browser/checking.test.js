@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { gzipSync } from 'node:zlib';
-import { choose, element, open, pageTest, screenshot, tab } from './harness.js';
+import { choose, element, open, pageTest, retype, screenshot, tab } from './harness.js';
 import { example, file, flows, process, times } from './models.js';
 import { about, button, endsAs, eventually, isAt, markedAre, move, tokensAre, verdictIs } from './stepper.js';
 
@@ -128,8 +128,7 @@ pageTest('the number of instances is the user’s to set', async (page) => {
   const A = '<task id="A" name="A"><multiInstanceLoopCharacteristics/></task>';
   await open(page, process('many', ['start A end'], { A }));
   await page.getByText('Instances and repeats').click();
-  await page.getByLabel('Instances of an activity').fill('3');
-  await page.keyboard.press('Enter');
+  await retype(page.getByLabel('Instances of an activity'), '3');
   await tab(page, 'Run');
   await move(page, 'start');
   await page.getByRole('button', { name: 'starts 3 instances' }).waitFor();

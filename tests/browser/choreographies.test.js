@@ -2,7 +2,18 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { corpus, downloaded, element, fileOf, needsCorpus, open, pageTest, screenshot, tab } from './harness.js';
+import {
+  corpus,
+  downloaded,
+  element,
+  fileOf,
+  needsCorpus,
+  open,
+  pageTest,
+  retype,
+  screenshot,
+  tab,
+} from './harness.js';
 import { example, process as drawn } from './models.js';
 
 const [FIRST, REVISED] = ['e-booking', 'e-booking-revised'].map(example);
@@ -47,8 +58,7 @@ pageTest('e-booking is drawn with bands, explained, and repaired', async (page) 
   await button(page, 'Apply').click();
   await verdict(page, 'async', 'holds');
   await page.getByText('This holds for all mailbox sizes.').waitFor();
-  await page.getByLabel('Mailbox size').fill('1');
-  await page.keyboard.press('Tab');
+  await retype(page.getByLabel('Mailbox size'), '1');
   await page.getByText('checked only up to mailbox size 1').waitFor();
   await screenshot(page, 'choreography realizable');
 });

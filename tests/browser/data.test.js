@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { element, open, pageTest, screenshot, tab } from './harness.js';
+import { element, open, pageTest, retype, screenshot, tab } from './harness.js';
 import { example, file, flows } from './models.js';
 import { button, verdictIs } from './stepper.js';
 
@@ -25,8 +25,7 @@ pageTest('a suggested variable guides the gateway, and rules can mention it', as
 
   await page.getByText('Conditions', { exact: true }).click();
   const condition = page.getByRole('group', { name: 'xor1' }).getByRole('textbox').last();
-  await condition.fill('size(amount) < 3');
-  await condition.press('Enter');
+  await retype(condition, 'size(amount) < 3');
   await page.getByText('Stays a free choice').waitFor();
   await verdictIs(page, 'property', 'violated');
   await screenshot(page, 'data conditions');

@@ -25,6 +25,16 @@ export const needsClipboard = {
   skip: isFirefox && 'Firefox has no permission to read the clipboard',
 };
 
+/** For a test that emulates touch or reduced motion. */
+export const needsEmulation = { skip: isFirefox && 'Playwright cannot emulate this in Firefox' };
+
+/** Headless Firefox claims to have no mouse (6 is a fine pointer that hovers), and its list of downloads takes the focus. */
+const firefoxUserPrefs = {
+  'ui.primaryPointerCapabilities': 6,
+  'ui.allPointerCapabilities': 6,
+  'browser.download.alwaysOpenPanel': false,
+};
+
 let browser;
 let server;
 let downloadsPath;
@@ -33,7 +43,7 @@ before(async () => {
   server = await serve(0, BASE);
   downloadsPath = mkdtempSync(join(tmpdir(), 'faultline-'));
   browser = isFirefox
-    ? await firefox.launch({ channel: 'moz-firefox', executablePath: findFirefox(), downloadsPath })
+    ? await firefox.launch({ channel: 'moz-firefox', executablePath: findFirefox(), downloadsPath, firefoxUserPrefs })
     : await chromium.launch({ executablePath: findChromium() });
 });
 
@@ -105,6 +115,13 @@ export async function open(page, ...files) {
 }
 
 export const tab = (page, name) => page.getByRole('tab', { name }).click();
+
+/** With real keys, since in Firefox `fill` adds to a number and sends no change. */
+export async function retype(field, text) {
+  await field.press('Control+a');
+  await field.pressSequentially(text);
+  await field.press('Enter');
+}
 
 /** An element of the main diagram. */
 export const element = (page, id) => page.locator(`.stage > .diagram .djs-element[data-element-id="${id}"]`);

@@ -2,12 +2,15 @@ import { downloaded, fileOf, open, pageTest } from './harness.js';
 import { example } from './models.js';
 import { button, endsAs, isAt, pressOn, tokensAre, verdictIs } from './stepper.js';
 
-/** Tabs on until the control has the focus, and presses Enter. */
+const isBehindTheFocus = (control) =>
+  !!(document.activeElement.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_PRECEDING);
+
+/** Tabs toward the control until it has the focus, and presses Enter. */
 async function reach(page, control) {
   await control.waitFor();
   for (let tabs = 0; !(await control.and(page.locator(':focus')).count()); tabs++) {
     if (tabs > 150) throw new Error(`Tab does not reach ${control}`);
-    await page.keyboard.press('Tab');
+    await page.keyboard.press((await control.evaluate(isBehindTheFocus)) ? 'Shift+Tab' : 'Tab');
   }
   await page.keyboard.press('Enter');
 }

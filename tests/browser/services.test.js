@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { downloaded, element, fileOf, open, pageTest, screenshot, tab } from './harness.js';
+import { downloaded, element, fileOf, open, pageTest, retype, screenshot, tab } from './harness.js';
 
 const OFFICE = 'www/examples/ticket-office.bpmn';
 const RENTAL = 'www/examples/car-rental.bpmn';
@@ -77,8 +77,7 @@ pageTest('a change of the bound or the goal is judged anew', async (page) => {
   await partners(page, { name: 'twice.owfn', text });
   await verdict(page, 'controllable', 'violated');
   await page.getByText('Goal and message bound').click();
-  await page.getByLabel('Message bound').fill('2');
-  await page.getByLabel('Message bound').blur();
+  await retype(page.getByLabel('Message bound'), '2');
   await verdict(page, 'controllable', 'holds');
   await page.getByLabel('Goal').selectOption('terminating');
   await verdict(page, 'controllable', 'violated');

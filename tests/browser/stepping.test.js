@@ -1,6 +1,6 @@
 // The model of most tests is the travel example: two pools, an inclusive gateway and a call activity.
 import assert from 'node:assert/strict';
-import { downloaded, element, open, pageTest, tab } from './harness.js';
+import { downloaded, element, needsEmulation, open, pageTest, retype, tab } from './harness.js';
 import { example, file, flows, process, times } from './models.js';
 import { about, button, endsAs, eventually, hasStatus, isAt, move, pressOn, tokensAre } from './stepper.js';
 
@@ -153,7 +153,7 @@ pageTest('one seed gives one random run', async (page) => {
   const runWith = async (seed) => {
     await button(page, 'Reset').click({ force: true });
     await isAt(page, 0);
-    await page.getByLabel('Seed').fill(String(seed));
+    await retype(page.getByLabel('Seed'), String(seed));
     await button(page, 'Run at random').click();
     await endsAs(page, 'finished');
     return page.locator('.is-disabled').evaluateAll((found) => found.map((one) => one.dataset.elementId).join());
@@ -190,7 +190,7 @@ for (const [reducedMotion, moves] of [
 ]) {
   pageTest(
     `with motion set to ${reducedMotion}, tokens ${moves ? 'travel' : 'stand still'}`,
-    { reducedMotion },
+    { reducedMotion, ...needsEmulation },
     async (page) => {
       await start(page);
       await page.evaluate(() => {
@@ -265,7 +265,7 @@ pageTest('with a parallel join, the same model has runs that are doomed, get stu
 
 pageTest(
   'on a tablet, a tap takes a move',
-  { hasTouch: true, isMobile: true, viewport: { width: 820, height: 1180 } },
+  { hasTouch: true, isMobile: true, viewport: { width: 820, height: 1180 }, ...needsEmulation },
   async (page) => {
     await start(page);
     await page.locator('[data-move=Plan]').tap();

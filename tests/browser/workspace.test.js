@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { labelled, saved } from './editor.js';
-import { corpus, downloaded, element, needsCorpus, open, pageTest, pick, tab } from './harness.js';
+import { corpus, downloaded, element, needsCorpus, open, pageTest, pick, retype, tab } from './harness.js';
 import { example, file, flows, process } from './models.js';
 import { button, isAt, move, pressOn, verdictIs } from './stepper.js';
 import { copiedLink, fragmentOf, inFreshProfile, visit } from './views.js';
@@ -13,13 +13,6 @@ async function isKept(page, look) {
   await page.reload();
   await look(page);
   await inFreshProfile(page, await copiedLink(page), look);
-}
-
-/** With real keys, since in Firefox `fill` adds to a number and sends no change. */
-async function retype(field, text) {
-  await field.press('Control+a');
-  await field.pressSequentially(text);
-  await field.press('Tab');
 }
 
 const openExample = (page, title) => page.getByRole('button', { name: title }).click();

@@ -33,7 +33,8 @@ function show(frame: HTMLElement, svg: string): void {
     const color = ['red', 'green'].find((name) => state.classList.contains(name)) ?? 'undecided';
     state.tabIndex = 0;
     state.role = 'button';
-    state.ariaLabel = `State ${state.dataset.state}, ${color}${state.matches('.faulty') ? ', faulty' : ''}`;
+    const faulty = state.matches('.faulty') ? `, faulty: ${state.querySelector('text')?.textContent ?? ''}` : '';
+    state.ariaLabel = `State ${state.dataset.state}, ${color}${faulty}`;
   }
   const current = frame.querySelector<SVGElement>('.current');
   current?.scrollIntoView({ block: 'center', inline: 'center' });
