@@ -44,7 +44,7 @@ export function jobs() {
   return [
     ...files.flatMap((file) => [
       job('check', file, ['check', file], [['check']]),
-      job('csp', file, ['export', file, '--to', 'csp', '-o', out], [['export', 'csp']]),
+      job('csp', file, ['export', file, '--to', 'csp', '-o', `${out}.csp`], [['export', 'csp']]),
     ]),
     ...(real.length > 0 ? [job('check', 'all of bpel', ['check', ...real])] : []),
   ];

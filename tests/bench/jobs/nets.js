@@ -28,7 +28,7 @@ export function jobs() {
       job('color', file, ['color', file], [['colors']]),
       job('net to BPMN', file, ['export', file, '--to', 'bpmn', '-o', out]),
     ]),
-    job('BPMN to net', scopes, ['export', scopes, '--to', 'pnml', '-o', out]),
+    job('BPMN to net', scopes, ['export', scopes, '--to', 'pnml', '-o', `${out}.pnml`]),
     adapter(10),
     adapter(100),
     job('admit', home, ['admit', home, '--service', ...services]),

@@ -42,7 +42,7 @@ export function jobs() {
     ...[generated('blocks', 2500)].map((file) =>
       job('layout', file, ['export', file, '--to', 'bpmn', '-o', out], [['summary']]),
     ),
-    job('promela', medium, ['export', medium, '--to', 'promela', '-o', out]),
+    job('promela', medium, ['export', medium, '--to', 'promela', '-o', `${out}.pml`]),
     job('scenario', choices, ['check', choices, '--property', '[] !e', '--scenario', `${out}.json`]),
     job('replay', choices, ['replay', choices, `${out}.json`]),
     ...inCorpus('coloring').map(unfolded),
