@@ -29,9 +29,14 @@ export function keepTypedLabels(modeler: Modeler, container: HTMLElement): void 
   });
 }
 
+/** Firefox ends the editing as the page goes away, too late for the label to reach the diagram. */
+let isPageGone = false;
+addEventListener('pagehide', () => (isPageGone = true));
+addEventListener('pageshow', () => (isPageGone = false));
+
 function forgetOnceKept(): void {
   const { label } = typed.peek();
-  if (label) void inTurn(() => typed.peek().label === label && setTyped({ label: undefined }));
+  if (label) void inTurn(() => !isPageGone && typed.peek().label === label && setTyped({ label: undefined }));
 }
 
 /** Gives the diagram the label that was being typed when its page closed. */
