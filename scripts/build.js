@@ -17,7 +17,9 @@ function buildInto(folder, features, quick) {
 
 /** Changes with anything that the modules are built from. */
 function digest(quick) {
-  const crates = ['core', 'wasm', 'bindgen'].map((name) => `crate/${name}`);
+  const crates = readdirSync(join(root, 'crate'))
+    .filter((name) => !['cli', 'models'].includes(name))
+    .map((name) => `crate/${name}`);
   const sources = crates.flatMap((crate) =>
     readdirSync(join(root, crate, 'src'), { recursive: true }).map((path) => `${crate}/src/${path}`),
   );

@@ -22,10 +22,10 @@ function cyclic(folder, ending, imported) {
   });
 }
 
-test("the core's modules import one way", () => {
+test("each crate's folders import one way", () => {
   const imported = (text) =>
     [...text.replace(/\/\/.*/g, '').matchAll(/crate::(\w+|\{[^}]*)/g)].flatMap(([, names]) => names.match(/\w+/g));
-  assert.deepEqual(cyclic('crate/core/src', /\.rs$/, imported), []);
+  for (const crate of ['check', 'nets']) assert.deepEqual(cyclic(`crate/${crate}/src`, /\.rs$/, imported), []);
 });
 
 test("the page's folders import one way", () => {

@@ -5,12 +5,12 @@ use crate::output::{Content, Files, Output};
 use crate::property::PropertyArgs;
 use crate::report::{Report, Status, row};
 use crate::settings::Settings;
-use faultline_core::Result;
-use faultline_core::analysis::Color;
-use faultline_core::api::{ColorReport, Colored, FileFormat, LtsFormat, Session};
-use faultline_core::engine::Budget;
-use faultline_core::net::ElementKind;
-use faultline_core::text::listed;
+use faultline_api::{ColorReport, Colored, FileFormat, LtsFormat, Session};
+use faultline_base::Result;
+use faultline_base::text::listed;
+use faultline_check::analysis::Color;
+use faultline_check::engine::Budget;
+use faultline_check::net::ElementKind;
 use serde_json::json;
 use std::path::PathBuf;
 

@@ -6,10 +6,10 @@ use crate::output::{Files, Output};
 use crate::property::PropertyArgs;
 use crate::report::{Report, Status, row};
 use crate::settings::Settings;
-use faultline_core::Error;
-use faultline_core::api::choreography::Setting;
-use faultline_core::api::{Format, Kind};
-use faultline_core::lts::AutDialect;
+use faultline_api::choreography::Setting;
+use faultline_api::{Format, Kind};
+use faultline_base::Error;
+use faultline_export::aut::AutDialect;
 use serde_json::json;
 use std::path::PathBuf;
 

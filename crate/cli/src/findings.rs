@@ -1,9 +1,9 @@
 //! A report of checks and findings, for people.
 
 use crate::report::{Report, Status, outcome_row, row};
-use faultline_core::analysis::Verdict;
-use faultline_core::api::{CheckReport, Finding, PROPERTY, SAVED_RULE, Session, Severity};
-use faultline_core::net::Element;
+use faultline_api::{CheckReport, Finding, PROPERTY, SAVED_RULE, Session, Severity};
+use faultline_check::analysis::Verdict;
+use faultline_check::net::Element;
 use std::collections::HashMap;
 
 /// A longer run shows its beginning and its end.

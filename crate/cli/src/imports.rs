@@ -1,9 +1,9 @@
 //! Finds the WSDL and schema files that lie beside a BPEL process. Nothing is ever fetched.
 
 use crate::inputs::read;
-use faultline_core::api::{Kind, Source};
-use faultline_core::bpel::{Import, Outline};
-use faultline_core::text::decode;
+use faultline_api::{Kind, Source};
+use faultline_base::text::decode;
+use faultline_bpel::{Import, Outline};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 

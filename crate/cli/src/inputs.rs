@@ -3,10 +3,10 @@
 use crate::imports;
 use crate::report::{Report, Status, row};
 use crate::settings::Settings;
-use faultline_core::api::{Library, Session, Source};
-use faultline_core::engine::Budget;
-use faultline_core::text::{MAX_FILE_BYTES, check_size};
-use faultline_core::{Error, Result};
+use faultline_api::{Library, Session, Source};
+use faultline_base::text::{MAX_FILE_BYTES, check_size};
+use faultline_base::{Error, Result};
+use faultline_check::engine::Budget;
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 use serde_json::json;

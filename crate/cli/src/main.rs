@@ -1,4 +1,4 @@
-//! The `faultline` command. It reads files and prints; `faultline_core` decides.
+//! The `faultline` command. It reads files and prints; `faultline_api` decides.
 
 mod adapt;
 mod admit;
@@ -58,7 +58,7 @@ enum Command {
 }
 
 impl Command {
-    fn files(&self) -> faultline_core::Result<Files<'_>> {
+    fn files(&self) -> faultline_base::Result<Files<'_>> {
         Ok(match self {
             Self::Check(args) => args.files(),
             Self::States(args) => args.files(),

@@ -1,8 +1,8 @@
 //! The options that give a rule.
 
 use crate::inputs;
-use faultline_core::text::decode;
-use faultline_core::{Error, Result};
+use faultline_base::text::decode;
+use faultline_base::{Error, Result};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

@@ -5,12 +5,12 @@ use crate::inputs;
 use crate::output::{Content, Files, Output};
 use crate::report::{Report, Status, outcome_row, row};
 use crate::settings::Settings;
-use faultline_core::analysis::Verdict;
-use faultline_core::api::choreography::{AddedMessage, Judgement, Judgements, Notion, PeerSummary, Repair, Setting};
-use faultline_core::api::{FileFormat, Session};
-use faultline_core::engine::Budget;
-use faultline_core::executor::counted;
-use faultline_core::{Error, Result};
+use faultline_api::choreography::{AddedMessage, Judgement, Judgements, Notion, PeerSummary, Repair, Setting};
+use faultline_api::{FileFormat, Session};
+use faultline_base::text::counted;
+use faultline_base::{Error, Result};
+use faultline_check::analysis::Verdict;
+use faultline_check::engine::Budget;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 

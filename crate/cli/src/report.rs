@@ -1,8 +1,8 @@
 //! What a command has to say about one file, for people and for scripts.
 
 use crate::output;
-use faultline_core::Result;
-use faultline_core::analysis::{Outcome, Verdict};
+use faultline_base::Result;
+use faultline_check::analysis::{Outcome, Verdict};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use std::path::Path;

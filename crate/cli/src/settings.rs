@@ -1,7 +1,7 @@
 //! The options that every command shares.
 
-use faultline_core::api::{Network, Options, Source};
-use faultline_core::engine::Budget;
+use faultline_api::{Network, Options, Source};
+use faultline_check::engine::Budget;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -44,7 +44,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
 
 impl Settings {
     /// Those that are given win over those that the model's file saves.
-    pub fn options(&self, model: &Source) -> faultline_core::Result<Options> {
+    pub fn options(&self, model: &Source) -> faultline_base::Result<Options> {
         let saved = if self.no_saved_options { Options::default() } else { model.saved_options()? };
         Ok(Options {
             network: self.network.unwrap_or(saved.network),

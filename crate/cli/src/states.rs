@@ -4,7 +4,7 @@ use crate::inputs;
 use crate::output::{Content, Files, Output};
 use crate::report::{Report, Status, row};
 use crate::settings::Settings;
-use faultline_core::api::FileFormat;
+use faultline_api::FileFormat;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

@@ -1,8 +1,8 @@
 //! What the Source tab shows of a BPEL process.
 
 use crate::{Checker, Refusal, Reply, reply};
-use faultline_core::api::bpel::Origins;
-use faultline_core::bpel::Notation;
+use faultline_api::bpel::Origins;
+use faultline_export::z::Notation;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

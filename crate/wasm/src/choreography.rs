@@ -1,8 +1,8 @@
 //! The calls of the Peers panel.
 
 use crate::{Checker, Refusal, Replies, Reply, receive, reply};
-use faultline_core::api::ShownOutcome;
-use faultline_core::api::choreography::{AddedMessage, Exchange, Judgements, NoRepair, Projection, Repair, Setting};
+use faultline_api::ShownOutcome;
+use faultline_api::choreography::{AddedMessage, Exchange, Judgements, NoRepair, Projection, Repair, Setting};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -70,7 +70,7 @@ impl Checker {
         Ok(self.session.minimal_aut(
             &receive(&setting)?,
             peer.as_deref(),
-            faultline_core::lts::AutDialect::Cadp,
+            faultline_export::aut::AutDialect::Cadp,
             &self.budget(),
         )?)
     }

@@ -1,12 +1,12 @@
 //! The calls behind the colors and the downloads. Each takes the text of a rule, or none for "the run finishes".
 
 use crate::{Checker, Refusal, Replies, Reply, receive, reply};
-use faultline_core::Result as CoreResult;
-use faultline_core::analysis::{Color, Outcome, Verdict};
-use faultline_core::api::{ColorReport, Colored, KeyStep, LtsFormat, LtsView, ShownOutcome};
-use faultline_core::executor::decode;
-use faultline_core::net::Step;
-use faultline_core::unfold::Unfolded;
+use faultline_api::{ColorReport, Colored, KeyStep, LtsFormat, LtsView, ShownOutcome};
+use faultline_base::Result as CoreResult;
+use faultline_check::analysis::{Color, Outcome, Verdict};
+use faultline_check::net::Step;
+use faultline_debug::unfold::Unfolded;
+use faultline_executor::decode;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;

@@ -1,8 +1,8 @@
 //! The call of the Compare panel.
 
 use crate::{Checker, Reply, receive, reply};
-use faultline_core::api::compare::{Comparison, Criteria, NameMatch, Side};
-use faultline_core::api::{Kind, ShownOutcome};
+use faultline_api::compare::{Comparison, Criteria, NameMatch, Side};
+use faultline_api::{Kind, ShownOutcome};
 use js_sys::Uint8Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};

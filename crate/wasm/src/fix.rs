@@ -1,7 +1,7 @@
 //! The calls behind quick fixes and the modeler.
 
 use crate::{Checker, Refusal, Replies, reply};
-use faultline_core::api::fix::{Fix, preview};
+use faultline_api::fix::{Fix, preview};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;

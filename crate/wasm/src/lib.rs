@@ -24,9 +24,9 @@ mod scenarios;
 #[cfg(feature = "full")]
 mod service;
 
-use faultline_core::Error;
-use faultline_core::api::{Adviser, Selection, Session, Summary};
-use faultline_core::engine::Budget;
+use faultline_api::{Adviser, Selection, Session, Summary};
+use faultline_base::Error;
+use faultline_check::engine::Budget;
 use js_sys::{Function, Object, Uint8Array};
 use opening::open;
 use serde::Serialize;
@@ -79,9 +79,9 @@ pub struct Checker {
     adviser: Adviser,
     /// The colors that were last asked for, with their rule.
     #[cfg(feature = "full")]
-    colors: std::cell::Cell<Option<(Option<String>, faultline_core::api::Colored)>>,
+    colors: std::cell::Cell<Option<(Option<String>, faultline_api::Colored)>>,
     #[cfg(feature = "full")]
-    inquiry: Option<faultline_core::api::service::Inquiry>,
+    inquiry: Option<faultline_api::service::Inquiry>,
     on_progress: Option<Function>,
 }
 
@@ -121,7 +121,7 @@ impl Checker {
 
     /// The five checks and the saved rules, or else the given rule alone, as `faultline check --json` gives them.
     #[cfg(feature = "full")]
-    pub fn report(&self, rule: Option<String>) -> Reply<faultline_core::api::CheckReport> {
+    pub fn report(&self, rule: Option<String>) -> Reply<faultline_api::CheckReport> {
         let report = self.session.check_all(rule.as_deref(), &self.budget())?;
         let as_json = report.serialize(&serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true));
         Ok(Ts::new_unchecked(as_json.map_err(|error| Error::new(error.to_string()))?))
@@ -129,7 +129,7 @@ impl Checker {
 
     /// The exact numbers of states and transitions.
     #[cfg(feature = "full")]
-    pub fn states(&self) -> Reply<faultline_core::api::StateCount> {
+    pub fn states(&self) -> Reply<faultline_api::StateCount> {
         reply(&self.session.states(false, &self.budget()))
     }
 
@@ -140,14 +140,14 @@ impl Checker {
     /// The XML of each file, with whatever it lacks of a diagram part.
     #[cfg(feature = "full")]
     pub fn drawings(&self) -> Result<Vec<String>, Refusal> {
-        use faultline_core::api::Kind;
+        use faultline_api::Kind;
         let count = if matches!(self.session.kind, Kind::Net | Kind::Bpel) { 1 } else { self.selection.used.len() };
         (0..count).map(|file| Ok(self.session.drawable_xml(file)?)).collect()
     }
 
     /// The model as a file for another tool. `rule` becomes the first claim of a Promela model.
     #[cfg(feature = "full")]
-    pub fn export(&self, format: Ts<faultline_core::api::Format>, rule: Option<String>) -> Result<String, Refusal> {
+    pub fn export(&self, format: Ts<faultline_api::Format>, rule: Option<String>) -> Result<String, Refusal> {
         Ok(self.session.export(receive(&format)?, rule.as_deref(), &self.budget())?)
     }
 

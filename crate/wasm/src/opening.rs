@@ -1,10 +1,10 @@
 //! From the files that a caller gives to a session.
 
 use crate::Refusal;
-use faultline_core::Error;
-use faultline_core::api::{Options, Selection, Session, Source};
-use faultline_core::engine::Budget;
-use faultline_core::text::check_size;
+use faultline_api::{Options, Selection, Session, Source};
+use faultline_base::Error;
+use faultline_base::text::check_size;
+use faultline_check::engine::Budget;
 use js_sys::{ArrayBuffer, DataView, Uint8Array};
 use wasm_bindgen::JsCast;
 
@@ -27,7 +27,7 @@ pub fn open(
     options: Option<Options>,
     budget: &Budget,
 ) -> Result<(Session, Selection), Refusal> {
-    use faultline_core::api::Library;
+    use faultline_api::Library;
     let sources = sources(names, contents)?;
     // Nets that are given together are composed.
     let selection = match sources.len() > 1 && !sources.iter().all(Source::is_net) {
@@ -52,8 +52,8 @@ pub fn open(
 ) -> Result<(Session, Selection), Refusal> {
     let needs_more = || Error::new("These files need the full module.");
     let [source] = <[Source; 1]>::try_from(sources(names, contents)?).map_err(|_| needs_more())?;
-    let text = faultline_core::text::utf8(&source.bytes).ok_or_else(needs_more)?;
-    let options = options.map_or_else(|| Options::saved_in(text), Ok)?;
+    let text = faultline_base::text::utf8(&source.bytes).ok_or_else(needs_more)?;
+    let options = options.map_or_else(|| faultline_api::saved_options(text), Ok)?;
     let session = Session::open_bpmn(source.name, text.to_owned(), options)?;
     Ok((session, Selection { used: vec![0], left_out: Vec::new() }))
 }

@@ -2,14 +2,14 @@
 
 use crate::opening::sources;
 use crate::{Checker, Refusal, Replies, Reply, receive, reply};
-use faultline_core::Result as CoreResult;
-use faultline_core::analysis::{Outcome, Verdict};
-use faultline_core::api::adapter::Adaptation;
-use faultline_core::api::admission::{Baseline, Criterion, Policy, Ruling, worst};
-use faultline_core::api::petri::write_net;
-use faultline_core::api::{Format, Session, ShownOutcome};
-use faultline_core::petri::{PetriNet, PlaceKind};
-use faultline_core::service::Terms;
+use faultline_api::adapter::Adaptation;
+use faultline_api::admission::{Baseline, Criterion, Policy, Ruling, worst};
+use faultline_api::petri::write_net;
+use faultline_api::{Format, Session, ShownOutcome};
+use faultline_base::Result as CoreResult;
+use faultline_check::analysis::{Outcome, Verdict};
+use faultline_nets::petri::{PetriNet, PlaceKind};
+use faultline_nets::service::Terms;
 use js_sys::Uint8Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -83,7 +83,7 @@ impl Checker {
     fn others(&self, names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<Session>, Refusal> {
         let opened = Session::open_each(&sources(names, contents)?, self.session.options, &self.budget()).into_iter();
         let named = |(name, session): (String, CoreResult<Session>)| {
-            session.map_err(|error| faultline_core::Error::new(format!("{name}: {error}")).into())
+            session.map_err(|error| faultline_base::Error::new(format!("{name}: {error}")).into())
         };
         opened.map(named).collect()
     }

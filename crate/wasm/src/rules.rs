@@ -1,10 +1,10 @@
 //! The calls of the Rules panel.
 
 use crate::{Checker, Refusal, Reply, receive, reply};
-use faultline_core::api::{Judgement, ShownOutcome};
-use faultline_core::data::{DataOverview, Declarations, SavedRule};
-use faultline_core::rules::RuleReading;
-use faultline_core::text::decode;
+use faultline_api::{Judgement, ShownOutcome};
+use faultline_base::text::decode;
+use faultline_bpmn::data::{DataOverview, Declarations, SavedRule};
+use faultline_rules::RuleReading;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;

@@ -1,7 +1,7 @@
 //! The calls of the Problems and Run panels. A run is the numbers of its steps, in a row.
 
 use crate::{Checker, Replies, Reply, receive, receive_all, reply};
-use faultline_core::api::*;
+use faultline_api::*;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 

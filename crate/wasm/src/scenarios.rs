@@ -1,8 +1,8 @@
 //! The calls about scenarios, and the stepper's calls that need a rule or a chart.
 
 use crate::{Checker, Replies, Reply, receive_all, reply};
-use faultline_core::api::{Advice, Decision, ScenarioFile, Scenarios, Suite, read_scenarios};
-use faultline_core::executor::Chart;
+use faultline_api::{Advice, Decision, ScenarioFile, Scenarios, Suite, read_scenarios};
+use faultline_executor::Chart;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 

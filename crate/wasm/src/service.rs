@@ -1,11 +1,11 @@
 //! The calls of the Partners panel.
 
 use crate::{Checker, Refusal, Replies, Reply, receive, receive_all, reply};
-use faultline_core::Result as CoreResult;
-use faultline_core::analysis::Outcome;
-use faultline_core::api::service::*;
-use faultline_core::api::{Decision, NamedOutcome, Session, ShownOutcome, Source};
-use faultline_core::service::FalseNode;
+use faultline_api::service::*;
+use faultline_api::{Decision, NamedOutcome, Session, ShownOutcome, Source};
+use faultline_base::Result as CoreResult;
+use faultline_check::analysis::Outcome;
+use faultline_nets::service::FalseNode;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;

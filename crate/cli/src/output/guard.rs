@@ -3,10 +3,10 @@
 //! `check --scenario *.bpmn` makes the first diagram the output, and no input. So what a file holds counts too.
 
 use super::{IS_STDOUT_TAKEN, Output, resolved};
-use faultline_core::api::service::ProductFormat;
-use faultline_core::api::{FileFormat, Format, read_scenarios};
-use faultline_core::text::{MAX_FILE_BYTES, decode};
-use faultline_core::{Error, Result};
+use faultline_api::service::ProductFormat;
+use faultline_api::{FileFormat, Format, read_scenarios};
+use faultline_base::text::{MAX_FILE_BYTES, decode};
+use faultline_base::{Error, Result};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -5,7 +5,7 @@ mod guard;
 pub use guard::{Content, Files};
 
 use crate::report::Status;
-use faultline_core::{Error, Result};
+use faultline_base::{Error, Result};
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fmt::{self, Display};

@@ -58,7 +58,7 @@ fn the_junit_report_has_a_case_for_each_scenario() {
     let folder = folder();
     faultline(&folder, "replay model.bpmn good.json old.json cut.json --junit report.xml");
     let text = fs::read_to_string(folder.path().join("report.xml")).unwrap();
-    let document = faultline_core::text::parse_xml(&text).unwrap();
+    let document = faultline_base::text::parse_xml(&text).unwrap();
     let suite = document.root_element().first_element_child().unwrap();
     assert_eq!(["tests", "failures", "errors"].map(|name| suite.attribute(name).unwrap()), ["3", "1", "1"]);
     let cases = suite.children().filter(|case| case.is_element());

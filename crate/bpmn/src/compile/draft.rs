@@ -1,0 +1,113 @@
+//! A transition under construction. Drafts are cloned and extended to form the alternatives of a node.
+
+use faultline_check::net::{Branching, Effect, Guard, Label, Op, Phase, PlaceId, Transition};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Draft {
+    pub label: Label,
+    /// A place that loses several tokens stands here as often, in a row.
+    pub takes: Vec<PlaceId>,
+    pub guard: Guard,
+    pub effects: Vec<Effect>,
+    pub branching: Option<Branching>,
+    pub observes: Vec<Effect>,
+    /// Counts how often the environment has triggered this non-interrupting event.
+    pub counter: Option<PlaceId>,
+    /// The step would start an instance for which the net has no room, and so only marks this place.
+    pub overflow: Option<PlaceId>,
+}
+
+impl Draft {
+    pub fn new(label: Label) -> Self {
+        Self {
+            label,
+            takes: Vec::new(),
+            guard: Guard::TRUE,
+            effects: Vec::new(),
+            branching: None,
+            observes: Vec::new(),
+            counter: None,
+            overflow: None,
+        }
+    }
+
+    pub fn take(mut self, place: PlaceId) -> Self {
+        self.takes.push(place);
+        self
+    }
+
+    pub fn when(mut self, guard: Guard) -> Self {
+        if !guard.is_true() {
+            self.guard = self.guard.and(guard);
+        }
+        self
+    }
+
+    pub fn op(mut self, place: PlaceId, op: Op) -> Self {
+        self.effects.push(Effect::always(place, op));
+        self
+    }
+
+    pub fn give(self, place: PlaceId) -> Self {
+        self.op(place, Op::Add(1))
+    }
+
+    /// What the draft needs of a state.
+    pub fn condition(&self) -> Guard {
+        Guard::all(self.takes.iter().map(|&place| Guard::at_least(place, 1)).chain([self.guard.clone()]))
+    }
+
+    /// Also does what `other` does, in the states where `when` holds.
+    pub fn include(mut self, when: &Guard, other: &Draft) -> Self {
+        if let Some(place) = other.overflow {
+            self.effects.push(Effect { when: when.clone(), place, op: Op::Add(1) });
+            return self;
+        }
+        let guarded = |effect: &Effect| Effect { when: when.clone().and(effect.when.clone()), ..*effect };
+        let dropped = other.takes.iter().map(|&place| Effect { when: when.clone(), place, op: Op::Drop });
+        self.effects.extend(dropped.chain(other.effects.iter().map(guarded)));
+        self.observes.extend(other.observes.iter().map(guarded));
+        self
+    }
+
+    /// `None` if it can never fire.
+    pub fn finish(mut self) -> Option<Transition> {
+        if self.guard.is_false() {
+            return None;
+        }
+        if let Some(place) = self.overflow {
+            let Label { element, instance, via, receives, external, .. } = self.label;
+            let label = Label { via, receives, external, ..Label::new(element, Phase::Begin(1), instance) };
+            self = Draft { takes: self.takes, guard: self.guard, ..Draft::new(label).give(place) };
+        }
+        Some(Transition {
+            label: Rc::new(self.label),
+            takes: self.takes.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u32)).collect(),
+            guard: self.guard,
+            effects: self.effects,
+            branching: self.branching,
+            after: Guard::TRUE,
+            observes: self.observes,
+        })
+    }
+}
+
+/// Each way to pick `count` of the items, where one may be picked several times. Equal ones stand together.
+pub fn selections<T: Copy>(items: &[T], count: u32) -> Vec<Vec<T>> {
+    if count == 0 {
+        return vec![Vec::new()];
+    }
+    let beginning_with = |first: usize| {
+        selections(&items[first..], count - 1).into_iter().map(move |rest| [&items[first..=first], &rest].concat())
+    };
+    (0..items.len()).flat_map(beginning_with).collect()
+}
+
+/// Each draft with each alternative.
+pub fn product<T: Copy>(drafts: Vec<Draft>, alternatives: &[T], extend: impl Fn(Draft, T) -> Draft) -> Vec<Draft> {
+    if let [only] = alternatives {
+        return drafts.into_iter().map(|draft| extend(draft, *only)).collect();
+    }
+    drafts.iter().flat_map(|draft| alternatives.iter().map(|&it| extend(draft.clone(), it))).collect()
+}

@@ -1,0 +1,331 @@
+//! Decides how many copies each scope needs, and adds their places to the net.
+
+use super::*;
+use crate::compile::catch::{Way, ways};
+use crate::compile::crowding::crowded;
+use crate::compile::elements::Ids;
+use crate::compile::messages::Messages;
+use crate::compile::shape::*;
+use crate::compile::timing::Timing;
+use crate::data::Data;
+use crate::*;
+use faultline_base::{Error, Result};
+
+/// How many times a process is followed into itself.
+const MAX_RECURSION: usize = 2;
+/// For places, and for transitions.
+const MAX_NET_SIZE: usize = 500_000;
+
+pub fn check_size(size: usize) -> Result<()> {
+    if size > MAX_NET_SIZE {
+        return Err(Error::new(format!(
+            "With a copy of each subprocess per instance and call, the model has more than {MAX_NET_SIZE} parts, \
+             which is the limit. Fewer instances make it smaller."
+        )));
+    }
+    Ok(())
+}
+
+struct Builder<'a, 'b> {
+    shape: &'b Shape<'a>,
+    messages: &'b Messages,
+    ids: &'b Ids,
+    data: &'b Data,
+    net: &'b mut Net,
+    frames: Frames<'a>,
+    /// The processes that are being built, outermost first.
+    calls: Vec<ProcessId>,
+    /// How many copies there are of the scope that is being built.
+    copies_around: usize,
+    /// Whether that scope may run again, and still has the completions of its earlier runs to compensate.
+    accumulates: bool,
+}
+
+impl<'a> Frames<'a> {
+    pub fn new(shape: &Shape<'a>, messages: &Messages, data: &Data, ids: &Ids, net: &mut Net) -> Result<Self> {
+        let (frames, calls) = Default::default();
+        let mut builder =
+            Builder { shape, messages, ids, data, net, frames, calls, copies_around: 1, accumulates: false };
+        builder.notes(Home::Model, None, InstanceId::new(0));
+        for &process in &shape.roots {
+            builder.process(process)?;
+        }
+        Ok(builder.frames)
+    }
+}
+
+impl<'a> Builder<'a, '_> {
+    fn place(&mut self, role: Role, node: NodeId, instance: InstanceId) -> PlaceId {
+        self.net.add_place(role, self.ids.node(node), instance, 0)
+    }
+
+    /// Under the user's own bound there is none: a further instance waits.
+    fn overflow(&mut self, node: NodeId, instance: InstanceId) -> Option<PlaceId> {
+        self.shape.options.instances.is_none().then(|| self.place(Role::Beyond, node, instance))
+    }
+
+    fn notes(&mut self, home: Home, frame: Option<FrameId>, instance: InstanceId) {
+        for note in self.shape.model.wiring.notes.iter().filter(|note| note.home == home) {
+            let place = self.place(Role::Note, note.owner, instance);
+            self.frames.notes.insert((frame, note.id), place);
+        }
+    }
+
+    /// The first copy keeps its parent's name, unless `always`.
+    fn instance(&mut self, parent: InstanceId, id: &str, copy: u32, always: bool) -> InstanceId {
+        if copy == 0 && !always {
+            return parent;
+        }
+        let number = if copy == 0 { String::new() } else { format!("#{}", copy + 1) };
+        let name = format!("{}/{id}{number}", self.net.instances[parent]);
+        self.net.instances.push(name.trim_start_matches('/').to_owned())
+    }
+
+    fn process(&mut self, id: ProcessId) -> Result<()> {
+        let process = &self.shape.model.processes[id];
+        self.calls = vec![id];
+        let top = InstanceId::new(0);
+        if !self.only_partners_start(&process.children) {
+            let frame = self.frame(&process.children, Owner::Process, top)?;
+            let Frame { start, implicit, .. } = &self.frames.all[frame];
+            start.iter().chain(implicit).for_each(|&place| self.net.initial[place] = 1);
+            return Ok(());
+        }
+        let first = self.frames.all.next_idx();
+        let copies = capacity::of_process(self.shape, self.messages, &process.children);
+        self.copies_around = copies as usize;
+        for copy in 0..copies {
+            let instance = self.instance(top, &process.id, copy, false);
+            self.frame(&process.children, Owner::Partners([first, self.frames.all.next_idx()]), instance)?;
+        }
+        self.copies_around = 1;
+        let start = process.children.iter().copied().find(|&node| is_start(&self.shape.model.nodes[node]));
+        let overflow = start.and_then(|start| self.overflow(start, top));
+        self.frames.process_overflows.extend(overflow.map(|overflow| (first, overflow)));
+        Ok(())
+    }
+
+    fn only_partners_start(&self, nodes: &'a [NodeId]) -> bool {
+        let model = self.shape.model;
+        let by_partner = |node: NodeId| {
+            let modelled = |way: &Way| matches!(way, Way::Message(_) | Way::Gathered);
+            let is_sent = |nodes: &Vec<NodeId>| nodes.iter().all(|&it| self.messages.has_modelled_sender(it));
+            model.wiring.peeks.get(&node).is_some_and(is_sent)
+                || ways(self.shape, self.messages, node).iter().all(modelled)
+        };
+        let mut starts = nodes
+            .iter()
+            .copied()
+            .filter(|&node| is_start(&model.nodes[node]) && self.shape.may_start(node, false))
+            .peekable();
+        starts.peek().is_some()
+            && self.implicit_starts(nodes).is_empty()
+            && starts.all(|start| match model.nodes[start].gateway() {
+                Some(_) => self.shape.successors(start).all(by_partner),
+                None => by_partner(start),
+            })
+    }
+
+    fn implicit_starts(&self, nodes: &'a [NodeId]) -> Vec<NodeId> {
+        let unconnected = nodes.iter().copied().filter(|&node| is_unconnected(&self.shape.model.nodes[node]));
+        if self.shape.start_events(nodes).next().is_some() { Vec::new() } else { unconnected.collect() }
+    }
+
+    fn frame(&mut self, nodes: &'a [NodeId], owner: Owner, instance: InstanceId) -> Result<FrameId> {
+        let model = self.shape.model;
+        let first = self.net.places.len();
+        let holder = if let Owner::Run(run) = owner { Some(&model.nodes[self.frames.runs[run].node]) } else { None };
+        let ad_hoc = matches!(holder.and_then(Node::activity_kind), Some(ActivityKind::AdHoc { .. }));
+        let starter = |test: fn(&Node) -> bool| nodes.iter().copied().find(|&node| test(&model.nodes[node]));
+        let start = match (owner, starter(is_start)) {
+            (Owner::Process, Some(node)) => Some(self.place(Role::Note, node, instance)),
+            (Owner::Run(run), node) if !holder.is_some_and(is_event_subprocess) => {
+                let node = node.or(starter(is_unconnected).filter(|_| ad_hoc).map(|_| self.frames.runs[run].node));
+                node.map(|node| self.place(Role::Inside, node, instance))
+            }
+            _ => None,
+        };
+        let implicit = if ad_hoc { Vec::new() } else { self.implicit_starts(nodes) };
+        let (progressed, cancelling) = match owner {
+            Owner::Run(run) => self.ways_to_end_early(self.frames.runs[run].node, instance),
+            _ => (None, None),
+        };
+        let frame = Frame { nodes, owner, instance, places: 0..0, start, implicit: Vec::new(), progressed, cancelling };
+        let frame = self.frames.all.push(frame);
+        let runs = |&node: &NodeId| {
+            Timing::of(self.shape, self.messages, node).is_some_and(|timing| timing.runs)
+                || self.shape.catches_thrown_signal(node)
+                || self.shape.is_compensable(node)
+        };
+        // What is drawn for BPEL never has two tokens on one path.
+        let may_crowd = model.wiring.is_plain() && nodes.iter().any(runs);
+        let crowded = if may_crowd { crowded(self.shape, nodes) } else { FxHashSet::default() };
+        if let Some(first) = nodes.first().map(|&node| &model.nodes[node]) {
+            self.notes(first.parent.map_or(Home::Process(first.process), Home::Subprocess), Some(frame), instance);
+        }
+        for &node in nodes {
+            for &flow in &model.nodes[node].incoming {
+                let place = self.net.add_place(Role::Flow, self.ids.flow(flow), instance, 0);
+                self.frames.flows.insert((frame, flow), place);
+                self.frames.first_copies.entry(flow).or_insert(place);
+            }
+            let starts = implicit.binary_search(&node).is_ok();
+            let mut slot = Slot { is_crowded: crowded.contains(&node), ..self.slot(node, instance, starts) };
+            self.count_repetitions(node, instance, &mut slot);
+            self.frames.all[frame].implicit.extend(slot.entry.filter(|_| starts));
+            self.runs(frame, node, &mut slot)?;
+            if model.nodes[node].gateway().is_none() || starts || slot.held.is_some() {
+                self.frames.slots.insert((frame, node), slot);
+            }
+        }
+        self.frames.all[frame].places = first..self.net.places.len();
+        check_size(self.net.places.len()).map(|()| frame)
+    }
+
+    fn ways_to_end_early(&mut self, scope: NodeId, instance: InstanceId) -> (Option<PlaceId>, Option<PlaceId>) {
+        let node = &self.shape.model.nodes[scope];
+        let has_condition = node.activity().is_some_and(|activity| {
+            activity.completion.is_some() && !matches!(activity.repeat, Repeat::MultiInstance { .. })
+        });
+        let progressed = has_condition.then(|| self.place(Role::Note, scope, instance));
+        let cancel = node.boundaries.iter().copied().find(|&event| self.shape.compensates_from_outside(event));
+        (progressed, cancel.map(|event| self.place(Role::Inside, event, instance)))
+    }
+
+    fn slot(&mut self, id: NodeId, instance: InstanceId, starts: bool) -> Slot {
+        let shape = self.shape;
+        let node = &shape.model.nodes[id];
+        let gathers = node.catches() && ways(shape, self.messages, id) == [Way::Gathered];
+        let resets = node.gateway().is_some() && node.threshold.is_some();
+        let parts = match gathers {
+            true => self.messages.incoming(id).len() + node.triggers().len(),
+            false if resets => node.incoming.len(),
+            false => 0,
+        };
+        let is_side_event = matches!(node.position(), Some(EventPosition::Boundary(Some(_))))
+            && !shape.interrupts(id)
+            && ways(shape, self.messages, id).iter().any(|way| matches!(way, Way::Outside(_)));
+        let mut place = |role, needed: bool| needed.then(|| self.place(role, id, instance));
+        let is_thrown_to = node.catches() && node.triggers().iter().any(|trigger| shape.is_thrown(id, trigger));
+        let slot = Slot {
+            entry: place(Role::Inside, starts || node.activity().is_some_and(|activity| activity.for_compensation)),
+            held: place(Role::Inside, is_thrown_to || starts_compensation(node) || resets),
+            tally: place(Role::Tally, node.position() == Some(EventPosition::End)),
+            done: place(Role::Note, shape.is_compensable(id)),
+            spare: place(Role::Note, is_side_event),
+            counter: place(Role::Note, is_event_subprocess(node)),
+            gathered: (0..parts).filter_map(|_| place(Role::Note, true)).collect(),
+            ..Slot::default()
+        };
+        self.frames.done_places.extend(slot.done);
+        slot
+    }
+
+    fn may_run_again(&self, id: NodeId, slot: &Slot) -> bool {
+        self.accumulates || slot.is_crowded || self.shape.is_on_cycle(id)
+    }
+
+    /// Adds what it takes to tell how often an activity has completed, or how many tokens a signal releases.
+    fn count_repetitions(&mut self, id: NodeId, instance: InstanceId, slot: &mut Slot) {
+        let (shape, node) = (self.shape, &self.shape.model.nodes[id]);
+        if slot.is_crowded && !node.incoming.is_empty() && shape.catches_thrown_signal(id) {
+            slot.overflow = self.overflow(id, instance);
+        }
+        let has_own_handler = node.boundaries.iter().any(|&event| catches_compensation(&shape.model.nodes[event]));
+        if slot.done.is_some() && has_own_handler && shape.model.wiring.is_plain() && self.may_run_again(id, slot) {
+            slot.counts_completions = true;
+            slot.uncounted = shape.options.repeats.is_none().then(|| self.place(Role::Beyond, id, instance));
+        } else if !has_own_handler && shape.options.repeats.is_none() && shape.is_compensated_within_from_outside(id) {
+            let again = self.may_run_again(id, slot);
+            let is_interrupted = node.boundaries.iter().any(|&event| shape.interrupts(event));
+            let has_one_handler = slot.done.is_some();
+            slot.forgets_runs = (again || node.repeat() != Repeat::Once)
+                && (has_one_handler || shape.compensates_itself(id) || again && is_interrupted);
+        }
+    }
+
+    fn runs(&mut self, frame: FrameId, id: NodeId, slot: &mut Slot) -> Result<()> {
+        let (shape, node) = (self.shape, &self.shape.model.nodes[id]);
+        let Some(timing) = Timing::of(shape, self.messages, id).filter(|timing| timing.runs) else {
+            return Ok(());
+        };
+        let outer = self.frames.all[frame].instance;
+        let callee = if let Some(ActivityKind::Call(callee)) = node.activity_kind() { callee } else { None };
+        let repeated = self.calls.iter().filter(|&&process| Some(process) == callee).count();
+        if repeated > MAX_RECURSION || self.frames.outward(frame).count() > 2 * MAX_NESTING {
+            slot.beyond = Some(self.place(Role::Beyond, id, outer));
+            self.frames.deep_calls.extend(slot.beyond);
+            return Ok(());
+        }
+        let may_repeat = |start: NodeId| {
+            let only_once = shape.firing_limit(start) == Some(1) && !shape.has_cause_within(self.messages, start);
+            !shape.interrupts(start) && !only_once
+        };
+        let starts_at_will = is_event_subprocess(node) && shape.handler_starts(id).next().is_none();
+        let several = slot.is_crowded
+            || shape.handler_starts(id).any(may_repeat)
+            || starts_at_will && shape.firing_limit(id) != Some(1);
+        let copies = if several { self.capacity(id) } else { 1 };
+        slot.overflow = several.then(|| self.overflow(id, outer)).flatten();
+        let around = (self.copies_around, self.accumulates);
+        self.accumulates = shape.compensates
+            && !shape.compensates_itself(id)
+            && (node.repeat() != Repeat::Once || self.may_run_again(id, slot));
+        self.calls.extend(callee);
+        for copy in 0..copies {
+            let instance = self.instance(outer, &node.id, copy, callee.is_some());
+            self.copies_around = around.0.saturating_mul(copies as usize);
+            slot.runs.push(self.run(frame, id, instance, timing)?);
+        }
+        self.calls.truncate(self.calls.len() - usize::from(callee.is_some()));
+        (self.copies_around, self.accumulates) = around;
+        Ok(())
+    }
+
+    fn capacity(&self, activity: NodeId) -> u32 {
+        capacity::of_activity(self.shape, self.messages, self.data, activity, self.copies_around)
+    }
+
+    fn run(&mut self, frame: FrameId, id: NodeId, instance: InstanceId, timing: Timing) -> Result<RunId> {
+        let (shape, first) = (self.shape, self.net.places.len());
+        let running = self.place(Role::Inside, id, instance);
+        let repeats = timing.repeat != Repeat::Once;
+        let unopened = repeats.then(|| self.place(Role::Note, id, instance));
+        let rounds = timing.round_limit().map(|_| self.place(Role::Note, id, instance));
+        let side_events = shape.model.nodes[id].boundaries.iter().filter(|&&event| !shape.interrupts(event));
+        let counters = side_events.map(|&event| (event, self.place(Role::Note, event, instance))).collect();
+        let (capacity, overflow) = match timing.outgrows_net() {
+            true => (self.capacity(id), self.overflow(id, instance)),
+            false => (timing.most_rounds(), None),
+        };
+        let spare = timing.is_open_ended.then(|| self.place(Role::Note, id, instance));
+        let (bodies, places) = (Vec::new(), 0..0);
+        let run = Run {
+            node: id,
+            frame,
+            instance,
+            places,
+            running,
+            bodies,
+            unopened,
+            rounds,
+            capacity,
+            overflow,
+            spare,
+            counters,
+        };
+        let run = self.frames.runs.push(run);
+        let bodies = if timing.side_by_side { capacity } else { 1 };
+        self.copies_around = self.copies_around.saturating_mul(bodies as usize);
+        for copy in 0..bodies {
+            let instance = self.instance(instance, &format!("{}*", shape.model.nodes[id].id), copy, false);
+            let first = self.net.places.len();
+            let busy = if repeats { self.place(Role::Note, id, instance) } else { running };
+            let content = Some(shape.content(id)).filter(|content| !content.is_empty());
+            let frame = content.map(|content| self.frame(content, Owner::Run(run), instance)).transpose()?;
+            self.frames.runs[run].bodies.push(Body { busy, frame, places: first..self.net.places.len() });
+        }
+        self.frames.runs[run].places = first..self.net.places.len();
+        Ok(run)
+    }
+}

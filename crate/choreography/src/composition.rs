@@ -1,0 +1,190 @@
+//! The peers together: meeting for each message, or with a first-in, first-out mailbox each.
+
+use super::Stage;
+use faultline_check::engine::Within;
+use faultline_check::equivalence::{Action, HIDDEN, Judge, Loan, Meter, Move, System, View};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+pub const MAX_BOUND: u32 = 100;
+
+/// The choreography and its projections.
+pub struct Peers<'a> {
+    pub stage: &'a Stage,
+    pub meter: &'a Meter<'a>,
+    pub whole: View<'a>,
+    pub views: Vec<View<'a>>,
+}
+
+impl<'a> Peers<'a> {
+    pub fn new(stage: &'a Stage, meter: &'a Meter<'a>) -> Self {
+        let views = (0..stage.peers.len()).map(|peer| stage.view(Some(peer), meter)).collect();
+        Self { stage, meter, whole: stage.view(None, meter), views }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// A peer that is not done can never move again.
+    Deadlock,
+    /// A message can never be taken from its mailbox.
+    Orphan,
+}
+
+/// The action by which a composition shows the fault that it watches for.
+const ALARM: Action = HIDDEN - 1;
+
+/// Refuses nothing but an alarm.
+pub struct Calm;
+
+impl Judge for Calm {
+    fn after(&self, _: u32, action: Action) -> Within<Option<u32>> {
+        Ok((action != ALARM).then_some(0))
+    }
+}
+
+/// Each has every peer's state, then the messages in transit: by receiver, the oldest first.
+type States = IndexSet<Rc<[u32]>, FxBuildHasher>;
+
+/// A sending is its event's action, and a receipt is that plus [`HIDDEN`].
+pub struct Composition<'a> {
+    peers: &'a Peers<'a>,
+    /// The size of a mailbox. With 0, sender and receiver move together.
+    pub bound: u32,
+    /// A peer that cannot send takes its next message at once. That keeps every trace and every fault.
+    is_eager: bool,
+    watched: Option<Fault>,
+    states: RefCell<(States, Loan<'a, 'a>)>,
+    /// Whether a full mailbox held a sender back in any state so far.
+    pub was_blocked: Cell<bool>,
+    /// By fault: whether any state so far has it.
+    pub met: [Cell<bool>; 2],
+}
+
+impl<'a> Composition<'a> {
+    pub fn new(peers: &'a Peers<'a>, bound: u32, is_eager: bool, watched: Option<Fault>) -> Self {
+        let states = RefCell::new((IndexSet::from_iter([vec![0; peers.views.len()].into()]), peers.meter.loan()));
+        Self { peers, bound, is_eager, watched, states, was_blocked: Cell::new(false), met: Default::default() }
+    }
+
+    pub fn state(&self, state: u32) -> Rc<[u32]> {
+        self.states.borrow().0[state as usize].clone()
+    }
+
+    pub fn mailbox<'s>(&self, state: &'s [u32], peer: usize) -> &'s [Action] {
+        &state[self.mailbox_start(state, peer)..self.mailbox_start(state, peer + 1)]
+    }
+
+    fn mailbox_start(&self, state: &[u32], peer: usize) -> usize {
+        let count = self.peers.views.len();
+        count + state[count..].partition_point(|&action| self.peers.stage.event(action).receiver < peer)
+    }
+
+    fn number(&self, state: Vec<u32>) -> Within<u32> {
+        let (states, loan) = &mut *self.states.borrow_mut();
+        let bytes = 64 + 4 * state.len();
+        let (index, is_new) = states.insert_full(state.into());
+        loan.spend(if is_new { bytes } else { 0 })?;
+        Ok(index as u32)
+    }
+
+    fn own_move(&self, state: &[u32], peer: usize, action: Action) -> Within<Option<u32>> {
+        Ok(self.peers.views[peer].moves(state[peer])?.iter().find(|it| it.action == action).map(|it| it.to))
+    }
+
+    pub fn sendings(&self, state: &[u32], peer: usize) -> Within<Vec<Move>> {
+        let moves = self.peers.views[peer].moves(state[peer])?;
+        Ok(moves.iter().copied().filter(|it| self.peers.stage.event(it.action).sender == peer).collect())
+    }
+
+    /// The state after a sending that takes its sender to `to`, unless the receiver or its mailbox stands in the way.
+    fn send(&self, state: &[u32], Move { action, to }: Move) -> Within<Option<u32>> {
+        let (event, mut next) = (self.peers.stage.event(action), state.to_vec());
+        next[event.sender] = to;
+        if event.sender == event.receiver {
+            return self.number(next).map(Some);
+        }
+        if self.bound == 0 {
+            let Some(to) = self.own_move(state, event.receiver, action)? else { return Ok(None) };
+            next[event.receiver] = to;
+        } else if self.mailbox(state, event.receiver).len() < self.bound as usize {
+            next.insert(self.mailbox_start(state, event.receiver + 1), action);
+        } else {
+            self.was_blocked.set(true);
+            return Ok(None);
+        }
+        self.number(next).map(Some)
+    }
+
+    fn receive(&self, state: &[u32], peer: usize) -> Within<Option<Move>> {
+        let Some(&action) = self.mailbox(state, peer).first() else { return Ok(None) };
+        let Some(to) = self.own_move(state, peer, action)? else { return Ok(None) };
+        let mut next = state.to_vec();
+        next[peer] = to;
+        next.remove(self.mailbox_start(state, peer));
+        Ok(Some(Move { action: HIDDEN + action, to: self.number(next)? }))
+    }
+
+    /// The peers that have the fault in this state. A full mailbox alone is none, since a larger one would have room.
+    pub fn victims(&self, state: &[u32], fault: Fault) -> Within<Vec<usize>> {
+        let (mut jammed, mut is_still) = (Vec::new(), true);
+        for peer in 0..self.peers.views.len() {
+            let (first, mut can_move) = (self.mailbox(state, peer).first(), false);
+            for own in self.peers.views[peer].moves(state[peer])?.iter() {
+                let event = self.peers.stage.event(own.action);
+                let is_met = || self.own_move(state, event.receiver, own.action).map(|to| to.is_some());
+                can_move =
+                    can_move || first == Some(&own.action) || event.sender == peer && (self.bound > 0 || is_met()?);
+            }
+            is_still &= !can_move;
+            jammed.extend((!can_move && first.is_some()).then_some(peer));
+        }
+        if fault == Fault::Orphan {
+            return Ok(jammed);
+        }
+        let mut unfinished = Vec::new();
+        for peer in if is_still { (0..self.peers.views.len()).collect() } else { jammed } {
+            unfinished.extend((!self.peers.views[peer].can_finish(state[peer])?).then_some(peer));
+        }
+        Ok(unfinished)
+    }
+}
+
+impl System for Composition<'_> {
+    fn moves(&self, number: u32) -> Within<Rc<[Move]>> {
+        let (state, mut moves) = (self.state(number), Vec::new());
+        for fault in [Fault::Deadlock, Fault::Orphan] {
+            let is_news = self.watched == Some(fault) || self.watched.is_none() && !self.met[fault as usize].get();
+            if is_news && !self.victims(&state, fault)?.is_empty() {
+                self.met[fault as usize].set(true);
+                moves.extend(self.watched.map(|_| Move { action: ALARM, to: number }));
+            }
+        }
+        let peers = 0..self.peers.views.len();
+        for peer in peers.clone().filter(|_| self.is_eager && moves.is_empty()) {
+            if self.sendings(&state, peer)?.is_empty()
+                && let Some(receipt) = self.receive(&state, peer)?
+            {
+                return Ok([receipt].into());
+            }
+        }
+        for peer in peers {
+            moves.extend(self.receive(&state, peer)?);
+            for own in self.sendings(&state, peer)? {
+                moves.extend(self.send(&state, own)?.map(|to| Move { to, ..own }));
+            }
+        }
+        Ok(moves.into())
+    }
+}
+
+/// Meaningful only without mailboxes, where no move is hidden.
+impl Judge for Composition<'_> {
+    fn after(&self, state: u32, action: Action) -> Within<Option<u32>> {
+        let state = self.state(state);
+        let own = self.own_move(&state, self.peers.stage.event(action).sender, action)?;
+        own.map_or(Ok(None), |to| self.send(&state, Move { action, to }))
+    }
+}

@@ -1,0 +1,39 @@
+//! Changes to a user's BPMN file that leave the rest of its text as it is: quick fixes, and edits made in a modeler.
+//!
+//! A quick fix is a list of [`repair::Repair`]s. `candidates` guesses them from a counterexample, `search` tries them
+//! on the model with the checker, and only those that pass are written into the text (`write`, `draw`).
+
+mod candidates;
+mod carry;
+mod draw;
+mod loose;
+mod repair;
+mod search;
+mod standing;
+mod strays;
+mod structure;
+mod write;
+
+pub use carry::carry_over;
+pub use search::{Subject, suggest};
+
+use serde::Serialize;
+
+/// A change of the file that the checker has confirmed.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct Fix {
+    /// What to do, as a sentence without its full stop.
+    pub title: String,
+    /// What the process does differently then.
+    pub effect: String,
+    /// The checks that were violated, and hold with it.
+    pub checks: Vec<String>,
+    /// The elements whose flaws of the drawing it removes.
+    pub problems: Vec<String>,
+    /// The elements that it changes or adds.
+    pub elements: Vec<String>,
+    /// The whole main file with the fix in it.
+    #[serde(skip)]
+    pub text: String,
+}

@@ -1,0 +1,9 @@
+//! The colored labelled transition system, with its files and pictures.
+
+mod colored;
+mod files;
+mod picture;
+
+pub use colored::{ColoredLts, Move, Vertex};
+pub use files::{autx, dot};
+pub use picture::svg;

@@ -1,0 +1,123 @@
+//! The variables of a plan. One that each instance of a block has is an array, and `i` numbers the instance.
+
+use super::{Script, negated, statement, within};
+use faultline_base::names::joined;
+use faultline_bpel::plan::{Mark, Note};
+use faultline_bpmn::{Change, NoteId, Test};
+use index_vec::IndexSlice;
+use indexmap::IndexMap;
+
+#[derive(Clone)]
+pub struct Variable {
+    name: String,
+    /// One for each instance of its home, in all instances of the blocks around that.
+    cells: u32,
+}
+
+pub struct Variables<'a> {
+    notes: &'a IndexSlice<NoteId, [Note]>,
+    declared: IndexMap<NoteId, Variable>,
+    /// The blocks with instances around the step that is being written, each with its cells and its variables.
+    homes: Vec<(Mark, u32, Vec<Variable>)>,
+    pub are_used: bool,
+}
+
+impl<'a> Variables<'a> {
+    pub fn new(notes: &'a IndexSlice<NoteId, [Note]>) -> Self {
+        Self { notes, declared: IndexMap::new(), homes: Vec::new(), are_used: false }
+    }
+
+    /// How many instances of the present block there can be in all.
+    fn instances(&self) -> u32 {
+        self.homes.last().map_or(1, |home| home.1)
+    }
+
+    pub fn enter(&mut self, block: Mark, copies: u32) {
+        self.homes.push((block, self.instances() * copies, Vec::new()));
+    }
+
+    pub fn leave(&mut self) {
+        self.homes.pop();
+    }
+
+    /// The statements that make the present instance a new one.
+    pub fn first_values(&self) -> Vec<String> {
+        self.homes.last().into_iter().flat_map(|home| &home.2).flat_map(|variable| self.reset(variable)).collect()
+    }
+
+    /// The parameters of a process in the present block.
+    pub fn parameters(&self) -> &'static str {
+        if self.instances() > 1 { "(i)" } else { "()" }
+    }
+
+    /// The number of one of the `copies` that the present instance has.
+    fn index(&self, copy: u32, copies: u32) -> String {
+        match (self.instances(), copies) {
+            (1, _) => copy.to_string(),
+            (_, 1) => "i".to_owned(),
+            _ => format!("{copies} * i + {copy}"),
+        }
+    }
+
+    pub fn arguments(&self, copy: u32, copies: u32) -> String {
+        if self.instances() * copies > 1 { format!("({})", self.index(copy, copies)) } else { "()".to_owned() }
+    }
+
+    /// A variable of the present instance.
+    pub fn declare(&mut self, script: &mut Script, name: &str) -> Variable {
+        self.declare_in(script, name, self.homes.len().checked_sub(1))
+    }
+
+    fn declare_in(&mut self, script: &mut Script, name: &str, home: Option<usize>) -> Variable {
+        let variable = Variable { name: script.names.fresh(name), cells: home.map_or(1, |home| self.homes[home].1) };
+        script.declarations.push(match variable.cells {
+            1 => format!("var {} = 0;", variable.name),
+            cells => format!("var {}[{cells}];", variable.name),
+        });
+        home.into_iter().for_each(|home| self.homes[home].2.push(variable.clone()));
+        self.are_used = true;
+        variable
+    }
+
+    /// The one cell that the present instance sees, or those of all instances inside it.
+    pub fn cells(&self, Variable { name, cells }: &Variable) -> Vec<String> {
+        match self.instances() {
+            _ if *cells == 1 => vec![name.clone()],
+            instances if *cells < instances => vec![format!("{name}[i / {}]", instances / cells)],
+            instances => {
+                (0..cells / instances).map(|copy| format!("{name}[{}]", self.index(copy, cells / instances))).collect()
+            }
+        }
+    }
+
+    pub fn reset(&self, variable: &Variable) -> Vec<String> {
+        self.cells(variable).into_iter().map(|cell| format!("{cell} = 0;")).collect()
+    }
+
+    /// `None` outside the note's home.
+    fn note(&mut self, script: &mut Script, id: NoteId) -> Option<String> {
+        let Note { name, home } = &self.notes[id];
+        let home = if let Some(home) = home { Some(self.homes.iter().position(|it| it.0 == *home)?) } else { None };
+        if !self.declared.contains_key(&id) {
+            let variable = self.declare_in(script, name, home);
+            self.declared.insert(id, variable);
+        }
+        self.cells(&self.declared[&id]).pop()
+    }
+
+    pub fn statements(&mut self, script: &mut Script, changes: &[Change]) -> Vec<String> {
+        changes.iter().filter_map(|change| statement(&self.note(script, change.note)?, change.op)).collect()
+    }
+
+    pub fn condition(&mut self, script: &mut Script, test: &Test) -> String {
+        let mut all = |parts: &[Test]| parts.iter().map(|part| self.condition(script, part)).collect();
+        match test {
+            Test::All(parts) => joined(all(parts), "&&", "true"),
+            Test::Any(parts) => joined(all(parts), "||", "false"),
+            Test::Not(inner) => negated(&self.condition(script, inner)),
+            &Test::Within(note, low, high) => {
+                self.note(script, note).map_or((low == 0).to_string(), |it| within(&it, low, high))
+            }
+        }
+    }
+}

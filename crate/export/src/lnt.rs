@@ -1,0 +1,182 @@
+//! The net as one LNT process for CADP. Each place is a variable, and each step is one action: a gate, or `i`.
+
+use faultline_base::{Error, Result};
+use faultline_check::net::{Branching, Guard, Net, Op, Otherwise, PlaceId, Role, Transition};
+use faultline_check::net::{action_name, shown};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+/// LNT's numbers have eight bits unless a module asks for more.
+const MAX_NAT: u32 = 255;
+/// Names that mean something in LNT, or in the LOTOS that CADP makes of it, where case does not count.
+const RESERVED: &str = "ACCEPT ACTUALIZEDBY ANY BEHAVIOR BEHAVIOUR BOOL CHOICE ENDLIB ENDPROC ENDSPEC ENDTYPE EQNS EXIT \
+    FALSE FOR FORALL FORMALEQNS FORMALOPNS FORMALSORTS HIDE I IN IS LET LIBRARY MAIN NAT NOEXIT NONE OF OFSORT OPNNAMES \
+    OPNS PAR PICKED PROCESS RENAMEDBY SORTNAMES SORTS SPECIFICATION STOP TRUE TYPE UNEXPECTED USING WHERE";
+
+/// A letter, then letters, digits and single underscores between them.
+fn identifier(text: &str) -> String {
+    let words: Vec<&str> = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    match words.join("_") {
+        name if name.starts_with(|first: char| first.is_ascii_alphabetic()) => name,
+        name => format!("X{name}"),
+    }
+}
+
+fn comment(text: &str) -> String {
+    let printable = text.chars().take(200).map(|it| if it.is_ascii_graphic() { it } else { ' ' });
+    format!("-- {}", printable.collect::<String>().trim_end())
+}
+
+fn variable(place: PlaceId) -> String {
+    format!("p{}", place.index())
+}
+
+fn joined(parts: impl Iterator<Item = String>, operator: &str, neutral: &str) -> String {
+    let parts: Vec<String> = parts.collect();
+    match &parts[..] {
+        [] => neutral.to_owned(),
+        [only] => only.clone(),
+        _ => format!("({})", parts.join(&format!(") {operator} ("))),
+    }
+}
+
+fn condition(guard: &Guard) -> String {
+    match guard {
+        Guard::Within(place, low, high) => match (variable(*place), *low, *high) {
+            (_, low, _) if low > MAX_NAT => "false".to_owned(),
+            (name, low, high) if low == high => format!("{name} == {low}"),
+            (name, low, MAX_NAT..) => format!("{name} >= {low}"),
+            (name, low, high) => format!("({name} >= {low}) and ({name} <= {high})"),
+        },
+        Guard::Empty(places) => joined(places.iter().map(|&it| format!("{} == 0", variable(it))), "and", "true"),
+        Guard::Not(inner) => format!("not ({})", condition(inner)),
+        Guard::All(parts) => joined(parts.iter().map(condition), "and", "true"),
+        Guard::Any(parts) => joined(parts.iter().map(condition), "or", "false"),
+        Guard::Accepts(..) => unreachable!("a net with a machine is refused"),
+    }
+}
+
+fn assignment(place: PlaceId, op: Op) -> String {
+    let name = variable(place);
+    match op {
+        Op::Add(count) => format!("{name} := {name} + {count}"),
+        Op::Raise(most) => format!("if {name} < {} then {name} := {name} + 1 end if", most.min(MAX_NAT)),
+        Op::Drop => format!("if {name} > 0 then {name} := {name} - 1 end if"),
+        Op::Set(value) => format!("{name} := {value}"),
+        Op::Feed(_) => unreachable!("a net with a machine is refused"),
+    }
+}
+
+/// The statements of one step. A choice among assignments is settled by the action that follows it.
+#[derive(Default)]
+struct Statements {
+    /// Conditions that are read before anything changes. Each has a variable `dueN`.
+    early: Vec<String>,
+    rest: Vec<String>,
+}
+
+impl Statements {
+    fn when(&mut self, guard: &Guard, statement: String) {
+        if guard.is_true() {
+            return self.rest.push(statement);
+        }
+        let condition = condition(guard);
+        self.early.extend((self.early.last() != Some(&condition)).then_some(condition));
+        self.rest.push(format!("if due{} then {statement} end if", self.early.len()));
+    }
+
+    fn branch(&mut self, branching: &Branching) {
+        self.rest.push("picked := false".to_owned());
+        for branch in &branching.branches {
+            let pick = format!("picked := true; {}", assignment(branch.place, Op::Add(1)));
+            match &branch.when {
+                Some(guard) => self.when(guard, pick),
+                None => self.rest.push(format!("alt {pick} [] null end alt")),
+            }
+        }
+        self.rest.extend(match branching.otherwise {
+            Otherwise::Impossible => Some("if not (picked) then stop end if".to_owned()),
+            Otherwise::Give(place) => Some(format!("if not (picked) then {} end if", assignment(place, Op::Add(1)))),
+            Otherwise::Nothing => None,
+        });
+    }
+}
+
+fn option(net: &Net, transition: &Transition, action: &str) -> String {
+    let mut body = Statements::default();
+    body.rest.extend(transition.takes.iter().map(|&(at, count)| format!("{0} := {0} - {count}", variable(at))));
+    transition.effects.iter().for_each(|effect| body.when(&effect.when, assignment(effect.place, effect.op)));
+    transition.branching.iter().for_each(|branching| body.branch(branching));
+    let locals = (1..=body.early.len()).map(|number| format!("due{number}"));
+    let locals: Vec<String> = locals.chain(transition.branching.iter().map(|_| "picked".to_owned())).collect();
+    let early = body.early.iter().zip(&locals).map(|(condition, name)| format!("{name} := {condition}"));
+    let mut statements = early.chain(body.rest).collect::<Vec<String>>().join(";\n               ");
+    if !locals.is_empty() {
+        statements = format!("var {}: Bool in\n               {statements}\n               end var", locals.join(", "));
+    }
+    statements += if statements.is_empty() { "" } else { ";\n               " };
+    format!(
+        "            {}\n            only if {} then\n               {statements}{action}\n            end if\n",
+        comment(&net.elements[transition.label.element].phrase),
+        condition(&transition.enabling())
+    )
+}
+
+fn refuse(net: &Net) -> Result<()> {
+    let phrase = |place: PlaceId| &net.elements[net.places[place].element].phrase;
+    let set = net.transitions.iter().flat_map(|it| &it.effects).filter_map(|effect| match effect.op {
+        Op::Add(number) | Op::Set(number) => Some((effect.place, number)),
+        _ => None,
+    });
+    let taken = net.transitions.iter().flat_map(|it| it.takes.iter().copied());
+    let mut numbers = net.initial.iter_enumerated().map(|(place, &number)| (place, number)).chain(set).chain(taken);
+    let construct = if net.places.iter().any(|place| place.machine.is_some()) {
+        "an ordered network. Use the network `bag`".to_owned()
+    } else if let Some(place) = net.places.position(|place| place.role == Role::Beyond) {
+        format!("the recursive call {}", phrase(place))
+    } else if let Some((place, number)) = numbers.find(|it| it.1 > MAX_NAT) {
+        format!("the number {number} at {}, since its numbers end at {MAX_NAT}", phrase(place))
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(format!("The LNT export cannot hold {construct}.")))
+}
+
+pub fn write_lnt(net: &Net, module: &str) -> Result<String> {
+    refuse(net)?;
+    let mut taken: FxHashSet<String> = RESERVED.split(' ').map(str::to_owned).collect();
+    let is_variable =
+        |gate: &str| ["P", "DUE"].iter().any(|it| gate.strip_prefix(it).is_some_and(|it| it.parse::<u64>().is_ok()));
+    let mut gates: IndexMap<String, String> = IndexMap::new();
+    let options = net.transitions.iter().map(|transition| {
+        let Some(element) = shown(net, &transition.label) else { return option(net, transition, "i") };
+        let gate = gates.entry(action_name(net, element)).or_insert_with_key(|name| {
+            let stem = identifier(name).to_uppercase();
+            let mut candidates = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
+            candidates.find(|gate| !is_variable(gate) && taken.insert(gate.clone())).unwrap_or_default()
+        });
+        option(net, transition, gate)
+    });
+    let options: Vec<String> = options.collect();
+    let mut body = match &options[..] {
+        [] => "      stop\n".to_owned(),
+        [only] => format!("      loop\n{only}      end loop\n"),
+        _ => format!("      loop\n         alt\n{}         end alt\n      end loop\n", options.join("         []\n")),
+    };
+    if !net.places.is_empty() {
+        let names: Vec<String> = net.places.indices().map(variable).collect();
+        let names: Vec<String> = names.chunks(16).map(|line| line.join(", ")).collect();
+        let first = net.places.iter_enumerated().map(|(id, place)| {
+            format!("      {} := {}; {}\n", variable(id), net.initial[id], comment(&net.elements[place.element].phrase))
+        });
+        body = format!("   var {}: Nat in\n{}{body}   end var\n", names.join(",\n       "), first.collect::<String>());
+    }
+    let gates: Vec<String> = gates.into_values().collect();
+    let head = if gates.is_empty() { String::new() } else { format!(" [{}: none]", gates.join(",\n              ")) };
+    let module = identifier(module);
+    Ok(format!(
+        "-- A model from Faultline. Each place of its net is a variable, and each step is one action.\n\
+         -- Save it as {module}.lnt. Then: lnt.open {module}.lnt generator {module}.bcg\n\n\
+         module {module} is\n\nprocess MAIN{head} is\n{body}end process\n\nend module\n"
+    ))
+}

@@ -1,0 +1,128 @@
+//! `FINALCONDITION`, read and written.
+
+use super::scan::Scanner;
+use crate::petri::finals::MAX_FINAL_CELLS;
+use crate::petri::{PetriNet, PlaceKind};
+use faultline_base::Result;
+use faultline_check::net::{Guard, PlaceId};
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+
+const MAX_DEPTH: usize = 100;
+
+pub struct Condition<'a, 'b> {
+    pub words: &'b mut Scanner<'a>,
+    pub net: &'b PetriNet,
+    pub places: &'b FxHashMap<&'b str, PlaceId>,
+    /// How many places the keywords for empty places have stood for.
+    pub cells: usize,
+}
+
+impl Condition<'_, '_> {
+    pub fn disjunction(&mut self, depth: usize) -> Result<Guard> {
+        let mut ways = vec![self.conjunction(depth)?];
+        while self.words.skip("OR") {
+            ways.push(self.conjunction(depth)?);
+        }
+        Ok(Guard::any(ways))
+    }
+
+    /// The "other" places are those that the conjunction has not named so far.
+    fn conjunction(&mut self, depth: usize) -> Result<Guard> {
+        let mut parts = Vec::new();
+        loop {
+            let among: Option<fn(PlaceKind) -> bool> = match self.words.peek() {
+                "ALL_OTHER_PLACES_EMPTY" | "ALL_PLACES_EMPTY" => Some(|_| true),
+                "ALL_OTHER_INTERNAL_PLACES_EMPTY" => Some(|kind| !kind.is_interface()),
+                "ALL_OTHER_EXTERNAL_PLACES_EMPTY" => Some(PlaceKind::is_interface),
+                _ => None,
+            };
+            if let Some(among) = among {
+                self.cells += self.net.places.len();
+                if self.cells > MAX_FINAL_CELLS {
+                    return Err(self.words.error("The final condition is too large for a net with so many places."));
+                }
+                self.words.take();
+                let mut named = Vec::new();
+                parts.iter().for_each(|part: &Guard| part.reads(&mut |place| named.push((place, 0))));
+                parts.push(self.net.others_empty(&named, among));
+            } else {
+                parts.push(self.operand(depth)?);
+            }
+            if !self.words.skip("AND") {
+                return Ok(Guard::all(parts));
+            }
+        }
+    }
+
+    fn operand(&mut self, depth: usize) -> Result<Guard> {
+        if depth > MAX_DEPTH {
+            return Err(self
+                .words
+                .error(format!("The condition is nested more than {MAX_DEPTH} deep, which is the limit.")));
+        }
+        if self.words.skip("NOT") {
+            Ok(!self.operand(depth + 1)?)
+        } else if self.words.skip("(") {
+            let inner = self.disjunction(depth + 1)?;
+            self.words.expect(")").map(|()| inner)
+        } else if matches!(self.words.peek(), "TRUE" | "FALSE") {
+            Ok(Guard::from(self.words.take() == "TRUE"))
+        } else {
+            self.comparison()
+        }
+    }
+
+    fn comparison(&mut self) -> Result<Guard> {
+        let place = place(self.words, self.places)?;
+        if !matches!(self.words.peek(), "=" | "<>" | "#" | "!=" | "<" | "<=" | ">" | ">=") {
+            return Err(self.words.expected("a comparison such as \"= 1\""));
+        }
+        let (operator, count) = (self.words.take(), self.words.number(u32::MAX - 1)?);
+        Ok(match operator {
+            "=" => Guard::is(place, count),
+            "<" if count == 0 => !Guard::at_least(place, 0),
+            "<" => Guard::Within(place, 0, count - 1),
+            "<=" => Guard::Within(place, 0, count),
+            ">" => Guard::at_least(place, count + 1),
+            ">=" => Guard::at_least(place, count),
+            _ => !Guard::is(place, count),
+        })
+    }
+}
+
+/// Reads the name of a declared place.
+pub fn place(words: &mut Scanner<'_>, places: &FxHashMap<&str, PlaceId>) -> Result<PlaceId> {
+    let name = words.peek();
+    match places.get(name) {
+        Some(&place) => words.name("a place").map(|_| place),
+        None if !words.at_name() => Err(words.expected("a place")),
+        None => {
+            let nearest = faultline_base::scan::suggestion(name, &mut places.keys().copied());
+            Err(words.error(format!("The net has no place \"{name}\".{nearest}")))
+        }
+    }
+}
+
+/// Uses no keyword for empty places, on which Fiona and Wendy differ, and brackets, since their precedence does.
+pub fn written(guard: &Guard, names: &IndexVec<PlaceId, String>) -> String {
+    let joined = |parts: Vec<String>, word: &str, none: &str| match &parts[..] {
+        [] => none.to_owned(),
+        [only] => only.clone(),
+        _ => format!("({})", parts.join(word)),
+    };
+    let each = |parts: &[Guard]| parts.iter().map(|part| written(part, names)).collect();
+    match guard {
+        Guard::Within(place, low, high) if low == high => format!("{} = {low}", names[*place]),
+        Guard::Within(place, low, u32::MAX) => format!("{} >= {low}", names[*place]),
+        Guard::Within(place, 0, high) => format!("{} <= {high}", names[*place]),
+        Guard::Within(place, low, high) => format!("({0} >= {low} AND {0} <= {high})", names[*place]),
+        Guard::Empty(places) => {
+            joined(places.iter().map(|&it| format!("{} = 0", names[it])).collect(), " AND ", "TRUE")
+        }
+        Guard::Not(inner) => format!("(NOT ({}))", written(inner, names)),
+        Guard::All(parts) => joined(each(parts), " AND ", "TRUE"),
+        Guard::Any(parts) => joined(each(parts), " OR ", "FALSE"),
+        Guard::Accepts(..) => "FALSE".to_owned(),
+    }
+}

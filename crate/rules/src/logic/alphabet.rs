@@ -1,0 +1,154 @@
+//! The atoms of a rule, and which of them can be true together.
+//!
+//! A step completes one task, so most event atoms exclude each other. Knowing that keeps a formula over n tasks at
+//! n + 1 cases where free atoms would need 2^n.
+
+use faultline_check::net::{ElementId, Net, Transition};
+use faultline_check::property::{Atom, Edge, Letter, MAX_ATOMS};
+use fixedbitset::FixedBitSet;
+
+/// A conjunction of atoms and negated atoms. Those that [`Alphabet`] makes list all that they imply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cube {
+    pub with: Letter,
+    pub without: Letter,
+}
+
+impl Cube {
+    pub const TRUE: Cube = Cube { with: 0, without: 0 };
+
+    pub fn of(edge: &Edge) -> Self {
+        Self { with: edge.with, without: edge.without }
+    }
+
+    pub fn edge(self, to: u32) -> Edge {
+        Edge { with: self.with, without: self.without, to }
+    }
+
+    /// The conjunction, unless it is contradictory.
+    pub fn and(self, other: Cube) -> Option<Cube> {
+        let both = Cube { with: self.with | other.with, without: self.without | other.without };
+        (both.with & both.without == 0).then_some(both)
+    }
+
+    pub fn implies(self, other: Cube) -> bool {
+        other.with & !self.with == 0 && other.without & !self.without == 0
+    }
+
+    pub fn size(self) -> u32 {
+        (self.with | self.without).count_ones()
+    }
+
+    /// Each atom, and whether it must be true.
+    pub fn literals(self) -> impl Iterator<Item = (usize, bool)> {
+        atoms_of(self.with | self.without).map(move |atom| (atom, self.with >> atom & 1 == 1))
+    }
+
+    pub fn forget(self, atoms: Letter) -> Cube {
+        Cube { with: self.with & !atoms, without: self.without & !atoms }
+    }
+}
+
+pub fn atoms_of(mut letter: Letter) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let atom = (letter != 0).then(|| letter.trailing_zeros() as usize);
+        letter &= letter.wrapping_sub(1);
+        atom
+    })
+}
+
+#[derive(Default)]
+pub struct Alphabet {
+    pub atoms: Vec<Atom>,
+    /// How GPSL writes each atom.
+    pub spellings: Vec<String>,
+    /// What follows from each atom being false, and from its being true.
+    follows: Vec<[Cube; 2]>,
+    /// For an event atom, the transitions that can make it true.
+    causes: Vec<FixedBitSet>,
+}
+
+/// Whether some step of the transition fires one of `elements`, which are ascending.
+pub fn can_fire(net: &Net, transition: &Transition, elements: &[ElementId]) -> bool {
+    let label = &transition.label;
+    let branches = transition.branch_places().map(|place| net.places[place].element);
+    let mut fired = label.completes.iter().chain(&label.fills).chain(&label.sends).copied().chain(branches);
+    fired.any(|element| elements.binary_search(&element).is_ok())
+}
+
+impl Alphabet {
+    /// The number of the atom, or `None` if there are too many.
+    pub fn add(&mut self, net: &Net, atom: Atom, spelling: &dyn Fn() -> String) -> Option<usize> {
+        if let Some(known) = self.atoms.iter().position(|known| *known == atom) {
+            return Some(known);
+        }
+        let new = Some(self.atoms.len()).filter(|&new| new < MAX_ATOMS)?;
+        self.causes.push(match &atom {
+            Atom::Fires(elements) => {
+                (0..net.transitions.len()).filter(|&at| can_fire(net, &net.transitions[at], elements)).collect()
+            }
+            _ => FixedBitSet::new(),
+        });
+        self.atoms.push(atom);
+        self.spellings.push(spelling());
+        self.follows.push([Cube { with: 0, without: 1 << new }, Cube { with: 1 << new, without: 0 }]);
+        for old in 0..new {
+            self.relate(old, new);
+            self.relate(new, old);
+        }
+        Some(new)
+    }
+
+    fn relate(&mut self, a: usize, b: usize) {
+        let excludes = match (&self.atoms[a], &self.atoms[b]) {
+            (Atom::Fires(_), Atom::Fires(_)) => self.causes[a].is_disjoint(&self.causes[b]),
+            (Atom::Fires(_) | Atom::Step, Atom::Empty | Atom::Deadlock) => true,
+            (Atom::Fires(_), Atom::Step) | (Atom::Deadlock, Atom::Empty) => {
+                self.follows[a][1].with |= 1 << b;
+                self.follows[b][0].without |= 1 << a;
+                false
+            }
+            _ => false,
+        };
+        if excludes {
+            self.follows[a][1].without |= 1 << b;
+            self.follows[b][1].without |= 1 << a;
+        }
+    }
+
+    pub fn literal(&self, atom: usize, value: bool) -> Cube {
+        self.follows[atom][usize::from(value)]
+    }
+
+    /// The cube with all that it implies.
+    pub fn close(&self, cube: Cube) -> Cube {
+        cube.literals().fold(cube, |closed, (atom, value)| closed.and(self.literal(atom, value)).unwrap_or(closed))
+    }
+
+    /// The cube without the literals that its others imply.
+    pub fn strip(&self, cube: Cube) -> Cube {
+        let is_true_first =
+            cube.literals().filter(|literal| literal.1).chain(cube.literals().filter(|literal| !literal.1));
+        is_true_first.fold(cube, |left, (atom, value)| {
+            let follows = self.literal(atom, value);
+            let is_left = (left.with | left.without) >> atom & 1 == 1;
+            if is_left { left.forget((follows.with | follows.without) & !(1 << atom)) } else { left }
+        })
+    }
+
+    /// Whether each letter of `cube` is in one of `cubes`. It gives up with a no where that is hard to tell.
+    pub fn covers(&self, cubes: &[Cube], cube: Cube) -> bool {
+        let mut open = vec![cube];
+        for _ in 0..500 {
+            let Some(part) = open.pop() else { return true };
+            if cubes.iter().any(|&other| part.implies(other)) {
+                continue;
+            }
+            let Some(near) = cubes.iter().find(|other| other.and(part).is_some()) else { return false };
+            let unsettled = near.forget(part.with | part.without);
+            let atom = if unsettled.with != 0 { unsettled.with } else { unsettled.without }.trailing_zeros() as usize;
+            open.extend([true, false].into_iter().filter_map(|value| part.and(self.literal(atom, value))));
+        }
+        false
+    }
+}

@@ -1,0 +1,18 @@
+//! The message rules of an adapter.
+#![no_main]
+
+use faultline_api::Session;
+use faultline_api::adapter::Adaptation;
+use faultline_nets::service::Terms;
+use faultline_fuzz::{brief, open};
+
+thread_local! {
+    static SERVICES: [Session; 2] = [
+        open(include_bytes!("../www/examples/web-shop/shop.owfn")).expect("a valid net"),
+        open(include_bytes!("../www/examples/web-shop/customer.owfn")).expect("a valid net"),
+    ];
+}
+
+libfuzzer_sys::fuzz_target!(|rules: &str| {
+    SERVICES.with(|services| _ = Adaptation::new(&services.each_ref(), rules, Terms::default(), &brief()));
+});

@@ -1,0 +1,66 @@
+//! BPEL: reading it, its meaning, and its translations.
+
+mod corpus;
+mod csp;
+mod files;
+mod findings;
+mod language;
+mod meaning;
+mod naive;
+mod notation;
+mod partners;
+mod pat;
+mod random;
+mod z;
+
+use faultline_api::{Options, Session, Source};
+use faultline_check::analysis::Verdict;
+use faultline_check::engine::Budget;
+use language::Language;
+use std::path::Path;
+
+fn try_open(files: &[(&str, &str)], options: Options) -> faultline_base::Result<Session> {
+    let source = |(name, text): &(&str, &str)| Source { name: name.to_string(), bytes: text.as_bytes().to_vec() };
+    Session::open(&files.iter().map(source).collect::<Vec<_>>(), options)
+}
+
+/// Opens processes, each given as what its `<process>` holds, in the [`notation`].
+fn open_all(bodies: &[&str]) -> Session {
+    let texts: Vec<String> = bodies.iter().map(|body| notation::process(body)).collect();
+    try_open(&Vec::from_iter(texts.iter().map(|text| ("process.bpel", &text[..]))), Options::default()).unwrap()
+}
+
+fn open(body: &str) -> Session {
+    open_all(&[body])
+}
+
+fn open_paths(paths: &[impl AsRef<Path>]) -> Session {
+    let source = |path: &Path| Source { name: path.display().to_string(), bytes: std::fs::read(path).unwrap() };
+    Session::open(&Vec::from_iter(paths.iter().map(|path| source(path.as_ref()))), Options::default()).unwrap()
+}
+
+fn example(names: &[&str]) -> Session {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../www/examples/bpel");
+    open_paths(&Vec::from_iter(names.iter().map(|name| folder.join(name))))
+}
+
+/// The checks that do not hold.
+fn failing(session: &Session) -> String {
+    let checks = session.check(&Budget::default()).checks;
+    checks.into_iter().filter(|(_, it)| it.verdict != Verdict::Holds).map(|it| it.0).collect::<Vec<_>>().join(" ")
+}
+
+/// The runs that end within six letters, sorted and separated by `|`. A stuck one ends in `!`. A run shows the activities
+/// that the notation names, and the faults and exits. An event handler fires once, and a `forEach` has two instances.
+fn runs(session: &Session) -> String {
+    let session = &session.under(session.options.bounded()).unwrap();
+    let shown = |name: &str| name.len() == 1 || name.starts_with(['?', '=', '!']);
+    let letter = |id: usize| {
+        let node = session.model.nodes.get(id)?;
+        let leaps = session.model.wiring.leaps.keys().any(|leap| leap.index() == id);
+        (node.children.is_empty() && node.gateway().is_none() && shown(&node.name) || leaps).then(|| node.name.clone())
+    };
+    Language::of_net(&session.net, |label| label.completes.iter().find_map(|it| letter(it.index())))
+        .words(6)
+        .join(" | ")
+}

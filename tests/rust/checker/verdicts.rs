@@ -1,0 +1,134 @@
+//! The corpus's small failing cases, and the deployed processes, against their `expected.tsv`.
+
+use crate::*;
+use faultline_api::{CheckReport, Finding, Library, Severity, distribute};
+use faultline_models::{corpus, files_in};
+use std::path::{Path, PathBuf};
+
+fn source(path: &Path) -> Source {
+    Source { name: path.display().to_string(), bytes: std::fs::read(path).unwrap() }
+}
+
+fn report(session: &Session) -> CheckReport {
+    session.check_all(None, &Budget::default()).unwrap()
+}
+
+/// Each finding as `severity kind`, and each unknown check as `name?`.
+fn outline(report: &CheckReport) -> String {
+    let findings = report.findings.iter().map(|it| format!("{:?} {}", it.severity, it.kind));
+    let unknown =
+        report.checks.iter().filter(|(_, it)| it.verdict == Verdict::Unknown).map(|(name, _)| format!("{name}?"));
+    Vec::from_iter(findings.chain(unknown)).join(", ")
+}
+
+const FINDINGS: [(&str, &str); 24] = [
+    ("task-error-masked-hides-deadlock", "Error completes"),
+    ("task-error-masked-by-other-error-end", ""),
+    ("error-event-subprocess-masked-by-local-error", ""),
+    ("error-without-code-catches-all", ""),
+    ("escalation-without-code-catches-all", ""),
+    ("error-code-expression", ""),
+    ("timer-cycle-repeats", "Error rule"),
+    ("multi-instance-zero-items", "Error rule"),
+    ("cardinality-over-ten-holds", "Error completes"),
+    ("instances-bound-deadlock", ""),
+    ("completion-condition-wrong-holds", "Error completes"),
+    ("completion-condition-false-alarm", ""),
+    ("complex-gateway-needs-two", "Error completes"),
+    ("complex-gateway-discriminator", ""),
+    ("inclusive-join-noninterrupting-boundary", ""),
+    ("signal-behind-gateway", ""),
+    ("signal-boundary-not-yet-armed", ""),
+    ("signal-two-tokens-one-event", "Error safe, Warning ends-once"),
+    ("cancel-from-outside", ""),
+    ("adhoc-completion-cancels", "Warning messages-delivered"),
+    ("link-across-case", "Error link-unmatched"),
+    ("deadlock-masked-by-cancel-handler", "Error end-unreachable"),
+    ("blame-innocent-choice", "Error safe"),
+    ("blame-order-b-wrong-cause-no-fix", "Error completes"),
+];
+
+const RULES: [(&str, &str, Verdict); 7] = [
+    ("cycle-forever", r#""Remind" happens at most 20 times"#, Verdict::Violated),
+    ("duration-once", r#""Remind" happens at most once"#, Verdict::Holds),
+    ("mi-count", r#""Pay" happens at most 2 times"#, Verdict::Violated),
+    ("mi-count", r#""Pay" always eventually happens"#, Verdict::Violated),
+    ("card20", r#""T" happens at most 11 times"#, Verdict::Violated),
+    ("card20", r#""T" happens at most 12 times"#, Verdict::Holds),
+    ("link-across-case", r#""Right" always eventually happens"#, Verdict::Holds),
+];
+
+#[test]
+fn the_small_cases_get_their_right_results() {
+    let Some(folder) = corpus("faults/verdicts") else { return };
+    let open = |name: &str| Session::open(&[source(&folder.join(format!("{name}.bpmn")))], Options::default()).unwrap();
+    for (name, expected) in FINDINGS {
+        assert_eq!(outline(&report(&open(name))), expected, "{name}");
+    }
+    for (name, rule, expected) in RULES {
+        assert_eq!(verdict_on(&open(name), rule), expected, "{name}: {rule}");
+    }
+    let first = |name| report(&open(name)).findings.remove(0).message;
+    assert!(first("poll").contains("not sent again") && !first("blame-innocent-choice").contains("Innocent"));
+    let twins = [
+        ("blame-order-a-right-cause-and-fix", "blame-order-b-wrong-cause-no-fix"),
+        ("trace-not-shortest-5761-states", "trace-not-shortest-5761-states-reordered"),
+        ("count-var-order-a", "count-var-order-b"),
+    ];
+    let results = |name| {
+        let (session, budget) = (open(name), Budget::default());
+        let report = report(&session);
+        let fixes = Vec::from_iter(session.fixes(&report, &budget).into_iter().map(|fix| fix.title));
+        let told = Vec::from_iter(report.checks.into_values().map(|it| (it.message, it.trace.len())));
+        (told, fixes, session.states(false, &budget).states)
+    };
+    twins.into_iter().for_each(|(one, other)| assert_eq!(results(one), results(other), "{one}"));
+}
+
+/// The report of each file, checked with the others as the command line does.
+fn project(files: &[PathBuf]) -> Vec<CheckReport> {
+    let sources: Vec<Source> = files.iter().map(|path| source(path)).collect();
+    let library = Library::new(sources.iter().map(Library::links).collect());
+    let check = |index: usize| {
+        let needed = library.needed_by(index, |other| files[other].parent() == files[index].parent());
+        let mut session =
+            Session::open(&Vec::from_iter(needed.into_iter().map(|it| sources[it].clone())), Options::default())
+                .unwrap();
+        session.leave_throws_to_callers(|process| library.is_called(process));
+        report(&session)
+    };
+    let mut reports: Vec<CheckReport> = (0..files.len()).map(check).collect();
+    distribute(&mut Vec::from_iter(
+        sources.iter().zip(&mut reports).map(|(source, it)| (&*source.name, &mut it.findings)),
+    ));
+    reports
+}
+
+#[test]
+fn the_deployed_processes_get_their_findings_where_no_condition_is_involved() {
+    let Some(folder) = corpus("deployed") else { return };
+    let files = [files_in(&folder.join("onap"), "bpmn"), files_in(&folder.join("home-office"), "bpmn")].concat();
+    let reports = project(&files);
+    let of = |name: &str| {
+        &reports[files
+            .iter()
+            .position(|it| it.ends_with(format!("{name}.bpmn")) && !it.to_string_lossy().contains("/test/"))
+            .unwrap()]
+    };
+    for name in ["HealthCheckBB", "ExecuteBuildingBlock", "ReceiveWorkflowMessage"] {
+        assert!(of(name).findings.iter().all(|it| it.severity < Severity::Error), "{name}");
+        assert!(of(name).checks.values().all(|it| it.verdict == Verdict::Holds), "{name}");
+    }
+    let expected = [
+        ("ReceiveWorkflowMessage", ""),
+        ("SDNCAdapterV1", "Warning safe"),
+        ("DeActivateSDNCNetworkResource", "Error safe"),
+        ("TO_HOME_SEC", "Error safe"),
+        ("COMP2_EXGRATIA_QA", "Error no-dead-activities"),
+    ];
+    expected.into_iter().for_each(|(name, findings)| assert_eq!(outline(of(name)), findings, "{name}"));
+    let names_timer = |it: &Finding| it.message.contains("\"Boundary Event\" starts a second path");
+    assert_eq!(reports.iter().filter(|report| report.findings.iter().any(names_timer)).count(), 1);
+    let unknown = reports.iter().filter(|report| outline(report).contains('?')).count();
+    assert!(unknown * 100 <= reports.len(), "{unknown}");
+}

@@ -1,0 +1,55 @@
+//! Choreographies, their peers, and the comparison of two models.
+
+mod comparing;
+mod corpus;
+mod lnt;
+mod naive;
+mod peers;
+mod reading;
+mod realizing;
+mod repairing;
+mod twins;
+
+use faultline_api::choreography::{Judgements, Setting};
+use faultline_api::{Options, Session, Source};
+use faultline_check::analysis::Verdict;
+use faultline_check::engine::Budget;
+use faultline_models::choreographies::choreography;
+
+const E_BOOKING: &str = include_str!("../../../www/examples/e-booking.bpmn");
+const E_BOOKING_REVISED: &str = include_str!("../../../www/examples/e-booking-revised.bpmn");
+
+fn open_text(text: &str) -> Session {
+    Session::open(&[Source { name: "model.bpmn".to_owned(), bytes: text.into() }], Options::default()).unwrap()
+}
+
+fn open(notation: &str) -> Session {
+    open_text(&choreography(notation))
+}
+
+fn process(notation: &str) -> Session {
+    open_text(&faultline_models::bpmn(notation))
+}
+
+fn bounded(bound: u32) -> Setting {
+    Setting { bound, ..Setting::default() }
+}
+
+fn realize(session: &Session) -> Judgements {
+    session.realize(&Setting::default(), &Budget::default()).unwrap()
+}
+
+/// The checks that do not hold, each with `?` if it is unknown.
+fn failing(checks: &Judgements) -> String {
+    let names = checks.iter().filter_map(|(name, check)| match check.outcome.verdict {
+        Verdict::Holds => None,
+        Verdict::Violated => Some(name.to_string()),
+        Verdict::Unknown => Some(format!("{name}?")),
+    });
+    names.collect::<Vec<_>>().join(" ")
+}
+
+/// `FAULTLINE_SEEDS=20` gives twenty times as many.
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("FAULTLINE_SEEDS").map_or(1, |factor| factor.parse().unwrap())
+}

@@ -1,0 +1,194 @@
+//! The unfolded process: the paper's answers, the size targets, and the read-back check on random models.
+
+use crate::helpers::{model, never_then, open, open_file, open_with, paints};
+use crate::read_back::fault;
+use faultline_api::{Options, Session};
+use faultline_check::engine::Budget;
+use faultline_check::net::ElementKind;
+use faultline_debug::unfold::Unfolded;
+use faultline_models::random::{self, Mix};
+use faultline_models::{bpmn, corpus, shapes};
+
+fn try_unfold(session: &Session, rule: Option<&str>) -> faultline_base::Result<Unfolded> {
+    session.colors(rule, &Budget::default()).unwrap().unfolded(session, &Budget::default())
+}
+
+#[track_caller]
+fn unfold(session: &Session, rule: &str) -> Unfolded {
+    let unfolded = try_unfold(session, Some(rule)).unwrap();
+    assert_eq!(fault(session, Some(rule), &unfolded), None);
+    unfolded
+}
+
+/// Each task as its name and paint, in alphabetical order.
+fn tasks(unfolded: &Unfolded) -> String {
+    let (session, paints) = (open(unfolded.xml.clone()), paints(&unfolded.xml));
+    let tasks = session.net.elements.iter().filter(|element| element.kind == ElementKind::Task);
+    let mut words: Vec<_> =
+        tasks.map(|task| format!("{} {}", task.name, paints.get(&task.id).unwrap_or(&"plain"))).collect();
+    words.sort();
+    words.join(", ")
+}
+
+fn from_paper(name: &str) -> Option<Unfolded> {
+    let path = corpus(&format!("coloring/{name}.bpmn"))?;
+    Some(unfold(&open_file(&path), &std::fs::read_to_string(path.with_extension("mcl")).unwrap()))
+}
+
+#[test]
+fn the_four_cases_of_the_paper_get_its_answers() {
+    for (name, expected) in [
+        ("case1", "A green, A red, B green, B red"),
+        ("case2", "A green, A plain, B green, B red"),
+        ("case3", "A plain, A red, B plain, B red"),
+        ("case4", "A red, B green, C green, C red"),
+    ] {
+        let Some(unfolded) = from_paper(name) else { return };
+        assert_eq!(tasks(&unfolded), expected, "{name}");
+    }
+}
+
+#[test]
+fn the_account_opening_needs_24_tasks() {
+    let Some(unfolded) = from_paper("account_opening_noloop") else { return };
+    assert_eq!((unfolded.original_tasks, unfolded.tasks), (14, 24));
+}
+
+#[test]
+fn an_order_in_a_parallel_block_at_most_doubles_it() {
+    for (width, length) in [(2, 1), (2, 6), (3, 3), (5, 1), (4, 2)] {
+        let (session, last) = (model(&shapes::branches("and", width, length)), width * length);
+        for (first, second) in [(1, last), (length, length + 1), (last, 1), (length.div_ceil(2), last - length / 2)] {
+            let unfolded = unfold(&session, &never_then(&format!("T{first}"), &format!("T{second}")));
+            assert!(unfolded.tasks <= 2 * last, "{width} by {length}: {}", unfolded.tasks);
+        }
+    }
+}
+
+#[test]
+fn a_block_too_wide_to_enumerate_is_unfolded_all_the_same() {
+    let session = model(&shapes::branches("and", 30, 4));
+    let unfolded = try_unfold(&session, Some(&never_then("T2", "T119"))).unwrap();
+    assert_eq!(unfolded.tasks, 240);
+    let painted = |ids: &[String]| ids.iter().filter(|id| id.starts_with('T') && !id.contains('-')).count();
+    assert_eq!((painted(&unfolded.red), painted(&unfolded.green)), (120, 120));
+}
+
+#[test]
+fn blocks_that_share_a_gateway_at_most_double_too() {
+    let shared_join = "start:s > and:p > A > and:j > end:e p > B > and:q > C > j q > D > j";
+    let shared_split = "start:s > or:p > A > or:j > end:e p > C > or:k > B > j p > D > k";
+    assert!(unfold(&model(shared_join), &never_then("C", "D")).tasks <= 8);
+    assert!(unfold(&model(shared_split), "[] !D").tasks <= 8);
+}
+
+#[test]
+fn copies_keep_their_names_types_and_lanes_and_know_their_source() {
+    let lanes =
+        r#"<laneSet><lane id="Desk" name="Front desk"><flowNodeRef>C</flowNodeRef></lane><lane id="Back"/></laneSet>"#;
+    let text = bpmn("start:s > xor:x > A > xor:m > send:C > end:e x > B > m");
+    let unfolded = unfold(
+        &open(text.replace("<process id=\"process\">", &format!("<process id=\"p\">{lanes}"))),
+        &never_then("A", "C"),
+    );
+    let generated = open(unfolded.xml.clone()).model;
+    let copies: Vec<_> = generated.nodes.iter().filter(|node| node.name == "C").collect();
+    assert_eq!(copies.len(), 2);
+    for copy in copies {
+        assert_eq!((&*copy.tag, &*generated.lanes[copy.lane.unwrap()].name), ("sendTask", "Front desk"));
+        assert!(unfolded.sources.contains(&(copy.id.clone(), "C".to_owned())));
+    }
+}
+
+#[test]
+fn a_subprocess_is_copied_whole_or_once_for_each_color() {
+    let session = model("start:s > sub:Seen { start:a > xor:x > A > end:b x > B > b } > sub:Unseen { C > D } > end:e");
+    let unfolded = unfold(&session, &never_then("A", "C").replace("\"C\"", "true"));
+    assert_eq!(tasks(&unfolded), "A red, B green, C green, C red, D green, D red");
+    assert_eq!(unfolded.xml.matches("<subProcess ").count(), 4);
+}
+
+#[test]
+fn a_pool_that_the_rule_cannot_see_is_kept_whole() {
+    let session = model(
+        "pool:Shop { start:s > xor:x > A > xor:m > C > end:e x > B > m } pool:Bank { start:t > Pay > end:f } C ~> Pay",
+    );
+    let generated = open(unfold(&session, &never_then("A", "C")).xml).model;
+    assert_eq!((generated.pools.len(), generated.message_flows.len()), (2, 2));
+    assert_eq!(generated.nodes.iter().filter(|node| node.name == "Pay").count(), 1);
+}
+
+#[test]
+fn choices_that_must_agree_unfold_into_runs_that_finish_and_runs_that_stick() {
+    let session =
+        model("start:s > and:p > xor:x > A > and:j > Z > end:e x > B > and:k > Z p > xor:y > C > j y > D > k");
+    let unfolded = try_unfold(&session, None).unwrap();
+    assert_eq!(fault(&session, None, &unfolded), None);
+    assert!(tasks(&unfolded).starts_with("A green, A red, B green, B red"));
+}
+
+#[test]
+fn colors_that_depend_on_every_order_get_a_reason_instead() {
+    let refusal =
+        try_unfold(&model(&shapes::branches("and", 6, 2)), Some("[true* . T1 . true . T3] false")).unwrap_err();
+    assert!(refusal.message.contains("depend on the order of so many steps"), "{refusal}");
+}
+
+/// Checks every result for rules on random tasks. Returns the number of results, and their greatest growth.
+fn read_back(seeds: u64, options: Options, make: impl Fn(u64, usize) -> String) -> (usize, usize) {
+    let (mut results, mut growth) = (0, 0);
+    for seed in 0..seeds {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let notation = make(seed, random.usize(2..=7));
+        let session = open_with(bpmn(&notation), options);
+        let names = session.net.elements.iter().filter(|it| it.kind == ElementKind::Task).map(|it| &it.name);
+        let mut names = Vec::from_iter(names);
+        names.sort_by_key(|name| session.model.offsets[*name].byte);
+        let [a, b] = [(); 2].map(|_| *random.choice(&names).unwrap());
+        let rules =
+            [never_then(a, b), format!("[] ({a} -> <> {b})"), format!("[(not {a})* . {b}] false"), format!("[] !{a}")];
+        for rule in rules.iter().map(|rule| Some(&**rule)).chain([None]) {
+            let mut colored = session.colors(rule, &Budget::default()).unwrap();
+            let Some(unfolded) = (!colored.report(&session, &Budget::default()).matches)
+                .then(|| colored.unfolded(&session, &Budget::default()))
+            else {
+                continue;
+            };
+            let Ok(unfolded) = unfolded else {
+                growth = usize::MAX;
+                continue;
+            };
+            assert_eq!(fault(&session, rule, &unfolded), None, "{rule:?} on {notation}");
+            (results, growth) = (results + 1, growth.max(unfolded.tasks.div_ceil(unfolded.original_tasks)));
+        }
+    }
+    (results, growth)
+}
+
+#[test]
+fn random_flat_models_are_unfolded_rightly_and_grow_at_most_eightfold() {
+    for unfair in [false, true] {
+        let (results, growth) = read_back(250, Options { unfair, ..Options::default() }, |seed, tasks| {
+            random::blocks(seed, tasks, Mix::FLAT)
+        });
+        assert!(results > 200 && growth <= 8, "{results} results, {growth} times as large");
+    }
+}
+
+#[test]
+fn random_unstructured_loops_are_unfolded_rightly_and_grow_at_most_eightfold() {
+    let (results, growth) = read_back(60, Options::default(), |seed, tasks| random::graph(seed, tasks, &["xor"], 2));
+    assert!(results > 100 && growth <= 8, "{results} results, {growth} times as large");
+}
+
+#[test]
+fn whatever_is_unfolded_of_unsound_models_scopes_and_pools_is_right() {
+    let kinds: [&dyn Fn(u64, usize) -> String; 3] = [
+        &|seed, tasks| random::graph(seed, tasks.min(5), &["xor", "and", "or"], 0),
+        &|seed, tasks| random::blocks(seed, tasks.min(4), Mix::EVERYTHING),
+        &|seed, _| random::collaboration(seed, 2, 2, 1, Mix::FLAT, true),
+    ];
+    for make in kinds {
+        assert!(read_back(60, Options::default().bounded(), make).0 > 20);
+    }
+}
