@@ -3,8 +3,8 @@
 
 use faultline_api::Session;
 use faultline_api::adapter::Adaptation;
-use faultline_nets::service::Terms;
 use faultline_fuzz::{brief, open};
+use faultline_nets::service::Terms;
 
 thread_local! {
     static SERVICES: [Session; 2] = [
@@ -14,5 +14,7 @@ thread_local! {
 }
 
 libfuzzer_sys::fuzz_target!(|rules: &str| {
-    SERVICES.with(|services| _ = Adaptation::new(&services.each_ref(), rules, Terms::default(), &brief()));
+    SERVICES.with(|services| {
+        _ = Adaptation::new(&services.each_ref(), rules, Terms::default(), &brief())
+    });
 });

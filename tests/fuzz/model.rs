@@ -6,7 +6,11 @@ use faultline_fuzz::{brief, open};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some(session) = open(bytes) {
-        _ = (session.check_all(None, &brief()), session.drawable_xml(0), session.data_overview());
+        _ = (
+            session.check_all(None, &brief()),
+            session.drawable_xml(0),
+            session.data_overview(),
+        );
         _ = session.z(Notation::Unicode);
     }
 });

@@ -23,23 +23,45 @@ pub struct Adaptation {
 impl Adaptation {
     /// Only an error in `rules` has a position.
     pub fn new(services: &[&Session], rules: &str, terms: Terms, budget: &Budget) -> Result<Self> {
-        let mut nets = services.iter().map(|session| session.petri(budget)).collect::<Result<Vec<PetriNet>>>()?;
-        let Synthesis { outcome, adapter, mut warnings } = adapt(&nets, rules, terms, budget)?;
+        let mut nets = services
+            .iter()
+            .map(|session| session.petri(budget))
+            .collect::<Result<Vec<PetriNet>>>()?;
+        let Synthesis {
+            outcome,
+            adapter,
+            mut warnings,
+        } = adapt(&nets, rules, terms, budget)?;
         let mut checks = vec![("adaptable", outcome)];
-        let Some(adapter) = adapter else { return Ok(Self { checks, warnings, nets: Vec::new(), composed: None }) };
+        let Some(adapter) = adapter else {
+            return Ok(Self {
+                checks,
+                warnings,
+                nets: Vec::new(),
+                composed: None,
+            });
+        };
         nets.insert(1, adapter);
         let composed = petri::compose(&Vec::from_iter(&nets))?;
         let outcomes = analysis::check(&Rc::new(petri::compile(&composed)), budget);
         for check in [Check::Completes, Check::MessagesDelivered] {
             let outcome = outcomes[check as usize].clone();
             // Services that are meant to run forever cannot be blamed for it.
-            if check == Check::Completes && terms.goal == Goal::DeadlockFree && outcome.loop_start.is_some() {
+            if check == Check::Completes
+                && terms.goal == Goal::DeadlockFree
+                && outcome.loop_start.is_some()
+            {
                 warnings.push(outcome.message);
             } else {
                 checks.push((check.name(), outcome));
             }
         }
-        Ok(Self { checks, warnings, nets, composed: Some(composed) })
+        Ok(Self {
+            checks,
+            warnings,
+            nets,
+            composed: Some(composed),
+        })
     }
 
     pub fn adapter(&self) -> Option<&PetriNet> {

@@ -11,15 +11,20 @@ impl Session {
         for replication in &self.net.replications {
             match &replication.replicas {
                 Replicas::Copies(copies) => {
-                    let needed =
-                        if copies.demand == Demand::Trigger { copies.capacity } else { Options::FEW_INSTANCES };
+                    let needed = if copies.demand == Demand::Trigger {
+                        copies.capacity
+                    } else {
+                        Options::FEW_INSTANCES
+                    };
                     options.instances = options.instances.max(Some(needed));
                     if copies.demand == Demand::Optional {
                         options.repeats = Some(options.repeat_bound());
                     }
                 }
                 Replicas::SidePath(path) if !path.is_endless => {}
-                Replicas::SidePath(_) | Replicas::Completions(_) => options.repeats = Some(options.repeat_bound()),
+                Replicas::SidePath(_) | Replicas::Completions(_) => {
+                    options.repeats = Some(options.repeat_bound())
+                }
                 _ => {}
             }
         }
@@ -28,12 +33,19 @@ impl Session {
 
     /// Which bounds [`Self::bounded`] sets, as a sentence.
     pub fn bound(&self) -> Option<String> {
-        let Options { instances, repeats, .. } = self.bounded_options()?;
-        let instances =
-            instances.filter(|_| self.options.instances.is_none()).map(|most| format!("instances set to {most}"));
-        let repeats = repeats.filter(|_| self.options.repeats.is_none()).map(|most| format!("repeats set to {most}"));
+        let Options {
+            instances, repeats, ..
+        } = self.bounded_options()?;
+        let instances = instances
+            .filter(|_| self.options.instances.is_none())
+            .map(|most| format!("instances set to {most}"));
+        let repeats = repeats
+            .filter(|_| self.options.repeats.is_none())
+            .map(|most| format!("repeats set to {most}"));
         let bounds = faultline_base::text::listed(instances.into_iter().chain(repeats), "and");
-        Some(format!("The file allows any number of instances or repeats, so this is the model with {bounds}."))
+        Some(format!(
+            "The file allows any number of instances or repeats, so this is the model with {bounds}."
+        ))
     }
 
     /// Does the job on this model, or on one with small bounds if it has open counts.

@@ -61,11 +61,22 @@ impl Session {
     }
 
     /// The five checks, and then these outcomes.
-    pub(super) fn check_with(&self, others: Vec<(String, Outcome)>, budget: &Budget) -> CheckReport {
+    pub(super) fn check_with(
+        &self,
+        others: Vec<(String, Outcome)>,
+        budget: &Budget,
+    ) -> CheckReport {
         let Diagnosis { outcomes, faults } = self.five_checks(&self.net, Depth::Findings, budget);
-        let checks = Check::ALL.map(|check| check.name().to_owned()).into_iter().zip(outcomes);
+        let checks = Check::ALL
+            .map(|check| check.name().to_owned())
+            .into_iter()
+            .zip(outcomes);
         let (further, doubt) = self.settle_faults(budget);
-        self.report_with(checks.chain(doubt).chain(others).collect(), &faults, further)
+        self.report_with(
+            checks.chain(doubt).chain(others).collect(),
+            &faults,
+            further,
+        )
     }
 
     /// These outcomes, with the model's problems and assumptions.
@@ -80,25 +91,52 @@ impl Session {
         further: Vec<Problem>,
     ) -> CheckReport {
         let problems = [self.problems.clone(), further].concat();
-        let is_explained = |name: &str| faults.iter().any(|(check, _)| check.is_some_and(|it| it.name() == name));
-        let findings = self.diagnostics(&problems, faults, checks.iter().filter(|(name, _)| !is_explained(name)));
-        CheckReport { checks, findings, problems, assumptions: self.assumptions.clone() }
+        let is_explained = |name: &str| {
+            faults
+                .iter()
+                .any(|(check, _)| check.is_some_and(|it| it.name() == name))
+        };
+        let findings = self.diagnostics(
+            &problems,
+            faults,
+            checks.iter().filter(|(name, _)| !is_explained(name)),
+        );
+        CheckReport {
+            checks,
+            findings,
+            problems,
+            assumptions: self.assumptions.clone(),
+        }
     }
 
     pub fn check_property(&self, property: &Property, budget: &Budget) -> Outcome {
-        self.unsupported().unwrap_or_else(|| analysis::check_property(&self.net, property, self.options.unfair, budget))
+        self.unsupported().unwrap_or_else(|| {
+            analysis::check_property(&self.net, property, self.options.unfair, budget)
+        })
     }
 
     /// How the model fares under each network. Empty if its pools exchange no messages.
     pub fn networks(&self, budget: &Budget) -> Vec<NetworkReport> {
         let report = |network: Network| {
-            let compiled = compile(&self.model, &self.data, &Options { network, ..self.options }).ok()?;
+            let compiled = compile(
+                &self.model,
+                &self.data,
+                &Options {
+                    network,
+                    ..self.options
+                },
+            )
+            .ok()?;
             let verdicts = self
                 .five_checks(&Rc::new(compiled.net), Depth::Verdicts, budget)
                 .outcomes
                 .map(|outcome| outcome.verdict);
-            let failing = Check::ALL.into_iter().filter(|&check| verdicts[check as usize] != Verdict::Holds);
-            let worst = [Verdict::Violated, Verdict::Unknown].into_iter().find(|bad| verdicts.contains(bad));
+            let failing = Check::ALL
+                .into_iter()
+                .filter(|&check| verdicts[check as usize] != Verdict::Holds);
+            let worst = [Verdict::Violated, Verdict::Unknown]
+                .into_iter()
+                .find(|bad| verdicts.contains(bad));
             Some(NetworkReport {
                 network,
                 meaning: network.meaning().to_owned(),
@@ -106,23 +144,39 @@ impl Session {
                 failing: failing.map(|check| check.name().to_owned()).collect(),
             })
         };
-        let has_messages = !self.net.is_petri() && self.net.places.iter().any(|place| place.role == Role::Message);
-        Network::ALL.into_iter().filter(|_| has_messages).filter_map(report).collect()
+        let has_messages = !self.net.is_petri()
+            && self
+                .net
+                .places
+                .iter()
+                .any(|place| place.role == Role::Message);
+        Network::ALL
+            .into_iter()
+            .filter(|_| has_messages)
+            .filter_map(report)
+            .collect()
     }
 
     /// With `enumerate`, every state is visited and stored.
     pub fn states(&self, enumerate: bool, budget: &Budget) -> StateCount {
         let count = |session: &Session| engine::count(&session.without_stop(), enumerate, budget);
-        let exact = (!self.net.replications.iter().any(Replication::is_endless) && self.unsupported().is_none())
-            .then(|| count(self));
+        let exact = (!self.net.replications.iter().any(Replication::is_endless)
+            && self.unsupported().is_none())
+        .then(|| count(self));
         let (counted, bound) = match (self.unsupported(), exact, self.bound()) {
             (Some(outcome), ..) => (Err(outcome.message), None),
             (_, None | Some(Err(Limit::Tokens(..) | Limit::Endless(_))), bound @ Some(_)) => {
-                let counted =
-                    self.bounded(|it| count(it).map_err(|limit| faultline_base::Error::new(limit.reason(&it.net))));
+                let counted = self.bounded(|it| {
+                    count(it).map_err(|limit| faultline_base::Error::new(limit.reason(&it.net)))
+                });
                 (counted.map_err(|error| error.message), bound)
             }
-            (_, exact, _) => (exact.unwrap_or_else(|| count(self)).map_err(|limit| limit.reason(&self.net)), None),
+            (_, exact, _) => (
+                exact
+                    .unwrap_or_else(|| count(self))
+                    .map_err(|limit| limit.reason(&self.net)),
+                None,
+            ),
         };
         StateCount {
             states: counted.as_ref().ok().map(|size| size.states.to_string()),
@@ -144,14 +198,28 @@ impl Session {
     /// The `unknown` that answers every question about a model with an element that cannot be run.
     pub fn unsupported(&self) -> Option<Outcome> {
         let unsupported = &self.model.unsupported;
-        let message = unsupported.iter().take(3).map(|problem| &problem.message[..]).collect::<Vec<_>>().join(" ");
-        let elements = unsupported.iter().map(|problem| problem.element.clone()).collect();
-        (!unsupported.is_empty()).then(|| Outcome { elements, ..Outcome::new(Verdict::Unknown, message) })
+        let message = unsupported
+            .iter()
+            .take(3)
+            .map(|problem| &problem.message[..])
+            .collect::<Vec<_>>()
+            .join(" ");
+        let elements = unsupported
+            .iter()
+            .map(|problem| problem.element.clone())
+            .collect();
+        (!unsupported.is_empty()).then(|| Outcome {
+            elements,
+            ..Outcome::new(Verdict::Unknown, message)
+        })
     }
 
     fn five_checks(&self, net: &Rc<Net>, depth: Depth, budget: &Budget) -> Diagnosis {
         if let Some(unknown) = self.unsupported() {
-            return Diagnosis { outcomes: Check::ALL.map(|_| unknown.clone()), faults: Vec::new() };
+            return Diagnosis {
+                outcomes: Check::ALL.map(|_| unknown.clone()),
+                faults: Vec::new(),
+            };
         }
         let mut diagnosis = analysis::diagnose(net, depth, budget);
         self.blame_links(net, &mut diagnosis);

@@ -32,9 +32,16 @@ pub enum Format {
 
 impl Session {
     /// `property` becomes the first claim of a Promela model.
-    pub fn export(&self, format: Format, property: Option<&str>, budget: &Budget) -> Result<String> {
+    pub fn export(
+        &self,
+        format: Format,
+        property: Option<&str>,
+        budget: &Budget,
+    ) -> Result<String> {
         match format {
-            Format::Bpmn if self.kind == Kind::Net => petri::write_net(&self.petri(budget)?, format, budget),
+            Format::Bpmn if self.kind == Kind::Net => {
+                petri::write_net(&self.petri(budget)?, format, budget)
+            }
             Format::Bpmn => self.bpmn(),
             Format::Pnml | Format::Pnml2009 | Format::Owfn => {
                 petri::write_net(&self.bounded(|it| it.petri(budget))?, format, budget)
@@ -50,10 +57,9 @@ impl Session {
 
     /// The text of one source, with a diagram added for whatever has none.
     pub fn drawable_xml(&self, file: usize) -> Result<String> {
-        let text = self
-            .texts
-            .get(file)
-            .ok_or_else(|| faultline_base::Error::new(format!("The model has no file number {file}.")))?;
+        let text = self.texts.get(file).ok_or_else(|| {
+            faultline_base::Error::new(format!("The model has no file number {file}."))
+        })?;
         match self.kind {
             Kind::Bpmn if file == 0 => drawable(text, &self.model),
             Kind::Bpmn => drawable(text, &bpmn::read(&[text])?),
@@ -92,16 +98,32 @@ impl Session {
     }
 
     pub(super) fn require_runnable(&self) -> Result<()> {
-        self.unsupported().map_or(Ok(()), |unknown| Err(faultline_base::Error::new(unknown.message)))
+        self.unsupported().map_or(Ok(()), |unknown| {
+            Err(faultline_base::Error::new(unknown.message))
+        })
     }
 
     /// What is drawn for a model that is an LTS: each of its actions once, to be clicked and colored.
     fn actions(&self) -> Model {
         let mut model = Model::default();
-        let process = model.processes.push(Process { id: "actions.of.the.lts".to_owned(), ..Process::default() });
-        for action in self.net.elements.iter().filter(|element| element.kind != ElementKind::Flow) {
+        let process = model.processes.push(Process {
+            id: "actions.of.the.lts".to_owned(),
+            ..Process::default()
+        });
+        for action in self
+            .net
+            .elements
+            .iter()
+            .filter(|element| element.kind != ElementKind::Flow)
+        {
             let kind = NodeKind::Activity(Activity::default());
-            model.add_node(Node::new(action.id.clone(), action.name.clone(), "task", kind, process));
+            model.add_node(Node::new(
+                action.id.clone(),
+                action.name.clone(),
+                "task",
+                kind,
+                process,
+            ));
         }
         model
     }

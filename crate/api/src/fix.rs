@@ -13,15 +13,30 @@ pub use faultline_debug::fix::Fix;
 impl Session {
     /// The confirmed fixes for what [`Session::check_all`] has reported.
     pub fn fixes(&self, report: &CheckReport, budget: &Budget) -> Vec<Fix> {
-        let outcomes: Vec<&Outcome> = Check::ALL.iter().filter_map(|check| report.checks.get(check.name())).collect();
-        let masked: Vec<Vec<String>> =
-            report.findings.iter().flat_map(Finding::and_consequences).filter_map(|it| it.masked.clone()).collect();
+        let outcomes: Vec<&Outcome> = Check::ALL
+            .iter()
+            .filter_map(|check| report.checks.get(check.name()))
+            .collect();
+        let masked: Vec<Vec<String>> = report
+            .findings
+            .iter()
+            .flat_map(Finding::and_consequences)
+            .filter_map(|it| it.masked.clone())
+            .collect();
         let is_faulty = outcomes.iter().any(|it| it.verdict == Verdict::Violated)
             || !self.problems.is_empty()
             || !masked.is_empty();
         let is_fixable = is_faulty && self.kind == Kind::Bpmn && self.model.unsupported.is_empty();
-        let Some(outcomes) = <[&Outcome; 5]>::try_from(outcomes).ok().filter(|_| is_fixable) else { return Vec::new() };
-        let saved = report.checks.iter().filter(|(name, _)| name.starts_with(super::SAVED_RULE));
+        let Some(outcomes) = <[&Outcome; 5]>::try_from(outcomes)
+            .ok()
+            .filter(|_| is_fixable)
+        else {
+            return Vec::new();
+        };
+        let saved = report
+            .checks
+            .iter()
+            .filter(|(name, _)| name.starts_with(super::SAVED_RULE));
         let rules = self.data.declarations.rules.iter().zip(saved);
         let subject = Subject {
             texts: &self.texts,

@@ -43,19 +43,34 @@ impl FileFormat {
     /// Judges by the beginning, so a file that is broken further on still has its format.
     pub fn of(text: &str) -> Option<Self> {
         if is_aut(text) {
-            let is_colored = [":BLACK,", ":RED,", ":GREEN,"].iter().any(|color| text.contains(color));
+            let is_colored = [":BLACK,", ":RED,", ":GREEN,"]
+                .iter()
+                .any(|color| text.contains(color));
             return Some(if is_colored { Self::Autx } else { Self::Aut });
         }
         if is_automaton(text) {
-            return Some(if is_guideline(text) { Self::Guideline } else { Self::Automaton });
+            return Some(if is_guideline(text) {
+                Self::Guideline
+            } else {
+                Self::Automaton
+            });
         }
         if !text.trim_start().starts_with('<') {
             return begins_like_owfn(text).then_some(Self::Owfn);
         }
         let root = tags(text).next()?;
-        let prefix = root.name().prefix().map(|prefix| format!(":{}", prefix.as_ref())).unwrap_or_default();
-        let namespace = root.try_get_attribute(&format!("xmlns{prefix}")).ok().flatten();
-        let namespace = namespace.map(|attribute| attribute.value).unwrap_or_default();
+        let prefix = root
+            .name()
+            .prefix()
+            .map(|prefix| format!(":{}", prefix.as_ref()))
+            .unwrap_or_default();
+        let namespace = root
+            .try_get_attribute(&format!("xmlns{prefix}"))
+            .ok()
+            .flatten();
+        let namespace = namespace
+            .map(|attribute| attribute.value)
+            .unwrap_or_default();
         match root.local_name().as_ref() {
             "pnml" => Some(Self::Pnml),
             "process" if !namespace.contains("omg.org") => Some(Self::Bpel),
@@ -71,8 +86,10 @@ impl FileFormat {
 impl Kind {
     pub fn of(text: &str) -> Self {
         use FileFormat::*;
-        let has_choreography =
-            || text.contains("choreography") && tags(text).any(|tag| tag.local_name().as_ref() == "choreography");
+        let has_choreography = || {
+            text.contains("choreography")
+                && tags(text).any(|tag| tag.local_name().as_ref() == "choreography")
+        };
         match FileFormat::of(text) {
             Some(Aut | Autx) => Self::Lts,
             Some(Pnml | Owfn | Guideline | Automaton) => Self::Net,
@@ -88,7 +105,12 @@ impl Kind {
 /// The opening tags, as far as they can be read.
 fn tags(text: &str) -> impl Iterator<Item = BytesStart<'_>> {
     let mut reader = Reader::from_str(text);
-    let events = std::iter::from_fn(move || reader.read_event().ok().filter(|event| *event != Event::Eof));
+    let events = std::iter::from_fn(move || {
+        reader
+            .read_event()
+            .ok()
+            .filter(|event| *event != Event::Eof)
+    });
     events.filter_map(|event| match event {
         Event::Start(tag) | Event::Empty(tag) => Some(tag),
         _ => None,

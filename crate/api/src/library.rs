@@ -30,26 +30,37 @@ impl Library {
     /// gets its error, and no verdict without it.
     pub fn links(source: &Source) -> Links {
         let links = decode(&source.bytes).and_then(|text| bpmn::links(&text));
-        links.unwrap_or_else(|_| Links { defines: processes_in_damaged(&source.bytes), ..Links::default() })
+        links.unwrap_or_else(|_| Links {
+            defines: processes_in_damaged(&source.bytes),
+            ..Links::default()
+        })
     }
 
     /// As [`Self::links`], also for BPEL and WSDL: a process needs its imports, and the processes that it talks to.
     pub fn all_links(source: &Source) -> Links {
-        let text = decode(&source.bytes).ok().filter(|text| Kind::of(text) == Kind::Bpel);
-        text.and_then(|text| Outline::read(&text)).map_or_else(|| Self::links(source), |it| it.links(&source.name))
+        let text = decode(&source.bytes)
+            .ok()
+            .filter(|text| Kind::of(text) == Kind::Bpel);
+        text.and_then(|text| Outline::read(&text))
+            .map_or_else(|| Self::links(source), |it| it.links(&source.name))
     }
 
     pub fn new(links: Vec<Links>) -> Self {
         let mut homes: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (file, links) in links.iter().enumerate() {
-            links.defines.iter().for_each(|id| homes.entry(id.clone()).or_default().push(file));
+            links
+                .defines
+                .iter()
+                .for_each(|id| homes.entry(id.clone()).or_default().push(file));
         }
         Self { links, homes }
     }
 
     /// Whether another file calls the process with this id.
     pub fn is_called(&self, process: &str) -> bool {
-        self.links.iter().any(|links| links.needs.iter().any(|needed| needed == process))
+        self.links
+            .iter()
+            .any(|links| links.needs.iter().any(|needed| needed == process))
     }
 
     /// `main`, then the files that it calls, directly or not. Of several that define a process, the one that is
@@ -57,9 +68,19 @@ impl Library {
     pub fn needed_by(&self, main: usize, near: impl Fn(usize) -> bool) -> Vec<usize> {
         let (mut files, mut next) = (vec![main], 0);
         while let Some(&file) = files.get(next) {
-            for homes in self.links[file].needs.iter().filter_map(|id| self.homes.get(id)) {
+            for homes in self.links[file]
+                .needs
+                .iter()
+                .filter_map(|id| self.homes.get(id))
+            {
                 if !homes.iter().any(|home| files.contains(home)) {
-                    files.push(homes.iter().copied().find(|&home| near(home)).unwrap_or(homes[0]));
+                    files.push(
+                        homes
+                            .iter()
+                            .copied()
+                            .find(|&home| near(home))
+                            .unwrap_or(homes[0]),
+                    );
                 }
             }
             next += 1;
@@ -74,7 +95,11 @@ impl Library {
         let library = Self::new(sources.iter().map(links).collect());
         let faults: Vec<Option<Error>> = sources.iter().map(fault).collect();
         let rank = |&file: &usize| {
-            (faults[file].is_none(), !library.links[file].is_interface, library.needed_by(file, |_| true).len())
+            (
+                faults[file].is_none(),
+                !library.links[file].is_interface,
+                library.needed_by(file, |_| true).len(),
+            )
         };
         let main = (0..sources.len()).rev().max_by_key(rank).unwrap_or(0);
         let used = library.needed_by(main, |_| true);
@@ -82,18 +107,29 @@ impl Library {
         let lacks_a_file = needs.any(|id| !library.homes.contains_key(id));
 
         let mut left_out = Vec::new();
-        for (file, source) in sources.iter().enumerate().filter(|(file, _)| !used.contains(file)) {
+        for (file, source) in sources
+            .iter()
+            .enumerate()
+            .filter(|(file, _)| !used.contains(file))
+        {
             let (name, main) = (&source.name, &sources[main].name);
             left_out.push(match &faults[file] {
                 Some(error) if lacks_a_file && may_hold_a_process(source) => {
-                    return Err(Error { message: format!("{name}: {}", error.message), ..error.clone() });
+                    return Err(Error {
+                        message: format!("{name}: {}", error.message),
+                        ..error.clone()
+                    });
                 }
-                Some(error) if error.position.is_some() => format!("{name} was left out. At {error}"),
+                Some(error) if error.position.is_some() => {
+                    format!("{name} was left out. At {error}")
+                }
                 Some(error) => format!("{name} was left out. {error}"),
                 None if library.links[file].is_interface => {
                     format!("{main} does not import {name}, so that was left out.")
                 }
-                None => format!("{main} calls nothing in {name}, so that was not checked. Open it on its own."),
+                None => format!(
+                    "{main} calls nothing in {name}, so that was not checked. Open it on its own."
+                ),
             });
         }
         Ok(Selection { used, left_out })
@@ -117,7 +153,12 @@ fn processes_in_damaged(bytes: &[u8]) -> Vec<String> {
     while let Ok(event) = reader.read_event() {
         match event {
             Event::Start(tag) if tag.local_name().as_ref() == "process" => {
-                ids.extend(tag.try_get_attribute("id").ok().flatten().map(|id| id.value.into_owned()));
+                ids.extend(
+                    tag.try_get_attribute("id")
+                        .ok()
+                        .flatten()
+                        .map(|id| id.value.into_owned()),
+                );
             }
             Event::Eof => break,
             _ => {}

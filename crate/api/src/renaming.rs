@@ -15,23 +15,36 @@ fn followed_rule(renaming: &Renaming, SavedRule { name, text }: &SavedRule) -> S
     let followed = renaming.rule(text);
     let name = match name.strip_suffix('…') {
         _ if *name == one_line(text) => one_line(&followed),
-        Some(start) if one_line(text).starts_with(start) => {
-            one_line(&followed).chars().take(start.chars().count()).chain(['…']).collect()
-        }
+        Some(start) if one_line(text).starts_with(start) => one_line(&followed)
+            .chars()
+            .take(start.chars().count())
+            .chain(['…'])
+            .collect(),
         _ => name.clone(),
     };
-    SavedRule { name, text: followed }
+    SavedRule {
+        name,
+        text: followed,
+    }
 }
 
 fn followed(renaming: &Renaming, declarations: &Declarations) -> Declarations {
     let mut followed = declarations.clone();
-    followed.rules = declarations.rules.iter().map(|rule| followed_rule(renaming, rule)).collect();
+    followed.rules = declarations
+        .rules
+        .iter()
+        .map(|rule| followed_rule(renaming, rule))
+        .collect();
     for condition in &mut followed.conditions {
         if let Some(text) = renaming.condition(&condition.text) {
             condition.text = text;
         }
     }
-    for assignment in followed.variables.iter_mut().flat_map(|variable| &mut variable.sets) {
+    for assignment in followed
+        .variables
+        .iter_mut()
+        .flat_map(|variable| &mut variable.sets)
+    {
         if let Some(name) = renaming.element(&assignment.by, names::find) {
             assignment.by = name.to_owned();
         }
@@ -40,12 +53,23 @@ fn followed(renaming: &Renaming, declarations: &Declarations) -> Declarations {
 }
 
 fn with_followed_conditions(renaming: &Renaming, xml: &str) -> Result<String> {
-    const CONDITIONS: [&str; 5] =
-        ["conditionExpression", "condition", "loopCondition", "completionCondition", "activationCondition"];
+    const CONDITIONS: [&str; 5] = [
+        "conditionExpression",
+        "condition",
+        "loopCondition",
+        "completionCondition",
+        "activationCondition",
+    ];
     let document = parse_xml(xml)?;
     let mut splicer = Splicer::new(document.root_element());
-    for node in document.descendants().filter(|node| is_standard(*node) && CONDITIONS.contains(&tag(*node))) {
-        if let Some(text) = renaming.condition(&content(node)).filter(|_| node.first_element_child().is_none()) {
+    for node in document
+        .descendants()
+        .filter(|node| is_standard(*node) && CONDITIONS.contains(&tag(*node)))
+    {
+        if let Some(text) = renaming
+            .condition(&content(node))
+            .filter(|_| node.first_element_child().is_none())
+        {
             splicer.set_text(node, &text);
         }
     }
@@ -69,7 +93,11 @@ impl Session {
             return Ok(text);
         }
         let followed = followed(&self.renaming_to(&self.revised(&text)?), declarations);
-        if followed == *declarations { Ok(text) } else { with_declarations(&text, &followed) }
+        if followed == *declarations {
+            Ok(text)
+        } else {
+            with_declarations(&text, &followed)
+        }
     }
 
     /// The main file with the declarations of `new`, and with its rules and conditions following renamed variables.

@@ -20,16 +20,25 @@ pub struct Judgement {
 }
 
 impl From<Judgement> for Outcome {
-    fn from(Judgement { mut outcome, remark, advice }: Judgement) -> Self {
+    fn from(
+        Judgement {
+            mut outcome,
+            remark,
+            advice,
+        }: Judgement,
+    ) -> Self {
         let advice = advice.filter(|_| outcome.verdict == Verdict::Violated);
-        outcome.message.extend(remark.or(advice).map(|more| format!(" {more}")));
+        outcome
+            .message
+            .extend(remark.or(advice).map(|more| format!(" {more}")));
         outcome
     }
 }
 
 /// The name itself, or else with the first number that makes it new.
 pub(super) fn unused(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number: u32| format!("{name} ({number})")));
+    let mut names = std::iter::once(name.to_owned())
+        .chain((2..).map(|number: u32| format!("{name} ({number})")));
     names.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
@@ -49,7 +58,10 @@ impl Session {
     /// How a rule names just the element with this id.
     pub fn rule_name(&self, id: &str) -> String {
         let elements = &self.net.elements;
-        elements.position(|element| element.id == id).map_or(id, |element| names::unique(elements, element)).to_owned()
+        elements
+            .position(|element| element.id == id)
+            .map_or(id, |element| names::unique(elements, element))
+            .to_owned()
     }
 
     /// A chart that begins like this run.
@@ -67,14 +79,26 @@ impl Session {
         let rule = self.rule(text)?;
         let mut outcome = self.check_property(&rule.property, budget);
         if outcome.verdict == Verdict::Violated && !outcome.steps.is_empty() {
-            outcome.message += &circumstances(&rule.property, &self.net, &self.data, &outcome.steps);
+            outcome.message +=
+                &circumstances(&rule.property, &self.net, &self.data, &outcome.steps);
         }
-        let mut doubts = rule.doubts.into_iter().filter(|_| outcome.verdict == Verdict::Holds);
+        let mut doubts = rule
+            .doubts
+            .into_iter()
+            .filter(|_| outcome.verdict == Verdict::Holds);
         let confirmed = doubts.find(|doubt| {
-            let telling = if doubt.if_violated { Verdict::Violated } else { Verdict::Holds };
+            let telling = if doubt.if_violated {
+                Verdict::Violated
+            } else {
+                Verdict::Holds
+            };
             self.check_property(&doubt.property, budget).verdict == telling
         });
-        Ok(Judgement { remark: confirmed.map(|doubt| doubt.remark), outcome, advice: rule.advice })
+        Ok(Judgement {
+            remark: confirmed.map(|doubt| doubt.remark),
+            outcome,
+            advice: rule.advice,
+        })
     }
 
     pub fn check_rule(&self, text: &str, budget: &Budget) -> Result<Outcome> {
@@ -84,8 +108,15 @@ impl Session {
     /// A saved rule may name an element that has since been deleted. Its verdict is then unknown.
     pub fn judge_saved_rule(&self, text: &str, budget: &Budget) -> Judgement {
         self.judge_rule(text, budget).unwrap_or_else(|error| {
-            let outcome = Outcome::new(Verdict::Unknown, format!("This rule cannot be checked. {}", error.message));
-            Judgement { outcome, remark: None, advice: None }
+            let outcome = Outcome::new(
+                Verdict::Unknown,
+                format!("This rule cannot be checked. {}", error.message),
+            );
+            Judgement {
+                outcome,
+                remark: None,
+                advice: None,
+            }
         })
     }
 
@@ -94,7 +125,9 @@ impl Session {
         let rules = self.data.declarations.rules.iter();
         let mut checked: Vec<(String, Outcome)> = Vec::new();
         for rule in rules {
-            let name = unused(&rule.name, |name| checked.iter().any(|(taken, _)| taken == name));
+            let name = unused(&rule.name, |name| {
+                checked.iter().any(|(taken, _)| taken == name)
+            });
             checked.push((name, self.judge_saved_rule(&rule.text, budget).into()));
         }
         checked
@@ -105,13 +138,19 @@ impl Session {
         if let Some(rule) = rule {
             return Ok(self.report([(PROPERTY.to_owned(), self.check_rule(rule, budget)?)]));
         }
-        let rules = self.check_saved_rules(budget).into_iter().map(|(name, it)| (format!("{SAVED_RULE}{name}"), it));
+        let rules = self
+            .check_saved_rules(budget)
+            .into_iter()
+            .map(|(name, it)| (format!("{SAVED_RULE}{name}"), it));
         Ok(self.check_with(rules.collect(), budget))
     }
 
     /// The model for SPIN. Its first claim is `property` if there is one, and the saved rules follow.
     pub fn promela(&self, property: Option<&str>) -> Result<String> {
-        let note = self.bound().map(|bound| format!("/* {bound} */\n")).unwrap_or_default();
+        let note = self
+            .bound()
+            .map(|bound| format!("/* {bound} */\n"))
+            .unwrap_or_default();
         self.bounded(|session| Ok(note + &session.finite_promela(property)?))
     }
 
@@ -122,9 +161,15 @@ impl Session {
         }
         for saved in &self.data.declarations.rules {
             let unreadable = |error: Error| {
-                Error::new(format!("The saved rule \"{}\" cannot be read. {}", saved.name, error.message))
+                Error::new(format!(
+                    "The saved rule \"{}\" cannot be read. {}",
+                    saved.name, error.message
+                ))
             };
-            rules.push((saved.name.clone(), self.rule(&saved.text).map_err(unreadable)?));
+            rules.push((
+                saved.name.clone(),
+                self.rule(&saved.text).map_err(unreadable)?,
+            ));
         }
         promela(&self.net, &self.data, &rules)
     }

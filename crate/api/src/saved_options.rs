@@ -24,7 +24,9 @@ pub fn saved_options(text: &str) -> Result<Options> {
             "repeats" => options.repeats = Some(value.parse().map_err(|_| wrong())?),
             "unfair" => options.unfair = value.parse().map_err(|_| wrong())?,
             _ => {
-                return Err(Error::new(format!("The file saves an option `{name}`, which Faultline does not know.")));
+                return Err(Error::new(format!(
+                    "The file saves an option `{name}`, which Faultline does not know."
+                )));
             }
         }
     }
@@ -34,17 +36,32 @@ pub fn saved_options(text: &str) -> Result<Options> {
 impl Session {
     /// The main file's text, with those of the session's options saved in it that are not at their defaults.
     pub fn with_options_saved(&self) -> Result<String> {
-        let Options { network, instances, repeats, unfair } = self.options;
+        let Options {
+            network,
+            instances,
+            repeats,
+            unfair,
+        } = self.options;
         let values = [
-            ("network", (network != Options::default().network).then(|| network.name().to_owned())),
+            (
+                "network",
+                (network != Options::default().network).then(|| network.name().to_owned()),
+            ),
             ("instances", instances.map(|most| most.to_string())),
             ("repeats", repeats.map(|most| most.to_string())),
             ("unfair", unfair.then(|| unfair.to_string())),
         ];
-        let options = Vec::from_iter(values.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))));
+        let options = Vec::from_iter(
+            values
+                .into_iter()
+                .filter_map(|(name, value)| Some((name.to_owned(), value?))),
+        );
         if options == self.data.declarations.options {
             return Ok(self.texts[0].clone());
         }
-        self.with_declarations(&Declarations { options, ..self.data.declarations.clone() })
+        self.with_declarations(&Declarations {
+            options,
+            ..self.data.declarations.clone()
+        })
     }
 }

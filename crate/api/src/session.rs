@@ -46,8 +46,18 @@ pub struct Opened {
 
 impl Opened {
     pub fn compiled(model: Model, data: Data, options: &Options) -> Result<Self> {
-        let Compiled { net, problems, assumptions } = compile(&model, &data, options)?;
-        Ok(Self { model, data, net, problems, assumptions })
+        let Compiled {
+            net,
+            problems,
+            assumptions,
+        } = compile(&model, &data, options)?;
+        Ok(Self {
+            model,
+            data,
+            net,
+            problems,
+            assumptions,
+        })
     }
 }
 
@@ -62,7 +72,9 @@ impl Session {
     /// [`Self::open`] under the host's limits, since the reader of BPEL searches.
     pub fn open_within(sources: &[Source], options: Options, budget: &Budget) -> Result<Self> {
         let names: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
-        let text = |source: &Source| decode(&source.bytes).map_err(|error| naming(&names, &source.name, error));
+        let text = |source: &Source| {
+            decode(&source.bytes).map_err(|error| naming(&names, &source.name, error))
+        };
         let texts = sources.iter().map(text).collect::<Result<_>>()?;
         Self::read(names, texts, options, read_any, budget)
     }
@@ -78,14 +90,26 @@ impl Session {
 
     /// The same model under other options.
     pub fn under(&self, options: Options) -> Result<Self> {
-        Self::read(self.names.clone(), self.texts.clone(), options, self.reader, &Budget::default())
+        Self::read(
+            self.names.clone(),
+            self.texts.clone(),
+            options,
+            self.reader,
+            &Budget::default(),
+        )
     }
 
     /// The session with another text for its first file.
     pub(super) fn revised(&self, text: &str) -> Result<Self> {
         let mut texts = self.texts.clone();
         texts[0] = text.to_owned();
-        Self::read(self.names.clone(), texts, self.options, read_any, &Budget::default())
+        Self::read(
+            self.names.clone(),
+            texts,
+            self.options,
+            read_any,
+            &Budget::default(),
+        )
     }
 
     /// Other files call these processes, so what they throw is judged with those.
@@ -97,28 +121,67 @@ impl Session {
         self.problems.retain(|problem| !is_theirs(problem));
     }
 
-    fn read(names: Vec<String>, texts: Vec<String>, options: Options, reader: Reader, budget: &Budget) -> Result<Self> {
-        let kind = Kind::of(texts.first().ok_or_else(|| Error::new("No file was given."))?);
-        let Opened { model, data, net, problems, assumptions } = reader(kind, &names, &texts, &options, budget)?;
-        Ok(Self { kind, names, texts, model, data, options, net: Rc::new(net), problems, assumptions, reader })
+    fn read(
+        names: Vec<String>,
+        texts: Vec<String>,
+        options: Options,
+        reader: Reader,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let kind = Kind::of(
+            texts
+                .first()
+                .ok_or_else(|| Error::new("No file was given."))?,
+        );
+        let Opened {
+            model,
+            data,
+            net,
+            problems,
+            assumptions,
+        } = reader(kind, &names, &texts, &options, budget)?;
+        Ok(Self {
+            kind,
+            names,
+            texts,
+            model,
+            data,
+            options,
+            net: Rc::new(net),
+            problems,
+            assumptions,
+            reader,
+        })
     }
 }
 
-fn read_any(kind: Kind, names: &[String], texts: &[String], options: &Options, budget: &Budget) -> Result<Opened> {
+fn read_any(
+    kind: Kind,
+    names: &[String],
+    texts: &[String],
+    options: &Options,
+    budget: &Budget,
+) -> Result<Opened> {
     match kind {
         Kind::Bpmn => read_bpmn(names, texts, options),
         Kind::Choreography => choreography::open(names, texts, options),
-        Kind::Lts => Ok(Opened { net: faultline_nets::aut::read_aut(&texts[0])?, ..Opened::default() }),
+        Kind::Lts => Ok(Opened {
+            net: faultline_nets::aut::read_aut(&texts[0])?,
+            ..Opened::default()
+        }),
         Kind::Net => petri::open(names, texts, options),
         Kind::Bpel => bpel::open(names, texts, options, budget),
     }
 }
 
 fn read_bpmn(names: &[String], texts: &[String], options: &Options) -> Result<Opened> {
-    let model = bpmn::read(&texts.iter().map(String::as_str).collect::<Vec<_>>()).map_err(|error| {
-        let alone = |(name, text): (&String, &String)| Some(naming(names, name, bpmn::read(&[text]).err()?));
-        names.iter().zip(texts).find_map(alone).unwrap_or(error)
-    })?;
+    let model =
+        bpmn::read(&texts.iter().map(String::as_str).collect::<Vec<_>>()).map_err(|error| {
+            let alone = |(name, text): (&String, &String)| {
+                Some(naming(names, name, bpmn::read(&[text]).err()?))
+            };
+            names.iter().zip(texts).find_map(alone).unwrap_or(error)
+        })?;
     let data = Data::declared(&texts[0], &model)?;
     Opened::compiled(model, data, options)
 }
@@ -127,6 +190,9 @@ fn read_bpmn(names: &[String], texts: &[String], options: &Options) -> Result<Op
 pub(super) fn naming(names: &[String], name: &str, error: Error) -> Error {
     match names.len() {
         1 => error,
-        _ => Error { message: format!("{name}: {}", error.message), ..error },
+        _ => Error {
+            message: format!("{name}: {}", error.message),
+            ..error
+        },
     }
 }

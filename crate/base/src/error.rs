@@ -26,7 +26,10 @@ pub struct Position {
 
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), position: None }
+        Self {
+            message: message.into(),
+            position: None,
+        }
     }
 
     /// An error about the bytes `span` of `text`.
@@ -38,14 +41,21 @@ impl Error {
             column: before[line_start..].chars().count() as u32 + 1,
             length: text.get(span).map_or(0, |part| part.chars().count() as u32),
         };
-        Self { message: message.into(), position: Some(position) }
+        Self {
+            message: message.into(),
+            position: Some(position),
+        }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.position {
-            Some(at) => write!(out, "line {}, column {}: {}", at.line, at.column, self.message),
+            Some(at) => write!(
+                out,
+                "line {}, column {}: {}",
+                at.line, at.column, self.message
+            ),
             None => out.write_str(&self.message),
         }
     }

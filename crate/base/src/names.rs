@@ -4,8 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Letters, digits and single underscores.
 pub fn identifier(text: &str) -> String {
-    let words = text.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    words.collect::<Vec<&str>>().join("_").chars().take(40).collect()
+    let words = text
+        .split(|character: char| !character.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
+    words
+        .collect::<Vec<&str>>()
+        .join("_")
+        .chars()
+        .take(40)
+        .collect()
 }
 
 /// A comment that its text cannot end.
@@ -41,7 +48,11 @@ pub struct Names {
 impl Names {
     pub fn beside(reserved: &str) -> Self {
         let taken = reserved.split_whitespace().map(str::to_owned).collect();
-        Self { taken, numbers: FxHashMap::default(), known: FxHashMap::default() }
+        Self {
+            taken,
+            numbers: FxHashMap::default(),
+            known: FxHashMap::default(),
+        }
     }
 
     /// A new one, as like the text as can be.
@@ -51,7 +62,11 @@ impl Names {
 
     /// A new one from what [`identifier`] has made.
     pub fn unique(&mut self, stem: String) -> String {
-        let stem = if stem.starts_with(|first: char| first.is_ascii_alphabetic()) { stem } else { format!("n{stem}") };
+        let stem = if stem.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            stem
+        } else {
+            format!("n{stem}")
+        };
         let mut name = stem.clone();
         while !self.taken.insert(name.clone()) {
             let number = self.numbers.entry(stem.clone()).or_insert(1);

@@ -41,7 +41,10 @@ pub struct Token {
 }
 
 impl serde::Serialize for Token {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    fn serialize<S: serde::Serializer>(
+        &self,
+        serializer: S,
+    ) -> std::result::Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.spelled())
     }
 }
@@ -49,18 +52,25 @@ impl serde::Serialize for Token {
 impl Token {
     /// Whether it is one of the keywords and symbols that `spellings` lists, with spaces between them.
     pub fn is(&self, spellings: &str) -> bool {
-        matches!(self.kind, Kind::Word | Kind::Symbol) && spellings.split(' ').any(|spelling| spelling == self.text)
+        matches!(self.kind, Kind::Word | Kind::Symbol)
+            && spellings.split(' ').any(|spelling| spelling == self.text)
     }
 
     /// Like [`Token::is`], in any case.
     pub fn says(&self, spellings: &str) -> bool {
         matches!(self.kind, Kind::Word | Kind::Symbol)
-            && spellings.split(' ').any(|spelling| spelling.eq_ignore_ascii_case(&self.text))
+            && spellings
+                .split(' ')
+                .any(|spelling| spelling.eq_ignore_ascii_case(&self.text))
     }
 
     /// The text as the page's forms hold it: between bars if it was, since that can change its meaning.
     pub fn spelled(&self) -> String {
-        if self.kind == Kind::Quoted('|') { format!("|{}|", self.text.replace('|', "\\|")) } else { self.text.clone() }
+        if self.kind == Kind::Quoted('|') {
+            format!("|{}|", self.text.replace('|', "\\|"))
+        } else {
+            self.text.clone()
+        }
     }
 
     pub fn is_quoted(&self) -> bool {
@@ -91,7 +101,8 @@ pub fn spliced(text: &str, mut changes: Vec<(Span, String)>) -> String {
 
 /// White space, and the invisible characters that come along when text is pasted.
 pub fn is_blank(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
+    character.is_whitespace()
+        || matches!(character, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
 }
 
 fn straight(character: char) -> char {
@@ -108,21 +119,31 @@ fn quotation(rest: &str, opening: char) -> Option<(String, usize)> {
     let mut content = String::new();
     while let Some((at, character)) = characters.next() {
         // Between straight quotes a curly one is part of the name.
-        if character == opening || (!opening.is_ascii() && straight(character) == straight(opening)) {
+        if character == opening || (!opening.is_ascii() && straight(character) == straight(opening))
+        {
             return Some((content, at + character.len_utf8()));
         }
         // Single quotes hold regular expressions, which need their backslashes.
-        let escapes = |next: char| character == '\\' && (next == opening || (next == '\\' && opening != '\''));
-        content.push(characters.next_if(|&(_, next)| escapes(next)).map_or(character, |(_, next)| next));
+        let escapes = |next: char| {
+            character == '\\' && (next == opening || (next == '\\' && opening != '\''))
+        };
+        content.push(
+            characters
+                .next_if(|&(_, next)| escapes(next))
+                .map_or(character, |(_, next)| next),
+        );
     }
     None
 }
 
 fn word_length(rest: &str, joiners: &str) -> usize {
     // An accent may be a character of its own, after its letter.
-    let is_letter = |character: char| character.is_alphanumeric() || matches!(character, '_' | '\u{300}'..='\u{36f}');
-    let joins =
-        |at: usize, character: char| at > 0 && joiners.contains(character) && rest[at + 1..].starts_with(is_letter);
+    let is_letter = |character: char| {
+        character.is_alphanumeric() || matches!(character, '_' | '\u{300}'..='\u{36f}')
+    };
+    let joins = |at: usize, character: char| {
+        at > 0 && joiners.contains(character) && rest[at + 1..].starts_with(is_letter)
+    };
     rest.char_indices()
         .find(|&(at, character)| !is_letter(character) && !joins(at, character))
         .map_or(rest.len(), |end| end.0)
@@ -139,19 +160,30 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, syntax: &Syntax) -> Result<Self> {
         if text.len() > MAX_LENGTH {
-            return Err(Error::new(format!("This text is too long. The limit is {} kB.", MAX_LENGTH / 1000)));
+            return Err(Error::new(format!(
+                "This text is too long. The limit is {} kB.",
+                MAX_LENGTH / 1000
+            )));
         }
         let (mut tokens, mut start) = (Vec::new(), 0);
         while let Some(first) = text[start..].chars().next() {
             let rest = &text[start..];
             let unclosed = |length: usize, what: &str| {
-                Error::at(text, start..start + length, format!("This {what} is never closed."))
+                Error::at(
+                    text,
+                    start..start + length,
+                    format!("This {what} is never closed."),
+                )
             };
             if is_blank(first) {
                 start += first.len_utf8();
                 continue;
             }
-            if let Some((open, close)) = syntax.comments.iter().find(|(open, _)| rest.starts_with(open)) {
+            if let Some((open, close)) = syntax
+                .comments
+                .iter()
+                .find(|(open, _)| rest.starts_with(open))
+            {
                 start += match if *close == "\n" {
                     rest[open.len()..].find(['\n', '\r'])
                 } else {
@@ -164,12 +196,15 @@ impl<'a> Cursor<'a> {
                 continue;
             }
             let plain = |kind: Kind, length: usize| (kind, rest[..length].to_owned(), length);
-            let (kind, content, length) = if let Some(symbol) =
-                syntax.symbols.iter().find(|symbol| rest.starts_with(**symbol))
+            let (kind, content, length) = if let Some(symbol) = syntax
+                .symbols
+                .iter()
+                .find(|symbol| rest.starts_with(**symbol))
             {
                 plain(Kind::Symbol, symbol.len())
             } else if syntax.quotes.contains(straight(first)) {
-                let (content, length) = quotation(rest, first).ok_or_else(|| unclosed(first.len_utf8(), "quote"))?;
+                let (content, length) =
+                    quotation(rest, first).ok_or_else(|| unclosed(first.len_utf8(), "quote"))?;
                 (Kind::Quoted(straight(first)), content, length)
             } else {
                 match word_length(rest, syntax.joiners) {
@@ -177,12 +212,25 @@ impl<'a> Cursor<'a> {
                     length => plain(Kind::Word, length),
                 }
             };
-            tokens.push(Token { kind, text: content, span: start..start + length });
+            tokens.push(Token {
+                kind,
+                text: content,
+                span: start..start + length,
+            });
             start += length;
         }
         let end = tokens.last().map_or(0, |last| last.span.end);
-        tokens.push(Token { kind: Kind::End, text: String::new(), span: end..end });
-        Ok(Self { text, tokens, at: 0, depth: 0 })
+        tokens.push(Token {
+            kind: Kind::End,
+            text: String::new(),
+            span: end..end,
+        });
+        Ok(Self {
+            text,
+            tokens,
+            at: 0,
+            depth: 0,
+        })
     }
 
     pub fn peek(&self) -> &Token {
@@ -212,7 +260,12 @@ impl<'a> Cursor<'a> {
 
     /// Takes the next token if it is a whole number.
     pub fn number(&mut self) -> Option<u64> {
-        let number = self.peek().text.parse().ok().filter(|_| self.peek().kind == Kind::Word);
+        let number = self
+            .peek()
+            .text
+            .parse()
+            .ok()
+            .filter(|_| self.peek().kind == Kind::Word);
         self.at += usize::from(number.is_some());
         number
     }
@@ -230,7 +283,11 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn expect(&mut self, spelling: &str) -> Result<()> {
-        if self.eat(spelling) { Ok(()) } else { Err(self.expected(&format!("`{spelling}`"))) }
+        if self.eat(spelling) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{spelling}`")))
+        }
     }
 
     /// The error for when the next token is not what the grammar needs.
@@ -260,7 +317,11 @@ impl<'a> Cursor<'a> {
     /// Enters one more level of nesting, which [`Cursor::leave`] ends.
     pub fn enter(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > MAX_NESTING { Err(too_deep(self.text, &self.peek().span)) } else { Ok(()) }
+        if self.depth > MAX_NESTING {
+            Err(too_deep(self.text, &self.peek().span))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn leave<T>(&mut self, parsed: T) -> Result<T> {
@@ -270,7 +331,11 @@ impl<'a> Cursor<'a> {
 }
 
 pub fn too_deep(text: &str, span: &Span) -> Error {
-    Error::at(text, span.clone(), format!("This is nested too deeply. The limit is {MAX_NESTING} levels."))
+    Error::at(
+        text,
+        span.clone(),
+        format!("This is nested too deeply. The limit is {MAX_NESTING} levels."),
+    )
 }
 
 /// `Did you mean "x"?` after a space, for the candidate nearest to `wanted`. Empty if there is none.
@@ -279,14 +344,25 @@ pub fn suggestion(wanted: &str, candidates: &mut dyn Iterator<Item = &str>) -> S
     let wanted = short(wanted);
     let nearness = |candidate: &str| {
         let candidate = short(candidate);
-        let part = if wanted.len() > 2 && candidate.contains(&wanted) { 0.5 } else { 0.0 };
+        let part = if wanted.len() > 2 && candidate.contains(&wanted) {
+            0.5
+        } else {
+            0.0
+        };
         strsim::normalized_levenshtein(&wanted, &candidate) + part
     };
-    let nearest = candidates.map(|candidate| (-nearness(candidate), candidate)).min_by(|a, b| a.0.total_cmp(&b.0));
-    nearest.map_or_else(String::new, |(_, name)| format!(" Did you mean \"{name}\"?"))
+    let nearest = candidates
+        .map(|candidate| (-nearness(candidate), candidate))
+        .min_by(|a, b| a.0.total_cmp(&b.0));
+    nearest.map_or_else(String::new, |(_, name)| {
+        format!(" Did you mean \"{name}\"?")
+    })
 }
 
 /// What is left of a name when case, spaces and punctuation are ignored.
 pub fn loose(name: &str) -> String {
-    name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_uppercase).collect()
+    name.chars()
+        .filter(|character| character.is_alphanumeric())
+        .flat_map(char::to_uppercase)
+        .collect()
 }

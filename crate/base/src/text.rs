@@ -17,7 +17,9 @@ const MAX_XML_NODES: u32 = 1_000_000;
 pub fn check_size(bytes: u64) -> Result<()> {
     if bytes > MAX_FILE_BYTES as u64 {
         let (size, limit) = (bytes.div_ceil(1 << 20), MAX_FILE_BYTES >> 20);
-        return Err(Error::new(format!("The file has {size} MB, and Faultline reads up to {limit} MB.")));
+        return Err(Error::new(format!(
+            "The file has {size} MB, and Faultline reads up to {limit} MB."
+        )));
     }
     Ok(())
 }
@@ -35,9 +37,15 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     // An open net's comments may hold any bytes. Its reader refuses a name with an unreadable one.
     let forgives = is_owfn(bytes);
     let unreadable = |letter| letter == '\0' || has_errors && letter == char::REPLACEMENT_CHARACTER;
-    match (!forgives && (has_errors || text.contains('\0'))).then(|| text.find(unreadable)).flatten() {
+    match (!forgives && (has_errors || text.contains('\0')))
+        .then(|| text.find(unreadable))
+        .flatten()
+    {
         Some(at) => {
-            let message = format!("The file's text cannot be read as {}. Save it as UTF-8.", encoding.name());
+            let message = format!(
+                "The file's text cannot be read as {}. Save it as UTF-8.",
+                encoding.name()
+            );
             Err(Error::at(&text, at..at, message))
         }
         None => Ok(text.into_owned()),
@@ -46,50 +54,89 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
 
 /// The text of a file in UTF-8. A program that calls only this lacks the tables of the other encodings.
 pub fn utf8(bytes: &[u8]) -> Option<&str> {
-    let text = std::str::from_utf8(bytes).ok().filter(|_| declared_encoding(bytes).is_ok_and(|it| it == UTF_8))?;
+    let text = std::str::from_utf8(bytes)
+        .ok()
+        .filter(|_| declared_encoding(bytes).is_ok_and(|it| it == UTF_8))?;
     Some(text.strip_prefix('\u{feff}').unwrap_or(text))
 }
 
 /// What the declaration of a file without a byte-order mark says. One that can be read byte by byte is not in UTF-16,
 /// whatever it claims, as in the files that .NET writes through a string.
 fn declared_encoding(bytes: &[u8]) -> Result<&'static Encoding> {
-    let start = bytes.utf8_chunks().next().map(|chunk| chunk.valid()).filter(|start| start.starts_with("<?xml"));
+    let start = bytes
+        .utf8_chunks()
+        .next()
+        .map(|chunk| chunk.valid())
+        .filter(|start| start.starts_with("<?xml"));
     let start = start.unwrap_or_default();
-    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_str(start).read_event() else { return Ok(UTF_8) };
-    let Some(Ok(label)) = declaration.encoding() else { return Ok(UTF_8) };
-    Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding::output_encoding).ok_or_else(|| {
-        Error::at(start, 0..0, format!("The file declares the unknown encoding \"{label}\". Save it as UTF-8."))
-    })
+    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_str(start).read_event() else {
+        return Ok(UTF_8);
+    };
+    let Some(Ok(label)) = declaration.encoding() else {
+        return Ok(UTF_8);
+    };
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .map(Encoding::output_encoding)
+        .ok_or_else(|| {
+            Error::at(
+                start,
+                0..0,
+                format!("The file declares the unknown encoding \"{label}\". Save it as UTF-8."),
+            )
+        })
 }
 
 /// Never reads anything outside `text`: an external entity is an error.
 pub fn parse_xml(text: &str) -> Result<Document<'_>> {
-    use roxmltree::Error::{NoRootNode, NodesLimitReached, UnclosedRootNode, UnexpectedEndOfStream};
+    use roxmltree::Error::{
+        NoRootNode, NodesLimitReached, UnclosedRootNode, UnexpectedEndOfStream,
+    };
     let content = text.trim_start();
     if content.is_empty() {
         return Err(Error::at(text, 0..0, "The file is empty."));
     }
     if !content.starts_with('<') {
         let start = text.len() - content.len();
-        return Err(Error::at(text, start..start, "This is not a BPMN file: it does not start with an XML tag."));
+        return Err(Error::at(
+            text,
+            start..start,
+            "This is not a BPMN file: it does not start with an XML tag.",
+        ));
     }
     foreign::refuse_markup(text)?;
     entities::check_expansion(text)?;
-    let options = ParsingOptions { allow_dtd: true, nodes_limit: MAX_XML_NODES, ..ParsingOptions::default() };
+    let options = ParsingOptions {
+        allow_dtd: true,
+        nodes_limit: MAX_XML_NODES,
+        ..ParsingOptions::default()
+    };
     Document::parse_with_options(text, options).map_err(|cause| match cause {
-        NodesLimitReached => {
-            Error::new(format!("The file has more than {MAX_XML_NODES} XML nodes, which is the limit."))
-        }
+        NodesLimitReached => Error::new(format!(
+            "The file has more than {MAX_XML_NODES} XML nodes, which is the limit."
+        )),
         _ if matches!(cause, NoRootNode | UnclosedRootNode | UnexpectedEndOfStream)
-            || !text.trim_end().ends_with('>') && { cause.pos().row as usize >= text.trim_end().lines().count() } =>
+            || !text.trim_end().ends_with('>') && {
+                cause.pos().row as usize >= text.trim_end().lines().count()
+            } =>
         {
-            Error::at(text, text.len()..text.len(), "The file is cut off: it ends before its XML is complete.")
+            Error::at(
+                text,
+                text.len()..text.len(),
+                "The file is cut off: it ends before its XML is complete.",
+            )
         }
         _ => {
             let at = cause.pos();
             let reason = cause.to_string().replace(&format!(" at {at}"), "");
-            let position = Some(Position { line: at.row, column: at.col, length: 1 });
-            Error { message: format!("The XML is not well-formed: {reason}."), position }
+            let position = Some(Position {
+                line: at.row,
+                column: at.col,
+                length: 1,
+            });
+            Error {
+                message: format!("The XML is not well-formed: {reason}."),
+                position,
+            }
         }
     })
 }
@@ -97,7 +144,10 @@ pub fn parse_xml(text: &str) -> Result<Document<'_>> {
 /// `a`, `a and b`, or `a, b and c`, with the given last word. Past five, the rest are counted.
 pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, word: &str) -> String {
     const SHOWN: usize = 5;
-    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    let mut items: Vec<String> = items
+        .into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     if items.len() > SHOWN + 1 {
         let more = format!("{} more", items.len() - SHOWN);
         items.splice(SHOWN.., [more]);
@@ -112,7 +162,9 @@ pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, word: &str) -> 
 /// The text with its first letter in upper case.
 pub fn capitalized(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
+    letters.next().map_or_else(String::new, |first| {
+        first.to_uppercase().chain(letters).collect()
+    })
 }
 
 /// A point in a run, by the `things` that came before it. A long run is told by its end.
@@ -121,7 +173,10 @@ pub fn after(run: &[String], things: &str) -> String {
     match run.len() {
         0 => "at the start".to_owned(),
         1..=TOLD => format!("after {}", listed(run, "and")),
-        length => format!("after {length} {things} that end with {}", listed(&run[length - TOLD..], "and")),
+        length => format!(
+            "after {length} {things} that end with {}",
+            listed(&run[length - TOLD..], "and")
+        ),
     }
 }
 

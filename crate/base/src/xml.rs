@@ -15,10 +15,18 @@ pub struct Markup {
 
 impl Markup {
     pub fn indented(depth: usize) -> Self {
-        Self { text: String::new(), depth }
+        Self {
+            text: String::new(),
+            depth,
+        }
     }
 
-    pub fn element(&mut self, tag: &str, attributes: &[(&str, &str)], content: impl FnOnce(&mut Self)) {
+    pub fn element(
+        &mut self,
+        tag: &str,
+        attributes: &[(&str, &str)],
+        content: impl FnOnce(&mut Self),
+    ) {
         self.open(tag, attributes);
         self.text += ">\n";
         let start = self.text.len();
@@ -46,7 +54,8 @@ impl Markup {
     }
 
     fn open(&mut self, tag: &str, attributes: &[(&str, &str)]) {
-        self.text.extend(std::iter::repeat_n("  ", self.depth).chain(["<", tag]));
+        self.text
+            .extend(std::iter::repeat_n("  ", self.depth).chain(["<", tag]));
         for (name, value) in attributes.iter().filter(|(_, value)| !value.is_empty()) {
             self.text.extend([" ", name, "=\"", &escaped(value), "\""]);
         }
@@ -55,7 +64,10 @@ impl Markup {
 
 /// XML cannot hold control characters, not even escaped.
 pub fn escaped(text: &str) -> String {
-    escape(text).replace(|letter| matches!(letter, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f'), " ")
+    escape(text).replace(
+        |letter| matches!(letter, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f'),
+        " ",
+    )
 }
 
 /// Hands out ids that are valid XML names and not yet taken.
@@ -67,12 +79,18 @@ pub struct Ids {
 
 impl Ids {
     pub fn beside<'a>(taken: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { taken: taken.into_iter().map(str::to_owned).collect(), ..Self::default() }
+        Self {
+            taken: taken.into_iter().map(str::to_owned).collect(),
+            ..Self::default()
+        }
     }
 
     /// `wanted` itself if possible, else with a number.
     pub fn fresh(&mut self, wanted: &str) -> String {
-        let mut stem = wanted.replace(|letter: char| !letter.is_ascii_alphanumeric() && !"-._".contains(letter), "_");
+        let mut stem = wanted.replace(
+            |letter: char| !letter.is_ascii_alphanumeric() && !"-._".contains(letter),
+            "_",
+        );
         if !stem.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
             stem.insert(0, '_');
         }
@@ -94,7 +112,10 @@ pub struct Edits<'a> {
 
 impl<'a> Edits<'a> {
     pub fn new(root: Xml<'a>) -> Self {
-        Self { root, changes: Vec::new() }
+        Self {
+            root,
+            changes: Vec::new(),
+        }
     }
 
     pub fn replace(&mut self, range: Range<usize>, text: String) {
@@ -110,8 +131,14 @@ impl<'a> Edits<'a> {
     pub fn add_attribute(&mut self, element: Xml<'_>, name: &str, value: &str) {
         let start = element.range().start;
         let tag = &element.document().input_text()[start..];
-        let after_name = start + tag.find(|letter: char| letter.is_whitespace() || "/>".contains(letter)).unwrap_or(0);
-        let at = element.attributes().next_back().map_or(after_name, |last| last.range().end);
+        let after_name = start
+            + tag
+                .find(|letter: char| letter.is_whitespace() || "/>".contains(letter))
+                .unwrap_or(0);
+        let at = element
+            .attributes()
+            .next_back()
+            .map_or(after_name, |last| last.range().end);
         self.replace(at..at, format!(" {name}=\"{}\"", escaped(value)));
     }
 
@@ -119,16 +146,20 @@ impl<'a> Edits<'a> {
     pub fn apply(mut self) -> String {
         let text = self.root.document().input_text();
         // What an entity expands to has its place in the DOCTYPE, and may be used many times.
-        self.changes.retain(|(range, _)| range.start >= self.root.range().start);
-        self.changes.extend(declared_encoding(text).map(|range| (range, "UTF-8".to_owned())));
+        self.changes
+            .retain(|(range, _)| range.start >= self.root.range().start);
+        self.changes
+            .extend(declared_encoding(text).map(|range| (range, "UTF-8".to_owned())));
         self.apply_within(0..text.len())
     }
 
     /// A part of the text, with the changes that lie inside it.
     pub fn apply_within(mut self, part: Range<usize>) -> String {
         let text = self.root.document().input_text();
-        self.changes.retain(|(range, _)| part.start <= range.start && range.end <= part.end);
-        self.changes.sort_by_key(|(range, _)| (range.start, range.end));
+        self.changes
+            .retain(|(range, _)| part.start <= range.start && range.end <= part.end);
+        self.changes
+            .sort_by_key(|(range, _)| (range.start, range.end));
         let (mut result, mut done) = (String::with_capacity(part.len()), part.start);
         for (range, new) in &self.changes {
             result.extend([&text[done..range.start.max(done)], new]);

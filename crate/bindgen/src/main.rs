@@ -6,7 +6,9 @@ use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [module, folder] = arguments.as_slice() else { bail!("usage: faultline-bindgen MODULE.wasm FOLDER") };
+    let [module, folder] = arguments.as_slice() else {
+        bail!("usage: faultline-bindgen MODULE.wasm FOLDER")
+    };
     Bindgen::new()
         .input_path(module)
         .out_name("faultline")

@@ -30,7 +30,9 @@ pub fn number(text: &str) -> Option<i64> {
 
 impl Condition {
     pub fn new(text: &str) -> Self {
-        Self { text: text.split_whitespace().collect::<Vec<_>>().join(" ") }
+        Self {
+            text: text.split_whitespace().collect::<Vec<_>>().join(" "),
+        }
     }
 
     pub fn constant(&self) -> Option<bool> {
@@ -51,11 +53,17 @@ impl Condition {
         if self.text == other.text {
             return (!self.text.is_empty()).then_some(true);
         }
-        let negates = |a: &Condition, b: &Condition| !b.text.is_empty() && a.text == format!("not({})", b.text);
-        let compared = self.comparison().zip(other.comparison()).is_some_and(|(own, its)| {
-            let signs = [own.1.min(its.1), own.1.max(its.1)];
-            (own.0, own.2) == (its.0, its.2) && matches!(signs, ["<", ">="] | ["<=", ">"] | ["!=", "="])
-        });
+        let negates = |a: &Condition, b: &Condition| {
+            !b.text.is_empty() && a.text == format!("not({})", b.text)
+        };
+        let compared = self
+            .comparison()
+            .zip(other.comparison())
+            .is_some_and(|(own, its)| {
+                let signs = [own.1.min(its.1), own.1.max(its.1)];
+                (own.0, own.2) == (its.0, its.2)
+                    && matches!(signs, ["<", ">="] | ["<=", ">"] | ["!=", "="])
+            });
         (compared || negates(self, other) || negates(other, self)).then_some(false)
     }
 
@@ -66,17 +74,29 @@ impl Condition {
         let right = rest.trim_start_matches(SIGNS);
         let has_more = right.contains(SIGNS)
             || left.matches(['(', '[']).count() != left.matches([')', ']']).count()
-            || self.text.split(|it: char| !it.is_alphanumeric()).any(|word| matches!(word, "and" | "or"));
+            || self
+                .text
+                .split(|it: char| !it.is_alphanumeric())
+                .any(|word| matches!(word, "and" | "or"));
         (!has_more).then(|| (left.trim(), &rest[..rest.len() - right.len()], right.trim()))
     }
 
     /// A few words for the diagram: `getVariableProperty('order', 'p:total')` reads `order.total`.
     pub fn label(&self) -> String {
         static GETTER: LazyLock<Option<Regex>> = LazyLock::new(|| {
-            Regex::new(r#"(?:\w+:)?getVariable\w+\( ?['"]([^'"]*)['"] ?, ?['"](?:\w+:)?([^'"]*)['"] ?\)"#).ok()
+            Regex::new(
+                r#"(?:\w+:)?getVariable\w+\( ?['"]([^'"]*)['"] ?, ?['"](?:\w+:)?([^'"]*)['"] ?\)"#,
+            )
+            .ok()
         });
-        let short = GETTER.as_ref().map_or((&self.text).into(), |getter| getter.replace_all(&self.text, "$1.$2"));
-        let short = if short.is_empty() { "opaque".to_owned() } else { short.replace('$', "") };
+        let short = GETTER.as_ref().map_or((&self.text).into(), |getter| {
+            getter.replace_all(&self.text, "$1.$2")
+        });
+        let short = if short.is_empty() {
+            "opaque".to_owned()
+        } else {
+            short.replace('$', "")
+        };
         match short.char_indices().nth(LABEL_LETTERS) {
             Some((cut, _)) => format!("{}…", &short[..cut]),
             None => short,
@@ -87,10 +107,20 @@ impl Condition {
 impl Join {
     /// Reads `$a and not($b)`, and BPEL4WS's `getLinkStatus('a')`.
     pub fn parse(text: &str, link: &dyn Fn(&str) -> Option<LinkId>) -> Self {
-        let spaced = text.replace('(', " ( ").replace(')', " ) ").replace('$', " $").replace('=', " = ");
+        let spaced = text
+            .replace('(', " ( ")
+            .replace(')', " ) ")
+            .replace('$', " $")
+            .replace('=', " = ");
         let spaced = spaced.replace("! =", " != ");
-        let mut parser = Parser { words: spaced.split_whitespace().rev().collect(), link };
-        parser.any(0).filter(|_| parser.words.is_empty()).unwrap_or(Self::Free)
+        let mut parser = Parser {
+            words: spaced.split_whitespace().rev().collect(),
+            link,
+        };
+        parser
+            .any(0)
+            .filter(|_| parser.words.is_empty())
+            .unwrap_or(Self::Free)
     }
 }
 
@@ -115,13 +145,19 @@ impl Parser<'_> {
 
     fn any(&mut self, depth: usize) -> Option<Join> {
         (depth < MAX_DEPTH).then_some(())?;
-        self.list("or", |this| this.list("and", |this| this.compared(depth)).map(Join::All)).map(Join::Any)
+        self.list("or", |this| {
+            this.list("and", |this| this.compared(depth)).map(Join::All)
+        })
+        .map(Join::Any)
     }
 
     /// Takes comparisons with a constant only, which is all that tools write.
     fn compared(&mut self, depth: usize) -> Option<Join> {
         let left = self.atom(depth)?;
-        let Some(equal) = [("=", true), ("!=", false)].into_iter().find(|sign| self.eat(sign.0)) else {
+        let Some(equal) = [("=", true), ("!=", false)]
+            .into_iter()
+            .find(|sign| self.eat(sign.0))
+        else {
             return Some(left);
         };
         let wanted = match self.atom(depth)? {
@@ -129,7 +165,11 @@ impl Parser<'_> {
             Join::Any(parts) if parts.is_empty() => false,
             _ => return None,
         };
-        Some(if wanted == equal.1 { left } else { Join::Not(Box::new(left)) })
+        Some(if wanted == equal.1 {
+            left
+        } else {
+            Join::Not(Box::new(left))
+        })
     }
 
     fn atom(&mut self, depth: usize) -> Option<Join> {
@@ -143,7 +183,9 @@ impl Parser<'_> {
             "not" => Join::Not(Box::new(self.any(depth + 1)?)),
             "true" => Join::All(Vec::new()),
             "false" => Join::Any(Vec::new()),
-            "getLinkStatus" => Join::Link((self.link)(self.words.pop()?.trim_matches(['\'', '"']))?),
+            "getLinkStatus" => {
+                Join::Link((self.link)(self.words.pop()?.trim_matches(['\'', '"']))?)
+            }
             _ => return None,
         };
         self.eat(")").then_some(inner)

@@ -25,20 +25,44 @@ impl Files {
             match parse_xml(text) {
                 Ok(document) => documents.push((file, document)),
                 Err(error) if file == 0 => return Err((file, error)),
-                Err(error) => unreadable.push(format!("{} was left out ({error})", file_name(&names[file]))),
+                Err(error) => unreadable.push(format!(
+                    "{} was left out ({error})",
+                    file_name(&names[file])
+                )),
             }
         }
-        let roots = || documents.iter().map(|(file, document)| (*file, document.root_element()));
-        let outlines: Vec<(usize, Outline)> =
-            roots().filter_map(|(file, root)| Some((file, Outline::of(root)?))).collect();
+        let roots = || {
+            documents
+                .iter()
+                .map(|(file, document)| (*file, document.root_element()))
+        };
+        let outlines: Vec<(usize, Outline)> = roots()
+            .filter_map(|(file, root)| Some((file, Outline::of(root)?)))
+            .collect();
         let mut interfaces = Interfaces::default();
-        roots().filter(|(_, root)| tag(*root) != "process").for_each(|(_, root)| interfaces.add(root));
+        roots()
+            .filter(|(_, root)| tag(*root) != "process")
+            .for_each(|(_, root)| interfaces.add(root));
         let processes = roots().filter(|(_, root)| tag(*root) == "process");
-        let processes = processes.map(|(file, root)| read(root, file, &interfaces).map_err(|error| (file, error)));
+        let processes = processes
+            .map(|(file, root)| read(root, file, &interfaces).map_err(|error| (file, error)));
         let processes = processes.collect::<Result<_, _>>()?;
-        let is_there = |import: &&Import| outlines.iter().any(|(file, outline)| outline.serves(&names[*file], import));
-        let absent = outlines.iter().flat_map(|(_, outline)| &outline.imports).filter(|import| !is_there(import));
-        let missing: indexmap::IndexSet<String> = absent.map(|import| import.title().to_owned()).collect();
-        Ok(Self { processes, interfaces, missing: missing.into_iter().collect(), unreadable })
+        let is_there = |import: &&Import| {
+            outlines
+                .iter()
+                .any(|(file, outline)| outline.serves(&names[*file], import))
+        };
+        let absent = outlines
+            .iter()
+            .flat_map(|(_, outline)| &outline.imports)
+            .filter(|import| !is_there(import));
+        let missing: indexmap::IndexSet<String> =
+            absent.map(|import| import.title().to_owned()).collect();
+        Ok(Self {
+            processes,
+            interfaces,
+            missing: missing.into_iter().collect(),
+            unreadable,
+        })
     }
 }

@@ -14,9 +14,18 @@ pub fn obstacle(model: &Model, dead: NodeId) -> Option<Problem> {
         // Past a choice that a run may get to, the choice may be the reason.
         let node = &model.nodes[id];
         let sources = node.incoming.iter().map(|&flow| model.flows[flow].source);
-        before.extend(sources.filter(|&source| !chooses(model, source) || !connected.contains(&source)));
+        before.extend(
+            sources.filter(|&source| !chooses(model, source) || !connected.contains(&source)),
+        );
         before.extend(node.parent.filter(|_| node.incoming.is_empty()));
-        let mut leaps = Vec::from_iter(model.wiring.leaps.iter().filter(|it| it.1.catcher == Some(id)).map(|it| *it.0));
+        let mut leaps = Vec::from_iter(
+            model
+                .wiring
+                .leaps
+                .iter()
+                .filter(|it| it.1.catcher == Some(id))
+                .map(|it| *it.0),
+        );
         leaps.sort_unstable();
         before.extend(leaps);
         done += 1;
@@ -29,14 +38,23 @@ fn connected(model: &Model) -> IndexSet<NodeId> {
     let starts = |nodes: &[NodeId]| {
         let is_start = |&id: &NodeId| {
             let node = &model.nodes[id];
-            node.position() == Some(EventPosition::Start) || node.activity_kind() == Some(ActivityKind::EventSubprocess)
+            node.position() == Some(EventPosition::Start)
+                || node.activity_kind() == Some(ActivityKind::EventSubprocess)
         };
         Vec::from_iter(nodes.iter().copied().filter(is_start))
     };
-    let (mut found, mut done) = (IndexSet::from_iter(model.processes.iter().flat_map(|it| starts(&it.children))), 0);
+    let (mut found, mut done) = (
+        IndexSet::from_iter(model.processes.iter().flat_map(|it| starts(&it.children))),
+        0,
+    );
     while let Some(&id) = found.get_index(done) {
         let node = &model.nodes[id];
-        found.extend(node.outgoing.iter().map(|&flow| model.flows[flow].target).chain(starts(&node.children)));
+        found.extend(
+            node.outgoing
+                .iter()
+                .map(|&flow| model.flows[flow].target)
+                .chain(starts(&node.children)),
+        );
         found.extend(model.wiring.leaps.get(&id).and_then(|leap| leap.catcher));
         done += 1;
     }
@@ -50,19 +68,38 @@ fn chooses(model: &Model, id: NodeId) -> bool {
 
 fn at(model: &Model, id: NodeId) -> Option<Problem> {
     let (node, wiring) = (&model.nodes[id], &model.wiring);
-    let is_awaited =
-        |link: &String| *link == node.id || node.incoming.iter().any(|&flow| model.flows[flow].id == *link);
-    if let Some(link) = wiring.undecided.iter().flatten().find(|link| is_awaited(&link.element)) {
+    let is_awaited = |link: &String| {
+        *link == node.id
+            || node
+                .incoming
+                .iter()
+                .any(|&flow| model.flows[flow].id == *link)
+    };
+    if let Some(link) = wiring
+        .undecided
+        .iter()
+        .flatten()
+        .find(|link| is_awaited(&link.element))
+    {
         return Some(link.clone());
     }
     let phrase = model.phrase(id);
     let message = match node.position() {
-        Some(EventPosition::Boundary(_)) if wiring.leaps.values().all(|leap| leap.catcher != Some(id)) => {
+        Some(EventPosition::Boundary(_))
+            if wiring.leaps.values().all(|leap| leap.catcher != Some(id)) =>
+        {
             format!("No fault gets to {phrase}.")
         }
-        _ if node.activity().is_some_and(|activity| activity.for_compensation) => format!("Nothing runs {phrase}."),
+        _ if node
+            .activity()
+            .is_some_and(|activity| activity.for_compensation) =>
+        {
+            format!("Nothing runs {phrase}.")
+        }
         Some(EventPosition::Boundary(_) | EventPosition::Start) => return None,
-        _ if node.incoming.is_empty() && node.activity_kind() != Some(ActivityKind::EventSubprocess) => {
+        _ if node.incoming.is_empty()
+            && node.activity_kind() != Some(ActivityKind::EventSubprocess) =>
+        {
             format!("What comes before {phrase} never completes normally.")
         }
         _ => return None,

@@ -39,7 +39,11 @@ impl Import {
     }
 
     pub fn title(&self) -> &str {
-        if self.location.is_empty() { &self.namespace } else { &self.location }
+        if self.location.is_empty() {
+            &self.namespace
+        } else {
+            &self.location
+        }
     }
 }
 
@@ -50,9 +54,13 @@ pub fn file_name(path: &str) -> &str {
 impl Port {
     /// Whether both are about one operation, whichever side each is on.
     pub fn is_like(&self, other: &Port) -> bool {
-        let by_link = || self.partner == other.partner || self.link_type.is_some() && self.link_type == other.link_type;
+        let by_link = || {
+            self.partner == other.partner
+                || self.link_type.is_some() && self.link_type == other.link_type
+        };
         let port_types = self.port_type.as_ref().zip(other.port_type.as_ref());
-        self.operation == other.operation && port_types.map_or_else(by_link, |(own, its)| own == its)
+        self.operation == other.operation
+            && port_types.map_or_else(by_link, |(own, its)| own == its)
     }
 
     pub fn meets(&self, other: &Port) -> bool {
@@ -68,22 +76,50 @@ impl Outline {
 
     /// Whether this file, of the given name, is the one that is imported. One that was renamed has its namespace.
     pub fn serves(&self, name: &str, import: &Import) -> bool {
-        let has_namespace = !import.namespace.is_empty() && self.namespaces.contains(&import.namespace);
+        let has_namespace =
+            !import.namespace.is_empty() && self.namespaces.contains(&import.namespace);
         !self.is_process && (file_name(name) == import.file_name() || has_namespace)
     }
 
     /// The keys by which a library finds the files that go with this one.
     pub fn links(&self, name: &str) -> Links {
-        let mut links = Links { is_interface: !self.is_process, ..Links::default() };
+        let mut links = Links {
+            is_interface: !self.is_process,
+            ..Links::default()
+        };
         if !self.is_process {
             links.defines.push(format!("file {}", file_name(name)));
-            links.defines.extend(self.namespaces.iter().map(|namespace| format!("namespace {namespace}")));
+            links.defines.extend(
+                self.namespaces
+                    .iter()
+                    .map(|namespace| format!("namespace {namespace}")),
+            );
         }
-        links.needs.extend(self.imports.iter().map(|import| format!("file {}", import.file_name())));
-        let namespaces = self.imports.iter().map(|import| &import.namespace).chain(&self.mentions);
-        links.needs.extend(namespaces.map(|namespace| format!("namespace {namespace}")));
-        for Port { calls, partner, operation, port_type, link_type } in &self.ports {
-            let types = [port_type, link_type].into_iter().flatten().map(|it| format!("{} {}", it.namespace, it.local));
+        links.needs.extend(
+            self.imports
+                .iter()
+                .map(|import| format!("file {}", import.file_name())),
+        );
+        let namespaces = self
+            .imports
+            .iter()
+            .map(|import| &import.namespace)
+            .chain(&self.mentions);
+        links
+            .needs
+            .extend(namespaces.map(|namespace| format!("namespace {namespace}")));
+        for Port {
+            calls,
+            partner,
+            operation,
+            port_type,
+            link_type,
+        } in &self.ports
+        {
+            let types = [port_type, link_type]
+                .into_iter()
+                .flatten()
+                .map(|it| format!("{} {}", it.namespace, it.local));
             for key in types.chain(port_type.is_none().then(|| partner.clone())) {
                 links.defines.push(format!("{calls} {operation} {key}"));
                 links.needs.push(format!("{} {operation} {key}", !calls));
@@ -94,31 +130,54 @@ impl Outline {
 
     pub(super) fn of(root: Xml<'_>) -> Option<Self> {
         let is_process = tag(root) == "process";
-        let is_interface = namespace(root).contains("xmlsoap.org/wsdl") || namespace(root).ends_with("XMLSchema");
+        let is_interface =
+            namespace(root).contains("xmlsoap.org/wsdl") || namespace(root).ends_with("XMLSchema");
         let owned = |value: Option<&str>| value.unwrap_or_default().to_owned();
-        let mut outline = (is_process || is_interface).then(|| Self { is_process, ..Self::default() })?;
-        outline.mentions = root.namespaces().map(|it| it.uri().trim().to_owned()).collect();
+        let mut outline = (is_process || is_interface).then(|| Self {
+            is_process,
+            ..Self::default()
+        })?;
+        outline.mentions = root
+            .namespaces()
+            .map(|it| it.uri().trim().to_owned())
+            .collect();
         let (mut link_types, mut replies) = (rustc_hash::FxHashMap::default(), Vec::new());
         for xml in root.descendants() {
             let port = |calls| {
-                let (partner, operation) = (owned(stated(xml, "partnerLink")), stated(xml, "operation")?.to_owned());
+                let (partner, operation) = (
+                    owned(stated(xml, "partnerLink")),
+                    stated(xml, "operation")?.to_owned(),
+                );
                 let link_type = link_types.get(&*partner).cloned();
-                Some(Port { calls, partner, operation, port_type: Name::referred(xml, "portType"), link_type })
+                Some(Port {
+                    calls,
+                    partner,
+                    operation,
+                    port_type: Name::referred(xml, "portType"),
+                    link_type,
+                })
             };
             match tag(xml) {
                 "import" | "include" if !attribute(xml, "importType").is_some_and(is_foreign) => {
-                    let location = owned(attribute(xml, "location").or(attribute(xml, "schemaLocation")));
-                    let import = Import { location, namespace: owned(attribute(xml, "namespace")) };
+                    let location =
+                        owned(attribute(xml, "location").or(attribute(xml, "schemaLocation")));
+                    let import = Import {
+                        location,
+                        namespace: owned(attribute(xml, "namespace")),
+                    };
                     // Without a location, such an import only says that a standard's names are used.
                     let is_standard = ["http://www.w3.org/", "http://schemas.xmlsoap.org/"]
                         .iter()
                         .any(|it| import.title().starts_with(it));
-                    outline.imports.extend((!import.title().is_empty() && !is_standard).then_some(import));
+                    outline
+                        .imports
+                        .extend((!import.title().is_empty() && !is_standard).then_some(import));
                 }
-                "definitions" | "schema" => {
-                    outline.namespaces.extend(attribute(xml, "targetNamespace").map(str::to_owned))
-                }
-                "partnerLink" => link_types.extend(attribute(xml, "name").zip(Name::referred(xml, "partnerLinkType"))),
+                "definitions" | "schema" => outline
+                    .namespaces
+                    .extend(attribute(xml, "targetNamespace").map(str::to_owned)),
+                "partnerLink" => link_types
+                    .extend(attribute(xml, "name").zip(Name::referred(xml, "partnerLinkType"))),
                 "invoke" => outline.ports.extend(port(true)),
                 "receive" | "onMessage" | "onEvent" => outline.ports.extend(port(false)),
                 "reply" => replies.extend(port(true)),

@@ -4,7 +4,11 @@ use super::draw::Bindings;
 use super::tree::{Activity, Call, Fault, Kind, Process};
 
 fn calls(process: &Process) -> impl Iterator<Item = &Call> {
-    process.activities.iter().filter(|it| !matches!(it.kind, Kind::Reply { .. })).filter_map(Activity::call)
+    process
+        .activities
+        .iter()
+        .filter(|it| !matches!(it.kind, Kind::Reply { .. }))
+        .filter_map(Activity::call)
 }
 
 /// A partner link has one other end: the first that offers an operation that it calls, or calls one that it offers.
@@ -12,10 +16,15 @@ pub fn bind(processes: &[Process]) -> Bindings {
     let mut bindings = Bindings::default();
     for (first, one) in processes.iter().enumerate() {
         for (second, other) in processes.iter().enumerate().skip(first + 1) {
-            for (own, its) in calls(one).flat_map(|own| calls(other).map(move |its| (&own.port, &its.port))) {
+            for (own, its) in
+                calls(one).flat_map(|own| calls(other).map(move |its| (&own.port, &its.port)))
+            {
                 let ends = [(first, own.partner.clone()), (second, its.partner.clone())];
                 if own.meets(its) && ends.iter().all(|end| !bindings.contains_key(end)) {
-                    bindings.extend([(ends[0].clone(), ends[1].clone()), (ends[1].clone(), ends[0].clone())]);
+                    bindings.extend([
+                        (ends[0].clone(), ends[1].clone()),
+                        (ends[1].clone(), ends[0].clone()),
+                    ]);
                 }
             }
         }
@@ -26,17 +35,27 @@ pub fn bind(processes: &[Process]) -> Bindings {
 /// Lets each `invoke` expect the faults that its partner replies with, also where no WSDL declares them.
 pub fn share_faults(processes: &mut [Process], bindings: &Bindings) {
     for ((caller, link), (callee, its_link)) in bindings {
-        let replies = processes[*callee].activities.iter().filter_map(|activity| match &activity.kind {
-            Kind::Reply { call, fault: Some(fault) } if call.port.partner == *its_link => {
-                Some((call.port.operation.clone(), fault.clone()))
-            }
-            _ => None,
-        });
+        let replies =
+            processes[*callee]
+                .activities
+                .iter()
+                .filter_map(|activity| match &activity.kind {
+                    Kind::Reply {
+                        call,
+                        fault: Some(fault),
+                    } if call.port.partner == *its_link => {
+                        Some((call.port.operation.clone(), fault.clone()))
+                    }
+                    _ => None,
+                });
         for (operation, fault) in replies.collect::<Vec<(String, Fault)>>() {
             for activity in &mut processes[*caller].activities {
                 if let Kind::Invoke(Call { port, faults, .. }) = &mut activity.kind
                     && (&port.partner, &port.operation) == (link, &operation)
-                    && faults.iter().flatten().all(|known| known.label() != fault.label())
+                    && faults
+                        .iter()
+                        .flatten()
+                        .all(|known| known.label() != fault.label())
                 {
                     faults.get_or_insert_default().push(fault.clone());
                 }
@@ -47,8 +66,13 @@ pub fn share_faults(processes: &mut [Process], bindings: &Bindings) {
 
 /// Whether only other processes send what creates an instance of this one.
 pub fn is_on_call(index: usize, process: &Process, bindings: &Bindings) -> bool {
-    let starts = process.activities.iter().filter(|it| matches!(it.kind, Kind::Receive { creates: true, .. }));
-    let bound: Vec<bool> =
-        starts.filter_map(Activity::call).map(|it| bindings.contains_key(&(index, it.port.partner.clone()))).collect();
+    let starts = process
+        .activities
+        .iter()
+        .filter(|it| matches!(it.kind, Kind::Receive { creates: true, .. }));
+    let bound: Vec<bool> = starts
+        .filter_map(Activity::call)
+        .map(|it| bindings.contains_key(&(index, it.port.partner.clone())))
+        .collect();
     !bound.is_empty() && !bound.contains(&false)
 }

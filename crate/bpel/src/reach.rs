@@ -20,11 +20,24 @@ impl Reached {
         let searched = search(net, &net.initial, budget, |mut space| {
             for transition in space.steps_between(space.all(), space.all())?.fired.ones() {
                 let label = &net.transitions[transition].label;
-                elements.extend(label.fills.iter().chain([&label.element]).map(|it| it.index()));
+                elements.extend(
+                    label
+                        .fills
+                        .iter()
+                        .chain([&label.element])
+                        .map(|it| it.index()),
+                );
             }
-            Ok(if wanted.iter().all(|&it| elements.contains(it)) { Want::Nothing } else { Want::Anything })
+            Ok(if wanted.iter().all(|&it| elements.contains(it)) {
+                Want::Nothing
+            } else {
+                Want::Anything
+            })
         });
-        Self { elements, limit: searched.err() }
+        Self {
+            elements,
+            limit: searched.err(),
+        }
     }
 }
 
@@ -39,14 +52,24 @@ pub struct Faults {
 
 impl Faults {
     pub fn search(net: &Rc<Net>, faults: &[(NodeId, Problem)], budget: &Budget) -> Self {
-        let Reached { elements, limit } =
-            Reached::search(net, &Vec::from_iter(faults.iter().map(|it| it.0.index())), budget);
+        let Reached { elements, limit } = Reached::search(
+            net,
+            &Vec::from_iter(faults.iter().map(|it| it.0.index())),
+            budget,
+        );
         // A handler is drawn at each place that runs it, and its fault is still one.
         let mut told = FxHashSet::default();
-        let reached =
-            faults.iter().filter(|(node, problem)| elements.contains(node.index()) && told.insert(&problem.message));
+        let reached = faults.iter().filter(|(node, problem)| {
+            elements.contains(node.index()) && told.insert(&problem.message)
+        });
         let possible = reached.map(|(_, problem)| problem.clone()).collect();
-        let open = faults.iter().filter(|(_, problem)| limit.is_some() && !told.contains(&problem.message));
-        Self { possible, open: open.cloned().collect(), limit }
+        let open = faults
+            .iter()
+            .filter(|(_, problem)| limit.is_some() && !told.contains(&problem.message));
+        Self {
+            possible,
+            open: open.cloned().collect(),
+            limit,
+        }
     }
 }

@@ -26,7 +26,9 @@ pub enum Values {
 impl Sort {
     /// What a part, a property or a variable holds.
     pub fn of(xml: Xml<'_>) -> Option<Self> {
-        Name::referred(xml, "element").map(Self::Element).or_else(|| Name::referred(xml, "type").map(Self::Type))
+        Name::referred(xml, "element")
+            .map(Self::Element)
+            .or_else(|| Name::referred(xml, "type").map(Self::Type))
     }
 
     pub fn name(&self) -> &Name {
@@ -42,21 +44,35 @@ pub fn sorts(schema: Xml<'_>) -> impl Iterator<Item = (Sort, Values)> {
         match (tag(xml), Name::referred(xml, "type")) {
             ("simpleType", _) => Some((Sort::Type(name), simple(xml))),
             ("complexType", _) => Some((Sort::Type(name), Values::Opaque)),
-            ("element", Some(base)) => {
-                Some((Sort::Element(name), Values::Like { base: Sort::Type(base), least: None, most: None }))
-            }
-            ("element", None) => Some((Sort::Element(name), child(xml, "simpleType").map_or(Values::Opaque, simple))),
+            ("element", Some(base)) => Some((
+                Sort::Element(name),
+                Values::Like {
+                    base: Sort::Type(base),
+                    least: None,
+                    most: None,
+                },
+            )),
+            ("element", None) => Some((
+                Sort::Element(name),
+                child(xml, "simpleType").map_or(Values::Opaque, simple),
+            )),
             _ => None,
         }
     })
 }
 
 fn simple(xml: Xml<'_>) -> Values {
-    let Some(restriction) = child(xml, "restriction") else { return Values::Opaque };
+    let Some(restriction) = child(xml, "restriction") else {
+        return Values::Opaque;
+    };
     let listed = named(restriction, "enumeration").filter_map(|facet| facet.attribute("value"));
     let listed: Vec<String> = listed.map(str::to_owned).collect();
-    let bound =
-        |facet, step: i128| attribute(child(restriction, facet)?, "value")?.parse::<i128>().ok()?.checked_add(step);
+    let bound = |facet, step: i128| {
+        attribute(child(restriction, facet)?, "value")?
+            .parse::<i128>()
+            .ok()?
+            .checked_add(step)
+    };
     match Name::referred(restriction, "base") {
         _ if !listed.is_empty() => Values::Listed(listed),
         Some(base) => Values::Like {

@@ -30,17 +30,27 @@ pub struct Translation {
 
 pub fn translate(mut files: Files, options: &Options, budget: &Budget) -> Result<Translation> {
     if files.processes.is_empty() {
-        return Ok(Translation { model: interface_only(&files), plans: Plans::default() });
+        return Ok(Translation {
+            model: interface_only(&files),
+            plans: Plans::default(),
+        });
     }
     let options = &search_options(&files.processes, options);
     let bindings = partners::bind(&files.processes);
     partners::share_faults(&mut files.processes, &bindings);
     let processes: Vec<&Process> = files.processes.iter().collect();
-    let orders: Vec<Order> = processes.iter().map(|process| Order::new(process)).collect();
+    let orders: Vec<Order> = processes
+        .iter()
+        .map(|process| Order::new(process))
+        .collect();
     let (mut plans, mut assumed) = (Plans::default(), IndexSet::new());
     for (index, (process, order)) in processes.iter().zip(&orders).enumerate() {
-        let (plan, assumptions) =
-            lower(process, order, partners::is_on_call(index, process, &bindings), &mut plans.notes)?;
+        let (plan, assumptions) = lower(
+            process,
+            order,
+            partners::is_on_call(index, process, &bindings),
+            &mut plans.notes,
+        )?;
         assumed.extend(assumptions);
         let plan = pruned(plan, process, &plans, options, budget)?;
         plans.all.push(plan);
@@ -49,7 +59,12 @@ pub fn translate(mut files: Files, options: &Options, budget: &Budget) -> Result
     let (mut problems, mut unsupported) = (Vec::new(), Vec::new());
     for (process, order) in processes.iter().zip(&orders) {
         let undecided = flaws::undecided(process, order, &drawn);
-        problems.extend(undecided.concat().into_iter().chain(flaws::problems(process, &drawn)));
+        problems.extend(
+            undecided
+                .concat()
+                .into_iter()
+                .chain(flaws::problems(process, &drawn)),
+        );
         drawn.model.wiring.undecided.extend(undecided);
         unsupported.extend(flaws::unsupported(process, &drawn));
     }
@@ -62,34 +77,86 @@ pub fn translate(mut files: Files, options: &Options, budget: &Budget) -> Result
     }
     let mut assumptions = assumptions(&files, &drawn.model, !bindings.is_empty());
     assumptions.extend(assumed.into_iter().map(str::to_owned));
-    Ok(Translation { model: Model { problems, unsupported, assumptions, ..drawn.model }, plans })
+    Ok(Translation {
+        model: Model {
+            problems,
+            unsupported,
+            assumptions,
+            ..drawn.model
+        },
+        plans,
+    })
 }
 
 /// A fault of messages or links takes two instances at most, and compensation counts no further. Only a completion
 /// condition does.
 fn search_options(processes: &[Process], options: &Options) -> Options {
     let counts = |it: &Activity| matches!(&it.kind, Kind::ForEach(each) if each.parallel && each.completion.is_some());
-    let is_counted = processes.iter().flat_map(|process| &process.activities).any(counts);
-    Options { instances: options.instances.or((!is_counted).then_some(2)), ..*options }
+    let is_counted = processes
+        .iter()
+        .flat_map(|process| &process.activities)
+        .any(counts);
+    Options {
+        instances: options.instances.or((!is_counted).then_some(2)),
+        ..*options
+    }
 }
 
 /// The process is searched alone, so that the result is right beside any partner.
-fn pruned(mut plan: Plan, process: &Process, plans: &Plans, options: &Options, budget: &Budget) -> Result<Plan> {
-    let mut alone = Plan { gate: None, ..plan.clone() };
+fn pruned(
+    mut plan: Plan,
+    process: &Process,
+    plans: &Plans,
+    options: &Options,
+    budget: &Budget,
+) -> Result<Plan> {
+    let mut alone = Plan {
+        gate: None,
+        ..plan.clone()
+    };
     let mut doubtful = Vec::new();
     alone.remove_spares();
     each(&alone.steps, &mut |step| match step {
-        Step::Choice(choice) => doubtful.extend(choice.arms.iter().filter(|it| !it.is_written).map(|it| it.tag.mark)),
-        Step::Block(block) => doubtful.extend(block.catchers.iter().filter(|it| !it.is_written).map(|it| it.tag.mark)),
+        Step::Choice(choice) => doubtful.extend(
+            choice
+                .arms
+                .iter()
+                .filter(|it| !it.is_written)
+                .map(|it| it.tag.mark),
+        ),
+        Step::Block(block) => doubtful.extend(
+            block
+                .catchers
+                .iter()
+                .filter(|it| !it.is_written)
+                .map(|it| it.tag.mark),
+        ),
         _ => {}
     });
     // The marks that a search of this plan has ruled out, and whether it saw all there is.
     let rule_out = |plan: Plan, marks: &[Mark]| -> Result<(FxHashSet<Mark>, bool)> {
-        let drawn = draw(&Plans { all: vec![plan], notes: plans.notes.clone() }, &[process], &Bindings::default());
-        let parts = Vec::from_iter(marks.iter().filter_map(|&mark| Some((mark, element(&drawn, (0, mark))?))));
+        let drawn = draw(
+            &Plans {
+                all: vec![plan],
+                notes: plans.notes.clone(),
+            },
+            &[process],
+            &Bindings::default(),
+        );
+        let parts = Vec::from_iter(
+            marks
+                .iter()
+                .filter_map(|&mark| Some((mark, element(&drawn, (0, mark))?))),
+        );
         let net = Rc::new(compile(&drawn.model, &Data::default(), options)?.net);
-        let reached = Reached::search(&net, &Vec::from_iter(parts.iter().map(|it| it.1)), &impatient(budget));
-        let unreached = parts.into_iter().filter(|it| reached.limit.is_none() && !reached.elements.contains(it.1));
+        let reached = Reached::search(
+            &net,
+            &Vec::from_iter(parts.iter().map(|it| it.1)),
+            &impatient(budget),
+        );
+        let unreached = parts
+            .into_iter()
+            .filter(|it| reached.limit.is_none() && !reached.elements.contains(it.1));
         Ok((unreached.map(|it| it.0).collect(), reached.limit.is_none()))
     };
     let mut dead = FxHashSet::default();
@@ -108,7 +175,8 @@ fn pruned(mut plan: Plan, process: &Process, plans: &Plans, options: &Options, b
 fn impatient(host: &Budget) -> Budget {
     let (limits, reports) = (host.clone(), Cell::new(0));
     let mut budget = Budget::new(move |progress| {
-        reports.replace(reports.get() + 1) < PATIENCE && limits.spend(progress.states as usize, 0).is_ok()
+        reports.replace(reports.get() + 1) < PATIENCE
+            && limits.spend(progress.states as usize, 0).is_ok()
     });
     budget.bytes = host.bytes / 4;
     budget
@@ -127,10 +195,17 @@ fn fatal_faults(plans: &Plans, drawn: &Drawn) -> Vec<(NodeId, Problem)> {
     let mut faults = Vec::new();
     for (index, plan) in plans.all.iter().enumerate() {
         each(&plan.steps, &mut |step| {
-            if let Step::Leap(Leap { tag, problem: Some(message), .. }) = step
+            if let Step::Leap(Leap {
+                tag,
+                problem: Some(message),
+                ..
+            }) = step
                 && let Some(&Part::Node(node)) = drawn.parts.get(&(index, tag.mark))
             {
-                faults.push((node, Problem::new(drawn.model.nodes[node].id.clone(), message.clone())));
+                faults.push((
+                    node,
+                    Problem::new(drawn.model.nodes[node].id.clone(), message.clone()),
+                ));
             }
         });
     }
@@ -141,21 +216,35 @@ fn assumptions(files: &Files, model: &Model, are_bound: bool) -> Vec<String> {
     let mut said: Vec<String> = files
         .missing
         .iter()
-        .map(|name| format!("The import {name} is missing, so the control flow is checked without it."))
+        .map(|name| {
+            format!("The import {name} is missing, so the control flow is checked without it.")
+        })
         .collect();
     said.extend(files.unreadable.iter().cloned());
-    said.push("Data is abstracted to choices: a condition that is not constant may be true or false.".to_owned());
-    let outside = model.pools.iter().filter(|pool| pool.process.is_none()).map(|pool| format!("\"{}\"", pool.name));
+    said.push(
+        "Data is abstracted to choices: a condition that is not constant may be true or false."
+            .to_owned(),
+    );
+    let outside = model
+        .pools
+        .iter()
+        .filter(|pool| pool.process.is_none())
+        .map(|pool| format!("\"{}\"", pool.name));
     let outside = faultline_base::text::listed(outside, "and");
     said.extend((!outside.is_empty()).then(|| {
         format!(
             "These partner links are the environment, which sends whatever is awaited and takes everything: {outside}."
         )
     }));
+    said.extend(are_bound.then(|| {
+        "Correlation is not followed: any instance that waits for a message may take it.".to_owned()
+    }));
     said.extend(
-        are_bound.then(|| "Correlation is not followed: any instance that waits for a message may take it.".to_owned()),
+        files
+            .processes
+            .iter()
+            .flat_map(|process| process.assumptions.iter().cloned()),
     );
-    said.extend(files.processes.iter().flat_map(|process| process.assumptions.iter().cloned()));
     said
 }
 
@@ -164,9 +253,18 @@ fn interface_only(files: &Files) -> Model {
     let (mut model, mut ids) = (Model::default(), Ids::default());
     let names = files.interfaces.port_types.keys().map(|name| &*name.local);
     for name in names.chain(files.interfaces.port_types.is_empty().then_some("Types")) {
-        model.pools.push(Pool { id: ids.fresh(name), name: name.to_owned(), process: None, file: 0 });
+        model.pools.push(Pool {
+            id: ids.fresh(name),
+            name: name.to_owned(),
+            process: None,
+            file: 0,
+        });
     }
-    let message = "This file describes an interface, and has no process to run. Open it with its BPEL file.".to_owned();
-    model.unsupported.push(Problem::new(model.pools[0].id.clone(), message));
+    let message =
+        "This file describes an interface, and has no process to run. Open it with its BPEL file."
+            .to_owned();
+    model
+        .unsupported
+        .push(Problem::new(model.pools[0].id.clone(), message));
     model
 }

@@ -159,25 +159,43 @@ pub struct Catch {
 const STANDARD: &str = "bpel";
 
 pub fn is_bpel(namespace: &str) -> bool {
-    ["docs.oasis-open.org/wsbpel/", "/business-process"].iter().any(|part| namespace.contains(part))
+    ["docs.oasis-open.org/wsbpel/", "/business-process"]
+        .iter()
+        .any(|part| namespace.contains(part))
 }
 
 impl Fault {
     pub fn named(name: Name) -> Self {
         let is_standard = is_bpel(&name.namespace) || name.namespace == "bpws";
-        if is_standard { Self::standard(&name.local) } else { Self { name: Some(name), ..Self::default() } }
+        if is_standard {
+            Self::standard(&name.local)
+        } else {
+            Self {
+                name: Some(name),
+                ..Self::default()
+            }
+        }
     }
 
     pub fn standard(name: &str) -> Self {
-        Self { name: Some(Name::new(STANDARD, name)), ..Self::default() }
+        Self {
+            name: Some(Name::new(STANDARD, name)),
+            ..Self::default()
+        }
     }
 
     pub fn is_standard(&self) -> bool {
-        self.name.as_ref().is_some_and(|name| name.namespace == STANDARD)
+        self.name
+            .as_ref()
+            .is_some_and(|name| name.namespace == STANDARD)
     }
 
     pub fn label(&self) -> &str {
-        [&self.name, &self.message, &self.element].into_iter().flatten().next().map_or("fault", |name| &name.local)
+        [&self.name, &self.message, &self.element]
+            .into_iter()
+            .flatten()
+            .next()
+            .map_or("fault", |name| &name.local)
     }
 
     /// How well this pattern fits a thrown fault, by the order of the standard's section 12.5; lower is better.
@@ -188,7 +206,11 @@ impl Fault {
             (None, Some(_)) if self.element == thrown.element => u8::from(thrown.message.is_some()),
             _ => return None,
         };
-        if self.name.is_none() { Some(3 + by_data) } else { (self.name == thrown.name).then_some(by_data) }
+        if self.name.is_none() {
+            Some(3 + by_data)
+        } else {
+            (self.name == thrown.name).then_some(by_data)
+        }
     }
 }
 
@@ -209,17 +231,33 @@ impl Process {
     }
 
     pub fn scope(&self, id: ActivityId) -> Option<&Scope> {
-        if let Kind::Scope(scope) = &self.activities[id].kind { Some(scope) } else { None }
+        if let Kind::Scope(scope) = &self.activities[id].kind {
+            Some(scope)
+        } else {
+            None
+        }
     }
 
     /// What it holds directly, but for a scope's fault, compensation and termination handlers.
     pub fn parts(&self, id: ActivityId) -> Vec<ActivityId> {
         match &self.activities[id].kind {
             Kind::Sequence(parts) | Kind::Flow(parts) => parts.clone(),
-            Kind::If { cases, otherwise } => cases.iter().map(|case| case.1).chain(*otherwise).collect(),
-            Kind::While(_, body) | Kind::RepeatUntil(_, body) | Kind::ForEach(ForEach { body, .. }) => vec![*body],
-            Kind::Pick(arms) => arms.iter().flat_map(|&(event, body)| [event, body]).collect(),
-            Kind::Scope(scope) => scope.trigger.into_iter().chain([scope.body]).chain(scope.events.clone()).collect(),
+            Kind::If { cases, otherwise } => {
+                cases.iter().map(|case| case.1).chain(*otherwise).collect()
+            }
+            Kind::While(_, body)
+            | Kind::RepeatUntil(_, body)
+            | Kind::ForEach(ForEach { body, .. }) => vec![*body],
+            Kind::Pick(arms) => arms
+                .iter()
+                .flat_map(|&(event, body)| [event, body])
+                .collect(),
+            Kind::Scope(scope) => scope
+                .trigger
+                .into_iter()
+                .chain([scope.body])
+                .chain(scope.events.clone())
+                .collect(),
             _ => Vec::new(),
         }
     }
@@ -227,31 +265,48 @@ impl Process {
     /// The scope in whose fault, compensation or termination handler the activity lies most closely.
     pub fn handled_scope(&self, id: ActivityId) -> Option<ActivityId> {
         let mut steps = [id].into_iter().chain(self.around(id)).zip(self.around(id));
-        steps.find(|&(inner, outer)| self.scope(outer).is_some() && !self.parts(outer).contains(&inner)).map(|it| it.1)
+        steps
+            .find(|&(inner, outer)| {
+                self.scope(outer).is_some() && !self.parts(outer).contains(&inner)
+            })
+            .map(|it| it.1)
     }
 
     /// Whether it runs what it holds more than once: a loop, or an event handler.
     pub fn repeats(&self, id: ActivityId) -> bool {
-        let is_loop = matches!(self.activities[id].kind, Kind::While(..) | Kind::RepeatUntil(..) | Kind::ForEach(_));
+        let is_loop = matches!(
+            self.activities[id].kind,
+            Kind::While(..) | Kind::RepeatUntil(..) | Kind::ForEach(_)
+        );
         is_loop || self.scope(id).is_some_and(|scope| scope.trigger.is_some())
     }
 
     /// The scopes that it holds with no other scope between, but for those in a scope's handlers.
     pub fn inner_scopes(&self, id: ActivityId) -> Vec<ActivityId> {
-        let own = |part| if self.scope(part).is_some() { vec![part] } else { self.inner_scopes(part) };
+        let own = |part| {
+            if self.scope(part).is_some() {
+                vec![part]
+            } else {
+                self.inner_scopes(part)
+            }
+        };
         self.parts(id).into_iter().flat_map(own).collect()
     }
 
     /// The activity and those around it, as far as `outer`, which is left out.
     pub fn up_to(&self, id: ActivityId, outer: ActivityId) -> impl Iterator<Item = ActivityId> {
-        [id].into_iter().chain(self.around(id)).take_while(move |&it| it != outer)
+        [id].into_iter()
+            .chain(self.around(id))
+            .take_while(move |&it| it != outer)
     }
 }
 
 impl Activity {
     pub fn call(&self) -> Option<&Call> {
         match &self.kind {
-            Kind::Receive { call, .. } | Kind::Reply { call, .. } | Kind::Invoke(call) => Some(call),
+            Kind::Receive { call, .. } | Kind::Reply { call, .. } | Kind::Invoke(call) => {
+                Some(call)
+            }
             _ => None,
         }
     }
@@ -260,7 +315,9 @@ impl Activity {
 impl Call {
     /// What pairs a reply with its request, led by the scope that must not end while that is open.
     pub fn request(&self) -> (ActivityId, String) {
-        let Port { partner, operation, .. } = &self.port;
+        let Port {
+            partner, operation, ..
+        } = &self.port;
         let name = format!("{partner} {operation} {}", self.exchange.1);
         (self.link_scope.max(self.exchange.0), name.trim().to_owned())
     }

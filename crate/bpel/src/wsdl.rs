@@ -56,44 +56,81 @@ impl Interfaces {
         if tag(root) == "schema" {
             return self.sorts.extend(sorts(root));
         }
-        self.sorts.extend(named(root, "types").flat_map(|types| elements(types, "schema")).flat_map(sorts));
-        let defined = |name| elements(root, name).filter_map(|xml| Some((Name::defined(xml)?, xml)));
+        self.sorts.extend(
+            named(root, "types")
+                .flat_map(|types| elements(types, "schema"))
+                .flat_map(sorts),
+        );
+        let defined =
+            |name| elements(root, name).filter_map(|xml| Some((Name::defined(xml)?, xml)));
         for (name, xml) in defined("message") {
-            let parts = named(xml, "part").map(|part| Part { name: text(part, "name"), sort: Sort::of(part) });
+            let parts = named(xml, "part").map(|part| Part {
+                name: text(part, "name"),
+                sort: Sort::of(part),
+            });
             self.messages.insert(name, parts.collect());
         }
         for (name, xml) in defined("portType") {
-            self.port_types.insert(name, named(xml, "operation").map(operation).collect());
+            self.port_types
+                .insert(name, named(xml, "operation").map(operation).collect());
         }
         for (name, xml) in defined("partnerLinkType") {
             for role in named(xml, "role") {
                 let inner = || Name::referred(child(role, "portType")?, "name");
                 let port_type = Name::referred(role, "portType").or_else(inner);
-                self.roles.extend(port_type.map(|port_type| ((name.clone(), text(role, "name")), port_type)));
+                self.roles.extend(
+                    port_type.map(|port_type| ((name.clone(), text(role, "name")), port_type)),
+                );
             }
         }
-        self.properties.extend(defined("property").map(|(name, xml)| (name, Sort::of(xml))));
-        self.aliases.extend(elements(root, "propertyAlias").filter_map(|xml| {
-            let (property, message) = (Name::referred(xml, "propertyName")?, Name::referred(xml, "messageType"));
-            Some(Alias { property, message, part: text(xml, "part"), sort: Sort::of(xml) })
-        }));
+        self.properties
+            .extend(defined("property").map(|(name, xml)| (name, Sort::of(xml))));
+        self.aliases
+            .extend(elements(root, "propertyAlias").filter_map(|xml| {
+                let (property, message) = (
+                    Name::referred(xml, "propertyName")?,
+                    Name::referred(xml, "messageType"),
+                );
+                Some(Alias {
+                    property,
+                    message,
+                    part: text(xml, "part"),
+                    sort: Sort::of(xml),
+                })
+            }));
     }
 
     pub fn operation(&self, port_type: &Name, name: &str) -> Option<&Operation> {
-        self.port_types.get(port_type)?.iter().find(|operation| operation.name == name)
+        self.port_types
+            .get(port_type)?
+            .iter()
+            .find(|operation| operation.name == name)
     }
 
     /// The element that is all of a message, by which a fault with that message can be caught too.
     pub fn only_element(&self, message: &Name) -> Option<&Name> {
         match &self.messages.get(message)?[..] {
-            [Part { sort: Some(Sort::Element(element)), .. }] => Some(element),
+            [
+                Part {
+                    sort: Some(Sort::Element(element)),
+                    ..
+                },
+            ] => Some(element),
             _ => None,
         }
     }
 }
 
 fn operation(xml: Xml<'_>) -> Operation {
-    let message = |name| child(xml, name).map(|it| Name::referred(it, "message").unwrap_or_default());
-    let faults = named(xml, "fault").map(|fault| (text(fault, "name"), Name::referred(fault, "message"))).collect();
-    Operation { name: text(xml, "name"), input: message("input"), output: message("output"), faults }
+    let message =
+        |name| child(xml, name).map(|it| Name::referred(it, "message").unwrap_or_default());
+    let faults = named(xml, "fault")
+        .map(|fault| (text(fault, "name"), Name::referred(fault, "message")))
+        .collect();
+    Operation {
+        name: text(xml, "name"),
+        input: message("input"),
+        output: message("output"),
+        faults,
+    }
 }

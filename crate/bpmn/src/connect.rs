@@ -18,7 +18,9 @@ struct Nodes<'a> {
 impl<'a> Nodes<'a> {
     fn find(&self, file: usize, from: Xml<'a>, reference: Option<&'a str>) -> Option<NodeId> {
         spellings(reference?).find_map(|id| {
-            let beside = self.duplicates.get(&(file, id, from.parent().map(|parent| parent.id())));
+            let beside = self
+                .duplicates
+                .get(&(file, id, from.parent().map(|parent| parent.id())));
             beside.or(self.first.get(&(file, id))).copied()
         })
     }
@@ -35,10 +37,15 @@ impl<'a> Reader<'a> {
     pub(super) fn connect(&mut self) {
         let mut nodes = Nodes::default();
         for (node, &xml) in self.sources.iter_enumerated() {
-            let (file, Some(id)) = (self.file_of(node), file::id(xml)) else { continue };
+            let (file, Some(id)) = (self.file_of(node), file::id(xml)) else {
+                continue;
+            };
             let first = *nodes.first.entry((file, id)).or_insert(node);
             if self.sources[first].parent() != xml.parent() {
-                nodes.duplicates.entry((file, id, xml.parent().map(|parent| parent.id()))).or_insert(node);
+                nodes
+                    .duplicates
+                    .entry((file, id, xml.parent().map(|parent| parent.id())))
+                    .or_insert(node);
             }
         }
         for (lane, member) in std::mem::take(&mut self.members) {
@@ -53,7 +60,8 @@ impl<'a> Reader<'a> {
         }
         let mut loose = Vec::new();
         for (file, id, xml) in std::mem::take(&mut self.connectors) {
-            let ends = ["sourceRef", "targetRef"].map(|end| nodes.find(file, xml, reference(xml, end)));
+            let ends =
+                ["sourceRef", "targetRef"].map(|end| nodes.find(file, xml, reference(xml, end)));
             let connected = match tag(xml) {
                 "sequenceFlow" => self.sequence_flow(id.clone(), xml, ends),
                 "messageFlow" => self.message_flow(id.clone(), xml, ends),
@@ -69,7 +77,11 @@ impl<'a> Reader<'a> {
         self.pair_links();
         let new = self.model.sort();
         self.sources = order::permuted(std::mem::take(&mut self.sources), &new);
-        loose.iter_mut().flat_map(|flow| &mut flow.ends).flatten().for_each(|node| *node = new[*node]);
+        loose
+            .iter_mut()
+            .flat_map(|flow| &mut flow.ends)
+            .flatten()
+            .for_each(|node| *node = new[*node]);
         self.model.number_unnamed();
         self.report_loose(loose);
         self.read_thresholds();
@@ -81,12 +93,17 @@ impl<'a> Reader<'a> {
         if self.model.nodes[node].event().is_none() {
             return;
         }
-        let activity =
-            |reference| nodes.find(file, xml, reference).filter(|&found| self.model.nodes[found].activity().is_some());
+        let activity = |reference| {
+            nodes
+                .find(file, xml, reference)
+                .filter(|&found| self.model.nodes[found].activity().is_some())
+        };
         let host = activity(attribute(xml, "attachedToRef"));
-        let compensated =
-            node::definitions(&self.files[file], xml).find_map(|it| activity(attribute(it, "activityRef")));
-        let NodeKind::Event(event) = &mut self.model.nodes[node].kind else { return };
+        let compensated = node::definitions(&self.files[file], xml)
+            .find_map(|it| activity(attribute(it, "activityRef")));
+        let NodeKind::Event(event) = &mut self.model.nodes[node].kind else {
+            return;
+        };
         for trigger in &mut event.triggers {
             if let Trigger::Compensate(target) = trigger {
                 *target = compensated;
@@ -101,18 +118,40 @@ impl<'a> Reader<'a> {
 
     /// Some tools save a boundary event inside its subprocess, or at the top of the process.
     fn move_beside(&mut self, node: NodeId, host: NodeId) {
-        let (parent, process) = (self.model.nodes[host].parent, self.model.nodes[host].process);
-        if (self.model.nodes[node].parent, self.model.nodes[node].process) != (parent, process) {
-            self.model.siblings_mut(node).retain(|&sibling| sibling != node);
-            (self.model.nodes[node].parent, self.model.nodes[node].process) = (parent, process);
+        let (parent, process) = (
+            self.model.nodes[host].parent,
+            self.model.nodes[host].process,
+        );
+        if (
+            self.model.nodes[node].parent,
+            self.model.nodes[node].process,
+        ) != (parent, process)
+        {
+            self.model
+                .siblings_mut(node)
+                .retain(|&sibling| sibling != node);
+            (
+                self.model.nodes[node].parent,
+                self.model.nodes[node].process,
+            ) = (parent, process);
             self.model.siblings_mut(node).push(node);
         }
     }
 
     fn sequence_flow(&mut self, id: String, xml: Xml<'a>, ends: [Option<NodeId>; 2]) -> bool {
-        let [Some(source), Some(target)] = ends else { return false };
-        let condition = children_named(xml, "conditionExpression").next().map(content);
-        let flow = self.model.add_flow(Flow { id, name: name(xml), source, target, condition });
+        let [Some(source), Some(target)] = ends else {
+            return false;
+        };
+        let condition = children_named(xml, "conditionExpression")
+            .next()
+            .map(content);
+        let flow = self.model.add_flow(Flow {
+            id,
+            name: name(xml),
+            source,
+            target,
+            condition,
+        });
         let default = attribute(self.sources[source], "default");
         if default.is_some_and(|default| spellings(default).any(|id| Some(id) == file::id(xml))) {
             self.model.nodes[source].default = Some(flow);
@@ -122,14 +161,27 @@ impl<'a> Reader<'a> {
 
     fn message_flow(&mut self, id: String, xml: Xml<'a>, ends: [Option<NodeId>; 2]) -> bool {
         let endpoint = |node: Option<NodeId>, end| {
-            node.map(Endpoint::Node).or_else(|| self.pool(reference(xml, end)?).map(Endpoint::Pool))
+            node.map(Endpoint::Node)
+                .or_else(|| self.pool(reference(xml, end)?).map(Endpoint::Pool))
         };
-        let (Some(source), Some(target)) = (endpoint(ends[0], "sourceRef"), endpoint(ends[1], "targetRef")) else {
+        let (Some(source), Some(target)) = (
+            endpoint(ends[0], "sourceRef"),
+            endpoint(ends[1], "targetRef"),
+        ) else {
             return false;
         };
-        let message = attribute(xml, "messageRef").and_then(|message| self.files[0].definition(message));
-        let name = Some(name(xml)).filter(|name| !name.is_empty()).or(message.map(name)).unwrap_or_default();
-        self.model.message_flows.push(MessageFlow { id, name, source, target });
+        let message =
+            attribute(xml, "messageRef").and_then(|message| self.files[0].definition(message));
+        let name = Some(name(xml))
+            .filter(|name| !name.is_empty())
+            .or(message.map(name))
+            .unwrap_or_default();
+        self.model.message_flows.push(MessageFlow {
+            id,
+            name,
+            source,
+            target,
+        });
         true
     }
 
@@ -137,18 +189,35 @@ impl<'a> Reader<'a> {
     fn pool(&self, reference: &str) -> Option<PoolId> {
         let model = &self.model;
         spellings(reference).find_map(|id| {
-            let lane = || model.lanes.iter().find(|lane| lane.id == id).map(|lane| lane.process);
-            let process = || model.processes.position(|process| process.id == id).or_else(lane);
-            model.pools.position(|pool| pool.id == id).or_else(|| model.processes[process()?].pool)
+            let lane = || {
+                model
+                    .lanes
+                    .iter()
+                    .find(|lane| lane.id == id)
+                    .map(|lane| lane.process)
+            };
+            let process = || {
+                model
+                    .processes
+                    .position(|process| process.id == id)
+                    .or_else(lane)
+            };
+            model
+                .pools
+                .position(|pool| pool.id == id)
+                .or_else(|| model.processes[process()?].pool)
         })
     }
 
     fn association(&mut self, ends: [Option<NodeId>; 2]) {
-        let [Some(one), Some(other)] = ends else { return };
+        let [Some(one), Some(other)] = ends else {
+            return;
+        };
         for (event, handler) in [(one, other), (other, one)] {
             if self.model.nodes[handler].activity().is_some()
                 && let NodeKind::Event(event) = &mut self.model.nodes[event].kind
-                && let (EventPosition::Boundary(host), [Trigger::Compensate(_)]) = (event.position, &event.triggers[..])
+                && let (EventPosition::Boundary(host), [Trigger::Compensate(_)]) =
+                    (event.position, &event.triggers[..])
                 && host != Some(handler)
             {
                 event.handler = Some(handler);
@@ -163,17 +232,30 @@ impl<'a> Reader<'a> {
         loose.sort_by(|a, b| (a.ends, &a.id).cmp(&(b.ends, &b.id)));
         for Loose { id, xml, ends } in &loose {
             let is_message = tag(*xml) == "messageFlow";
-            let what = if is_message { "a message flow" } else { "a flow" };
+            let what = if is_message {
+                "a message flow"
+            } else {
+                "a flow"
+            };
             let (end, subject) = match ends.map(|end| end.map(|node| self.model.phrase(node))) {
                 [Some(source), _] => (LooseEnd::Target, format!("{what} from {source}")),
                 [_, Some(target)] => (LooseEnd::Source, format!("{what} into {target}")),
                 _ => (LooseEnd::Both, what.to_owned()),
             };
-            let related = ends.iter().flatten().map(|&node| self.model.nodes[node].id.clone()).collect();
-            self.model.problems.push(Problem { related, ..Problem::of(Flaw::Loose { end, is_message }, id, &subject) });
+            let related = ends
+                .iter()
+                .flatten()
+                .map(|&node| self.model.nodes[node].id.clone())
+                .collect();
+            self.model.problems.push(Problem {
+                related,
+                ..Problem::of(Flaw::Loose { end, is_message }, id, &subject)
+            });
         }
         if !loose.is_empty() {
-            self.model.assumptions.push("Flows with a loose end are left out.".to_owned());
+            self.model
+                .assumptions
+                .push("Flows with a loose end are left out.".to_owned());
         }
     }
 
@@ -183,18 +265,30 @@ impl<'a> Reader<'a> {
             node::definitions(&self.files[self.file_of(node)], self.sources[node])
                 .find(|it| tag(*it) == "linkEventDefinition")
         };
-        let links: Vec<(NodeId, Xml<'a>)> =
-            self.model.nodes.indices().filter_map(|it| Some((it, definition(it)?))).collect();
-        let by_id: FxHashMap<_, _> =
-            links.iter().map(|&(node, xml)| ((self.file_of(node), file::id(xml)), node)).collect();
+        let links: Vec<(NodeId, Xml<'a>)> = self
+            .model
+            .nodes
+            .indices()
+            .filter_map(|it| Some((it, definition(it)?)))
+            .collect();
+        let by_id: FxHashMap<_, _> = links
+            .iter()
+            .map(|&(node, xml)| ((self.file_of(node), file::id(xml)), node))
+            .collect();
         for (node, xml) in links {
             for end in file::children(xml).filter(|end| matches!(tag(*end), "source" | "target")) {
-                let other = spellings(&content(end)).find_map(|id| by_id.get(&(self.file_of(node), Some(id))).copied());
-                let Some(other) = other.filter(|&it| self.model.nodes[it].throws() != self.model.nodes[node].throws())
+                let other = spellings(&content(end))
+                    .find_map(|id| by_id.get(&(self.file_of(node), Some(id))).copied());
+                let Some(other) = other
+                    .filter(|&it| self.model.nodes[it].throws() != self.model.nodes[node].throws())
                 else {
                     continue;
                 };
-                let (throw, catch) = if self.model.nodes[node].throws() { (node, other) } else { (other, node) };
+                let (throw, catch) = if self.model.nodes[node].throws() {
+                    (node, other)
+                } else {
+                    (other, node)
+                };
                 let triggers = self.model.nodes[catch].triggers().to_vec();
                 if let NodeKind::Event(event) = &mut self.model.nodes[throw].kind {
                     event.triggers = triggers;
@@ -213,14 +307,33 @@ impl<'a> Reader<'a> {
             };
             self.model.nodes[id].threshold = threshold;
             let node = &self.model.nodes[id];
-            let has_quantity = node.activity().is_some_and(|activity| activity.completion_quantity.is_some());
-            if has_quantity && node.outgoing.iter().any(|&flow| self.model.flows[flow].condition.is_some()) {
-                let subject = format!("the completion quantity of {} on conditional flows", self.model.phrase(id));
-                self.model.unsupported.push(Problem::of(Flaw::Unsupported, &node.id, &subject));
+            let has_quantity = node
+                .activity()
+                .is_some_and(|activity| activity.completion_quantity.is_some());
+            if has_quantity
+                && node
+                    .outgoing
+                    .iter()
+                    .any(|&flow| self.model.flows[flow].condition.is_some())
+            {
+                let subject = format!(
+                    "the completion quantity of {} on conditional flows",
+                    self.model.phrase(id)
+                );
+                self.model
+                    .unsupported
+                    .push(Problem::of(Flaw::Unsupported, &node.id, &subject));
             }
             if let (Some(condition), None) = (condition, threshold) {
-                let subject = format!("the activation condition \"{condition}\" of {}", self.model.phrase(id));
-                self.model.unsupported.push(Problem::of(Flaw::Unsupported, &self.model.nodes[id].id, &subject));
+                let subject = format!(
+                    "the activation condition \"{condition}\" of {}",
+                    self.model.phrase(id)
+                );
+                self.model.unsupported.push(Problem::of(
+                    Flaw::Unsupported,
+                    &self.model.nodes[id].id,
+                    &subject,
+                ));
             }
         }
     }

@@ -8,25 +8,42 @@ const ALL: [&str; 2] = ["numberOfInstances", "nrOfInstances"];
 
 /// The expression without white space, and without the marks of its language: `${ }`, `#{ }` or `=`.
 fn bare(expression: &str) -> String {
-    expression.trim_matches(['$', '#', '{', '}', '=', ' ', '"']).split_whitespace().collect()
+    expression
+        .trim_matches(['$', '#', '{', '}', '=', ' ', '"'])
+        .split_whitespace()
+        .collect()
 }
 
 /// The value of an expression that is just a whole number. Larger ones than fit are as good as endless.
 pub fn literal(expression: &str) -> Option<u32> {
-    bare(expression).parse::<u64>().ok().map(|number| u32::try_from(number).unwrap_or(u32::MAX))
+    bare(expression)
+        .parse::<u64>()
+        .ok()
+        .map(|number| u32::try_from(number).unwrap_or(u32::MAX))
 }
 
 /// The least value of a counter that makes a comparison with a whole number true, as it counts up from 1.
 pub fn threshold(expression: &str, counters: &[&str]) -> Option<u32> {
     let expression = bare(expression);
     counters.iter().find_map(|counter| {
-        let comparisons = [(">=", "<=", 0), ("==", "==", 0), ("=", "=", 0), (">", "<", 1)];
-        comparisons.into_iter().find_map(|(operator, mirrored, excess)| {
-            let after = expression.strip_prefix(counter).and_then(|rest| rest.strip_prefix(operator));
-            let before = expression.strip_suffix(counter).and_then(|rest| rest.strip_suffix(mirrored));
-            let least = after.or(before)?.parse::<u32>().ok()?.checked_add(excess)?;
-            (least > 0).then_some(least)
-        })
+        let comparisons = [
+            (">=", "<=", 0),
+            ("==", "==", 0),
+            ("=", "=", 0),
+            (">", "<", 1),
+        ];
+        comparisons
+            .into_iter()
+            .find_map(|(operator, mirrored, excess)| {
+                let after = expression
+                    .strip_prefix(counter)
+                    .and_then(|rest| rest.strip_prefix(operator));
+                let before = expression
+                    .strip_suffix(counter)
+                    .and_then(|rest| rest.strip_suffix(mirrored));
+                let least = after.or(before)?.parse::<u32>().ok()?.checked_add(excess)?;
+                (least > 0).then_some(least)
+            })
     })
 }
 
@@ -34,7 +51,11 @@ pub fn threshold(expression: &str, counters: &[&str]) -> Option<u32> {
 pub fn completion(condition: &str) -> Option<Completion> {
     let text = bare(condition);
     let is_about_all = COMPLETED.into_iter().zip(ALL).any(|(completed, all)| {
-        let is = |left, operators: [&str; 3], right| operators.iter().any(|it| text == format!("{left}{it}{right}"));
+        let is = |left, operators: [&str; 3], right| {
+            operators
+                .iter()
+                .any(|it| text == format!("{left}{it}{right}"))
+        };
         is(completed, ["==", "=", ">="], all) || is(all, ["==", "=", "<="], completed)
     });
     match text.as_str() {
@@ -52,8 +73,12 @@ impl Timer {
             return Some(1);
         }
         let text = bare(&self.text);
-        let by_iso_8601 = text.strip_prefix(['R', 'r']).and_then(|rest| rest.split_once('/'));
-        let by_feel = text.strip_prefix("cycle(").and_then(|rest| rest.split_once(','));
+        let by_iso_8601 = text
+            .strip_prefix(['R', 'r'])
+            .and_then(|rest| rest.split_once('/'));
+        let by_feel = text
+            .strip_prefix("cycle(")
+            .and_then(|rest| rest.split_once(','));
         by_iso_8601.or(by_feel)?.0.parse().ok()
     }
 }

@@ -22,14 +22,20 @@ impl<'a> File<'a> {
         let name = root.tag_name();
         if name.name() != "definitions" || name.namespace() != Some(MODEL) {
             let found = match (name.name(), name.namespace()) {
-                ("definitions", Some(namespace)) => format!("its <definitions> are in the namespace {namespace}"),
+                ("definitions", Some(namespace)) => {
+                    format!("its <definitions> are in the namespace {namespace}")
+                }
                 ("definitions", None) => "its <definitions> have no namespace".to_owned(),
                 (other, _) => format!("it starts with <{other}>"),
             };
-            let message = format!("This is not a BPMN 2.0 file: {found}, where BPMN has <definitions> in {MODEL}.");
+            let message = format!(
+                "This is not a BPMN 2.0 file: {found}, where BPMN has <definitions> in {MODEL}."
+            );
             return Err(error_at(root, message));
         }
-        let definitions = children(root).filter_map(|child| Some((id(child)?, child))).collect();
+        let definitions = children(root)
+            .filter_map(|child| Some((id(child)?, child)))
+            .collect();
         Ok(Self { root, definitions })
     }
 
@@ -40,26 +46,43 @@ impl<'a> File<'a> {
     /// What tells the message or signal that `xml` refers to from others, also across files.
     pub fn key(&self, xml: Xml<'a>, attribute: &str) -> Option<String> {
         let reference = reference(xml, attribute)?;
-        let Some(target) = self.definition(reference) else { return spellings(reference).last().map(str::to_owned) };
-        ["name", "id"].into_iter().filter_map(|key| target.attribute(key)).map(fold).find(|key| !key.is_empty())
+        let Some(target) = self.definition(reference) else {
+            return spellings(reference).last().map(str::to_owned);
+        };
+        ["name", "id"]
+            .into_iter()
+            .filter_map(|key| target.attribute(key))
+            .map(fold)
+            .find(|key| !key.is_empty())
     }
 
     /// The code of the error or escalation that `xml` refers to. A reference that leads nowhere is its own code.
     pub fn code(&self, xml: Xml<'a>, reference_name: &str, code_name: &str) -> Code {
-        let Some(key) = self.key(xml, reference_name) else { return Code::Any };
+        let Some(key) = self.key(xml, reference_name) else {
+            return Code::Any;
+        };
         let Some(target) = reference(xml, reference_name).and_then(|it| self.definition(it)) else {
             return Code::Literal(key);
         };
         match attribute(target, code_name).map(fold) {
             None => Code::Named(key),
-            Some(code) if code.starts_with('=') || code.contains("${") || code.contains("#{") => Code::Expression(code),
+            Some(code) if code.starts_with('=') || code.contains("${") || code.contains("#{") => {
+                Code::Expression(code)
+            }
             Some(code) => Code::Literal(code),
         }
     }
 
     pub fn has_diagram(&self) -> bool {
-        let mut diagrams = self.root.children().filter(|child| child.tag_name().name() == "BPMNDiagram");
-        diagrams.any(|diagram| diagram.descendants().any(|part| part.tag_name().name() == "BPMNShape"))
+        let mut diagrams = self
+            .root
+            .children()
+            .filter(|child| child.tag_name().name() == "BPMNDiagram");
+        diagrams.any(|diagram| {
+            diagram
+                .descendants()
+                .any(|part| part.tag_name().name() == "BPMNShape")
+        })
     }
 }
 
@@ -80,7 +103,9 @@ pub fn links(text: &str) -> Result<Links> {
     let processes = || children(file.root).filter(|&xml| is_callable(xml));
     let calls = processes().flat_map(|process| process.descendants());
     let calls = calls.filter(|xml| matches!(tag(*xml), "callActivity" | "callChoreography"));
-    let foreign = calls.filter_map(called).filter(|reference| file.definition(reference).is_none());
+    let foreign = calls
+        .filter_map(called)
+        .filter(|reference| file.definition(reference).is_none());
     Ok(Links {
         defines: processes().filter_map(id).map(str::to_owned).collect(),
         needs: foreign.flat_map(spellings).map(str::to_owned).collect(),
@@ -95,15 +120,21 @@ pub fn is_callable(xml: Xml<'_>) -> bool {
 
 /// The process or choreography that a call names. Camunda 8 keeps it in an extension element.
 pub fn called(xml: Xml<'_>) -> Option<&str> {
-    reference(xml, "calledElement").or_else(|| reference(xml, "calledChoreographyRef")).or_else(|| {
-        let mut extensions = children_named(xml, "extensionElements").flat_map(|all| all.children());
-        extensions.find(|extension| extension.tag_name().name() == "calledElement")?.attribute("processId")
-    })
+    reference(xml, "calledElement")
+        .or_else(|| reference(xml, "calledChoreographyRef"))
+        .or_else(|| {
+            let mut extensions =
+                children_named(xml, "extensionElements").flat_map(|all| all.children());
+            extensions
+                .find(|extension| extension.tag_name().name() == "calledElement")?
+                .attribute("processId")
+        })
 }
 
 /// The child elements that BPMN defines. Vendors' elements are in other namespaces.
 pub fn children(xml: Xml<'_>) -> impl Iterator<Item = Xml<'_>> {
-    xml.children().filter(|child| child.is_element() && child.tag_name().namespace() == Some(MODEL))
+    xml.children()
+        .filter(|child| child.is_element() && child.tag_name().namespace() == Some(MODEL))
 }
 
 pub fn children_named<'a>(xml: Xml<'a>, name: &'static str) -> impl Iterator<Item = Xml<'a>> {
@@ -116,8 +147,12 @@ pub fn tag(xml: Xml<'_>) -> &str {
 
 /// An attribute without a prefix. Vendors add attributes such as `vendor:name`, which must not be taken for it.
 pub fn attribute<'a>(xml: Xml<'a>, name: &str) -> Option<&'a str> {
-    let found = xml.attributes().find(|attribute| attribute.name() == name && attribute.namespace().is_none());
-    found.map(|attribute| attribute.value().trim()).filter(|value| !value.is_empty())
+    let found = xml
+        .attributes()
+        .find(|attribute| attribute.name() == name && attribute.namespace().is_none());
+    found
+        .map(|attribute| attribute.value().trim())
+        .filter(|value| !value.is_empty())
 }
 
 pub fn id(xml: Xml<'_>) -> Option<&str> {
@@ -126,7 +161,10 @@ pub fn id(xml: Xml<'_>) -> Option<&str> {
 
 /// The id, or for an element without one, its tag and place in the text.
 pub fn id_or_place(xml: Xml<'_>) -> String {
-    id(xml).map_or_else(|| format!("{}@{}", tag(xml), xml.range().start), str::to_owned)
+    id(xml).map_or_else(
+        || format!("{}@{}", tag(xml), xml.range().start),
+        str::to_owned,
+    )
 }
 
 pub fn name(xml: Xml<'_>) -> String {
@@ -139,19 +177,35 @@ pub fn flag(xml: Xml<'_>, name: &str) -> Option<bool> {
 
 /// All text inside, also where comments or CDATA sections split it.
 pub fn content(xml: Xml<'_>) -> String {
-    let parts: String = xml.children().filter(Xml::is_text).filter_map(|part| part.text()).collect();
+    let parts: String = xml
+        .children()
+        .filter(Xml::is_text)
+        .filter_map(|part| part.text())
+        .collect();
     parts.trim().to_owned()
 }
 
 /// A reference, which tools write as an attribute or as a child element.
 pub fn reference<'a>(xml: Xml<'a>, name: &str) -> Option<&'a str> {
-    attribute(xml, name).or_else(|| Some(children(xml).find(|child| tag(*child) == name)?.text()?.trim()))
+    attribute(xml, name).or_else(|| {
+        Some(
+            children(xml)
+                .find(|child| tag(*child) == name)?
+                .text()?
+                .trim(),
+        )
+    })
 }
 
 /// The ids that a reference may mean: itself, then what follows a `#` or a prefix.
 pub fn spellings(reference: &str) -> impl Iterator<Item = &str> {
     let reference = reference.trim();
-    [Some(reference), reference.rsplit_once(['#', ':']).map(|(_, id)| id)].into_iter().flatten()
+    [
+        Some(reference),
+        reference.rsplit_once(['#', ':']).map(|(_, id)| id),
+    ]
+    .into_iter()
+    .flatten()
 }
 
 pub fn error_at(xml: Xml<'_>, message: String) -> Error {

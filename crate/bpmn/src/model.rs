@@ -185,7 +185,11 @@ pub enum Cardinality {
 
 impl Cardinality {
     pub fn exact(self) -> Option<u32> {
-        if let Self::Exactly(count) = self { Some(count) } else { None }
+        if let Self::Exactly(count) = self {
+            Some(count)
+        } else {
+            None
+        }
     }
 }
 
@@ -313,7 +317,11 @@ pub enum Endpoint {
 
 impl Endpoint {
     pub fn node(self) -> Option<NodeId> {
-        if let Self::Node(node) = self { Some(node) } else { None }
+        if let Self::Node(node) = self {
+            Some(node)
+        } else {
+            None
+        }
     }
 }
 
@@ -321,7 +329,15 @@ impl Event {
     /// An event that needs one of its triggers, and interrupts where that has a meaning.
     pub fn new(position: EventPosition, triggers: Vec<Trigger>) -> Self {
         let (handler, timer) = (None, None);
-        Self { position, triggers, parallel: false, interrupting: true, handler, timer, waits_for_completion: true }
+        Self {
+            position,
+            triggers,
+            parallel: false,
+            interrupting: true,
+            handler,
+            timer,
+            waits_for_completion: true,
+        }
     }
 }
 
@@ -383,12 +399,16 @@ impl Node {
     }
 
     pub fn repeat(&self) -> Repeat {
-        self.activity().map_or(Repeat::Once, |activity| activity.repeat)
+        self.activity()
+            .map_or(Repeat::Once, |activity| activity.repeat)
     }
 
     /// Whether it is a task that an engine hands to code, or to a person through code.
     pub fn runs_code(&self) -> bool {
-        matches!(&*self.tag, "serviceTask" | "scriptTask" | "sendTask" | "businessRuleTask" | "userTask")
+        matches!(
+            &*self.tag,
+            "serviceTask" | "scriptTask" | "sendTask" | "businessRuleTask" | "userTask"
+        )
     }
 
     pub fn triggers(&self) -> &[Trigger] {
@@ -396,7 +416,10 @@ impl Node {
     }
 
     pub fn throws(&self) -> bool {
-        matches!(self.position(), Some(EventPosition::Throw | EventPosition::End))
+        matches!(
+            self.position(),
+            Some(EventPosition::Throw | EventPosition::End)
+        )
     }
 
     pub fn catches(&self) -> bool {

@@ -25,16 +25,18 @@ pub fn kind<'a>(file: &File<'a>, xml: Xml<'a>) -> Option<NodeKind> {
         }
         "choreographyTask" => activity(ActivityKind::Task),
         "sendTask" => activity(ActivityKind::Send),
-        "receiveTask" => activity(ActivityKind::Receive { instantiate: set("instantiate") }),
+        "receiveTask" => activity(ActivityKind::Receive {
+            instantiate: set("instantiate"),
+        }),
         "callActivity" | "callChoreography" => activity(ActivityKind::Call(None)),
         "subProcess" | "transaction" | "adHocSubProcess" if set("triggeredByEvent") => {
             activity(ActivityKind::EventSubprocess)
         }
         "subProcess" | "subChoreography" => activity(ActivityKind::Subprocess),
         "transaction" => activity(ActivityKind::Transaction),
-        "adHocSubProcess" => {
-            activity(ActivityKind::AdHoc { sequential: attribute(xml, "ordering") == Some("Sequential") })
-        }
+        "adHocSubProcess" => activity(ActivityKind::AdHoc {
+            sequential: attribute(xml, "ordering") == Some("Sequential"),
+        }),
         "startEvent" => event(EventPosition::Start),
         "intermediateCatchEvent" => event(EventPosition::Catch),
         "intermediateThrowEvent" | "implicitThrowEvent" => event(EventPosition::Throw),
@@ -53,19 +55,24 @@ pub fn kind<'a>(file: &File<'a>, xml: Xml<'a>) -> Option<NodeKind> {
 }
 
 pub fn quantity(xml: Xml<'_>, name: &str) -> Option<u32> {
-    attribute(xml, name).and_then(counts::literal).filter(|&quantity| quantity > 1)
+    attribute(xml, name)
+        .and_then(counts::literal)
+        .filter(|&quantity| quantity > 1)
 }
 
 /// The text of the first such child, if it has any.
 pub fn expression(xml: Xml<'_>, name: &'static str) -> Option<String> {
-    children_named(xml, name).map(content).find(|text| !text.is_empty())
+    children_named(xml, name)
+        .map(content)
+        .find(|text| !text.is_empty())
 }
 
 fn completion(xml: Xml<'_>) -> Option<Completion> {
     if let Some(marker) = children_named(xml, "multiInstanceLoopCharacteristics").next() {
         return counts::completion(&expression(marker, "completionCondition")?);
     }
-    let cancels = tag(xml) == "adHocSubProcess" && flag(xml, "cancelRemainingInstances") != Some(false);
+    let cancels =
+        tag(xml) == "adHocSubProcess" && flag(xml, "cancelRemainingInstances") != Some(false);
     let condition = expression(xml, "completionCondition").filter(|_| cancels)?;
     counts::completion(&condition).map(|_| Completion::Unknown)
 }
@@ -73,9 +80,15 @@ fn completion(xml: Xml<'_>) -> Option<Completion> {
 fn cardinality(marker: Xml<'_>) -> Cardinality {
     // Each engine has an attribute or an extension element of its own for the collection.
     let names_collection = marker.descendants().any(|part| {
-        let mut attributes = part.attributes().filter(|attribute| !attribute.value().trim().is_empty());
-        attributes.any(|attribute| matches!(attribute.name(), "collection" | "inputCollection" | "loopDataInputRef"))
-            || tag(part) == "collection"
+        let mut attributes = part
+            .attributes()
+            .filter(|attribute| !attribute.value().trim().is_empty());
+        attributes.any(|attribute| {
+            matches!(
+                attribute.name(),
+                "collection" | "inputCollection" | "loopDataInputRef"
+            )
+        }) || tag(part) == "collection"
             || tag(part) == "loopDataInputRef" && !content(part).is_empty()
     });
     match expression(marker, "loopCardinality") {
@@ -86,20 +99,38 @@ fn cardinality(marker: Xml<'_>) -> Cardinality {
 }
 
 fn repeat(xml: Xml<'_>) -> Repeat {
-    let unstated = |sequential| Repeat::MultiInstance { sequential, cardinality: Cardinality::Unstated };
+    let unstated = |sequential| Repeat::MultiInstance {
+        sequential,
+        cardinality: Cardinality::Unstated,
+    };
     match attribute(xml, "loopType") {
-        Some("Standard") => return Repeat::Loop { test_before: false, maximum: None },
+        Some("Standard") => {
+            return Repeat::Loop {
+                test_before: false,
+                maximum: None,
+            };
+        }
         Some("MultiInstanceSequential") => return unstated(true),
         Some("MultiInstanceParallel") => return unstated(false),
         _ => {}
     }
     if let Some(marker) = children_named(xml, "standardLoopCharacteristics").next() {
         // Several tools save 0 where the user left the maximum blank.
-        let maximum = attribute(marker, "loopMaximum").and_then(|text| text.parse().ok()).filter(|&most| most > 0);
-        return Repeat::Loop { test_before: flag(marker, "testBefore") == Some(true), maximum };
+        let maximum = attribute(marker, "loopMaximum")
+            .and_then(|text| text.parse().ok())
+            .filter(|&most| most > 0);
+        return Repeat::Loop {
+            test_before: flag(marker, "testBefore") == Some(true),
+            maximum,
+        };
     }
-    let Some(marker) = children_named(xml, "multiInstanceLoopCharacteristics").next() else { return Repeat::Once };
-    Repeat::MultiInstance { sequential: flag(marker, "isSequential") == Some(true), cardinality: cardinality(marker) }
+    let Some(marker) = children_named(xml, "multiInstanceLoopCharacteristics").next() else {
+        return Repeat::Once;
+    };
+    Repeat::MultiInstance {
+        sequential: flag(marker, "isSequential") == Some(true),
+        cardinality: cardinality(marker),
+    }
 }
 
 /// The event's own definitions and those that it refers to.
@@ -111,12 +142,19 @@ pub fn definitions<'a>(file: &File<'a>, xml: Xml<'a>) -> impl Iterator<Item = Xm
 }
 
 fn event<'a>(file: &File<'a>, xml: Xml<'a>, position: EventPosition) -> Event {
-    let mut triggers: Vec<Trigger> = definitions(file, xml).map(|definition| trigger(file, xml, definition)).collect();
-    let signavio_multiple = triggers.contains(&Trigger::Cancel) && triggers.contains(&Trigger::Terminate);
+    let mut triggers: Vec<Trigger> = definitions(file, xml)
+        .map(|definition| trigger(file, xml, definition))
+        .collect();
+    let signavio_multiple =
+        triggers.contains(&Trigger::Cancel) && triggers.contains(&Trigger::Terminate);
     if signavio_multiple && position != EventPosition::End {
         triggers = vec![Trigger::Unspecified];
     }
-    let switch = if position == EventPosition::Start { "isInterrupting" } else { "cancelActivity" };
+    let switch = if position == EventPosition::Start {
+        "isInterrupting"
+    } else {
+        "cancelActivity"
+    };
     let always_interrupts = matches!(triggers[..], [Trigger::Error(_) | Trigger::Cancel]);
     Event {
         position,
@@ -125,12 +163,18 @@ fn event<'a>(file: &File<'a>, xml: Xml<'a>, position: EventPosition) -> Event {
         triggers,
         handler: None,
         timer: definitions(file, xml).find_map(timer),
-        waits_for_completion: definitions(file, xml).all(|it| flag(it, "waitForCompletion") != Some(false)),
+        waits_for_completion: definitions(file, xml)
+            .all(|it| flag(it, "waitForCompletion") != Some(false)),
     }
 }
 
 fn timer(definition: Xml<'_>) -> Option<Timer> {
-    TimerKind::ALL.into_iter().find_map(|kind| Some(Timer { kind, text: expression(definition, kind.tag())? }))
+    TimerKind::ALL.into_iter().find_map(|kind| {
+        Some(Timer {
+            kind,
+            text: expression(definition, kind.tag())?,
+        })
+    })
 }
 
 fn trigger<'a>(file: &File<'a>, event: Xml<'a>, definition: Xml<'a>) -> Trigger {
@@ -139,12 +183,20 @@ fn trigger<'a>(file: &File<'a>, event: Xml<'a>, definition: Xml<'a>) -> Trigger 
         "messageEventDefinition" => Trigger::Message(file.key(definition, "messageRef")),
         "timerEventDefinition" => Trigger::Timer,
         "conditionalEventDefinition" => Trigger::Conditional,
-        "signalEventDefinition" => Trigger::Signal(file.key(definition, "signalRef").or_else(|| named(event))),
+        "signalEventDefinition" => {
+            Trigger::Signal(file.key(definition, "signalRef").or_else(|| named(event)))
+        }
         "errorEventDefinition" => Trigger::Error(file.code(definition, "errorRef", "errorCode")),
-        "escalationEventDefinition" => Trigger::Escalation(file.code(definition, "escalationRef", "escalationCode")),
+        "escalationEventDefinition" => {
+            Trigger::Escalation(file.code(definition, "escalationRef", "escalationCode"))
+        }
         "cancelEventDefinition" => Trigger::Cancel,
         "compensateEventDefinition" => Trigger::Compensate(None),
-        "linkEventDefinition" => Trigger::Link(named(definition).or_else(|| named(event)).unwrap_or_default()),
+        "linkEventDefinition" => Trigger::Link(
+            named(definition)
+                .or_else(|| named(event))
+                .unwrap_or_default(),
+        ),
         "terminateEventDefinition" => Trigger::Terminate,
         _ => Trigger::Unspecified,
     }

@@ -13,7 +13,11 @@ const REFINEMENTS: usize = 3;
 
 /// The position of each node's key among the distinct keys.
 fn ranks<K: Ord>(model: &Model, key: impl Fn(NodeId) -> K) -> IndexVec<NodeId, usize> {
-    let mut keyed: Vec<(K, NodeId)> = model.nodes.indices().map(|node| (key(node), node)).collect();
+    let mut keyed: Vec<(K, NodeId)> = model
+        .nodes
+        .indices()
+        .map(|node| (key(node), node))
+        .collect();
     keyed.sort_unstable();
     let mut ranks = index_vec::index_vec![0; keyed.len()];
     for (rank, same) in keyed.chunk_by(|a, b| a.0 == b.0).enumerate() {
@@ -23,9 +27,15 @@ fn ranks<K: Ord>(model: &Model, key: impl Fn(NodeId) -> K) -> IndexVec<NodeId, u
 }
 
 fn distinct_ranks(model: &Model) -> IndexVec<NodeId, usize> {
-    let mut known = ranks(model, |node| (&model.nodes[node].name, &model.nodes[node].tag));
+    let mut known = ranks(model, |node| {
+        (&model.nodes[node].name, &model.nodes[node].tag)
+    });
     for _ in 0..REFINEMENTS {
-        if known.iter().max().is_none_or(|&most| most + 1 == known.len()) {
+        if known
+            .iter()
+            .max()
+            .is_none_or(|&most| most + 1 == known.len())
+        {
             return known;
         }
         let sorted = |nodes: &mut dyn Iterator<Item = NodeId>| {
@@ -34,9 +44,17 @@ fn distinct_ranks(model: &Model) -> IndexVec<NodeId, usize> {
             ranks
         };
         known = ranks(model, |node| {
-            let mut sources = model.nodes[node].incoming.iter().map(|&flow| model.flows[flow].source);
+            let mut sources = model.nodes[node]
+                .incoming
+                .iter()
+                .map(|&flow| model.flows[flow].source);
             let mut inside = model.nodes[node].children.iter().copied();
-            (known[node], sorted(&mut next(model, node)), sorted(&mut sources), sorted(&mut inside))
+            (
+                known[node],
+                sorted(&mut next(model, node)),
+                sorted(&mut sources),
+                sorted(&mut inside),
+            )
         });
     }
     ranks(model, |node| (known[node], &model.nodes[node].id))
@@ -46,8 +64,12 @@ fn distinct_ranks(model: &Model) -> IndexVec<NodeId, usize> {
 fn next(model: &Model, id: NodeId) -> impl Iterator<Item = NodeId> {
     let node = &model.nodes[id];
     let targets = node.outgoing.iter().map(|&flow| model.flows[flow].target);
-    let is_sibling = |&it: &NodeId| (model.nodes[it].process, model.nodes[it].parent) == (node.process, node.parent);
-    targets.chain(node.boundaries.iter().copied()).filter(is_sibling)
+    let is_sibling = |&it: &NodeId| {
+        (model.nodes[it].process, model.nodes[it].parent) == (node.process, node.parent)
+    };
+    targets
+        .chain(node.boundaries.iter().copied())
+        .filter(is_sibling)
 }
 
 struct Sorter<'a> {
@@ -63,8 +85,13 @@ impl Sorter<'_> {
         let mut roots = nodes.to_vec();
         roots.sort_by_key(|&id| {
             let node = &model.nodes[id];
-            let is_led_to = !node.incoming.is_empty() || matches!(node.position(), Some(EventPosition::Boundary(_)));
-            (node.position() != Some(EventPosition::Start), is_led_to, self.ranks[id])
+            let is_led_to = !node.incoming.is_empty()
+                || matches!(node.position(), Some(EventPosition::Boundary(_)));
+            (
+                node.position() != Some(EventPosition::Start),
+                is_led_to,
+                self.ranks[id],
+            )
         });
         for root in roots {
             for node in self.postorder(root).into_iter().rev() {
@@ -80,10 +107,17 @@ impl Sorter<'_> {
         loop {
             if let Some(node) = entering.filter(|node| !self.seen.put(node.index())) {
                 let mut ahead: Vec<NodeId> = next(self.model, node).collect();
-                ahead.sort_by_key(|&it| (self.model.nodes[node].boundaries.contains(&it), self.ranks[it]));
+                ahead.sort_by_key(|&it| {
+                    (
+                        self.model.nodes[node].boundaries.contains(&it),
+                        self.ranks[it],
+                    )
+                });
                 path.push((node, ahead));
             }
-            let Some((node, ahead)) = path.last_mut() else { return finished };
+            let Some((node, ahead)) = path.last_mut() else {
+                return finished;
+            };
             entering = ahead.pop();
             if entering.is_none() {
                 finished.push(*node);
@@ -94,7 +128,10 @@ impl Sorter<'_> {
 }
 
 /// The items, each at its new position.
-pub fn permuted<I: index_vec::Idx, T>(items: IndexVec<I, T>, new: &IndexVec<I, I>) -> IndexVec<I, T> {
+pub fn permuted<I: index_vec::Idx, T>(
+    items: IndexVec<I, T>,
+    new: &IndexVec<I, I>,
+) -> IndexVec<I, T> {
     let mut items: Vec<(I, T)> = new.iter().copied().zip(items).collect();
     items.sort_by_cached_key(|(position, _)| *position);
     items.into_iter().map(|(_, item)| item).collect()
@@ -102,7 +139,10 @@ pub fn permuted<I: index_vec::Idx, T>(items: IndexVec<I, T>, new: &IndexVec<I, I
 
 fn positions<I: index_vec::Idx>(order: &[I]) -> IndexVec<I, I> {
     let mut positions = index_vec::index_vec![I::from_usize(0); order.len()];
-    order.iter().enumerate().for_each(|(position, &item)| positions[item] = I::from_usize(position));
+    order
+        .iter()
+        .enumerate()
+        .for_each(|(position, &item)| positions[item] = I::from_usize(position));
     positions
 }
 
@@ -110,13 +150,29 @@ impl Model {
     /// Returns the new position of each node.
     pub(super) fn sort(&mut self) -> IndexVec<NodeId, NodeId> {
         let seen = FixedBitSet::with_capacity(self.nodes.len());
-        let mut sorter = Sorter { model: self, ranks: distinct_ranks(self), seen, order: Vec::new() };
+        let mut sorter = Sorter {
+            model: self,
+            ranks: distinct_ranks(self),
+            seen,
+            order: Vec::new(),
+        };
         let mut processes: Vec<&Process> = self.processes.iter().collect();
         processes.sort_by_key(|process| {
-            let first = process.children.iter().map(|&node| sorter.ranks[node]).min();
-            (process.file > 0, process.pool.map(|pool| &self.pools[pool].name), &process.name, first)
+            let first = process
+                .children
+                .iter()
+                .map(|&node| sorter.ranks[node])
+                .min();
+            (
+                process.file > 0,
+                process.pool.map(|pool| &self.pools[pool].name),
+                &process.name,
+                first,
+            )
         });
-        processes.into_iter().for_each(|process| sorter.scope(&process.children));
+        processes
+            .into_iter()
+            .for_each(|process| sorter.scope(&process.children));
         let new = positions(&sorter.order);
         self.move_nodes(&new);
         self.sort_flows();
@@ -130,12 +186,16 @@ impl Model {
             nodes.sort_unstable();
         };
         self.nodes = permuted(std::mem::take(&mut self.nodes), new);
-        self.processes.iter_mut().for_each(|process| update_all(&mut process.children));
+        self.processes
+            .iter_mut()
+            .for_each(|process| update_all(&mut process.children));
         for node in &mut self.nodes {
             node.parent.iter_mut().for_each(update);
             update_all(&mut node.children);
             update_all(&mut node.boundaries);
-            let NodeKind::Event(event) = &mut node.kind else { continue };
+            let NodeKind::Event(event) = &mut node.kind else {
+                continue;
+            };
             event.handler.iter_mut().for_each(update);
             if let EventPosition::Boundary(Some(host)) = &mut event.position {
                 update(host);
@@ -146,8 +206,15 @@ impl Model {
                 }
             }
         }
-        self.flows.iter_mut().flat_map(|flow| [&mut flow.source, &mut flow.target]).for_each(update);
-        for end in self.message_flows.iter_mut().flat_map(|flow| [&mut flow.source, &mut flow.target]) {
+        self.flows
+            .iter_mut()
+            .flat_map(|flow| [&mut flow.source, &mut flow.target])
+            .for_each(update);
+        for end in self
+            .message_flows
+            .iter_mut()
+            .flat_map(|flow| [&mut flow.source, &mut flow.target])
+        {
             if let Endpoint::Node(node) = end {
                 update(node);
             }
@@ -157,13 +224,23 @@ impl Model {
     fn sort_flows(&mut self) {
         let mut order: Vec<FlowId> = self.flows.indices().collect();
         order.sort_by_key(|&flow| {
-            let Flow { source, target, name, condition, id } = &self.flows[flow];
+            let Flow {
+                source,
+                target,
+                name,
+                condition,
+                id,
+            } = &self.flows[flow];
             (source, target, name, condition, id)
         });
         let new = positions(&order);
         self.flows = permuted(std::mem::take(&mut self.flows), &new);
         for node in &mut self.nodes {
-            let flows = node.incoming.iter_mut().chain(&mut node.outgoing).chain(&mut node.default);
+            let flows = node
+                .incoming
+                .iter_mut()
+                .chain(&mut node.outgoing)
+                .chain(&mut node.default);
             flows.for_each(|flow| *flow = new[*flow]);
             node.incoming.sort_unstable();
             node.outgoing.sort_unstable();
@@ -173,8 +250,13 @@ impl Model {
             Endpoint::Node(node) => (Some(node), String::new()),
             Endpoint::Pool(pool) => (None, pools[pool].name.clone()),
         };
-        self.message_flows
-            .raw
-            .sort_by_cached_key(|it| (end(it.source), end(it.target), it.name.clone(), it.id.clone()));
+        self.message_flows.raw.sort_by_cached_key(|it| {
+            (
+                end(it.source),
+                end(it.target),
+                it.name.clone(),
+                it.id.clone(),
+            )
+        });
     }
 }

@@ -20,13 +20,22 @@ impl Model {
         if let Some(EventPosition::Boundary(Some(host))) = node.position() {
             return format!("the {} on {}", noun(node), self.phrase(host));
         }
-        let before = self.landmark_before(node).map(|(steps, name)| (steps, node.incoming.len(), "after", name));
-        let after = self.landmark_after(node).map(|(steps, name)| (steps, node.outgoing.len(), "before", name));
+        let before = self
+            .landmark_before(node)
+            .map(|(steps, name)| (steps, node.incoming.len(), "after", name));
+        let after = self
+            .landmark_after(node)
+            .map(|(steps, name)| (steps, node.outgoing.len(), "before", name));
         match before.into_iter().chain(after).min() {
             Some((_, _, side, name)) => format!("the {} {side} \"{name}\"", noun(node)),
             None => {
-                let scope = node.parent.map(|parent| &self.nodes[parent].name).filter(|name| !name.is_empty());
-                let scope = scope.map(|name| format!(" in \"{name}\"")).unwrap_or_default();
+                let scope = node
+                    .parent
+                    .map(|parent| &self.nodes[parent].name)
+                    .filter(|name| !name.is_empty());
+                let scope = scope
+                    .map(|name| format!(" in \"{name}\""))
+                    .unwrap_or_default();
                 format!("the {}{}{scope}", ordinal(node.number), noun(node))
             }
         }
@@ -34,32 +43,52 @@ impl Model {
 
     pub(super) fn number_unnamed(&mut self) {
         let mut alike: FxHashMap<String, Vec<NodeId>> = FxHashMap::default();
-        for (id, node) in self.nodes.iter_enumerated().filter(|(_, node)| node.name.is_empty()) {
+        for (id, node) in self
+            .nodes
+            .iter_enumerated()
+            .filter(|(_, node)| node.name.is_empty())
+        {
             alike.entry(noun(node)).or_default().push(id);
         }
         for nodes in alike.into_values().filter(|nodes| nodes.len() > 1) {
-            (1..).zip(nodes).for_each(|(number, node)| self.nodes[node].number = number);
+            (1..)
+                .zip(nodes)
+                .for_each(|(number, node)| self.nodes[node].number = number);
         }
     }
 
     /// The nearest name on the way to the node, and how many unnamed nodes lie between.
     pub(super) fn landmark_before(&self, node: &Node) -> Option<(usize, &str)> {
-        self.landmark(node, |node| node.incoming.first().map(|&flow| self.flows[flow].source))
+        self.landmark(node, |node| {
+            node.incoming.first().map(|&flow| self.flows[flow].source)
+        })
     }
 
     pub(super) fn landmark_after(&self, node: &Node) -> Option<(usize, &str)> {
-        self.landmark(node, |node| node.outgoing.first().map(|&flow| self.flows[flow].target))
+        self.landmark(node, |node| {
+            node.outgoing.first().map(|&flow| self.flows[flow].target)
+        })
     }
 
-    fn landmark(&self, from: &Node, next: impl Fn(&Node) -> Option<NodeId>) -> Option<(usize, &str)> {
-        let path = std::iter::successors(next(from), |&node| next(&self.nodes[node])).take(LANDMARK_STEPS);
-        path.map(|node| self.nodes[node].name.as_str()).enumerate().find(|(_, name)| !name.is_empty())
+    fn landmark(
+        &self,
+        from: &Node,
+        next: impl Fn(&Node) -> Option<NodeId>,
+    ) -> Option<(usize, &str)> {
+        let path =
+            std::iter::successors(next(from), |&node| next(&self.nodes[node])).take(LANDMARK_STEPS);
+        path.map(|node| self.nodes[node].name.as_str())
+            .enumerate()
+            .find(|(_, name)| !name.is_empty())
     }
 
     pub fn pool_phrase(&self, pool: PoolId) -> String {
         match &self.pools[pool] {
             Pool { name, .. } if !name.is_empty() => format!("\"{name}\""),
-            Pool { process: Some(process), .. } => self.process_phrase(*process, "pool"),
+            Pool {
+                process: Some(process),
+                ..
+            } => self.process_phrase(*process, "pool"),
             _ => "the pool without a name".to_owned(),
         }
     }
@@ -67,7 +96,11 @@ impl Model {
     /// Its name, or else its first named node.
     pub fn process_phrase(&self, process: ProcessId, noun: &str) -> String {
         let Process { name, children, .. } = &self.processes[process];
-        match children.iter().map(|&node| &self.nodes[node].name).find(|name| !name.is_empty()) {
+        match children
+            .iter()
+            .map(|&node| &self.nodes[node].name)
+            .find(|name| !name.is_empty())
+        {
             _ if !name.is_empty() => format!("\"{name}\""),
             Some(node) => format!("the {noun} with \"{node}\""),
             None => format!("the {noun} without a name"),

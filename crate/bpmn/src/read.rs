@@ -1,6 +1,9 @@
 //! Collects the elements of a file, and of the processes that it calls in other files.
 
-use super::file::{self, File, Xml, attribute, children, children_named, error_at, id_or_place, name, spellings, tag};
+use super::file::{
+    self, File, Xml, attribute, children, children_named, error_at, id_or_place, name, spellings,
+    tag,
+};
 use super::*;
 use faultline_base::text::parse_xml;
 use faultline_base::{Error, Result};
@@ -41,16 +44,27 @@ pub(super) struct Reader<'a> {
 
 /// The first text is the model. The others only supply the processes that it calls.
 pub fn read(texts: &[&str]) -> Result<Model> {
-    let documents = texts.iter().map(|text| parse_xml(text)).collect::<Result<Vec<_>>>()?;
+    let documents = texts
+        .iter()
+        .map(|text| parse_xml(text))
+        .collect::<Result<Vec<_>>>()?;
     Ok(read_documents(&documents)?.model)
 }
 
 pub fn read_documents<'a>(documents: &'a [roxmltree::Document<'a>]) -> Result<Sourced<'a>> {
-    let files = documents.iter().map(File::new).collect::<Result<Vec<_>>>()?;
-    let main = files.first().ok_or_else(|| Error::new("No file was given."))?;
+    let files = documents
+        .iter()
+        .map(File::new)
+        .collect::<Result<Vec<_>>>()?;
+    let main = files
+        .first()
+        .ok_or_else(|| Error::new("No file was given."))?;
     let root = main.root;
     let mut reader = Reader {
-        model: Model { has_diagram: main.has_diagram(), ..Model::default() },
+        model: Model {
+            has_diagram: main.has_diagram(),
+            ..Model::default()
+        },
         files,
         sources: IndexVec::new(),
         connectors: Vec::new(),
@@ -63,25 +77,43 @@ pub fn read_documents<'a>(documents: &'a [roxmltree::Document<'a>]) -> Result<So
         reader.process(0, process)?;
     }
     children_named(root, "collaboration").for_each(|xml| reader.collaboration(xml));
-    if reader.model.processes.is_empty() && reader.model.pools.is_empty() && reader.model.unsupported.is_empty() {
-        reader.model.problems.push(Problem::of(Flaw::NoProcess, &id_or_place(root), "the file"));
+    if reader.model.processes.is_empty()
+        && reader.model.pools.is_empty()
+        && reader.model.unsupported.is_empty()
+    {
+        reader
+            .model
+            .problems
+            .push(Problem::of(Flaw::NoProcess, &id_or_place(root), "the file"));
     }
     if root.attribute("exporter") == Some(PICTURE) {
-        let message =
-            "This file is a picture of a BPEL process, and lacks rules that its runs follow. Open the BPEL file.";
-        reader.model.unsupported.push(Problem::new(id_or_place(root), message.to_owned()));
+        let message = "This file is a picture of a BPEL process, and lacks rules that its runs follow. Open the BPEL file.";
+        reader
+            .model
+            .unsupported
+            .push(Problem::new(id_or_place(root), message.to_owned()));
     }
     reader.calls()?;
     reader.connect();
     reader.model.offsets = Rc::new(reader.offsets);
-    Ok(Sourced { model: reader.model, files: reader.files, sources: reader.sources })
+    Ok(Sourced {
+        model: reader.model,
+        files: reader.files,
+        sources: reader.sources,
+    })
 }
 
 impl<'a> Reader<'a> {
     fn unsupported(&mut self, file: usize, xml: Xml<'a>) {
-        let name = attribute(xml, "name").map(|name| format!(" \"{name}\"")).unwrap_or_default();
+        let name = attribute(xml, "name")
+            .map(|name| format!(" \"{name}\""))
+            .unwrap_or_default();
         let element = self.claim_id(file, xml);
-        self.model.unsupported.push(Problem::of(Flaw::Unsupported, &element, &format!("the <{}>{name}", tag(xml))));
+        self.model.unsupported.push(Problem::of(
+            Flaw::Unsupported,
+            &element,
+            &format!("the <{}>{name}", tag(xml)),
+        ));
     }
 
     /// The element's id, reported if another in its file has it too. One that another file has gets `@` and the
@@ -90,38 +122,66 @@ impl<'a> Reader<'a> {
         if let Some(id) = file::id(xml)
             && !self.ids.insert((file, id))
         {
-            self.model.problems.push(Problem::of(Flaw::DuplicateId, id, &format!("the id \"{id}\"")));
+            self.model.problems.push(Problem::of(
+                Flaw::DuplicateId,
+                id,
+                &format!("the id \"{id}\""),
+            ));
         }
-        let is_taken = |id| (0..self.files.len()).any(|other| other != file && self.ids.contains(&(other, id)));
+        let is_taken = |id| {
+            (0..self.files.len()).any(|other| other != file && self.ids.contains(&(other, id)))
+        };
         let id = match file::id(xml) {
             Some(id) if is_taken(id) => format!("{id}@{}", file + 1),
             _ => id_or_place(xml),
         };
-        self.offsets.entry(id.clone()).or_insert(Offset { file, byte: xml.range().start });
+        self.offsets.entry(id.clone()).or_insert(Offset {
+            file,
+            byte: xml.range().start,
+        });
         id
     }
 
     fn process(&mut self, file: usize, xml: Xml<'a>) -> Result<ProcessId> {
         let id = self.claim_id(file, xml);
         let executable = file::flag(xml, "isExecutable");
-        let process =
-            self.model.processes.push(Process { id, name: name(xml), executable, file, ..Process::default() });
-        self.processes.entry((file, file::id(xml).unwrap_or_default())).or_insert(process);
+        let process = self.model.processes.push(Process {
+            id,
+            name: name(xml),
+            executable,
+            file,
+            ..Process::default()
+        });
+        self.processes
+            .entry((file, file::id(xml).unwrap_or_default()))
+            .or_insert(process);
         self.contents(xml, process, None, 0)?;
         Ok(process)
     }
 
-    fn contents(&mut self, xml: Xml<'a>, process: ProcessId, parent: Option<NodeId>, depth: usize) -> Result<()> {
+    fn contents(
+        &mut self,
+        xml: Xml<'a>,
+        process: ProcessId,
+        parent: Option<NodeId>,
+        depth: usize,
+    ) -> Result<()> {
         check_depth(xml, depth, "Subprocesses")?;
         let file = self.model.processes[process].file;
         for child in children(xml) {
             if let Some(kind) = node::kind(&self.files[file], child) {
                 let id = self.claim_id(file, child);
-                let node =
-                    self.model.add_node(Node { parent, ..Node::new(id, name(child), tag(child), kind, process) });
-                self.model.nodes[node].is_closing = child.attribute((super::OWN_NAMESPACE, "closing")) == Some("true");
+                let node = self.model.add_node(Node {
+                    parent,
+                    ..Node::new(id, name(child), tag(child), kind, process)
+                });
+                self.model.nodes[node].is_closing =
+                    child.attribute((super::OWN_NAMESPACE, "closing")) == Some("true");
                 self.sources.push(child);
-                if matches!(tag(child), "subProcess" | "transaction" | "adHocSubProcess" | "subChoreography") {
+                if matches!(
+                    tag(child),
+                    "subProcess" | "transaction" | "adHocSubProcess" | "subChoreography"
+                ) {
                     self.contents(child, process, Some(node), depth + 1)?;
                 }
                 continue;
@@ -143,12 +203,24 @@ impl<'a> Reader<'a> {
         self.connectors.push((file, id, xml));
     }
 
-    fn lanes(&mut self, set: Xml<'a>, process: ProcessId, parent: Option<LaneId>, depth: usize) -> Result<()> {
+    fn lanes(
+        &mut self,
+        set: Xml<'a>,
+        process: ProcessId,
+        parent: Option<LaneId>,
+        depth: usize,
+    ) -> Result<()> {
         check_depth(set, depth, "Lanes")?;
         for xml in children_named(set, "lane") {
             let id = self.claim_id(self.model.processes[process].file, xml);
-            let lane = self.model.lanes.push(Lane { id, name: name(xml), process, parent });
-            self.members.extend(children_named(xml, "flowNodeRef").map(|member| (lane, member)));
+            let lane = self.model.lanes.push(Lane {
+                id,
+                name: name(xml),
+                process,
+                parent,
+            });
+            self.members
+                .extend(children_named(xml, "flowNodeRef").map(|member| (lane, member)));
             for inner in children_named(xml, "childLaneSet") {
                 self.lanes(inner, process, Some(lane), depth + 1)?;
             }
@@ -160,9 +232,15 @@ impl<'a> Reader<'a> {
         for child in children(xml) {
             match tag(child) {
                 "participant" => {
-                    let process = attribute(child, "processRef").and_then(|id| self.loaded_process(0, id));
+                    let process =
+                        attribute(child, "processRef").and_then(|id| self.loaded_process(0, id));
                     let id = self.claim_id(0, child);
-                    let pool = self.model.pools.push(Pool { id, name: name(child), process, file: 0 });
+                    let pool = self.model.pools.push(Pool {
+                        id,
+                        name: name(child),
+                        process,
+                        file: 0,
+                    });
                     if let Some(process) = process {
                         self.model.processes[process].pool.get_or_insert(pool);
                     }
@@ -197,10 +275,12 @@ impl<'a> Reader<'a> {
     fn called_process(&mut self, own: usize, reference: &'a str) -> Result<Option<ProcessId>> {
         let mut files = std::iter::once(own).chain(0..self.files.len());
         match files.find_map(|file| Some((file, self.files[file].definition(reference)?))) {
-            Some((file, xml)) if file::is_callable(xml) => match self.loaded_process(file, reference) {
-                Some(process) => Ok(Some(process)),
-                None => self.process(file, xml).map(Some),
-            },
+            Some((file, xml)) if file::is_callable(xml) => {
+                match self.loaded_process(file, reference) {
+                    Some(process) => Ok(Some(process)),
+                    None => self.process(file, xml).map(Some),
+                }
+            }
             _ => Ok(None),
         }
     }
@@ -212,7 +292,10 @@ impl<'a> Reader<'a> {
 
 fn check_depth(xml: Xml<'_>, depth: usize, what: &str) -> Result<()> {
     if depth > MAX_NESTING {
-        return Err(error_at(xml, format!("{what} are nested more than {MAX_NESTING} deep, which is the limit.")));
+        return Err(error_at(
+            xml,
+            format!("{what} are nested more than {MAX_NESTING} deep, which is the limit."),
+        ));
     }
     Ok(())
 }

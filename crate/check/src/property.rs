@@ -76,18 +76,30 @@ impl Automaton {
     /// A sink accepts whatever follows, so a counterexample ends as soon as it reaches one.
     pub fn is_sink(&self, state: u32) -> bool {
         let AutomatonState { accepting, edges } = &self.states[state as usize];
-        *accepting && edges.contains(&Edge { with: 0, without: 0, to: state })
+        *accepting
+            && edges.contains(&Edge {
+                with: 0,
+                without: 0,
+                to: state,
+            })
     }
 
     pub fn successors(&self, state: u32, letter: Letter) -> impl Iterator<Item = u32> + '_ {
-        self.states[state as usize].edges.iter().filter(move |edge| edge.matches(letter)).map(|edge| edge.to)
+        self.states[state as usize]
+            .edges
+            .iter()
+            .filter(move |edge| edge.matches(letter))
+            .map(|edge| edge.to)
     }
 }
 
 /// The elements that a rule names.
 pub fn named(property: Option<&Property>) -> impl Iterator<Item = ElementId> + '_ {
-    property.into_iter().flat_map(|property| &property.atoms).flat_map(|atom| match atom {
-        Atom::Fires(elements) | Atom::HasFired(elements) => elements.clone(),
-        _ => Vec::new(),
-    })
+    property
+        .into_iter()
+        .flat_map(|property| &property.atoms)
+        .flat_map(|atom| match atom {
+            Atom::Fires(elements) | Atom::HasFired(elements) => elements.clone(),
+            _ => Vec::new(),
+        })
 }

@@ -33,14 +33,27 @@ struct Peer<'a> {
 
 /// `automata` has one for each peer of the stage.
 pub fn collaboration(stage: &Stage, automata: &[Automaton]) -> Model {
-    let mut builder = Builder { stage, model: Model::default(), ids: Ids::default(), ends: BTreeMap::new() };
+    let mut builder = Builder {
+        stage,
+        model: Model::default(),
+        ids: Ids::default(),
+        ends: BTreeMap::new(),
+    };
     (0..automata.len()).for_each(|index| builder.peer(index, automata));
-    let Builder { mut model, mut ids, ends, .. } = builder;
+    let Builder {
+        mut model,
+        mut ids,
+        ends,
+        ..
+    } = builder;
     for (action, [senders, receivers]) in ends {
         // A task sends on all its message flows. So where several tasks receive an event, only its name joins them.
         let [target] = receivers[..] else { continue };
         for source in senders {
-            let (id, name) = (ids.fresh("MessageFlow"), stage.event(action).message.clone());
+            let (id, name) = (
+                ids.fresh("MessageFlow"),
+                stage.event(action).message.clone(),
+            );
             model.message_flows.push(MessageFlow {
                 id,
                 name,
@@ -56,39 +69,76 @@ pub fn collaboration(stage: &Stage, automata: &[Automaton]) -> Model {
 /// start a second instance, where the peer leaves it in its mailbox.
 pub(super) fn is_started_by_message(stage: &Stage, peer: usize, automata: &[Automaton]) -> bool {
     let firsts = Vec::from_iter(automata[peer].moves[0].iter().map(|it| it.action));
-    let Some(sender) = firsts.first().map(|&action| stage.event(action).sender) else { return false };
+    let Some(sender) = firsts.first().map(|&action| stage.event(action).sender) else {
+        return false;
+    };
     automata[peer].is_final[0]
         && sender != peer
-        && firsts.iter().all(|&action| stage.event(action).sender == sender)
+        && firsts
+            .iter()
+            .all(|&action| stage.event(action).sender == sender)
         && !automata[sender].can_repeat(&firsts)
 }
 
 impl Builder<'_> {
     fn peer(&mut self, index: usize, automata: &[Automaton]) {
         let (name, automaton) = (&self.stage.peers[index], &automata[index]);
-        let (id, pool) = (self.ids.fresh(&format!("Process_{name}")), Some(self.model.pools.next_idx()));
-        let process = self.model.processes.push(Process { id, pool, ..Process::default() });
+        let (id, pool) = (
+            self.ids.fresh(&format!("Process_{name}")),
+            Some(self.model.pools.next_idx()),
+        );
+        let process = self.model.processes.push(Process {
+            id,
+            pool,
+            ..Process::default()
+        });
         let id = self.ids.fresh(&format!("Pool_{name}"));
-        self.model.pools.push(Pool { id, name: name.clone(), process: Some(process), file: 0 });
+        self.model.pools.push(Pool {
+            id,
+            name: name.clone(),
+            process: Some(process),
+            file: 0,
+        });
         let (entries, tasks, open) = Default::default();
-        let mut peer = Peer { index, automaton, process, entries, tasks, open };
+        let mut peer = Peer {
+            index,
+            automaton,
+            process,
+            entries,
+            tasks,
+            open,
+        };
         if is_started_by_message(self.stage, index, automata) {
             for &next in &automaton.moves[0] {
                 let kind = NodeKind::event(
                     EventPosition::Start,
                     vec![Trigger::Message(Some(self.stage.event_name(next.action)))],
                 );
-                let start = self.node(&peer, "startEvent", &self.stage.event(next.action).message, kind);
+                let start = self.node(
+                    &peer,
+                    "startEvent",
+                    &self.stage.event(next.action).message,
+                    kind,
+                );
                 self.ends.entry(next.action).or_default()[1].push(start);
                 peer.open.push((start, next.to));
             }
         } else {
-            let start = self.node(&peer, "startEvent", "", NodeKind::event(EventPosition::Start, Vec::new()));
+            let start = self.node(
+                &peer,
+                "startEvent",
+                "",
+                NodeKind::event(EventPosition::Start, Vec::new()),
+            );
             peer.open.push((start, 0));
         }
         let mut done = 0;
         while let Some(&(source, state)) = peer.open.get(done) {
-            let entry = peer.entries.get(&state).copied().unwrap_or_else(|| self.state(&mut peer, state));
+            let entry = peer
+                .entries
+                .get(&state)
+                .copied()
+                .unwrap_or_else(|| self.state(&mut peer, state));
             peer.entries.insert(state, entry);
             self.flow(source, entry);
             done += 1;
@@ -100,20 +150,38 @@ impl Builder<'_> {
     }
 
     fn node(&mut self, peer: &Peer, tag: &str, name: &str, kind: NodeKind) -> NodeId {
-        let id =
-            self.ids.fresh(&format!("{}_{}", self.stage.peers[peer.index], if name.is_empty() { tag } else { name }));
-        self.model.add_node(Node::new(id, name.to_owned(), tag, kind, peer.process))
+        let id = self.ids.fresh(&format!(
+            "{}_{}",
+            self.stage.peers[peer.index],
+            if name.is_empty() { tag } else { name }
+        ));
+        self.model
+            .add_node(Node::new(id, name.to_owned(), tag, kind, peer.process))
     }
 
     fn flow(&mut self, source: NodeId, target: NodeId) {
         let id = self.ids.fresh("Flow");
-        self.model.add_flow(Flow { id, name: String::new(), source, target, condition: None });
+        self.model.add_flow(Flow {
+            id,
+            name: String::new(),
+            source,
+            target,
+            condition: None,
+        });
     }
 
     fn state(&mut self, peer: &mut Peer, state: u32) -> NodeId {
-        let (moves, is_final) = (&peer.automaton.moves[state as usize], peer.automaton.is_final[state as usize]);
+        let (moves, is_final) = (
+            &peer.automaton.moves[state as usize],
+            peer.automaton.is_final[state as usize],
+        );
         let end = |builder: &mut Self, peer: &Peer| {
-            builder.node(peer, "endEvent", "", NodeKind::event(EventPosition::End, Vec::new()))
+            builder.node(
+                peer,
+                "endEvent",
+                "",
+                NodeKind::event(EventPosition::End, Vec::new()),
+            )
         };
         match moves[..] {
             [] if is_final => return end(self, peer),
@@ -123,7 +191,13 @@ impl Builder<'_> {
         }
         let races = is_final || moves.iter().any(|&it| !self.sends(peer, it));
         let (tag, kind) = match races {
-            true => ("eventBasedGateway", Gateway::EventBased { instantiate: false, parallel: false }),
+            true => (
+                "eventBasedGateway",
+                Gateway::EventBased {
+                    instantiate: false,
+                    parallel: false,
+                },
+            ),
             false => ("exclusiveGateway", Gateway::Exclusive),
         };
         let gateway = self.node(peer, tag, "", NodeKind::Gateway(kind));
@@ -134,12 +208,19 @@ impl Builder<'_> {
                 continue;
             }
             // Only a catch may follow an event-based gateway.
-            let source = if races { self.condition(peer, gateway, "Ready to send") } else { gateway };
+            let source = if races {
+                self.condition(peer, gateway, "Ready to send")
+            } else {
+                gateway
+            };
             let task = self.shared_task(peer, next);
             self.flow(source, task);
         }
         if is_final {
-            let (closing, end) = (self.condition(peer, gateway, "All are done"), end(self, peer));
+            let (closing, end) = (
+                self.condition(peer, gateway, "All are done"),
+                end(self, peer),
+            );
             self.model.nodes[closing].is_closing = true;
             self.flow(closing, end);
         }
@@ -155,15 +236,29 @@ impl Builder<'_> {
 
     /// Where the choreography itself is stuck: a join that gets only one of its two tokens.
     fn dead_end(&mut self, peer: &Peer) -> NodeId {
-        let split = self.node(peer, "exclusiveGateway", "", NodeKind::Gateway(Gateway::Exclusive));
-        let join = self.node(peer, "parallelGateway", "Stuck", NodeKind::Gateway(Gateway::Parallel));
+        let split = self.node(
+            peer,
+            "exclusiveGateway",
+            "",
+            NodeKind::Gateway(Gateway::Exclusive),
+        );
+        let join = self.node(
+            peer,
+            "parallelGateway",
+            "Stuck",
+            NodeKind::Gateway(Gateway::Parallel),
+        );
         self.flow(split, join);
         self.flow(split, join);
         split
     }
 
     fn shared_task(&mut self, peer: &mut Peer, next: Move) -> NodeId {
-        let task = peer.tasks.get(&next).copied().unwrap_or_else(|| self.task(peer, next));
+        let task = peer
+            .tasks
+            .get(&next)
+            .copied()
+            .unwrap_or_else(|| self.task(peer, next));
         *peer.tasks.entry(next).or_insert(task)
     }
 
@@ -171,10 +266,23 @@ impl Builder<'_> {
         let (happening, sends) = (self.stage.event(next.action), self.sends(peer, next));
         let (tag, verb, kind) = match sends {
             true => ("sendTask", "Send", ActivityKind::Send),
-            false => ("receiveTask", "Receive", ActivityKind::Receive { instantiate: false }),
+            false => (
+                "receiveTask",
+                "Receive",
+                ActivityKind::Receive { instantiate: false },
+            ),
         };
-        let activity = Activity { kind, message: Some(self.stage.event_name(next.action)), ..Activity::default() };
-        let task = self.node(peer, tag, &format!("{verb} {}", happening.message), NodeKind::Activity(activity));
+        let activity = Activity {
+            kind,
+            message: Some(self.stage.event_name(next.action)),
+            ..Activity::default()
+        };
+        let task = self.node(
+            peer,
+            tag,
+            &format!("{verb} {}", happening.message),
+            NodeKind::Activity(activity),
+        );
         self.ends.entry(next.action).or_default()[usize::from(!sends)].push(task);
         peer.open.push((task, next.to));
         task

@@ -20,8 +20,15 @@ pub struct Peers<'a> {
 
 impl<'a> Peers<'a> {
     pub fn new(stage: &'a Stage, meter: &'a Meter<'a>) -> Self {
-        let views = (0..stage.peers.len()).map(|peer| stage.view(Some(peer), meter)).collect();
-        Self { stage, meter, whole: stage.view(None, meter), views }
+        let views = (0..stage.peers.len())
+            .map(|peer| stage.view(Some(peer), meter))
+            .collect();
+        Self {
+            stage,
+            meter,
+            whole: stage.view(None, meter),
+            views,
+        }
     }
 }
 
@@ -65,8 +72,19 @@ pub struct Composition<'a> {
 
 impl<'a> Composition<'a> {
     pub fn new(peers: &'a Peers<'a>, bound: u32, is_eager: bool, watched: Option<Fault>) -> Self {
-        let states = RefCell::new((IndexSet::from_iter([vec![0; peers.views.len()].into()]), peers.meter.loan()));
-        Self { peers, bound, is_eager, watched, states, was_blocked: Cell::new(false), met: Default::default() }
+        let states = RefCell::new((
+            IndexSet::from_iter([vec![0; peers.views.len()].into()]),
+            peers.meter.loan(),
+        ));
+        Self {
+            peers,
+            bound,
+            is_eager,
+            watched,
+            states,
+            was_blocked: Cell::new(false),
+            met: Default::default(),
+        }
     }
 
     pub fn state(&self, state: u32) -> Rc<[u32]> {
@@ -79,7 +97,9 @@ impl<'a> Composition<'a> {
 
     fn mailbox_start(&self, state: &[u32], peer: usize) -> usize {
         let count = self.peers.views.len();
-        count + state[count..].partition_point(|&action| self.peers.stage.event(action).receiver < peer)
+        count
+            + state[count..]
+                .partition_point(|&action| self.peers.stage.event(action).receiver < peer)
     }
 
     fn number(&self, state: Vec<u32>) -> Within<u32> {
@@ -91,12 +111,20 @@ impl<'a> Composition<'a> {
     }
 
     fn own_move(&self, state: &[u32], peer: usize, action: Action) -> Within<Option<u32>> {
-        Ok(self.peers.views[peer].moves(state[peer])?.iter().find(|it| it.action == action).map(|it| it.to))
+        Ok(self.peers.views[peer]
+            .moves(state[peer])?
+            .iter()
+            .find(|it| it.action == action)
+            .map(|it| it.to))
     }
 
     pub fn sendings(&self, state: &[u32], peer: usize) -> Within<Vec<Move>> {
         let moves = self.peers.views[peer].moves(state[peer])?;
-        Ok(moves.iter().copied().filter(|it| self.peers.stage.event(it.action).sender == peer).collect())
+        Ok(moves
+            .iter()
+            .copied()
+            .filter(|it| self.peers.stage.event(it.action).sender == peer)
+            .collect())
     }
 
     /// The state after a sending that takes its sender to `to`, unless the receiver or its mailbox stands in the way.
@@ -107,7 +135,9 @@ impl<'a> Composition<'a> {
             return self.number(next).map(Some);
         }
         if self.bound == 0 {
-            let Some(to) = self.own_move(state, event.receiver, action)? else { return Ok(None) };
+            let Some(to) = self.own_move(state, event.receiver, action)? else {
+                return Ok(None);
+            };
             next[event.receiver] = to;
         } else if self.mailbox(state, event.receiver).len() < self.bound as usize {
             next.insert(self.mailbox_start(state, event.receiver + 1), action);
@@ -119,12 +149,19 @@ impl<'a> Composition<'a> {
     }
 
     fn receive(&self, state: &[u32], peer: usize) -> Within<Option<Move>> {
-        let Some(&action) = self.mailbox(state, peer).first() else { return Ok(None) };
-        let Some(to) = self.own_move(state, peer, action)? else { return Ok(None) };
+        let Some(&action) = self.mailbox(state, peer).first() else {
+            return Ok(None);
+        };
+        let Some(to) = self.own_move(state, peer, action)? else {
+            return Ok(None);
+        };
         let mut next = state.to_vec();
         next[peer] = to;
         next.remove(self.mailbox_start(state, peer));
-        Ok(Some(Move { action: HIDDEN + action, to: self.number(next)? }))
+        Ok(Some(Move {
+            action: HIDDEN + action,
+            to: self.number(next)?,
+        }))
     }
 
     /// The peers that have the fault in this state. A full mailbox alone is none, since a larger one would have room.
@@ -134,9 +171,13 @@ impl<'a> Composition<'a> {
             let (first, mut can_move) = (self.mailbox(state, peer).first(), false);
             for own in self.peers.views[peer].moves(state[peer])?.iter() {
                 let event = self.peers.stage.event(own.action);
-                let is_met = || self.own_move(state, event.receiver, own.action).map(|to| to.is_some());
-                can_move =
-                    can_move || first == Some(&own.action) || event.sender == peer && (self.bound > 0 || is_met()?);
+                let is_met = || {
+                    self.own_move(state, event.receiver, own.action)
+                        .map(|to| to.is_some())
+                };
+                can_move = can_move
+                    || first == Some(&own.action)
+                    || event.sender == peer && (self.bound > 0 || is_met()?);
             }
             is_still &= !can_move;
             jammed.extend((!can_move && first.is_some()).then_some(peer));
@@ -145,7 +186,11 @@ impl<'a> Composition<'a> {
             return Ok(jammed);
         }
         let mut unfinished = Vec::new();
-        for peer in if is_still { (0..self.peers.views.len()).collect() } else { jammed } {
+        for peer in if is_still {
+            (0..self.peers.views.len()).collect()
+        } else {
+            jammed
+        } {
             unfinished.extend((!self.peers.views[peer].can_finish(state[peer])?).then_some(peer));
         }
         Ok(unfinished)
@@ -156,10 +201,14 @@ impl System for Composition<'_> {
     fn moves(&self, number: u32) -> Within<Rc<[Move]>> {
         let (state, mut moves) = (self.state(number), Vec::new());
         for fault in [Fault::Deadlock, Fault::Orphan] {
-            let is_news = self.watched == Some(fault) || self.watched.is_none() && !self.met[fault as usize].get();
+            let is_news = self.watched == Some(fault)
+                || self.watched.is_none() && !self.met[fault as usize].get();
             if is_news && !self.victims(&state, fault)?.is_empty() {
                 self.met[fault as usize].set(true);
-                moves.extend(self.watched.map(|_| Move { action: ALARM, to: number }));
+                moves.extend(self.watched.map(|_| Move {
+                    action: ALARM,
+                    to: number,
+                }));
             }
         }
         let peers = 0..self.peers.views.len();

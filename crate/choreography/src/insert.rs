@@ -6,7 +6,9 @@ use faultline_base::text::parse_xml;
 use faultline_base::xml::Ids;
 use faultline_base::{Error, Result};
 use faultline_bpmn as bpmn;
-use faultline_bpmn::file::{Xml, children, children_named, content, id, name, reference, spellings, tag};
+use faultline_bpmn::file::{
+    Xml, children, children_named, content, id, name, reference, spellings, tag,
+};
 use faultline_bpmn::write::pen::{MODEL, Pen};
 use faultline_bpmn::write::splice::{Index, Splicer};
 
@@ -16,54 +18,118 @@ pub(super) fn insert(text: &str, addition: &mut AddedMessage) -> Result<String> 
     let (root, index) = (document.root_element(), Index::new(document.root_element()));
     let lost = || Error::new(format!("No task can be put on the flow {}.", addition.flow));
     let flow = index.find(&addition.flow).ok_or_else(lost)?;
-    let (scope, home) = flow.parent().zip(flow.ancestors().find(|&xml| tag(xml) == "choreography")).ok_or_else(lost)?;
+    let (scope, home) = flow
+        .parent()
+        .zip(flow.ancestors().find(|&xml| tag(xml) == "choreography"))
+        .ok_or_else(lost)?;
     let participant = |peer: &str| {
-        let everywhere = children(home).chain(root.descendants()).filter(|&xml| tag(xml) == "participant");
-        everywhere.into_iter().find(|&xml| name(xml) == peer || id(xml) == Some(peer)).and_then(id).ok_or_else(lost)
+        let everywhere = children(home)
+            .chain(root.descendants())
+            .filter(|&xml| tag(xml) == "participant");
+        everywhere
+            .into_iter()
+            .find(|&xml| name(xml) == peer || id(xml) == Some(peer))
+            .and_then(id)
+            .ok_or_else(lost)
     };
-    let (sender, receiver) = (participant(&addition.sender)?, participant(&addition.receiver)?);
-    let target =
-        reference(flow, "targetRef").and_then(|it| spellings(it).find_map(|id| index.find(id))).ok_or_else(lost)?;
+    let (sender, receiver) = (
+        participant(&addition.sender)?,
+        participant(&addition.receiver)?,
+    );
+    let target = reference(flow, "targetRef")
+        .and_then(|it| spellings(it).find_map(|id| index.find(id)))
+        .ok_or_else(lost)?;
 
     let mut ids = Ids::beside(root.descendants().filter_map(id));
-    let [task, onward, message, message_flow] =
-        ["Task", "Flow", "Message", "MessageFlow"].map(|kind| ids.fresh(&format!("{kind}_{}", addition.message)));
+    let [task, onward, message, message_flow] = ["Task", "Flow", "Message", "MessageFlow"]
+        .map(|kind| ids.fresh(&format!("{kind}_{}", addition.message)));
     let mut splicer = Splicer::new(root);
     children_named(flow, "targetRef").for_each(|child| splicer.remove(child));
     splicer.set(flow, "targetRef", &task);
     let is_entry = |entry: &Xml| spellings(&content(*entry)).any(|it| it == addition.flow);
-    children_named(target, "incoming").filter(is_entry).for_each(|entry| splicer.set_text(entry, &onward));
-    let definition = Pen::inside(root).open(MODEL, "message", &[("id", &message), ("name", &addition.message)]);
+    children_named(target, "incoming")
+        .filter(is_entry)
+        .for_each(|entry| splicer.set_text(entry, &onward));
+    let definition = Pen::inside(root).open(
+        MODEL,
+        "message",
+        &[("id", &message), ("name", &addition.message)],
+    );
     splicer.insert(root, home.prev_sibling_element(), &definition.empty());
-    let is_head =
-        |&xml: &Xml| matches!(tag(xml), "participant" | "messageFlow" | "documentation" | "extensionElements");
-    let ends = [("id", &*message_flow), ("sourceRef", sender), ("targetRef", receiver), ("messageRef", &message)];
+    let is_head = |&xml: &Xml| {
+        matches!(
+            tag(xml),
+            "participant" | "messageFlow" | "documentation" | "extensionElements"
+        )
+    };
+    let ends = [
+        ("id", &*message_flow),
+        ("sourceRef", sender),
+        ("targetRef", receiver),
+        ("messageRef", &message),
+    ];
     splicer.insert(
         home,
         children(home).take_while(is_head).last(),
         &Pen::inside(home).open(MODEL, "messageFlow", &ends).empty(),
     );
 
-    let (pen, head) =
-        (Pen::inside(scope), [("id", &*task), ("name", &addition.message), ("initiatingParticipantRef", sender)]);
-    let written = pen.open(MODEL, "choreographyTask", &head).with_children(|pen| {
-        let references = [
-            ("outgoing", &*onward),
-            ("participantRef", sender),
-            ("participantRef", receiver),
-            ("messageFlowRef", &message_flow),
-        ];
-        let references = id(flow).map(|id| ("incoming", id)).into_iter().chain(references);
-        references.map(|(tag, id)| pen.open(MODEL, tag, &[]).with_text(id)).collect()
-    });
+    let (pen, head) = (
+        Pen::inside(scope),
+        [
+            ("id", &*task),
+            ("name", &addition.message),
+            ("initiatingParticipantRef", sender),
+        ],
+    );
+    let written = pen
+        .open(MODEL, "choreographyTask", &head)
+        .with_children(|pen| {
+            let references = [
+                ("outgoing", &*onward),
+                ("participantRef", sender),
+                ("participantRef", receiver),
+                ("messageFlowRef", &message_flow),
+            ];
+            let references = id(flow)
+                .map(|id| ("incoming", id))
+                .into_iter()
+                .chain(references);
+            references
+                .map(|(tag, id)| pen.open(MODEL, tag, &[]).with_text(id))
+                .collect()
+        });
     splicer.insert(scope, Some(flow), &written);
-    let ends = [("id", &*onward), ("sourceRef", &task), ("targetRef", id(target).ok_or_else(lost)?)];
-    splicer.insert(scope, Some(flow), &pen.open(MODEL, "sequenceFlow", &ends).empty());
+    let ends = [
+        ("id", &*onward),
+        ("sourceRef", &task),
+        ("targetRef", id(target).ok_or_else(lost)?),
+    ];
+    splicer.insert(
+        scope,
+        Some(flow),
+        &pen.open(MODEL, "sequenceFlow", &ends).empty(),
+    );
 
-    let newcomer = Newcomer { flow: &addition.flow, task: &task, onward: &onward, participants: [sender, receiver] };
-    if make_room(root, &bpmn::read(&[text])?, &mut splicer, &mut ids, &newcomer).is_none() {
+    let newcomer = Newcomer {
+        flow: &addition.flow,
+        task: &task,
+        onward: &onward,
+        participants: [sender, receiver],
+    };
+    if make_room(
+        root,
+        &bpmn::read(&[text])?,
+        &mut splicer,
+        &mut ids,
+        &newcomer,
+    )
+    .is_none()
+    {
         // Without its diagrams, the file is laid out anew.
-        root.children().filter(|&xml| tag(xml) == "BPMNDiagram").for_each(|diagram| splicer.remove(diagram));
+        root.children()
+            .filter(|&xml| tag(xml) == "BPMNDiagram")
+            .for_each(|diagram| splicer.remove(diagram));
     }
     let text = splicer.finish();
     addition.task = task;

@@ -40,6 +40,11 @@ pub struct ExchangeRow {
 
 impl Judgement {
     pub fn new(verdict: Verdict, message: String) -> Self {
-        Self { outcome: Outcome::new(verdict, message), events: Vec::new(), all_sizes: None, chart: None }
+        Self {
+            outcome: Outcome::new(verdict, message),
+            events: Vec::new(),
+            all_sizes: None,
+            chart: None,
+        }
     }
 }

@@ -21,14 +21,30 @@ use std::rc::Rc;
 pub fn without_closing(model: &Model, net: &Net) -> Net {
     let is_silent_end = |id: NodeId| {
         let node = &model.nodes[id];
-        let sends = model.message_flows.iter().any(|flow| flow.source.node() == Some(id));
-        node.position() == Some(EventPosition::End) && node.triggers().is_empty() && node.parent.is_none() && !sends
+        let sends = model
+            .message_flows
+            .iter()
+            .any(|flow| flow.source.node() == Some(id));
+        node.position() == Some(EventPosition::End)
+            && node.triggers().is_empty()
+            && node.parent.is_none()
+            && !sends
     };
     let mut net = net.clone();
     for transition in &mut net.transitions {
-        let closing = model.nodes.get(transition.label.element.index()).filter(|node| node.is_closing);
-        if closing.is_some_and(|node| node.outgoing.iter().all(|&flow| is_silent_end(model.flows[flow].target))) {
-            *transition = Transition { guard: Guard::FALSE, ..Transition::new(Label::clone(&transition.label)) };
+        let closing = model
+            .nodes
+            .get(transition.label.element.index())
+            .filter(|node| node.is_closing);
+        if closing.is_some_and(|node| {
+            node.outgoing
+                .iter()
+                .all(|&flow| is_silent_end(model.flows[flow].target))
+        }) {
+            *transition = Transition {
+                guard: Guard::FALSE,
+                ..Transition::new(Label::clone(&transition.label))
+            };
         }
     }
     net
@@ -44,21 +60,43 @@ struct Part {
 
 /// `net` must have a mailbox for each pool. `false` does not mean that the collaboration fails to conform.
 pub fn pools_are_peers(net: &Net, stage: &Stage, meter: &Meter) -> Within<bool> {
-    let parts: Option<IndexVec<TransitionId, Part>> = net.transitions.iter().map(|it| part(net, it, stage)).collect();
-    let Some(parts) = parts.filter(|parts| share_only_messages(net, parts) && take_from_any_flow(net, parts)) else {
+    let parts: Option<IndexVec<TransitionId, Part>> = net
+        .transitions
+        .iter()
+        .map(|it| part(net, it, stage))
+        .collect();
+    let Some(parts) =
+        parts.filter(|parts| share_only_messages(net, parts) && take_from_any_flow(net, parts))
+    else {
         return Ok(false);
     };
-    let automata = (0..stage.peers.len()).map(|peer| Automaton::minimal(&stage.view(Some(peer), meter), meter));
+    let automata = (0..stage.peers.len())
+        .map(|peer| Automaton::minimal(&stage.view(Some(peer), meter), meter));
     let automata = automata.collect::<Within<Vec<Automaton>>>()?;
     for peer in 0..stage.peers.len() {
         let is_seen = |action: &Action| {
             let event = stage.event(*action);
             event.involves(peer) && event.sender != event.receiver
         };
-        let drawn = View::new(&stage.dependencies, stage.actions.iter().map(|it| it.filter(is_seen)).collect(), meter);
-        let starts = automata[peer].moves[0].iter().filter(|_| is_started_by_message(stage, peer, &automata));
-        let pool = Rc::new(alone(net, &parts, peer, &Vec::from_iter(starts.map(|it| it.action))));
-        let pool = View::new(&Dependencies::new(pool), parts.iter().map(|it| it.action).collect(), meter);
+        let drawn = View::new(
+            &stage.dependencies,
+            stage.actions.iter().map(|it| it.filter(is_seen)).collect(),
+            meter,
+        );
+        let starts = automata[peer].moves[0]
+            .iter()
+            .filter(|_| is_started_by_message(stage, peer, &automata));
+        let pool = Rc::new(alone(
+            net,
+            &parts,
+            peer,
+            &Vec::from_iter(starts.map(|it| it.action)),
+        ));
+        let pool = View::new(
+            &Dependencies::new(pool),
+            parts.iter().map(|it| it.action).collect(),
+            meter,
+        );
         if excess(&pool, &drawn, meter)?.is_some() || excess(&drawn, &pool, meter)?.is_some() {
             return Ok(false);
         }
@@ -69,36 +107,54 @@ pub fn pools_are_peers(net: &Net, stage: &Stage, meter: &Meter) -> Within<bool> 
 /// `None` unless it belongs to a peer, and exchanges at most one message, with another peer.
 fn part(net: &Net, transition: &Transition, stage: &Stage) -> Option<Part> {
     let label = &transition.label;
-    let peer = stage.peers.get_index_of(&net.elements[net.elements[label.element].pool?].name)?;
-    let messages = transition.writes().filter(|&place| net.places[place].role == Role::Message);
+    let peer = stage
+        .peers
+        .get_index_of(&net.elements[net.elements[label.element].pool?].name)?;
+    let messages = transition
+        .writes()
+        .filter(|&place| net.places[place].role == Role::Message);
     let messages = Vec::from_iter(BTreeSet::from_iter(messages));
     match (&messages[..], label.sends.len() + label.receives.len()) {
         ([], 0) => Some(Part { peer, action: None }),
-        (&[place], 1) => {
-            Some(Part { peer, action: Some(identify(net, &net.elements[net.places[place].element], stage).ok()?) })
-        }
+        (&[place], 1) => Some(Part {
+            peer,
+            action: Some(identify(net, &net.elements[net.places[place].element], stage).ok()?),
+        }),
         _ => None,
     }
 }
 
 fn reads(transition: &Transition, visit: &mut impl FnMut(PlaceId)) {
-    let branches = transition.branching.iter().flat_map(|it| &it.branches).flat_map(|it| &it.when);
-    let conditions = transition.effects.iter().map(|effect| &effect.when).chain(branches);
-    conditions.chain([&transition.guard, &transition.after]).for_each(|guard| guard.reads(visit));
+    let branches = transition
+        .branching
+        .iter()
+        .flat_map(|it| &it.branches)
+        .flat_map(|it| &it.when);
+    let conditions = transition
+        .effects
+        .iter()
+        .map(|effect| &effect.when)
+        .chain(branches);
+    conditions
+        .chain([&transition.guard, &transition.after])
+        .for_each(|guard| guard.reads(visit));
 }
 
 fn share_only_messages(net: &Net, parts: &IndexVec<TransitionId, Part>) -> bool {
     let mut writers = FxHashMap::default();
     let mut is_apart = true;
     for (transition, part) in net.transitions.iter().zip(parts) {
-        for place in transition.writes().filter(|&it| !matches!(net.places[it].role, Role::Message | Role::Queue)) {
+        for place in transition
+            .writes()
+            .filter(|&it| !matches!(net.places[it].role, Role::Message | Role::Queue))
+        {
             is_apart &= *writers.entry(place).or_insert(part.peer) == part.peer;
         }
     }
     for (transition, part) in net.transitions.iter().zip(parts) {
         reads(transition, &mut |place| {
-            is_apart &=
-                net.places[place].role != Role::Message && writers.get(&place).is_none_or(|&it| it == part.peer);
+            is_apart &= net.places[place].role != Role::Message
+                && writers.get(&place).is_none_or(|&it| it == part.peer);
         });
     }
     is_apart
@@ -111,17 +167,27 @@ fn take_from_any_flow(net: &Net, parts: &IndexVec<TransitionId, Part>) -> bool {
     let mut receipts: FxHashMap<_, FxHashSet<PlaceId>> = FxHashMap::default();
     for (transition, part) in net.transitions.iter().zip(parts) {
         let Some(action) = part.action else { continue };
-        carriers.entry(action).or_default().extend(transition.writes().filter(is_message));
+        carriers
+            .entry(action)
+            .or_default()
+            .extend(transition.writes().filter(is_message));
         let (messages, tokens): (Vec<PlaceId>, Vec<PlaceId>) =
             transition.takes.iter().map(|it| it.0).partition(is_message);
         if !messages.is_empty() {
             receipts
-                .entry((action, transition.label.element, transition.label.instance, tokens))
+                .entry((
+                    action,
+                    transition.label.element,
+                    transition.label.instance,
+                    tokens,
+                ))
                 .or_default()
                 .extend(messages);
         }
     }
-    receipts.iter().all(|((action, ..), places)| *places == carriers[action])
+    receipts
+        .iter()
+        .all(|((action, ..), places)| *places == carriers[action])
 }
 
 /// One pool beside partners that always send and take everything, but send only one of the events `once`.
@@ -137,7 +203,11 @@ fn alone(net: &Net, parts: &IndexVec<TransitionId, Part>, peer: usize, once: &[A
     let unsent = pool.add_place(Role::Note, ElementId::new(0), InstanceId::new(0), 1);
     let is_own = |place: PlaceId| !matches!(net.places[place].role, Role::Message | Role::Queue);
     for (transition, part) in pool.transitions.iter_mut().zip(parts) {
-        transition.guard = if part.peer == peer { unordered(&transition.guard) } else { Guard::FALSE };
+        transition.guard = if part.peer == peer {
+            unordered(&transition.guard)
+        } else {
+            Guard::FALSE
+        };
         transition.takes.retain(|&(place, _)| is_own(place));
         transition.effects.retain(|effect| is_own(effect.place));
         if part.action.is_some_and(|action| once.contains(&action)) {

@@ -28,33 +28,56 @@ impl Stage {
     pub fn admits_proof(&self, meter: &Meter) -> bool {
         let is_known = |event: Action| {
             let (sender, receiver) = (self.event(event).sender, self.event(event).receiver);
-            let is_between = |other: Action| self.event(other).involves(sender) && self.event(other).involves(receiver);
-            let tells =
-                |seen: &dyn Fn(Action) -> bool| meter.within(QUICK, || self.tells_task(event, seen, meter)) == Ok(true);
+            let is_between = |other: Action| {
+                self.event(other).involves(sender) && self.event(other).involves(receiver)
+            };
+            let tells = |seen: &dyn Fn(Action) -> bool| {
+                meter.within(QUICK, || self.tells_task(event, seen, meter)) == Ok(true)
+            };
             // The first is cheap also where the two talk in many parallel branches.
             tells(&|other| other == event) || tells(&is_between)
         };
         (0..self.events.len() as Action).all(is_known) && {
             let outcomes = analysis::check(self.net(), meter.budget);
             let needed = [Check::Safe, Check::Completes, Check::EndsOnce];
-            needed.into_iter().all(|check| outcomes[check as usize].verdict == Verdict::Holds)
+            needed
+                .into_iter()
+                .all(|check| outcomes[check as usize].verdict == Verdict::Holds)
         }
     }
 
     /// Whether someone who has `seen` these events so far always knows which task the `event` stands for.
-    fn tells_task(&self, event: Action, seen: &dyn Fn(Action) -> bool, meter: &Meter) -> Within<bool> {
+    fn tells_task(
+        &self,
+        event: Action,
+        seen: &dyn Fn(Action) -> bool,
+        meter: &Meter,
+    ) -> Within<bool> {
         let mut tasks = IndexSet::new();
-        let actions = self.net().transitions.iter().zip(&self.actions).map(|(Transition { label, .. }, action)| {
-            action.filter(|&it| seen(it)).map(|it| tasks.insert_full((it, &label.sends, label.instance)).0 as Action)
-        });
+        let actions = self.net().transitions.iter().zip(&self.actions).map(
+            |(Transition { label, .. }, action)| {
+                action
+                    .filter(|&it| seen(it))
+                    .map(|it| tasks.insert_full((it, &label.sends, label.instance)).0 as Action)
+            },
+        );
         let actions = actions.collect();
         if tasks.iter().filter(|task| task.0 == event).count() == 1 {
             return Ok(true);
         }
-        let (view, mut states, mut done) = (View::new(&self.dependencies, actions, meter), IndexSet::from([0]), 0);
+        let (view, mut states, mut done) = (
+            View::new(&self.dependencies, actions, meter),
+            IndexSet::from([0]),
+            0,
+        );
         while let Some(&state) = states.get_index(done) {
             let moves = view.moves(state)?;
-            if moves.iter().filter(|it| tasks[it.action as usize].0 == event).count() > 1 {
+            if moves
+                .iter()
+                .filter(|it| tasks[it.action as usize].0 == event)
+                .count()
+                > 1
+            {
                 return Ok(false);
             }
             states.extend(moves.iter().map(|it| it.to));
@@ -67,7 +90,11 @@ impl Stage {
 impl Outline<'_> {
     /// Whether the choreography is realizable, provided that it [admits a proof](Stage::admits_proof).
     pub fn proves(&self, has_mailboxes: bool) -> bool {
-        if has_mailboxes { self.proves_async() } else { self.proves_sync() }
+        if has_mailboxes {
+            self.proves_async()
+        } else {
+            self.proves_sync()
+        }
     }
 
     /// For mailboxes of any size.
@@ -79,28 +106,55 @@ impl Outline<'_> {
     fn proves_sync(&self) -> bool {
         let mut regions = UnionFind::<usize>::new(self.points.len());
         let is_silent = |at: usize| self.points[at].sending.is_none();
-        for (at, point) in self.points.iter().enumerate().filter(|&(at, _)| is_silent(at)) {
-            point.next.iter().filter(|it| is_silent(it.0)).for_each(|it| _ = regions.union(at, it.0));
+        for (at, point) in self
+            .points
+            .iter()
+            .enumerate()
+            .filter(|&(at, _)| is_silent(at))
+        {
+            point
+                .next
+                .iter()
+                .filter(|it| is_silent(it.0))
+                .for_each(|it| _ = regions.union(at, it.0));
         }
         let mut around: FxHashMap<usize, Vec<&Sending>> = FxHashMap::default();
         let mut has_order_only: FxHashMap<usize, bool> = FxHashMap::default();
         for (at, sending) in self.sendings() {
             let (before, after) = (self.points[at].previous[0], self.points[at].next[0].0);
-            [before, after].into_iter().for_each(|side| around.entry(regions.find(side)).or_default().push(sending));
-            let shares =
-                |(_, next): (usize, &Sending)| sending.involves(next.sender) || sending.involves(next.receiver);
+            [before, after]
+                .into_iter()
+                .for_each(|side| around.entry(regions.find(side)).or_default().push(sending));
+            let shares = |(_, next): (usize, &Sending)| {
+                sending.involves(next.sender) || sending.involves(next.receiver)
+            };
             *has_order_only.entry(regions.find(after)).or_insert(true) &=
                 self.nearest(after, true).into_iter().all(shares);
         }
-        for (at, _) in self.points.iter().enumerate().filter(|(_, point)| point.chooses || point.merges) {
+        for (at, _) in self
+            .points
+            .iter()
+            .enumerate()
+            .filter(|(_, point)| point.chooses || point.merges)
+        {
             has_order_only.insert(regions.find(at), false);
         }
         let is_safe = |region: usize| {
             let all = &around[&region];
             let is_watched = |peer| all.iter().all(|sending| sending.involves(peer));
-            has_order_only.get(&region) == Some(&true) || is_watched(all[0].sender) || is_watched(all[0].receiver)
+            has_order_only.get(&region) == Some(&true)
+                || is_watched(all[0].sender)
+                || is_watched(all[0].receiver)
         };
-        let doubtful = self.gaps().map(|(at, _)| self.points[at].next[0].0).chain(self.disputes());
-        self.is_exact && doubtful.map(|at| regions.find(at)).collect::<FxHashSet<_>>().into_iter().all(is_safe)
+        let doubtful = self
+            .gaps()
+            .map(|(at, _)| self.points[at].next[0].0)
+            .chain(self.disputes());
+        self.is_exact
+            && doubtful
+                .map(|at| regions.find(at))
+                .collect::<FxHashSet<_>>()
+                .into_iter()
+                .all(is_safe)
     }
 }

@@ -12,7 +12,13 @@ use faultline_check::equivalence::{Action, HIDDEN, Judge, Move, QUICK, excess, s
 use serde::Deserialize;
 use std::cell::{Cell, OnceCell};
 
-pub const CHECKS: [&str; 5] = ["sync", "async", "synchronizable", "no-deadlock", "no-orphans"];
+pub const CHECKS: [&str; 5] = [
+    "sync",
+    "async",
+    "synchronizable",
+    "no-deadlock",
+    "no-orphans",
+];
 
 /// The effort for the random walks of one question.
 const WALKS: u64 = 10 * QUICK;
@@ -47,7 +53,13 @@ enum Found<'a> {
 
 impl<'a> Realizer<'a> {
     pub fn new(peers: &'a Peers<'a>, outline: &'a Outline<'a>, bound: u32) -> Self {
-        Self { peers, outline, bound, admits_proof: OnceCell::new(), is_wide: Cell::new(false) }
+        Self {
+            peers,
+            outline,
+            bound,
+            admits_proof: OnceCell::new(),
+            is_wide: Cell::new(false),
+        }
     }
 
     /// The check `async` alone, which implies `sync`.
@@ -62,38 +74,71 @@ impl<'a> Realizer<'a> {
     pub fn all(&self, notion: Notion) -> Vec<Judgement> {
         let mailed = self.excess(self.bound);
         let is_realized = matches!(mailed, Ok(Found::Nothing(_) | Found::Proof));
-        let met = if is_realized { Ok(Found::Proof) } else { self.excess(0) };
+        let met = if is_realized {
+            Ok(Found::Proof)
+        } else {
+            self.excess(0)
+        };
         // What only adds to a failure is not worth a long wait.
-        let effort = if matches!(mailed, Ok(Found::Run(..))) { QUICK } else { u64::MAX };
-        let (teller, meeting) = (Teller(self.peers), Composition::new(self.peers, 0, false, None));
+        let effort = if matches!(mailed, Ok(Found::Run(..))) {
+            QUICK
+        } else {
+            u64::MAX
+        };
+        let (teller, meeting) = (
+            Teller(self.peers),
+            Composition::new(self.peers, 0, false, None),
+        );
         let searched;
         let apart = if is_realized || matches!(met, Ok(Found::Nothing(_) | Found::Proof)) {
             &mailed
         } else {
-            searched = self
-                .peers
-                .meter
-                .within(2 * effort.min(u64::MAX / 2), || self.search(self.bound, &meeting, None, &|| false));
+            searched = self.peers.meter.within(2 * effort.min(u64::MAX / 2), || {
+                self.search(self.bound, &meeting, None, &|| false)
+            });
             &searched
         };
         let same = "Mailboxes let the peers send nothing that they could not send without.";
-        let synchronizable = self.judgement(apart, same, &|system, path| teller.apart(system, path));
-        let faults = [Fault::Deadlock, Fault::Orphan].map(|fault| self.fault(fault, &mailed, effort));
-        let traces = [self.traces(false, &met, notion), self.traces(true, &mailed, notion), synchronizable];
+        let synchronizable =
+            self.judgement(apart, same, &|system, path| teller.apart(system, path));
+        let faults =
+            [Fault::Deadlock, Fault::Orphan].map(|fault| self.fault(fault, &mailed, effort));
+        let traces = [
+            self.traces(false, &met, notion),
+            self.traces(true, &mailed, notion),
+            synchronizable,
+        ];
         traces.into_iter().chain(faults).collect()
     }
 
     fn traces(&self, has_mailboxes: bool, found: &Within<Found>, notion: Notion) -> Judgement {
-        let how = if has_mailboxes { "With mailboxes" } else { "When each message is taken as it is sent" };
+        let how = if has_mailboxes {
+            "With mailboxes"
+        } else {
+            "When each message is taken as it is sent"
+        };
         if notion == Notion::NoLess {
-            let claim = format!("{how}, the peers can send all that the choreography does: each is made from it.");
-            return Judgement { all_sizes: has_mailboxes.then_some(true), ..Judgement::new(Verdict::Holds, claim) };
+            let claim = format!(
+                "{how}, the peers can send all that the choreography does: each is made from it."
+            );
+            return Judgement {
+                all_sizes: has_mailboxes.then_some(true),
+                ..Judgement::new(Verdict::Holds, claim)
+            };
         }
-        let what = if notion == Notion::Same { "exactly what" } else { "no more than" };
+        let what = if notion == Notion::Same {
+            "exactly what"
+        } else {
+            "no more than"
+        };
         let claim = format!("{how}, the peers send {what} the choreography says.");
         match found {
-            Ok(Found::Nothing(_) | Found::Proof) if !has_mailboxes => Judgement::new(Verdict::Holds, claim),
-            _ => self.judgement(found, &claim, &|system, path| Teller(self.peers).excess(system, path)),
+            Ok(Found::Nothing(_) | Found::Proof) if !has_mailboxes => {
+                Judgement::new(Verdict::Holds, claim)
+            }
+            _ => self.judgement(found, &claim, &|system, path| {
+                Teller(self.peers).excess(system, path)
+            }),
         }
     }
 
@@ -102,8 +147,13 @@ impl<'a> Realizer<'a> {
             Fault::Deadlock => "The peers never get stuck.",
             Fault::Orphan => "No message is left in a mailbox forever.",
         };
-        let tell = |system: &Composition, path: &[Move]| Teller(self.peers).fault(system, path, fault);
-        let search = |bound| self.peers.meter.within(effort, || self.search(bound, &Calm, Some(fault), &|| false));
+        let tell =
+            |system: &Composition, path: &[Move]| Teller(self.peers).fault(system, path, fault);
+        let search = |bound| {
+            self.peers
+                .meter
+                .within(effort, || self.search(bound, &Calm, Some(fault), &|| false))
+        };
         match mailed {
             Ok(Found::Proof) => return self.judgement(mailed, claim, &tell),
             Ok(Found::Nothing(system)) if !system.met[fault as usize].get() => {
@@ -114,14 +164,22 @@ impl<'a> Realizer<'a> {
         let mut found = search(self.bound);
         // Peers that would each send if they had mailboxes can still wait for each other without.
         if fault == Fault::Deadlock && matches!(found, Ok(Found::Nothing(_))) {
-            found = Some(search(0)).filter(|met| !matches!(met, Ok(Found::Nothing(_)))).unwrap_or(found);
+            found = Some(search(0))
+                .filter(|met| !matches!(met, Ok(Found::Nothing(_))))
+                .unwrap_or(found);
         }
         self.judgement(&found, claim, &tell)
     }
 
     fn excess(&self, bound: u32) -> Within<Found<'a>> {
-        let is_admitted = || *self.admits_proof.get_or_init(|| self.peers.stage.admits_proof(self.peers.meter));
-        self.search(bound, &self.peers.whole, None, &|| self.outline.proves(bound > 0) && is_admitted())
+        let is_admitted = || {
+            *self
+                .admits_proof
+                .get_or_init(|| self.peers.stage.admits_proof(self.peers.meter))
+        };
+        self.search(bound, &self.peers.whole, None, &|| {
+            self.outline.proves(bound > 0) && is_admitted()
+        })
     }
 
     fn search(
@@ -139,7 +197,9 @@ impl<'a> Realizer<'a> {
             })
         };
         if bound == 0 || !self.is_wide.get() {
-            match meter.within(QUICK / 2, || exhaust(Composition::new(self.peers, bound, false, fault))) {
+            match meter.within(QUICK / 2, || {
+                exhaust(Composition::new(self.peers, bound, false, fault))
+            }) {
                 Err(Limit::Effort) => self.is_wide.set(true),
                 settled => return settled,
             }
@@ -161,13 +221,34 @@ impl<'a> Realizer<'a> {
         let action = |at: usize| {
             let sending = outline.points[at].sending.as_ref()?;
             let peer = |peer| stage.peers.get_index_of(outline.script.peer_name(peer));
-            let (sender, receiver, message) = (peer(sending.sender)?, peer(sending.receiver)?, sending.message.clone());
-            stage.events.get_index_of(&Event { sender, receiver, message }).map(|action| action as Action)
+            let (sender, receiver, message) = (
+                peer(sending.sender)?,
+                peer(sending.receiver)?,
+                sending.message.clone(),
+            );
+            stage
+                .events
+                .get_index_of(&Event {
+                    sender,
+                    receiver,
+                    message,
+                })
+                .map(|action| action as Action)
         };
-        let gaps = outline.gaps().filter_map(|(at, _)| action(at)).map(|action| vec![action]);
-        let receipts =
-            |at| outline.nearest(at, true).into_iter().filter_map(|it| Some(HIDDEN + action(it.0)?)).collect();
-        gaps.chain(outline.disputes().map(receipts)).chain([Vec::new()]).collect()
+        let gaps = outline
+            .gaps()
+            .filter_map(|(at, _)| action(at))
+            .map(|action| vec![action]);
+        let receipts = |at| {
+            outline
+                .nearest(at, true)
+                .into_iter()
+                .filter_map(|it| Some(HIDDEN + action(it.0)?))
+                .collect()
+        };
+        gaps.chain(outline.disputes().map(receipts))
+            .chain([Vec::new()])
+            .collect()
     }
 
     fn judgement(
@@ -176,7 +257,8 @@ impl<'a> Realizer<'a> {
         claim: &str,
         tell: &dyn Fn(&Composition, &[Move]) -> Within<Judgement>,
     ) -> Judgement {
-        let unknown = |limit: Limit| Judgement::new(Verdict::Unknown, limit.reason(self.peers.stage.net()));
+        let unknown =
+            |limit: Limit| Judgement::new(Verdict::Unknown, limit.reason(self.peers.stage.net()));
         let all_sizes = match found {
             Err(limit) => return unknown(*limit),
             Ok(Found::Run(system, path)) => return tell(system, path).unwrap_or_else(unknown),
@@ -186,9 +268,15 @@ impl<'a> Realizer<'a> {
         let reach = match all_sizes {
             true => "This holds for all mailbox sizes.".to_owned(),
             false => {
-                format!("This was checked only up to mailbox size {}: a full mailbox held a sender back.", self.bound)
+                format!(
+                    "This was checked only up to mailbox size {}: a full mailbox held a sender back.",
+                    self.bound
+                )
             }
         };
-        Judgement { all_sizes: Some(all_sizes), ..Judgement::new(Verdict::Holds, format!("{claim} {reach}")) }
+        Judgement {
+            all_sizes: Some(all_sizes),
+            ..Judgement::new(Verdict::Holds, format!("{claim} {reach}"))
+        }
     }
 }

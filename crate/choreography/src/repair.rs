@@ -49,32 +49,48 @@ pub fn mend(
     root: &str,
     check: &dyn Fn(&str) -> Result<Judgement>,
 ) -> Result<std::result::Result<Mended, NoRepair>> {
-    let mut mended = Mended { text: texts[0].to_owned(), additions: Vec::new() };
+    let mut mended = Mended {
+        text: texts[0].to_owned(),
+        additions: Vec::new(),
+    };
     if check(&mended.text)?.outcome.verdict == Verdict::Holds {
         return Ok(Ok(mended));
     }
     let (mut tried, mut most) = (FxHashSet::default(), None);
     loop {
         let (model, script) = Script::read(&[&[&*mended.text], &texts[1..]].concat())?;
-        let process =
-            model.processes.position(|it| it.id == root).ok_or_else(|| Error::new("No such choreography."))?;
+        let process = model
+            .processes
+            .position(|it| it.id == root)
+            .ok_or_else(|| Error::new("No such choreography."))?;
         let outline = Outline::new(&model, &script, process);
         // A gap takes at most two messages: one to a peer that gathers the news, and one from it.
         let count = mended.additions.len();
         let is_due = count < *most.get_or_insert_with(|| count + 2 * outline.gaps().count());
-        let mut addition = match outline.gaps().filter(|_| is_due).find_map(|(at, peer)| outline.bridge(at, peer)) {
+        let mut addition = match outline
+            .gaps()
+            .filter(|_| is_due)
+            .find_map(|(at, peer)| outline.bridge(at, peer))
+        {
             Some(bridge) => bridge,
             None => {
                 let judged = check(&mended.text)?;
                 let may_guess = outline.disputes().next().is_none() && tried.len() < MAX_GUESSES;
-                let signpost =
-                    outline.signposts(&judged).into_iter().find(|it| may_guess && tried.insert(it.0.clone()));
+                let signpost = outline
+                    .signposts(&judged)
+                    .into_iter()
+                    .find(|it| may_guess && tried.insert(it.0.clone()));
                 match (judged.outcome.verdict, signpost) {
                     (Verdict::Holds, _) => return prune(texts[0], mended, check).map(Ok),
                     (Verdict::Unknown, _) => {
-                        return Ok(Err(NoRepair { message: judged.outcome.message, elements: Vec::new() }));
+                        return Ok(Err(NoRepair {
+                            message: judged.outcome.message,
+                            elements: Vec::new(),
+                        }));
                     }
-                    (Verdict::Violated, None) => return Ok(Err(outline.failure(&judged, &mended.additions))),
+                    (Verdict::Violated, None) => {
+                        return Ok(Err(outline.failure(&judged, &mended.additions)));
+                    }
                     (Verdict::Violated, Some((_, signpost))) => {
                         most = None;
                         signpost
@@ -87,13 +103,23 @@ pub fn mend(
     }
 }
 
-fn prune(original: &str, mut mended: Mended, check: &dyn Fn(&str) -> Result<Judgement>) -> Result<Mended> {
+fn prune(
+    original: &str,
+    mut mended: Mended,
+    check: &dyn Fn(&str) -> Result<Judgement>,
+) -> Result<Mended> {
     let count = mended.additions.len();
-    for index in (0..count).rev().filter(|_| (2..=MAX_PRUNED).contains(&count)) {
+    for index in (0..count)
+        .rev()
+        .filter(|_| (2..=MAX_PRUNED).contains(&count))
+    {
         let mut additions = mended.additions.clone();
         additions.remove(index);
         // A later addition may sit on a flow that came with this one.
-        let Ok(text) = additions.iter_mut().try_fold(original.to_owned(), |text, it| insert(&text, it)) else {
+        let Ok(text) = additions
+            .iter_mut()
+            .try_fold(original.to_owned(), |text, it| insert(&text, it))
+        else {
             continue;
         };
         if check(&text)?.outcome.verdict == Verdict::Holds {
@@ -106,11 +132,16 @@ fn prune(original: &str, mut mended: Mended, check: &dyn Fn(&str) -> Result<Judg
 impl Outline<'_> {
     /// `judged` is about the text with the `additions`, which the user will not see.
     fn failure(&self, judged: &Judgement, additions: &[AddedMessage]) -> NoRepair {
-        let mut failure = self.dispute(judged).or_else(|| self.confusion(judged)).unwrap_or_else(|| NoRepair {
-            message: "No added messages were found that make it realizable.".to_owned(),
-            elements: judged.outcome.elements.clone(),
-        });
-        failure.elements.retain(|id| additions.iter().all(|it| it.task != *id));
+        let mut failure = self
+            .dispute(judged)
+            .or_else(|| self.confusion(judged))
+            .unwrap_or_else(|| NoRepair {
+                message: "No added messages were found that make it realizable.".to_owned(),
+                elements: judged.outcome.elements.clone(),
+            });
+        failure
+            .elements
+            .retain(|id| additions.iter().all(|it| it.task != *id));
         failure
     }
 
@@ -121,7 +152,8 @@ impl Outline<'_> {
     fn confusion(&self, judged: &Judgement) -> Option<NoRepair> {
         let namesakes = self.namesakes(judged);
         let &(_, sending) = namesakes.first()?;
-        let [sender, receiver] = [sending.sender, sending.receiver].map(|peer| self.script.peer_name(peer));
+        let [sender, receiver] =
+            [sending.sender, sending.receiver].map(|peer| self.script.peer_name(peer));
         let message = format!(
             "Several tasks send \"{}\" from \"{sender}\" to \"{receiver}\", and no added message was found that tells \
              them apart. Give their messages different names.",
@@ -129,23 +161,44 @@ impl Outline<'_> {
         );
         Some(NoRepair {
             message,
-            elements: namesakes.iter().filter(|it| it.1 == sending).map(|it| self.id(it.0)).collect(),
+            elements: namesakes
+                .iter()
+                .filter(|it| it.1 == sending)
+                .map(|it| self.id(it.0))
+                .collect(),
         })
     }
 
     fn dispute(&self, judged: &Judgement) -> Option<NoRepair> {
         let id = |at: usize| self.id(at);
-        let branches = |choice: usize| self.nearest(choice, true).into_iter().rev().map(|it| id(it.0));
-        let is_involved = |&choice: &usize| branches(choice).any(|task| judged.outcome.elements.contains(&task));
-        let choice = self.disputes().find(is_involved).or(self.disputes().next())?;
-        let senders = self.points[choice].senders.iter().map(|&peer| format!("\"{}\"", self.script.peer_name(peer)));
+        let branches = |choice: usize| {
+            self.nearest(choice, true)
+                .into_iter()
+                .rev()
+                .map(|it| id(it.0))
+        };
+        let is_involved =
+            |&choice: &usize| branches(choice).any(|task| judged.outcome.elements.contains(&task));
+        let choice = self
+            .disputes()
+            .find(is_involved)
+            .or(self.disputes().next())?;
+        let senders = self.points[choice]
+            .senders
+            .iter()
+            .map(|&peer| format!("\"{}\"", self.script.peer_name(peer)));
         let message = format!(
             "the ways out of {} begin with messages from different senders, {}, so each can decide without the other. \
              No added message holds one back. Let one participant decide, and send first on every way.",
             self.model.phrase(self.points[choice].node),
             listed(senders, "and")
         );
-        let elements = std::iter::once(id(choice)).chain(branches(choice)).collect();
-        Some(NoRepair { message: capitalized(&message), elements })
+        let elements = std::iter::once(id(choice))
+            .chain(branches(choice))
+            .collect();
+        Some(NoRepair {
+            message: capitalized(&message),
+            elements,
+        })
     }
 }

@@ -33,24 +33,42 @@ pub(super) fn make_room<'a>(
     let mut plane = Plane::all(root).find(|plane| plane.line(new.flow).is_some())?;
     let is_level = |piece: &[Point]| (piece[1].x - piece[0].x).abs() > 10;
     let pieces = plane.line(new.flow)?.windows(2).enumerate();
-    let (index, piece) = pieces.max_by_key(|(_, piece)| (is_level(piece), piece[0].distance(piece[1])))?;
-    let (direction, length) = if is_level(piece) { (RIGHT, TASK.0) } else { (DOWN, TASK.1) };
+    let (index, piece) =
+        pieces.max_by_key(|(_, piece)| (is_level(piece), piece[0].distance(piece[1])))?;
+    let (direction, length) = if is_level(piece) {
+        (RIGHT, TASK.0)
+    } else {
+        (DOWN, TASK.1)
+    };
     let along = |point: Point| point.x * direction.x + point.y * direction.y;
-    let (middle, way) = (Rect::spanning(piece[0], piece[1]).center(), (along(piece[1]) - along(piece[0])).signum());
+    let (middle, way) = (
+        Rect::spanning(piece[0], piece[1]).center(),
+        (along(piece[1]) - along(piece[0])).signum(),
+    );
     spread(&mut plane, model, (along(middle), direction, length + GAP));
     stretch_bands(&mut plane);
 
-    let (center, points) = (middle.moved(direction, (length + GAP) / 2), plane.line(new.flow)?.to_vec());
+    let (center, points) = (
+        middle.moved(direction, (length + GAP) / 2),
+        plane.line(new.flow)?.to_vec(),
+    );
     let [enters, leaves] = [-way, way].map(|side| center.moved(direction, side * length / 2));
     plane.set_line(new.flow, [&points[..=index], &[enters]].concat());
     plane.set_line(new.onward, [&[leaves], &points[index + 1..]].concat());
     plane.release(splicer, new.flow);
     let rect = Rect::around(center, TASK);
-    plane.shapes.push(Shape { id: new.task, rect, xml: None });
+    plane.shapes.push(Shape {
+        id: new.task,
+        rect,
+        xml: None,
+    });
     plane.write(splicer, |_| false);
 
     let (pen, shape) = (Pen::inside(plane.xml), format!("{}_di", new.task));
-    let bands = [("top_initiating", rect.top), ("bottom_non_initiating", rect.bottom - BAND)];
+    let bands = [
+        ("top_initiating", rect.top),
+        ("bottom_non_initiating", rect.bottom - BAND),
+    ];
     for (participant, (kind, top)) in new.participants.into_iter().zip(bands) {
         let id = ids.fresh(&format!("{shape}_band"));
         let head = [
@@ -60,9 +78,15 @@ pub(super) fn make_room<'a>(
             ("choreographyActivityShape", &shape),
         ];
         let [x, y, width, height] = [rect.left, top, TASK.0, BAND].map(|number| number.to_string());
-        let bounds = [("x", &*x), ("y", &y), ("width", &width), ("height", &height)];
-        let band =
-            pen.open(BPMNDI, "BPMNShape", &head).with_children(|pen| vec![pen.open(DC, "Bounds", &bounds).empty()]);
+        let bounds = [
+            ("x", &*x),
+            ("y", &y),
+            ("width", &width),
+            ("height", &height),
+        ];
+        let band = pen
+            .open(BPMNDI, "BPMNShape", &head)
+            .with_children(|pen| vec![pen.open(DC, "Bounds", &bounds).empty()]);
         splicer.insert(plane.xml, plane.xml.last_element_child(), &band);
     }
     Some(())
@@ -70,15 +94,23 @@ pub(super) fn make_room<'a>(
 
 /// Bands stay at the edges of their activity, however it has moved or grown.
 fn stretch_bands(plane: &mut Plane) {
-    let rects: FxHashMap<&str, Rect> = plane.shapes.iter().filter_map(|it| Some((id(it.xml?)?, it.rect))).collect();
+    let rects: FxHashMap<&str, Rect> = plane
+        .shapes
+        .iter()
+        .filter_map(|it| Some((id(it.xml?)?, it.rect)))
+        .collect();
     for band in &mut plane.shapes {
         let Some(xml) = band.xml else { continue };
-        let Some(&activity) =
-            attribute(xml, "choreographyActivityShape").and_then(|it| spellings(it).find_map(|id| rects.get(id)))
+        let Some(&activity) = attribute(xml, "choreographyActivityShape")
+            .and_then(|it| spellings(it).find_map(|id| rects.get(id)))
         else {
             continue;
         };
-        let top = match attribute(xml, "participantBandKind").unwrap_or("top").split('_').next() {
+        let top = match attribute(xml, "participantBandKind")
+            .unwrap_or("top")
+            .split('_')
+            .next()
+        {
             Some("top") => activity.top,
             Some("bottom") => activity.bottom - band.rect.height(),
             _ => band.rect.top,

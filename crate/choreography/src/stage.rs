@@ -39,31 +39,78 @@ pub struct Stage {
 impl Stage {
     pub fn new(model: &Model, net: &Net, process: ProcessId) -> Self {
         let elements = &net.elements;
-        let nodes: FxHashMap<&str, usize> = model.nodes.iter().enumerate().map(|(at, it)| (&*it.id, at)).collect();
-        let is_own = |node: usize| model.nodes.get(node).is_some_and(|node| node.process == process);
+        let nodes: FxHashMap<&str, usize> = model
+            .nodes
+            .iter()
+            .enumerate()
+            .map(|(at, it)| (&*it.id, at))
+            .collect();
+        let is_own = |node: usize| {
+            model
+                .nodes
+                .get(node)
+                .is_some_and(|node| node.process == process)
+        };
         let (mut peers, mut events) = (IndexSet::new(), IndexSet::new());
         let mut actions = IndexVec::new();
         for label in net.transitions.iter().map(|transition| &transition.label) {
-            let outermost = scopes(&net.instances[label.instance]).next().and_then(|id| nodes.get(id).copied());
-            let message = net.exchange(label).filter(|_| is_own(outermost.unwrap_or(label.element.index())));
-            actions.push(message.map(|message| &elements[message]).and_then(|message| {
-                let mut peer = |pool: ElementId| peers.insert_full(elements[pool].name.clone()).0;
-                let (sender, receiver) = message.ends.map(|(from, to)| (peer(from), peer(to)))?;
-                Some(events.insert_full(Event { sender, receiver, message: message.name.clone() }).0 as Action)
-            }));
+            let outermost = scopes(&net.instances[label.instance])
+                .next()
+                .and_then(|id| nodes.get(id).copied());
+            let message = net
+                .exchange(label)
+                .filter(|_| is_own(outermost.unwrap_or(label.element.index())));
+            actions.push(
+                message
+                    .map(|message| &elements[message])
+                    .and_then(|message| {
+                        let mut peer =
+                            |pool: ElementId| peers.insert_full(elements[pool].name.clone()).0;
+                        let (sender, receiver) =
+                            message.ends.map(|(from, to)| (peer(from), peer(to)))?;
+                        Some(
+                            events
+                                .insert_full(Event {
+                                    sender,
+                                    receiver,
+                                    message: message.name.clone(),
+                                })
+                                .0 as Action,
+                        )
+                    }),
+            );
         }
         let stays = |place: PlaceId| {
             let element = net.places[place].element;
             elements[element].kind == ElementKind::Variable || is_own(element.index())
         };
         let mut alone = net.clone();
-        alone.initial.iter_mut_enumerated().filter(|(place, _)| !stays(*place)).for_each(|(_, value)| *value = 0);
-        for setup in alone.transitions.iter_mut().filter(|it| it.label.phase == faultline_check::net::Phase::Setup) {
+        alone
+            .initial
+            .iter_mut_enumerated()
+            .filter(|(place, _)| !stays(*place))
+            .for_each(|(_, value)| *value = 0);
+        for setup in alone
+            .transitions
+            .iter_mut()
+            .filter(|it| it.label.phase == faultline_check::net::Phase::Setup)
+        {
             setup.effects.retain(|effect| stays(effect.place));
         }
-        let (id, name) = (model.processes[process].id.clone(), &model.processes[process].name);
+        let (id, name) = (
+            model.processes[process].id.clone(),
+            &model.processes[process].name,
+        );
         let title = if name.is_empty() { &id } else { name }.clone();
-        Self { id, title, process, dependencies: Dependencies::new(Rc::new(alone)), peers, events, actions }
+        Self {
+            id,
+            title,
+            process,
+            dependencies: Dependencies::new(Rc::new(alone)),
+            peers,
+            events,
+            actions,
+        }
     }
 
     pub fn net(&self) -> &Rc<Net> {
@@ -77,17 +124,33 @@ impl Stage {
     /// The choreography as one peer sees it, or without one, all of it.
     pub fn view<'a>(&self, peer: Option<usize>, meter: &'a Meter<'a>) -> View<'a> {
         let is_seen = |&action: &Action| peer.is_none_or(|peer| self.event(action).involves(peer));
-        View::new(&self.dependencies, self.actions.iter().map(|action| action.filter(is_seen)).collect(), meter)
+        View::new(
+            &self.dependencies,
+            self.actions
+                .iter()
+                .map(|action| action.filter(is_seen))
+                .collect(),
+            meter,
+        )
     }
 
     /// As `sender_receiver_message`.
     pub fn event_name(&self, action: Action) -> String {
-        let Event { sender, receiver, message } = self.event(action);
-        format!("{}_{}_{message}", self.peers[*sender], self.peers[*receiver])
+        let Event {
+            sender,
+            receiver,
+            message,
+        } = self.event(action);
+        format!(
+            "{}_{}_{message}",
+            self.peers[*sender], self.peers[*receiver]
+        )
     }
 
     pub fn event_names(&self) -> Vec<String> {
-        (0..self.events.len() as Action).map(|action| self.event_name(action)).collect()
+        (0..self.events.len() as Action)
+            .map(|action| self.event_name(action))
+            .collect()
     }
 
     /// The first task with this event.

@@ -46,18 +46,34 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Status {
-    inputs::on_threads(1, || judge(args).unwrap_or_else(|error| args.tell(&args.baseline[0], Err(error))))
+    inputs::on_threads(1, || {
+        judge(args).unwrap_or_else(|error| args.tell(&args.baseline[0], Err(error)))
+    })
 }
 
 fn judge(args: &Args) -> Result<Status> {
     let budget = |path: &Path| args.settings.budget(path, ProgressBar::hidden());
-    let sources = args.baseline.iter().map(|path| inputs::source(path)).collect::<Result<Vec<Source>>>()?;
+    let sources = args
+        .baseline
+        .iter()
+        .map(|path| inputs::source(path))
+        .collect::<Result<Vec<Source>>>()?;
     let options = args.settings.options(&sources[0])?;
     let sessions = Session::open_baseline(sources, options, &budget(&args.baseline[0]))?;
-    let baseline = Baseline::new(Vec::from_iter(&sessions), args.policy()?, &budget(&args.baseline[0]))?;
+    let baseline = Baseline::new(
+        Vec::from_iter(&sessions),
+        args.policy()?,
+        &budget(&args.baseline[0]),
+    )?;
     let mut status = Status::Fine;
     for (owner, session) in sessions.iter().enumerate() {
-        let own = Vec::from_iter(baseline.criteria.iter().filter(|it| it.owner == Some(owner)).cloned());
+        let own = Vec::from_iter(
+            baseline
+                .criteria
+                .iter()
+                .filter(|it| it.owner == Some(owner))
+                .cloned(),
+        );
         for name in &session.names {
             status = status.max(args.tell(Path::new(name), Ok(describe_baseline(&own))));
         }
@@ -70,8 +86,12 @@ fn judge(args: &Args) -> Result<Status> {
         }
     }
     for (name, session) in Session::open_each(&sources, options, &budget(&args.baseline[0])) {
-        let ruling = session.and_then(|session| baseline.admit(&session, &budget(Path::new(&name))));
-        status = status.max(args.tell(Path::new(&name), ruling.map(|ruling| describe_ruling(&ruling))));
+        let ruling =
+            session.and_then(|session| baseline.admit(&session, &budget(Path::new(&name))));
+        status = status.max(args.tell(
+            Path::new(&name),
+            ruling.map(|ruling| describe_ruling(&ruling)),
+        ));
     }
     Ok(status)
 }
@@ -82,37 +102,67 @@ impl Args {
     }
 
     fn policy(&self) -> Result<Policy> {
-        let typed = self.property.iter().map(|text| Ok(SavedRule { name: text.clone(), text: text.clone() }));
+        let typed = self.property.iter().map(|text| {
+            Ok(SavedRule {
+                name: text.clone(),
+                text: text.clone(),
+            })
+        });
         let saved = self.property_file.iter().map(|path| {
             let name = path.display().to_string();
-            let text = decode(&inputs::read(path)?).map_err(|error| Error::new(format!("{name}: {error}")))?;
+            let text = decode(&inputs::read(path)?)
+                .map_err(|error| Error::new(format!("{name}: {error}")))?;
             Ok(SavedRule { name, text })
         });
         let rules = typed.chain(saved).collect::<Result<_>>()?;
-        Ok(Policy { rules, reserved: self.reserve.clone(), terms: Terms { bound: self.bound, goal: self.goal } })
+        Ok(Policy {
+            rules,
+            reserved: self.reserve.clone(),
+            terms: Terms {
+                bound: self.bound,
+                goal: self.goal,
+            },
+        })
     }
 }
 
 fn describe(criteria: &[Criterion]) -> Report {
     let mut lines = Vec::new();
-    for Criterion { name, outcome, run, .. } in criteria {
+    for Criterion {
+        name, outcome, run, ..
+    } in criteria
+    {
         lines.push(outcome_row(name, outcome));
         let hidden = run.len().saturating_sub(STEPS_SHOWN);
         lines.extend((hidden > 0).then(|| row("", &format!("({hidden} earlier steps)"))));
         lines.extend(run[hidden..].iter().map(|step| row("", step)));
     }
-    let checks: Map<String, Value> = criteria.iter().map(|it| (it.name.clone(), json!(it))).collect();
+    let checks: Map<String, Value> = criteria
+        .iter()
+        .map(|it| (it.name.clone(), json!(it)))
+        .collect();
     Report::new(json!({ "checks": checks }), lines, worst(criteria).into())
 }
 
 fn describe_baseline(criteria: &[Criterion]) -> Report {
     let mut report = describe(criteria);
     report.json["role"] = json!("baseline");
-    report.lines.extend(criteria.is_empty().then(|| row("baseline", "It has no rules.")));
+    report.lines.extend(
+        criteria
+            .is_empty()
+            .then(|| row("baseline", "It has no rules.")),
+    );
     report
 }
 
-fn describe_ruling(Ruling { criteria, shared, open, warnings }: &Ruling) -> Report {
+fn describe_ruling(
+    Ruling {
+        criteria,
+        shared,
+        open,
+        warnings,
+    }: &Ruling,
+) -> Report {
     let mut report = describe(criteria);
     let decision = match worst(criteria) {
         Verdict::Holds => "accepted",
@@ -120,9 +170,13 @@ fn describe_ruling(Ruling { criteria, shared, open, warnings }: &Ruling) -> Repo
         Verdict::Unknown => "undecided",
     };
     report.lines.insert(0, decision.to_uppercase());
-    report.lines.extend(warnings.iter().map(|warning| row("warning", warning)));
+    report
+        .lines
+        .extend(warnings.iter().map(|warning| row("warning", warning)));
     for (key, names) in [("shared", shared), ("open", open)] {
-        report.lines.extend((!names.is_empty()).then(|| row(key, &names.join(", "))));
+        report
+            .lines
+            .extend((!names.is_empty()).then(|| row(key, &names.join(", "))));
         report.json[key] = json!(names);
     }
     (report.json["role"], report.json["decision"]) = (json!("extended"), json!(decision));

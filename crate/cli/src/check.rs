@@ -43,7 +43,10 @@ pub struct Args {
 
 impl Args {
     pub fn files(&self) -> Files<'_> {
-        Files::default().reads(&self.files).reads(self.property.file()).writes(&self.scenario, Content::Scenario)
+        Files::default()
+            .reads(&self.files)
+            .reads(self.property.file())
+            .writes(&self.scenario, Content::Scenario)
     }
 }
 
@@ -65,9 +68,18 @@ pub fn run(args: &Args) -> Status {
         &[],
         &args.settings,
         |session, budget| check(args, rule.clone()?.as_deref(), session, budget),
-        |index, result| _ = results.lock().unwrap_or_else(PoisonError::into_inner).insert(index, result),
+        |index, result| {
+            _ = results
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(index, result)
+        },
     );
-    let mut results: Vec<_> = results.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect();
+    let mut results: Vec<_> = results
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner)
+        .into_values()
+        .collect();
     let (mut findings, mut scenario) = (Vec::new(), None);
     for result in &mut results {
         if let Ok(Opened::Done(checked)) = result {
@@ -83,21 +95,43 @@ pub fn run(args: &Args) -> Status {
         });
         report::print(file, described, args.settings.json)
     };
-    let status = args.files.iter().zip(results).map(print).max().unwrap_or(Status::Fine);
-    match args.scenario.as_ref().zip(scenario).map(|(out, text)| out.write(text)) {
+    let status = args
+        .files
+        .iter()
+        .zip(results)
+        .map(print)
+        .max()
+        .unwrap_or(Status::Fine);
+    match args
+        .scenario
+        .as_ref()
+        .zip(scenario)
+        .map(|(out, text)| out.write(text))
+    {
         Some(Err(error)) => output::complain(error),
         _ => status,
     }
 }
 
 fn check(args: &Args, rule: Option<&str>, session: &Session, budget: &Budget) -> Result<Checked> {
-    let report = session.check_all(rule, budget).map_err(|error| args.property.blame(error))?;
-    let violated = report.checks.iter().filter(|(_, it)| it.verdict == Verdict::Violated && args.scenario.is_some());
+    let report = session
+        .check_all(rule, budget)
+        .map_err(|error| args.property.blame(error))?;
+    let violated = report
+        .checks
+        .iter()
+        .filter(|(_, it)| it.verdict == Verdict::Violated && args.scenario.is_some());
     let first = violated.min_by_key(|(_, outcome)| outcome.steps.is_empty());
     Ok(Checked {
         name: session.names[0].clone(),
-        scenario: first.map(|(name, outcome)| session.counterexample(name, outcome, budget)).transpose()?,
-        fixes: if args.no_fixes { Vec::new() } else { session.fixes(&report, budget) },
+        scenario: first
+            .map(|(name, outcome)| session.counterexample(name, outcome, budget))
+            .transpose()?,
+        fixes: if args.no_fixes {
+            Vec::new()
+        } else {
+            session.fixes(&report, budget)
+        },
         names: Names::of(session, &report),
         report,
     })
@@ -121,6 +155,14 @@ pub fn describe(session: &Session, report: &CheckReport) -> Report {
 }
 
 fn fix_row(fix: &Fix) -> String {
-    let removed: Vec<&str> = fix.checks.iter().chain(&fix.problems).map(String::as_str).collect();
-    row("fix", &format!("{}. {} [{}]", fix.title, fix.effect, removed.join(", ")))
+    let removed: Vec<&str> = fix
+        .checks
+        .iter()
+        .chain(&fix.problems)
+        .map(String::as_str)
+        .collect();
+    row(
+        "fix",
+        &format!("{}. {} [{}]", fix.title, fix.effect, removed.join(", ")),
+    )
 }

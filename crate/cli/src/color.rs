@@ -55,15 +55,20 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Status {
-    inputs::for_each(std::slice::from_ref(&args.file), &args.called, &args.settings, |session, budget| {
-        color(args, session, budget)
-    })
+    inputs::for_each(
+        std::slice::from_ref(&args.file),
+        &args.called,
+        &args.settings,
+        |session, budget| color(args, session, budget),
+    )
 }
 
 fn color(args: &Args, session: &Session, budget: &Budget) -> Result<Report> {
     let rule = args.property.text()?;
     if let Some(text) = &rule {
-        session.property(text).map_err(|error| args.property.blame(error))?;
+        session
+            .property(text)
+            .map_err(|error| args.property.blame(error))?;
     }
     let mut colored = session.colors(rule.as_deref(), budget)?;
     let colors = colored.report(session, budget);
@@ -77,11 +82,19 @@ fn color(args: &Args, session: &Session, budget: &Budget) -> Result<Report> {
     if colors.start == Some(Color::Neutral) {
         let steps = colored.way_to_red();
         let texts: Vec<&str> = steps.iter().map(|step| &*step.text).collect();
-        report.lines.extend((!steps.is_empty()).then(|| row("in short", &texts.join(" > "))));
+        report
+            .lines
+            .extend((!steps.is_empty()).then(|| row("in short", &texts.join(" > "))));
         report.json["deciding"] = json!(steps);
     }
     if let Some(path) = &args.output {
-        let xml = diagram(&colored, session, budget, args.overlay || colors.matches, &mut report)?;
+        let xml = diagram(
+            &colored,
+            session,
+            budget,
+            args.overlay || colors.matches,
+            &mut report,
+        )?;
         write(&mut report, path, xml)?;
     }
     for (path, format) in [(&args.autx, LtsFormat::Autx), (&args.dot, LtsFormat::Dot)] {
@@ -105,15 +118,25 @@ fn diagram(
     match (!as_overlay).then(|| colored.unfolded(session, budget)) {
         Some(Ok(unfolded)) => {
             let (tasks, before) = (unfolded.tasks, unfolded.original_tasks);
-            let sources: serde_json::Map<_, _> =
-                unfolded.sources.into_iter().map(|(copy, source)| (copy, json!(source))).collect();
-            report.json["unfolded"] = json!({ "tasks": tasks, "original_tasks": before, "sources": sources });
-            report.lines.push(row("unfolded", &format!("{tasks} tasks, where the original has {before}")));
+            let sources: serde_json::Map<_, _> = unfolded
+                .sources
+                .into_iter()
+                .map(|(copy, source)| (copy, json!(source)))
+                .collect();
+            report.json["unfolded"] =
+                json!({ "tasks": tasks, "original_tasks": before, "sources": sources });
+            report.lines.push(row(
+                "unfolded",
+                &format!("{tasks} tasks, where the original has {before}"),
+            ));
             return Ok(unfolded.xml);
         }
         Some(Err(reason)) => {
             report.json["not_unfolded"] = json!(reason.message);
-            report.lines.push(row("overlay", &format!("The original is painted instead. {}", reason.message)));
+            report.lines.push(row(
+                "overlay",
+                &format!("The original is painted instead. {}", reason.message),
+            ));
         }
         None => {}
     }
@@ -133,22 +156,53 @@ fn describe(session: &Session, colors: &ColorReport) -> Vec<String> {
         None => "unknown",
     };
     let mut lines = vec![row("start", start)];
-    lines.extend(colors.cause.iter().map(|cause| row("cause", &cause.message)));
+    lines.extend(
+        colors
+            .cause
+            .iter()
+            .map(|cause| row("cause", &cause.message)),
+    );
     if let Some(reason) = &colors.unknown {
         return [lines, vec![row("UNKNOWN", reason)]].concat();
     }
-    for (word, ids) in [("red", &colors.red), ("green", &colors.green), ("mixed", &colors.mixed)] {
+    for (word, ids) in [
+        ("red", &colors.red),
+        ("green", &colors.green),
+        ("mixed", &colors.mixed),
+    ] {
         let ids: std::collections::HashSet<&String> = ids.iter().collect();
-        let nodes = session.net.elements.iter().filter(|it| ids.contains(&it.id) && it.kind != ElementKind::Flow);
+        let nodes = session
+            .net
+            .elements
+            .iter()
+            .filter(|it| ids.contains(&it.id) && it.kind != ElementKind::Flow);
         lines.extend(
-            Some(listed(nodes.map(|it| &it.phrase), "and")).filter(|it| !it.is_empty()).map(|it| row(word, &it)),
+            Some(listed(nodes.map(|it| &it.phrase), "and"))
+                .filter(|it| !it.is_empty())
+                .map(|it| row(word, &it)),
         );
     }
     for choices in colors.faulty.chunk_by(|a, b| a.element == b.element) {
-        let kinds: Vec<String> = choices.iter().map(|choice| format!("{:?}", choice.kind).to_uppercase()).collect();
-        let (element, message) = (&choices[0].element, choices[0].message.as_deref().unwrap_or_default());
-        lines.push(row("faulty", format!("{message} [{element}: {}]", kinds.join(", ")).trim()));
+        let kinds: Vec<String> = choices
+            .iter()
+            .map(|choice| format!("{:?}", choice.kind).to_uppercase())
+            .collect();
+        let (element, message) = (
+            &choices[0].element,
+            choices[0].message.as_deref().unwrap_or_default(),
+        );
+        lines.push(row(
+            "faulty",
+            format!("{message} [{element}: {}]", kinds.join(", ")).trim(),
+        ));
     }
-    lines.push(row("matches", if colors.matches { "yes" } else { "no: the colors do not fit this diagram" }));
+    lines.push(row(
+        "matches",
+        if colors.matches {
+            "yes"
+        } else {
+            "no: the colors do not fit this diagram"
+        },
+    ));
     lines
 }

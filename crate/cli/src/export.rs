@@ -13,7 +13,18 @@ use faultline_export::aut::AutDialect;
 use serde_json::json;
 use std::path::PathBuf;
 
-const FORMATS: [&str; 10] = ["bpmn", "pnml", "pnml-2009", "owfn", "aut", "aut-mcrl2", "promela", "lnt", "csp", "z"];
+const FORMATS: [&str; 10] = [
+    "bpmn",
+    "pnml",
+    "pnml-2009",
+    "owfn",
+    "aut",
+    "aut-mcrl2",
+    "promela",
+    "lnt",
+    "csp",
+    "z",
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,24 +63,49 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Status {
-    inputs::for_each(std::slice::from_ref(&args.file), &args.called, &args.settings, |session, budget| {
-        let setting = Setting { choreography: args.choreography.clone(), ..Setting::default() };
-        let is_minimal = args.minimal || args.peer.is_some() || args.choreography.is_some();
-        let text = match (args.to, is_minimal) {
-            (Format::Aut, true) => session.minimal_aut(&setting, args.peer.as_deref(), AutDialect::Cadp, budget)?,
-            (Format::AutMcrl2, true) => {
-                session.minimal_aut(&setting, args.peer.as_deref(), AutDialect::Mcrl2, budget)?
-            }
-            (_, true) => return Err(Error::new("--peer, --minimal and --choreography go with --to aut.")),
-            (Format::Lnt, _) => session.lnt(&args.output.stem().unwrap_or("model".into()))?,
-            (format, _) => session.export(format, args.property.text()?.as_deref(), budget)?,
-        };
-        args.output.write(text)?;
-        let output = args.output.to_string();
-        let keeps_counts = is_minimal || args.to == Format::Z || args.to == Format::Bpmn && session.kind != Kind::Bpel;
-        let assumptions = Vec::from_iter(session.bound().filter(|_| !keeps_counts));
-        let lines =
-            [row("wrote", &output)].into_iter().chain(assumptions.iter().map(|it| row("assumes", it))).collect();
-        Ok(Report::new(json!({ "output": output, "assumptions": assumptions }), lines, Status::Fine))
-    })
+    inputs::for_each(
+        std::slice::from_ref(&args.file),
+        &args.called,
+        &args.settings,
+        |session, budget| {
+            let setting = Setting {
+                choreography: args.choreography.clone(),
+                ..Setting::default()
+            };
+            let is_minimal = args.minimal || args.peer.is_some() || args.choreography.is_some();
+            let text = match (args.to, is_minimal) {
+                (Format::Aut, true) => {
+                    session.minimal_aut(&setting, args.peer.as_deref(), AutDialect::Cadp, budget)?
+                }
+                (Format::AutMcrl2, true) => session.minimal_aut(
+                    &setting,
+                    args.peer.as_deref(),
+                    AutDialect::Mcrl2,
+                    budget,
+                )?,
+                (_, true) => {
+                    return Err(Error::new(
+                        "--peer, --minimal and --choreography go with --to aut.",
+                    ));
+                }
+                (Format::Lnt, _) => session.lnt(&args.output.stem().unwrap_or("model".into()))?,
+                (format, _) => session.export(format, args.property.text()?.as_deref(), budget)?,
+            };
+            args.output.write(text)?;
+            let output = args.output.to_string();
+            let keeps_counts = is_minimal
+                || args.to == Format::Z
+                || args.to == Format::Bpmn && session.kind != Kind::Bpel;
+            let assumptions = Vec::from_iter(session.bound().filter(|_| !keeps_counts));
+            let lines = [row("wrote", &output)]
+                .into_iter()
+                .chain(assumptions.iter().map(|it| row("assumes", it)))
+                .collect();
+            Ok(Report::new(
+                json!({ "output": output, "assumptions": assumptions }),
+                lines,
+                Status::Fine,
+            ))
+        },
+    )
 }

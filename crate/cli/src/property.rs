@@ -8,7 +8,12 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct PropertyArgs {
     /// A rule: a sentence such as '"Ship" happens only after "Pay"', or GPSL, LTL, MCL or a chart
-    #[arg(long, value_name = "TEXT", conflicts_with = "property_file", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        conflicts_with = "property_file",
+        allow_hyphen_values = true
+    )]
     property: Option<String>,
     /// A file that holds the rule
     #[arg(long, value_name = "FILE")]
@@ -19,7 +24,9 @@ impl PropertyArgs {
     /// Call it once, since the file may be a pipe.
     pub fn text(&self) -> Result<Option<String>> {
         match &self.property_file {
-            Some(path) => decode(&inputs::read(path)?).map(Some).map_err(|error| self.blame(error)),
+            Some(path) => decode(&inputs::read(path)?)
+                .map(Some)
+                .map_err(|error| self.blame(error)),
             None => Ok(self.property.clone()),
         }
     }
@@ -30,7 +37,13 @@ impl PropertyArgs {
 
     /// Says that an error and its position are about the rule, and not about the model's file.
     pub fn blame(&self, error: Error) -> Error {
-        let source = self.property_file.as_ref().map_or("the rule".to_owned(), |path| path.display().to_string());
-        Error { message: format!("in {source}: {}", error.message), ..error }
+        let source = self
+            .property_file
+            .as_ref()
+            .map_or("the rule".to_owned(), |path| path.display().to_string());
+        Error {
+            message: format!("in {source}: {}", error.message),
+            ..error
+        }
     }
 }

@@ -52,13 +52,22 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Status {
-    inputs::for_each(std::slice::from_ref(&args.file), &args.with, &args.settings, |session, budget| {
-        let cases: Vec<Case> = args.scenarios.iter().flat_map(|path| replay_file(session, path, budget)).collect();
-        if let Some(out) = &args.junit {
-            out.write(junit(&args.file.display().to_string(), &cases))?;
-        }
-        Ok(report(session, &cases))
-    })
+    inputs::for_each(
+        std::slice::from_ref(&args.file),
+        &args.with,
+        &args.settings,
+        |session, budget| {
+            let cases: Vec<Case> = args
+                .scenarios
+                .iter()
+                .flat_map(|path| replay_file(session, path, budget))
+                .collect();
+            if let Some(out) = &args.junit {
+                out.write(junit(&args.file.display().to_string(), &cases))?;
+            }
+            Ok(report(session, &cases))
+        },
+    )
 }
 
 fn replay_file(session: &Session, path: &Path, budget: &Budget) -> Vec<Case> {
@@ -66,11 +75,19 @@ fn replay_file(session: &Session, path: &Path, budget: &Budget) -> Vec<Case> {
     let replay = |mut scenario: Scenario| {
         scenario.options = overridden(scenario.options, session.options);
         let outcome = session.replay(&scenario, budget, |_, outcome| outcome);
-        Case { file: file.clone(), name: scenario.name, outcome }
+        Case {
+            file: file.clone(),
+            name: scenario.name,
+            outcome,
+        }
     };
     match inputs::read(path).and_then(|bytes| read_scenarios(&bytes)) {
         Ok(scenarios) => scenarios.into_iter().map(replay).collect(),
-        Err(error) => vec![Case { name: file.clone(), file, outcome: Err(error) }],
+        Err(error) => vec![Case {
+            name: file.clone(),
+            file,
+            outcome: Err(error),
+        }],
     }
 }
 
@@ -88,12 +105,19 @@ fn overridden(recorded: Options, given: Options) -> Options {
 }
 
 fn report(session: &Session, cases: &[Case]) -> Report {
-    let (mut results, mut lines, mut reached, mut status) = (Vec::new(), Vec::new(), Vec::new(), Status::Fine);
-    for Case { file, name, outcome } in cases {
+    let (mut results, mut lines, mut reached, mut status) =
+        (Vec::new(), Vec::new(), Vec::new(), Status::Fine);
+    for Case {
+        file,
+        name,
+        outcome,
+    } in cases
+    {
         match outcome {
             Ok((outcome, elements)) => {
                 let mut result = json!(outcome);
-                (result["name"], result["file"]) = (Value::from(name.as_str()), Value::from(file.as_str()));
+                (result["name"], result["file"]) =
+                    (Value::from(name.as_str()), Value::from(file.as_str()));
                 results.push(result);
                 lines.push(outcome_row(name, outcome));
                 reached.extend(elements);
@@ -109,30 +133,76 @@ fn report(session: &Session, cases: &[Case]) -> Report {
     let coverage = session.coverage(&reached);
     lines.push(row(
         "covers",
-        &format!("{} of {} elements", coverage.elements - coverage.uncovered.len(), coverage.elements),
+        &format!(
+            "{} of {} elements",
+            coverage.elements - coverage.uncovered.len(),
+            coverage.elements
+        ),
     ));
-    Report::new(json!({ "scenarios": results, "coverage": coverage }), lines, status)
+    Report::new(
+        json!({ "scenarios": results, "coverage": coverage }),
+        lines,
+        status,
+    )
 }
 
 fn junit(model: &str, cases: &[Case]) -> String {
     let fault = |case: &Case| match &case.outcome {
-        Ok((Outcome { verdict: Verdict::Holds, .. }, _)) => None,
-        Ok((Outcome { verdict: Verdict::Violated, message, .. }, _)) => Some(("failure", message.clone())),
+        Ok((
+            Outcome {
+                verdict: Verdict::Holds,
+                ..
+            },
+            _,
+        )) => None,
+        Ok((
+            Outcome {
+                verdict: Verdict::Violated,
+                message,
+                ..
+            },
+            _,
+        )) => Some(("failure", message.clone())),
         Ok((Outcome { message, .. }, _)) => Some(("error", message.clone())),
         Err(error) => Some(("error", error.to_string())),
     };
-    let count = |tag| cases.iter().filter_map(fault).filter(|(kind, _)| *kind == tag).count().to_string();
+    let count = |tag| {
+        cases
+            .iter()
+            .filter_map(fault)
+            .filter(|(kind, _)| *kind == tag)
+            .count()
+            .to_string()
+    };
     let (tests, failures, errors) = (cases.len().to_string(), count("failure"), count("error"));
-    let totals = [("name", model), ("tests", &tests), ("failures", &failures), ("errors", &errors)];
+    let totals = [
+        ("name", model),
+        ("tests", &tests),
+        ("failures", &failures),
+        ("errors", &errors),
+    ];
     let mut out = Markup::default();
     out.element("testsuites", &totals, |out| {
         out.element("testsuite", &totals, |out| {
             for case in cases {
-                out.element("testcase", &[("name", &case.name), ("classname", model), ("file", &case.file)], |out| {
-                    fault(case).inspect(|(tag, message)| out.text(tag, &[("message", message)], message));
-                });
+                out.element(
+                    "testcase",
+                    &[
+                        ("name", &case.name),
+                        ("classname", model),
+                        ("file", &case.file),
+                    ],
+                    |out| {
+                        fault(case).inspect(|(tag, message)| {
+                            out.text(tag, &[("message", message)], message)
+                        });
+                    },
+                );
             }
         });
     });
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", out.finish())
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}",
+        out.finish()
+    )
 }

@@ -43,7 +43,11 @@ pub struct Report {
 
 impl Report {
     pub fn new(json: impl Serialize, lines: Vec<String>, status: Status) -> Self {
-        Self { json: serde_json::to_value(json).unwrap_or_default(), lines, status }
+        Self {
+            json: serde_json::to_value(json).unwrap_or_default(),
+            lines,
+            status,
+        }
     }
 }
 
@@ -63,7 +67,9 @@ pub fn outcome_row(name: &str, outcome: &Outcome) -> String {
 
 /// Returns the report's status, or that of bad input if it cannot be written.
 pub fn print(file: &Path, report: Result<Report>, as_json: bool) -> Status {
-    let status = report.as_ref().map_or(Status::BadInput, |report| report.status);
+    let status = report
+        .as_ref()
+        .map_or(Status::BadInput, |report| report.status);
     let name = file.display().to_string();
     // A name in a model must not reach the terminal as a control sequence.
     let printable = |line: &str| line.replace(|letter: char| letter.is_control(), " ");
@@ -74,10 +80,16 @@ pub fn print(file: &Path, report: Result<Report>, as_json: bool) -> Status {
             Value::from(object).to_string()
         }
         (Err(error), true) => {
-            json!({ "file": name, "error": error.to_string(), "position": error.position }).to_string()
+            json!({ "file": name, "error": error.to_string(), "position": error.position })
+                .to_string()
         }
-        (Ok(report), false) => report.lines.iter().fold(name, |text, line| text + "\n  " + &printable(line)),
-        (Err(error), false) => return output::complain(format_args!("{name}: {}", printable(&error.to_string()))),
+        (Ok(report), false) => report
+            .lines
+            .iter()
+            .fold(name, |text, line| text + "\n  " + &printable(line)),
+        (Err(error), false) => {
+            return output::complain(format_args!("{name}: {}", printable(&error.to_string())));
+        }
     };
     output::report(&text).map_or_else(output::complain, |()| status)
 }

@@ -75,21 +75,40 @@ impl Args {
 
     fn outputs(&self) -> Vec<(Product, &Output)> {
         let all = [
-            (if self.false_nodes { Product::FalseNodes } else { Product::Guideline }, &self.guideline),
+            (
+                if self.false_nodes {
+                    Product::FalseNodes
+                } else {
+                    Product::Guideline
+                },
+                &self.guideline,
+            ),
             (Product::InteractionGraph, &self.interaction_graph),
             (Product::PublicView, &self.public_view),
             (Product::SmallPartner, &self.partner),
             (Product::MostPermissivePartner, &self.most_permissive),
         ];
-        all.into_iter().filter_map(|(product, path)| Some((product, path.as_ref()?))).collect()
+        all.into_iter()
+            .filter_map(|(product, path)| Some((product, path.as_ref()?)))
+            .collect()
     }
 
     fn format(&self, product: Product, out: &Output) -> Result<ProductFormat> {
-        let is_graph = matches!(product, Product::Guideline | Product::FalseNodes | Product::InteractionGraph);
-        match out.ending().as_deref().unwrap_or(if is_graph { "og" } else { "owfn" }) {
+        let is_graph = matches!(
+            product,
+            Product::Guideline | Product::FalseNodes | Product::InteractionGraph
+        );
+        match out
+            .ending()
+            .as_deref()
+            .unwrap_or(if is_graph { "og" } else { "owfn" })
+        {
             "og" | "ig" => Ok(self.dialect),
-            other => serde_json::from_value(other.into())
-                .map_err(|_| Error::new(format!("The name {out} must end in .og, .svg, .sa, .owfn, .pnml or .bpmn."))),
+            other => serde_json::from_value(other.into()).map_err(|_| {
+                Error::new(format!(
+                    "The name {out} must end in .og, .svg, .sa, .owfn, .pnml or .bpmn."
+                ))
+            }),
         }
     }
 }
@@ -99,67 +118,142 @@ pub fn run(args: &Args) -> Status {
         return output::complain("A graph or a partner is written for one FILE at a time.");
     }
     inputs::for_each(&args.files, &[], &args.settings, |session, budget| {
-        let pools = if args.together || args.pool.is_some() { Vec::new() } else { session.serving_pools() };
+        let pools = if args.together || args.pool.is_some() {
+            Vec::new()
+        } else {
+            session.serving_pools()
+        };
         if pools.len() < 2 {
-            return one(args, session, args.pool.clone().or(pools.first().map(|pool| pool.id.clone())), budget);
+            return one(
+                args,
+                session,
+                args.pool
+                    .clone()
+                    .or(pools.first().map(|pool| pool.id.clone())),
+                budget,
+            );
         }
         if args.given.is_some() || !args.outputs().is_empty() {
             let names: Vec<&str> = pools.iter().map(title).collect();
-            return Err(Error::new(format!("Say which pool is the service with --pool: {}.", names.join(", "))));
+            return Err(Error::new(format!(
+                "Say which pool is the service with --pool: {}.",
+                names.join(", ")
+            )));
         }
-        let reports = pools.iter().map(|pool| one(args, session, Some(pool.id.clone()), budget));
+        let reports = pools
+            .iter()
+            .map(|pool| one(args, session, Some(pool.id.clone()), budget));
         Ok(joined(&pools, reports.collect::<Result<_>>()?))
     })
 }
 
 fn title(pool: &ServicePool) -> &str {
-    if pool.name.is_empty() { &pool.id } else { &pool.name }
+    if pool.name.is_empty() {
+        &pool.id
+    } else {
+        &pool.name
+    }
 }
 
 /// The fields at the top are those of the first pool that is not controllable, else of the worst, so that a script
 /// that reads only them misses no fault.
 fn joined(pools: &[ServicePool], reports: Vec<Report>) -> Report {
-    let badness = |it: &&Report| (it.json["checks"]["controllable"]["verdict"] == "violated", it.status);
-    let mut json = reports.iter().rev().max_by_key(badness).map(|worst| worst.json.clone()).unwrap_or_default();
+    let badness = |it: &&Report| {
+        (
+            it.json["checks"]["controllable"]["verdict"] == "violated",
+            it.status,
+        )
+    };
+    let mut json = reports
+        .iter()
+        .rev()
+        .max_by_key(badness)
+        .map(|worst| worst.json.clone())
+        .unwrap_or_default();
     json["pools"] = reports.iter().map(|report| report.json.clone()).collect();
-    let status = reports.iter().map(|report| report.status).max().unwrap_or(Status::Fine);
+    let status = reports
+        .iter()
+        .map(|report| report.status)
+        .max()
+        .unwrap_or(Status::Fine);
     let lines = pools.iter().zip(reports).flat_map(|(pool, report)| {
-        [format!("pool {}", title(pool))].into_iter().chain(report.lines.into_iter().map(|line| format!("  {line}")))
+        [format!("pool {}", title(pool))]
+            .into_iter()
+            .chain(report.lines.into_iter().map(|line| format!("  {line}")))
     });
-    Report { json, lines: lines.collect(), status }
+    Report {
+        json,
+        lines: lines.collect(),
+        status,
+    }
 }
 
 fn one(args: &Args, session: &Session, pool: Option<String>, budget: &Budget) -> Result<Report> {
-    let mut inquiry = session.inquire(&Brief { pool, terms: Terms { bound: args.bound, goal: args.goal } }, budget)?;
+    let mut inquiry = session.inquire(
+        &Brief {
+            pool,
+            terms: Terms {
+                bound: args.bound,
+                goal: args.goal,
+            },
+        },
+        budget,
+    )?;
     let matched = match &args.given {
-        Some(path) => Some(inquiry.match_partner(session, &open_other(path, session.options, budget)?)?),
-        None => args.match_drawn.then(|| inquiry.match_drawn(session)).transpose()?,
+        Some(path) => {
+            Some(inquiry.match_partner(session, &open_other(path, session.options, budget)?)?)
+        }
+        None => args
+            .match_drawn
+            .then(|| inquiry.match_drawn(session))
+            .transpose()?,
     };
     if let Some(found) = matched {
-        let untraced = Outcome { trace: Vec::new(), ..found.outcome.clone() };
+        let untraced = Outcome {
+            trace: Vec::new(),
+            ..found.outcome.clone()
+        };
         let mut report = describe(session, &session.report([("matches".to_owned(), untraced)]));
-        report.lines.splice(1..1, found.run.iter().map(|step| row("", step)));
+        report
+            .lines
+            .splice(1..1, found.run.iter().map(|step| row("", step)));
         report.json["checks"]["matches"] = json!(found);
         return Ok(report);
     }
     let found = inquiry.report(session);
     let mut report = describe(session, &found.report);
-    (report.json["guideline"], report.json["pool"]) = (json!(found.guideline), json!(inquiry.brief.pool));
+    (report.json["guideline"], report.json["pool"]) =
+        (json!(found.guideline), json!(inquiry.brief.pool));
     let size = found.guideline.nodes.zip(found.guideline.edges);
     report.lines.push(match size {
-        Some((nodes, edges)) => row("guideline", &format!("{}, {}", counted(nodes, "node"), counted(edges, "edge"))),
-        None => row("UNKNOWN", &format!("guideline: {}", found.guideline.unknown.unwrap_or_default())),
+        Some((nodes, edges)) => row(
+            "guideline",
+            &format!("{}, {}", counted(nodes, "node"), counted(edges, "edge")),
+        ),
+        None => row(
+            "UNKNOWN",
+            &format!("guideline: {}", found.guideline.unknown.unwrap_or_default()),
+        ),
     });
-    report.status = report.status.max(if size.is_some() { Status::Fine } else { Status::Unknown });
+    report.status = report.status.max(if size.is_some() {
+        Status::Fine
+    } else {
+        Status::Unknown
+    });
     if args.false_nodes && size.is_some() {
         list_false_nodes(&mut inquiry, &mut report)?;
     }
     let controllable = found.report.checks["controllable"].verdict;
     for (product, path) in args.outputs() {
-        let is_partner = matches!(product, Product::SmallPartner | Product::MostPermissivePartner);
+        let is_partner = matches!(
+            product,
+            Product::SmallPartner | Product::MostPermissivePartner
+        );
         let name = path.to_string();
         // A verdict that rules the file out is no bad input, and keeps its own exit status.
-        if is_partner && controllable != Verdict::Holds || size.is_none() && product != Product::SmallPartner {
+        if is_partner && controllable != Verdict::Holds
+            || size.is_none() && product != Product::SmallPartner
+        {
             report.lines.push(row("skipped", &name));
             continue;
         }
@@ -172,8 +266,15 @@ fn one(args: &Args, session: &Session, pool: Option<String>, budget: &Budget) ->
 fn list_false_nodes(inquiry: &mut Inquiry, report: &mut Report) -> Result<()> {
     let nodes = inquiry.false_nodes()?;
     for node in &nodes {
-        let place = if node.path.is_empty() { "the root".to_owned() } else { format!("after {}", node.path.join(" ")) };
-        report.lines.push(row("false", &format!("node {}, {place}: {}", node.node, node.reason)));
+        let place = if node.path.is_empty() {
+            "the root".to_owned()
+        } else {
+            format!("after {}", node.path.join(" "))
+        };
+        report.lines.push(row(
+            "false",
+            &format!("node {}, {place}: {}", node.node, node.reason),
+        ));
     }
     report.json["false_nodes"] = Value::from_iter(nodes.iter().map(|node| json!(node)));
     Ok(())

@@ -38,14 +38,21 @@ pub struct Settings {
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or_else(|| "expected a number of seconds, such as 2.5".to_owned())
 }
 
 impl Settings {
     /// Those that are given win over those that the model's file saves.
     pub fn options(&self, model: &Source) -> faultline_base::Result<Options> {
-        let saved = if self.no_saved_options { Options::default() } else { model.saved_options()? };
+        let saved = if self.no_saved_options {
+            Options::default()
+        } else {
+            model.saved_options()?
+        };
         Ok(Options {
             network: self.network.unwrap_or(saved.network),
             instances: self.instances.or(saved.instances),
@@ -57,8 +64,12 @@ impl Settings {
     /// The clock starts now. `bar` shows how much of the memory limit a long search has used.
     pub fn budget(&self, file: &Path, bar: ProgressBar) -> Budget {
         let (started, limit) = (Instant::now(), self.time_limit);
-        let style = ProgressStyle::with_template("{prefix} {elapsed} {msg} {bar:20} {percent}% of the memory limit");
-        let bar = bar.with_prefix(file.display().to_string()).with_style(style.unwrap_or(ProgressStyle::default_bar()));
+        let style = ProgressStyle::with_template(
+            "{prefix} {elapsed} {msg} {bar:20} {percent}% of the memory limit",
+        );
+        let bar = bar
+            .with_prefix(file.display().to_string())
+            .with_style(style.unwrap_or(ProgressStyle::default_bar()));
         let mut budget = Budget::new(move |progress| {
             if started.elapsed() > BAR_AFTER {
                 bar.set_message(format!("{} stored", HumanCount(progress.states.into())));

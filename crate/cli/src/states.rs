@@ -25,27 +25,41 @@ pub struct Args {
 
 impl Args {
     pub fn files(&self) -> Files<'_> {
-        Files::default().reads([&self.file]).reads(&self.called).writes(&self.aut, Content::Model(FileFormat::Aut))
+        Files::default()
+            .reads([&self.file])
+            .reads(&self.called)
+            .writes(&self.aut, Content::Model(FileFormat::Aut))
     }
 }
 
 pub fn run(args: &Args) -> Status {
-    inputs::for_each(std::slice::from_ref(&args.file), &args.called, &args.settings, |session, budget| {
-        let count = session.states(args.enumerate, budget);
-        if let Some(out) = args.aut.as_ref().filter(|_| count.unknown.is_none()) {
-            out.write(session.aut(budget)?)?;
-        }
-        Ok(match (&count.states, &count.transitions) {
-            (Some(states), Some(steps)) => {
-                let bound = count.bound.iter().map(|bound| row("assumes", bound));
-                let lines = [format!("{states} states, {steps} transitions")].into_iter().chain(bound);
-                Report::new(&count, lines.collect(), Status::Fine)
+    inputs::for_each(
+        std::slice::from_ref(&args.file),
+        &args.called,
+        &args.settings,
+        |session, budget| {
+            let count = session.states(args.enumerate, budget);
+            if let Some(out) = args.aut.as_ref().filter(|_| count.unknown.is_none()) {
+                out.write(session.aut(budget)?)?;
             }
-            _ => Report::new(
-                &count,
-                count.unknown.iter().map(|reason| row("UNKNOWN", reason)).collect(),
-                Status::Unknown,
-            ),
-        })
-    })
+            Ok(match (&count.states, &count.transitions) {
+                (Some(states), Some(steps)) => {
+                    let bound = count.bound.iter().map(|bound| row("assumes", bound));
+                    let lines = [format!("{states} states, {steps} transitions")]
+                        .into_iter()
+                        .chain(bound);
+                    Report::new(&count, lines.collect(), Status::Fine)
+                }
+                _ => Report::new(
+                    &count,
+                    count
+                        .unknown
+                        .iter()
+                        .map(|reason| row("UNKNOWN", reason))
+                        .collect(),
+                    Status::Unknown,
+                ),
+            })
+        },
+    )
 }

@@ -23,16 +23,40 @@ pub struct Spacing {
 
 impl Canvas {
     /// `reaches` has for each vertex how far it stands out to either side, beyond what the margin covers.
-    pub fn new(reaches: &[f32], edges: &[Edge], Spacing { width, margin, stretch }: Spacing) -> Self {
+    pub fn new(
+        reaches: &[f32],
+        edges: &[Edge],
+        Spacing {
+            width,
+            margin,
+            stretch,
+        }: Spacing,
+    ) -> Self {
         let (slots, paths) = arrange(reaches.len(), width, edges);
-        let labels = edges.iter().zip(&paths).map(|(edge, path)| (slots[path[0]].x, edge.label_width / 2.0));
-        let extents = slots.iter().enumerate().map(|(at, slot)| (slot.x, reaches.get(at).copied().unwrap_or(0.0)));
-        let widened = |(left, right): Spot, (x, half): Spot| (left.min(x - half), right.max(x + half));
+        let labels = edges
+            .iter()
+            .zip(&paths)
+            .map(|(edge, path)| (slots[path[0]].x, edge.label_width / 2.0));
+        let extents = slots
+            .iter()
+            .enumerate()
+            .map(|(at, slot)| (slot.x, reaches.get(at).copied().unwrap_or(0.0)));
+        let widened =
+            |(left, right): Spot, (x, half): Spot| (left.min(x - half), right.max(x + half));
         let (left, right) = extents.chain(labels).fold((f32::MAX, f32::MIN), widened);
-        let spots = slots.iter().map(|slot| ((slot.x - left + margin).round(), (slot.y * stretch + margin).round()));
+        let spots = slots.iter().map(|slot| {
+            (
+                (slot.x - left + margin).round(),
+                (slot.y * stretch + margin).round(),
+            )
+        });
         let spots: Vec<Spot> = spots.collect();
         let route = |(edge, path): (&Edge, &Vec<usize>)| {
-            [&[edge.from], &path[..], &[edge.to]].concat().into_iter().map(|slot| spots[slot]).collect()
+            [&[edge.from], &path[..], &[edge.to]]
+                .concat()
+                .into_iter()
+                .map(|slot| spots[slot])
+                .collect()
         };
         let bottom = spots.iter().map(|spot| spot.1).fold(0.0, f32::max);
         Self {
@@ -45,12 +69,28 @@ impl Canvas {
     pub fn svg(&self, draw: impl FnOnce(&mut Markup)) -> String {
         let [width, height] = [self.size.0, self.size.1].map(|length| length.ceil().to_string());
         let view = format!("0 0 {width} {height}");
-        let head =
-            [("xmlns", "http://www.w3.org/2000/svg"), ("width", &width), ("height", &height), ("viewBox", &view)];
-        let font = [("font-family", "Arial, sans-serif"), ("font-size", "12"), ("text-anchor", "middle")];
+        let head = [
+            ("xmlns", "http://www.w3.org/2000/svg"),
+            ("width", &width),
+            ("height", &height),
+            ("viewBox", &view),
+        ];
+        let font = [
+            ("font-family", "Arial, sans-serif"),
+            ("font-size", "12"),
+            ("text-anchor", "middle"),
+        ];
         let mut out = Markup::default();
         out.element("svg", &[&head[..], &font].concat(), |out| {
-            out.empty("rect", &[("class", "paper"), ("width", &width), ("height", &height), ("fill", "#ffffff")]);
+            out.empty(
+                "rect",
+                &[
+                    ("class", "paper"),
+                    ("width", &width),
+                    ("height", &height),
+                    ("fill", "#ffffff"),
+                ],
+            );
             draw(out);
         });
         out.finish()

@@ -29,7 +29,10 @@ impl Point {
     }
 
     pub fn moved(self, direction: Point, distance: i32) -> Point {
-        point(self.x + direction.x * distance, self.y + direction.y * distance)
+        point(
+            self.x + direction.x * distance,
+            self.y + direction.y * distance,
+        )
     }
 
     pub fn reversed(self) -> Point {
@@ -39,7 +42,12 @@ impl Point {
 
 impl Rect {
     pub fn new(left: i32, top: i32, width: i32, height: i32) -> Self {
-        Self { left, top, right: left + width, bottom: top + height }
+        Self {
+            left,
+            top,
+            right: left + width,
+            bottom: top + height,
+        }
     }
 
     pub fn around(center: Point, (width, height): (i32, i32)) -> Self {
@@ -47,7 +55,12 @@ impl Rect {
     }
 
     pub fn spanning(a: Point, b: Point) -> Self {
-        Self { left: a.x.min(b.x), top: a.y.min(b.y), right: a.x.max(b.x), bottom: a.y.max(b.y) }
+        Self {
+            left: a.x.min(b.x),
+            top: a.y.min(b.y),
+            right: a.x.max(b.x),
+            bottom: a.y.max(b.y),
+        }
     }
 
     pub fn width(self) -> i32 {
@@ -63,17 +76,28 @@ impl Rect {
     }
 
     pub fn grown(self, by: i32) -> Self {
-        Self { left: self.left - by, top: self.top - by, right: self.right + by, bottom: self.bottom + by }
+        Self {
+            left: self.left - by,
+            top: self.top - by,
+            right: self.right + by,
+            bottom: self.bottom + by,
+        }
     }
 
     pub fn union(self, other: Rect) -> Self {
         let corner = point(self.left.min(other.left), self.top.min(other.top));
-        Self::spanning(corner, point(self.right.max(other.right), self.bottom.max(other.bottom)))
+        Self::spanning(
+            corner,
+            point(self.right.max(other.right), self.bottom.max(other.bottom)),
+        )
     }
 
     /// Touching is not overlapping. A straight line, as a rectangle without area, overlaps what it passes through.
     pub fn overlaps(self, other: Rect) -> bool {
-        self.left < other.right && other.left < self.right && self.top < other.bottom && other.top < self.bottom
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
     }
 
     pub fn contains(self, other: Rect) -> bool {

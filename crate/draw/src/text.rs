@@ -23,8 +23,14 @@ pub fn text_width(text: &str) -> i32 {
 
 /// The size of `text` when wrapped at `width`, or at its longest word if that is wider.
 pub fn wrapped(text: &str, width: i32) -> (i32, i32) {
-    let words: Vec<i32> = text.split_whitespace().take(1_000).map(text_width).collect();
-    let limit = words.iter().fold(width, |limit, &word| limit.max(word.min(WIDEST_WORD)));
+    let words: Vec<i32> = text
+        .split_whitespace()
+        .take(1_000)
+        .map(text_width)
+        .collect();
+    let limit = words
+        .iter()
+        .fold(width, |limit, &word| limit.max(word.min(WIDEST_WORD)));
     let (mut lines, mut line, mut widest) = (0, 0, 0);
     for word in words {
         if lines > 0 && line + 4 + word <= limit {
@@ -47,8 +53,14 @@ pub fn label_size(text: &str) -> (i32, i32) {
 /// The usual 100 by 80, or what it takes to hold the name. A marker or boundary event at the bottom leaves fewer lines.
 pub fn task_size(name: &str, crowded: bool) -> (i32, i32) {
     let room = if crowded { 2 } else { 4 } * LINE_HEIGHT;
-    let fitting = [88, 108, 148].into_iter().map(|width| wrapped(name, width)).find(|size| size.1 <= room);
+    let fitting = [88, 108, 148]
+        .into_iter()
+        .map(|width| wrapped(name, width))
+        .find(|size| size.1 <= room);
     let (width, height) = fitting.unwrap_or_else(|| wrapped(name, 188));
     let even = |length: i32| 2 * snap((length + 1) / 2);
-    (even(width + 12).max(100), even(height + 5 * LINE_HEIGHT + 10 - room).max(80))
+    (
+        even(width + 12).max(100),
+        even(height + 5 * LINE_HEIGHT + 10 - room).max(80),
+    )
 }

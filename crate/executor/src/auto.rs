@@ -36,7 +36,11 @@ impl Cursor<'_> {
                 None => self.next_in_turn(&moves),
             };
             let Some(step) = step else {
-                return Ok(if self.enabled().next().is_some() { Halt::Choice } else { Halt::End });
+                return Ok(if self.enabled().next().is_some() {
+                    Halt::Choice
+                } else {
+                    Halt::End
+                });
             };
             if let Some(halt) = self.take_watching(step, decisions, breakpoints)? {
                 return Ok(halt);
@@ -65,14 +69,17 @@ impl Cursor<'_> {
         });
         self.take(step)?;
         *decisions = self.pending(decisions);
-        let reached =
-            watched.into_iter().find(|&element| executor.is_passed_through(element) || self.is_offered(element));
+        let reached = watched
+            .into_iter()
+            .find(|&element| executor.is_passed_through(element) || self.is_offered(element));
         Ok(reached.map(|element| Halt::Breakpoint(executor.id(element))))
     }
 
     /// The breakpoint that a run meets before its first step, such as one on a start event.
     pub fn breakpoint_at_start(&self, breakpoints: &[ElementId]) -> Option<Halt> {
-        let reached = breakpoints.iter().find(|&&element| self.steps.is_empty() && self.is_at(element))?;
+        let reached = breakpoints
+            .iter()
+            .find(|&&element| self.steps.is_empty() && self.is_at(element))?;
         Some(Halt::Breakpoint(self.executor.id(*reached)))
     }
 
@@ -80,13 +87,17 @@ impl Cursor<'_> {
     fn next_in_turn(&self, moves: &[Move]) -> Option<Step> {
         let last = self.steps.last().map(|step| step.transition);
         let automatic = moves.iter().filter(|found| !found.is_choice);
-        automatic.min_by_key(|found| Some(found.step.transition) <= last).map(|found| found.step.clone())
+        automatic
+            .min_by_key(|found| Some(found.step.transition) <= last)
+            .map(|found| found.step.clone())
     }
 }
 
 fn any_step(moves: &[Move], random: &mut Rng) -> Option<Step> {
-    let possible: Vec<&Move> =
-        moves.iter().filter(|found| found.is_complete || found.open_branches().next().is_some()).collect();
+    let possible: Vec<&Move> = moves
+        .iter()
+        .filter(|found| found.is_complete || found.open_branches().next().is_some())
+        .collect();
     // As `u32`, because the draws for `usize` differ between the page and the command line.
     let chosen = possible.get(random.u32(..possible.len().max(1) as u32) as usize)?;
     loop {

@@ -52,9 +52,17 @@ impl Executor<'_> {
         for (index, step) in steps.iter().enumerate() {
             let label = self.net.label(step);
             let (node, row) = (label.element, chart.rows.len());
-            let Some(text) = self.box_text(node, label.phase) else { continue };
+            let Some(text) = self.box_text(node, label.phase) else {
+                continue;
+            };
             let (here, is_event) = (lifeline(self.host(label)), self.kind(node).is_event());
-            chart.rows.push(ChartRow { step: index + 1, lifeline: here, element: self.id(node), text, is_event });
+            chart.rows.push(ChartRow {
+                step: index + 1,
+                lifeline: here,
+                element: self.id(node),
+                text,
+                is_event,
+            });
 
             let arrow = |flow: ElementId, from, to, received| ChartArrow {
                 element: self.id(flow),
@@ -65,44 +73,76 @@ impl Executor<'_> {
                 received,
             };
             for &flow in &label.sends {
-                let Some((_, target)) = elements[flow].ends else { continue };
+                let Some((_, target)) = elements[flow].ends else {
+                    continue;
+                };
                 let waits = !self.parts[flow].places.is_empty();
-                in_transit.entry(flow).or_default().extend(waits.then_some(chart.arrows.len()));
-                chart.arrows.push(arrow(flow, here, lifeline(target), (!waits).then_some(row)));
+                in_transit
+                    .entry(flow)
+                    .or_default()
+                    .extend(waits.then_some(chart.arrows.len()));
+                chart
+                    .arrows
+                    .push(arrow(flow, here, lifeline(target), (!waits).then_some(row)));
             }
             for &flow in &label.receives {
-                match (in_transit.get_mut(&flow).and_then(VecDeque::pop_front), elements[flow].ends) {
+                match (
+                    in_transit.get_mut(&flow).and_then(VecDeque::pop_front),
+                    elements[flow].ends,
+                ) {
                     (Some(sent), _) => chart.arrows[sent].received = Some(row),
-                    (None, Some((source, _))) => chart.arrows.push(arrow(flow, lifeline(source), here, Some(row))),
+                    (None, Some((source, _))) => {
+                        chart
+                            .arrows
+                            .push(arrow(flow, lifeline(source), here, Some(row)))
+                    }
                     (None, None) => {}
                 }
             }
         }
-        chart.lifelines = owners.into_iter().map(|owner| self.lifeline_name(owner)).collect();
+        chart.lifelines = owners
+            .into_iter()
+            .map(|owner| self.lifeline_name(owner))
+            .collect();
         chart
     }
 
     /// A called process without lanes does its work on the lifeline of its caller.
     fn host(&self, label: &Label) -> ElementId {
-        if let Some(sender) = self.net.exchange(label).and_then(|message| self.source(message)) {
+        if let Some(sender) = self
+            .net
+            .exchange(label)
+            .and_then(|message| self.source(message))
+        {
             return sender;
         }
-        let mut scopes = self.net.instances[label.instance].split(['/', '#', '*']).filter_map(|id| self.find(id).ok());
+        let mut scopes = self.net.instances[label.instance]
+            .split(['/', '#', '*'])
+            .filter_map(|id| self.find(id).ok());
         let caller = scopes.find(|&scope| self.kind(scope) == ElementKind::Call);
-        caller.filter(|_| self.kind(self.owner(label.element)) != ElementKind::Lane).unwrap_or(label.element)
+        caller
+            .filter(|_| self.kind(self.owner(label.element)) != ElementKind::Lane)
+            .unwrap_or(label.element)
     }
 
     /// The lane or pool around an element. A pool is its own.
     fn owner(&self, element: ElementId) -> ElementId {
         let elements = &self.net.elements;
         let mut around = std::iter::successors(Some(element), |&inner| elements[inner].parent);
-        around.find_map(|inner| elements[inner].lane).or(elements[element].pool).unwrap_or(element)
+        around
+            .find_map(|inner| elements[inner].lane)
+            .or(elements[element].pool)
+            .unwrap_or(element)
     }
 
     fn lifeline_name(&self, owner: ElementId) -> String {
         let elements = &self.net.elements;
-        let mut names: Vec<&str> =
-            elements[owner].pool.into_iter().chain([owner]).map(|part| elements[part].name.as_str()).collect();
+        let mut names: Vec<&str> = elements[owner]
+            .pool
+            .into_iter()
+            .chain([owner])
+            .map(|part| elements[part].name.as_str())
+            .collect();
         names.retain(|name| !name.is_empty());
         names.dedup();
         match names[..] {
@@ -114,7 +154,11 @@ impl Executor<'_> {
 
     fn box_text(&self, node: ElementId, phase: Phase) -> Option<String> {
         let element = &self.net.elements[node];
-        let name = if element.name.is_empty() { element.phrase.trim_start_matches("the ") } else { &element.name };
+        let name = if element.name.is_empty() {
+            element.phrase.trim_start_matches("the ")
+        } else {
+            &element.name
+        };
         match phase {
             _ if element.kind.is_gateway() || element.kind == ElementKind::Pool => None,
             Phase::Setup | Phase::Skip => None,

@@ -21,23 +21,45 @@ pub struct Cover {
 impl<'a> Executor<'a> {
     /// The nodes and flows.
     pub fn coverable(&self) -> impl Iterator<Item = ElementId> + '_ {
-        let is_passive =
-            |element| matches!(self.kind(element), ElementKind::Pool | ElementKind::Lane | ElementKind::Variable);
-        self.net.elements.indices().filter(move |&element| !is_passive(element))
+        let is_passive = |element| {
+            matches!(
+                self.kind(element),
+                ElementKind::Pool | ElementKind::Lane | ElementKind::Variable
+            )
+        };
+        self.net
+            .elements
+            .indices()
+            .filter(move |&element| !is_passive(element))
     }
 
     pub fn uncovered(&self, reached: &[ElementId]) -> Vec<ElementId> {
         let reached: FxHashSet<&ElementId> = reached.iter().collect();
-        self.coverable().filter(|element| !reached.contains(element)).collect()
+        self.coverable()
+            .filter(|element| !reached.contains(element))
+            .collect()
     }
 
     /// The distinct nodes and flows that a run touches.
     pub fn reached(&self, run: &[Step]) -> Vec<ElementId> {
         let mut elements: Vec<ElementId> = run.iter().flat_map(|step| self.touched(step)).collect();
-        let marked =
-            self.net.places.iter().zip(&self.net.initial).filter(|(_, tokens)| **tokens > 0 && !run.is_empty());
-        elements.extend(marked.map(|(place, _)| place.element).filter(|&it| self.kind(it) == ElementKind::Place));
-        elements.retain(|&element| !matches!(self.kind(element), ElementKind::Variable | ElementKind::Pool));
+        let marked = self
+            .net
+            .places
+            .iter()
+            .zip(&self.net.initial)
+            .filter(|(_, tokens)| **tokens > 0 && !run.is_empty());
+        elements.extend(
+            marked
+                .map(|(place, _)| place.element)
+                .filter(|&it| self.kind(it) == ElementKind::Place),
+        );
+        elements.retain(|&element| {
+            !matches!(
+                self.kind(element),
+                ElementKind::Variable | ElementKind::Pool
+            )
+        });
         elements.sort_unstable();
         elements.dedup();
         elements
@@ -47,7 +69,9 @@ impl<'a> Executor<'a> {
     /// none is left that the others make needless. The smallest such set is NP-hard to find.
     pub fn cover(&'a self, known: &[ElementId], budget: &Budget) -> Cover {
         let mut wanted = index_vec![false; self.net.elements.len()];
-        self.uncovered(known).into_iter().for_each(|element| wanted[element] = true);
+        self.uncovered(known)
+            .into_iter()
+            .for_each(|element| wanted[element] = true);
         let (mut runs, mut limit) = (Vec::new(), None);
         while limit.is_none() {
             let mut cursor = self.start();
@@ -57,16 +81,27 @@ impl<'a> Executor<'a> {
             }
             runs.push(cursor.steps);
         }
-        let all: Vec<ElementId> = runs.iter().flat_map(|run| self.reached(run)).chain(known.iter().copied()).collect();
+        let all: Vec<ElementId> = runs
+            .iter()
+            .flat_map(|run| self.reached(run))
+            .chain(known.iter().copied())
+            .collect();
         let mut visits: IndexVec<ElementId, u32> = index_vec![0; self.net.elements.len()];
         all.iter().for_each(|&element| visits[element] += 1);
         runs.retain(|run| {
             let reached = self.reached(run);
             let is_needed = reached.iter().any(|&element| visits[element] == 1);
-            reached.into_iter().filter(|_| !is_needed).for_each(|element| visits[element] -= 1);
+            reached
+                .into_iter()
+                .filter(|_| !is_needed)
+                .for_each(|element| visits[element] -= 1);
             is_needed
         });
-        Cover { runs, missed: self.uncovered(&all), limit }
+        Cover {
+            runs,
+            missed: self.uncovered(&all),
+            limit,
+        }
     }
 }
 
@@ -76,7 +111,9 @@ impl Cursor<'_> {
         let ids: Vec<TransitionId> = self.executor.net.transitions.indices().collect();
         while let Some(steps) = self.way_to(&ids, &|element| wanted[element], budget)? {
             for step in steps {
-                self.executor.touched(&step).for_each(|element| wanted[element] = false);
+                self.executor
+                    .touched(&step)
+                    .for_each(|element| wanted[element] = false);
                 self.take(step)?;
             }
         }
@@ -85,7 +122,9 @@ impl Cursor<'_> {
         }
         match self.way_to_finish(budget)? {
             Some(steps) => steps.into_iter().try_for_each(|step| self.take(step)),
-            None => self.run(&mut Decisions::default(), None, &[], TAIL_STEPS).map(drop),
+            None => self
+                .run(&mut Decisions::default(), None, &[], TAIL_STEPS)
+                .map(drop),
         }
     }
 }

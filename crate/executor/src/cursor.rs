@@ -16,16 +16,33 @@ pub struct Cursor<'a> {
 
 impl<'a> Executor<'a> {
     pub fn start(&'a self) -> Cursor<'a> {
-        Cursor { executor: self, state: self.net.initial.clone(), steps: Vec::new(), overwritten: Undo::new() }
+        Cursor {
+            executor: self,
+            state: self.net.initial.clone(),
+            steps: Vec::new(),
+            overwritten: Undo::new(),
+        }
     }
 
     /// Refuses a step that is of another net, and so could not even be looked up.
     pub(super) fn check(&self, step: &Step) -> Result<()> {
-        let branches = |transition: &Transition| transition.branching.as_ref().map_or(0, |split| split.branches.len());
+        let branches = |transition: &Transition| {
+            transition
+                .branching
+                .as_ref()
+                .map_or(0, |split| split.branches.len())
+        };
         let transition = self.net.transitions.get(step.transition);
-        let fits =
-            transition.is_some_and(|transition| step.picks.iter().all(|&pick| (pick as usize) < branches(transition)));
-        if fits { Ok(()) } else { Err(Error::new("The run is not one of this model.")) }
+        let fits = transition.is_some_and(|transition| {
+            step.picks
+                .iter()
+                .all(|&pick| (pick as usize) < branches(transition))
+        });
+        if fits {
+            Ok(())
+        } else {
+            Err(Error::new("The run is not one of this model."))
+        }
     }
 
     pub fn after(&'a self, steps: &[Step]) -> Result<Cursor<'a>> {
@@ -50,7 +67,10 @@ impl Cursor<'_> {
         self.overwritten.clear();
         self.executor.check(&step)?;
         if !net.advance(&mut self.state, &step, &mut self.overwritten) {
-            return Err(Error::new(format!("Step {} of the run is not possible.", self.steps.len() + 1)));
+            return Err(Error::new(format!(
+                "Step {} of the run is not possible.",
+                self.steps.len() + 1
+            )));
         }
         self.steps.push(step);
         Ok(())
@@ -59,26 +79,45 @@ impl Cursor<'_> {
     pub(super) fn can_fire(&self, id: TransitionId) -> bool {
         let (net, transition) = (self.executor.net, &self.executor.net.transitions[id]);
         net.is_ready(transition, &self.state)
-            && net.each_picks(transition, &self.state, |_| std::ops::ControlFlow::Break(())).is_break()
+            && net
+                .each_picks(
+                    transition,
+                    &self.state,
+                    |_| std::ops::ControlFlow::Break(()),
+                )
+                .is_break()
     }
 
     pub(super) fn enabled(&self) -> impl Iterator<Item = TransitionId> + '_ {
-        self.executor.net.transitions.indices().filter(|&id| self.can_fire(id))
+        self.executor
+            .net
+            .transitions
+            .indices()
+            .filter(|&id| self.can_fire(id))
     }
 }
 
 /// A step as numbers: its transition, how many picks it has, and those. A run is its steps' numbers in a row. They mean
 /// something only to the same net, so they are for passing to and from the page and never for storing.
 pub fn encode(step: &Step) -> Vec<u32> {
-    [&[step.transition.raw(), step.picks.len() as u32], step.picks.as_slice()].concat()
+    [
+        &[step.transition.raw(), step.picks.len() as u32],
+        step.picks.as_slice(),
+    ]
+    .concat()
 }
 
 pub fn decode(mut code: &[u32]) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
     while !code.is_empty() {
-        let (picks, rest) = (code.get(2..).and_then(|rest| rest.split_at_checked(code[1] as usize)))
-            .ok_or_else(|| Error::new("The run is cut off."))?;
-        steps.push(Step { transition: TransitionId::from_raw(code[0]), picks: picks.to_vec() });
+        let (picks, rest) = (code
+            .get(2..)
+            .and_then(|rest| rest.split_at_checked(code[1] as usize)))
+        .ok_or_else(|| Error::new("The run is cut off."))?;
+        steps.push(Step {
+            transition: TransitionId::from_raw(code[0]),
+            picks: picks.to_vec(),
+        });
         code = rest;
     }
     Ok(steps)

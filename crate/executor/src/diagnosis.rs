@@ -77,7 +77,11 @@ impl<'a> Cursor<'a> {
         }
         let past = self.past(element);
         let waits = is_node && self.waits(element, past);
-        let ways = if is_node { self.ways(element, waits) } else { Vec::new() };
+        let ways = if is_node {
+            self.ways(element, waits)
+        } else {
+            Vec::new()
+        };
         let goal = match is_node {
             true => Guard::any(ways.iter().map(|way| way.enabling())),
             false => self.about_to_get(element),
@@ -88,25 +92,50 @@ impl<'a> Cursor<'a> {
         };
         let standing = if waits { Standing::Waits } else { past };
         let (mut needs, mut lost_at) = (Vec::new(), None);
-        if prospect == Prospect::Never && matches!(standing, Standing::Waits | Standing::NotReached) {
-            let judged = |(holder, goal)| Need { holder, prospect: self.prospect(&goal, budget), goal };
-            needs.extend(self.needs(element, &ways).into_iter().take(MOST_NEEDS).map(judged));
-            let hopeless = needs.iter().find(|need| waits && need.prospect == Prospect::Never);
-            lost_at = self.lost_at(hopeless.map_or(&goal, |need| &need.goal), budget).ok();
+        if prospect == Prospect::Never && matches!(standing, Standing::Waits | Standing::NotReached)
+        {
+            let judged = |(holder, goal)| Need {
+                holder,
+                prospect: self.prospect(&goal, budget),
+                goal,
+            };
+            needs.extend(
+                self.needs(element, &ways)
+                    .into_iter()
+                    .take(MOST_NEEDS)
+                    .map(judged),
+            );
+            let hopeless = needs
+                .iter()
+                .find(|need| waits && need.prospect == Prospect::Never);
+            lost_at = self
+                .lost_at(hopeless.map_or(&goal, |need| &need.goal), budget)
+                .ok();
         }
-        Diagnosis { standing, prospect, needs, lost_at }
+        Diagnosis {
+            standing,
+            prospect,
+            needs,
+            lost_at,
+        }
     }
 
     /// The last thing that the run did with the element.
     fn past(&self, element: ElementId) -> Standing {
         let executor = self.executor;
-        let Some((step, status)) = self.last_settled(element) else { return Standing::NotReached };
+        let Some((step, status)) = self.last_settled(element) else {
+            return Standing::NotReached;
+        };
         let label = executor.net.label(&self.steps[step - 1]);
         let flows = std::iter::once(&element).chain(&executor.parts[element].incoming);
-        let decider = flows.filter_map(|&flow| executor.source(flow)).find(|source| label.completes.contains(source));
+        let decider = flows
+            .filter_map(|&flow| executor.source(flow))
+            .find(|source| label.completes.contains(source));
         match decider.map(|node| executor.kind(node)) {
             _ if status == Status::Enabled => Standing::Done { step },
-            _ if label.element == element && label.phase == Phase::Skip => Standing::NotChosen { step },
+            _ if label.element == element && label.phase == Phase::Skip => {
+                Standing::NotChosen { step }
+            }
             Some(ElementKind::EventGateway) => Standing::LostRace { step },
             Some(_) if executor.is_connection(element) => Standing::NotChosen { step },
             _ => Standing::Interrupted { step },
@@ -116,8 +145,12 @@ impl<'a> Cursor<'a> {
     /// An event that listens with no token of its own counts as done once it has happened.
     fn waits(&self, node: ElementId, past: Standing) -> bool {
         let (executor, net) = (self.executor, self.executor.net);
-        let mut sources = executor.parts[node].incoming.iter().filter_map(|&flow| executor.source(flow));
-        let is_in_race = sources.any(|it| executor.kind(it) == ElementKind::EventGateway && self.has_token_at(it));
+        let mut sources = executor.parts[node]
+            .incoming
+            .iter()
+            .filter_map(|&flow| executor.source(flow));
+        let is_in_race = sources
+            .any(|it| executor.kind(it) == ElementKind::EventGateway && self.has_token_at(it));
         let is_message = |lack: &Lack| match *lack {
             Lack::Missing(place) | Lack::Queued(place) => net.places[place].role == Role::Message,
             _ => false,
@@ -138,7 +171,12 @@ impl<'a> Cursor<'a> {
     /// The node's transitions. Of one that waits, they are those for the token that it has, if any is.
     pub(super) fn ways(&self, node: ElementId, waits: bool) -> Vec<&'a Transition> {
         let executor = self.executor;
-        let mut ways = Vec::from_iter(executor.parts[node].transitions.iter().map(|&id| &executor.net.transitions[id]));
+        let mut ways = Vec::from_iter(
+            executor.parts[node]
+                .transitions
+                .iter()
+                .map(|&id| &executor.net.transitions[id]),
+        );
         if waits && ways.iter().any(|way| self.has_token_for(way)) {
             ways.retain(|way| self.has_token_for(way));
         }
@@ -146,16 +184,32 @@ impl<'a> Cursor<'a> {
     }
 
     /// The holders that these transitions would take from and cannot, each with the guard that it has enough.
-    pub(super) fn needs(&self, node: ElementId, ways: &[&Transition]) -> IndexMap<ElementId, Guard> {
+    pub(super) fn needs(
+        &self,
+        node: ElementId,
+        ways: &[&Transition],
+    ) -> IndexMap<ElementId, Guard> {
         let mut needs: IndexMap<ElementId, Vec<Guard>> = IndexMap::new();
-        for &(id, count) in ways.iter().flat_map(|way| &way.takes).filter(|&&(id, count)| self.state[id] < count) {
+        for &(id, count) in ways
+            .iter()
+            .flat_map(|way| &way.takes)
+            .filter(|&&(id, count)| self.state[id] < count)
+        {
             let place = &self.executor.net.places[id];
-            let is_throw = place.role == Role::Inside && place.element == node && self.executor.kind(node).is_event();
+            let is_throw = place.role == Role::Inside
+                && place.element == node
+                && self.executor.kind(node).is_event();
             if is_throw || matches!(place.role, Role::Flow | Role::Message) {
-                needs.entry(place.element).or_default().push(Guard::at_least(id, count));
+                needs
+                    .entry(place.element)
+                    .or_default()
+                    .push(Guard::at_least(id, count));
             }
         }
-        needs.into_iter().map(|(holder, guards)| (holder, Guard::any(guards))).collect()
+        needs
+            .into_iter()
+            .map(|(holder, guards)| (holder, Guard::any(guards)))
+            .collect()
     }
 
     fn prospect(&self, goal: &Guard, budget: &Budget) -> Prospect {
@@ -171,7 +225,11 @@ impl<'a> Cursor<'a> {
         let (mut low, mut high) = (0, self.steps.len());
         while low < high {
             let middle = low.midpoint(high);
-            match self.executor.after(&self.steps[..middle])?.way_into(goal, budget)? {
+            match self
+                .executor
+                .after(&self.steps[..middle])?
+                .way_into(goal, budget)?
+            {
                 Some(_) => low = middle + 1,
                 None => high = middle,
             }

@@ -37,7 +37,9 @@ pub use status::*;
 
 use faultline_base::error::{Error, Result};
 use faultline_bpmn::data::Data;
-use faultline_check::net::{ElementId, ElementKind, Label, Net, PlaceId, Step, Transition, TransitionId};
+use faultline_check::net::{
+    ElementId, ElementKind, Label, Net, PlaceId, Step, Transition, TransitionId,
+};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
@@ -66,13 +68,16 @@ struct Parts {
 impl<'a> Executor<'a> {
     /// The net in which to look for a way to somewhere. One reminder or instance gets wherever several do.
     fn searched_net(&self) -> &Rc<Net> {
-        self.searched.get_or_init(|| faultline_check::analysis::without_unseen_replicas(self.net, |_| false))
+        self.searched
+            .get_or_init(|| faultline_check::analysis::without_unseen_replicas(self.net, |_| false))
     }
 
     pub fn new(net: &'a Rc<Net>, data: &'a Data) -> Self {
         let mut parts = index_vec![Parts::default(); net.elements.len()];
-        for (id, place) in
-            net.places.iter_enumerated().filter(|(_, place)| place.role.counts() || place.role.is_token())
+        for (id, place) in net
+            .places
+            .iter_enumerated()
+            .filter(|(_, place)| place.role.counts() || place.role.is_token())
         {
             parts[place.element].places.push(id);
         }
@@ -89,12 +94,26 @@ impl<'a> Executor<'a> {
                 parts[target].incoming.push(id);
             }
         }
-        let ids = net.elements.iter_enumerated().rev().map(|(id, element)| (element.id.as_str(), id)).collect();
-        Self { net, data, ids, parts, searched: OnceCell::new() }
+        let ids = net
+            .elements
+            .iter_enumerated()
+            .rev()
+            .map(|(id, element)| (element.id.as_str(), id))
+            .collect();
+        Self {
+            net,
+            data,
+            ids,
+            parts,
+            searched: OnceCell::new(),
+        }
     }
 
     pub fn find(&self, id: &str) -> Result<ElementId> {
-        self.ids.get(id).copied().ok_or_else(|| Error::new(format!("The diagram has no element with the id {id}.")))
+        self.ids
+            .get(id)
+            .copied()
+            .ok_or_else(|| Error::new(format!("The diagram has no element with the id {id}.")))
     }
 
     pub fn id(&self, element: ElementId) -> String {
@@ -102,7 +121,10 @@ impl<'a> Executor<'a> {
     }
 
     pub fn ids(&self, elements: impl IntoIterator<Item = ElementId>) -> Vec<String> {
-        elements.into_iter().map(|element| self.id(element)).collect()
+        elements
+            .into_iter()
+            .map(|element| self.id(element))
+            .collect()
     }
 
     fn kind(&self, element: ElementId) -> ElementKind {
@@ -110,7 +132,10 @@ impl<'a> Executor<'a> {
     }
 
     fn is_connection(&self, element: ElementId) -> bool {
-        matches!(self.kind(element), ElementKind::Flow | ElementKind::MessageFlow)
+        matches!(
+            self.kind(element),
+            ElementKind::Flow | ElementKind::MessageFlow
+        )
     }
 
     /// Whether a run reaches it with a token or a message, and not by being able to fire it.
@@ -128,28 +153,43 @@ impl<'a> Executor<'a> {
 
     /// The flow that a transition prefers to others: that of an exclusive gateway, or of the winner of a race.
     fn preferred(&self, label: &Label) -> Option<ElementId> {
-        let is_raced = |flow: &&ElementId| label.fills.contains(flow) && self.source(**flow) != Some(label.element);
-        label.chose.first().or(label.via.iter().find(is_raced)).copied()
+        let is_raced = |flow: &&ElementId| {
+            label.fills.contains(flow) && self.source(**flow) != Some(label.element)
+        };
+        label
+            .chose
+            .first()
+            .or(label.via.iter().find(is_raced))
+            .copied()
     }
 
     /// The flows that a step picks among alternatives.
     pub fn chosen(&self, step: &Step) -> Vec<ElementId> {
         let transition = &self.net.transitions[step.transition];
-        let picked = transition.picked(&step.picks).map(|place| self.net.places[place].element);
-        transition.label.chose.iter().copied().chain(picked).collect()
+        let picked = transition
+            .picked(&step.picks)
+            .map(|place| self.net.places[place].element);
+        transition
+            .label
+            .chose
+            .iter()
+            .copied()
+            .chain(picked)
+            .collect()
     }
 
     /// Whether a step of this transition can give the flow or place a token, or the message flow a message. A message
     /// from outside comes in the step that receives it.
     fn can_bring(&self, label: &Label, element: ElementId) -> bool {
         let gives = label.fills.contains(&element) || label.sends.contains(&element);
-        let takes =
-            label.via.contains(&element) || label.receives.contains(&element) && !self.parts[element].places.is_empty();
+        let takes = label.via.contains(&element)
+            || label.receives.contains(&element) && !self.parts[element].places.is_empty();
         gives || !takes
     }
 
     fn brings(&self, step: &Step, element: ElementId) -> bool {
-        self.touched(step).any(|other| other == element) && self.can_bring(self.net.label(step), element)
+        self.touched(step).any(|other| other == element)
+            && self.can_bring(self.net.label(step), element)
     }
 
     /// Every element that takes part in a step. Some may come twice.
@@ -160,11 +200,23 @@ impl<'a> Executor<'a> {
 
 /// The elements that take part in every step of a transition.
 fn involved(label: &Label) -> impl Iterator<Item = ElementId> + '_ {
-    let lists = [&label.completes, &label.via, &label.chose, &label.fills, &label.sends, &label.receives];
+    let lists = [
+        &label.completes,
+        &label.via,
+        &label.chose,
+        &label.fills,
+        &label.sends,
+        &label.receives,
+    ];
     std::iter::once(label.element).chain(lists.into_iter().flatten().copied())
 }
 
 /// The flows of a transition's branches in order, then its default flow.
-fn branch_flows<'a>(net: &'a Net, transition: &'a Transition) -> impl Iterator<Item = ElementId> + 'a {
-    transition.branch_places().map(|place| net.places[place].element)
+fn branch_flows<'a>(
+    net: &'a Net,
+    transition: &'a Transition,
+) -> impl Iterator<Item = ElementId> + 'a {
+    transition
+        .branch_places()
+        .map(|place| net.places[place].element)
 }

@@ -1,7 +1,9 @@
 //! What the user can do next.
 
 use super::{Cursor, branch_flows};
-use faultline_check::net::{ElementId, ElementKind, Otherwise, PlaceId, Step, TransitionId, Undo, roll_back};
+use faultline_check::net::{
+    ElementId, ElementKind, Otherwise, PlaceId, Step, TransitionId, Undo, roll_back,
+};
 use rustc_hash::FxHashMap;
 
 /// The flows that the user has enabled (true) or disabled, and that no step has acted on yet.
@@ -32,7 +34,10 @@ pub struct BranchState {
 impl Move {
     /// The indices of the branches that are still undecided.
     pub fn open_branches(&self) -> impl Iterator<Item = u32> + '_ {
-        (0..).zip(&self.branches).filter(|(_, branch)| branch.enabled.is_none()).map(|(index, _)| index)
+        (0..)
+            .zip(&self.branches)
+            .filter(|(_, branch)| branch.enabled.is_none())
+            .map(|(index, _)| index)
     }
 
     /// The step that also picks these open branches.
@@ -50,7 +55,11 @@ impl Cursor<'_> {
         let net = self.executor.net;
         let is_declined = |id: TransitionId| {
             let label = &net.transitions[id].label;
-            self.executor.preferred(label).iter().chain(&label.receives).any(|flow| decisions.get(flow) == Some(&false))
+            self.executor
+                .preferred(label)
+                .iter()
+                .chain(&label.receives)
+                .any(|flow| decisions.get(flow) == Some(&false))
         };
         let offered: Vec<TransitionId> = self.enabled().filter(|&id| !is_declined(id)).collect();
         let mut takers: FxHashMap<PlaceId, u32> = FxHashMap::default();
@@ -60,7 +69,8 @@ impl Cursor<'_> {
         let to_move = |id: TransitionId| {
             let transition = &net.transitions[id];
             let mut found = self.under(id, decisions);
-            found.is_choice |= transition.label.external || transition.takes.iter().any(|(place, _)| takers[place] > 1);
+            found.is_choice |= transition.label.external
+                || transition.takes.iter().any(|(place, _)| takers[place] > 1);
             found
         };
         let mut moves: Vec<Move> = offered.iter().copied().map(to_move).collect();
@@ -75,7 +85,10 @@ impl Cursor<'_> {
         let watches = |&id: &TransitionId| {
             let label = &net.transitions[id].label;
             label.external
-                || matches!(executor.kind(label.element), ElementKind::BoundaryEvent | ElementKind::StartEvent)
+                || matches!(
+                    executor.kind(label.element),
+                    ElementKind::BoundaryEvent | ElementKind::StartEvent
+                )
         };
         let all: Vec<TransitionId> = moves.iter().map(|found| found.step.transition).collect();
         let watchers: Vec<TransitionId> = all.iter().copied().filter(watches).collect();
@@ -85,7 +98,9 @@ impl Cursor<'_> {
         let (mut state, mut undo) = (self.state.clone(), Undo::new());
         for found in moves.iter_mut().filter(|found| !found.is_choice) {
             let own = found.step.transition;
-            let mut rivals = if watches(&own) { &all } else { &watchers }.iter().filter(|&&id| id != own);
+            let mut rivals = if watches(&own) { &all } else { &watchers }
+                .iter()
+                .filter(|&&id| id != own);
             found.is_choice = net.advance(&mut state, &found.step, &mut undo)
                 && rivals.any(|&id| !net.is_ready(&net.transitions[id], &state));
             roll_back(&mut state, &mut undo, 0);
@@ -100,26 +115,48 @@ impl Cursor<'_> {
             enabled: forced.or(decisions.get(&flow).copied()),
             is_forced: forced.is_some(),
         };
-        let branches: Vec<BranchState> =
-            branch_flows(net, transition).zip(net.forced_picks(transition, &self.state)).map(state).collect();
-        let picks: Vec<u32> =
-            (0..).zip(&branches).filter(|(_, branch)| branch.enabled == Some(true)).map(|(index, _)| index).collect();
+        let branches: Vec<BranchState> = branch_flows(net, transition)
+            .zip(net.forced_picks(transition, &self.state))
+            .map(state)
+            .collect();
+        let picks: Vec<u32> = (0..)
+            .zip(&branches)
+            .filter(|(_, branch)| branch.enabled == Some(true))
+            .map(|(index, _)| index)
+            .collect();
         let default = branch_flows(net, transition).nth(branches.len());
         let is_complete = !picks.is_empty()
-            || transition.branching.as_ref().is_none_or(|branching| match branching.otherwise {
-                Otherwise::Impossible => false,
-                Otherwise::Nothing => true,
-                Otherwise::Give(_) => default.is_some_and(|flow| decisions.get(&flow) != Some(&false)),
-            });
+            || transition
+                .branching
+                .as_ref()
+                .is_none_or(|branching| match branching.otherwise {
+                    Otherwise::Impossible => false,
+                    Otherwise::Nothing => true,
+                    Otherwise::Give(_) => {
+                        default.is_some_and(|flow| decisions.get(&flow) != Some(&false))
+                    }
+                });
         let is_choice = !is_complete || branches.iter().any(|branch| branch.enabled.is_none());
-        Move { step: Step { transition: id, picks }, is_complete, is_choice, branches, default }
+        Move {
+            step: Step {
+                transition: id,
+                picks,
+            },
+            is_complete,
+            is_choice,
+            branches,
+            default,
+        }
     }
 
     /// Where a move is clicked: on the flow that tells it from its rivals, else on its element.
     pub fn anchor(&self, step: &Step) -> ElementId {
         let (executor, label) = (self.executor, self.executor.net.label(step));
         let has_other_message = || {
-            let mut siblings = executor.parts[label.element].transitions.iter().filter(|&&id| self.can_fire(id));
+            let mut siblings = executor.parts[label.element]
+                .transitions
+                .iter()
+                .filter(|&&id| self.can_fire(id));
             siblings.any(|&id| executor.net.transitions[id].label.receives != label.receives)
         };
         match (&label.chose[..], &label.receives[..]) {

@@ -15,22 +15,40 @@ pub fn is_out_of_proportion(model: &Model, states: f64) -> bool {
 }
 
 /// The split without which the fewest states are left, and how many. `count` gives `None` where it cannot tell.
-pub fn multiplier(model: &Model, states: f64, mut count: impl FnMut(&Model) -> Option<f64>) -> Option<(NodeId, f64)> {
+pub fn multiplier(
+    model: &Model,
+    states: f64,
+    mut count: impl FnMut(&Model) -> Option<f64>,
+) -> Option<(NodeId, f64)> {
     let multiplies = |id: &NodeId| {
         let node = &model.nodes[*id];
         node.outgoing.len() > 1
-            && matches!(node.gateway(), Some(Gateway::Parallel | Gateway::Inclusive | Gateway::Complex))
+            && matches!(
+                node.gateway(),
+                Some(Gateway::Parallel | Gateway::Inclusive | Gateway::Complex)
+            )
     };
-    let mut suspects: Vec<(NodeId, f64)> =
-        model.nodes.indices().filter(multiplies).map(|id| (id, estimate(model, id))).collect();
+    let mut suspects: Vec<(NodeId, f64)> = model
+        .nodes
+        .indices()
+        .filter(multiplies)
+        .map(|id| (id, estimate(model, id)))
+        .collect();
     suspects.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let counts =
-        suspects.into_iter().take(MOST_SUSPECTS).filter_map(|(id, _)| Some((id, count(&made_exclusive(model, id))?)));
-    counts.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, left)| left * LEAST_FACTOR <= states)
+    let counts = suspects
+        .into_iter()
+        .take(MOST_SUSPECTS)
+        .filter_map(|(id, _)| Some((id, count(&made_exclusive(model, id))?)));
+    counts
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .filter(|&(_, left)| left * LEAST_FACTOR <= states)
 }
 
 fn successors(model: &Model, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
-    model.nodes[node].outgoing.iter().map(|&flow| model.flows[flow].target)
+    model.nodes[node]
+        .outgoing
+        .iter()
+        .map(|&flow| model.flows[flow].target)
 }
 
 /// The product of the branches' lengths, each followed to the join that closes the split.
@@ -57,7 +75,10 @@ fn made_exclusive(model: &Model, split: NodeId) -> Model {
     while let Some(node) = open.pop() {
         open.extend(successors(model, node).filter(|&next| seen.insert(next)));
         let join = &mut changed.nodes[node];
-        if join.gateway() == Some(Gateway::Parallel) && join.incoming.len() > 1 && join.outgoing.len() < 2 {
+        if join.gateway() == Some(Gateway::Parallel)
+            && join.incoming.len() > 1
+            && join.outgoing.len() < 2
+        {
             join.kind = NodeKind::Gateway(Gateway::Inclusive);
         }
     }

@@ -8,7 +8,10 @@ use std::collections::BTreeMap;
 
 /// Holds only what tells the step from the others that were possible.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a step such as {\"element\": \"Task_1\"}")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a step such as {\"element\": \"Task_1\"}"
+)]
 pub struct RecordedStep {
     pub element: String,
     /// For people to read. Renaming the element changes nothing.
@@ -37,16 +40,26 @@ impl Executor<'_> {
 
     fn in_full(&self, step: &Step) -> RecordedStep {
         let label = self.net.label(step);
-        let sets = label.sets.iter().map(|&(place, value)| self.assignment(place, value));
+        let sets = label
+            .sets
+            .iter()
+            .map(|&(place, value)| self.assignment(place, value));
         RecordedStep {
             element: self.id(label.element),
             name: self.net.elements[label.element].name.clone(),
             phase: Some(label.phase).filter(|&phase| phase != Phase::Fire),
-            instance: self.net.instances.get(label.instance).cloned().unwrap_or_default(),
+            instance: self
+                .net
+                .instances
+                .get(label.instance)
+                .cloned()
+                .unwrap_or_default(),
             via: self.sorted_ids(&label.via),
             chose: self.sorted_ids(&self.chosen(step)),
             receives: self.sorted_ids(&label.receives),
-            sets: sets.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
+            sets: sets
+                .map(|(name, value)| (name.to_owned(), value.to_owned()))
+                .collect(),
         }
     }
 }
@@ -65,33 +78,58 @@ impl Cursor<'_> {
 
     fn record(&self, step: &Step) -> RecordedStep {
         let full = self.executor.in_full(step);
-        let short = RecordedStep { via: Vec::new(), ..full.clone() };
-        if self.matching(&short).len() > 1 { full } else { short }
+        let short = RecordedStep {
+            via: Vec::new(),
+            ..full.clone()
+        };
+        if self.matching(&short).len() > 1 {
+            full
+        } else {
+            short
+        }
     }
 
     /// The possible steps that fit a recorded one. The likeliest is first.
     pub(super) fn matching(&self, recorded: &RecordedStep) -> Vec<Step> {
         let executor = self.executor;
-        let Ok(element) = executor.find(&recorded.element) else { return Vec::new() };
-        let (via, chose, receives) = (sorted(&recorded.via), sorted(&recorded.chose), sorted(&recorded.receives));
+        let Ok(element) = executor.find(&recorded.element) else {
+            return Vec::new();
+        };
+        let (via, chose, receives) = (
+            sorted(&recorded.via),
+            sorted(&recorded.chose),
+            sorted(&recorded.receives),
+        );
         let fits = |step: &Step| {
             let now = executor.in_full(step);
             now.element == recorded.element
                 && now.phase == recorded.phase.filter(|&phase| phase != Phase::Fire)
-                && (now.instance == recorded.instance && now.chose == chose && now.receives == receives)
+                && (now.instance == recorded.instance
+                    && now.chose == chose
+                    && now.receives == receives)
                 && now.sets == recorded.sets
                 && (via.is_empty() || now.via == via)
         };
-        let enabled = executor.parts[element].transitions.iter().filter(|&&id| self.can_fire(id));
-        enabled.filter_map(|&id| self.picking(id, &chose)).filter(fits).collect()
+        let enabled = executor.parts[element]
+            .transitions
+            .iter()
+            .filter(|&&id| self.can_fire(id));
+        enabled
+            .filter_map(|&id| self.picking(id, &chose))
+            .filter(fits)
+            .collect()
     }
 
     /// The step of an enabled transition that picks the branches among `flows`, if its conditions allow that.
     fn picking(&self, id: TransitionId, flows: &[String]) -> Option<Step> {
         let net = self.executor.net;
         let is_wanted = |flow: ElementId| flows.binary_search(&net.elements[flow].id).is_ok();
-        let decisions = branch_flows(net, &net.transitions[id]).map(|flow| (flow, is_wanted(flow))).collect();
-        Some(self.under(id, &decisions)).filter(|found| found.is_complete).map(|found| found.step)
+        let decisions = branch_flows(net, &net.transitions[id])
+            .map(|flow| (flow, is_wanted(flow)))
+            .collect();
+        Some(self.under(id, &decisions))
+            .filter(|found| found.is_complete)
+            .map(|found| found.step)
     }
 }
 

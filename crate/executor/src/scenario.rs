@@ -56,10 +56,14 @@ impl Scenario {
         }
         for Header { format, version } in &headers {
             if format.as_deref() != Some(FORMAT) {
-                return Err(Error::new(format!("This is not a scenario: it lacks \"format\": \"{FORMAT}\".")));
+                return Err(Error::new(format!(
+                    "This is not a scenario: it lacks \"format\": \"{FORMAT}\"."
+                )));
             }
             if !version.is_some_and(|version| (1..=VERSION).contains(&version)) {
-                let found = version.map_or("no version".to_owned(), |version| format!("version {version}"));
+                let found = version.map_or("no version".to_owned(), |version| {
+                    format!("version {version}")
+                });
                 return Err(Error::new(format!(
                     "The scenario has {found}, and this Faultline reads versions 1 to {VERSION}."
                 )));
@@ -67,20 +71,32 @@ impl Scenario {
         }
         let mut scenarios = parse::<Scenario>(text)?;
         // In version 1 a scenario always has bounds, and leaves them out where they are the smallest.
-        for (scenario, _) in scenarios.iter_mut().zip(headers).filter(|(_, header)| header.version == Some(1)) {
+        for (scenario, _) in scenarios
+            .iter_mut()
+            .zip(headers)
+            .filter(|(_, header)| header.version == Some(1))
+        {
             scenario.options = scenario.options.bounded();
         }
-        match scenarios.iter().find(|scenario| scenario.loop_start.is_some_and(|start| start > scenario.steps.len())) {
-            Some(Scenario { name, .. }) => {
-                Err(Error::new(format!("The loop of \"{name}\" starts after its last step.")))
-            }
+        match scenarios.iter().find(|scenario| {
+            scenario
+                .loop_start
+                .is_some_and(|start| start > scenario.steps.len())
+        }) {
+            Some(Scenario { name, .. }) => Err(Error::new(format!(
+                "The loop of \"{name}\" starts after its last step."
+            ))),
             None => Ok(scenarios),
         }
     }
 
     /// JSON with a step on each line, so that it reads and compares well.
     pub fn write(&self) -> String {
-        let steps: Vec<String> = self.steps.iter().map(|step| format!("\n    {}", json(step))).collect();
+        let steps: Vec<String> = self
+            .steps
+            .iter()
+            .map(|step| format!("\n    {}", json(step)))
+            .collect();
         let fields = [
             Some(("format", json(&FORMAT))),
             Some(("version", json(&VERSION))),
@@ -90,8 +106,11 @@ impl Scenario {
             self.loop_start.map(|start| ("loop", json(&start))),
             Some(("ending", json(&self.ending))),
         ];
-        let lines: Vec<String> =
-            fields.into_iter().flatten().map(|(key, value)| format!("  \"{key}\": {value}")).collect();
+        let lines: Vec<String> = fields
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| format!("  \"{key}\": {value}"))
+            .collect();
         format!("{{\n{}\n}}\n", lines.join(",\n"))
     }
 }
@@ -102,12 +121,22 @@ pub fn json(value: &impl Serialize) -> String {
 
 fn parse<T: DeserializeOwned>(text: &str) -> Result<Vec<T>> {
     let is_list = text.trim_start().starts_with('[');
-    let parsed = if is_list { serde_json::from_str(text) } else { serde_json::from_str(text).map(|one| vec![one]) };
+    let parsed = if is_list {
+        serde_json::from_str(text)
+    } else {
+        serde_json::from_str(text).map(|one| vec![one])
+    };
     parsed.map_err(|cause| {
         // serde_json counts columns in bytes.
-        let line = text.split('\n').nth(cause.line().saturating_sub(1)).unwrap_or_default();
-        let before: Vec<char> =
-            line.char_indices().take_while(|&(at, _)| at < cause.column()).map(|(_, letter)| letter).collect();
+        let line = text
+            .split('\n')
+            .nth(cause.line().saturating_sub(1))
+            .unwrap_or_default();
+        let before: Vec<char> = line
+            .char_indices()
+            .take_while(|&(at, _)| at < cause.column())
+            .map(|(_, letter)| letter)
+            .collect();
         let reason = match before.last() {
             _ if cause.is_eof() => "it is cut off".to_owned(),
             Some('“' | '”' | '‘' | '’') if cause.is_syntax() => {
@@ -116,9 +145,19 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<Vec<T>> {
             Some(space) if cause.is_syntax() && space.is_whitespace() && !space.is_ascii() => {
                 "JSON allows only plain spaces between its parts".to_owned()
             }
-            _ => cause.to_string().replace(&format!(" at line {} column {}", cause.line(), cause.column()), ""),
+            _ => cause.to_string().replace(
+                &format!(" at line {} column {}", cause.line(), cause.column()),
+                "",
+            ),
         };
-        let position = Position { line: cause.line() as u32, column: before.len().max(1) as u32, length: 1 };
-        Error { message: format!("The scenario is damaged: {reason}."), position: Some(position) }
+        let position = Position {
+            line: cause.line() as u32,
+            column: before.len().max(1) as u32,
+            length: 1,
+        };
+        Error {
+            message: format!("The scenario is damaged: {reason}."),
+            position: Some(position),
+        }
     })
 }

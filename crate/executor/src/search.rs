@@ -20,32 +20,61 @@ pub struct Found {
 
 impl Found {
     fn nothing(message: String) -> Self {
-        Self { message, ..Self::default() }
+        Self {
+            message,
+            ..Self::default()
+        }
     }
 }
 
 impl Cursor<'_> {
     /// A short run into the goal. The search widens only until it finds one.
-    fn reach(&self, goal: impl Fn(&mut dyn Space) -> Within<Set>, budget: &Budget) -> Result<Option<Vec<Step>>> {
+    fn reach(
+        &self,
+        goal: impl Fn(&mut dyn Space) -> Within<Set>,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Step>>> {
         let mut run = None;
-        let searched = search(self.executor.searched_net(), &self.state, budget, |mut space| {
-            let goal = goal(&mut *space)?;
-            run = space.run_to(goal)?;
-            Ok(if run.is_some() { Want::Nothing } else { Want::Anything })
-        });
-        searched.map(|()| run).map_err(|limit| Error::new(limit.reason(self.executor.net)))
+        let searched = search(
+            self.executor.searched_net(),
+            &self.state,
+            budget,
+            |mut space| {
+                let goal = goal(&mut *space)?;
+                run = space.run_to(goal)?;
+                Ok(if run.is_some() {
+                    Want::Nothing
+                } else {
+                    Want::Anything
+                })
+            },
+        );
+        searched
+            .map(|()| run)
+            .map_err(|limit| Error::new(limit.reason(self.executor.net)))
     }
 
     pub(super) fn way_into(&self, goal: &Guard, budget: &Budget) -> Result<Option<Vec<Step>>> {
         if goal.holds(self.executor.net, &self.state) {
             return Ok(Some(Vec::new()));
         }
-        if goal.is_false() { Ok(None) } else { self.reach(|space| space.select(space.all(), goal), budget) }
+        if goal.is_false() {
+            Ok(None)
+        } else {
+            self.reach(|space| space.select(space.all(), goal), budget)
+        }
     }
 
     pub(super) fn way_to_finish(&self, budget: &Budget) -> Result<Option<Vec<Step>>> {
         let at_rest = self.executor.net.at_rest();
-        self.reach(|space| space.terminal().and_then(|terminal| space.select(terminal, &at_rest)), budget)
+        self.reach(
+            |space| {
+                space
+                    .terminal()
+                    .and_then(|terminal| space.select(terminal, &at_rest))
+            },
+            budget,
+        )
     }
 
     pub fn can_finish(&self, budget: &Budget) -> Result<bool> {
@@ -53,13 +82,23 @@ impl Cursor<'_> {
     }
 
     /// A step of this transition that is possible now and touches a wanted element.
-    pub(super) fn step_touching(&self, id: TransitionId, wanted: &dyn Fn(ElementId) -> bool) -> Option<Step> {
-        let found = Some(id).filter(|&id| self.can_fire(id)).map(|id| self.under(id, &Decisions::default()))?;
-        let all_wanted = found.with(found.open_branches().filter(|&index| wanted(found.branches[index as usize].flow)));
+    pub(super) fn step_touching(
+        &self,
+        id: TransitionId,
+        wanted: &dyn Fn(ElementId) -> bool,
+    ) -> Option<Step> {
+        let found = Some(id)
+            .filter(|&id| self.can_fire(id))
+            .map(|id| self.under(id, &Decisions::default()))?;
+        let all_wanted = found.with(
+            found
+                .open_branches()
+                .filter(|&index| wanted(found.branches[index as usize].flow)),
+        );
         let steps = [all_wanted, found.with(found.open_branches().take(1))];
-        steps
-            .into_iter()
-            .find(|step| (found.is_complete || !step.picks.is_empty()) && self.executor.touched(step).any(wanted))
+        steps.into_iter().find(|step| {
+            (found.is_complete || !step.picks.is_empty()) && self.executor.touched(step).any(wanted)
+        })
     }
 
     /// A short run whose last step is of one of these transitions and touches a wanted element.
@@ -74,8 +113,14 @@ impl Cursor<'_> {
             return Ok(Some(vec![step]));
         }
         let goal = Guard::any(ids.iter().map(|&id| self.touching(id, wanted)));
-        let Some(mut steps) = self.way_into(&goal, budget)? else { return Ok(None) };
-        let mut there = Cursor { steps: Vec::new(), state: self.state.clone(), ..self.executor.start() };
+        let Some(mut steps) = self.way_into(&goal, budget)? else {
+            return Ok(None);
+        };
+        let mut there = Cursor {
+            steps: Vec::new(),
+            state: self.state.clone(),
+            ..self.executor.start()
+        };
         steps.iter().try_for_each(|step| there.take(step.clone()))?;
         steps.extend(last(&there));
         Ok(Some(steps))
@@ -87,11 +132,19 @@ impl Cursor<'_> {
         if super::involved(&transition.label).any(wanted) {
             return transition.enabling();
         }
-        let conditions =
-            transition.branching.iter().flat_map(|branching| &branching.branches).map(|branch| &branch.when);
+        let conditions = transition
+            .branching
+            .iter()
+            .flat_map(|branching| &branching.branches)
+            .map(|branch| &branch.when);
         let default = !Guard::any(conditions.clone().flatten().cloned());
-        let picked = conditions.map(|when| when.clone().unwrap_or_default()).chain([default]);
-        let useful = branch_flows(net, transition).zip(picked).filter(|(flow, _)| wanted(*flow)).map(|(_, when)| when);
+        let picked = conditions
+            .map(|when| when.clone().unwrap_or_default())
+            .chain([default]);
+        let useful = branch_flows(net, transition)
+            .zip(picked)
+            .filter(|(flow, _)| wanted(*flow))
+            .map(|(_, when)| when);
         Guard::any(useful).and(transition.enabling())
     }
 
@@ -99,18 +152,26 @@ impl Cursor<'_> {
     fn arrivals(&self, element: ElementId) -> Vec<TransitionId> {
         let executor = self.executor;
         let all = executor.parts[element].transitions.iter().copied();
-        all.filter(|&id| executor.can_bring(&executor.net.transitions[id].label, element)).collect()
+        all.filter(|&id| executor.can_bring(&executor.net.transitions[id].label, element))
+            .collect()
     }
 
     /// Holds where one step can give the flow or place a token or a message.
     pub(super) fn about_to_get(&self, element: ElementId) -> Guard {
-        Guard::any(self.arrivals(element).into_iter().map(|id| self.touching(id, &|other| other == element)))
+        Guard::any(
+            self.arrivals(element)
+                .into_iter()
+                .map(|id| self.touching(id, &|other| other == element)),
+        )
     }
 
     /// A short run after which the node can fire, or the flow has just been given a token or a message.
     fn way_to_element(&self, element: ElementId, budget: &Budget) -> Result<Option<Vec<Step>>> {
         let mut way = self.way_to(&self.arrivals(element), &|other| other == element, budget)?;
-        if let Some(steps) = way.as_mut().filter(|_| !self.executor.is_passed_through(element)) {
+        if let Some(steps) = way
+            .as_mut()
+            .filter(|_| !self.executor.is_passed_through(element))
+        {
             steps.pop();
         }
         Ok(way)
@@ -145,17 +206,31 @@ impl Cursor<'_> {
         match self.way_to_element(element, budget) {
             Ok(Some(steps)) => {
                 let message = format!("It took {} to reach {name}.", counted(steps.len(), "step"));
-                return Ok(Found { message, steps, is_from_start: false });
+                return Ok(Found {
+                    message,
+                    steps,
+                    is_from_start: false,
+                });
             }
             Err(limit) if visit.is_none() => return Err(limit),
             _ => {}
         }
         if let Some(taken) = visit {
-            let message =
-                format!("The run has passed {name}, so it went back {}.", counted(self.steps.len() - taken, "step"));
-            return Ok(Found { message, steps: self.steps[..taken].to_vec(), is_from_start: true });
+            let message = format!(
+                "The run has passed {name}, so it went back {}.",
+                counted(self.steps.len() - taken, "step")
+            );
+            return Ok(Found {
+                message,
+                steps: self.steps[..taken].to_vec(),
+                is_from_start: true,
+            });
         }
-        let anew = if self.steps.is_empty() { None } else { self.executor.start().way_to_element(element, budget)? };
+        let anew = if self.steps.is_empty() {
+            None
+        } else {
+            self.executor.start().way_to_element(element, budget)?
+        };
         Ok(anew.map_or_else(
             || Found::nothing(format!("No run reaches {name}.")),
             |steps| {
@@ -176,31 +251,55 @@ impl Cursor<'_> {
         let mut ends = executor.parts[scope].transitions.clone();
         ends.retain(|&id| executor.net.transitions[id].label.phase == Phase::Finish);
         let Some(mut steps) = self.way_to(&ends, &|other| other == scope, budget)? else {
-            return Ok(Found::nothing(format!("{name} cannot come to its end. Step into it to see why.")));
+            return Ok(Found::nothing(format!(
+                "{name} cannot come to its end. Step into it to see why."
+            )));
         };
         // Which conditional flows leave it is the user's choice.
-        steps.pop_if(|step| executor.net.transitions[step.transition].branching.is_some());
-        Ok(Found { message: format!("{name} ran in {}.", counted(steps.len(), "step")), steps, is_from_start: false })
+        steps.pop_if(|step| {
+            executor.net.transitions[step.transition]
+                .branching
+                .is_some()
+        });
+        Ok(Found {
+            message: format!("{name} ran in {}.", counted(steps.len(), "step")),
+            steps,
+            is_from_start: false,
+        })
     }
 
     /// The message flows that hold a message.
     pub fn unread(&self) -> Vec<ElementId> {
         let elements = self.executor.net.elements.indices();
-        elements.filter(|&flow| self.executor.kind(flow) == ElementKind::MessageFlow && self.held(flow) > 0).collect()
+        elements
+            .filter(|&flow| {
+                self.executor.kind(flow) == ElementKind::MessageFlow && self.held(flow) > 0
+            })
+            .collect()
     }
 
     /// Why a run that has no step left is stuck, or what it leaves behind.
     pub fn end_reason(&self) -> String {
         if self.ending() == Ending::Stuck {
             let nodes = self.waiting_nodes().into_iter().take(MOST_REASONS);
-            let reasons = nodes.map(|node| self.lack(node)).collect::<Vec<_>>().join(" ");
+            let reasons = nodes
+                .map(|node| self.lack(node))
+                .collect::<Vec<_>>()
+                .join(" ");
             let is_unsaid = reasons.is_empty() && self.executor.net.is_petri();
-            return if is_unsaid { "Nothing can fire, and the marking is not final.".to_owned() } else { reasons };
+            return if is_unsaid {
+                "Nothing can fire, and the marking is not final.".to_owned()
+            } else {
+                reasons
+            };
         }
         match &self.unread()[..] {
             [] if self.executor.net.is_petri() => "The marking is final.".to_owned(),
             [] => "No token is left.".to_owned(),
-            flows => format!("Nobody received {}.", listed(flows.iter().map(|&flow| self.executor.phrase(flow)), "or")),
+            flows => format!(
+                "Nobody received {}.",
+                listed(flows.iter().map(|&flow| self.executor.phrase(flow)), "or")
+            ),
         }
     }
 }

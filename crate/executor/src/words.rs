@@ -14,7 +14,13 @@ impl Executor<'_> {
     /// A variable's name, and the name of one of its values.
     pub fn assignment(&self, place: PlaceId, value: u32) -> (&str, &str) {
         let variable = &self.data.variables[place.index()];
-        (&variable.name, variable.values.get(value as usize).map_or("", String::as_str))
+        (
+            &variable.name,
+            variable
+                .values
+                .get(value as usize)
+                .map_or("", String::as_str),
+        )
     }
 
     /// Such as `"Large amount?" takes "yes"`, without a full stop.
@@ -24,12 +30,23 @@ impl Executor<'_> {
 
     /// A few words that tell a run from others: its named choices, or else where it ends.
     pub fn title(&self, run: &[Step]) -> String {
-        let name = |element: ElementId| Some(self.net.elements[element].name.as_str()).filter(|name| !name.is_empty());
-        let ways =
-            run.iter().flat_map(|step| self.chosen(step)).filter_map(|flow| name(self.target(flow)?).or(name(flow)));
-        let last = run.iter().rev().find_map(|step| name(self.net.label(step).element));
+        let name = |element: ElementId| {
+            Some(self.net.elements[element].name.as_str()).filter(|name| !name.is_empty())
+        };
+        let ways = run
+            .iter()
+            .flat_map(|step| self.chosen(step))
+            .filter_map(|flow| name(self.target(flow)?).or(name(flow)));
+        let last = run
+            .iter()
+            .rev()
+            .find_map(|step| name(self.net.label(step).element));
         let names: IndexSet<&str> = ways.take(2).chain(last).collect();
-        if names.is_empty() { counted(run.len(), "step") } else { Vec::from_iter(names).join(", ") }
+        if names.is_empty() {
+            counted(run.len(), "step")
+        } else {
+            Vec::from_iter(names).join(", ")
+        }
     }
 
     /// A move, which may stand for many steps.
@@ -37,66 +54,138 @@ impl Executor<'_> {
         if found.open_branches().next().is_none() {
             return self.clause(&found.step);
         }
-        let ways = found.branches.iter().filter(|branch| branch.enabled != Some(false));
+        let ways = found
+            .branches
+            .iter()
+            .filter(|branch| branch.enabled != Some(false));
         let element = self.net.label(&found.step).element;
-        format!("{} takes any of {}", self.phrase(element), listed(ways.map(|branch| self.way(branch.flow)), "and"))
+        format!(
+            "{} takes any of {}",
+            self.phrase(element),
+            listed(ways.map(|branch| self.way(branch.flow)), "and")
+        )
     }
 
     pub(super) fn clause(&self, step: &Step) -> String {
         let label = self.net.label(step);
         let node = label.element;
-        let sets = label.sets.iter().map(|&(place, value)| self.assignment(place, value));
+        let sets = label
+            .sets
+            .iter()
+            .map(|&(place, value)| self.assignment(place, value));
         if label.phase == Phase::Setup {
-            return listed(sets.map(|(name, value)| format!("the variable {name} starts as {value}")), "and");
+            return listed(
+                sets.map(|(name, value)| format!("the variable {name} starts as {value}")),
+                "and",
+            );
         }
         if Some(step.transition) == self.net.stop {
             return "the run ends in this final marking".to_owned();
         }
         let mut deeds: Vec<String> = [
-            ("synchronizes on", listed(label.meets.iter().map(|&flow| self.message(flow, true)), "and")),
-            ("receives", listed(label.receives.iter().map(|&flow| self.message(flow, true)), "and")),
-            ("sends", listed(label.sends.iter().map(|&flow| self.message(flow, false)), "and")),
-            ("sets", listed(sets.map(|(name, value)| format!("{name} to {value}")), "and")),
-            ("takes", listed(self.chosen(step).into_iter().map(|flow| self.way(flow)), "and")),
+            (
+                "synchronizes on",
+                listed(
+                    label.meets.iter().map(|&flow| self.message(flow, true)),
+                    "and",
+                ),
+            ),
+            (
+                "receives",
+                listed(
+                    label.receives.iter().map(|&flow| self.message(flow, true)),
+                    "and",
+                ),
+            ),
+            (
+                "sends",
+                listed(
+                    label.sends.iter().map(|&flow| self.message(flow, false)),
+                    "and",
+                ),
+            ),
+            (
+                "sets",
+                listed(
+                    sets.map(|(name, value)| format!("{name} to {value}")),
+                    "and",
+                ),
+            ),
+            (
+                "takes",
+                listed(
+                    self.chosen(step).into_iter().map(|flow| self.way(flow)),
+                    "and",
+                ),
+            ),
         ]
         .into_iter()
         .filter(|(_, object)| !object.is_empty())
         .map(|(verb, object)| format!("{verb} {object}"))
         .collect();
-        let exchange = self.net.exchange(label).map(|message| &self.net.elements[message]);
+        let exchange = self
+            .net
+            .exchange(label)
+            .map(|message| &self.net.elements[message]);
         if let Some((message, (from, to))) = exchange.and_then(|it| Some((&it.name, it.ends?))) {
             deeds[0] += &format!(" to {}", self.phrase(to));
             if self.net.elements[node].name != *message {
                 deeds[0] += &format!(" in {}", self.phrase(node));
             }
-            return format!("{} {}{}", self.phrase(from), listed(deeds, "and"), self.instance(label));
+            return format!(
+                "{} {}{}",
+                self.phrase(from),
+                listed(deeds, "and"),
+                self.instance(label)
+            );
         }
         if deeds.is_empty() || label.phase != Phase::Fire && self.kind(node).is_activity() {
             deeds.insert(0, self.verb(node, label.phase));
         }
-        format!("{} {}{}", self.phrase(node), listed(deeds, "and"), self.instance(label))
+        format!(
+            "{} {}{}",
+            self.phrase(node),
+            listed(deeds, "and"),
+            self.instance(label)
+        )
     }
 
     /// Which copy of the element acts: the number of any but the first instance, and the call if there are others.
     fn instance(&self, label: &Label) -> String {
         let scopes = |label: &Label| {
-            let parts = self.net.instances[label.instance].rsplit('/').filter(|part| !part.is_empty());
-            parts.map(|part| part.split_once('#').map_or((part, None), |(id, number)| (id, Some(number))))
+            let parts = self.net.instances[label.instance]
+                .rsplit('/')
+                .filter(|part| !part.is_empty());
+            parts.map(|part| {
+                part.split_once('#')
+                    .map_or((part, None), |(id, number)| (id, Some(number)))
+            })
         };
-        let labels = self.parts[label.element].transitions.iter().map(|&id| &self.net.transitions[id].label);
+        let labels = self.parts[label.element]
+            .transitions
+            .iter()
+            .map(|&id| &self.net.transitions[id].label);
         let is_shared = |id: &str| {
-            let mut siblings = labels.clone().filter(|other| other.element == label.element);
+            let mut siblings = labels
+                .clone()
+                .filter(|other| other.element == label.element);
             id != self.net.elements[label.element].id
                 && siblings.any(|other| scopes(other).all(|(scope, _)| scope != id))
         };
         let words = scopes(label).filter_map(|(id, number)| {
-            let phrase = self.find(id.trim_end_matches('*')).map_or(id, |scope| self.phrase(scope));
+            let phrase = self
+                .find(id.trim_end_matches('*'))
+                .map_or(id, |scope| self.phrase(scope));
             number
                 .map(|number| format!("instance {number} of {phrase}"))
                 .or_else(|| is_shared(id).then(|| format!("in {phrase}")))
         });
         let words = words.collect::<Vec<String>>().join(", ");
-        if words.is_empty() { words } else { format!(" ({words})") }
+        if words.is_empty() {
+            words
+        } else {
+            format!(" ({words})")
+        }
     }
 
     fn verb(&self, node: ElementId, phase: Phase) -> String {
@@ -110,7 +199,9 @@ impl Executor<'_> {
             (_, ElementKind::EndEvent) => "is reached",
             (_, kind) if kind.is_event() => "happens",
             (_, kind) if kind.is_activity() => "is done",
-            (_, ElementKind::ParallelGateway) if self.parts[node].outgoing.len() > 1 => "starts its branches",
+            (_, ElementKind::ParallelGateway) if self.parts[node].outgoing.len() > 1 => {
+                "starts its branches"
+            }
             (_, ElementKind::ParallelGateway | ElementKind::InclusiveGateway)
                 if self.parts[node].incoming.len() > 1 =>
             {
@@ -125,7 +216,10 @@ impl Executor<'_> {
     pub fn way(&self, flow: ElementId) -> String {
         match &self.net.elements[flow] {
             element if !element.name.is_empty() => format!("\"{}\"", element.name),
-            _ => format!("the way to {}", self.phrase(self.target(flow).unwrap_or(flow))),
+            _ => format!(
+                "the way to {}",
+                self.phrase(self.target(flow).unwrap_or(flow))
+            ),
         }
     }
 
@@ -135,7 +229,9 @@ impl Executor<'_> {
             Some((source, _)) if element.name.is_empty() && is_received => {
                 format!("a message from {}", self.phrase(source))
             }
-            Some((_, target)) if element.name.is_empty() => format!("a message to {}", self.phrase(target)),
+            Some((_, target)) if element.name.is_empty() => {
+                format!("a message to {}", self.phrase(target))
+            }
             _ => format!("\"{}\"", element.name),
         }
     }

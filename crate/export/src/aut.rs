@@ -29,7 +29,11 @@ impl AutDialect {
 
     /// The label of a visible step.
     pub fn label(self, name: &str) -> String {
-        let name = if SILENT.contains(&name) { format!("{name}_") } else { name.to_owned() };
+        let name = if SILENT.contains(&name) {
+            format!("{name}_")
+        } else {
+            name.to_owned()
+        };
         quoted(&match self {
             Self::Cadp => name,
             // It reads `a(x)|b` as two actions at once, and refuses a label whose parentheses do not pair up.
@@ -50,14 +54,21 @@ pub fn write_aut(net: &Rc<Net>, dialect: AutDialect, budget: &Budget) -> Result<
         return Err(Error::new(message));
     }
     let label = |transition: &Transition| {
-        shown(net, &transition.label).map_or(dialect.silent().to_owned(), |it| dialect.label(&action_name(net, it)))
+        shown(net, &transition.label).map_or(dialect.silent().to_owned(), |it| {
+            dialect.label(&action_name(net, it))
+        })
     };
     let labels: Vec<String> = net.transitions.iter().map(label).collect();
     let graph = explored(net, usize::MAX, budget).map_err(refusal)?;
     let mut text = format!("des (0, {}, {})\n", size.steps, size.states);
     for state in 0..graph.states() {
         for &edge in graph.edges(state) {
-            let _ = writeln!(text, "({state}, {}, {})", labels[graph.transition(edge).index()], edge.to);
+            let _ = writeln!(
+                text,
+                "({state}, {}, {})",
+                labels[graph.transition(edge).index()],
+                edge.to
+            );
         }
     }
     Ok(text)
@@ -65,10 +76,19 @@ pub fn write_aut(net: &Rc<Net>, dialect: AutDialect, budget: &Budget) -> Result<
 
 /// `names` has the name of each action.
 pub fn automaton_aut(automaton: &Automaton, names: &[String], dialect: AutDialect) -> String {
-    let mut text = format!("des (0, {}, {})\n", automaton.transitions(), automaton.moves.len());
+    let mut text = format!(
+        "des (0, {}, {})\n",
+        automaton.transitions(),
+        automaton.moves.len()
+    );
     for (from, moves) in automaton.moves.iter().enumerate() {
         for step in moves {
-            let _ = writeln!(text, "({from}, {}, {})", dialect.label(&names[step.action as usize]), step.to);
+            let _ = writeln!(
+                text,
+                "({from}, {}, {})",
+                dialect.label(&names[step.action as usize]),
+                step.to
+            );
         }
     }
     text

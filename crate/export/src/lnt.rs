@@ -15,7 +15,10 @@ const RESERVED: &str = "ACCEPT ACTUALIZEDBY ANY BEHAVIOR BEHAVIOUR BOOL CHOICE E
 
 /// A letter, then letters, digits and single underscores between them.
 fn identifier(text: &str) -> String {
-    let words: Vec<&str> = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let words: Vec<&str> = text
+        .split(|it: char| !it.is_ascii_alphanumeric())
+        .filter(|it| !it.is_empty())
+        .collect();
     match words.join("_") {
         name if name.starts_with(|first: char| first.is_ascii_alphabetic()) => name,
         name => format!("X{name}"),
@@ -23,7 +26,10 @@ fn identifier(text: &str) -> String {
 }
 
 fn comment(text: &str) -> String {
-    let printable = text.chars().take(200).map(|it| if it.is_ascii_graphic() { it } else { ' ' });
+    let printable = text
+        .chars()
+        .take(200)
+        .map(|it| if it.is_ascii_graphic() { it } else { ' ' });
     format!("-- {}", printable.collect::<String>().trim_end())
 }
 
@@ -48,7 +54,11 @@ fn condition(guard: &Guard) -> String {
             (name, low, MAX_NAT..) => format!("{name} >= {low}"),
             (name, low, high) => format!("({name} >= {low}) and ({name} <= {high})"),
         },
-        Guard::Empty(places) => joined(places.iter().map(|&it| format!("{} == 0", variable(it))), "and", "true"),
+        Guard::Empty(places) => joined(
+            places.iter().map(|&it| format!("{} == 0", variable(it))),
+            "and",
+            "true",
+        ),
         Guard::Not(inner) => format!("not ({})", condition(inner)),
         Guard::All(parts) => joined(parts.iter().map(condition), "and", "true"),
         Guard::Any(parts) => joined(parts.iter().map(condition), "or", "false"),
@@ -60,7 +70,10 @@ fn assignment(place: PlaceId, op: Op) -> String {
     let name = variable(place);
     match op {
         Op::Add(count) => format!("{name} := {name} + {count}"),
-        Op::Raise(most) => format!("if {name} < {} then {name} := {name} + 1 end if", most.min(MAX_NAT)),
+        Op::Raise(most) => format!(
+            "if {name} < {} then {name} := {name} + 1 end if",
+            most.min(MAX_NAT)
+        ),
         Op::Drop => format!("if {name} > 0 then {name} := {name} - 1 end if"),
         Op::Set(value) => format!("{name} := {value}"),
         Op::Feed(_) => unreachable!("a net with a machine is refused"),
@@ -81,8 +94,12 @@ impl Statements {
             return self.rest.push(statement);
         }
         let condition = condition(guard);
-        self.early.extend((self.early.last() != Some(&condition)).then_some(condition));
-        self.rest.push(format!("if due{} then {statement} end if", self.early.len()));
+        self.early
+            .extend((self.early.last() != Some(&condition)).then_some(condition));
+        self.rest.push(format!(
+            "if due{} then {statement} end if",
+            self.early.len()
+        ));
     }
 
     fn branch(&mut self, branching: &Branching) {
@@ -96,7 +113,10 @@ impl Statements {
         }
         self.rest.extend(match branching.otherwise {
             Otherwise::Impossible => Some("if not (picked) then stop end if".to_owned()),
-            Otherwise::Give(place) => Some(format!("if not (picked) then {} end if", assignment(place, Op::Add(1)))),
+            Otherwise::Give(place) => Some(format!(
+                "if not (picked) then {} end if",
+                assignment(place, Op::Add(1))
+            )),
             Otherwise::Nothing => None,
         });
     }
@@ -104,17 +124,44 @@ impl Statements {
 
 fn option(net: &Net, transition: &Transition, action: &str) -> String {
     let mut body = Statements::default();
-    body.rest.extend(transition.takes.iter().map(|&(at, count)| format!("{0} := {0} - {count}", variable(at))));
-    transition.effects.iter().for_each(|effect| body.when(&effect.when, assignment(effect.place, effect.op)));
-    transition.branching.iter().for_each(|branching| body.branch(branching));
+    body.rest.extend(
+        transition
+            .takes
+            .iter()
+            .map(|&(at, count)| format!("{0} := {0} - {count}", variable(at))),
+    );
+    transition
+        .effects
+        .iter()
+        .for_each(|effect| body.when(&effect.when, assignment(effect.place, effect.op)));
+    transition
+        .branching
+        .iter()
+        .for_each(|branching| body.branch(branching));
     let locals = (1..=body.early.len()).map(|number| format!("due{number}"));
-    let locals: Vec<String> = locals.chain(transition.branching.iter().map(|_| "picked".to_owned())).collect();
-    let early = body.early.iter().zip(&locals).map(|(condition, name)| format!("{name} := {condition}"));
-    let mut statements = early.chain(body.rest).collect::<Vec<String>>().join(";\n               ");
+    let locals: Vec<String> = locals
+        .chain(transition.branching.iter().map(|_| "picked".to_owned()))
+        .collect();
+    let early = body
+        .early
+        .iter()
+        .zip(&locals)
+        .map(|(condition, name)| format!("{name} := {condition}"));
+    let mut statements = early
+        .chain(body.rest)
+        .collect::<Vec<String>>()
+        .join(";\n               ");
     if !locals.is_empty() {
-        statements = format!("var {}: Bool in\n               {statements}\n               end var", locals.join(", "));
+        statements = format!(
+            "var {}: Bool in\n               {statements}\n               end var",
+            locals.join(", ")
+        );
     }
-    statements += if statements.is_empty() { "" } else { ";\n               " };
+    statements += if statements.is_empty() {
+        ""
+    } else {
+        ";\n               "
+    };
     format!(
         "            {}\n            only if {} then\n               {statements}{action}\n            end if\n",
         comment(&net.elements[transition.label.element].phrase),
@@ -124,55 +171,99 @@ fn option(net: &Net, transition: &Transition, action: &str) -> String {
 
 fn refuse(net: &Net) -> Result<()> {
     let phrase = |place: PlaceId| &net.elements[net.places[place].element].phrase;
-    let set = net.transitions.iter().flat_map(|it| &it.effects).filter_map(|effect| match effect.op {
-        Op::Add(number) | Op::Set(number) => Some((effect.place, number)),
-        _ => None,
-    });
-    let taken = net.transitions.iter().flat_map(|it| it.takes.iter().copied());
-    let mut numbers = net.initial.iter_enumerated().map(|(place, &number)| (place, number)).chain(set).chain(taken);
+    let set = net
+        .transitions
+        .iter()
+        .flat_map(|it| &it.effects)
+        .filter_map(|effect| match effect.op {
+            Op::Add(number) | Op::Set(number) => Some((effect.place, number)),
+            _ => None,
+        });
+    let taken = net
+        .transitions
+        .iter()
+        .flat_map(|it| it.takes.iter().copied());
+    let mut numbers = net
+        .initial
+        .iter_enumerated()
+        .map(|(place, &number)| (place, number))
+        .chain(set)
+        .chain(taken);
     let construct = if net.places.iter().any(|place| place.machine.is_some()) {
         "an ordered network. Use the network `bag`".to_owned()
     } else if let Some(place) = net.places.position(|place| place.role == Role::Beyond) {
         format!("the recursive call {}", phrase(place))
     } else if let Some((place, number)) = numbers.find(|it| it.1 > MAX_NAT) {
-        format!("the number {number} at {}, since its numbers end at {MAX_NAT}", phrase(place))
+        format!(
+            "the number {number} at {}, since its numbers end at {MAX_NAT}",
+            phrase(place)
+        )
     } else {
         return Ok(());
     };
-    Err(Error::new(format!("The LNT export cannot hold {construct}.")))
+    Err(Error::new(format!(
+        "The LNT export cannot hold {construct}."
+    )))
 }
 
 pub fn write_lnt(net: &Net, module: &str) -> Result<String> {
     refuse(net)?;
     let mut taken: FxHashSet<String> = RESERVED.split(' ').map(str::to_owned).collect();
-    let is_variable =
-        |gate: &str| ["P", "DUE"].iter().any(|it| gate.strip_prefix(it).is_some_and(|it| it.parse::<u64>().is_ok()));
+    let is_variable = |gate: &str| {
+        ["P", "DUE"].iter().any(|it| {
+            gate.strip_prefix(it)
+                .is_some_and(|it| it.parse::<u64>().is_ok())
+        })
+    };
     let mut gates: IndexMap<String, String> = IndexMap::new();
     let options = net.transitions.iter().map(|transition| {
-        let Some(element) = shown(net, &transition.label) else { return option(net, transition, "i") };
-        let gate = gates.entry(action_name(net, element)).or_insert_with_key(|name| {
-            let stem = identifier(name).to_uppercase();
-            let mut candidates = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
-            candidates.find(|gate| !is_variable(gate) && taken.insert(gate.clone())).unwrap_or_default()
-        });
+        let Some(element) = shown(net, &transition.label) else {
+            return option(net, transition, "i");
+        };
+        let gate = gates
+            .entry(action_name(net, element))
+            .or_insert_with_key(|name| {
+                let stem = identifier(name).to_uppercase();
+                let mut candidates = std::iter::once(stem.clone())
+                    .chain((2..).map(|number| format!("{stem}_{number}")));
+                candidates
+                    .find(|gate| !is_variable(gate) && taken.insert(gate.clone()))
+                    .unwrap_or_default()
+            });
         option(net, transition, gate)
     });
     let options: Vec<String> = options.collect();
     let mut body = match &options[..] {
         [] => "      stop\n".to_owned(),
         [only] => format!("      loop\n{only}      end loop\n"),
-        _ => format!("      loop\n         alt\n{}         end alt\n      end loop\n", options.join("         []\n")),
+        _ => format!(
+            "      loop\n         alt\n{}         end alt\n      end loop\n",
+            options.join("         []\n")
+        ),
     };
     if !net.places.is_empty() {
         let names: Vec<String> = net.places.indices().map(variable).collect();
         let names: Vec<String> = names.chunks(16).map(|line| line.join(", ")).collect();
         let first = net.places.iter_enumerated().map(|(id, place)| {
-            format!("      {} := {}; {}\n", variable(id), net.initial[id], comment(&net.elements[place.element].phrase))
+            format!(
+                "      {} := {}; {}\n",
+                variable(id),
+                net.initial[id],
+                comment(&net.elements[place.element].phrase)
+            )
         });
-        body = format!("   var {}: Nat in\n{}{body}   end var\n", names.join(",\n       "), first.collect::<String>());
+        body = format!(
+            "   var {}: Nat in\n{}{body}   end var\n",
+            names.join(",\n       "),
+            first.collect::<String>()
+        );
     }
     let gates: Vec<String> = gates.into_values().collect();
-    let head = if gates.is_empty() { String::new() } else { format!(" [{}: none]", gates.join(",\n              ")) };
+    let head = if gates.is_empty() {
+        String::new()
+    } else {
+        format!(" [{}: none]", gates.join(",\n              "))
+    };
     let module = identifier(module);
     Ok(format!(
         "-- A model from Faultline. Each place of its net is a variable, and each step is one action.\n\

@@ -11,14 +11,23 @@ use std::fmt::Write;
 pub fn choreography(notation: &str) -> String {
     let process = crate::bpmn(notation);
     let mut parts = process.split("<task id=\"");
-    let (mut text, mut flows, mut peers) =
-        (parts.next().unwrap_or_default().to_owned(), String::new(), BTreeSet::new());
+    let (mut text, mut flows, mut peers) = (
+        parts.next().unwrap_or_default().to_owned(),
+        String::new(),
+        BTreeSet::new(),
+    );
     for part in parts {
         let id = part.split('"').next().unwrap_or_default();
-        let words: Vec<&str> = id.split('_').next().unwrap_or_default().split('.').collect();
+        let words: Vec<&str> = id
+            .split('_')
+            .next()
+            .unwrap_or_default()
+            .split('.')
+            .collect();
         let (ends, mut inner) = ([words[0], words[1]], String::new());
         peers.extend(ends);
-        ends.iter().for_each(|peer| _ = write!(inner, "<participantRef>{peer}</participantRef>"));
+        ends.iter()
+            .for_each(|peer| _ = write!(inner, "<participantRef>{peer}</participantRef>"));
         for (index, name) in words[2..].iter().enumerate() {
             let (from, to) = (ends[index], ends[1 - index]);
             _ = writeln!(
@@ -27,12 +36,25 @@ pub fn choreography(notation: &str) -> String {
             );
             _ = write!(inner, "<messageFlowRef>{id}.{index}</messageFlowRef>");
         }
-        let part = part.replacen(&format!("name=\"{id}\""), &format!("name=\"{}\"", words[2]), 1);
+        let part = part.replacen(
+            &format!("name=\"{id}\""),
+            &format!("name=\"{}\"", words[2]),
+            1,
+        );
         let part = part.replacen("</task>", &(inner + "</choreographyTask>"), 1);
-        _ = write!(text, "<choreographyTask initiatingParticipantRef=\"{}\" id=\"{part}", ends[0]);
+        _ = write!(
+            text,
+            "<choreographyTask initiatingParticipantRef=\"{}\" id=\"{part}",
+            ends[0]
+        );
     }
-    let peers: String = peers.iter().map(|peer| format!("<participant id=\"{peer}\" name=\"{peer}\"/>\n")).collect();
-    let first = text.find("<process ").and_then(|start| Some(start + text[start..].find('\n')? + 1));
+    let peers: String = peers
+        .iter()
+        .map(|peer| format!("<participant id=\"{peer}\" name=\"{peer}\"/>\n"))
+        .collect();
+    let first = text
+        .find("<process ")
+        .and_then(|start| Some(start + text[start..].find('\n')? + 1));
     text.insert_str(first.expect("a process"), &(peers + &flows));
     let tags = [
         ("<process", "<choreography"),
@@ -41,7 +63,8 @@ pub fn choreography(notation: &str) -> String {
         ("callActivity", "callChoreography"),
         ("calledElement", "calledChoreographyRef"),
     ];
-    tags.into_iter().fold(text, |text, (own, other)| text.replace(own, other))
+    tags.into_iter()
+        .fold(text, |text, (own, other)| text.replace(own, other))
 }
 
 /// By default, each sender has just taken part, one peer makes each choice, and no two messages have the same name.
@@ -65,7 +88,13 @@ struct Writer {
 
 /// A sound, block-structured choreography of the peers `p0`, `p1` and so on.
 pub fn blocks(seed: u64, peers: usize, tasks: usize, habits: Habits) -> String {
-    let mut writer = Writer { random: Rng::with_seed(seed), habits, peers, text: "start:s".to_owned(), count: 0 };
+    let mut writer = Writer {
+        random: Rng::with_seed(seed),
+        habits,
+        peers,
+        text: "start:s".to_owned(),
+        count: 0,
+    };
     writer.block(tasks, 0, 1);
     writer.text + " > end:e"
 }
@@ -82,7 +111,10 @@ pub fn wide(peers: usize, tasks: usize) -> String {
         let task = |step: usize| format!("p{}.p{}.m{own}x{step} > ", ends(step).0, ends(step).1);
         format!(" split > {}join", (0..length).map(task).collect::<String>())
     };
-    format!("start:s > and:split and:join > end:e{}", (1..peers).map(branch).collect::<String>())
+    format!(
+        "start:s > and:split and:join > end:e{}",
+        (1..peers).map(branch).collect::<String>()
+    )
 }
 
 impl Writer {
@@ -101,7 +133,10 @@ impl Writer {
         match self.random.usize(..kinds) {
             _ if tasks == 1 => self.task(first, last),
             kind @ (0..=2 | 9) => {
-                let (kind, width) = (["and", "and", "xor", "or"][kind.min(3)], self.random.usize(2..=tasks.min(4)));
+                let (kind, width) = (
+                    ["and", "and", "xor", "or"][kind.min(3)],
+                    self.random.usize(2..=tasks.min(4)),
+                );
                 _ = write!(self.text, " > {kind}:a{id} {kind}:b{id}");
                 for branch in 0..width {
                     _ = write!(self.text, " a{id}");
@@ -116,8 +151,8 @@ impl Writer {
                 self.task(first, last);
             }
             kind @ (10 | 11) => {
-                let marker =
-                    ["", "(repeat=Standard)", "(repeat=MultiInstanceParallel)"][self.random.usize(..=kind - 9)];
+                let marker = ["", "(repeat=Standard)", "(repeat=MultiInstanceParallel)"]
+                    [self.random.usize(..=kind - 9)];
                 _ = write!(self.text, " > sub:a{id}{marker} {{ start:b{id}");
                 self.block(tasks - 1, first, first);
                 _ = write!(self.text, " > end:c{id} }}");
@@ -132,10 +167,29 @@ impl Writer {
     }
 
     fn task(&mut self, first: usize, last: usize) {
-        let sender = if self.random.u32(..100) < self.habits.slips { self.other_than(first) } else { first };
-        let (receiver, id) = (if sender == last { self.other_than(sender) } else { last }, self.fresh());
-        let name = if self.habits.names > 0 { self.random.usize(..self.habits.names) } else { id };
-        let reply = if self.random.usize(..5) == 0 { format!(".r{name}") } else { String::new() };
+        let sender = if self.random.u32(..100) < self.habits.slips {
+            self.other_than(first)
+        } else {
+            first
+        };
+        let (receiver, id) = (
+            if sender == last {
+                self.other_than(sender)
+            } else {
+                last
+            },
+            self.fresh(),
+        );
+        let name = if self.habits.names > 0 {
+            self.random.usize(..self.habits.names)
+        } else {
+            id
+        };
+        let reply = if self.random.usize(..5) == 0 {
+            format!(".r{name}")
+        } else {
+            String::new()
+        };
         _ = write!(self.text, " > p{sender}.p{receiver}.m{name}{reply}_{id}");
     }
 }

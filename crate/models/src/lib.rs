@@ -23,14 +23,25 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
 
 /// `FAULTLINE_SEEDS` multiplies the number of models, for a longer run by hand.
 pub fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..usual * std::env::var("FAULTLINE_SEEDS").map_or(1, |factor| factor.parse().expect("a whole number"))
+    0..usual
+        * std::env::var("FAULTLINE_SEEDS")
+            .map_or(1, |factor| factor.parse().expect("a whole number"))
 }
 
 /// The files with this extension below a folder, at any depth, in order.
 pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).expect("a readable folder").map(|entry| entry.expect("an entry").path());
-    let mut files: Vec<PathBuf> =
-        entries.flat_map(|path| if path.is_dir() { files_in(&path, extension) } else { vec![path] }).collect();
+    let entries = std::fs::read_dir(folder)
+        .expect("a readable folder")
+        .map(|entry| entry.expect("an entry").path());
+    let mut files: Vec<PathBuf> = entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_in(&path, extension)
+            } else {
+                vec![path]
+            }
+        })
+        .collect();
     files.retain(|file| file.extension().is_some_and(|found| found == extension));
     files.sort();
     files
@@ -39,5 +50,8 @@ pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
 /// The rows of a tab-separated file, without its header.
 pub fn rows(file: &Path) -> Vec<Vec<String>> {
     let text = std::fs::read_to_string(file).expect("a readable table");
-    text.lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
+    text.lines()
+        .skip(1)
+        .map(|line| line.split('\t').map(str::to_owned).collect())
+        .collect()
 }

@@ -6,19 +6,31 @@ use faultline_models::{bpmn, nets, shapes};
 
 fn main() {
     let args: Vec<String> = std::env::args().skip(1).collect();
-    let number = |at: usize| args.get(at).map_or(1, |text| text.parse().expect("a number"));
+    let number = |at: usize| {
+        args.get(at)
+            .map_or(1, |text| text.parse().expect("a number"))
+    };
     let (size, seed) = (number(1), number(2) as u64);
     let pools = |mix, in_step| collaboration(seed, 4, size, 12, mix, in_step);
     let family = args.first().map_or("", String::as_str);
     if let Some(style) = family.strip_suffix("choreography") {
         let habits = match style {
             "" => Habits::default(),
-            "faulty-" => Habits { slips: 3, ..Habits::default() },
-            "repeating-" => Habits { names: 3, ..Habits::default() },
+            "faulty-" => Habits {
+                slips: 3,
+                ..Habits::default()
+            },
+            "repeating-" => Habits {
+                names: 3,
+                ..Habits::default()
+            },
             "wide-" => return print!("{}", choreography(&choreographies::wide(10, size))),
             other => panic!("no choreographies are \"{other}\""),
         };
-        return print!("{}", choreography(&choreographies::blocks(seed, 10, size, habits)));
+        return print!(
+            "{}",
+            choreography(&choreographies::blocks(seed, 10, size, habits))
+        );
     }
     let notation = match family {
         "data-flow" => return print!("{}", nets::owfn(&nets::data_flow(size))),
@@ -43,5 +55,12 @@ fn main() {
         "or-graph" => graph(seed, size, &["or"], 0),
         other => panic!("no family of models is called \"{other}\""),
     };
-    print!("{}", if family == "shuffled" { shapes::shuffled(seed, &bpmn(&notation)) } else { bpmn(&notation) });
+    print!(
+        "{}",
+        if family == "shuffled" {
+            shapes::shuffled(seed, &bpmn(&notation))
+        } else {
+            bpmn(&notation)
+        }
+    );
 }

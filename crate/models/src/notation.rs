@@ -53,7 +53,11 @@ struct Item<'a> {
 
 /// The BPMN file, without a diagram part.
 pub fn bpmn(notation: &str) -> String {
-    let mut items = vec![Item { kind: "process", id: "process", ..Item::default() }];
+    let mut items = vec![Item {
+        kind: "process",
+        id: "process",
+        ..Item::default()
+    }];
     let (mut known, mut homes, mut flow_ids) = (HashMap::new(), vec![0], HashMap::new());
     let (mut scopes, mut last, mut arrow, mut messages) = (vec![0], 0, None, String::new());
     for word in notation.split_whitespace() {
@@ -78,19 +82,35 @@ pub fn bpmn(notation: &str) -> String {
                     items.len() - 1
                 });
                 if is_declaration || items[index].id.is_empty() {
-                    items[index] = Item { default: items[index].default.take(), ..item };
+                    items[index] = Item {
+                        default: items[index].default.take(),
+                        ..item
+                    };
                 }
                 if let Some(arrow) = arrow.take() {
                     let source = items[last].id;
                     let copies: &mut usize = flow_ids.entry((source, id)).or_default();
-                    let flow = format!("{source}-{id}{}", "_".repeat(std::mem::replace(copies, *copies + 1)));
+                    let flow = format!(
+                        "{source}-{id}{}",
+                        "_".repeat(std::mem::replace(copies, *copies + 1))
+                    );
                     let ends = format!(r#"id="{flow}" sourceRef="{source}" targetRef="{id}""#);
-                    let condition = if arrow == "?>" { "<conditionExpression>c</conditionExpression>" } else { "" };
+                    let condition = if arrow == "?>" {
+                        "<conditionExpression>c</conditionExpression>"
+                    } else {
+                        ""
+                    };
                     _ = match arrow {
                         "~>" => writeln!(messages, "<messageFlow {ends}/>"),
-                        _ => writeln!(items[homes[last]].flows, "<sequenceFlow {ends}>{condition}</sequenceFlow>"),
+                        _ => writeln!(
+                            items[homes[last]].flows,
+                            "<sequenceFlow {ends}>{condition}</sequenceFlow>"
+                        ),
                     };
-                    items[last].default = items[last].default.take().or((arrow == "/>").then_some(flow));
+                    items[last].default = items[last]
+                        .default
+                        .take()
+                        .or((arrow == "/>").then_some(flow));
                 }
                 last = index;
             }
@@ -100,45 +120,80 @@ pub fn bpmn(notation: &str) -> String {
 }
 
 fn parse(word: &str) -> Item<'_> {
-    let (head, options) = word.trim_end_matches(')').split_once('(').unwrap_or((word, ""));
+    let (head, options) = word
+        .trim_end_matches(')')
+        .split_once('(')
+        .unwrap_or((word, ""));
     let (kind, id) = head.split_once(':').unwrap_or(("task", head));
-    let options = options
-        .split_terminator(',')
-        .map(|it| it.split_once('=').map_or((it, None), |(key, value)| (key, Some(value))));
-    Item { kind, id, options: options.collect(), ..Item::default() }
+    let options = options.split_terminator(',').map(|it| {
+        it.split_once('=')
+            .map_or((it, None), |(key, value)| (key, Some(value)))
+    });
+    Item {
+        kind,
+        id,
+        options: options.collect(),
+        ..Item::default()
+    }
 }
 
 fn write_file(items: &[Item<'_>], messages: &str) -> String {
     let (mut pools, mut processes) = (String::new(), String::new());
-    for item in items.iter().filter(|item| matches!(item.kind, "pool" | "process")) {
+    for item in items
+        .iter()
+        .filter(|item| matches!(item.kind, "pool" | "process"))
+    {
         let (id, is_pool) = (item.id, item.kind == "pool");
-        let process = if is_pool { format!("{id}_process") } else { id.to_owned() };
+        let process = if is_pool {
+            format!("{id}_process")
+        } else {
+            id.to_owned()
+        };
         if is_pool {
-            let reference = item.children.as_ref().map_or(String::new(), |_| format!(r#" processRef="{process}""#));
+            let reference = item
+                .children
+                .as_ref()
+                .map_or(String::new(), |_| format!(r#" processRef="{process}""#));
             _ = writeln!(pools, r#"<participant id="{id}" name="{id}"{reference}/>"#);
         }
         if item.children.is_some() {
-            _ = writeln!(processes, "<process id=\"{process}\">\n{}</process>", contents(items, item));
+            _ = writeln!(
+                processes,
+                "<process id=\"{process}\">\n{}</process>",
+                contents(items, item)
+            );
         }
     }
     if !pools.is_empty() || !messages.is_empty() {
-        pools = format!("<collaboration id=\"collaboration\">\n{pools}{messages}</collaboration>\n");
+        pools =
+            format!("<collaboration id=\"collaboration\">\n{pools}{messages}</collaboration>\n");
     }
-    let open =
-        r#"<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" id="model" targetNamespace="urn:test">"#;
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{open}\n{pools}{processes}</definitions>\n")
+    let open = r#"<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" id="model" targetNamespace="urn:test">"#;
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{open}\n{pools}{processes}</definitions>\n"
+    )
 }
 
 fn contents(items: &[Item<'_>], scope: &Item<'_>) -> String {
-    scope.children.iter().flatten().map(|&child| node(items, &items[child])).collect::<String>() + &scope.flows
+    scope
+        .children
+        .iter()
+        .flatten()
+        .map(|&child| node(items, &items[child]))
+        .collect::<String>()
+        + &scope.flows
 }
 
 fn expression(tag: &str, text: Option<&str>) -> String {
-    text.map(|text| format!("<{tag}>{}</{tag}>", text.replace('<', "&lt;"))).unwrap_or_default()
+    text.map(|text| format!("<{tag}>{}</{tag}>", text.replace('<', "&lt;")))
+        .unwrap_or_default()
 }
 
 fn node(items: &[Item<'_>], item: &Item<'_>) -> String {
-    let (_, tag) = TAGS.iter().find(|(kind, _)| *kind == item.kind).unwrap_or_else(|| panic!("no kind {}", item.kind));
+    let (_, tag) = TAGS
+        .iter()
+        .find(|(kind, _)| *kind == item.kind)
+        .unwrap_or_else(|| panic!("no kind {}", item.kind));
     let has = |name| item.options.iter().any(|(key, _)| *key == name);
     let (mut attributes, mut inner, mut after) = (String::new(), String::new(), String::new());
     let mut last = String::new();
@@ -148,12 +203,20 @@ fn node(items: &[Item<'_>], item: &Item<'_>) -> String {
         set("triggeredByEvent", "true");
     }
     for &(key, value) in &item.options {
-        let attribute = |name: &str| value.map_or(String::new(), |value| format!(r#" {name}="{value}""#));
+        let attribute =
+            |name: &str| value.map_or(String::new(), |value| format!(r#" {name}="{value}""#));
         match (key, value.unwrap_or_default()) {
             ("on", host) => set("attachedToRef", host),
             ("calls", process) => set("calledElement", process),
             ("repeat", kind) => set("loopType", kind),
-            ("ni", _) => set(if item.kind == "start" { "isInterrupting" } else { "cancelActivity" }, "false"),
+            ("ni", _) => set(
+                if item.kind == "start" {
+                    "isInterrupting"
+                } else {
+                    "cancelActivity"
+                },
+                "false",
+            ),
             ("all", _) if item.kind == "race" => set("eventGatewayType", "Parallel"),
             ("all", _) => set("parallelMultiple", "true"),
             ("instantiate", _) => set("instantiate", "true"),
@@ -165,11 +228,21 @@ fn node(items: &[Item<'_>], item: &Item<'_>) -> String {
             ("needs", count) => set("startQuantity", count),
             ("gives", count) => set("completionQuantity", count),
             ("cycle" | "duration", _) => {
-                let tag = if key == "cycle" { "timeCycle" } else { "timeDuration" };
-                inner += &format!("<timerEventDefinition>{}</timerEventDefinition>", expression(tag, value));
+                let tag = if key == "cycle" {
+                    "timeCycle"
+                } else {
+                    "timeDuration"
+                };
+                inner += &format!(
+                    "<timerEventDefinition>{}</timerEventDefinition>",
+                    expression(tag, value)
+                );
             }
             ("handler", activity) => {
-                after = format!(r#"<association id="{0}-{activity}" sourceRef="{0}" targetRef="{activity}"/>"#, item.id)
+                after = format!(
+                    r#"<association id="{0}-{activity}" sourceRef="{0}" targetRef="{activity}"/>"#,
+                    item.id
+                )
             }
             ("loop", _) => {
                 inner += &format!(
@@ -179,7 +252,11 @@ fn node(items: &[Item<'_>], item: &Item<'_>) -> String {
                 )
             }
             ("mi", count) => {
-                let until = item.options.iter().find(|(key, _)| *key == "until").and_then(|option| option.1);
+                let until = item
+                    .options
+                    .iter()
+                    .find(|(key, _)| *key == "until")
+                    .and_then(|option| option.1);
                 let cardinality = expression("loopCardinality", Some(count))
                     + &expression("loopDataInputRef", has("items").then_some("items"))
                     + &expression("completionCondition", until);
@@ -188,13 +265,27 @@ fn node(items: &[Item<'_>], item: &Item<'_>) -> String {
                     has("seq")
                 );
             }
-            ("message", message) if matches!(item.kind, "send" | "receive") => set("messageRef", message),
+            ("message", message) if matches!(item.kind, "send" | "receive") => {
+                set("messageRef", message)
+            }
             ("link", _) => inner += &format!("<linkEventDefinition{}/>", attribute("name")),
             ("compensate", _) => {
-                let waits = if has("nowait") { r#" waitForCompletion="false""# } else { "" };
-                inner += &format!("<compensateEventDefinition{}{waits}/>", attribute("activityRef"));
+                let waits = if has("nowait") {
+                    r#" waitForCompletion="false""#
+                } else {
+                    ""
+                };
+                inner += &format!(
+                    "<compensateEventDefinition{}{waits}/>",
+                    attribute("activityRef")
+                );
             }
-            (trigger, _) => inner += &format!("<{trigger}EventDefinition{}/>", attribute(&format!("{trigger}Ref"))),
+            (trigger, _) => {
+                inner += &format!(
+                    "<{trigger}EventDefinition{}/>",
+                    attribute(&format!("{trigger}Ref"))
+                )
+            }
         }
     }
     format!(

@@ -15,9 +15,20 @@ pub struct Mix {
 }
 
 impl Mix {
-    pub const FLAT: Mix = Mix { loops: true, inclusive: true, scopes: false, throws: false };
-    pub const SCOPES: Mix = Mix { scopes: true, ..Mix::FLAT };
-    pub const EVERYTHING: Mix = Mix { throws: true, ..Mix::SCOPES };
+    pub const FLAT: Mix = Mix {
+        loops: true,
+        inclusive: true,
+        scopes: false,
+        throws: false,
+    };
+    pub const SCOPES: Mix = Mix {
+        scopes: true,
+        ..Mix::FLAT
+    };
+    pub const EVERYTHING: Mix = Mix {
+        throws: true,
+        ..Mix::SCOPES
+    };
 }
 
 struct Writer {
@@ -39,12 +50,19 @@ pub fn blocks(seed: u64, tasks: usize, mix: Mix) -> String {
 pub fn with_faults(seed: u64, model: &str, faults: usize) -> String {
     let mut random = Rng::with_seed(seed);
     let mut words: Vec<String> = model.split_whitespace().map(str::to_owned).collect();
-    let is_gateway = |&at: &usize| ["xor:", "and:", "or:"].iter().any(|kind| words[at].starts_with(kind));
+    let is_gateway = |&at: &usize| {
+        ["xor:", "and:", "or:"]
+            .iter()
+            .any(|kind| words[at].starts_with(kind))
+    };
     let mut gateways: Vec<usize> = (0..words.len()).filter(is_gateway).collect();
     random.shuffle(&mut gateways);
     for at in gateways.into_iter().take(faults) {
         let (kind, id) = words[at].split_once(':').expect("a declaration");
-        let others: Vec<&str> = ["xor", "and", "or"].into_iter().filter(|&other| other != kind).collect();
+        let others: Vec<&str> = ["xor", "and", "or"]
+            .into_iter()
+            .filter(|&other| other != kind)
+            .collect();
         words[at] = format!("{}:{id}", others[random.usize(..others.len())]);
     }
     words.join(" ")
@@ -52,7 +70,14 @@ pub fn with_faults(seed: u64, model: &str, faults: usize) -> String {
 
 /// Pools of random blocks. With `in_step`, the blocks lie between exchanges that every pool goes through in the same
 /// order, which is sound. Without, messages connect tasks at random.
-pub fn collaboration(seed: u64, pools: usize, tasks: usize, messages: usize, mix: Mix, in_step: bool) -> String {
+pub fn collaboration(
+    seed: u64,
+    pools: usize,
+    tasks: usize,
+    messages: usize,
+    mix: Mix,
+    in_step: bool,
+) -> String {
     let mut writer = Writer::new(seed, mix);
     let mut pair = || {
         let from = writer.random.usize(..pools);
@@ -61,13 +86,19 @@ pub fn collaboration(seed: u64, pools: usize, tasks: usize, messages: usize, mix
     let exchanges: Vec<(usize, usize)> = (0..messages).map(|_| pair()).collect();
     let (mut ranges, mut flows) = (Vec::new(), String::new());
     for pool in 0..pools {
-        let own = exchanges.iter().enumerate().filter(|(_, (from, to))| in_step && (*from == pool || *to == pool));
+        let own = exchanges
+            .iter()
+            .enumerate()
+            .filter(|(_, (from, to))| in_step && (*from == pool || *to == pool));
         let (first, share) = (writer.tasks, (tasks / (own.clone().count() + 1)).max(1));
         writer.say(format!("pool:P{pool} {{ start:s{pool}"));
         let mut last = writer.block(format!("s{pool}"), share);
         for (index, &(from, _)) in own {
-            let (kind, id) =
-                if from == pool { ("send", format!("Send{index}")) } else { ("receive", format!("Take{index}")) };
+            let (kind, id) = if from == pool {
+                ("send", format!("Send{index}"))
+            } else {
+                ("receive", format!("Take{index}"))
+            };
             writer.say(format!("{last} > {kind}:{id}"));
             last = writer.block(id, share);
         }
@@ -89,7 +120,9 @@ pub fn collaboration(seed: u64, pools: usize, tasks: usize, messages: usize, mix
 pub fn graph(seed: u64, tasks: usize, kinds: &[&str], back: usize) -> String {
     let mut random = Rng::with_seed(seed);
     let gateways = (tasks / 2).max(1);
-    let mut text: String = (0..=gateways).map(|at| format!("{}:g{at} ", kinds[random.usize(..kinds.len())])).collect();
+    let mut text: String = (0..=gateways)
+        .map(|at| format!("{}:g{at} ", kinds[random.usize(..kinds.len())]))
+        .collect();
     text += &format!("start:s > g0 g{gateways} > end:e");
     let mut links: Vec<(usize, usize)> = Vec::new();
     for at in 0..gateways {
@@ -101,14 +134,29 @@ pub fn graph(seed: u64, tasks: usize, kinds: &[&str], back: usize) -> String {
     while links.len() < tasks + back {
         let from = random.usize(..gateways);
         let to = random.usize(from + 1..=gateways.min(from + 6));
-        links.push(if links.len() < tasks { (from, to) } else { (to, from) });
+        links.push(if links.len() < tasks {
+            (from, to)
+        } else {
+            (to, from)
+        });
     }
-    links.iter().zip(1..).fold(text, |text, ((from, to), task)| text + &format!(" g{from} > T{task} > g{to}"))
+    links
+        .iter()
+        .zip(1..)
+        .fold(text, |text, ((from, to), task)| {
+            text + &format!(" g{from} > T{task} > g{to}")
+        })
 }
 
 impl Writer {
     fn new(seed: u64, mix: Mix) -> Self {
-        Self { random: Rng::with_seed(seed), mix, text: String::new(), tasks: 0, others: 0 }
+        Self {
+            random: Rng::with_seed(seed),
+            mix,
+            text: String::new(),
+            tasks: 0,
+            others: 0,
+        }
     }
 
     fn say(&mut self, words: String) {
@@ -118,11 +166,22 @@ impl Writer {
 
     /// Declares a node, after `from` unless that is empty.
     fn node(&mut self, from: &str, kind: &str, options: &str) -> String {
-        let counter = if kind == "task" { &mut self.tasks } else { &mut self.others };
+        let counter = if kind == "task" {
+            &mut self.tasks
+        } else {
+            &mut self.others
+        };
         *counter += 1;
         let id = format!("{}{counter}", if kind == "task" { "T" } else { kind });
-        let options = if options.is_empty() { String::new() } else { format!("({options})") };
-        self.say(format!("{from} {} {kind}:{id}{options}", if from.is_empty() { "" } else { ">" }));
+        let options = if options.is_empty() {
+            String::new()
+        } else {
+            format!("({options})")
+        };
+        self.say(format!(
+            "{from} {} {kind}:{id}{options}",
+            if from.is_empty() { "" } else { ">" }
+        ));
         id
     }
 
@@ -138,7 +197,12 @@ impl Writer {
 
     /// Writes a block of `tasks` tasks after `from`, and returns its last node.
     fn block(&mut self, from: String, tasks: usize) -> String {
-        let Mix { loops, inclusive, scopes, throws } = self.mix;
+        let Mix {
+            loops,
+            inclusive,
+            scopes,
+            throws,
+        } = self.mix;
         let share = self.random.usize(1..tasks.max(2));
         match self.random.u32(..20) {
             0 | 1 if loops => {
@@ -173,8 +237,16 @@ impl Writer {
         let split = self.node(from, kind, "");
         let join = self.node("", if kind == "race" { "xor" } else { kind }, "");
         for left in (0..self.random.usize(2..=tasks.min(4))).rev() {
-            let share = if left == 0 { tasks } else { self.random.usize(1..=tasks - left) };
-            let first = if kind == "race" { self.node(&split, "catch", "timer") } else { split.clone() };
+            let share = if left == 0 {
+                tasks
+            } else {
+                self.random.usize(1..=tasks - left)
+            };
+            let first = if kind == "race" {
+                self.node(&split, "catch", "timer")
+            } else {
+                split.clone()
+            };
             let last = self.block(first, share);
             self.say(format!("{last} > {join}"));
             tasks -= share;
@@ -183,16 +255,27 @@ impl Writer {
     }
 
     fn subprocess(&mut self, from: &str, tasks: usize) -> String {
-        let marker = if tasks < 6 { self.pick(&["", "", "loop", "mi", "mi,seq"]) } else { "" };
+        let marker = if tasks < 6 {
+            self.pick(&["", "", "loop", "mi", "mi,seq"])
+        } else {
+            ""
+        };
         let scope = self.node(from, "sub", marker);
         self.say(format!("{scope} {{"));
         self.scope(tasks - 1);
-        let triggers: &[&str] =
-            if self.mix.throws { &["timer", "error", "signal=go", "escalation"] } else { &["timer", "error"] };
+        let triggers: &[&str] = if self.mix.throws {
+            &["timer", "error", "signal=go", "escalation"]
+        } else {
+            &["timer", "error"]
+        };
         let (trigger, style) = (self.pick(triggers), self.random.u32(..4));
         let trigger = format!(
             "{trigger}{}",
-            if (style == 0 || style == 2 && self.mix.throws) && trigger != "error" { ",ni" } else { "" }
+            if (style == 0 || style == 2 && self.mix.throws) && trigger != "error" {
+                ",ni"
+            } else {
+                ""
+            }
         );
         if style < 2 {
             let handler = self.node("", "handler", "");
@@ -213,7 +296,14 @@ impl Writer {
     }
 
     fn throw(&mut self, from: &str) -> String {
-        match self.pick(&["signal=go", "catch", "escalation", "error", "terminate", "compensate"]) {
+        match self.pick(&[
+            "signal=go",
+            "catch",
+            "escalation",
+            "error",
+            "terminate",
+            "compensate",
+        ]) {
             "catch" => self.node(from, "catch", "signal=go"),
             ending @ ("error" | "terminate") => {
                 let choice = self.node(from, "xor", "");
@@ -222,7 +312,11 @@ impl Writer {
             }
             "compensate" => {
                 let (work, undo) = (self.node(from, "task", ""), self.node("", "task", ""));
-                self.node("", "boundary", &format!("compensate,on={work},handler={undo}"));
+                self.node(
+                    "",
+                    "boundary",
+                    &format!("compensate,on={work},handler={undo}"),
+                );
                 self.node(&work, "throw", "compensate")
             }
             trigger => self.node(from, "throw", trigger),

@@ -2,8 +2,14 @@
 
 /// One gateway of this kind opens `width` branches of `length` tasks, and another joins them.
 pub fn branches(kind: &str, width: usize, length: usize) -> String {
-    let branch = |at: usize| (1..=length).map(|step| format!("T{} > ", at * length + step)).collect::<String>();
-    let branches: String = (0..width).map(|at| format!(" split > {}join", branch(at))).collect();
+    let branch = |at: usize| {
+        (1..=length)
+            .map(|step| format!("T{} > ", at * length + step))
+            .collect::<String>()
+    };
+    let branches: String = (0..width)
+        .map(|at| format!(" split > {}join", branch(at)))
+        .collect();
     format!("start:s > {kind}:split {kind}:join > end:e{branches}")
 }
 
@@ -15,14 +21,19 @@ pub fn looping_choices(width: usize) -> String {
             " split > xor:a{at} > xor:b{at} > T{one} > xor:c{at} > xor:d{at} > join b{at} > T{other} > c{at} d{at} > a{at}"
         )
     };
-    format!("start:s > and:split and:join > end:e{}", (0..width).map(branch).collect::<String>())
+    format!(
+        "start:s > and:split and:join > end:e{}",
+        (0..width).map(branch).collect::<String>()
+    )
 }
 
 /// Each pool works, tells the next one, works again, and waits to hear from the one before.
 pub fn ring(pools: usize) -> String {
     let pool = |at: usize| {
         let (one, other) = (2 * at + 1, 2 * at + 2);
-        format!("pool:P{at} {{ start:s{at} > T{one} > send:Tell{at} > T{other} > receive:Hear{at} > end:e{at} }} ")
+        format!(
+            "pool:P{at} {{ start:s{at} > T{one} > send:Tell{at} > T{other} > receive:Hear{at} > end:e{at} }} "
+        )
     };
     let flows = (0..pools).map(|at| format!("Tell{at} ~> Hear{} ", (at + 1) % pools));
     (0..pools).map(pool).chain(flows).collect()
@@ -30,7 +41,9 @@ pub fn ring(pools: usize) -> String {
 
 /// One pool asks all the others at once, and waits for their answers.
 pub fn star(partners: usize) -> String {
-    let asks: String = (1..=partners).map(|at| format!(" split > send:Ask{at} > receive:Hear{at} > join")).collect();
+    let asks: String = (1..=partners)
+        .map(|at| format!(" split > send:Ask{at} > receive:Hear{at} > join"))
+        .collect();
     let partner = |at: usize| {
         format!(
             " pool:P{at} {{ start:s{at} > receive:Get{at} > T{at} > send:Answer{at} > end:e{at} }} Ask{at} ~> Get{at} Answer{at} ~> Hear{at}"
@@ -44,13 +57,18 @@ pub fn star(partners: usize) -> String {
 
 /// The same file with the lines inside each process in another order. The model must have no subprocess.
 pub fn shuffled(seed: u64, bpmn: &str) -> String {
-    let (mut random, mut lines) = (fastrand::Rng::with_seed(seed), bpmn.lines().collect::<Vec<_>>());
+    let (mut random, mut lines) = (
+        fastrand::Rng::with_seed(seed),
+        bpmn.lines().collect::<Vec<_>>(),
+    );
     let is_frame = |line: &&str| {
         line.contains("process")
             || line.contains("collaboration")
             || line.contains("definitions")
             || line.starts_with("<?")
     };
-    lines.split_mut(is_frame).for_each(|part| random.shuffle(part));
+    lines
+        .split_mut(is_frame)
+        .for_each(|part| random.shuffle(part));
     lines.join("\n")
 }

@@ -23,7 +23,14 @@ pub const MAX_DOUBTS: usize = 8;
 
 impl<'a> Binder<'a> {
     pub fn new(text: &'a str, net: &'a Net, data: &'a Data) -> Self {
-        Self { text, net, data, formulas: Formulas::default(), alphabet: Alphabet::default(), doubts: Vec::new() }
+        Self {
+            text,
+            net,
+            data,
+            formulas: Formulas::default(),
+            alphabet: Alphabet::default(),
+            doubts: Vec::new(),
+        }
     }
 
     pub fn error(&self, span: &Span, message: impl Into<String>) -> Error {
@@ -34,12 +41,27 @@ impl<'a> Binder<'a> {
         found.map_err(|message| self.error(span, message))
     }
 
-    pub fn number(&mut self, span: &Span, atom: Atom, spelling: &dyn Fn() -> String) -> Result<usize> {
+    pub fn number(
+        &mut self,
+        span: &Span,
+        atom: Atom,
+        spelling: &dyn Fn() -> String,
+    ) -> Result<usize> {
         let number = self.alphabet.add(self.net, atom, spelling);
-        number.ok_or_else(|| self.error(span, format!("A rule can mention at most {MAX_ATOMS} different things.")))
+        number.ok_or_else(|| {
+            self.error(
+                span,
+                format!("A rule can mention at most {MAX_ATOMS} different things."),
+            )
+        })
     }
 
-    pub fn atom(&mut self, span: &Span, atom: Atom, spelling: &dyn Fn() -> String) -> Result<Formula> {
+    pub fn atom(
+        &mut self,
+        span: &Span,
+        atom: Atom,
+        spelling: &dyn Fn() -> String,
+    ) -> Result<Formula> {
         let number = self.number(span, atom, spelling)?;
         Ok(self.formulas.atom(number))
     }
@@ -47,7 +69,9 @@ impl<'a> Binder<'a> {
     /// The number of the atom that one of `elements` fires.
     pub fn event(&mut self, span: &Span, elements: Vec<ElementId>) -> Result<usize> {
         let net = self.net;
-        self.number(span, Atom::Fires(elements.clone()), &|| names::spell(&net.elements, &elements))
+        self.number(span, Atom::Fires(elements.clone()), &|| {
+            names::spell(&net.elements, &elements)
+        })
     }
 
     pub fn fires(&mut self, span: &Span, elements: Vec<ElementId>) -> Result<Formula> {
@@ -86,12 +110,20 @@ impl<'a> Binder<'a> {
     }
 
     fn property(&self, automaton: Automaton, claim: Claim) -> Property {
-        Property { atoms: self.alphabet.atoms.clone(), automaton: reduce(automaton, &self.alphabet), claim }
+        Property {
+            atoms: self.alphabet.atoms.clone(),
+            automaton: reduce(automaton, &self.alphabet),
+            claim,
+        }
     }
 
     /// Notes that a pass deserves `remark` if there is a run that `runs` accepts, or if there is none.
     pub fn doubt(&mut self, runs: Automaton, if_there_is_one: bool, remark: String) {
-        self.doubts.push(Doubt { property: self.property(runs, Claim::Never), if_violated: if_there_is_one, remark });
+        self.doubts.push(Doubt {
+            property: self.property(runs, Claim::Never),
+            if_violated: if_there_is_one,
+            remark,
+        });
     }
 
     /// Notes that a pass is hollow if one of these formulas, each with its phrase, is never true.

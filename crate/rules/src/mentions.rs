@@ -20,7 +20,13 @@ pub fn mentions(text: &str) -> Result<Vec<Mention>> {
     Ok(match Language::of(text) {
         Language::Sentence => {
             let sentence = sentence::parse(text)?;
-            sentence.slots.into_iter().chain(sentence.bounds).flatten().map(Mention::Atom).collect()
+            sentence
+                .slots
+                .into_iter()
+                .chain(sentence.bounds)
+                .flatten()
+                .map(Mention::Atom)
+                .collect()
         }
         Language::Chart => in_chart(chart::parse(text)?),
         Language::Gpsl => gpsl::mentions(text)?,
@@ -32,11 +38,18 @@ fn in_chart(mut open: Vec<ChartItem>) -> Vec<Mention> {
     let mut found = Vec::new();
     while let Some(item) = open.pop() {
         match item {
-            ChartItem::Message { names, constraints, .. } => {
-                let constrained = constraints.into_iter().flat_map(|constraint| constraint.chain).flatten();
+            ChartItem::Message {
+                names, constraints, ..
+            } => {
+                let constrained = constraints
+                    .into_iter()
+                    .flat_map(|constraint| constraint.chain)
+                    .flatten();
                 found.extend(names.into_iter().chain(constrained).map(Mention::Element));
             }
-            ChartItem::Alt { branches } | ChartItem::Par { branches } => open.extend(branches.into_iter().flatten()),
+            ChartItem::Alt { branches } | ChartItem::Par { branches } => {
+                open.extend(branches.into_iter().flatten())
+            }
             ChartItem::Loop { body, .. } => open.extend(body),
         }
     }

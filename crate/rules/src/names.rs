@@ -10,11 +10,16 @@ pub type Found = Result<Vec<ElementId>, String>;
 
 /// Whether a step can fire it.
 pub fn can_happen(element: &Element) -> bool {
-    !matches!(element.kind, ElementKind::Pool | ElementKind::Lane | ElementKind::Variable)
+    !matches!(
+        element.kind,
+        ElementKind::Pool | ElementKind::Lane | ElementKind::Variable
+    )
 }
 
 fn select(elements: &Elements, wanted: &dyn Fn(&Element) -> bool) -> Option<Vec<ElementId>> {
-    let found = elements.iter_enumerated().filter(|(_, element)| can_happen(element) && wanted(element));
+    let found = elements
+        .iter_enumerated()
+        .filter(|(_, element)| can_happen(element) && wanted(element));
     Some(found.map(|(id, _)| id).collect::<Vec<ElementId>>()).filter(|found| !found.is_empty())
 }
 
@@ -22,7 +27,9 @@ fn select(elements: &Elements, wanted: &dyn Fn(&Element) -> bool) -> Option<Vec<
 pub fn exactly(elements: &Elements, name: &str) -> Option<Vec<ElementId>> {
     let folded = name.split_whitespace().collect::<Vec<&str>>().join(" ");
     let is_it = |text: &str| !text.is_empty() && (text == name || text == folded);
-    select(elements, &|element| is_it(&element.id) || is_it(&element.name))
+    select(elements, &|element| {
+        is_it(&element.id) || is_it(&element.name)
+    })
 }
 
 /// An exact match wins; else case, spaces and punctuation are ignored.
@@ -31,23 +38,49 @@ pub fn find(elements: &Elements, name: &str) -> Found {
     let resembles = |text: &str| !key.is_empty() && loose(text) == key;
     exactly(elements, name)
         .or_else(|| select(elements, &|element| resembles(&element.name)))
-        .or_else(|| select(elements, &|element| event_name(elements, element).is_some_and(|it| resembles(&it))))
+        .or_else(|| {
+            select(elements, &|element| {
+                event_name(elements, element).is_some_and(|it| resembles(&it))
+            })
+        })
         .or_else(|| select(elements, &|element| resembles(&element.id)))
-        .ok_or_else(|| match elements.iter().find(|element| resembles(&element.name)).map(|element| element.kind) {
-            Some(ElementKind::Variable) => format!("\"{name}\" is a variable. Here a task or an event is needed."),
-            Some(_) => format!("\"{name}\" is a pool or a lane. Name a task or an event in it."),
-            None => format!("The model has no element \"{name}\".{}", nearest(elements, name)),
+        .ok_or_else(|| {
+            match elements
+                .iter()
+                .find(|element| resembles(&element.name))
+                .map(|element| element.kind)
+            {
+                Some(ElementKind::Variable) => {
+                    format!("\"{name}\" is a variable. Here a task or an event is needed.")
+                }
+                Some(_) => {
+                    format!("\"{name}\" is a pool or a lane. Name a task or an event in it.")
+                }
+                None => format!(
+                    "The model has no element \"{name}\".{}",
+                    nearest(elements, name)
+                ),
+            }
         })
 }
 
 fn nearest(elements: &Elements, name: &str) -> String {
     let usable = || elements.iter().filter(|element| can_happen(element));
-    let names = usable().map(|element| element.name.as_str()).filter(|name| !name.is_empty());
+    let names = usable()
+        .map(|element| element.name.as_str())
+        .filter(|name| !name.is_empty());
     // An id is a poor suggestion, unless what was typed looks like one.
     let beginning: String = name.chars().take(4).collect();
-    let ids = usable().filter(|element| element.id.starts_with(&beginning)).map(|element| element.id.as_str());
-    let events: Vec<String> = usable().filter_map(|element| event_name(elements, element)).collect();
-    suggestion(name, &mut names.chain(events.iter().map(String::as_str)).chain(ids))
+    let ids = usable()
+        .filter(|element| element.id.starts_with(&beginning))
+        .map(|element| element.id.as_str());
+    let events: Vec<String> = usable()
+        .filter_map(|element| event_name(elements, element))
+        .collect();
+    suggestion(
+        name,
+        &mut names.chain(events.iter().map(String::as_str)).chain(ids),
+    )
 }
 
 /// CADP's expressions are POSIX basic ones, where these characters are operators only after a backslash.
@@ -61,7 +94,12 @@ fn from_basic(pattern: &str) -> String {
                 None => extended.extend(std::iter::once('\\').chain(characters.next())),
             }
         } else {
-            extended.extend(is_swapped(&character).then_some('\\').into_iter().chain([character]));
+            extended.extend(
+                is_swapped(&character)
+                    .then_some('\\')
+                    .into_iter()
+                    .chain([character]),
+            );
         }
     }
     extended
@@ -71,18 +109,33 @@ fn from_basic(pattern: &str) -> String {
 /// make every gateway and flow visible.
 pub fn matching(elements: &Elements, pattern: &str) -> Found {
     let build = |pattern: &str, any_case: bool| {
-        RegexBuilder::new(&format!("^(?:{pattern})$")).case_insensitive(any_case).build()
+        RegexBuilder::new(&format!("^(?:{pattern})$"))
+            .case_insensitive(any_case)
+            .build()
     };
     let search = |any_case: bool| {
-        let regexes = [build(&from_basic(pattern), any_case), build(pattern, any_case)];
+        let regexes = [
+            build(&from_basic(pattern), any_case),
+            build(pattern, any_case),
+        ];
         regexes.into_iter().flatten().find_map(|regex| {
-            let fits = |text: &str| regex.is_match(text) || (any_case && regex.is_match(&loose(text)));
+            let fits =
+                |text: &str| regex.is_match(text) || (any_case && regex.is_match(&loose(text)));
             let is_event = |element: &Element| {
-                event_name(elements, element).is_some_and(|name| fits(&name) || fits(&name.replace(' ', "_")))
+                event_name(elements, element)
+                    .is_some_and(|name| fits(&name) || fits(&name.replace(' ', "_")))
             };
             select(elements, &is_event)
-                .or_else(|| select(elements, &|element| element.kind.is_activity() && fits(&element.name)))
-                .or_else(|| select(elements, &|element| !element.name.is_empty() && fits(&element.name)))
+                .or_else(|| {
+                    select(elements, &|element| {
+                        element.kind.is_activity() && fits(&element.name)
+                    })
+                })
+                .or_else(|| {
+                    select(elements, &|element| {
+                        !element.name.is_empty() && fits(&element.name)
+                    })
+                })
                 .or_else(|| select(elements, &|element| fits(&element.id)))
         })
     };
@@ -90,13 +143,19 @@ pub fn matching(elements: &Elements, pattern: &str) -> Found {
     search(false)
         .or_else(|| search(true))
         .or_else(|| find(elements, pattern).ok())
-        .ok_or_else(|| format!("No element of the model matches '{pattern}'.{}", nearest(elements, pattern)))
+        .ok_or_else(|| {
+            format!(
+                "No element of the model matches '{pattern}'.{}",
+                nearest(elements, pattern)
+            )
+        })
 }
 
 /// The shortest way for a rule to name just this element: its name unless others share it, else its id.
 pub fn unique(elements: &Elements, id: ElementId) -> &str {
     let element = &elements[id];
-    let is_own = element.name != "deadlock" && exactly(elements, &element.name).is_some_and(|found| found == [id]);
+    let is_own = element.name != "deadlock"
+        && exactly(elements, &element.name).is_some_and(|found| found == [id]);
     if is_own { &element.name } else { &element.id }
 }
 
@@ -107,6 +166,10 @@ pub fn spell(elements: &Elements, ids: &[ElementId]) -> String {
         [first, ..] if exactly(elements, &elements[*first].name).as_deref() == Some(ids) => {
             quote(&elements[*first].name)
         }
-        _ => ids.iter().map(|&id| quote(&elements[id].id)).collect::<Vec<String>>().join(" or "),
+        _ => ids
+            .iter()
+            .map(|&id| quote(&elements[id].id))
+            .collect::<Vec<String>>()
+            .join(" or "),
     }
 }

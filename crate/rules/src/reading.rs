@@ -38,13 +38,24 @@ impl RuleReading {
                 let states = &rule.property.automaton.states;
                 let edges = states.iter().map(|state| state.edges.len()).sum::<usize>();
                 let automaton = if edges > MAX_SHOWN_EDGES {
-                    format!("// Too large to show: {} states and {edges} edges.", states.len())
+                    format!(
+                        "// Too large to show: {} states and {edges} edges.",
+                        states.len()
+                    )
                 } else {
                     rule.to_gpsl()
                 };
-                Self { automaton, formula: rule.formula, advice: rule.advice, ..reading }
+                Self {
+                    automaton,
+                    formula: rule.formula,
+                    advice: rule.advice,
+                    ..reading
+                }
             }
-            Err(error) => Self { error: Some(error), ..reading },
+            Err(error) => Self {
+                error: Some(error),
+                ..reading
+            },
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use crate::{Checker, Refusal, Replies, Reply, receive, reply};
 use faultline_api::ShownOutcome;
-use faultline_api::choreography::{AddedMessage, Exchange, Judgements, NoRepair, Projection, Repair, Setting};
+use faultline_api::choreography::{
+    AddedMessage, Exchange, Judgements, NoRepair, Projection, Repair, Setting,
+};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -20,8 +22,14 @@ pub struct PeerFinding {
 #[derive(Serialize, Tsify)]
 #[serde(untagged)]
 pub enum PeerRepair {
-    Mended { additions: Vec<AddedMessage>, xml: String, checks: Vec<PeerFinding> },
-    Refused { failure: NoRepair },
+    Mended {
+        additions: Vec<AddedMessage>,
+        xml: String,
+        checks: Vec<PeerFinding>,
+    },
+    Refused {
+        failure: NoRepair,
+    },
 }
 
 impl Checker {
@@ -39,34 +47,58 @@ impl Checker {
 impl Checker {
     /// The checks `sync`, `async`, `synchronizable`, `no-deadlock` and `no-orphans` of a choreography.
     pub fn realize(&self, setting: Ts<Setting>) -> Replies<PeerFinding> {
-        self.peer_findings(self.session.realize(&receive(&setting)?, &self.budget())?).map(|it| reply(&it)).collect()
+        self.peer_findings(self.session.realize(&receive(&setting)?, &self.budget())?)
+            .map(|it| reply(&it))
+            .collect()
     }
 
     /// The choreography with messages that make it realizable, or why there are none.
     pub fn repair(&self, setting: Ts<Setting>) -> Reply<PeerRepair> {
-        reply(&match self.session.repair(&receive(&setting)?, &self.budget())? {
-            Ok(Repair { additions, xml, mut checks }) => {
-                // Those are runs of the repaired file, which this session cannot step.
-                checks.values_mut().for_each(|check| check.outcome.steps.clear());
-                PeerRepair::Mended { additions, xml, checks: self.peer_findings(checks).collect() }
-            }
-            Err(failure) => PeerRepair::Refused { failure },
-        })
+        reply(
+            &match self.session.repair(&receive(&setting)?, &self.budget())? {
+                Ok(Repair {
+                    additions,
+                    xml,
+                    mut checks,
+                }) => {
+                    // Those are runs of the repaired file, which this session cannot step.
+                    checks
+                        .values_mut()
+                        .for_each(|check| check.outcome.steps.clear());
+                    PeerRepair::Mended {
+                        additions,
+                        xml,
+                        checks: self.peer_findings(checks).collect(),
+                    }
+                }
+                Err(failure) => PeerRepair::Refused { failure },
+            },
+        )
     }
 
     /// The participants of each choreography in the file, with the sizes of their peers.
     pub fn projections(&self) -> Replies<Projection> {
-        self.session.projections(&Setting::default(), &self.budget())?.iter().map(reply).collect()
+        self.session
+            .projections(&Setting::default(), &self.budget())?
+            .iter()
+            .map(reply)
+            .collect()
     }
 
     /// The peers as a BPMN collaboration.
     pub fn peers(&self, setting: Ts<Setting>) -> Result<String, Refusal> {
-        Ok(self.session.peers_bpmn(&receive(&setting)?, &self.budget())?)
+        Ok(self
+            .session
+            .peers_bpmn(&receive(&setting)?, &self.budget())?)
     }
 
     /// One peer as an `.aut` file, or without a name the whole choreography.
     #[wasm_bindgen(js_name = minimalAut)]
-    pub fn minimal_aut(&self, setting: Ts<Setting>, peer: Option<String>) -> Result<String, Refusal> {
+    pub fn minimal_aut(
+        &self,
+        setting: Ts<Setting>,
+        peer: Option<String>,
+    ) -> Result<String, Refusal> {
         Ok(self.session.minimal_aut(
             &receive(&setting)?,
             peer.as_deref(),

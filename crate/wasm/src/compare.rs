@@ -37,9 +37,22 @@ impl Checker {
         let (session, _) = crate::open(names, contents, options, &self.budget())?;
         let mut sides = [&session, &self.session];
         sides.rotate_left(receive(&other)? as usize);
-        let Comparison { outcome, side, actions, names, matching, assumptions } =
-            sides[0].compare(sides[1], &receive(&criteria)?, &self.budget())?;
+        let Comparison {
+            outcome,
+            side,
+            actions,
+            names,
+            matching,
+            assumptions,
+        } = sides[0].compare(sides[1], &receive(&criteria)?, &self.budget())?;
         let finding = sides[side.map_or(0, |side| side as usize)].finding(&outcome);
-        reply(&Compared { finding, side, actions, names, matching, assumptions })
+        reply(&Compared {
+            finding,
+            side,
+            actions,
+            names,
+            matching,
+            assumptions,
+        })
     }
 }

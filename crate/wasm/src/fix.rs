@@ -18,8 +18,18 @@ impl Checker {
     /// The fixes that the checker has confirmed, those that do most first.
     pub fn fixes(&self) -> Replies<Suggestion> {
         let budget = self.budget();
-        let fixes = self.session.fixes(&self.session.check_all(None, &budget)?, &budget);
-        fixes.into_iter().map(|mut fix| reply(&Suggestion { text: std::mem::take(&mut fix.text), fix })).collect()
+        let fixes = self
+            .session
+            .fixes(&self.session.check_all(None, &budget)?, &budget);
+        fixes
+            .into_iter()
+            .map(|mut fix| {
+                reply(&Suggestion {
+                    text: std::mem::take(&mut fix.text),
+                    fix,
+                })
+            })
+            .collect()
     }
 
     /// A suggestion's text, with whatever it lacks of a diagram part.

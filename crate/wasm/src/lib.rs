@@ -53,11 +53,14 @@ impl From<Refusal> for JsValue {
 }
 
 fn reply<T: Tsify + Serialize>(value: &T) -> Reply<T> {
-    value.into_ts().map_err(|error| Error::new(error.to_string()).into())
+    value
+        .into_ts()
+        .map_err(|error| Error::new(error.to_string()).into())
 }
 
 fn receive<T: Tsify + DeserializeOwned>(value: &Ts<T>) -> Result<T, Refusal> {
-    serde_wasm_bindgen::from_value(value.js_value()).map_err(|error| Error::new(error.to_string()).into())
+    serde_wasm_bindgen::from_value(value.js_value())
+        .map_err(|error| Error::new(error.to_string()).into())
 }
 
 fn receive_all<T: Tsify + DeserializeOwned>(values: &[Ts<T>]) -> Result<Vec<T>, Refusal> {
@@ -67,8 +70,16 @@ fn receive_all<T: Tsify + DeserializeOwned>(values: &[Ts<T>]) -> Result<Vec<T>, 
 /// A budget that reports progress, and stops the search when the callback returns `false`.
 fn reporting(on_progress: Option<Function>) -> Budget {
     Budget::new(move |progress| {
-        let call = |callback: &Function| callback.call1(&JsValue::NULL, &reply(&progress).ok()?.into()).ok();
-        on_progress.as_ref().and_then(call).and_then(|answer| answer.as_bool()).unwrap_or(true)
+        let call = |callback: &Function| {
+            callback
+                .call1(&JsValue::NULL, &reply(&progress).ok()?.into())
+                .ok()
+        };
+        on_progress
+            .as_ref()
+            .and_then(call)
+            .and_then(|answer| answer.as_bool())
+            .unwrap_or(true)
     })
 }
 
@@ -99,13 +110,15 @@ impl Checker {
         names: Vec<String>,
         contents: Vec<Uint8Array>,
         #[wasm_bindgen(unchecked_optional_param_type = "Partial<Options>")] options: Option<Object>,
-        #[wasm_bindgen(unchecked_optional_param_type = "(progress: Progress) => boolean | void")] on_progress: Option<
-            Function,
-        >,
+        #[wasm_bindgen(unchecked_optional_param_type = "(progress: Progress) => boolean | void")]
+        on_progress: Option<Function>,
     ) -> Result<Checker, Refusal> {
         console_error_panic_hook::set_once();
-        let given = options.filter(|options| !options.is_object() || Object::keys(options).length() > 0);
-        let options = given.map(|options| receive(&Ts::new_unchecked(options.into()))).transpose()?;
+        let given =
+            options.filter(|options| !options.is_object() || Object::keys(options).length() > 0);
+        let options = given
+            .map(|options| receive(&Ts::new_unchecked(options.into())))
+            .transpose()?;
         let (session, selection) = open(names, contents, options, &reporting(on_progress.clone()))?;
         Ok(Self {
             session,
@@ -123,8 +136,11 @@ impl Checker {
     #[cfg(feature = "full")]
     pub fn report(&self, rule: Option<String>) -> Reply<faultline_api::CheckReport> {
         let report = self.session.check_all(rule.as_deref(), &self.budget())?;
-        let as_json = report.serialize(&serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true));
-        Ok(Ts::new_unchecked(as_json.map_err(|error| Error::new(error.to_string()))?))
+        let as_json = report
+            .serialize(&serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true));
+        Ok(Ts::new_unchecked(
+            as_json.map_err(|error| Error::new(error.to_string()))?,
+        ))
     }
 
     /// The exact numbers of states and transitions.
@@ -141,14 +157,26 @@ impl Checker {
     #[cfg(feature = "full")]
     pub fn drawings(&self) -> Result<Vec<String>, Refusal> {
         use faultline_api::Kind;
-        let count = if matches!(self.session.kind, Kind::Net | Kind::Bpel) { 1 } else { self.selection.used.len() };
-        (0..count).map(|file| Ok(self.session.drawable_xml(file)?)).collect()
+        let count = if matches!(self.session.kind, Kind::Net | Kind::Bpel) {
+            1
+        } else {
+            self.selection.used.len()
+        };
+        (0..count)
+            .map(|file| Ok(self.session.drawable_xml(file)?))
+            .collect()
     }
 
     /// The model as a file for another tool. `rule` becomes the first claim of a Promela model.
     #[cfg(feature = "full")]
-    pub fn export(&self, format: Ts<faultline_api::Format>, rule: Option<String>) -> Result<String, Refusal> {
-        Ok(self.session.export(receive(&format)?, rule.as_deref(), &self.budget())?)
+    pub fn export(
+        &self,
+        format: Ts<faultline_api::Format>,
+        rule: Option<String>,
+    ) -> Result<String, Refusal> {
+        Ok(self
+            .session
+            .export(receive(&format)?, rule.as_deref(), &self.budget())?)
     }
 
     pub fn used(&self) -> Vec<usize> {

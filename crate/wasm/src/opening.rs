@@ -14,9 +14,16 @@ pub fn sources(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<Sour
     if names.len() != contents.len() || !contents.iter().all(are_bytes) {
         return Err(Error::new("Each file needs a name, and its bytes as a Uint8Array.").into());
     }
-    contents.iter().try_for_each(|bytes| check_size(bytes.length().into()))?;
+    contents
+        .iter()
+        .try_for_each(|bytes| check_size(bytes.length().into()))?;
     let files = names.into_iter().zip(contents);
-    Ok(files.map(|(name, bytes)| Source { name, bytes: bytes.to_vec() }).collect())
+    Ok(files
+        .map(|(name, bytes)| Source {
+            name,
+            bytes: bytes.to_vec(),
+        })
+        .collect())
 }
 
 /// The session, and which of the files it holds. Without `options`, it has those that the main file saves.
@@ -32,9 +39,16 @@ pub fn open(
     // Nets that are given together are composed.
     let selection = match sources.len() > 1 && !sources.iter().all(Source::is_net) {
         true => Library::select(&sources, Library::all_links)?,
-        false => Selection { used: (0..sources.len()).collect(), left_out: Vec::new() },
+        false => Selection {
+            used: (0..sources.len()).collect(),
+            left_out: Vec::new(),
+        },
     };
-    let sources: Vec<Source> = selection.used.iter().map(|&file| sources[file].clone()).collect();
+    let sources: Vec<Source> = selection
+        .used
+        .iter()
+        .map(|&file| sources[file].clone())
+        .collect();
     let options = match (options, sources.first()) {
         (None, Some(main)) => main.saved_options()?,
         _ => options.unwrap_or_default(),
@@ -55,5 +69,11 @@ pub fn open(
     let text = faultline_base::text::utf8(&source.bytes).ok_or_else(needs_more)?;
     let options = options.map_or_else(|| faultline_api::saved_options(text), Ok)?;
     let session = Session::open_bpmn(source.name, text.to_owned(), options)?;
-    Ok((session, Selection { used: vec![0], left_out: Vec::new() }))
+    Ok((
+        session,
+        Selection {
+            used: vec![0],
+            left_out: Vec::new(),
+        },
+    ))
 }

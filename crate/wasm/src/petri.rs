@@ -67,21 +67,51 @@ pub struct AdaptationView {
 }
 
 impl Checker {
-    fn criterion(&self, name: String, outcome: Outcome, is_own: bool, run: Vec<String>) -> CriterionView {
-        let outcome = if is_own { outcome } else { Outcome::new(outcome.verdict, outcome.message) };
-        CriterionView { name, finding: self.session.finding(&outcome), run }
+    fn criterion(
+        &self,
+        name: String,
+        outcome: Outcome,
+        is_own: bool,
+        run: Vec<String>,
+    ) -> CriterionView {
+        let outcome = if is_own {
+            outcome
+        } else {
+            Outcome::new(outcome.verdict, outcome.message)
+        };
+        CriterionView {
+            name,
+            finding: self.session.finding(&outcome),
+            run,
+        }
     }
 
     fn criteria(&self, criteria: Vec<Criterion>) -> Vec<CriterionView> {
-        criteria.into_iter().map(|it| self.criterion(it.name, it.outcome, it.owner.is_some(), it.run)).collect()
+        criteria
+            .into_iter()
+            .map(|it| self.criterion(it.name, it.outcome, it.owner.is_some(), it.run))
+            .collect()
     }
 
     fn as_baseline(&self, policy: &Ts<Policy>) -> Result<Baseline<'_>, Refusal> {
-        Ok(Baseline::new(vec![&self.session], receive(policy)?, &self.budget())?)
+        Ok(Baseline::new(
+            vec![&self.session],
+            receive(policy)?,
+            &self.budget(),
+        )?)
     }
 
-    fn others(&self, names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<Session>, Refusal> {
-        let opened = Session::open_each(&sources(names, contents)?, self.session.options, &self.budget()).into_iter();
+    fn others(
+        &self,
+        names: Vec<String>,
+        contents: Vec<Uint8Array>,
+    ) -> Result<Vec<Session>, Refusal> {
+        let opened = Session::open_each(
+            &sources(names, contents)?,
+            self.session.options,
+            &self.budget(),
+        )
+        .into_iter();
         let named = |(name, session): (String, CoreResult<Session>)| {
             session.map_err(|error| faultline_base::Error::new(format!("{name}: {error}")).into())
         };
@@ -94,34 +124,79 @@ impl Checker {
     /// The rules of the model, with no extended service.
     pub fn baseline(&self, policy: Ts<Policy>) -> Reply<BaselineView> {
         let baseline = self.as_baseline(&policy)?;
-        reply(&BaselineView { inputs: baseline.inputs(), criteria: self.criteria(baseline.criteria) })
+        reply(&BaselineView {
+            inputs: baseline.inputs(),
+            criteria: self.criteria(baseline.criteria),
+        })
     }
 
     /// Whether each of these services may join the model.
-    pub fn admit(&self, names: Vec<String>, contents: Vec<Uint8Array>, policy: Ts<Policy>) -> Replies<RulingView> {
+    pub fn admit(
+        &self,
+        names: Vec<String>,
+        contents: Vec<Uint8Array>,
+        policy: Ts<Policy>,
+    ) -> Replies<RulingView> {
         let baseline = self.as_baseline(&policy)?;
         let judge = |(file, session): (String, CoreResult<Session>)| {
             let ruling = session.and_then(|session| baseline.admit(&session, &self.budget()));
             let error = ruling.as_ref().err().map(ToString::to_string);
-            let verdict = ruling.as_ref().map_or(Verdict::Unknown, |ruling| worst(&ruling.criteria));
-            let Ruling { criteria, shared, open, warnings } = ruling.unwrap_or_default();
-            reply(&RulingView { file, error, verdict, criteria: self.criteria(criteria), shared, open, warnings })
+            let verdict = ruling
+                .as_ref()
+                .map_or(Verdict::Unknown, |ruling| worst(&ruling.criteria));
+            let Ruling {
+                criteria,
+                shared,
+                open,
+                warnings,
+            } = ruling.unwrap_or_default();
+            reply(&RulingView {
+                file,
+                error,
+                verdict,
+                criteria: self.criteria(criteria),
+                shared,
+                open,
+                warnings,
+            })
         };
-        Session::open_each(&sources(names, contents)?, self.session.options, &self.budget())
-            .into_iter()
-            .map(judge)
-            .collect()
+        Session::open_each(
+            &sources(names, contents)?,
+            self.session.options,
+            &self.budget(),
+        )
+        .into_iter()
+        .map(judge)
+        .collect()
     }
 
     /// The names that message rules can use: the model's, and then those of each of these services.
-    pub fn interfaces(&self, names: Vec<String>, contents: Vec<Uint8Array>) -> Replies<InterfaceView> {
+    pub fn interfaces(
+        &self,
+        names: Vec<String>,
+        contents: Vec<Uint8Array>,
+    ) -> Replies<InterfaceView> {
         let view = |session: &Session| {
             let net = session.petri(&self.budget())?;
-            let names = |kind| net.places.iter().filter(|it| it.kind == kind).map(|it| it.name.clone()).collect();
+            let names = |kind| {
+                net.places
+                    .iter()
+                    .filter(|it| it.kind == kind)
+                    .map(|it| it.name.clone())
+                    .collect()
+            };
             let file = session.names[0].clone();
-            reply(&InterfaceView { file, sends: names(PlaceKind::Output), receives: names(PlaceKind::Input) })
+            reply(&InterfaceView {
+                file,
+                sends: names(PlaceKind::Output),
+                receives: names(PlaceKind::Input),
+            })
         };
-        [&self.session].into_iter().chain(&self.others(names, contents)?).map(view).collect()
+        [&self.session]
+            .into_iter()
+            .chain(&self.others(names, contents)?)
+            .map(view)
+            .collect()
     }
 
     pub fn adapt(
@@ -135,13 +210,34 @@ impl Checker {
         let services = Vec::from_iter([&self.session].into_iter().chain(&others));
         let found = Adaptation::new(&services, rules, receive(&terms)?, &budget)?;
         let file = |net: &PetriNet, (format, ending): (Format, &str)| {
-            Some(TextFile { name: format!("{}.{ending}", net.name), text: write_net(net, format, &budget).ok()? })
+            Some(TextFile {
+                name: format!("{}.{ending}", net.name),
+                text: write_net(net, format, &budget).ok()?,
+            })
         };
-        let formats = [(Format::Pnml, "pnml"), (Format::Owfn, "owfn"), (Format::Bpmn, "bpmn")];
-        let downloads = formats.into_iter().filter_map(|format| file(found.adapter()?, format)).collect();
-        let together = found.nets.iter().filter_map(|net| file(net, formats[0])).collect();
-        let criteria =
-            found.checks.into_iter().map(|(name, it)| self.criterion(name.to_owned(), it, false, Vec::new()));
-        reply(&AdaptationView { criteria: criteria.collect(), warnings: found.warnings, together, downloads })
+        let formats = [
+            (Format::Pnml, "pnml"),
+            (Format::Owfn, "owfn"),
+            (Format::Bpmn, "bpmn"),
+        ];
+        let downloads = formats
+            .into_iter()
+            .filter_map(|format| file(found.adapter()?, format))
+            .collect();
+        let together = found
+            .nets
+            .iter()
+            .filter_map(|net| file(net, formats[0]))
+            .collect();
+        let criteria = found
+            .checks
+            .into_iter()
+            .map(|(name, it)| self.criterion(name.to_owned(), it, false, Vec::new()));
+        reply(&AdaptationView {
+            criteria: criteria.collect(),
+            warnings: found.warnings,
+            together,
+            downloads,
+        })
     }
 }

@@ -18,7 +18,10 @@ pub struct RuleFinding {
 
 impl Checker {
     fn rule_finding(&self, judgement: Judgement) -> Reply<RuleFinding> {
-        reply(&RuleFinding { finding: self.session.finding(&judgement.outcome), remark: judgement.remark })
+        reply(&RuleFinding {
+            finding: self.session.finding(&judgement.outcome),
+            remark: judgement.remark,
+        })
     }
 }
 

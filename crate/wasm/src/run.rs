@@ -12,7 +12,11 @@ impl Checker {
     }
 
     pub fn networks(&self) -> Replies<NetworkReport> {
-        self.session.networks(&self.budget()).iter().map(reply).collect()
+        self.session
+            .networks(&self.budget())
+            .iter()
+            .map(reply)
+            .collect()
     }
 
     pub fn explore(&self) -> Reply<Exploration> {
@@ -30,11 +34,25 @@ impl Checker {
         action: Ts<Action>,
         breakpoints: Vec<String>,
     ) -> Reply<Acted> {
-        reply(&self.session.act(run, &receive_all(&decisions)?, &receive(&action)?, &breakpoints)?)
+        reply(&self.session.act(
+            run,
+            &receive_all(&decisions)?,
+            &receive(&action)?,
+            &breakpoints,
+        )?)
     }
 
-    pub fn inspect(&self, run: &[u32], decisions: Vec<Ts<Decision>>, element: &str) -> Reply<Inspection> {
-        reply(&self.session.inspect(run, &receive_all(&decisions)?, element)?)
+    pub fn inspect(
+        &self,
+        run: &[u32],
+        decisions: Vec<Ts<Decision>>,
+        element: &str,
+    ) -> Reply<Inspection> {
+        reply(
+            &self
+                .session
+                .inspect(run, &receive_all(&decisions)?, element)?,
+        )
     }
 
     pub fn retrace(&self, recorded: Vec<String>) -> Reply<Trace> {
@@ -43,10 +61,18 @@ impl Checker {
 
     pub fn advise(&mut self, run: &[u32], decisions: Vec<Ts<Decision>>) -> Reply<Advice> {
         let (decisions, budget) = (receive_all(&decisions)?, self.budget());
-        reply(&self.adviser.advise(&self.session, run, &decisions, &budget)?)
+        reply(
+            &self
+                .adviser
+                .advise(&self.session, run, &decisions, &budget)?,
+        )
     }
 
     pub fn ask(&self, question: Ts<Question>, run: &[u32], element: &str) -> Reply<Answer> {
-        reply(&self.session.ask(receive(&question)?, run, element, &self.budget())?)
+        reply(
+            &self
+                .session
+                .ask(receive(&question)?, run, element, &self.budget())?,
+        )
     }
 }

@@ -50,7 +50,11 @@ impl Checker {
     }
 }
 
-fn findings(inquiry: &Inquiry, session: &Session, verdicts: Vec<(&str, Outcome)>) -> Vec<NamedOutcome> {
+fn findings(
+    inquiry: &Inquiry,
+    session: &Session,
+    verdicts: Vec<(&str, Outcome)>,
+) -> Vec<NamedOutcome> {
     let named = |(name, outcome): (&str, Outcome)| NamedOutcome {
         name: name.to_owned(),
         title: name.replace('-', " "),
@@ -75,7 +79,9 @@ impl Checker {
                 checks: findings(inquiry, session, verdicts),
                 assumptions: inquiry.assumptions(session),
                 is_guideline: inquiry.service().is_none(),
-                has_channels: inquiry.service().is_none_or(|service| !service.channels.is_empty()),
+                has_channels: inquiry
+                    .service()
+                    .is_none_or(|service| !service.channels.is_empty()),
                 has_drawn_partner: inquiry.has_drawn_partner(),
             })
         })?)
@@ -86,7 +92,10 @@ impl Checker {
     pub fn guideline_verdicts(&mut self, brief: Ts<Brief>) -> Reply<GuidelineFindings> {
         reply(&self.with_inquiry(&brief, |inquiry, session| {
             let verdicts = inquiry.guideline_verdicts(session);
-            Ok(GuidelineFindings { checks: findings(inquiry, session, verdicts), size: inquiry.count(session) })
+            Ok(GuidelineFindings {
+                checks: findings(inquiry, session, verdicts),
+                size: inquiry.count(session),
+            })
         })?)
     }
 
@@ -99,12 +108,17 @@ impl Checker {
         format: Ts<ProductFormat>,
     ) -> Result<String, Refusal> {
         let (product, format) = (receive(&product)?, receive(&format)?);
-        self.with_inquiry(&brief, |inquiry, session| inquiry.write(session, product, format))
+        self.with_inquiry(&brief, |inquiry, session| {
+            inquiry.write(session, product, format)
+        })
     }
 
     #[wasm_bindgen(js_name = falseNodes)]
     pub fn false_nodes(&mut self, brief: Ts<Brief>) -> Replies<FalseNode> {
-        self.with_inquiry(&brief, |inquiry, _| inquiry.false_nodes())?.iter().map(reply).collect()
+        self.with_inquiry(&brief, |inquiry, _| inquiry.false_nodes())?
+            .iter()
+            .map(reply)
+            .collect()
     }
 
     #[wasm_bindgen(js_name = withBlackBoxes)]
@@ -116,16 +130,30 @@ impl Checker {
     pub fn match_drawn(&mut self, brief: Ts<Brief>) -> Reply<MatchFinding> {
         let MatchReport { outcome, run } =
             self.with_inquiry(&brief, |inquiry, session| inquiry.match_drawn(session))?;
-        reply(&MatchFinding { finding: self.session.finding(&outcome), run })
+        reply(&MatchFinding {
+            finding: self.session.finding(&outcome),
+            run,
+        })
     }
 
     #[wasm_bindgen(js_name = matchPartner)]
-    pub fn match_partner(&mut self, brief: Ts<Brief>, name: String, bytes: Vec<u8>) -> Reply<MatchFinding> {
+    pub fn match_partner(
+        &mut self,
+        brief: Ts<Brief>,
+        name: String,
+        bytes: Vec<u8>,
+    ) -> Reply<MatchFinding> {
         let other = Session::open(&[Source { name, bytes }], self.session.options)?;
         let MatchReport { outcome, run } =
             self.with_inquiry(&brief, |inquiry, own| inquiry.match_partner(own, &other))?;
         // Its elements are not those of the open model.
-        reply(&MatchFinding { finding: ShownOutcome { elements: Vec::new(), ..self.session.finding(&outcome) }, run })
+        reply(&MatchFinding {
+            finding: ShownOutcome {
+                elements: Vec::new(),
+                ..self.session.finding(&outcome)
+            },
+            run,
+        })
     }
 
     #[wasm_bindgen(js_name = safeMessages)]
@@ -136,6 +164,8 @@ impl Checker {
         decisions: Vec<Ts<Decision>>,
     ) -> Reply<PartnerAdvice> {
         let decisions = receive_all(&decisions)?;
-        reply(&self.with_inquiry(&brief, |inquiry, session| inquiry.advise(session, run, &decisions))?)
+        reply(&self.with_inquiry(&brief, |inquiry, session| {
+            inquiry.advise(session, run, &decisions)
+        })?)
     }
 }

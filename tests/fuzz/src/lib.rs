@@ -5,8 +5,15 @@ use faultline_check::engine::Budget;
 
 /// A zero byte parts the files.
 pub fn open(bytes: &[u8]) -> Option<Session> {
-    let source = |bytes: &[u8]| Source { name: "input".to_owned(), bytes: bytes.to_vec() };
-    Session::open(&Vec::from_iter(bytes.split(|&byte| byte == 0).map(source)), Options::default()).ok()
+    let source = |bytes: &[u8]| Source {
+        name: "input".to_owned(),
+        bytes: bytes.to_vec(),
+    };
+    Session::open(
+        &Vec::from_iter(bytes.split(|&byte| byte == 0).map(source)),
+        Options::default(),
+    )
+    .ok()
 }
 
 /// A model with pools, variables and conditions.

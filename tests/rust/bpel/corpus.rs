@@ -18,9 +18,13 @@ use std::rc::Rc;
 /// With the WSDL and schema files of its folder and of the one above.
 fn open_beside(file: &Path) -> Session {
     let folders: Vec<&Path> = file.ancestors().skip(1).take(2).collect();
-    let near = ["wsdl", "xsd"].into_iter().flat_map(|ending| files_in(folders[1], ending));
+    let near = ["wsdl", "xsd"]
+        .into_iter()
+        .flat_map(|ending| files_in(folders[1], ending));
     open_paths(&Vec::from_iter(
-        [file.to_owned()].into_iter().chain(near.filter(|it| folders.contains(&it.parent().unwrap()))),
+        [file.to_owned()]
+            .into_iter()
+            .chain(near.filter(|it| folders.contains(&it.parent().unwrap()))),
     ))
 }
 
@@ -28,34 +32,68 @@ fn open_beside(file: &Path) -> Session {
 fn outcomes(session: &Session) -> BTreeSet<String> {
     let session = &session.under(session.options.bounded()).unwrap();
     let outcome = |label: &Label| {
-        let (id, node) = session.model.nodes.iter_enumerated().nth(label.element.index())?;
-        let ends = session.model.wiring.leaps.get(&id).is_some_and(|leap| leap.catcher.is_none());
+        let (id, node) = session
+            .model
+            .nodes
+            .iter_enumerated()
+            .nth(label.element.index())?;
+        let ends = session
+            .model
+            .wiring
+            .leaps
+            .get(&id)
+            .is_some_and(|leap| leap.catcher.is_none());
         match (node.triggers(), label.sends.first()) {
             ([Trigger::Error(name)], _) if ends => name.text().map(str::to_owned),
             ([Trigger::Terminate], _) => Some("exit".to_owned()),
-            (_, sent) => Some(session.net.elements[*sent?].name.split_once(' ')?.1.replace("response", "reply")),
+            (_, sent) => Some(
+                session.net.elements[*sent?]
+                    .name
+                    .split_once(' ')?
+                    .1
+                    .replace("response", "reply"),
+            ),
         }
     };
-    let (mut net, mut names) = ((*session.net).clone(), IndexSet::from(["nothing".to_owned()]));
+    let (mut net, mut names) = (
+        (*session.net).clone(),
+        IndexSet::from(["nothing".to_owned()]),
+    );
     let latest = net.add_place(Role::Note, ElementId::new(0), InstanceId::new(0), 0);
     for transition in &mut net.transitions {
         let number = outcome(&transition.label).map(|name| names.insert_full(name).0 as u32);
-        transition.effects.extend(number.map(|number| Effect::always(latest, Op::Set(number))));
+        transition
+            .effects
+            .extend(number.map(|number| Effect::always(latest, Op::Set(number))));
     }
     let net = Rc::new(net);
-    let (mut space, ends, limit) = widest(&net, &net.initial, &Budget::default(), |space| space.terminal()).unwrap();
+    let (mut space, ends, limit) = widest(&net, &net.initial, &Budget::default(), |space| {
+        space.terminal()
+    })
+    .unwrap();
     assert_eq!(limit, None);
     let is_possible = |(number, _): &(u32, String)| {
-        space.select(ends, &Guard::is(latest, *number)).is_ok_and(|it| !space.is_empty(it))
+        space
+            .select(ends, &Guard::is(latest, *number))
+            .is_ok_and(|it| !space.is_empty(it))
     };
-    (0..).zip(names).filter(is_possible).map(|it| it.1).collect()
+    (0..)
+        .zip(names)
+        .filter(is_possible)
+        .map(|it| it.1)
+        .collect()
 }
 
 /// The outcome of each of betsy's test cases.
 fn expected(cases: &str) -> BTreeSet<String> {
     let outcome = |case: &str| match case.split_once("newAssertSoapFault(\"") {
         Some((_, rest)) => rest.split('"').next().unwrap().to_owned(),
-        None => if case.contains("newAssertExit") { "exit" } else { "reply" }.to_owned(),
+        None => if case.contains("newAssertExit") {
+            "exit"
+        } else {
+            "reply"
+        }
+        .to_owned(),
     };
     cases.split('|').map(outcome).collect()
 }
@@ -65,30 +103,60 @@ fn every_process_is_drawn_and_decided_and_its_csp_has_its_traces() {
     let Some(folder) = corpus("bpel") else { return };
     let (files, mut compared) = (files_in(&folder, "bpel"), 0);
     for file in &files {
-        let session = open_beside(file).under(Options::default().bounded()).unwrap();
+        let session = open_beside(file)
+            .under(Options::default().bounded())
+            .unwrap();
         let checks = session.check(&Budget::default()).checks;
-        assert!(checks.values().all(|it| it.verdict != Verdict::Unknown), "{file:?}");
-        let drawing = session.drawable_xml(0).unwrap();
         assert!(
-            session.model.nodes.iter().all(|node| drawing.contains(&format!("bpmnElement=\"{}\"", node.id))),
+            checks.values().all(|it| it.verdict != Verdict::Unknown),
             "{file:?}"
         );
-        assert!(session.model.nodes.iter().all(|node| session.model.wiring.origins.contains_key(&node.id)), "{file:?}");
+        let drawing = session.drawable_xml(0).unwrap();
+        assert!(
+            session
+                .model
+                .nodes
+                .iter()
+                .all(|node| drawing.contains(&format!("bpmnElement=\"{}\"", node.id))),
+            "{file:?}"
+        );
+        assert!(
+            session.model.nodes.iter().all(|node| session
+                .model
+                .wiring
+                .origins
+                .contains_key(&node.id)),
+            "{file:?}"
+        );
         assert_eq!(bpmn::read(&[&drawing]).unwrap().problems, [], "{file:?}");
         compared += usize::from(csp::agrees(&session, 5_000));
     }
-    assert!(files.len() == 80 && compared >= 78, "{compared} of {}", files.len());
+    assert!(
+        files.len() == 80 && compared >= 78,
+        "{compared} of {}",
+        files.len()
+    );
 }
 
 #[test]
 fn each_outcome_that_betsy_expects_is_possible_and_is_the_only_one_where_nothing_is_left_open() {
     let Some(folder) = corpus("bpel") else { return };
     let mut exact = 0;
-    for row in rows(&folder.join("expected.tsv")).iter().filter(|row| row[0].starts_with("betsy")) {
+    for row in rows(&folder.join("expected.tsv"))
+        .iter()
+        .filter(|row| row[0].starts_with("betsy"))
+    {
         let session = open_beside(&folder.join(&row[0]));
         let (found, wanted) = (outcomes(&session), expected(&row[7]));
         assert!(found.is_superset(&wanted), "{}: {found:?}", row[0]);
-        let open = ["<condition", "Condition>", "<wait", "<pick", "<eventHandlers", "outputVariable"];
+        let open = [
+            "<condition",
+            "Condition>",
+            "<wait",
+            "<pick",
+            "<eventHandlers",
+            "outputVariable",
+        ];
         if !open.iter().any(|sign| session.texts[0].contains(sign)) {
             assert_eq!(found, wanted, "{}", row[0]);
             exact += 1;
@@ -98,8 +166,15 @@ fn each_outcome_that_betsy_expects_is_possible_and_is_the_only_one_where_nothing
 }
 
 fn controllable(session: &Session) -> Outcome {
-    let mut inquiry = session.inquire(&Brief::default(), &Budget::default()).unwrap();
-    inquiry.verdicts(session).into_iter().find(|(name, _)| *name == "controllable").unwrap().1
+    let mut inquiry = session
+        .inquire(&Brief::default(), &Budget::default())
+        .unwrap();
+    inquiry
+        .verdicts(session)
+        .into_iter()
+        .find(|(name, _)| *name == "controllable")
+        .unwrap()
+        .1
 }
 
 fn paper() -> Option<Session> {
@@ -109,13 +184,18 @@ fn paper() -> Option<Session> {
 #[test]
 fn the_papers_service_cannot_get_stuck_but_its_loop_makes_it_uncontrollable() {
     let Some(session) = paper() else { return };
-    assert_eq!((failing(&session), session.problems.len()), (String::new(), 0));
+    assert_eq!(
+        (failing(&session), session.problems.len()),
+        (String::new(), 0)
+    );
     let outcome = controllable(&session);
     assert_eq!(outcome.verdict, Verdict::Violated);
     let (origins, blamed) = (&session.model.wiring.origins, &outcome.elements);
     let (first, whole) = (origins[&blamed[0]], origins["while"]);
     assert!(
-        blamed.contains(&"while".to_owned()) && whole.first <= first.first && first.last <= whole.last,
+        blamed.contains(&"while".to_owned())
+            && whole.first <= first.first
+            && first.last <= whole.last,
         "{outcome:?}"
     );
 }
@@ -123,13 +203,19 @@ fn the_papers_service_cannot_get_stuck_but_its_loop_makes_it_uncontrollable() {
 #[test]
 fn our_variant_that_awaits_acknowledgements_is_controllable() {
     let session = example(&["shipping-acknowledged.bpel", "shipping.wsdl"]);
-    assert_eq!((failing(&session), controllable(&session).verdict), (String::new(), Verdict::Holds));
+    assert_eq!(
+        (failing(&session), controllable(&session).verdict),
+        (String::new(), Verdict::Holds)
+    );
 }
 
 #[test]
 fn the_csp_and_z_of_the_papers_service_have_the_parts_that_the_paper_describes() {
     let Some(session) = paper() else { return };
-    let (csp, z) = (session.csp(&Budget::default()).unwrap(), session.z(Notation::Unicode).unwrap());
+    let (csp, z) = (
+        session.csp(&Budget::default()).unwrap(),
+        session.z(Notation::Unicode).unwrap(),
+    );
     let csp = csp.split_whitespace().collect::<Vec<_>>().join(" ");
     for part in [
         "channel customer_shippingRequest_in 0; channel customer_shippingNotice_out 0;",
@@ -139,9 +225,16 @@ fn the_csp_and_z_of_the_papers_service_have_the_parts_that_the_paper_describes()
         r"var count = 1;.* customer\(\) = \[count > 0\]",
         r"System\(\) = .*shippingService\(\).* \|\|\| customer\(\);.*#assert System\(\) deadlockfree;",
     ] {
-        assert!(regex_lite::Regex::new(part).unwrap().is_match(&csp), "{part}\n{csp}");
+        assert!(
+            regex_lite::Regex::new(part).unwrap().is_match(&csp),
+            "{part}\n{csp}"
+        );
     }
-    let z = z.replace(['─', '┌', '│', '└'], "").split_whitespace().collect::<Vec<_>>().join(" ");
+    let z = z
+        .replace(['─', '┌', '│', '└'], "")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     for part in [
         "[shipOrder, shipNotice, WebService]",
         "shippingRequestMsg shipOrder : shipOrder",
@@ -160,8 +253,17 @@ fn the_csp_and_z_of_the_papers_service_have_the_parts_that_the_paper_describes()
 
 #[test]
 fn the_coffee_machine_serves_the_customers_who_pay_first() {
-    let Some(folder) = corpus("bpel/bpel2owfn") else { return };
-    let gets_stuck =
-        |customer| failing(&open_paths(&["coffee.bpel", customer].map(|it| folder.join(it)))).contains("completes");
-    assert_eq!(["customer1.bpel", "customer2.bpel", "customer3.bpel"].map(gets_stuck), [false, false, true]);
+    let Some(folder) = corpus("bpel/bpel2owfn") else {
+        return;
+    };
+    let gets_stuck = |customer| {
+        failing(&open_paths(
+            &["coffee.bpel", customer].map(|it| folder.join(it)),
+        ))
+        .contains("completes")
+    };
+    assert_eq!(
+        ["customer1.bpel", "customer2.bpel", "customer3.bpel"].map(gets_stuck),
+        [false, false, true]
+    );
 }

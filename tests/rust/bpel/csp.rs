@@ -11,8 +11,10 @@ use std::collections::HashSet;
 
 /// Names are compared by their letters and digits. A small number after a name only tells it from another.
 fn plain(name: &str) -> String {
-    let stem =
-        name.rsplit_once('_').filter(|(_, number)| number.parse::<u8>().is_ok_and(|it| it < 5)).map_or(name, |it| it.0);
+    let stem = name
+        .rsplit_once('_')
+        .filter(|(_, number)| number.parse::<u8>().is_ok_and(|it| it < 5))
+        .map_or(name, |it| it.0);
     stem.chars().filter(char::is_ascii_alphanumeric).collect()
 }
 
@@ -21,30 +23,64 @@ fn deed(session: &Session, label: &Label) -> Option<String> {
     let elements = &session.net.elements;
     if let Some(&flow) = label.sends.iter().chain(&label.receives).next() {
         let ((source, target), name) = (elements[flow].ends?, &elements[flow].name);
-        let (partner, way) = if label.sends.is_empty() { (source, "in") } else { (target, "out") };
+        let (partner, way) = if label.sends.is_empty() {
+            (source, "in")
+        } else {
+            (target, "out")
+        };
         let words = format!("{} {name}", elements[partner].name);
-        let words: Vec<&str> =
-            words.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
+        let words: Vec<&str> = words
+            .split(|it: char| !it.is_ascii_alphanumeric())
+            .filter(|it| !it.is_empty())
+            .collect();
         return Some(plain(&words.join("_").chars().take(40).collect::<String>()) + way);
     }
-    let node = label.completes.last().filter(|_| label.external).or(label.completes.first())?;
-    let is_leap = session.model.wiring.leaps.keys().any(|leap| leap.index() == node.index());
-    let name = || elements[*node].name.replace(", ", ",").chars().take(40).collect::<String>();
+    let node = label
+        .completes
+        .last()
+        .filter(|_| label.external)
+        .or(label.completes.first())?;
+    let is_leap = session
+        .model
+        .wiring
+        .leaps
+        .keys()
+        .any(|leap| leap.index() == node.index());
+    let name = || {
+        elements[*node]
+            .name
+            .replace(", ", ",")
+            .chars()
+            .take(40)
+            .collect::<String>()
+    };
     (elements[*node].kind == ElementKind::Task || label.external || is_leap).then(|| plain(&name()))
 }
 
 /// Whether both were small enough to compare. Panics if they differ.
 fn compare(session: &Session, most: usize, letter: impl Fn(&Label) -> Option<String>) -> bool {
     let text = session.csp(&Budget::default()).unwrap();
-    let letters: HashSet<String> = session.net.transitions.iter().filter_map(|it| letter(&it.label)).collect();
-    let Some(ours) = Language::try_of_net(&session.net, 64 * most, letter).filter(|it| it.steps.len() <= most) else {
+    let letters: HashSet<String> = session
+        .net
+        .transitions
+        .iter()
+        .filter_map(|it| letter(&it.label))
+        .collect();
+    let Some(ours) =
+        Language::try_of_net(&session.net, 64 * most, letter).filter(|it| it.steps.len() <= most)
+    else {
         return false;
     };
-    let Some(theirs) = pat::language(&pat::parse(&text), 4 * most, |event| letters.get(&plain(event)).cloned()) else {
+    let Some(theirs) = pat::language(&pat::parse(&text), 4 * most, |event| {
+        letters.get(&plain(event)).cloned()
+    }) else {
         return false;
     };
     if let Some(difference) = ours.difference(&theirs, &[false, true]) {
-        panic!("The net and the CSP# differ {difference}\n{}\n{text}", session.texts[0]);
+        panic!(
+            "The net and the CSP# differ {difference}\n{}\n{text}",
+            session.texts[0]
+        );
     }
     true
 }
@@ -54,11 +90,17 @@ pub fn agrees(session: &Session, most: usize) -> bool {
 }
 
 fn agrees_on_tasks(session: &Session, most: usize) -> bool {
-    compare(session, most, |label| shown(&session.net, label).map(|it| plain(&action_name(&session.net, it))))
+    compare(session, most, |label| {
+        shown(&session.net, label).map(|it| plain(&action_name(&session.net, it)))
+    })
 }
 
 fn bpmn(notation: &str, options: Options) -> Session {
-    try_open(&[("model.bpmn", &faultline_models::bpmn(notation))], options).unwrap()
+    try_open(
+        &[("model.bpmn", &faultline_models::bpmn(notation))],
+        options,
+    )
+    .unwrap()
 }
 
 #[test]
@@ -68,10 +110,17 @@ fn random_processes_are_sound_and_their_csp_has_their_traces() {
         let text = notation::process(&random::process(seed));
         let session = try_open(
             &[("random.bpel", &text)],
-            Options { repeats: Some(1 + (seed % 4 == 0) as u32), ..Options::default().bounded() },
+            Options {
+                repeats: Some(1 + (seed % 4 == 0) as u32),
+                ..Options::default().bounded()
+            },
         )
         .unwrap();
-        assert!(["", "no-dead-activities"].contains(&&*failing(&session)), "{seed}: {}\n{text}", failing(&session));
+        assert!(
+            ["", "no-dead-activities"].contains(&&*failing(&session)),
+            "{seed}: {}\n{text}",
+            failing(&session)
+        );
         compared += u64::from(agrees(&session, 600));
     }
     assert!(compared > seeds.end * 2 / 3, "{compared}");
@@ -82,44 +131,84 @@ fn the_comparison_notices_a_wrong_order_and_a_deadlock() {
     let session = open("([A] [B])");
     let ours = Language::of_net(&session.net, |label| deed(&session, label));
     for (right, wrong) in [("A -> B", "B -> A"), ("B -> Skip", "B -> Stop")] {
-        let script = pat::parse(&session.csp(&Budget::default()).unwrap().replace(right, wrong));
-        let theirs = pat::language(&script, 100, |event| (event != "tau").then(|| event.to_owned())).unwrap();
+        let script = pat::parse(
+            &session
+                .csp(&Budget::default())
+                .unwrap()
+                .replace(right, wrong),
+        );
+        let theirs = pat::language(&script, 100, |event| {
+            (event != "tau").then(|| event.to_owned())
+        })
+        .unwrap();
         assert!(ours.difference(&theirs, &[false, true]).is_some());
     }
 }
 
 #[test]
 fn links_that_wait_on_each_other_deadlock_in_csp_too() {
-    assert!(agrees(&open("<flow>{a b} [A <b >a] [B <a >b] [C]</flow>"), 100));
+    assert!(agrees(
+        &open("<flow>{a b} [A <b >a] [B <a >b] [C]</flow>"),
+        100
+    ));
 }
 
 #[test]
 fn the_examples_agree_and_a_fatal_fault_is_asserted_absent() {
-    assert!(agrees(&example(&["shipping-acknowledged.bpel", "shipping.wsdl"]), 1000));
-    let script = pat::parse(&open("<if><condition>c</condition>[^f]</if>").csp(&Budget::default()).unwrap());
-    assert_eq!(script.assertions, ["deadlockfree", "reaches done", "|= [] ! f"]);
+    assert!(agrees(
+        &example(&["shipping-acknowledged.bpel", "shipping.wsdl"]),
+        1000
+    ));
+    let script = pat::parse(
+        &open("<if><condition>c</condition>[^f]</if>")
+            .csp(&Budget::default())
+            .unwrap(),
+    );
+    assert_eq!(
+        script.assertions,
+        ["deadlockfree", "reaches done", "|= [] ! f"]
+    );
 }
 
 #[test]
 fn names_that_are_keywords_or_hold_markup_stay_harmless() {
-    let names =
-        ["Skip", "interrupt", "var", "a */ b", "1st", "größe", "P"].map(|name| format!("<empty name='{name}'/>"));
-    let script = pat::parse(&open(&format!("({})", names.concat())).csp(&Budget::default()).unwrap());
-    let words = pat::language(&script, 100, |event| (event != "tau").then(|| event.to_owned())).unwrap().words(9);
-    assert_eq!(words[0].split(' ').collect::<HashSet<_>>().len(), names.len());
+    let names = ["Skip", "interrupt", "var", "a */ b", "1st", "größe", "P"]
+        .map(|name| format!("<empty name='{name}'/>"));
+    let script = pat::parse(
+        &open(&format!("({})", names.concat()))
+            .csp(&Budget::default())
+            .unwrap(),
+    );
+    let words = pat::language(&script, 100, |event| {
+        (event != "tau").then(|| event.to_owned())
+    })
+    .unwrap()
+    .words(9);
+    assert_eq!(
+        words[0].split(' ').collect::<HashSet<_>>().len(),
+        names.len()
+    );
 }
 
 #[test]
 fn processes_that_talk_to_each_other_are_written_from_their_net() {
-    assert!(agrees_on_tasks(&open_all(&["([!!ask] [A])", "([??ask] [B] [=ask])"]), 1000));
+    assert!(agrees_on_tasks(
+        &open_all(&["([!!ask] [A])", "([??ask] [B] [=ask])"]),
+        1000
+    ));
 }
 
 #[test]
 fn a_bpmn_process_with_nested_blocks_keeps_its_structure() {
-    let session =
-        bpmn("start:s > xor:again > and:f > A > and:j > C > xor:x > end:e  f > B > j  x > again", Options::default());
+    let session = bpmn(
+        "start:s > xor:again > and:f > A > and:j > C > xor:x > end:e  f > B > j  x > again",
+        Options::default(),
+    );
     let text = session.csp(&Budget::default()).unwrap();
-    assert!(text.contains("A -> Skip ||| B -> Skip") && !text.contains("Net()"), "{text}");
+    assert!(
+        text.contains("A -> Skip ||| B -> Skip") && !text.contains("Net()"),
+        "{text}"
+    );
     assert!(agrees_on_tasks(&session, 100));
 }
 
@@ -128,9 +217,19 @@ fn random_bpmn_models_agree_with_their_csp() {
     let (mut compared, mut structured) = (0, 0);
     for seed in faultline_models::seeds(20) {
         let sound = blocks(seed, 8, Mix::FLAT);
-        let tangled = [graph(seed, 7, &["xor", "and"], 1), graph(seed, 6, &["xor", "and", "or"], 1)];
-        let rich = [blocks(seed, 7, Mix::EVERYTHING), collaboration(seed, 2, 4, 2, Mix::FLAT, false)];
-        for model in [with_faults(seed, &sound, 1), sound].iter().chain(&tangled).chain(&rich) {
+        let tangled = [
+            graph(seed, 7, &["xor", "and"], 1),
+            graph(seed, 6, &["xor", "and", "or"], 1),
+        ];
+        let rich = [
+            blocks(seed, 7, Mix::EVERYTHING),
+            collaboration(seed, 2, 4, 2, Mix::FLAT, false),
+        ];
+        for model in [with_faults(seed, &sound, 1), sound]
+            .iter()
+            .chain(&tangled)
+            .chain(&rich)
+        {
             let session = bpmn(model, Options::default());
             compared += u32::from(agrees_on_tasks(&session, 400));
             structured += u32::from(!session.csp(&Budget::default()).unwrap().contains("Net()"));
@@ -142,20 +241,36 @@ fn random_bpmn_models_agree_with_their_csp() {
 #[test]
 fn a_transition_system_is_written_and_an_ordered_network_is_refused_by_name() {
     let aut = "des (0, 3, 3)\n(0, \"a\", 1)\n(1, i, 0)\n(1, \"b\", 2)\n";
-    assert!(agrees_on_tasks(&try_open(&[("x.aut", aut)], Options::default()).unwrap(), 10));
+    assert!(agrees_on_tasks(
+        &try_open(&[("x.aut", aut)], Options::default()).unwrap(),
+        10
+    ));
     let pools = faultline_models::shapes::ring(3);
-    let refusal =
-        bpmn(&pools, Options { network: Network::Global, ..Options::default() }).csp(&Budget::default()).unwrap_err();
+    let refusal = bpmn(
+        &pools,
+        Options {
+            network: Network::Global,
+            ..Options::default()
+        },
+    )
+    .csp(&Budget::default())
+    .unwrap_err();
     assert!(refusal.message.contains("order of messages"));
 }
 
 #[test]
 fn a_model_that_always_deadlocks_never_reaches_done() {
-    let text =
-        bpmn("start:s > xor:x > A > and:j > end:e  x > B > j", Options::default()).csp(&Budget::default()).unwrap();
+    let text = bpmn(
+        "start:s > xor:x > A > and:j > end:e  x > B > j",
+        Options::default(),
+    )
+    .csp(&Budget::default())
+    .unwrap();
     let language = pat::language(&pat::parse(&text), 100, |_| None).unwrap();
     // `done` lets the process terminate, so it holds in no state if no run terminates.
     assert!(
-        text.contains("[done] Skip") && language.ends.contains(&Some(false)) && !language.ends.contains(&Some(true))
+        text.contains("[done] Skip")
+            && language.ends.contains(&Some(false))
+            && !language.ends.contains(&Some(true))
     );
 }

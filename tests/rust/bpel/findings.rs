@@ -6,20 +6,31 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 fn open_within(body: &str, budget: &Budget) -> Session {
-    let source = Source { name: "process.bpel".to_owned(), bytes: notation::process(body).into() };
+    let source = Source {
+        name: "process.bpel".to_owned(),
+        bytes: notation::process(body).into(),
+    };
     Session::open_within(&[source], Options::default(), budget).unwrap()
 }
 
 fn sentences(report: &CheckReport) -> Vec<&str> {
-    let faults = report.checks.values().filter(|it| it.verdict == Verdict::Violated).map(|it| &*it.message);
-    faults.chain(report.problems.iter().map(|it| &*it.message)).collect()
+    let faults = report
+        .checks
+        .values()
+        .filter(|it| it.verdict == Verdict::Violated)
+        .map(|it| &*it.message);
+    faults
+        .chain(report.problems.iter().map(|it| &*it.message))
+        .collect()
 }
 
 /// A request, many optional bookings that may each have to be undone, and `ending`.
 fn saga(ending: &str) -> String {
-    let booking =
-        "<if><condition>c</condition><scope><compensationHandler>[!undo]</compensationHandler>[!!book]</scope></if>";
-    let rounds = format!("<while><condition>w</condition>({})</while>", booking.repeat(14));
+    let booking = "<if><condition>c</condition><scope><compensationHandler>[!undo]</compensationHandler>[!!book]</scope></if>";
+    let rounds = format!(
+        "<while><condition>w</condition>({})</while>",
+        booking.repeat(14)
+    );
     format!(
         "([??go] <scope><faultHandlers><catchAll><compensate/></catchAll></faultHandlers>{rounds}</scope> {ending})"
     )
@@ -30,7 +41,11 @@ fn faults_are_ruled_out_where_compensation_has_too_many_states() {
     let session = open(&saga("[=go]"));
     assert!(session.problems.is_empty() && session.model.wiring.open_faults.is_empty());
     let session = open(&saga("<if><condition>d</condition>[=go]</if>"));
-    assert!(matches!(&session.problems[..], [only] if only.message.contains("missingReply")), "{:?}", session.problems);
+    assert!(
+        matches!(&session.problems[..], [only] if only.message.contains("missingReply")),
+        "{:?}",
+        session.problems
+    );
 }
 
 #[test]
@@ -41,7 +56,13 @@ fn a_search_that_is_cut_short_reports_no_fault_and_says_so() {
     let session = open_within(&saga("<if><condition>d</condition>[=go]</if>"), &stopped);
     assert_eq!(calls.get(), 1, "the first refusal ends every search");
     let report = session.check(&stopped);
-    assert!(sentences(&report).iter().all(|it| it.contains("missingReply")), "{:?}", sentences(&report));
+    assert!(
+        sentences(&report)
+            .iter()
+            .all(|it| it.contains("missingReply")),
+        "{:?}",
+        sentences(&report)
+    );
     assert_eq!(report.checks["no-fatal-faults"].verdict, Verdict::Unknown);
 }
 
@@ -51,16 +72,29 @@ fn a_check_settles_the_faults_that_were_open_when_the_file_was_read() {
     cramped.bytes = 0;
     let session = open_within("([??go] <if><condition>d</condition>[=go]</if>)", &cramped);
     let report = session.check(&Budget::default());
-    assert!(matches!(sentences(&report)[..], [only] if only.contains("missingReply")), "{:?}", sentences(&report));
+    assert!(
+        matches!(sentences(&report)[..], [only] if only.contains("missingReply")),
+        "{:?}",
+        sentences(&report)
+    );
     assert!(!report.checks.contains_key("no-fatal-faults"));
 }
 
 #[test]
 fn an_activity_that_never_runs_is_explained_by_the_text() {
     for (body, reason) in [
-        ("([^f] [A])", "What comes before \"A\" (line 1) never completes normally."),
-        ("<if><condition>false()</condition>[A]</if>", "the <if> (line 1) never takes that path."),
-        ("<flow>{a b} [A <b >a] [B <a >b]</flow>", "and is waited for in turn"),
+        (
+            "([^f] [A])",
+            "What comes before \"A\" (line 1) never completes normally.",
+        ),
+        (
+            "<if><condition>false()</condition>[A]</if>",
+            "the <if> (line 1) never takes that path.",
+        ),
+        (
+            "<flow>{a b} [A <b >a] [B <a >b]</flow>",
+            "and is waited for in turn",
+        ),
         (
             "<scope name='S'><compensationHandler>[A]</compensationHandler>[B]</scope>",
             "Nothing runs the compensation handler of \"S\"",
@@ -70,26 +104,47 @@ fn an_activity_that_never_runs_is_explained_by_the_text() {
             "No fault gets to the <catch> of g (line 1).",
         ),
     ] {
-        let message = open(body).check(&Budget::default()).checks["no-dead-activities"].message.clone();
+        let message = open(body).check(&Budget::default()).checks["no-dead-activities"]
+            .message
+            .clone();
         assert!(message.contains(reason), "{message}");
     }
 }
 
 #[test]
 fn links_that_wait_on_each_other_are_one_finding() {
-    let findings = open("<flow>{a b} [A <b >a] [B <a >b]</flow>").check(&Budget::default()).findings;
-    assert_eq!(Vec::from_iter(findings.iter().map(|it| (&*it.kind, it.elements.len()))), [("source-flaw", 2)]);
+    let findings = open("<flow>{a b} [A <b >a] [B <a >b]</flow>")
+        .check(&Budget::default())
+        .findings;
+    assert_eq!(
+        Vec::from_iter(findings.iter().map(|it| (&*it.kind, it.elements.len()))),
+        [("source-flaw", 2)]
+    );
 }
 
 #[test]
 fn no_finding_speaks_of_the_drawing() {
     let random = faultline_models::seeds(60).map(|seed| open(&random::process(seed)));
-    let partners = open_all(&["([!!ask] [A])", "([??ask] <if><condition>c</condition>[=ask]</if>)"]);
+    let partners = open_all(&[
+        "([!!ask] [A])",
+        "([??ask] <if><condition>c</condition>[=ask]</if>)",
+    ]);
     let mut told = 0;
     for session in random.chain([partners]) {
         for sentence in sentences(&session.check(&Budget::default())) {
-            let words = ["gateway", "token", "incoming flow", "subprocess", " event", "trigger"];
-            assert!(!words.iter().any(|word| sentence.contains(word)), "{sentence}\n{}", session.texts[0]);
+            let words = [
+                "gateway",
+                "token",
+                "incoming flow",
+                "subprocess",
+                " event",
+                "trigger",
+            ];
+            assert!(
+                !words.iter().any(|word| sentence.contains(word)),
+                "{sentence}\n{}",
+                session.texts[0]
+            );
             told += 1;
         }
     }

@@ -17,16 +17,33 @@ pub struct Language {
 }
 
 impl Language {
-    pub fn try_of_net(net: &Rc<Net>, effort: usize, letter: impl Fn(&Label) -> Option<String>) -> Option<Self> {
+    pub fn try_of_net(
+        net: &Rc<Net>,
+        effort: usize,
+        letter: impl Fn(&Label) -> Option<String>,
+    ) -> Option<Self> {
         let graph = explored(net, effort, &Budget::default()).ok()?;
-        let letters: Vec<Option<String>> = net.transitions.iter().map(|it| letter(&it.label)).collect();
+        let letters: Vec<Option<String>> =
+            net.transitions.iter().map(|it| letter(&it.label)).collect();
         let mut language = Self::default();
         for state in 0..graph.states() {
             let edges = graph.edges(state).iter();
-            language
-                .steps
-                .push(edges.map(|&it| (letters[graph.transition(it).index()].clone(), it.to as usize)).collect());
-            language.ends.push(graph.edges(state).is_empty().then(|| !net.has_tokens(&graph.state(state))));
+            language.steps.push(
+                edges
+                    .map(|&it| {
+                        (
+                            letters[graph.transition(it).index()].clone(),
+                            it.to as usize,
+                        )
+                    })
+                    .collect(),
+            );
+            language.ends.push(
+                graph
+                    .edges(state)
+                    .is_empty()
+                    .then(|| !net.has_tokens(&graph.state(state))),
+            );
         }
         Some(language)
     }
@@ -39,7 +56,12 @@ impl Language {
         let mut states = States::new();
         while let Some(state) = open.pop() {
             if states.insert(state) {
-                open.extend(self.steps[state].iter().filter(|step| step.0.is_none()).map(|step| step.1));
+                open.extend(
+                    self.steps[state]
+                        .iter()
+                        .filter(|step| step.0.is_none())
+                        .map(|step| step.1),
+                );
             }
         }
         states
@@ -48,25 +70,40 @@ impl Language {
     fn after(&self, states: &States) -> BTreeMap<&String, States> {
         let mut targets = BTreeMap::<_, Vec<usize>>::new();
         for (letter, to) in states.iter().flat_map(|&state| &self.steps[state]) {
-            letter.iter().for_each(|letter| targets.entry(letter).or_default().push(*to));
+            letter
+                .iter()
+                .for_each(|letter| targets.entry(letter).or_default().push(*to));
         }
-        targets.into_iter().map(|(letter, to)| (letter, self.closure(to))).collect()
+        targets
+            .into_iter()
+            .map(|(letter, to)| (letter, self.closure(to)))
+            .collect()
     }
 
     fn endings(&self, states: &States) -> BTreeSet<bool> {
-        states.iter().filter_map(|&state| self.ends[state]).collect()
+        states
+            .iter()
+            .filter_map(|&state| self.ends[state])
+            .collect()
     }
 
     /// The runs that end within so many letters. A stuck one ends in `!`.
     pub fn words(&self, longest: usize) -> Vec<String> {
-        let (mut open, mut words) = (vec![(Vec::<&str>::new(), self.closure(vec![0]))], Vec::new());
+        let (mut open, mut words) = (
+            vec![(Vec::<&str>::new(), self.closure(vec![0]))],
+            Vec::new(),
+        );
         while let Some((word, states)) = open.pop() {
             words.extend(
-                self.endings(&states).into_iter().map(|finished| word.join(" ") + if finished { "" } else { "!" }),
+                self.endings(&states)
+                    .into_iter()
+                    .map(|finished| word.join(" ") + if finished { "" } else { "!" }),
             );
             if word.len() < longest {
                 open.extend(
-                    self.after(&states).into_iter().map(|(letter, to)| ([&word[..], &[&letter[..]]].concat(), to)),
+                    self.after(&states)
+                        .into_iter()
+                        .map(|(letter, to)| ([&word[..], &[&letter[..]]].concat(), to)),
                 );
             }
         }
@@ -76,13 +113,22 @@ impl Language {
 
     /// A shortest trace after which the two differ. `endings` are those that count.
     pub fn difference(&self, other: &Language, endings: &[bool]) -> Option<String> {
-        let mut open = VecDeque::from([(String::new(), self.closure(vec![0]), other.closure(vec![0]))]);
+        let mut open =
+            VecDeque::from([(String::new(), self.closure(vec![0]), other.closure(vec![0]))]);
         let mut seen = HashSet::new();
         while let Some((trace, ours, theirs)) = open.pop_front() {
             let (own, its) = (self.after(&ours), other.after(&theirs));
             let ends = [self.endings(&ours), other.endings(&theirs)];
-            if !own.keys().eq(its.keys()) || endings.iter().any(|it| ends[0].contains(it) != ends[1].contains(it)) {
-                return Some(format!("after{trace}: {:?} or {:?}, and ends {ends:?}", own.keys(), its.keys()));
+            if !own.keys().eq(its.keys())
+                || endings
+                    .iter()
+                    .any(|it| ends[0].contains(it) != ends[1].contains(it))
+            {
+                return Some(format!(
+                    "after{trace}: {:?} or {:?}, and ends {ends:?}",
+                    own.keys(),
+                    its.keys()
+                ));
             }
             for ((letter, ours), theirs) in own.into_iter().zip(its.into_values()) {
                 if seen.insert((ours.clone(), theirs.clone())) {

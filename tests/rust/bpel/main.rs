@@ -20,14 +20,21 @@ use language::Language;
 use std::path::Path;
 
 fn try_open(files: &[(&str, &str)], options: Options) -> faultline_base::Result<Session> {
-    let source = |(name, text): &(&str, &str)| Source { name: name.to_string(), bytes: text.as_bytes().to_vec() };
+    let source = |(name, text): &(&str, &str)| Source {
+        name: name.to_string(),
+        bytes: text.as_bytes().to_vec(),
+    };
     Session::open(&files.iter().map(source).collect::<Vec<_>>(), options)
 }
 
 /// Opens processes, each given as what its `<process>` holds, in the [`notation`].
 fn open_all(bodies: &[&str]) -> Session {
     let texts: Vec<String> = bodies.iter().map(|body| notation::process(body)).collect();
-    try_open(&Vec::from_iter(texts.iter().map(|text| ("process.bpel", &text[..]))), Options::default()).unwrap()
+    try_open(
+        &Vec::from_iter(texts.iter().map(|text| ("process.bpel", &text[..]))),
+        Options::default(),
+    )
+    .unwrap()
 }
 
 fn open(body: &str) -> Session {
@@ -35,8 +42,15 @@ fn open(body: &str) -> Session {
 }
 
 fn open_paths(paths: &[impl AsRef<Path>]) -> Session {
-    let source = |path: &Path| Source { name: path.display().to_string(), bytes: std::fs::read(path).unwrap() };
-    Session::open(&Vec::from_iter(paths.iter().map(|path| source(path.as_ref()))), Options::default()).unwrap()
+    let source = |path: &Path| Source {
+        name: path.display().to_string(),
+        bytes: std::fs::read(path).unwrap(),
+    };
+    Session::open(
+        &Vec::from_iter(paths.iter().map(|path| source(path.as_ref()))),
+        Options::default(),
+    )
+    .unwrap()
 }
 
 fn example(names: &[&str]) -> Session {
@@ -47,7 +61,12 @@ fn example(names: &[&str]) -> Session {
 /// The checks that do not hold.
 fn failing(session: &Session) -> String {
     let checks = session.check(&Budget::default()).checks;
-    checks.into_iter().filter(|(_, it)| it.verdict != Verdict::Holds).map(|it| it.0).collect::<Vec<_>>().join(" ")
+    checks
+        .into_iter()
+        .filter(|(_, it)| it.verdict != Verdict::Holds)
+        .map(|it| it.0)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The runs that end within six letters, sorted and separated by `|`. A stuck one ends in `!`. A run shows the activities
@@ -57,10 +76,18 @@ fn runs(session: &Session) -> String {
     let shown = |name: &str| name.len() == 1 || name.starts_with(['?', '=', '!']);
     let letter = |id: usize| {
         let node = session.model.nodes.get(id)?;
-        let leaps = session.model.wiring.leaps.keys().any(|leap| leap.index() == id);
-        (node.children.is_empty() && node.gateway().is_none() && shown(&node.name) || leaps).then(|| node.name.clone())
+        let leaps = session
+            .model
+            .wiring
+            .leaps
+            .keys()
+            .any(|leap| leap.index() == id);
+        (node.children.is_empty() && node.gateway().is_none() && shown(&node.name) || leaps)
+            .then(|| node.name.clone())
     };
-    Language::of_net(&session.net, |label| label.completes.iter().find_map(|it| letter(it.index())))
-        .words(6)
-        .join(" | ")
+    Language::of_net(&session.net, |label| {
+        label.completes.iter().find_map(|it| letter(it.index()))
+    })
+    .words(6)
+    .join(" | ")
 }

@@ -9,7 +9,12 @@ struct Maker {
 }
 
 pub fn process(seed: u64) -> String {
-    Maker { random: Rng::with_seed(seed), letters: 0, links: 0 }.scope_content(3, false)
+    Maker {
+        random: Rng::with_seed(seed),
+        letters: 0,
+        links: 0,
+    }
+    .scope_content(3, false)
 }
 
 impl Maker {
@@ -39,7 +44,11 @@ impl Maker {
         };
         match self.random.usize(..if ends.is_empty() { 13 } else { 10 }) {
             0 | 1 => format!("({}{})", inner(self, ends), inner(self, "")),
-            2 => format!("<if><condition>c</condition>{}<else>{}</else></if>", inner(self, ends), inner(self, "")),
+            2 => format!(
+                "<if><condition>c</condition>{}<else>{}</else></if>",
+                inner(self, ends),
+                inner(self, "")
+            ),
             3 => {
                 let event = "<onMessage name='?w' partnerLink='p' operation='w'>";
                 format!(
@@ -51,15 +60,24 @@ impl Maker {
             4 => format!("<flow>{}{}</flow>", inner(self, ends), inner(self, "")),
             5 => {
                 self.links += 1;
-                let (link, sign) = (format!("l{}", self.links), ["", "?", "?", "-"][self.random.usize(..4)]);
-                let (source, target) =
-                    (inner(self, &format!(">{link}{sign}")), inner(self, &format!("<{link} {ends}")));
+                let (link, sign) = (
+                    format!("l{}", self.links),
+                    ["", "?", "?", "-"][self.random.usize(..4)],
+                );
+                let (source, target) = (
+                    inner(self, &format!(">{link}{sign}")),
+                    inner(self, &format!("<{link} {ends}")),
+                );
                 format!(
                     "<flow suppressJoinFailure='{}'>{{{link}}}{source}{target}</flow>",
                     ["yes", "no"][self.random.usize(..2)]
                 )
             }
-            6..10 => format!("<scope>{}{}</scope>", self.handlers(depth - 1, !handles), inner(self, ends)),
+            6..10 => format!(
+                "<scope>{}{}</scope>",
+                self.handlers(depth - 1, !handles),
+                inner(self, ends)
+            ),
             10 => format!(
                 "<{0}><condition>c</condition>{1}</{0}>",
                 ["while", "repeatUntil"][self.random.usize(..2)],
@@ -71,10 +89,13 @@ impl Maker {
                 let completion = format!(
                     "<completionCondition><branches successfulBranchesOnly='{only}'>{branches}</branches></completionCondition>"
                 );
-                let (last, completion) =
-                    (["2", "$n"][self.random.usize(..2)], if self.random.bool() { &completion } else { "" });
-                let counter =
-                    format!("<startCounterValue>1</startCounterValue><finalCounterValue>{last}</finalCounterValue>");
+                let (last, completion) = (
+                    ["2", "$n"][self.random.usize(..2)],
+                    if self.random.bool() { &completion } else { "" },
+                );
+                let counter = format!(
+                    "<startCounterValue>1</startCounterValue><finalCounterValue>{last}</finalCounterValue>"
+                );
                 format!(
                     "<forEach parallel='{parallel}'>{counter}{completion}<scope>{}</scope></forEach>",
                     self.scope_content(depth - 1, !handles)
@@ -90,11 +111,23 @@ impl Maker {
     fn handlers(&mut self, depth: u32, may_undo: bool) -> String {
         let event = "<eventHandlers><onEvent name='?e' partnerLink='p' operation='e'><scope>@</scope></onEvent></eventHandlers>";
         let kinds = [
-            ("<faultHandlers><catch faultName='t:f'>@</catch></faultHandlers>", 0.2),
+            (
+                "<faultHandlers><catch faultName='t:f'>@</catch></faultHandlers>",
+                0.2,
+            ),
             ("<faultHandlers><catchAll>@</catchAll></faultHandlers>", 0.2),
-            ("<faultHandlers><catchAll>(@<rethrow/>)</catchAll></faultHandlers>", 0.1),
-            ("<compensationHandler>@</compensationHandler>", if may_undo { 0.5 } else { 0.0 }),
-            ("<terminationHandler>@</terminationHandler>", if may_undo { 0.3 } else { 0.0 }),
+            (
+                "<faultHandlers><catchAll>(@<rethrow/>)</catchAll></faultHandlers>",
+                0.1,
+            ),
+            (
+                "<compensationHandler>@</compensationHandler>",
+                if may_undo { 0.5 } else { 0.0 },
+            ),
+            (
+                "<terminationHandler>@</terminationHandler>",
+                if may_undo { 0.3 } else { 0.0 },
+            ),
             (event, 0.1),
         ];
         let mut text = String::new();

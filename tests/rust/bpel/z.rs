@@ -9,17 +9,29 @@ fn latex(types: &str, rest: &str) -> String {
         "<definitions xmlns='http://schemas.xmlsoap.org/wsdl/' xmlns:s='http://www.w3.org/2001/XMLSchema' xmlns:t='urn:t' \
          targetNamespace='urn:t'><types><s:schema targetNamespace='urn:t'>{types}</s:schema></types>{rest}</definitions>"
     );
-    try_open(&[("a.wsdl", &wsdl)], Options::default()).unwrap().z(Notation::Latex).unwrap()
+    try_open(&[("a.wsdl", &wsdl)], Options::default())
+        .unwrap()
+        .z(Notation::Latex)
+        .unwrap()
 }
 
 fn restricted(name: &str, base: &str, facets: &[(&str, &str)]) -> String {
-    let facets: String = facets.iter().map(|(facet, value)| format!("<s:{facet} value='{value}'/>")).collect();
-    format!("<s:simpleType name='{name}'><s:restriction base='{base}'>{facets}</s:restriction></s:simpleType>")
+    let facets: String = facets
+        .iter()
+        .map(|(facet, value)| format!("<s:{facet} value='{value}'/>"))
+        .collect();
+    format!(
+        "<s:simpleType name='{name}'><s:restriction base='{base}'>{facets}</s:restriction></s:simpleType>"
+    )
 }
 
 #[track_caller]
 fn has_in_order(text: &str, parts: &[&str]) {
-    parts.iter().fold(text, |rest, part| rest.split_once(part).unwrap_or_else(|| panic!("{part}\n{text}")).1);
+    parts.iter().fold(text, |rest, part| {
+        rest.split_once(part)
+            .unwrap_or_else(|| panic!("{part}\n{text}"))
+            .1
+    });
 }
 
 #[test]
@@ -27,7 +39,11 @@ fn restrictions_become_ranges_and_enumerations_and_are_defined_before_their_use(
     let types = [
         restricted("Small", "t:Count", &[("maxExclusive", "10")]),
         restricted("Count", "s:int", &[("minInclusive", "2")]),
-        restricted("Size", "s:string", &[("enumeration", "x-small"), ("enumeration", "2 XL")]),
+        restricted(
+            "Size",
+            "s:string",
+            &[("enumeration", "x-small"), ("enumeration", "2 XL")],
+        ),
         restricted("Price", "s:decimal", &[("minInclusive", "0")]),
     ];
     let parts = [
@@ -73,5 +89,11 @@ fn an_operation_with_faults_has_a_free_type_of_answers() {
 
 #[test]
 fn types_that_are_defined_by_each_other_still_end() {
-    has_in_order(&latex(&[restricted("A", "t:B", &[]), restricted("B", "t:A", &[])].concat(), ""), &["[B]", "A == B"]);
+    has_in_order(
+        &latex(
+            &[restricted("A", "t:B", &[]), restricted("B", "t:A", &[])].concat(),
+            "",
+        ),
+        &["[B]", "A == B"],
+    );
 }

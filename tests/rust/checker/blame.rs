@@ -20,17 +20,30 @@ fn the_first_finding_names_the_swapped_gateway() {
     let (mut broken, mut missed) = (0, Vec::new());
     for seed in seeds(600) {
         let (before, after) = (sound(seed), with_faults(seed, &sound(seed), 1));
-        let mut changed = after.split_whitespace().zip(before.split_whitespace()).filter(|(new, old)| new != old);
-        let Some((_, swapped)) = changed.next().and_then(|(new, _)| new.split_once(':')) else { continue };
+        let mut changed = after
+            .split_whitespace()
+            .zip(before.split_whitespace())
+            .filter(|(new, old)| new != old);
+        let Some((_, swapped)) = changed.next().and_then(|(new, _)| new.split_once(':')) else {
+            continue;
+        };
         let findings = open(&after).check(&Budget::default()).findings;
-        let Some(first) = findings.first() else { continue };
+        let Some(first) = findings.first() else {
+            continue;
+        };
         broken += 1;
-        if !first.elements.iter().any(|id| id == swapped) || !first.message.contains(&format!("\"{swapped}\"")) {
+        if !first.elements.iter().any(|id| id == swapped)
+            || !first.message.contains(&format!("\"{swapped}\""))
+        {
             missed.push(format!("{seed}, {swapped}: {}", first.message));
         }
     }
     eprintln!("{} of {broken} named", broken - missed.len());
-    assert!(broken >= seeds(150).count() && missed.len() * 100 <= broken, "{}", missed.join("\n"));
+    assert!(
+        broken >= seeds(150).count() && missed.len() * 100 <= broken,
+        "{}",
+        missed.join("\n")
+    );
 }
 
 fn any_model(seed: u64) -> String {
@@ -51,7 +64,9 @@ struct Facts<'a> {
 
 impl Facts<'_> {
     fn steps_of(&self, element: ElementId) -> impl Iterator<Item = &Step> {
-        self.run.iter().filter(move |step| self.net.label(step).element == element)
+        self.run
+            .iter()
+            .filter(move |step| self.net.label(step).element == element)
     }
 
     fn has_fired(&self, element: ElementId) -> bool {
@@ -59,33 +74,54 @@ impl Facts<'_> {
     }
 
     fn tokens_on(&self, element: ElementId) -> u32 {
-        let places = self.net.places.iter_enumerated().filter(|(_, it)| it.element == element && it.role.counts());
+        let places = self
+            .net
+            .places
+            .iter_enumerated()
+            .filter(|(_, it)| it.element == element && it.role.counts());
         places.map(|(place, _)| self.end[place]).sum()
     }
 
     fn has_token(&self, node: ElementId) -> bool {
-        let flows = self.net.elements.iter_enumerated().filter(|(_, it)| it.kind == ElementKind::Flow);
+        let flows = self
+            .net
+            .elements
+            .iter_enumerated()
+            .filter(|(_, it)| it.kind == ElementKind::Flow);
         let mut incoming = flows.filter(|(_, flow)| flow.ends.unwrap().1 == node);
         let by_race = |flow: ElementId| {
             let source = self.net.elements[flow].ends.unwrap().0;
             self.net.elements[source].kind == ElementKind::EventGateway && self.has_token(source)
         };
-        self.tokens_on(node) > 0 || incoming.any(|(flow, _)| self.tokens_on(flow) > 0 || by_race(flow))
+        self.tokens_on(node) > 0
+            || incoming.any(|(flow, _)| self.tokens_on(flow) > 0 || by_race(flow))
     }
 
     fn is_origin(&self, Origin { parting, merge }: &Origin) -> bool {
-        let forks = |element| self.steps_of(element).any(|step| self.net.filled(step).len() > 1);
+        let forks = |element| {
+            self.steps_of(element)
+                .any(|step| self.net.filled(step).len() > 1)
+        };
         let is_parting = match *parting {
             Parting::Fork(fork) => forks(fork),
             Parting::Loop(fork) => forks(fork) && self.steps_of(fork).count() > 1,
-            Parting::SideEvent(event) => self.steps_of(event).any(|step| self.net.label(step).non_interrupting),
+            Parting::SideEvent(event) => self
+                .steps_of(event)
+                .any(|step| self.net.label(step).non_interrupting),
             Parting::Quantity(step) | Parting::After(step) => self.has_fired(step),
             Parting::Starts => true,
         };
         is_parting && merge.is_none_or(|merge| self.steps_of(merge).count() > 1)
     }
 
-    fn is_missing(&self, Missing { place, came_before, cause }: &Missing) -> bool {
+    fn is_missing(
+        &self,
+        Missing {
+            place,
+            came_before,
+            cause,
+        }: &Missing,
+    ) -> bool {
         let mut state = self.net.initial.clone();
         let ever = self.run.iter().any(|step| {
             state = self.net.fire(&state, step).unwrap();
@@ -93,14 +129,21 @@ impl Facts<'_> {
         });
         let is_cause = match cause {
             Cause::OnePath(split) => {
-                self.has_fired(*split) && self.steps_of(*split).all(|it| self.net.filled(it).len() == 1)
+                self.has_fired(*split)
+                    && self
+                        .steps_of(*split)
+                        .all(|it| self.net.filled(it).len() == 1)
             }
-            Cause::Diverted(Diversion { by, turn: Turn::Takes(flows) }) => {
-                self.steps_of(*by).any(|it| self.net.filled(it) == *flows)
-            }
-            Cause::Diverted(Diversion { by, turn: Turn::Completes }) => {
-                self.steps_of(*by).any(|it| self.net.label(it).completes.contains(by))
-            }
+            Cause::Diverted(Diversion {
+                by,
+                turn: Turn::Takes(flows),
+            }) => self.steps_of(*by).any(|it| self.net.filled(it) == *flows),
+            Cause::Diverted(Diversion {
+                by,
+                turn: Turn::Completes,
+            }) => self
+                .steps_of(*by)
+                .any(|it| self.net.label(it).completes.contains(by)),
             Cause::Diverted(Diversion { by, .. }) => self.has_fired(*by),
             Cause::Unreachable(element) => !self.has_fired(*element),
             Cause::Surplus(origin) => ever && self.is_origin(origin),
@@ -114,26 +157,44 @@ impl Facts<'_> {
     fn shows(&self, fault: &Fault) -> bool {
         match fault {
             Fault::SecondToken { at, origin } => {
-                (self.tokens_on(*at) > 1 || self.steps_of(*at).count() > 1) && self.is_origin(origin)
+                (self.tokens_on(*at) > 1 || self.steps_of(*at).count() > 1)
+                    && self.is_origin(origin)
             }
             Fault::Stuck { waiter, wait } => {
-                let can_fire = self.net.steps(&self.end, 1).iter().any(|step| self.net.label(step).element == *waiter);
-                let is_waiting = if let Wait::For { missing, .. } = wait { self.is_missing(missing) } else { true };
+                let can_fire = self
+                    .net
+                    .steps(&self.end, 1)
+                    .iter()
+                    .any(|step| self.net.label(step).element == *waiter);
+                let is_waiting = if let Wait::For { missing, .. } = wait {
+                    self.is_missing(missing)
+                } else {
+                    true
+                };
                 self.has_token(*waiter) && !can_fire && is_waiting
             }
             Fault::Undelivered { message, reason } => {
-                let taken = self.run.iter().any(|step| self.net.label(step).receives.contains(message));
+                let taken = self
+                    .run
+                    .iter()
+                    .any(|step| self.net.label(step).receives.contains(message));
                 let is_reason = match reason {
                     Refusal::SentTooOften { .. } => taken,
-                    Refusal::ReceiverNotReached { missing, .. } => !taken && self.is_missing(missing),
+                    Refusal::ReceiverNotReached { missing, .. } => {
+                        !taken && self.is_missing(missing)
+                    }
                     _ => !taken,
                 };
                 self.tokens_on(*message) > 0 && self.net.is_finished(&self.end) && is_reason
             }
-            Fault::Circling { through, .. } => {
-                self.run.last().is_some_and(|step| through.contains(&self.net.label(step).element))
-            }
-            Fault::Masked { stuck, .. } | Fault::UnreachableEnds { stuck: Some(stuck), .. } => self.shows(stuck),
+            Fault::Circling { through, .. } => self
+                .run
+                .last()
+                .is_some_and(|step| through.contains(&self.net.label(step).element)),
+            Fault::Masked { stuck, .. }
+            | Fault::UnreachableEnds {
+                stuck: Some(stuck), ..
+            } => self.shows(stuck),
             Fault::Dead { .. } | Fault::UnreachableEnds { .. } | Fault::Worded(_) => true,
         }
     }
@@ -145,30 +206,57 @@ fn each_sentence_is_true_of_its_own_run() {
     for seed in seeds(400) {
         let net = open(&any_model(seed)).net;
         for (_, evidence) in diagnose(&net, Depth::Findings, &Budget::default()).faults {
-            let facts = Facts { net: &net, run: &evidence.run, end: net.run(&net.initial, &evidence.run).unwrap() };
+            let facts = Facts {
+                net: &net,
+                run: &evidence.run,
+                end: net.run(&net.initial, &evidence.run).unwrap(),
+            };
             told += 1;
             if !facts.shows(&evidence.fault) {
                 untrue.push(format!("{seed}: {}", evidence.explanation(&net).message));
             }
         }
     }
-    assert!(told >= seeds(400).count() && untrue.is_empty(), "{}", untrue.join("\n"));
+    assert!(
+        told >= seeds(400).count() && untrue.is_empty(),
+        "{}",
+        untrue.join("\n")
+    );
 }
 
 /// The same file with the children of each process, subprocess and collaboration in another order.
 fn shuffled(text: &str, seed: u64) -> String {
     fn write(node: roxmltree::Node, text: &str, random: &mut fastrand::Rng) -> String {
         let mut children: Vec<_> = node.children().filter(|child| child.is_element()).collect();
-        let is_container = matches!(node.tag_name().name(), "definitions" | "process" | "subProcess" | "collaboration");
-        let Some((first, last)) = children.first().copied().zip(children.last().copied()).filter(|_| is_container)
+        let is_container = matches!(
+            node.tag_name().name(),
+            "definitions" | "process" | "subProcess" | "collaboration"
+        );
+        let Some((first, last)) = children
+            .first()
+            .copied()
+            .zip(children.last().copied())
+            .filter(|_| is_container)
         else {
             return text[node.range()].to_owned();
         };
         random.shuffle(&mut children);
-        let inner: String = children.into_iter().map(|child| write(child, text, random)).collect();
-        [&text[node.range().start..first.range().start], &inner, &text[last.range().end..node.range().end]].concat()
+        let inner: String = children
+            .into_iter()
+            .map(|child| write(child, text, random))
+            .collect();
+        [
+            &text[node.range().start..first.range().start],
+            &inner,
+            &text[last.range().end..node.range().end],
+        ]
+        .concat()
     }
-    write(roxmltree::Document::parse(text).unwrap().root_element(), text, &mut fastrand::Rng::with_seed(seed))
+    write(
+        roxmltree::Document::parse(text).unwrap().root_element(),
+        text,
+        &mut fastrand::Rng::with_seed(seed),
+    )
 }
 
 #[test]
@@ -177,17 +265,31 @@ fn causes_runs_fixes_and_counts_do_not_depend_on_the_order_of_the_xml() {
         let results = |text: &str| {
             let session = open_bytes(&[text.as_bytes()], Options::default()).unwrap();
             let mut report = session.check(&Budget::default());
-            let fixes: Vec<String> =
-                session.fixes(&report, &Budget::default()).into_iter().map(|fix| fix.title).collect();
+            let fixes: Vec<String> = session
+                .fixes(&report, &Budget::default())
+                .into_iter()
+                .map(|fix| fix.title)
+                .collect();
             for finding in &mut report.findings {
                 finding.line = 0;
-                finding.consequences.iter_mut().for_each(|consequence| consequence.line = 0);
+                finding
+                    .consequences
+                    .iter_mut()
+                    .for_each(|consequence| consequence.line = 0);
             }
             // A model with second tokens may have no end of states.
             let is_safe = report.checks["safe"].verdict == Verdict::Holds;
-            serde_json::json!([report, fixes, is_safe.then(|| session.states(false, &Budget::default()))])
+            serde_json::json!([
+                report,
+                fixes,
+                is_safe.then(|| session.states(false, &Budget::default()))
+            ])
         };
         let text = bpmn(&any_model(seed));
-        assert_eq!(results(&text), results(&shuffled(&text, seed)), "seed {seed}");
+        assert_eq!(
+            results(&text),
+            results(&shuffled(&text, seed)),
+            "seed {seed}"
+        );
     }
 }

@@ -10,8 +10,18 @@ use std::rc::Rc;
 
 /// The model with up to three of everything, of which no analysis can tell that it has replicas.
 fn plain(notation: &str, count: u32) -> (Session, Rc<Net>) {
-    let session = open_with(notation, Options { instances: Some(count), repeats: Some(count), ..Options::default() });
-    let net = Rc::new(Net { replications: Vec::new(), ..Net::clone(&session.net) });
+    let session = open_with(
+        notation,
+        Options {
+            instances: Some(count),
+            repeats: Some(count),
+            ..Options::default()
+        },
+    );
+    let net = Rc::new(Net {
+        replications: Vec::new(),
+        ..Net::clone(&session.net)
+    });
     (session, net)
 }
 
@@ -32,10 +42,25 @@ fn with_side_paths(seed: u64) -> String {
         "> After",
         "> sub:Z { Y }",
     ];
-    let (ending, timer) = (random.choice(endings).unwrap(), random.choice(["timer", "cycle=R2/P1D"]).unwrap());
-    let tail = random.choice(["Host > After", "Host > or:join > After", "Host > xor:t > After  t > Host"]).unwrap();
-    let ending = if tail.contains("or:join") && random.bool() { "> join" } else { ending };
-    format!("start:first > sub:Main {{ {main} }} > {tail}  boundary:side({timer},on=Host,ni) > X {ending}")
+    let (ending, timer) = (
+        random.choice(endings).unwrap(),
+        random.choice(["timer", "cycle=R2/P1D"]).unwrap(),
+    );
+    let tail = random
+        .choice([
+            "Host > After",
+            "Host > or:join > After",
+            "Host > xor:t > After  t > Host",
+        ])
+        .unwrap();
+    let ending = if tail.contains("or:join") && random.bool() {
+        "> join"
+    } else {
+        ending
+    };
+    format!(
+        "start:first > sub:Main {{ {main} }} > {tail}  boundary:side({timer},on=Host,ni) > X {ending}"
+    )
 }
 
 fn seeds() -> std::ops::Range<u64> {
@@ -47,15 +72,21 @@ fn a_check_that_holds_for_any_count_holds_for_three() {
     let mut compared = 0;
     for seed in seeds() {
         let notation = with_side_paths(seed);
-        let (verdicts, (_, net)) = (analysis::check(&open(&notation).net, &Budget::default()), plain(&notation, 3));
-        let Some(naive) = Naive::new(&net, 4000) else { continue };
+        let (verdicts, (_, net)) = (
+            analysis::check(&open(&notation).net, &Budget::default()),
+            plain(&notation, 3),
+        );
+        let Some(naive) = Naive::new(&net, 4000) else {
+            continue;
+        };
         let expected = [
             (Check::Completes, naive.completes()),
             (Check::MessagesDelivered, naive.delivers()),
             (Check::NoDeadActivities, naive.dead_activities().is_empty()),
         ];
-        for (check, holds) in
-            expected.into_iter().filter(|(check, _)| verdicts[*check as usize].verdict != Verdict::Unknown)
+        for (check, holds) in expected
+            .into_iter()
+            .filter(|(check, _)| verdicts[*check as usize].verdict != Verdict::Unknown)
         {
             assert_eq!(
                 verdicts[check as usize].verdict == Verdict::Holds,
@@ -69,7 +100,12 @@ fn a_check_that_holds_for_any_count_holds_for_three() {
 }
 
 fn rules(seed: u64, session: &Session) -> Vec<String> {
-    let tasks = session.net.elements.iter().filter(|it| it.kind == ElementKind::Task).map(|it| it.id.as_str());
+    let tasks = session
+        .net
+        .elements
+        .iter()
+        .filter(|it| it.kind == ElementKind::Task)
+        .map(|it| it.id.as_str());
     let (tasks, mut random) = (Vec::from_iter(tasks), fastrand::Rng::with_seed(seed));
     let patterns = [
         r#""$a" is followed by "$b""#,
@@ -80,7 +116,10 @@ fn rules(seed: u64, session: &Session) -> Vec<String> {
         r#"[true* . "$a" . true* . "$b" . true* . "$b"] false"#,
     ];
     let mut task = || *random.choice(&tasks).unwrap();
-    patterns.iter().map(|pattern| pattern.replace("$a", task()).replace("$b", task())).collect()
+    patterns
+        .iter()
+        .map(|pattern| pattern.replace("$a", task()).replace("$b", task()))
+        .collect()
 }
 
 #[test]
@@ -93,14 +132,34 @@ fn a_rule_that_holds_for_any_count_holds_for_three_and_its_violations_replay() {
             continue;
         }
         for rule in rules(seed, &session) {
-            let outcome = session.check_property(&session.property(&rule).unwrap(), &Budget::default());
-            let naive = analysis::check_property(&net, &bounded.property(&rule).unwrap(), false, &Budget::default());
+            let outcome =
+                session.check_property(&session.property(&rule).unwrap(), &Budget::default());
+            let naive = analysis::check_property(
+                &net,
+                &bounded.property(&rule).unwrap(),
+                false,
+                &Budget::default(),
+            );
             match outcome.verdict {
-                Verdict::Holds => assert_eq!(naive.verdict, Verdict::Holds, "{rule}, seed {seed}:\n{notation}"),
-                Verdict::Violated => assert_eq!(naive.verdict, Verdict::Violated, "{rule}, seed {seed}:\n{notation}"),
+                Verdict::Holds => assert_eq!(
+                    naive.verdict,
+                    Verdict::Holds,
+                    "{rule}, seed {seed}:\n{notation}"
+                ),
+                Verdict::Violated => assert_eq!(
+                    naive.verdict,
+                    Verdict::Violated,
+                    "{rule}, seed {seed}:\n{notation}"
+                ),
                 Verdict::Unknown => {}
             }
-            assert!(session.net.run(&session.net.initial, &outcome.steps).is_some(), "{rule}, seed {seed}");
+            assert!(
+                session
+                    .net
+                    .run(&session.net.initial, &outcome.steps)
+                    .is_some(),
+                "{rule}, seed {seed}"
+            );
             held += usize::from(outcome.verdict == Verdict::Holds);
             broken += usize::from(outcome.verdict == Verdict::Violated);
         }
@@ -119,10 +178,23 @@ fn the_start_has_the_color_that_it_has_with_three() {
         }
         for rule in rules(seed, &session).into_iter().take(3) {
             let start = |net, session: &Session| {
-                Coloring::new(net, Some(&session.property(&rule).unwrap()), false, &Budget::default()).ok()?.start()
+                Coloring::new(
+                    net,
+                    Some(&session.property(&rule).unwrap()),
+                    false,
+                    &Budget::default(),
+                )
+                .ok()?
+                .start()
             };
-            let Some(color) = start(&session.net, &session) else { continue };
-            assert_eq!(Some(color), start(&net, &bounded), "{rule}, seed {seed}:\n{notation}");
+            let Some(color) = start(&session.net, &session) else {
+                continue;
+            };
+            assert_eq!(
+                Some(color),
+                start(&net, &bounded),
+                "{rule}, seed {seed}:\n{notation}"
+            );
             compared += 1;
         }
     }

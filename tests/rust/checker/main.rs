@@ -27,8 +27,14 @@ use faultline_rules as rules;
 use std::collections::BTreeSet;
 
 fn open_bytes(files: &[&[u8]], options: Options) -> faultline_base::Result<Session> {
-    let source = |(index, bytes): (usize, &&[u8])| Source { name: format!("file{index}.bpmn"), bytes: bytes.to_vec() };
-    Session::open(&files.iter().enumerate().map(source).collect::<Vec<_>>(), options)
+    let source = |(index, bytes): (usize, &&[u8])| Source {
+        name: format!("file{index}.bpmn"),
+        bytes: bytes.to_vec(),
+    };
+    Session::open(
+        &files.iter().enumerate().map(source).collect::<Vec<_>>(),
+        options,
+    )
 }
 
 fn open_with(notation: &str, options: Options) -> Session {
@@ -47,7 +53,11 @@ fn failing(session: &Session) -> String {
         Verdict::Violated => Some(name),
         Verdict::Unknown => Some(name + "?"),
     };
-    checks.into_iter().filter_map(name).collect::<Vec<_>>().join(" ")
+    checks
+        .into_iter()
+        .filter_map(name)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn outcome(notation: &str, check: &str) -> Outcome {
@@ -55,12 +65,18 @@ fn outcome(notation: &str, check: &str) -> Outcome {
 }
 
 fn problems(session: &Session) -> Vec<&str> {
-    session.problems.iter().map(|problem| problem.element.as_str()).collect()
+    session
+        .problems
+        .iter()
+        .map(|problem| problem.element.as_str())
+        .collect()
 }
 
 fn verdict_on(session: &Session, rule: &str) -> Verdict {
     let property = rules::compile(rule, &session.net, &session.data).unwrap();
-    session.check_property(&property, &Budget::default()).verdict
+    session
+        .check_property(&property, &Budget::default())
+        .verdict
 }
 
 /// The task sequences of the runs that end, sorted and separated by `|`. A stuck run ends in `!`. Runs are followed
@@ -79,9 +95,18 @@ fn runs_up_to(session: &Session, longest: usize) -> String {
             ended.insert(tasks.join(" ") + if net.has_tokens(&state) { "!" } else { "" });
         }
         for step in steps {
-            let done = net.label(&step).completes.iter().map(|&element| &net.elements[element]);
-            let done = done.filter(|element| element.kind == ElementKind::Task).map(|element| element.id.as_str());
-            open.push((net.fire(&state, &step).unwrap(), tasks.iter().copied().chain(done).collect()));
+            let done = net
+                .label(&step)
+                .completes
+                .iter()
+                .map(|&element| &net.elements[element]);
+            let done = done
+                .filter(|element| element.kind == ElementKind::Task)
+                .map(|element| element.id.as_str());
+            open.push((
+                net.fire(&state, &step).unwrap(),
+                tasks.iter().copied().chain(done).collect(),
+            ));
         }
     }
     Vec::from_iter(ended).join(" | ")

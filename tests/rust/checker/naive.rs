@@ -14,7 +14,12 @@ pub struct Naive<'a> {
 impl<'a> Naive<'a> {
     /// `None` past `most` states.
     pub fn new(net: &'a Net, most: usize) -> Option<Self> {
-        let mut naive = Self { net, states: vec![net.initial.clone()], steps: Vec::new(), depth: vec![0] };
+        let mut naive = Self {
+            net,
+            states: vec![net.initial.clone()],
+            steps: Vec::new(),
+            depth: vec![0],
+        };
         let mut numbers = HashMap::from([(net.initial.clone(), 0)]);
         while let Some(state) = naive.states.get(naive.steps.len()).cloned() {
             let mut steps = Vec::new();
@@ -54,12 +59,17 @@ impl<'a> Naive<'a> {
     }
 
     fn has(&self, state: usize, role: Role, count: u32) -> bool {
-        self.net.places_where(|it| it == role).into_iter().any(|place| self.states[state][place] >= count)
+        self.net
+            .places_where(|it| it == role)
+            .into_iter()
+            .any(|place| self.states[state][place] >= count)
     }
 
     /// The length of a shortest run to two tokens on a place with this role.
     pub fn first_doubled(&self, role: Role) -> Option<usize> {
-        (0..self.states.len()).find(|&state| self.has(state, role, 2)).map(|state| self.depth[state])
+        (0..self.states.len())
+            .find(|&state| self.has(state, role, 2))
+            .map(|state| self.depth[state])
     }
 
     pub fn completes(&self) -> bool {
@@ -67,7 +77,11 @@ impl<'a> Naive<'a> {
     }
 
     pub fn delivers(&self) -> bool {
-        !self.finished().into_iter().enumerate().any(|(state, finished)| finished && self.has(state, Role::Message, 1))
+        !self
+            .finished()
+            .into_iter()
+            .enumerate()
+            .any(|(state, finished)| finished && self.has(state, Role::Message, 1))
     }
 
     pub fn dead_activities(&self) -> BTreeSet<String> {
@@ -77,14 +91,25 @@ impl<'a> Naive<'a> {
             .flatten()
             .map(|(step, _)| self.net.label(step))
             .filter(|label| label.phase != Phase::Skip);
-        let ran: BTreeSet<_> =
-            labels.flat_map(|it| std::iter::successors(Some(it.element), |&it| self.net.elements[it].parent)).collect();
-        let dead = self.net.elements.iter_enumerated().filter(|(id, it)| it.kind.is_activity() && !ran.contains(id));
+        let ran: BTreeSet<_> = labels
+            .flat_map(|it| {
+                std::iter::successors(Some(it.element), |&it| self.net.elements[it].parent)
+            })
+            .collect();
+        let dead = self
+            .net
+            .elements
+            .iter_enumerated()
+            .filter(|(id, it)| it.kind.is_activity() && !ran.contains(id));
         dead.map(|(_, element)| element.id.clone()).collect()
     }
 
     pub fn colors(&self, violating: Vec<bool>) -> Vec<Color> {
-        let green: Vec<bool> = self.leading_to(violating).into_iter().map(|bad| !bad).collect();
+        let green: Vec<bool> = self
+            .leading_to(violating)
+            .into_iter()
+            .map(|bad| !bad)
+            .collect();
         let color = |(green, hopeful)| {
             if green {
                 Color::Green
@@ -94,14 +119,24 @@ impl<'a> Naive<'a> {
                 Color::Red
             }
         };
-        green.clone().into_iter().zip(self.leading_to(green)).map(color).collect()
+        green
+            .clone()
+            .into_iter()
+            .zip(self.leading_to(green))
+            .map(color)
+            .collect()
     }
 
     /// For each element, the colors of the steps that fire or fill it.
     pub fn shades(&self, colors: &[Color]) -> Vec<[bool; 3]> {
         let mut shades = vec![[false; 3]; self.net.elements.len()];
         for (step, next) in self.steps.iter().flatten() {
-            let fired = self.net.label(step).completes.iter().filter(|&&it| !self.net.elements[it].kind.is_gateway());
+            let fired = self
+                .net
+                .label(step)
+                .completes
+                .iter()
+                .filter(|&&it| !self.net.elements[it].kind.is_gateway());
             fired
                 .copied()
                 .chain(self.net.filled(step))
@@ -116,11 +151,14 @@ pub fn judged(net: &Net) -> Net {
     let mut judged = net.clone();
     let mut fired = HashMap::new();
     for (id, transition) in net.transitions.iter_enumerated() {
-        judged.transitions[id].effects.extend(transition.observes.clone());
+        judged.transitions[id]
+            .effects
+            .extend(transition.observes.clone());
         if transition.label.non_interrupting {
             let element = transition.label.element;
-            let chance =
-                *fired.entry(element).or_insert_with(|| judged.add_place(Role::Note, element, InstanceId::new(0), 1));
+            let chance = *fired
+                .entry(element)
+                .or_insert_with(|| judged.add_place(Role::Note, element, InstanceId::new(0), 1));
             judged.transitions[id].takes.push((chance, 1));
         }
     }

@@ -26,14 +26,30 @@ fn model(seed: u64) -> (String, Session) {
     let size = 2 + (seed / 8 % 7) as usize;
     let notation = match seed % 8 {
         0 => with_faults(seed, &blocks(seed, size + 2, Mix::FLAT), 1),
-        1 => with_faults(seed, &blocks(seed, size, Mix::SCOPES), (seed / 8 % 2) as usize),
+        1 => with_faults(
+            seed,
+            &blocks(seed, size, Mix::SCOPES),
+            (seed / 8 % 2) as usize,
+        ),
         2 | 3 => blocks(seed, size, Mix::EVERYTHING),
         4 => with_faults(seed, &blocks(seed, size, Mix::EVERYTHING), 1),
-        5 => graph(seed, size + 1, &["xor", "xor", "and", "or"], (seed / 8 % 3) as usize),
+        5 => graph(
+            seed,
+            size + 1,
+            &["xor", "xor", "and", "or"],
+            (seed / 8 % 3) as usize,
+        ),
         6 => collaboration(seed, 2 + size % 2, 3, 3, Mix::FLAT, false),
-        _ => with_faults(seed, &collaboration(seed, 3, 3, 4, Mix::default(), true), (seed / 8 % 2) as usize),
+        _ => with_faults(
+            seed,
+            &collaboration(seed, 3, 3, 4, Mix::default(), true),
+            (seed / 8 % 2) as usize,
+        ),
     };
-    let options = Options { network: Network::ALL[(seed / 16 % 7) as usize], ..Options::default() };
+    let options = Options {
+        network: Network::ALL[(seed / 16 % 7) as usize],
+        ..Options::default()
+    };
     let mut session = open_bytes(&[bpmn(&notation).as_bytes()], options.bounded()).unwrap();
     // The engines are compared on the whole net. `cutoffs.rs` has the twins of its reductions.
     std::rc::Rc::make_mut(&mut session.net).replications.clear();
@@ -41,7 +57,11 @@ fn model(seed: u64) -> (String, Session) {
 }
 
 fn verdict(holds: bool) -> Verdict {
-    if holds { Verdict::Holds } else { Verdict::Violated }
+    if holds {
+        Verdict::Holds
+    } else {
+        Verdict::Violated
+    }
 }
 
 #[test]
@@ -49,14 +69,23 @@ fn both_engines_give_the_naive_verdicts_and_counts() {
     let (mut compared, mut violated) = (0, [0; 5]);
     for (model, session) in seeds(3000).map(model) {
         let counting = judged(&session.net);
-        let Some((naive, counted)) = Naive::new(&session.net, MOST_STATES).zip(Naive::new(&counting, MOST_STATES))
+        let Some((naive, counted)) =
+            Naive::new(&session.net, MOST_STATES).zip(Naive::new(&counting, MOST_STATES))
         else {
             continue;
         };
-        let (unsafe_after, twice_after) = (counted.first_doubled(Role::Flow), counted.first_doubled(Role::Tally));
+        let (unsafe_after, twice_after) = (
+            counted.first_doubled(Role::Flow),
+            counted.first_doubled(Role::Tally),
+        );
         let dead = naive.dead_activities();
-        let expected =
-            [unsafe_after.is_none(), naive.completes(), twice_after.is_none(), dead.is_empty(), naive.delivers()];
+        let expected = [
+            unsafe_after.is_none(),
+            naive.completes(),
+            twice_after.is_none(),
+            dead.is_empty(),
+            naive.delivers(),
+        ];
         let is_crowded = naive.states.iter().flatten().any(|&count| count > 7);
         for budget in budgets() {
             let checks = session.check(&budget).checks;
@@ -75,49 +104,81 @@ fn both_engines_give_the_naive_verdicts_and_counts() {
             }
             if checks["no-dead-activities"].verdict == Verdict::Violated {
                 assert_eq!(
-                    std::collections::BTreeSet::from_iter(checks["no-dead-activities"].elements.clone()),
+                    std::collections::BTreeSet::from_iter(
+                        checks["no-dead-activities"].elements.clone()
+                    ),
                     dead,
                     "{model}"
                 );
             }
             if budget.engines == Engines::Explicit {
-                assert_eq!(checks["safe"].steps.len(), unsafe_after.unwrap_or(0), "{model}");
+                assert_eq!(
+                    checks["safe"].steps.len(),
+                    unsafe_after.unwrap_or(0),
+                    "{model}"
+                );
             }
             let steps: usize = naive.steps.iter().map(Vec::len).sum();
             let size = count(&session.net, budget.engines == Engines::Explicit, &budget).unwrap();
-            assert_eq!((size.states, size.steps), (naive.states.len().into(), steps.into()), "{model}");
+            assert_eq!(
+                (size.states, size.steps),
+                (naive.states.len().into(), steps.into()),
+                "{model}"
+            );
         }
         compared += 1;
-        expected.iter().zip(&mut violated).for_each(|(holds, count)| *count += usize::from(!holds));
+        expected
+            .iter()
+            .zip(&mut violated)
+            .for_each(|(holds, count)| *count += usize::from(!holds));
     }
-    assert!(compared > 2000 && violated.iter().all(|&count| count > 50), "{compared} models, violations {violated:?}");
+    assert!(
+        compared > 2000 && violated.iter().all(|&count| count > 50),
+        "{compared} models, violations {violated:?}"
+    );
 }
 
 #[test]
 fn both_engines_give_the_naive_colors() {
     let mut compared = 0;
     for (seed, (model, session)) in seeds(1500).map(model).enumerate() {
-        let order = rules::compile(r#"[true* . "T1" . true* . "T2"] false"#, &session.net, &session.data).unwrap();
+        let order = rules::compile(
+            r#"[true* . "T1" . true* . "T2"] false"#,
+            &session.net,
+            &session.data,
+        )
+        .unwrap();
         let property = (seed / 8 % 2 == 0).then_some(&order);
         let product = Product::new(&session.net, property).unwrap();
-        let Some(naive) =
-            Naive::new(&product.net, MOST_STATES).filter(|it| it.states.iter().flatten().all(|&count| count <= 7))
+        let Some(naive) = Naive::new(&product.net, MOST_STATES)
+            .filter(|it| it.states.iter().flatten().all(|&count| count <= 7))
         else {
             continue;
         };
         let colors = naive.colors(match property {
             Some(_) => broken_by_order(&naive, &session),
-            None => naive.leading_to(naive.finished()).into_iter().map(|can| !can).collect(),
+            None => naive
+                .leading_to(naive.finished())
+                .into_iter()
+                .map(|can| !can)
+                .collect(),
         });
         let [explicit, symbolic] =
             budgets().map(|budget| Coloring::new(&session.net, property, false, &budget).unwrap());
         for coloring in [&explicit, &symbolic] {
             assert_eq!(colors_along(coloring, &naive), colors, "{model}");
-            let shades: Vec<[bool; 3]> =
-                coloring.shades.iter().map(|shade| COLORS.map(|color| shade.has(color))).collect();
+            let shades: Vec<[bool; 3]> = coloring
+                .shades
+                .iter()
+                .map(|shade| COLORS.map(|color| shade.has(color)))
+                .collect();
             assert_eq!(shades, naive.shades(&colors), "{model}");
         }
-        assert_eq!((&explicit.faulty, explicit.matches), (&symbolic.faulty, symbolic.matches), "{model}");
+        assert_eq!(
+            (&explicit.faulty, explicit.matches),
+            (&symbolic.faulty, symbolic.matches),
+            "{model}"
+        );
         compared += 1;
     }
     assert!(compared > 1000, "{compared}");
@@ -128,9 +189,16 @@ fn broken_by_order(naive: &Naive<'_>, session: &Session) -> Vec<bool> {
     let mut progress = vec![0; naive.states.len()];
     for (state, steps) in naive.steps.iter().enumerate() {
         for (step, next) in steps.iter().filter(|(_, next)| *next > state) {
-            let completes = |id| session.net.label(step).completes.iter().any(|&it| session.net.elements[it].id == id);
-            progress[*next] =
-                progress[state] + usize::from(progress[state] < 2 && completes(["T1", "T2"][progress[state]]));
+            let completes = |id| {
+                session
+                    .net
+                    .label(step)
+                    .completes
+                    .iter()
+                    .any(|&it| session.net.elements[it].id == id)
+            };
+            progress[*next] = progress[state]
+                + usize::from(progress[state] < 2 && completes(["T1", "T2"][progress[state]]));
         }
     }
     progress.into_iter().map(|done| done == 2).collect()
@@ -142,10 +210,15 @@ fn colors_along(coloring: &Coloring, naive: &Naive<'_>) -> Vec<Color> {
     states[0] = Some(coloring.product.net.initial.clone());
     for (state, steps) in naive.steps.iter().enumerate() {
         for (step, next) in steps {
-            states[*next] = states[*next].take().or_else(|| coloring.product.net.fire(states[state].as_ref()?, step));
+            states[*next] = states[*next]
+                .take()
+                .or_else(|| coloring.product.net.fire(states[state].as_ref()?, step));
         }
     }
-    states.into_iter().map(|state| coloring.color(&state.unwrap()).unwrap()).collect()
+    states
+        .into_iter()
+        .map(|state| coloring.color(&state.unwrap()).unwrap())
+        .collect()
 }
 
 #[test]
@@ -163,22 +236,30 @@ fn the_engines_agree_on_liveness_and_its_colors() {
         let (rule, unfair) = (rules[seed / 8 % rules.len()], seed / 48 % 2 == 0);
         let property = rules::compile(rule, &session.net, &session.data).unwrap();
         let product = Product::new(&session.net, Some(&property)).unwrap();
-        let Some(naive) =
-            Naive::new(&product.net, MOST_STATES).filter(|it| it.states.iter().flatten().all(|&count| count <= 7))
+        let Some(naive) = Naive::new(&product.net, MOST_STATES)
+            .filter(|it| it.states.iter().flatten().all(|&count| count <= 7))
         else {
             continue;
         };
-        let [explicit, symbolic] = budgets().map(|budget| check_property(&session.net, &property, unfair, &budget));
+        let [explicit, symbolic] =
+            budgets().map(|budget| check_property(&session.net, &property, unfair, &budget));
         assert_ne!(explicit.verdict, Verdict::Unknown, "{rule}\n{model}");
         if symbolic.verdict == Verdict::Unknown {
             open += 1;
             continue;
         }
-        assert_eq!(explicit.verdict, symbolic.verdict, "{rule}, unfair: {unfair}\n{model}");
+        assert_eq!(
+            explicit.verdict, symbolic.verdict,
+            "{rule}, unfair: {unfair}\n{model}"
+        );
         for outcome in [&explicit, &symbolic] {
             if let Some(start) = outcome.loop_start {
                 let after = |steps| session.net.run(&session.net.initial, steps).unwrap();
-                assert_eq!(after(&outcome.steps[..start]), after(&outcome.steps), "{rule}\n{model}");
+                assert_eq!(
+                    after(&outcome.steps[..start]),
+                    after(&outcome.steps),
+                    "{rule}\n{model}"
+                );
                 lassos += 1;
             }
         }
@@ -194,7 +275,10 @@ fn the_engines_agree_on_liveness_and_its_colors() {
         }
         decided += 1;
     }
-    assert!(decided > 1000 && lassos > 50 && open * 50 < decided, "{decided} decided, {open} open, {lassos} lassos");
+    assert!(
+        decided > 1000 && lassos > 50 && open * 50 < decided,
+        "{decided} decided, {open} open, {lassos} lassos"
+    );
 }
 
 #[test]
@@ -207,30 +291,58 @@ fn huge_state_spaces_have_the_sizes_that_their_shapes_dictate() {
         (shapes::branches("or", 60, 1), power(3, 60) + 3u32),
         (shapes::looping_choices(40), power(9, 40) + 4u32),
     ];
-    let deep = std::thread::Builder::new().stack_size(64 << 20).spawn(move || {
-        for (notation, states) in cases {
-            let session = open_bytes(&[shapes::shuffled(1, &bpmn(&notation)).as_bytes()], Options::default()).unwrap();
-            assert_eq!(session.states(false, &Budget::default()).states, Some(states.to_string()));
-            assert_eq!(crate::failing(&session), "");
-        }
-    });
+    let deep = std::thread::Builder::new()
+        .stack_size(64 << 20)
+        .spawn(move || {
+            for (notation, states) in cases {
+                let session = open_bytes(
+                    &[shapes::shuffled(1, &bpmn(&notation)).as_bytes()],
+                    Options::default(),
+                )
+                .unwrap();
+                assert_eq!(
+                    session.states(false, &Budget::default()).states,
+                    Some(states.to_string())
+                );
+                assert_eq!(crate::failing(&session), "");
+            }
+        });
     deep.unwrap().join().unwrap();
 }
 
 #[test]
 fn block_structured_models_of_400_tasks_are_sound() {
     for (seed, mix) in (0..4).zip([Mix::FLAT, Mix::SCOPES].into_iter().cycle()) {
-        assert_eq!(crate::failing(&crate::open(&blocks(seed, 400, mix))), "", "seed {seed}");
+        assert_eq!(
+            crate::failing(&crate::open(&blocks(seed, 400, mix))),
+            "",
+            "seed {seed}"
+        );
     }
 }
 
 #[test]
 fn rules_are_decided_among_ten_to_the_38_states() {
     let mut session = crate::open(&shapes::looping_choices(40));
-    assert_eq!(crate::verdict_on(&session, "[] (T1 -> <> e)"), Verdict::Holds);
-    assert_eq!(crate::verdict_on(&session, "[] (T1 -> <> T80)"), Verdict::Violated);
-    assert_eq!(crate::verdict_on(&session, r#"[true* . "e" . true* . "T3"] false"#), Verdict::Holds);
+    assert_eq!(
+        crate::verdict_on(&session, "[] (T1 -> <> e)"),
+        Verdict::Holds
+    );
+    assert_eq!(
+        crate::verdict_on(&session, "[] (T1 -> <> T80)"),
+        Verdict::Violated
+    );
+    assert_eq!(
+        crate::verdict_on(&session, r#"[true* . "e" . true* . "T3"] false"#),
+        Verdict::Holds
+    );
     session.options.unfair = true;
-    assert_eq!(crate::verdict_on(&session, "[] (T1 -> <> e)"), Verdict::Violated);
-    assert_eq!(crate::verdict_on(&session, "(<> [] !(T1 || T2)) || [] <> (T1 || T2)"), Verdict::Holds);
+    assert_eq!(
+        crate::verdict_on(&session, "[] (T1 -> <> e)"),
+        Verdict::Violated
+    );
+    assert_eq!(
+        crate::verdict_on(&session, "(<> [] !(T1 || T2)) || [] <> (T1 || T2)"),
+        Verdict::Holds
+    );
 }

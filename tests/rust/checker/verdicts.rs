@@ -6,7 +6,10 @@ use faultline_models::{corpus, files_in};
 use std::path::{Path, PathBuf};
 
 fn source(path: &Path) -> Source {
-    Source { name: path.display().to_string(), bytes: std::fs::read(path).unwrap() }
+    Source {
+        name: path.display().to_string(),
+        bytes: std::fs::read(path).unwrap(),
+    }
 }
 
 fn report(session: &Session) -> CheckReport {
@@ -15,9 +18,15 @@ fn report(session: &Session) -> CheckReport {
 
 /// Each finding as `severity kind`, and each unknown check as `name?`.
 fn outline(report: &CheckReport) -> String {
-    let findings = report.findings.iter().map(|it| format!("{:?} {}", it.severity, it.kind));
-    let unknown =
-        report.checks.iter().filter(|(_, it)| it.verdict == Verdict::Unknown).map(|(name, _)| format!("{name}?"));
+    let findings = report
+        .findings
+        .iter()
+        .map(|it| format!("{:?} {}", it.severity, it.kind));
+    let unknown = report
+        .checks
+        .iter()
+        .filter(|(_, it)| it.verdict == Verdict::Unknown)
+        .map(|(name, _)| format!("{name}?"));
     Vec::from_iter(findings.chain(unknown)).join(", ")
 }
 
@@ -39,7 +48,10 @@ const FINDINGS: [(&str, &str); 24] = [
     ("inclusive-join-noninterrupting-boundary", ""),
     ("signal-behind-gateway", ""),
     ("signal-boundary-not-yet-armed", ""),
-    ("signal-two-tokens-one-event", "Error safe, Warning ends-once"),
+    (
+        "signal-two-tokens-one-event",
+        "Error safe, Warning ends-once",
+    ),
     ("cancel-from-outside", ""),
     ("adhoc-completion-cancels", "Warning messages-delivered"),
     ("link-across-case", "Error link-unmatched"),
@@ -49,19 +61,51 @@ const FINDINGS: [(&str, &str); 24] = [
 ];
 
 const RULES: [(&str, &str, Verdict); 7] = [
-    ("cycle-forever", r#""Remind" happens at most 20 times"#, Verdict::Violated),
-    ("duration-once", r#""Remind" happens at most once"#, Verdict::Holds),
-    ("mi-count", r#""Pay" happens at most 2 times"#, Verdict::Violated),
-    ("mi-count", r#""Pay" always eventually happens"#, Verdict::Violated),
-    ("card20", r#""T" happens at most 11 times"#, Verdict::Violated),
+    (
+        "cycle-forever",
+        r#""Remind" happens at most 20 times"#,
+        Verdict::Violated,
+    ),
+    (
+        "duration-once",
+        r#""Remind" happens at most once"#,
+        Verdict::Holds,
+    ),
+    (
+        "mi-count",
+        r#""Pay" happens at most 2 times"#,
+        Verdict::Violated,
+    ),
+    (
+        "mi-count",
+        r#""Pay" always eventually happens"#,
+        Verdict::Violated,
+    ),
+    (
+        "card20",
+        r#""T" happens at most 11 times"#,
+        Verdict::Violated,
+    ),
     ("card20", r#""T" happens at most 12 times"#, Verdict::Holds),
-    ("link-across-case", r#""Right" always eventually happens"#, Verdict::Holds),
+    (
+        "link-across-case",
+        r#""Right" always eventually happens"#,
+        Verdict::Holds,
+    ),
 ];
 
 #[test]
 fn the_small_cases_get_their_right_results() {
-    let Some(folder) = corpus("faults/verdicts") else { return };
-    let open = |name: &str| Session::open(&[source(&folder.join(format!("{name}.bpmn")))], Options::default()).unwrap();
+    let Some(folder) = corpus("faults/verdicts") else {
+        return;
+    };
+    let open = |name: &str| {
+        Session::open(
+            &[source(&folder.join(format!("{name}.bpmn")))],
+            Options::default(),
+        )
+        .unwrap()
+    };
     for (name, expected) in FINDINGS {
         assert_eq!(outline(&report(&open(name))), expected, "{name}");
     }
@@ -69,20 +113,41 @@ fn the_small_cases_get_their_right_results() {
         assert_eq!(verdict_on(&open(name), rule), expected, "{name}: {rule}");
     }
     let first = |name| report(&open(name)).findings.remove(0).message;
-    assert!(first("poll").contains("not sent again") && !first("blame-innocent-choice").contains("Innocent"));
+    assert!(
+        first("poll").contains("not sent again")
+            && !first("blame-innocent-choice").contains("Innocent")
+    );
     let twins = [
-        ("blame-order-a-right-cause-and-fix", "blame-order-b-wrong-cause-no-fix"),
-        ("trace-not-shortest-5761-states", "trace-not-shortest-5761-states-reordered"),
+        (
+            "blame-order-a-right-cause-and-fix",
+            "blame-order-b-wrong-cause-no-fix",
+        ),
+        (
+            "trace-not-shortest-5761-states",
+            "trace-not-shortest-5761-states-reordered",
+        ),
         ("count-var-order-a", "count-var-order-b"),
     ];
     let results = |name| {
         let (session, budget) = (open(name), Budget::default());
         let report = report(&session);
-        let fixes = Vec::from_iter(session.fixes(&report, &budget).into_iter().map(|fix| fix.title));
-        let told = Vec::from_iter(report.checks.into_values().map(|it| (it.message, it.trace.len())));
+        let fixes = Vec::from_iter(
+            session
+                .fixes(&report, &budget)
+                .into_iter()
+                .map(|fix| fix.title),
+        );
+        let told = Vec::from_iter(
+            report
+                .checks
+                .into_values()
+                .map(|it| (it.message, it.trace.len())),
+        );
         (told, fixes, session.states(false, &budget).states)
     };
-    twins.into_iter().for_each(|(one, other)| assert_eq!(results(one), results(other), "{one}"));
+    twins
+        .into_iter()
+        .for_each(|(one, other)| assert_eq!(results(one), results(other), "{one}"));
 }
 
 /// The report of each file, checked with the others as the command line does.
@@ -90,34 +155,65 @@ fn project(files: &[PathBuf]) -> Vec<CheckReport> {
     let sources: Vec<Source> = files.iter().map(|path| source(path)).collect();
     let library = Library::new(sources.iter().map(Library::links).collect());
     let check = |index: usize| {
-        let needed = library.needed_by(index, |other| files[other].parent() == files[index].parent());
-        let mut session =
-            Session::open(&Vec::from_iter(needed.into_iter().map(|it| sources[it].clone())), Options::default())
-                .unwrap();
+        let needed = library.needed_by(index, |other| {
+            files[other].parent() == files[index].parent()
+        });
+        let mut session = Session::open(
+            &Vec::from_iter(needed.into_iter().map(|it| sources[it].clone())),
+            Options::default(),
+        )
+        .unwrap();
         session.leave_throws_to_callers(|process| library.is_called(process));
         report(&session)
     };
     let mut reports: Vec<CheckReport> = (0..files.len()).map(check).collect();
     distribute(&mut Vec::from_iter(
-        sources.iter().zip(&mut reports).map(|(source, it)| (&*source.name, &mut it.findings)),
+        sources
+            .iter()
+            .zip(&mut reports)
+            .map(|(source, it)| (&*source.name, &mut it.findings)),
     ));
     reports
 }
 
 #[test]
 fn the_deployed_processes_get_their_findings_where_no_condition_is_involved() {
-    let Some(folder) = corpus("deployed") else { return };
-    let files = [files_in(&folder.join("onap"), "bpmn"), files_in(&folder.join("home-office"), "bpmn")].concat();
+    let Some(folder) = corpus("deployed") else {
+        return;
+    };
+    let files = [
+        files_in(&folder.join("onap"), "bpmn"),
+        files_in(&folder.join("home-office"), "bpmn"),
+    ]
+    .concat();
     let reports = project(&files);
     let of = |name: &str| {
         &reports[files
             .iter()
-            .position(|it| it.ends_with(format!("{name}.bpmn")) && !it.to_string_lossy().contains("/test/"))
+            .position(|it| {
+                it.ends_with(format!("{name}.bpmn")) && !it.to_string_lossy().contains("/test/")
+            })
             .unwrap()]
     };
-    for name in ["HealthCheckBB", "ExecuteBuildingBlock", "ReceiveWorkflowMessage"] {
-        assert!(of(name).findings.iter().all(|it| it.severity < Severity::Error), "{name}");
-        assert!(of(name).checks.values().all(|it| it.verdict == Verdict::Holds), "{name}");
+    for name in [
+        "HealthCheckBB",
+        "ExecuteBuildingBlock",
+        "ReceiveWorkflowMessage",
+    ] {
+        assert!(
+            of(name)
+                .findings
+                .iter()
+                .all(|it| it.severity < Severity::Error),
+            "{name}"
+        );
+        assert!(
+            of(name)
+                .checks
+                .values()
+                .all(|it| it.verdict == Verdict::Holds),
+            "{name}"
+        );
     }
     let expected = [
         ("ReceiveWorkflowMessage", ""),
@@ -126,9 +222,23 @@ fn the_deployed_processes_get_their_findings_where_no_condition_is_involved() {
         ("TO_HOME_SEC", "Error safe"),
         ("COMP2_EXGRATIA_QA", "Error no-dead-activities"),
     ];
-    expected.into_iter().for_each(|(name, findings)| assert_eq!(outline(of(name)), findings, "{name}"));
-    let names_timer = |it: &Finding| it.message.contains("\"Boundary Event\" starts a second path");
-    assert_eq!(reports.iter().filter(|report| report.findings.iter().any(names_timer)).count(), 1);
-    let unknown = reports.iter().filter(|report| outline(report).contains('?')).count();
+    expected
+        .into_iter()
+        .for_each(|(name, findings)| assert_eq!(outline(of(name)), findings, "{name}"));
+    let names_timer = |it: &Finding| {
+        it.message
+            .contains("\"Boundary Event\" starts a second path")
+    };
+    assert_eq!(
+        reports
+            .iter()
+            .filter(|report| report.findings.iter().any(names_timer))
+            .count(),
+        1
+    );
+    let unknown = reports
+        .iter()
+        .filter(|report| outline(report).contains('?'))
+        .count();
     assert!(unknown * 100 <= reports.len(), "{unknown}");
 }

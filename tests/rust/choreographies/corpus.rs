@@ -6,12 +6,20 @@ use faultline_models::{corpus, files_in, rows};
 use std::path::Path;
 
 fn open_file(path: &Path) -> faultline_base::Result<Session> {
-    Session::open(&[Source { name: "model.bpmn".to_owned(), bytes: std::fs::read(path).unwrap() }], Options::default())
+    Session::open(
+        &[Source {
+            name: "model.bpmn".to_owned(),
+            bytes: std::fs::read(path).unwrap(),
+        }],
+        Options::default(),
+    )
 }
 
 #[test]
 fn every_choreography_gets_its_expected_verdicts_and_a_repair_or_a_reason() {
-    let Some(folder) = corpus("choreographies") else { return };
+    let Some(folder) = corpus("choreographies") else {
+        return;
+    };
     let mut malformed = 0;
     for row in rows(&folder.join("expected.tsv")) {
         let session = match open_file(&folder.join(&row[0])) {
@@ -25,11 +33,28 @@ fn every_choreography_gets_its_expected_verdicts_and_a_repair_or_a_reason() {
         let checks = realize(&session);
         for (name, expected) in [("sync", &row[1]), ("async", &row[2])] {
             let verdict = format!("{:?}", checks[name].outcome.verdict).to_lowercase();
-            assert!(verdict != "unknown" && (expected.is_empty() || verdict == *expected), "{name} of {}", row[0]);
+            assert!(
+                verdict != "unknown" && (expected.is_empty() || verdict == *expected),
+                "{name} of {}",
+                row[0]
+            );
         }
-        match session.repair(&Setting::default(), &Budget::default()).unwrap() {
-            Ok(repair) => assert_eq!(repair.checks["async"].outcome.verdict, Verdict::Holds, "{}", row[0]),
-            Err(failure) => assert!(failure.message.contains("different "), "{}: {}", row[0], failure.message),
+        match session
+            .repair(&Setting::default(), &Budget::default())
+            .unwrap()
+        {
+            Ok(repair) => assert_eq!(
+                repair.checks["async"].outcome.verdict,
+                Verdict::Holds,
+                "{}",
+                row[0]
+            ),
+            Err(failure) => assert!(
+                failure.message.contains("different "),
+                "{}: {}",
+                row[0],
+                failure.message
+            ),
         }
     }
     assert_eq!(malformed, 2);
@@ -37,29 +62,54 @@ fn every_choreography_gets_its_expected_verdicts_and_a_repair_or_a_reason() {
 
 #[test]
 fn online_shopping_is_not_synchronizable_for_the_published_reason() {
-    let Some(file) = corpus("choreographies/verchor/online_shopping_v1.bpmn") else { return };
-    assert_eq!(realize(&open_file(&file).unwrap())["synchronizable"].events, ["Provider_Client_purchaseCancelled"]);
+    let Some(file) = corpus("choreographies/verchor/online_shopping_v1.bpmn") else {
+        return;
+    };
+    assert_eq!(
+        realize(&open_file(&file).unwrap())["synchronizable"].events,
+        ["Provider_Client_purchaseCancelled"]
+    );
 }
 
 #[test]
 fn each_vbpmn_process_compares_with_the_next_by_a_run_that_replays() {
-    let Some(folder) = corpus("vbpmn") else { return };
-    let sessions: Vec<Session> = files_in(&folder, "bpmn").iter().map(|file| open_file(file).unwrap()).collect();
+    let Some(folder) = corpus("vbpmn") else {
+        return;
+    };
+    let sessions: Vec<Session> = files_in(&folder, "bpmn")
+        .iter()
+        .map(|file| open_file(file).unwrap())
+        .collect();
     for pair in sessions.windows(2) {
-        let found = pair[0].compare(&pair[1], &Criteria::default(), &Budget::default()).unwrap();
+        let found = pair[0]
+            .compare(&pair[1], &Criteria::default(), &Budget::default())
+            .unwrap();
         let net = &pair[found.side.map_or(0, |side| side as usize)].net;
-        assert!(found.outcome.verdict != Verdict::Unknown && net.run(&net.initial, &found.outcome.steps).is_some());
+        assert!(
+            found.outcome.verdict != Verdict::Unknown
+                && net.run(&net.initial, &found.outcome.steps).is_some()
+        );
     }
 }
 
 #[test]
 fn the_peers_of_every_choreography_and_of_its_repair_are_as_judged() {
-    let Some(folder) = corpus("choreographies") else { return };
+    let Some(folder) = corpus("choreographies") else {
+        return;
+    };
     for row in rows(&folder.join("expected.tsv")) {
-        let Ok(session) = open_file(&folder.join(&row[0])) else { continue };
+        let Ok(session) = open_file(&folder.join(&row[0])) else {
+            continue;
+        };
         peers::assert_peers_are_as_judged(&session, &row[0]);
-        if let Ok(repair) = session.repair(&Setting::default(), &Budget::default()).unwrap() {
-            peers::assert_peers_are_as_judged(&open_text(&repair.xml), &format!("{}, repaired", row[0]));
+        if let Ok(repair) = session
+            .repair(&Setting::default(), &Budget::default())
+            .unwrap()
+        {
+            peers::assert_peers_are_as_judged(
+                &open_text(&repair.xml),
+                &format!("{}, repaired", row[0]),
+            );
         }
     }
 }

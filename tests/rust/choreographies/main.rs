@@ -20,7 +20,14 @@ const E_BOOKING: &str = include_str!("../../../www/examples/e-booking.bpmn");
 const E_BOOKING_REVISED: &str = include_str!("../../../www/examples/e-booking-revised.bpmn");
 
 fn open_text(text: &str) -> Session {
-    Session::open(&[Source { name: "model.bpmn".to_owned(), bytes: text.into() }], Options::default()).unwrap()
+    Session::open(
+        &[Source {
+            name: "model.bpmn".to_owned(),
+            bytes: text.into(),
+        }],
+        Options::default(),
+    )
+    .unwrap()
 }
 
 fn open(notation: &str) -> Session {
@@ -32,20 +39,27 @@ fn process(notation: &str) -> Session {
 }
 
 fn bounded(bound: u32) -> Setting {
-    Setting { bound, ..Setting::default() }
+    Setting {
+        bound,
+        ..Setting::default()
+    }
 }
 
 fn realize(session: &Session) -> Judgements {
-    session.realize(&Setting::default(), &Budget::default()).unwrap()
+    session
+        .realize(&Setting::default(), &Budget::default())
+        .unwrap()
 }
 
 /// The checks that do not hold, each with `?` if it is unknown.
 fn failing(checks: &Judgements) -> String {
-    let names = checks.iter().filter_map(|(name, check)| match check.outcome.verdict {
-        Verdict::Holds => None,
-        Verdict::Violated => Some(name.to_string()),
-        Verdict::Unknown => Some(format!("{name}?")),
-    });
+    let names = checks
+        .iter()
+        .filter_map(|(name, check)| match check.outcome.verdict {
+            Verdict::Holds => None,
+            Verdict::Violated => Some(name.to_string()),
+            Verdict::Unknown => Some(format!("{name}?")),
+        });
     names.collect::<Vec<_>>().join(" ")
 }
 

@@ -11,8 +11,13 @@ use faultline_export::aut::AutDialect;
 
 /// As a host opens the saved file.
 fn peers(session: &Session) -> Session {
-    let text = session.peers_bpmn(&Setting::default(), &Budget::default()).unwrap();
-    let source = Source { name: "peers.bpmn".to_owned(), bytes: text.into() };
+    let text = session
+        .peers_bpmn(&Setting::default(), &Budget::default())
+        .unwrap();
+    let source = Source {
+        name: "peers.bpmn".to_owned(),
+        bytes: text.into(),
+    };
     let options = source.saved_options().unwrap();
     assert!(options.network == Network::Inbox || source.bytes.windows(4).all(|it| it != b"Pool"));
     Session::open(&[source], options).unwrap()
@@ -20,13 +25,32 @@ fn peers(session: &Session) -> Session {
 
 /// The written peers have the verdicts of the judged ones. Only rendezvous, which they do not run under, may differ.
 pub fn assert_peers_are_as_judged(session: &Session, name: &str) {
-    let first = session.projections(&Setting::default(), &Budget::default()).unwrap().remove(0);
-    let (setting, mut budget) = (Setting { choreography: Some(first.id), ..Setting::default() }, Budget::default());
+    let first = session
+        .projections(&Setting::default(), &Budget::default())
+        .unwrap()
+        .remove(0);
+    let (setting, mut budget) = (
+        Setting {
+            choreography: Some(first.id),
+            ..Setting::default()
+        },
+        Budget::default(),
+    );
     budget.bytes = 16 << 20;
     let (judged, written) = (session.realize(&setting, &budget).unwrap(), peers(session));
-    let (conforms, own) = session.conformance(&written, &setting, &Criteria::default(), &budget).unwrap();
-    assert_eq!(conforms.outcome.verdict, judged["async"].outcome.verdict, "{name}: {}", conforms.outcome.message);
-    assert!(written.problems.is_empty() || first.peers.is_empty(), "{name}: {:?}", written.problems);
+    let (conforms, own) = session
+        .conformance(&written, &setting, &Criteria::default(), &budget)
+        .unwrap();
+    assert_eq!(
+        conforms.outcome.verdict, judged["async"].outcome.verdict,
+        "{name}: {}",
+        conforms.outcome.message
+    );
+    assert!(
+        written.problems.is_empty() || first.peers.is_empty(),
+        "{name}: {:?}",
+        written.problems
+    );
     let is_faulty = |check: &str| {
         let outcome = &judged[check].outcome;
         outcome.verdict == Verdict::Violated && !outcome.message.starts_with("Without mailboxes")
@@ -35,15 +59,31 @@ pub fn assert_peers_are_as_judged(session: &Session, name: &str) {
     if is_faulty("no-deadlock") || is_faulty("no-orphans") {
         assert_ne!(verdicts, [Verdict::Holds; 2], "{name}");
     } else if session.check(&budget).checks["completes"].verdict == Verdict::Holds {
-        let is_too_large =
-            |outcome: &Outcome| written.net.transitions.len() > 300 && outcome.verdict == Verdict::Unknown;
-        assert!(own.iter().all(|(_, it)| it.verdict == Verdict::Holds || is_too_large(it)), "{name}: {own:?}");
+        let is_too_large = |outcome: &Outcome| {
+            written.net.transitions.len() > 300 && outcome.verdict == Verdict::Unknown
+        };
+        assert!(
+            own.iter()
+                .all(|(_, it)| it.verdict == Verdict::Holds || is_too_large(it)),
+            "{name}: {own:?}"
+        );
     }
 }
 
 fn conformance(choreography: &Session, collaboration: &Session, notion: Notion) -> Comparison {
-    let setting = Setting { notion, ..Setting::default() };
-    choreography.conformance(collaboration, &setting, &Criteria::default(), &Budget::default()).unwrap().0
+    let setting = Setting {
+        notion,
+        ..Setting::default()
+    };
+    choreography
+        .conformance(
+            collaboration,
+            &setting,
+            &Criteria::default(),
+            &Budget::default(),
+        )
+        .unwrap()
+        .0
 }
 
 #[test]
@@ -51,12 +91,28 @@ fn the_peers_of_e_booking_are_a_sound_collaboration_that_shows_the_fault() {
     let [first, revised] = [E_BOOKING, E_BOOKING_REVISED].map(open_text);
     let collaboration = peers(&first);
     assert!(
-        collaboration.model.has_diagram && collaboration.model.pools.len() == 4 && collaboration.problems.is_empty()
+        collaboration.model.has_diagram
+            && collaboration.model.pools.len() == 4
+            && collaboration.problems.is_empty()
     );
-    assert!(collaboration.check(&Budget::default()).checks.values().all(|check| check.verdict == Verdict::Holds));
+    assert!(
+        collaboration
+            .check(&Budget::default())
+            .checks
+            .values()
+            .all(|check| check.verdict == Verdict::Holds)
+    );
     let found = conformance(&first, &collaboration, Notion::Same);
-    assert_eq!((found.side, found.actions), (Some(Side::New), realize(&first)["async"].events.clone()));
-    assert_eq!(conformance(&revised, &collaboration, Notion::Same).outcome.verdict, Verdict::Holds);
+    assert_eq!(
+        (found.side, found.actions),
+        (Some(Side::New), realize(&first)["async"].events.clone())
+    );
+    assert_eq!(
+        conformance(&revised, &collaboration, Notion::Same)
+            .outcome
+            .verdict,
+        Verdict::Holds
+    );
 }
 
 #[test]
@@ -65,18 +121,39 @@ fn the_saved_peers_conform_exactly_if_the_choreography_is_realizable() {
     for seed in seeds(60) {
         let notation = random_choreography(seed);
         let session = open(&notation);
-        let Some(whole) = Graph::of_events(&session, 200) else { continue };
-        let Some(mailed) = compose(&peers_of(&whole), 3, 300).filter(|it| !it.was_blocked && it.graph.moves.len() > 1)
+        let Some(whole) = Graph::of_events(&session, 200) else {
+            continue;
+        };
+        let Some(mailed) = compose(&peers_of(&whole), 3, 300)
+            .filter(|it| !it.was_blocked && it.graph.moves.len() > 1)
         else {
             continue;
         };
-        let expected = if mailed.graph.is_within(&whole.determinized()) { Verdict::Holds } else { Verdict::Violated };
+        let expected = if mailed.graph.is_within(&whole.determinized()) {
+            Verdict::Holds
+        } else {
+            Verdict::Violated
+        };
         let found = conformance(&session, &peers(&session), Notion::Same).outcome;
         assert_eq!(found.verdict, expected, "{notation}\n{}", found.message);
         // Any renaming rules out the proof from the pools, and leaves the search of all of them together.
-        let event = whole.moves.iter().flatten().map(|it| it.0.clone()).find(|it| !it.is_empty()).unwrap();
-        let criteria = Criteria { rename: vec![(event.clone(), event)], ..Criteria::default() };
-        let searched = session.conformance(&peers(&session), &Setting::default(), &criteria, &Budget::default());
+        let event = whole
+            .moves
+            .iter()
+            .flatten()
+            .map(|it| it.0.clone())
+            .find(|it| !it.is_empty())
+            .unwrap();
+        let criteria = Criteria {
+            rename: vec![(event.clone(), event)],
+            ..Criteria::default()
+        };
+        let searched = session.conformance(
+            &peers(&session),
+            &Setting::default(),
+            &criteria,
+            &Budget::default(),
+        );
         assert_eq!(searched.unwrap().0.outcome.verdict, expected, "{notation}");
         compared += 1;
     }
@@ -89,8 +166,12 @@ fn the_saved_peers_get_stuck_exactly_if_the_judged_ones_do() {
     for seed in seeds(150) {
         let notation = random_choreography(seed);
         let session = open(&notation);
-        let Some(whole) = Graph::of_events(&session, 200) else { continue };
-        if compose(&peers_of(&whole), 3, 300).is_some_and(|it| !it.was_blocked && it.graph.moves.len() > 1) {
+        let Some(whole) = Graph::of_events(&session, 200) else {
+            continue;
+        };
+        if compose(&peers_of(&whole), 3, 300)
+            .is_some_and(|it| !it.was_blocked && it.graph.moves.len() > 1)
+        {
             assert_peers_are_as_judged(&session, &notation);
             compared += 1;
         }
@@ -102,42 +183,72 @@ fn the_saved_peers_get_stuck_exactly_if_the_judged_ones_do() {
 fn a_peer_that_may_get_another_message_does_not_leave_early() {
     let session = open("start:s > a.b.order > xor:x > end:e  x > a.b.change > b.a.confirm > e");
     assert_eq!(failing(&realize(&session)), "");
-    assert!(peers(&session).check(&Budget::default()).checks.values().all(|it| it.verdict == Verdict::Holds));
+    assert!(
+        peers(&session)
+            .check(&Budget::default())
+            .checks
+            .values()
+            .all(|it| it.verdict == Verdict::Holds)
+    );
 }
 
 #[test]
 fn peers_that_were_edited_are_not_taken_for_the_judged_ones() {
     let session = open("start:s > a.b.ask > xor:x > b.a.yes > end:e  x > b.a.no > e");
-    let text = session.peers_bpmn(&Setting::default(), &Budget::default()).unwrap();
+    let text = session
+        .peers_bpmn(&Setting::default(), &Budget::default())
+        .unwrap();
     let edits = [
-        ("sourceRef=\"b_Send_no\" targetRef=\"b_endEvent\"", "sourceRef=\"b_Send_no\" targetRef=\"b_Send_yes\""),
+        (
+            "sourceRef=\"b_Send_no\" targetRef=\"b_endEvent\"",
+            "sourceRef=\"b_Send_no\" targetRef=\"b_Send_yes\"",
+        ),
         ("targetRef=\"b_Send_no\"", "targetRef=\"b_Send_yes\""),
     ];
     for (from, to) in edits {
         assert!(text.contains(from), "{text}");
-        let edited =
-            open_text(&text.replace(from, to)).under(Options { network: Network::Inbox, ..Options::default() });
-        assert_eq!(conformance(&session, &edited.unwrap(), Notion::Same).outcome.verdict, Verdict::Violated);
+        let edited = open_text(&text.replace(from, to)).under(Options {
+            network: Network::Inbox,
+            ..Options::default()
+        });
+        assert_eq!(
+            conformance(&session, &edited.unwrap(), Notion::Same)
+                .outcome
+                .verdict,
+            Verdict::Violated
+        );
     }
 }
 
 #[test]
 fn a_message_to_oneself_and_an_endless_sender_conform() {
-    for notation in ["start:s > a.a.think > a.b.tell > end:e", "start:s > xor:m > a.b.tick > xor:x > m  x > end:e"] {
+    for notation in [
+        "start:s > a.a.think > a.b.tell > end:e",
+        "start:s > xor:m > a.b.tick > xor:x > m  x > end:e",
+    ] {
         assert_peers_are_as_judged(&open(notation), notation);
     }
 }
 
 #[test]
 fn a_sequence_that_only_the_bound_takes_away_is_no_difference() {
-    let ticks = open("start:s > a.b.tick_1 > a.b.tick_2 > a.b.tick_3 > a.b.tick_4 > a.b.go > end:e");
+    let ticks =
+        open("start:s > a.b.tick_1 > a.b.tick_2 > a.b.tick_3 > a.b.tick_4 > a.b.go > end:e");
     let pools = process(
         "pool:a { start:s > send:tick(mi=4,seq) > send:go } pool:b { start:t > receive:Go > receive:Tick(mi=4,seq) }
          tick ~> Tick  go ~> Go",
     );
     let verdict = |bound| {
-        let setting = Setting { notion: Notion::NoLess, ..bounded(bound) };
-        ticks.conformance(&pools, &setting, &Criteria::default(), &Budget::default()).unwrap().0.outcome.verdict
+        let setting = Setting {
+            notion: Notion::NoLess,
+            ..bounded(bound)
+        };
+        ticks
+            .conformance(&pools, &setting, &Criteria::default(), &Budget::default())
+            .unwrap()
+            .0
+            .outcome
+            .verdict
     };
     assert_eq!([verdict(3), verdict(4)], [Verdict::Unknown, Verdict::Holds]);
 }
@@ -147,19 +258,36 @@ fn a_drawn_collaboration_may_do_less_or_more_than_its_choreography() {
     let deal = open("start:s > a.b.ask > xor:x > b.a.yes > end:e  x > b.a.no > e");
     let asker = "pool:a { start:s > send:ask > race:r > receive:Yes > end:e  r > receive:No > e }";
     let verdicts = |answerer: &str| {
-        let collaboration = process(&format!("{asker} pool:b {{ start:t > receive:Ask > {answerer} ask ~> Ask"));
+        let collaboration = process(&format!(
+            "{asker} pool:b {{ start:t > receive:Ask > {answerer} ask ~> Ask"
+        ));
         let notions = [Notion::Same, Notion::NoMore, Notion::NoLess];
-        notions.map(|notion| conformance(&deal, &collaboration, notion).outcome.verdict == Verdict::Holds)
+        notions.map(|notion| {
+            conformance(&deal, &collaboration, notion).outcome.verdict == Verdict::Holds
+        })
     };
-    assert_eq!(verdicts("xor:x > send:yes  x > send:no } yes ~> Yes  no ~> No"), [true, true, true]);
-    assert_eq!(verdicts("send:yes  send:no } yes ~> Yes  no ~> No"), [false, true, false]);
-    assert_eq!(verdicts("or:x > send:yes  x > send:no } yes ~> Yes  no ~> No"), [false, false, true]);
+    assert_eq!(
+        verdicts("xor:x > send:yes  x > send:no } yes ~> Yes  no ~> No"),
+        [true, true, true]
+    );
+    assert_eq!(
+        verdicts("send:yes  send:no } yes ~> Yes  no ~> No"),
+        [false, true, false]
+    );
+    assert_eq!(
+        verdicts("or:x > send:yes  x > send:no } yes ~> Yes  no ~> No"),
+        [false, false, true]
+    );
 }
 
 #[test]
 fn a_process_without_messages_is_no_collaboration() {
-    let refusal =
-        open("a.b.x").conformance(&process("A"), &Setting::default(), &Criteria::default(), &Budget::default());
+    let refusal = open("a.b.x").conformance(
+        &process("A"),
+        &Setting::default(),
+        &Criteria::default(),
+        &Budget::default(),
+    );
     assert!(refusal.unwrap_err().message.contains("no collaboration"));
 }
 
@@ -168,7 +296,11 @@ fn the_minimal_automaton_of_e_booking_follows_its_drawing() {
     let expected = "des (0, 8, 7)\n(0, \"cl_bs_connect\", 1)\n(1, \"cl_bs_request\", 2)\n(2, \"bs_cl_reply\", 3)\n\
         (3, \"cl_bs_request\", 2)\n(3, \"cl_bs_abort\", 4)\n(3, \"cl_bs_book\", 5)\n(5, \"cl_bk_pay\", 6)\n(6, \"bs_db_store\", 4)\n";
     let (session, budget) = (open_text(E_BOOKING), Budget::default());
-    let minimal = Graph::of_aut(&session.minimal_aut(&Setting::default(), None, AutDialect::Cadp, &budget).unwrap());
+    let minimal = Graph::of_aut(
+        &session
+            .minimal_aut(&Setting::default(), None, AutDialect::Cadp, &budget)
+            .unwrap(),
+    );
     assert!(minimal.moves.len() == 7 && minimal.has_traces_of(&Graph::of_aut(expected)));
     assert!(Graph::of_aut(&session.aut(&budget).unwrap()).has_traces_of(&minimal));
     assert!(

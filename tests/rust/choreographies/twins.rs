@@ -27,13 +27,20 @@ pub fn random_choreography(seed: u64) -> String {
         Some(task) => {
             let mut own = fastrand::Rng::with_seed(1000 * seed + task);
             let sender = own.usize(..peers) * own.usize(..2);
-            format!("p{sender}.p{}.m{task}", (sender + own.usize(1..peers)) % peers)
+            format!(
+                "p{sender}.p{}.m{task}",
+                (sender + own.usize(1..peers)) % peers
+            )
         }
         None => word.to_owned(),
     };
     match seed % 8 {
         0 => with_faults(seed, &blocks(seed, peers, tasks, habits), 1),
-        1 | 2 => graph().split_whitespace().map(exchange).collect::<Vec<_>>().join(" "),
+        1 | 2 => graph()
+            .split_whitespace()
+            .map(exchange)
+            .collect::<Vec<_>>()
+            .join(" "),
         _ => blocks(seed, peers, tasks, habits),
     }
 }
@@ -43,14 +50,24 @@ fn peers_are_the_minimal_projections() {
     for seed in seeds(120) {
         let (notation, budget) = (random_choreography(seed), Budget::default());
         let session = open(&notation);
-        let Some(whole) = Graph::of_events(&session, MOST) else { continue };
+        let Some(whole) = Graph::of_events(&session, MOST) else {
+            continue;
+        };
         for (name, expected) in peers_of(&whole) {
             let peer = Graph::of_aut(
                 &session
-                    .minimal_aut(&Setting::default(), Some(&name), faultline_export::aut::AutDialect::Cadp, &budget)
+                    .minimal_aut(
+                        &Setting::default(),
+                        Some(&name),
+                        faultline_export::aut::AutDialect::Cadp,
+                        &budget,
+                    )
                     .unwrap(),
             );
-            assert!(peer.has_traces_of(&expected) && peer.moves.len() == expected.classes(), "{name} in {notation}");
+            assert!(
+                peer.has_traces_of(&expected) && peer.moves.len() == expected.classes(),
+                "{name} in {notation}"
+            );
         }
     }
 }
@@ -59,15 +76,28 @@ fn peers_are_the_minimal_projections() {
 fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states() {
     let (mut passes, mut failures, mut proofs) = (0, 0, [0, 0]);
     for seed in seeds(200) {
-        let (notation, bound, budget) = (random_choreography(seed), 1 + seed as u32 % 3, Budget::default());
+        let (notation, bound, budget) = (
+            random_choreography(seed),
+            1 + seed as u32 % 3,
+            Budget::default(),
+        );
         let session = open(&notation);
-        let Some(whole) = Graph::of_events(&session, MOST) else { continue };
+        let Some(whole) = Graph::of_events(&session, MOST) else {
+            continue;
+        };
         let (peers, whole) = (peers_of(&whole), whole.determinized());
         if peers.is_empty() {
             continue;
         }
-        let [Some(met), Some(mailed)] = [0, bound as usize].map(|bound| compose(&peers, bound, MOST)) else { continue };
-        assert!(whole.is_within(&met.graph) && met.graph.is_within(&mailed.graph.determinized()), "{notation}");
+        let [Some(met), Some(mailed)] =
+            [0, bound as usize].map(|bound| compose(&peers, bound, MOST))
+        else {
+            continue;
+        };
+        assert!(
+            whole.is_within(&met.graph) && met.graph.is_within(&mailed.graph.determinized()),
+            "{notation}"
+        );
         let (sync, mailbox) = (met.graph.is_within(&whole), mailed.graph.is_within(&whole));
         let expected = [
             sync,
@@ -78,31 +108,68 @@ fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states
         ];
         let checks = session.realize(&bounded(bound), &budget).unwrap();
         for ((name, check), holds) in checks.iter().zip(expected) {
-            let expected = if holds { Verdict::Holds } else { Verdict::Violated };
-            assert_eq!(check.outcome.verdict, expected, "{name} at {bound} in {notation}");
-            assert!(check.all_sizes.is_none_or(|all| all != mailed.was_blocked), "{name} at {bound} in {notation}");
+            let expected = if holds {
+                Verdict::Holds
+            } else {
+                Verdict::Violated
+            };
+            assert_eq!(
+                check.outcome.verdict, expected,
+                "{name} at {bound} in {notation}"
+            );
+            assert!(
+                check.all_sizes.is_none_or(|all| all != mailed.was_blocked),
+                "{name} at {bound} in {notation}"
+            );
         }
         let run = &checks["async"].events;
-        assert!(mailbox || mailed.graph.determinized().has_trace(run) && !whole.has_trace(run), "{notation}");
+        assert!(
+            mailbox || mailed.graph.determinized().has_trace(run) && !whole.has_trace(run),
+            "{notation}"
+        );
         *(if mailbox { &mut passes } else { &mut failures }) += 1;
 
         // What follows is otherwise used only on models that are too large for this test.
         let (model, script) = Script::read(&[&session.texts[0]]).unwrap();
-        let (stage, meter) = (Stage::new(&session.model, &session.net, script.roots[0]), Meter::new(&budget));
+        let (stage, meter) = (
+            Stage::new(&session.model, &session.net, script.roots[0]),
+            Meter::new(&budget),
+        );
         let views = Peers::new(&stage, &meter);
         let eager = |fault| Composition::new(&views, bound, true, fault);
-        assert_eq!(excess(&eager(None), &views.whole, &meter).unwrap().is_none(), mailbox, "{notation}");
-        for (fault, happens) in [(Fault::Deadlock, mailed.deadlocks), (Fault::Orphan, mailed.has_orphans)] {
-            assert_eq!(excess(&eager(Some(fault)), &Calm, &meter).unwrap().is_some(), happens, "{notation}");
+        assert_eq!(
+            excess(&eager(None), &views.whole, &meter)
+                .unwrap()
+                .is_none(),
+            mailbox,
+            "{notation}"
+        );
+        for (fault, happens) in [
+            (Fault::Deadlock, mailed.deadlocks),
+            (Fault::Orphan, mailed.has_orphans),
+        ] {
+            assert_eq!(
+                excess(&eager(Some(fault)), &Calm, &meter)
+                    .unwrap()
+                    .is_some(),
+                happens,
+                "{notation}"
+            );
         }
         let outline = Outline::new(&model, &script, script.roots[0]);
         for (has_mailboxes, is_true) in [(false, sync), (true, expected == [true; 5])] {
             let is_proved = outline.proves(has_mailboxes) && stage.admits_proof(&meter);
-            assert!(is_true || !is_proved, "a wrong proof, with mailboxes: {has_mailboxes}, of {notation}");
+            assert!(
+                is_true || !is_proved,
+                "a wrong proof, with mailboxes: {has_mailboxes}, of {notation}"
+            );
             proofs[usize::from(has_mailboxes)] += usize::from(is_proved);
         }
     }
-    assert!(passes > 30 && failures > 30 && proofs[1] > 15 && proofs[0] > proofs[1], "{passes} {failures} {proofs:?}");
+    assert!(
+        passes > 30 && failures > 30 && proofs[1] > 15 && proofs[0] > proofs[1],
+        "{passes} {failures} {proofs:?}"
+    );
 }
 
 #[test]
@@ -117,19 +184,31 @@ fn comparisons_agree_with_the_definitions_of_the_six_relations() {
             with_faults(seed, &old, 1)
         };
         // With few names, equal traces are common, and the branching relations have work to do.
-        let rename = ["T2", "T3", "T4"].iter().filter(|name| seed % 2 == 0 && old.contains(*name));
-        let rename: Vec<(String, String)> = rename.map(|name| (name.to_string(), "T1".to_owned())).collect();
+        let rename = ["T2", "T3", "T4"]
+            .iter()
+            .filter(|name| seed % 2 == 0 && old.contains(*name));
+        let rename: Vec<(String, String)> = rename
+            .map(|name| (name.to_string(), "T1".to_owned()))
+            .collect();
         let hide = Vec::from_iter((seed % 5 < 2 && rename.is_empty()).then(|| "T1".to_owned()));
         let sessions = [process(&old), process(&new)];
         let [Some(a), Some(b)] = sessions.each_ref().map(|session| {
-            let mut graph = Graph::of_tasks(session, 90)?.hiding(|name| hide.iter().any(|it| it == name));
-            let renamed = graph.moves.iter_mut().flatten().filter(|it| rename.iter().any(|pair| pair.0 == it.0));
+            let mut graph =
+                Graph::of_tasks(session, 90)?.hiding(|name| hide.iter().any(|it| it == name));
+            let renamed = graph
+                .moves
+                .iter_mut()
+                .flatten()
+                .filter(|it| rename.iter().any(|pair| pair.0 == it.0));
             renamed.for_each(|it| it.0 = "T1".to_owned());
             Some(graph)
         }) else {
             continue;
         };
-        let (keeps, adds_none) = (a.is_within(&b.determinized()), b.is_within(&a.determinized()));
+        let (keeps, adds_none) = (
+            a.is_within(&b.determinized()),
+            b.is_within(&a.determinized()),
+        );
         let expected = [
             (Mode::Conservative, a.is_simulated_by(&b, true)),
             (Mode::Inclusive, a.is_simulated_by(&b, false)),
@@ -140,12 +219,29 @@ fn comparisons_agree_with_the_definitions_of_the_six_relations() {
         ];
         verdicts.insert(expected.map(|it| it.1));
         for (mode, holds) in expected {
-            let criteria =
-                Criteria { mode: Some(mode), hide: hide.clone(), rename: rename.clone(), ..Criteria::default() };
-            let found = sessions[0].compare(&sessions[1], &criteria, &Budget::default()).unwrap();
-            let expected = if holds { Verdict::Holds } else { Verdict::Violated };
-            assert_eq!(found.outcome.verdict, expected, "{criteria:?}\n{old}\n{new}");
-            assert!(found.side.is_none_or(|side| [&a, &b][side as usize].determinized().has_trace(&found.actions)));
+            let criteria = Criteria {
+                mode: Some(mode),
+                hide: hide.clone(),
+                rename: rename.clone(),
+                ..Criteria::default()
+            };
+            let found = sessions[0]
+                .compare(&sessions[1], &criteria, &Budget::default())
+                .unwrap();
+            let expected = if holds {
+                Verdict::Holds
+            } else {
+                Verdict::Violated
+            };
+            assert_eq!(
+                found.outcome.verdict, expected,
+                "{criteria:?}\n{old}\n{new}"
+            );
+            assert!(found.side.is_none_or(|side| {
+                [&a, &b][side as usize]
+                    .determinized()
+                    .has_trace(&found.actions)
+            }));
         }
     }
     assert!(verdicts.len() >= 6, "{verdicts:?}");

@@ -12,23 +12,39 @@ const CHOICE: &str = "des (0, 3, 3)\n(0, A, 1)\n(0, \"PUT !1, (2)\", 1)\n(1, C, 
 #[test]
 fn a_state_space_is_written_with_its_gateways_silent() {
     // Before the start, the split, the end and after it; and 2 by 2 states between the gateways.
-    let text = model(&shapes::branches("and", 2, 1)).aut(&Budget::default()).unwrap();
+    let text = model(&shapes::branches("and", 2, 1))
+        .aut(&Budget::default())
+        .unwrap();
     assert!(text.starts_with("des (0, 8, 8)\n"), "{text}");
-    assert_eq!([", \"T1\", ", ", \"T2\", ", ", i, "].map(|label| text.matches(label).count()), [2, 2, 4]);
+    assert_eq!(
+        [", \"T1\", ", ", \"T2\", ", ", i, "].map(|label| text.matches(label).count()),
+        [2, 2, 4]
+    );
 }
 
 #[test]
 fn a_written_state_space_reads_back_with_the_same_runs() {
     for seed in 0..40 {
         let session = model(&random::blocks(seed, 5, Mix::FLAT));
-        assert_eq!(difference(&session.net, &open(session.aut(&Budget::default()).unwrap()).net), None);
+        assert_eq!(
+            difference(
+                &session.net,
+                &open(session.aut(&Budget::default()).unwrap()).net
+            ),
+            None
+        );
     }
 }
 
 #[test]
 fn spaces_line_ends_quotes_and_colors_make_no_difference() {
     let plain = read_aut(CHOICE).unwrap();
-    assert!(plain.elements.iter().any(|element| element.name == "PUT !1, (2)"));
+    assert!(
+        plain
+            .elements
+            .iter()
+            .any(|element| element.name == "PUT !1, (2)")
+    );
     let spellings = [
         CHOICE.replace('\n', " \r\n\r\n"),
         CHOICE.replace("des (0, 3, 3)", " des(0,3,3)"),
@@ -36,7 +52,11 @@ fn spaces_line_ends_quotes_and_colors_make_no_difference() {
         CHOICE.replace(" C,", " “C”,"),
     ];
     for text in spellings {
-        assert_eq!(difference(&plain, &read_aut(&text).unwrap()), None, "{text}");
+        assert_eq!(
+            difference(&plain, &read_aut(&text).unwrap()),
+            None,
+            "{text}"
+        );
     }
 }
 
@@ -50,12 +70,18 @@ fn a_broken_file_is_refused_at_its_line() {
         ("des (0)".to_owned(), 1, "starts with"),
     ] {
         let error = read_aut(&text).unwrap_err();
-        assert!(error.position.unwrap().line == line && error.message.contains(words), "{error}");
+        assert!(
+            error.position.unwrap().line == line && error.message.contains(words),
+            "{error}"
+        );
     }
 }
 
 #[test]
 fn an_lts_is_exported_as_a_process_with_its_runs() {
     let session = open(CHOICE);
-    assert_eq!(difference(&session.net, &open(session.bpmn().unwrap()).net), None);
+    assert_eq!(
+        difference(&session.net, &open(session.bpmn().unwrap()).net),
+        None
+    );
 }

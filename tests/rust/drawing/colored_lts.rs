@@ -9,7 +9,11 @@ use faultline_models::{corpus, files_in, shapes};
 use std::collections::{BTreeMap, BTreeSet};
 
 fn file(session: &Session, rule: &str, format: LtsFormat) -> String {
-    session.colors(Some(rule), &Budget::default()).unwrap().lts_file(format).unwrap()
+    session
+        .colors(Some(rule), &Budget::default())
+        .unwrap()
+        .lts_file(format)
+        .unwrap()
 }
 
 /// Whether the first states of two `.autx` files are bisimilar, with colors and faulty kinds as part of the labels.
@@ -17,18 +21,31 @@ fn are_bisimilar(texts: [&str; 2]) -> bool {
     let mut moves: BTreeMap<(usize, &str), Vec<(String, &str)>> = BTreeMap::new();
     for (side, text) in texts.iter().enumerate() {
         for line in text.lines().skip(1) {
-            let (from, rest) = line.trim().trim_matches(['(', ')']).split_once(", ").unwrap();
-            let ((from, kind), (label, to)) =
-                (from.split_once(':').unwrap_or((from, "")), rest.rsplit_once(", ").unwrap());
-            moves.entry((side, from)).or_default().push((format!("{kind} {label}"), to));
+            let (from, rest) = line
+                .trim()
+                .trim_matches(['(', ')'])
+                .split_once(", ")
+                .unwrap();
+            let ((from, kind), (label, to)) = (
+                from.split_once(':').unwrap_or((from, "")),
+                rest.rsplit_once(", ").unwrap(),
+            );
+            moves
+                .entry((side, from))
+                .or_default()
+                .push((format!("{kind} {label}"), to));
             moves.entry((side, to)).or_default();
         }
     }
-    let mut classes: BTreeMap<(usize, &str), usize> = moves.keys().map(|&state| (state, 0)).collect();
+    let mut classes: BTreeMap<(usize, &str), usize> =
+        moves.keys().map(|&state| (state, 0)).collect();
     loop {
         let mut known = BTreeMap::new();
         let refine = |(&state, moves): (&(usize, _), &Vec<(String, &str)>)| {
-            let ways: BTreeSet<_> = moves.iter().map(|(label, to)| (label.clone(), classes[&(state.0, *to)])).collect();
+            let ways: BTreeSet<_> = moves
+                .iter()
+                .map(|(label, to)| (label.clone(), classes[&(state.0, *to)]))
+                .collect();
             let next = known.len();
             (state, *known.entry((classes[&state], ways)).or_insert(next))
         };
@@ -42,28 +59,54 @@ fn are_bisimilar(texts: [&str; 2]) -> bool {
 
 #[test]
 fn the_seven_outputs_of_clear_are_reproduced() {
-    let Some(folder) = corpus("clear") else { return };
+    let Some(folder) = corpus("clear") else {
+        return;
+    };
     let outputs = files_in(&folder, "autx");
     assert_eq!(outputs.len(), 7);
     for output in outputs {
-        let name =
-            output.file_name().unwrap().to_str().unwrap().replace("bad_prop_", "").replace("_res-dump.autx", ".aut");
+        let name = output
+            .file_name()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace("bad_prop_", "")
+            .replace("_res-dump.autx", ".aut");
         let rule = std::fs::read_to_string(output.with_file_name("prop.mcl")).unwrap();
-        let ours = file(&open_file(&output.with_file_name(name)), &rule, LtsFormat::Autx);
-        assert!(are_bisimilar([&ours, &std::fs::read_to_string(&output).unwrap()]), "{}", output.display());
+        let ours = file(
+            &open_file(&output.with_file_name(name)),
+            &rule,
+            LtsFormat::Autx,
+        );
+        assert!(
+            are_bisimilar([&ours, &std::fs::read_to_string(&output).unwrap()]),
+            "{}",
+            output.display()
+        );
     }
 }
 
 #[test]
 fn a_choice_at_a_hidden_gateway_shows_on_the_tasks_after_it() {
-    let ours = file(&model("start:s > A > xor:x > B > C > end:e x > D > C"), "[] !B", LtsFormat::Autx);
+    let ours = file(
+        &model("start:s > A > xor:x > B > C > end:e x > D > C"),
+        "[] !B",
+        LtsFormat::Autx,
+    );
     let expected = "des\n(0, \"A\":BLACK, 1)\n(1:N:GR, \"B\":RED, 2)\n(1:N:GR, \"D\":GREEN, -1)\n(2, \"C\":RED, 3)";
-    assert!(ours.starts_with("des (0, 4, 5)\n") && are_bisimilar([&ours, expected]), "{ours}");
+    assert!(
+        ours.starts_with("des (0, 4, 5)\n") && are_bisimilar([&ours, expected]),
+        "{ours}"
+    );
 }
 
 #[test]
 fn stopping_shows_where_it_decides() {
-    let ours = file(&model("start:s > A > xor:x > B > end:e x > e"), "[] !B", LtsFormat::Autx);
+    let ours = file(
+        &model("start:s > A > xor:x > B > end:e x > e"),
+        "[] !B",
+        LtsFormat::Autx,
+    );
     assert!(ours.contains("(1:N:GR, \"(end)\":GREEN, -1)"), "{ours}");
 }
 
@@ -74,8 +117,10 @@ fn hiding_gateways_loses_no_sequence_of_tasks() {
         // Every run is red, so nothing is cut off. A way to stop is added to each state of both.
         let stoppable = |text: String| {
             let steps: Vec<&str> = text.lines().skip(1).collect();
-            let stops: BTreeSet<String> =
-                steps.iter().map(|line| format!("{}, i, -2)", line.split([',', ':']).next().unwrap())).collect();
+            let stops: BTreeSet<String> = steps
+                .iter()
+                .map(|line| format!("{}, i, -2)", line.split([',', ':']).next().unwrap()))
+                .collect();
             open(format!(
                 "des (0, {}, 0)\n{}\n{}",
                 steps.len() + stops.len(),
@@ -85,29 +130,51 @@ fn hiding_gateways_loses_no_sequence_of_tasks() {
             .net
         };
         let hidden = stoppable(file(&session, "[true] false", LtsFormat::Autx));
-        assert_eq!(difference(&hidden, &stoppable(session.aut(&Budget::default()).unwrap())), None, "seed {seed}");
+        assert_eq!(
+            difference(
+                &hidden,
+                &stoppable(session.aut(&Budget::default()).unwrap())
+            ),
+            None,
+            "seed {seed}"
+        );
     }
 }
 
 #[test]
 fn a_large_lts_is_shown_around_the_current_state_and_its_states_lead_back_to_runs() {
     let session = model(&shapes::branches("and", 5, 3));
-    let colored = session.colors(Some(&never_then("T1", "T15")), &Budget::default()).unwrap();
+    let colored = session
+        .colors(Some(&never_then("T1", "T15")), &Budget::default())
+        .unwrap();
     let mut run = Vec::new();
     for _ in 0..4 {
         let view = colored.lts_view(&session, &run).unwrap();
         assert!(!view.is_whole && view.states < 70 && view.svg.matches("current").count() == 1);
         let further = colored.run_to_state(&run, view.states - 1).unwrap();
-        assert!(further.len() > run.len() && session.net.run(&session.net.initial, &further).is_some());
+        assert!(
+            further.len() > run.len() && session.net.run(&session.net.initial, &further).is_some()
+        );
         run = further;
     }
 }
 
 #[test]
 fn a_name_stays_text_in_dot_and_svg() {
-    let text = faultline_models::bpmn("start:s > A > end:e").replace("name=\"A\"", r#"name="&lt;img>&quot;]; x\""#);
+    let text = faultline_models::bpmn("start:s > A > end:e")
+        .replace("name=\"A\"", r#"name="&lt;img>&quot;]; x\""#);
     let session = open(text);
     assert!(file(&session, "[] !A", LtsFormat::Dot).contains(r#"label="<img>\"]; x\\","#));
-    let svg = session.colors(None, &Budget::default()).unwrap().lts_view(&session, &[]).unwrap().svg;
-    assert!(roxmltree::Document::parse(&svg).unwrap().descendants().any(|it| it.text() == Some("<img>\"]; x\\")));
+    let svg = session
+        .colors(None, &Budget::default())
+        .unwrap()
+        .lts_view(&session, &[])
+        .unwrap()
+        .svg;
+    assert!(
+        roxmltree::Document::parse(&svg)
+            .unwrap()
+            .descendants()
+            .any(|it| it.text() == Some("<img>\"]; x\\"))
+    );
 }

@@ -7,7 +7,14 @@ use std::path::Path;
 pub const COLOR: &str = "http://www.omg.org/spec/BPMN/non-normative/color/1.0";
 
 pub fn open_with(text: impl Into<Vec<u8>>, options: Options) -> Session {
-    Session::open(&[Source { name: "test".into(), bytes: text.into() }], options).unwrap()
+    Session::open(
+        &[Source {
+            name: "test".into(),
+            bytes: text.into(),
+        }],
+        options,
+    )
+    .unwrap()
 }
 
 pub fn open(text: impl Into<Vec<u8>>) -> Session {
@@ -31,9 +38,13 @@ pub fn paints(xml: &str) -> BTreeMap<String, &'static str> {
     let document = roxmltree::Document::parse(xml).unwrap();
     let paint = |shape: roxmltree::Node| {
         let border = shape.attribute((COLOR, "border-color"))?;
-        let [red, green, blue] = [1, 3, 5].map(|at| u8::from_str_radix(&border[at..at + 2], 16).unwrap());
+        let [red, green, blue] =
+            [1, 3, 5].map(|at| u8::from_str_radix(&border[at..at + 2], 16).unwrap());
         assert!(red.max(green) > blue && red != green, "{border}");
-        Some((shape.attribute("bpmnElement")?.to_owned(), if red > green { "red" } else { "green" }))
+        Some((
+            shape.attribute("bpmnElement")?.to_owned(),
+            if red > green { "red" } else { "green" },
+        ))
     };
     document.descendants().filter_map(paint).collect()
 }

@@ -17,57 +17,126 @@ fn draw(model: &Model) -> Drawing {
 }
 
 fn bounds(drawing: &Drawing, id: &str) -> Option<Rect> {
-    drawing.shapes.iter().find(|shape| shape.id == id).map(|shape| shape.bounds)
+    drawing
+        .shapes
+        .iter()
+        .find(|shape| shape.id == id)
+        .map(|shape| shape.bounds)
 }
 
 fn flaws(model: &Model) -> Vec<String> {
     let (drawing, mut flaws) = (draw(model), Vec::new());
-    let mut check =
-        |is_fine: bool, flaw: &str, ids: [&str; 2]| flaws.extend((!is_fine).then(|| format!("{flaw}: {ids:?}")));
-    let solids: Vec<_> =
-        drawing.shapes.iter().filter(|it| !matches!(it.kind, ShapeKind::Band | ShapeKind::Expanded)).collect();
-    let labels =
-        drawing.shapes.iter().map(|it| (&it.id, it.label)).chain(drawing.lines.iter().map(|it| (&it.id, it.label)));
-    let labels: Vec<(&String, Rect)> = labels.filter_map(|(id, label)| Some((id, label?))).collect();
+    let mut check = |is_fine: bool, flaw: &str, ids: [&str; 2]| {
+        flaws.extend((!is_fine).then(|| format!("{flaw}: {ids:?}")))
+    };
+    let solids: Vec<_> = drawing
+        .shapes
+        .iter()
+        .filter(|it| !matches!(it.kind, ShapeKind::Band | ShapeKind::Expanded))
+        .collect();
+    let labels = drawing
+        .shapes
+        .iter()
+        .map(|it| (&it.id, it.label))
+        .chain(drawing.lines.iter().map(|it| (&it.id, it.label)));
+    let labels: Vec<(&String, Rect)> = labels
+        .filter_map(|(id, label)| Some((id, label?)))
+        .collect();
     for node in &model.nodes {
-        let Some(own) = bounds(&drawing, &node.id) else { continue };
-        let lane =
-            node.lane.filter(|_| node.parent.is_none() && !matches!(node.position(), Some(EventPosition::Boundary(_))));
+        let Some(own) = bounds(&drawing, &node.id) else {
+            continue;
+        };
+        let lane = node.lane.filter(|_| {
+            node.parent.is_none() && !matches!(node.position(), Some(EventPosition::Boundary(_)))
+        });
         let frames = [
             node.parent.map(|it| &model.nodes[it].id),
-            model.processes[node.process].pool.map(|it| &model.pools[it].id),
+            model.processes[node.process]
+                .pool
+                .map(|it| &model.pools[it].id),
             lane.map(|it| &model.lanes[it].id),
         ];
         for frame in frames.into_iter().flatten() {
-            check(bounds(&drawing, frame).unwrap().contains(own), "outside its frame", [&node.id, frame]);
+            check(
+                bounds(&drawing, frame).unwrap().contains(own),
+                "outside its frame",
+                [&node.id, frame],
+            );
         }
         for event in node.boundaries.iter().map(|&event| &model.nodes[event].id) {
-            check(bounds(&drawing, event).unwrap().center().y == own.bottom, "off the border", [event, &node.id]);
+            check(
+                bounds(&drawing, event).unwrap().center().y == own.bottom,
+                "off the border",
+                [event, &node.id],
+            );
         }
     }
     for (index, one) in solids.iter().enumerate() {
         for other in &solids[..index] {
             let is_attached = (one.kind, other.kind) == (ShapeKind::Boundary, ShapeKind::Activity);
-            check(is_attached || !one.bounds.overlaps(other.bounds), "shapes overlap", [&one.id, &other.id]);
+            check(
+                is_attached || !one.bounds.overlaps(other.bounds),
+                "shapes overlap",
+                [&one.id, &other.id],
+            );
         }
-        labels.iter().for_each(|(id, label)| check(!label.overlaps(one.bounds), "label on a shape", [id, &one.id]));
+        labels.iter().for_each(|(id, label)| {
+            check(
+                !label.overlaps(one.bounds),
+                "label on a shape",
+                [id, &one.id],
+            )
+        });
     }
     for (index, (id, label)) in labels.iter().enumerate() {
-        labels[..index].iter().for_each(|other| check(!label.overlaps(other.1), "labels overlap", [id, other.0]));
+        labels[..index]
+            .iter()
+            .for_each(|other| check(!label.overlaps(other.1), "labels overlap", [id, other.0]));
     }
     for line in &drawing.lines {
-        for piece in line.points.windows(2).map(|ends| Rect::spanning(ends[0], ends[1])) {
-            check(piece.width() == 0 || piece.height() == 0, "slanted", [&line.id, ""]);
-            solids
-                .iter()
-                .for_each(|shape| check(!shape.bounds.overlaps(piece), "line through a shape", [&line.id, &shape.id]));
+        for piece in line
+            .points
+            .windows(2)
+            .map(|ends| Rect::spanning(ends[0], ends[1]))
+        {
+            check(
+                piece.width() == 0 || piece.height() == 0,
+                "slanted",
+                [&line.id, ""],
+            );
+            solids.iter().for_each(|shape| {
+                check(
+                    !shape.bounds.overlaps(piece),
+                    "line through a shape",
+                    [&line.id, &shape.id],
+                )
+            });
         }
     }
-    for flow in model.flows.iter().filter(|flow| bounds(&drawing, &model.nodes[flow.source].id).is_some()) {
-        let points = &drawing.lines.iter().find(|line| line.id == flow.id).unwrap().points;
-        for (end, node) in [(points[0], flow.source), (points[points.len() - 1], flow.target)] {
-            let (end, shape) = (Rect::spanning(end, end), bounds(&drawing, &model.nodes[node].id).unwrap());
-            check(shape.contains(end) && !shape.overlaps(end), "loose end", [&flow.id, &model.nodes[node].id]);
+    for flow in model
+        .flows
+        .iter()
+        .filter(|flow| bounds(&drawing, &model.nodes[flow.source].id).is_some())
+    {
+        let points = &drawing
+            .lines
+            .iter()
+            .find(|line| line.id == flow.id)
+            .unwrap()
+            .points;
+        for (end, node) in [
+            (points[0], flow.source),
+            (points[points.len() - 1], flow.target),
+        ] {
+            let (end, shape) = (
+                Rect::spanning(end, end),
+                bounds(&drawing, &model.nodes[node].id).unwrap(),
+            );
+            check(
+                shape.contains(end) && !shape.overlaps(end),
+                "loose end",
+                [&flow.id, &model.nodes[node].id],
+            );
         }
     }
     flaws
@@ -77,7 +146,11 @@ fn flaws(model: &Model) -> Vec<String> {
 fn a_sequence_is_one_straight_line_from_left_to_right() {
     let drawing = draw(&model("start:s > A > xor:x > B > end:e").model);
     let centers = ["s", "A", "x", "B", "e"].map(|id| bounds(&drawing, id).unwrap().center());
-    assert!(centers.windows(2).all(|pair| pair[0].x < pair[1].x && pair[0].y == pair[1].y));
+    assert!(
+        centers
+            .windows(2)
+            .all(|pair| pair[0].x < pair[1].x && pair[0].y == pair[1].y)
+    );
     assert!(drawing.lines.iter().all(|line| line.points.len() == 2));
 }
 
@@ -85,7 +158,11 @@ fn a_sequence_is_one_straight_line_from_left_to_right() {
 fn branches_stand_in_a_column_and_bend_once_at_each_gateway() {
     let drawing = draw(&model(&shapes::branches("and", 3, 1)).model);
     let centers = ["T1", "T2", "T3"].map(|id| bounds(&drawing, id).unwrap().center());
-    assert!(centers.windows(2).all(|pair| pair[0].x == pair[1].x && pair[0].y < pair[1].y));
+    assert!(
+        centers
+            .windows(2)
+            .all(|pair| pair[0].x == pair[1].x && pair[0].y < pair[1].y)
+    );
     assert!(drawing.lines.iter().all(|line| line.points.len() <= 3));
 }
 
@@ -94,9 +171,19 @@ fn a_message_is_vertical_where_its_ends_can_be_aligned_and_ends_on_a_black_box()
     let model =
         model("pool:Bank pool:P { start:s > A > B > C > end:e } pool:Q { start:t > D > end:f } B ~> D C ~> Bank").model;
     let drawing = draw(&model);
-    let line = |id: &str| &drawing.lines.iter().find(|line| line.id == id).unwrap().points;
+    let line = |id: &str| {
+        &drawing
+            .lines
+            .iter()
+            .find(|line| line.id == id)
+            .unwrap()
+            .points
+    };
     assert!(matches!(line("B-D")[..], [from, to] if from.x == to.x));
-    assert_eq!(line("C-Bank").last().unwrap().y, bounds(&drawing, "Bank").unwrap().bottom);
+    assert_eq!(
+        line("C-Bank").last().unwrap().y,
+        bounds(&drawing, "Bank").unwrap().bottom
+    );
 }
 
 #[test]
@@ -115,11 +202,22 @@ fn nothing_collides_in_random_models() {
 
 #[test]
 fn nothing_collides_in_real_models() {
-    for folder in ["miwg/Reference", "collaborations", "vbpmn", "coloring", "traps"] {
+    for folder in [
+        "miwg/Reference",
+        "collaborations",
+        "vbpmn",
+        "coloring",
+        "traps",
+    ] {
         let Some(folder) = corpus(folder) else { return };
         for path in files_in(&folder, "bpmn") {
             let text = faultline_base::text::decode(&std::fs::read(&path).unwrap()).unwrap();
-            assert_eq!(flaws(&bpmn::read(&[&text]).unwrap()), [""; 0], "{}", path.display());
+            assert_eq!(
+                flaws(&bpmn::read(&[&text]).unwrap()),
+                [""; 0],
+                "{}",
+                path.display()
+            );
         }
     }
 }

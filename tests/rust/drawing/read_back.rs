@@ -11,8 +11,14 @@ use std::collections::{BTreeMap, BTreeSet};
 type States = BTreeSet<State>;
 
 fn task<'a>(net: &'a Net, step: &Step) -> Option<&'a str> {
-    let mut completed = net.label(step).completes.iter().map(|&element| &net.elements[element]);
-    completed.find(|element| element.kind == ElementKind::Task).map(|element| &*element.name)
+    let mut completed = net
+        .label(step)
+        .completes
+        .iter()
+        .map(|&element| &net.elements[element]);
+    completed
+        .find(|element| element.kind == ElementKind::Task)
+        .map(|element| &*element.name)
 }
 
 /// Whether a run can finish without another task, and the states after each task.
@@ -34,7 +40,10 @@ fn successors<'a>(net: &'a Net, states: &States) -> (bool, BTreeMap<&'a str, Sta
 
 /// A sequence of tasks after which the two differ in what can follow, or in whether they can finish.
 pub fn difference(one: &Net, other: &Net) -> Option<Vec<String>> {
-    let first = (States::from([one.initial.clone()]), States::from([other.initial.clone()]));
+    let first = (
+        States::from([one.initial.clone()]),
+        States::from([other.initial.clone()]),
+    );
     let (mut seen, mut open) = (BTreeSet::from([first.clone()]), vec![(first, Vec::new())]);
     while let Some(((ours, theirs), word)) = open.pop() {
         let (ours, theirs) = (successors(one, &ours), successors(other, &theirs));
@@ -57,15 +66,30 @@ pub fn fault(original: &Session, rule: Option<&str>, unfolded: &Unfolded) -> Opt
         return Some(format!("the runs differ after {word:?}"));
     }
     // A task that never runs is not generated, and then the rule cannot be read on the result.
-    let property = rule.map(|rule| faultline_rules::compile(rule, &generated.net, &generated.data)).transpose().ok()?;
-    let coloring =
-        Coloring::new(&generated.net, property.as_ref(), original.options.unfair, &Budget::default()).unwrap();
+    let property = rule
+        .map(|rule| faultline_rules::compile(rule, &generated.net, &generated.data))
+        .transpose()
+        .ok()?;
+    let coloring = Coloring::new(
+        &generated.net,
+        property.as_ref(),
+        original.options.unfair,
+        &Budget::default(),
+    )
+    .unwrap();
     let paints = paints(&unfolded.xml);
     for (element, shade) in generated.net.elements.iter().zip(&coloring.shades) {
-        let truth = [(Color::Red, "red"), (Color::Green, "green")].into_iter().find(|it| shade.is(it.0)).map(|it| it.1);
+        let truth = [(Color::Red, "red"), (Color::Green, "green")]
+            .into_iter()
+            .find(|it| shade.is(it.0))
+            .map(|it| it.1);
         let is_dead = *shade == Default::default() && !element.kind.is_gateway();
         if paints.get(&element.id).copied() != truth && !is_dead {
-            return Some(format!("{} is {truth:?}, and painted {:?}", element.id, paints.get(&element.id)));
+            return Some(format!(
+                "{} is {truth:?}, and painted {:?}",
+                element.id,
+                paints.get(&element.id)
+            ));
         }
     }
     (!coloring.decisions_painted).then(|| "a deciding step is not painted".to_owned())

@@ -10,18 +10,39 @@ const SAMPLE: usize = 30;
 
 #[test]
 fn real_flat_models_stay_flat_and_mostly_within_twice_their_size() {
-    let Some(folder) = corpus("vbpmn") else { return };
-    let is_flat =
-        |tag: &str| ["Task", "task", "Gateway", "startEvent", "endEvent"].iter().any(|end| tag.ends_with(end));
+    let Some(folder) = corpus("vbpmn") else {
+        return;
+    };
+    let is_flat = |tag: &str| {
+        ["Task", "task", "Gateway", "startEvent", "endEvent"]
+            .iter()
+            .any(|end| tag.ends_with(end))
+    };
     let mut total = [0; 4];
     for path in files_in(&folder, "bpmn") {
         let (session, budget, mut counts) = (open_file(&path), Budget::default(), [0; 4]);
-        let tasks = || session.net.elements.iter().filter(|it| it.kind == ElementKind::Task).map(|it| &it.id);
-        let mut pairs: Vec<_> = tasks().flat_map(|a| tasks().map(move |b| (a, b))).filter(|(a, b)| a != b).collect();
+        let tasks = || {
+            session
+                .net
+                .elements
+                .iter()
+                .filter(|it| it.kind == ElementKind::Task)
+                .map(|it| &it.id)
+        };
+        let mut pairs: Vec<_> = tasks()
+            .flat_map(|a| tasks().map(move |b| (a, b)))
+            .filter(|(a, b)| a != b)
+            .collect();
         fastrand::Rng::with_seed(1).shuffle(&mut pairs);
-        pairs.truncate(if tasks().count() > 16 { SAMPLE } else { usize::MAX });
+        pairs.truncate(if tasks().count() > 16 {
+            SAMPLE
+        } else {
+            usize::MAX
+        });
         for (first, second) in pairs {
-            let mut colored = session.colors(Some(&never_then(first, second)), &budget).unwrap();
+            let mut colored = session
+                .colors(Some(&never_then(first, second)), &budget)
+                .unwrap();
             let report = colored.report(&session, &budget);
             if report.unknown.is_some() {
                 println!("{}: no colors", path.display());
@@ -31,16 +52,27 @@ fn real_flat_models_stay_flat_and_mostly_within_twice_their_size() {
             counts[match outcome {
                 None => 0,
                 Some(Ok(unfolded)) => {
-                    assert!(open(unfolded.xml).model.nodes.iter().all(|node| is_flat(&node.tag)));
+                    assert!(
+                        open(unfolded.xml)
+                            .model
+                            .nodes
+                            .iter()
+                            .all(|node| is_flat(&node.tag))
+                    );
                     1 + usize::from(unfolded.tasks > 2 * unfolded.original_tasks)
                 }
                 Some(Err(_)) => 3,
             }] += 1;
         }
         println!("{}: {counts:?}", path.display());
-        total.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+        total
+            .iter_mut()
+            .zip(counts)
+            .for_each(|(sum, count)| *sum += count);
     }
     let [matching, within, larger, none] = total;
-    println!("{matching} match, {within} within twice the size, {larger} larger, {none} without a result");
+    println!(
+        "{matching} match, {within} within twice the size, {larger} larger, {none} without a result"
+    );
     assert!(within > 3 * (larger + none));
 }

@@ -10,7 +10,10 @@ use faultline_models::random::{self, Mix};
 use faultline_models::{bpmn, corpus, shapes};
 
 fn try_unfold(session: &Session, rule: Option<&str>) -> faultline_base::Result<Unfolded> {
-    session.colors(rule, &Budget::default()).unwrap().unfolded(session, &Budget::default())
+    session
+        .colors(rule, &Budget::default())
+        .unwrap()
+        .unfolded(session, &Budget::default())
 }
 
 #[track_caller]
@@ -23,16 +26,24 @@ fn unfold(session: &Session, rule: &str) -> Unfolded {
 /// Each task as its name and paint, in alphabetical order.
 fn tasks(unfolded: &Unfolded) -> String {
     let (session, paints) = (open(unfolded.xml.clone()), paints(&unfolded.xml));
-    let tasks = session.net.elements.iter().filter(|element| element.kind == ElementKind::Task);
-    let mut words: Vec<_> =
-        tasks.map(|task| format!("{} {}", task.name, paints.get(&task.id).unwrap_or(&"plain"))).collect();
+    let tasks = session
+        .net
+        .elements
+        .iter()
+        .filter(|element| element.kind == ElementKind::Task);
+    let mut words: Vec<_> = tasks
+        .map(|task| format!("{} {}", task.name, paints.get(&task.id).unwrap_or(&"plain")))
+        .collect();
     words.sort();
     words.join(", ")
 }
 
 fn from_paper(name: &str) -> Option<Unfolded> {
     let path = corpus(&format!("coloring/{name}.bpmn"))?;
-    Some(unfold(&open_file(&path), &std::fs::read_to_string(path.with_extension("mcl")).unwrap()))
+    Some(unfold(
+        &open_file(&path),
+        &std::fs::read_to_string(path.with_extension("mcl")).unwrap(),
+    ))
 }
 
 #[test]
@@ -43,24 +54,43 @@ fn the_four_cases_of_the_paper_get_its_answers() {
         ("case3", "A plain, A red, B plain, B red"),
         ("case4", "A red, B green, C green, C red"),
     ] {
-        let Some(unfolded) = from_paper(name) else { return };
+        let Some(unfolded) = from_paper(name) else {
+            return;
+        };
         assert_eq!(tasks(&unfolded), expected, "{name}");
     }
 }
 
 #[test]
 fn the_account_opening_needs_24_tasks() {
-    let Some(unfolded) = from_paper("account_opening_noloop") else { return };
+    let Some(unfolded) = from_paper("account_opening_noloop") else {
+        return;
+    };
     assert_eq!((unfolded.original_tasks, unfolded.tasks), (14, 24));
 }
 
 #[test]
 fn an_order_in_a_parallel_block_at_most_doubles_it() {
     for (width, length) in [(2, 1), (2, 6), (3, 3), (5, 1), (4, 2)] {
-        let (session, last) = (model(&shapes::branches("and", width, length)), width * length);
-        for (first, second) in [(1, last), (length, length + 1), (last, 1), (length.div_ceil(2), last - length / 2)] {
-            let unfolded = unfold(&session, &never_then(&format!("T{first}"), &format!("T{second}")));
-            assert!(unfolded.tasks <= 2 * last, "{width} by {length}: {}", unfolded.tasks);
+        let (session, last) = (
+            model(&shapes::branches("and", width, length)),
+            width * length,
+        );
+        for (first, second) in [
+            (1, last),
+            (length, length + 1),
+            (last, 1),
+            (length.div_ceil(2), last - length / 2),
+        ] {
+            let unfolded = unfold(
+                &session,
+                &never_then(&format!("T{first}"), &format!("T{second}")),
+            );
+            assert!(
+                unfolded.tasks <= 2 * last,
+                "{width} by {length}: {}",
+                unfolded.tasks
+            );
         }
     }
 }
@@ -70,8 +100,15 @@ fn a_block_too_wide_to_enumerate_is_unfolded_all_the_same() {
     let session = model(&shapes::branches("and", 30, 4));
     let unfolded = try_unfold(&session, Some(&never_then("T2", "T119"))).unwrap();
     assert_eq!(unfolded.tasks, 240);
-    let painted = |ids: &[String]| ids.iter().filter(|id| id.starts_with('T') && !id.contains('-')).count();
-    assert_eq!((painted(&unfolded.red), painted(&unfolded.green)), (120, 120));
+    let painted = |ids: &[String]| {
+        ids.iter()
+            .filter(|id| id.starts_with('T') && !id.contains('-'))
+            .count()
+    };
+    assert_eq!(
+        (painted(&unfolded.red), painted(&unfolded.green)),
+        (120, 120)
+    );
 }
 
 #[test]
@@ -84,27 +121,45 @@ fn blocks_that_share_a_gateway_at_most_double_too() {
 
 #[test]
 fn copies_keep_their_names_types_and_lanes_and_know_their_source() {
-    let lanes =
-        r#"<laneSet><lane id="Desk" name="Front desk"><flowNodeRef>C</flowNodeRef></lane><lane id="Back"/></laneSet>"#;
+    let lanes = r#"<laneSet><lane id="Desk" name="Front desk"><flowNodeRef>C</flowNodeRef></lane><lane id="Back"/></laneSet>"#;
     let text = bpmn("start:s > xor:x > A > xor:m > send:C > end:e x > B > m");
     let unfolded = unfold(
-        &open(text.replace("<process id=\"process\">", &format!("<process id=\"p\">{lanes}"))),
+        &open(text.replace(
+            "<process id=\"process\">",
+            &format!("<process id=\"p\">{lanes}"),
+        )),
         &never_then("A", "C"),
     );
     let generated = open(unfolded.xml.clone()).model;
-    let copies: Vec<_> = generated.nodes.iter().filter(|node| node.name == "C").collect();
+    let copies: Vec<_> = generated
+        .nodes
+        .iter()
+        .filter(|node| node.name == "C")
+        .collect();
     assert_eq!(copies.len(), 2);
     for copy in copies {
-        assert_eq!((&*copy.tag, &*generated.lanes[copy.lane.unwrap()].name), ("sendTask", "Front desk"));
-        assert!(unfolded.sources.contains(&(copy.id.clone(), "C".to_owned())));
+        assert_eq!(
+            (&*copy.tag, &*generated.lanes[copy.lane.unwrap()].name),
+            ("sendTask", "Front desk")
+        );
+        assert!(
+            unfolded
+                .sources
+                .contains(&(copy.id.clone(), "C".to_owned()))
+        );
     }
 }
 
 #[test]
 fn a_subprocess_is_copied_whole_or_once_for_each_color() {
-    let session = model("start:s > sub:Seen { start:a > xor:x > A > end:b x > B > b } > sub:Unseen { C > D } > end:e");
+    let session = model(
+        "start:s > sub:Seen { start:a > xor:x > A > end:b x > B > b } > sub:Unseen { C > D } > end:e",
+    );
     let unfolded = unfold(&session, &never_then("A", "C").replace("\"C\"", "true"));
-    assert_eq!(tasks(&unfolded), "A red, B green, C green, C red, D green, D red");
+    assert_eq!(
+        tasks(&unfolded),
+        "A red, B green, C green, C red, D green, D red"
+    );
     assert_eq!(unfolded.xml.matches("<subProcess ").count(), 4);
 }
 
@@ -114,14 +169,25 @@ fn a_pool_that_the_rule_cannot_see_is_kept_whole() {
         "pool:Shop { start:s > xor:x > A > xor:m > C > end:e x > B > m } pool:Bank { start:t > Pay > end:f } C ~> Pay",
     );
     let generated = open(unfold(&session, &never_then("A", "C")).xml).model;
-    assert_eq!((generated.pools.len(), generated.message_flows.len()), (2, 2));
-    assert_eq!(generated.nodes.iter().filter(|node| node.name == "Pay").count(), 1);
+    assert_eq!(
+        (generated.pools.len(), generated.message_flows.len()),
+        (2, 2)
+    );
+    assert_eq!(
+        generated
+            .nodes
+            .iter()
+            .filter(|node| node.name == "Pay")
+            .count(),
+        1
+    );
 }
 
 #[test]
 fn choices_that_must_agree_unfold_into_runs_that_finish_and_runs_that_stick() {
-    let session =
-        model("start:s > and:p > xor:x > A > and:j > Z > end:e x > B > and:k > Z p > xor:y > C > j y > D > k");
+    let session = model(
+        "start:s > and:p > xor:x > A > and:j > Z > end:e x > B > and:k > Z p > xor:y > C > j y > D > k",
+    );
     let unfolded = try_unfold(&session, None).unwrap();
     assert_eq!(fault(&session, None, &unfolded), None);
     assert!(tasks(&unfolded).starts_with("A green, A red, B green, B red"));
@@ -129,9 +195,17 @@ fn choices_that_must_agree_unfold_into_runs_that_finish_and_runs_that_stick() {
 
 #[test]
 fn colors_that_depend_on_every_order_get_a_reason_instead() {
-    let refusal =
-        try_unfold(&model(&shapes::branches("and", 6, 2)), Some("[true* . T1 . true . T3] false")).unwrap_err();
-    assert!(refusal.message.contains("depend on the order of so many steps"), "{refusal}");
+    let refusal = try_unfold(
+        &model(&shapes::branches("and", 6, 2)),
+        Some("[true* . T1 . true . T3] false"),
+    )
+    .unwrap_err();
+    assert!(
+        refusal
+            .message
+            .contains("depend on the order of so many steps"),
+        "{refusal}"
+    );
 }
 
 /// Checks every result for rules on random tasks. Returns the number of results, and their greatest growth.
@@ -141,12 +215,21 @@ fn read_back(seeds: u64, options: Options, make: impl Fn(u64, usize) -> String) 
         let mut random = fastrand::Rng::with_seed(seed);
         let notation = make(seed, random.usize(2..=7));
         let session = open_with(bpmn(&notation), options);
-        let names = session.net.elements.iter().filter(|it| it.kind == ElementKind::Task).map(|it| &it.name);
+        let names = session
+            .net
+            .elements
+            .iter()
+            .filter(|it| it.kind == ElementKind::Task)
+            .map(|it| &it.name);
         let mut names = Vec::from_iter(names);
         names.sort_by_key(|name| session.model.offsets[*name].byte);
         let [a, b] = [(); 2].map(|_| *random.choice(&names).unwrap());
-        let rules =
-            [never_then(a, b), format!("[] ({a} -> <> {b})"), format!("[(not {a})* . {b}] false"), format!("[] !{a}")];
+        let rules = [
+            never_then(a, b),
+            format!("[] ({a} -> <> {b})"),
+            format!("[(not {a})* . {b}] false"),
+            format!("[] !{a}"),
+        ];
         for rule in rules.iter().map(|rule| Some(&**rule)).chain([None]) {
             let mut colored = session.colors(rule, &Budget::default()).unwrap();
             let Some(unfolded) = (!colored.report(&session, &Budget::default()).matches)
@@ -158,8 +241,15 @@ fn read_back(seeds: u64, options: Options, make: impl Fn(u64, usize) -> String) 
                 growth = usize::MAX;
                 continue;
             };
-            assert_eq!(fault(&session, rule, &unfolded), None, "{rule:?} on {notation}");
-            (results, growth) = (results + 1, growth.max(unfolded.tasks.div_ceil(unfolded.original_tasks)));
+            assert_eq!(
+                fault(&session, rule, &unfolded),
+                None,
+                "{rule:?} on {notation}"
+            );
+            (results, growth) = (
+                results + 1,
+                growth.max(unfolded.tasks.div_ceil(unfolded.original_tasks)),
+            );
         }
     }
     (results, growth)
@@ -168,17 +258,30 @@ fn read_back(seeds: u64, options: Options, make: impl Fn(u64, usize) -> String) 
 #[test]
 fn random_flat_models_are_unfolded_rightly_and_grow_at_most_eightfold() {
     for unfair in [false, true] {
-        let (results, growth) = read_back(250, Options { unfair, ..Options::default() }, |seed, tasks| {
-            random::blocks(seed, tasks, Mix::FLAT)
-        });
-        assert!(results > 200 && growth <= 8, "{results} results, {growth} times as large");
+        let (results, growth) = read_back(
+            250,
+            Options {
+                unfair,
+                ..Options::default()
+            },
+            |seed, tasks| random::blocks(seed, tasks, Mix::FLAT),
+        );
+        assert!(
+            results > 200 && growth <= 8,
+            "{results} results, {growth} times as large"
+        );
     }
 }
 
 #[test]
 fn random_unstructured_loops_are_unfolded_rightly_and_grow_at_most_eightfold() {
-    let (results, growth) = read_back(60, Options::default(), |seed, tasks| random::graph(seed, tasks, &["xor"], 2));
-    assert!(results > 100 && growth <= 8, "{results} results, {growth} times as large");
+    let (results, growth) = read_back(60, Options::default(), |seed, tasks| {
+        random::graph(seed, tasks, &["xor"], 2)
+    });
+    assert!(
+        results > 100 && growth <= 8,
+        "{results} results, {growth} times as large"
+    );
 }
 
 #[test]

@@ -5,15 +5,34 @@ fn chart(notation: &str, clicks: &str) -> (Vec<String>, Vec<String>) {
     let session = open(notation);
     let chart = session.chart(&code(&session, clicks)).unwrap();
     let names = &chart.lifelines;
-    let arrows =
-        chart.arrows.iter().map(|it| format!("{}>{} {}-{:?}", names[it.from], names[it.to], it.sent, it.received));
-    (chart.rows.iter().map(|row| format!("{}: {}", names[row.lifeline], row.text)).collect(), arrows.collect())
+    let arrows = chart.arrows.iter().map(|it| {
+        format!(
+            "{}>{} {}-{:?}",
+            names[it.from], names[it.to], it.sent, it.received
+        )
+    });
+    (
+        chart
+            .rows
+            .iter()
+            .map(|row| format!("{}: {}", names[row.lifeline], row.text))
+            .collect(),
+        arrows.collect(),
+    )
 }
 
 #[test]
 fn tasks_and_events_are_boxes_and_gateways_are_not() {
     let (boxes, arrows) = chart(TRIP, "s Ask Asked o-Car Car");
-    assert_eq!(boxes, ["Traveler: s", "Traveler: Ask", "Agency: Asked", "Agency: Car"]);
+    assert_eq!(
+        boxes,
+        [
+            "Traveler: s",
+            "Traveler: Ask",
+            "Agency: Asked",
+            "Agency: Car"
+        ]
+    );
     assert_eq!(arrows, ["Traveler>Agency 1-Some(2)"]);
 }
 
@@ -26,11 +45,17 @@ fn a_called_process_works_on_the_lifeline_of_its_caller() {
 #[test]
 fn messages_on_one_flow_are_received_in_order_and_the_rest_stay_in_transit() {
     let model = "pool:P { start:s > xor:m > A > m } pool:Q { start:t > B }  A ~> B";
-    assert_eq!(chart(model, "s m A m A t B").1, ["P>Q 1-Some(4)", "P>Q 2-None"]);
+    assert_eq!(
+        chart(model, "s m A m A t B").1,
+        ["P>Q 1-Some(4)", "P>Q 2-None"]
+    );
 }
 
 #[test]
 fn a_black_box_has_a_lifeline_and_answers_at_once() {
     let model = "pool:P { start:s > A > B } pool:Bank  A ~> Bank  Bank ~> B";
-    assert_eq!(chart(model, "s A B").1, ["P>Bank 1-Some(1)", "Bank>P 2-Some(2)"]);
+    assert_eq!(
+        chart(model, "s A B").1,
+        ["P>Bank 1-Some(1)", "Bank>P 2-Some(2)"]
+    );
 }

@@ -3,30 +3,62 @@ use faultline_check::engine::Budget;
 
 fn generate(session: &Session, known: &[String]) -> (Vec<String>, String) {
     let made = session.cover(known, &Budget::default()).unwrap();
-    (made.scenarios.into_iter().map(|scenario| scenario.text).collect(), made.message)
+    (
+        made.scenarios
+            .into_iter()
+            .map(|scenario| scenario.text)
+            .collect(),
+        made.message,
+    )
 }
 
 #[test]
 fn coverage_lists_what_no_scenario_reaches() {
     let session = open("start:s > xor:x > A  x > B");
-    let text = session.record("A", &code(&session, "s x-A A"), None, &Budget::default()).unwrap().write();
-    let coverage = session.suite(std::slice::from_ref(&text), &Budget::default()).coverage;
-    assert_eq!((coverage.elements, coverage.uncovered), (7, vec!["B".into(), "x-B".into()]));
+    let text = session
+        .record("A", &code(&session, "s x-A A"), None, &Budget::default())
+        .unwrap()
+        .write();
+    let coverage = session
+        .suite(std::slice::from_ref(&text), &Budget::default())
+        .coverage;
+    assert_eq!(
+        (coverage.elements, coverage.uncovered),
+        (7, vec!["B".into(), "x-B".into()])
+    );
     assert_eq!(generate(&session, &[text]).0.len(), 1);
 }
 
 #[test]
 fn two_runs_cover_any_number_of_two_way_choices_in_a_row() {
-    let choices: String = (0..30).map(|n| format!("> xor:x{n} > A{n} > xor:m{n}  x{n} > B{n} > m{n} ")).collect();
+    let choices: String = (0..30)
+        .map(|n| format!("> xor:x{n} > A{n} > xor:m{n}  x{n} > B{n} > m{n} "))
+        .collect();
     let session = open(&format!("start:s {choices} > end:e"));
     let (texts, _) = generate(&session, &[]);
-    assert_eq!((texts.len(), session.suite(&texts, &Budget::default()).coverage.uncovered), (2, vec![]));
+    assert_eq!(
+        (
+            texts.len(),
+            session.suite(&texts, &Budget::default()).coverage.uncovered
+        ),
+        (2, vec![])
+    );
 }
 
 #[test]
 fn one_run_covers_a_loop_around_a_choice_and_one_an_inclusive_split() {
-    assert_eq!(generate(&open("start:s > xor:x > A > x  x > B > x  x > end:e"), &[]).0.len(), 1);
-    assert_eq!(generate(&open("start:s > or:o > A  o > B  o > C"), &[]).0.len(), 1);
+    assert_eq!(
+        generate(&open("start:s > xor:x > A > x  x > B > x  x > end:e"), &[])
+            .0
+            .len(),
+        1
+    );
+    assert_eq!(
+        generate(&open("start:s > or:o > A  o > B  o > C"), &[])
+            .0
+            .len(),
+        1
+    );
 }
 
 #[test]

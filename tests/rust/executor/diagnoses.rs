@@ -32,13 +32,19 @@ fn future(net: &Net, from: &State) -> Option<Future> {
 }
 
 fn is_node(net: &Net, element: ElementId) -> bool {
-    !matches!(net.elements[element].kind, ElementKind::Flow | ElementKind::MessageFlow | ElementKind::Place)
+    !matches!(
+        net.elements[element].kind,
+        ElementKind::Flow | ElementKind::MessageFlow | ElementKind::Place
+    )
 }
 
 /// The step fires the node, or gives the flow or place a token or a message.
 fn reaches(net: &Net, step: &Step, element: ElementId) -> bool {
     let label = net.label(step);
-    let is_from_outside = net.places.iter().all(|place| place.element != element || place.role != Role::Message);
+    let is_from_outside = net
+        .places
+        .iter()
+        .all(|place| place.element != element || place.role != Role::Message);
     label.element == element
         || label.completes.contains(&element)
         || label.sends.contains(&element)
@@ -47,29 +53,50 @@ fn reaches(net: &Net, step: &Step, element: ElementId) -> bool {
 }
 
 fn distance_to(net: &Net, future: &Future, element: ElementId) -> Option<usize> {
-    let first = future.iter().find(|(.., steps)| steps.iter().any(|step| reaches(net, step, element)));
+    let first = future
+        .iter()
+        .find(|(.., steps)| steps.iter().any(|step| reaches(net, step, element)));
     first.map(|(_, distance, _)| distance + usize::from(!is_node(net, element)))
 }
 
 fn holds(net: &Net, state: &State, holder: ElementId) -> bool {
-    net.places.iter().zip(state).any(|(place, &count)| place.element == holder && place.role.counts() && count > 0)
+    net.places
+        .iter()
+        .zip(state)
+        .any(|(place, &count)| place.element == holder && place.role.counts() && count > 0)
 }
 
 /// `futures` has the future after each number of steps of the run so far.
-fn check(cursor: &Cursor, futures: &[Future], element: ElementId, diagnosis: &Diagnosis) -> Result<(), &'static str> {
+fn check(
+    cursor: &Cursor,
+    futures: &[Future],
+    element: ElementId,
+    diagnosis: &Diagnosis,
+) -> Result<(), &'static str> {
     let require = |is_true: bool, fault| if is_true { Ok(()) } else { Err(fault) };
     let (net, future) = (&**cursor.executor.net, &futures[cursor.steps.len()]);
     let distance = distance_to(net, future, element);
     // With copies of a scope, an answer is about the token that waits, and the search here about any.
-    let is_exact = diagnosis.standing != Standing::Waits || net.instances.iter().all(String::is_empty);
+    let is_exact =
+        diagnosis.standing != Standing::Waits || net.instances.iter().all(String::is_empty);
     match diagnosis.prospect {
-        Prospect::In(steps) => require(distance.is_some_and(|it| it == steps || it < steps && !is_exact), "distance")?,
+        Prospect::In(steps) => require(
+            distance.is_some_and(|it| it == steps || it < steps && !is_exact),
+            "distance",
+        )?,
         Prospect::Never => require(distance.is_none() || !is_exact, "it can still come")?,
         Prospect::Unknown(_) => return Err("the space is small"),
     }
-    let last = cursor.steps.iter().rposition(|step| reaches(net, step, element)).map(|at| at + 1);
+    let last = cursor
+        .steps
+        .iter()
+        .rposition(|step| reaches(net, step, element))
+        .map(|at| at + 1);
     let completes_a = |step: usize, kind: ElementKind| {
-        net.label(&cursor.steps[step - 1]).completes.iter().any(|&node| net.elements[node].kind == kind)
+        net.label(&cursor.steps[step - 1])
+            .completes
+            .iter()
+            .any(|&node| net.elements[node].kind == kind)
     };
     match diagnosis.standing {
         Standing::CanGo => require(distance == Some(0), "it cannot go")?,
@@ -78,28 +105,51 @@ fn check(cursor: &Cursor, futures: &[Future], element: ElementId, diagnosis: &Di
             cursor.has_token_at(element) || net.elements[element].kind.is_event() || last.is_none(),
             "it is done",
         )?,
-        Standing::NotReached if holds(net, &net.initial, element) => return Err("it had the first token"),
-        Standing::Done { .. } if net.elements[element].kind == ElementKind::Place => {
-            require(last.is_some() || holds(net, &net.initial, element), "it had no token")?
+        Standing::NotReached if holds(net, &net.initial, element) => {
+            return Err("it had the first token");
         }
-        Standing::NotReached => require(last.is_none() && !cursor.has_token_at(element), "it was reached")?,
+        Standing::Done { .. } if net.elements[element].kind == ElementKind::Place => require(
+            last.is_some() || holds(net, &net.initial, element),
+            "it had no token",
+        )?,
+        Standing::NotReached => require(
+            last.is_none() && !cursor.has_token_at(element),
+            "it was reached",
+        )?,
         Standing::Done { step } => require(
-            (last >= Some(step) || net.label(&cursor.steps[step - 1]).receives.contains(&element))
+            (last >= Some(step)
+                || net
+                    .label(&cursor.steps[step - 1])
+                    .receives
+                    .contains(&element))
                 && !cursor.has_token_at(element),
             "it is not done",
         )?,
-        Standing::LostRace { step } => {
-            require(last < Some(step) && completes_a(step, ElementKind::EventGateway), "no race")?
-        }
+        Standing::LostRace { step } => require(
+            last < Some(step) && completes_a(step, ElementKind::EventGateway),
+            "no race",
+        )?,
         Standing::NotChosen { step } => require(last <= Some(step), "it was chosen")?,
         Standing::Interrupted { step } => require(last <= Some(step), "it went on")?,
     }
-    for need in diagnosis.needs.iter().filter(|need| is_exact && !holds(net, &cursor.state, need.holder)) {
-        let first = future.iter().find(|(state, ..)| holds(net, state, need.holder));
-        require(need.prospect == first.map_or(Prospect::Never, |(_, distance, _)| Prospect::In(*distance)), "a need")?;
+    for need in diagnosis
+        .needs
+        .iter()
+        .filter(|need| is_exact && !holds(net, &cursor.state, need.holder))
+    {
+        let first = future
+            .iter()
+            .find(|(state, ..)| holds(net, state, need.holder));
+        require(
+            need.prospect
+                == first.map_or(Prospect::Never, |(_, distance, _)| Prospect::In(*distance)),
+            "a need",
+        )?;
     }
     if let (Some(taken), Standing::NotReached) = (diagnosis.lost_at, diagnosis.standing) {
-        let first = futures.iter().position(|future| distance_to(net, future, element).is_none());
+        let first = futures
+            .iter()
+            .position(|future| distance_to(net, future, element).is_none());
         require(first == Some(taken), "it was lost at another step")?;
     }
     Ok(())
@@ -117,11 +167,21 @@ fn sessions() -> impl Iterator<Item = (u64, String, Session)> {
     ];
     let fixed = (0..16).map(|seed| (seed, RACES[seed as usize % RACES.len()].to_owned()));
     let graphs = (0..20).map(|seed| (seed, random::graph(seed, 5, &["xor", "and", "or"], 1)));
-    let diagrams = twins::models().chain(fixed).chain(graphs).map(|(seed, model)| (seed, model.clone(), open(&model)));
+    let diagrams = twins::models()
+        .chain(fixed)
+        .chain(graphs)
+        .map(|(seed, model)| (seed, model.clone(), open(&model)));
     let open_net = |seed: u64| {
         let model = nets::random(seed, "t", 6, &["?a", "!b"]);
-        let source = Source { name: "test.owfn".into(), bytes: nets::owfn(&model).into_bytes() };
-        (seed, model, Session::open(&[source], Options::default()).unwrap())
+        let source = Source {
+            name: "test.owfn".into(),
+            bytes: nets::owfn(&model).into_bytes(),
+        };
+        (
+            seed,
+            model,
+            Session::open(&[source], Options::default()).unwrap(),
+        )
     };
     diagrams.chain((0..15).map(open_net))
 }
@@ -134,27 +194,52 @@ fn every_answer_agrees_with_the_state_space() {
         let (executor, budget) = (session.executor(), Budget::default());
         let (mut cursor, mut futures) = (executor.start(), Vec::new());
         for round in 0..16 {
-            let Some(ahead) = future(&session.net, &cursor.state) else { break };
+            let Some(ahead) = future(&session.net, &cursor.state) else {
+                break;
+            };
             let is_over = ahead[0].2.is_empty();
             futures.push(ahead);
             // A token on a flow is answered for by the node that it waits for.
-            let asked = executor.coverable().filter(|&it| is_node(&session.net, it) || cursor.held(it) == 0);
+            let asked = executor
+                .coverable()
+                .filter(|&it| is_node(&session.net, it) || cursor.held(it) == 0);
             for element in asked.filter(|it| (it.index() + round) % 2 == 0) {
                 let diagnosis = cursor.diagnose(element, &budget);
                 if let Err(fault) = check(&cursor, &futures, element, &diagnosis) {
-                    let run = Vec::from_iter(cursor.steps.iter().map(|step| executor.describe(step)));
-                    faults.push(format!("{fault}: {}\n{diagnosis:?}\n{run:?}\n{model}", cursor.why(element, &budget)));
+                    let run =
+                        Vec::from_iter(cursor.steps.iter().map(|step| executor.describe(step)));
+                    faults.push(format!(
+                        "{fault}: {}\n{diagnosis:?}\n{run:?}\n{model}",
+                        cursor.why(element, &budget)
+                    ));
                 }
                 let standing = format!("{:?}", diagnosis.standing);
-                *seen.entry(standing.split(' ').next().unwrap().to_owned()).or_default() += 1;
+                *seen
+                    .entry(standing.split(' ').next().unwrap().to_owned())
+                    .or_default() += 1;
             }
             if is_over {
                 break;
             }
-            cursor.run(&mut Decisions::default(), Some((seed * 100) as u32 + round as u32), &[], 1).unwrap();
+            cursor
+                .run(
+                    &mut Decisions::default(),
+                    Some((seed * 100) as u32 + round as u32),
+                    &[],
+                    1,
+                )
+                .unwrap();
         }
     }
     println!("{seen:?}");
-    assert!(faults.is_empty(), "{} wrong answers:\n{}", faults.len(), faults.join("\n\n"));
-    assert!(seen.len() == 7 && seen.values().all(|&count| count >= 5), "{seen:?}");
+    assert!(
+        faults.is_empty(),
+        "{} wrong answers:\n{}",
+        faults.len(),
+        faults.join("\n\n")
+    );
+    assert!(
+        seen.len() == 7 && seen.values().all(|&count| count >= 5),
+        "{seen:?}"
+    );
 }

@@ -2,7 +2,9 @@ use crate::*;
 use faultline_check::engine::Budget;
 
 fn branches(split: &str, join: &str, width: usize) -> String {
-    (0..width).map(|n| format!("{split} > {split}T{n} > {join} ")).collect()
+    (0..width)
+        .map(|n| format!("{split} > {split}T{n} > {join} "))
+        .collect()
 }
 
 #[test]
@@ -15,17 +17,35 @@ fn the_gateway_that_multiplies_the_states_is_named_with_what_would_be_left() {
     let exploration = open(&model).explore(&Budget::default());
     // Each of the eight branches is not taken, before its task or after it, and one at least is taken. Around that lie
     // the four states of the narrow block, and five with at most one token.
-    assert_eq!(exploration.count.states, Some((3u32.pow(8) - 1 + 4 + 5).to_string()));
+    assert_eq!(
+        exploration.count.states,
+        Some((3u32.pow(8) - 1 + 4 + 5).to_string())
+    );
     let blamed = exploration.multiplier.unwrap();
     assert_eq!(blamed.element, "wide");
-    assert!(blamed.message.ends_with(&format!("leaves {} states.", 2 * 8 + 4 + 5)), "{}", blamed.message);
+    assert!(
+        blamed
+            .message
+            .ends_with(&format!("leaves {} states.", 2 * 8 + 4 + 5)),
+        "{}",
+        blamed.message
+    );
 }
 
 #[test]
 fn a_parallel_split_is_measured_with_all_that_follows_its_join() {
-    let model = format!("start:s > and:a  and:b > A > B > end:e {}", branches("a", "b", 10));
+    let model = format!(
+        "start:s > and:a  and:b > A > B > end:e {}",
+        branches("a", "b", 10)
+    );
     let blamed = open(&model).explore(&Budget::default()).multiplier.unwrap();
-    assert!(blamed.message.ends_with(&format!("leaves {} states.", 2 * 10 + 6)), "{}", blamed.message);
+    assert!(
+        blamed
+            .message
+            .ends_with(&format!("leaves {} states.", 2 * 10 + 6)),
+        "{}",
+        blamed.message
+    );
 }
 
 #[test]

@@ -14,7 +14,8 @@ use faultline_api::{Options, Session, Source};
 use faultline_executor::{Cursor, Decisions, Executor, encode};
 
 /// Gets stuck at `j` if `x` takes the way to `Remind`.
-const ORDER: &str = "start:s > and:p > Pack > and:j > Ship > end:e  p > xor:x > Book > j  x > Remind > end:r";
+const ORDER: &str =
+    "start:s > and:p > Pack > and:j > Ship > end:e  p > xor:x > Book > j  x > Remind > end:r";
 
 const TRIP: &str = "pool:Traveler { start:s > Ask > catch:Wait(message) > end:e }
     pool:Agency { start:Asked(message) > or:o > Flight > or:j > call:Pay(calls=Payment) > Send > end:f
@@ -23,7 +24,10 @@ const TRIP: &str = "pool:Traveler { start:s > Ask > catch:Wait(message) > end:e 
     Ask ~> Asked  Send ~> Wait";
 
 fn open_with(notation: &str, options: Options) -> Session {
-    let source = Source { name: "test.bpmn".into(), bytes: faultline_models::bpmn(notation).into_bytes() };
+    let source = Source {
+        name: "test.bpmn".into(),
+        bytes: faultline_models::bpmn(notation).into_bytes(),
+    };
     Session::open(&[source], options).unwrap()
 }
 
@@ -35,23 +39,40 @@ fn open(notation: &str) -> Session {
 fn play<'a>(executor: &'a Executor, clicks: &str) -> Cursor<'a> {
     let mut cursor = executor.start();
     for click in clicks.split_whitespace() {
-        let ids: Vec<_> = click.split('+').map(|id| executor.find(id).unwrap()).collect();
+        let ids: Vec<_> = click
+            .split('+')
+            .map(|id| executor.find(id).unwrap())
+            .collect();
         let decisions: Decisions = ids.iter().map(|&id| (id, true)).collect();
         let found = cursor.moves(&decisions).into_iter().find(|found| {
-            cursor.anchor(&found.step) == ids[0] || found.branches.iter().any(|branch| branch.flow == ids[0])
+            cursor.anchor(&found.step) == ids[0]
+                || found.branches.iter().any(|branch| branch.flow == ids[0])
         });
-        cursor.take(found.unwrap_or_else(|| panic!("{click} has no move")).step).unwrap();
+        cursor
+            .take(found.unwrap_or_else(|| panic!("{click} has no move")).step)
+            .unwrap();
     }
     cursor
 }
 
 fn code(session: &Session, clicks: &str) -> Vec<u32> {
-    play(&session.executor(), clicks).steps.iter().flat_map(encode).collect()
+    play(&session.executor(), clicks)
+        .steps
+        .iter()
+        .flat_map(encode)
+        .collect()
 }
 
 /// The elements that hold a token or a message.
 fn tokens(cursor: &Cursor) -> Vec<String> {
-    let mut ids = cursor.executor.ids(cursor.executor.net.elements.indices().filter(|&id| cursor.held(id) > 0));
+    let mut ids = cursor.executor.ids(
+        cursor
+            .executor
+            .net
+            .elements
+            .indices()
+            .filter(|&id| cursor.held(id) > 0),
+    );
     ids.sort();
     ids
 }

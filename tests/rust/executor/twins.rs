@@ -11,8 +11,14 @@ use std::collections::{BTreeSet, HashSet};
 pub fn models() -> impl Iterator<Item = (u64, String)> {
     (0..120).map(|seed| match seed % 3 {
         0 => (seed, random::blocks(seed, 6, Mix::EVERYTHING)),
-        1 => (seed, random::with_faults(seed, &random::blocks(seed, 7, Mix::FLAT), 1)),
-        _ => (seed, random::collaboration(seed, 2, 3, 3, Mix::SCOPES, false)),
+        1 => (
+            seed,
+            random::with_faults(seed, &random::blocks(seed, 7, Mix::FLAT), 1),
+        ),
+        _ => (
+            seed,
+            random::collaboration(seed, 2, 3, 3, Mix::SCOPES, false),
+        ),
     })
 }
 
@@ -22,7 +28,10 @@ fn all_steps(net: &Net) -> Option<Vec<Step>> {
     let mut seen: HashSet<State> = open.iter().cloned().collect();
     while let Some(state) = open.pop() {
         for step in net.steps(&state, usize::MAX) {
-            open.extend(net.fire(&state, &step).filter(|next| seen.insert(next.clone())));
+            open.extend(
+                net.fire(&state, &step)
+                    .filter(|next| seen.insert(next.clone())),
+            );
             steps.push(step);
         }
         if seen.len() > 2000 {
@@ -43,12 +52,23 @@ fn the_moves_stand_for_exactly_the_steps_of_the_net() {
             for found in cursor.moves(&Decisions::default()) {
                 let open: Vec<u32> = found.open_branches().collect();
                 let sets = (usize::from(!found.is_complete)..1 << open.len()).map(|set| {
-                    found.with(open.iter().enumerate().filter(|(bit, _)| set >> bit & 1 == 1).map(|(_, &it)| it))
+                    found.with(
+                        open.iter()
+                            .enumerate()
+                            .filter(|(bit, _)| set >> bit & 1 == 1)
+                            .map(|(_, &it)| it),
+                    )
                 });
                 offered.extend(sets);
             }
-            assert_eq!(offered, HashSet::from_iter(session.net.steps(&cursor.state, usize::MAX)), "{model}");
-            cursor.run(&mut Decisions::default(), Some(seed as u32 + round), &[], 1).unwrap();
+            assert_eq!(
+                offered,
+                HashSet::from_iter(session.net.steps(&cursor.state, usize::MAX)),
+                "{model}"
+            );
+            cursor
+                .run(&mut Decisions::default(), Some(seed as u32 + round), &[], 1)
+                .unwrap();
         }
     }
 }
@@ -60,11 +80,25 @@ fn any_run_is_the_same_after_being_written_read_and_replayed() {
         let executor = session.executor();
         for round in 0..5 {
             let mut cursor = executor.start();
-            cursor.run(&mut Decisions::default(), Some(seed as u32 * 5 + round), &[], 80).unwrap();
+            cursor
+                .run(
+                    &mut Decisions::default(),
+                    Some(seed as u32 * 5 + round),
+                    &[],
+                    80,
+                )
+                .unwrap();
             let run: Vec<u32> = cursor.steps.iter().flat_map(encode).collect();
-            let text = session.record("Random", &run, None, &Budget::default()).unwrap().write();
+            let text = session
+                .record("Random", &run, None, &Budget::default())
+                .unwrap()
+                .write();
             let outcome = executor.replay(&Scenario::read(&text).unwrap()[0], &Budget::default());
-            assert_eq!((outcome.verdict, outcome.steps), (Verdict::Holds, cursor.steps), "{model}\n{text}");
+            assert_eq!(
+                (outcome.verdict, outcome.steps),
+                (Verdict::Holds, cursor.steps),
+                "{model}\n{text}"
+            );
         }
     }
 }
@@ -75,15 +109,24 @@ fn generated_runs_and_ways_to_elements_reach_exactly_what_some_step_does() {
     for (_, model) in models() {
         let session = open(&model);
         let executor = session.executor();
-        let Some(steps) = all_steps(&session.net) else { continue };
+        let Some(steps) = all_steps(&session.net) else {
+            continue;
+        };
         let reachable = BTreeSet::from_iter(executor.reached(&steps));
         let cover = executor.cover(&[], &Budget::default());
         let covered = |skipped: usize| -> BTreeSet<ElementId> {
-            let others = cover.runs.iter().enumerate().filter(|(index, _)| *index != skipped);
+            let others = cover
+                .runs
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| *index != skipped);
             others.flat_map(|(_, run)| executor.reached(run)).collect()
         };
         assert_eq!(covered(usize::MAX), reachable, "{model}");
-        assert!((0..cover.runs.len()).all(|skipped| covered(skipped) != reachable), "{model}");
+        assert!(
+            (0..cover.runs.len()).all(|skipped| covered(skipped) != reachable),
+            "{model}"
+        );
         for element in executor.coverable() {
             let found = executor.start().go_to(element, &Budget::default()).unwrap();
             assert_eq!(
@@ -92,7 +135,12 @@ fn generated_runs_and_ways_to_elements_reach_exactly_what_some_step_does() {
                 "{}: {model}",
                 found.message
             );
-            assert!(session.net.run(&session.net.initial, &found.steps).is_some());
+            assert!(
+                session
+                    .net
+                    .run(&session.net.initial, &found.steps)
+                    .is_some()
+            );
         }
         compared += 1;
     }

@@ -11,7 +11,14 @@ use faultline_check::analysis::Verdict;
 use faultline_check::engine::Budget;
 
 fn open(text: &str) -> Session {
-    Session::open(&[Source { name: "model.bpmn".to_owned(), bytes: text.into() }], Options::default()).unwrap()
+    Session::open(
+        &[Source {
+            name: "model.bpmn".to_owned(),
+            bytes: text.into(),
+        }],
+        Options::default(),
+    )
+    .unwrap()
 }
 
 fn report(session: &Session) -> CheckReport {
@@ -20,8 +27,15 @@ fn report(session: &Session) -> CheckReport {
 
 /// The checks that do not hold, and the elements that are flawed.
 fn faults(report: &CheckReport) -> Vec<String> {
-    let failing = report.checks.iter().filter(|(_, it)| it.verdict != Verdict::Holds).map(|(name, _)| name);
-    failing.chain(report.problems.iter().map(|problem| &problem.element)).cloned().collect()
+    let failing = report
+        .checks
+        .iter()
+        .filter(|(_, it)| it.verdict != Verdict::Holds)
+        .map(|(name, _)| name);
+    failing
+        .chain(report.problems.iter().map(|problem| &problem.element))
+        .cloned()
+        .collect()
 }
 
 /// The faults that are left, when the fixed text is opened and checked afresh. The fix must have kept its promise.
@@ -29,9 +43,21 @@ fn left_by(fix: &Fix, before: &CheckReport) -> Vec<String> {
     let (before, after) = (faults(before), faults(&report(&open(&fix.text))));
     let promised: Vec<&String> = fix.checks.iter().chain(&fix.problems).collect();
     assert!(!promised.is_empty(), "{}", fix.title);
-    assert!(promised.iter().all(|it| before.contains(it) && !after.contains(it)), "{}: {after:?}", fix.title);
+    assert!(
+        promised
+            .iter()
+            .all(|it| before.contains(it) && !after.contains(it)),
+        "{}: {after:?}",
+        fix.title
+    );
     // An element without an id is known by its place, which a fix moves.
-    assert!(after.iter().all(|it| before.contains(it) || it.contains('@')), "{}: {after:?}", fix.title);
+    assert!(
+        after
+            .iter()
+            .all(|it| before.contains(it) || it.contains('@')),
+        "{}: {after:?}",
+        fix.title
+    );
     after
 }
 

@@ -16,11 +16,18 @@ fn most_are_mended(seeds: u64, sound: impl Fn(u64) -> String) {
             continue;
         }
         broken += 1;
-        if !session.fixes(&before, &Budget::default()).first().is_some_and(|fix| left_by(fix, &before).is_empty()) {
+        if !session
+            .fixes(&before, &Budget::default())
+            .first()
+            .is_some_and(|fix| left_by(fix, &before).is_empty())
+        {
             missed.push(seed);
         }
     }
-    eprintln!("{} of {broken} mended; not the seeds {missed:?}", broken - missed.len());
+    eprintln!(
+        "{} of {broken} mended; not the seeds {missed:?}",
+        broken - missed.len()
+    );
     assert!(broken >= seeds as usize / 4 && missed.len() * 20 <= broken);
 }
 

@@ -8,8 +8,16 @@ const CLIENT: &str = "buy: i > p !purchase; unpack: p ?delivery > o";
 const SHOP: &str = "take: i ?order > p !invoice; cash: p ?payment > q; ship: q > o !parcel";
 const RULES: &str = "purchase -> order, card; card, invoice -> payment; parcel -> delivery;";
 
-fn adapt_within(bound: u32, one: &Session, other: &Session, rules: &str) -> faultline_base::Result<Adaptation> {
-    let terms = Terms { bound, goal: faultline_nets::service::Goal::Terminating };
+fn adapt_within(
+    bound: u32,
+    one: &Session,
+    other: &Session,
+    rules: &str,
+) -> faultline_base::Result<Adaptation> {
+    let terms = Terms {
+        bound,
+        goal: faultline_nets::service::Goal::Terminating,
+    };
     Adaptation::new(&[one, other], rules, terms, &Budget::default())
 }
 
@@ -25,9 +33,18 @@ fn failures(found: &Adaptation) -> String {
 fn the_written_adapter_makes_the_services_fit() {
     let found = adapt(CLIENT, SHOP, RULES);
     assert_eq!((failures(&found), found.checks.len()), (String::new(), 3));
-    let all = together(&[owfn(CLIENT), write_owfn(found.adapter().unwrap()).unwrap(), owfn(SHOP)]);
+    let all = together(&[
+        owfn(CLIENT),
+        write_owfn(found.adapter().unwrap()).unwrap(),
+        owfn(SHOP),
+    ]);
     assert_eq!(faults(&all), "");
-    assert_eq!(all.check_rule("!unpack W cash", &Budget::default()).unwrap().verdict, Verdict::Holds);
+    assert_eq!(
+        all.check_rule("!unpack W cash", &Budget::default())
+            .unwrap()
+            .verdict,
+        Verdict::Holds
+    );
 }
 
 #[test]
@@ -38,37 +55,89 @@ fn each_rule_is_needed_and_the_refusal_says_what_lacks() {
         "No rule makes \"delivery\"",
     ]) {
         let found = adapt(CLIENT, SHOP, &RULES.replace(rule, ""));
-        assert_eq!((failures(&found), found.adapter().is_none()), ("adaptable".to_owned(), true));
-        assert!(found.checks[0].1.message.contains(hint), "{}", found.checks[0].1.message);
+        assert_eq!(
+            (failures(&found), found.adapter().is_none()),
+            ("adaptable".to_owned(), true)
+        );
+        assert!(
+            found.checks[0].1.message.contains(hint),
+            "{}",
+            found.checks[0].1.message
+        );
     }
 }
 
 #[test]
 fn the_controller_waits_to_learn_which_message_to_make() {
     let teller = "left: i > p !l; right: i > q !r; a: p ?x > o; b: q ?y > o";
-    assert_eq!(failures(&adapt(teller, "t: i > o", "-> x; -> y; l -> ; r -> ;")), "");
-    let silent = adapt(&teller.replace("!l", "").replace("!r", ""), "t: i > o", "-> x; -> y;");
+    assert_eq!(
+        failures(&adapt(teller, "t: i > o", "-> x; -> y; l -> ; r -> ;")),
+        ""
+    );
+    let silent = adapt(
+        &teller.replace("!l", "").replace("!r", ""),
+        "t: i > o",
+        "-> x; -> y;",
+    );
     assert!(silent.checks[0].1.message.contains("has no partner at all"));
 }
 
 #[test]
 fn shared_names_need_no_rule_and_count_against_the_bound() {
     let (twice, taker) = (net("a: i > o !m !m"), net("b: i ?m ?key > p; c: p ?m > o"));
-    assert_eq!(failures(&adapt_within(1, &twice, &taker, "-> key").unwrap()), "adaptable");
-    assert_eq!(failures(&adapt_within(2, &twice, &taker, "-> key").unwrap()), "");
-    assert!(adapt_within(2, &twice, &taker, "m -> key").err().unwrap().message.contains("goes straight"));
+    assert_eq!(
+        failures(&adapt_within(1, &twice, &taker, "-> key").unwrap()),
+        "adaptable"
+    );
+    assert_eq!(
+        failures(&adapt_within(2, &twice, &taker, "-> key").unwrap()),
+        ""
+    );
+    assert!(
+        adapt_within(2, &twice, &taker, "m -> key")
+            .err()
+            .unwrap()
+            .message
+            .contains("goes straight")
+    );
 }
 
 #[test]
 fn rules_are_read_as_fiona_and_marlene_write_them() {
-    let styled =
-        "# all\r\nHIDDEN purchase -> Order, my card;\r\nmy card, \"invoice\" -> payment (10);\r\nparcel->delivery";
+    let styled = "# all\r\nHIDDEN purchase -> Order, my card;\r\nmy card, \"invoice\" -> payment (10);\r\nparcel->delivery";
     assert_eq!(failures(&adapt(CLIENT, SHOP, styled)), "");
-    assert_eq!(failures(&adapt("a: i #press > o", "b: i > o !coin", "coin -- press -> ;")), "");
-    assert_eq!(failures(&adapt("a: i ?half ?half > o", "b: i > o !whole", "whole -> half, half;")), "adaptable");
-    let error = adapt_within(1, &net(CLIENT), &net(SHOP), "purchase -> order\nparcel -> delivery;").err().unwrap();
-    assert_eq!(error.to_string(), "line 2, column 1: Expected `;`, but found `parcel`.");
-    assert!(adapt(CLIENT, SHOP, "purchse -> order;").warnings[0].ends_with("Did you mean \"purchase\"?"));
+    assert_eq!(
+        failures(&adapt(
+            "a: i #press > o",
+            "b: i > o !coin",
+            "coin -- press -> ;"
+        )),
+        ""
+    );
+    assert_eq!(
+        failures(&adapt(
+            "a: i ?half ?half > o",
+            "b: i > o !whole",
+            "whole -> half, half;"
+        )),
+        "adaptable"
+    );
+    let error = adapt_within(
+        1,
+        &net(CLIENT),
+        &net(SHOP),
+        "purchase -> order\nparcel -> delivery;",
+    )
+    .err()
+    .unwrap();
+    assert_eq!(
+        error.to_string(),
+        "line 2, column 1: Expected `;`, but found `parcel`."
+    );
+    assert!(
+        adapt(CLIENT, SHOP, "purchse -> order;").warnings[0]
+            .ends_with("Did you mean \"purchase\"?")
+    );
 }
 
 #[test]
@@ -76,7 +145,10 @@ fn a_pool_can_be_adapted_to_a_net() {
     let client = diagram(
         "pool:Client { start:s > send:purchase > receive:delivery > end:e } pool:S purchase ~> S S ~> delivery",
     );
-    assert_eq!(failures(&adapt_within(1, &client, &net(SHOP), RULES).unwrap()), "");
+    assert_eq!(
+        failures(&adapt_within(1, &client, &net(SHOP), RULES).unwrap()),
+        ""
+    );
 }
 
 /// Passing each message on at once is an adapter wherever the services fit under the same names.
@@ -84,14 +156,30 @@ fn a_pool_can_be_adapted_to_a_net() {
 fn random_services_are_adapted_whenever_renaming_is_enough_and_the_result_passes() {
     let (mut fitting, mut adapted) = (0, 0);
     for seed in 0..250 {
-        let (one, other) = (random(seed, "s", 3, &["!a", "?b"]), random(seed + 1000, "t", 3, &["?c", "!d"]));
+        let (one, other) = (
+            random(seed, "s", 3, &["!a", "?b"]),
+            random(seed + 1000, "t", 3, &["?c", "!d"]),
+        );
         let found = adapt_within(3, &net(&one), &net(&other), "a -> c; d -> b;").unwrap();
         let declared = |text: String, extra: &str| owfn(&format!("{text}; never: nowhere {extra}"));
         let renamed = other.replace("?c", "?a").replace("!d", "!b");
-        let direct = together(&[declared(one.clone(), "?b > !a"), declared(renamed, "?a > !b")]);
+        let direct = together(&[
+            declared(one.clone(), "?b > !a"),
+            declared(renamed, "?a > !b"),
+        ]);
         let fits = outcome(&direct, "completes").verdict == Verdict::Holds;
-        assert!(if found.adapter().is_some() { failures(&found).is_empty() } else { !fits }, "{one} | {other}");
-        (fitting, adapted) = (fitting + usize::from(fits), adapted + usize::from(found.adapter().is_some()));
+        assert!(
+            if found.adapter().is_some() {
+                failures(&found).is_empty()
+            } else {
+                !fits
+            },
+            "{one} | {other}"
+        );
+        (fitting, adapted) = (
+            fitting + usize::from(fits),
+            adapted + usize::from(found.adapter().is_some()),
+        );
     }
     assert!(fitting > 3 && adapted < 200, "{fitting} {adapted}");
 }
@@ -102,13 +190,31 @@ fn an_adapter_that_only_keeps_a_server_busy_is_not_offered() {
     let server = "take: i ?ask > p; reply: p > i !answer; stop: i ?quit > o";
     let endless = owfn(server).replace("FINALMARKING o", "NOFINALMARKING");
     let verdict = |server: &Session, rules| {
-        let found = Adaptation::new(&[&client, server], rules, Terms::default(), &Budget::default()).unwrap();
-        assert_eq!(found.adapter().is_some(), found.checks[0].1.verdict == Verdict::Holds);
+        let found = Adaptation::new(
+            &[&client, server],
+            rules,
+            Terms::default(),
+            &Budget::default(),
+        )
+        .unwrap();
+        assert_eq!(
+            found.adapter().is_some(),
+            found.checks[0].1.verdict == Verdict::Holds
+        );
         found.checks[0].1.verdict
     };
-    assert!(endless.contains("NOFINALMARKING") && Terms::default().goal == faultline_nets::service::Goal::DeadlockFree);
+    assert!(
+        endless.contains("NOFINALMARKING")
+            && Terms::default().goal == faultline_nets::service::Goal::DeadlockFree
+    );
     for server in [net(server), read(&endless).unwrap()] {
-        assert_eq!(verdict(&server, "-> ask; answer -> ; query -> ;"), Verdict::Violated);
-        assert_eq!(verdict(&server, "-> ask; answer -> ; query -> result; -> quit;"), Verdict::Holds);
+        assert_eq!(
+            verdict(&server, "-> ask; answer -> ; query -> ;"),
+            Verdict::Violated
+        );
+        assert_eq!(
+            verdict(&server, "-> ask; answer -> ; query -> result; -> quit;"),
+            Verdict::Holds
+        );
     }
 }

@@ -14,7 +14,10 @@ use faultline_models::nets::owfn;
 use std::collections::BTreeSet;
 
 fn source(name: &str, text: impl AsRef<[u8]>) -> Source {
-    Source { name: name.to_owned(), bytes: text.as_ref().to_vec() }
+    Source {
+        name: name.to_owned(),
+        bytes: text.as_ref().to_vec(),
+    }
 }
 
 fn read(text: impl AsRef<[u8]>) -> faultline_base::Result<Session> {
@@ -30,11 +33,17 @@ fn diagram(notation: &str) -> Session {
 }
 
 fn together(texts: &[String]) -> Session {
-    Session::open(&Vec::from_iter(texts.iter().map(|text| source("part", text))), Options::default()).unwrap()
+    Session::open(
+        &Vec::from_iter(texts.iter().map(|text| source("part", text))),
+        Options::default(),
+    )
+    .unwrap()
 }
 
 fn exported(session: &Session, format: Format) -> faultline_base::Result<Session> {
-    session.export(format, None, &Budget::default()).map(|text| read(text).unwrap())
+    session
+        .export(format, None, &Budget::default())
+        .map(|text| read(text).unwrap())
 }
 
 fn outcome(session: &Session, check: &str) -> Outcome {
@@ -43,13 +52,27 @@ fn outcome(session: &Session, check: &str) -> Outcome {
 
 /// The names that do not hold, each with `?` if it is unknown.
 fn failing<'a>(outcomes: impl IntoIterator<Item = (&'a str, &'a Outcome)>) -> String {
-    let open = outcomes.into_iter().filter(|(_, outcome)| outcome.verdict != Verdict::Holds);
-    let mark = |outcome: &Outcome| if outcome.verdict == Verdict::Unknown { "?" } else { "" };
+    let open = outcomes
+        .into_iter()
+        .filter(|(_, outcome)| outcome.verdict != Verdict::Holds);
+    let mark = |outcome: &Outcome| {
+        if outcome.verdict == Verdict::Unknown {
+            "?"
+        } else {
+            ""
+        }
+    };
     Vec::from_iter(open.map(|(name, outcome)| format!("{name}{}", mark(outcome)))).join(", ")
 }
 
 fn faults(session: &Session) -> String {
-    failing(session.check(&Budget::default()).checks.iter().map(|(name, outcome)| (name.as_str(), outcome)))
+    failing(
+        session
+            .check(&Budget::default())
+            .checks
+            .iter()
+            .map(|(name, outcome)| (name.as_str(), outcome)),
+    )
 }
 
 fn states(session: &Session) -> Option<String> {
@@ -70,9 +93,18 @@ fn sequences(session: &Session, longest: usize) -> Option<BTreeSet<String>> {
         found.insert(tasks.join(" "));
         found.extend((steps.is_empty() && !net.has_tokens(&state)).then(|| tasks.join(" ") + "."));
         for step in steps {
-            let done = net.label(&step).completes.iter().map(|&element| &net.elements[element]);
-            let done = done.filter(|element| element.kind == ElementKind::Task).map(|element| element.name.as_str());
-            open.push((net.fire(&state, &step).unwrap(), tasks.iter().copied().chain(done).collect()));
+            let done = net
+                .label(&step)
+                .completes
+                .iter()
+                .map(|&element| &net.elements[element]);
+            let done = done
+                .filter(|element| element.kind == ElementKind::Task)
+                .map(|element| element.name.as_str());
+            open.push((
+                net.fire(&state, &step).unwrap(),
+                tasks.iter().copied().chain(done).collect(),
+            ));
         }
     }
     Some(found)

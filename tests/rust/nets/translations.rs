@@ -7,18 +7,31 @@ use faultline_models::{bpmn, nets};
 
 /// Whether the two were small enough to compare.
 fn compare(source: &Session, copy: &Session, what: &str) -> bool {
-    let Some((expected, found)) = sequences(source, 5).zip(sequences(copy, 5)) else { return false };
+    let Some((expected, found)) = sequences(source, 5).zip(sequences(copy, 5)) else {
+        return false;
+    };
     assert_eq!(found, expected, "{what}");
     let verdicts = [source, copy].map(|session| outcome(session, "completes").verdict);
-    assert!(verdicts[0] == verdicts[1] || verdicts.contains(&Verdict::Unknown), "{what}");
+    assert!(
+        verdicts[0] == verdicts[1] || verdicts.contains(&Verdict::Unknown),
+        "{what}"
+    );
     true
 }
 
 fn is_small(session: &Session) -> bool {
-    let (net, mut seen, mut open) = (&session.net, BTreeSet::new(), vec![session.net.initial.clone()]);
+    let (net, mut seen, mut open) = (
+        &session.net,
+        BTreeSet::new(),
+        vec![session.net.initial.clone()],
+    );
     while let Some(state) = open.pop().filter(|_| seen.len() < 1000) {
         if seen.insert(state.raw.clone()) {
-            open.extend(net.steps(&state, usize::MAX).iter().map(|step| net.fire(&state, step).unwrap()));
+            open.extend(
+                net.steps(&state, usize::MAX)
+                    .iter()
+                    .map(|step| net.fire(&state, step).unwrap()),
+            );
         }
     }
     seen.len() < 1000
@@ -34,10 +47,17 @@ fn random_diagrams_keep_their_runs_as_nets() {
             2 => graph(seed, 5, &["xor", "and", "or"], 0),
             _ => collaboration(seed, 2, 2, 2, Mix::FLAT, false),
         };
-        let options = Options { network: Network::ALL[seed as usize % 7], ..Options::default() };
+        let options = Options {
+            network: Network::ALL[seed as usize % 7],
+            ..Options::default()
+        };
         let session = Session::open(&[source("model", bpmn(&notation))], options).unwrap();
         if is_small(&session) {
-            compared += usize::from(compare(&session, &exported(&session, Format::Pnml).unwrap(), &notation));
+            compared += usize::from(compare(
+                &session,
+                &exported(&session, Format::Pnml).unwrap(),
+                &notation,
+            ));
         }
     }
     assert!(compared > 35, "{compared}");
@@ -47,10 +67,18 @@ fn random_diagrams_keep_their_runs_as_nets() {
 fn random_nets_keep_their_runs_as_diagrams() {
     let mut compared = 0;
     for seed in 0..80 {
-        let notation = nets::random(seed, "t", 6, if seed % 2 == 0 { &[] } else { &["?a", "!b"] });
+        let notation = nets::random(
+            seed,
+            "t",
+            6,
+            if seed % 2 == 0 { &[] } else { &["?a", "!b"] },
+        );
         match exported(&net(&notation), Format::Bpmn) {
             Ok(copy) => compared += usize::from(compare(&net(&notation), &copy, &notation)),
-            Err(refusal) => assert!(refusal.message.starts_with("BPMN cannot hold"), "{notation}: {refusal}"),
+            Err(refusal) => assert!(
+                refusal.message.starts_with("BPMN cannot hold"),
+                "{notation}: {refusal}"
+            ),
         }
     }
     assert!(compared > 60, "{compared}");
@@ -58,17 +86,25 @@ fn random_nets_keep_their_runs_as_diagrams() {
 
 #[test]
 fn the_messages_of_a_black_box_become_the_interface() {
-    let shop =
-        diagram("pool:Shop { start:s > receive:Take > send:Ship > end:e } pool:Buyer Buyer ~> Take Ship ~> Buyer");
+    let shop = diagram(
+        "pool:Shop { start:s > receive:Take > send:Ship > end:e } pool:Buyer Buyer ~> Take Ship ~> Buyer",
+    );
     let text = shop.export(Format::Owfn, None, &Budget::default()).unwrap();
-    assert!(text.contains("INPUT Take;") && text.contains("OUTPUT Ship;"), "{text}");
+    assert!(
+        text.contains("INPUT Take;") && text.contains("OUTPUT Ship;"),
+        "{text}"
+    );
     assert_eq!(faults(&read(text).unwrap()), "");
 }
 
 #[test]
 fn a_state_space_becomes_a_state_machine() {
     let lts = read("des (0, 3, 3)\n(0, \"a\", 1)\n(1, \"b\", 0)\n(1, \"c\", 2)\n").unwrap();
-    assert!(compare(&lts, &exported(&lts, Format::Pnml).unwrap(), "an LTS"));
+    assert!(compare(
+        &lts,
+        &exported(&lts, Format::Pnml).unwrap(),
+        "an LTS"
+    ));
 }
 
 #[test]

@@ -10,12 +10,19 @@ type Marking<'a> = Vec<&'a str>;
 fn naive<'a>(notation: &'a str) -> Option<(String, usize)> {
     let sides = |step| str::split_once(str::split_once(step, ':').unwrap().1, '>').unwrap();
     let steps = Vec::from_iter(notation.split(';').map(sides));
-    let (mut graph, mut open, mut fired) = (BTreeMap::<Marking, Vec<Marking>>::new(), vec![vec!["i"]], BTreeSet::new());
+    let (mut graph, mut open, mut fired) = (
+        BTreeMap::<Marking, Vec<Marking>>::new(),
+        vec![vec!["i"]],
+        BTreeSet::new(),
+    );
     while let Some(marking) = open.pop() {
         let fire = |(number, (from, to)): (usize, &(&str, &'a str))| {
             let mut next = marking.clone();
-            from.split_whitespace()
-                .try_for_each(|place| next.iter().position(|it| *it == place).map(|at| _ = next.remove(at)))?;
+            from.split_whitespace().try_for_each(|place| {
+                next.iter()
+                    .position(|it| *it == place)
+                    .map(|at| _ = next.remove(at))
+            })?;
             next.extend(to.split_whitespace());
             next.sort_unstable();
             fired.insert(number);
@@ -23,32 +30,64 @@ fn naive<'a>(notation: &'a str) -> Option<(String, usize)> {
         };
         let targets = Vec::from_iter(steps.iter().enumerate().filter_map(fire));
         graph.insert(marking, targets.clone());
-        open.extend(targets.into_iter().filter(|target| !graph.contains_key(target)));
-        graph.keys().all(|marking| marking.len() < 7).then_some(())?;
+        open.extend(
+            targets
+                .into_iter()
+                .filter(|target| !graph.contains_key(target)),
+        );
+        graph
+            .keys()
+            .all(|marking| marking.len() < 7)
+            .then_some(())?;
     }
     let mut hopeful = BTreeSet::from([vec!["o"]]);
-    while let Some((marking, _)) =
-        graph.iter().find(|(it, next)| !hopeful.contains(*it) && next.iter().any(|it| hopeful.contains(it)))
+    while let Some((marking, _)) = graph
+        .iter()
+        .find(|(it, next)| !hopeful.contains(*it) && next.iter().any(|it| hopeful.contains(it)))
     {
         hopeful.insert(marking.clone());
     }
-    let doubled = Vec::from_iter(graph.keys().flat_map(|it| it.windows(2)).filter(|it| it[0] == it[1]).map(|it| it[0]));
+    let doubled = Vec::from_iter(
+        graph
+            .keys()
+            .flat_map(|it| it.windows(2))
+            .filter(|it| it[0] == it[1])
+            .map(|it| it[0]),
+    );
     let checks = [
         ("safe", !doubled.is_empty()),
-        ("completes", graph.keys().any(|marking| !hopeful.contains(marking))),
+        (
+            "completes",
+            graph.keys().any(|marking| !hopeful.contains(marking)),
+        ),
         ("ends-once", doubled.contains(&"o")),
         ("no-dead-activities", fired.len() < steps.len()),
     ];
-    Some((Vec::from_iter(checks.into_iter().filter(|check| check.1).map(|check| check.0)).join(", "), graph.len()))
+    Some((
+        Vec::from_iter(
+            checks
+                .into_iter()
+                .filter(|check| check.1)
+                .map(|check| check.0),
+        )
+        .join(", "),
+        graph.len(),
+    ))
 }
 
 #[test]
 fn random_nets_get_the_verdicts_and_counts_of_a_naive_search() {
     let mut kinds = BTreeSet::new();
     for notation in (0..200).map(|seed| random(seed, "t", 4 + seed as usize % 5, &[])) {
-        let Some((expected, count)) = naive(&notation) else { continue };
+        let Some((expected, count)) = naive(&notation) else {
+            continue;
+        };
         let session = net(&notation);
-        assert_eq!((faults(&session), states(&session)), (expected.clone(), Some(count.to_string())), "{notation}");
+        assert_eq!(
+            (faults(&session), states(&session)),
+            (expected.clone(), Some(count.to_string())),
+            "{notation}"
+        );
         kinds.insert(expected);
     }
     assert!(kinds.contains("") && kinds.len() > 4, "{kinds:?}");
@@ -56,12 +95,23 @@ fn random_nets_get_the_verdicts_and_counts_of_a_naive_search() {
 
 #[test]
 fn the_industrial_nets_are_sound_or_not_as_published() {
-    let Some(folder) = corpus("workflow-nets") else { return };
+    let Some(folder) = corpus("workflow-nets") else {
+        return;
+    };
     for row in rows(&folder.join("expected.tsv")) {
         let found = faults(&read(std::fs::read(folder.join(&row[0])).unwrap()).unwrap());
-        let is_refuted =
-            ["safe", "completes", "no-dead-activities"].iter().any(|it| found.split(", ").any(|name| name == *it));
-        assert!(if row[1] == "yes" { found.is_empty() } else { is_refuted }, "{}: {found}", row[0]);
+        let is_refuted = ["safe", "completes", "no-dead-activities"]
+            .iter()
+            .any(|it| found.split(", ").any(|name| name == *it));
+        assert!(
+            if row[1] == "yes" {
+                found.is_empty()
+            } else {
+                is_refuted
+            },
+            "{}: {found}",
+            row[0]
+        );
     }
 }
 
@@ -69,23 +119,47 @@ fn the_industrial_nets_are_sound_or_not_as_published() {
 fn wide_forks_that_feed_the_same_tasks_are_counted() {
     // The start, the 31 sets of forks that are not all five, each set of tasks, and the end.
     let session = net(&data_flow(60));
-    assert_eq!(states(&session).unwrap(), (1 + 31 + (1u64 << 60) + 1).to_string());
+    assert_eq!(
+        states(&session).unwrap(),
+        (1 + 31 + (1u64 << 60) + 1).to_string()
+    );
     assert_eq!(faults(&session), "");
 }
 
 #[test]
 fn a_run_may_end_in_a_final_marking_that_could_go_on() {
     let server = net("serve: i ?request > p; reply: p > i !answer");
-    assert_eq!((faults(&server), states(&server).unwrap()), (String::new(), "2".to_owned()));
-    assert_eq!(server.check_rule("<> serve", &Budget::default()).unwrap().verdict, Verdict::Violated);
-    assert_eq!(server.check_rule("[] (serve -> <> reply)", &Budget::default()).unwrap().verdict, Verdict::Holds);
+    assert_eq!(
+        (faults(&server), states(&server).unwrap()),
+        (String::new(), "2".to_owned())
+    );
+    assert_eq!(
+        server
+            .check_rule("<> serve", &Budget::default())
+            .unwrap()
+            .verdict,
+        Verdict::Violated
+    );
+    assert_eq!(
+        server
+            .check_rule("[] (serve -> <> reply)", &Budget::default())
+            .unwrap()
+            .verdict,
+        Verdict::Holds
+    );
 }
 
 #[test]
 fn a_rule_can_name_places_and_messages() {
     let session = net("serve: i ?request > p; reply: p > o !answer");
     for name in ["request", "answer", "p"] {
-        assert_eq!(session.check_rule(&format!("[] !{name}"), &Budget::default()).unwrap().verdict, Verdict::Violated);
+        assert_eq!(
+            session
+                .check_rule(&format!("[] !{name}"), &Budget::default())
+                .unwrap()
+                .verdict,
+            Verdict::Violated
+        );
     }
 }
 
@@ -93,33 +167,77 @@ fn a_rule_can_name_places_and_messages() {
 fn a_deadlock_is_blamed_on_its_choice_and_colored() {
     let session = net("fork: i > p q; keep: p > r; lose: p > o; join: r q > o");
     let stuck = outcome(&session, "completes");
-    assert!(stuck.message.ends_with("It goes wrong when \"lose\" fires and not \"keep\"."), "{}", stuck.message);
+    assert!(
+        stuck
+            .message
+            .ends_with("It goes wrong when \"lose\" fires and not \"keep\"."),
+        "{}",
+        stuck.message
+    );
     let mut colored = session.colors(None, &Budget::default()).unwrap();
     let report = colored.report(&session, &Budget::default());
     assert_eq!(report.start, Some(Color::Neutral));
     assert!(report.red.contains(&"lose".to_owned()) && report.green.contains(&"keep".to_owned()));
     let painted = colored.painted(&session, 0).unwrap();
-    let shape = painted.split('<').find(|tag| tag.contains("bpmnElement=\"lose\"")).unwrap();
+    let shape = painted
+        .split('<')
+        .find(|tag| tag.contains("bpmnElement=\"lose\""))
+        .unwrap();
     assert!(shape.contains("border-color=\"#b71c1c\"") && !painted.contains("urn:faultline:net"));
 }
 
 #[test]
 fn a_race_in_a_net_is_unfolded_into_its_two_orders() {
-    let (session, budget) = (net("fork: i > p q; a: p > r; b: q > s; join: r s > o"), Budget::default());
-    let unfolded =
-        session.colors(Some("b happens only after a"), &budget).unwrap().unfolded(&session, &budget).unwrap();
-    assert_eq!(sequences(&read(&unfolded.xml).unwrap(), 5), sequences(&session, 5));
+    let (session, budget) = (
+        net("fork: i > p q; a: p > r; b: q > s; join: r s > o"),
+        Budget::default(),
+    );
+    let unfolded = session
+        .colors(Some("b happens only after a"), &budget)
+        .unwrap()
+        .unfolded(&session, &budget)
+        .unwrap();
+    assert_eq!(
+        sequences(&read(&unfolded.xml).unwrap(), 5),
+        sequences(&session, 5)
+    );
     for painted in [&unfolded.red, &unfolded.green] {
-        assert!(unfolded.sources.iter().any(|(copy, source)| source == "b" && painted.contains(copy)));
+        assert!(
+            unfolded
+                .sources
+                .iter()
+                .any(|(copy, source)| source == "b" && painted.contains(copy))
+        );
     }
-    assert!(session.colors(Some("b happens only after r"), &budget).unwrap().unfolded(&session, &budget).is_err());
+    assert!(
+        session
+            .colors(Some("b happens only after r"), &budget)
+            .unwrap()
+            .unfolded(&session, &budget)
+            .is_err()
+    );
 }
 
 #[test]
 fn nets_that_are_opened_together_are_composed() {
     let client = owfn("ask: i > p !request; hear: p ?answer > o");
-    assert_eq!(faults(&together(&[client.clone(), owfn("serve: i ?request > o !answer")])), "");
+    assert_eq!(
+        faults(&together(&[
+            client.clone(),
+            owfn("serve: i ?request > o !answer")
+        ])),
+        ""
+    );
     let chatty = owfn("serve: i ?request > o !answer !answer");
-    assert_eq!(faults(&together(&[client, chatty])), "completes, messages-delivered");
-    assert_eq!(faults(&together(&[owfn("a: i #go > o"), owfn("b: i > p; c: p #go > o")])), "");
+    assert_eq!(
+        faults(&together(&[client, chatty])),
+        "completes, messages-delivered"
+    );
+    assert_eq!(
+        faults(&together(&[
+            owfn("a: i #go > o"),
+            owfn("b: i > p; c: p #go > o")
+        ])),
+        ""
+    );
 }

@@ -7,7 +7,9 @@ use faultline_models::bpmn;
 
 /// A model whose conditional flows have these conditions, in order.
 fn conditioned(notation: &str, conditions: &[&str]) -> Session {
-    let escaped = conditions.iter().map(|text| format!("><![CDATA[{text}]]><"));
+    let escaped = conditions
+        .iter()
+        .map(|text| format!("><![CDATA[{text}]]><"));
     open(&escaped.fold(bpmn(notation), |xml, text| xml.replacen(">c<", &text, 1)))
 }
 
@@ -22,31 +24,84 @@ fn a_condition_means_the_same_in_each_of_its_forms() {
     let session = with_data(&model("start:s > A"), &variables, &[]);
     type Meaning = fn(f64, bool, bool, f64) -> bool;
     let table: [(&[&str], Meaning); 10] = [
-        (&["n > 1", "=n >= 2", "${n gt 1}", "#{1 < n}", "not(n <= 1)", "n ≥ 1.5"], |n, _, _, _| n > 1.0),
-        (&["n = -1", "n == -1.0", "${n eq -1}", "n in (-1, 7)"], |n, _, _, _| n == -1.0),
-        (&["n in [0..2]", "n between 0 and 2", "n in (-1..3)", "n in ]-1..2]", "n >= 0 AND n < 3"], |n, _, _, _| {
-            (0.0..=2.0).contains(&n)
-        }),
         (
-            &["order.tier = \"gold\"", "${order.tier == 'gold'}", "order.tier != silver", "order.tier.equals(“gold”)"],
+            &[
+                "n > 1",
+                "=n >= 2",
+                "${n gt 1}",
+                "#{1 < n}",
+                "not(n <= 1)",
+                "n ≥ 1.5",
+            ],
+            |n, _, _, _| n > 1.0,
+        ),
+        (
+            &["n = -1", "n == -1.0", "${n eq -1}", "n in (-1, 7)"],
+            |n, _, _, _| n == -1.0,
+        ),
+        (
+            &[
+                "n in [0..2]",
+                "n between 0 and 2",
+                "n in (-1..3)",
+                "n in ]-1..2]",
+                "n >= 0 AND n < 3",
+            ],
+            |n, _, _, _| (0.0..=2.0).contains(&n),
+        ),
+        (
+            &[
+                "order.tier = \"gold\"",
+                "${order.tier == 'gold'}",
+                "order.tier != silver",
+                "order.tier.equals(“gold”)",
+            ],
             |_, gold, _, _| gold,
         ),
-        (&["order.tier = \"platinum\"", "false", "order.tier == null"], |_, _, _, _| false),
-        (&["is paid", "is paid = true", "is paid == 1", "${!(is paid == false)}"], |_, _, paid, _| paid),
-        (&["is paid or n = 0 and m > 0", "${is paid || (n == 0 && m != 0)}"], |n, _, paid, m| {
-            paid || (n == 0.0 && m > 0.0)
-        }),
+        (
+            &["order.tier = \"platinum\"", "false", "order.tier == null"],
+            |_, _, _, _| false,
+        ),
+        (
+            &[
+                "is paid",
+                "is paid = true",
+                "is paid == 1",
+                "${!(is paid == false)}",
+            ],
+            |_, _, paid, _| paid,
+        ),
+        (
+            &[
+                "is paid or n = 0 and m > 0",
+                "${is paid || (n == 0 && m != 0)}",
+            ],
+            |n, _, paid, m| paid || (n == 0.0 && m > 0.0),
+        ),
         (&["n < m", "n - m < 0"], |n, _, _, m| n < m),
         (&["n + m >= 3", "3 - n <= m"], |n, _, _, m| n + m >= 3.0),
         (&["true", " ${ true }\r\n"], |_, _, _, _| true),
     ];
-    for (text, meaning) in table.into_iter().flat_map(|(texts, meaning)| texts.iter().map(move |text| (text, meaning)))
+    for (text, meaning) in table
+        .into_iter()
+        .flat_map(|(texts, meaning)| texts.iter().map(move |text| (text, meaning)))
     {
-        let guard = session.data.guard(text, Strangers::AreUnequal).unwrap_or_else(|error| panic!("{text}: {error}"));
+        let guard = session
+            .data
+            .guard(text, Strangers::AreUnequal)
+            .unwrap_or_else(|error| panic!("{text}: {error}"));
         for values in (0..40).map(|all| vec![all % 5, all / 5 % 2, all / 10 % 2, all / 20]) {
-            let expected =
-                meaning(f64::from(values[0]) - 1.0, values[1] == 0, values[2] == 1, f64::from(values[3]) * 2.5);
-            assert_eq!(guard.holds(&session.net, &State::from_vec(values.clone())), expected, "{text} at {values:?}");
+            let expected = meaning(
+                f64::from(values[0]) - 1.0,
+                values[1] == 0,
+                values[2] == 1,
+                f64::from(values[3]) * 2.5,
+            );
+            assert_eq!(
+                guard.holds(&session.net, &State::from_vec(values.clone())),
+                expected,
+                "{text} at {values:?}"
+            );
         }
     }
     for text in [
@@ -59,18 +114,33 @@ fn a_condition_means_the_same_in_each_of_its_forms() {
         "${n > 1",
         "Yes",
     ] {
-        assert!(session.data.guard(text, Strangers::AreUnequal).is_err(), "{text}");
+        assert!(
+            session.data.guard(text, Strangers::AreUnequal).is_err(),
+            "{text}"
+        );
     }
 }
 
-const TWO_CHOICES: &str = "start:s > Review > xor:x ?> Approve > xor:m > xor:y ?> Ship  x ?> Reject > m  y ?> Refund";
+const TWO_CHOICES: &str =
+    "start:s > Review > xor:x ?> Approve > xor:m > xor:y ?> Ship  x ?> Reject > m  y ?> Refund";
 
 #[test]
 fn declared_variables_guide_the_gateways() {
     let free = conditioned(TWO_CHOICES, &["${ok}", "=ok = true", "${!ok}", "=not(ok)"]);
-    let guided = with_data(&free, &[variable("ok", "boolean", "false", &[("Review", "")])], &[]);
-    for rule in ["Reject and Ship never both happen", "Ship happens only after Approve"] {
-        assert_eq!((holds(&free, rule), holds(&guided, rule)), (false, true), "{rule}");
+    let guided = with_data(
+        &free,
+        &[variable("ok", "boolean", "false", &[("Review", "")])],
+        &[],
+    );
+    for rule in [
+        "Reject and Ship never both happen",
+        "Ship happens only after Approve",
+    ] {
+        assert_eq!(
+            (holds(&free, rule), holds(&guided, rule)),
+            (false, true),
+            "{rule}"
+        );
     }
     for rule in [
         "Ship can happen",
@@ -86,29 +156,53 @@ fn declared_variables_guide_the_gateways() {
 
 #[test]
 fn a_rule_sees_each_first_value_and_no_other() {
-    let session = with_data(&model("start:s > A"), &[variable("n", "0..3", "1, 2", &[])], &[]);
-    assert!(holds(&session, "[] |n in [1..2]|") && holds(&session, "|n = 2| can happen") && !holds(&session, "n == 1"));
+    let session = with_data(
+        &model("start:s > A"),
+        &[variable("n", "0..3", "1, 2", &[])],
+        &[],
+    );
+    assert!(
+        holds(&session, "[] |n in [1..2]|")
+            && holds(&session, "|n = 2| can happen")
+            && !holds(&session, "n == 1")
+    );
 }
 
 #[test]
 fn a_gateway_without_a_true_condition_is_reported() {
     let check = |default: &str| {
-        let session = conditioned(&format!("start:s > xor:x ?> Low  x ?> High {default}"), &["n < 1", "n > 1"]);
+        let session = conditioned(
+            &format!("start:s > xor:x ?> Low  x ?> High {default}"),
+            &["n < 1", "n > 1"],
+        );
         completes(&with_data(&session, &[variable("n", "0..2", "", &[])], &[]))
     };
     let stuck = check("");
-    assert_eq!((stuck.verdict, stuck.elements.first().map(String::as_str)), (Verdict::Violated, Some("x")));
+    assert_eq!(
+        (stuck.verdict, stuck.elements.first().map(String::as_str)),
+        (Verdict::Violated, Some("x"))
+    );
     assert!(stuck.message.contains("condition"), "{}", stuck.message);
     assert_eq!(check("x /> Other").verdict, Verdict::Holds);
 }
 
 #[test]
 fn a_condition_that_cannot_be_read_stays_free_and_the_result_says_so() {
-    let session = conditioned("start:s > xor:x ?> A  x ?> B", &["${service.isLate(order)}", "n > 5"]);
+    let session = conditioned(
+        "start:s > xor:x ?> A  x ?> B",
+        &["${service.isLate(order)}", "n > 5"],
+    );
     let session = with_data(&session, &[variable("n", "0..2", "", &[("Gone", "")])], &[]);
     assert!(holds(&session, "A can happen") && holds(&session, "B never happens"));
-    for part in ["`${service.isLate(order)}` could not be read", "\"Gone\", which is not in the diagram"] {
-        assert!(session.assumptions.iter().any(|text| text.contains(part)), "{part}: {:?}", session.assumptions);
+    for part in [
+        "`${service.isLate(order)}` could not be read",
+        "\"Gone\", which is not in the diagram",
+    ] {
+        assert!(
+            session.assumptions.iter().any(|text| text.contains(part)),
+            "{part}: {:?}",
+            session.assumptions
+        );
     }
 }
 
@@ -117,15 +211,26 @@ fn a_wrong_declaration_is_refused_with_its_reason() {
     let session = model("start:s > A");
     let wide = |name| variable(name, "0..40", "0", &[("A", "")]);
     for (variables, part) in [
-        (vec![variable("a and b", "boolean", "", &[])], "cannot name a variable"),
+        (
+            vec![variable("a and b", "boolean", "", &[])],
+            "cannot name a variable",
+        ),
         (vec![variable("n", "5..1", "", &[])], "must go up"),
-        (vec![variable("n", "0..9999999999", "", &[])], "more than 256"),
+        (
+            vec![variable("n", "0..9999999999", "", &[])],
+            "more than 256",
+        ),
         (vec![variable("n", " , ", "", &[])], "at least one value"),
         (vec![variable("n", "0..2", "3", &[])], "\"3\" is no value"),
         (vec![wide("n"), wide("n")], "declared twice"),
         (vec![wide("n"), wide("m")], "more than 1024 ways"),
     ] {
-        let error = session.with_declarations(&Declarations { variables, ..Declarations::default() }).unwrap_err();
+        let error = session
+            .with_declarations(&Declarations {
+                variables,
+                ..Declarations::default()
+            })
+            .unwrap_err();
         assert!(error.message.contains(part), "{error}");
     }
 }
@@ -151,7 +256,12 @@ fn suggested_variables_make_each_condition_both_true_and_false() {
         variable("age", "4, 5", "", &renewed("A")),
     ];
     assert_eq!(session.data_overview().suggestions, expected);
-    assert_eq!(with_data(&session, &expected[1..], &[]).data_overview().suggestions, expected[..1]);
+    assert_eq!(
+        with_data(&session, &expected[1..], &[])
+            .data_overview()
+            .suggestions,
+        expected[..1]
+    );
 }
 
 #[test]
@@ -163,7 +273,10 @@ fn tying_two_choices_rules_out_the_runs_where_they_disagree() {
          SendGoods ~> GetGoods  SendRefusal ~> GetRefusal",
     );
     assert_eq!(completes(&free).verdict, Verdict::Violated);
-    assert_eq!(free.data_overview().ties, [("y".to_owned(), "x".to_owned())]);
+    assert_eq!(
+        free.data_overview().ties,
+        [("y".to_owned(), "x".to_owned())]
+    );
     let tied = open(&free.with_tie("x", "y").unwrap());
     assert_eq!(completes(&tied).verdict, Verdict::Holds);
     assert!(holds(&tied, "GetGoods can happen") && holds(&tied, "GetRefusal can happen"));
@@ -206,17 +319,45 @@ fn values_that_may_be_meant_otherwise_are_refused_when_typed() {
         ">9",
         "'a, b'",
     ] {
-        assert!(declare(values).is_err_and(|error| error.message.contains("is ambiguous")), "{values}");
+        assert!(
+            declare(values).is_err_and(|error| error.message.contains("is ambiguous")),
+            "{values}"
+        );
     }
-    for values in ["1,2,3", "100, 200", "-1..3, 7", "-1, 2.5", "\"1-5\", \"6-9\"", "2024-01-05", "e-mail, walk-in"] {
+    for values in [
+        "1,2,3",
+        "100, 200",
+        "-1..3, 7",
+        "-1, 2.5",
+        "\"1-5\", \"6-9\"",
+        "2024-01-05",
+        "e-mail, walk-in",
+    ] {
         assert!(declare(values).is_ok(), "{values}");
     }
 }
 
 #[test]
 fn a_file_with_ambiguous_values_opens_and_says_how_they_are_read() {
-    let declarations = Declarations { variables: vec![variable("n", "1..5", "", &[])], ..Declarations::default() };
-    let session = open(&model("start:s > A").with_declarations(&declarations).unwrap().replace("1..5", "1-5"));
-    assert!(session.assumptions.iter().any(|it| it.contains("is taken to be \"1-5\"") && it.contains("1..5")));
-    assert!(session.with_declarations(&session.data.declarations).is_ok());
+    let declarations = Declarations {
+        variables: vec![variable("n", "1..5", "", &[])],
+        ..Declarations::default()
+    };
+    let session = open(
+        &model("start:s > A")
+            .with_declarations(&declarations)
+            .unwrap()
+            .replace("1..5", "1-5"),
+    );
+    assert!(
+        session
+            .assumptions
+            .iter()
+            .any(|it| it.contains("is taken to be \"1-5\"") && it.contains("1..5"))
+    );
+    assert!(
+        session
+            .with_declarations(&session.data.declarations)
+            .is_ok()
+    );
 }

@@ -4,14 +4,25 @@ use crate::words::World;
 #[track_caller]
 fn assert_same(left: &str, right: &str) {
     let world = World::standard();
-    assert_eq!(world.rule(left).to_gpsl(), world.rule(right).to_gpsl(), "{left} against {right}");
+    assert_eq!(
+        world.rule(left).to_gpsl(),
+        world.rule(right).to_gpsl(),
+        "{left} against {right}"
+    );
 }
 
 #[test]
 fn every_spelling_of_an_operator_means_the_same() {
-    for spellings in ["! ~ not ¬", "X N next () o ◯", "F <> eventually ◇ ♢", "G [] globally always ☐ □"] {
+    for spellings in [
+        "! ~ not ¬",
+        "X N next () o ◯",
+        "F <> eventually ◇ ♢",
+        "G [] globally always ☐ □",
+    ] {
         let first = spellings.split(' ').next().unwrap();
-        spellings.split(' ').for_each(|other| assert_same(&format!("{first} p"), &format!("{other} p")));
+        spellings
+            .split(' ')
+            .for_each(|other| assert_same(&format!("{first} p"), &format!("{other} p")));
     }
     for spellings in [
         "U until SU strong-until",
@@ -25,7 +36,9 @@ fn every_spelling_of_an_operator_means_the_same() {
         "<-> <=> iff ↔ ⟺",
     ] {
         let first = spellings.split(' ').next().unwrap();
-        spellings.split(' ').for_each(|other| assert_same(&format!("p {first} q"), &format!("p {other} q")));
+        spellings
+            .split(' ')
+            .for_each(|other| assert_same(&format!("p {first} q"), &format!("p {other} q")));
     }
 }
 
@@ -53,7 +66,11 @@ fn in_an_ltl_block_operators_group_to_the_left_as_in_spin() {
 #[test]
 fn the_property_is_main_property_or_else_the_last_declaration() {
     let world = World::standard();
-    world.expect("main_property = [] !a  a = |A|  other *= <> B", &["C"], &["A B"]);
+    world.expect(
+        "main_property = [] !a  a = |A|  other *= <> B",
+        &["C"],
+        &["A B"],
+    );
     world.expect("first = [] !A\nsecond *= <> B", &["A B"], &["C"]);
     world.expect("a = |A|\n[] !a", &["B"], &["A"]);
 }
@@ -70,18 +87,37 @@ fn a_let_shadows_outer_names_only_inside_itself() {
 #[test]
 fn a_one_letter_operator_gives_way_to_a_declared_name() {
     let world = World::standard();
-    world.expect("R = |A| F = |B| main_property = [] (R -> <> F)", &["A B"], &["A"]);
+    world.expect(
+        "R = |A| F = |B| main_property = [] (R -> <> F)",
+        &["A B"],
+        &["A"],
+    );
     world.expect("G = |A| R = |B| main = G U R", &["A A B"], &["A C B"]);
     world.expect("R = |B| main = G !R && F A && A R !R", &["A"], &["A B"]);
-    World::new(&["F", "G", "X", "W"], &[]).expect("G (F -> X G) && G !W", &["F G X"], &["F X", "W"]);
+    World::new(&["F", "G", "X", "W"], &[]).expect(
+        "G (F -> X G) && G !W",
+        &["F G X"],
+        &["F X", "W"],
+    );
 }
 
 #[test]
 fn all_claims_of_a_spin_file_must_hold() {
     let world = World::standard();
-    world.expect("#define a (A)\n#define b B\nltl one { [] !a }\nltl two { <> b }", &["B"], &["A B", "C"]);
-    world.expect("#define a (A)\n[] !a\n#define b (B)\n<> b", &["B"], &["A B", "C"]);
-    assert_same("#define ON 1\n#define on (p == ON && q != true)\n[] on", "[] (|p == 1| && |q != true|)");
+    world.expect(
+        "#define a (A)\n#define b B\nltl one { [] !a }\nltl two { <> b }",
+        &["B"],
+        &["A B", "C"],
+    );
+    world.expect(
+        "#define a (A)\n[] !a\n#define b (B)\n<> b",
+        &["B"],
+        &["A B", "C"],
+    );
+    assert_same(
+        "#define ON 1\n#define on (p == ON && q != true)\n[] on",
+        "[] (|p == 1| && |q != true|)",
+    );
 }
 
 #[test]
@@ -115,9 +151,21 @@ fn a_mistake_is_underlined() {
         ("[] |p == maybe|", "no value of \"p\"", "|p == maybe|"),
         ("[] (pp == 1)", "No variable \"pp\"", "pp == 1"),
         ("[] |+:Q:main:A|", "no state", "|+:Q:main:A|"),
-        ("v = states s; initial t; accept s; s [A] s", "no state \"t\"", "t"),
-        ("v = states s; initial s; accept s; s [<> A] s", "temporal", "<> A"),
-        ("v = states s; initial s; accept s; s [A] s s [B] s", "`;`", "s"),
+        (
+            "v = states s; initial t; accept s; s [A] s",
+            "no state \"t\"",
+            "t",
+        ),
+        (
+            "v = states s; initial s; accept s; s [<> A] s",
+            "temporal",
+            "<> A",
+        ),
+        (
+            "v = states s; initial s; accept s; s [A] s s [B] s",
+            "`;`",
+            "s",
+        ),
         ("[] possibly A", "whole property", "possibly A"),
         ("possibly [] A", "after some of its steps", "possibly [] A"),
         ("/* nothing */", "empty", ""),
@@ -131,8 +179,13 @@ fn a_mistake_is_underlined() {
 #[test]
 fn deep_nesting_is_refused_in_every_language() {
     let world = World::standard();
-    let chain: String = (0..5000).map(|number| format!("a{} = X a{number}\n", number + 1)).collect();
-    let used_in_order: Vec<String> = (0..5000).step_by(50).map(|number| format!("a{number}")).collect();
+    let chain: String = (0..5000)
+        .map(|number| format!("a{} = X a{number}\n", number + 1))
+        .collect();
+    let used_in_order: Vec<String> = (0..5000)
+        .step_by(50)
+        .map(|number| format!("a{number}"))
+        .collect();
     for text in [
         format!("{}A{}", "(".repeat(50_000), ")".repeat(50_000)),
         format!("{}A", "!".repeat(50_000)),
@@ -148,16 +201,39 @@ fn deep_nesting_is_refused_in_every_language() {
         format!("[] |{}p == 1|", "(".repeat(50_000)),
         format!("chart {}", "alt { ".repeat(20_000)),
     ] {
-        assert!(world.error(&text).message.contains("nested too deeply"), "{}", &text[..40]);
+        assert!(
+            world.error(&text).message.contains("nested too deeply"),
+            "{}",
+            &text[..40]
+        );
     }
-    assert!(world.error(&"A && ".repeat(50_000)).message.contains("too long"));
+    assert!(
+        world
+            .error(&"A && ".repeat(50_000))
+            .message
+            .contains("too long")
+    );
 }
 
 #[test]
 fn a_long_or_widely_shared_formula_is_no_trouble() {
     let world = World::standard();
-    world.expect(&format!("{}[] !A", "[] !B && ".repeat(20_000)), &["C"], &["A"]);
-    world.expect(&format!("{}A{}", "(".repeat(190), ")".repeat(190)), &["A"], &["B"]);
-    let doubling: String = (0..150).map(|number| format!("a{} = a{number} && a{number}\n", number + 1)).collect();
-    world.expect(&format!("a0 = [] (A -> <> B)\n{doubling}"), &["A B"], &["A"]);
+    world.expect(
+        &format!("{}[] !A", "[] !B && ".repeat(20_000)),
+        &["C"],
+        &["A"],
+    );
+    world.expect(
+        &format!("{}A{}", "(".repeat(190), ")".repeat(190)),
+        &["A"],
+        &["B"],
+    );
+    let doubling: String = (0..150)
+        .map(|number| format!("a{} = a{number} && a{number}\n", number + 1))
+        .collect();
+    world.expect(
+        &format!("a0 = [] (A -> <> B)\n{doubling}"),
+        &["A B"],
+        &["A"],
+    );
 }

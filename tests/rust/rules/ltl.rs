@@ -18,7 +18,11 @@ impl Ltl {
             let operator = rng.choice(["!", "X", "F", "F", "G", "G"]).unwrap();
             return Self::Unary(operator, Box::new(Self::random(rng, operators - 1, atoms)));
         }
-        let operator = rng.choice(["&&", "&&", "||", "||", "->", "<->", "xor", "U", "U", "W", "R", "M"]).unwrap();
+        let operator = rng
+            .choice([
+                "&&", "&&", "||", "||", "->", "<->", "xor", "U", "U", "W", "R", "M",
+            ])
+            .unwrap();
         let left = rng.usize(..operators);
         Self::Binary(
             operator,
@@ -31,24 +35,31 @@ impl Ltl {
         match self {
             Self::Atom(name) => name.clone(),
             Self::Unary(operator, inner) => format!("({operator} {})", inner.text()),
-            Self::Binary(operator, left, right) => format!("({} {operator} {})", left.text(), right.text()),
+            Self::Binary(operator, left, right) => {
+                format!("({} {operator} {})", left.text(), right.text())
+            }
         }
     }
 
     /// The truth at each position of the lasso.
     fn truth(&self, lasso: &Lasso) -> Vec<bool> {
         let count = lasso.moments.len();
-        let future = |at: usize| std::iter::successors(Some(at), |&at| Some(lasso.after(at))).take(count);
+        let future =
+            |at: usize| std::iter::successors(Some(at), |&at| Some(lasso.after(at))).take(count);
         let (operator, a, b) = match self {
             Self::Atom(name) => {
                 let variable = ["p", "q", "r"].iter().position(|variable| variable == name);
                 let is_true = |moment: &Moment| {
-                    name == "true" || moment.fired.contains(name) || variable.is_some_and(|at| moment.values[at] == 1)
+                    name == "true"
+                        || moment.fired.contains(name)
+                        || variable.is_some_and(|at| moment.values[at] == 1)
                 };
                 return lasso.moments.iter().map(is_true).collect();
             }
             Self::Unary(operator, inner) => (*operator, inner.truth(lasso), vec![]),
-            Self::Binary(operator, left, right) => (*operator, left.truth(lasso), right.truth(lasso)),
+            Self::Binary(operator, left, right) => {
+                (*operator, left.truth(lasso), right.truth(lasso))
+            }
         };
         let each = (0..count).map(|at| match operator {
             "!" => !a[at],
@@ -60,8 +71,12 @@ impl Ltl {
             "->" => !a[at] || b[at],
             "<->" => a[at] == b[at],
             "xor" => a[at] != b[at],
-            "U" | "W" => future(at).find(|&later| b[later] || !a[later]).map_or(operator == "W", |later| b[later]),
-            _ => future(at).find(|&later| a[later] || !b[later]).map_or(operator == "R", |later| b[later]),
+            "U" | "W" => future(at)
+                .find(|&later| b[later] || !a[later])
+                .map_or(operator == "W", |later| b[later]),
+            _ => future(at)
+                .find(|&later| a[later] || !b[later])
+                .map_or(operator == "R", |later| b[later]),
         });
         each.collect()
     }
@@ -69,7 +84,10 @@ impl Ltl {
 
 fn random_lasso(rng: &mut Rng) -> Lasso {
     let mut lasso = Lasso::of(&format!("{} ({})", random_run(rng, 4), random_run(rng, 4)));
-    lasso.moments.iter_mut().for_each(|moment| moment.values = (0..3).map(|_| rng.u32(..2)).collect());
+    lasso
+        .moments
+        .iter_mut()
+        .for_each(|moment| moment.values = (0..3).map(|_| rng.u32(..2)).collect());
     lasso
 }
 
@@ -79,19 +97,36 @@ fn an_automaton_accepts_just_the_lassos_that_violate_its_formula() {
     let mut violations = 0;
     for seed in 0..3000 {
         let rng = &mut Rng::with_seed(seed);
-        let atoms: &[&str] = [&["p", "q", "r"][..], &["A", "B", "C", "f"], &["A", "f", "p", "true"]][seed as usize % 3];
+        let atoms: &[&str] = [
+            &["p", "q", "r"][..],
+            &["A", "B", "C", "f"],
+            &["A", "f", "p", "true"],
+        ][seed as usize % 3];
         let formula = Ltl::random(rng, 1 + seed as usize % 13, atoms);
         let rule = world.rule(&formula.text());
         let shown = world.rule(&rule.to_gpsl());
         for _ in 0..20 {
             let lasso = random_lasso(rng);
             let holds = formula.truth(&lasso)[0];
-            assert_eq!(world.keeps(&rule.property, &lasso), holds, "{} on {lasso:?}", formula.text());
-            assert_eq!(world.keeps(&shown.property, &lasso), holds, "{} on {lasso:?}", rule.to_gpsl());
+            assert_eq!(
+                world.keeps(&rule.property, &lasso),
+                holds,
+                "{} on {lasso:?}",
+                formula.text()
+            );
+            assert_eq!(
+                world.keeps(&shown.property, &lasso),
+                holds,
+                "{} on {lasso:?}",
+                rule.to_gpsl()
+            );
             violations += usize::from(!holds);
         }
     }
-    assert!((20_000..40_000).contains(&violations), "the test is one-sided: {violations}");
+    assert!(
+        (20_000..40_000).contains(&violations),
+        "the test is one-sided: {violations}"
+    );
 }
 
 #[test]
@@ -107,7 +142,11 @@ fn common_formulas_get_their_textbook_automata() {
         ("[] (p || !p)", 0),
         ("[] !(A && B)", 0),
     ] {
-        assert_eq!(world.rule(formula).property.automaton.states.len(), states, "{formula}");
+        assert_eq!(
+            world.rule(formula).property.automaton.states.len(),
+            states,
+            "{formula}"
+        );
     }
 }
 
@@ -121,7 +160,11 @@ fn a_safety_formula_is_decided_at_its_first_bad_step() {
         ("[] (A -> [] !B)", "B A C B C", 4),
         ("[] (A -> X (B && !B))", "C A C", 2),
     ] {
-        assert_eq!(world.decided_after(&world.rule(formula).property, run), Some(steps), "{formula}");
+        assert_eq!(
+            world.decided_after(&world.rule(formula).property, run),
+            Some(steps),
+            "{formula}"
+        );
     }
 }
 
@@ -129,13 +172,18 @@ fn a_safety_formula_is_decided_at_its_first_bad_step() {
 fn a_formula_that_blows_up_is_refused() {
     let names: Vec<String> = (0..40).map(|number| format!("v{number}")).collect();
     let world = World::new(&[], &names.iter().map(String::as_str).collect::<Vec<_>>());
-    let joined = |each: &dyn Fn(&String) -> String, operator| names.iter().map(each).collect::<Vec<_>>().join(operator);
+    let joined = |each: &dyn Fn(&String) -> String, operator| {
+        names.iter().map(each).collect::<Vec<_>>().join(operator)
+    };
     for formula in [
         joined(&|name| format!("[] {name}"), " || "),
         joined(&String::clone, " xor "),
         format!("<> (v0 && {} v1)", "X ".repeat(40)),
     ] {
-        assert!(world.error(&formula).message.contains("too complex"), "{formula}");
+        assert!(
+            world.error(&formula).message.contains("too complex"),
+            "{formula}"
+        );
     }
 }
 
@@ -143,6 +191,17 @@ fn a_formula_that_blows_up_is_refused() {
 fn a_conjunction_of_many_rules_stays_small() {
     let names: Vec<String> = (0..60).map(|number| format!("T{number}")).collect();
     let world = World::new(&names.iter().map(String::as_str).collect::<Vec<_>>(), &[]);
-    let rules: Vec<String> = names.chunks(2).map(|pair| format!("[] ({} -> <> {})", pair[0], pair[1])).collect();
-    assert!(world.rule(&rules.join(" && ")).property.automaton.states.len() <= 61);
+    let rules: Vec<String> = names
+        .chunks(2)
+        .map(|pair| format!("[] ({} -> <> {})", pair[0], pair[1]))
+        .collect();
+    assert!(
+        world
+            .rule(&rules.join(" && "))
+            .property
+            .automaton
+            .states
+            .len()
+            <= 61
+    );
 }

@@ -20,11 +20,17 @@ fn random_expression(rng: &mut Rng, size: usize) -> (String, String) {
         return (format!("({mcl})"), regex.to_owned());
     }
     let left = rng.usize(..size);
-    let ((a, regex_a), (b, regex_b)) = (random_expression(rng, left), random_expression(rng, size - 1 - left));
+    let ((a, regex_a), (b, regex_b)) = (
+        random_expression(rng, left),
+        random_expression(rng, size - 1 - left),
+    );
     match rng.choice([".", ".", ".", "|", "*", "+", "?"]).unwrap() {
         "." => (format!("({a} . {b})"), format!("({regex_a}{regex_b})")),
         "|" => (format!("({a} | {b})"), format!("({regex_a}|{regex_b})")),
-        repeat => (format!("({a}{repeat} . {b})"), format!("(({regex_a}){repeat}{regex_b})")),
+        repeat => (
+            format!("({a}{repeat} . {b})"),
+            format!("(({regex_a}){repeat}{regex_b})"),
+        ),
     }
 }
 
@@ -34,15 +40,30 @@ fn a_box_is_violated_where_a_regex_engine_first_matches() {
     for seed in 0..1000 {
         let rng = &mut Rng::with_seed(seed);
         let (mcl, regex) = random_expression(rng, seed as usize % 8);
-        let (boxed, diamond) = (world.rule(&format!("[ {mcl} ] false")), world.rule(&format!("< {mcl} > true")));
+        let (boxed, diamond) = (
+            world.rule(&format!("[ {mcl} ] false")),
+            world.rule(&format!("< {mcl} > true")),
+        );
         let regex = Regex::new(&format!("^{regex}$")).unwrap();
         for _ in 0..20 {
             let run = random_run(rng, 7);
             let letters = run.replace("A+f", "a").replace("B+f", "b").replace(' ', "");
             let shortest = (0..=letters.len()).find(|&length| regex.is_match(&letters[..length]));
-            assert_eq!(world.decided_after(&boxed.property, &run), shortest, "{mcl} on {run}");
-            assert_eq!(world.keeps(&boxed.property, &Lasso::of(&run)), shortest.is_none(), "{mcl} on {run}");
-            assert_eq!(world.keeps(&diamond.property, &Lasso::of(&run)), shortest.is_some(), "{mcl} on {run}");
+            assert_eq!(
+                world.decided_after(&boxed.property, &run),
+                shortest,
+                "{mcl} on {run}"
+            );
+            assert_eq!(
+                world.keeps(&boxed.property, &Lasso::of(&run)),
+                shortest.is_none(),
+                "{mcl} on {run}"
+            );
+            assert_eq!(
+                world.keeps(&diamond.property, &Lasso::of(&run)),
+                shortest.is_some(),
+                "{mcl} on {run}"
+            );
         }
     }
 }
@@ -54,13 +75,21 @@ fn true_does_not_match_the_empty_steps_after_a_run() {
 
 #[test]
 fn not_binds_tighter_than_a_star_and_a_dot_tighter_than_a_bar() {
-    World::standard().expect("(* order *) ([ not A* . B | C . D ] false)", &["A B", "D", "A C D"], &["C B", "C D"]);
+    World::standard().expect(
+        "(* order *) ([ not A* . B | C . D ] false)",
+        &["A B", "D", "A C D"],
+        &["C B", "C D"],
+    );
 }
 
 #[test]
 fn inevitable_needs_its_actions_in_order_on_every_run() {
     let world = World::standard();
-    world.expect(r#"INEVITABLE("A", "B")"#, &["A B", "B C A C B C", "(B A)"], &["", "B A", "A (C)"]);
+    world.expect(
+        r#"INEVITABLE("A", "B")"#,
+        &["A B", "B C A C B C", "(B A)"],
+        &["", "B A", "A (C)"],
+    );
     world.expect(
         "library inevitable.mcl end_library\n[ true* . C ] INEVITABLE(A, B)",
         &["", "B A", "C A C A B"],
@@ -71,7 +100,11 @@ fn inevitable_needs_its_actions_in_order_on_every_run() {
 #[test]
 fn boxes_can_be_joined_nested_and_negated() {
     let world = World::standard();
-    world.expect("[ true* . A ] false and [ B ] [ C ] false", &["C B C"], &["C A", "B C"]);
+    world.expect(
+        "[ true* . A ] false and [ B ] [ C ] false",
+        &["C B C"],
+        &["C A", "B C"],
+    );
     world.expect("not < true* . A > true", &["B"], &["B A"]);
     world.expect("not [ true* . A ] false", &["B A"], &["B"]);
 }
@@ -79,9 +112,19 @@ fn boxes_can_be_joined_nested_and_negated() {
 #[test]
 fn other_fixed_point_formulas_are_refused() {
     let world = World::standard();
-    for text in ["mu X . (< true > true and [ not A ] X)", "[ true* ] < true > true", "[ A ] nu Y . [ B ] Y", "< A > @"]
-    {
-        assert!(world.error(text).message.contains("no other fixed-point formulas"), "{text}");
+    for text in [
+        "mu X . (< true > true and [ not A ] X)",
+        "[ true* ] < true > true",
+        "[ A ] nu Y . [ B ] Y",
+        "< A > @",
+    ] {
+        assert!(
+            world
+                .error(text)
+                .message
+                .contains("no other fixed-point formulas"),
+            "{text}"
+        );
     }
 }
 

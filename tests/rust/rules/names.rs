@@ -55,7 +55,11 @@ fn a_regular_expression_matches_whole_names_of_tasks_first() {
         ("NOTIFYREJ.*", vec![0]),
         ("NOTIFY_REJECTION", vec![0]),
     ] {
-        assert_eq!(numbers(names::matching(&elements, pattern)), expected, "{pattern}");
+        assert_eq!(
+            numbers(names::matching(&elements, pattern)),
+            expected,
+            "{pattern}"
+        );
     }
     assert!(names::matching(&elements, "otify.*").is_err());
 }
@@ -70,7 +74,10 @@ fn an_unknown_name_is_an_error_that_suggests_the_nearest() {
         "chart fail \"Notify rejektion\"",
     ] {
         let (message, underlined) = world.complaint(text);
-        assert!(message.ends_with("Did you mean \"Notify rejection\"?"), "{message}");
+        assert!(
+            message.ends_with("Did you mean \"Notify rejection\"?"),
+            "{message}"
+        );
         assert!(underlined.contains("Notify rejektion"), "{underlined}");
     }
     assert!(world.error("[] !\"\"").message.contains("no element"));
@@ -100,5 +107,8 @@ fn a_name_with_quotes_in_it_survives_being_shown() {
     let world = world();
     let shown = world.rule(r#""Say \"hi\"" never happens"#);
     assert_eq!(shown.formula.as_deref(), Some(r#"[] !"Say \"hi\"""#));
-    assert_eq!(world.rule(&shown.to_gpsl()).property.atoms, shown.property.atoms);
+    assert_eq!(
+        world.rule(&shown.to_gpsl()).property.atoms,
+        shown.property.atoms
+    );
 }

@@ -22,20 +22,37 @@ fn has_spin() -> bool {
 }
 
 fn shell(folder: &Path, command: &str) -> String {
-    let output = Command::new("sh").args(["-c", command]).current_dir(folder).output().unwrap();
+    let output = Command::new("sh")
+        .args(["-c", command])
+        .current_dir(folder)
+        .output()
+        .unwrap();
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success() && !text.contains("too small"), "{command} in {}: {text}", folder.display());
+    assert!(
+        output.status.success() && !text.contains("too small"),
+        "{command} in {}: {text}",
+        folder.display()
+    );
     text
 }
 
 /// Whether the model can get stuck, by the firing rule alone. `None` if it has too many states for a quick test.
 fn can_get_stuck(session: &Session) -> Option<bool> {
     let net = &session.net;
-    let (mut seen, mut open, mut is_stuck) = (HashSet::from([net.initial.clone()]), vec![net.initial.clone()], false);
+    let (mut seen, mut open, mut is_stuck) = (
+        HashSet::from([net.initial.clone()]),
+        vec![net.initial.clone()],
+        false,
+    );
     while let Some(state) = open.pop().filter(|_| seen.len() < 3000) {
         let steps = net.steps(&state, usize::MAX);
         is_stuck |= steps.is_empty() && net.has_tokens(&state);
-        open.extend(steps.iter().filter_map(|step| net.fire(&state, step)).filter(|next| seen.insert(next.clone())));
+        open.extend(
+            steps
+                .iter()
+                .filter_map(|step| net.fire(&state, step))
+                .filter(|next| seen.insert(next.clone())),
+        );
     }
     (seen.len() < 3000).then_some(is_stuck)
 }
@@ -44,18 +61,37 @@ fn can_get_stuck(session: &Session) -> Option<bool> {
 fn compare(name: &str, session: &Session, texts: &[String]) -> usize {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("spin-{name}"));
     std::fs::create_dir_all(&folder).unwrap();
-    let rules: Vec<_> = texts.iter().map(|text| (String::new(), session.rule(text).unwrap())).collect();
-    std::fs::write(folder.join("model.pml"), promela(&session.net, &session.data, &rules).unwrap()).unwrap();
+    let rules: Vec<_> = texts
+        .iter()
+        .map(|text| (String::new(), session.rule(text).unwrap()))
+        .collect();
+    std::fs::write(
+        folder.join("model.pml"),
+        promela(&session.net, &session.data, &rules).unwrap(),
+    )
+    .unwrap();
     shell(
         &folder,
         "spin -a model.pml && cc -w -DVECTORSZ=4096 -o pan pan.c && cc -w -DVECTORSZ=4096 -DNOCLAIM -o bare pan.c",
     );
-    let finds_error = |command: &str| !shell(&folder, &format!("{command} -w18 -m200000")).contains("errors: 0");
-    assert_eq!(Some(finds_error("./bare")), can_get_stuck(session), "stuck in {}", folder.display());
+    let finds_error =
+        |command: &str| !shell(&folder, &format!("{command} -w18 -m200000")).contains("errors: 0");
+    assert_eq!(
+        Some(finds_error("./bare")),
+        can_get_stuck(session),
+        "stuck in {}",
+        folder.display()
+    );
     let mut holding = 0;
     for (number, (text, (_, rule))) in (1..).zip(texts.iter().zip(&rules)) {
-        let spin_says = finds_error(&format!("./pan -a -N rule{number}")) == (rule.property.claim == Claim::Possible);
-        assert_eq!(holds(session, text), spin_says, "rule {number}, {text}, in {}", folder.display());
+        let spin_says = finds_error(&format!("./pan -a -N rule{number}"))
+            == (rule.property.claim == Claim::Possible);
+        assert_eq!(
+            holds(session, text),
+            spin_says,
+            "rule {number}, {text}, in {}",
+            folder.display()
+        );
         holding += usize::from(spin_says);
     }
     std::fs::remove_dir_all(folder).unwrap();
@@ -63,11 +99,25 @@ fn compare(name: &str, session: &Session, texts: &[String]) -> usize {
 }
 
 fn unfair(xml: &str, network: Network) -> Session {
-    try_open(xml, Options { unfair: true, network, ..Options::default() }).unwrap()
+    try_open(
+        xml,
+        Options {
+            unfair: true,
+            network,
+            ..Options::default()
+        },
+    )
+    .unwrap()
 }
 
 fn ids(session: &Session, wanted: impl Fn(ElementKind) -> bool) -> Vec<String> {
-    session.net.elements.iter().filter(|element| wanted(element.kind)).map(|element| element.id.clone()).collect()
+    session
+        .net
+        .elements
+        .iter()
+        .filter(|element| wanted(element.kind))
+        .map(|element| element.id.clone())
+        .collect()
 }
 
 fn random_model(seed: u64, rng: &mut Rng) -> Session {
@@ -78,22 +128,41 @@ fn random_model(seed: u64, rng: &mut Rng) -> Session {
         _ => random::graph(seed, 4, &["xor", "xor", "and", "or"], 2),
     };
     let session = unfair(&bpmn(&notation), rng.choice(Network::ALL).unwrap());
-    let (tasks, flows) =
-        (ids(&session, |kind| kind == ElementKind::Task), ids(&session, |kind| kind == ElementKind::Flow));
+    let (tasks, flows) = (
+        ids(&session, |kind| kind == ElementKind::Task),
+        ids(&session, |kind| kind == ElementKind::Flow),
+    );
     let setter = [(rng.choice(&tasks).unwrap().as_str(), "")];
-    let variables = [variable("n", "0..2", rng.choice(["0", "1, 2"]).unwrap(), &setter)];
+    let variables = [variable(
+        "n",
+        "0..2",
+        rng.choice(["0", "1, 2"]).unwrap(),
+        &setter,
+    )];
     let choosing = flows.iter().filter(|flow| {
-        session.model.flows.iter().any(|it| it.id == **flow && session.model.nodes[it.source].outgoing.len() > 1)
+        session
+            .model
+            .flows
+            .iter()
+            .any(|it| it.id == **flow && session.model.nodes[it.source].outgoing.len() > 1)
     });
-    let conditions: Vec<_> =
-        choosing.filter_map(|flow| Some((flow.as_str(), ["n > 0", "n != 1"].get(rng.usize(..8)).copied()?))).collect();
+    let conditions: Vec<_> = choosing
+        .filter_map(|flow| {
+            Some((
+                flow.as_str(),
+                ["n > 0", "n != 1"].get(rng.usize(..8)).copied()?,
+            ))
+        })
+        .collect();
     with_data(&session, &variables, &conditions)
 }
 
 fn random_rules(session: &Session, rng: &mut Rng) -> Vec<String> {
     let tasks = ids(session, |kind| kind == ElementKind::Task);
     let others = ids(session, |kind| {
-        kind.is_event() || kind.is_gateway() || matches!(kind, ElementKind::Flow | ElementKind::MessageFlow)
+        kind.is_event()
+            || kind.is_gateway()
+            || matches!(kind, ElementKind::Flow | ElementKind::MessageFlow)
     });
     let mut rules = Vec::new();
     for size in 0..8 {
@@ -129,7 +198,10 @@ fn unfair_verdicts_are_spins_on_random_models_and_rules() {
     let count = std::env::var("FAULTLINE_SPIN_MODELS").map_or(8, |count| count.parse().unwrap());
     let (mut holding, mut all) = (0, 0);
     let models = (0..).map(|seed| (seed, random_model(seed, &mut Rng::with_seed(seed))));
-    for (seed, session) in models.filter(|(_, session)| can_get_stuck(session).is_some()).take(count) {
+    for (seed, session) in models
+        .filter(|(_, session)| can_get_stuck(session).is_some())
+        .take(count)
+    {
         let rules = random_rules(&session, &mut Rng::with_seed(seed));
         holding += compare(&seed.to_string(), &session, &rules);
         all += rules.len();
@@ -140,35 +212,70 @@ fn unfair_verdicts_are_spins_on_random_models_and_rules() {
 
 #[test]
 fn an_invisible_loop_counts_as_empty_steps() {
-    let session = unfair(&bpmn("start:s > A > xor:m > xor:x > B > end:e  x > m"), Network::Bag);
-    let (holding, failing) =
-        (["<> [] !A", "[] (A -> X (B || [] !B))", "[ true* . B . true ] false"], ["<> B", "[] (A -> X B)"]);
+    let session = unfair(
+        &bpmn("start:s > A > xor:m > xor:x > B > end:e  x > m"),
+        Network::Bag,
+    );
+    let (holding, failing) = (
+        [
+            "<> [] !A",
+            "[] (A -> X (B || [] !B))",
+            "[ true* . B . true ] false",
+        ],
+        ["<> B", "[] (A -> X B)"],
+    );
     if has_spin() {
-        let rules: Vec<String> = holding.iter().chain(&failing).map(|text| text.to_string()).collect();
+        let rules: Vec<String> = holding
+            .iter()
+            .chain(&failing)
+            .map(|text| text.to_string())
+            .collect();
         assert_eq!(compare("invisible", &session, &rules), holding.len());
     }
 }
 
 #[test]
 fn one_step_can_put_two_messages_into_an_ordered_network() {
-    let xml = bpmn("pool:P { start:s > Send } pool:Q { start:t > First > Second }  Send ~> First  Send ~> Second");
+    let xml = bpmn(
+        "pool:P { start:s > Send } pool:Q { start:t > First > Second }  Send ~> First  Send ~> Second",
+    );
     if has_spin() {
-        assert_eq!(compare("two", &unfair(&xml, Network::Global), &["<> Second".into()]), 1);
+        assert_eq!(
+            compare("two", &unfair(&xml, Network::Global), &["<> Second".into()]),
+            1
+        );
     }
 }
 
 #[test]
 fn only_a_formula_without_next_goes_out_as_ltl() {
     let session = unfair(&bpmn("start:s > A > B"), Network::Bag);
-    assert!(session.promela(Some("[] (A -> <> B)")).unwrap().contains("ltl rule1_property {"));
-    assert!(session.promela(Some("[] (A -> X B)")).unwrap().contains("never rule1_property {"));
+    assert!(
+        session
+            .promela(Some("[] (A -> <> B)"))
+            .unwrap()
+            .contains("ltl rule1_property {")
+    );
+    assert!(
+        session
+            .promela(Some("[] (A -> X B)"))
+            .unwrap()
+            .contains("never rule1_property {")
+    );
 }
 
 #[test]
 fn names_cannot_break_out_of_the_promela_text() {
-    let xml =
-        bpmn("start:s > A > xor:x > and:j  x > B > j").replace(r#"name="A""#, r#"name="*/ do &#10;#error 日本 /*\""#);
+    let xml = bpmn("start:s > A > xor:x > and:j  x > B > j")
+        .replace(r#"name="A""#, r#"name="*/ do &#10;#error 日本 /*\""#);
     if has_spin() {
-        assert_eq!(compare("names", &unfair(&xml, Network::Bag), &["<> A".into(), "[] !|deadlock|".into()]), 1);
+        assert_eq!(
+            compare(
+                "names",
+                &unfair(&xml, Network::Bag),
+                &["<> A".into(), "[] !|deadlock|".into()]
+            ),
+            1
+        );
     }
 }

@@ -8,7 +8,10 @@ use faultline_models::bpmn;
 use faultline_models::random::{self, Mix};
 
 fn after_firing(net: &Net, state: &State, task: ElementId) -> Vec<State> {
-    let steps = net.steps(state, 8).into_iter().filter(|step| net.label(step).element == task);
+    let steps = net
+        .steps(state, 8)
+        .into_iter()
+        .filter(|step| net.label(step).element == task);
     steps.filter_map(|step| net.fire(state, &step)).collect()
 }
 
@@ -22,24 +25,56 @@ fn the_guard_says_what_firing_both_tasks_shows() {
             _ => random::with_faults(seed, &random::blocks(seed, 6, Mix::FLAT), 1),
         };
         let network = rng.choice(Network::ALL).unwrap();
-        let session = try_open(&bpmn(&notation), Options { network, ..Options::default() }).unwrap();
+        let session = try_open(
+            &bpmn(&notation),
+            Options {
+                network,
+                ..Options::default()
+            },
+        )
+        .unwrap();
         let net = &session.net;
-        let runs = |task| net.places.iter().any(|place| place.role == Role::Inside && place.element == task);
+        let runs = |task| {
+            net.places
+                .iter()
+                .any(|place| place.role == Role::Inside && place.element == task)
+        };
         let tasks = Vec::from_iter(
-            net.elements.indices().filter(|&id| net.elements[id].kind == ElementKind::Task && !runs(id)),
+            net.elements
+                .indices()
+                .filter(|&id| net.elements[id].kind == ElementKind::Task && !runs(id)),
         );
-        for (a, b) in tasks.iter().flat_map(|&a| tasks.iter().map(move |&b| (a, b))).filter(|(a, b)| a < b) {
-            let property = session.property(&format!("together({:?}, {:?})", net.elements[a].id, net.elements[b].id));
-            let [Atom::State(guard)] = &property.unwrap().atoms[..] else { panic!("one guard") };
+        for (a, b) in tasks
+            .iter()
+            .flat_map(|&a| tasks.iter().map(move |&b| (a, b)))
+            .filter(|(a, b)| a < b)
+        {
+            let property = session.property(&format!(
+                "together({:?}, {:?})",
+                net.elements[a].id, net.elements[b].id
+            ));
+            let [Atom::State(guard)] = &property.unwrap().atoms[..] else {
+                panic!("one guard")
+            };
             let mut state = net.initial.clone();
             for _ in 0..30 {
                 let leaves = |one, other| {
-                    after_firing(net, &state, one).iter().any(|next| !after_firing(net, next, other).is_empty())
+                    after_firing(net, &state, one)
+                        .iter()
+                        .any(|next| !after_firing(net, next, other).is_empty())
                 };
-                let expected = [(a, b), (b, a)].into_iter().all(|(one, other)| leaves(one, other));
-                assert_eq!(guard.holds(net, &state), expected, "seed {seed}, {a:?} and {b:?} in {state:?}");
+                let expected = [(a, b), (b, a)]
+                    .into_iter()
+                    .all(|(one, other)| leaves(one, other));
+                assert_eq!(
+                    guard.holds(net, &state),
+                    expected,
+                    "seed {seed}, {a:?} and {b:?} in {state:?}"
+                );
                 overlaps += usize::from(expected);
-                let Some(step) = rng.choice(net.steps(&state, 8)) else { break };
+                let Some(step) = rng.choice(net.steps(&state, 8)) else {
+                    break;
+                };
                 state = net.fire(&state, &step).unwrap();
             }
         }
@@ -51,10 +86,16 @@ fn the_guard_says_what_firing_both_tasks_shows() {
 fn parallel_tasks_are_at_the_same_time_but_rivals_are_not() {
     let rule = "A and B never happen at the same time";
     assert!(!holds(&model("start:s > and:p > A  p > B"), rule));
-    assert!(!holds(&model("start:s > and:p > sub:A { X > Y }  p > sub:B { Z }"), rule));
+    assert!(!holds(
+        &model("start:s > and:p > sub:A { X > Y }  p > sub:B { Z }"),
+        rule
+    ));
     assert!(holds(&model("start:s > xor:p > A  p > B"), rule));
     assert!(holds(&model("start:s > A > B"), rule));
-    assert!(holds(&model("start:s > race:r > receive:A  r > receive:B"), rule));
+    assert!(holds(
+        &model("start:s > race:r > receive:A  r > receive:B"),
+        rule
+    ));
 }
 
 #[test]

@@ -10,14 +10,27 @@ use faultline_models::bpmn;
 #[test]
 fn a_retry_loop_is_left_unless_the_check_is_unfair() {
     let xml = bpmn("start:s > Order > xor:m > Try > xor:x > Ship > end:e  x > m");
-    let unfair = try_open(&xml, Options { unfair: true, ..Options::default() }).unwrap();
-    for rule in
-        ["Order is followed by Ship", "[] (Order -> <> Ship)", "INEVITABLE(Order, Ship)", "chart e Order r Ship"]
-    {
+    let unfair = try_open(
+        &xml,
+        Options {
+            unfair: true,
+            ..Options::default()
+        },
+    )
+    .unwrap();
+    for rule in [
+        "Order is followed by Ship",
+        "[] (Order -> <> Ship)",
+        "INEVITABLE(Order, Ship)",
+        "chart e Order r Ship",
+    ] {
         assert!(holds(&open(&xml), rule), "{rule}");
         let lasso = outcome(&unfair, rule);
         let round = &lasso.trace[lasso.loop_start.unwrap()..];
-        assert!(round.contains(&"Try".to_owned()) && !lasso.trace.contains(&"Ship".to_owned()), "{rule}");
+        assert!(
+            round.contains(&"Try".to_owned()) && !lasso.trace.contains(&"Ship".to_owned()),
+            "{rule}"
+        );
     }
 }
 
@@ -33,8 +46,14 @@ fn an_event_is_seen_only_by_a_rule_that_names_it() {
 fn enabled_persists_and_active_lasts_until_the_element_fires() {
     let session = model("start:s > A > B > C > end:e");
     assert!(holds(&session, "[] (C -> |=:E:main:A| && !|+:E:main:A|)"));
-    assert!(holds(&session, "[] (|+:A:main:B| <-> A) && [] (B -> !|=:A:main:B|)"));
-    assert!(holds(&model("start:s > sub:S { A > B } > end:e"), "[] (A -> |=:A:main:S|) && <> [] !|=:A:main:S|"));
+    assert!(holds(
+        &session,
+        "[] (|+:A:main:B| <-> A) && [] (B -> !|=:A:main:B|)"
+    ));
+    assert!(holds(
+        &model("start:s > sub:S { A > B } > end:e"),
+        "[] (A -> |=:A:main:S|) && <> [] !|=:A:main:S|"
+    ));
 }
 
 #[test]
@@ -52,12 +71,34 @@ fn a_rule_that_holds_only_because_its_trigger_never_happens_says_so() {
     ] {
         let found = outcome(&session, rule);
         assert_eq!(found.verdict, Verdict::Holds, "{rule}");
-        assert!(found.message.ends_with("It holds only because \"Dead\" never happens."), "{rule}: {}", found.message);
+        assert!(
+            found
+                .message
+                .ends_with("It holds only because \"Dead\" never happens."),
+            "{rule}: {}",
+            found.message
+        );
     }
-    assert!(outcome(&session, "chart e B e A r B").message.contains("regular messages never happen"));
-    assert!(outcome(&session, "[] (A -> <> B) && [] (Dead -> A)").message.contains("Part of it"));
-    for rule in ["Dead never happens", "A is followed by B", "[ true* . A . true* . Dead ] false", "chart e A r B"] {
-        assert!(!outcome(&session, rule).message.contains("only because"), "{rule}");
+    assert!(
+        outcome(&session, "chart e B e A r B")
+            .message
+            .contains("regular messages never happen")
+    );
+    assert!(
+        outcome(&session, "[] (A -> <> B) && [] (Dead -> A)")
+            .message
+            .contains("Part of it")
+    );
+    for rule in [
+        "Dead never happens",
+        "A is followed by B",
+        "[ true* . A . true* . Dead ] false",
+        "chart e A r B",
+    ] {
+        assert!(
+            !outcome(&session, rule).message.contains("only because"),
+            "{rule}"
+        );
     }
 }
 
@@ -66,37 +107,80 @@ fn a_rule_that_leaves_out_the_runs_where_it_would_fail_says_so() {
     let session = model("start:s > xor:x > Pay > Ship  x > Ship");
     let found = outcome(&session, "Ship never happens before Pay");
     assert_eq!(found.verdict, Verdict::Holds);
-    assert!(found.message.contains("It fails in runs where \"Pay\" never comes"), "{}", found.message);
+    assert!(
+        found
+            .message
+            .contains("It fails in runs where \"Pay\" never comes"),
+        "{}",
+        found.message
+    );
     assert!(!holds(&session, "Ship never happens until Pay"));
 }
 
 #[test]
 fn a_violation_tells_what_did_not_happen_and_what_the_variables_are() {
     let session = model("start:s > Quote > xor:x > Pay > Ship  x > Ship");
-    assert!(outcome(&session, "Ship happens only after Pay").message.ends_with(" \"Pay\" does not happen in it."));
-    assert!(!outcome(&session, "Ship or Pay never happens").message.contains("not happen"));
-    let variables = [variable("tier", "gold, silver", "gold", &[("Quote", "")]), variable("other", "boolean", "", &[])];
-    let found = outcome(&with_data(&session, &variables, &[]), "[] (Ship -> |tier = gold|)");
-    assert!(found.message.ends_with(" By then, tier is silver."), "{}", found.message);
+    assert!(
+        outcome(&session, "Ship happens only after Pay")
+            .message
+            .ends_with(" \"Pay\" does not happen in it.")
+    );
+    assert!(
+        !outcome(&session, "Ship or Pay never happens")
+            .message
+            .contains("not happen")
+    );
+    let variables = [
+        variable("tier", "gold, silver", "gold", &[("Quote", "")]),
+        variable("other", "boolean", "", &[]),
+    ];
+    let found = outcome(
+        &with_data(&session, &variables, &[]),
+        "[] (Ship -> |tier = gold|)",
+    );
+    assert!(
+        found.message.ends_with(" By then, tier is silver."),
+        "{}",
+        found.message
+    );
 }
 
 #[test]
 fn a_saved_rule_about_a_deleted_task_is_unknown_and_stops_no_other() {
-    let rules =
-        ["Gone never happens", "A never happens"].map(|text| SavedRule { name: "Same".into(), text: text.into() });
-    let xml = model("start:s > A").with_declarations(&Declarations { rules: rules.into(), ..Declarations::default() });
+    let rules = ["Gone never happens", "A never happens"].map(|text| SavedRule {
+        name: "Same".into(),
+        text: text.into(),
+    });
+    let xml = model("start:s > A").with_declarations(&Declarations {
+        rules: rules.into(),
+        ..Declarations::default()
+    });
     let checked = open(&xml.unwrap()).check_saved_rules(&Budget::default());
-    let verdicts: Vec<_> = checked.iter().map(|(name, outcome)| (name.as_str(), outcome.verdict)).collect();
-    assert_eq!(verdicts, [("Same", Verdict::Unknown), ("Same (2)", Verdict::Violated)]);
+    let verdicts: Vec<_> = checked
+        .iter()
+        .map(|(name, outcome)| (name.as_str(), outcome.verdict))
+        .collect();
+    assert_eq!(
+        verdicts,
+        [("Same", Verdict::Unknown), ("Same (2)", Verdict::Violated)]
+    );
 }
 
 #[test]
 fn a_chart_starts_from_the_messages_of_a_run_or_else_from_its_tasks() {
     let chart = |notation: &str| {
         let session = model(notation);
-        session.chart_of(&outcome(&session, "Last can happen").steps).unwrap()
+        session
+            .chart_of(&outcome(&session, "Last can happen").steps)
+            .unwrap()
     };
-    assert_eq!(chart("start:s > A > B > Last"), "chart\n  regular \"A\"\n  regular \"B\"\n  required \"Last\"");
+    assert_eq!(
+        chart("start:s > A > B > Last"),
+        "chart\n  regular \"A\"\n  regular \"B\"\n  required \"Last\""
+    );
     let pools = "pool:P { start:s > Ask > Last } pool:Q { start:t(message) > Work > Answer }  Ask ~> t  Answer ~> Last";
-    assert_eq!(chart(pools), "chart\n  regular \"Ask-t\"\n  required \"Answer-Last\"");
+    assert_eq!(
+        chart(pools),
+        "chart\n  regular \"Ask-t\"\n  required \"Answer-Last\""
+    );
 }

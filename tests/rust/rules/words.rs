@@ -2,7 +2,9 @@
 
 use faultline_base::Error;
 use faultline_bpmn::data::{Data, Variable};
-use faultline_check::net::{Element, ElementId, ElementKind, InstanceId, Label, Net, Phase, Role, State, Transition};
+use faultline_check::net::{
+    Element, ElementId, ElementKind, InstanceId, Label, Net, Phase, Role, State, Transition,
+};
 use faultline_check::property::{Atom, Claim, Letter, Property};
 use faultline_rules as rules;
 use faultline_rules::Rule;
@@ -33,16 +35,33 @@ impl Lasso {
     /// `A B+f` is a run of two steps, of which the second fires two elements. `A (B C)` ends in a loop.
     pub fn of(text: &str) -> Self {
         let moments = |text: &str| -> Vec<Moment> {
-            let moment = |word: &str| Moment { fired: word.split('+').map(String::from).collect(), values: vec![] };
+            let moment = |word: &str| Moment {
+                fired: word.split('+').map(String::from).collect(),
+                values: vec![],
+            };
             text.split_whitespace().map(moment).collect()
         };
-        let (stem, cycle) = text.trim_end_matches(')').split_once('(').unwrap_or((text, ""));
-        let cycle = if cycle.is_empty() { vec![Moment::default()] } else { moments(cycle) };
-        Self { start: moments(stem).len(), moments: [moments(stem), cycle].concat() }
+        let (stem, cycle) = text
+            .trim_end_matches(')')
+            .split_once('(')
+            .unwrap_or((text, ""));
+        let cycle = if cycle.is_empty() {
+            vec![Moment::default()]
+        } else {
+            moments(cycle)
+        };
+        Self {
+            start: moments(stem).len(),
+            moments: [moments(stem), cycle].concat(),
+        }
     }
 
     pub fn after(&self, at: usize) -> usize {
-        if at + 1 == self.moments.len() { self.start } else { at + 1 }
+        if at + 1 == self.moments.len() {
+            self.start
+        } else {
+            at + 1
+        }
     }
 }
 
@@ -60,7 +79,10 @@ impl World {
     }
 
     pub fn new(tasks: &[&str], booleans: &[&str]) -> Self {
-        let mut world = Self { net: Net::default(), data: Data::default() };
+        let mut world = Self {
+            net: Net::default(),
+            data: Data::default(),
+        };
         for (number, name) in tasks.iter().enumerate() {
             let task = world.add(&format!("Task_{number}"), name, ElementKind::Task);
             let mut label = Label::new(task, Phase::Fire, InstanceId::new(0));
@@ -69,9 +91,15 @@ impl World {
         }
         for name in booleans {
             let element = world.add(name, name, ElementKind::Variable);
-            world.net.add_place(Role::Variable, element, InstanceId::new(0), 0);
+            world
+                .net
+                .add_place(Role::Variable, element, InstanceId::new(0), 0);
             let values = vec!["false".into(), "true".into()];
-            world.data.variables.push(Variable { name: name.to_string(), values, first: vec![0] });
+            world.data.variables.push(Variable {
+                name: name.to_string(),
+                values,
+                first: vec![0],
+            });
         }
         world
     }
@@ -86,7 +114,9 @@ impl World {
     }
 
     pub fn error(&self, text: &str) -> Error {
-        rules::compile(text, &self.net, &self.data).map(|_| text.chars().take(80).collect::<String>()).unwrap_err()
+        rules::compile(text, &self.net, &self.data)
+            .map(|_| text.chars().take(80).collect::<String>())
+            .unwrap_err()
     }
 
     /// The message of the error, and the text that it underlines.
@@ -94,34 +124,64 @@ impl World {
         let error = self.error(text);
         let at = error.position.unwrap();
         let line = text.lines().nth(at.line as usize - 1).unwrap_or_default();
-        (error.message, line.chars().skip(at.column as usize - 1).take(at.length as usize).collect())
+        (
+            error.message,
+            line.chars()
+                .skip(at.column as usize - 1)
+                .take(at.length as usize)
+                .collect(),
+        )
     }
 
     fn letter(&self, property: &Property, moment: &Moment) -> Letter {
         let is_true = |atom: &Atom| match atom {
-            Atom::Fires(elements) => elements.iter().any(|&id| moment.fired.contains(&self.net.elements[id].name)),
+            Atom::Fires(elements) => elements
+                .iter()
+                .any(|&id| moment.fired.contains(&self.net.elements[id].name)),
             Atom::State(guard) => guard.holds(&self.net, &State::from_vec(moment.values.clone())),
             Atom::Step => !moment.fired.is_empty(),
             Atom::Empty => moment.fired.is_empty(),
             other => panic!("{other:?} needs a model"),
         };
-        property.atoms.iter().enumerate().filter(|(_, atom)| is_true(atom)).map(|(bit, _)| 1 << bit).sum()
+        property
+            .atoms
+            .iter()
+            .enumerate()
+            .filter(|(_, atom)| is_true(atom))
+            .map(|(bit, _)| 1 << bit)
+            .sum()
     }
 
     /// Whether some accepting state of the product with the lasso is reachable, and lies on a cycle.
     pub fn accepts(&self, property: &Property, lasso: &Lasso) -> bool {
-        let letters: Vec<Letter> = lasso.moments.iter().map(|moment| self.letter(property, moment)).collect();
+        let letters: Vec<Letter> = lasso
+            .moments
+            .iter()
+            .map(|moment| self.letter(property, moment))
+            .collect();
         let beyond = |mut open: Vec<(u32, usize)>| {
             let mut seen = HashSet::new();
             while let Some((state, at)) = open.pop() {
-                let next = property.automaton.successors(state, letters[at]).map(|to| (to, lasso.after(at)));
+                let next = property
+                    .automaton
+                    .successors(state, letters[at])
+                    .map(|to| (to, lasso.after(at)));
                 open.extend(next.filter(|&pair| seen.insert(pair)));
             }
             seen
         };
-        let reachable = beyond(property.automaton.initial.iter().map(|&state| (state, 0)).collect());
+        let reachable = beyond(
+            property
+                .automaton
+                .initial
+                .iter()
+                .map(|&state| (state, 0))
+                .collect(),
+        );
         let is_accepting = |state: u32| property.automaton.states[state as usize].accepting;
-        reachable.into_iter().any(|pair| is_accepting(pair.0) && beyond(vec![pair]).contains(&pair))
+        reachable
+            .into_iter()
+            .any(|pair| is_accepting(pair.0) && beyond(vec![pair]).contains(&pair))
     }
 
     /// Whether a model with just this run keeps the rule.
@@ -151,9 +211,14 @@ impl World {
     pub fn decided_after(&self, property: &Property, run: &str) -> Option<usize> {
         let mut states = property.automaton.initial.clone();
         Lasso::of(run).moments.iter().position(|moment| {
-            let is_decided = states.iter().any(|&state| property.automaton.is_sink(state));
+            let is_decided = states
+                .iter()
+                .any(|&state| property.automaton.is_sink(state));
             let letter = self.letter(property, moment);
-            states = states.iter().flat_map(|&state| property.automaton.successors(state, letter)).collect();
+            states = states
+                .iter()
+                .flat_map(|&state| property.automaton.successors(state, letter))
+                .collect();
             is_decided
         })
     }
@@ -161,7 +226,9 @@ impl World {
 
 /// A run of the standard world that ends.
 pub fn random_run(rng: &mut fastrand::Rng, longest: usize) -> String {
-    let steps =
-        (0..rng.usize(..=longest)).map(|_| rng.choice(["A", "A", "A+f", "B", "B+f", "C", "C", "D", "E"]).unwrap());
+    let steps = (0..rng.usize(..=longest)).map(|_| {
+        rng.choice(["A", "A", "A+f", "B", "B+f", "C", "C", "D", "E"])
+            .unwrap()
+    });
     steps.collect::<Vec<_>>().join(" ")
 }

@@ -5,7 +5,15 @@ use faultline_models::{corpus, rows};
 use faultline_nets::service::{Dialect, Guideline};
 
 /// These take seconds without optimization. `cargo test --release` and the benchmark include them.
-const LARGE: [&str; 7] = ["AP", "TPO", "CB", "CR", "sequence18", "phcontrol9.unf", "phcontrol10.unf"];
+const LARGE: [&str; 7] = [
+    "AP",
+    "TPO",
+    "CB",
+    "CR",
+    "sequence18",
+    "phcontrol9.unf",
+    "phcontrol10.unf",
+];
 
 /// Where Wendy 3.4 departs from the definitions: the file, a column, and the right value.
 ///
@@ -23,7 +31,9 @@ const CORRECTED: [(&str, usize, &str); 5] = [
 
 #[test]
 fn open_nets_have_the_verdicts_and_sizes_of_fiona_and_wendy() {
-    let Some(folder) = corpus("open-nets") else { return };
+    let Some(folder) = corpus("open-nets") else {
+        return;
+    };
     let mut wrong = Vec::new();
     for mut row in rows(&folder.join("expected.tsv")) {
         for (file, column, value) in CORRECTED {
@@ -31,18 +41,40 @@ fn open_nets_have_the_verdicts_and_sizes_of_fiona_and_wendy() {
                 row[column] = value.to_owned();
             }
         }
-        if row[2].is_empty() || cfg!(debug_assertions) && LARGE.contains(&row[0].trim_end_matches(".owfn")) {
+        if row[2].is_empty()
+            || cfg!(debug_assertions) && LARGE.contains(&row[0].trim_end_matches(".owfn"))
+        {
             continue;
         }
-        let (session, bound) = (open(std::fs::read(folder.join(&row[0])).unwrap()), row[1].parse().unwrap());
+        let (session, bound) = (
+            open(std::fs::read(folder.join(&row[0])).unwrap()),
+            row[1].parse().unwrap(),
+        );
         let controllable = |goal| {
-            let outcome = inquire(&session, Terms { bound, goal }).verdicts(&session).remove(0).1;
+            let outcome = inquire(&session, Terms { bound, goal })
+                .verdicts(&session)
+                .remove(0)
+                .1;
             if holds(&outcome) { "yes" } else { "no" }.to_owned()
         };
-        let (nodes, edges) = size(&session, Terms { bound, goal: Goal::DeadlockFree });
-        let found =
-            [controllable(Goal::DeadlockFree), nodes.to_string(), edges.to_string(), controllable(Goal::Terminating)];
-        if found.iter().zip(&row[2..]).any(|(found, expected)| !expected.is_empty() && found != expected) {
+        let (nodes, edges) = size(
+            &session,
+            Terms {
+                bound,
+                goal: Goal::DeadlockFree,
+            },
+        );
+        let found = [
+            controllable(Goal::DeadlockFree),
+            nodes.to_string(),
+            edges.to_string(),
+            controllable(Goal::Terminating),
+        ];
+        if found
+            .iter()
+            .zip(&row[2..])
+            .any(|(found, expected)| !expected.is_empty() && found != expected)
+        {
             wrong.push(format!("{row:?}: {found:?}"));
         }
     }
@@ -53,8 +85,16 @@ fn open_nets_have_the_verdicts_and_sizes_of_fiona_and_wendy() {
 fn shape(guideline: &Guideline) -> Vec<String> {
     let node = |node: &faultline_nets::service::Node| {
         let signed = |event| guideline.label(event).signed();
-        let edges = node.edges.iter().map(|&(event, to)| format!("{} {}", signed(event), guideline.node(to).name));
-        format!("{} {} {:?}", node.name, node.annotation.written(signed, ["+", "*"]), Vec::from_iter(edges))
+        let edges = node
+            .edges
+            .iter()
+            .map(|&(event, to)| format!("{} {}", signed(event), guideline.node(to).name));
+        format!(
+            "{} {} {:?}",
+            node.name,
+            node.annotation.written(signed, ["+", "*"]),
+            Vec::from_iter(edges)
+        )
     };
     let mut nodes: Vec<String> = guideline.nodes.iter().map(node).collect();
     nodes.sort();
@@ -63,19 +103,40 @@ fn shape(guideline: &Guideline) -> Vec<String> {
 
 #[test]
 fn guidelines_are_judged_as_in_the_tests_of_fiona() {
-    let Some(folder) = corpus("guidelines") else { return };
+    let Some(folder) = corpus("guidelines") else {
+        return;
+    };
     let text = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
     for row in rows(&folder.join("expected.tsv")) {
         let files: Vec<&str> = row[1].split(' ').collect();
         let last = open(text(files[files.len() - 1]));
         match &row[0][..] {
-            "match" => assert_eq!(holds(&matched(&last, &open(text(files[0])))), row[2] == "yes", "{row:?}"),
-            "cycles" => assert_eq!(holds(&check(&last, Terms::default(), "acyclic")), row[2] == "acyclic", "{row:?}"),
+            "match" => assert_eq!(
+                holds(&matched(&last, &open(text(files[0])))),
+                row[2] == "yes",
+                "{row:?}"
+            ),
+            "cycles" => assert_eq!(
+                holds(&check(&last, Terms::default(), "acyclic")),
+                row[2] == "acyclic",
+                "{row:?}"
+            ),
             _ => {
-                assert!(!holds(&check(&last, Terms::default(), "no-false-nodes")), "{row:?}");
-                let expected = Guideline::read(&text(&files[0].replace(".og", ".expected.og"))).unwrap();
-                let pruned = Guideline::read(&written(&last, Product::Guideline, ProductFormat::Fiona)).unwrap();
-                assert_eq!(shape(&pruned), shape(&expected), "{}", pruned.write(Dialect::Fiona));
+                assert!(
+                    !holds(&check(&last, Terms::default(), "no-false-nodes")),
+                    "{row:?}"
+                );
+                let expected =
+                    Guideline::read(&text(&files[0].replace(".og", ".expected.og"))).unwrap();
+                let pruned =
+                    Guideline::read(&written(&last, Product::Guideline, ProductFormat::Fiona))
+                        .unwrap();
+                assert_eq!(
+                    shape(&pruned),
+                    shape(&expected),
+                    "{}",
+                    pruned.write(Dialect::Fiona)
+                );
             }
         }
     }
@@ -83,12 +144,23 @@ fn guidelines_are_judged_as_in_the_tests_of_fiona() {
 
 #[test]
 fn each_format_of_the_tools_describes_the_same_service() {
-    let Some(folder) = corpus("guidelines/formats") else { return };
+    let Some(folder) = corpus("guidelines/formats") else {
+        return;
+    };
     let file = |name: &str| open(std::fs::read(folder.join(name)).unwrap());
-    for service in ["echo.owfn", "echo.pnml", "echo.owfn.og", "echo.wendy.og", "echo.pv.owfn"] {
+    for service in [
+        "echo.owfn",
+        "echo.pnml",
+        "echo.owfn.og",
+        "echo.wendy.og",
+        "echo.pv.owfn",
+    ] {
         assert_eq!(size(&file(service), Terms::default()), (3, 2), "{service}");
         for partner in ["client.owfn", "echo.sa"] {
-            assert!(holds(&matched(&file(service), &file(partner))), "{service} {partner}");
+            assert!(
+                holds(&matched(&file(service), &file(partner))),
+                "{service} {partner}"
+            );
         }
     }
 }

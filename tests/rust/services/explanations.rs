@@ -2,7 +2,8 @@
 
 use super::*;
 
-const SECRET: &str = "pool:P  pool:S { start:s > xor:Decide > receive:Card > end:e  Decide > receive:Cash > e }
+const SECRET: &str =
+    "pool:P  pool:S { start:s > xor:Decide > receive:Card > end:e  Decide > receive:Cash > e }
     P ~> Card  P ~> Cash";
 
 fn why(notation: &str, terms: Terms) -> Outcome {
@@ -14,46 +15,94 @@ fn why(notation: &str, terms: Terms) -> Outcome {
 #[test]
 fn a_choice_that_no_partner_can_learn_of_is_named() {
     let outcome = why(SECRET, Terms::default());
-    assert!(outcome.message.starts_with("The service makes an internal choice at \"Decide\""), "{}", outcome.message);
+    assert!(
+        outcome
+            .message
+            .starts_with("The service makes an internal choice at \"Decide\""),
+        "{}",
+        outcome.message
+    );
     assert!(outcome.message.contains("send \"Card\"") && outcome.message.contains("send \"Cash\""));
-    assert_eq!((&outcome.elements[0][..], &outcome.trace[..]), ("Decide", &["s".to_owned()][..]));
+    assert_eq!(
+        (&outcome.elements[0][..], &outcome.trace[..]),
+        ("Decide", &["s".to_owned()][..])
+    );
 }
 
 #[test]
 fn a_loop_that_is_left_in_secret_is_such_a_choice() {
     let secret = "pool:P  pool:S { start:s > xor:m > receive:Offer > xor:More > m  More > end:e }  P ~> Offer";
-    assert!(why(secret, Terms::default()).message.starts_with("The service makes an internal choice at \"More\""));
+    assert!(
+        why(secret, Terms::default())
+            .message
+            .starts_with("The service makes an internal choice at \"More\"")
+    );
 }
 
 #[test]
 fn a_dead_end_that_no_partner_can_prevent_is_named() {
     let race = "pool:P  pool:S { start:s > race:r > catch:Reply(message) > end:e  r > catch:Late(timer) > and:j > end:f
         throw:never > j }  P ~> Reply";
-    assert!(why(race, Terms::default()).message.contains("Once \"Late\" happens, the service can no longer finish"));
+    assert!(
+        why(race, Terms::default())
+            .message
+            .contains("Once \"Late\" happens, the service can no longer finish")
+    );
 }
 
 #[test]
 fn a_loop_that_floods_a_channel_is_named_under_every_bound() {
     let flood = "pool:P  pool:S { start:s > send:Remind > xor:x > end:e  x > Remind }  Remind ~> P";
     for bound in [1, 7] {
-        let outcome = why(flood, Terms { bound, ..Terms::default() });
-        assert!(outcome.message.contains("pile up past any bound") && outcome.elements[0] == "Remind");
+        let outcome = why(
+            flood,
+            Terms {
+                bound,
+                ..Terms::default()
+            },
+        );
+        assert!(
+            outcome.message.contains("pile up past any bound") && outcome.elements[0] == "Remind"
+        );
     }
 }
 
 #[test]
 fn two_messages_in_a_row_need_a_higher_bound() {
     let twice = "pool:P  pool:S { start:s > and:f > send:Note  f > Note }  Note ~> P";
-    assert!(why(twice, Terms::default()).message.contains("A higher bound may help"));
-    assert!(holds(&check(&drawn(twice), Terms { bound: 2, ..Terms::default() }, "controllable")));
+    assert!(
+        why(twice, Terms::default())
+            .message
+            .contains("A higher bound may help")
+    );
+    assert!(holds(&check(
+        &drawn(twice),
+        Terms {
+            bound: 2,
+            ..Terms::default()
+        },
+        "controllable"
+    )));
 }
 
 #[test]
 fn a_service_that_only_goes_round_is_controllable_but_not_usable() {
-    let session = drawn("pool:P  pool:S { start:s > receive:Ask > send:Tell > Ask }  P ~> Ask  Tell ~> P");
-    let checks = inquire(&session, Terms::default()).report(&session).report.checks;
-    let failing = Vec::from_iter(checks.iter().filter(|(_, it)| !holds(it)).map(|(name, _)| &name[..]));
-    assert_eq!(failing, ["acyclic", "weak-soundness", "soundness", "usability"]);
+    let session =
+        drawn("pool:P  pool:S { start:s > receive:Ask > send:Tell > Ask }  P ~> Ask  Tell ~> P");
+    let checks = inquire(&session, Terms::default())
+        .report(&session)
+        .report
+        .checks;
+    let failing = Vec::from_iter(
+        checks
+            .iter()
+            .filter(|(_, it)| !holds(it))
+            .map(|(name, _)| &name[..]),
+    );
+    assert_eq!(
+        failing,
+        ["acyclic", "weak-soundness", "soundness", "usability"]
+    );
     assert!(!holds(&check(&session, TERMINATING, "controllable")));
 }
 
@@ -61,12 +110,17 @@ fn a_service_that_only_goes_round_is_controllable_but_not_usable() {
 fn a_dead_transition_breaks_soundness_but_not_weak_soundness() {
     let session = open(format!("{ECHO} TRANSITION both CONSUME p, q; PRODUCE r;"));
     assert!(holds(&check(&session, Terms::default(), "weak-soundness")));
-    assert_eq!(check(&session, Terms::default(), "soundness").elements, ["both"]);
+    assert_eq!(
+        check(&session, Terms::default(), "soundness").elements,
+        ["both"]
+    );
 }
 
 #[test]
 fn each_false_node_says_why_it_fell() {
-    let nodes = inquire(&drawn(SECRET), Terms::default()).false_nodes().unwrap();
+    let nodes = inquire(&drawn(SECRET), Terms::default())
+        .false_nodes()
+        .unwrap();
     assert!(nodes[0].path.is_empty() && nodes[0].reason.contains("which leads to a false node"));
     let after_cash = nodes.iter().find(|node| node.path == ["!Cash"]).unwrap();
     assert_eq!(after_cash.reason, "The service may never take \"Cash\".");
@@ -79,9 +133,15 @@ fn a_guideline_that_is_too_large_has_no_size_but_its_service_a_verdict() {
     let session = drawn(&format!("pool:P  pool:S {{ start:s {chain} }} {flows}"));
     let mut budget = Budget::default();
     budget.bytes = 2 << 20;
-    let found = session.inquire(&Brief::default(), &budget).unwrap().report(&session);
+    let found = session
+        .inquire(&Brief::default(), &budget)
+        .unwrap()
+        .report(&session);
     assert!(holds(&found.report.checks["controllable"]) && found.guideline.nodes.is_none());
-    assert_eq!(found.guideline.unknown.unwrap(), "The guideline is too large to build within 2 MB of memory.");
+    assert_eq!(
+        found.guideline.unknown.unwrap(),
+        "The guideline is too large to build within 2 MB of memory."
+    );
 }
 
 #[test]
@@ -90,7 +150,12 @@ fn a_service_with_endlessly_many_states_is_never_called_controllable_on_a_part_o
         "PLACE INTERNAL p, heap, done; INPUT stop; OUTPUT; INITIALMARKING p; FINALMARKING done;
          TRANSITION pile CONSUME p; PRODUCE p, heap;  TRANSITION trap CONSUME p, heap:5000; PRODUCE;",
     );
-    assert_ne!(inquire(&session, Terms::default()).verdicts(&session)[0].1.verdict, Verdict::Holds);
+    assert_ne!(
+        inquire(&session, Terms::default()).verdicts(&session)[0]
+            .1
+            .verdict,
+        Verdict::Holds
+    );
 }
 
 #[test]
@@ -98,9 +163,20 @@ fn a_large_process_without_messages_is_judged_by_the_ordinary_engines() {
     let wide = faultline_models::shapes::branches("and", 40, 1);
     let mut budget = Budget::default();
     budget.bytes = 4 << 20;
-    for (notation, is_sound) in [(wide.clone(), true), (format!("{wide} s > and:stuck  throw:never > stuck"), false)] {
+    for (notation, is_sound) in [
+        (wide.clone(), true),
+        (format!("{wide} s > and:stuck  throw:never > stuck"), false),
+    ] {
         let session = drawn(&notation);
-        let checks = session.inquire(&Brief::default(), &budget).unwrap().report(&session).report.checks;
-        assert_eq!([holds(&checks["controllable"]), holds(&checks["usability"])], [is_sound; 2]);
+        let checks = session
+            .inquire(&Brief::default(), &budget)
+            .unwrap()
+            .report(&session)
+            .report
+            .checks;
+        assert_eq!(
+            [holds(&checks["controllable"]), holds(&checks["usability"])],
+            [is_sound; 2]
+        );
     }
 }

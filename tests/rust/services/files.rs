@@ -5,7 +5,11 @@ use super::*;
 #[test]
 fn the_guideline_is_written_as_fiona_and_wendy_write_it() {
     let body = |format| {
-        written(&open(ECHO), Product::Guideline, format).split_whitespace().skip(6).collect::<Vec<_>>().join(" ")
+        written(&open(ECHO), Product::Guideline, format)
+            .split_whitespace()
+            .skip(6)
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     let head = "INTERFACE INPUT answer; OUTPUT ask; NODES";
     assert_eq!(
@@ -25,12 +29,18 @@ fn the_guideline_is_written_as_fiona_and_wendy_write_it() {
 
 #[test]
 fn what_is_written_is_read_back_with_the_same_partners() {
-    let service = drawn("pool:P  pool:S { start:true(message) > send:Tell > end:e }  P ~> true  Tell ~> P");
+    let service =
+        drawn("pool:P  pool:S { start:true(message) > send:Tell > end:e }  P ~> true  Tell ~> P");
     let partner = open(written(&service, Product::SmallPartner, ProductFormat::Sa));
-    let files = [ProductFormat::Fiona, ProductFormat::Wendy].map(|format| (Product::Guideline, format));
-    let views =
-        [ProductFormat::Sa, ProductFormat::Owfn, ProductFormat::Pnml].map(|format| (Product::PublicView, format));
-    for (product, format) in files.into_iter().chain(views).chain([(Product::InteractionGraph, ProductFormat::Fiona)]) {
+    let files =
+        [ProductFormat::Fiona, ProductFormat::Wendy].map(|format| (Product::Guideline, format));
+    let views = [ProductFormat::Sa, ProductFormat::Owfn, ProductFormat::Pnml]
+        .map(|format| (Product::PublicView, format));
+    for (product, format) in files
+        .into_iter()
+        .chain(views)
+        .chain([(Product::InteractionGraph, ProductFormat::Fiona)])
+    {
         let text = written(&service, product, format);
         assert!(holds(&matched(&open(&text), &partner)), "{text}");
     }
@@ -42,16 +52,29 @@ fn a_name_stays_text_in_every_format() {
         faultline_models::bpmn("pool:P  pool:S { start:s > send:Tell }  Tell ~> P")
             .replace("name=\"Tell\"", "name=\"&lt;b&gt; &amp; {x}; -&gt; y\""),
     );
-    assert!(written(&service, Product::Guideline, ProductFormat::Svg).contains("?&lt;b&gt; &amp; {x}"));
-    let partner = open(written(&service, Product::SmallPartner, ProductFormat::Bpmn));
+    assert!(
+        written(&service, Product::Guideline, ProductFormat::Svg).contains("?&lt;b&gt; &amp; {x}")
+    );
+    let partner = open(written(
+        &service,
+        Product::SmallPartner,
+        ProductFormat::Bpmn,
+    ));
     for format in [ProductFormat::Fiona, ProductFormat::Wendy] {
-        assert!(holds(&matched(&open(written(&service, Product::Guideline, format)), &partner)));
+        assert!(holds(&matched(
+            &open(written(&service, Product::Guideline, format)),
+            &partner
+        )));
     }
 }
 
 #[test]
 fn a_mismatch_comes_with_its_run() {
-    let guideline = open(written(&open(ECHO), Product::Guideline, ProductFormat::Fiona));
+    let guideline = open(written(
+        &open(ECHO),
+        Product::Guideline,
+        ProductFormat::Fiona,
+    ));
     let partner = |second: &str| {
         open(format!(
             "PLACE INTERNAL x, y, z; INPUT answer; OUTPUT ask; INITIALMARKING x; FINALMARKING z;
@@ -59,18 +82,40 @@ fn a_mismatch_comes_with_its_run() {
         ))
     };
     let twice = matched(&guideline, &partner("CONSUME y; PRODUCE z, ask;"));
-    assert!(twice.trace == ["first", "second"] && twice.message.starts_with("The partner can send \"ask\" in node 2"));
+    assert!(
+        twice.trace == ["first", "second"]
+            && twice
+                .message
+                .starts_with("The partner can send \"ask\" in node 2")
+    );
     let deaf = matched(&guideline, &partner("CONSUME y; PRODUCE z;"));
-    assert!(deaf.message.ends_with("is finished, but it has to receive \"answer\" there."), "{}", deaf.message);
+    assert!(
+        deaf.message
+            .ends_with("is finished, but it has to receive \"answer\" there."),
+        "{}",
+        deaf.message
+    );
 }
 
 #[test]
 fn a_bad_guideline_gets_an_error_with_its_place() {
     for (text, error) in [
-        ("NODES\n 0 : !a;\nINITIALNODE 7;\nTRANSITIONS ;", "line 3, column 13: There is no node 7."),
-        ("NODES 0 : final, 0 : final; INITIALNODE 0; TRANSITIONS ;", "line 1, column 18: Node 0 is defined twice."),
-        ("NODES 0 : (!a", "line 1, column 14: The file ends where `)` should follow."),
-        ("INTERFACE INPUT a; NODES 0 : INITIAL a -> 1", "line 1, column 43: There is no node 1."),
+        (
+            "NODES\n 0 : !a;\nINITIALNODE 7;\nTRANSITIONS ;",
+            "line 3, column 13: There is no node 7.",
+        ),
+        (
+            "NODES 0 : final, 0 : final; INITIALNODE 0; TRANSITIONS ;",
+            "line 1, column 18: Node 0 is defined twice.",
+        ),
+        (
+            "NODES 0 : (!a",
+            "line 1, column 14: The file ends where `)` should follow.",
+        ),
+        (
+            "INTERFACE INPUT a; NODES 0 : INITIAL a -> 1",
+            "line 1, column 43: There is no node 1.",
+        ),
         (
             &format!("NODES 0 : {}", "(".repeat(9000)),
             "line 1, column 112: An annotation may be nested at most 100 deep.",
@@ -82,14 +127,17 @@ fn a_bad_guideline_gets_an_error_with_its_place() {
 
 #[test]
 fn a_message_may_be_named_like_a_word_of_the_formats() {
-    let words =
-        "PLACE INTERFACE NODES INITIAL TRANSITION ANNOTATIONS TAU final red blue finalnode !a ?a #a 7 -1 a- AND";
+    let words = "PLACE INTERFACE NODES INITIAL TRANSITION ANNOTATIONS TAU final red blue finalnode !a ?a #a 7 -1 a- AND";
     for word in words.split(' ') {
-        let model = faultline_models::bpmn("pool:P  pool:S { start:s > receive:Ask > send:a }  P ~> Ask  a ~> P");
+        let model = faultline_models::bpmn(
+            "pool:P  pool:S { start:s > receive:Ask > send:a }  P ~> Ask  a ~> P",
+        );
         let service = open(model.replace("name=\"Ask\"", &format!("name=\"{word}\"")));
         let partner = open(written(&service, Product::SmallPartner, ProductFormat::Sa));
-        let guidelines = [ProductFormat::Fiona, ProductFormat::Wendy].map(|format| (Product::Guideline, format));
-        let views = [ProductFormat::Sa, ProductFormat::Owfn].map(|format| (Product::PublicView, format));
+        let guidelines =
+            [ProductFormat::Fiona, ProductFormat::Wendy].map(|format| (Product::Guideline, format));
+        let views =
+            [ProductFormat::Sa, ProductFormat::Owfn].map(|format| (Product::PublicView, format));
         assert!(holds(&matched(&service, &partner)), "{word}");
         for (product, format) in guidelines.into_iter().chain(views) {
             let text = written(&service, product, format);

@@ -14,13 +14,23 @@ use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::Budget;
 use faultline_nets::service::{Goal, Terms};
 
-const TERMINATING: Terms = Terms { bound: 1, goal: Goal::Terminating };
+const TERMINATING: Terms = Terms {
+    bound: 1,
+    goal: Goal::Terminating,
+};
 
-const ECHO: &str = "PLACE INTERNAL p, q, r; INPUT ask; OUTPUT answer; INITIALMARKING p; FINALMARKING r;
+const ECHO: &str =
+    "PLACE INTERNAL p, q, r; INPUT ask; OUTPUT answer; INITIALMARKING p; FINALMARKING r;
     TRANSITION listen CONSUME p, ask; PRODUCE q;  TRANSITION reply CONSUME q; PRODUCE r, answer;";
 
 fn try_open(text: impl AsRef<[u8]>) -> faultline_base::Result<Session> {
-    Session::open(&[Source { name: "model".to_owned(), bytes: text.as_ref().to_vec() }], Options::default())
+    Session::open(
+        &[Source {
+            name: "model".to_owned(),
+            bytes: text.as_ref().to_vec(),
+        }],
+        Options::default(),
+    )
 }
 
 fn open(text: impl AsRef<[u8]>) -> Session {
@@ -32,7 +42,9 @@ fn drawn(notation: &str) -> Session {
 }
 
 fn inquire(session: &Session, terms: Terms) -> Inquiry {
-    session.inquire(&Brief { pool: None, terms }, &Budget::default()).unwrap()
+    session
+        .inquire(&Brief { pool: None, terms }, &Budget::default())
+        .unwrap()
 }
 
 fn check(session: &Session, terms: Terms, name: &str) -> Outcome {
@@ -45,11 +57,16 @@ fn size(session: &Session, terms: Terms) -> (usize, usize) {
 }
 
 fn written(session: &Session, product: Product, format: ProductFormat) -> String {
-    inquire(session, Terms::default()).write(session, product, format).unwrap()
+    inquire(session, Terms::default())
+        .write(session, product, format)
+        .unwrap()
 }
 
 fn matched(session: &Session, partner: &Session) -> Outcome {
-    inquire(session, Terms::default()).match_partner(session, partner).unwrap().outcome
+    inquire(session, Terms::default())
+        .match_partner(session, partner)
+        .unwrap()
+        .outcome
 }
 
 fn holds(outcome: &Outcome) -> bool {

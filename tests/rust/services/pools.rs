@@ -14,11 +14,21 @@ fn failing(session: &Session) -> Vec<String> {
         .into_iter()
         .filter(|(_, outcome)| !holds(outcome))
         .map(|(name, it)| format!("{name}: {}", it.message));
-    checks.chain(report.problems.into_iter().map(|problem| problem.message)).collect()
+    checks
+        .chain(report.problems.into_iter().map(|problem| problem.message))
+        .collect()
 }
 
 fn of_pool(session: &Session, pool: &str) -> Inquiry {
-    session.inquire(&Brief { pool: Some(pool.to_owned()), ..Brief::default() }, &Budget::default()).unwrap()
+    session
+        .inquire(
+            &Brief {
+                pool: Some(pool.to_owned()),
+                ..Brief::default()
+            },
+            &Budget::default(),
+        )
+        .unwrap()
 }
 
 #[test]
@@ -33,19 +43,41 @@ fn each_pool_of_a_full_collaboration_is_a_service_with_the_others_as_its_partner
         "pool:Buyer { start:s > send:Ask > receive:Read > end:e }
          pool:Seller { start:Asked(message) > xor:x > send:Quote > end:f  x > f }  Ask ~> Asked  Quote ~> Read",
     );
-    for (pool, why) in [("Buyer", "the service waits for \"Read\""), ("seller", "the partner waits for \"Quote\"")] {
+    for (pool, why) in [
+        ("Buyer", "the service waits for \"Read\""),
+        ("seller", "the partner waits for \"Quote\""),
+    ] {
         let mut inquiry = of_pool(&session, pool);
         assert!(holds(&inquiry.verdicts(&session)[0].1));
         let found = inquiry.match_drawn(&session).unwrap().outcome;
-        assert!(!holds(&found) && found.message.contains(why), "{}", found.message);
+        assert!(
+            !holds(&found) && found.message.contains(why),
+            "{}",
+            found.message
+        );
         let end = session.net.run(&session.net.initial, &found.steps).unwrap();
         assert!(session.net.steps(&end, 1).is_empty() && session.net.has_tokens(&end));
     }
     let emptied = open(of_pool(&session, "Buyer").emptied(&session).unwrap());
     // The partner may take the question and send the quote in either order.
-    assert_eq!((emptied.model.nodes.len(), size(&emptied, Terms::default())), (4, (4, 4)));
-    let unknown = session.inquire(&Brief { pool: Some("Bank".to_owned()), ..Brief::default() }, &Budget::default());
-    assert!(unknown.err().unwrap().message.contains("\"Buyer\" or \"Seller\""));
+    assert_eq!(
+        (emptied.model.nodes.len(), size(&emptied, Terms::default())),
+        (4, (4, 4))
+    );
+    let unknown = session.inquire(
+        &Brief {
+            pool: Some("Bank".to_owned()),
+            ..Brief::default()
+        },
+        &Budget::default(),
+    );
+    assert!(
+        unknown
+            .err()
+            .unwrap()
+            .message
+            .contains("\"Buyer\" or \"Seller\"")
+    );
 }
 
 #[test]
@@ -53,8 +85,16 @@ fn the_partner_fills_the_black_box() {
     for product in [Product::SmallPartner, Product::MostPermissivePartner] {
         let filled = open(written(&drawn(SHOP), product, ProductFormat::Bpmn));
         assert_eq!(failing(&filled), [""; 0]);
-        assert!(filled.model.has_diagram && filled.model.pools.iter().all(|pool| pool.process.is_some()));
-        assert!(holds(&of_pool(&filled, "Shop").match_drawn(&filled).unwrap().outcome));
+        assert!(
+            filled.model.has_diagram
+                && filled.model.pools.iter().all(|pool| pool.process.is_some())
+        );
+        assert!(holds(
+            &of_pool(&filled, "Shop")
+                .match_drawn(&filled)
+                .unwrap()
+                .outcome
+        ));
     }
 }
 
@@ -65,7 +105,11 @@ fn a_message_that_the_partner_must_not_send_does_not_come_from_its_border() {
          k > and:j2 > end:f  throw:never > k }  P ~> Good  P ~> Bad",
     );
     assert!(failing(&session)[0].starts_with("completes"));
-    let filled = open(written(&session, Product::SmallPartner, ProductFormat::Bpmn));
+    let filled = open(written(
+        &session,
+        Product::SmallPartner,
+        ProductFormat::Bpmn,
+    ));
     assert!(holds(&filled.check(&Budget::default()).checks["completes"]));
 }
 
@@ -75,8 +119,15 @@ fn the_small_pool_takes_each_alternative_but_one_order() {
         "pool:P  pool:S { start:s > and:f > receive:A > and:j  f > receive:B > j > race:r > receive:Yes  r > receive:No }
          P ~> A  P ~> B  P ~> Yes  P ~> No",
     );
-    let filled = open(written(&session, Product::SmallPartner, ProductFormat::Bpmn));
-    assert_eq!((failing(&filled), filled.model.message_flows.len()), (Vec::new(), 4));
+    let filled = open(written(
+        &session,
+        Product::SmallPartner,
+        ProductFormat::Bpmn,
+    ));
+    assert_eq!(
+        (failing(&filled), filled.model.message_flows.len()),
+        (Vec::new(), 4)
+    );
 }
 
 #[test]
@@ -85,22 +136,37 @@ fn a_partner_that_never_calls_the_service_does_not_count() {
     let alone = drawn(&format!("pool:P {service}  P ~> Call  P ~> A  P ~> B"));
     assert!(!holds(&check(&alone, Terms::default(), "controllable")));
     // In a whole diagram, a pool may well be called only now and then.
-    let both = drawn("pool:P { start:s > xor:x > send:Ask  x > end:e }  pool:S { start:Call(message) }  Ask ~> Call");
-    assert!(holds(&of_pool(&both, "S").match_drawn(&both).unwrap().outcome));
+    let both = drawn(
+        "pool:P { start:s > xor:x > send:Ask  x > end:e }  pool:S { start:Call(message) }  Ask ~> Call",
+    );
+    assert!(holds(
+        &of_pool(&both, "S").match_drawn(&both).unwrap().outcome
+    ));
 }
 
 #[test]
 fn a_message_that_can_come_at_two_points_is_received_once() {
     let session = drawn("pool:P  pool:S { start:s > send:A > send:B }  A ~> P  B ~> P");
-    let xml = written(&session, Product::MostPermissivePartner, ProductFormat::Bpmn);
+    let xml = written(
+        &session,
+        Product::MostPermissivePartner,
+        ProductFormat::Bpmn,
+    );
     assert!(xml.contains("partnerStep =="), "{xml}");
     let filled = open(xml);
-    assert_eq!((failing(&filled), filled.model.message_flows.len()), (Vec::new(), 2));
+    assert_eq!(
+        (failing(&filled), filled.model.message_flows.len()),
+        (Vec::new(), 2)
+    );
 }
 
 #[test]
 fn a_net_gets_its_partner_beside_a_black_box() {
-    let filled = open(written(&open(ECHO), Product::SmallPartner, ProductFormat::Bpmn));
+    let filled = open(written(
+        &open(ECHO),
+        Product::SmallPartner,
+        ProductFormat::Bpmn,
+    ));
     let names = Vec::from_iter(filled.model.nodes.iter().map(|node| &node.name[..]));
     assert_eq!(names, ["", "Send ask", "answer received", "Done"]);
     assert!(holds(&matched(&open(ECHO), &filled)));
@@ -111,16 +177,36 @@ fn random_pools_finish_with_their_synthesized_partners() {
     let (count, mut filled_count, mut with_variable) = (faultline_models::seeds(60).end, 0, 0);
     for seed in 0..count {
         let (mut random, tasks) = (fastrand::Rng::with_seed(seed), 3 + seed as usize % 3);
-        let body = blocks(seed, tasks, if seed % 3 == 0 { Mix::SCOPES } else { Mix::FLAT });
+        let body = blocks(
+            seed,
+            tasks,
+            if seed % 3 == 0 {
+                Mix::SCOPES
+            } else {
+                Mix::FLAT
+            },
+        );
         let own = (1..=tasks)
             .map(|task| format!("T{task}"))
             .filter(|task| body.split([' ', '\n', ':', '(']).any(|it| it == task));
-        let flows = own
-            .map(|task| [format!("{task} ~> P "), format!("P ~> {task} "), String::new()][random.usize(..3)].clone());
+        let flows = own.map(|task| {
+            [
+                format!("{task} ~> P "),
+                format!("P ~> {task} "),
+                String::new(),
+            ][random.usize(..3)]
+            .clone()
+        });
         let notation = format!("pool:P pool:S {{ {body} }} {}", String::from_iter(flows));
-        let session = drawn(&notation).under(Options::default().bounded()).unwrap();
+        let session = drawn(&notation)
+            .under(Options::default().bounded())
+            .unwrap();
         for product in [Product::SmallPartner, Product::MostPermissivePartner] {
-            let xml = match inquire(&session, TERMINATING).write(&session, product, ProductFormat::Bpmn) {
+            let xml = match inquire(&session, TERMINATING).write(
+                &session,
+                product,
+                ProductFormat::Bpmn,
+            ) {
                 Err(error)
                     if ["no partner", "end for good", "drawn for up to"]
                         .iter()
@@ -130,13 +216,23 @@ fn random_pools_finish_with_their_synthesized_partners() {
                 }
                 written => written.unwrap(),
             };
-            let checks = open(&xml).under(session.options).unwrap().check(&Budget::default()).checks;
-            assert!(holds(&checks["completes"]) && holds(&checks["messages-delivered"]), "{product:?} {notation}");
+            let checks = open(&xml)
+                .under(session.options)
+                .unwrap()
+                .check(&Budget::default())
+                .checks;
+            assert!(
+                holds(&checks["completes"]) && holds(&checks["messages-delivered"]),
+                "{product:?} {notation}"
+            );
             filled_count += 1;
             with_variable += u32::from(xml.contains("partnerStep =="));
         }
     }
-    assert!(filled_count > count / 2 && with_variable > 0, "{filled_count} {with_variable}");
+    assert!(
+        filled_count > count / 2 && with_variable > 0,
+        "{filled_count} {with_variable}"
+    );
 }
 
 #[test]
@@ -150,16 +246,37 @@ fn the_stepper_tells_which_messages_are_safe() {
     let mut cursor = executor.start();
     let mut take = |element: &str| {
         let mut steps = session.net.steps(&cursor.state, 1).into_iter();
-        let step = steps.find(|step| executor.id(session.net.label(step).element) == element).unwrap();
+        let step = steps
+            .find(|step| executor.id(session.net.label(step).element) == element)
+            .unwrap();
         cursor.take(step).unwrap();
         Vec::from_iter(cursor.steps.iter().flat_map(encode))
     };
     take("s");
     let advice = inquiry.advise(&session, &take("x"), &[]).unwrap();
-    let mut moves = Vec::from_iter(advice.moves.iter().flatten().map(|it| (&it.name[..], it.risk.as_deref())));
+    let mut moves = Vec::from_iter(
+        advice
+            .moves
+            .iter()
+            .flatten()
+            .map(|it| (&it.name[..], it.risk.as_deref())),
+    );
     moves.sort();
-    assert_eq!(moves, [("Card", None), ("Cash", Some("The service may never take \"Cash\"."))]);
-    assert!(inquiry.advise(&session, &take("Cash"), &[]).unwrap().lost.unwrap().starts_with("Step 3 was not safe"));
+    assert_eq!(
+        moves,
+        [
+            ("Card", None),
+            ("Cash", Some("The service may never take \"Cash\"."))
+        ]
+    );
+    assert!(
+        inquiry
+            .advise(&session, &take("Cash"), &[])
+            .unwrap()
+            .lost
+            .unwrap()
+            .starts_with("Step 3 was not safe")
+    );
 }
 
 #[test]
@@ -169,7 +286,8 @@ fn reminders_and_instances_that_never_talk_to_the_partner_leave_a_service_decide
          boundary:b(timer,on=Work,ni) > Remind > end:r }  P ~> Ask  Tell ~> P",
     );
     assert!(
-        holds(&check(&session, Terms::default(), "controllable")) && holds(&check(&session, TERMINATING, "soundness"))
+        holds(&check(&session, Terms::default(), "controllable"))
+            && holds(&check(&session, TERMINATING, "soundness"))
     );
     assert_eq!(size(&session, Terms::default()), (3, 2));
 }

@@ -26,15 +26,26 @@ fn for_each_service(count: u64, mut test: impl FnMut(u64, &PetriNet, Terms, &mut
         };
         let mut study = study(&net, terms);
         controllable += u64::from(holds(&study.controllable()));
-        test(seed, &net, terms, &mut study, &format!("seed {seed}, {terms:?}\n{}", write_owfn(&net).unwrap()));
+        test(
+            seed,
+            &net,
+            terms,
+            &mut study,
+            &format!("seed {seed}, {terms:?}\n{}", write_owfn(&net).unwrap()),
+        );
     }
-    assert!((count / 10..count * 9 / 10).contains(&controllable), "{controllable} of {count}");
+    assert!(
+        (count / 10..count * 9 / 10).contains(&controllable),
+        "{controllable} of {count}"
+    );
 }
 
 #[test]
 fn the_guideline_is_that_of_the_definition() {
     for_each_service(300, |_, net, terms, study, case| {
-        let Some(expected) = naive::guideline(net, terms) else { return };
+        let Some(expected) = naive::guideline(net, terms) else {
+            return;
+        };
         let size = study.size().unwrap();
         assert_eq!(holds(&study.controllable()), expected.size.0 > 0, "{case}");
         assert_eq!((size.nodes, size.edges), expected.size, "{case}");
@@ -50,7 +61,10 @@ fn the_guideline_is_that_of_the_definition() {
 fn the_run_of_an_explanation_can_be_taken() {
     for_each_service(600, |_, _, _, study, case| {
         let (outcome, net) = (study.controllable(), study.service.net.clone());
-        assert!(net.run(&net.initial, &outcome.steps).is_some() && !outcome.message.contains("limit"), "{case}");
+        assert!(
+            net.run(&net.initial, &outcome.steps).is_some() && !outcome.message.contains("limit"),
+            "{case}"
+        );
     });
 }
 
@@ -58,13 +72,18 @@ fn the_run_of_an_explanation_can_be_taken() {
 fn a_synthesized_partner_passes_the_ordinary_checks_with_the_service() {
     for_each_service(400, |_, net, terms, study, case| {
         for breadth in [Breadth::Small, Breadth::MostPermissive] {
-            let Ok(partner) = study.partner(breadth) else { return assert!(!holds(&study.controllable()), "{case}") };
+            let Ok(partner) = study.partner(breadth) else {
+                return assert!(!holds(&study.controllable()), "{case}");
+            };
             let whole = compose(&[net, &partner.to_petri()]).unwrap();
             assert!(naive::works(&whole, terms), "{breadth:?} {case}");
             if terms.goal == Goal::Terminating {
                 let outcomes = analysis::check(&Rc::new(compile(&whole)), &Budget::default());
                 let passes = |check: Check| holds(&outcomes[check as usize]);
-                assert!(passes(Check::Completes) && passes(Check::MessagesDelivered), "{breadth:?} {case}");
+                assert!(
+                    passes(Check::Completes) && passes(Check::MessagesDelivered),
+                    "{breadth:?} {case}"
+                );
             }
         }
     });
@@ -74,7 +93,10 @@ fn a_synthesized_partner_passes_the_ordinary_checks_with_the_service() {
 fn partners(seed: u64, study: &mut Study) -> Vec<PetriNet> {
     let mut all = Vec::from_iter((1..3).map(|variant| random::net(seed, variant, true)));
     let mut random = fastrand::Rng::with_seed(seed);
-    for partner in [Breadth::Small, Breadth::MostPermissive].into_iter().filter_map(|it| study.partner(it).ok()) {
+    for partner in [Breadth::Small, Breadth::MostPermissive]
+        .into_iter()
+        .filter_map(|it| study.partner(it).ok())
+    {
         for _ in 0..4 {
             let (mut changed, states) = (partner.clone(), partner.states.len());
             let edges = &mut changed.states[random.usize(..states)].edges;
@@ -99,15 +121,24 @@ fn matching_agrees_with_checking_the_composition() {
         let from_file = Guideline::read(&guideline.write(dialect)).unwrap();
         let mut public = study(&from_file.public_view().to_petri(), terms);
         for partner in partners(seed, own) {
-            let case = format!("{case}\n{}\n{}", write_owfn(&partner).unwrap(), guideline.write(dialect));
+            let case = format!(
+                "{case}\n{}\n{}",
+                write_owfn(&partner).unwrap(),
+                guideline.write(dialect)
+            );
             let expected = naive::works(&compose(&[net, &partner]).unwrap(), terms);
             let partner = Rc::new(service(&partner));
             verdicts[usize::from(expected)] += 1;
             assert_eq!(holds(&own.matches(&partner).outcome), expected, "{case}");
             let by_file = from_file.matches(&partner, &Budget::default()).outcome;
-            if terms.goal == Goal::DeadlockFree && !by_file.message.contains("several of one kind") {
+            if terms.goal == Goal::DeadlockFree && !by_file.message.contains("several of one kind")
+            {
                 assert_eq!(holds(&by_file), expected, "{case}");
-                assert_eq!(holds(&public.matches(&partner).outcome), expected, "the public view, {case}");
+                assert_eq!(
+                    holds(&public.matches(&partner).outcome),
+                    expected,
+                    "the public view, {case}"
+                );
             }
         }
     });

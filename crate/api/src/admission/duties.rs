@@ -23,14 +23,26 @@ pub struct Duties {
 fn partners(session: &Session, service: &Service, budget: &Budget) -> Result<Vec<Option<String>>> {
     if session.kind == Kind::Net {
         let net = session.petri(budget)?;
-        let port =
-            |name: &str| net.interface().map(|it| &net.places[it]).find(|it| it.name == name).map(|it| it.port.clone());
-        return Ok(service.channels.iter().map(|it| port(&it.name).filter(|port| !port.is_empty())).collect());
+        let port = |name: &str| {
+            net.interface()
+                .map(|it| &net.places[it])
+                .find(|it| it.name == name)
+                .map(|it| it.port.clone())
+        };
+        return Ok(service
+            .channels
+            .iter()
+            .map(|it| port(&it.name).filter(|port| !port.is_empty()))
+            .collect());
     }
     let elements = &service.net.elements;
     let pool = |event: Event| {
         let (source, target) = elements[service.channel(event).elements[0]].ends?;
-        let far = if service.act(event) == Act::Send { source } else { target };
+        let far = if service.act(event) == Act::Send {
+            source
+        } else {
+            target
+        };
         Some(elements[elements[far].pool.unwrap_or(far)].id.clone())
     };
     Ok(service.events().map(pool).collect())
@@ -38,19 +50,35 @@ fn partners(session: &Session, service: &Service, budget: &Budget) -> Result<Vec
 
 impl Baseline<'_> {
     /// `members` are those of `system`, with the new service last.
-    pub(super) fn duties(&self, members: &[Member<'_>], system: &System, budget: &Budget) -> Result<Duties> {
+    pub(super) fn duties(
+        &self,
+        members: &[Member<'_>],
+        system: &System,
+        budget: &Budget,
+    ) -> Result<Duties> {
         let mut duties = Duties::default();
         for (index, (session, member)) in self.sessions.iter().zip(members).enumerate() {
             let service = member.service;
-            let is_request = |event: &Event| system.receivers(index, *event).contains(&(members.len() - 1));
+            let is_request = |event: &Event| {
+                system
+                    .receivers(index, *event)
+                    .contains(&(members.len() - 1))
+            };
             let requests = Vec::from_iter(service.events().filter(is_request));
             let partners = partners(session, service, budget)?;
-            let replaced = FxHashSet::from_iter(requests.iter().map(|&event| &partners[usize::from(event)]));
+            let replaced =
+                FxHashSet::from_iter(requests.iter().map(|&event| &partners[usize::from(event)]));
             let graph = Requests::new(service, &requests);
             let (triggers, answers) = (graph.triggers(), graph.answers());
-            for event in service.events().filter(|&event| service.act(event) == Act::Send) {
+            for event in service
+                .events()
+                .filter(|&event| service.act(event) == Act::Send)
+            {
                 let partner = &partners[usize::from(event)];
-                if system.linked[index].contains(&event) || triggers.contains(&event) || !replaced.contains(partner) {
+                if system.linked[index].contains(&event)
+                    || triggers.contains(&event)
+                    || !replaced.contains(partner)
+                {
                     continue;
                 }
                 if partner.is_some() {

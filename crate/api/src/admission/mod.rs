@@ -68,8 +68,15 @@ pub struct Baseline<'a> {
 
 /// Violated if one is, else unknown if one is.
 pub fn worst(criteria: &[Criterion]) -> Verdict {
-    let has = |verdict: &Verdict| criteria.iter().any(|criterion| criterion.outcome.verdict == *verdict);
-    [Verdict::Violated, Verdict::Unknown].into_iter().find(has).unwrap_or(Verdict::Holds)
+    let has = |verdict: &Verdict| {
+        criteria
+            .iter()
+            .any(|criterion| criterion.outcome.verdict == *verdict)
+    };
+    [Verdict::Violated, Verdict::Unknown]
+        .into_iter()
+        .find(has)
+        .unwrap_or(Verdict::Holds)
 }
 
 fn gravity(verdict: Verdict) -> u8 {
@@ -88,13 +95,20 @@ fn any_of(messages: &[String]) -> String {
 fn misspellings(members: &[Member<'_>], system: &System) -> IndexSet<String> {
     let unlinked = |index: usize| {
         let member = &members[index];
-        let events = member.service.events().filter(move |&event| !system.is_shared(index, event));
+        let events = member
+            .service
+            .events()
+            .filter(move |&event| !system.is_shared(index, event));
         events.map(|event| (member.message(event), member.service.act(event)))
     };
     let mut sentences = IndexSet::new();
     for (own, act) in unlinked(members.len() - 1) {
-        let is_near = |name: &str| strsim::damerau_levenshtein(&loose(own), &loose(name)) <= (own.len() / 4).min(2);
-        for (name, _) in (0..members.len() - 1).flat_map(unlinked).filter(|it| it.1 == act.mirrored() && is_near(it.0))
+        let is_near = |name: &str| {
+            strsim::damerau_levenshtein(&loose(own), &loose(name)) <= (own.len() / 4).min(2)
+        };
+        for (name, _) in (0..members.len() - 1)
+            .flat_map(unlinked)
+            .filter(|it| it.1 == act.mirrored() && is_near(it.0))
         {
             sentences.insert(format!(
                 "Its \"{own}\" is not the baseline's \"{name}\". If they are one message, spell them alike."
@@ -106,30 +120,64 @@ fn misspellings(members: &[Member<'_>], system: &System) -> IndexSet<String> {
 
 impl Criterion {
     fn plain(name: &str, outcome: Outcome) -> Self {
-        Self { name: name.to_owned(), owner: None, outcome, run: Vec::new() }
+        Self {
+            name: name.to_owned(),
+            owner: None,
+            outcome,
+            run: Vec::new(),
+        }
     }
 }
 
 impl<'a> Baseline<'a> {
     pub fn new(sessions: Vec<&'a Session>, policy: Policy, budget: &Budget) -> Result<Self> {
-        let services = sessions.iter().map(|session| session.service(&Brief::default())).collect::<Result<_>>()?;
-        let mut baseline = Self { sessions, services, rules: Vec::new(), policy, criteria: Vec::new() };
+        let services = sessions
+            .iter()
+            .map(|session| session.service(&Brief::default()))
+            .collect::<Result<_>>()?;
+        let mut baseline = Self {
+            sessions,
+            services,
+            rules: Vec::new(),
+            policy,
+            criteria: Vec::new(),
+        };
         for (owner, session) in baseline.sessions.iter().enumerate() {
-            baseline.rules.extend(session.data.declarations.rules.iter().map(|rule| (owner, rule.clone())));
+            baseline.rules.extend(
+                session
+                    .data
+                    .declarations
+                    .rules
+                    .iter()
+                    .map(|rule| (owner, rule.clone())),
+            );
         }
         for rule in &baseline.policy.rules {
-            let owner = baseline.sessions.iter().position(|session| session.rule(&rule.text).is_ok());
-            let unreadable = |error| Error::new(format!("The rule {} cannot be read. {error}", rule.name));
-            let owner =
-                owner.map_or_else(|| baseline.sessions[0].rule(&rule.text).map(|_| 0), Ok).map_err(unreadable)?;
+            let owner = baseline
+                .sessions
+                .iter()
+                .position(|session| session.rule(&rule.text).is_ok());
+            let unreadable =
+                |error| Error::new(format!("The rule {} cannot be read. {error}", rule.name));
+            let owner = owner
+                .map_or_else(|| baseline.sessions[0].rule(&rule.text).map(|_| 0), Ok)
+                .map_err(unreadable)?;
             baseline.rules.push((owner, rule.clone()));
         }
-        let (inputs, names) = (baseline.inputs(), MessageNames::new(&baseline.members(0, None)));
-        if let Some(name) =
-            baseline.policy.reserved.iter().find(|name| !inputs.iter().any(|it| names.key(it) == names.key(name)))
+        let (inputs, names) = (
+            baseline.inputs(),
+            MessageNames::new(&baseline.members(0, None)),
+        );
+        if let Some(name) = baseline
+            .policy
+            .reserved
+            .iter()
+            .find(|name| !inputs.iter().any(|it| names.key(it) == names.key(name)))
         {
             let nearest = suggestion(name, &mut inputs.iter().map(String::as_str));
-            return Err(Error::new(format!("The baseline receives no message \"{name}\".{nearest}")));
+            return Err(Error::new(format!(
+                "The baseline receives no message \"{name}\".{nearest}"
+            )));
         }
         baseline.criteria = baseline.judge_alone(budget)?;
         Ok(baseline)
@@ -141,10 +189,16 @@ impl<'a> Baseline<'a> {
         if self.policy.reserved.is_empty() || worst(&criteria) == Verdict::Holds {
             return Ok(criteria);
         }
-        for (criterion, mut served) in criteria.iter_mut().zip(self.judge_rules(None, &[], budget)?) {
+        for (criterion, mut served) in
+            criteria
+                .iter_mut()
+                .zip(self.judge_rules(None, &[], budget)?)
+        {
             if gravity(served.outcome.verdict) < gravity(criterion.outcome.verdict) {
-                served.outcome.message +=
-                    &format!(" This needs a service that sends {}.", any_of(&self.policy.reserved));
+                served.outcome.message += &format!(
+                    " This needs a service that sends {}.",
+                    any_of(&self.policy.reserved)
+                );
                 *criterion = served;
             }
         }
@@ -166,12 +220,15 @@ impl<'a> Baseline<'a> {
             }
             reserved.extend_from_slice(names);
             for (criterion, mut unserved) in
-                criteria.iter_mut().zip(self.judge_rules(Some(extended), &reserved, budget)?)
+                criteria
+                    .iter_mut()
+                    .zip(self.judge_rules(Some(extended), &reserved, budget)?)
             {
                 let (outcome, names) = (&mut unserved.outcome, any_of(names));
                 if outcome.verdict == Verdict::Violated && is_certain {
-                    outcome.message +=
-                        &format!(" The service takes the place of the partner that sends {names}, and does not.");
+                    outcome.message += &format!(
+                        " The service takes the place of the partner that sends {names}, and does not."
+                    );
                 } else if outcome.verdict == Verdict::Violated {
                     let message = format!(
                         "It holds only if something else sends {names}, which the baseline awaits right after its \
@@ -196,38 +253,71 @@ impl<'a> Baseline<'a> {
     fn inputs_where(&self, is_wanted: &dyn Fn(usize, Event) -> bool) -> Vec<String> {
         let mut names = IndexSet::<String, FxBuildHasher>::default();
         for (index, member) in self.members(0, None).into_iter().enumerate() {
-            let inputs = member.service.events().filter(|&event| member.service.act(event) == Act::Send);
-            names.extend(inputs.filter(|&event| is_wanted(index, event)).map(|event| member.message(event).to_owned()));
+            let inputs = member
+                .service
+                .events()
+                .filter(|&event| member.service.act(event) == Act::Send);
+            names.extend(
+                inputs
+                    .filter(|&event| is_wanted(index, event))
+                    .map(|event| member.message(event).to_owned()),
+            );
         }
         Vec::from_iter(names)
     }
 
     /// The service is accepted if every criterion holds.
     pub fn admit(&self, session: &Session, budget: &Budget) -> Result<Ruling> {
-        let brief = Brief { terms: self.policy.terms, ..Brief::default() };
+        let brief = Brief {
+            terms: self.policy.terms,
+            ..Brief::default()
+        };
         let (mut inquiry, service) = (session.inquire(&brief, budget)?, session.service(&brief)?);
-        let member = Member { name: stem(&session.names[0]), service: &service, is_baseline: false };
+        let member = Member {
+            name: stem(&session.names[0]),
+            service: &service,
+            is_baseline: false,
+        };
         let members = self.members(0, Some(member));
-        let duties = self.duties(&members, &System::new(&members, &self.policy.reserved)?, budget)?;
-        let system = System::new(&members, &[&self.policy.reserved[..], &duties.certain].concat())?;
+        let duties = self.duties(
+            &members,
+            &System::new(&members, &self.policy.reserved)?,
+            budget,
+        )?;
+        let system = System::new(
+            &members,
+            &[&self.policy.reserved[..], &duties.certain].concat(),
+        )?;
         let own = inquiry
             .verdicts(session)
             .into_iter()
             .filter(|(name, _)| *name == "controllable")
             .chain(inquiry.guideline_verdicts(session));
         let mut ruling = Ruling::default();
-        ruling.criteria.push(Criterion::plain("baseline", self.standing()));
-        ruling.criteria.extend(own.map(|(name, outcome)| Criterion::plain(name, outcome)));
-        ruling.criteria.extend(self.judge_together((session, member), &duties, budget)?);
+        ruling
+            .criteria
+            .push(Criterion::plain("baseline", self.standing()));
+        ruling
+            .criteria
+            .extend(own.map(|(name, outcome)| Criterion::plain(name, outcome)));
+        ruling
+            .criteria
+            .extend(self.judge_together((session, member), &duties, budget)?);
         for event in service.events() {
             let is_linked = system.linked[self.sessions.len()].contains(&event);
-            let names = if is_linked { &mut ruling.shared } else { &mut ruling.open };
+            let names = if is_linked {
+                &mut ruling.shared
+            } else {
+                &mut ruling.open
+            };
             if !names.iter().any(|name| name == member.message(event)) {
                 names.push(member.message(event).to_owned());
             }
         }
         if ruling.shared.is_empty() {
-            ruling.warnings.push("It shares no message with the baseline, so it cannot affect it.".to_owned());
+            ruling
+                .warnings
+                .push("It shares no message with the baseline, so it cannot affect it.".to_owned());
         } else if worst(&ruling.criteria) == Verdict::Holds {
             ruling.warnings = self.doubts(&system, budget);
         }
@@ -238,28 +328,44 @@ impl<'a> Baseline<'a> {
     /// What to know of a service that is accepted.
     fn doubts(&self, system: &System, budget: &Budget) -> Vec<String> {
         let outcomes = analysis::check(&system.net, budget);
-        let faults = [Check::Completes, Check::MessagesDelivered].map(|check| &outcomes[check as usize]);
-        let faults = faults.into_iter().filter(|it| it.verdict == Verdict::Violated).map(|it| it.message.clone());
+        let faults =
+            [Check::Completes, Check::MessagesDelivered].map(|check| &outcomes[check as usize]);
+        let faults = faults
+            .into_iter()
+            .filter(|it| it.verdict == Verdict::Violated)
+            .map(|it| it.message.clone());
         let open = self.inputs_where(&|member, event| !system.linked[member].contains(&event));
         let names = any_of(&open);
         let assumption = format!(
             "No service sends {names}, so the environment is taken to, whenever the baseline waits. If only a new \
              service can, reserve it."
         );
-        faults.chain((!open.is_empty()).then_some(assumption)).collect()
+        faults
+            .chain((!open.is_empty()).then_some(assumption))
+            .collect()
     }
 
     fn standing(&self) -> Outcome {
         let verdict = worst(&self.criteria);
-        let those = self.criteria.iter().filter(|criterion| criterion.outcome.verdict == verdict);
-        let names = listed(those.map(|it| format!("\"{}\"", it.name.trim_start_matches("rule: "))), "and");
+        let those = self
+            .criteria
+            .iter()
+            .filter(|criterion| criterion.outcome.verdict == verdict);
+        let names = listed(
+            those.map(|it| format!("\"{}\"", it.name.trim_start_matches("rule: "))),
+            "and",
+        );
         Outcome::new(
             verdict,
             match verdict {
                 Verdict::Holds if names.is_empty() => "The baseline has no rules.".to_owned(),
                 Verdict::Holds => "The baseline keeps its rules.".to_owned(),
-                Verdict::Violated => format!("The baseline breaks {names} by itself, so nothing can join it."),
-                Verdict::Unknown => format!("It is not known whether the baseline keeps {names} by itself."),
+                Verdict::Violated => {
+                    format!("The baseline breaks {names} by itself, so nothing can join it.")
+                }
+                Verdict::Unknown => {
+                    format!("It is not known whether the baseline keeps {names} by itself.")
+                }
             },
         )
     }
@@ -267,7 +373,11 @@ impl<'a> Baseline<'a> {
     /// `first` comes first, and `extended` last.
     fn members<'b>(&'b self, first: usize, extended: Option<Member<'b>>) -> Vec<Member<'b>> {
         let own = self.sessions.iter().zip(&self.services);
-        let own = own.map(|(session, service)| Member { name: stem(&session.names[0]), service, is_baseline: true });
+        let own = own.map(|(session, service)| Member {
+            name: stem(&session.names[0]),
+            service,
+            is_baseline: true,
+        });
         let mut members = Vec::from_iter(own.chain(extended));
         members.swap(0, first);
         members
@@ -279,15 +389,21 @@ impl<'a> Baseline<'a> {
         reserved: &[String],
         budget: &Budget,
     ) -> Result<Vec<Criterion>> {
-        let unsupported = self.sessions.iter().copied().chain(extended.map(|it| it.0)).find_map(Session::unsupported);
+        let unsupported = self
+            .sessions
+            .iter()
+            .copied()
+            .chain(extended.map(|it| it.0))
+            .find_map(Session::unsupported);
         let mut criteria: Vec<Criterion> = Vec::new();
         for (owner, session) in self.sessions.iter().enumerate() {
             let members = self.members(owner, extended.map(|it| it.1));
             let system = System::new(&members, reserved)?;
             let together = session.running(system.net.clone());
             for (_, rule) in self.rules.iter().filter(|(its, _)| *its == owner) {
-                let outcome =
-                    unsupported.clone().unwrap_or_else(|| together.judge_saved_rule(&rule.text, budget).into());
+                let outcome = unsupported
+                    .clone()
+                    .unwrap_or_else(|| together.judge_saved_rule(&rule.text, budget).into());
                 let name = super::rules::unused(&format!("rule: {}", rule.name), |name| {
                     criteria.iter().any(|it| it.name == name)
                 });

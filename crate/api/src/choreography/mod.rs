@@ -33,18 +33,35 @@ pub struct Setting {
 
 impl Default for Setting {
     fn default() -> Self {
-        Self { bound: 3, notion: Notion::Same, choreography: None }
+        Self {
+            bound: 3,
+            notion: Notion::Same,
+            choreography: None,
+        }
     }
 }
 
 pub(super) fn open(names: &[String], texts: &[String], options: &Options) -> Result<Opened> {
-    let (mut model, script) = Script::read(&Vec::from_iter(texts.iter().map(String::as_str))).map_err(|error| {
-        let alone = |(name, text): (&String, &String)| Some(naming(names, name, bpmn::read(&[text]).err()?));
-        names.iter().zip(texts).find_map(alone).unwrap_or(error)
-    })?;
+    let (mut model, script) = Script::read(&Vec::from_iter(texts.iter().map(String::as_str)))
+        .map_err(|error| {
+            let alone = |(name, text): (&String, &String)| {
+                Some(naming(names, name, bpmn::read(&[text]).err()?))
+            };
+            names.iter().zip(texts).find_map(alone).unwrap_or(error)
+        })?;
     let data = Data::declared(&texts[0], &model)?;
-    let Compiled { net, problems, assumptions } = compile_choreography(&mut model, &script, &data, options)?;
-    Ok(Opened { model, data, net, problems, assumptions })
+    let Compiled {
+        net,
+        problems,
+        assumptions,
+    } = compile_choreography(&mut model, &script, &data, options)?;
+    Ok(Opened {
+        model,
+        data,
+        net,
+        problems,
+        assumptions,
+    })
 }
 
 /// The XML that the page draws.
@@ -71,25 +88,54 @@ pub(super) struct Cast {
 
 impl Session {
     pub(super) fn cast(&self, setting: &Setting) -> Result<Cast> {
-        let none = || Error::new("This file holds no choreography. A process is checked with `check`.");
+        let none =
+            || Error::new("This file holds no choreography. A process is checked with `check`.");
         if self.kind != Kind::Choreography {
             return Err(none());
         }
         if !(1..=MAX_BOUND).contains(&setting.bound) {
-            return Err(Error::new(format!("The bound must be from 1 to {MAX_BOUND}, not {}.", setting.bound)));
+            return Err(Error::new(format!(
+                "The bound must be from 1 to {MAX_BOUND}, not {}.",
+                setting.bound
+            )));
         }
         let (model, script) = Script::read(&Vec::from_iter(self.texts.iter().map(String::as_str)))?;
         let mut roots = script.roots.clone();
         if let Some(wanted) = &setting.choreography {
-            let names = |&root: &bpmn::ProcessId| [&*model.processes[root].id, &model.processes[root].name];
+            let names =
+                |&root: &bpmn::ProcessId| [&*model.processes[root].id, &model.processes[root].name];
             let found = roots.iter().find(|root| names(root).contains(&&**wanted));
-            let found = found.or_else(|| roots.iter().find(|root| names(root).map(loose).contains(&loose(wanted))));
-            let nearest = || suggestion(wanted, &mut roots.iter().flat_map(names).filter(|name| !name.is_empty()));
-            let unknown =
-                || Error::new(format!("No choreography \"{wanted}\" starts by itself in this file.{}", nearest()));
+            let found = found.or_else(|| {
+                roots
+                    .iter()
+                    .find(|root| names(root).map(loose).contains(&loose(wanted)))
+            });
+            let nearest = || {
+                suggestion(
+                    wanted,
+                    &mut roots.iter().flat_map(names).filter(|name| !name.is_empty()),
+                )
+            };
+            let unknown = || {
+                Error::new(format!(
+                    "No choreography \"{wanted}\" starts by itself in this file.{}",
+                    nearest()
+                ))
+            };
             roots = vec![*found.ok_or_else(unknown)?];
         }
-        let stages: Vec<Stage> = roots.into_iter().map(|root| Stage::new(&self.model, &self.net, root)).collect();
-        if stages.is_empty() { Err(none()) } else { Ok(Cast { model, script, stages }) }
+        let stages: Vec<Stage> = roots
+            .into_iter()
+            .map(|root| Stage::new(&self.model, &self.net, root))
+            .collect();
+        if stages.is_empty() {
+            Err(none())
+        } else {
+            Ok(Cast {
+                model,
+                script,
+                stages,
+            })
+        }
     }
 }

@@ -35,28 +35,58 @@ pub struct PeerSummary {
     pub receives: Vec<String>,
 }
 
-fn minimal(stage: &Stage, peer: Option<usize>, effort: u64, budget: &Budget) -> std::result::Result<Automaton, Limit> {
+fn minimal(
+    stage: &Stage,
+    peer: Option<usize>,
+    effort: u64,
+    budget: &Budget,
+) -> std::result::Result<Automaton, Limit> {
     let meter = Meter::new(budget);
-    meter.within(effort, || Automaton::minimal(&stage.view(peer, &meter), &meter))
+    meter.within(effort, || {
+        Automaton::minimal(&stage.view(peer, &meter), &meter)
+    })
 }
 
 fn participant<'a>(stages: &'a [Stage], name: &str) -> Result<(&'a Stage, usize)> {
-    let peers = || stages.iter().flat_map(|stage| stage.peers.iter().enumerate().map(move |peer| (stage, peer)));
-    let found = peers().find(|(_, it)| it.1 == name).or_else(|| peers().find(|(_, it)| loose(it.1) == loose(name)));
-    found.map(|(stage, (peer, _))| (stage, peer)).ok_or_else(|| {
-        let known = listed(peers().map(|(_, it)| format!("\"{}\"", it.1)), "and");
-        Error::new(format!("No participant is called \"{name}\". There are {known}."))
-    })
+    let peers = || {
+        stages.iter().flat_map(|stage| {
+            stage
+                .peers
+                .iter()
+                .enumerate()
+                .map(move |peer| (stage, peer))
+        })
+    };
+    let found = peers()
+        .find(|(_, it)| it.1 == name)
+        .or_else(|| peers().find(|(_, it)| loose(it.1) == loose(name)));
+    found
+        .map(|(stage, (peer, _))| (stage, peer))
+        .ok_or_else(|| {
+            let known = listed(peers().map(|(_, it)| format!("\"{}\"", it.1)), "and");
+            Error::new(format!(
+                "No participant is called \"{name}\". There are {known}."
+            ))
+        })
 }
 
 impl Session {
     /// The peers of each choreography.
     pub fn projections(&self, setting: &Setting, budget: &Budget) -> Result<Vec<Projection>> {
         let summary = |stage: &Stage, peer: usize| {
-            let built = minimal(stage, Some(peer), QUICK / 4, budget).ok().filter(|_| self.unsupported().is_none());
+            let built = minimal(stage, Some(peer), QUICK / 4, budget)
+                .ok()
+                .filter(|_| self.unsupported().is_none());
             let messages = |is_sent: bool| {
-                let events = stage.events.iter().filter(|it| peer == if is_sent { it.sender } else { it.receiver });
-                events.map(|it| it.message.clone()).collect::<indexmap::IndexSet<String>>().into_iter().collect()
+                let events = stage
+                    .events
+                    .iter()
+                    .filter(|it| peer == if is_sent { it.sender } else { it.receiver });
+                events
+                    .map(|it| it.message.clone())
+                    .collect::<indexmap::IndexSet<String>>()
+                    .into_iter()
+                    .collect()
             };
             PeerSummary {
                 name: stage.peers[peer].clone(),
@@ -69,7 +99,9 @@ impl Session {
         let project = |stage: &Stage| Projection {
             id: stage.id.clone(),
             title: stage.title.clone(),
-            peers: (0..stage.peers.len()).map(|peer| summary(stage, peer)).collect(),
+            peers: (0..stage.peers.len())
+                .map(|peer| summary(stage, peer))
+                .collect(),
         };
         Ok(self.cast(setting)?.stages.iter().map(project).collect())
     }
@@ -88,7 +120,9 @@ impl Session {
             Ok(_) | Err(Limit::Effort) => Err(too_large()),
             Err(limit) => Err(Error::new(limit.reason(stage.net()))),
         };
-        let automata = (0..stage.peers.len()).map(build).collect::<Result<Vec<Automaton>>>()?;
+        let automata = (0..stage.peers.len())
+            .map(build)
+            .collect::<Result<Vec<Automaton>>>()?;
         if automata.iter().map(Automaton::transitions).sum::<usize>() > MAX_DRAWN {
             return Err(too_large());
         }
@@ -97,7 +131,13 @@ impl Session {
         if automata.is_empty() {
             Ok(xml)
         } else {
-            with_declarations(&xml, &Declarations { options, ..Declarations::default() })
+            with_declarations(
+                &xml,
+                &Declarations {
+                    options,
+                    ..Declarations::default()
+                },
+            )
         }
     }
 
@@ -114,9 +154,13 @@ impl Session {
             Some(name) => participant(&stages, name).map(|(stage, peer)| (stage, Some(peer)))?,
             None => (&stages[0], None),
         };
-        let automaton =
-            minimal(stage, peer, u64::MAX, budget).map_err(|limit| Error::new(limit.reason(stage.net())))?;
-        Ok(faultline_export::aut::automaton_aut(&automaton, &stage.event_names(), dialect))
+        let automaton = minimal(stage, peer, u64::MAX, budget)
+            .map_err(|limit| Error::new(limit.reason(stage.net())))?;
+        Ok(faultline_export::aut::automaton_aut(
+            &automaton,
+            &stage.event_names(),
+            dialect,
+        ))
     }
 
     fn runnable_stages(&self, setting: &Setting) -> Result<Vec<Stage>> {

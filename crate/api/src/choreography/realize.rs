@@ -25,21 +25,35 @@ pub struct Repair {
 /// Of two answers to one question, the one that promises less.
 fn worse(one: Judgement, other: Judgement) -> Judgement {
     let rank = |it: &Judgement| {
-        (it.outcome.verdict == Verdict::Violated, it.outcome.verdict == Verdict::Unknown, it.all_sizes == Some(false))
+        (
+            it.outcome.verdict == Verdict::Violated,
+            it.outcome.verdict == Verdict::Unknown,
+            it.all_sizes == Some(false),
+        )
     };
-    if rank(&other) > rank(&one) { other } else { one }
+    if rank(&other) > rank(&one) {
+        other
+    } else {
+        one
+    }
 }
 
 impl Session {
     /// The checks `sync`, `async`, `synchronizable`, `no-deadlock` and `no-orphans`.
     pub fn realize(&self, setting: &Setting, budget: &Budget) -> Result<Judgements> {
-        let checks = self.judge(setting, budget, CHECKS.len(), &|realizer| realizer.all(setting.notion))?;
+        let checks = self.judge(setting, budget, CHECKS.len(), &|realizer| {
+            realizer.all(setting.notion)
+        })?;
         Ok(CHECKS.into_iter().zip(checks).collect())
     }
 
     /// The check `async` alone.
     pub fn with_mailboxes(&self, setting: &Setting, budget: &Budget) -> Result<Judgement> {
-        Ok(self.judge(setting, budget, 1, &|realizer| vec![realizer.with_mailboxes()])?.remove(0))
+        Ok(self
+            .judge(setting, budget, 1, &|realizer| {
+                vec![realizer.with_mailboxes()]
+            })?
+            .remove(0))
     }
 
     fn judge(
@@ -51,32 +65,69 @@ impl Session {
     ) -> Result<Vec<Judgement>> {
         let cast = self.cast(setting)?;
         if let Some(unknown) = self.unsupported() {
-            return Ok(vec![Judgement::new(Verdict::Unknown, unknown.message); count]);
+            return Ok(vec![
+                Judgement::new(Verdict::Unknown, unknown.message);
+                count
+            ]);
         }
         let each = cast.stages.iter().map(|stage| {
-            let (meter, outline) = (Meter::new(budget), Outline::new(&cast.model, &cast.script, stage.process));
-            let mut checks = ask(&Realizer::new(&Peers::new(stage, &meter), &outline, setting.bound));
-            for check in checks.iter_mut().filter(|it| cast.stages.len() > 1 && it.outcome.verdict != Verdict::Holds) {
-                check.outcome.message += &format!(" This is in the choreography \"{}\".", stage.title);
+            let (meter, outline) = (
+                Meter::new(budget),
+                Outline::new(&cast.model, &cast.script, stage.process),
+            );
+            let mut checks = ask(&Realizer::new(
+                &Peers::new(stage, &meter),
+                &outline,
+                setting.bound,
+            ));
+            for check in checks
+                .iter_mut()
+                .filter(|it| cast.stages.len() > 1 && it.outcome.verdict != Verdict::Holds)
+            {
+                check.outcome.message +=
+                    &format!(" This is in the choreography \"{}\".", stage.title);
             }
             checks
         });
-        Ok(each.reduce(|all, next| all.into_iter().zip(next).map(|(a, b)| worse(a, b)).collect()).unwrap_or_default())
+        Ok(each
+            .reduce(|all, next| {
+                all.into_iter()
+                    .zip(next)
+                    .map(|(a, b)| worse(a, b))
+                    .collect()
+            })
+            .unwrap_or_default())
     }
 
     /// Adds messages until the peers keep to the choreography, by rendezvous and with mailboxes.
-    pub fn repair(&self, setting: &Setting, budget: &Budget) -> Result<std::result::Result<Repair, NoRepair>> {
+    pub fn repair(
+        &self,
+        setting: &Setting,
+        budget: &Budget,
+    ) -> Result<std::result::Result<Repair, NoRepair>> {
         let (mut text, mut additions) = (self.texts[0].clone(), Vec::new());
         for stage in self.cast(setting)?.stages {
-            let alone = Setting { choreography: Some(stage.id.clone()), ..setting.clone() };
+            let alone = Setting {
+                choreography: Some(stage.id.clone()),
+                ..setting.clone()
+            };
             let check = |text: &str| self.revised(text)?.with_mailboxes(&alone, budget);
-            let texts: Vec<&str> = std::iter::once(&text).chain(&self.texts[1..]).map(String::as_str).collect();
+            let texts: Vec<&str> = std::iter::once(&text)
+                .chain(&self.texts[1..])
+                .map(String::as_str)
+                .collect();
             match mend(&texts, &stage.id, &check)? {
-                Ok(mended) => (text, additions) = (mended.text, [additions, mended.additions].concat()),
+                Ok(mended) => {
+                    (text, additions) = (mended.text, [additions, mended.additions].concat())
+                }
                 Err(failure) => return Ok(Err(failure)),
             }
         }
         let xml = with_diagram(&text)?;
-        Ok(Ok(Repair { checks: self.revised(&xml)?.realize(setting, budget)?, additions, xml }))
+        Ok(Ok(Repair {
+            checks: self.revised(&xml)?.realize(setting, budget)?,
+            additions,
+            xml,
+        }))
     }
 }

@@ -81,16 +81,29 @@ impl Session {
     /// Without a rule, the colors tell whether the run finishes.
     pub fn colors(&self, rule: Option<&str>, budget: &Budget) -> Result<Colored> {
         let colored = self.colored(rule.map(|text| self.property(text)).transpose()?, budget)?;
-        Ok(Colored { rule: rule.map(str::to_owned), ..colored })
+        Ok(Colored {
+            rule: rule.map(str::to_owned),
+            ..colored
+        })
     }
 
     pub(super) fn colored(&self, property: Option<Property>, budget: &Budget) -> Result<Colored> {
-        let mut coloring = Coloring::new(&self.net, property.as_ref(), self.options.unfair, budget)?;
+        let mut coloring =
+            Coloring::new(&self.net, property.as_ref(), self.options.unfair, budget)?;
         if let Some(unknown) = self.unsupported() {
-            coloring.shades.iter_mut().for_each(|shade| *shade = Shade::default());
-            (coloring.limit, coloring.faulty, coloring.matches) = (Some(unknown.message), Vec::new(), false);
+            coloring
+                .shades
+                .iter_mut()
+                .for_each(|shade| *shade = Shade::default());
+            (coloring.limit, coloring.faulty, coloring.matches) =
+                (Some(unknown.message), Vec::new(), false);
         }
-        Ok(Colored { rule: None, property, coloring, variables: self.data.variables.clone() })
+        Ok(Colored {
+            rule: None,
+            property,
+            coloring,
+            variables: self.data.variables.clone(),
+        })
     }
 }
 
@@ -103,11 +116,16 @@ impl Colored {
             let element = elements[choice.element].id.clone();
             let message = match faulty.last().filter(|last| last.element == element) {
                 Some(last) => last.message.clone(),
-                None => {
-                    (faulty.len() < most_explained).then(|| self.choice(choice.element)).flatten().map(|it| it.message)
-                }
+                None => (faulty.len() < most_explained)
+                    .then(|| self.choice(choice.element))
+                    .flatten()
+                    .map(|it| it.message),
             };
-            faulty.push(FaultyChoice { element, kind: choice.kind, message });
+            faulty.push(FaultyChoice {
+                element,
+                kind: choice.kind,
+                message,
+            });
         }
         let ids = |test: &dyn Fn(Shade) -> bool| {
             elements
@@ -117,7 +135,10 @@ impl Colored {
                 .map(|(it, _)| it.id.clone())
                 .collect()
         };
-        let start = self.coloring.start().filter(|_| session.unsupported().is_none());
+        let start = self
+            .coloring
+            .start()
+            .filter(|_| session.unsupported().is_none());
         ColorReport {
             basis: ColorBasis::of(self.property.as_ref()),
             start,
@@ -137,7 +158,11 @@ impl Colored {
     pub fn verdict(&self, session: &Session, budget: &Budget) -> Outcome {
         match &self.property {
             Some(property) => session.check_property(property, budget),
-            None => session.check(budget).checks.swap_remove("completes").unwrap_or(Outcome::new(Verdict::Unknown, "")),
+            None => session
+                .check(budget)
+                .checks
+                .swap_remove("completes")
+                .unwrap_or(Outcome::new(Verdict::Unknown, "")),
         }
     }
 
@@ -157,10 +182,17 @@ impl Colored {
 
     fn paints<'a>(&self, session: &'a Session, file: usize) -> FxHashMap<&'a str, Paint> {
         let elements = session.net.elements.iter().zip(&self.coloring.shades);
-        let drawn =
-            elements.filter(|(it, _)| it.file == file && !matches!(it.kind, ElementKind::Pool | ElementKind::Lane));
-        let color = |shade: &Shade| [Color::Red, Color::Green].into_iter().find(|&color| shade.is(color));
-        drawn.map(|(it, shade)| (&*it.id, Paint::from(color(shade)))).collect()
+        let drawn = elements.filter(|(it, _)| {
+            it.file == file && !matches!(it.kind, ElementKind::Pool | ElementKind::Lane)
+        });
+        let color = |shade: &Shade| {
+            [Color::Red, Color::Green]
+                .into_iter()
+                .find(|&color| shade.is(color))
+        };
+        drawn
+            .map(|(it, shade)| (&*it.id, Paint::from(color(shade))))
+            .collect()
     }
 
     /// The error says why there is no readable result.
@@ -169,9 +201,18 @@ impl Colored {
             return super::petri::unfolded(session, self.property.as_ref(), budget);
         }
         if session.bound().is_some() {
-            return session.bounded(|bounded| bounded.colors(self.rule.as_deref(), budget)?.unfolded(bounded, budget));
+            return session.bounded(|bounded| {
+                bounded
+                    .colors(self.rule.as_deref(), budget)?
+                    .unfolded(bounded, budget)
+            });
         }
-        let Session { model, net, options, .. } = session;
+        let Session {
+            model,
+            net,
+            options,
+            ..
+        } = session;
         unfold(&Original {
             model,
             net,
@@ -186,10 +227,13 @@ impl Colored {
         if let Some(limit) = &self.coloring.limit {
             return Err(Error::new(limit));
         }
-        let too_large =
-            || Error::new(format!("The colored LTS is too large to write: the limit is {MAX_STATES_WRITTEN} states."));
-        let lts =
-            ColoredLts::whole(&self.coloring, self.property.as_ref(), MAX_STATES_WRITTEN).ok_or_else(too_large)?;
+        let too_large = || {
+            Error::new(format!(
+                "The colored LTS is too large to write: the limit is {MAX_STATES_WRITTEN} states."
+            ))
+        };
+        let lts = ColoredLts::whole(&self.coloring, self.property.as_ref(), MAX_STATES_WRITTEN)
+            .ok_or_else(too_large)?;
         Ok(match format {
             LtsFormat::Autx => lts::autx(&lts),
             LtsFormat::Dot => lts::dot(&lts),
@@ -200,24 +244,49 @@ impl Colored {
     pub fn lts_view(&self, session: &Session, run: &[Step]) -> Result<LtsView> {
         let lts = self.lts_around(run)?;
         let is_whole = lts.vertices.iter().all(|vertex| vertex.is_complete);
-        Ok(LtsView { svg: lts::svg(&lts, &session.net.elements), states: lts.vertices.len(), is_whole })
+        Ok(LtsView {
+            svg: lts::svg(&lts, &session.net.elements),
+            states: lts.vertices.len(),
+            is_whole,
+        })
     }
 
     /// A run to a state of the picture that [`Self::lts_view`] gives for `run`.
     pub fn run_to_state(&self, run: &[Step], state: usize) -> Result<Vec<Step>> {
         let lts = self.lts_around(run)?;
-        lts.vertices.get(state).map(|_| lts.run_to(state)).ok_or_else(|| Error::new("The LTS has no such state."))
+        lts.vertices
+            .get(state)
+            .map(|_| lts.run_to(state))
+            .ok_or_else(|| Error::new("The LTS has no such state."))
     }
 
     fn lts_around(&self, run: &[Step]) -> Result<ColoredLts<'_>> {
-        let lts = ColoredLts::around(&self.coloring, self.property.as_ref(), run, MAX_STATES_DRAWN);
+        let lts = ColoredLts::around(
+            &self.coloring,
+            self.property.as_ref(),
+            run,
+            MAX_STATES_DRAWN,
+        );
         lts.ok_or_else(|| Error::new("The run does not fit the model."))
     }
 
     /// Why the element with this id is a faulty choice, mixed, red or green.
     pub fn explain(&mut self, id: &str) -> Option<Explanation> {
-        let element: ElementId = self.coloring.product.net.elements.position(|element| element.id == id)?;
-        let is_faulty = self.coloring.faulty.iter().any(|choice| choice.element == element);
-        if is_faulty { self.choice(element) } else { self.shade(element) }
+        let element: ElementId = self
+            .coloring
+            .product
+            .net
+            .elements
+            .position(|element| element.id == id)?;
+        let is_faulty = self
+            .coloring
+            .faulty
+            .iter()
+            .any(|choice| choice.element == element);
+        if is_faulty {
+            self.choice(element)
+        } else {
+            self.shade(element)
+        }
     }
 }

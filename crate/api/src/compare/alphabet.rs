@@ -35,7 +35,8 @@ impl<'a> Spellings<'a> {
     fn new(sides: [impl Iterator<Item = &'a str>; 2]) -> Self {
         let mut spellings: IndexMap<String, [IndexSet<&str>; 2]> = IndexMap::new();
         for (side, names) in sides.into_iter().enumerate() {
-            names.for_each(|name| _ = spellings.entry(folded(name)).or_default()[side].insert(name));
+            names
+                .for_each(|name| _ = spellings.entry(folded(name)).or_default()[side].insert(name));
         }
         Self(spellings)
     }
@@ -49,17 +50,27 @@ impl<'a> Spellings<'a> {
     }
 
     fn assumption(&self) -> Option<String> {
-        let merged = self.0.values().filter(|[old, new]| old.len() == 1 && new.len() == 1 && old != new);
-        let merged = listed(merged.map(|[old, new]| format!("\"{}\" = \"{}\"", old[0], new[0])), "and");
-        (!merged.is_empty()).then(|| format!("Names that differ only in case or spacing are one: {merged}."))
+        let merged = self
+            .0
+            .values()
+            .filter(|[old, new]| old.len() == 1 && new.len() == 1 && old != new);
+        let merged = listed(
+            merged.map(|[old, new]| format!("\"{}\" = \"{}\"", old[0], new[0])),
+            "and",
+        );
+        (!merged.is_empty())
+            .then(|| format!("Names that differ only in case or spacing are one: {merged}."))
     }
 }
 
 impl NameMatch {
     pub(super) fn new(versions: &[Version; 2]) -> Self {
         let spellings = Spellings::new(versions.each_ref().map(Version::names));
-        let [old, mut new]: [IndexMap<String, String>; 2] =
-            versions.each_ref().map(|it| it.names().map(|name| (spellings.key(name), name.to_owned())).collect());
+        let [old, mut new]: [IndexMap<String, String>; 2] = versions.each_ref().map(|it| {
+            it.names()
+                .map(|name| (spellings.key(name), name.to_owned()))
+                .collect()
+        });
         let mut found = Self::default();
         for (key, name) in old {
             match new.shift_remove(&key) {
@@ -84,24 +95,43 @@ fn folded(name: &str) -> String {
 /// The shown names that the user means: by themselves, or by the name or id of an element at or around their steps.
 fn meant<'a>(versions: &[&'a Version], wanted: &str) -> Result<FxHashSet<&'a str>> {
     let matching = |is_it: &dyn Fn(&str) -> bool, depth: usize| {
-        let steps = versions.iter().flat_map(|it| it.shown.iter().zip(&it.net.transitions).map(move |step| (it, step)));
+        let steps = versions.iter().flat_map(|it| {
+            it.shown
+                .iter()
+                .zip(&it.net.transitions)
+                .map(move |step| (it, step))
+        });
         let found = steps.filter_map(|(version, (shown, transition))| {
             let ((element, name), elements) = (shown.as_ref()?, &version.net.elements);
-            let around = std::iter::successors(Some(transition.label.element), |&it| elements[it].parent);
-            let mut all = std::iter::once(*element).chain(around).take(depth).map(|it| &elements[it]);
+            let around =
+                std::iter::successors(Some(transition.label.element), |&it| elements[it].parent);
+            let mut all = std::iter::once(*element)
+                .chain(around)
+                .take(depth)
+                .map(|it| &elements[it]);
             (is_it(name) || all.any(|it| is_it(&it.id) || is_it(&it.name))).then_some(&**name)
         });
         Some(found.collect::<FxHashSet<&str>>()).filter(|found| !found.is_empty())
     };
     let key = loose(wanted);
-    let (is_exact, resembles) =
-        (|it: &str| !it.is_empty() && it == wanted, |it: &str| !key.is_empty() && loose(it) == key);
+    let (is_exact, resembles) = (
+        |it: &str| !it.is_empty() && it == wanted,
+        |it: &str| !key.is_empty() && loose(it) == key,
+    );
     // A name that is shown wins over an id that happens to be spelled like it.
     let by_depth = |depth| matching(&is_exact, depth).or_else(|| matching(&resembles, depth));
-    let found = matching(&is_exact, 0).or_else(|| by_depth(1)).or_else(|| by_depth(usize::MAX));
+    let found = matching(&is_exact, 0)
+        .or_else(|| by_depth(1))
+        .or_else(|| by_depth(usize::MAX));
     found.ok_or_else(|| {
-        let mut names = versions.iter().flat_map(|version| version.shown.iter().flatten()).map(|(_, name)| &**name);
-        Error::new(format!("No task or message to compare is called \"{wanted}\".{}", suggestion(wanted, &mut names)))
+        let mut names = versions
+            .iter()
+            .flat_map(|version| version.shown.iter().flatten())
+            .map(|(_, name)| &**name);
+        Error::new(format!(
+            "No task or message to compare is called \"{wanted}\".{}",
+            suggestion(wanted, &mut names)
+        ))
     })
 }
 
@@ -116,20 +146,32 @@ impl Alphabet {
         let drawn = Spellings::new(both.map(Version::names));
         let mut renaming: FxHashMap<String, &str> = FxHashMap::default();
         for (from, to) in &criteria.rename {
-            renaming.extend(meant(&both[renamed.clone()], from)?.into_iter().map(|name| (drawn.key(name), to.trim())));
+            renaming.extend(
+                meant(&both[renamed.clone()], from)?
+                    .into_iter()
+                    .map(|name| (drawn.key(name), to.trim())),
+            );
         }
         let new_name = |side: usize, name: &'a str| {
-            renaming.get(&drawn.key(name)).copied().filter(|_| renamed.contains(&side)).unwrap_or(name)
+            renaming
+                .get(&drawn.key(name))
+                .copied()
+                .filter(|_| renamed.contains(&side))
+                .unwrap_or(name)
         };
-        let new_names = [0, 1].map(|side| Vec::from_iter(versions[side].names().map(|name| new_name(side, name))));
+        let new_names = [0, 1]
+            .map(|side| Vec::from_iter(versions[side].names().map(|name| new_name(side, name))));
         let spellings = Spellings::new(new_names.map(Vec::into_iter));
         let key = |name: &str| spellings.key(name);
         let keys = |wanted: &[String]| -> Result<FxHashSet<String>> {
             let mut keys = FxHashSet::default();
             for wanted in wanted {
                 let target = renaming.values().copied().find(|target| target == wanted);
-                let found = meant(&both, wanted).or_else(|error| Ok(FxHashSet::from_iter([target.ok_or(error)?])))?;
-                let has = |side: usize, name: &str| versions[side].shown.iter().flatten().any(|it| it.1 == name);
+                let found = meant(&both, wanted)
+                    .or_else(|error| Ok(FxHashSet::from_iter([target.ok_or(error)?])))?;
+                let has = |side: usize, name: &str| {
+                    versions[side].shown.iter().flatten().any(|it| it.1 == name)
+                };
                 for name in found {
                     let sides: Vec<usize> = (0..2).filter(|&side| has(side, name)).collect();
                     keys.extend(sides.iter().map(|&side| key(new_name(side, name))));
@@ -154,14 +196,24 @@ impl Alphabet {
                 entry.or_insert_with(|| name.to_owned());
                 Some(action)
             };
-            Subject { net: versions[side].net.clone(), actions: versions[side].shown.iter().map(action).collect() }
+            Subject {
+                net: versions[side].net.clone(),
+                actions: versions[side].shown.iter().map(action).collect(),
+            }
         });
         let is_any_hidden = !left_out.is_empty();
         let mut assumptions = Vec::from_iter(spellings.assumption());
         if is_any_hidden {
-            assumptions
-                .push(format!("Hidden: {}.", listed(left_out.values().map(|name| format!("\"{name}\"")), "and")));
+            assumptions.push(format!(
+                "Hidden: {}.",
+                listed(left_out.values().map(|name| format!("\"{name}\"")), "and")
+            ));
         }
-        Ok(Self { subjects, names: actions.into_values().collect(), is_any_hidden, assumptions })
+        Ok(Self {
+            subjects,
+            names: actions.into_values().collect(),
+            is_any_hidden,
+            assumptions,
+        })
     }
 }

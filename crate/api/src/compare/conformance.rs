@@ -40,32 +40,76 @@ impl Session {
         budget: &Budget,
     ) -> Result<(Comparison, [(&'static str, Outcome); 2])> {
         let pair = Pair::new(self, collaboration, setting)?;
-        if !collaboration.has_message_flows() && pair.stage.events.iter().any(|it| it.sender != it.receiver) {
+        if !collaboration.has_message_flows()
+            && pair.stage.events.iter().any(|it| it.sender != it.receiver)
+        {
             let name = &collaboration.names[0];
-            return Err(Error::new(format!("{name} is no collaboration: it has no pools that exchange messages.")));
+            return Err(Error::new(format!(
+                "{name} is no collaboration: it has no pools that exchange messages."
+            )));
         }
         let mode = match setting.notion {
             Notion::Same => Mode::Traces,
             Notion::NoMore => Mode::NoMore,
             Notion::NoLess => Mode::NoLess,
         };
-        let comparison = pair.compare(Side::Old, &Criteria { mode: Some(mode), ..criteria.clone() }, budget)?;
+        let comparison = pair.compare(
+            Side::Old,
+            &Criteria {
+                mode: Some(mode),
+                ..criteria.clone()
+            },
+            budget,
+        )?;
         Ok((comparison, pair.own_checks(budget)))
     }
 
     pub(super) fn has_message_flows(&self) -> bool {
-        self.kind == Kind::Bpmn && self.net.elements.iter().any(|element| element.kind == ElementKind::MessageFlow)
+        self.kind == Kind::Bpmn
+            && self
+                .net
+                .elements
+                .iter()
+                .any(|element| element.kind == ElementKind::MessageFlow)
     }
 }
 
 impl<'a> Pair<'a> {
-    pub fn new(choreography: &'a Session, collaboration: &'a Session, setting: &Setting) -> Result<Self> {
-        let pools: Vec<String> = collaboration.model.pools.iter().map(|pool| loose(&pool.name)).collect();
+    pub fn new(
+        choreography: &'a Session,
+        collaboration: &'a Session,
+        setting: &Setting,
+    ) -> Result<Self> {
+        let pools: Vec<String> = collaboration
+            .model
+            .pools
+            .iter()
+            .map(|pool| loose(&pool.name))
+            .collect();
         let mut stages = choreography.cast(setting)?.stages;
-        let shared = |&at: &usize| stages[at].peers.iter().filter(|peer| pools.contains(&loose(peer))).count();
-        let (best, is_only_stage) = ((0..stages.len()).rev().max_by_key(shared).unwrap_or(0), stages.len() == 1);
-        let (stage, net) = (stages.swap_remove(best), without_closing(&collaboration.model, &collaboration.net));
-        Ok(Self { choreography, collaboration, stage, is_only_stage, net, bound: setting.bound })
+        let shared = |&at: &usize| {
+            stages[at]
+                .peers
+                .iter()
+                .filter(|peer| pools.contains(&loose(peer)))
+                .count()
+        };
+        let (best, is_only_stage) = (
+            (0..stages.len()).rev().max_by_key(shared).unwrap_or(0),
+            stages.len() == 1,
+        );
+        let (stage, net) = (
+            stages.swap_remove(best),
+            without_closing(&collaboration.model, &collaboration.net),
+        );
+        Ok(Self {
+            choreography,
+            collaboration,
+            stage,
+            is_only_stage,
+            net,
+            bound: setting.bound,
+        })
     }
 
     fn room(&self) -> Room {
@@ -77,7 +121,11 @@ impl<'a> Pair<'a> {
 
     /// The bound in words.
     fn reach(&self) -> String {
-        let place = if matches!(self.room(), Room::PerMailbox(_)) { "in a mailbox" } else { "on a flow" };
+        let place = if matches!(self.room(), Room::PerMailbox(_)) {
+            "in a mailbox"
+        } else {
+            "on a flow"
+        };
         format!("{} {place}", counted(self.bound as usize, "message"))
     }
 
@@ -87,29 +135,58 @@ impl<'a> Pair<'a> {
 
     /// The two versions, with the choreography on the side `script`.
     fn versions(&self, script: Side, room: Room) -> [Version<'a>; 2] {
-        let mut drawn = Version { net: self.stage.net().clone(), ..Version::of(self.choreography) };
+        let mut drawn = Version {
+            net: self.stage.net().clone(),
+            ..Version::of(self.choreography)
+        };
         for (shown, action) in drawn.shown.iter_mut().zip(&self.stage.actions) {
             // A message to itself is a peer's own step, which no message flow shows.
-            if action.map(|action| self.stage.event(action)).is_none_or(|event| event.sender == event.receiver) {
+            if action
+                .map(|action| self.stage.event(action))
+                .is_none_or(|event| event.sender == event.receiver)
+            {
                 *shown = None;
             }
         }
         if !self.is_only_stage {
-            drawn.assumptions.push(format!("The choreography is \"{}\".", self.stage.title));
+            drawn
+                .assumptions
+                .push(format!("The choreography is \"{}\".", self.stage.title));
         }
-        let (session, messages) = (self.collaboration, messages_of(&self.net, &self.stage, room));
+        let (session, messages) = (
+            self.collaboration,
+            messages_of(&self.net, &self.stage, room),
+        );
         let assumptions = [session.assumptions.clone(), messages.assumptions].concat();
-        let mut versions = [drawn, Version { session, net: Rc::new(messages.net), shown: messages.shown, assumptions }];
+        let mut versions = [
+            drawn,
+            Version {
+                session,
+                net: Rc::new(messages.net),
+                shown: messages.shown,
+                assumptions,
+            },
+        ];
         versions.rotate_left(script as usize);
         versions
     }
 
-    pub fn compare(&self, script: Side, criteria: &Criteria, budget: &Budget) -> Result<Comparison> {
+    pub fn compare(
+        &self,
+        script: Side,
+        criteria: &Criteria,
+        budget: &Budget,
+    ) -> Result<Comparison> {
         let (mut words, mode) = (Words::CONFORMANCE, criteria.mode.unwrap_or(Mode::Traces));
         words.sides.rotate_left(script as usize);
         let versions = self.versions(script, self.room());
         if let Some(is_bounded) = self.conforms_as_peers(mode, criteria, budget) {
-            let mut comparison = Comparison::agreeing(&versions, &Alphabet::new(&versions, criteria)?, mode, &words);
+            let mut comparison = Comparison::agreeing(
+                &versions,
+                &Alphabet::new(&versions, criteria)?,
+                mode,
+                &words,
+            );
             if is_bounded {
                 self.qualify(&mut comparison.outcome);
             }
@@ -120,13 +197,25 @@ impl<'a> Pair<'a> {
         if can_reach(&Rc::new(bounded.net), &bounded.is_held_back, false, budget) == Ok(false) {
             return Ok(comparison);
         }
-        comparison.assumptions.push(format!("Checked up to {} (bound).", self.reach()));
+        comparison
+            .assumptions
+            .push(format!("Checked up to {} (bound).", self.reach()));
         match difference {
-            None if comparison.outcome.verdict == Verdict::Holds => self.qualify(&mut comparison.outcome),
+            None if comparison.outcome.verdict == Verdict::Holds => {
+                self.qualify(&mut comparison.outcome)
+            }
             Some(difference) if !self.is_real(&difference, script, criteria, budget)? => {
-                let message = format!("The two differ with up to {}, but may not with a higher bound.", self.reach());
+                let message = format!(
+                    "The two differ with up to {}, but may not with a higher bound.",
+                    self.reach()
+                );
                 let outcome = Outcome::new(Verdict::Unknown, message);
-                comparison = Comparison { outcome, side: None, actions: Vec::new(), ..comparison };
+                comparison = Comparison {
+                    outcome,
+                    side: None,
+                    actions: Vec::new(),
+                    ..comparison
+                };
             }
             _ => {}
         }
@@ -135,24 +224,54 @@ impl<'a> Pair<'a> {
 
     /// If the pools are the peers of a realizable choreography: whether that is known only up to the bound.
     fn conforms_as_peers(&self, mode: Mode, criteria: &Criteria, budget: &Budget) -> Option<bool> {
-        let is_plain = !mode.is_branching() && criteria.rename.is_empty() && self.collaboration.unsupported().is_none();
+        let is_plain = !mode.is_branching()
+            && criteria.rename.is_empty()
+            && self.collaboration.unsupported().is_none();
         (is_plain && self.collaboration.options.network == Network::Inbox).then_some(())?;
         let meter = Meter::new(budget);
-        meter.within(20 * QUICK, || pools_are_peers(&self.net, &self.stage, &meter)).ok()?.then_some(())?;
-        let setting = Setting { bound: self.bound, choreography: Some(self.stage.id.clone()), ..Setting::default() };
+        meter
+            .within(20 * QUICK, || {
+                pools_are_peers(&self.net, &self.stage, &meter)
+            })
+            .ok()?
+            .then_some(())?;
+        let setting = Setting {
+            bound: self.bound,
+            choreography: Some(self.stage.id.clone()),
+            ..Setting::default()
+        };
         let judged = self.choreography.with_mailboxes(&setting, budget).ok()?;
         (judged.outcome.verdict == Verdict::Holds).then_some(judged.all_sizes != Some(true))
     }
 
     /// Whether it is a difference without the bound too.
-    fn is_real(&self, difference: &Difference, script: Side, criteria: &Criteria, budget: &Budget) -> Result<bool> {
+    fn is_real(
+        &self,
+        difference: &Difference,
+        script: Side,
+        criteria: &Criteria,
+        budget: &Budget,
+    ) -> Result<bool> {
         if difference.offers.is_some() || difference.side != script as usize {
             return Ok(difference.offers.is_none());
         }
         let subjects = Alphabet::new(&self.versions(script, Room::Unlimited), criteria)?.subjects;
-        let (drawn, pools, meter) = (&subjects[difference.side], &subjects[1 - difference.side], Meter::new(budget));
-        let trace = Vec::from_iter(difference.steps.iter().filter_map(|step| drawn.actions[step.transition]));
-        let view = View::new(&Dependencies::new(pools.net.clone()), pools.actions.clone(), &meter);
+        let (drawn, pools, meter) = (
+            &subjects[difference.side],
+            &subjects[1 - difference.side],
+            Meter::new(budget),
+        );
+        let trace = Vec::from_iter(
+            difference
+                .steps
+                .iter()
+                .filter_map(|step| drawn.actions[step.transition]),
+        );
+        let view = View::new(
+            &Dependencies::new(pools.net.clone()),
+            pools.actions.clone(),
+            &meter,
+        );
         Ok(matches!(view.run(&view.markings(0), &trace), Ok(None)))
     }
 
@@ -160,13 +279,25 @@ impl<'a> Pair<'a> {
     fn own_checks(&self, budget: &Budget) -> [(&'static str, Outcome); 2] {
         let checks = self.collaboration.check(budget).checks;
         let bounded = std::cell::LazyCell::new(|| {
-            analysis::check(&Rc::new(messages_of(&self.collaboration.net, &self.stage, self.room()).net), budget)
+            analysis::check(
+                &Rc::new(messages_of(&self.collaboration.net, &self.stage, self.room()).net),
+                budget,
+            )
         });
-        [("no-deadlock", Check::Completes), ("no-orphans", Check::MessagesDelivered)].map(|(name, check)| {
+        [
+            ("no-deadlock", Check::Completes),
+            ("no-orphans", Check::MessagesDelivered),
+        ]
+        .map(|(name, check)| {
             let mut outcome = checks[check.name()].clone();
-            let is_open = outcome.verdict == Verdict::Unknown && self.collaboration.unsupported().is_none();
+            let is_open =
+                outcome.verdict == Verdict::Unknown && self.collaboration.unsupported().is_none();
             // A run that the bound leaves stuck could have finished with a message left.
-            if is_open && [Check::Completes, check].iter().all(|&it| bounded[it as usize].verdict == Verdict::Holds) {
+            if is_open
+                && [Check::Completes, check]
+                    .iter()
+                    .all(|&it| bounded[it as usize].verdict == Verdict::Holds)
+            {
                 outcome = bounded[check as usize].clone();
                 self.qualify(&mut outcome);
             }

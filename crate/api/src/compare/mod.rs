@@ -73,9 +73,22 @@ impl<'a> Version<'a> {
     fn of(session: &'a Session) -> Self {
         let (net, is_choreography) = (session.net.clone(), session.kind == Kind::Choreography);
         let labels = net.transitions.iter().map(|transition| &transition.label);
-        let elements = labels.map(|label| if is_choreography { net.exchange(label) } else { shown(&net, label) });
-        let shown = elements.map(|element| element.map(|it| (it, action_name(&net, it)))).collect();
-        Self { session, net, shown, assumptions: session.assumptions.clone() }
+        let elements = labels.map(|label| {
+            if is_choreography {
+                net.exchange(label)
+            } else {
+                shown(&net, label)
+            }
+        });
+        let shown = elements
+            .map(|element| element.map(|it| (it, action_name(&net, it))))
+            .collect();
+        Self {
+            session,
+            net,
+            shown,
+            assumptions: session.assumptions.clone(),
+        }
     }
 
     /// With repeats.
@@ -86,11 +99,21 @@ impl<'a> Version<'a> {
 
 impl Comparison {
     fn agreeing(versions: &[Version; 2], alphabet: &Alphabet, mode: Mode, words: &Words) -> Self {
-        let names =
-            |version: &Version| Vec::from_iter(IndexSet::<String>::from_iter(version.names().map(str::to_owned)));
-        let assumptions = versions.iter().flat_map(|it| &it.assumptions).chain(&alphabet.assumptions).cloned();
+        let names = |version: &Version| {
+            Vec::from_iter(IndexSet::<String>::from_iter(
+                version.names().map(str::to_owned),
+            ))
+        };
+        let assumptions = versions
+            .iter()
+            .flat_map(|it| &it.assumptions)
+            .chain(&alphabet.assumptions)
+            .cloned();
         Self {
-            outcome: Outcome::new(Verdict::Holds, words.agreement(mode, alphabet.is_any_hidden)),
+            outcome: Outcome::new(
+                Verdict::Holds,
+                words.agreement(mode, alphabet.is_any_hidden),
+            ),
             side: None,
             actions: Vec::new(),
             names: versions.each_ref().map(names),
@@ -102,21 +125,34 @@ impl Comparison {
 
 impl Session {
     /// This is the old version. A choreography and a collaboration are compared by the messages that they send.
-    pub fn compare(&self, new: &Session, criteria: &Criteria, budget: &Budget) -> Result<Comparison> {
+    pub fn compare(
+        &self,
+        new: &Session,
+        criteria: &Criteria,
+        budget: &Budget,
+    ) -> Result<Comparison> {
         let sessions = [self, new];
-        let script = (0..2).find(|&at| sessions[at].kind == Kind::Choreography && sessions[1 - at].has_message_flows());
+        let script = (0..2).find(|&at| {
+            sessions[at].kind == Kind::Choreography && sessions[1 - at].has_message_flows()
+        });
         if let Some(script) = script {
             let pair = Pair::new(sessions[script], sessions[1 - script], &Setting::default())?;
             return pair.compare([Side::Old, Side::New][script], criteria, budget);
         }
-        let (versions, mode) = (sessions.map(Version::of), criteria.mode.unwrap_or(Mode::Conservative));
-        let mut comparison = match open_counts::compare_bounded(&versions, criteria, mode, budget)? {
+        let (versions, mode) = (
+            sessions.map(Version::of),
+            criteria.mode.unwrap_or(Mode::Conservative),
+        );
+        let mut comparison = match open_counts::compare_bounded(&versions, criteria, mode, budget)?
+        {
             Some(comparison) => comparison,
             None => compare(&versions, criteria, mode, &Words::VERSIONS, budget)?.0,
         };
         if comparison.outcome.verdict == Verdict::Holds {
             let stuck = sessions.map(|session| can_get_stuck(&session.net, budget));
-            if let Some(side) = (0..2).find(|&side| stuck[side] == Ok(true) && stuck[1 - side] == Ok(false)) {
+            if let Some(side) =
+                (0..2).find(|&side| stuck[side] == Ok(true) && stuck[1 - side] == Ok(false))
+            {
                 let name = Words::VERSIONS.sides[side];
                 comparison.outcome.message +=
                     &format!(" But only {name} can get stuck, which a comparison does not see.");
@@ -133,7 +169,11 @@ fn can_get_stuck(net: &Rc<Net>, budget: &Budget) -> Within<bool> {
         let ends = space.terminal()?;
         let stuck = space.select(ends, &!net.at_rest())?;
         is_stuck = !space.is_empty(stuck);
-        Ok(if is_stuck { Want::Nothing } else { Want::WhatIsCheap })
+        Ok(if is_stuck {
+            Want::Nothing
+        } else {
+            Want::WhatIsCheap
+        })
     });
     searched.map(|()| is_stuck)
 }
@@ -148,14 +188,26 @@ fn compare(
 ) -> Result<(Comparison, Option<Difference>)> {
     let alphabet = Alphabet::new(versions, criteria)?;
     let mut comparison = Comparison::agreeing(versions, &alphabet, mode, words);
-    if let Some(unknown) = versions.iter().find_map(|version| version.session.unsupported()) {
-        return Ok((Comparison { outcome: Outcome::new(Verdict::Unknown, unknown.message), ..comparison }, None));
+    if let Some(unknown) = versions
+        .iter()
+        .find_map(|version| version.session.unsupported())
+    {
+        return Ok((
+            Comparison {
+                outcome: Outcome::new(Verdict::Unknown, unknown.message),
+                ..comparison
+            },
+            None,
+        ));
     }
     match differ(&alphabet.subjects, mode, &Meter::new(budget)) {
         Ok(None) => {}
-        Err((side, limit)) => comparison.outcome = Outcome::new(Verdict::Unknown, limit.reason(&versions[side].net)),
+        Err((side, limit)) => {
+            comparison.outcome = Outcome::new(Verdict::Unknown, limit.reason(&versions[side].net))
+        }
         Ok(Some(difference)) => {
-            (comparison.outcome, comparison.actions) = words.difference(&difference, versions, &alphabet);
+            (comparison.outcome, comparison.actions) =
+                words.difference(&difference, versions, &alphabet);
             comparison.side = Some([Side::Old, Side::New][difference.side]);
             return Ok((comparison, Some(difference)));
         }

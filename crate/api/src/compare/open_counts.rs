@@ -22,7 +22,10 @@ pub(super) fn compare_bounded(
     mode: Mode,
     budget: &Budget,
 ) -> Result<Option<Comparison>> {
-    let (exact, sessions) = (Alphabet::new(versions, criteria)?, versions.each_ref().map(|it| it.session));
+    let (exact, sessions) = (
+        Alphabet::new(versions, criteria)?,
+        versions.each_ref().map(|it| it.session),
+    );
     let is_open = exact.subjects.iter().any(|subject| {
         let seen = subject.seen();
         // A comparison of sequences thins these out by itself.
@@ -31,16 +34,25 @@ pub(super) fn compare_bounded(
                 && it.coupling == Coupling::Independent
                 && !it.region.iter().any(|it| seen.contains(it))
         };
-        subject.net.replications.iter().any(|it| it.is_endless() && !is_idle(it))
+        subject
+            .net
+            .replications
+            .iter()
+            .any(|it| it.is_endless() && !is_idle(it))
     });
-    if !is_open || are_twins(&exact.subjects) || sessions.iter().any(|it| it.unsupported().is_some()) {
+    if !is_open
+        || are_twins(&exact.subjects)
+        || sessions.iter().any(|it| it.unsupported().is_some())
+    {
         return Ok(None);
     }
     let mut bound = FIRST_BOUND;
     let told = Comparison::agreeing(versions, &exact, mode, &Words::VERSIONS);
     let doubt = loop {
         let under = |session: &Session| {
-            let Options { instances, repeats, .. } = session.options;
+            let Options {
+                instances, repeats, ..
+            } = session.options;
             session.under(Options {
                 instances: instances.or(Some(bound)),
                 repeats: repeats.or(Some(bound)),
@@ -48,42 +60,88 @@ pub(super) fn compare_bounded(
             })
         };
         let bounded = [under(sessions[0])?, under(sessions[1])?];
-        let (found, difference) =
-            compare(&bounded.each_ref().map(Version::of), criteria, mode, &Words::VERSIONS, budget)?;
+        let (found, difference) = compare(
+            &bounded.each_ref().map(Version::of),
+            criteria,
+            mode,
+            &Words::VERSIONS,
+            budget,
+        )?;
         let reach = format!("with up to {bound} instances and repeats");
-        let Some(difference) = difference.filter(|_| found.outcome.verdict == Verdict::Violated) else {
+        let Some(difference) = difference.filter(|_| found.outcome.verdict == Verdict::Violated)
+        else {
             if found.outcome.verdict == Verdict::Unknown {
-                return Ok(Some(Comparison { outcome: found.outcome, ..told }));
+                return Ok(Some(Comparison {
+                    outcome: found.outcome,
+                    ..told
+                }));
             }
             break format!("No difference was found {reach}, and there can be more.");
         };
         let side = difference.side;
-        let trace = found.actions.iter().filter_map(|name| exact.names.iter().position(|it| it == name));
+        let trace = found
+            .actions
+            .iter()
+            .filter_map(|name| exact.names.iter().position(|it| it == name));
         let trace = Vec::from_iter(trace.map(|action| action as Action));
-        let needed = cutoff(&exact.subjects[1 - side], &trace).filter(|_| difference.offers.is_none());
-        match (needed, same_run(&bounded[side], &found.outcome.steps, sessions[side])) {
+        let needed =
+            cutoff(&exact.subjects[1 - side], &trace).filter(|_| difference.offers.is_none());
+        match (
+            needed,
+            same_run(&bounded[side], &found.outcome.steps, sessions[side]),
+        ) {
             (Some(needed), Some(steps)) if needed <= bound => {
-                let outcome = Outcome { steps, ..found.outcome };
-                return Ok(Some(Comparison { outcome, side: found.side, actions: found.actions, ..told }));
+                let outcome = Outcome {
+                    steps,
+                    ..found.outcome
+                };
+                return Ok(Some(Comparison {
+                    outcome,
+                    side: found.side,
+                    actions: found.actions,
+                    ..told
+                }));
             }
             (Some(needed), _) if needed > bound && needed <= MAX_COUNT => bound = needed,
-            _ => break format!("The two differ {reach}, but may not with more. {}", found.outcome.message),
+            _ => {
+                break format!(
+                    "The two differ {reach}, but may not with more. {}",
+                    found.outcome.message
+                );
+            }
         }
     };
     let message = format!("{doubt} Set instances and repeats to compare them under that bound.");
-    Ok(Some(Comparison { outcome: Outcome::new(Verdict::Unknown, message), ..told }))
+    Ok(Some(Comparison {
+        outcome: Outcome::new(Verdict::Unknown, message),
+        ..told
+    }))
 }
 
 /// A bound under which the subject has this sequence, if it has it at all.
 fn cutoff(Subject { net, actions }: &Subject, trace: &[Action]) -> Option<u32> {
-    if trace.iter().any(|&action| !actions.iter().any(|it| *it == Some(action))) {
+    if trace
+        .iter()
+        .any(|&action| !actions.iter().any(|it| *it == Some(action)))
+    {
         return Some(0);
     }
     let is_replicated = |action: &&Action| {
-        let mut showing = net.transitions.iter().zip(actions).filter(|(_, shown)| **shown == Some(**action));
-        showing.any(|(transition, _)| net.replications.iter().any(|it| it.region.contains(&transition.label.element)))
+        let mut showing = net
+            .transitions
+            .iter()
+            .zip(actions)
+            .filter(|(_, shown)| **shown == Some(**action));
+        showing.any(|(transition, _)| {
+            net.replications
+                .iter()
+                .any(|it| it.region.contains(&transition.label.element))
+        })
     };
-    let are_independent = net.replications.iter().all(|it| it.coupling == Coupling::Independent);
+    let are_independent = net
+        .replications
+        .iter()
+        .all(|it| it.coupling == Coupling::Independent);
     are_independent.then(|| trace.iter().filter(is_replicated).count() as u32 + 1)
 }
 

@@ -15,15 +15,28 @@ pub struct Words {
 }
 
 impl Words {
-    pub const VERSIONS: Self = Self { sides: ["the old version", "the new version"], verb: "do", noun: "tasks" };
-    pub const CONFORMANCE: Self =
-        Self { sides: ["the choreography", "the collaboration"], verb: "send", noun: "messages" };
+    pub const VERSIONS: Self = Self {
+        sides: ["the old version", "the new version"],
+        verb: "do",
+        noun: "tasks",
+    };
+    pub const CONFORMANCE: Self = Self {
+        sides: ["the choreography", "the collaboration"],
+        verb: "send",
+        noun: "messages",
+    };
 
     pub fn agreement(&self, mode: Mode, is_any_hidden: bool) -> String {
-        let Self { sides: [old, new], noun, .. } = self;
+        let Self {
+            sides: [old, new],
+            noun,
+            ..
+        } = self;
         let claim = match mode {
             Mode::Conservative => {
-                format!("{old} and {new} have the same {noun} in the same orders, and the same choices.")
+                format!(
+                    "{old} and {new} have the same {noun} in the same orders, and the same choices."
+                )
             }
             Mode::Inclusive => format!("{new} keeps all behavior of {old}."),
             Mode::Exclusive => format!("{new} adds no behavior to {old}."),
@@ -31,7 +44,11 @@ impl Words {
             Mode::NoLess => format!("{new} has every sequence of {noun} that {old} has."),
             Mode::NoMore => format!("{new} has no sequence of {noun} that {old} lacks."),
         };
-        if is_any_hidden { format!("Apart from the hidden {noun}, {claim}") } else { capitalized(&claim) }
+        if is_any_hidden {
+            format!("Apart from the hidden {noun}, {claim}")
+        } else {
+            capitalized(&claim)
+        }
     }
 
     /// The outcome, and the names that its run shows.
@@ -41,21 +58,41 @@ impl Words {
         versions: &[Version; 2],
         alphabet: &Alphabet,
     ) -> (Outcome, Vec<String>) {
-        let (version, actions) = (&versions[found.side], &alphabet.subjects[found.side].actions);
-        let (own, other, verb, net) = (self.sides[found.side], self.sides[1 - found.side], self.verb, &version.net);
+        let (version, actions) = (
+            &versions[found.side],
+            &alphabet.subjects[found.side].actions,
+        );
+        let (own, other, verb, net) = (
+            self.sides[found.side],
+            self.sides[1 - found.side],
+            self.verb,
+            &version.net,
+        );
         let quoted = |action: &Action| format!("\"{}\"", alphabet.names[*action as usize]);
         let any = |set: &BTreeSet<Action>| listed(set.iter().map(quoted), "or");
-        let trace: Vec<Action> = found.steps.iter().filter_map(|step| actions[step.transition]).collect();
+        let trace: Vec<Action> = found
+            .steps
+            .iter()
+            .filter_map(|step| actions[step.transition])
+            .collect();
         let after = |trace: &[Action]| after(&Vec::from_iter(trace.iter().map(quoted)), self.noun);
         let message = match (&found.offers, trace.split_last()) {
             (None, Some((last, before))) => {
-                format!("{}, {own} can {verb} {}, and {other} cannot.", after(before), quoted(last))
+                format!(
+                    "{}, {own} can {verb} {}, and {other} cannot.",
+                    after(before),
+                    quoted(last)
+                )
             }
             (None, None) => String::new(),
             (Some((offers, others)), _) => {
                 let after = after(&trace);
-                let always: BTreeSet<Action> =
-                    others.iter().flatten().copied().filter(|it| !offers.contains(it)).collect();
+                let always: BTreeSet<Action> = others
+                    .iter()
+                    .flatten()
+                    .copied()
+                    .filter(|it| !offers.contains(it))
+                    .collect();
                 if !others.iter().any(|it| offers.is_subset(it)) {
                     format!(
                         "{after}, {own} can still {verb} any of {}, while {other} has already chosen among them.",
@@ -66,7 +103,10 @@ impl Words {
                         "{after}, both offer the same next steps, but {other} has no state with the choices that {own} has later."
                     )
                 } else if offers.is_empty() {
-                    format!("{after}, {own} can stop, while {other} always goes on, with {}.", any(&always))
+                    format!(
+                        "{after}, {own} can stop, while {other} always goes on, with {}.",
+                        any(&always)
+                    )
                 } else {
                     let (only, more) = (any(offers), any(&always));
                     format!(
@@ -75,22 +115,56 @@ impl Words {
                 }
             }
         };
-        let steps: Vec<Step> =
-            found.steps.iter().filter(|it| it.transition < version.session.net.transitions.len()).cloned().collect();
-        if version.session.net.run(&version.session.net.initial, &steps).is_none() {
-            let message = "The run that the search found does not replay. This is a fault in Faultline.";
+        let steps: Vec<Step> = found
+            .steps
+            .iter()
+            .filter(|it| it.transition < version.session.net.transitions.len())
+            .cloned()
+            .collect();
+        if version
+            .session
+            .net
+            .run(&version.session.net.initial, &steps)
+            .is_none()
+        {
+            let message =
+                "The run that the search found does not replay. This is a fault in Faultline.";
             return (Outcome::new(Verdict::Unknown, message), Vec::new());
         }
-        let is_offered =
-            |action: &Option<Action>| found.offers.iter().any(|it| action.is_some_and(|action| it.0.contains(&action)));
-        let offered = net.transitions.iter().zip(actions).filter(|it| is_offered(it.1)).map(|it| it.0.label.element);
-        let about = steps.last().map(|step| net.label(step).element).into_iter().chain(offered);
+        let is_offered = |action: &Option<Action>| {
+            found
+                .offers
+                .iter()
+                .any(|it| action.is_some_and(|action| it.0.contains(&action)))
+        };
+        let offered = net
+            .transitions
+            .iter()
+            .zip(actions)
+            .filter(|it| is_offered(it.1))
+            .map(|it| it.0.label.element);
+        let about = steps
+            .last()
+            .map(|step| net.label(step).element)
+            .into_iter()
+            .chain(offered);
         let outcome = Outcome {
-            elements: IndexSet::<String>::from_iter(about.map(|it| net.elements[it].id.clone())).into_iter().collect(),
-            trace: steps.iter().map(|step| net.elements[net.label(step).element].id.clone()).collect(),
+            elements: IndexSet::<String>::from_iter(about.map(|it| net.elements[it].id.clone()))
+                .into_iter()
+                .collect(),
+            trace: steps
+                .iter()
+                .map(|step| net.elements[net.label(step).element].id.clone())
+                .collect(),
             steps,
             ..Outcome::new(Verdict::Violated, capitalized(&message))
         };
-        (outcome, trace.iter().map(|&action| alphabet.names[action as usize].clone()).collect())
+        (
+            outcome,
+            trace
+                .iter()
+                .map(|&action| alphabet.names[action as usize].clone())
+                .collect(),
+        )
     }
 }

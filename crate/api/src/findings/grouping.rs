@@ -34,7 +34,9 @@ impl Standing {
             (Some(Check::EndsOnce), _) => Self::SecondEnd,
             (Some(Check::MessagesDelivered), _) => Self::MessageLeft,
             (Some(Check::NoDeadActivities), _) => Self::Dead,
-            (None, Fault::UnreachableEnds { escapes, .. }) if escapes.is_empty() => Self::EndUnreachable,
+            (None, Fault::UnreachableEnds { escapes, .. }) if escapes.is_empty() => {
+                Self::EndUnreachable
+            }
             (None, Fault::UnreachableEnds { .. }) => Self::NoOrdinaryEnd,
             _ => Self::Stuck,
         }
@@ -52,7 +54,10 @@ impl Candidate {
                     || effect == Flaw::HandlerWithoutEvent
             }
             (Standing::Flaw(flaw), _) => !flaw.is_legal() || is_unreached,
-            _ => other.finding.severity <= self.finding.severity || self.finding.disagreeing.is_some() && !is_unreached,
+            _ => {
+                other.finding.severity <= self.finding.severity
+                    || self.finding.disagreeing.is_some() && !is_unreached
+            }
         }
     }
 }
@@ -63,10 +68,24 @@ pub fn by_cause(model: &Model, mut candidates: Vec<Candidate>) -> Vec<Finding> {
     let mut causes: Vec<Candidate> = Vec::new();
     let mut blamed_by: FxHashMap<String, Vec<usize>> = FxHashMap::default();
     for candidate in candidates {
-        let sharing = candidate.culprits.iter().filter_map(|culprit| blamed_by.get(culprit)).flatten().copied();
-        let cause = sharing.filter(|&cause| causes[cause].may_explain(&candidate)).min().unwrap_or(causes.len());
-        candidate.culprits.iter().for_each(|culprit| blamed_by.entry(culprit.clone()).or_default().push(cause));
-        let Some(Candidate { finding, standing, .. }) = causes.get_mut(cause) else {
+        let sharing = candidate
+            .culprits
+            .iter()
+            .filter_map(|culprit| blamed_by.get(culprit))
+            .flatten()
+            .copied();
+        let cause = sharing
+            .filter(|&cause| causes[cause].may_explain(&candidate))
+            .min()
+            .unwrap_or(causes.len());
+        candidate
+            .culprits
+            .iter()
+            .for_each(|culprit| blamed_by.entry(culprit.clone()).or_default().push(cause));
+        let Some(Candidate {
+            finding, standing, ..
+        }) = causes.get_mut(cause)
+        else {
             causes.push(candidate);
             continue;
         };
@@ -75,9 +94,13 @@ pub fn by_cause(model: &Model, mut candidates: Vec<Candidate>) -> Vec<Finding> {
         }
         let severity = finding.severity.min(candidate.finding.severity);
         if finding.and_consequences().all(|known| {
-            (&known.kind, known.elements.first()) != (&candidate.finding.kind, candidate.finding.elements.first())
+            (&known.kind, known.elements.first())
+                != (&candidate.finding.kind, candidate.finding.elements.first())
         }) {
-            finding.consequences.push(Finding { severity, ..candidate.finding });
+            finding.consequences.push(Finding {
+                severity,
+                ..candidate.finding
+            });
         }
     }
     causes.into_iter().map(|cause| cause.finding).collect()
@@ -87,25 +110,50 @@ pub fn by_cause(model: &Model, mut candidates: Vec<Candidate>) -> Vec<Finding> {
 fn pair_loose_flows(model: &Model, candidates: &mut [Candidate]) {
     let is = |flaw| move |candidate: &&Candidate| candidate.standing == Standing::Flaw(flaw);
     let is_claimed = |id: &String| {
-        let into = Flaw::Loose { end: LooseEnd::Source, is_message: false };
-        candidates.iter().filter(is(into)).any(|flow| flow.culprits.contains(id))
+        let into = Flaw::Loose {
+            end: LooseEnd::Source,
+            is_message: false,
+        };
+        candidates
+            .iter()
+            .filter(is(into))
+            .any(|flow| flow.culprits.contains(id))
     };
-    let unconnected =
-        candidates.iter().filter(is(Flaw::NoIncomingFlow)).map(|it| &it.culprits[0]).filter(|id| !is_claimed(id));
+    let unconnected = candidates
+        .iter()
+        .filter(is(Flaw::NoIncomingFlow))
+        .map(|it| &it.culprits[0])
+        .filter(|id| !is_claimed(id));
     let mut unconnected: Vec<String> = unconnected.cloned().collect();
     if unconnected.is_empty() {
         return;
     }
-    let nodes: FxHashMap<&str, &Node> = model.nodes.iter().map(|node| (node.id.as_str(), node)).collect();
-    let scope = |id: &String| nodes.get(id.as_str()).map(|node| (node.process, node.parent));
+    let nodes: FxHashMap<&str, &Node> = model
+        .nodes
+        .iter()
+        .map(|node| (node.id.as_str(), node))
+        .collect();
+    let scope = |id: &String| {
+        nodes
+            .get(id.as_str())
+            .map(|node| (node.process, node.parent))
+    };
     for candidate in candidates {
         if matches!(
             candidate.standing,
-            Standing::Flaw(Flaw::Loose { end: LooseEnd::Target | LooseEnd::Both, is_message: false })
+            Standing::Flaw(Flaw::Loose {
+                end: LooseEnd::Target | LooseEnd::Both,
+                is_message: false
+            })
         ) {
             let source = candidate.culprits.get(1);
-            let fits = |node: &String| source.is_none_or(|source| source != node && scope(source) == scope(node));
-            let target = unconnected.iter().position(fits).map(|at| unconnected.remove(at));
+            let fits = |node: &String| {
+                source.is_none_or(|source| source != node && scope(source) == scope(node))
+            };
+            let target = unconnected
+                .iter()
+                .position(fits)
+                .map(|at| unconnected.remove(at));
             candidate.culprits.extend(target);
         }
     }

@@ -79,18 +79,36 @@ impl Session {
         faults: &[(Option<Check>, Evidence)],
         others: impl Iterator<Item = (&'a String, &'a Outcome)>,
     ) -> Vec<Finding> {
-        let reporter = Reporter { session: self, line_breaks: self.texts.iter().map(|_| OnceCell::new()).collect() };
+        let reporter = Reporter {
+            session: self,
+            line_breaks: self.texts.iter().map(|_| OnceCell::new()).collect(),
+        };
         // Links that wait on each other are one flaw, which the first of them stands for.
-        let cycle = |problem: &Problem| self.model.wiring.undecided.iter().find(|links| links.contains(problem));
-        let flaws = problems.iter().filter(|&it| cycle(it).is_none_or(|links| links[0] == *it)).map(|problem| {
-            let mut candidate = reporter.of_flaw(problem);
-            let others = cycle(problem).into_iter().flatten().skip(1).map(|link| link.element.clone());
-            candidate.finding.elements.extend(others.clone());
-            candidate.culprits.extend(others);
-            candidate
-        });
+        let cycle = |problem: &Problem| {
+            self.model
+                .wiring
+                .undecided
+                .iter()
+                .find(|links| links.contains(problem))
+        };
+        let flaws = problems
+            .iter()
+            .filter(|&it| cycle(it).is_none_or(|links| links[0] == *it))
+            .map(|problem| {
+                let mut candidate = reporter.of_flaw(problem);
+                let others = cycle(problem)
+                    .into_iter()
+                    .flatten()
+                    .skip(1)
+                    .map(|link| link.element.clone());
+                candidate.finding.elements.extend(others.clone());
+                candidate.culprits.extend(others);
+                candidate
+            });
         // Only BPMN has end events that the user drew.
-        let faults = faults.iter().filter(|(check, _)| check.is_some() || self.kind == Kind::Bpmn);
+        let faults = faults
+            .iter()
+            .filter(|(check, _)| check.is_some() || self.kind == Kind::Bpmn);
         let faults = faults.map(|(check, evidence)| reporter.of_fault(*check, evidence));
         let mut findings = grouping::by_cause(&self.model, flaws.chain(faults).collect());
         let violated = others.filter(|(_, outcome)| outcome.verdict == Verdict::Violated);
@@ -101,9 +119,20 @@ impl Session {
 }
 
 impl Reporter<'_> {
-    fn finding(&self, kind: &str, severity: Severity, title: &str, message: String, elements: Vec<String>) -> Finding {
+    fn finding(
+        &self,
+        kind: &str,
+        severity: Severity,
+        title: &str,
+        message: String,
+        elements: Vec<String>,
+    ) -> Finding {
         let (file, line) = elements.first().map_or((0, 1), |id| self.locate(id));
-        let (kind, title, file) = (kind.to_owned(), title.to_owned(), self.session.names[file].clone());
+        let (kind, title, file) = (
+            kind.to_owned(),
+            title.to_owned(),
+            self.session.names[file].clone(),
+        );
         let (trace, consequences, disagreeing, steps, masked) = Default::default();
         Finding {
             kind,
@@ -127,38 +156,78 @@ impl Reporter<'_> {
         if let Some(span) = model.wiring.origins.get(id) {
             return (span.file, span.first);
         }
-        let mention = || texts.iter().enumerate().find_map(|(file, text)| Some((file, first_mention(text, id)?)));
-        let Some((file, byte)) = model.offsets.get(id).map(|it| (it.file, it.byte)).or_else(mention) else {
+        let mention = || {
+            texts
+                .iter()
+                .enumerate()
+                .find_map(|(file, text)| Some((file, first_mention(text, id)?)))
+        };
+        let Some((file, byte)) = model
+            .offsets
+            .get(id)
+            .map(|it| (it.file, it.byte))
+            .or_else(mention)
+        else {
             return (0, 1);
         };
-        let breaks = self.line_breaks[file].get_or_init(|| texts[file].match_indices('\n').map(|(at, _)| at).collect());
+        let breaks = self.line_breaks[file]
+            .get_or_init(|| texts[file].match_indices('\n').map(|(at, _)| at).collect());
         (file, 1 + breaks.partition_point(|&at| at < byte) as u32)
     }
 
     fn ids(&self, elements: impl IntoIterator<Item = ElementId>) -> Vec<String> {
-        let ids: IndexSet<&String> = elements.into_iter().map(|it| &self.session.net.elements[it].id).collect();
+        let ids: IndexSet<&String> = elements
+            .into_iter()
+            .map(|it| &self.session.net.elements[it].id)
+            .collect();
         ids.into_iter().cloned().collect()
     }
 
     /// The pool that is not executable in which one of the elements lies, or where one of its messages ends.
     fn illustration(&self, elements: &[ElementId]) -> Option<ElementId> {
         let all = &self.session.net.elements;
-        let with_ends =
-            elements.iter().flat_map(|&it| [it].into_iter().chain(all[it].ends.into_iter().flat_map(<[_; 2]>::from)));
-        with_ends.filter(|&element| all[element].is_illustration).find_map(|element| all[element].pool)
+        let with_ends = elements.iter().flat_map(|&it| {
+            [it].into_iter()
+                .chain(all[it].ends.into_iter().flat_map(<[_; 2]>::from))
+        });
+        with_ends
+            .filter(|&element| all[element].is_illustration)
+            .find_map(|element| all[element].pool)
     }
 
-    fn of_flaw(&self, Problem { element, message, flaw, related }: &Problem) -> Candidate {
+    fn of_flaw(
+        &self,
+        Problem {
+            element,
+            message,
+            flaw,
+            related,
+        }: &Problem,
+    ) -> Candidate {
         let all = &self.session.net.elements;
         let is_about = |id: &ElementId| all[*id].id == *element || related.contains(&all[*id].id);
         let has_illustration = all.iter().any(|it| it.is_illustration);
-        let about: Vec<ElementId> =
-            if has_illustration { all.indices().filter(is_about).collect() } else { Vec::new() };
+        let about: Vec<ElementId> = if has_illustration {
+            all.indices().filter(is_about).collect()
+        } else {
+            Vec::new()
+        };
         let pool = self.illustration(&about);
-        let severity = if flaw.is_legal() || pool.is_some() { Severity::Warning } else { Severity::Error };
-        let remark = pool.map(|pool| format!(" {}", Premise::Illustration(pool).sentence(&self.session.net)));
-        let (title, message) =
-            (titles::of_flaw(*flaw, self.session.kind), format!("{message}{}", remark.unwrap_or_default()));
+        let severity = if flaw.is_legal() || pool.is_some() {
+            Severity::Warning
+        } else {
+            Severity::Error
+        };
+        let remark = pool.map(|pool| {
+            format!(
+                " {}",
+                Premise::Illustration(pool).sentence(&self.session.net)
+            )
+        });
+        let (title, message) = (
+            titles::of_flaw(*flaw, self.session.kind),
+            format!("{message}{}", remark.unwrap_or_default()),
+        );
         let finding = self.finding(flaw.kind(), severity, title, message, vec![element.clone()]);
         Candidate {
             finding,
@@ -169,31 +238,64 @@ impl Reporter<'_> {
 
     fn of_fault(&self, check: Option<Check>, evidence: &Evidence) -> Candidate {
         let net = &self.session.net;
-        let drawn_only = || self.illustration(&evidence.explanation(net).elements).map(Premise::Illustration);
-        let evidence = Evidence { premise: evidence.premise.or_else(drawn_only), ..evidence.clone() };
+        let drawn_only = || {
+            self.illustration(&evidence.explanation(net).elements)
+                .map(Premise::Illustration)
+        };
+        let evidence = Evidence {
+            premise: evidence.premise.or_else(drawn_only),
+            ..evidence.clone()
+        };
         let (kind, title, is_legal) = match (check, &evidence.fault) {
-            (Some(check), _) => {
-                (check.name(), title_of_check(check, Verdict::Violated, self.session.kind), check == Check::EndsOnce)
-            }
-            (None, Fault::UnreachableEnds { escapes, .. }) => {
-                ("end-unreachable", titles::END_UNREACHABLE, escapes.is_empty())
-            }
+            (Some(check), _) => (
+                check.name(),
+                title_of_check(check, Verdict::Violated, self.session.kind),
+                check == Check::EndsOnce,
+            ),
+            (None, Fault::UnreachableEnds { escapes, .. }) => (
+                "end-unreachable",
+                titles::END_UNREACHABLE,
+                escapes.is_empty(),
+            ),
             (None, _) => ("deadlock-masked", titles::DEADLOCK_MASKED, true),
         };
-        let severity = if is_legal || evidence.premise.is_some() { Severity::Warning } else { Severity::Error };
+        let severity = if is_legal || evidence.premise.is_some() {
+            Severity::Warning
+        } else {
+            Severity::Error
+        };
         let explanation = evidence.explanation(net);
         let finding = Finding {
-            trace: evidence.run.iter().map(|step| net.elements[net.label(step).element].id.clone()).collect(),
+            trace: evidence
+                .run
+                .iter()
+                .map(|step| net.elements[net.label(step).element].id.clone())
+                .collect(),
             disagreeing: match evidence.premise {
-                Some(Premise::Disagreement(choices)) => Some(choices.map(|choice| net.elements[choice].id.clone())),
+                Some(Premise::Disagreement(choices)) => {
+                    Some(choices.map(|choice| net.elements[choice].id.clone()))
+                }
                 _ => None,
             },
             steps: evidence.run.clone(),
-            masked: evidence.fault.is_masked_deadlock().then(|| self.ids(evidence.fault.culprits())),
-            ..self.finding(kind, severity, title, explanation.message, self.ids(explanation.elements))
+            masked: evidence
+                .fault
+                .is_masked_deadlock()
+                .then(|| self.ids(evidence.fault.culprits())),
+            ..self.finding(
+                kind,
+                severity,
+                title,
+                explanation.message,
+                self.ids(explanation.elements),
+            )
         };
         let standing = Standing::of(check, &evidence.fault);
-        Candidate { finding, standing, culprits: self.ids(evidence.fault.culprits()) }
+        Candidate {
+            finding,
+            standing,
+            culprits: self.ids(evidence.fault.culprits()),
+        }
     }
 
     fn of_outcome(&self, name: &str, outcome: &Outcome) -> Finding {
@@ -203,13 +305,24 @@ impl Reporter<'_> {
             None if is_rule => ("rule", "The rule is broken".to_owned()),
             None => (name, name.to_owned()),
         };
-        let finding = self.finding(kind, Severity::Error, &title, outcome.message.clone(), outcome.elements.clone());
-        Finding { trace: outcome.trace.clone(), steps: outcome.steps.clone(), ..finding }
+        let finding = self.finding(
+            kind,
+            Severity::Error,
+            &title,
+            outcome.message.clone(),
+            outcome.elements.clone(),
+        );
+        Finding {
+            trace: outcome.trace.clone(),
+            steps: outcome.steps.clone(),
+            ..finding
+        }
     }
 }
 
 fn first_mention(text: &str, id: &str) -> Option<usize> {
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let stands_alone = |&at: &usize| !text[..at].ends_with(is_word) && !text[at + id.len()..].starts_with(is_word);
+    let stands_alone =
+        |&at: &usize| !text[..at].ends_with(is_word) && !text[at + id.len()..].starts_with(is_word);
     text.match_indices(id).map(|(at, _)| at).find(stands_alone)
 }

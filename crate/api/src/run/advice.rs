@@ -114,32 +114,58 @@ impl Adviser {
         self.rule.take_if(|(text, ..)| text != rule);
         if self.rule.is_none() {
             let property = faultline_rules::compile(rule, &session.net, &session.data)?;
-            let coloring = Coloring::new(&session.net, Some(&property), session.options.unfair, budget)?;
+            let coloring = Coloring::new(
+                &session.net,
+                Some(&property),
+                session.options.unfair,
+                budget,
+            )?;
             self.rule = Some((rule.to_owned(), ColorBasis::of(Some(&property)), coloring));
         }
         self.advice(session, run, decisions, budget)
     }
 
-    fn advice(&mut self, session: &Session, run: &[u32], decisions: &[Decision], budget: &Budget) -> Result<Advice> {
+    fn advice(
+        &mut self,
+        session: &Session,
+        run: &[u32],
+        decisions: &[Decision],
+        budget: &Budget,
+    ) -> Result<Advice> {
         if let Some(unknown) = session.unsupported() {
             return Err(Error::new(unknown.message));
         }
         let finishing = match &mut self.finishing {
             Some(known) => known,
-            unknown => unknown.insert(Coloring::new(&session.net, None, session.options.unfair, budget)?),
+            unknown => unknown.insert(Coloring::new(
+                &session.net,
+                None,
+                session.options.unfair,
+                budget,
+            )?),
         };
         let by_rule = self.rule.as_ref().map(|(.., coloring)| coloring);
-        let basis = self.rule.as_ref().map_or(ColorBasis::Finishing, |&(_, basis, _)| basis);
+        let basis = self
+            .rule
+            .as_ref()
+            .map_or(ColorBasis::Finishing, |&(_, basis, _)| basis);
         let executor = session.executor();
         let cursor = executor.after(&decode(run)?)?;
         let mut ahead = Lookahead::new(by_rule.unwrap_or(finishing), &cursor.steps);
         let moves = cursor.moves(&resolve(&executor, decisions)?);
-        let branches = moves.iter().flat_map(|found| ahead.branches(&cursor, found)).collect();
+        let branches = moves
+            .iter()
+            .flat_map(|found| ahead.branches(&cursor, found))
+            .collect();
         Ok(Advice {
             basis,
-            moves: moves.iter().map(|found| ahead.color(std::iter::once(found.step.clone()))).collect(),
+            moves: moves
+                .iter()
+                .map(|found| ahead.color(std::iter::once(found.step.clone())))
+                .collect(),
             branches,
-            doom: doom(finishing, &cursor, ColorBasis::Finishing).or_else(|| doom(by_rule?, &cursor, basis)),
+            doom: doom(finishing, &cursor, ColorBasis::Finishing)
+                .or_else(|| doom(by_rule?, &cursor, basis)),
         })
     }
 }
@@ -151,32 +177,62 @@ struct Lookahead<'a> {
 
 impl<'a> Lookahead<'a> {
     fn new(coloring: &'a Coloring, run: &[Step]) -> Self {
-        Self { coloring, state: coloring.product.state_after(run) }
+        Self {
+            coloring,
+            state: coloring.product.state_after(run),
+        }
     }
 
     /// The color that the possible ones of these steps share.
     fn color(&mut self, steps: impl Iterator<Item = Step>) -> Color {
-        let Some(state) = &mut self.state else { return Color::Neutral };
+        let Some(state) = &mut self.state else {
+            return Color::Neutral;
+        };
         let mut colors = steps.filter_map(|step| {
             let mut undo = Undo::new();
-            let color = self.coloring.product.advance(state, &step, &mut undo).then(|| self.coloring.color(state));
+            let color = self
+                .coloring
+                .product
+                .advance(state, &step, &mut undo)
+                .then(|| self.coloring.color(state));
             roll_back(state, &mut undo, 0);
             color.map(|color| color.unwrap_or(Color::Neutral))
         });
-        colors.next().filter(|&first| colors.all(|other| other == first)).unwrap_or(Color::Neutral)
+        colors
+            .next()
+            .filter(|&first| colors.all(|other| other == first))
+            .unwrap_or(Color::Neutral)
     }
 
     fn branches(&mut self, cursor: &Cursor, found: &Move) -> Vec<BranchColor> {
         let open: Vec<u32> = found.open_branches().collect();
         let default = found.default.filter(|_| found.step.picks.is_empty());
-        let mut colors = Vec::from_iter(default.map(|flow| (flow, self.color(std::iter::once(found.step.clone())))));
-        for (bit, &branch) in open.iter().enumerate().filter(|_| open.len() <= MOST_OPEN_BRANCHES + 1) {
+        let mut colors = Vec::from_iter(
+            default.map(|flow| (flow, self.color(std::iter::once(found.step.clone())))),
+        );
+        for (bit, &branch) in open
+            .iter()
+            .enumerate()
+            .filter(|_| open.len() <= MOST_OPEN_BRANCHES + 1)
+        {
             let sets = (0..1u32 << open.len()).filter(|set| set >> bit & 1 == 1);
-            let steps =
-                sets.map(|set| found.with((0..).zip(&open).filter(|(at, _)| set >> at & 1 == 1).map(|(_, &it)| it)));
+            let steps = sets.map(|set| {
+                found.with(
+                    (0..)
+                        .zip(&open)
+                        .filter(|(at, _)| set >> at & 1 == 1)
+                        .map(|(_, &it)| it),
+                )
+            });
             colors.push((found.branches[branch as usize].flow, self.color(steps)));
         }
-        colors.into_iter().map(|(flow, color)| BranchColor { flow: cursor.executor.id(flow), color }).collect()
+        colors
+            .into_iter()
+            .map(|(flow, color)| BranchColor {
+                flow: cursor.executor.id(flow),
+                color,
+            })
+            .collect()
     }
 }
 
@@ -191,22 +247,50 @@ fn doom(coloring: &Coloring, cursor: &Cursor, basis: ColorBasis) -> Option<Doom>
         ColorBasis::Possibility => "do what should be possible",
     };
     let message = match step.checked_sub(1).map(|last| &cursor.steps[last]) {
-        Some(last) => format!("The run cannot {goal} since step {step}: {}.", cursor.executor.describe(last)),
+        Some(last) => format!(
+            "The run cannot {goal} since step {step}: {}.",
+            cursor.executor.describe(last)
+        ),
         None => format!("No run of this diagram can {goal}."),
     };
-    Some(Doom { step, message, basis })
+    Some(Doom {
+        step,
+        message,
+        basis,
+    })
 }
 
 impl Session {
-    pub fn ask(&self, question: Question, run: &[u32], id: &str, budget: &Budget) -> Result<Answer> {
+    pub fn ask(
+        &self,
+        question: Question,
+        run: &[u32],
+        id: &str,
+        budget: &Budget,
+    ) -> Result<Answer> {
         let executor = self.executor();
         let (cursor, element) = (executor.after(&decode(run)?)?, executor.find(id)?);
-        let Found { message, steps, is_from_start } = match question {
-            Question::Why => Found { message: cursor.why(element, budget), ..Found::default() },
+        let Found {
+            message,
+            steps,
+            is_from_start,
+        } = match question {
+            Question::Why => Found {
+                message: cursor.why(element, budget),
+                ..Found::default()
+            },
             Question::GoTo => cursor.go_to(element, budget)?,
             Question::StepOver => cursor.step_over(element, budget)?,
         };
-        let before = if is_from_start { &[][..] } else { &cursor.steps };
-        Ok(Answer { message, steps: self.step_views(&[before, &steps].concat(), before.len())?, is_from_start })
+        let before = if is_from_start {
+            &[][..]
+        } else {
+            &cursor.steps
+        };
+        Ok(Answer {
+            message,
+            steps: self.step_views(&[before, &steps].concat(), before.len())?,
+            is_from_start,
+        })
     }
 }

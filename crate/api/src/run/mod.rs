@@ -108,8 +108,14 @@ impl Session {
 
     /// As many of these [`StepView::recorded`] as can be read and taken, from the start.
     pub fn retrace(&self, recorded: &[String]) -> Result<Trace> {
-        let recorded: Vec<RecordedStep> = recorded.iter().map_while(|step| serde_json::from_str(step).ok()).collect();
-        Ok(Trace { steps: self.step_views(&self.executor().retrace(&recorded).steps, 0)?, loop_start: None })
+        let recorded: Vec<RecordedStep> = recorded
+            .iter()
+            .map_while(|step| serde_json::from_str(step).ok())
+            .collect();
+        Ok(Trace {
+            steps: self.step_views(&self.executor().retrace(&recorded).steps, 0)?,
+            loop_start: None,
+        })
     }
 
     /// The steps of a run, but for the first `known`.
@@ -117,7 +123,11 @@ impl Session {
         let executor = self.executor();
         let (known, new) = run.split_at(known);
         let recorded = executor.after(known)?.record_all(new)?;
-        Ok(new.iter().zip(&recorded).map(|(step, recorded)| step_view(&executor, step, recorded)).collect())
+        Ok(new
+            .iter()
+            .zip(&recorded)
+            .map(|(step, recorded)| step_view(&executor, step, recorded))
+            .collect())
     }
 }
 
@@ -128,6 +138,12 @@ fn step_view(executor: &Executor, step: &Step, recorded: &RecordedStep) -> StepV
         recorded: json(recorded),
         element: executor.id(label.element),
         text: executor.describe(step),
-        flows: executor.ids(executor.net.filled(step).into_iter().chain(label.sends.iter().copied())),
+        flows: executor.ids(
+            executor
+                .net
+                .filled(step)
+                .into_iter()
+                .chain(label.sends.iter().copied()),
+        ),
     }
 }

@@ -41,15 +41,26 @@ pub struct Exploration {
 impl Session {
     /// The five checks and the findings, with their runs ready for the stepper.
     pub fn overview(&self, budget: &Budget) -> Overview {
-        let CheckReport { checks, findings, .. } = self.check(budget);
+        let CheckReport {
+            checks, findings, ..
+        } = self.check(budget);
         let named = |(name, outcome): (String, Outcome)| {
             let title = match Check::ALL.into_iter().find(|check| check.name() == name) {
                 Some(check) => title_of_check(check, outcome.verdict, self.kind).to_owned(),
                 None => "Not known: no fault ends the process".to_owned(),
             };
-            NamedOutcome { name, title, finding: self.finding(&outcome) }
+            NamedOutcome {
+                name,
+                title,
+                finding: self.finding(&outcome),
+            }
         };
-        let runs = |finding: &Finding| finding.and_consequences().map(|it| self.trace(&it.steps, None)).collect();
+        let runs = |finding: &Finding| {
+            finding
+                .and_consequences()
+                .map(|it| self.trace(&it.steps, None))
+                .collect()
+        };
         Overview {
             checks: checks.into_iter().map(named).collect(),
             runs: findings.iter().map(runs).collect(),
@@ -60,19 +71,39 @@ impl Session {
     pub fn explore(&self, budget: &Budget) -> Exploration {
         let count = self.states(false, budget);
         // Too many to count are out of any proportion.
-        let states = count.states.as_ref().and_then(|states| states.parse().ok()).unwrap_or(f64::INFINITY);
+        let states = count
+            .states
+            .as_ref()
+            .and_then(|states| states.parse().ok())
+            .unwrap_or(f64::INFINITY);
         let is_large = self.unsupported().is_none() && is_out_of_proportion(&self.model, states);
-        Exploration { multiplier: is_large.then(|| self.blame(states, budget)).flatten(), count }
+        Exploration {
+            multiplier: is_large.then(|| self.blame(states, budget)).flatten(),
+            count,
+        }
     }
 
     fn blame(&self, states: f64, budget: &Budget) -> Option<Problem> {
         let states_of = |model: &Model| {
-            let net = Rc::new(compile(model, &self.data, &self.options.bounded()).ok()?.net);
-            count(&net, false, budget).ok()?.states.to_string().parse().ok()
+            let net = Rc::new(
+                compile(model, &self.data, &self.options.bounded())
+                    .ok()?
+                    .net,
+            );
+            count(&net, false, budget)
+                .ok()?
+                .states
+                .to_string()
+                .parse()
+                .ok()
         };
         let (gateway, left) = multiplier(&self.model, states, states_of)?;
         let node = &self.model.nodes[gateway];
-        let left = if left < 1e15 { counted(left as usize, "state") } else { format!("about {left:.1e} states") };
+        let left = if left < 1e15 {
+            counted(left as usize, "state")
+        } else {
+            format!("about {left:.1e} states")
+        };
         let message = format!(
             "{} multiplies the states, because its {} branches can run side by side in any order. If only one of them \
              is meant to run, make it an exclusive gateway: that leaves {left}.",

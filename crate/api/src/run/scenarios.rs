@@ -51,7 +51,10 @@ pub struct Coverage {
 
 impl From<&Scenario> for ScenarioFile {
     fn from(scenario: &Scenario) -> Self {
-        Self { name: scenario.name.clone(), text: scenario.write() }
+        Self {
+            name: scenario.name.clone(),
+            text: scenario.write(),
+        }
     }
 }
 
@@ -60,17 +63,31 @@ pub fn read_scenarios(bytes: &[u8]) -> Result<Vec<Scenario>> {
 }
 
 impl Session {
-    pub fn record(&self, name: &str, run: &[u32], loop_start: Option<usize>, budget: &Budget) -> Result<Scenario> {
+    pub fn record(
+        &self,
+        name: &str,
+        run: &[u32],
+        loop_start: Option<usize>,
+        budget: &Budget,
+    ) -> Result<Scenario> {
         self.scenario(name, &decode(run)?, loop_start, budget)
     }
 
     /// The text of a scenario that plays the run of an outcome of this session.
     pub fn counterexample(&self, name: &str, outcome: &Outcome, budget: &Budget) -> Result<String> {
-        Ok(self.scenario(name, &outcome.steps, outcome.loop_start, budget)?.write())
+        Ok(self
+            .scenario(name, &outcome.steps, outcome.loop_start, budget)?
+            .write())
     }
 
     /// Telling a doomed run from one that goes on takes a search. Where a limit cuts that short, it goes on.
-    fn scenario(&self, name: &str, steps: &[Step], loop_start: Option<usize>, budget: &Budget) -> Result<Scenario> {
+    fn scenario(
+        &self,
+        name: &str,
+        steps: &[Step],
+        loop_start: Option<usize>,
+        budget: &Budget,
+    ) -> Result<Scenario> {
         let executor = self.executor();
         let mut cursor = executor.start();
         let steps = cursor.record_all(steps)?;
@@ -80,7 +97,10 @@ impl Session {
         };
         Ok(Scenario {
             name: name.to_owned(),
-            options: Options { unfair: false, ..self.options },
+            options: Options {
+                unfair: false,
+                ..self.options
+            },
             steps,
             loop_start,
             ending,
@@ -95,7 +115,10 @@ impl Session {
         budget: &Budget,
         read: impl FnOnce(&Session, Outcome) -> T,
     ) -> Result<(T, Vec<ElementId>)> {
-        let options = Options { unfair: self.options.unfair, ..scenario.options };
+        let options = Options {
+            unfair: self.options.unfair,
+            ..scenario.options
+        };
         // Small bounds that change nothing of this run are not forced on whoever replays it.
         let needs_others = options != self.options
             && (options != self.options.bounded()
@@ -110,47 +133,83 @@ impl Session {
 
     pub fn coverage(&self, reached: &[ElementId]) -> Coverage {
         let executor = self.executor();
-        Coverage { elements: executor.coverable().count(), uncovered: executor.ids(executor.uncovered(reached)) }
+        Coverage {
+            elements: executor.coverable().count(),
+            uncovered: executor.ids(executor.uncovered(reached)),
+        }
     }
 
     /// Replays each text's scenario. One that cannot be read gets the verdict unknown.
     pub fn suite(&self, texts: &[String], budget: &Budget) -> Suite {
-        let (replays, reached): (Vec<Replay>, Vec<_>) = texts.iter().map(|text| self.replay_text(text, budget)).unzip();
-        Suite { replays, coverage: self.coverage(&reached.concat()) }
+        let (replays, reached): (Vec<Replay>, Vec<_>) = texts
+            .iter()
+            .map(|text| self.replay_text(text, budget))
+            .unzip();
+        Suite {
+            replays,
+            coverage: self.coverage(&reached.concat()),
+        }
     }
 
     fn replay_text(&self, text: &str, budget: &Budget) -> (Replay, Vec<ElementId>) {
         let read = |session: &Session, outcome: Outcome| {
             let mut finding = session.finding(&outcome);
             // One that differs at its first step is shown too.
-            finding.run.get_or_insert(Trace { steps: Vec::new(), loop_start: None });
-            Replay { finding, options: session.options }
+            finding.run.get_or_insert(Trace {
+                steps: Vec::new(),
+                loop_start: None,
+            });
+            Replay {
+                finding,
+                options: session.options,
+            }
         };
-        Scenario::read(text).and_then(|scenarios| self.replay(&scenarios[0], budget, read)).unwrap_or_else(
-            |error: Error| {
-                let finding =
-                    ShownOutcome { verdict: Verdict::Unknown, message: error.message, elements: Vec::new(), run: None };
-                (Replay { finding, options: self.options }, Vec::new())
-            },
-        )
+        Scenario::read(text)
+            .and_then(|scenarios| self.replay(&scenarios[0], budget, read))
+            .unwrap_or_else(|error: Error| {
+                let finding = ShownOutcome {
+                    verdict: Verdict::Unknown,
+                    message: error.message,
+                    elements: Vec::new(),
+                    run: None,
+                };
+                (
+                    Replay {
+                        finding,
+                        options: self.options,
+                    },
+                    Vec::new(),
+                )
+            })
     }
 
     /// New scenarios that, with those of `texts`, reach every element that can be reached.
     pub fn cover(&self, texts: &[String], budget: &Budget) -> Result<Scenarios> {
         let executor = self.executor();
-        let known: Vec<ElementId> = texts.iter().flat_map(|text| self.replay_text(text, budget).1).collect();
+        let known: Vec<ElementId> = texts
+            .iter()
+            .flat_map(|text| self.replay_text(text, budget).1)
+            .collect();
         let cover = executor.cover(&known, budget);
         let scenarios = (texts.len() + 1..).zip(&cover.runs).map(|(number, run)| {
             let name = format!("Generated {number}: {}", executor.title(run));
             Ok((&self.scenario(&name, run, None, budget)?).into())
         });
-        let missed = listed(cover.missed.iter().map(|&element| executor.phrase(element)), "or");
+        let missed = listed(
+            cover.missed.iter().map(|&element| executor.phrase(element)),
+            "or",
+        );
         let rest = match cover.limit {
             _ if cover.missed.is_empty() => "Every element is covered.".to_owned(),
-            None => format!("Every element that can be reached is covered. No run reaches {missed}."),
+            None => {
+                format!("Every element that can be reached is covered. No run reaches {missed}.")
+            }
             Some(limit) => format!("No run was found that reaches {missed}. {}", limit.message),
         };
         let message = format!("Added {}. {rest}", counted(cover.runs.len(), "scenario"));
-        Ok(Scenarios { scenarios: scenarios.collect::<Result<_>>()?, message })
+        Ok(Scenarios {
+            scenarios: scenarios.collect::<Result<_>>()?,
+            message,
+        })
     }
 }

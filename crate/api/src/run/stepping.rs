@@ -117,36 +117,66 @@ pub struct Inspection {
 }
 
 pub(crate) fn resolve(executor: &Executor, decisions: &[Decision]) -> Result<Decisions> {
-    decisions.iter().map(|decision| Ok((executor.find(&decision.element)?, decision.enable))).collect()
+    decisions
+        .iter()
+        .map(|decision| Ok((executor.find(&decision.element)?, decision.enable)))
+        .collect()
 }
 
 impl Session {
     pub fn view(&self, run: &[u32]) -> Result<RunView> {
-        self.view_of(&self.executor().after(&decode(run)?)?, &Decisions::default())
+        self.view_of(
+            &self.executor().after(&decode(run)?)?,
+            &Decisions::default(),
+        )
     }
 
-    pub fn act(&self, run: &[u32], decisions: &[Decision], action: &Action, breakpoints: &[String]) -> Result<Acted> {
+    pub fn act(
+        &self,
+        run: &[u32],
+        decisions: &[Decision],
+        action: &Action,
+        breakpoints: &[String],
+    ) -> Result<Acted> {
         let executor = self.executor();
-        let (mut cursor, mut decisions) = (executor.after(&decode(run)?)?, resolve(&executor, decisions)?);
-        let breakpoints: Vec<_> = breakpoints.iter().filter_map(|id| executor.find(id).ok()).collect();
+        let (mut cursor, mut decisions) = (
+            executor.after(&decode(run)?)?,
+            resolve(&executor, decisions)?,
+        );
+        let breakpoints: Vec<_> = breakpoints
+            .iter()
+            .filter_map(|id| executor.find(id).ok())
+            .collect();
         let known = cursor.steps.len();
         let (step, mut halt) = match action {
             Action::Begin => (None, cursor.breakpoint_at_start(&breakpoints)),
             Action::Take(code) => (decode(code)?.pop(), None),
-            Action::Decide(Decision { element, enable }) => {
-                (cursor.decide(&mut decisions, executor.find(element)?, *enable)?, None)
-            }
-            Action::Run { seed, limit } => (None, Some(cursor.run(&mut decisions, *seed, &breakpoints, *limit)?)),
+            Action::Decide(Decision { element, enable }) => (
+                cursor.decide(&mut decisions, executor.find(element)?, *enable)?,
+                None,
+            ),
+            Action::Run { seed, limit } => (
+                None,
+                Some(cursor.run(&mut decisions, *seed, &breakpoints, *limit)?),
+            ),
         };
         if let Some(step) = step {
             halt = cursor.take_watching(step, &mut decisions, &breakpoints)?;
         }
-        Ok(Acted { steps: self.step_views(&cursor.steps, known)?, view: self.view_of(&cursor, &decisions)?, halt })
+        Ok(Acted {
+            steps: self.step_views(&cursor.steps, known)?,
+            view: self.view_of(&cursor, &decisions)?,
+            halt,
+        })
     }
 
     pub fn inspect(&self, run: &[u32], decisions: &[Decision], id: &str) -> Result<Inspection> {
         let executor = self.executor();
-        let (steps, decisions, element) = (decode(run)?, resolve(&executor, decisions)?, executor.find(id)?);
+        let (steps, decisions, element) = (
+            decode(run)?,
+            resolve(&executor, decisions)?,
+            executor.find(id)?,
+        );
         let cursor = executor.after(&steps)?;
         Ok(Inspection {
             status: executor.statuses(&steps, &decisions)?[element],
@@ -163,26 +193,44 @@ impl Session {
 
     fn view_of(&self, cursor: &Cursor, decisions: &Decisions) -> Result<RunView> {
         let (executor, net) = (cursor.executor, &self.net);
-        let holdings =
-            net.elements.iter_enumerated().filter(|(id, _)| cursor.held(*id) > 0).map(|(id, element)| Holding {
+        let holdings = net
+            .elements
+            .iter_enumerated()
+            .filter(|(id, _)| cursor.held(*id) > 0)
+            .map(|(id, element)| Holding {
                 element: element.id.clone(),
                 count: cursor.held(id),
                 is_message: element.kind == ElementKind::MessageFlow,
             });
-        let variables =
-            net.places_where(|role| role == Role::Variable).into_iter().map(|place| self.variable(cursor, place));
-        let end = Some(cursor.ending()).filter(|&ending| ending != Ending::Running).map(|ending| End {
-            ending,
-            message: cursor.end_reason(),
-            elements: executor.ids(if ending == Ending::Stuck { cursor.waiting_nodes() } else { cursor.unread() }),
-        });
+        let variables = net
+            .places_where(|role| role == Role::Variable)
+            .into_iter()
+            .map(|place| self.variable(cursor, place));
+        let end = Some(cursor.ending())
+            .filter(|&ending| ending != Ending::Running)
+            .map(|ending| End {
+                ending,
+                message: cursor.end_reason(),
+                elements: executor.ids(if ending == Ending::Stuck {
+                    cursor.waiting_nodes()
+                } else {
+                    cursor.unread()
+                }),
+            });
         Ok(RunView {
             statuses: executor.statuses(&cursor.steps, decisions)?.raw,
             holdings: holdings.collect(),
-            moves: cursor.moves(decisions).iter().map(|found| move_view(cursor, found)).collect(),
+            moves: cursor
+                .moves(decisions)
+                .iter()
+                .map(|found| move_view(cursor, found))
+                .collect(),
             decisions: decisions
                 .iter()
-                .map(|(&flow, &enable)| Decision { element: executor.id(flow), enable })
+                .map(|(&flow, &enable)| Decision {
+                    element: executor.id(flow),
+                    enable,
+                })
                 .collect(),
             variables: variables.collect(),
             end,
@@ -191,9 +239,19 @@ impl Session {
 
     fn variable(&self, cursor: &Cursor, place: PlaceId) -> VariableView {
         let (name, value) = cursor.executor.assignment(place, cursor.state[place]);
-        let sets_it = |step| self.net.label(step).sets.iter().any(|&(set, _)| set == place);
-        let is_set = self.data.variables[place.index()].first.len() == 1 || cursor.steps.iter().any(sets_it);
-        VariableView { name: name.to_owned(), value: is_set.then(|| value.to_owned()) }
+        let sets_it = |step| {
+            self.net
+                .label(step)
+                .sets
+                .iter()
+                .any(|&(set, _)| set == place)
+        };
+        let is_set =
+            self.data.variables[place.index()].first.len() == 1 || cursor.steps.iter().any(sets_it);
+        VariableView {
+            name: name.to_owned(),
+            value: is_set.then(|| value.to_owned()),
+        }
     }
 }
 
@@ -206,14 +264,25 @@ fn move_view(cursor: &Cursor, found: &Move) -> MoveView {
         is_forced,
         is_default,
     };
-    let is_decided = found.is_complete && (!found.step.picks.is_empty() || found.open_branches().next().is_none());
-    let branches = found.branches.iter().map(|state| branch(state.flow, state.enabled, state.is_forced, false));
-    let default = found.default.filter(|_| !is_decided).map(|flow| branch(flow, None, false, true));
+    let is_decided = found.is_complete
+        && (!found.step.picks.is_empty() || found.open_branches().next().is_none());
+    let branches = found
+        .branches
+        .iter()
+        .map(|state| branch(state.flow, state.enabled, state.is_forced, false));
+    let default = found
+        .default
+        .filter(|_| !is_decided)
+        .map(|flow| branch(flow, None, false, true));
     MoveView {
         code: encode(&found.step),
         element: executor.id(label.element),
         anchor: executor.id(cursor.anchor(&found.step)),
-        text: if found.is_complete { executor.describe(&found.step) } else { capitalized(&executor.offer(found)) },
+        text: if found.is_complete {
+            executor.describe(&found.step)
+        } else {
+            capitalized(&executor.offer(found))
+        },
         is_decided,
         is_complete: found.is_complete,
         is_choice: found.is_choice,

@@ -69,7 +69,11 @@ enum Subject {
 impl Session {
     /// The pools that have content and exchange messages with others.
     pub fn serving_pools(&self) -> Vec<ServicePool> {
-        let pools = if self.kind == Kind::Bpmn { serving_pools(&self.model, &self.net) } else { Vec::new() };
+        let pools = if self.kind == Kind::Bpmn {
+            serving_pools(&self.model, &self.net)
+        } else {
+            Vec::new()
+        };
         let named = |pool: PoolId| ServicePool {
             id: self.model.pools[pool].id.clone(),
             name: self.model.pools[pool].name.clone(),
@@ -80,26 +84,44 @@ impl Session {
     fn find_pool(&self, wanted: &str) -> Result<PoolId> {
         let (pools, all) = (serving_pools(&self.model, &self.net), &self.model.pools);
         let is_it = |&pool: &PoolId| all[pool].id == wanted || all[pool].name == wanted;
-        let resembles = |&pool: &PoolId| !all[pool].name.is_empty() && loose(&all[pool].name) == loose(wanted);
-        let found = pools.iter().copied().find(is_it).or_else(|| pools.iter().copied().find(resembles));
+        let resembles =
+            |&pool: &PoolId| !all[pool].name.is_empty() && loose(&all[pool].name) == loose(wanted);
+        let found = pools
+            .iter()
+            .copied()
+            .find(is_it)
+            .or_else(|| pools.iter().copied().find(resembles));
         found.ok_or_else(|| {
             let names = listed(pools.iter().map(|&pool| self.model.pool_phrase(pool)), "or");
-            let advice = if pools.is_empty() { String::new() } else { format!(" Name {names}.") };
-            Error::new(format!("There is no pool \"{wanted}\" that has content and exchanges messages.{advice}"))
+            let advice = if pools.is_empty() {
+                String::new()
+            } else {
+                format!(" Name {names}.")
+            };
+            Error::new(format!(
+                "There is no pool \"{wanted}\" that has content and exchanges messages.{advice}"
+            ))
         })
     }
 
     /// A BPEL process is always split `by_name`, since one operation may be at several activities.
     fn split(&self, brief: &Brief, by_name: bool) -> Result<Option<Split>> {
-        let pool = brief.pool.as_deref().map(|wanted| self.find_pool(wanted)).transpose()?;
+        let pool = brief
+            .pool
+            .as_deref()
+            .map(|wanted| self.find_pool(wanted))
+            .transpose()?;
         match self.kind {
-            Kind::Bpmn | Kind::Bpel => {
-                Ok(Some(Split::new(&self.model, &self.net, pool, by_name || self.kind == Kind::Bpel)))
-            }
+            Kind::Bpmn | Kind::Bpel => Ok(Some(Split::new(
+                &self.model,
+                &self.net,
+                pool,
+                by_name || self.kind == Kind::Bpel,
+            ))),
             Kind::Net | Kind::Lts => Ok(None),
-            Kind::Choreography => {
-                Err(Error::new("A choreography is no service. Its peers are: save them with `realize`."))
-            }
+            Kind::Choreography => Err(Error::new(
+                "A choreography is no service. Its peers are: save them with `realize`.",
+            )),
         }
     }
 
@@ -118,9 +140,18 @@ impl Session {
         let split = self.split(brief, false)?;
         let subject = match &self.texts[..] {
             [text] if is_guideline(text) => Subject::Given(Guideline::read(text)?),
-            _ => Subject::Service(Box::new(Study::new(self.service_of(split.as_ref())?, brief.terms, budget)?)),
+            _ => Subject::Service(Box::new(Study::new(
+                self.service_of(split.as_ref())?,
+                brief.terms,
+                budget,
+            )?)),
         };
-        Ok(Inquiry { brief: brief.clone(), subject, budget: budget.clone(), split })
+        Ok(Inquiry {
+            brief: brief.clone(),
+            subject,
+            budget: budget.clone(),
+            split,
+        })
     }
 }
 
@@ -153,7 +184,10 @@ impl Inquiry {
             Subject::Given(given) => (given.acyclic(), given.no_false_nodes()),
             Subject::Service(study) => (study.acyclic(), study.no_false_nodes()),
         };
-        if_supported(session, vec![("acyclic", acyclic), ("no-false-nodes", no_false_nodes)])
+        if_supported(
+            session,
+            vec![("acyclic", acyclic), ("no-false-nodes", no_false_nodes)],
+        )
     }
 
     pub fn count(&mut self, session: &Session) -> GuidelineCount {
@@ -163,11 +197,18 @@ impl Inquiry {
             (Subject::Service(study), _) => study.size(),
         };
         let known = size.as_ref().ok();
-        GuidelineCount { nodes: known.map(|it| it.nodes), edges: known.map(|it| it.edges), unknown: size.err() }
+        GuidelineCount {
+            nodes: known.map(|it| it.nodes),
+            edges: known.map(|it| it.edges),
+            unknown: size.err(),
+        }
     }
 
     pub fn assumptions(&self, session: &Session) -> Vec<String> {
-        let own = self.service().filter(|_| self.split.is_some()).map_or(&session.assumptions, |it| &it.assumptions);
+        let own = self
+            .service()
+            .filter(|_| self.split.is_some())
+            .map_or(&session.assumptions, |it| &it.assumptions);
         let order = (session.options.network != Network::Bag).then(|| {
             "Messages between the service and its partner are taken in any order, whatever the network.".to_owned()
         });
@@ -177,16 +218,34 @@ impl Inquiry {
     pub fn report(&mut self, session: &Session) -> ServiceReport {
         let mut checks = self.verdicts(session);
         checks.splice(1..1, self.guideline_verdicts(session));
-        let report = session.report(checks.into_iter().map(|(name, outcome)| (name.to_owned(), outcome)));
+        let report = session.report(
+            checks
+                .into_iter()
+                .map(|(name, outcome)| (name.to_owned(), outcome)),
+        );
         ServiceReport {
-            report: CheckReport { assumptions: self.assumptions(session), ..report },
+            report: CheckReport {
+                assumptions: self.assumptions(session),
+                ..report
+            },
             guideline: self.count(session),
         }
     }
 }
 
-fn if_supported(session: &Session, verdicts: Vec<(&'static str, Outcome)>) -> Vec<(&'static str, Outcome)> {
+fn if_supported(
+    session: &Session,
+    verdicts: Vec<(&'static str, Outcome)>,
+) -> Vec<(&'static str, Outcome)> {
     let unknown = session.unsupported();
-    let judged = |outcome: Outcome| unknown.clone().filter(|_| outcome.verdict != Verdict::Unknown).unwrap_or(outcome);
-    verdicts.into_iter().map(|(name, outcome)| (name, judged(outcome))).collect()
+    let judged = |outcome: Outcome| {
+        unknown
+            .clone()
+            .filter(|_| outcome.verdict != Verdict::Unknown)
+            .unwrap_or(outcome)
+    };
+    verdicts
+        .into_iter()
+        .map(|(name, outcome)| (name, judged(outcome)))
+        .collect()
 }

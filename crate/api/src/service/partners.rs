@@ -46,17 +46,30 @@ impl Inquiry {
 
     /// All other pools of the diagram together.
     pub fn match_drawn(&self, session: &Session) -> Result<MatchReport> {
-        let split = self.split.as_ref().filter(|split| split.has_drawn_partner());
-        let split =
-            split.ok_or_else(|| Error::new("The partner is not drawn in full: some message ends at a black box."))?;
+        let split = self
+            .split
+            .as_ref()
+            .filter(|split| split.has_drawn_partner());
+        let split = split.ok_or_else(|| {
+            Error::new("The partner is not drawn in full: some message ends at a black box.")
+        })?;
         let partner = Rc::new(split.partner(&session.data, &session.options)?.thinned());
         let found = match session.unsupported() {
-            Some(outcome) => Match { outcome, run: Vec::new() },
-            None => Study::new(split.optional(&session.data, &session.options)?, self.brief.terms, &self.budget)?
-                .matches(&partner),
+            Some(outcome) => Match {
+                outcome,
+                run: Vec::new(),
+            },
+            None => Study::new(
+                split.optional(&session.data, &session.options)?,
+                self.brief.terms,
+                &self.budget,
+            )?
+            .matches(&partner),
         };
         let mut report = self.reported(&partner, &found);
-        report.outcome.steps = self.in_session(session, Some(&partner), &found.run).unwrap_or_default();
+        report.outcome.steps = self
+            .in_session(session, Some(&partner), &found.run)
+            .unwrap_or_default();
         Ok(report)
     }
 
@@ -67,7 +80,13 @@ impl Inquiry {
             Subject::Given(given) => given.labels.clone(),
         };
         let pools = other.serving_pools().into_iter().map(|pool| Some(pool.id));
-        let candidate = |pool: Option<String>| match other.split(&Brief { pool, ..Brief::default() }, true)? {
+        let candidate = |pool: Option<String>| match other.split(
+            &Brief {
+                pool,
+                ..Brief::default()
+            },
+            true,
+        )? {
             Some(split) => split.optional(&other.data, &other.options),
             None => Service::of_net(other.net.clone()),
         };
@@ -76,8 +95,14 @@ impl Inquiry {
             partner = std::cmp::max_by_key(candidate(pool)?, partner, |it| it.fit(&labels));
         }
         let partner = Rc::new(partner.thinned());
-        let found = match (session.unsupported().or(other.unsupported()), &mut self.subject) {
-            (Some(outcome), _) => Match { outcome, run: Vec::new() },
+        let found = match (
+            session.unsupported().or(other.unsupported()),
+            &mut self.subject,
+        ) {
+            (Some(outcome), _) => Match {
+                outcome,
+                run: Vec::new(),
+            },
             (None, Subject::Service(study)) => study.matches(&partner),
             (None, Subject::Given(given)) => given.matches(&partner, &self.budget),
         };
@@ -90,12 +115,23 @@ impl Inquiry {
             Turn::Partner(step) => Some(format!("Partner: {}", other.describe(step))),
             Turn::Service(step) => Some(format!("Service: {}", own.as_ref()?.describe(step))),
         });
-        MatchReport { outcome: found.outcome.clone(), run: words.collect() }
+        MatchReport {
+            outcome: found.outcome.clone(),
+            run: words.collect(),
+        }
     }
 
     /// The same steps in the whole diagram, if it can take them.
-    fn in_session(&self, session: &Session, partner: Option<&Service>, run: &[Turn]) -> Option<Vec<Step>> {
-        let executors = [self.service()?.executor(), partner.or(self.service())?.executor()];
+    fn in_session(
+        &self,
+        session: &Session,
+        partner: Option<&Service>,
+        run: &[Turn],
+    ) -> Option<Vec<Step>> {
+        let executors = [
+            self.service()?.executor(),
+            partner.or(self.service())?.executor(),
+        ];
         let mut cursors = executors.each_ref().map(|executor| executor.start());
         let mut recorded = Vec::new();
         for turn in run {
@@ -110,15 +146,29 @@ impl Inquiry {
     /// An outcome of the service, with its run where the stepper can show that: a drawn partner may not play along.
     pub fn finding(&self, session: &Session, outcome: &Outcome) -> ShownOutcome {
         let run: Vec<Turn> = outcome.steps.iter().cloned().map(Turn::Service).collect();
-        let steps = self.in_session(session, None, &run).filter(|_| outcome.verdict != Verdict::Holds);
-        session.finding(&Outcome { steps: steps.unwrap_or_default(), ..outcome.clone() })
+        let steps = self
+            .in_session(session, None, &run)
+            .filter(|_| outcome.verdict != Verdict::Holds);
+        session.finding(&Outcome {
+            steps: steps.unwrap_or_default(),
+            ..outcome.clone()
+        })
     }
 
     /// The brief must name no pool, so that the service takes the same steps as the stepper.
-    pub fn advise(&mut self, session: &Session, run: &[u32], decisions: &[Decision]) -> Result<PartnerAdvice> {
+    pub fn advise(
+        &mut self,
+        session: &Session,
+        run: &[u32],
+        decisions: &[Decision],
+    ) -> Result<PartnerAdvice> {
         let (executor, steps) = (session.executor(), decode(run)?);
-        let moves = executor.after(&steps)?.moves(&resolve(&executor, decisions)?);
-        let is_played = self.brief.pool.is_none() && session.kind != Kind::Lts && session.unsupported().is_none();
+        let moves = executor
+            .after(&steps)?
+            .moves(&resolve(&executor, decisions)?);
+        let is_played = self.brief.pool.is_none()
+            && session.kind != Kind::Lts
+            && session.unsupported().is_none();
         let study = match &mut self.subject {
             Subject::Service(study) if is_played && !study.service.channels.is_empty() => study,
             _ => return Ok(PartnerAdvice::default()),
@@ -127,22 +177,43 @@ impl Inquiry {
             Ok(now) => now,
             Err((at, reason)) => {
                 let lost = match study.controllable().verdict {
-                    Verdict::Violated => format!("No message is safe, since no partner can work with this. {reason}"),
-                    _ => format!("Step {} was not safe for a partner, who sees only the messages. {reason}", at + 1),
+                    Verdict::Violated => {
+                        format!("No message is safe, since no partner can work with this. {reason}")
+                    }
+                    _ => format!(
+                        "Step {} was not safe for a partner, who sees only the messages. {reason}",
+                        at + 1
+                    ),
                 };
-                return Ok(PartnerAdvice { lost: Some(lost), ..PartnerAdvice::default() });
+                return Ok(PartnerAdvice {
+                    lost: Some(lost),
+                    ..PartnerAdvice::default()
+                });
             }
         };
         let (service, mut advice) = (study.service.clone(), PartnerAdvice::default());
-        for event in service.events().filter(|&event| service.act(event) != Act::Receive) {
+        for event in service
+            .events()
+            .filter(|&event| service.act(event) != Act::Receive)
+        {
             let risk = study.continued(now.clone(), [event])?.err();
-            advice.messages.push(MessageSafety { name: service.channel(event).name.clone(), risk });
+            advice.messages.push(MessageSafety {
+                name: service.channel(event).name.clone(),
+                risk,
+            });
         }
         for transition in moves.iter().map(|found| found.step.transition) {
             let exchange = service.exchange(transition);
-            let name = exchange.takes.iter().chain(&exchange.meets).next().map(|&it| service.channel(it).name.clone());
+            let name = exchange
+                .takes
+                .iter()
+                .chain(&exchange.meets)
+                .next()
+                .map(|&it| service.channel(it).name.clone());
             let risk = study.after_step(&now, transition)?.err();
-            advice.moves.push(name.map(|name| MessageSafety { name, risk }));
+            advice
+                .moves
+                .push(name.map(|name| MessageSafety { name, risk }));
         }
         Ok(advice)
     }

@@ -40,7 +40,12 @@ pub enum ProductFormat {
 }
 
 impl Inquiry {
-    pub fn write(&mut self, session: &Session, product: Product, format: ProductFormat) -> Result<String> {
+    pub fn write(
+        &mut self,
+        session: &Session,
+        product: Product,
+        format: ProductFormat,
+    ) -> Result<String> {
         if let Some(unknown) = session.unsupported() {
             return Err(Error::new(unknown.message));
         }
@@ -59,43 +64,68 @@ impl Inquiry {
             Some(breadth) => self.with_study(session, |study| study.partner(breadth))?,
             None => self.graph(View::Guideline, usize::MAX)?.public_view(),
         };
-        let net = || PetriNet { name: name.to_owned(), ..automaton.to_petri() };
+        let net = || PetriNet {
+            name: name.to_owned(),
+            ..automaton.to_petri()
+        };
         match format {
             ProductFormat::Svg => Ok(automaton.picture(MOST_DRAWN)),
             ProductFormat::Sa => Ok(automaton.write()),
             ProductFormat::Owfn => write_owfn(&net()),
             ProductFormat::Pnml => Ok(write_pnml(&net())),
-            _ => Err(Error::new("This is written as .owfn, .pnml, .sa or .svg, and a partner also as .bpmn.")),
+            _ => Err(Error::new(
+                "This is written as .owfn, .pnml, .sa or .svg, and a partner also as .bpmn.",
+            )),
         }
     }
 
     /// The nearest ones first.
     pub fn false_nodes(&mut self) -> Result<Vec<FalseNode>> {
-        Ok(self.graph(View::FalseNodes, MOST_DRAWN)?.false_nodes(MOST_DRAWN))
+        Ok(self
+            .graph(View::FalseNodes, MOST_DRAWN)?
+            .false_nodes(MOST_DRAWN))
     }
 
     /// The diagram with black boxes in place of the service's partners.
     pub fn emptied(&self, session: &Session) -> Result<String> {
-        self.outside(session).ok_or_else(|| Error::new("Only a BPMN collaboration has pools to empty."))?.emptied()
+        self.outside(session)
+            .ok_or_else(|| Error::new("Only a BPMN collaboration has pools to empty."))?
+            .emptied()
     }
 
     fn outside(&self, session: &Session) -> Option<Outside> {
-        self.split.as_ref().filter(|_| session.kind == Kind::Bpmn).map(|split| Outside::of(&session.texts[0], split))
+        self.split
+            .as_ref()
+            .filter(|_| session.kind == Kind::Bpmn)
+            .map(|split| Outside::of(&session.texts[0], split))
     }
 
     fn filled(&mut self, session: &Session, breadth: Breadth) -> Result<String> {
         let partner = self.with_study(session, |study| study.leaving_partner(breadth))?;
-        let stem = session.names[0].rsplit(['/', '\\']).next().and_then(|file| file.split('.').next());
-        let outside =
-            self.outside(session).map_or_else(|| Outside::beside_black_box(stem.unwrap_or_default(), &partner), Ok);
+        let stem = session.names[0]
+            .rsplit(['/', '\\'])
+            .next()
+            .and_then(|file| file.split('.').next());
+        let outside = self.outside(session).map_or_else(
+            || Outside::beside_black_box(stem.unwrap_or_default(), &partner),
+            Ok,
+        );
         outside?.filled(&partner)
     }
 
     /// The partners of a given guideline are those of its public view, which is the session's net.
-    fn with_study<T>(&mut self, session: &Session, work: impl FnOnce(&mut Study) -> Result<T>) -> Result<T> {
+    fn with_study<T>(
+        &mut self,
+        session: &Session,
+        work: impl FnOnce(&mut Study) -> Result<T>,
+    ) -> Result<T> {
         match &mut self.subject {
             Subject::Service(study) => work(study),
-            Subject::Given(_) => work(&mut Study::new(session.service(&self.brief)?, self.brief.terms, &self.budget)?),
+            Subject::Given(_) => work(&mut Study::new(
+                session.service(&self.brief)?,
+                self.brief.terms,
+                &self.budget,
+            )?),
         }
     }
 
@@ -104,9 +134,9 @@ impl Inquiry {
             (Subject::Service(study), _) => study.guideline(view, most),
             (Subject::Given(given), View::Guideline) => Ok(given.pruned()),
             (Subject::Given(given), View::FalseNodes) => Ok(given.clone()),
-            (Subject::Given(_), View::InteractionGraph) => {
-                Err(Error::new("An interaction graph is made from a service, and this file is a guideline."))
-            }
+            (Subject::Given(_), View::InteractionGraph) => Err(Error::new(
+                "An interaction graph is made from a service, and this file is a guideline.",
+            )),
         }
     }
 
@@ -115,7 +145,9 @@ impl Inquiry {
             ProductFormat::Svg => Ok(self.graph(view, MOST_DRAWN)?.picture(MOST_DRAWN)),
             ProductFormat::Fiona => Ok(self.graph(view, usize::MAX)?.write(Dialect::Fiona)),
             ProductFormat::Wendy => Ok(self.graph(view, usize::MAX)?.write(Dialect::Wendy)),
-            _ => Err(Error::new("A graph is written in Fiona's or Wendy's format, or as .svg.")),
+            _ => Err(Error::new(
+                "A graph is written in Fiona's or Wendy's format, or as .svg.",
+            )),
         }
     }
 }

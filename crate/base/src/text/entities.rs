@@ -9,7 +9,9 @@ const DECLARATION: &str = "<!ENTITY";
 
 /// Errs on the side of refusing: each reference counts as the longest entity, and so does one in a comment.
 pub fn check_expansion(text: &str) -> Result<()> {
-    let Some(first) = text.find(DECLARATION) else { return Ok(()) };
+    let Some(first) = text.find(DECLARATION) else {
+        return Ok(());
+    };
     let (mut declarations, mut longest, mut is_nested) = (0, 0, false);
     for (start, _) in text.match_indices(DECLARATION) {
         let value = quoted_after(text, start + DECLARATION.len());
@@ -18,14 +20,18 @@ pub fn check_expansion(text: &str) -> Result<()> {
         is_nested |= references(value) > 0;
     }
     // The parser looks a name up by going through the declarations.
-    let cost_of_one = longest.max(declarations).saturating_mul(if is_nested { MAX_NESTED_REFERENCES } else { 1 });
+    let cost_of_one =
+        longest
+            .max(declarations)
+            .saturating_mul(if is_nested { MAX_NESTED_REFERENCES } else { 1 });
     let uses = references(text);
     if cost_of_one.saturating_mul(uses) <= MAX_FILE_BYTES {
         return Ok(());
     }
     let limit = MAX_FILE_BYTES >> 20;
-    let message =
-        format!("The file uses its entities {uses} times, which could expand it past the limit of {limit} MB.");
+    let message = format!(
+        "The file uses its entities {uses} times, which could expand it past the limit of {limit} MB."
+    );
     Err(Error::at(text, first..first + DECLARATION.len(), message))
 }
 
@@ -33,13 +39,23 @@ pub fn check_expansion(text: &str) -> Result<()> {
 fn quoted_after(text: &str, start: usize) -> &str {
     let rest = &text[start..];
     match rest.find(['"', '\'', '<']) {
-        Some(at) if !rest[at..].starts_with('<') => rest[at + 1..].split(&rest[at..=at]).next().unwrap_or_default(),
+        Some(at) if !rest[at..].starts_with('<') => rest[at + 1..]
+            .split(&rest[at..=at])
+            .next()
+            .unwrap_or_default(),
         _ => "",
     }
 }
 
 /// How many references there are, other than to characters.
 fn references(text: &str) -> usize {
-    let is_character = |rest: &str| ["#", "amp;", "lt;", "gt;", "quot;", "apos;"].iter().any(|it| rest.starts_with(it));
-    text.split('&').skip(1).filter(|rest| !is_character(rest)).count()
+    let is_character = |rest: &str| {
+        ["#", "amp;", "lt;", "gt;", "quot;", "apos;"]
+            .iter()
+            .any(|it| rest.starts_with(it))
+    };
+    text.split('&')
+        .skip(1)
+        .filter(|rest| !is_character(rest))
+        .count()
 }

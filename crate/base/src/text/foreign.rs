@@ -5,9 +5,18 @@ use quick_xml::events::Event;
 
 const PICTURE: (&str, &str) = ("a picture", "Open the file that it was exported from.");
 const DOCUMENT: (&str, &str) = ("a PDF document", PICTURE.1);
-const ARCHIVE: (&str, &str) = ("an archive", "Unpack it, or export the diagram from its tool as BPMN 2.0 XML.");
-const OFFICE: (&str, &str) = ("an Office or Visio document", "Export the diagram as BPMN 2.0 XML.");
-const WEB_PAGE: (&str, &str) = ("a web page", "Open it in a browser. If it shows a model, download the raw file.");
+const ARCHIVE: (&str, &str) = (
+    "an archive",
+    "Unpack it, or export the diagram from its tool as BPMN 2.0 XML.",
+);
+const OFFICE: (&str, &str) = (
+    "an Office or Visio document",
+    "Export the diagram as BPMN 2.0 XML.",
+);
+const WEB_PAGE: (&str, &str) = (
+    "a web page",
+    "Open it in a browser. If it shows a model, download the raw file.",
+);
 
 /// Bytes at an offset, with what they stand for and what to do.
 const SIGNATURES: [(usize, &[u8], (&str, &str)); 16] = [
@@ -34,8 +43,9 @@ fn refusal((what, advice): (&str, &str)) -> String {
 }
 
 pub fn refuse_binary(bytes: &[u8]) -> Result<()> {
-    let found =
-        SIGNATURES.iter().find(|(at, signature, _)| bytes.get(*at..).is_some_and(|it| it.starts_with(signature)));
+    let found = SIGNATURES
+        .iter()
+        .find(|(at, signature, _)| bytes.get(*at..).is_some_and(|it| it.starts_with(signature)));
     found.map_or(Ok(()), |&(_, _, kind)| Err(Error::new(refusal(kind))))
 }
 
@@ -45,7 +55,11 @@ pub fn refuse_markup(text: &str) -> Result<()> {
     loop {
         let start = reader.buffer_position() as usize;
         let name = match reader.read_event() {
-            Ok(Event::DocType(doctype)) => doctype.split_whitespace().next().unwrap_or_default().to_lowercase(),
+            Ok(Event::DocType(doctype)) => doctype
+                .split_whitespace()
+                .next()
+                .unwrap_or_default()
+                .to_lowercase(),
             Ok(Event::Start(tag) | Event::Empty(tag)) => tag.local_name().as_ref().to_lowercase(),
             Ok(Event::Eof) | Err(_) => return Ok(()),
             Ok(_) => continue,

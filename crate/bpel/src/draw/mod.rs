@@ -46,12 +46,26 @@ pub fn draw(plans: &Plans, sources: &[&Source], bindings: &Bindings) -> Drawn {
     let mut ids = Ids::default();
     let mut own_ids = FxHashMap::default();
     for (index, plan) in plans.all.iter().enumerate() {
-        own_ids.extend(written(plan).into_iter().map(|tag| ((index, tag.mark), ids.fresh(&tag.id))));
+        own_ids.extend(
+            written(plan)
+                .into_iter()
+                .map(|tag| ((index, tag.mark), ids.fresh(&tag.id))),
+        );
     }
     let (notes, direct, from, to, talkers) = Default::default();
-    let mut drawer =
-        Drawer { plans, sheet: Sheet::new(ids, own_ids), notes, direct, sources: from, targets: to, talkers };
-    plans.all.iter().for_each(|plan| drawer.process(plan.clone()));
+    let mut drawer = Drawer {
+        plans,
+        sheet: Sheet::new(ids, own_ids),
+        notes,
+        direct,
+        sources: from,
+        targets: to,
+        talkers,
+    };
+    plans
+        .all
+        .iter()
+        .for_each(|plan| drawer.process(plan.clone()));
     pools::connect(&mut drawer.sheet, sources, bindings, &drawer.talkers);
     drawer.sheet.finish()
 }
@@ -65,12 +79,16 @@ fn written(plan: &Plan) -> Vec<&Tag> {
         }
         let own = match step {
             Step::Await(waits) => return tags.extend(waits.iter().map(|wait| &wait.tag)),
-            Step::Parallel(Parallel { tag, .. }) | Step::Choice(Choice { tag, .. }) | Step::Race(tag, _) => Some(tag),
+            Step::Parallel(Parallel { tag, .. })
+            | Step::Choice(Choice { tag, .. })
+            | Step::Race(tag, _) => Some(tag),
             Step::Block(Block { tag, .. }) | Step::Leap(super::plan::Leap { tag, .. }) => Some(tag),
             _ => None,
         };
         tags.extend(
-            own.into_iter().chain(step.acts().into_iter().map(|act| &act.tag)).filter(|tag| tag.source.is_some()),
+            own.into_iter()
+                .chain(step.acts().into_iter().map(|act| &act.tag))
+                .filter(|tag| tag.source.is_some()),
         );
     });
     // An invoke with handlers has the name of the scope around it.
@@ -83,7 +101,10 @@ fn event(position: EventPosition, trigger: Option<Trigger>) -> NodeKind {
 }
 
 fn activity(kind: ActivityKind) -> NodeKind {
-    NodeKind::Activity(Activity { kind, ..Activity::default() })
+    NodeKind::Activity(Activity {
+        kind,
+        ..Activity::default()
+    })
 }
 
 fn trigger(cause: &Cause) -> Trigger {
@@ -104,11 +125,20 @@ impl Drawer<'_> {
         if let Some(gate) = plan.gate {
             self.notes.remove(&gate);
             let wiring = &mut self.sheet.drawn.model.wiring;
-            wiring.notes.push(bpmn::Note { id: gate, home: Home::Model, owner: start });
+            wiring.notes.push(bpmn::Note {
+                id: gate,
+                home: Home::Model,
+                owner: start,
+            });
             wiring.needs.insert(start, Test::is(gate, 0));
-            wiring
-                .peeks
-                .insert(start, self.talkers[first_talker..].iter().filter(|it| it.creates).map(|it| it.node).collect());
+            wiring.peeks.insert(
+                start,
+                self.talkers[first_talker..]
+                    .iter()
+                    .filter(|it| it.creates)
+                    .map(|it| it.node)
+                    .collect(),
+            );
         }
         self.house(None, Home::Process(process), start);
         self.tie();
@@ -116,17 +146,30 @@ impl Drawer<'_> {
     }
 
     fn house(&mut self, block: Option<Mark>, home: Home, owner: NodeId) {
-        let mut own: Vec<NoteId> =
-            self.notes.iter().copied().filter(|&id| self.plans.notes[id].home == block).collect();
+        let mut own: Vec<NoteId> = self
+            .notes
+            .iter()
+            .copied()
+            .filter(|&id| self.plans.notes[id].home == block)
+            .collect();
         own.sort_unstable();
-        self.sheet.drawn.model.wiring.notes.extend(own.into_iter().map(|id| bpmn::Note { id, home, owner }));
+        self.sheet
+            .drawn
+            .model
+            .wiring
+            .notes
+            .extend(own.into_iter().map(|id| bpmn::Note { id, home, owner }));
     }
 
     /// The inside of a process or subprocess. Returns its start event.
     fn content(&mut self, tag: &Tag, steps: &[Step], watcher: Option<&Watcher>) -> NodeId {
         let start = match watcher {
             Some(watcher) => self.act(&watcher.event, EventPosition::Start),
-            None => self.sheet.node(&tag.beside("start"), "startEvent", event(EventPosition::Start, None)),
+            None => self.sheet.node(
+                &tag.beside("start"),
+                "startEvent",
+                event(EventPosition::Start, None),
+            ),
         };
         let end = self.steps(steps, Some(End::at(start)));
         self.finish(tag, end);
@@ -135,7 +178,11 @@ impl Drawer<'_> {
 
     fn finish(&mut self, tag: &Tag, end: Option<End>) {
         if end.is_some() {
-            let node = self.sheet.node(&tag.beside("end"), "endEvent", event(EventPosition::End, None));
+            let node = self.sheet.node(
+                &tag.beside("end"),
+                "endEvent",
+                event(EventPosition::End, None),
+            );
             self.sheet.connect(end, node);
         }
     }
@@ -157,7 +204,10 @@ impl Drawer<'_> {
             Step::Parallel(parallel) => return self.parallel(parallel, from),
             Step::Choice(choice) => return self.choice(choice, from),
             Step::Race(tag, arms) => {
-                let kind = NodeKind::Gateway(Gateway::EventBased { instantiate: false, parallel: false });
+                let kind = NodeKind::Gateway(Gateway::EventBased {
+                    instantiate: false,
+                    parallel: false,
+                });
                 let gateway = self.sheet.node(tag, "eventBasedGateway", kind);
                 self.sheet.connect(from, gateway);
                 let ends = arms.iter().filter_map(|(event, steps)| {
@@ -170,15 +220,28 @@ impl Drawer<'_> {
             }
             Step::Block(block) => return self.block(block, from),
             Step::Leap(leap) => {
-                let node =
-                    self.sheet.node(&leap.tag, "endEvent", event(EventPosition::End, Some(trigger(&leap.cause))));
+                let node = self.sheet.node(
+                    &leap.tag,
+                    "endEvent",
+                    event(EventPosition::End, Some(trigger(&leap.cause))),
+                );
                 let catcher = leap.catcher.and_then(|mark| self.sheet.node_of(mark));
-                self.sheet.drawn.model.wiring.leaps.insert(node, bpmn::Leap { catcher, changes: leap.changes.clone() });
+                self.sheet.drawn.model.wiring.leaps.insert(
+                    node,
+                    bpmn::Leap {
+                        catcher,
+                        changes: leap.changes.clone(),
+                    },
+                );
                 self.sheet.require(node, &leap.needs);
                 self.sheet.connect(from.take(), node);
             }
             Step::Spare(_, block) => {
-                let kind = Activity { kind: ActivityKind::Subprocess, for_compensation: true, ..Activity::default() };
+                let kind = Activity {
+                    kind: ActivityKind::Subprocess,
+                    for_compensation: true,
+                    ..Activity::default()
+                };
                 self.subprocess(block, NodeKind::Activity(kind), None);
             }
         }
@@ -188,13 +251,26 @@ impl Drawer<'_> {
     fn act(&mut self, act: &Act, position: EventPosition) -> NodeId {
         let is_start = position == EventPosition::Start;
         let catch = |trigger| {
-            let event = Event { interrupting: !is_start, ..Event::new(position, vec![trigger]) };
-            (if is_start { "startEvent" } else { "intermediateCatchEvent" }, NodeKind::Event(event))
+            let event = Event {
+                interrupting: !is_start,
+                ..Event::new(position, vec![trigger])
+            };
+            (
+                if is_start {
+                    "startEvent"
+                } else {
+                    "intermediateCatchEvent"
+                },
+                NodeKind::Event(event),
+            )
         };
         let (name, kind) = match act.deed {
             Deed::Task => ("task", activity(ActivityKind::Task)),
             Deed::Send(_) => ("sendTask", activity(ActivityKind::Send)),
-            Deed::Receive(_) => ("receiveTask", activity(ActivityKind::Receive { instantiate: false })),
+            Deed::Receive(_) => (
+                "receiveTask",
+                activity(ActivityKind::Receive { instantiate: false }),
+            ),
             Deed::Catch(_) => catch(Trigger::Message(None)),
             Deed::Timer => catch(Trigger::Timer),
         };
@@ -209,10 +285,17 @@ impl Drawer<'_> {
         node
     }
 
-    fn choice(&mut self, Choice { tag, first, arms }: &Choice, mut from: Option<End>) -> Option<End> {
+    fn choice(
+        &mut self,
+        Choice { tag, first, arms }: &Choice,
+        mut from: Option<End>,
+    ) -> Option<End> {
         let exclusive = || NodeKind::Gateway(Gateway::Exclusive);
         let loops = arms.iter().any(|arm| arm.again && returns(&arm.steps));
-        let head = loops.then(|| self.sheet.node(&tag.beside("loop"), "exclusiveGateway", exclusive()));
+        let head = loops.then(|| {
+            self.sheet
+                .node(&tag.beside("loop"), "exclusiveGateway", exclusive())
+        });
         if let Some(head) = head {
             from = self.sheet.pass(from, head);
         }
@@ -223,7 +306,11 @@ impl Drawer<'_> {
         for arm in arms {
             let end = self.steps(
                 &arm.steps,
-                Some(End { tag: Some(arm.tag.clone()), test: arm.test.clone(), ..End::at(gateway) }),
+                Some(End {
+                    tag: Some(arm.tag.clone()),
+                    test: arm.test.clone(),
+                    ..End::at(gateway)
+                }),
             );
             match head.filter(|_| arm.again) {
                 Some(head) => self.sheet.connect(end, head),
@@ -236,12 +323,20 @@ impl Drawer<'_> {
     fn block(&mut self, block: &Block, from: Option<End>) -> Option<End> {
         let repeat = match block.instances {
             Instances::Single => Repeat::Once,
-            Instances::Exactly(count) => {
-                Repeat::MultiInstance { sequential: false, cardinality: Cardinality::Exactly(count) }
-            }
-            Instances::Some => Repeat::MultiInstance { sequential: false, cardinality: Cardinality::Unstated },
+            Instances::Exactly(count) => Repeat::MultiInstance {
+                sequential: false,
+                cardinality: Cardinality::Exactly(count),
+            },
+            Instances::Some => Repeat::MultiInstance {
+                sequential: false,
+                cardinality: Cardinality::Unstated,
+            },
         };
-        let kind = Activity { kind: ActivityKind::Subprocess, repeat, ..Activity::default() };
+        let kind = Activity {
+            kind: ActivityKind::Subprocess,
+            repeat,
+            ..Activity::default()
+        };
         let node = self.subprocess(block, NodeKind::Activity(kind), None);
         let mut ends = Vec::from_iter(self.sheet.pass(from, node).filter(|_| returns(&block.body)));
         for catcher in &block.catchers {
@@ -258,16 +353,25 @@ impl Drawer<'_> {
     fn subprocess(&mut self, block: &Block, kind: NodeKind, watcher: Option<&Watcher>) -> NodeId {
         let node = self.sheet.node(&block.tag, "subProcess", kind);
         for Catcher { tag, cause, .. } in &block.catchers {
-            let catcher =
-                self.sheet.node(tag, "boundaryEvent", event(EventPosition::Boundary(Some(node)), Some(trigger(cause))));
+            let catcher = self.sheet.node(
+                tag,
+                "boundaryEvent",
+                event(EventPosition::Boundary(Some(node)), Some(trigger(cause))),
+            );
             self.sheet.drawn.model.nodes[node].boundaries.push(catcher);
         }
         self.house(Some(block.tag.mark), Home::Subprocess(node), node);
         let outer = self.sheet.parent.replace(node);
         let start = self.content(&block.tag, &block.body, watcher);
-        watcher.into_iter().for_each(|watcher| self.sheet.require(start, &watcher.needs));
+        watcher
+            .into_iter()
+            .for_each(|watcher| self.sheet.require(start, &watcher.needs));
         for watcher in &block.watchers {
-            self.subprocess(&watcher.block, activity(ActivityKind::EventSubprocess), Some(watcher));
+            self.subprocess(
+                &watcher.block,
+                activity(ActivityKind::EventSubprocess),
+                Some(watcher),
+            );
         }
         self.sheet.parent = outer;
         node

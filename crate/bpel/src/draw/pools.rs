@@ -18,43 +18,84 @@ pub fn connect(sheet: &mut Sheet, sources: &[&Source], bindings: &Bindings, talk
     let mut pool = |model: &mut Model, name: &str, process, span| {
         let id = ids.fresh(name);
         model.wiring.origins.insert(id.clone(), span);
-        model.pools.push(Pool { id, name: name.to_owned(), process, file: 0 })
+        model.pools.push(Pool {
+            id,
+            name: name.to_owned(),
+            process,
+            file: 0,
+        })
     };
     let whole = |source: &Source| source.activities[crate::tree::ROOT].span;
     for (process, source) in model.processes.indices().zip(sources) {
-        model.processes[process].pool = Some(pool(model, &source.name, Some(process), whole(source)));
+        model.processes[process].pool =
+            Some(pool(model, &source.name, Some(process), whole(source)));
     }
     let mut groups: IndexMap<(usize, &Message, bool), Vec<NodeId>> = IndexMap::new();
-    for Talker { node, message, sends, .. } in talkers {
-        groups.entry((model.nodes[*node].process.index(), message, *sends)).or_default().push(*node);
+    for Talker {
+        node,
+        message,
+        sends,
+        ..
+    } in talkers
+    {
+        groups
+            .entry((model.nodes[*node].process.index(), message, *sends))
+            .or_default()
+            .push(*node);
     }
     let (mut outside, mut flows) = (FxHashMap::default(), Vec::new());
     for (&(process, Message { partner, name }, sends), nodes) in &groups {
         let others: Vec<Endpoint> = match bindings.get(&(process, partner.clone())) {
             Some((other, link)) => {
-                match groups.get(&(*other, &Message { partner: link.clone(), name: name.clone() }, !sends)) {
+                match groups.get(&(
+                    *other,
+                    &Message {
+                        partner: link.clone(),
+                        name: name.clone(),
+                    },
+                    !sends,
+                )) {
                     Some(_) if !sends => continue,
                     Some(others) => others.iter().copied().map(Endpoint::Node).collect(),
                     None => vec![Endpoint::Pool(PoolId::new(*other))],
                 }
             }
             None => {
-                let declared = sources[process].partners.iter().find(|(name, _)| name == partner);
+                let declared = sources[process]
+                    .partners
+                    .iter()
+                    .find(|(name, _)| name == partner);
                 let span = declared.map_or(whole(sources[process]), |it| it.1);
                 vec![Endpoint::Pool(
-                    *outside.entry((process, partner)).or_insert_with(|| pool(model, partner, None, span)),
+                    *outside
+                        .entry((process, partner))
+                        .or_insert_with(|| pool(model, partner, None, span)),
                 )]
             }
         };
         // Flows of one name share their messages, so it is enough that each node has one.
         for index in 0..nodes.len().max(others.len()) {
-            flows.push((name, sends, nodes[index % nodes.len()], others[index % others.len()]));
+            flows.push((
+                name,
+                sends,
+                nodes[index % nodes.len()],
+                others[index % others.len()],
+            ));
         }
     }
     for (name, sends, node, other) in flows {
-        let (source, target) = if sends { (Endpoint::Node(node), other) } else { (other, Endpoint::Node(node)) };
+        let (source, target) = if sends {
+            (Endpoint::Node(node), other)
+        } else {
+            (other, Endpoint::Node(node))
+        };
         let (id, span) = (ids.fresh(name), model.wiring.origins[&model.nodes[node].id]);
         model.wiring.origins.insert(id.clone(), span);
-        model.message_flows.push(MessageFlow { id, name: name.clone(), source, target });
+        model.message_flows.push(MessageFlow {
+            id,
+            name: name.clone(),
+            source,
+            target,
+        });
     }
 }

@@ -28,7 +28,12 @@ impl From<NodeId> for Point {
 
 impl End {
     pub fn at(from: impl Into<Point>) -> Self {
-        Self { from: from.into(), tag: None, test: Test::TRUE, changes: Vec::new() }
+        Self {
+            from: from.into(),
+            tag: None,
+            test: Test::TRUE,
+            changes: Vec::new(),
+        }
     }
 }
 
@@ -48,7 +53,11 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(ids: Ids, own_ids: FxHashMap<(usize, Mark), String>) -> Self {
-        let drawn = Drawn { model: Model::default(), parts: FxHashMap::default(), links: Vec::new() };
+        let drawn = Drawn {
+            model: Model::default(),
+            parts: FxHashMap::default(),
+            links: Vec::new(),
+        };
         Self {
             drawn,
             ids,
@@ -68,26 +77,45 @@ impl Sheet {
     pub fn begin_process(&mut self, tag: &Tag) -> ProcessId {
         let id = self.ids.fresh("process");
         self.firsts.clear();
-        self.drawn.model.processes.push(Process { id, name: tag.name.clone(), ..Process::default() })
+        self.drawn.model.processes.push(Process {
+            id,
+            name: tag.name.clone(),
+            ..Process::default()
+        })
     }
 
     pub fn id(&mut self, tag: &Tag) -> String {
-        let id = self.own_ids.remove(&(self.process().index(), tag.mark)).unwrap_or_else(|| self.ids.fresh(&tag.id));
+        let id = self
+            .own_ids
+            .remove(&(self.process().index(), tag.mark))
+            .unwrap_or_else(|| self.ids.fresh(&tag.id));
         self.drawn.model.wiring.origins.insert(id.clone(), tag.span);
         id
     }
 
     pub fn node(&mut self, tag: &Tag, xml_name: &str, kind: NodeKind) -> NodeId {
         let (process, id) = (self.process(), self.id(tag));
-        let node = self
-            .drawn
-            .model
-            .add_node(Node { parent: self.parent, ..Node::new(id, tag.name.clone(), xml_name, kind, process) });
-        self.drawn.parts.insert((process.index(), tag.mark), Part::Node(node));
+        let node = self.drawn.model.add_node(Node {
+            parent: self.parent,
+            ..Node::new(id, tag.name.clone(), xml_name, kind, process)
+        });
+        self.drawn
+            .parts
+            .insert((process.index(), tag.mark), Part::Node(node));
         self.tags.push(tag.clone());
-        if let Some(source) = tag.source.filter(|_| self.drawn.model.nodes[node].activity().is_some()) {
-            let first = *self.firsts.entry((source, xml_name == "subProcess")).or_insert(node);
-            self.drawn.model.wiring.copies.extend((first != node).then_some((node, first)));
+        if let Some(source) = tag
+            .source
+            .filter(|_| self.drawn.model.nodes[node].activity().is_some())
+        {
+            let first = *self
+                .firsts
+                .entry((source, xml_name == "subProcess"))
+                .or_insert(node);
+            self.drawn
+                .model
+                .wiring
+                .copies
+                .extend((first != node).then_some((node, first)));
         }
         node
     }
@@ -101,7 +129,11 @@ impl Sheet {
     }
 
     pub fn require(&mut self, node: NodeId, test: &Test) {
-        self.drawn.model.wiring.needs.extend((*test != Test::TRUE).then(|| (node, test.clone())));
+        self.drawn
+            .model
+            .wiring
+            .needs
+            .extend((*test != Test::TRUE).then(|| (node, test.clone())));
     }
 
     pub fn junction(&mut self, tag: Tag) -> Point {
@@ -125,14 +157,23 @@ impl Sheet {
         if ends.len() < 2 {
             return ends.pop();
         }
-        let gateway = self.node(&tag.beside("merge"), "exclusiveGateway", NodeKind::Gateway(Gateway::Exclusive));
-        ends.into_iter().for_each(|end| self.connect(Some(end), gateway));
+        let gateway = self.node(
+            &tag.beside("merge"),
+            "exclusiveGateway",
+            NodeKind::Gateway(Gateway::Exclusive),
+        );
+        ends.into_iter()
+            .for_each(|end| self.connect(Some(end), gateway));
         Some(End::at(gateway))
     }
 
     pub fn end_process(&mut self) {
-        let (lines, junctions) = (std::mem::take(&mut self.lines), std::mem::take(&mut self.junctions));
-        let (mut entering, mut leaving) = (vec![0; junctions.len()], vec![Vec::new(); junctions.len()]);
+        let (lines, junctions) = (
+            std::mem::take(&mut self.lines),
+            std::mem::take(&mut self.junctions),
+        );
+        let (mut entering, mut leaving) =
+            (vec![0; junctions.len()], vec![Vec::new(); junctions.len()]);
         for (index, (end, to)) in lines.iter().enumerate() {
             if let Point::Junction(junction) = end.from {
                 leaving[junction].push(index);
@@ -145,9 +186,13 @@ impl Sheet {
         for (index, (tag, parent)) in junctions.iter().enumerate() {
             self.parent = *parent;
             // What changes after a junction must not change together with the step before it.
-            let is_needed =
-                entering[index] != 1 || !matches!(leaving[index][..], [only] if lines[only].0.changes.is_empty());
-            gateways.push(is_needed.then(|| self.node(tag, "parallelGateway", NodeKind::Gateway(Gateway::Parallel))));
+            let is_needed = entering[index] != 1
+                || !matches!(leaving[index][..], [only] if lines[only].0.changes.is_empty());
+            gateways.push(
+                is_needed.then(|| {
+                    self.node(tag, "parallelGateway", NodeKind::Gateway(Gateway::Parallel))
+                }),
+            );
         }
         self.parent = None;
         let node = |point| match point {
@@ -155,7 +200,9 @@ impl Sheet {
             Point::Junction(junction) => gateways[junction].ok_or(junction),
         };
         for (first, mut to) in lines.iter().map(|(end, to)| (end, *to)) {
-            let Ok(source) = node(first.from) else { continue };
+            let Ok(source) = node(first.from) else {
+                continue;
+            };
             let mut parts = vec![first];
             let target = loop {
                 match node(to) {
@@ -175,25 +222,60 @@ impl Sheet {
         let model = &mut self.drawn.model;
         for (node, Tag { subject, span, .. }) in model.nodes.iter().zip(&self.tags) {
             let process = &model.processes[node.process].name;
-            let home = if model.processes.len() > 1 { format!(" of {process}") } else { String::new() };
-            model.wiring.phrases.insert(node.id.clone(), format!("{subject} (line {}{home})", span.first));
+            let home = if model.processes.len() > 1 {
+                format!(" of {process}")
+            } else {
+                String::new()
+            };
+            model.wiring.phrases.insert(
+                node.id.clone(),
+                format!("{subject} (line {}{home})", span.first),
+            );
         }
         self.drawn
     }
 
     fn flow(&mut self, source: NodeId, target: NodeId, parts: &[&End]) {
         let tags: Vec<&Tag> = parts.iter().filter_map(|part| part.tag.as_ref()).collect();
-        let id = tags.last().map(|tag| self.id(tag)).unwrap_or_else(|| self.ids.fresh("flow"));
+        let id = tags
+            .last()
+            .map(|tag| self.id(tag))
+            .unwrap_or_else(|| self.ids.fresh("flow"));
         let name = tags.last().map(|tag| tag.name.clone()).unwrap_or_default();
-        let (process, Drawn { model, parts: drawn, links }) = (self.process(), &mut self.drawn);
+        let (
+            process,
+            Drawn {
+                model,
+                parts: drawn,
+                links,
+            },
+        ) = (self.process(), &mut self.drawn);
         if let Some(&span) = model.wiring.origins.get(&model.nodes[target].id) {
             model.wiring.origins.entry(id.clone()).or_insert(span);
         }
         links.extend(tags.last().map(|tag| (tag.span, name.clone(), id.clone())));
-        let flow = model.add_flow(Flow { id, name, source, target, condition: None });
-        drawn.extend(tags.iter().map(|tag| ((process.index(), tag.mark), Part::Flow(flow))));
-        let changes: Vec<Change> = parts.iter().flat_map(|part| part.changes.iter().copied()).collect();
-        model.wiring.changes.extend((!changes.is_empty()).then_some((flow, changes)));
-        model.wiring.tests.extend((parts[0].test != Test::TRUE).then(|| (flow, parts[0].test.clone())));
+        let flow = model.add_flow(Flow {
+            id,
+            name,
+            source,
+            target,
+            condition: None,
+        });
+        drawn.extend(
+            tags.iter()
+                .map(|tag| ((process.index(), tag.mark), Part::Flow(flow))),
+        );
+        let changes: Vec<Change> = parts
+            .iter()
+            .flat_map(|part| part.changes.iter().copied())
+            .collect();
+        model
+            .wiring
+            .changes
+            .extend((!changes.is_empty()).then_some((flow, changes)));
+        model
+            .wiring
+            .tests
+            .extend((parts[0].test != Test::TRUE).then(|| (flow, parts[0].test.clone())));
     }
 }

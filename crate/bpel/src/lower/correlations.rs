@@ -15,7 +15,8 @@ impl Lowering<'_> {
             let note = self.initiated(set);
             let fails = initiates.map_or(Test::FALSE, |initiates| Test::is(note, initiates.into()));
             steps.push(self.check(id, fails.clone(), !fails, "correlationViolation"));
-            steps.extend((*initiates != Some(false)).then(|| Step::Set(vec![Change::set(note, 1)])));
+            steps
+                .extend((*initiates != Some(false)).then(|| Step::Set(vec![Change::set(note, 1)])));
         }
         steps
     }
@@ -23,7 +24,10 @@ impl Lowering<'_> {
     /// The notes of the sets that the scope declares.
     pub(super) fn correlation_notes(&mut self, scope: ActivityId) -> Vec<NoteId> {
         let process = self.process;
-        let sets = process.within(scope).filter_map(|id| process.activities[id].call()).flat_map(|it| &it.correlations);
+        let sets = process
+            .within(scope)
+            .filter_map(|id| process.activities[id].call())
+            .flat_map(|it| &it.correlations);
         let own: IndexSet<_> = sets.filter(|set| set.0 == scope).collect();
         own.into_iter().map(|set| self.initiated(set)).collect()
     }

@@ -37,7 +37,10 @@ pub enum Role {
 
 impl<'a> Lowering<'a> {
     pub(super) fn catches(&self, id: ActivityId, role: Role) -> &'a [Catch] {
-        self.process.scope(id).filter(|_| role == Role::Scope).map_or(&[], |scope| &scope.catches)
+        self.process
+            .scope(id)
+            .filter(|_| role == Role::Scope)
+            .map_or(&[], |scope| &scope.catches)
     }
 
     /// A choice between a standard fault and going on.
@@ -45,12 +48,18 @@ impl<'a> Lowering<'a> {
         if fails == Test::FALSE {
             return Step::Set(Vec::new());
         }
-        let arms = vec![self.failing(at, fails, &Fault::standard(fault)), self.arm(at, "", passes, Vec::new())];
+        let arms = vec![
+            self.failing(at, fails, &Fault::standard(fault)),
+            self.arm(at, "", passes, Vec::new()),
+        ];
         self.choice(at, arms)
     }
 
     pub(super) fn may_fail(&mut self, at: ActivityId, faults: &[Fault]) -> Step {
-        let mut arms: Vec<Arm> = faults.iter().map(|fault| self.failing(at, Test::TRUE, fault)).collect();
+        let mut arms: Vec<Arm> = faults
+            .iter()
+            .map(|fault| self.failing(at, Test::TRUE, fault))
+            .collect();
         arms.push(self.arm(at, "", Test::TRUE, Vec::new()));
         self.choice(at, arms)
     }
@@ -58,26 +67,47 @@ impl<'a> Lowering<'a> {
     pub(super) fn failing(&mut self, at: ActivityId, test: Test, fault: &Fault) -> Arm {
         let tag = self.fault_tag(self.process.activities[at].span, fault);
         let steps = self.raise(tag, fault);
-        Arm { is_check: true, ..self.arm(at, "", test, steps) }
+        Arm {
+            is_check: true,
+            ..self.arm(at, "", test, steps)
+        }
     }
 
     /// The index of the frame that takes the fault, and of its exit. A scope that exits on it has none.
     fn landing(&self, fault: &Fault) -> Option<(usize, Option<usize>)> {
-        self.frames.iter().enumerate().rev().find_map(|(index, frame)| {
-            let &Frame::Catching(Catching { at, role, .. }) = frame else { return None };
-            let catches = self.catches(at, role);
-            let exits = self.process.activities[at].exits_on_standard_fault
-                && fault.is_standard()
-                && fault.label() != "joinFailure";
-            let best = catches.iter().enumerate().filter_map(|(exit, it)| Some((it.pattern.fit(fault)?, exit))).min();
-            match role {
-                Role::Completion => None,
-                Role::Shield => Some((index, Some(0))),
-                Role::Scope if exits => Some((index, None)),
-                Role::Scope if best.is_none() && !self.has_inner_handlers(at) && !self.is_terminable(at) => None,
-                Role::Scope => Some((index, Some(best.map_or(catches.len(), |(_, exit)| exit)))),
-            }
-        })
+        self.frames
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(index, frame)| {
+                let &Frame::Catching(Catching { at, role, .. }) = frame else {
+                    return None;
+                };
+                let catches = self.catches(at, role);
+                let exits = self.process.activities[at].exits_on_standard_fault
+                    && fault.is_standard()
+                    && fault.label() != "joinFailure";
+                let best = catches
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(exit, it)| Some((it.pattern.fit(fault)?, exit)))
+                    .min();
+                match role {
+                    Role::Completion => None,
+                    Role::Shield => Some((index, Some(0))),
+                    Role::Scope if exits => Some((index, None)),
+                    Role::Scope
+                        if best.is_none()
+                            && !self.has_inner_handlers(at)
+                            && !self.is_terminable(at) =>
+                    {
+                        None
+                    }
+                    Role::Scope => {
+                        Some((index, Some(best.map_or(catches.len(), |(_, exit)| exit))))
+                    }
+                }
+            })
     }
 
     pub(super) fn raise(&mut self, tag: Tag, fault: &Fault) -> Steps {
@@ -85,16 +115,21 @@ impl<'a> Lowering<'a> {
         let cause = Cause::Fault(Some(name.to_owned()));
         match self.landing(fault) {
             Some((_, None)) => {
-                let problem = format!("The fault {name} (line {line}) ends the process, by exitOnStandardFault.");
+                let problem = format!(
+                    "The fault {name} (line {line}) ends the process, by exitOnStandardFault."
+                );
                 vec![self.exit(tag, Some(problem))]
             }
             Some((frame, Some(exit))) => self.leap(tag, cause, frame, Some((exit, Some(fault)))),
             None => {
                 let mut steps = self.leap(tag, cause, 0, None);
                 if let Some(Step::Leap(leap)) = steps.last_mut() {
-                    let why = reason(fault).map(|why| format!(": {why}")).unwrap_or_default();
-                    leap.problem =
-                        Some(format!("The fault {name} (line {line}) is not caught, and ends the process{why}."));
+                    let why = reason(fault)
+                        .map(|why| format!(": {why}"))
+                        .unwrap_or_default();
+                    leap.problem = Some(format!(
+                        "The fault {name} (line {line}) is not caught, and ends the process{why}."
+                    ));
                 }
                 steps
             }
@@ -102,33 +137,68 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn exit(&mut self, tag: Tag, problem: Option<String>) -> Step {
-        Step::Leap(Leap { tag, cause: Cause::Exit, catcher: None, needs: Test::TRUE, changes: self.ending(), problem })
+        Step::Leap(Leap {
+            tag,
+            cause: Cause::Exit,
+            catcher: None,
+            needs: Test::TRUE,
+            changes: self.ending(),
+            problem,
+        })
     }
 
     /// Leaves the innermost parallel `forEach`.
     pub(super) fn have_enough(&mut self, at: ActivityId) -> Steps {
-        let frame = self.frames.iter().rposition(|frame| matches!(frame, Frame::Catching(it) if it.at == at));
+        let frame = self
+            .frames
+            .iter()
+            .rposition(|frame| matches!(frame, Frame::Catching(it) if it.at == at));
         let tag = self.rule(at, "enough", "enough");
         self.leap(tag, Cause::Enough, frame.unwrap_or(0), Some((0, None)))
     }
 
     /// Leaves the frame with this index by one of its exits, or else ends the process.
-    fn leap(&mut self, tag: Tag, cause: Cause, index: usize, exit: Option<(usize, Option<&Fault>)>) -> Steps {
-        let left = self.frames[index..]
-            .iter()
-            .filter_map(|it| if let Frame::Recovering(notes) = it { Some(notes) } else { None });
+    fn leap(
+        &mut self,
+        tag: Tag,
+        cause: Cause,
+        index: usize,
+        exit: Option<(usize, Option<&Fault>)>,
+    ) -> Steps {
+        let left = self.frames[index..].iter().filter_map(|it| {
+            if let Frame::Recovering(notes) = it {
+                Some(notes)
+            } else {
+                None
+            }
+        });
         let release = Step::Set(left.flatten().copied().map(Change::drop).collect());
-        let mut leap = Leap { tag, cause, catcher: None, needs: Test::TRUE, changes: self.ending(), problem: None };
+        let mut leap = Leap {
+            tag,
+            cause,
+            catcher: None,
+            needs: Test::TRUE,
+            changes: self.ending(),
+            problem: None,
+        };
         if let Some(Frame::Catching(frame)) = self.frames.get_mut(index) {
             leap.needs = Test::is(frame.recovering, 0);
             if let Some((exit, fault)) = exit {
                 let (at, (mark, faults)) = (frame.at, &mut frame.exits[exit]);
                 let fault = (fault.cloned().unwrap_or_default(), leap.tag.span);
-                let number = faults.iter().position(|known| *known == fault).unwrap_or(faults.len());
+                let number = faults
+                    .iter()
+                    .position(|known| *known == fault)
+                    .unwrap_or(faults.len());
                 faults.extend((number == faults.len()).then_some(fault));
                 leap.catcher = Some(*mark);
-                leap.changes = self.counters_around(index).into_iter().map(Change::add).collect();
-                leap.changes.push(Change::set(self.note_on(at, "fault", at), number as u32));
+                leap.changes = self
+                    .counters_around(index)
+                    .into_iter()
+                    .map(Change::add)
+                    .collect();
+                leap.changes
+                    .push(Change::set(self.note_on(at, "fault", at), number as u32));
             }
         }
         vec![release, Step::Leap(leap)]
@@ -136,9 +206,19 @@ impl<'a> Lowering<'a> {
 
     /// The counters of the blocks outside this frame in which other work runs beside it.
     pub(super) fn counters_around(&self, index: usize) -> Vec<NoteId> {
-        let fork = self.frames[..index].iter().rposition(|it| matches!(it, Frame::Fork | Frame::Instances(..)));
+        let fork = self.frames[..index]
+            .iter()
+            .rposition(|it| matches!(it, Frame::Fork | Frame::Instances(..)));
         let outside = self.frames[..fork.unwrap_or(0)].iter();
-        outside.filter_map(|frame| if let Frame::Catching(it) = frame { Some(it.recovering) } else { None }).collect()
+        outside
+            .filter_map(|frame| {
+                if let Frame::Catching(it) = frame {
+                    Some(it.recovering)
+                } else {
+                    None
+                }
+            })
+            .collect()
     }
 
     pub(super) fn reset_on_leap(&mut self, note: NoteId) {
@@ -152,17 +232,33 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn rethrow(&mut self, id: ActivityId) -> Steps {
-        let handler =
-            self.frames.iter().rev().find_map(|frame| if let Frame::Handler(it) = frame { Some(it) } else { None });
-        match handler.filter(|handler| !handler.faults.is_empty()).map(|it| (it.scope, it.faults.clone())) {
+        let handler = self.frames.iter().rev().find_map(|frame| {
+            if let Frame::Handler(it) = frame {
+                Some(it)
+            } else {
+                None
+            }
+        });
+        match handler
+            .filter(|handler| !handler.faults.is_empty())
+            .map(|it| (it.scope, it.faults.clone()))
+        {
             Some((scope, faults)) => self.throw_again(id, scope, &faults),
             None => vec![self.task(id, "rethrow")],
         }
     }
 
     /// Throws the fault that the scope has caught. The default handler does so as if from where it arose.
-    pub(super) fn throw_again(&mut self, at: ActivityId, scope: ActivityId, faults: &[Thrown]) -> Steps {
-        let (caught, own) = (self.note_on(scope, "fault", scope), self.process.activities[at].span);
+    pub(super) fn throw_again(
+        &mut self,
+        at: ActivityId,
+        scope: ActivityId,
+        faults: &[Thrown],
+    ) -> Steps {
+        let (caught, own) = (
+            self.note_on(scope, "fault", scope),
+            self.process.activities[at].span,
+        );
         let mut cases: Vec<(Thrown, Vec<Test>)> = Vec::new();
         for (number, (fault, span)) in (0..).zip(faults) {
             let thrown = (fault.clone(), if at == scope { *span } else { own });
@@ -172,7 +268,11 @@ impl<'a> Lowering<'a> {
             }
         }
         let arms = cases.into_iter().map(|((fault, span), tests)| {
-            let tag = if at == scope { self.fault_tag(span, &fault) } else { self.own(at, fault.label()) };
+            let tag = if at == scope {
+                self.fault_tag(span, &fault)
+            } else {
+                self.own(at, fault.label())
+            };
             let steps = self.raise(tag, &fault);
             self.arm(at, "", Test::Any(tests), steps)
         });
@@ -187,23 +287,40 @@ impl<'a> Lowering<'a> {
         let (call, mut faults) = (activity.call(), Vec::new());
         let is_invoke = matches!(activity.kind, Kind::Invoke(_));
         let is_answered = is_invoke && call.is_some_and(|call| call.is_two_way);
-        let declared = call.iter().filter(|_| is_invoke).flat_map(|call| call.faults.iter().flatten());
+        let declared = call
+            .iter()
+            .filter(|_| is_invoke)
+            .flat_map(|call| call.faults.iter().flatten());
         let mut landings: Vec<_> = declared.map(|fault| self.landing(fault)).collect();
         for frame in self.frames.iter().rev() {
-            let &Frame::Catching(Catching { at, role, .. }) = frame else { continue };
-            let Some(scope) = process.scope(at).filter(|scope| role == Role::Scope && !scope.catches.is_empty()) else {
+            let &Frame::Catching(Catching { at, role, .. }) = frame else {
                 continue;
             };
-            let inside =
-                || [scope.body].into_iter().chain(scope.events.iter().copied()).flat_map(|it| process.within(it));
+            let Some(scope) = process
+                .scope(at)
+                .filter(|scope| role == Role::Scope && !scope.catches.is_empty())
+            else {
+                continue;
+            };
+            let inside = || {
+                [scope.body]
+                    .into_iter()
+                    .chain(scope.events.iter().copied())
+                    .flat_map(|it| process.within(it))
+            };
             let sources = || inside().map(|it| &process.activities[it].kind);
-            let is_quiet = !sources()
-                .any(|it| matches!(it, Kind::Throw(_)) || matches!(it, Kind::Invoke(call) if call.is_two_way));
+            let is_quiet = !sources().any(|it| {
+                matches!(it, Kind::Throw(_)) || matches!(it, Kind::Invoke(call) if call.is_two_way)
+            });
             for Catch { pattern, .. } in &scope.catches {
                 let is_thrown = || {
                     sources().any(|kind| match kind {
                         Kind::Throw(fault) => pattern.fit(fault).is_some(),
-                        Kind::Invoke(call) => call.faults.iter().flatten().any(|fault| pattern.fit(fault).is_some()),
+                        Kind::Invoke(call) => call
+                            .faults
+                            .iter()
+                            .flatten()
+                            .any(|fault| pattern.fit(fault).is_some()),
                         _ => false,
                     })
                 };
@@ -211,8 +328,12 @@ impl<'a> Lowering<'a> {
                 let fits = match pattern.label() {
                     _ if *pattern == Fault::default() => is_answered || works && is_quiet,
                     _ if is_thrown() => false,
-                    "correlationViolation" => call.is_some_and(|call| !call.correlations.is_empty()),
-                    name if pattern.is_standard() => works && DATA_FAULTS.split_whitespace().any(|it| it == name),
+                    "correlationViolation" => {
+                        call.is_some_and(|call| !call.correlations.is_empty())
+                    }
+                    name if pattern.is_standard() => {
+                        works && DATA_FAULTS.split_whitespace().any(|it| it == name)
+                    }
                     _ => is_answered || is_invoke && is_quiet,
                 };
                 if fits && !landings.contains(&self.landing(pattern)) {
@@ -222,7 +343,9 @@ impl<'a> Lowering<'a> {
             }
         }
         if !faults.is_empty() {
-            self.assumptions.insert("An assign or invoke may cause a fault that a handler expects and nothing throws.");
+            self.assumptions.insert(
+                "An assign or invoke may cause a fault that a handler expects and nothing throws.",
+            );
         }
         faults
     }

@@ -18,34 +18,83 @@ impl Lowering<'_> {
     }
 
     fn set_status(&mut self, links: impl IntoIterator<Item = LinkId>, op: Op) -> Step {
-        Step::Set(links.into_iter().map(|link| Change { note: self.status(link), op }).collect())
+        Step::Set(
+            links
+                .into_iter()
+                .map(|link| Change {
+                    note: self.status(link),
+                    op,
+                })
+                .collect(),
+        )
     }
 
     pub(super) fn flow(&mut self, id: ActivityId, parts: &[ActivityId]) -> Steps {
-        let own: Vec<LinkId> = self.process.links.indices().filter(|&it| self.process.links[it].flow == id).collect();
-        let (branches, _) = self.within(Frame::Fork, |this| parts.iter().map(|&part| this.activity(part)).collect());
-        let has_cycle = self.order.cycles.iter().flatten().any(|link| own.contains(link));
-        let (tag, links) = (self.own(id, ""), own.iter().map(|&link| self.status(link)).collect());
-        let reset = self.set_status(own.into_iter().filter(|_| self.may_rerun(id)).collect::<Vec<_>>(), Op::Set(0));
-        vec![reset, Step::Parallel(Parallel { tag, branches, links, has_cycle })]
+        let own: Vec<LinkId> = self
+            .process
+            .links
+            .indices()
+            .filter(|&it| self.process.links[it].flow == id)
+            .collect();
+        let (branches, _) = self.within(Frame::Fork, |this| {
+            parts.iter().map(|&part| this.activity(part)).collect()
+        });
+        let has_cycle = self
+            .order
+            .cycles
+            .iter()
+            .flatten()
+            .any(|link| own.contains(link));
+        let (tag, links) = (
+            self.own(id, ""),
+            own.iter().map(|&link| self.status(link)).collect(),
+        );
+        let reset = self.set_status(
+            own.into_iter()
+                .filter(|_| self.may_rerun(id))
+                .collect::<Vec<_>>(),
+            Op::Set(0),
+        );
+        vec![
+            reset,
+            Step::Parallel(Parallel {
+                tag,
+                branches,
+                links,
+                has_cycle,
+            }),
+        ]
     }
 
     /// Whether an earlier run of the activity can have left its notes set.
     pub(super) fn may_rerun(&self, id: ActivityId) -> bool {
-        self.process.handled_scope(id).is_some() || self.process.around(id).any(|it| self.process.repeats(it))
+        self.process.handled_scope(id).is_some()
+            || self.process.around(id).any(|it| self.process.repeats(it))
     }
 
     /// Makes false the undecided links that leave these activities.
-    pub(super) fn eliminate(&mut self, dead: impl IntoIterator<Item = ActivityId>, within: ActivityId) -> Step {
+    pub(super) fn eliminate(
+        &mut self,
+        dead: impl IntoIterator<Item = ActivityId>,
+        within: ActivityId,
+    ) -> Step {
         let process = self.process;
-        let leaving = dead.into_iter().flat_map(|id| process.activities[id].sources.iter().copied());
-        self.set_status(leaving.filter(|&link| !process.holds(within, process.links[link].flow)), Op::Raise(DEAD))
+        let leaving = dead
+            .into_iter()
+            .flat_map(|id| process.activities[id].sources.iter().copied());
+        self.set_status(
+            leaving.filter(|&link| !process.holds(within, process.links[link].flow)),
+            Op::Raise(DEAD),
+        )
     }
 
     /// One alternative of `owner`: the links that leave the others are dead.
     pub(super) fn instead(&mut self, owner: ActivityId, taken: Option<ActivityId>) -> Steps {
         let process = self.process;
-        let others = process.within(owner).skip(1).filter(|&id| taken.is_none_or(|taken| !process.holds(taken, id)));
+        let others = process
+            .within(owner)
+            .skip(1)
+            .filter(|&id| taken.is_none_or(|taken| !process.holds(taken, id)));
         let mut steps = vec![self.eliminate(others, owner)];
         steps.extend(taken.into_iter().flat_map(|taken| self.activity(taken)));
         steps
@@ -58,14 +107,24 @@ impl Lowering<'_> {
         if !activity.targets.is_empty() {
             steps = self.joined(id, steps);
         }
-        let sources: Vec<NoteId> = activity.sources.iter().map(|&link| self.status(link)).collect();
+        let sources: Vec<NoteId> = activity
+            .sources
+            .iter()
+            .map(|&link| self.status(link))
+            .collect();
         steps.extend((!sources.is_empty()).then_some(Step::Release(sources)));
         steps
     }
 
     fn joined(&mut self, id: ActivityId, work: Steps) -> Steps {
         let activity = &self.process.activities[id];
-        let mut steps = vec![Step::Await(activity.targets.iter().map(|&link| self.wait(link, id)).collect())];
+        let mut steps = vec![Step::Await(
+            activity
+                .targets
+                .iter()
+                .map(|&link| self.wait(link, id))
+                .collect(),
+        )];
         let any = Join::Any(activity.targets.iter().copied().map(Join::Link).collect());
         let test = self.join_test(activity.join.as_ref().unwrap_or(&any));
         let (passes, fails) = test.map_or((Test::TRUE, Test::TRUE), |test| (test.clone(), !test));
@@ -74,7 +133,10 @@ impl Lowering<'_> {
         if activity.suppresses_join_failure {
             let dead = self.eliminate(self.process.within(id), id);
             let skip = self.arm(id, "skip", fails, vec![forget.clone(), dead]);
-            let run = Arm { is_written: true, ..self.arm(id, "", passes, [forget].into_iter().chain(work).collect()) };
+            let run = Arm {
+                is_written: true,
+                ..self.arm(id, "", passes, [forget].into_iter().chain(work).collect())
+            };
             steps.push(self.choice(id, vec![skip, run]));
         } else {
             steps.extend([self.check(id, fails, passes, "joinFailure"), forget]);
@@ -91,24 +153,43 @@ impl Lowering<'_> {
         if let Some(source) = link.source {
             let may_be_cut_off = |id: ActivityId| {
                 let activity = &process.activities[id];
-                !matches!(activity.kind, Kind::Sequence(_) | Kind::Flow(_)) || !activity.targets.is_empty()
+                !matches!(activity.kind, Kind::Sequence(_) | Kind::Flow(_))
+                    || !activity.targets.is_empty()
             };
             let around = || process.up_to(source, link.flow).skip(1);
             if around().any(may_be_cut_off) {
                 let before = self.order.before(source);
                 let precedes = |other: &LinkId| {
                     let other = &process.links[*other];
-                    process.holds(other.flow, target) && other.target.is_some_and(|it| before.contains(it.index()))
+                    process.holds(other.flow, target)
+                        && other.target.is_some_and(|it| before.contains(it.index()))
                 };
-                let earlier = process.links.indices().filter(precedes).map(|other| Test::set(self.status(other)));
-                tests.push(Test::Any(vec![Test::at_least(status, FALSE), Test::All(earlier.collect())]));
+                let earlier = process
+                    .links
+                    .indices()
+                    .filter(precedes)
+                    .map(|other| Test::set(self.status(other)));
+                tests.push(Test::Any(vec![
+                    Test::at_least(status, FALSE),
+                    Test::All(earlier.collect()),
+                ]));
             }
-            let isolates =
-                |&it: &ActivityId| process.scope(it).is_some_and(|it| it.is_isolated) && !process.holds(it, target);
-            tests.extend(around().filter(isolates).map(|scope| Test::is(self.isolating(scope), 0)));
+            let isolates = |&it: &ActivityId| {
+                process.scope(it).is_some_and(|it| it.is_isolated) && !process.holds(it, target)
+            };
+            tests.extend(
+                around()
+                    .filter(isolates)
+                    .map(|scope| Test::is(self.isolating(scope), 0)),
+            );
         }
         Wait {
-            tag: self.tag_at(link.span, &link.name, &link.name, format!("the link \"{}\"", link.name)),
+            tag: self.tag_at(
+                link.span,
+                &link.name,
+                &link.name,
+                format!("the link \"{}\"", link.name),
+            ),
             test: Test::All(tests),
             link: status,
         }
@@ -120,8 +201,18 @@ impl Lowering<'_> {
             Join::Free => return None,
             Join::Link(link) => Test::is(self.status(*link), TRUE),
             Join::Not(inner) => !self.join_test(inner)?,
-            Join::All(parts) => Test::All(parts.iter().map(|part| self.join_test(part)).collect::<Option<_>>()?),
-            Join::Any(parts) => Test::Any(parts.iter().map(|part| self.join_test(part)).collect::<Option<_>>()?),
+            Join::All(parts) => Test::All(
+                parts
+                    .iter()
+                    .map(|part| self.join_test(part))
+                    .collect::<Option<_>>()?,
+            ),
+            Join::Any(parts) => Test::Any(
+                parts
+                    .iter()
+                    .map(|part| self.join_test(part))
+                    .collect::<Option<_>>()?,
+            ),
         })
     }
 
@@ -129,25 +220,43 @@ impl Lowering<'_> {
     fn evaluate(&mut self, id: ActivityId) -> Steps {
         let (mut steps, mut open) = (Vec::new(), Vec::<(&Condition, Vec<(NoteId, bool)>)>::new());
         for &link in &self.process.activities[id].sources {
-            let (status, condition) = (self.status(link), self.process.links[link].condition.as_ref());
+            let (status, condition) = (
+                self.status(link),
+                self.process.links[link].condition.as_ref(),
+            );
             let Some(condition) = condition.filter(|it| it.constant().is_none()) else {
                 let holds = condition.and_then(Condition::constant).unwrap_or(true);
-                steps.push(Step::Set(vec![Change::set(status, if holds { TRUE } else { FALSE })]));
+                steps.push(Step::Set(vec![Change::set(
+                    status,
+                    if holds { TRUE } else { FALSE },
+                )]));
                 continue;
             };
-            match open.iter_mut().find_map(|(known, links)| Some((known.agrees(condition)?, links))) {
+            match open
+                .iter_mut()
+                .find_map(|(known, links)| Some((known.agrees(condition)?, links)))
+            {
                 Some((same, links)) => links.push((status, same)),
                 None => open.push((condition, vec![(status, true)])),
             }
         }
         for (condition, links) in open {
-            let arms = [(condition.label(), true), ("otherwise".to_owned(), false)].map(|(name, holds)| {
-                let set = |&(status, same)| Change::set(status, if same == holds { TRUE } else { FALSE });
-                Arm {
-                    is_written: true,
-                    ..self.arm(id, &name, Test::TRUE, vec![Step::Set(links.iter().map(set).collect())])
-                }
-            });
+            let arms = [(condition.label(), true), ("otherwise".to_owned(), false)].map(
+                |(name, holds)| {
+                    let set = |&(status, same)| {
+                        Change::set(status, if same == holds { TRUE } else { FALSE })
+                    };
+                    Arm {
+                        is_written: true,
+                        ..self.arm(
+                            id,
+                            &name,
+                            Test::TRUE,
+                            vec![Step::Set(links.iter().map(set).collect())],
+                        )
+                    }
+                },
+            );
             steps.push(self.choice(id, arms.into()));
         }
         steps

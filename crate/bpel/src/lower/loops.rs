@@ -21,7 +21,10 @@ struct Tally {
 
 impl Lowering<'_> {
     fn written(&mut self, at: ActivityId, name: &str, possible: bool, steps: Steps) -> Arm {
-        Arm { is_written: true, ..self.arm(at, name, Test::from(possible), steps) }
+        Arm {
+            is_written: true,
+            ..self.arm(at, name, Test::from(possible), steps)
+        }
     }
 
     pub(super) fn branch(
@@ -33,14 +36,29 @@ impl Lowering<'_> {
         let (mut arms, mut is_open) = (Vec::new(), true);
         for (index, (condition, body)) in cases.iter().enumerate() {
             // All earlier conditions are false here.
-            let implied = cases[..index].iter().find_map(|(earlier, _)| earlier.agrees(condition)).map(|same| !same);
-            let (value, steps) = (condition.constant().or(implied), self.instead(id, Some(*body)));
-            arms.push(self.written(*body, &condition.label(), is_open && value != Some(false), steps));
+            let implied = cases[..index]
+                .iter()
+                .find_map(|(earlier, _)| earlier.agrees(condition))
+                .map(|same| !same);
+            let (value, steps) = (
+                condition.constant().or(implied),
+                self.instead(id, Some(*body)),
+            );
+            arms.push(self.written(
+                *body,
+                &condition.label(),
+                is_open && value != Some(false),
+                steps,
+            ));
             is_open &= value != Some(true);
         }
         let steps = self.instead(id, otherwise);
         arms.push(self.written(otherwise.unwrap_or(id), "otherwise", is_open, steps));
-        vec![Step::Choice(Choice { tag: self.own(id, ""), first: Vec::new(), arms })]
+        vec![Step::Choice(Choice {
+            tag: self.own(id, ""),
+            first: Vec::new(),
+            arms,
+        })]
     }
 
     pub(super) fn repeat(
@@ -51,11 +69,35 @@ impl Lowering<'_> {
         tests_first: bool,
     ) -> Steps {
         let (tag, body, value) = (self.own(id, ""), self.activity(body), condition.constant());
-        let (first, each) = if tests_first { (Vec::new(), body) } else { (body, Vec::new()) };
+        let (first, each) = if tests_first {
+            (Vec::new(), body)
+        } else {
+            (body, Vec::new())
+        };
         let names = [condition.label(), "otherwise".to_owned()];
-        let again = self.written(id, &names[usize::from(!tests_first)], value != Some(!tests_first), each);
-        let leave = self.written(id, &names[usize::from(tests_first)], value != Some(tests_first), Vec::new());
-        vec![Step::Choice(Choice { tag, first, arms: vec![Arm { again: true, ..again }, leave] })]
+        let again = self.written(
+            id,
+            &names[usize::from(!tests_first)],
+            value != Some(!tests_first),
+            each,
+        );
+        let leave = self.written(
+            id,
+            &names[usize::from(tests_first)],
+            value != Some(tests_first),
+            Vec::new(),
+        );
+        vec![Step::Choice(Choice {
+            tag,
+            first,
+            arms: vec![
+                Arm {
+                    again: true,
+                    ..again
+                },
+                leave,
+            ],
+        })]
     }
 
     pub(super) fn for_each(&mut self, id: ActivityId, each: &ForEach) -> Steps {
@@ -63,11 +105,21 @@ impl Lowering<'_> {
         let notes = ["rounds", "done", "failed"].map(|what| self.note_on(id, what, id));
         let reset = Step::Set(notes.map(|note| Change::set(note, 0)).into());
         let (mut steps, tally) = (vec![reset.clone()], tally(each, notes[1], notes[2]));
-        steps.push(self.check(id, Test::from(each.is_invalid), Test::from(!each.is_invalid), "invalidExpressionValue"));
+        steps.push(self.check(
+            id,
+            Test::from(each.is_invalid),
+            Test::from(!each.is_invalid),
+            "invalidExpressionValue",
+        ));
         if let Some(completion) = each.completion {
-            let too_many = completion.branches.zip(each.count).map(|(wanted, count)| wanted > count);
+            let too_many = completion
+                .branches
+                .zip(each.count)
+                .map(|(wanted, count)| wanted > count);
             let may = |value: bool| {
-                Test::from(too_many.or((completion.branches == Some(0)).then_some(false)) != Some(!value))
+                Test::from(
+                    too_many.or((completion.branches == Some(0)).then_some(false)) != Some(!value),
+                )
             };
             steps.push(self.check(id, may(true), may(false), "invalidBranchCondition"));
         }
@@ -79,25 +131,63 @@ impl Lowering<'_> {
         steps
     }
 
-    fn one_by_one(&mut self, id: ActivityId, each: &ForEach, rounds: Option<(NoteId, u32)>, tally: &Tally) -> Steps {
-        let mut body = vec![Step::Set(Vec::from_iter(rounds.map(|(note, _)| Change::add(note))))];
-        body.extend(self.scope(each.body, tally.on_success.clone(), tally.on_failure.clone()));
+    fn one_by_one(
+        &mut self,
+        id: ActivityId,
+        each: &ForEach,
+        rounds: Option<(NoteId, u32)>,
+        tally: &Tally,
+    ) -> Steps {
+        let mut body = vec![Step::Set(Vec::from_iter(
+            rounds.map(|(note, _)| Change::add(note)),
+        ))];
+        body.extend(self.scope(
+            each.body,
+            tally.on_success.clone(),
+            tally.on_failure.clone(),
+        ));
         let ran_out = rounds.map(|(note, count)| Test::at_least(note, count));
-        let more = Test::All(vec![ran_out.clone().map_or(Test::TRUE, |it| !it), tally.lacking.clone()]);
-        let mut arms = vec![Arm { again: true, is_written: true, ..self.arm(id, "next", more, body) }];
+        let more = Test::All(vec![
+            ran_out.clone().map_or(Test::TRUE, |it| !it),
+            tally.lacking.clone(),
+        ]);
+        let mut arms = vec![Arm {
+            again: true,
+            is_written: true,
+            ..self.arm(id, "next", more, body)
+        }];
         let ran_out = ran_out.unwrap_or(Test::TRUE);
-        let too_few = Test::All(vec![ran_out.clone(), tally.lacking.clone(), tally.failed.clone()]);
+        let too_few = Test::All(vec![
+            ran_out.clone(),
+            tally.lacking.clone(),
+            tally.failed.clone(),
+        ]);
         arms.push(self.failing(id, too_few, &Fault::standard("completionConditionFailure")));
-        let done = if each.completion.is_some() { tally.enough.clone() } else { ran_out };
-        arms.push(Arm { is_written: true, ..self.arm(id, "done", done, Vec::new()) });
-        vec![Step::Choice(Choice { tag: self.own(id, ""), first: Vec::new(), arms })]
+        let done = if each.completion.is_some() {
+            tally.enough.clone()
+        } else {
+            ran_out
+        };
+        arms.push(Arm {
+            is_written: true,
+            ..self.arm(id, "done", done, Vec::new())
+        });
+        vec![Step::Choice(Choice {
+            tag: self.own(id, ""),
+            first: Vec::new(),
+            arms,
+        })]
     }
 
     fn side_by_side(&mut self, id: ActivityId, each: &ForEach, tally: &Tally) -> Steps {
         let (tag, outer) = (self.own(id, "forEach"), self.rule(id, "completion", ""));
         let block = self.catching(id, Role::Completion, outer, |this| {
             let (body, _) = this.within(Frame::Instances(each.body, tag.mark), |this| {
-                let mut body = this.scope(each.body, tally.on_success.clone(), tally.on_failure.clone());
+                let mut body = this.scope(
+                    each.body,
+                    tally.on_success.clone(),
+                    tally.on_failure.clone(),
+                );
                 if each.completion.is_some() {
                     let leap = this.have_enough(id);
                     let arms = vec![
@@ -108,8 +198,14 @@ impl Lowering<'_> {
                 }
                 body
             });
-            let instances = each.count.filter(|&count| count > 0).map_or(Instances::Some, Instances::Exactly);
-            let mut steps = vec![Step::Block(Block { instances, ..Block::new(tag, body) })];
+            let instances = each
+                .count
+                .filter(|&count| count > 0)
+                .map_or(Instances::Some, Instances::Exactly);
+            let mut steps = vec![Step::Block(Block {
+                instances,
+                ..Block::new(tag, body)
+            })];
             if each.completion.is_some() {
                 let too_few = Test::All(vec![tally.lacking.clone(), tally.failed.clone()]);
                 let otherwise = Test::Any(vec![tally.enough.clone(), !too_few.clone()]);
@@ -118,10 +214,15 @@ impl Lowering<'_> {
             steps
         });
         let wanted = each.completion.map(|completion| completion.branches);
-        let may_skip = each.count.is_none_or(|count| count == 0) && wanted.flatten().is_none() || wanted == Some(None);
+        let may_skip = each.count.is_none_or(|count| count == 0) && wanted.flatten().is_none()
+            || wanted == Some(None);
         let run = self.written(id, "", each.count != Some(0), vec![Step::Block(block)]);
-        let skip =
-            self.arm(id, "none", Test::from(may_skip || each.count == Some(0) || wanted == Some(Some(0))), Vec::new());
+        let skip = self.arm(
+            id,
+            "none",
+            Test::from(may_skip || each.count == Some(0) || wanted == Some(Some(0))),
+            Vec::new(),
+        );
         vec![self.choice(id, vec![skip, run])]
     }
 }
@@ -129,17 +230,26 @@ impl Lowering<'_> {
 fn tally(each: &ForEach, done: NoteId, failed: NoteId) -> Tally {
     // The instances of a parallel one are fewer than its rounds, unless those are known and few.
     let is_countable = |&wanted: &u32| match each.parallel {
-        true => each.count.is_some_and(|count| count <= faultline_bpmn::compile::MAX_COUNT),
+        true => each
+            .count
+            .is_some_and(|count| count <= faultline_bpmn::compile::MAX_COUNT),
         false => wanted <= MAX_COUNTED,
     };
-    let enough =
-        each.completion.and_then(|it| it.branches).filter(is_countable).map(|wanted| Test::at_least(done, wanted));
+    let enough = each
+        .completion
+        .and_then(|it| it.branches)
+        .filter(is_countable)
+        .map(|wanted| Test::at_least(done, wanted));
     let successful_only = each.completion.is_some_and(|it| it.successful_only);
     Tally {
         lacking: enough.clone().map_or(Test::TRUE, |enough| !enough),
         enough: enough.unwrap_or(Test::TRUE),
         failed: Test::set(failed),
         on_success: vec![Change::add(done)],
-        on_failure: vec![if successful_only { Change::set(failed, 1) } else { Change::add(done) }],
+        on_failure: vec![if successful_only {
+            Change::set(failed, 1)
+        } else {
+            Change::add(done)
+        }],
     }
 }

@@ -72,11 +72,27 @@ pub fn lower(
     on_call: bool,
     notes: &mut IndexVec<NoteId, Note>,
 ) -> Result<(Plan, IndexSet<&'static str>)> {
-    let gate = on_call.then(|| notes.push(Note { name: "starting".to_owned(), home: None }));
+    let gate = on_call.then(|| {
+        notes.push(Note {
+            name: "starting".to_owned(),
+            home: None,
+        })
+    });
     let (known, frames, assumptions) = Default::default();
-    let mut lowering = Lowering { process, order, notes, known, frames, marks: 0, gate, assumptions };
+    let mut lowering = Lowering {
+        process,
+        order,
+        notes,
+        known,
+        frames,
+        marks: 0,
+        gate,
+        assumptions,
+    };
     let tag = lowering.rule(ROOT, "process", &process.name);
-    let mut steps = vec![Step::Set(Vec::from_iter(gate.map(|gate| Change::set(gate, 1))))];
+    let mut steps = vec![Step::Set(Vec::from_iter(
+        gate.map(|gate| Change::set(gate, 1)),
+    ))];
     steps.extend(lowering.scope(ROOT, Vec::new(), Vec::new()));
     steps.push(Step::Set(lowering.ending()));
     if lowering.marks > MAX_PARTS {
@@ -93,7 +109,14 @@ impl Lowering<'_> {
     fn tag_at(&mut self, span: Span, id: &str, name: &str, subject: String) -> Tag {
         self.marks += 1;
         let (id, name) = (id.to_owned(), name.to_owned());
-        Tag { mark: Mark::new(self.marks), id, name, subject: subject.into(), span, source: None }
+        Tag {
+            mark: Mark::new(self.marks),
+            id,
+            name,
+            subject: subject.into(),
+            span,
+            source: None,
+        }
     }
 
     /// For an element that carries out a rule at this activity.
@@ -102,7 +125,12 @@ impl Lowering<'_> {
     }
 
     fn fault_tag(&mut self, span: Span, fault: &Fault) -> Tag {
-        self.tag_at(span, fault.label(), fault.label(), format!("the fault {}", fault.label()))
+        self.tag_at(
+            span,
+            fault.label(),
+            fault.label(),
+            format!("the fault {}", fault.label()),
+        )
     }
 
     /// Its name, or else its element.
@@ -110,7 +138,9 @@ impl Lowering<'_> {
         let activity = &self.process.activities[id];
         match activity.call() {
             _ if !activity.name.is_empty() => format!("\"{}\"", activity.name),
-            Some(call) if !call.is_opaque => format!("the <{}> of \"{}\"", activity.tag, call.port.operation),
+            Some(call) if !call.is_opaque => {
+                format!("the <{}> of \"{}\"", activity.tag, call.port.operation)
+            }
             _ => format!("the <{}>", activity.tag),
         }
     }
@@ -118,16 +148,31 @@ impl Lowering<'_> {
     /// For the activity itself. `fallback` names it if the source does not.
     fn own(&mut self, id: ActivityId, fallback: &str) -> Tag {
         let activity = &self.process.activities[id];
-        let name = if activity.name.is_empty() { fallback } else { &activity.name };
-        Tag { source: Some(id), ..self.rule(id, if name.is_empty() { &activity.tag } else { name }, name) }
+        let name = if activity.name.is_empty() {
+            fallback
+        } else {
+            &activity.name
+        };
+        Tag {
+            source: Some(id),
+            ..self.rule(id, if name.is_empty() { &activity.tag } else { name }, name)
+        }
     }
 
     /// What a note's name says of an activity.
     fn title(&self, id: ActivityId) -> String {
         let activity = &self.process.activities[id];
-        let call = self.process.scope(id).and_then(|scope| self.process.activities[scope.body].call());
+        let call = self
+            .process
+            .scope(id)
+            .and_then(|scope| self.process.activities[scope.body].call());
         let unnamed = call.map_or(&activity.tag, |call| &call.port.operation);
-        if activity.name.is_empty() { unnamed } else { &activity.name }.clone()
+        if activity.name.is_empty() {
+            unnamed
+        } else {
+            &activity.name
+        }
+        .clone()
     }
 
     /// The note of this name about `subject`, of which each instance of `owner` has its own.
@@ -136,7 +181,10 @@ impl Lowering<'_> {
             Frame::Instances(scope, mark) if self.process.holds(*scope, owner) => Some(*mark),
             _ => None,
         });
-        *self.known.entry((name.clone(), subject, home)).or_insert_with(|| self.notes.push(Note { name, home }))
+        *self
+            .known
+            .entry((name.clone(), subject, home))
+            .or_insert_with(|| self.notes.push(Note { name, home }))
     }
 
     /// The note `<activity> <what>`.
@@ -144,7 +192,11 @@ impl Lowering<'_> {
         self.note(format!("{} {what}", self.title(id)), id, owner)
     }
 
-    fn within<T>(&mut self, frame: Frame, lower: impl FnOnce(&mut Self) -> T) -> (T, Option<Frame>) {
+    fn within<T>(
+        &mut self,
+        frame: Frame,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Option<Frame>) {
         self.frames.push(frame);
         (lower(self), self.frames.pop())
     }
@@ -154,35 +206,54 @@ impl Lowering<'_> {
     }
 
     fn choice(&mut self, at: ActivityId, arms: Vec<Arm>) -> Step {
-        Step::Choice(Choice { tag: self.rule(at, "check", ""), first: Vec::new(), arms })
+        Step::Choice(Choice {
+            tag: self.rule(at, "check", ""),
+            first: Vec::new(),
+            arms,
+        })
     }
 
     fn parallel(&mut self, at: ActivityId, branches: Vec<Steps>) -> Step {
-        Step::Parallel(Parallel { tag: self.rule(at, "all", ""), branches, links: Vec::new(), has_cycle: false })
+        Step::Parallel(Parallel {
+            tag: self.rule(at, "all", ""),
+            branches,
+            links: Vec::new(),
+            has_cycle: false,
+        })
     }
 
     /// The activity with its links.
     fn activity(&mut self, id: ActivityId) -> Steps {
-        if self.marks > MAX_PARTS { Vec::new() } else { self.linked(id) }
+        if self.marks > MAX_PARTS {
+            Vec::new()
+        } else {
+            self.linked(id)
+        }
     }
 
     /// The activity without its links.
     fn work(&mut self, id: ActivityId) -> Steps {
         let activity = &self.process.activities[id];
         match &activity.kind {
-            Kind::Sequence(parts) | Kind::Flow(parts) if parts.is_empty() => vec![self.task(id, "empty")],
+            Kind::Sequence(parts) | Kind::Flow(parts) if parts.is_empty() => {
+                vec![self.task(id, "empty")]
+            }
             Kind::Empty | Kind::Unknown => vec![self.task(id, &activity.tag)],
             Kind::Assign { validates, targets } => {
-                let name =
-                    if targets.is_empty() { activity.tag.clone() } else { format!("change {}", targets.join(", ")) };
+                let name = if targets.is_empty() {
+                    activity.tag.clone()
+                } else {
+                    format!("change {}", targets.join(", "))
+                };
                 let mut faults = self.unexplained(id);
                 faults.extend(validates.then(|| Fault::standard("invalidVariables")));
                 vec![self.may_fail(id, &faults), self.task(id, &name)]
             }
             Kind::Receive { .. } | Kind::Wait { .. } => self.first_of(id, &[(id, None)]),
-            Kind::Pick(arms) => {
-                self.first_of(id, &Vec::from_iter(arms.iter().map(|&(event, body)| (event, Some(body)))))
-            }
+            Kind::Pick(arms) => self.first_of(
+                id,
+                &Vec::from_iter(arms.iter().map(|&(event, body)| (event, Some(body)))),
+            ),
             Kind::Reply { call, fault } => self.reply(id, call, fault.as_ref()),
             Kind::Invoke(call) => self.invoke(id, call),
             Kind::Throw(fault) => {
@@ -206,11 +277,19 @@ impl Lowering<'_> {
     }
 
     fn task(&mut self, id: ActivityId, fallback: &str) -> Step {
-        Step::Act(Act { tag: self.own(id, fallback), deed: Deed::Task, creates: false })
+        Step::Act(Act {
+            tag: self.own(id, fallback),
+            deed: Deed::Task,
+            creates: false,
+        })
     }
 
     /// What happens when the instance ends, in whatever way.
     fn ending(&self) -> Vec<Change> {
-        Vec::from_iter(self.gate.filter(|_| self.has_several_starts()).map(|gate| Change::set(gate, 0)))
+        Vec::from_iter(
+            self.gate
+                .filter(|_| self.has_several_starts())
+                .map(|gate| Change::set(gate, 0)),
+        )
     }
 }

@@ -11,34 +11,62 @@ const OVER: u32 = 2;
 
 impl Lowering<'_> {
     /// The changes happen when it completes: without a fault, or after it has handled one.
-    pub(super) fn scope(&mut self, id: ActivityId, on_success: Vec<Change>, on_failure: Vec<Change>) -> Steps {
+    pub(super) fn scope(
+        &mut self,
+        id: ActivityId,
+        on_success: Vec<Change>,
+        on_failure: Vec<Change>,
+    ) -> Steps {
         let process = self.process;
-        let Some(scope) = process.scope(id) else { return Vec::new() };
+        let Some(scope) = process.scope(id) else {
+            return Vec::new();
+        };
         let active = self.active(id);
         let isolating = scope.is_isolated.then(|| self.isolating(id));
         if let Some(isolating) = isolating {
             self.reset_on_leap(isolating);
-            self.assumptions.insert("Isolation protects data, so isolated scopes may interleave like others.");
+            self.assumptions
+                .insert("Isolation protects data, so isolated scopes may interleave like others.");
         }
         // The process, an event handler and a parallel forEach are frames already.
         let is_framed = id == ROOT
-            || matches!(self.frames.last(), Some(Frame::Instances(..))) && process.activities[id].name.is_empty();
-        let tag = if is_framed { self.rule(id, "scope", "") } else { self.own(id, "") };
+            || matches!(self.frames.last(), Some(Frame::Instances(..)))
+                && process.activities[id].name.is_empty();
+        let tag = if is_framed {
+            self.rule(id, "scope", "")
+        } else {
+            self.own(id, "")
+        };
         let mut steps = vec![self.forget(id, scope)];
         let (body, frame) = self.enclose(id, Role::Scope, |this| {
-            let entered = active.map(Change::add).into_iter().chain(isolating.map(|note| Change::set(note, 1)));
+            let entered = active
+                .map(Change::add)
+                .into_iter()
+                .chain(isolating.map(|note| Change::set(note, 1)));
             let mut body = vec![Step::Set(entered.collect())];
-            body.extend(scope.trigger.into_iter().flat_map(|trigger| this.received(trigger)));
+            body.extend(
+                scope
+                    .trigger
+                    .into_iter()
+                    .flat_map(|trigger| this.received(trigger)),
+            );
             body.extend(this.watched(id, scope));
             body.push(this.all_replied(id));
             body.push(Step::Set(
-                active.map(Change::drop).into_iter().chain(this.install(id)).chain(on_success).collect(),
+                active
+                    .map(Change::drop)
+                    .into_iter()
+                    .chain(this.install(id))
+                    .chain(on_success)
+                    .collect(),
             ));
             body
         });
         self.register(id, active, &frame.running);
         let mut block = Block::new(tag, body);
-        block.catchers = self.catchers(&frame, &mut |this, exit, faults| this.handle(id, exit, faults, &on_failure));
+        block.catchers = self.catchers(&frame, &mut |this, exit, faults| {
+            this.handle(id, exit, faults, &on_failure)
+        });
         // A scope that has begun to handle a fault can no longer be terminated.
         each_mut(&mut block.body, &mut |step| match step {
             Step::Leap(leap) if frame.exits.iter().any(|exit| Some(exit.0) == leap.catcher) => {
@@ -48,11 +76,16 @@ impl Lowering<'_> {
         });
         steps.push(Step::Block(block));
         steps.push(self.eliminate(process.within(id).skip(1), id));
-        steps.push(Step::Set(Vec::from_iter(isolating.map(|note| Change::set(note, 0)))));
+        steps.push(Step::Set(Vec::from_iter(
+            isolating.map(|note| Change::set(note, 0)),
+        )));
         steps.extend(
-            [(scope.compensation, "compensate"), (scope.termination, "terminate")]
-                .into_iter()
-                .filter_map(|(handler, verb)| Some(self.spare(id, handler?, verb))),
+            [
+                (scope.compensation, "compensate"),
+                (scope.termination, "terminate"),
+            ]
+            .into_iter()
+            .filter_map(|(handler, verb)| Some(self.spare(id, handler?, verb))),
         );
         steps
     }
@@ -68,16 +101,48 @@ impl Lowering<'_> {
         }
         let mut notes = vec![self.note_on(id, "listening", id)];
         notes.extend(self.correlation_notes(id));
-        notes.extend(scope.events.iter().map(|&event| self.note_on(event, "fired", id)));
-        notes.extend(self.process.inner_scopes(id).into_iter().map(|inner| self.installed(inner)));
+        notes.extend(
+            scope
+                .events
+                .iter()
+                .map(|&event| self.note_on(event, "fired", id)),
+        );
+        notes.extend(
+            self.process
+                .inner_scopes(id)
+                .into_iter()
+                .map(|inner| self.installed(inner)),
+        );
         Step::Set(notes.into_iter().map(|note| Change::set(note, 0)).collect())
     }
 
     /// Lowers the inside of a block, and tells what leaves it.
-    fn enclose(&mut self, at: ActivityId, role: Role, inside: impl FnOnce(&mut Self) -> Steps) -> (Steps, Catching) {
-        let exits = (0..=self.catches(at, role).len()).map(|_| (self.rule(at, "", "").mark, Vec::new())).collect();
-        let recovering = self.note_on(at, if role == Role::Shield { "shielding" } else { "recovering" }, at);
-        let frame = Catching { at, role, exits, recovering, running: Vec::new(), stale: Vec::new() };
+    fn enclose(
+        &mut self,
+        at: ActivityId,
+        role: Role,
+        inside: impl FnOnce(&mut Self) -> Steps,
+    ) -> (Steps, Catching) {
+        let exits = (0..=self.catches(at, role).len())
+            .map(|_| (self.rule(at, "", "").mark, Vec::new()))
+            .collect();
+        let recovering = self.note_on(
+            at,
+            if role == Role::Shield {
+                "shielding"
+            } else {
+                "recovering"
+            },
+            at,
+        );
+        let frame = Catching {
+            at,
+            role,
+            exits,
+            recovering,
+            running: Vec::new(),
+            stale: Vec::new(),
+        };
         match self.within(Frame::Catching(frame), inside) {
             (steps, Some(Frame::Catching(frame))) => (steps, frame),
             _ => unreachable!("frames are popped in the order of pushing"),
@@ -93,7 +158,10 @@ impl Lowering<'_> {
         inside: impl FnOnce(&mut Self) -> Steps,
     ) -> Block {
         let (body, frame) = self.enclose(at, role, inside);
-        Block { catchers: self.catchers(&frame, &mut |_, _, _| Vec::new()), ..Block::new(tag, body) }
+        Block {
+            catchers: self.catchers(&frame, &mut |_, _, _| Vec::new()),
+            ..Block::new(tag, body)
+        }
     }
 
     fn catchers(
@@ -108,15 +176,28 @@ impl Lowering<'_> {
                 continue;
             }
             let (mut steps, _) = self.within(Frame::Recovering(counters.clone()), |this| {
-                let mut steps = vec![Step::Set(frame.stale.iter().map(|&note| Change::set(note, 0)).collect())];
+                let mut steps = vec![Step::Set(
+                    frame
+                        .stale
+                        .iter()
+                        .map(|&note| Change::set(note, 0))
+                        .collect(),
+                )];
                 steps.push(this.terminate(frame.at, &frame.running, false));
                 steps.extend(handle(this, exit, faults));
                 steps
             });
-            steps.push(Step::Set(counters.iter().copied().map(Change::drop).collect()));
-            let name = catch.filter(|it| it.pattern != Fault::default()).map(|it| it.pattern.label().to_owned());
+            steps.push(Step::Set(
+                counters.iter().copied().map(Change::drop).collect(),
+            ));
+            let name = catch
+                .filter(|it| it.pattern != Fault::default())
+                .map(|it| it.pattern.label().to_owned());
             let label = catch
-                .map(|_| name.as_ref().map_or("catchAll".to_owned(), |name| format!("catch {name}")))
+                .map(|_| {
+                    name.as_ref()
+                        .map_or("catchAll".to_owned(), |name| format!("catch {name}"))
+                })
                 .unwrap_or_default();
             let span = catch.map_or(self.process.activities[frame.at].span, |catch| catch.span);
             let subject = match (catch, &name) {
@@ -125,25 +206,51 @@ impl Lowering<'_> {
                 (None, _) => self.subject(frame.at),
             };
             let id = if label.is_empty() { "default" } else { &label };
-            let tag = Tag { mark: *mark, ..self.tag_at(span, id, &label, subject) };
-            let cause = if frame.role == Role::Completion { Cause::Enough } else { Cause::Fault(name) };
-            catchers.push(Catcher { tag, cause, steps, is_written: catch.is_some() });
+            let tag = Tag {
+                mark: *mark,
+                ..self.tag_at(span, id, &label, subject)
+            };
+            let cause = if frame.role == Role::Completion {
+                Cause::Enough
+            } else {
+                Cause::Fault(name)
+            };
+            catchers.push(Catcher {
+                tag,
+                cause,
+                steps,
+                is_written: catch.is_some(),
+            });
         }
         catchers
     }
 
     /// One of the scope's fault handlers. The default one compensates, and throws the fault again.
-    fn handle(&mut self, id: ActivityId, exit: usize, faults: &[Thrown], on_failure: &[Change]) -> Steps {
+    fn handle(
+        &mut self,
+        id: ActivityId,
+        exit: usize,
+        faults: &[Thrown],
+        on_failure: &[Change],
+    ) -> Steps {
         let catch = self.catches(id, Role::Scope).get(exit);
         let faults = if faults.is_empty() {
             Vec::from_iter(catch.map(|it| (it.pattern.clone(), it.span)))
         } else {
             faults.to_vec()
         };
-        let handler = Frame::Handler(Handler { scope: id, memory: Memory::Exact, faults: faults.clone() });
+        let handler = Frame::Handler(Handler {
+            scope: id,
+            memory: Memory::Exact,
+            faults: faults.clone(),
+        });
         let (mut steps, _) = self.within(handler, |this| match catch {
             Some(catch) => this.activity(catch.body),
-            None => [this.undo_inside(id, Memory::Exact), this.throw_again(id, id, &faults)].concat(),
+            None => [
+                this.undo_inside(id, Memory::Exact),
+                this.throw_again(id, id, &faults),
+            ]
+            .concat(),
         });
         if returns(&steps) {
             steps.extend([self.all_replied(id), Step::Set(on_failure.to_vec())]);
@@ -157,29 +264,66 @@ impl Lowering<'_> {
         if scope.events.is_empty() {
             return self.activity(scope.body);
         }
-        let triggers: Vec<ActivityId> = scope.events.iter().filter_map(|&it| process.scope(it)?.trigger).collect();
-        let (state, tag) = (self.note_on(id, "listening", id), self.rule(id, "scope", ""));
-        let holds_start = process.within(scope.body).any(|it| creates(&process.activities[it]));
-        let created = if holds_start { Test::set(self.created()) } else { Test::TRUE };
+        let triggers: Vec<ActivityId> = scope
+            .events
+            .iter()
+            .filter_map(|&it| process.scope(it)?.trigger)
+            .collect();
+        let (state, tag) = (
+            self.note_on(id, "listening", id),
+            self.rule(id, "scope", ""),
+        );
+        let holds_start = process
+            .within(scope.body)
+            .any(|it| creates(&process.activities[it]));
+        let created = if holds_start {
+            Test::set(self.created())
+        } else {
+            Test::TRUE
+        };
         let (mut body, stop) = self.listen(&triggers);
         body.push(Step::Set(vec![Change::set(state, LISTENING)]));
         let (block, _) = self.within(Frame::Fork, |this| {
             body.extend(this.activity(scope.body));
             body.extend([stop, Step::Set(vec![Change::set(state, OVER)])]);
-            let watchers = scope.events.iter().zip(triggers).map(|(&handler, trigger)| {
-                let (tag, fired) = (this.rule(trigger, "handler", ""), this.note_on(handler, "fired", id));
-                let is_single = matches!(process.activities[trigger].kind, Kind::Wait { repeats: false });
-                let mut body = vec![Step::Set(Vec::from_iter(is_single.then(|| Change::set(fired, 1))))];
-                body.extend(this.within(Frame::Instances(handler, tag.mark), |this| this.activity(handler)).0);
-                let needs = Test::All(vec![Test::is(state, LISTENING), created.clone(), Test::is(fired, 0)]);
-                Watcher {
-                    event: this.event(trigger),
-                    needs,
-                    until: Test::is(state, OVER),
-                    block: Block::new(tag, body),
-                }
-            });
-            Block { watchers: watchers.collect(), ..Block::new(tag, body) }
+            let watchers = scope
+                .events
+                .iter()
+                .zip(triggers)
+                .map(|(&handler, trigger)| {
+                    let (tag, fired) = (
+                        this.rule(trigger, "handler", ""),
+                        this.note_on(handler, "fired", id),
+                    );
+                    let is_single = matches!(
+                        process.activities[trigger].kind,
+                        Kind::Wait { repeats: false }
+                    );
+                    let mut body = vec![Step::Set(Vec::from_iter(
+                        is_single.then(|| Change::set(fired, 1)),
+                    ))];
+                    body.extend(
+                        this.within(Frame::Instances(handler, tag.mark), |this| {
+                            this.activity(handler)
+                        })
+                        .0,
+                    );
+                    let needs = Test::All(vec![
+                        Test::is(state, LISTENING),
+                        created.clone(),
+                        Test::is(fired, 0),
+                    ]);
+                    Watcher {
+                        event: this.event(trigger),
+                        needs,
+                        until: Test::is(state, OVER),
+                        block: Block::new(tag, body),
+                    }
+                });
+            Block {
+                watchers: watchers.collect(),
+                ..Block::new(tag, body)
+            }
         });
         vec![Step::Block(block)]
     }

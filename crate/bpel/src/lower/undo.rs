@@ -21,25 +21,47 @@ pub struct Running {
 
 impl Lowering<'_> {
     fn is_compensable(&self, id: ActivityId) -> bool {
-        let has_own = self.process.scope(id).is_some_and(|scope| scope.compensation.is_some());
-        has_own || self.process.inner_scopes(id).into_iter().any(|inner| self.is_compensable(inner))
+        let has_own = self
+            .process
+            .scope(id)
+            .is_some_and(|scope| scope.compensation.is_some());
+        has_own
+            || self
+                .process
+                .inner_scopes(id)
+                .into_iter()
+                .any(|inner| self.is_compensable(inner))
     }
 
     pub(super) fn has_inner_handlers(&self, id: ActivityId) -> bool {
-        let mut inner = self.process.within(id).skip(1).filter_map(|inner| self.process.scope(inner));
+        let mut inner = self
+            .process
+            .within(id)
+            .skip(1)
+            .filter_map(|inner| self.process.scope(inner));
         inner.any(|scope| scope.compensation.or(scope.termination).is_some())
     }
 
     pub(super) fn is_terminable(&self, id: ActivityId) -> bool {
-        id != ROOT && (self.process.scope(id).is_some_and(|it| it.termination.is_some()) || self.has_inner_handlers(id))
+        id != ROOT
+            && (self
+                .process
+                .scope(id)
+                .is_some_and(|it| it.termination.is_some())
+                || self.has_inner_handlers(id))
     }
 
     fn parent_scope(&self, id: ActivityId) -> ActivityId {
-        self.process.around(id).find(|&outer| self.process.scope(outer).is_some()).unwrap_or(ROOT)
+        self.process
+            .around(id)
+            .find(|&outer| self.process.scope(outer).is_some())
+            .unwrap_or(ROOT)
     }
 
     fn is_repeated(&self, id: ActivityId) -> bool {
-        self.process.up_to(id, self.parent_scope(id)).any(|it| self.process.repeats(it))
+        self.process
+            .up_to(id, self.parent_scope(id))
+            .any(|it| self.process.repeats(it))
     }
 
     /// Counts the runs of the scope that have completed and not been compensated.
@@ -48,31 +70,56 @@ impl Lowering<'_> {
     }
 
     pub(super) fn install(&mut self, id: ActivityId) -> Option<Change> {
-        let op = if self.is_repeated(id) { Op::Raise(MANY) } else { Op::Set(1) };
-        self.is_compensable(id).then(|| Change { note: self.installed(id), op })
+        let op = if self.is_repeated(id) {
+            Op::Raise(MANY)
+        } else {
+            Op::Set(1)
+        };
+        self.is_compensable(id).then(|| Change {
+            note: self.installed(id),
+            op,
+        })
     }
 
     /// The innermost frame that no fault passes without terminating what runs in it.
     fn terminating_frame(&self) -> Option<(usize, ActivityId)> {
-        self.frames.iter().enumerate().rev().find_map(|(index, frame)| match frame {
-            Frame::Catching(it) if it.role != Role::Completion => Some((index, it.at)),
-            _ => None,
-        })
+        self.frames
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(index, frame)| match frame {
+                Frame::Catching(it) if it.role != Role::Completion => Some((index, it.at)),
+                _ => None,
+            })
     }
 
     pub(super) fn active(&mut self, id: ActivityId) -> Option<NoteId> {
-        let (_, owner) = self.terminating_frame().filter(|_| self.is_terminable(id))?;
+        let (_, owner) = self
+            .terminating_frame()
+            .filter(|_| self.is_terminable(id))?;
         Some(self.note_on(id, "running", owner))
     }
 
-    pub(super) fn register(&mut self, scope: ActivityId, active: Option<NoteId>, inner: &[Running]) {
-        let Some((active, (outermost, _))) = active.zip(self.terminating_frame()) else { return };
+    pub(super) fn register(
+        &mut self,
+        scope: ActivityId,
+        active: Option<NoteId>,
+        inner: &[Running],
+    ) {
+        let Some((active, (outermost, _))) = active.zip(self.terminating_frame()) else {
+            return;
+        };
         let mut is_multiplied = false;
         for frame in self.frames[outermost..].iter_mut().rev() {
             match frame {
                 Frame::Instances(..) => is_multiplied = true,
                 Frame::Catching(it) if it.running.iter().all(|known| known.scope != scope) => {
-                    it.running.push(Running { scope, active, is_multiplied, inner: inner.to_vec() });
+                    it.running.push(Running {
+                        scope,
+                        active,
+                        is_multiplied,
+                        inner: inner.to_vec(),
+                    });
                 }
                 _ => {}
             }
@@ -81,52 +128,105 @@ impl Lowering<'_> {
 
     /// Runs the termination handlers of those among the scopes that run, inner ones first.
     pub(super) fn terminate(&mut self, at: ActivityId, scopes: &[Running], is_lost: bool) -> Step {
-        let terminate = |this: &mut Self, Running { scope, active, is_multiplied, inner }: &Running| {
+        let terminate = |this: &mut Self,
+                         Running {
+                             scope,
+                             active,
+                             is_multiplied,
+                             inner,
+                         }: &Running| {
             let is_blurred = is_lost || *is_multiplied;
-            let mut steps = vec![Step::Set(Vec::from_iter((!is_lost).then(|| Change::drop(*active))))];
+            let mut steps = vec![Step::Set(Vec::from_iter(
+                (!is_lost).then(|| Change::drop(*active)),
+            ))];
             steps.push(this.terminate(*scope, inner, is_blurred));
-            let handler = this.process.scope(*scope).and_then(|scope| scope.termination);
+            let handler = this
+                .process
+                .scope(*scope)
+                .and_then(|scope| scope.termination);
             let tag = this.handler_tag(*scope, handler, "terminate");
-            let memory = if is_blurred { Memory::Lost } else { Memory::Exact };
-            steps.push(Step::Block(
-                this.catching(*scope, Role::Shield, tag, |this| this.run_handler(*scope, handler, memory)),
-            ));
-            let [runs, idle] =
-                if is_lost { [Test::TRUE, Test::TRUE] } else { [Test::set(*active), Test::is(*active, 0)] };
-            let run = Arm { again: *is_multiplied, ..this.arm(*scope, "running", runs, steps) };
+            let memory = if is_blurred {
+                Memory::Lost
+            } else {
+                Memory::Exact
+            };
+            steps.push(Step::Block(this.catching(
+                *scope,
+                Role::Shield,
+                tag,
+                |this| this.run_handler(*scope, handler, memory),
+            )));
+            let [runs, idle] = if is_lost {
+                [Test::TRUE, Test::TRUE]
+            } else {
+                [Test::set(*active), Test::is(*active, 0)]
+            };
+            let run = Arm {
+                again: *is_multiplied,
+                ..this.arm(*scope, "running", runs, steps)
+            };
             let arms = vec![run, this.arm(*scope, "", idle, Vec::new())];
             vec![this.choice(*scope, arms)]
         };
-        let (branches, _) = self.within(Frame::Fork, |this| scopes.iter().map(|it| terminate(this, it)).collect());
+        let (branches, _) = self.within(Frame::Fork, |this| {
+            scopes.iter().map(|it| terminate(this, it)).collect()
+        });
         self.parallel(at, branches)
     }
 
     fn handler_tag(&mut self, scope: ActivityId, handler: Option<ActivityId>, verb: &str) -> Tag {
         let name = format!("{verb} {}", self.title(scope));
-        let kind = if verb == "compensate" { "compensation" } else { "termination" };
+        let kind = if verb == "compensate" {
+            "compensation"
+        } else {
+            "termination"
+        };
         let subject = format!("the {kind} handler of {}", self.subject(scope)).into();
-        Tag { source: handler, subject, ..self.rule(handler.unwrap_or(scope), &name, &name) }
+        Tag {
+            source: handler,
+            subject,
+            ..self.rule(handler.unwrap_or(scope), &name, &name)
+        }
     }
 
     /// A compensation or termination handler. The default one compensates what the scope holds.
-    fn run_handler(&mut self, scope: ActivityId, handler: Option<ActivityId>, memory: Memory) -> Steps {
+    fn run_handler(
+        &mut self,
+        scope: ActivityId,
+        handler: Option<ActivityId>,
+        memory: Memory,
+    ) -> Steps {
         if memory != Memory::Exact && self.has_inner_handlers(scope) {
             self.assumptions
                 .insert("Where a scope has run several times, it is left open which scopes inside it had completed.");
         }
-        let frame = Frame::Handler(Handler { scope, memory, faults: Vec::new() });
+        let frame = Frame::Handler(Handler {
+            scope,
+            memory,
+            faults: Vec::new(),
+        });
         self.within(frame, |this| {
-            if let Some(handler) = handler { this.activity(handler) } else { this.undo_inside(scope, memory) }
+            if let Some(handler) = handler {
+                this.activity(handler)
+            } else {
+                this.undo_inside(scope, memory)
+            }
         })
         .0
     }
 
     pub(super) fn spare(&mut self, scope: ActivityId, handler: ActivityId, verb: &str) -> Step {
         // It never runs, so its faults must get nowhere.
-        let (frames, tag) = (std::mem::take(&mut self.frames), self.handler_tag(scope, Some(handler), verb));
+        let (frames, tag) = (
+            std::mem::take(&mut self.frames),
+            self.handler_tag(scope, Some(handler), verb),
+        );
         let body = self.run_handler(scope, Some(handler), Memory::Exact);
         self.frames = frames;
-        Step::Spare(handler.index()..self.process.activities[handler].end, Block::new(tag, body))
+        Step::Spare(
+            handler.index()..self.process.activities[handler].end,
+            Block::new(tag, body),
+        )
     }
 
     pub(super) fn compensate(&mut self, id: ActivityId, target: Option<&str>) -> Steps {
@@ -141,7 +241,10 @@ impl Lowering<'_> {
             (None, _) => {}
             (Some((scope, memory)), None) => steps.extend(self.undo_inside(scope, memory)),
             (Some((scope, memory)), Some(target)) => {
-                let named = process.inner_scopes(scope).into_iter().filter(|&it| process.activities[it].name == target);
+                let named = process
+                    .inner_scopes(scope)
+                    .into_iter()
+                    .filter(|&it| process.activities[it].name == target);
                 steps.extend(self.undo_any(scope, &named.collect::<Vec<_>>(), memory));
             }
         }
@@ -157,47 +260,87 @@ impl Lowering<'_> {
         };
         let (parts, scopes) = (process.parts(id), process.inner_scopes(id));
         match &process.activities[id].kind {
-            Kind::While(..) | Kind::RepeatUntil(..) | Kind::ForEach(_) => self.undo_any(id, &scopes, memory),
-            Kind::Flow(_) if process.within(id).any(|it| !process.activities[it].sources.is_empty()) => {
+            Kind::While(..) | Kind::RepeatUntil(..) | Kind::ForEach(_) => {
+                self.undo_any(id, &scopes, memory)
+            }
+            Kind::Flow(_)
+                if process
+                    .within(id)
+                    .any(|it| !process.activities[it].sources.is_empty()) =>
+            {
                 self.undo_linked(id, &scopes, memory)
             }
             Kind::Flow(_) | Kind::Scope(_) => {
-                let (branches, _) =
-                    self.within(Frame::Fork, |this| parts.iter().map(|&part| undo(this, part)).collect());
+                let (branches, _) = self.within(Frame::Fork, |this| {
+                    parts.iter().map(|&part| undo(this, part)).collect()
+                });
                 vec![self.parallel(id, branches)]
             }
-            _ => parts.iter().rev().flat_map(|&part| undo(self, part)).collect(),
+            _ => parts
+                .iter()
+                .rev()
+                .flat_map(|&part| undo(self, part))
+                .collect(),
         }
     }
 
     fn undo_linked(&mut self, flow: ActivityId, scopes: &[ActivityId], memory: Memory) -> Steps {
-        let scopes: Vec<ActivityId> = scopes.iter().copied().filter(|&scope| self.is_compensable(scope)).collect();
-        let before: Vec<_> = scopes.iter().map(|&scope| self.order.before(scope)).collect();
+        let scopes: Vec<ActivityId> = scopes
+            .iter()
+            .copied()
+            .filter(|&scope| self.is_compensable(scope))
+            .collect();
+        let before: Vec<_> = scopes
+            .iter()
+            .map(|&scope| self.order.before(scope))
+            .collect();
         let precedes = |a: usize, b: usize| before[b].contains(scopes[a].index());
         let parent = self.parent_scope(flow);
-        let undone: Vec<NoteId> = scopes.iter().map(|&scope| self.note_on(scope, "undone", parent)).collect();
+        let undone: Vec<NoteId> = scopes
+            .iter()
+            .map(|&scope| self.note_on(scope, "undone", parent))
+            .collect();
         let branch = |this: &mut Self, own: usize| {
-            let later = (0..scopes.len()).filter(|&other| precedes(own, other) && !precedes(other, own));
+            let later =
+                (0..scopes.len()).filter(|&other| precedes(own, other) && !precedes(other, own));
             let wait = |other: usize| {
                 let name = format!("{} undone", this.title(scopes[other]));
-                Wait { tag: this.rule(scopes[own], &name, &name), test: Test::set(undone[other]), link: undone[other] }
+                Wait {
+                    tag: this.rule(scopes[own], &name, &name),
+                    test: Test::set(undone[other]),
+                    link: undone[other],
+                }
             };
             let mut steps = vec![Step::Await(later.map(wait).collect())];
             steps.extend(this.undo_any(flow, &[scopes[own]], memory));
-            steps.extend([Step::Set(vec![Change::set(undone[own], 1)]), Step::Release(vec![undone[own]])]);
+            steps.extend([
+                Step::Set(vec![Change::set(undone[own], 1)]),
+                Step::Release(vec![undone[own]]),
+            ]);
             steps
         };
-        let (branches, _) = self.within(Frame::Fork, |this| (0..scopes.len()).map(|own| branch(this, own)).collect());
+        let (branches, _) = self.within(Frame::Fork, |this| {
+            (0..scopes.len()).map(|own| branch(this, own)).collect()
+        });
         let reset = Step::Set(undone.iter().map(|&note| Change::set(note, 0)).collect());
         vec![
             reset,
-            Step::Parallel(Parallel { tag: self.rule(flow, "all", ""), branches, links: undone, has_cycle: false }),
+            Step::Parallel(Parallel {
+                tag: self.rule(flow, "all", ""),
+                branches,
+                links: undone,
+                has_cycle: false,
+            }),
         ]
     }
 
     /// Compensates every completed run of these scopes, in any order.
     fn undo_any(&mut self, at: ActivityId, scopes: &[ActivityId], memory: Memory) -> Steps {
-        let scopes: Vec<ActivityId> = scopes.iter().copied().filter(|&scope| self.is_compensable(scope)).collect();
+        let scopes: Vec<ActivityId> = scopes
+            .iter()
+            .copied()
+            .filter(|&scope| self.is_compensable(scope))
+            .collect();
         let (mut arms, mut none_left) = (Vec::new(), Vec::new());
         for &scope in &scopes {
             let (count, is_repeated) = (self.installed(scope), self.is_repeated(scope));
@@ -205,8 +348,14 @@ impl Lowering<'_> {
             if memory == Memory::Exact {
                 test = Test::set(count);
                 none_left.push(Test::is(count, 0));
-                let last = self.arm(scope, "", Test::TRUE, vec![Step::Set(vec![Change::drop(count)])]);
-                let more = is_repeated.then(|| self.arm(scope, "more to come", Test::is(count, MANY), Vec::new()));
+                let last = self.arm(
+                    scope,
+                    "",
+                    Test::TRUE,
+                    vec![Step::Set(vec![Change::drop(count)])],
+                );
+                let more = is_repeated
+                    .then(|| self.arm(scope, "more to come", Test::is(count, MANY), Vec::new()));
                 steps.push(self.choice(scope, more.into_iter().chain([last]).collect()));
             } else if memory == Memory::Completed && self.always_completes(scope) {
                 none_left.push(Test::FALSE);
@@ -217,7 +366,10 @@ impl Lowering<'_> {
             }
             steps.push(self.run_compensation(scope, memory == Memory::Exact && !is_repeated));
             let again = is_repeated || memory == Memory::Exact && scopes.len() > 1;
-            arms.push(Arm { again, ..self.arm(scope, "completed", test, steps) });
+            arms.push(Arm {
+                again,
+                ..self.arm(scope, "completed", test, steps)
+            });
         }
         arms.push(self.arm(at, "", Test::All(none_left), Vec::new()));
         vec![self.choice(at, arms)]
@@ -226,8 +378,14 @@ impl Lowering<'_> {
     fn run_compensation(&mut self, scope: ActivityId, is_exact: bool) -> Step {
         let process = self.process;
         let handler = process.scope(scope).and_then(|scope| scope.compensation);
-        let inside = || handler.into_iter().flat_map(|handler| process.within(handler));
-        let calls = inside().filter(|&it| matches!(process.activities[it].kind, Kind::Compensate { .. })).count();
+        let inside = || {
+            handler
+                .into_iter()
+                .flat_map(|handler| process.within(handler))
+        };
+        let calls = inside()
+            .filter(|&it| matches!(process.activities[it].kind, Kind::Compensate { .. }))
+            .count();
         let is_once = calls < 2 && !inside().any(|it| process.repeats(it));
         let memory = if is_exact {
             Memory::Exact

@@ -195,20 +195,39 @@ pub enum Cause {
 impl Tag {
     /// For an unnamed element that nothing refers to, and that belongs to the same part of the source.
     pub fn beside(&self, id: &str) -> Self {
-        Self { mark: Mark::new(0), id: id.to_owned(), name: String::new(), source: None, ..self.clone() }
+        Self {
+            mark: Mark::new(0),
+            id: id.to_owned(),
+            name: String::new(),
+            source: None,
+            ..self.clone()
+        }
     }
 }
 
 impl Arm {
     /// An arm that only carries out a rule.
     pub fn new(tag: Tag, test: Test, steps: Steps) -> Self {
-        Self { tag, test, steps, again: false, is_written: false, is_check: false }
+        Self {
+            tag,
+            test,
+            steps,
+            again: false,
+            is_written: false,
+            is_check: false,
+        }
     }
 }
 
 impl Block {
     pub fn new(tag: Tag, body: Steps) -> Self {
-        Self { tag, body, instances: Instances::Single, watchers: Vec::new(), catchers: Vec::new() }
+        Self {
+            tag,
+            body,
+            instances: Instances::Single,
+            watchers: Vec::new(),
+            catchers: Vec::new(),
+        }
     }
 }
 
@@ -228,9 +247,13 @@ pub fn returns(steps: &[Step]) -> bool {
     steps.iter().all(|step| match step {
         Step::Leap(_) => false,
         Step::Parallel(parallel) => parallel.branches.iter().all(|branch| returns(branch)),
-        Step::Choice(it) => returns(&it.first) && it.arms.iter().any(|arm| !arm.again && returns(&arm.steps)),
+        Step::Choice(it) => {
+            returns(&it.first) && it.arms.iter().any(|arm| !arm.again && returns(&arm.steps))
+        }
         Step::Race(_, arms) => arms.iter().any(|(_, steps)| returns(steps)),
-        Step::Block(block) => returns(&block.body) || block.catchers.iter().any(|catcher| returns(&catcher.steps)),
+        Step::Block(block) => {
+            returns(&block.body) || block.catchers.iter().any(|catcher| returns(&catcher.steps))
+        }
         _ => true,
     })
 }

@@ -11,11 +11,17 @@ impl Plan {
         let (mut plan, mut kept) = (self.clone(), FxHashSet::default());
         each(&self.steps, &mut |step| {
             if let Step::Choice(choice) = step {
-                choice.arms.iter().filter(|arm| arm.is_check).for_each(|arm| reads(&arm.test, &mut kept));
+                choice
+                    .arms
+                    .iter()
+                    .filter(|arm| arm.is_check)
+                    .for_each(|arm| reads(&arm.test, &mut kept));
             }
         });
         each_mut(&mut plan.steps, &mut |step| {
-            step.tests().into_iter().for_each(|test| *test = weakened(test, &kept, true));
+            step.tests()
+                .into_iter()
+                .for_each(|test| *test = weakened(test, &kept, true));
         });
         plan.tidy();
         plan
@@ -24,7 +30,12 @@ impl Plan {
 
 /// The test with `unknown` as the value of each part that reads a note which is not kept.
 fn weakened(test: &Test, kept: &FxHashSet<NoteId>, unknown: bool) -> Test {
-    let each = |parts: &[Test]| parts.iter().map(|part| weakened(part, kept, unknown)).collect();
+    let each = |parts: &[Test]| {
+        parts
+            .iter()
+            .map(|part| weakened(part, kept, unknown))
+            .collect()
+    };
     match test {
         Test::Within(note, ..) if kept.contains(note) => test.clone(),
         Test::Within(..) => unknown.into(),

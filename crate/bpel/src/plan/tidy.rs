@@ -34,7 +34,11 @@ impl Step {
         match self {
             Self::Act(act) => vec![act],
             Self::Race(_, arms) => arms.iter().map(|(event, _)| event).collect(),
-            Self::Block(block) => block.watchers.iter().map(|watcher| &watcher.event).collect(),
+            Self::Block(block) => block
+                .watchers
+                .iter()
+                .map(|watcher| &watcher.event)
+                .collect(),
             _ => Vec::new(),
         }
     }
@@ -43,14 +47,22 @@ impl Step {
         match self {
             Self::Await(waits) => waits.iter_mut().map(|wait| &mut wait.test).collect(),
             Self::Choice(choice) => choice.arms.iter_mut().map(|arm| &mut arm.test).collect(),
-            Self::Block(block) => block.watchers.iter_mut().flat_map(|it| [&mut it.needs, &mut it.until]).collect(),
+            Self::Block(block) => block
+                .watchers
+                .iter_mut()
+                .flat_map(|it| [&mut it.needs, &mut it.until])
+                .collect(),
             Self::Leap(leap) => vec![&mut leap.needs],
             _ => Vec::new(),
         }
     }
 
     fn changes(&mut self) -> Option<&mut Vec<Change>> {
-        if let Self::Set(changes) | Self::Leap(Leap { changes, .. }) = self { Some(changes) } else { None }
+        if let Self::Set(changes) | Self::Leap(Leap { changes, .. }) = self {
+            Some(changes)
+        } else {
+            None
+        }
     }
 }
 
@@ -58,21 +70,27 @@ impl Step {
 pub fn each<'a>(steps: &'a [Step], visit: &mut impl FnMut(&'a Step)) {
     for step in steps {
         visit(step);
-        step.inner().into_iter().for_each(|inner| each(inner, visit));
+        step.inner()
+            .into_iter()
+            .for_each(|inner| each(inner, visit));
     }
 }
 
 pub fn each_mut(steps: &mut [Step], visit: &mut impl FnMut(&mut Step)) {
     for step in steps {
         visit(step);
-        step.inner_mut().into_iter().for_each(|inner| each_mut(inner, visit));
+        step.inner_mut()
+            .into_iter()
+            .for_each(|inner| each_mut(inner, visit));
     }
 }
 
 /// Replaces each step, inner ones first.
 fn rewrite(steps: &mut Steps, with: &mut impl FnMut(Step) -> Steps) {
     for mut step in std::mem::take(steps) {
-        step.inner_mut().into_iter().for_each(|inner| rewrite(inner, with));
+        step.inner_mut()
+            .into_iter()
+            .for_each(|inner| rewrite(inner, with));
         with(step).into_iter().for_each(|step| append(steps, step));
     }
 }
@@ -98,11 +116,15 @@ impl Plan {
             Step::Choice(Choice { arms, .. }) => {
                 let stays = |arm: &Arm| arm.is_written || is_live(arm.tag.mark);
                 // The last arm is the usual way on, which code that never runs is drawn with.
-                let usual =
-                    arms.last().map(|arm| arm.tag.mark).filter(|_| !arms.iter().any(|it| stays(it) && !it.again));
+                let usual = arms
+                    .last()
+                    .map(|arm| arm.tag.mark)
+                    .filter(|_| !arms.iter().any(|it| stays(it) && !it.again));
                 arms.retain(|arm| stays(arm) || Some(arm.tag.mark) == usual);
             }
-            Step::Block(block) => block.catchers.retain(|it| it.is_written || is_live(it.tag.mark)),
+            Step::Block(block) => block
+                .catchers
+                .retain(|it| it.is_written || is_live(it.tag.mark)),
             _ => {}
         });
         keep_needed_spares(&mut self.steps);
@@ -110,7 +132,13 @@ impl Plan {
     }
 
     pub fn remove_spares(&mut self) {
-        rewrite(&mut self.steps, &mut |step| if matches!(step, Step::Spare(..)) { Vec::new() } else { vec![step] });
+        rewrite(&mut self.steps, &mut |step| {
+            if matches!(step, Step::Spare(..)) {
+                Vec::new()
+            } else {
+                vec![step]
+            }
+        });
     }
 
     /// Removes the notes that decide nothing, and the structure that is then empty. Returns the other notes.
@@ -119,7 +147,11 @@ impl Plan {
         let (mut written, mut read) = (FxHashSet::default(), FxHashSet::from_iter(self.gate));
         each_mut(&mut self.steps, &mut |step| {
             let changes = step.changes().into_iter().flatten();
-            written.extend(changes.filter(|it| !matches!(it.op, Op::Set(0) | Op::Drop)).map(|it| it.note));
+            written.extend(
+                changes
+                    .filter(|it| !matches!(it.op, Op::Set(0) | Op::Drop))
+                    .map(|it| it.note),
+            );
         });
         each_mut(&mut self.steps, &mut |step| {
             for test in step.tests() {
@@ -128,7 +160,9 @@ impl Plan {
             }
         });
         each_mut(&mut self.steps, &mut |step| {
-            step.changes().into_iter().for_each(|changes| changes.retain(|it| read.contains(&it.note)));
+            step.changes()
+                .into_iter()
+                .for_each(|changes| changes.retain(|it| read.contains(&it.note)));
         });
         rewrite(&mut self.steps, &mut simplified);
         read
@@ -137,17 +171,31 @@ impl Plan {
 
 fn simplified(step: Step) -> Steps {
     match step {
-        Step::Choice(Choice { mut first, mut arms, .. }) if arms.len() == 1 => {
+        Step::Choice(Choice {
+            mut first,
+            mut arms,
+            ..
+        }) if arms.len() == 1 => {
             first.append(&mut arms[0].steps);
             first
         }
-        Step::Choice(choice) if choice.arms.iter().all(|arm| arm.steps.is_empty() && !arm.is_written) => choice.first,
+        Step::Choice(choice)
+            if choice
+                .arms
+                .iter()
+                .all(|arm| arm.steps.is_empty() && !arm.is_written) =>
+        {
+            choice.first
+        }
         // To count down what is above 0 needs no choice.
         Step::Choice(Choice { mut arms, .. }) if only_counts_down(&arms) => arms.remove(0).steps,
         Step::Await(waits) if waits.is_empty() => Vec::new(),
         Step::Parallel(mut parallel) => {
             // All branches start in one step, so what they change first is changed by then.
-            let firsts = parallel.branches.iter_mut().filter(|branch| matches!(branch.first(), Some(Step::Set(_))));
+            let firsts = parallel
+                .branches
+                .iter_mut()
+                .filter(|branch| matches!(branch.first(), Some(Step::Set(_))));
             let mut steps: Steps = firsts.map(|branch| branch.remove(0)).collect();
             parallel.branches.retain(|branch| !branch.is_empty());
             let is_trivial = parallel.branches.len() < 2 && parallel.links.is_empty();
@@ -159,20 +207,37 @@ fn simplified(step: Step) -> Steps {
             steps
         }
         // Such a block was there for its catchers alone.
-        Step::Block(Block { tag, body, instances: Instances::Single, watchers, catchers })
-            if tag.source.is_none() && watchers.is_empty() && catchers.is_empty() =>
-        {
-            body
-        }
+        Step::Block(Block {
+            tag,
+            body,
+            instances: Instances::Single,
+            watchers,
+            catchers,
+        }) if tag.source.is_none() && watchers.is_empty() && catchers.is_empty() => body,
         Step::Block(block) => vec![Step::Block(with_own_watchers(block))],
         step => vec![step],
     }
 }
 
 fn only_counts_down(arms: &[Arm]) -> bool {
-    let [Arm { test, steps, again: false, is_written: false, .. }, other] = arms else { return false };
-    let [Step::Set(changes)] = &steps[..] else { return false };
-    other.steps.is_empty() && matches!(changes[..], [Change { note, op: Op::Drop }] if *test == Test::set(note))
+    let [
+        Arm {
+            test,
+            steps,
+            again: false,
+            is_written: false,
+            ..
+        },
+        other,
+    ] = arms
+    else {
+        return false;
+    };
+    let [Step::Set(changes)] = &steps[..] else {
+        return false;
+    };
+    other.steps.is_empty()
+        && matches!(changes[..], [Change { note, op: Op::Drop }] if *test == Test::set(note))
 }
 
 /// The watchers of a scope are in an inner block, so that something can follow them. Mostly nothing does.
@@ -191,13 +256,15 @@ fn keep_needed_spares(steps: &mut Steps) {
     fn note(steps: &[Step], drawn: &mut FxHashSet<usize>) {
         for step in steps.iter().filter(|step| !matches!(step, Step::Spare(..))) {
             let own = match step {
-                Step::Block(Block { tag, .. }) | Step::Leap(Leap { tag, .. }) | Step::Act(Act { tag, .. }) => {
-                    tag.source
-                }
+                Step::Block(Block { tag, .. })
+                | Step::Leap(Leap { tag, .. })
+                | Step::Act(Act { tag, .. }) => tag.source,
                 _ => None,
             };
             drawn.extend(own.map(ActivityId::index));
-            step.inner().into_iter().for_each(|inner| note(inner, drawn));
+            step.inner()
+                .into_iter()
+                .for_each(|inner| note(inner, drawn));
         }
     }
     fn sift(steps: &mut Steps, drawn: &mut FxHashSet<usize>) {
@@ -208,7 +275,9 @@ fn keep_needed_spares(steps: &mut Steps) {
                 }
                 note(&block.body, drawn);
             }
-            step.inner_mut().into_iter().for_each(|inner| sift(inner, drawn));
+            step.inner_mut()
+                .into_iter()
+                .for_each(|inner| sift(inner, drawn));
             true
         });
     }
@@ -220,7 +289,11 @@ fn keep_needed_spares(steps: &mut Steps) {
 /// The test where all notes but the written ones are 0.
 fn folded(test: &Test, written: &FxHashSet<NoteId>) -> Test {
     let list = |parts: &[Test], neutral: Test, decisive: Test, make: fn(Vec<Test>) -> Test| {
-        let mut parts: Vec<Test> = parts.iter().map(|it| folded(it, written)).filter(|it| *it != neutral).collect();
+        let mut parts: Vec<Test> = parts
+            .iter()
+            .map(|it| folded(it, written))
+            .filter(|it| *it != neutral)
+            .collect();
         match parts.len() {
             _ if parts.contains(&decisive) => decisive,
             1 => parts.remove(0),
@@ -232,7 +305,9 @@ fn folded(test: &Test, written: &FxHashSet<NoteId>) -> Test {
         Test::Within(note, low, _) if !written.contains(note) => Test::from(*low == 0),
         Test::Within(..) => test.clone(),
         Test::Not(inner) => match folded(inner, written) {
-            constant if constant == Test::TRUE || constant == Test::FALSE => Test::from(constant == Test::FALSE),
+            constant if constant == Test::TRUE || constant == Test::FALSE => {
+                Test::from(constant == Test::FALSE)
+            }
             inner => !inner,
         },
         Test::All(parts) => list(parts, Test::TRUE, Test::FALSE, Test::All),

@@ -5,17 +5,33 @@ use crate::xml::Name;
 
 impl<'a> Reader<'a> {
     /// `event` is the handler that the scope is the inside of.
-    pub(super) fn scope(&mut self, id: ActivityId, xml: Xml<'a>, event: Option<Xml<'a>>) -> Result<Kind> {
+    pub(super) fn scope(
+        &mut self,
+        id: ActivityId,
+        xml: Xml<'a>,
+        event: Option<Xml<'a>>,
+    ) -> Result<Kind> {
         self.scopes.push((id, xml));
         for link in listed(xml, "partnerLinks", "partnerLink") {
-            self.process.partners.push((name(link), self.lines.span(link)));
+            self.process
+                .partners
+                .push((name(link), self.lines.span(link)));
         }
-        let trigger = event.map(|event| self.nest(event, |reader, _| Ok(reader.trigger(event, event)))).transpose()?;
+        let trigger = event
+            .map(|event| self.nest(event, |reader, _| Ok(reader.trigger(event, event))))
+            .transpose()?;
         let body = self.body(xml)?;
-        let events = named(xml, "eventHandlers").flat_map(children).filter(|&it| tag(it) != "documentation");
-        let events = events.map(|event| self.inner_scope(event, tag(event) == "onEvent", Some(event)));
+        let events = named(xml, "eventHandlers")
+            .flat_map(children)
+            .filter(|&it| tag(it) != "documentation");
+        let events =
+            events.map(|event| self.inner_scope(event, tag(event) == "onEvent", Some(event)));
         let events = events.collect::<Result<_>>()?;
-        let scope = Scope { events, trigger, ..self.handlers(body, xml, child(xml, "faultHandlers"))? };
+        let scope = Scope {
+            events,
+            trigger,
+            ..self.handlers(body, xml, child(xml, "faultHandlers"))?
+        };
         self.scopes.pop();
         Ok(Kind::Scope(scope))
     }
@@ -44,7 +60,8 @@ impl<'a> Reader<'a> {
     /// An `invoke` with handlers of its own is short for a scope around it.
     pub(super) fn invoke(&mut self, id: ActivityId, xml: Xml<'a>) -> Result<Kind> {
         let invoke = Kind::Invoke(self.call(xml));
-        if !children(xml).any(|it| matches!(tag(it), "catch" | "catchAll" | "compensationHandler")) {
+        if !children(xml).any(|it| matches!(tag(it), "catch" | "catchAll" | "compensationHandler"))
+        {
             return Ok(invoke);
         }
         let body = self.nest(xml, |_, _| Ok(invoke))?;
@@ -52,51 +69,108 @@ impl<'a> Reader<'a> {
         self.handlers(body, xml, Some(xml)).map(Kind::Scope)
     }
 
-    fn handlers(&mut self, body: ActivityId, xml: Xml<'a>, faults: Option<Xml<'a>>) -> Result<Scope> {
+    fn handlers(
+        &mut self,
+        body: ActivityId,
+        xml: Xml<'a>,
+        faults: Option<Xml<'a>>,
+    ) -> Result<Scope> {
         let mut catches = Vec::new();
-        for catch in faults.into_iter().flat_map(children).filter(|&it| matches!(tag(it), "catch" | "catchAll")) {
-            catches.push(Catch { pattern: self.pattern(catch), span: self.lines.span(catch), body: self.body(catch)? });
+        for catch in faults
+            .into_iter()
+            .flat_map(children)
+            .filter(|&it| matches!(tag(it), "catch" | "catchAll"))
+        {
+            catches.push(Catch {
+                pattern: self.pattern(catch),
+                span: self.lines.span(catch),
+                body: self.body(catch)?,
+            });
         }
-        let mut handler = |name| child(xml, name).map(|handler| self.body(handler)).transpose();
-        let (compensation, mut termination) = (handler("compensationHandler")?, handler("terminationHandler")?);
+        let mut handler = |name| {
+            child(xml, name)
+                .map(|handler| self.body(handler))
+                .transpose()
+        };
+        let (compensation, mut termination) = (
+            handler("compensationHandler")?,
+            handler("terminationHandler")?,
+        );
         if self.process.is_old {
             // BPEL4WS terminates a scope by a fault, which its handlers may catch.
             let forced = Fault::standard("forcedTermination");
-            termination =
-                catches.iter().filter_map(|it| Some((it.pattern.fit(&forced)?, it.body))).min().map(|it| it.1);
+            termination = catches
+                .iter()
+                .filter_map(|it| Some((it.pattern.fit(&forced)?, it.body)))
+                .min()
+                .map(|it| it.1);
             catches.retain(|catch| catch.pattern != forced);
         }
         let is_isolated = yes(xml, "isolated") == Some(true);
-        Ok(Scope { body, catches, compensation, termination, events: Vec::new(), trigger: None, is_isolated })
+        Ok(Scope {
+            body,
+            catches,
+            compensation,
+            termination,
+            events: Vec::new(),
+            trigger: None,
+            is_isolated,
+        })
     }
 
     fn pattern(&self, catch: Xml<'a>) -> Fault {
         let name = Name::referred(catch, "faultName").and_then(|name| Fault::named(name).name);
-        match (Name::referred(catch, "faultMessageType"), Name::referred(catch, "faultElement")) {
-            (None, None) => Fault { name, element: None, ..self.data(catch, "faultVariable") },
-            (message, element) => Fault { name, message, element },
+        match (
+            Name::referred(catch, "faultMessageType"),
+            Name::referred(catch, "faultElement"),
+        ) {
+            (None, None) => Fault {
+                name,
+                element: None,
+                ..self.data(catch, "faultVariable")
+            },
+            (message, element) => Fault {
+                name,
+                message,
+                element,
+            },
         }
     }
 
     /// The fault that an element names, with the type of the data in this variable of it.
     pub(super) fn fault(&self, xml: Xml<'a>, variable: &str) -> Option<Fault> {
-        Some(Fault { name: Fault::named(Name::referred(xml, "faultName")?).name, ..self.data(xml, variable) })
+        Some(Fault {
+            name: Fault::named(Name::referred(xml, "faultName")?).name,
+            ..self.data(xml, variable)
+        })
     }
 
     fn data(&self, xml: Xml<'a>, attribute: &str) -> Fault {
-        let Some(variable) = stated(xml, attribute) else { return Fault::default() };
+        let Some(variable) = stated(xml, attribute) else {
+            return Fault::default();
+        };
         let declares = |around: Xml<'a>| {
             let is_own = around != xml && stated(around, "faultVariable") == Some(variable)
                 || tag(around) == "onEvent" && stated(around, "variable") == Some(variable);
-            let mut declared = listed(around, "variables", "variable").chain(is_own.then_some(around));
+            let mut declared =
+                listed(around, "variables", "variable").chain(is_own.then_some(around));
             declared.find_map(|it| {
-                let either = |one, other| Name::referred(it, one).or_else(|| Name::referred(it, other));
-                let types = (either("messageType", "faultMessageType"), either("element", "faultElement"));
-                ((it == around || stated(it, "name") == Some(variable)) && types != (None, None)).then_some(types)
+                let either =
+                    |one, other| Name::referred(it, one).or_else(|| Name::referred(it, other));
+                let types = (
+                    either("messageType", "faultMessageType"),
+                    either("element", "faultElement"),
+                );
+                ((it == around || stated(it, "name") == Some(variable)) && types != (None, None))
+                    .then_some(types)
             })
         };
         let (message, element) = xml.ancestors().find_map(declares).unwrap_or_default();
         let element = element.or_else(|| self.interfaces.only_element(message.as_ref()?).cloned());
-        Fault { name: None, message, element }
+        Fault {
+            name: None,
+            message,
+            element,
+        }
     }
 }

@@ -27,10 +27,22 @@ impl Target {
     /// Starts the handler if the activity has completed, and not been compensated since.
     pub fn start(&self, mut draft: Draft) -> Draft {
         let when = Guard::at_least(self.done, 1).and(Guard::empty(self.around.iter().copied()));
-        let start = if self.is_counted { Op::Set(1) } else { Op::Add(1) };
+        let start = if self.is_counted {
+            Op::Set(1)
+        } else {
+            Op::Add(1)
+        };
         let forgotten = (!self.is_counted).then_some((self.done, Op::Set(0)));
-        let changes = self.starts.iter().map(|&place| (place, start)).chain(forgotten);
-        draft.effects.extend(changes.map(|(place, op)| Effect { when: when.clone(), place, op }));
+        let changes = self
+            .starts
+            .iter()
+            .map(|&place| (place, start))
+            .chain(forgotten);
+        draft.effects.extend(changes.map(|(place, op)| Effect {
+            when: when.clone(),
+            place,
+            op,
+        }));
         draft
     }
 }
@@ -40,7 +52,11 @@ impl Compiler<'_> {
     pub(super) fn note_completion(&self, mut draft: Draft, frame: FrameId, node: NodeId) -> Draft {
         let slot = self.frames.slot(frame, node);
         let Some(done) = slot.done else { return draft };
-        let too_many = |place| Effect { when: Guard::at_least(done, MOST_COMPLETIONS), place, op: Op::Add(1) };
+        let too_many = |place| Effect {
+            when: Guard::at_least(done, MOST_COMPLETIONS),
+            place,
+            op: Op::Add(1),
+        };
         draft.effects.extend(slot.uncounted.map(too_many));
         match self.shape.options.repeats {
             _ if !slot.counts_completions => draft.op(done, Op::Set(1)),
@@ -53,34 +69,81 @@ impl Compiler<'_> {
     pub(super) fn start_compensation(&self, caught: Draft, frame: FrameId, event: NodeId) -> Draft {
         let mut caught = caught.when(self.compensation_turn(frame, event));
         let node = &self.model.nodes[event];
-        let Some(EventPosition::Boundary(Some(host))) = node.position() else { return caught };
+        let Some(EventPosition::Boundary(Some(host))) = node.position() else {
+            return caught;
+        };
         let slot = self.frames.slot(frame, host);
-        let Some(done) = slot.done.filter(|_| slot.counts_completions) else { return caught };
-        let due_again = |place| Effect { when: Guard::at_least(done, 2), place, op: Op::Set(1) };
-        caught.effects.extend(self.frames.slot(frame, event).held.map(due_again));
+        let Some(done) = slot.done.filter(|_| slot.counts_completions) else {
+            return caught;
+        };
+        let due_again = |place| Effect {
+            when: Guard::at_least(done, 2),
+            place,
+            op: Op::Set(1),
+        };
+        caught
+            .effects
+            .extend(self.frames.slot(frame, event).held.map(due_again));
         let handler = node.event().and_then(|event| event.handler).into_iter();
-        caught.op(done, Op::Drop).when(Guard::empty(handler.flat_map(|handler| self.frames.inside(frame, handler))))
+        caught.op(done, Op::Drop).when(Guard::empty(
+            handler.flat_map(|handler| self.frames.inside(frame, handler)),
+        ))
     }
 
     /// The steps in which the environment cancels a transaction and its compensation starts, and those in which the
     /// boundary event then fires.
-    pub(super) fn cancel_from_outside(&self, frame: FrameId, event: NodeId) -> (Vec<Draft>, Vec<Draft>) {
+    pub(super) fn cancel_from_outside(
+        &self,
+        frame: FrameId,
+        event: NodeId,
+    ) -> (Vec<Draft>, Vec<Draft>) {
         let (mut beginnings, mut ends) = (Vec::new(), Vec::new());
-        let runs = self.shape.jumps_into(event).flat_map(|host| &self.frames.slot(frame, host).runs);
+        let runs = self
+            .shape
+            .jumps_into(event)
+            .flat_map(|host| &self.frames.slot(frame, host).runs);
         for run in runs.map(|&run| &self.frames.runs[run]) {
             let bodies = || run.bodies.iter().filter_map(|body| body.frame);
-            let cancelling: Vec<PlaceId> = bodies().filter_map(|body| self.frames.all[body].cancelling).collect();
-            let targets: Vec<Target> = bodies().flat_map(|body| self.compensable(body, None)).collect();
-            let mut begin = self.draft(frame, event).when(self.is_working(run)).when(Guard::empty(cancelling.clone()));
-            (begin.label.phase, begin.label.instance, begin.label.external) = (Phase::Begin(1), run.instance, true);
+            let cancelling: Vec<PlaceId> = bodies()
+                .filter_map(|body| self.frames.all[body].cancelling)
+                .collect();
+            let targets: Vec<Target> = bodies()
+                .flat_map(|body| self.compensable(body, None))
+                .collect();
+            let mut begin = self
+                .draft(frame, event)
+                .when(self.is_working(run))
+                .when(Guard::empty(cancelling.clone()));
+            (
+                begin.label.phase,
+                begin.label.instance,
+                begin.label.external,
+            ) = (Phase::Begin(1), run.instance, true);
             for body in bodies() {
-                begin = self.frames.clear(&self.net, begin, &self.frames.all[body].places, Clear::ButCompensable);
+                begin = self.frames.clear(
+                    &self.net,
+                    begin,
+                    &self.frames.all[body].places,
+                    Clear::ButCompensable,
+                );
             }
-            begin = run.unopened.into_iter().fold(begin, |begin, left| begin.op(left, Op::Set(0)));
+            begin = run
+                .unopened
+                .into_iter()
+                .fold(begin, |begin, left| begin.op(left, Op::Set(0)));
             begin = cancelling.iter().copied().fold(begin, Draft::give);
-            beginnings.push(targets.iter().fold(begin, |begin, target| target.start(begin)));
-            let busy = targets.iter().flat_map(|target| target.busy.iter().copied());
-            let mut end = self.leave_by_boundary(run, event).when(Guard::marked(cancelling)).when(Guard::empty(busy));
+            beginnings.push(
+                targets
+                    .iter()
+                    .fold(begin, |begin, target| target.start(begin)),
+            );
+            let busy = targets
+                .iter()
+                .flat_map(|target| target.busy.iter().copied());
+            let mut end = self
+                .leave_by_boundary(run, event)
+                .when(Guard::marked(cancelling))
+                .when(Guard::empty(busy));
             end.label.phase = Phase::Finish;
             ends.push(end);
         }
@@ -89,51 +152,102 @@ impl Compiler<'_> {
 
     /// A throw compensates its own scope, and from an event subprocess also the scope around that.
     pub(super) fn compensation_targets(&self, frame: FrameId, throw: NodeId) -> Vec<Target> {
-        let named = |trigger: &Trigger| if let Trigger::Compensate(only) = trigger { *only } else { None };
+        let named = |trigger: &Trigger| {
+            if let Trigger::Compensate(only) = trigger {
+                *only
+            } else {
+                None
+            }
+        };
         let only = self.model.nodes[throw].triggers().iter().find_map(named);
-        let handler = self.frames.run_of(frame).filter(|run| is_event_subprocess(&self.model.nodes[run.node]));
+        let handler = self
+            .frames
+            .run_of(frame)
+            .filter(|run| is_event_subprocess(&self.model.nodes[run.node]));
         let scopes = [frame].into_iter().chain(handler.map(|run| run.frame));
-        scopes.flat_map(|scope| self.compensable(scope, only)).collect()
+        scopes
+            .flat_map(|scope| self.compensable(scope, only))
+            .collect()
     }
 
     /// The targets in a frame, or those of `only` one activity in it.
     pub(super) fn compensable(&self, frame: FrameId, only: Option<NodeId>) -> Vec<Target> {
-        let nodes = self.frames.all[frame].nodes.iter().copied().filter(|_| self.shape.compensates);
+        let nodes = self.frames.all[frame]
+            .nodes
+            .iter()
+            .copied()
+            .filter(|_| self.shape.compensates);
         let nodes = nodes.filter(|&node| !is_event_subprocess(&self.model.nodes[node]));
-        nodes.flat_map(|node| self.targets_of(frame, node, only.filter(|&only| only != node))).collect()
+        nodes
+            .flat_map(|node| self.targets_of(frame, node, only.filter(|&only| only != node)))
+            .collect()
     }
 
     /// The activity itself if it has a handler, else what it holds.
     fn targets_of(&self, frame: FrameId, node: NodeId, only: Option<NodeId>) -> Vec<Target> {
         let slot = self.frames.slot(frame, node);
-        let bodies = slot.runs.iter().flat_map(|&run| &self.frames.runs[run].bodies).filter_map(|body| body.frame);
+        let bodies = slot
+            .runs
+            .iter()
+            .flat_map(|&run| &self.frames.runs[run].bodies)
+            .filter_map(|body| body.frame);
         let Some(done) = slot.done.filter(|_| only.is_none()) else {
             let inner = |body| {
                 let mut targets = self.compensable(body, only);
-                targets
-                    .iter_mut()
-                    .for_each(|target| target.around.extend(self.frames.run_of(body).map(|run| run.running)));
+                targets.iter_mut().for_each(|target| {
+                    target
+                        .around
+                        .extend(self.frames.run_of(body).map(|run| run.running))
+                });
                 targets
             };
             return bodies.flat_map(inner).collect();
         };
         let catches = |event: &NodeId| catches_compensation(&self.model.nodes[*event]);
         let (mut starts, mut busy) = (Vec::new(), Vec::new());
-        if let Some(event) = self.model.nodes[node].boundaries.iter().copied().find(catches) {
-            let handler = self.model.nodes[event].event().and_then(|event| event.handler);
+        if let Some(event) = self.model.nodes[node]
+            .boundaries
+            .iter()
+            .copied()
+            .find(catches)
+        {
+            let handler = self.model.nodes[event]
+                .event()
+                .and_then(|event| event.handler);
             starts.extend(self.frames.slot(frame, event).held);
-            busy.extend(handler.into_iter().flat_map(|handler| self.frames.inside(frame, handler)));
+            busy.extend(
+                handler
+                    .into_iter()
+                    .flat_map(|handler| self.frames.inside(frame, handler)),
+            );
         } else if let Some(body) = bodies.into_iter().next() {
             for &handler in self.frames.all[body].nodes {
-                let run = self.frames.slot(body, handler).runs.first().map(|&run| &self.frames.runs[run]);
-                if let Some((event, run)) = self.shape.handler_starts(handler).find(catches).zip(run) {
+                let run = self
+                    .frames
+                    .slot(body, handler)
+                    .runs
+                    .first()
+                    .map(|&run| &self.frames.runs[run]);
+                if let Some((event, run)) =
+                    self.shape.handler_starts(handler).find(catches).zip(run)
+                {
                     starts.push(run.running);
-                    starts.extend(run.bodies[0].frame.and_then(|inner| self.frames.slot(inner, event).held));
+                    starts.extend(
+                        run.bodies[0]
+                            .frame
+                            .and_then(|inner| self.frames.slot(inner, event).held),
+                    );
                 }
             }
         }
         busy.extend(&starts);
-        vec![Target { done, is_counted: slot.counts_completions, around: Vec::new(), starts, busy }]
+        vec![Target {
+            done,
+            is_counted: slot.counts_completions,
+            around: Vec::new(),
+            starts,
+            busy,
+        }]
     }
 
     /// A handler waits for those of the activities that follow its own, in every scope around it. Activities in
@@ -143,11 +257,21 @@ impl Compiler<'_> {
             Some(EventPosition::Boundary(host)) => host.map(|host| (frame, host)),
             _ => None,
         };
-        let around = self.frames.outward(frame).filter_map(|frame| self.frames.run_of(frame));
+        let around = self
+            .frames
+            .outward(frame)
+            .filter_map(|frame| self.frames.run_of(frame));
         let mut later = Vec::new();
-        for (frame, activity) in own.into_iter().chain(around.map(|run| (run.frame, run.node))) {
+        for (frame, activity) in own
+            .into_iter()
+            .chain(around.map(|run| (run.frame, run.node)))
+        {
             let ahead = self.shape.downstream([activity]);
-            for &node in self.frames.all[frame].nodes.iter().filter(|node| ahead.contains(node)) {
+            for &node in self.frames.all[frame]
+                .nodes
+                .iter()
+                .filter(|node| ahead.contains(node))
+            {
                 let targets = self.targets_of(frame, node, None);
                 if !targets.is_empty() && !self.shape.downstream([node]).contains(&activity) {
                     later.extend(targets.into_iter().flat_map(|target| target.busy));

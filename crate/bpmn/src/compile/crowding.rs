@@ -19,14 +19,29 @@ enum Vertex {
 
 pub fn crowded(shape: &Shape<'_>, nodes: &[NodeId]) -> FxHashSet<NodeId> {
     let model = shape.model;
-    let waits = |node: &Node| matches!(node.gateway(), Some(Gateway::Parallel | Gateway::Inclusive | Gateway::Complex));
+    let waits = |node: &Node| {
+        matches!(
+            node.gateway(),
+            Some(Gateway::Parallel | Gateway::Inclusive | Gateway::Complex)
+        )
+    };
     let forks = |node: &Node| node.outgoing.len() > 1 && (node.gateway().is_none() || waits(node));
     let mut graph: DiGraph<Vertex, ()> = DiGraph::new();
-    let mut add = |node: NodeId| graph.add_node(if forks(&model.nodes[node]) { Vertex::Fork } else { Vertex::Other });
-    let vertices: FxHashMap<NodeId, NodeIndex> = nodes.iter().map(|&node| (node, add(node))).collect();
+    let mut add = |node: NodeId| {
+        graph.add_node(if forks(&model.nodes[node]) {
+            Vertex::Fork
+        } else {
+            Vertex::Other
+        })
+    };
+    let vertices: FxHashMap<NodeId, NodeIndex> =
+        nodes.iter().map(|&node| (node, add(node))).collect();
     let (root, together) = (graph.add_node(Vertex::Other), graph.add_node(Vertex::Fork));
     graph.add_edge(root, together, ());
-    let implicit: Vec<_> = nodes.iter().filter(|&&node| is_unconnected(&model.nodes[node])).collect();
+    let implicit: Vec<_> = nodes
+        .iter()
+        .filter(|&&node| is_unconnected(&model.nodes[node]))
+        .collect();
     for &node in nodes {
         let from = vertices[&node];
         if is_start(&model.nodes[node]) {
@@ -34,7 +49,11 @@ pub fn crowded(shape: &Shape<'_>, nodes: &[NodeId]) -> FxHashSet<NodeId> {
         } else if is_unconnected(&model.nodes[node]) {
             connect(&mut graph, together, from, implicit.len() > 1);
         }
-        let branches = if forks(&model.nodes[node]) { model.nodes[node].outgoing.len() } else { 0 };
+        let branches = if forks(&model.nodes[node]) {
+            model.nodes[node].outgoing.len()
+        } else {
+            0
+        };
         for (index, next) in shape.successors(node).enumerate() {
             if let Some(&to) = vertices.get(&next) {
                 connect(&mut graph, from, to, index < branches);
@@ -43,8 +62,16 @@ pub fn crowded(shape: &Shape<'_>, nodes: &[NodeId]) -> FxHashSet<NodeId> {
     }
     let dominators = simple_fast(&graph, root);
     let leaks = |merge: NodeIndex, waits: bool| {
-        let Some(top) = dominators.immediate_dominator(merge) else { return false };
-        let above = |source| dominators.dominators(source).into_iter().flatten().take_while(move |&it| it != top);
+        let Some(top) = dominators.immediate_dominator(merge) else {
+            return false;
+        };
+        let above = |source| {
+            dominators
+                .dominators(source)
+                .into_iter()
+                .flatten()
+                .take_while(move |&it| it != top)
+        };
         let (back, forward): (Vec<_>, Vec<_>) = graph
             .neighbors_directed(merge, petgraph::Incoming)
             .partition(|&source| above(source).any(|it| it == merge));
@@ -53,11 +80,15 @@ pub fn crowded(shape: &Shape<'_>, nodes: &[NodeId]) -> FxHashSet<NodeId> {
         // No join waits for a branch that has left the loop.
         back.iter().any(is_branch) || !waits && forward.len() > 1 && meet
     };
-    let repeats = |node: &Node| node.incoming.is_empty() && node.event().is_some_and(|event| !event.interrupting);
+    let repeats = |node: &Node| {
+        node.incoming.is_empty() && node.event().is_some_and(|event| !event.interrupting)
+    };
     let is_source = |&id: &NodeId| {
         let node = &model.nodes[id];
         let multiplies = |&flow: &FlowId| {
-            model.nodes[model.flows[flow].source].activity().is_some_and(|it| it.completion_quantity.is_some())
+            model.nodes[model.flows[flow].source]
+                .activity()
+                .is_some_and(|it| it.completion_quantity.is_some())
         };
         let fires_per_token = node.gateway().is_some() && node.threshold.is_some();
         node.incoming.iter().any(multiplies)

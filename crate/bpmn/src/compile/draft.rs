@@ -55,18 +55,35 @@ impl Draft {
 
     /// What the draft needs of a state.
     pub fn condition(&self) -> Guard {
-        Guard::all(self.takes.iter().map(|&place| Guard::at_least(place, 1)).chain([self.guard.clone()]))
+        Guard::all(
+            self.takes
+                .iter()
+                .map(|&place| Guard::at_least(place, 1))
+                .chain([self.guard.clone()]),
+        )
     }
 
     /// Also does what `other` does, in the states where `when` holds.
     pub fn include(mut self, when: &Guard, other: &Draft) -> Self {
         if let Some(place) = other.overflow {
-            self.effects.push(Effect { when: when.clone(), place, op: Op::Add(1) });
+            self.effects.push(Effect {
+                when: when.clone(),
+                place,
+                op: Op::Add(1),
+            });
             return self;
         }
-        let guarded = |effect: &Effect| Effect { when: when.clone().and(effect.when.clone()), ..*effect };
-        let dropped = other.takes.iter().map(|&place| Effect { when: when.clone(), place, op: Op::Drop });
-        self.effects.extend(dropped.chain(other.effects.iter().map(guarded)));
+        let guarded = |effect: &Effect| Effect {
+            when: when.clone().and(effect.when.clone()),
+            ..*effect
+        };
+        let dropped = other.takes.iter().map(|&place| Effect {
+            when: when.clone(),
+            place,
+            op: Op::Drop,
+        });
+        self.effects
+            .extend(dropped.chain(other.effects.iter().map(guarded)));
         self.observes.extend(other.observes.iter().map(guarded));
         self
     }
@@ -77,13 +94,33 @@ impl Draft {
             return None;
         }
         if let Some(place) = self.overflow {
-            let Label { element, instance, via, receives, external, .. } = self.label;
-            let label = Label { via, receives, external, ..Label::new(element, Phase::Begin(1), instance) };
-            self = Draft { takes: self.takes, guard: self.guard, ..Draft::new(label).give(place) };
+            let Label {
+                element,
+                instance,
+                via,
+                receives,
+                external,
+                ..
+            } = self.label;
+            let label = Label {
+                via,
+                receives,
+                external,
+                ..Label::new(element, Phase::Begin(1), instance)
+            };
+            self = Draft {
+                takes: self.takes,
+                guard: self.guard,
+                ..Draft::new(label).give(place)
+            };
         }
         Some(Transition {
             label: Rc::new(self.label),
-            takes: self.takes.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u32)).collect(),
+            takes: self
+                .takes
+                .chunk_by(|a, b| a == b)
+                .map(|same| (same[0], same.len() as u32))
+                .collect(),
             guard: self.guard,
             effects: self.effects,
             branching: self.branching,
@@ -99,15 +136,27 @@ pub fn selections<T: Copy>(items: &[T], count: u32) -> Vec<Vec<T>> {
         return vec![Vec::new()];
     }
     let beginning_with = |first: usize| {
-        selections(&items[first..], count - 1).into_iter().map(move |rest| [&items[first..=first], &rest].concat())
+        selections(&items[first..], count - 1)
+            .into_iter()
+            .map(move |rest| [&items[first..=first], &rest].concat())
     };
     (0..items.len()).flat_map(beginning_with).collect()
 }
 
 /// Each draft with each alternative.
-pub fn product<T: Copy>(drafts: Vec<Draft>, alternatives: &[T], extend: impl Fn(Draft, T) -> Draft) -> Vec<Draft> {
+pub fn product<T: Copy>(
+    drafts: Vec<Draft>,
+    alternatives: &[T],
+    extend: impl Fn(Draft, T) -> Draft,
+) -> Vec<Draft> {
     if let [only] = alternatives {
-        return drafts.into_iter().map(|draft| extend(draft, *only)).collect();
+        return drafts
+            .into_iter()
+            .map(|draft| extend(draft, *only))
+            .collect();
     }
-    drafts.iter().flat_map(|draft| alternatives.iter().map(|&it| extend(draft.clone(), it))).collect()
+    drafts
+        .iter()
+        .flat_map(|draft| alternatives.iter().map(|&it| extend(draft.clone(), it)))
+        .collect()
 }

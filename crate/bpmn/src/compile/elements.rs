@@ -47,18 +47,43 @@ pub fn elements(model: &Model, data: &Data) -> (Ids, Elements) {
     let lanes = pools + model.pools.len();
     let variables = lanes + model.lanes.len();
     let mut poolless = variables + data.variables.len()..;
-    let home = |process: &Process| process.pool.map(|pool| pools + pool.index()).or_else(|| poolless.next());
-    let processes = model.processes.iter().filter_map(home).map(ElementId::new).collect();
-    let ids = Ids { flows, message_flows, pools, lanes, variables, processes };
+    let home = |process: &Process| {
+        process
+            .pool
+            .map(|pool| pools + pool.index())
+            .or_else(|| poolless.next())
+    };
+    let processes = model
+        .processes
+        .iter()
+        .filter_map(home)
+        .map(ElementId::new)
+        .collect();
+    let ids = Ids {
+        flows,
+        message_flows,
+        pools,
+        lanes,
+        variables,
+        processes,
+    };
 
-    let pooled = || model.processes.iter().filter(|process| process.pool.is_some());
+    let pooled = || {
+        model
+            .processes
+            .iter()
+            .filter(|process| process.pool.is_some())
+    };
     let has_executable_pool = pooled().any(|process| process.executable == Some(true));
-    let is_only_drawn = |process: &Process| process.pool.is_some() && process.executable == Some(false);
+    let is_only_drawn =
+        |process: &Process| process.pool.is_some() && process.executable == Some(false);
     let mut table = Elements::with_capacity(variables);
     for ((id, node), phrase) in model.nodes.iter_enumerated().zip(model.distinct_phrases()) {
         table.push(Element {
             pool: Some(ids.processes[node.process.index()]),
-            lane: node.lane.map(|lane| ElementId::new(ids.lanes + lane.index())),
+            lane: node
+                .lane
+                .map(|lane| ElementId::new(ids.lanes + lane.index())),
             parent: node.parent.map(|parent| ids.node(parent)),
             file: model.processes[node.process].file,
             copy_of: model.wiring.copies.get(&id).map(|&first| ids.node(first)),
@@ -70,34 +95,77 @@ pub fn elements(model: &Model, data: &Data) -> (Ids, Elements) {
     }
     for flow in &model.flows {
         let (source, target) = (ids.node(flow.source), ids.node(flow.target));
-        let Element { pool, lane, parent, file, is_illustration, .. } = table[source];
-        let element = connection(&table, &flow.id, &flow.name, ElementKind::Flow, (source, target));
-        table.push(Element { pool, lane, parent, file, is_illustration, ..element });
+        let Element {
+            pool,
+            lane,
+            parent,
+            file,
+            is_illustration,
+            ..
+        } = table[source];
+        let element = connection(
+            &table,
+            &flow.id,
+            &flow.name,
+            ElementKind::Flow,
+            (source, target),
+        );
+        table.push(Element {
+            pool,
+            lane,
+            parent,
+            file,
+            is_illustration,
+            ..element
+        });
     }
     for flow in &model.message_flows {
         let ends = (ids.endpoint(flow.source), ids.endpoint(flow.target));
         let phrase = message_phrase(model, &flow.name, flow.source, flow.target);
-        table
-            .push(Element { ends: Some(ends), ..Element::new(&flow.id, &flow.name, phrase, ElementKind::MessageFlow) });
+        table.push(Element {
+            ends: Some(ends),
+            ..Element::new(&flow.id, &flow.name, phrase, ElementKind::MessageFlow)
+        });
     }
     for (id, pool) in model.pools.iter_enumerated() {
-        table.push(Element::new(&pool.id, &pool.name, model.pool_phrase(id), ElementKind::Pool));
+        table.push(Element::new(
+            &pool.id,
+            &pool.name,
+            model.pool_phrase(id),
+            ElementKind::Pool,
+        ));
     }
     for lane in &model.lanes {
-        let phrase =
-            if lane.name.is_empty() { "the lane without a name".to_owned() } else { format!("\"{}\"", lane.name) };
+        let phrase = if lane.name.is_empty() {
+            "the lane without a name".to_owned()
+        } else {
+            format!("\"{}\"", lane.name)
+        };
         let element = Element::new(&lane.id, &lane.name, phrase, ElementKind::Lane);
-        table.push(Element { pool: Some(ids.processes[lane.process.index()]), ..element });
+        table.push(Element {
+            pool: Some(ids.processes[lane.process.index()]),
+            ..element
+        });
     }
     for variable in &data.variables {
         let name = &variable.name;
-        table.push(Element::new(name, name, format!("\"{name}\""), ElementKind::Variable));
+        table.push(Element::new(
+            name,
+            name,
+            format!("\"{name}\""),
+            ElementKind::Variable,
+        ));
     }
-    for (process, Process { id, name, file, .. }) in
-        model.processes.iter_enumerated().filter(|(_, it)| it.pool.is_none())
+    for (process, Process { id, name, file, .. }) in model
+        .processes
+        .iter_enumerated()
+        .filter(|(_, it)| it.pool.is_none())
     {
         let phrase = model.process_phrase(process, "process");
-        table.push(Element { file: *file, ..Element::new(id, name, phrase, ElementKind::Pool) });
+        table.push(Element {
+            file: *file,
+            ..Element::new(id, name, phrase, ElementKind::Pool)
+        });
     }
     (ids, table)
 }
@@ -105,23 +173,39 @@ pub fn elements(model: &Model, data: &Data) -> (Ids, Elements) {
 fn unstated(node: &Node) -> Option<Unstated> {
     let activity = node.activity()?;
     match activity.repeat {
-        Repeat::MultiInstance { cardinality, .. } if cardinality.exact().is_none() => Some(Unstated::Instances),
-        _ => (activity.completion == Some(Completion::Unknown)).then_some(Unstated::CompletionCondition),
+        Repeat::MultiInstance { cardinality, .. } if cardinality.exact().is_none() => {
+            Some(Unstated::Instances)
+        }
+        _ => (activity.completion == Some(Completion::Unknown))
+            .then_some(Unstated::CompletionCondition),
     }
 }
 
-fn connection(table: &Elements, id: &str, name: &str, kind: ElementKind, ends: (ElementId, ElementId)) -> Element {
+fn connection(
+    table: &Elements,
+    id: &str,
+    name: &str,
+    kind: ElementKind,
+    ends: (ElementId, ElementId),
+) -> Element {
     let (source, target) = (&table[ends.0].phrase, &table[ends.1].phrase);
     let phrase = match name {
         "" => ["the flow from ", source, " to ", target].concat(),
         name => ["the flow \"", name, "\" to ", target].concat(),
     };
-    Element { ends: Some(ends), ..Element::new(id, name, phrase, kind) }
+    Element {
+        ends: Some(ends),
+        ..Element::new(id, name, phrase, kind)
+    }
 }
 
 pub fn message_phrase(model: &Model, name: &str, source: Endpoint, target: Endpoint) -> String {
     match name {
-        "" => format!("the message from {} to {}", model.endpoint_phrase(source), model.endpoint_phrase(target)),
+        "" => format!(
+            "the message from {} to {}",
+            model.endpoint_phrase(source),
+            model.endpoint_phrase(target)
+        ),
         name => format!("the message \"{name}\""),
     }
 }
@@ -129,7 +213,9 @@ pub fn message_phrase(model: &Model, name: &str, source: Endpoint, target: Endpo
 fn kind(model: &Model, node: &Node) -> ElementKind {
     match &node.kind {
         NodeKind::Activity(activity) => match activity.kind {
-            ActivityKind::Call(Some(process)) if !model.processes[process].children.is_empty() => ElementKind::Call,
+            ActivityKind::Call(Some(process)) if !model.processes[process].children.is_empty() => {
+                ElementKind::Call
+            }
             _ if node.children.is_empty() => ElementKind::Task,
             _ => ElementKind::Subprocess,
         },

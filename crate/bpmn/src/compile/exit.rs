@@ -12,7 +12,10 @@ impl Compiler<'_> {
         if let Some(changes) = self.model.wiring.changes.get(&flow) {
             draft = self.changed(draft, frame, changes);
         }
-        self.frames.flow(frame, flow).into_iter().fold(draft, Draft::give)
+        self.frames
+            .flow(frame, flow)
+            .into_iter()
+            .fold(draft, Draft::give)
     }
 
     /// The node completes, and sends on its message flows.
@@ -24,13 +27,23 @@ impl Compiler<'_> {
     /// The node completes, and each outgoing flow gets a token.
     pub(super) fn pass_on(&self, draft: Draft, frame: FrameId, node: NodeId) -> Draft {
         let outgoing = self.model.nodes[node].outgoing.iter();
-        outgoing.fold(self.complete(draft, node), |draft, &flow| self.fill(draft, frame, flow))
+        outgoing.fold(self.complete(draft, node), |draft, &flow| {
+            self.fill(draft, frame, flow)
+        })
     }
 
     /// The condition of a flow, where the declared variables decide it, once the draft has set its own.
     pub(super) fn condition(&self, draft: &Draft, flow: FlowId) -> Option<Guard> {
         let condition = self.data.conditions.get(&flow)?.clone();
-        Some(draft.label.sets.iter().fold(condition, |guard, &(variable, value)| guard.given(variable, value)))
+        Some(
+            draft
+                .label
+                .sets
+                .iter()
+                .fold(condition, |guard, &(variable, value)| {
+                    guard.given(variable, value)
+                }),
+        )
     }
 
     /// Any set of the `optional` flows gets a token, and the default does if that set is empty. The other flows
@@ -44,22 +57,43 @@ impl Compiler<'_> {
     ) -> Draft {
         let node = &self.model.nodes[id];
         let (mut branches, mut otherwise) = (Vec::new(), Otherwise::Impossible);
-        if !node.outgoing.iter().any(|&flow| Some(flow) != node.default && optional(flow)) {
-            return node.outgoing.iter().fold(draft, |draft, &flow| self.fill(draft, frame, flow));
+        if !node
+            .outgoing
+            .iter()
+            .any(|&flow| Some(flow) != node.default && optional(flow))
+        {
+            return node
+                .outgoing
+                .iter()
+                .fold(draft, |draft, &flow| self.fill(draft, frame, flow));
         }
-        for &flow in node.outgoing.iter().filter(|&&flow| Some(flow) != node.default) {
+        for &flow in node
+            .outgoing
+            .iter()
+            .filter(|&&flow| Some(flow) != node.default)
+        {
             match self.frames.flow(frame, flow).filter(|_| optional(flow)) {
-                Some(place) => branches.push(Branch { place, when: self.condition(&draft, flow) }),
+                Some(place) => branches.push(Branch {
+                    place,
+                    when: self.condition(&draft, flow),
+                }),
                 None => (draft, otherwise) = (self.fill(draft, frame, flow), Otherwise::Nothing),
             }
         }
         if let Some(default) = node.default.and_then(|flow| self.frames.flow(frame, flow)) {
             otherwise = Otherwise::Give(default);
         }
-        if let ([Branch { place, when: None }], Otherwise::Impossible) = (&branches[..], otherwise) {
+        if let ([Branch { place, when: None }], Otherwise::Impossible) = (&branches[..], otherwise)
+        {
             draft.label.fills.push(self.net.places[*place].element);
             return draft.give(*place);
         }
-        Draft { branching: Some(Branching { branches, otherwise }), ..draft }
+        Draft {
+            branching: Some(Branching {
+                branches,
+                otherwise,
+            }),
+            ..draft
+        }
     }
 }

@@ -136,41 +136,68 @@ impl Frames<'_> {
     }
 
     pub fn run_of(&self, frame: FrameId) -> Option<&Run> {
-        if let Owner::Run(run) = self.all[frame].owner { Some(&self.runs[run]) } else { None }
+        if let Owner::Run(run) = self.all[frame].owner {
+            Some(&self.runs[run])
+        } else {
+            None
+        }
     }
 
     /// The frame itself, then those around it.
     pub fn outward(&self, frame: FrameId) -> impl Iterator<Item = FrameId> {
-        std::iter::successors(Some(frame), |&frame| self.run_of(frame).map(|run| run.frame))
+        std::iter::successors(Some(frame), |&frame| {
+            self.run_of(frame).map(|run| run.frame)
+        })
     }
 
     /// A flow that wrongly leaves its scope leads to the nearest frame of its target, or else to the first.
     pub fn flow(&self, frame: FrameId, flow: FlowId) -> Option<PlaceId> {
-        self.outward(frame).find_map(|frame| self.flows.get(&(frame, flow))).or(self.first_copies.get(&flow)).copied()
+        self.outward(frame)
+            .find_map(|frame| self.flows.get(&(frame, flow)))
+            .or(self.first_copies.get(&flow))
+            .copied()
     }
 
     /// The places that hold a token while it is in this node.
     pub fn inside(&self, frame: FrameId, node: NodeId) -> impl Iterator<Item = PlaceId> {
         let slot = self.slot(frame, node);
-        [slot.entry, slot.held].into_iter().flatten().chain(slot.runs.iter().map(|&run| self.runs[run].running))
+        [slot.entry, slot.held]
+            .into_iter()
+            .flatten()
+            .chain(slot.runs.iter().map(|&run| self.runs[run].running))
     }
 
     pub fn tokens(&self, net: &Net, frame: FrameId) -> impl Iterator<Item = PlaceId> {
-        self.all[frame].places.clone().map(PlaceId::new).filter(|&place| {
-            matches!(net.places[place].role, Role::Flow | Role::Inside) || self.deep_calls.contains(&place)
-        })
+        self.all[frame]
+            .places
+            .clone()
+            .map(PlaceId::new)
+            .filter(|&place| {
+                matches!(net.places[place].role, Role::Flow | Role::Inside)
+                    || self.deep_calls.contains(&place)
+            })
     }
 
     /// The run is the lowest copy of its activity that does not run.
     pub fn is_free(&self, run: &Run) -> Guard {
-        let copies = self.slot(run.frame, run.node).runs.iter().map(|&copy| self.runs[copy].running);
-        let lower = copies.take_while(|&running| running != run.running).map(|running| Guard::at_least(running, 1));
+        let copies = self
+            .slot(run.frame, run.node)
+            .runs
+            .iter()
+            .map(|&copy| self.runs[copy].running);
+        let lower = copies
+            .take_while(|&running| running != run.running)
+            .map(|running| Guard::at_least(running, 1));
         Guard::all(lower.chain([Guard::empty([run.running])]))
     }
 
     /// Every copy of the activity runs.
     pub fn is_full(&self, slot: &Slot) -> Guard {
-        Guard::all(slot.runs.iter().map(|&copy| Guard::at_least(self.runs[copy].running, 1)))
+        Guard::all(
+            slot.runs
+                .iter()
+                .map(|&copy| Guard::at_least(self.runs[copy].running, 1)),
+        )
     }
 
     pub fn clear(&self, net: &Net, mut draft: Draft, places: &Range<usize>, what: Clear) -> Draft {

@@ -13,8 +13,11 @@ const MAX_THRESHOLD: u32 = 100;
 
 fn has_too_many_selections(node: &Node) -> bool {
     let flows = node.incoming.len() as u64;
-    let selections = |tokens| (1..=u64::from(tokens)).fold(1, |ways: u64, at| ways.saturating_mul(flows + at - 1) / at);
-    node.threshold.is_some_and(|tokens| tokens > MAX_THRESHOLD || selections(tokens) > MAX_SELECTIONS)
+    let selections = |tokens| {
+        (1..=u64::from(tokens)).fold(1, |ways: u64, at| ways.saturating_mul(flows + at - 1) / at)
+    };
+    node.threshold
+        .is_some_and(|tokens| tokens > MAX_THRESHOLD || selections(tokens) > MAX_SELECTIONS)
 }
 
 pub fn check(model: &Model) -> Result<()> {
@@ -27,13 +30,19 @@ pub fn check(model: &Model) -> Result<()> {
     }
     let size = model.nodes.len() + model.flows.len() + model.message_flows.len();
     if size > MAX_ELEMENTS {
-        return Err(Error::new(format!("The model has {size} nodes and flows, and the limit is {MAX_ELEMENTS}.")));
+        return Err(Error::new(format!(
+            "The model has {size} nodes and flows, and the limit is {MAX_ELEMENTS}."
+        )));
     }
     let passages = |node: &Node| match node.gateway() {
         Some(Gateway::Parallel) => 0,
         _ => node.incoming.len().saturating_mul(node.outgoing.len()),
     };
-    let total = model.nodes.iter().map(passages).fold(0, usize::saturating_add);
+    let total = model
+        .nodes
+        .iter()
+        .map(passages)
+        .fold(0, usize::saturating_add);
     match model.nodes.iter().max_by_key(|node| passages(node)) {
         Some(worst) if total > MAX_PASSAGES => Err(Error::new(format!(
             "The model has more than {MAX_PASSAGES} pairs of a flow into a node and a flow out of it, which is the \

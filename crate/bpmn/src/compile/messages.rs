@@ -6,7 +6,8 @@ use super::elements::{Ids, message_phrase};
 use super::queue::{Causal, Fifo, Queue, Routes};
 use crate::*;
 use faultline_check::net::{
-    Element, ElementId, ElementKind, Elements, Guard, Input, InstanceId, Machine, Net, Op, PlaceId, Role,
+    Element, ElementId, ElementKind, Elements, Guard, Input, InstanceId, Machine, Net, Op, PlaceId,
+    Role,
 };
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -37,20 +38,48 @@ pub fn can_receive(node: &Node) -> bool {
 }
 
 impl Messages {
-    pub fn new(model: &Model, ids: &Ids, network: Network, elements: &mut Elements, net: &mut Net) -> Self {
+    pub fn new(
+        model: &Model,
+        ids: &Ids,
+        network: Network,
+        elements: &mut Elements,
+        net: &mut Net,
+    ) -> Self {
         let mut messages = Self::default();
         if model.wiring.is_plain() {
             for (id, flow) in model.message_flows.iter_enumerated() {
-                let target = flow.target.node().filter(|&target| can_receive(&model.nodes[target]));
-                messages.connect(model, net, ids.message_flow(id), flow.source.node(), target.as_slice());
+                let target = flow
+                    .target
+                    .node()
+                    .filter(|&target| can_receive(&model.nodes[target]));
+                messages.connect(
+                    model,
+                    net,
+                    ids.message_flow(id),
+                    flow.source.node(),
+                    target.as_slice(),
+                );
             }
         } else {
             messages.connect_operations(model, ids, net);
         }
         for (name, source, targets) in messages.unconnected_namesakes(model) {
-            let phrase = message_phrase(model, name, Endpoint::Node(source), Endpoint::Node(targets[0]));
-            let element = Element::new(&model.nodes[source].id, name, phrase, ElementKind::MessageFlow);
-            let element = elements.push(Element { ends: Some((ids.node(source), ids.node(targets[0]))), ..element });
+            let phrase = message_phrase(
+                model,
+                name,
+                Endpoint::Node(source),
+                Endpoint::Node(targets[0]),
+            );
+            let element = Element::new(
+                &model.nodes[source].id,
+                name,
+                phrase,
+                ElementKind::MessageFlow,
+            );
+            let element = elements.push(Element {
+                ends: Some((ids.node(source), ids.node(targets[0]))),
+                ..element
+            });
             messages.connect(model, net, element, Some(source), &targets);
         }
         for (&node, channels) in &messages.outgoing {
@@ -71,11 +100,25 @@ impl Messages {
     ) {
         let place = source.zip(targets.first()).map(|(source, &target)| {
             let place = net.add_place(Role::Message, element, InstanceId::new(0), 0);
-            self.routes.push((place, model.nodes[source].process, model.nodes[target].process));
+            self.routes.push((
+                place,
+                model.nodes[source].process,
+                model.nodes[target].process,
+            ));
             place
         });
-        source.into_iter().for_each(|node| self.outgoing.entry(node).or_default().push(Channel { element, place }));
-        targets.iter().for_each(|&node| self.incoming.entry(node).or_default().push(Channel { element, place }));
+        source.into_iter().for_each(|node| {
+            self.outgoing
+                .entry(node)
+                .or_default()
+                .push(Channel { element, place })
+        });
+        targets.iter().for_each(|&node| {
+            self.incoming
+                .entry(node)
+                .or_default()
+                .push(Channel { element, place })
+        });
     }
 
     /// In BPEL a message is sent to an operation, and any activity that waits for that may take it. A flow at the
@@ -86,10 +129,16 @@ impl Messages {
             Endpoint::Node(node) => model.processes[model.nodes[node].process].pool,
             Endpoint::Pool(pool) => Some(pool),
         };
-        let runs =
-            |pool: Option<PoolId>| model.pools[pool?].process.filter(|&it| !model.processes[it].children.is_empty());
+        let runs = |pool: Option<PoolId>| {
+            model.pools[pool?]
+                .process
+                .filter(|&it| !model.processes[it].children.is_empty())
+        };
         for (id, flow) in model.message_flows.iter_enumerated() {
-            let (element, key) = (ids.message_flow(id), (&flow.name, pool(flow.source), pool(flow.target)));
+            let (element, key) = (
+                ids.message_flow(id),
+                (&flow.name, pool(flow.source), pool(flow.target)),
+            );
             let place = runs(key.1).zip(runs(key.2)).map(|(from, to)| {
                 *places.entry(key).or_insert_with(|| {
                     let place = net.add_place(Role::Message, element, InstanceId::new(0), 0);
@@ -97,9 +146,15 @@ impl Messages {
                     place
                 })
             });
-            for (end, channels) in [(flow.source, &mut self.outgoing), (flow.target, &mut self.incoming)] {
+            for (end, channels) in [
+                (flow.source, &mut self.outgoing),
+                (flow.target, &mut self.incoming),
+            ] {
                 if let Some(node) = end.node().filter(|&node| known.insert((node, key))) {
-                    channels.entry(node).or_default().push(Channel { element, place });
+                    channels
+                        .entry(node)
+                        .or_default()
+                        .push(Channel { element, place });
                 }
             }
         }
@@ -108,17 +163,26 @@ impl Messages {
     /// Each throw without a message flow, with the catches of its message in one other process.
     fn unconnected_namesakes<'m>(&self, model: &'m Model) -> Vec<(&'m str, NodeId, Vec<NodeId>)> {
         let mut throws = Vec::new();
-        let mut catches: FxHashMap<&str, IndexMap<ProcessId, Vec<NodeId>, FxBuildHasher>> = FxHashMap::default();
+        let mut catches: FxHashMap<&str, IndexMap<ProcessId, Vec<NodeId>, FxBuildHasher>> =
+            FxHashMap::default();
         for (id, node) in model.nodes.iter_enumerated() {
             let of_event = node.triggers().iter().filter_map(|trigger| match trigger {
                 Trigger::Message(name) => name.as_deref(),
                 _ => None,
             });
-            for name in of_event.chain(node.activity().and_then(|activity| activity.message.as_deref())) {
+            for name in of_event.chain(
+                node.activity()
+                    .and_then(|activity| activity.message.as_deref()),
+            ) {
                 if node.throws() || node.activity_kind() == Some(ActivityKind::Send) {
                     throws.extend(self.outgoing(id).is_empty().then_some((name, id)));
                 } else if self.incoming(id).is_empty() {
-                    catches.entry(name).or_default().entry(node.process).or_default().push(id);
+                    catches
+                        .entry(name)
+                        .or_default()
+                        .entry(node.process)
+                        .or_default()
+                        .push(id);
                 }
             }
         }
@@ -134,7 +198,8 @@ impl Messages {
     fn order(&mut self, model: &Model, network: Network, net: &mut Net) {
         let mut parties: IndexMap<ProcessId, (), FxBuildHasher> = IndexMap::default();
         let mut party = |process| parties.insert_full(pool_process(model, process), ()).0;
-        let mut queues: IndexMap<(Option<usize>, Option<usize>), Routes, FxBuildHasher> = IndexMap::default();
+        let mut queues: IndexMap<(Option<usize>, Option<usize>), Routes, FxBuildHasher> =
+            IndexMap::default();
         for &(place, from, to) in &self.routes {
             let (from, to) = (party(from), party(to));
             let key = match network {
@@ -148,11 +213,21 @@ impl Messages {
         }
         // Messages of one kind have no order to keep.
         for routes in queues.into_values().filter(|routes| routes.len() > 1) {
-            let Some(&first) = routes.keys().min() else { continue };
-            let queue = net.add_place(Role::Queue, net.places[first].element, InstanceId::new(0), 0);
-            self.queue_of.extend(routes.keys().map(|&place| (place, queue)));
+            let Some(&first) = routes.keys().min() else {
+                continue;
+            };
+            let queue = net.add_place(
+                Role::Queue,
+                net.places[first].element,
+                InstanceId::new(0),
+                0,
+            );
+            self.queue_of
+                .extend(routes.keys().map(|&place| (place, queue)));
             net.places[queue].machine = Some(match network {
-                Network::Causal => Rc::new(Queue::new(Causal::new(parties.len()), routes)) as Rc<dyn Machine>,
+                Network::Causal => {
+                    Rc::new(Queue::new(Causal::new(parties.len()), routes)) as Rc<dyn Machine>
+                }
                 _ => Rc::new(Queue::new(Fifo::default(), routes)),
             });
         }
@@ -171,11 +246,17 @@ impl Messages {
 
     /// In no particular order.
     pub fn senders(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        self.incoming(node).iter().filter_map(|channel| self.senders.get(&channel.place?)).flatten().copied()
+        self.incoming(node)
+            .iter()
+            .filter_map(|channel| self.senders.get(&channel.place?))
+            .flatten()
+            .copied()
     }
 
     pub fn has_modelled_sender(&self, node: NodeId) -> bool {
-        self.incoming(node).iter().any(|channel| channel.place.is_some())
+        self.incoming(node)
+            .iter()
+            .any(|channel| channel.place.is_some())
     }
 
     pub fn any_in_transit(&self) -> bool {
@@ -185,20 +266,30 @@ impl Messages {
     /// Sends on all of the node's outgoing message flows.
     pub fn send(&self, mut draft: Draft, node: NodeId) -> Draft {
         let channels = self.outgoing(node);
-        draft.label.sends.extend(channels.iter().map(|channel| channel.element));
+        draft
+            .label
+            .sends
+            .extend(channels.iter().map(|channel| channel.element));
         for place in channels.iter().filter_map(|channel| channel.place) {
             draft = draft.give(place);
             if let Some(&queue) = self.queue_of.get(&place) {
                 draft = draft.op(queue, Op::Feed(Input::Send(place)));
             }
         }
-        if channels.iter().any(|channel| channel.place.is_some()) { draft.when(self.may_send.clone()) } else { draft }
+        if channels.iter().any(|channel| channel.place.is_some()) {
+            draft.when(self.may_send.clone())
+        } else {
+            draft
+        }
     }
 
     pub fn receive(&self, draft: Draft, place: PlaceId) -> Draft {
         let input = Input::Receive(place);
         match self.queue_of.get(&place) {
-            Some(&queue) => draft.take(place).when(Guard::Accepts(queue, input)).op(queue, Op::Feed(input)),
+            Some(&queue) => draft
+                .take(place)
+                .when(Guard::Accepts(queue, input))
+                .op(queue, Op::Feed(input)),
             None => draft.take(place),
         }
     }
@@ -208,7 +299,14 @@ impl Messages {
 fn pool_process(model: &Model, process: ProcessId) -> ProcessId {
     let caller = |&callee: &ProcessId| {
         let calls = |node: &&Node| node.activity_kind() == Some(ActivityKind::Call(Some(callee)));
-        model.processes[callee].pool.is_none().then(|| model.nodes.iter().find(calls))?.map(|node| node.process)
+        model.processes[callee]
+            .pool
+            .is_none()
+            .then(|| model.nodes.iter().find(calls))?
+            .map(|node| node.process)
     };
-    std::iter::successors(Some(process), caller).take(model.processes.len()).last().unwrap_or(process)
+    std::iter::successors(Some(process), caller)
+        .take(model.processes.len())
+        .last()
+        .unwrap_or(process)
 }

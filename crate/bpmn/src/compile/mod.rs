@@ -105,8 +105,14 @@ pub fn compile(model: &Model, data: &Data, options: &Options) -> Result<Compiled
     closing::close_together(model, &mut compiler.net);
     let assumptions = compiler.assumptions();
     let mut seen = rustc_hash::FxHashSet::default();
-    compiler.problems.retain(|problem| seen.insert((problem.element.clone(), problem.message.clone())));
-    Ok(Compiled { net: compiler.net, problems: compiler.problems, assumptions })
+    compiler
+        .problems
+        .retain(|problem| seen.insert((problem.element.clone(), problem.message.clone())));
+    Ok(Compiled {
+        net: compiler.net,
+        problems: compiler.problems,
+        assumptions,
+    })
 }
 
 impl Compiler<'_> {
@@ -117,16 +123,23 @@ impl Compiler<'_> {
             NodeKind::Event(_) => self.event(frame, node)?,
         };
         let transitions = drafts.into_iter().filter_map(Draft::finish);
-        let own: Vec<TransitionId> = transitions.map(|transition| self.net.transitions.push(transition)).collect();
+        let own: Vec<TransitionId> = transitions
+            .map(|transition| self.net.transitions.push(transition))
+            .collect();
         let replications = self.replications_of(frame, node, &own);
         self.net.replications.extend(replications);
         frames::check_size(self.net.transitions.len())
     }
 
     fn event(&mut self, frame: FrameId, node: NodeId) -> Result<Vec<Draft>> {
-        let drafts =
-            if self.model.nodes[node].throws() { self.throw_event(frame, node) } else { self.catch_event(frame, node) };
-        let (done, begun) = drafts.into_iter().partition(|draft| draft.label.completes.contains(&self.ids.node(node)));
+        let drafts = if self.model.nodes[node].throws() {
+            self.throw_event(frame, node)
+        } else {
+            self.catch_event(frame, node)
+        };
+        let (done, begun) = drafts
+            .into_iter()
+            .partition(|draft| draft.label.completes.contains(&self.ids.node(node)));
         Ok([self.set_variables(done, node)?, begun].concat())
     }
 
@@ -134,25 +147,49 @@ impl Compiler<'_> {
     /// They take turns by name, so that the order of their declarations changes no count.
     fn set_up_variables(&mut self) {
         let top = InstanceId::new(0);
-        let open = self.data.variables.iter().enumerate().filter(|(_, variable)| variable.first.len() > 1);
+        let open = self
+            .data
+            .variables
+            .iter()
+            .enumerate()
+            .filter(|(_, variable)| variable.first.len() > 1);
         let mut open: Vec<usize> = open.map(|(index, _)| index).collect();
         open.sort_by_key(|&index| &self.data.variables[index].name);
         if open.is_empty() {
             return;
         }
-        let held_back: Vec<PlaceId> =
-            self.net.initial.indices().skip(self.data.variables.len()).filter(|&at| self.net.initial[at] > 0).collect();
-        held_back.iter().for_each(|&place| self.net.initial[place] = 0);
-        let turns: Vec<PlaceId> =
-            open.iter().map(|&index| self.net.add_place(Role::Note, self.ids.variable(index), top, 0)).collect();
+        let held_back: Vec<PlaceId> = self
+            .net
+            .initial
+            .indices()
+            .skip(self.data.variables.len())
+            .filter(|&at| self.net.initial[at] > 0)
+            .collect();
+        held_back
+            .iter()
+            .for_each(|&place| self.net.initial[place] = 0);
+        let turns: Vec<PlaceId> = open
+            .iter()
+            .map(|&index| {
+                self.net
+                    .add_place(Role::Note, self.ids.variable(index), top, 0)
+            })
+            .collect();
         self.net.initial[turns[0]] = 1;
         for (turn, &index) in open.iter().enumerate() {
             for &value in &self.data.variables[index].first {
-                let mut draft = Draft::new(Label::new(self.ids.variable(index), Phase::Setup, top)).take(turns[turn]);
+                let mut draft = Draft::new(Label::new(self.ids.variable(index), Phase::Setup, top))
+                    .take(turns[turn]);
                 draft.label.sets.push((PlaceId::new(index), value));
                 draft = draft.op(PlaceId::new(index), Op::Set(value));
-                let next = turns.get(turn + 1).map_or(&held_back[..], std::slice::from_ref);
-                self.net.transitions.extend(next.iter().fold(draft, |draft, &place| draft.give(place)).finish());
+                let next = turns
+                    .get(turn + 1)
+                    .map_or(&held_back[..], std::slice::from_ref);
+                self.net.transitions.extend(
+                    next.iter()
+                        .fold(draft, |draft, &place| draft.give(place))
+                        .finish(),
+                );
             }
         }
         self.setting_up = Guard::marked(turns);

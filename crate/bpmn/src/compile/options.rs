@@ -28,7 +28,12 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { network: Network::Bag, instances: None, repeats: None, unfair: false }
+        Self {
+            network: Network::Bag,
+            instances: None,
+            repeats: None,
+            unfair: false,
+        }
     }
 }
 
@@ -39,7 +44,11 @@ impl Options {
 
     /// These options, with a bound wherever they have none.
     pub fn bounded(self) -> Self {
-        Self { instances: Some(self.instance_bound()), repeats: Some(self.repeat_bound()), ..self }
+        Self {
+            instances: Some(self.instance_bound()),
+            repeats: Some(self.repeat_bound()),
+            ..self
+        }
     }
 
     pub fn instance_bound(&self) -> u32 {
@@ -51,9 +60,14 @@ impl Options {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        for (name, value) in [("instances", self.instance_bound()), ("repeats", self.repeat_bound())] {
+        for (name, value) in [
+            ("instances", self.instance_bound()),
+            ("repeats", self.repeat_bound()),
+        ] {
             if !(1..=MAX_COUNT).contains(&value) {
-                return Err(Error::new(format!("The {name} must be from 1 to {MAX_COUNT}, not {value}.")));
+                return Err(Error::new(format!(
+                    "The {name} must be from 1 to {MAX_COUNT}, not {value}."
+                )));
             }
         }
         Ok(())
@@ -75,11 +89,20 @@ pub enum Network {
 }
 
 impl Network {
-    pub const ALL: [Network; 7] =
-        [Self::Bag, Self::Pair, Self::Causal, Self::Inbox, Self::Outbox, Self::Global, Self::Single];
+    pub const ALL: [Network; 7] = [
+        Self::Bag,
+        Self::Pair,
+        Self::Causal,
+        Self::Inbox,
+        Self::Outbox,
+        Self::Global,
+        Self::Single,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["bag", "pair", "causal", "inbox", "outbox", "global", "single"][self as usize]
+        [
+            "bag", "pair", "causal", "inbox", "outbox", "global", "single",
+        ][self as usize]
     }
 
     pub fn meaning(self) -> &'static str {
@@ -88,7 +111,9 @@ impl Network {
             Self::Pair => "Messages from one pool to another are taken in the order of sending",
             Self::Causal => "A pool takes a message only after those to it that led to its sending",
             Self::Inbox => "Each pool takes its messages in the order of sending",
-            Self::Outbox => "The messages of each pool are taken in the order in which it sent them",
+            Self::Outbox => {
+                "The messages of each pool are taken in the order in which it sent them"
+            }
             Self::Global => "All messages are taken in the order of sending",
             Self::Single => "Nothing is sent while a message is in transit",
         }
@@ -102,6 +127,11 @@ impl FromStr for Network {
         Self::ALL
             .into_iter()
             .find(|network| network.name().eq_ignore_ascii_case(name))
-            .ok_or_else(|| Error::new(format!("The networks are {}.", Self::ALL.map(Self::name).join(", "))))
+            .ok_or_else(|| {
+                Error::new(format!(
+                    "The networks are {}.",
+                    Self::ALL.map(Self::name).join(", ")
+                ))
+            })
     }
 }

@@ -12,47 +12,81 @@ pub fn of_drawing(shape: &Shape<'_>) -> Vec<Problem> {
         // The user did not draw it, and its reader has said what is wrong with the source.
         return model.problems.clone();
     }
-    let nodes = model.nodes.indices().filter_map(|id| Some(at_node(model, id, of_node(shape, id)?)));
+    let nodes = model
+        .nodes
+        .indices()
+        .filter_map(|id| Some(at_node(model, id, of_node(shape, id)?)));
     let flows = model.flows.iter().filter_map(|flow| {
         let flaw = of_flow(model, flow)?;
-        let subject = format!("the flow from {} to {}", model.phrase(flow.source), model.phrase(flow.target));
+        let subject = format!(
+            "the flow from {} to {}",
+            model.phrase(flow.source),
+            model.phrase(flow.target)
+        );
         Some(Problem::of(flaw, &flow.id, &subject))
     });
     let message_flows = model.message_flows.iter().filter_map(|flow| {
         let flaw = of_message_flow(model, flow)?;
-        let (source, target) = (model.endpoint_phrase(flow.source), model.endpoint_phrase(flow.target));
-        Some(Problem::of(flaw, &flow.id, &format!("the message flow from {source} to {target}")))
+        let (source, target) = (
+            model.endpoint_phrase(flow.source),
+            model.endpoint_phrase(flow.target),
+        );
+        Some(Problem::of(
+            flaw,
+            &flow.id,
+            &format!("the message flow from {source} to {target}"),
+        ))
     });
-    model.problems.iter().cloned().chain(nodes).chain(flows).chain(message_flows).collect()
+    model
+        .problems
+        .iter()
+        .cloned()
+        .chain(nodes)
+        .chain(flows)
+        .chain(message_flows)
+        .collect()
 }
 
 fn at_node(model: &Model, id: NodeId, flaw: Flaw) -> Problem {
     let handler = model.nodes[id].event().and_then(|event| event.handler);
     let related = Vec::from_iter(handler.map(|handler| model.nodes[handler].id.clone()));
-    Problem { related, ..Problem::of(flaw, &model.nodes[id].id, &model.phrase(id)) }
+    Problem {
+        related,
+        ..Problem::of(flaw, &model.nodes[id].id, &model.phrase(id))
+    }
 }
 
 fn of_node(shape: &Shape<'_>, id: NodeId) -> Option<Flaw> {
     let (model, node) = (shape.model, &shape.model.nodes[id]);
     if is_unconnected(node) {
-        (!shape.is_in_ad_hoc(id) && shape.has_start_event_beside(id)).then_some(Flaw::NoIncomingFlow)
+        (!shape.is_in_ad_hoc(id) && shape.has_start_event_beside(id))
+            .then_some(Flaw::NoIncomingFlow)
     } else if node.position() == Some(EventPosition::Boundary(None)) {
         Some(Flaw::UnattachedEvent)
     } else if link_name(node).is_some() && node.throws() {
         match shape.links.contains_key(&id) {
-            true => shape.ambiguous_links.contains(&id).then_some(Flaw::LinkWithSeveralCatches),
+            true => shape
+                .ambiguous_links
+                .contains(&id)
+                .then_some(Flaw::LinkWithSeveralCatches),
             false => Some(Flaw::LinkWithoutCatch),
         }
     } else if link_name(node).is_some() {
-        shape.jumps_into(id).next().is_none().then_some(Flaw::LinkWithoutThrow)
+        shape
+            .jumps_into(id)
+            .next()
+            .is_none()
+            .then_some(Flaw::LinkWithoutThrow)
     } else if catches_compensation(node) && shape.watched(id).is_some() {
-        let has_handler = node.position() == Some(EventPosition::Start) || node.event()?.handler.is_some();
+        let has_handler =
+            node.position() == Some(EventPosition::Start) || node.event()?.handler.is_some();
         match has_handler || !node.outgoing.is_empty() {
             true => (!shape.compensates).then_some(Flaw::CompensationWithoutThrow),
             false => Some(Flaw::CompensationWithoutHandler),
         }
     } else if node.activity().is_some_and(|it| it.for_compensation) && node.incoming.is_empty() {
-        let is_handled = |event: &Node| event.event().is_some_and(|event| event.handler == Some(id));
+        let is_handled =
+            |event: &Node| event.event().is_some_and(|event| event.handler == Some(id));
         (!model.nodes.iter().any(is_handled)).then_some(Flaw::HandlerWithoutEvent)
     } else {
         None
@@ -63,8 +97,10 @@ fn of_node(shape: &Shape<'_>, id: NodeId) -> Option<Flaw> {
 pub fn of_silent_catchers(shape: &Shape<'_>, net: &Net) -> Vec<Problem> {
     let model = shape.model;
     let is_catcher = |&id: &NodeId| {
-        matches!(model.nodes[id].triggers(), [Trigger::Error(_) | Trigger::Escalation(_)])
-            && shape.watched(id).is_some()
+        matches!(
+            model.nodes[id].triggers(),
+            [Trigger::Error(_) | Trigger::Escalation(_)]
+        ) && shape.watched(id).is_some()
     };
     let mut catchers: Vec<NodeId> = model.nodes.indices().filter(is_catcher).collect();
     if catchers.is_empty() || !model.wiring.is_plain() {
@@ -72,14 +108,20 @@ pub fn of_silent_catchers(shape: &Shape<'_>, net: &Net) -> Vec<Problem> {
     }
     let mut reached = FixedBitSet::with_capacity(net.elements.len());
     for transition in &net.transitions {
-        let held = transition.gives().map(|place| &net.places[place]).filter(|place| place.role == Role::Inside);
+        let held = transition
+            .gives()
+            .map(|place| &net.places[place])
+            .filter(|place| place.role == Role::Inside);
         reached.extend(held.map(|place| place.element.index()));
         if transition.label.external || !transition.label.receives.is_empty() {
             reached.insert(transition.label.element.index());
         }
     }
     catchers.retain(|catcher| !reached.contains(catcher.index()));
-    catchers.into_iter().map(|catcher| at_node(model, catcher, Flaw::CatchWithoutThrow)).collect()
+    catchers
+        .into_iter()
+        .map(|catcher| at_node(model, catcher, Flaw::CatchWithoutThrow))
+        .collect()
 }
 
 fn of_flow(model: &Model, flow: &Flow) -> Option<Flaw> {
@@ -90,7 +132,10 @@ fn of_flow(model: &Model, flow: &Flow) -> Option<Flaw> {
         Some(Flaw::FlowAcrossSubprocess)
     } else if source.position() == Some(EventPosition::End) {
         Some(Flaw::FlowFromEnd)
-    } else if matches!(target.position(), Some(EventPosition::Start | EventPosition::Boundary(_))) {
+    } else if matches!(
+        target.position(),
+        Some(EventPosition::Start | EventPosition::Boundary(_))
+    ) {
         Some(Flaw::FlowIntoStart)
     } else {
         None

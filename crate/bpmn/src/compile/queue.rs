@@ -23,17 +23,25 @@ pub struct Queue<O> {
 
 impl<O: Order> Queue<O> {
     pub fn new(empty: O, routes: Routes) -> Self {
-        Self { routes, orders: RefCell::new(IndexSet::from_iter([empty])), known: RefCell::default() }
+        Self {
+            routes,
+            orders: RefCell::new(IndexSet::from_iter([empty])),
+            known: RefCell::default(),
+        }
     }
 }
 
 impl<O: Order> Machine for Queue<O> {
     fn next(&self, value: u32, input: Input) -> Option<u32> {
-        *self.known.borrow_mut().entry((value, input)).or_insert_with(|| {
-            let mut orders = self.orders.borrow_mut();
-            let next = orders[value as usize].after(input, &self.routes)?;
-            Some(orders.insert_full(next).0 as u32)
-        })
+        *self
+            .known
+            .borrow_mut()
+            .entry((value, input))
+            .or_insert_with(|| {
+                let mut orders = self.orders.borrow_mut();
+                let next = orders[value as usize].after(input, &self.routes)?;
+                Some(orders.insert_full(next).0 as u32)
+            })
     }
 }
 
@@ -45,7 +53,9 @@ impl Order for Fifo {
     fn after(&self, input: Input, _: &Routes) -> Option<Self> {
         match (input, self.0.split_first()) {
             (Input::Send(message), _) => Some(Self([&self.0[..], &[message]].concat())),
-            (Input::Receive(message), Some((&first, rest))) if first == message => Some(Self(rest.to_vec())),
+            (Input::Receive(message), Some((&first, rest))) if first == message => {
+                Some(Self(rest.to_vec()))
+            }
             _ => None,
         }
     }
@@ -63,7 +73,10 @@ pub struct Causal {
 
 impl Causal {
     pub fn new(parties: usize) -> Self {
-        Self { sent: vec![Vec::new(); parties], known: vec![vec![0; parties]; parties] }
+        Self {
+            sent: vec![Vec::new(); parties],
+            known: vec![vec![0; parties]; parties],
+        }
     }
 }
 
@@ -78,14 +91,29 @@ impl Order for Causal {
             }
             Input::Receive(message) => {
                 let (sender, receiver) = routes[&message];
-                let position = self.sent[sender].iter().position(|(waiting, _)| *waiting == message)?;
+                let position = self.sent[sender]
+                    .iter()
+                    .position(|(waiting, _)| *waiting == message)?;
                 let (_, past) = next.sent[sender].remove(position);
-                let mut earlier = self.sent.iter().zip(&past).flat_map(|(sent, &count)| &sent[..count.into()]);
+                let mut earlier = self
+                    .sent
+                    .iter()
+                    .zip(&past)
+                    .flat_map(|(sent, &count)| &sent[..count.into()]);
                 if earlier.any(|(other, _)| routes[other].1 == receiver) {
                     return None;
                 }
-                next.known[receiver].iter_mut().zip(past).for_each(|(own, learnt)| *own = learnt.max(*own));
-                for past in next.sent.iter_mut().flatten().map(|(_, past)| past).chain(&mut next.known) {
+                next.known[receiver]
+                    .iter_mut()
+                    .zip(past)
+                    .for_each(|(own, learnt)| *own = learnt.max(*own));
+                for past in next
+                    .sent
+                    .iter_mut()
+                    .flatten()
+                    .map(|(_, past)| past)
+                    .chain(&mut next.known)
+                {
                     past[sender] -= u16::from(usize::from(past[sender]) > position);
                 }
             }

@@ -20,7 +20,11 @@ impl<'a> Region<'a> {
         while let Some(node) = open.pop() {
             if nodes.insert(node) {
                 open.extend(shape.content(node));
-                open.extend(shape.model.nodes[node].event().and_then(|event| event.handler));
+                open.extend(
+                    shape.model.nodes[node]
+                        .event()
+                        .and_then(|event| event.handler),
+                );
             }
         }
         Self { shape, nodes }
@@ -29,33 +33,57 @@ impl<'a> Region<'a> {
     /// For instances whose tokens lie in places of their own.
     pub fn coupling(&self, messages: &Messages, data: &Data) -> Coupling {
         let shares = |&node: &NodeId| {
-            let channels = messages.incoming(node).iter().chain(messages.outgoing(node));
+            let channels = messages
+                .incoming(node)
+                .iter()
+                .chain(messages.outgoing(node));
             channels.into_iter().any(|channel| channel.place.is_some())
                 || data.sets.contains_key(&node)
                 || self.reaches_out(node)
                 || self.changes_outer_note(node)
         };
-        if self.nodes.iter().any(shares) { Coupling::Sharing } else { Coupling::Independent }
+        if self.nodes.iter().any(shares) {
+            Coupling::Sharing
+        } else {
+            Coupling::Independent
+        }
     }
 
     fn reaches_out(&self, id: NodeId) -> bool {
         let (model, node) = (self.shape.model, &self.shape.model.nodes[id]);
-        let outside = || model.nodes.iter_enumerated().filter(|(other, _)| !self.nodes.contains(other));
+        let outside = || {
+            model
+                .nodes
+                .iter_enumerated()
+                .filter(|(other, _)| !self.nodes.contains(other))
+        };
         let leaves_scope = |&flow: &FlowId| {
             let target = &model.nodes[model.flows[flow].target];
             (target.process, target.parent) != (node.process, node.parent)
         };
         let by_trigger = |trigger: &Trigger| match trigger {
             Trigger::Signal(_) if node.catches() => self.shape.is_thrown(id, trigger),
-            Trigger::Signal(_) => model.nodes.iter().any(|other| other.catches() && other.triggers().contains(trigger)),
+            Trigger::Signal(_) => model
+                .nodes
+                .iter()
+                .any(|other| other.catches() && other.triggers().contains(trigger)),
             Trigger::Escalation(_) if node.throws() => outside().any(|(other, catcher)| {
                 !self.shape.interrupts(other)
-                    && catcher.triggers().iter().any(|it| fit(trigger, it) != Fit::Never)
-                    && self.shape.watched(other).is_some_and(|watched| self.shape.holds_any(watched, |it| it == id))
+                    && catcher
+                        .triggers()
+                        .iter()
+                        .any(|it| fit(trigger, it) != Fit::Never)
+                    && self
+                        .shape
+                        .watched(other)
+                        .is_some_and(|watched| self.shape.holds_any(watched, |it| it == id))
             }),
             Trigger::Compensate(_) | Trigger::Cancel if node.throws() => {
-                let mut scopes = std::iter::successors(node.parent, |&scope| model.nodes[scope].parent);
-                !scopes.find(|&it| !is_event_subprocess(&model.nodes[it])).is_some_and(|it| self.nodes.contains(&it))
+                let mut scopes =
+                    std::iter::successors(node.parent, |&scope| model.nodes[scope].parent);
+                !scopes
+                    .find(|&it| !is_event_subprocess(&model.nodes[it]))
+                    .is_some_and(|it| self.nodes.contains(&it))
             }
             _ => false,
         };
@@ -64,10 +92,24 @@ impl<'a> Region<'a> {
 
     fn changes_outer_note(&self, id: NodeId) -> bool {
         let (wiring, node) = (&self.shape.model.wiring, &self.shape.model.nodes[id]);
-        let by_flows = node.outgoing.iter().filter_map(|flow| wiring.changes.get(flow)).flatten();
-        let mut changes = by_flows.chain(wiring.leaps.get(&id).into_iter().flat_map(|leap| &leap.changes));
+        let by_flows = node
+            .outgoing
+            .iter()
+            .filter_map(|flow| wiring.changes.get(flow))
+            .flatten();
+        let mut changes = by_flows.chain(
+            wiring
+                .leaps
+                .get(&id)
+                .into_iter()
+                .flat_map(|leap| &leap.changes),
+        );
         changes.any(|change| {
-            let home = wiring.notes.iter().find(|note| note.id == change.note).map(|note| note.home);
+            let home = wiring
+                .notes
+                .iter()
+                .find(|note| note.id == change.note)
+                .map(|note| note.home);
             !matches!(home, Some(Home::Subprocess(scope)) if self.nodes.contains(&scope))
         })
     }
@@ -86,7 +128,11 @@ impl<'a> SidePath<'a> {
     pub fn of(shape: &'a Shape<'a>, head: NodeId) -> Self {
         let mut path = Vec::from_iter(shape.downstream([head]));
         path.sort_unstable();
-        Self { region: Region::of(shape, path.iter().copied()), path, head }
+        Self {
+            region: Region::of(shape, path.iter().copied()),
+            path,
+            head,
+        }
     }
 
     pub fn contains(&self, node: NodeId) -> bool {
@@ -97,8 +143,13 @@ impl<'a> SidePath<'a> {
     pub fn is_closed(&self) -> bool {
         let (shape, model) = (self.region.shape, self.region.shape.model);
         self.path.iter().all(|&node| {
-            let sources = model.nodes[node].incoming.iter().map(|&flow| model.flows[flow].source);
-            let strangers = sources.chain(shape.jumps_into(node)).filter(|&source| !self.contains(source));
+            let sources = model.nodes[node]
+                .incoming
+                .iter()
+                .map(|&flow| model.flows[flow].source);
+            let strangers = sources
+                .chain(shape.jumps_into(node))
+                .filter(|&source| !self.contains(source));
             strangers.count() == usize::from(node == self.head)
         })
     }
@@ -115,28 +166,54 @@ impl<'a> SidePath<'a> {
         {
             return Coupling::Sharing;
         }
-        let is_inclusive = |node: &Node| matches!(node.gateway(), Some(Gateway::Inclusive | Gateway::Complex));
-        let has_parallel_join =
-            nodes().any(|node| node.incoming.len() > 1 && node.gateway() == Some(Gateway::Parallel));
-        let mut inclusive_joins =
-            self.path.iter().filter(|&&it| model.nodes[it].incoming.len() > 1 && is_inclusive(&model.nodes[it]));
+        let is_inclusive =
+            |node: &Node| matches!(node.gateway(), Some(Gateway::Inclusive | Gateway::Complex));
+        let has_parallel_join = nodes()
+            .any(|node| node.incoming.len() > 1 && node.gateway() == Some(Gateway::Parallel));
+        let mut inclusive_joins = self
+            .path
+            .iter()
+            .filter(|&&it| model.nodes[it].incoming.len() > 1 && is_inclusive(&model.nodes[it]));
         if !has_parallel_join && inclusive_joins.clone().next().is_none() {
             let returns_to_host = shape.jumps_into(self.head).any(|host| self.contains(host));
-            return if returns_to_host { Coupling::Mingling } else { Coupling::Independent };
+            return if returns_to_host {
+                Coupling::Mingling
+            } else {
+                Coupling::Independent
+            };
         }
-        let may_end_scope = self.region.nodes.iter().map(|&node| &model.nodes[node]).any(|node| {
-            let ends = |it: &Trigger| matches!(it, Trigger::Terminate | Trigger::Error(_) | Trigger::Escalation(_));
-            node.throws() && node.triggers().iter().any(ends)
-        });
+        let may_end_scope = self
+            .region
+            .nodes
+            .iter()
+            .map(|&node| &model.nodes[node])
+            .any(|node| {
+                let ends = |it: &Trigger| {
+                    matches!(
+                        it,
+                        Trigger::Terminate | Trigger::Error(_) | Trigger::Escalation(_)
+                    )
+                };
+                node.throws() && node.triggers().iter().any(ends)
+            });
         let is_free_choice = |node: &Node| {
             let is_conditional = |flow: &FlowId| model.flows[*flow].condition.is_some();
-            let reads_data = node.outgoing.iter().any(|flow| data.conditions.contains_key(flow));
-            !(is_inclusive(node) || reads_data || node.activity().is_some() && node.outgoing.iter().any(is_conditional))
+            let reads_data = node
+                .outgoing
+                .iter()
+                .any(|flow| data.conditions.contains_key(flow));
+            !(is_inclusive(node)
+                || reads_data
+                || node.activity().is_some() && node.outgoing.iter().any(is_conditional))
         };
         let never_blocks = match has_parallel_join {
             true => self.is_closed() && nodes().all(is_free_choice),
             false => !inclusive_joins.any(|&join| shape.is_on_cycle(join)),
         };
-        if never_blocks && !may_end_scope { Coupling::Mingling } else { Coupling::Sharing }
+        if never_blocks && !may_end_scope {
+            Coupling::Mingling
+        } else {
+            Coupling::Sharing
+        }
     }
 }

@@ -7,20 +7,31 @@ use super::region::{Region, SidePath};
 use super::shape::{catches_compensation, is_event_subprocess, is_start};
 use crate::{Completion, FlowId, Gateway, NodeId, Repeat};
 use faultline_check::net;
-use faultline_check::net::{Copies, Coupling, Demand, Offshoot, Phase, PlaceId, Replicas, Replication, TransitionId};
+use faultline_check::net::{
+    Copies, Coupling, Demand, Offshoot, Phase, PlaceId, Replicas, Replication, TransitionId,
+};
 
 impl Compiler<'_> {
     fn replication(&self, node: NodeId, region: &Region, replicas: Replicas) -> Replication {
         Replication {
             element: self.ids.node(node),
-            region: region.nodes.iter().map(|&node| self.ids.node(node)).collect(),
+            region: region
+                .nodes
+                .iter()
+                .map(|&node| self.ids.node(node))
+                .collect(),
             coupling: region.coupling(&self.messages, self.data),
             replicas,
         }
     }
 
     /// What this node replicates in this frame. `transitions` are its own.
-    pub(super) fn replications_of(&self, frame: FrameId, id: NodeId, transitions: &[TransitionId]) -> Vec<Replication> {
+    pub(super) fn replications_of(
+        &self,
+        frame: FrameId,
+        id: NodeId,
+        transitions: &[TransitionId],
+    ) -> Vec<Replication> {
         let slot = self.frames.slot(frame, id);
         let mut found = Vec::new();
         if let Some(spare) = slot.spare {
@@ -35,10 +46,19 @@ impl Compiler<'_> {
             found.extend(self.open_ended(run, transitions));
         }
         let handlers = || {
-            let region = Region::of(&self.shape, self.model.nodes[id].boundaries.iter().copied().chain([id]));
-            let events = region.nodes.into_iter().filter(|&it| catches_compensation(&self.model.nodes[it]));
+            let region = Region::of(
+                &self.shape,
+                self.model.nodes[id].boundaries.iter().copied().chain([id]),
+            );
+            let events = region
+                .nodes
+                .into_iter()
+                .filter(|&it| catches_compensation(&self.model.nodes[it]));
             let whole = |event: NodeId| {
-                self.model.nodes[event].parent.filter(|_| is_start(&self.model.nodes[event])).unwrap_or(event)
+                self.model.nodes[event]
+                    .parent
+                    .filter(|_| is_start(&self.model.nodes[event]))
+                    .unwrap_or(event)
             };
             Region::of(&self.shape, self.shape.downstream(events.map(whole)))
         };
@@ -58,16 +78,34 @@ impl Compiler<'_> {
             let places: Vec<_> = copies.map(|frame| frame.places.clone()).collect();
             let nodes = self.frames.all[first].nodes;
             let start = NodeId::new(self.net.places[overflow].element.index());
-            let copies = Copies { demand: Demand::Trigger, capacity: places.len() as u32, places, overflow };
-            self.replication(start, &Region::of(&self.shape, nodes.iter().copied()), Replicas::Copies(copies))
+            let copies = Copies {
+                demand: Demand::Trigger,
+                capacity: places.len() as u32,
+                places,
+                overflow,
+            };
+            self.replication(
+                start,
+                &Region::of(&self.shape, nodes.iter().copied()),
+                Replicas::Copies(copies),
+            )
         };
-        self.frames.process_overflows.iter().map(instances).collect()
+        self.frames
+            .process_overflows
+            .iter()
+            .map(instances)
+            .collect()
     }
 
     fn tokens_on(&self, frame: FrameId, side: &SidePath) -> Vec<PlaceId> {
         let mut tokens = Vec::new();
         for &node in &side.path {
-            tokens.extend(self.model.nodes[node].incoming.iter().filter_map(|&flow| self.frames.flow(frame, flow)));
+            tokens.extend(
+                self.model.nodes[node]
+                    .incoming
+                    .iter()
+                    .filter_map(|&flow| self.frames.flow(frame, flow)),
+            );
             tokens.extend(self.frames.inside(frame, node));
         }
         tokens
@@ -76,59 +114,126 @@ impl Compiler<'_> {
     /// The branches that a fork starts again and again, and that go their own way whatever the variables are.
     fn offshoots(&self, frame: FrameId, fork: NodeId) -> Vec<Replication> {
         let node = &self.model.nodes[fork];
-        let is_fork = node.outgoing.len() > 1 && matches!(node.gateway(), None | Some(Gateway::Parallel));
+        let is_fork =
+            node.outgoing.len() > 1 && matches!(node.gateway(), None | Some(Gateway::Parallel));
         if !is_fork || !self.shape.leaves_its_cycle(fork) {
             return Vec::new();
         }
         let offshoot = |&flow: &FlowId| {
             let side = SidePath::of(&self.shape, self.model.flows[flow].target);
-            let mut flows = side.region.nodes.iter().flat_map(|&node| &self.model.nodes[node].outgoing);
+            let mut flows = side
+                .region
+                .nodes
+                .iter()
+                .flat_map(|&node| &self.model.nodes[node].outgoing);
             let reads_data = flows.any(|flow| self.data.conditions.contains_key(flow));
-            let entry =
-                self.frames.flow(frame, flow).filter(|_| side.is_closed() && !side.contains(fork) && !reads_data)?;
-            let offshoot = Replicas::Offshoot(Offshoot { entry, tokens: self.tokens_on(frame, &side) });
+            let entry = self
+                .frames
+                .flow(frame, flow)
+                .filter(|_| side.is_closed() && !side.contains(fork) && !reads_data)?;
+            let offshoot = Replicas::Offshoot(Offshoot {
+                entry,
+                tokens: self.tokens_on(frame, &side),
+            });
             let coupling = side.coupling(&self.messages, self.data);
-            Some(Replication { coupling, ..self.replication(fork, &side.region, offshoot) })
+            Some(Replication {
+                coupling,
+                ..self.replication(fork, &side.region, offshoot)
+            })
         };
         node.outgoing.iter().filter_map(offshoot).collect()
     }
 
-    fn side_path(&self, frame: FrameId, event: NodeId, own: &[TransitionId], spare: PlaceId) -> Vec<Replication> {
+    fn side_path(
+        &self,
+        frame: FrameId,
+        event: NodeId,
+        own: &[TransitionId],
+        spare: PlaceId,
+    ) -> Vec<Replication> {
         let side = SidePath::of(&self.shape, event);
         let tokens = self.tokens_on(frame, &side);
-        let firings = own.iter().copied().filter(|&id| self.net.transitions[id].label.external).collect();
+        let firings = own
+            .iter()
+            .copied()
+            .filter(|&id| self.net.transitions[id].label.external)
+            .collect();
         let limit = self.shape.firing_limit(event);
-        let path = net::SidePath { firings, tokens, is_closed: side.is_closed(), is_endless: limit.is_none(), spare };
+        let path = net::SidePath {
+            firings,
+            tokens,
+            is_closed: side.is_closed(),
+            is_endless: limit.is_none(),
+            spare,
+        };
         let whole = Replication {
             coupling: side.coupling(&self.messages, self.data),
             ..self.replication(event, &side.region, Replicas::SidePath(path))
         };
-        let runs = self.shape.jumps_into(event).flat_map(|host| &self.frames.slot(frame, host).runs);
+        let runs = self
+            .shape
+            .jumps_into(event)
+            .flat_map(|host| &self.frames.slot(frame, host).runs);
         let counters = runs.flat_map(|&run| &self.frames.runs[run].counters);
-        let counters = counters.filter(|counter| counter.0 == event && limit.is_some_and(|times| times > 1));
+        let counters =
+            counters.filter(|counter| counter.0 == event && limit.is_some_and(|times| times > 1));
         let mut found: Vec<_> = counters
-            .map(|counter| Replication { replicas: Replicas::RoundsDone(counter.1), ..whole.clone() })
+            .map(|counter| Replication {
+                replicas: Replicas::RoundsDone(counter.1),
+                ..whole.clone()
+            })
             .collect();
         found.push(whole);
         found
     }
 
     /// The copies of an event subprocess, or of an activity that several tokens may reach.
-    fn copies_of_activity(&self, frame: FrameId, id: NodeId, overflow: PlaceId) -> Vec<Replication> {
+    fn copies_of_activity(
+        &self,
+        frame: FrameId,
+        id: NodeId,
+        overflow: PlaceId,
+    ) -> Vec<Replication> {
         let (node, slot) = (&self.model.nodes[id], self.frames.slot(frame, id));
-        let demand = match self.shape.handler_starts(id).any(|start| self.shape.has_cause_within(&self.messages, start))
+        let demand = match self
+            .shape
+            .handler_starts(id)
+            .any(|start| self.shape.has_cause_within(&self.messages, start))
         {
             _ if !is_event_subprocess(node) => Demand::Token,
             true => Demand::Trigger,
             false => Demand::Optional,
         };
-        let side_events = node.boundaries.iter().copied().filter(|&event| !self.shape.interrupts(event));
-        let nodes = self.shape.downstream(side_events).into_iter().chain(node.boundaries.iter().copied()).chain([id]);
+        let side_events = node
+            .boundaries
+            .iter()
+            .copied()
+            .filter(|&event| !self.shape.interrupts(event));
+        let nodes = self
+            .shape
+            .downstream(side_events)
+            .into_iter()
+            .chain(node.boundaries.iter().copied())
+            .chain([id]);
         let region = Region::of(&self.shape, nodes);
-        let places: Vec<_> = slot.runs.iter().map(|&run| self.frames.runs[run].places.clone()).collect();
-        let copies = Copies { demand, capacity: places.len() as u32, places, overflow };
-        let counted = slot.counter.map(|counter| self.replication(id, &region, Replicas::RoundsDone(counter)));
-        counted.into_iter().chain([self.replication(id, &region, Replicas::Copies(copies))]).collect()
+        let places: Vec<_> = slot
+            .runs
+            .iter()
+            .map(|&run| self.frames.runs[run].places.clone())
+            .collect();
+        let copies = Copies {
+            demand,
+            capacity: places.len() as u32,
+            places,
+            overflow,
+        };
+        let counted = slot
+            .counter
+            .map(|counter| self.replication(id, &region, Replicas::RoundsDone(counter)));
+        counted
+            .into_iter()
+            .chain([self.replication(id, &region, Replicas::Copies(copies))])
+            .collect()
     }
 
     fn open_ended(&self, run: &Run, own: &[TransitionId]) -> Option<Replication> {
@@ -139,7 +244,11 @@ impl Compiler<'_> {
                 && transition.gives().any(|it| it == unopened)
         };
         let more = own.iter().copied().filter(adds_one).collect();
-        Some(self.replication(run.node, &Region::of(&self.shape, [run.node]), Replicas::OpenEnded { more, spare }))
+        Some(self.replication(
+            run.node,
+            &Region::of(&self.shape, [run.node]),
+            Replicas::OpenEnded { more, spare },
+        ))
     }
 
     /// The instances of a multi-instance activity, or the rounds of a loop.
@@ -149,17 +258,32 @@ impl Compiler<'_> {
             (Repeat::MultiInstance { cardinality, .. }, Some(overflow)) => {
                 let left = run.unopened.filter(|_| cardinality.exact().is_some());
                 let demand = left.map_or(Demand::Optional, Demand::Cardinality);
-                let places = run.bodies.iter().filter(|body| body.frame.is_some()).map(|body| body.places.clone());
-                Replicas::Copies(Copies { demand, capacity: run.capacity, places: places.collect(), overflow })
+                let places = run
+                    .bodies
+                    .iter()
+                    .filter(|body| body.frame.is_some())
+                    .map(|body| body.places.clone());
+                Replicas::Copies(Copies {
+                    demand,
+                    capacity: run.capacity,
+                    places: places.collect(),
+                    overflow,
+                })
             }
-            (Repeat::MultiInstance { cardinality, .. }, None) if cardinality.exact()? > MAX_COUNT => {
+            (Repeat::MultiInstance { cardinality, .. }, None)
+                if cardinality.exact()? > MAX_COUNT =>
+            {
                 Replicas::RoundsLeft(run.unopened?)
             }
-            (Repeat::Loop { maximum, .. }, _) if maximum? > MAX_COUNT => Replicas::RoundsDone(run.rounds?),
+            (Repeat::Loop { maximum, .. }, _) if maximum? > MAX_COUNT => {
+                Replicas::RoundsDone(run.rounds?)
+            }
             _ => return None,
         };
         let mut found = self.replication(run.node, &Region::of(&self.shape, [run.node]), replicas);
-        if found.coupling == Coupling::Independent && matches!(activity.completion, Some(Completion::After(2..))) {
+        if found.coupling == Coupling::Independent
+            && matches!(activity.completion, Some(Completion::After(2..)))
+        {
             found.coupling = Coupling::Mingling;
         }
         Some(found)

@@ -28,10 +28,20 @@ struct Neighbors {
 
 impl Compiler<'_> {
     fn catchers(&self, signal: &Trigger) -> Vec<(FrameId, NodeId)> {
-        let catches =
-            |node: &NodeId| self.model.nodes[*node].catches() && self.model.nodes[*node].triggers().contains(signal);
+        let catches = |node: &NodeId| {
+            self.model.nodes[*node].catches() && self.model.nodes[*node].triggers().contains(signal)
+        };
         let frames = self.frames.all.iter_enumerated();
-        frames.flat_map(|(id, frame)| frame.nodes.iter().copied().filter(catches).map(move |node| (id, node))).collect()
+        frames
+            .flat_map(|(id, frame)| {
+                frame
+                    .nodes
+                    .iter()
+                    .copied()
+                    .filter(catches)
+                    .map(move |node| (id, node))
+            })
+            .collect()
     }
 
     /// Moves each token that waits at a catcher into its event. Outer catchers act last, so that their interrupts
@@ -42,26 +52,49 @@ impl Compiler<'_> {
         // What each earlier catcher uses up, and when. Two catchers never share a token.
         let mut claims: Vec<(Option<PlaceId>, Guard)> = Vec::new();
         for (frame, node) in catchers {
-            let part = self.gathered_signals(frame, node).find(|(trigger, _)| *trigger == signal).map(|(_, part)| part);
+            let part = self
+                .gathered_signals(frame, node)
+                .find(|(trigger, _)| *trigger == signal)
+                .map(|(_, part)| part);
             let slot = self.frames.slot(frame, node);
             for way in self.ways_in(frame, node) {
                 if let Some(part) = part {
-                    draft.effects.push(Effect { when: way.condition(), place: part, op: Op::Set(1) });
+                    draft.effects.push(Effect {
+                        when: way.condition(),
+                        place: part,
+                        op: Op::Set(1),
+                    });
                     continue;
                 }
-                let is_boundary = matches!(self.model.nodes[node].position(), Some(EventPosition::Boundary(_)));
-                let cleared = way.effects.first().filter(|_| is_boundary).map(|effect| effect.place);
+                let is_boundary = matches!(
+                    self.model.nodes[node].position(),
+                    Some(EventPosition::Boundary(_))
+                );
+                let cleared = way
+                    .effects
+                    .first()
+                    .filter(|_| is_boundary)
+                    .map(|effect| effect.place);
                 let claim = way.takes.first().copied().or(cleared);
-                let rivals = claims.iter().filter(|(used, ..)| claim.is_some() && *used == claim);
-                let when = way.condition().and(!Guard::any(rivals.map(|(.., when)| when.clone())));
+                let rivals = claims
+                    .iter()
+                    .filter(|(used, ..)| claim.is_some() && *used == claim);
+                let when = way
+                    .condition()
+                    .and(!Guard::any(rivals.map(|(.., when)| when.clone())));
                 claims.push((claim, way.condition()));
                 let queue = way.takes.first().copied().filter(|_| slot.is_crowded);
                 let caught = slot.held.into_iter().fold(way, Draft::give);
                 draft = draft.include(&when, &caught);
                 if let Some(queue) = queue {
                     let from = |tokens| when.clone().and(Guard::at_least(queue, tokens));
-                    draft = (2..=MAX_COUNT).fold(draft, |draft, tokens| draft.include(&from(tokens), &caught));
-                    let too_many = |place| Effect { when: from(MAX_COUNT + 1), place, op: Op::Add(1) };
+                    draft = (2..=MAX_COUNT)
+                        .fold(draft, |draft, tokens| draft.include(&from(tokens), &caught));
+                    let too_many = |place| Effect {
+                        when: from(MAX_COUNT + 1),
+                        place,
+                        op: Op::Add(1),
+                    };
                     draft.effects.extend(slot.overflow.map(too_many));
                 }
             }
@@ -74,34 +107,65 @@ impl Compiler<'_> {
         let depth = 4 * self.frames.outward(frame).count();
         let node = &self.model.nodes[event];
         let starts_handler = node.position() == Some(EventPosition::Start)
-            && node.parent.is_some_and(|parent| is_event_subprocess(&self.model.nodes[parent]));
-        if starts_handler { depth - 5 - usize::from(self.shape.interrupts(event)) } else { depth }
+            && node
+                .parent
+                .is_some_and(|parent| is_event_subprocess(&self.model.nodes[parent]));
+        if starts_handler {
+            depth - 5 - usize::from(self.shape.interrupts(event))
+        } else {
+            depth
+        }
     }
 
     /// Makes the steps that take time before each throw wait for the instant steps before its catchers.
     pub(super) fn let_catchers_arrive(&mut self) {
-        let thrown = self.net.transitions.iter_enumerated().flat_map(|(id, transition)| {
-            let node = self.model.nodes.get(transition.label.element.index()).filter(|node| node.throws());
-            let signals = node.into_iter().flat_map(|node| node.triggers());
-            signals.filter(|trigger| matches!(trigger, Trigger::Signal(_))).map(move |signal| (id, signal))
-        });
+        let thrown = self
+            .net
+            .transitions
+            .iter_enumerated()
+            .flat_map(|(id, transition)| {
+                let node = self
+                    .model
+                    .nodes
+                    .get(transition.label.element.index())
+                    .filter(|node| node.throws());
+                let signals = node.into_iter().flat_map(|node| node.triggers());
+                signals
+                    .filter(|trigger| matches!(trigger, Trigger::Signal(_)))
+                    .map(move |signal| (id, signal))
+            });
         let thrown: Vec<(TransitionId, &Trigger)> = thrown.collect();
         if thrown.is_empty() {
             return;
         }
         let neighbors = self.neighbors();
-        let mut awaited: IndexVec<TransitionId, FixedBitSet> =
-            self.net.transitions.iter().map(|_| Default::default()).collect();
+        let mut awaited: IndexVec<TransitionId, FixedBitSet> = self
+            .net
+            .transitions
+            .iter()
+            .map(|_| Default::default())
+            .collect();
         for (throw, signal) in thrown {
             let mut urgent = self.upstream_of(self.arming(signal, &neighbors), &neighbors);
             urgent.intersect_with(&neighbors.instant);
-            for work in self.upstream_of(vec![throw], &neighbors).difference(&neighbors.instant) {
+            for work in self
+                .upstream_of(vec![throw], &neighbors)
+                .difference(&neighbors.instant)
+            {
                 awaited[work].union_with(&urgent);
             }
         }
-        let is_busy = |urgent: &FixedBitSet| Guard::any(urgent.ones().map(|id| self.net.transitions[id].enabling()));
+        let is_busy = |urgent: &FixedBitSet| {
+            Guard::any(urgent.ones().map(|id| self.net.transitions[id].enabling()))
+        };
         let guards: Vec<Guard> = awaited.iter().map(|urgent| !is_busy(urgent)).collect();
-        for (transition, guard) in self.net.transitions.iter_mut().zip(guards).filter(|(_, guard)| !guard.is_true()) {
+        for (transition, guard) in self
+            .net
+            .transitions
+            .iter_mut()
+            .zip(guards)
+            .filter(|(_, guard)| !guard.is_true())
+        {
             transition.guard = std::mem::take(&mut transition.guard).and(guard);
         }
     }
@@ -109,12 +173,26 @@ impl Compiler<'_> {
     /// The transitions that make a catcher of the signal wait for it.
     fn arming(&self, signal: &Trigger, neighbors: &Neighbors) -> Vec<TransitionId> {
         let mut arming = Vec::new();
-        for way in self.catchers(signal).into_iter().flat_map(|(frame, node)| self.ways_in(frame, node)) {
+        for way in self
+            .catchers(signal)
+            .into_iter()
+            .flat_map(|(frame, node)| self.ways_in(frame, node))
+        {
             let mut places = FixedBitSet::with_capacity(self.net.places.len());
-            way.condition().reads(&mut |place| places.insert(place.index()));
-            let enters =
-                |id: &&TransitionId| !self.net.transitions[**id].takes.iter().any(|it| places.contains(it.0.index()));
-            arming.extend(places.ones().flat_map(|place| &neighbors.givers[place]).filter(enters));
+            way.condition()
+                .reads(&mut |place| places.insert(place.index()));
+            let enters = |id: &&TransitionId| {
+                !self.net.transitions[**id]
+                    .takes
+                    .iter()
+                    .any(|it| places.contains(it.0.index()))
+            };
+            arming.extend(
+                places
+                    .ones()
+                    .flat_map(|place| &neighbors.givers[place])
+                    .filter(enters),
+            );
         }
         arming
     }
@@ -125,7 +203,12 @@ impl Compiler<'_> {
         while let Some(id) = open.pop() {
             if !seen.put(id.index()) && neighbors.instant.contains(id.index()) {
                 let transition = &self.net.transitions[id];
-                open.extend(transition.takes.iter().flat_map(|&(place, _)| &neighbors.givers[place]));
+                open.extend(
+                    transition
+                        .takes
+                        .iter()
+                        .flat_map(|&(place, _)| &neighbors.givers[place]),
+                );
                 transition.guard.reads(&mut |place| {
                     if self.net.places[place].role.is_token() {
                         open.extend(&neighbors.writers[place]);
@@ -139,18 +222,30 @@ impl Compiler<'_> {
     fn neighbors(&self) -> Neighbors {
         let none: Writers = self.net.places.iter().map(|_| Vec::new()).collect();
         let instant = FixedBitSet::with_capacity(self.net.transitions.len());
-        let mut neighbors = Neighbors { givers: none.clone(), writers: none, instant };
+        let mut neighbors = Neighbors {
+            givers: none.clone(),
+            writers: none,
+            instant,
+        };
         for (id, transition) in self.net.transitions.iter_enumerated() {
-            transition.gives().for_each(|place| neighbors.givers[place].push(id));
-            transition.writes().for_each(|place| neighbors.writers[place].push(id));
-            neighbors.instant.set(id.index(), self.is_instant(transition));
+            transition
+                .gives()
+                .for_each(|place| neighbors.givers[place].push(id));
+            transition
+                .writes()
+                .for_each(|place| neighbors.writers[place].push(id));
+            neighbors
+                .instant
+                .set(id.index(), self.is_instant(transition));
         }
         neighbors
     }
 
     fn is_instant(&self, transition: &Transition) -> bool {
         let label = &transition.label;
-        let Some(node) = self.model.nodes.get(label.element.index()) else { return false };
+        let Some(node) = self.model.nodes.get(label.element.index()) else {
+            return false;
+        };
         let is_ad_hoc = matches!(node.activity_kind(), Some(ActivityKind::AdHoc { .. }));
         // An analysis may hold such an instance back, and nothing must wait for it then.
         let may_be_put_off = || {

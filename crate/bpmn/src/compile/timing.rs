@@ -34,31 +34,61 @@ impl Timing {
         let (model, node) = (shape.model, &shape.model.nodes[id]);
         let activity = node.activity()?;
         let is_handler = is_event_subprocess(node);
-        let repeat = if is_handler { Repeat::Once } else { activity.repeat };
-        let (is_scope, sends, waits) =
-            (!shape.content(id).is_empty(), !messages.outgoing(id).is_empty(), waits(model, messages, id));
-        let has_boundary = node.boundaries.iter().any(|&event| !catches_compensation(&model.nodes[event]));
+        let repeat = if is_handler {
+            Repeat::Once
+        } else {
+            activity.repeat
+        };
+        let (is_scope, sends, waits) = (
+            !shape.content(id).is_empty(),
+            !messages.outgoing(id).is_empty(),
+            waits(model, messages, id),
+        );
+        let has_boundary = node
+            .boundaries
+            .iter()
+            .any(|&event| !catches_compensation(&model.nodes[event]));
         let runs = is_scope || has_boundary || sends && waits || repeat != Repeat::Once;
         let from_race = |&flow: &FlowId| {
-            matches!(model.nodes[model.flows[flow].source].gateway(), Some(Gateway::EventBased { .. }))
+            matches!(
+                model.nodes[model.flows[flow].source].gateway(),
+                Some(Gateway::EventBased { .. })
+            )
         };
         let answers = sends && matches!(activity.kind, ActivityKind::Receive { .. });
         let begins_by_message = is_start(node) || node.incoming.iter().any(from_race);
         let receives_first = runs && waits && (answers || begins_by_message);
         // Its boundary events are armed while it waits, so it takes its message in a round of its own.
         let opens_late = receives_first && has_boundary && !begins_by_message;
-        let one_round = Repeat::MultiInstance { sequential: true, cardinality: Cardinality::Exactly(1) };
-        let repeat = if opens_late && repeat == Repeat::Once { one_round } else { repeat };
+        let one_round = Repeat::MultiInstance {
+            sequential: true,
+            cardinality: Cardinality::Exactly(1),
+        };
+        let repeat = if opens_late && repeat == Repeat::Once {
+            one_round
+        } else {
+            repeat
+        };
         // An activity that waits for an answer, itself or through what it holds, must have asked first.
-        let awaits_answer = || waits || shape.holds_any(shape.content(id), |it| messages.has_modelled_sender(it));
+        let awaits_answer =
+            || waits || shape.holds_any(shape.content(id), |it| messages.has_modelled_sender(it));
         let sends_first = runs && sends && !receives_first && !is_handler && awaits_answer();
         let chosen = shape.options.instances;
         let is_unstated = matches!(repeat, Repeat::MultiInstance { cardinality, .. } if cardinality.exact().is_none());
         Some(Self {
             runs,
             repeat,
-            completion: activity.completion.filter(|_| matches!(activity.repeat, Repeat::MultiInstance { .. })),
-            side_by_side: is_scope && matches!(repeat, Repeat::MultiInstance { sequential: false, .. }),
+            completion: activity
+                .completion
+                .filter(|_| matches!(activity.repeat, Repeat::MultiInstance { .. })),
+            side_by_side: is_scope
+                && matches!(
+                    repeat,
+                    Repeat::MultiInstance {
+                        sequential: false,
+                        ..
+                    }
+                ),
             is_open_ended: is_unstated && chosen.is_none(),
             receives_first,
             sends_first,
@@ -72,11 +102,25 @@ impl Timing {
     pub fn counts(&self) -> Vec<u32> {
         let some = 1..=self.chosen.unwrap_or(1);
         match self.repeat {
-            Repeat::Once | Repeat::Loop { test_before: false, .. } => vec![1],
-            Repeat::Loop { test_before: true, .. } => vec![1, 0],
-            Repeat::MultiInstance { cardinality: Cardinality::Exactly(count), .. } => vec![count],
-            Repeat::MultiInstance { cardinality: Cardinality::Unstated, .. } => some.collect(),
-            Repeat::MultiInstance { cardinality: Cardinality::Computed, .. } => some.chain([0]).collect(),
+            Repeat::Once
+            | Repeat::Loop {
+                test_before: false, ..
+            } => vec![1],
+            Repeat::Loop {
+                test_before: true, ..
+            } => vec![1, 0],
+            Repeat::MultiInstance {
+                cardinality: Cardinality::Exactly(count),
+                ..
+            } => vec![count],
+            Repeat::MultiInstance {
+                cardinality: Cardinality::Unstated,
+                ..
+            } => some.collect(),
+            Repeat::MultiInstance {
+                cardinality: Cardinality::Computed,
+                ..
+            } => some.chain([0]).collect(),
         }
     }
 
@@ -86,7 +130,14 @@ impl Timing {
 
     /// Whether several rounds can be open at a time.
     pub fn overlaps(&self) -> bool {
-        self.opens && matches!(self.repeat, Repeat::MultiInstance { sequential: false, .. })
+        self.opens
+            && matches!(
+                self.repeat,
+                Repeat::MultiInstance {
+                    sequential: false,
+                    ..
+                }
+            )
     }
 
     /// Whether more rounds may be open at a time than the net has room for, so that they open one by one.

@@ -39,36 +39,61 @@ impl Upstream {
             self.searches += 1;
             self.visited[join] = self.searches;
             let (along_flows, mut hosts) = self.back_from(shape, vec![model.flows[flow].source]);
-            along_flows.iter().for_each(|&node| self.counts[node].directly += 1);
+            along_flows
+                .iter()
+                .for_each(|&node| self.counts[node].directly += 1);
             direct.extend(along_flows.into_iter().map(|node| (node, input)));
             while !hosts.is_empty() {
                 let further;
                 (further, hosts) = self.back_from(shape, hosts);
-                further.iter().for_each(|&node| self.counts[node].by_events += 1);
+                further
+                    .iter()
+                    .for_each(|&node| self.counts[node].by_events += 1);
                 indirect.extend(further.into_iter().map(|node| (node, input)));
             }
         }
         let counts = &self.counts;
-        let directly = direct.iter().filter(|it| counts[it.0].directly < inputs.len());
-        let by_events =
-            indirect.iter().filter(|it| counts[it.0].directly == 0 && counts[it.0].by_events < inputs.len());
+        let directly = direct
+            .iter()
+            .filter(|it| counts[it.0].directly < inputs.len());
+        let by_events = indirect
+            .iter()
+            .filter(|it| counts[it.0].directly == 0 && counts[it.0].by_events < inputs.len());
         let mut partial: Vec<_> = directly.chain(by_events).collect();
         partial.sort_unstable();
-        let by_node = partial.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|it| it.1).collect()));
+        let by_node = partial
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|same| (same[0].0, same.iter().map(|it| it.1).collect()));
         let result = by_node.collect();
-        direct.iter().chain(&indirect).for_each(|&(node, _)| self.counts[node] = Counts::default());
+        direct
+            .iter()
+            .chain(&indirect)
+            .for_each(|&(node, _)| self.counts[node] = Counts::default());
         result
     }
 
     /// The new nodes that lead to these along flows and links, and the activities whose boundary events are among them.
-    fn back_from(&mut self, shape: &Shape<'_>, mut open: Vec<NodeId>) -> (Vec<NodeId>, Vec<NodeId>) {
+    fn back_from(
+        &mut self,
+        shape: &Shape<'_>,
+        mut open: Vec<NodeId>,
+    ) -> (Vec<NodeId>, Vec<NodeId>) {
         let (model, mut found, mut hosts) = (shape.model, Vec::new(), Vec::new());
         while let Some(node) = open.pop() {
             if std::mem::replace(&mut self.visited[node], self.searches) != self.searches {
                 found.push(node);
-                open.extend(model.nodes[node].incoming.iter().map(|&flow| model.flows[flow].source));
+                open.extend(
+                    model.nodes[node]
+                        .incoming
+                        .iter()
+                        .map(|&flow| model.flows[flow].source),
+                );
                 for source in shape.jumps_into(node) {
-                    if model.nodes[source].activity().is_some() { hosts.push(source) } else { open.push(source) }
+                    if model.nodes[source].activity().is_some() {
+                        hosts.push(source)
+                    } else {
+                        open.push(source)
+                    }
                 }
             }
         }

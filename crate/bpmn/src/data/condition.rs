@@ -7,7 +7,9 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 const SYNTAX: Syntax = Syntax {
     comments: &[],
     quotes: "\"'",
-    symbols: &["===", "!==", "${", "#{", "==", "!=", "<>", "<=", ">=", "&&", "||", ".."],
+    symbols: &[
+        "===", "!==", "${", "#{", "==", "!=", "<>", "<=", ">=", "&&", "||", "..",
+    ],
     joiners: ".",
 };
 
@@ -46,7 +48,10 @@ pub struct Operand {
 /// The value as a number, if it is written as one.
 pub fn number(text: &str) -> Option<f64> {
     let digits = text.strip_prefix('-').unwrap_or(text);
-    digits.starts_with(|first: char| first.is_ascii_digit()).then(|| text.parse().ok()).flatten()
+    digits
+        .starts_with(|first: char| first.is_ascii_digit())
+        .then(|| text.parse().ok())
+        .flatten()
 }
 
 impl Condition {
@@ -58,29 +63,48 @@ impl Condition {
         if is_wrapped {
             cursor.expect("}")?;
         }
-        if cursor.is_done() { Ok(condition) } else { Err(cursor.expected("`and`, `or` or the end of the condition")) }
+        if cursor.is_done() {
+            Ok(condition)
+        } else {
+            Err(cursor.expected("`and`, `or` or the end of the condition"))
+        }
     }
 
     /// The text with each old name of a variable replaced by its new one, also where it cannot be read as a whole.
     pub fn renamed(text: &str, names: &[(&str, &str)]) -> String {
-        let tokens = Cursor::new(text, &SYNTAX).map(|cursor| cursor.tokens).unwrap_or_default();
+        let tokens = Cursor::new(text, &SYNTAX)
+            .map(|cursor| cursor.tokens)
+            .unwrap_or_default();
         let is_word = |token: &Token| token.kind == Kind::Word && !token.says(KEYWORDS);
         let change = |words: &[Token]| {
-            let whole = words.iter().map(|word| word.text.as_str()).collect::<Vec<&str>>().join(" ");
+            let whole = words
+                .iter()
+                .map(|word| word.text.as_str())
+                .collect::<Vec<&str>>()
+                .join(" ");
             let name = whole.strip_suffix(".equals").unwrap_or(&whole);
             let (_, new) = names.iter().find(|(old, _)| *old == name)?;
             let span = words[0].span.start..words.last()?.span.end - (whole.len() - name.len());
             // After a dot it is a member of something else.
-            (!text[..span.start].ends_with('.') || text[..span.start].ends_with("..")).then(|| (span, new.to_string()))
+            (!text[..span.start].ends_with('.') || text[..span.start].ends_with(".."))
+                .then(|| (span, new.to_string()))
         };
-        spliced(text, tokens.split(|token| !is_word(token)).filter_map(change).collect())
+        spliced(
+            text,
+            tokens
+                .split(|token| !is_word(token))
+                .filter_map(change)
+                .collect(),
+        )
     }
 
     /// Calls `visit` for each comparison.
     pub fn comparisons(&self, visit: &mut dyn FnMut(&Sum, &[Ordering], &Sum)) {
         match self {
             Self::Not(inner) => inner.comparisons(visit),
-            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.comparisons(visit)),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().for_each(|part| part.comparisons(visit))
+            }
             Self::Compare(left, relation, right) => visit(left, relation, right),
         }
     }
@@ -88,12 +112,18 @@ impl Condition {
 
 /// Level 0 is a disjunction, 1 a conjunction, and 2 one of its parts.
 fn junction(cursor: &mut Cursor, level: usize) -> Result<Condition> {
-    let Some(operator) = ["or ||", "and &&"].get(level) else { return primary(cursor) };
+    let Some(operator) = ["or ||", "and &&"].get(level) else {
+        return primary(cursor);
+    };
     let mut parts = vec![junction(cursor, level + 1)?];
     while cursor.eat(operator) {
         parts.push(junction(cursor, level + 1)?);
     }
-    Ok(if level == 0 { Condition::Any(parts) } else { Condition::All(parts) })
+    Ok(if level == 0 {
+        Condition::Any(parts)
+    } else {
+        Condition::All(parts)
+    })
 }
 
 fn primary(cursor: &mut Cursor) -> Result<Condition> {
@@ -112,7 +142,10 @@ fn primary(cursor: &mut Cursor) -> Result<Condition> {
 
 fn comparison(cursor: &mut Cursor) -> Result<Condition> {
     let mut left = sum(cursor)?;
-    if let Some((_, relation)) = RELATIONS.iter().find(|(spellings, _)| cursor.eat(spellings)) {
+    if let Some((_, relation)) = RELATIONS
+        .iter()
+        .find(|(spellings, _)| cursor.eat(spellings))
+    {
         return Ok(Condition::Compare(left, relation, sum(cursor)?));
     }
     if cursor.eat("between") {
@@ -123,20 +156,39 @@ fn comparison(cursor: &mut Cursor) -> Result<Condition> {
     if cursor.eat("in") {
         return membership(cursor, &left);
     }
-    if let Some(name) = left[0].text.strip_suffix(".equals").filter(|_| cursor.eat("(")) {
+    if let Some(name) = left[0]
+        .text
+        .strip_suffix(".equals")
+        .filter(|_| cursor.eat("("))
+    {
         left[0].text = name.to_owned();
         let right = sum(cursor)?;
-        return cursor.expect(")").map(|()| Condition::Compare(left, &[Equal], right));
+        return cursor
+            .expect(")")
+            .map(|()| Condition::Compare(left, &[Equal], right));
     }
-    let truth = Operand { text: "true".to_owned(), is_name: false, is_subtracted: false, span: left[0].span.clone() };
+    let truth = Operand {
+        text: "true".to_owned(),
+        is_name: false,
+        is_subtracted: false,
+        span: left[0].span.clone(),
+    };
     Ok(Condition::Compare(left, &[Equal], vec![truth]))
 }
 
 /// Each end comes with whether it belongs to the range.
 fn within(value: &Sum, low: (Sum, bool), high: (Sum, bool)) -> Condition {
     Condition::All(vec![
-        Condition::Compare(value.clone(), if low.1 { &[Greater, Equal] } else { &[Greater] }, low.0),
-        Condition::Compare(value.clone(), if high.1 { &[Less, Equal] } else { &[Less] }, high.0),
+        Condition::Compare(
+            value.clone(),
+            if low.1 { &[Greater, Equal] } else { &[Greater] },
+            low.0,
+        ),
+        Condition::Compare(
+            value.clone(),
+            if high.1 { &[Less, Equal] } else { &[Less] },
+            high.0,
+        ),
     ])
 }
 
@@ -149,14 +201,27 @@ fn membership(cursor: &mut Cursor, value: &Sum) -> Result<Condition> {
     let mut members = vec![sum(cursor)?];
     let condition = if cursor.eat("..") {
         let high = sum(cursor)?;
-        within(value, (members.remove(0), has_low), (high, cursor.peek().is("]")))
+        within(
+            value,
+            (members.remove(0), has_low),
+            (high, cursor.peek().is("]")),
+        )
     } else {
         while cursor.eat(",") {
             members.push(sum(cursor)?);
         }
-        Condition::Any(members.into_iter().map(|member| Condition::Compare(value.clone(), &[Equal], member)).collect())
+        Condition::Any(
+            members
+                .into_iter()
+                .map(|member| Condition::Compare(value.clone(), &[Equal], member))
+                .collect(),
+        )
     };
-    if cursor.eat(") ] [") { Ok(condition) } else { Err(cursor.expected("a closing bracket")) }
+    if cursor.eat(") ] [") {
+        Ok(condition)
+    } else {
+        Err(cursor.expected("a closing bracket"))
+    }
 }
 
 fn sum(cursor: &mut Cursor) -> Result<Sum> {
@@ -170,18 +235,28 @@ fn sum(cursor: &mut Cursor) -> Result<Sum> {
 }
 
 fn operand(cursor: &mut Cursor, is_subtracted: bool) -> Result<Operand> {
-    let is_word = |cursor: &Cursor| cursor.peek().kind == Kind::Word && !cursor.peek().says(KEYWORDS);
+    let is_word =
+        |cursor: &Cursor| cursor.peek().kind == Kind::Word && !cursor.peek().says(KEYWORDS);
     if !is_word(cursor) && !cursor.peek().is_quoted() {
         return Err(cursor.expected("a variable or a value"));
     }
     let first = cursor.take();
     let is_constant = first.says("true false null");
     let is_name = !first.is_quoted() && !is_constant && number(&first.text).is_none();
-    let mut text = if is_constant { first.text.to_ascii_lowercase() } else { first.text };
+    let mut text = if is_constant {
+        first.text.to_ascii_lowercase()
+    } else {
+        first.text
+    };
     // A name in FEEL may have spaces.
     while is_name && is_word(cursor) {
         text.push(' ');
         text.push_str(&cursor.take().text);
     }
-    Ok(Operand { text, is_name, is_subtracted, span: cursor.since(first.span.start) })
+    Ok(Operand {
+        text,
+        is_name,
+        is_subtracted,
+        span: cursor.since(first.span.start),
+    })
 }

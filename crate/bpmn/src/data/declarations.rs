@@ -56,7 +56,9 @@ pub struct SavedRule {
 
 /// The elements that hold declarations. There is one, unless an editor has merged two diagrams.
 pub fn holders<'a>(document: &'a Document) -> impl Iterator<Item = Node<'a, 'a>> {
-    document.descendants().filter(|node| node.has_tag_name((OWN_NAMESPACE, "rules")))
+    document
+        .descendants()
+        .filter(|node| node.has_tag_name((OWN_NAMESPACE, "rules")))
 }
 
 fn error(node: Node, message: String) -> Error {
@@ -65,28 +67,62 @@ fn error(node: Node, message: String) -> Error {
 }
 
 fn optional(node: Node, attribute: &str) -> String {
-    node.attribute(attribute).unwrap_or_default().trim().to_owned()
+    node.attribute(attribute)
+        .unwrap_or_default()
+        .trim()
+        .to_owned()
 }
 
 fn required(node: Node, attribute: &str) -> Result<String> {
-    let missing = || error(node, format!("This <{}> needs a `{attribute}` attribute.", node.tag_name().name()));
-    Some(optional(node, attribute)).filter(|value| !value.is_empty()).ok_or_else(missing)
+    let missing = || {
+        error(
+            node,
+            format!(
+                "This <{}> needs a `{attribute}` attribute.",
+                node.tag_name().name()
+            ),
+        )
+    };
+    Some(optional(node, attribute))
+        .filter(|value| !value.is_empty())
+        .ok_or_else(missing)
 }
 
 fn content(node: Node) -> String {
-    node.children().filter(Node::is_text).filter_map(|text| text.text()).collect::<String>().trim().to_owned()
+    node.children()
+        .filter(Node::is_text)
+        .filter_map(|text| text.text())
+        .collect::<String>()
+        .trim()
+        .to_owned()
 }
 
 /// A misspelled element or attribute is refused, since skipping it would change verdicts in silence.
 fn check_known(node: Node, attributes: &[&str]) -> Result<()> {
-    match node.attributes().find(|found| found.namespace().is_none() && !attributes.contains(&found.name())) {
-        Some(found) => Err(error(node, format!("A <{}> has no attribute `{}`.", node.tag_name().name(), found.name()))),
+    match node
+        .attributes()
+        .find(|found| found.namespace().is_none() && !attributes.contains(&found.name()))
+    {
+        Some(found) => Err(error(
+            node,
+            format!(
+                "A <{}> has no attribute `{}`.",
+                node.tag_name().name(),
+                found.name()
+            ),
+        )),
         None => Ok(()),
     }
 }
 
 fn unknown(node: Node) -> Error {
-    error(node, format!("The saved rules hold an element <{}> that does not belong there.", node.tag_name().name()))
+    error(
+        node,
+        format!(
+            "The saved rules hold an element <{}> that does not belong there.",
+            node.tag_name().name()
+        ),
+    )
 }
 
 fn variable(node: Node) -> Result<DeclaredVariable> {
@@ -97,7 +133,10 @@ fn variable(node: Node) -> Result<DeclaredVariable> {
             return Err(unknown(child));
         }
         check_known(child, &["by", "to"])?;
-        sets.push(Assignment { by: required(child, "by")?, to: optional(child, "to") });
+        sets.push(Assignment {
+            by: required(child, "by")?,
+            to: optional(child, "to"),
+        });
     }
     Ok(DeclaredVariable {
         name: required(node, "name")?,
@@ -128,11 +167,17 @@ impl Declarations {
             for node in holder.children().filter(Node::is_element) {
                 match node.tag_name().name() {
                     "variable" => declarations.variables.push(variable(node)?),
-                    "condition" => declarations
-                        .conditions
-                        .push(DeclaredCondition { flow: required(node, "flow")?, text: content(node) }),
-                    "rule" => declarations.rules.push(SavedRule { name: required(node, "name")?, text: content(node) }),
-                    "option" => declarations.options.push((required(node, "name")?, required(node, "value")?)),
+                    "condition" => declarations.conditions.push(DeclaredCondition {
+                        flow: required(node, "flow")?,
+                        text: content(node),
+                    }),
+                    "rule" => declarations.rules.push(SavedRule {
+                        name: required(node, "name")?,
+                        text: content(node),
+                    }),
+                    "option" => declarations
+                        .options
+                        .push((required(node, "name")?, required(node, "value")?)),
                     _ => return Err(unknown(node)),
                 }
             }

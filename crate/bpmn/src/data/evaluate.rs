@@ -27,19 +27,34 @@ struct Evaluator<'a> {
 
 /// A number counts as such, however it is written. Promela's 0 and 1 stand for false and true.
 fn numeric(value: &str) -> Option<f64> {
-    number(value).or_else(|| ["false", "true"].iter().position(|truth| *truth == value).map(|at| at as f64))
+    number(value).or_else(|| {
+        ["false", "true"]
+            .iter()
+            .position(|truth| *truth == value)
+            .map(|at| at as f64)
+    })
 }
 
 impl Data {
     /// Holds where the condition does. An error has its position in `text`.
     pub fn guard(&self, text: &str, strangers: Strangers) -> Result<Guard> {
-        Evaluator { text, data: self, strangers }.guard(&Condition::parse(text)?)
+        Evaluator {
+            text,
+            data: self,
+            strangers,
+        }
+        .guard(&Condition::parse(text)?)
     }
 }
 
 impl Evaluator<'_> {
     fn guard(&self, condition: &Condition) -> Result<Guard> {
-        let each = |parts: &[Condition]| parts.iter().map(|part| self.guard(part)).collect::<Result<Vec<Guard>>>();
+        let each = |parts: &[Condition]| {
+            parts
+                .iter()
+                .map(|part| self.guard(part))
+                .collect::<Result<Vec<Guard>>>()
+        };
         Ok(match condition {
             Condition::Not(inner) => !self.guard(inner)?,
             Condition::All(parts) => Guard::all(each(parts)?),
@@ -53,7 +68,9 @@ impl Evaluator<'_> {
     }
 
     fn variable(&self, operand: &Operand) -> Option<usize> {
-        self.data.variable(&operand.text).filter(|_| operand.is_name)
+        self.data
+            .variable(&operand.text)
+            .filter(|_| operand.is_name)
     }
 
     /// Checks an operand that is no variable against the variables that it is compared with.
@@ -62,60 +79,109 @@ impl Evaluator<'_> {
         if beside.iter().any(|variable| variable.values.contains(text)) {
             return Ok(());
         }
-        let values = |variable: &Variable| format!("Its values are {}.", variable.describe_values());
+        let values =
+            |variable: &Variable| format!("Its values are {}.", variable.describe_values());
         let message = match beside.first() {
             None if *is_name => {
-                let names = &mut self.data.variables.iter().map(|variable| variable.name.as_str());
-                format!("No variable \"{text}\" is declared.{}", suggestion(text, names))
+                let names = &mut self
+                    .data
+                    .variables
+                    .iter()
+                    .map(|variable| variable.name.as_str());
+                format!(
+                    "No variable \"{text}\" is declared.{}",
+                    suggestion(text, names)
+                )
             }
             None => return Ok(()),
             Some(variable) => {
                 let is_countable = variable.values.iter().all(|value| numeric(value).is_some());
-                let is_same_type =
-                    is_countable == numeric(text).is_some() && !["true", "false"].contains(&text.as_str());
-                let is_allowed = (is_same_type || text == "null") && self.strangers == Strangers::AreUnequal;
+                let is_same_type = is_countable == numeric(text).is_some()
+                    && !["true", "false"].contains(&text.as_str());
+                let is_allowed =
+                    (is_same_type || text == "null") && self.strangers == Strangers::AreUnequal;
                 if !is_name && (is_allowed || (is_countable && numeric(text).is_some())) {
                     return Ok(());
                 }
-                format!("\"{text}\" is no value of \"{}\". {}", variable.name, values(variable))
+                format!(
+                    "\"{text}\" is no value of \"{}\". {}",
+                    variable.name,
+                    values(variable)
+                )
             }
         };
         Err(self.error(operand, message))
     }
 
     fn comparison(&self, left: &Sum, relation: &[Ordering], right: &Sum) -> Result<Guard> {
-        let mut involved: Vec<usize> = left.iter().chain(right).filter_map(|operand| self.variable(operand)).collect();
+        let mut involved: Vec<usize> = left
+            .iter()
+            .chain(right)
+            .filter_map(|operand| self.variable(operand))
+            .collect();
         involved.sort();
         involved.dedup();
-        let variables: Vec<&Variable> = involved.iter().map(|&variable| &self.data.variables[variable]).collect();
-        for operand in left.iter().chain(right).filter(|operand| self.variable(operand).is_none()) {
+        let variables: Vec<&Variable> = involved
+            .iter()
+            .map(|&variable| &self.data.variables[variable])
+            .collect();
+        for operand in left
+            .iter()
+            .chain(right)
+            .filter(|operand| self.variable(operand).is_none())
+        {
             self.check_value(operand, &variables)?;
         }
         let combinations = variables
             .iter()
-            .fold(left.len() + right.len() - 1, |count, variable| count.saturating_mul(variable.values.len()));
+            .fold(left.len() + right.len() - 1, |count, variable| {
+                count.saturating_mul(variable.values.len())
+            });
         if combinations > MAX_COMBINATIONS {
-            return Err(self.error(&left[0], "This comparison has too many combinations of values.".to_owned()));
+            return Err(self.error(
+                &left[0],
+                "This comparison has too many combinations of values.".to_owned(),
+            ));
         }
-        self.tabulate(&involved, &mut vec![0; self.data.variables.len()], &|chosen| {
-            let is_equality = relation.contains(&Ordering::Less) == relation.contains(&Ordering::Greater);
-            match (self.total(left, chosen), self.total(right, chosen), &left[..], &right[..]) {
-                (Some(a), Some(b), ..) => Ok(a.partial_cmp(&b).is_some_and(|order| relation.contains(&order))),
-                (_, _, [a], [b]) if is_equality => {
-                    Ok(relation.contains(&self.value(a, chosen).cmp(self.value(b, chosen))))
+        self.tabulate(
+            &involved,
+            &mut vec![0; self.data.variables.len()],
+            &|chosen| {
+                let is_equality =
+                    relation.contains(&Ordering::Less) == relation.contains(&Ordering::Greater);
+                match (
+                    self.total(left, chosen),
+                    self.total(right, chosen),
+                    &left[..],
+                    &right[..],
+                ) {
+                    (Some(a), Some(b), ..) => Ok(a
+                        .partial_cmp(&b)
+                        .is_some_and(|order| relation.contains(&order))),
+                    (_, _, [a], [b]) if is_equality => {
+                        Ok(relation.contains(&self.value(a, chosen).cmp(self.value(b, chosen))))
+                    }
+                    _ => Err(self.error(
+                        &left[0],
+                        "Only numbers can be added or put in order.".to_owned(),
+                    )),
                 }
-                _ => Err(self.error(&left[0], "Only numbers can be added or put in order.".to_owned())),
-            }
-        })
+            },
+        )
     }
 
     fn value<'a>(&'a self, operand: &'a Operand, chosen: &[usize]) -> &'a str {
-        self.variable(operand).map_or(&operand.text, |variable| &self.data.variables[variable].values[chosen[variable]])
+        self.variable(operand).map_or(&operand.text, |variable| {
+            &self.data.variables[variable].values[chosen[variable]]
+        })
     }
 
     fn total(&self, sum: &Sum, chosen: &[usize]) -> Option<f64> {
         let signed = |operand: &Operand| {
-            Some(numeric(self.value(operand, chosen))? * if operand.is_subtracted { -1.0 } else { 1.0 })
+            Some(
+                numeric(self.value(operand, chosen))?
+                    * if operand.is_subtracted { -1.0 } else { 1.0 },
+            )
         };
         sum.iter().map(signed).sum()
     }
@@ -127,7 +193,9 @@ impl Evaluator<'_> {
         chosen: &mut [usize],
         holds: &dyn Fn(&[usize]) -> Result<bool>,
     ) -> Result<Guard> {
-        let Some((&variable, rest)) = open.split_first() else { return holds(chosen).map(Guard::from) };
+        let Some((&variable, rest)) = open.split_first() else {
+            return holds(chosen).map(Guard::from);
+        };
         let mut cases = Vec::new();
         for value in 0..self.data.variables[variable].values.len() {
             chosen[variable] = value;
@@ -136,7 +204,8 @@ impl Evaluator<'_> {
         let mut end = 0;
         let stretches = cases.chunk_by(|a, b| a == b).map(|stretch| {
             end += stretch.len() as u32;
-            Guard::Within(PlaceId::new(variable), end - stretch.len() as u32, end - 1).and(stretch[0].clone())
+            Guard::Within(PlaceId::new(variable), end - stretch.len() as u32, end - 1)
+                .and(stretch[0].clone())
         });
         Ok(Guard::any(stretches))
     }

@@ -44,6 +44,8 @@ pub struct Variable {
 
 impl Data {
     pub fn variable(&self, name: &str) -> Option<usize> {
-        self.variables.iter().position(|variable| variable.name == name)
+        self.variables
+            .iter()
+            .position(|variable| variable.name == name)
     }
 }

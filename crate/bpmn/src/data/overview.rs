@@ -42,17 +42,30 @@ pub struct BranchSummary {
 
 fn branch(model: &Model, data: &Data, id: FlowId) -> BranchSummary {
     let flow = &model.flows[id];
-    let text = data.declarations.condition(flow).filter(|_| is_conditional(model, id));
+    let text = data
+        .declarations
+        .condition(flow)
+        .filter(|_| is_conditional(model, id));
     let mut reads = Vec::new();
-    data.conditions.get(&id).iter().for_each(|guard| guard.reads(&mut |place| reads.push(place.index())));
+    data.conditions
+        .get(&id)
+        .iter()
+        .for_each(|guard| guard.reads(&mut |place| reads.push(place.index())));
     BranchSummary {
         flow: flow.id.clone(),
         target: model.nodes[flow.target].id.clone(),
         is_default: model.nodes[flow.source].default == Some(id),
         text: text.unwrap_or_default().to_owned(),
-        own: flow.condition.as_deref().unwrap_or_default().trim().to_owned(),
+        own: flow
+            .condition
+            .as_deref()
+            .unwrap_or_default()
+            .trim()
+            .to_owned(),
         reads,
-        problem: text.and_then(|text| data.guard(text, Strangers::AreUnequal).err()).map(|error| error.message),
+        problem: text
+            .and_then(|text| data.guard(text, Strangers::AreUnequal).err())
+            .map(|error| error.message),
     }
 }
 
@@ -60,12 +73,20 @@ impl DataOverview {
     pub fn new(model: &Model, data: &Data) -> Self {
         let is_choice = |node: &&Node| {
             let is_split = node.gateway().is_some() && node.outgoing.len() > 1;
-            let is_guided = |&flow: &FlowId| is_split || data.declarations.condition(&model.flows[flow]).is_some();
-            node.outgoing.iter().any(|flow| is_conditional(model, *flow) && is_guided(flow))
+            let is_guided = |&flow: &FlowId| {
+                is_split || data.declarations.condition(&model.flows[flow]).is_some()
+            };
+            node.outgoing
+                .iter()
+                .any(|flow| is_conditional(model, *flow) && is_guided(flow))
         };
         let choice = |node: &Node| ChoiceSummary {
             node: node.id.clone(),
-            branches: node.outgoing.iter().map(|&flow| branch(model, data, flow)).collect(),
+            branches: node
+                .outgoing
+                .iter()
+                .map(|&flow| branch(model, data, flow))
+                .collect(),
         };
         Self {
             declarations: data.declarations.clone(),

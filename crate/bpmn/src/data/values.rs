@@ -10,12 +10,18 @@ const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 /// The values of a list whose members may be ranges.
 pub(super) fn list(text: &str, name: &str) -> Result<Vec<String>> {
     let mut values: Vec<String> = Vec::new();
-    for member in text.split([',', ';']).map(|member| member.trim().trim_matches(QUOTES)) {
-        let ends = member.split_once("..").map(|(low, high)| (low.trim().parse::<i64>(), high.trim().parse::<i64>()));
+    for member in text
+        .split([',', ';'])
+        .map(|member| member.trim().trim_matches(QUOTES))
+    {
+        let ends = member
+            .split_once("..")
+            .map(|(low, high)| (low.trim().parse::<i64>(), high.trim().parse::<i64>()));
         let more: Vec<String> = match ends {
-            Some((Ok(low), Ok(high))) if low <= high => {
-                (low..=high).take(MAX_VALUES + 1).map(|value| value.to_string()).collect()
-            }
+            Some((Ok(low), Ok(high))) if low <= high => (low..=high)
+                .take(MAX_VALUES + 1)
+                .map(|value| value.to_string())
+                .collect(),
             Some(_) => {
                 return Err(Error::new(format!(
                     "The range {member} of \"{name}\" must go up, between whole numbers, as 0..5 does."
@@ -39,7 +45,13 @@ pub(super) fn list(text: &str, name: &str) -> Result<Vec<String>> {
 
 /// The list that has just these values.
 pub(super) fn spelled(values: &[String]) -> String {
-    let member = |value: &String| if lookalike(value).is_some() { format!("\"{value}\"") } else { value.clone() };
+    let member = |value: &String| {
+        if lookalike(value).is_some() {
+            format!("\"{value}\"")
+        } else {
+            value.clone()
+        }
+    };
     values.iter().map(member).collect::<Vec<_>>().join(", ")
 }
 
@@ -47,16 +59,24 @@ impl DeclaredVariable {
     /// Says so if the values are likely meant otherwise than they are read.
     pub(super) fn ambiguity(&self) -> Option<String> {
         let mut members = self.values.split([',', ';']).map(str::trim);
-        let (part, advice) =
-            comma_in_number(&self.values).or_else(|| members.find_map(|it| Some((it, lookalike(it)?))))?;
-        Some(format!("`{part}` among the values of \"{}\" is ambiguous. {advice}", self.name))
+        let (part, advice) = comma_in_number(&self.values)
+            .or_else(|| members.find_map(|it| Some((it, lookalike(it)?))))?;
+        Some(format!(
+            "`{part}` among the values of \"{}\" is ambiguous. {advice}",
+            self.name
+        ))
     }
 }
 
 impl Declarations {
     /// Refuses ambiguous values that were not among those `before`. A file that holds some still opens, and says so.
     pub fn check_values(&self, before: &Declarations) -> Result<()> {
-        let is_new = |variable: &&DeclaredVariable| before.variables.iter().all(|old| old.values != variable.values);
+        let is_new = |variable: &&DeclaredVariable| {
+            before
+                .variables
+                .iter()
+                .all(|old| old.values != variable.values)
+        };
         self.variables
             .iter()
             .filter(is_new)
@@ -67,40 +87,61 @@ impl Declarations {
 
 /// A comma between digits may group thousands, or be a decimal comma in a list that parts its values otherwise.
 fn comma_in_number(text: &str) -> Option<(&str, String)> {
-    let parts: Vec<&str> = text.split(';').flat_map(|part| part.split(", ")).map(str::trim).collect();
+    let parts: Vec<&str> = text
+        .split(';')
+        .flat_map(|part| part.split(", "))
+        .map(str::trim)
+        .collect();
     let is_suspect = |part: &&str| {
         part.match_indices(',').any(|(at, _)| {
-            let digits_after = part[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
+            let digits_after = part[at + 1..]
+                .bytes()
+                .take_while(u8::is_ascii_digit)
+                .count();
             part[..at].ends_with(|it: char| it.is_ascii_digit())
                 && (digits_after == 3 || digits_after > 0 && parts.len() > 1)
         })
     };
-    let advice = "Write a number as 1000 or 2.5, and put a space after each comma that parts two values.";
-    parts.iter().copied().find(is_suspect).map(|part| (part, advice.to_owned()))
+    let advice =
+        "Write a number as 1000 or 2.5, and put a space after each comma that parts two values.";
+    parts
+        .iter()
+        .copied()
+        .find(is_suspect)
+        .map(|part| (part, advice.to_owned()))
 }
 
 /// Advice for a member that is read as one text, though it looks like something else.
 fn lookalike(member: &str) -> Option<String> {
     if member.starts_with(QUOTES) {
         let is_closed = member.chars().count() > 1 && member.ends_with(QUOTES);
-        return (!is_closed).then(|| "A value cannot hold a comma or a semicolon, even in quotes.".to_owned());
+        return (!is_closed)
+            .then(|| "A value cannot hold a comma or a semicolon, even in quotes.".to_owned());
     }
     let is_number = |text: &str| number(text.trim()).is_some();
-    let ends =
-        |dash: &'static str| member.match_indices(dash).map(move |(at, _)| (&member[..at], &member[at + dash.len()..]));
-    let mut ranges = ["-", "–", "—", "…", " to "].into_iter().flat_map(ends);
-    let bound = member.trim_start_matches(['<', '>', '≤', '≥', '=']).trim_end_matches('+');
-    let ungrouped = member.replace([' ', '\u{a0}', '\u{202f}', '\'', '’', '_'], "");
-    let advice = if let Some((low, high)) = ranges.find(|&(low, high)| is_number(low) && is_number(high)) {
-        format!("Write a range as {}..{}", low.trim(), high.trim())
-    } else if bound != member && is_number(bound) {
-        "List a few numbers on each side of the threshold".to_owned()
-    } else if ungrouped != member && is_number(&ungrouped) {
-        "Write a number without gaps, and put commas between values".to_owned()
-    } else if member.ends_with(".000") && is_number(&member.replace('.', "")) {
-        "Write a thousand as 1000".to_owned()
-    } else {
-        return None;
+    let ends = |dash: &'static str| {
+        member
+            .match_indices(dash)
+            .map(move |(at, _)| (&member[..at], &member[at + dash.len()..]))
     };
-    Some(format!("{advice}. If it is meant as a text, put it in quotes."))
+    let mut ranges = ["-", "–", "—", "…", " to "].into_iter().flat_map(ends);
+    let bound = member
+        .trim_start_matches(['<', '>', '≤', '≥', '='])
+        .trim_end_matches('+');
+    let ungrouped = member.replace([' ', '\u{a0}', '\u{202f}', '\'', '’', '_'], "");
+    let advice =
+        if let Some((low, high)) = ranges.find(|&(low, high)| is_number(low) && is_number(high)) {
+            format!("Write a range as {}..{}", low.trim(), high.trim())
+        } else if bound != member && is_number(bound) {
+            "List a few numbers on each side of the threshold".to_owned()
+        } else if ungrouped != member && is_number(&ungrouped) {
+            "Write a number without gaps, and put commas between values".to_owned()
+        } else if member.ends_with(".000") && is_number(&member.replace('.', "")) {
+            "Write a thousand as 1000".to_owned()
+        } else {
+            return None;
+        };
+    Some(format!(
+        "{advice}. If it is meant as a text, put it in quotes."
+    ))
 }

@@ -53,7 +53,12 @@ pub struct Cells<'a> {
 impl<'a> Cells<'a> {
     pub fn new(model: &'a Model, extras: &'a Extras) -> Self {
         let of = index_vec![Cell::default(); model.nodes.len()];
-        let mut cells = Self { model, extras, of, tracks: FxHashMap::default() };
+        let mut cells = Self {
+            model,
+            extras,
+            of,
+            tracks: FxHashMap::default(),
+        };
         for (index, artifact) in extras.artifacts.iter().enumerate() {
             if let Some(anchor) = artifact.anchor {
                 let anchor = cells.host(anchor);
@@ -61,13 +66,28 @@ impl<'a> Cells<'a> {
             }
         }
         for (id, node) in model.nodes.iter_enumerated() {
-            let flows = node.outgoing.iter().map(|&flow| (model.flows[flow].target, Some(flow)));
-            for (to, flow) in flows.chain(node.event().and_then(|event| event.handler).map(|to| (to, None))) {
+            let flows = node
+                .outgoing
+                .iter()
+                .map(|&flow| (model.flows[flow].target, Some(flow)));
+            for (to, flow) in flows.chain(
+                node.event()
+                    .and_then(|event| event.handler)
+                    .map(|to| (to, None)),
+            ) {
                 let (from, to) = (cells.host(id), cells.host(to));
                 let scope = |node: NodeId| (model.nodes[node].process, model.nodes[node].parent);
                 if scope(from) == scope(to) {
-                    let gap = flow.map_or(0, |flow| label_size(&model.flows[flow].name).0 + 24).max(GAP);
-                    cells.of[from].links.push(Link { to, flow, gap, aside: from != id, back: false });
+                    let gap = flow
+                        .map_or(0, |flow| label_size(&model.flows[flow].name).0 + 24)
+                        .max(GAP);
+                    cells.of[from].links.push(Link {
+                        to,
+                        flow,
+                        gap,
+                        aside: from != id,
+                        back: false,
+                    });
                 }
             }
         }
@@ -83,47 +103,95 @@ impl<'a> Cells<'a> {
     }
 
     pub fn standing(&self, nodes: &[NodeId]) -> Vec<NodeId> {
-        nodes.iter().copied().filter(|&node| self.host(node) == node).collect()
+        nodes
+            .iter()
+            .copied()
+            .filter(|&node| self.host(node) == node)
+            .collect()
     }
 
     /// The distance between the boundary events of an activity, which leaves room for their labels.
     pub fn boundary_pitch(&self, host: NodeId) -> i32 {
         let events = self.model.nodes[host].boundaries.iter();
-        snap(events.map(|&event| label_size(&self.model.nodes[event].name).0 + 16).fold(50, i32::max))
+        snap(
+            events
+                .map(|&event| label_size(&self.model.nodes[event].name).0 + 16)
+                .fold(50, i32::max),
+        )
     }
 
     pub fn bands(&self, node: NodeId) -> &'a [Band] {
-        self.extras.bands.get(&self.model.nodes[node].id).map_or(&[], Vec::as_slice)
+        self.extras
+            .bands
+            .get(&self.model.nodes[node].id)
+            .map_or(&[], Vec::as_slice)
     }
 
     /// Sets the size of a node, given that of its content if it shows any.
     pub fn measure(&mut self, id: NodeId, content: Option<(i32, i32)>) {
         let node = &self.model.nodes[id];
         let crowded = !node.boundaries.is_empty()
-            || matches!(&*node.tag, "callActivity" | "subProcess" | "callChoreography" | "subChoreography");
+            || matches!(
+                &*node.tag,
+                "callActivity" | "subProcess" | "callChoreography" | "subChoreography"
+            );
         let (mut size, label) = match node.kind {
-            NodeKind::Activity(_) => (content.unwrap_or_else(|| task_size(&node.name, crowded)), (0, 0)),
+            NodeKind::Activity(_) => (
+                content.unwrap_or_else(|| task_size(&node.name, crowded)),
+                (0, 0),
+            ),
             NodeKind::Event(_) => ((EVENT, EVENT), label_size(&node.name)),
             NodeKind::Gateway(_) => ((50, 50), label_size(&node.name)),
         };
         let bands = self.bands(id);
         if !bands.is_empty() {
-            let widest = bands.iter().map(|band| text_width(&band.name)).fold(0, i32::max).min(180);
+            let widest = bands
+                .iter()
+                .map(|band| text_width(&band.name))
+                .fold(0, i32::max)
+                .min(180);
             size.0 = size.0.max(2 * snap(widest / 2 + 6));
-            size.1 +=
-                BAND * bands.len().next_multiple_of(2) as i32 - if content.is_none() && !crowded { BAND } else { 0 };
+            size.1 += BAND * bands.len().next_multiple_of(2) as i32
+                - if content.is_none() && !crowded {
+                    BAND
+                } else {
+                    0
+                };
         }
-        let envelope = |band: Option<&Band>| if band.is_some_and(|it| it.message.is_some()) { ENVELOPE } else { 0 };
-        let (mut above, mut below) = (size.1 / 2 + envelope(bands.first()), size.1 / 2 + envelope(bands.last()));
-        *(if node.gateway().is_some() { &mut above } else { &mut below }) += label.1;
+        let envelope = |band: Option<&Band>| {
+            if band.is_some_and(|it| it.message.is_some()) {
+                ENVELOPE
+            } else {
+                0
+            }
+        };
+        let (mut above, mut below) = (
+            size.1 / 2 + envelope(bands.first()),
+            size.1 / 2 + envelope(bands.last()),
+        );
+        *(if node.gateway().is_some() {
+            &mut above
+        } else {
+            &mut below
+        }) += label.1;
         if let Some(others) = node.boundaries.len().checked_sub(1) {
-            size.0 = size.0.max(2 * snap((others as i32 * self.boundary_pitch(id) + 60) / 2));
-            let labels = node.boundaries.iter().map(|&event| label_size(&self.model.nodes[event].name).1);
+            size.0 = size
+                .0
+                .max(2 * snap((others as i32 * self.boundary_pitch(id) + 60) / 2));
+            let labels = node
+                .boundaries
+                .iter()
+                .map(|&event| label_size(&self.model.nodes[event].name).1);
             below += EVENT / 2 + labels.max().unwrap_or(0);
         }
         let cell = &mut self.of[id];
-        let slots = cell.artifacts.iter().map(|&index| artifact_slot(&self.extras.artifacts[index]));
-        let shelf = slots.fold((0, 0), |shelf, slot| (shelf.0 + slot.0, shelf.1.max(slot.1)));
+        let slots = cell
+            .artifacts
+            .iter()
+            .map(|&index| artifact_slot(&self.extras.artifacts[index]));
+        let shelf = slots.fold((0, 0), |shelf, slot| {
+            (shelf.0 + slot.0, shelf.1.max(slot.1))
+        });
         cell.size = size;
         cell.reach = size.0.max(label.0 - 30).max(shelf.0 - GAP) / 2;
         cell.above = snap(above.max(40) + shelf.1);
@@ -145,6 +213,13 @@ pub fn artifact_size(artifact: &Artifact) -> (i32, i32) {
 /// The room for an artifact with its label above it and its association below.
 pub fn artifact_slot(artifact: &Artifact) -> (i32, i32) {
     let size = artifact_size(artifact);
-    let label = if artifact.kind == ArtifactKind::Annotation { (0, 0) } else { label_size(&artifact.text) };
-    (2 * snap(size.0.max(label.0) / 2 + 10), size.1 + label.1 + GAP)
+    let label = if artifact.kind == ArtifactKind::Annotation {
+        (0, 0)
+    } else {
+        label_size(&artifact.text)
+    };
+    (
+        2 * snap(size.0.max(label.0) / 2 + 10),
+        size.1 + label.1 + GAP,
+    )
 }

@@ -40,7 +40,11 @@ pub fn roots_first(cells: &Cells, nodes: &[NodeId]) -> Vec<NodeId> {
     let mut sorted = nodes.to_vec();
     sorted.sort_by_key(|&id| {
         let node = &cells.model.nodes[id];
-        (node.position() != Some(EventPosition::Start), cells.of[id].links.is_empty(), !node.incoming.is_empty())
+        (
+            node.position() != Some(EventPosition::Start),
+            cells.of[id].links.is_empty(),
+            !node.incoming.is_empty(),
+        )
     });
     sorted
 }
@@ -48,9 +52,20 @@ pub fn roots_first(cells: &Cells, nodes: &[NodeId]) -> Vec<NodeId> {
 pub fn place(cells: &mut Cells, nodes: &[NodeId], exchanges: &[Exchange]) {
     let mut pending: FxHashMap<NodeId, usize> = nodes.iter().map(|&node| (node, 0)).collect();
     let mut partners: FxHashMap<NodeId, Vec<(NodeId, i32, bool)>> = FxHashMap::default();
-    for &Exchange { sender, receiver, shift } in exchanges {
-        partners.entry(sender).or_default().push((receiver, shift, true));
-        partners.entry(receiver).or_default().push((sender, -shift, false));
+    for &Exchange {
+        sender,
+        receiver,
+        shift,
+    } in exchanges
+    {
+        partners
+            .entry(sender)
+            .or_default()
+            .push((receiver, shift, true));
+        partners
+            .entry(receiver)
+            .or_default()
+            .push((sender, -shift, false));
     }
     for &node in nodes {
         cells.of[node].x = snap(cells.of[node].reach);
@@ -58,7 +73,11 @@ pub fn place(cells: &mut Cells, nodes: &[NodeId], exchanges: &[Exchange]) {
             *pending.entry(link.to).or_default() += 1;
         }
     }
-    let mut ready: Vec<NodeId> = nodes.iter().copied().filter(|node| pending[node] == 0).collect();
+    let mut ready: Vec<NodeId> = nodes
+        .iter()
+        .copied()
+        .filter(|node| pending[node] == 0)
+        .collect();
     // Nodes that could be placed but for a partner. When all wait, senders go first.
     let (mut waiting, mut settled) = (BTreeSet::new(), Vec::new());
     let partners_of = |node: NodeId| partners.get(&node).into_iter().flatten().copied();
@@ -67,18 +86,26 @@ pub fn place(cells: &mut Cells, nodes: &[NodeId], exchanges: &[Exchange]) {
         if let Some(node) = settled.pop() {
             pending.remove(&node);
             let (x, reach) = (cells.of[node].x, cells.of[node].reach);
-            for link in cells.of[node].links.clone().into_iter().filter(|link| !link.back) {
+            for link in cells.of[node]
+                .links
+                .clone()
+                .into_iter()
+                .filter(|link| !link.back)
+            {
                 let next = &mut cells.of[link.to];
                 next.x = next.x.max(snap(x + reach + link.gap + next.reach));
                 pending.entry(link.to).and_modify(|count| *count -= 1);
                 ready.extend((pending[&link.to] == 0).then_some(link.to));
             }
-            for (other, shift, _) in partners_of(node).filter(|(other, _, sends)| *sends && pending.contains_key(other))
+            for (other, shift, _) in
+                partners_of(node).filter(|(other, _, sends)| *sends && pending.contains_key(other))
             {
                 cells.of[other].x = cells.of[other].x.max(x + shift);
             }
         } else if let Some(node) = ready.pop() {
-            if let Some((other, shift, _)) = partners_of(node).find(|&(other, ..)| waiting.remove(&turn(other))) {
+            if let Some((other, shift, _)) =
+                partners_of(node).find(|&(other, ..)| waiting.remove(&turn(other)))
+            {
                 cells.of[node].x = cells.of[node].x.max(cells.of[other].x - shift);
                 cells.of[other].x = cells.of[node].x + shift;
                 settled.extend([node, other]);
@@ -98,15 +125,34 @@ pub fn place(cells: &mut Cells, nodes: &[NodeId], exchanges: &[Exchange]) {
 
 /// Lines up the nodes that no link touches, such as event subprocesses, instead of stacking them at the left.
 fn close_up(cells: &mut Cells, nodes: &[NodeId], is_fixed: impl Fn(NodeId) -> bool) {
-    let targets: FxHashSet<NodeId> = nodes.iter().flat_map(|&node| &cells.of[node].links).map(|link| link.to).collect();
-    let width = nodes.iter().map(|&node| cells.of[node].x + cells.of[node].reach).fold(900, i32::max);
+    let targets: FxHashSet<NodeId> = nodes
+        .iter()
+        .flat_map(|&node| &cells.of[node].links)
+        .map(|link| link.to)
+        .collect();
+    let width = nodes
+        .iter()
+        .map(|&node| cells.of[node].x + cells.of[node].reach)
+        .fold(900, i32::max);
     let mut next = FxHashMap::default();
     let in_file_order: BTreeSet<NodeId> = nodes.iter().copied().collect();
-    for node in in_file_order.into_iter().filter(|&node| !targets.contains(&node) && !is_fixed(node)) {
+    for node in in_file_order
+        .into_iter()
+        .filter(|&node| !targets.contains(&node) && !is_fixed(node))
+    {
         let cell = &mut cells.of[node];
         if cell.links.is_empty() {
-            let left = next.entry((cells.model.nodes[node].process, cell.band)).or_insert(0);
-            cell.x = snap(cell.reach + if *left + 2 * cell.reach > width { 0 } else { *left });
+            let left = next
+                .entry((cells.model.nodes[node].process, cell.band))
+                .or_insert(0);
+            cell.x = snap(
+                cell.reach
+                    + if *left + 2 * cell.reach > width {
+                        0
+                    } else {
+                        *left
+                    },
+            );
             *left = cell.x + cell.reach + super::cells::GAP;
         }
     }

@@ -7,10 +7,16 @@ use faultline_draw::text::label_size;
 
 const CLEARANCE: i32 = 5;
 
-pub fn label(space: &mut Space, shapes: Vec<(Shape, String)>, lines: Vec<(Line, String)>) -> Drawing {
+pub fn label(
+    space: &mut Space,
+    shapes: Vec<(Shape, String)>,
+    lines: Vec<(Line, String)>,
+) -> Drawing {
     let mut drawing = Drawing::default();
     for (shape, text) in shapes {
-        let label = choose(space, &text, shape.bounds, |size| around_shape(&shape, size));
+        let label = choose(space, &text, shape.bounds, |size| {
+            around_shape(&shape, size)
+        });
         drawing.shapes.push(Shape { label, ..shape });
     }
     for (line, text) in lines {
@@ -21,29 +27,53 @@ pub fn label(space: &mut Space, shapes: Vec<(Shape, String)>, lines: Vec<(Line, 
     drawing
 }
 
-fn choose(space: &mut Space, text: &str, owner: Rect, places: impl Fn((i32, i32)) -> Vec<Point>) -> Option<Rect> {
+fn choose(
+    space: &mut Space,
+    text: &str,
+    owner: Rect,
+    places: impl Fn((i32, i32)) -> Vec<Point>,
+) -> Option<Rect> {
     let size = Some(label_size(text)).filter(|size| size.1 > 0)?;
-    let places: Vec<Rect> = places(size).into_iter().map(|center| Rect::around(center, size)).collect();
+    let places: Vec<Rect> = places(size)
+        .into_iter()
+        .map(|center| Rect::around(center, size))
+        .collect();
     let cost = |place: &&Rect| space.label_cost(**place, owner);
-    let best = *places.iter().find(|place| cost(place) == 0).or_else(|| places.iter().min_by_key(cost))?;
+    let best = *places
+        .iter()
+        .find(|place| cost(place) == 0)
+        .or_else(|| places.iter().min_by_key(cost))?;
     space.add(best, Thing::Solid);
     Some(best)
 }
 
 fn around_shape(shape: &Shape, (width, height): (i32, i32)) -> Vec<Point> {
     let (bounds, center) = (shape.bounds, shape.bounds.center());
-    let up = if matches!(shape.kind, ShapeKind::Gateway | ShapeKind::Artifact) { -1 } else { 1 };
-    let (far_x, far_y) = ((bounds.width() + width) / 2 + CLEARANCE, (bounds.height() + height) / 2 + CLEARANCE);
+    let up = if matches!(shape.kind, ShapeKind::Gateway | ShapeKind::Artifact) {
+        -1
+    } else {
+        1
+    };
+    let (far_x, far_y) = (
+        (bounds.width() + width) / 2 + CLEARANCE,
+        (bounds.height() + height) / 2 + CLEARANCE,
+    );
     let (near_x, near_y) = (width / 2 + CLEARANCE, height / 2 + CLEARANCE);
     let mut offsets = vec![(0, up * far_y), (0, -up * far_y)];
     for extra in [0, 10, 20, 35] {
-        for (x, y) in
-            [(near_x, far_y + extra), (far_x + extra, 0), (far_x + extra, near_y), (near_x + 10 + extra, far_y)]
-        {
+        for (x, y) in [
+            (near_x, far_y + extra),
+            (far_x + extra, 0),
+            (far_x + extra, near_y),
+            (near_x + 10 + extra, far_y),
+        ] {
             offsets.extend([(-x, up * y), (x, up * y), (-x, -up * y), (x, -up * y)]);
         }
     }
-    offsets.into_iter().map(|(x, y)| point(center.x + x, center.y + y)).collect()
+    offsets
+        .into_iter()
+        .map(|(x, y)| point(center.x + x, center.y + y))
+        .collect()
 }
 
 /// Beside the line: on its last horizontal piece if it has a corner, since branches share their first.
@@ -54,8 +84,11 @@ fn along_line(points: &[Point], (width, height): (i32, i32)) -> Vec<Point> {
     for clearance in [CLEARANCE - 1, 20, 42] {
         for piece in &pieces {
             let (direction, length) = (piece[0].towards(piece[1]), piece[0].distance(piece[1]));
-            let (along, across, side) =
-                if direction.y == 0 { (width, height, point(0, -1)) } else { (height, width, point(1, 0)) };
+            let (along, across, side) = if direction.y == 0 {
+                (width, height, point(0, -1))
+            } else {
+                (height, width, point(1, 0))
+            };
             let first = (along / 2 + 10).min(length / 2);
             for distance in (first..length.min(600)).step_by(12) {
                 let foot = piece[0].moved(direction, distance);

@@ -19,7 +19,11 @@ impl Lanes {
     pub fn of(cells: &Cells, process: Option<ProcessId>) -> Self {
         let model = cells.model;
         let mut inside: FxHashMap<Option<LaneId>, Vec<LaneId>> = FxHashMap::default();
-        for (id, lane) in model.lanes.iter_enumerated().filter(|(_, lane)| Some(lane.process) == process) {
+        for (id, lane) in model
+            .lanes
+            .iter_enumerated()
+            .filter(|(_, lane)| Some(lane.process) == process)
+        {
             inside.entry(lane.parent).or_default().push(id);
         }
         let mut lanes = Self(Vec::new());
@@ -36,7 +40,11 @@ impl Lanes {
     ) {
         for &id in inside.get(&parent).into_iter().flatten() {
             let (index, first) = (self.0.len(), *next);
-            self.0.push(PlacedLane { id, depth, bands: first..first });
+            self.0.push(PlacedLane {
+                id,
+                depth,
+                bands: first..first,
+            });
             self.add(inside, Some(id), depth + 1, next);
             *next = (*next).max(first + 1);
             self.0[index].bands.end = *next;
@@ -54,15 +62,24 @@ impl Lanes {
     /// The height that a band needs for the names written along it.
     pub fn title_width(&self, cells: &Cells, band: usize) -> i32 {
         let around = self.0.iter().filter(|lane| lane.bands.contains(&band));
-        around.map(|lane| text_width(&cells.model.lanes[lane.id].name) / lane.bands.len() as i32).fold(0, i32::max)
+        around
+            .map(|lane| text_width(&cells.model.lanes[lane.id].name) / lane.bands.len() as i32)
+            .fold(0, i32::max)
     }
 
     /// Gives each node, in forward order, the band of its lane. A node in no lane joins a neighbor.
     pub fn assign(&self, cells: &mut Cells, order: &[NodeId]) {
-        let first_band: FxHashMap<LaneId, usize> = self.0.iter().map(|lane| (lane.id, lane.bands.start)).collect();
+        let first_band: FxHashMap<LaneId, usize> = self
+            .0
+            .iter()
+            .map(|lane| (lane.id, lane.bands.start))
+            .collect();
         let mut known = FxHashSet::default();
         for &node in order {
-            if let Some(&band) = cells.model.nodes[node].lane.and_then(|lane| first_band.get(&lane)) {
+            if let Some(&band) = cells.model.nodes[node]
+                .lane
+                .and_then(|lane| first_band.get(&lane))
+            {
                 cells.of[node].band = band;
                 known.insert(node);
             }
@@ -75,7 +92,11 @@ impl Lanes {
             }
         }
         for &node in order.iter().rev() {
-            let next = cells.of[node].links.iter().map(|link| link.to).find(|to| known.contains(to));
+            let next = cells.of[node]
+                .links
+                .iter()
+                .map(|link| link.to)
+                .find(|to| known.contains(to));
             if let Some(next) = next.filter(|_| known.insert(node)) {
                 cells.of[node].band = cells.of[next].band;
             }

@@ -37,35 +37,51 @@ pub struct Request {
 
 impl Request {
     pub fn cost(&self, space: &Space, from: Point, to: Point, enough: i32) -> i32 {
-        let outside = self.frame.is_some_and(|frame| !frame.contains(Rect::spanning(from, to)));
-        from.distance(to) + 2 * OVERLAP * i32::from(outside) + space.line_cost(from, to, self.bundle, self.ends, enough)
+        let outside = self
+            .frame
+            .is_some_and(|frame| !frame.contains(Rect::spanning(from, to)));
+        from.distance(to)
+            + 2 * OVERLAP * i32::from(outside)
+            + space.line_cost(from, to, self.bundle, self.ends, enough)
     }
 }
 
 /// `effort` is how many more points all searches on this sheet may visit.
 pub fn route(space: &Space, request: &Request, effort: &mut usize) -> Vec<Point> {
     let [sources, targets] = &request.ports;
-    let pairs = sources.iter().flat_map(|&from| targets.iter().map(move |&to| (least_cost(from, to), from, to)));
+    let pairs = sources.iter().flat_map(|&from| {
+        targets
+            .iter()
+            .map(move |&to| (least_cost(from, to), from, to))
+    });
     let mut pairs: Vec<(i32, Port, Port)> = pairs.collect();
     pairs.sort_by_key(|pair| pair.0);
     let shortest = pairs[0].0;
     if shortest > LONG {
         *effort = effort.saturating_sub(shortest as usize / 100);
-        if let Some(path) = usual_shapes(request, pairs[0].1, pairs[0].2).next().filter(|_| *effort == 0) {
+        if let Some(path) = usual_shapes(request, pairs[0].1, pairs[0].2)
+            .next()
+            .filter(|_| *effort == 0)
+        {
             return path;
         }
     }
     let (mut best, mut best_cost) = (vec![pairs[0].1.at, pairs[0].2.at], i32::MAX);
     for (least, from, to) in pairs {
-        if least >= best_cost || (*effort == 0 && best_cost < i32::MAX && least > shortest + 2 * BEND) {
+        if least >= best_cost
+            || (*effort == 0 && best_cost < i32::MAX && least > shortest + 2 * BEND)
+        {
             break;
         }
         for path in usual_shapes(request, from, to) {
             let mut cost = from.cost + to.cost + BEND * (path.len() as i32 - 2);
             if cost + from.at.distance(to.at) < best_cost {
                 for piece in path.windows(2) {
-                    cost +=
-                        if cost < best_cost { request.cost(space, piece[0], piece[1], best_cost - cost) } else { 0 };
+                    cost += if cost < best_cost {
+                        request.cost(space, piece[0], piece[1], best_cost - cost)
+                    } else {
+                        0
+                    };
                 }
                 if cost < best_cost {
                     (best, best_cost) = (path, cost);
@@ -74,10 +90,19 @@ pub fn route(space: &Space, request: &Request, effort: &mut usize) -> Vec<Point>
         }
     }
     // Most of the effort is kept for lines that would pass through a shape.
-    if best_cost < shortest + if *effort > EFFORT / 4 * 3 { OVERLAP } else { COLLISION / 2 } {
+    if best_cost
+        < shortest
+            + if *effort > EFFORT / 4 * 3 {
+                OVERLAP
+            } else {
+                COLLISION / 2
+            }
+    {
         return best;
     }
-    detour::search(space, request, best_cost, effort).and_then(|path| straighten(&path)).unwrap_or(best)
+    detour::search(space, request, best_cost, effort)
+        .and_then(|path| straighten(&path))
+        .unwrap_or(best)
 }
 
 fn least_cost(from: Port, to: Port) -> i32 {
@@ -94,10 +119,20 @@ fn usual_shapes(request: &Request, from: Port, to: Port) -> impl Iterator<Item =
     let (start, end) = (from.stub(), to.stub());
     let both = request.ends[0].union(request.ends[1]);
     let middle = Rect::spanning(start, end).center();
-    let (top, bottom) = (both.top.min(both.center().y - 40), both.bottom.max(both.center().y + 40));
-    let around = [20, 40, 60].into_iter().flat_map(move |distance| [top - distance, bottom + distance]);
-    let tracks = request.track.into_iter().flat_map(|track| [track, track - 20, track - 40, track + 20]);
-    let ys = [middle.y, middle.y - 10, middle.y + 10, start.y, end.y].into_iter().chain(around);
+    let (top, bottom) = (
+        both.top.min(both.center().y - 40),
+        both.bottom.max(both.center().y + 40),
+    );
+    let around = [20, 40, 60]
+        .into_iter()
+        .flat_map(move |distance| [top - distance, bottom + distance]);
+    let tracks = request
+        .track
+        .into_iter()
+        .flat_map(|track| [track, track - 20, track - 40, track + 20]);
+    let ys = [middle.y, middle.y - 10, middle.y + 10, start.y, end.y]
+        .into_iter()
+        .chain(around);
     let along = move |y| [point(start.x, y), point(end.x, y)];
     let xs = [middle.x, end.x, start.x, end.x - 10, start.x + 10].into_iter();
     let corners = xs.map(move |x| [point(x, start.y), point(x, end.y)]);
@@ -105,7 +140,10 @@ fn usual_shapes(request: &Request, from: Port, to: Port) -> impl Iterator<Item =
     let facing = from.outward == to.outward.reversed() && from.at.towards(to.at) == from.outward;
     let straight = facing.then(|| vec![from.at, to.at]);
     let paths = corners.filter_map(move |[a, b]| straighten(&[from.at, start, a, b, end, to.at]));
-    straight.into_iter().chain(paths.filter(|path| path.windows(2).all(|piece| piece[0].distance(piece[1]) >= 5)))
+    straight.into_iter().chain(paths.filter(|path| {
+        path.windows(2)
+            .all(|piece| piece[0].distance(piece[1]) >= 5)
+    }))
 }
 
 /// The path with its corners only, unless it turns back on itself.

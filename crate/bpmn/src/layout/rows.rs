@@ -15,11 +15,17 @@ struct Skyline(BTreeMap<i32, i32>);
 
 impl Skyline {
     fn at(&self, x: i32) -> i32 {
-        self.0.range(..=x).next_back().map_or(0, |(_, &depth)| depth)
+        self.0
+            .range(..=x)
+            .next_back()
+            .map_or(0, |(_, &depth)| depth)
     }
 
     fn depth(&self, left: i32, right: i32) -> i32 {
-        self.0.range(left..right.max(left)).map(|(_, &depth)| depth).fold(self.at(left), i32::max)
+        self.0
+            .range(left..right.max(left))
+            .map(|(_, &depth)| depth)
+            .fold(self.at(left), i32::max)
     }
 
     fn fill(&mut self, left: i32, right: i32, depth: i32) {
@@ -45,20 +51,40 @@ pub fn place(cells: &mut Cells, order: &[NodeId], bands: usize) -> Vec<i32> {
     let mut outlook: FxHashMap<NodeId, (bool, u32)> = FxHashMap::default();
     for &node in order.iter().rev() {
         let links = || cells.of[node].links.iter().filter(|link| !link.aside);
-        let best = links().filter(|link| !link.back).map(|link| outlook[&link.to]).max();
-        outlook.insert(node, best.map_or((links().count() == 0, 0), |(ends, length)| (ends, length + 1)));
+        let best = links()
+            .filter(|link| !link.back)
+            .map(|link| outlook[&link.to])
+            .max();
+        outlook.insert(
+            node,
+            best.map_or((links().count() == 0, 0), |(ends, length)| {
+                (ends, length + 1)
+            }),
+        );
     }
     let mut in_file_order = order.to_vec();
     in_file_order.sort();
     let roots = roots_first(cells, &in_file_order);
-    let mut rows = Rows { cells, bands: vec![Skyline::default(); bands], placed: FxHashSet::default(), outlook };
+    let mut rows = Rows {
+        cells,
+        bands: vec![Skyline::default(); bands],
+        placed: FxHashSet::default(),
+        outlook,
+    };
     for root in roots {
-        let mut branches = if rows.placed.contains(&root) { Vec::new() } else { rows.chain(None, root) };
+        let mut branches = if rows.placed.contains(&root) {
+            Vec::new()
+        } else {
+            rows.chain(None, root)
+        };
         // A loop passes below all branches that leave between its ends, so its track waits for them.
         let mut loops = BTreeMap::new();
         while let Some((from, link)) = branches.pop() {
             let passed = loops.split_off(&(rows.cells.of[from].x + 1, 0));
-            passed.into_values().rev().for_each(|(from, link)| rows.keep_track(from, link));
+            passed
+                .into_values()
+                .rev()
+                .for_each(|(from, link)| rows.keep_track(from, link));
             if link.back && rows.placed.contains(&link.to) {
                 loops.insert((rows.cells.of[link.to].x, from.index()), (from, link));
             } else if rows.placed.contains(&link.to) {
@@ -67,9 +93,16 @@ pub fn place(cells: &mut Cells, order: &[NodeId], bands: usize) -> Vec<i32> {
                 branches.extend(rows.chain(Some(from), link.to));
             }
         }
-        loops.into_values().rev().for_each(|(from, link)| rows.keep_track(from, link));
+        loops
+            .into_values()
+            .rev()
+            .for_each(|(from, link)| rows.keep_track(from, link));
     }
-    rows.bands.iter().map(|band| band.depth(i32::MIN, i32::MAX) - ROW_GAP).map(|height| height.max(0)).collect()
+    rows.bands
+        .iter()
+        .map(|band| band.depth(i32::MIN, i32::MAX) - ROW_GAP)
+        .map(|height| height.max(0))
+        .collect()
 }
 
 impl Rows<'_, '_> {
@@ -79,9 +112,15 @@ impl Rows<'_, '_> {
         while let Some(node) = next.filter(|&node| self.placed.insert(node)) {
             chain.push(node);
             let mut links = self.cells.of[node].links.clone();
-            let onward = (0..links.len()).rev().filter(|&index| !links[index].back && !links[index].aside);
-            let main =
-                onward.max_by_key(|&index| (!self.placed.contains(&links[index].to), self.outlook[&links[index].to]));
+            let onward = (0..links.len())
+                .rev()
+                .filter(|&index| !links[index].back && !links[index].aside);
+            let main = onward.max_by_key(|&index| {
+                (
+                    !self.placed.contains(&links[index].to),
+                    self.outlook[&links[index].to],
+                )
+            });
             next = main.map(|index| links.remove(index).to);
             links.sort_by_key(|link| (link.back, !link.aside));
             branches.extend(links.into_iter().rev().map(|link| (node, link)));
@@ -90,7 +129,15 @@ impl Rows<'_, '_> {
         let stretches: Vec<&[NodeId]> = chain.chunk_by(|&a, &b| of[a].band == of[b].band).collect();
         for (index, stretch) in stretches.iter().enumerate() {
             let before = if index == 0 { from } else { None };
-            self.settle(stretch, before, if index + 1 == stretches.len() { next } else { None });
+            self.settle(
+                stretch,
+                before,
+                if index + 1 == stretches.len() {
+                    next
+                } else {
+                    None
+                },
+            );
         }
         branches
     }
@@ -107,16 +154,31 @@ impl Rows<'_, '_> {
             spans.push((start, end, cell.above, cell.below));
             left = Some(end);
         }
-        spans.extend(left.zip(after).map(|(left, node)| (left, of[node].x, 10, 10)));
+        spans.extend(
+            left.zip(after)
+                .map(|(left, node)| (left, of[node].x, 10, 10)),
+        );
         let loops = self.nested_loops(row) * TRACK;
         let band = &mut self.bands[of[row[0]].band];
-        let y = spans.iter().map(|&(left, right, above, _)| band.depth(left, right) + above + loops).max().unwrap_or(0);
-        spans.iter().for_each(|&(left, right, _, below)| band.fill(left, right, y + below + ROW_GAP));
+        let y = spans
+            .iter()
+            .map(|&(left, right, above, _)| band.depth(left, right) + above + loops)
+            .max()
+            .unwrap_or(0);
+        spans
+            .iter()
+            .for_each(|&(left, right, _, below)| band.fill(left, right, y + below + ROW_GAP));
         let highest = spans.iter().map(|span| span.2).fold(0, i32::max);
         for &node in row {
             self.cells.of[node].y = y;
-            let loops = self.cells.of[node].links.iter().filter(|link| link.back).filter_map(|link| link.flow);
-            self.cells.tracks.extend(loops.map(|flow| (flow, -highest - TRACK)));
+            let loops = self.cells.of[node]
+                .links
+                .iter()
+                .filter(|link| link.back)
+                .filter_map(|link| link.flow);
+            self.cells
+                .tracks
+                .extend(loops.map(|flow| (flow, -highest - TRACK)));
         }
     }
 
@@ -125,12 +187,20 @@ impl Rows<'_, '_> {
         let (of, members) = (&self.cells.of, row.iter().collect::<FxHashSet<_>>());
         let mut ends = Vec::new();
         for &node in row {
-            for link in of[node].links.iter().filter(|link| link.back && members.contains(&link.to)) {
+            for link in of[node]
+                .links
+                .iter()
+                .filter(|link| link.back && members.contains(&link.to))
+            {
                 ends.extend([(of[link.to].x, 1), (of[node].x + 1, -1)]);
             }
         }
         ends.sort_unstable();
-        ends.iter().fold((0, 0), |(open, most), (_, change)| (open + change, most.max(open + change))).1
+        ends.iter()
+            .fold((0, 0), |(open, most), (_, change)| {
+                (open + change, most.max(open + change))
+            })
+            .1
     }
 
     /// Keeps a track free below for a link that skips part of its row, or that loops back from a lower one.
@@ -138,11 +208,21 @@ impl Rows<'_, '_> {
         let (source, target) = (&self.cells.of[from], &self.cells.of[link.to]);
         let same_row = (source.band, source.y) == (target.band, target.y);
         if link.aside || same_row != link.back {
-            let (left, right) = (source.x.min(target.x), source.x.max(target.x) + i32::from(link.back));
+            let (left, right) = (
+                source.x.min(target.x),
+                source.x.max(target.x) + i32::from(link.back),
+            );
             let band = &mut self.bands[source.band];
-            let y = band.depth(left, right) + if link.gap > super::cells::GAP { TRACK } else { 0 };
+            let y = band.depth(left, right)
+                + if link.gap > super::cells::GAP {
+                    TRACK
+                } else {
+                    0
+                };
             band.fill(left, right, y + ROW_GAP);
-            self.cells.tracks.extend(link.flow.map(|flow| (flow, y - source.y)));
+            self.cells
+                .tracks
+                .extend(link.flow.map(|flow| (flow, y - source.y)));
         }
     }
 }

@@ -35,7 +35,8 @@ pub struct Space {
 
 fn tiles(area: Rect) -> impl Iterator<Item = (i32, i32)> {
     let range = |low: i32, high: i32| low.div_euclid(TILE)..=high.div_euclid(TILE);
-    range(area.left, area.right).flat_map(move |x| range(area.top, area.bottom).map(move |y| (x, y)))
+    range(area.left, area.right)
+        .flat_map(move |x| range(area.top, area.bottom).map(move |y| (x, y)))
 }
 
 fn shares_an_end(a: Bundle, b: Bundle) -> bool {
@@ -47,11 +48,14 @@ impl Space {
         for tile in tiles(area) {
             let things = self.tiles.entry(tile).or_default();
             // The trunk of a wide split is kept once, not once for each branch.
-            let trunk = things.iter_mut().take_while(|_| area.width() == 0).find(|(other, old)| {
-                matches!((*old, thing), (Thing::Line(a), Thing::Line(b)) if shares_an_end(a, b))
-                    && area.union(*other).width() == 0
-                    && area.grown(1).overlaps(*other)
-            });
+            let trunk = things
+                .iter_mut()
+                .take_while(|_| area.width() == 0)
+                .find(|(other, old)| {
+                    matches!((*old, thing), (Thing::Line(a), Thing::Line(b)) if shares_an_end(a, b))
+                        && area.union(*other).width() == 0
+                        && area.grown(1).overlaps(*other)
+                });
             match trunk {
                 Some((other, _)) => *other = other.union(area),
                 None => things.push((area, thing)),
@@ -60,36 +64,79 @@ impl Space {
     }
 
     pub fn add_borders(&mut self, frame: Rect) {
-        let Rect { left, top, right, bottom } = frame;
-        for side in [Rect { right: left, ..frame }, Rect { left: right, ..frame }] {
+        let Rect {
+            left,
+            top,
+            right,
+            bottom,
+        } = frame;
+        for side in [
+            Rect {
+                right: left,
+                ..frame
+            },
+            Rect {
+                left: right,
+                ..frame
+            },
+        ] {
             self.add(side, Thing::Border);
         }
-        for side in [Rect { bottom: top, ..frame }, Rect { top: bottom, ..frame }] {
+        for side in [
+            Rect {
+                bottom: top,
+                ..frame
+            },
+            Rect {
+                top: bottom,
+                ..frame
+            },
+        ] {
             self.add(side, Thing::Border);
         }
     }
 
     /// Everything that overlaps `area`, some of it more than once.
     pub fn within(&self, area: Rect) -> impl Iterator<Item = (Rect, Thing)> + '_ {
-        let near = tiles(area).filter_map(|tile| self.tiles.get(&tile)).flatten().copied();
+        let near = tiles(area)
+            .filter_map(|tile| self.tiles.get(&tile))
+            .flatten()
+            .copied();
         near.filter(move |(other, _)| other.overlaps(area))
     }
 
     /// The cost of a straight piece of a line between the shapes `ends`. Counting stops at `enough`.
-    pub fn line_cost(&self, from: Point, to: Point, bundle: Bundle, ends: [Rect; 2], enough: i32) -> i32 {
+    pub fn line_cost(
+        &self,
+        from: Point,
+        to: Point,
+        bundle: Bundle,
+        ends: [Rect; 2],
+        enough: i32,
+    ) -> i32 {
         let piece = Rect::spanning(from, to);
         let (mut cost, mut met) = (0, Vec::new());
         for (other, thing) in self.within(piece.grown(9)) {
             let price = match thing {
-                Thing::Solid | Thing::Hollow if ends.contains(&other) => COLLISION * i32::from(other.overlaps(piece)),
+                Thing::Solid | Thing::Hollow if ends.contains(&other) => {
+                    COLLISION * i32::from(other.overlaps(piece))
+                }
                 Thing::Hollow if ends.iter().any(|&end| other.contains(end)) => 0,
                 Thing::Hollow => OVERLAP,
                 Thing::Solid => COLLISION,
                 Thing::Line(old) if shares_an_end(old, bundle) => 0,
                 Thing::Border | Thing::Line(_) if (other.width() == 0) == (piece.width() == 0) => {
-                    let along =
-                        |rect: Rect| if piece.width() == 0 { (rect.top, rect.bottom) } else { (rect.left, rect.right) };
-                    OVERLAP * i32::from(along(other).0 <= along(piece).1 && along(piece).0 <= along(other).1)
+                    let along = |rect: Rect| {
+                        if piece.width() == 0 {
+                            (rect.top, rect.bottom)
+                        } else {
+                            (rect.left, rect.right)
+                        }
+                    };
+                    OVERLAP
+                        * i32::from(
+                            along(other).0 <= along(piece).1 && along(piece).0 <= along(other).1,
+                        )
                 }
                 Thing::Border => 0,
                 // A crossing at the very start belongs to the piece before.

@@ -97,7 +97,13 @@ impl Wiring {
 impl Model {
     /// Whether BPMN's own rules are sure to give the drawing the runs of the model.
     pub fn is_fully_drawn(&self) -> bool {
-        let Wiring { notes, needs, tests, leaps, .. } = &self.wiring;
+        let Wiring {
+            notes,
+            needs,
+            tests,
+            leaps,
+            ..
+        } = &self.wiring;
         let has_catchers = self.nodes.iter().any(|node| !node.boundaries.is_empty());
         let is_bare = notes.is_empty() && needs.is_empty() && tests.is_empty() && leaps.is_empty();
         self.wiring.is_plain() || is_bare && !has_catchers && self.processes.len() == 1
@@ -142,11 +148,17 @@ impl std::ops::Not for Test {
 
 impl Change {
     pub fn set(note: NoteId, value: u32) -> Self {
-        Self { note, op: Op::Set(value) }
+        Self {
+            note,
+            op: Op::Set(value),
+        }
     }
 
     pub fn add(note: NoteId) -> Self {
-        Self { note, op: Op::Add(1) }
+        Self {
+            note,
+            op: Op::Add(1),
+        }
     }
 
     pub fn drop(note: NoteId) -> Self {

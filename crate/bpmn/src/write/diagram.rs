@@ -25,39 +25,63 @@ pub fn write_diagram(
         ("name", name),
     ];
     out.element("bpmndi:BPMNDiagram", &head, |out| {
-        out.element("bpmndi:BPMNPlane", &[("id", &ids.fresh("Plane")), ("bpmnElement", subject)], |out| {
-            for shape in &drawing.shapes {
-                let flag = match shape.kind {
-                    ShapeKind::Band => ("isHorizontal", "true"),
-                    ShapeKind::Expanded => ("isExpanded", "true"),
-                    ShapeKind::Gateway => ("isMarkerVisible", "true"),
-                    _ => ("", ""),
-                };
-                let id = ids.fresh(&format!("{}_di", shape.id));
-                out.element("bpmndi:BPMNShape", &[("id", &id), ("bpmnElement", &shape.id), flag], |out| {
-                    write_bounds(out, shape.bounds);
-                    write_label(out, shape.label);
-                });
-                let bands = extras.bands.get(&shape.id);
-                bands.into_iter().for_each(|bands| write_bands(out, ids, (&id, shape.bounds), bands));
-            }
-            for line in &drawing.lines {
-                let id = ids.fresh(&format!("{}_di", line.id));
-                out.element("bpmndi:BPMNEdge", &[("id", &id), ("bpmnElement", &line.id)], |out| {
-                    for Point { x, y } in &line.points {
-                        out.empty("di:waypoint", &[("x", &(x + OFFSET).to_string()), ("y", &(y + OFFSET).to_string())]);
-                    }
-                    write_label(out, line.label);
-                });
-            }
-        });
+        out.element(
+            "bpmndi:BPMNPlane",
+            &[("id", &ids.fresh("Plane")), ("bpmnElement", subject)],
+            |out| {
+                for shape in &drawing.shapes {
+                    let flag = match shape.kind {
+                        ShapeKind::Band => ("isHorizontal", "true"),
+                        ShapeKind::Expanded => ("isExpanded", "true"),
+                        ShapeKind::Gateway => ("isMarkerVisible", "true"),
+                        _ => ("", ""),
+                    };
+                    let id = ids.fresh(&format!("{}_di", shape.id));
+                    out.element(
+                        "bpmndi:BPMNShape",
+                        &[("id", &id), ("bpmnElement", &shape.id), flag],
+                        |out| {
+                            write_bounds(out, shape.bounds);
+                            write_label(out, shape.label);
+                        },
+                    );
+                    let bands = extras.bands.get(&shape.id);
+                    bands
+                        .into_iter()
+                        .for_each(|bands| write_bands(out, ids, (&id, shape.bounds), bands));
+                }
+                for line in &drawing.lines {
+                    let id = ids.fresh(&format!("{}_di", line.id));
+                    out.element(
+                        "bpmndi:BPMNEdge",
+                        &[("id", &id), ("bpmnElement", &line.id)],
+                        |out| {
+                            for Point { x, y } in &line.points {
+                                out.empty(
+                                    "di:waypoint",
+                                    &[
+                                        ("x", &(x + OFFSET).to_string()),
+                                        ("y", &(y + OFFSET).to_string()),
+                                    ],
+                                );
+                            }
+                            write_label(out, line.label);
+                        },
+                    );
+                }
+            },
+        );
     });
 }
 
 fn write_bands(out: &mut Markup, ids: &mut Ids, (activity, bounds): (&str, Rect), bands: &[Band]) {
     let count = bands.len() as i32;
     for (index, band) in (0..).zip(bands) {
-        let top = if 2 * index < count { bounds.top + index * BAND } else { bounds.bottom - (count - index) * BAND };
+        let top = if 2 * index < count {
+            bounds.top + index * BAND
+        } else {
+            bounds.bottom - (count - index) * BAND
+        };
         let side = match index {
             0 => "top",
             _ if index == count - 1 => "bottom",
@@ -66,11 +90,33 @@ fn write_bands(out: &mut Markup, ids: &mut Ids, (activity, bounds): (&str, Rect)
         let head = [
             ("id", &*ids.fresh(&format!("{activity}_band"))),
             ("bpmnElement", &band.participant),
-            ("participantBandKind", &format!("{side}_{}initiating", if band.initiates { "" } else { "non_" })),
-            ("isMessageVisible", if band.message.is_some() { "true" } else { "false" }),
+            (
+                "participantBandKind",
+                &format!(
+                    "{side}_{}initiating",
+                    if band.initiates { "" } else { "non_" }
+                ),
+            ),
+            (
+                "isMessageVisible",
+                if band.message.is_some() {
+                    "true"
+                } else {
+                    "false"
+                },
+            ),
             ("choreographyActivityShape", activity),
         ];
-        out.element("bpmndi:BPMNShape", &head, |out| write_bounds(out, Rect { top, bottom: top + BAND, ..bounds }));
+        out.element("bpmndi:BPMNShape", &head, |out| {
+            write_bounds(
+                out,
+                Rect {
+                    top,
+                    bottom: top + BAND,
+                    ..bounds
+                },
+            )
+        });
     }
 }
 
@@ -81,7 +127,15 @@ fn write_label(out: &mut Markup, label: Option<Rect>) {
 }
 
 fn write_bounds(out: &mut Markup, bounds: Rect) {
-    let numbers = [bounds.left + OFFSET, bounds.top + OFFSET, bounds.width(), bounds.height()];
+    let numbers = [
+        bounds.left + OFFSET,
+        bounds.top + OFFSET,
+        bounds.width(),
+        bounds.height(),
+    ];
     let [x, y, width, height] = numbers.map(|number| number.to_string());
-    out.empty("dc:Bounds", &[("x", &x), ("y", &y), ("width", &width), ("height", &height)]);
+    out.empty(
+        "dc:Bounds",
+        &[("x", &x), ("y", &y), ("width", &width), ("height", &height)],
+    );
 }

@@ -47,13 +47,25 @@ pub fn paint(text: &str, paints: &FxHashMap<&str, Paint>) -> Result<String> {
     let mut prefixes = None;
     for xml in document.descendants() {
         let is_shape = xml.has_tag_name((BPMNDI, "BPMNShape"));
-        let subject = attribute(xml, "bpmnElement").filter(|_| is_shape || xml.has_tag_name((BPMNDI, "BPMNEdge")));
-        let Some(paint) = subject.into_iter().flat_map(spellings).find_map(|id| paints.get(id)) else { continue };
-        let old = xml.attributes().filter(|old| matches!(old.namespace(), Some(COLOR | BIOC)));
+        let subject = attribute(xml, "bpmnElement")
+            .filter(|_| is_shape || xml.has_tag_name((BPMNDI, "BPMNEdge")));
+        let Some(paint) = subject
+            .into_iter()
+            .flat_map(spellings)
+            .find_map(|id| paints.get(id))
+        else {
+            continue;
+        };
+        let old = xml
+            .attributes()
+            .filter(|old| matches!(old.namespace(), Some(COLOR | BIOC)));
         old.for_each(|old| edits.remove(old.range()));
-        let Some((fill, border)) = paint.colors() else { continue };
+        let Some((fill, border)) = paint.colors() else {
+            continue;
+        };
         let [color, bioc] = prefixes.get_or_insert_with(|| {
-            [("color", COLOR), ("bioc", BIOC)].map(|wanted| prefix(&mut edits, document.root_element(), wanted))
+            [("color", COLOR), ("bioc", BIOC)]
+                .map(|wanted| prefix(&mut edits, document.root_element(), wanted))
         });
         edits.add_attribute(xml, &format!("{color}:background-color"), fill);
         edits.add_attribute(xml, &format!("{color}:border-color"), border);
@@ -66,8 +78,10 @@ pub fn paint(text: &str, paints: &FxHashMap<&str, Paint>) -> Result<String> {
 /// A prefix that means `namespace` in the whole file, declared on the root if there is none.
 fn prefix(edits: &mut Edits, root: Xml<'_>, (usual, namespace): (&str, &str)) -> String {
     let mut prefix = root.lookup_prefix(namespace).unwrap_or(usual).to_owned();
-    while root.descendants().any(|xml| xml.lookup_namespace_uri(Some(&prefix)).is_some_and(|other| other != namespace))
-    {
+    while root.descendants().any(|xml| {
+        xml.lookup_namespace_uri(Some(&prefix))
+            .is_some_and(|other| other != namespace)
+    }) {
         prefix.push('_');
     }
     if root.lookup_namespace_uri(Some(&prefix)).is_none() {

@@ -58,16 +58,24 @@ struct Pending<'a> {
 fn name_range(xml: Xml) -> Range<usize> {
     let start = xml.range().start + 1;
     let tag = &xml.document().input_text()[start..];
-    start..start + tag.find(|letter: char| letter.is_whitespace() || "/>".contains(letter)).unwrap_or(0)
+    start
+        ..start
+            + tag
+                .find(|letter: char| letter.is_whitespace() || "/>".contains(letter))
+                .unwrap_or(0)
 }
 
 fn plain<'a>(xml: Xml<'a>, name: &str) -> Option<Attribute<'a, 'a>> {
-    xml.attributes().find(|it| it.name() == name && it.namespace().is_none())
+    xml.attributes()
+        .find(|it| it.name() == name && it.namespace().is_none())
 }
 
 impl<'a> Splicer<'a> {
     pub fn new(root: Xml<'a>) -> Self {
-        Self { edits: Edits::new(root), pending: FxHashMap::default() }
+        Self {
+            edits: Edits::new(root),
+            pending: FxHashMap::default(),
+        }
     }
 
     pub fn set(&mut self, xml: Xml<'a>, name: &str, value: &str) {
@@ -81,12 +89,17 @@ impl<'a> Splicer<'a> {
 
     /// Adds written attributes to the start tag.
     pub fn declare(&mut self, xml: Xml<'a>, attributes: String) {
-        let at = xml.attributes().next_back().map_or(name_range(xml).end, |last| last.range().end);
+        let at = xml
+            .attributes()
+            .next_back()
+            .map_or(name_range(xml).end, |last| last.range().end);
         self.edits.replace(at..at, attributes);
     }
 
     pub fn unset(&mut self, xml: Xml<'a>, name: &str) {
-        plain(xml, name).into_iter().for_each(|old| self.edits.remove(old.range()));
+        plain(xml, name)
+            .into_iter()
+            .for_each(|old| self.edits.remove(old.range()));
     }
 
     pub fn remove(&mut self, xml: Xml<'a>) {
@@ -103,8 +116,13 @@ impl<'a> Splicer<'a> {
         let source = &xml.document().input_text()[..xml.range().end];
         if let Some(first) = xml.first_child() {
             let start = first.range().start;
-            let start = source[..start].strip_suffix("<![CDATA[").map_or(start, str::len);
-            self.edits.replace(start..source.rfind("</").unwrap_or(start).max(start), escaped(text));
+            let start = source[..start]
+                .strip_suffix("<![CDATA[")
+                .map_or(start, str::len);
+            self.edits.replace(
+                start..source.rfind("</").unwrap_or(start).max(start),
+                escaped(text),
+            );
         } else {
             self.pending(xml).content = escaped(text);
         }
@@ -113,23 +131,37 @@ impl<'a> Splicer<'a> {
     /// Adds a child of `parent`, which was written with [`Pen::inside`] it: after a sibling, or else first.
     pub fn insert(&mut self, parent: Xml<'a>, after: Option<Xml<'a>>, child: &str) {
         match (after, parent.first_element_child()) {
-            (Some(after), _) => {
-                self.edits.replace(after.range().end..after.range().end, format!("{}{child}", margin(after)))
-            }
+            (Some(after), _) => self.edits.replace(
+                after.range().end..after.range().end,
+                format!("{}{child}", margin(after)),
+            ),
             (None, Some(first)) => {
                 let at = first.range().start - margin(first).len();
-                self.edits.replace(at..at, format!("{}{child}", margin(first)));
+                self.edits
+                    .replace(at..at, format!("{}{child}", margin(first)));
             }
-            (None, None) => self.pending(parent).content.extend([&Pen::inside(parent).margin, child]),
+            (None, None) => self
+                .pending(parent)
+                .content
+                .extend([&Pen::inside(parent).margin, child]),
         }
     }
 
     fn pending(&mut self, xml: Xml<'a>) -> &mut Pending<'a> {
-        self.pending.entry(xml.id()).or_insert(Pending { xml, local_name: None, content: String::new() })
+        self.pending.entry(xml.id()).or_insert(Pending {
+            xml,
+            local_name: None,
+            content: String::new(),
+        })
     }
 
     fn flush(mut self) -> Edits<'a> {
-        for Pending { xml, local_name, mut content } in self.pending.into_values() {
+        for Pending {
+            xml,
+            local_name,
+            mut content,
+        } in self.pending.into_values()
+        {
             let (text, end) = (xml.document().input_text(), xml.range().end);
             let old = &text[name_range(xml)];
             let prefix = old.strip_suffix(xml.tag_name().name()).unwrap_or_default();
@@ -139,10 +171,17 @@ impl<'a> Splicer<'a> {
             }
             if !text[..end].ends_with("/>") {
                 let closing = text[..end].rfind("</").unwrap_or(end);
-                let from = if content.is_empty() { closing } else { text[..closing].trim_end().len() };
+                let from = if content.is_empty() {
+                    closing
+                } else {
+                    text[..closing].trim_end().len()
+                };
                 self.edits.replace(from..end, format!("{content}</{name}>"));
             } else if !content.is_empty() {
-                self.edits.replace(text[..end - 2].trim_end().len()..end, format!(">{content}</{name}>"));
+                self.edits.replace(
+                    text[..end - 2].trim_end().len()..end,
+                    format!(">{content}</{name}>"),
+                );
             }
             self.edits.replace(name_range(xml), name);
         }

@@ -83,24 +83,58 @@ struct Painting {
 
 impl Coloring {
     /// Without a property, it is "the run finishes".
-    pub fn new(net: &Rc<Net>, property: Option<&Property>, unfair: bool, budget: &Budget) -> Result<Self> {
-        let purpose = Purpose { rule: property, unfair, precision: Precision::Colors, ..Purpose::default() };
+    pub fn new(
+        net: &Rc<Net>,
+        property: Option<&Property>,
+        unfair: bool,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let purpose = Purpose {
+            rule: property,
+            unfair,
+            precision: Precision::Colors,
+            ..Purpose::default()
+        };
         if let Some(reason) = bounds::obstacle(net, purpose) {
             return Err(Error::new(reason));
         }
         let product = Product::new(&bounds::reduced(net, purpose), property)?;
-        let (space, (states, painting), limit) = widest(&product.net, &product.net.initial, budget, |space| {
-            let states = state_colors(space, &product, unfair)?;
-            Ok((states, space.limit().is_none().then(|| paint(space, states)).transpose()?))
-        })
-        .map_err(|limit| Error::new(limit.reason(net)))?;
-        let limit = painting.is_none().then(|| limit.unwrap_or(Limit::Effort).reason(&product.net));
-        let Painting { mut shades, faulty, decisions_painted } = painting.unwrap_or_default();
+        let (space, (states, painting), limit) =
+            widest(&product.net, &product.net.initial, budget, |space| {
+                let states = state_colors(space, &product, unfair)?;
+                Ok((
+                    states,
+                    space
+                        .limit()
+                        .is_none()
+                        .then(|| paint(space, states))
+                        .transpose()?,
+                ))
+            })
+            .map_err(|limit| Error::new(limit.reason(net)))?;
+        let limit = painting
+            .is_none()
+            .then(|| limit.unwrap_or(Limit::Effort).reason(&product.net));
+        let Painting {
+            mut shades,
+            faulty,
+            decisions_painted,
+        } = painting.unwrap_or_default();
         shades.resize(net.elements.len(), Shade::default());
-        let is_mixed_task =
-            |(element, shade): (&crate::net::Element, &Shade)| element.kind == ElementKind::Task && shade.is_mixed();
+        let is_mixed_task = |(element, shade): (&crate::net::Element, &Shade)| {
+            element.kind == ElementKind::Task && shade.is_mixed()
+        };
         let matches = decisions_painted && !net.elements.iter().zip(&shades).any(is_mixed_task);
-        Ok(Self { product, limit, shades, faulty, decisions_painted, matches, space, states })
+        Ok(Self {
+            product,
+            limit,
+            shades,
+            faulty,
+            decisions_painted,
+            matches,
+            space,
+            states,
+        })
     }
 
     /// The color of a state of the product. `None` where a limit leaves it open.
@@ -121,26 +155,42 @@ impl Coloring {
 
     /// A short run of the model to a state of this color.
     pub fn run_to(&mut self, color: Color) -> Option<Vec<Step>> {
-        Some(self.product.lower(self.space.run_to(self.states[color as usize]).ok()??))
+        Some(
+            self.product
+                .lower(self.space.run_to(self.states[color as usize]).ok()??),
+        )
     }
 
     /// A short run of the model whose last step fires or fills the element, and has the color `to`. With `from`,
     /// that step starts in a state of that color: neutral, for a deciding step.
-    pub fn run_through(&mut self, element: ElementId, from: Option<Color>, to: Color) -> Option<Vec<Step>> {
+    pub fn run_through(
+        &mut self,
+        element: ElementId,
+        from: Option<Color>,
+        to: Color,
+    ) -> Option<Vec<Step>> {
         let net = self.product.net.clone();
         let sources = from.map_or(self.space.all(), |color| self.states[color as usize]);
         let last = |id: TransitionId| {
             let transition = &net.transitions[id];
             let label = &transition.label;
-            let is_own =
-                label.element == element || label.completes.contains(&element) || label.fills.contains(&element);
-            let with: Vec<_> =
-                transition.branch_places().filter(|&place| net.places[place].element == element).collect();
-            (is_own || !with.is_empty()).then(|| Filter { with, ..Filter::any(id) })
+            let is_own = label.element == element
+                || label.completes.contains(&element)
+                || label.fills.contains(&element);
+            let with: Vec<_> = transition
+                .branch_places()
+                .filter(|&place| net.places[place].element == element)
+                .collect();
+            (is_own || !with.is_empty()).then(|| Filter {
+                with,
+                ..Filter::any(id)
+            })
         };
         let endings: Vec<_> = net.transitions.indices().filter_map(last).collect();
         let target = self.states[to as usize];
-        let runs = endings.into_iter().filter_map(|last| self.space.run_by(sources, &last, target).ok()?);
+        let runs = endings
+            .into_iter()
+            .filter_map(|last| self.space.run_by(sources, &last, target).ok()?);
         runs.min_by_key(Vec::len).map(|run| self.product.lower(run))
     }
 }
@@ -149,8 +199,12 @@ fn state_colors(space: &mut dyn Space, product: &Product, unfair: bool) -> Withi
     let (violating, settled) = match &product.rule {
         Some(watch) if watch.monitor.property.claim == Claim::Never => {
             let accepted = rule::accepted(space, watch)?;
-            let on_loop = rule::looping(space, product, watch, unfair)?.map_or(space.none(), |(states, _)| states);
-            (space.union(accepted, on_loop)?, space.select(space.all(), &watch.guard(Monitor::has_accepted))?)
+            let on_loop = rule::looping(space, product, watch, unfair)?
+                .map_or(space.none(), |(states, _)| states);
+            (
+                space.union(accepted, on_loop)?,
+                space.select(space.all(), &watch.guard(Monitor::has_accepted))?,
+            )
         }
         rule => {
             let goal = match rule {
@@ -177,25 +231,45 @@ fn state_colors(space: &mut dyn Space, product: &Product, unfair: bool) -> Withi
 fn touched(net: &Net, steps: &Steps) -> FixedBitSet {
     let mut elements = FixedBitSet::with_capacity(net.elements.len());
     for label in steps.fired.ones().map(|id| &net.transitions[id].label) {
-        elements.extend(label.completes.iter().chain(&label.fills).map(|element| element.index()));
+        elements.extend(
+            label
+                .completes
+                .iter()
+                .chain(&label.fills)
+                .map(|element| element.index()),
+        );
     }
-    elements.extend(steps.picked.ones().map(|place| net.places[place].element.index()));
+    elements.extend(
+        steps
+            .picked
+            .ones()
+            .map(|place| net.places[place].element.index()),
+    );
     elements
 }
 
 fn paint(space: &mut dyn Space, states @ [red, green, neutral]: [Set; 3]) -> Within<Painting> {
     let net = space.net().clone();
-    let mut shades: IndexVec<ElementId, Shade> = net.elements.iter().map(|_| Shade::default()).collect();
+    let mut shades: IndexVec<ElementId, Shade> =
+        net.elements.iter().map(|_| Shade::default()).collect();
     for (color, targets) in states.into_iter().enumerate() {
         touched(&net, &space.steps_between(space.all(), targets)?)
             .ones()
             .for_each(|element| shades[element].0[color] = true);
     }
     for (element, shade) in net.elements.iter().zip(&mut shades) {
-        *shade = if element.kind.is_gateway() { Shade::default() } else { *shade };
+        *shade = if element.kind.is_gateway() {
+            Shade::default()
+        } else {
+            *shade
+        };
     }
     let decided = space.union(red, green)?;
-    let mut leaving = |to| space.before(to).and_then(|sources| space.intersection(sources, neutral));
+    let mut leaving = |to| {
+        space
+            .before(to)
+            .and_then(|sources| space.intersection(sources, neutral))
+    };
     let (to_red, to_green, to_neutral) = (leaving(red)?, leaving(green)?, leaving(neutral)?);
     let both = space.intersection(to_red, to_green)?;
     let kinds = [
@@ -208,23 +282,60 @@ fn paint(space: &mut dyn Space, states @ [red, green, neutral]: [Set; 3]) -> Wit
     for (kind, sources) in kinds {
         let deciding = space.steps_between(sources, decided)?.fired;
         // Where an event wins a race, the choice is at the gateway.
-        let chooser =
-            |id: usize| *net.transitions[id].label.completes.first().unwrap_or(&net.transitions[id].label.element);
-        faulty.extend(deciding.ones().map(|id| Faulty { element: chooser(id), kind }));
+        let chooser = |id: usize| {
+            *net.transitions[id]
+                .label
+                .completes
+                .first()
+                .unwrap_or(&net.transitions[id].label.element)
+        };
+        faulty.extend(deciding.ones().map(|id| Faulty {
+            element: chooser(id),
+            kind,
+        }));
     }
     faulty.sort_by_key(|it| (it.element, it.kind as u8));
     faulty.dedup();
-    let is_painted = |element: ElementId| shades[element].is(Color::Red) || shades[element].is(Color::Green);
-    for id in space.steps_between(neutral, decided)?.fired.ones().map(TransitionId::new) {
+    let is_painted =
+        |element: ElementId| shades[element].is(Color::Red) || shades[element].is(Color::Green);
+    for id in space
+        .steps_between(neutral, decided)?
+        .fired
+        .ones()
+        .map(TransitionId::new)
+    {
         let transition = &net.transitions[id];
-        if !transition.label.completes.iter().chain(&transition.label.fills).any(|&element| is_painted(element)) {
-            let without = transition.branch_places().filter(|&place| is_painted(net.places[place].element)).collect();
-            let unpainted = space.before_steps(&Filter { without, ..Filter::any(id) }, decided)?;
+        if !transition
+            .label
+            .completes
+            .iter()
+            .chain(&transition.label.fills)
+            .any(|&element| is_painted(element))
+        {
+            let without = transition
+                .branch_places()
+                .filter(|&place| is_painted(net.places[place].element))
+                .collect();
+            let unpainted = space.before_steps(
+                &Filter {
+                    without,
+                    ..Filter::any(id)
+                },
+                decided,
+            )?;
             let unpainted = space.intersection(unpainted, neutral)?;
             if !space.is_empty(unpainted) {
-                return Ok(Painting { shades, faulty, decisions_painted: false });
+                return Ok(Painting {
+                    shades,
+                    faulty,
+                    decisions_painted: false,
+                });
             }
         }
     }
-    Ok(Painting { shades, faulty, decisions_painted: true })
+    Ok(Painting {
+        shades,
+        faulty,
+        decisions_painted: true,
+    })
 }

@@ -28,14 +28,23 @@ struct Searched {
 
 impl Explorer {
     pub fn new(net: &Rc<Net>, from: &State, budget: &Budget) -> Self {
-        let searched =
-            widest(net, from, budget, |_| Ok(())).map(|(space, (), limit)| Searched { space, limit, doomed: None });
-        Self { net: net.clone(), searched }
+        let searched = widest(net, from, budget, |_| Ok(())).map(|(space, (), limit)| Searched {
+            space,
+            limit,
+            doomed: None,
+        });
+        Self {
+            net: net.clone(),
+            searched,
+        }
     }
 
     /// Why not every state was seen, if that is so.
     pub fn limit(&self) -> Option<String> {
-        self.searched.as_ref().map_or_else(|&limit| Some(limit), |it| it.limit).map(|limit| limit.reason(&self.net))
+        self.searched
+            .as_ref()
+            .map_or_else(|&limit| Some(limit), |it| it.limit)
+            .map(|limit| limit.reason(&self.net))
     }
 
     pub fn reach(&mut self, goal: &Guard) -> Reach {
@@ -44,25 +53,37 @@ impl Explorer {
 
     /// The steps that some run takes. With a [`Explorer::limit`], there may be more.
     pub fn possible(&mut self) -> Steps {
-        let steps =
-            self.searched.as_mut().ok().and_then(|it| it.space.steps_between(it.space.all(), it.space.all()).ok());
+        let steps = self
+            .searched
+            .as_mut()
+            .ok()
+            .and_then(|it| it.space.steps_between(it.space.all(), it.space.all()).ok());
         steps.unwrap_or_else(|| Steps::none(&self.net))
     }
 
     /// Whether it is certain that no run finishes from this state, which the explorer's state must lead to.
     pub fn is_doomed(&mut self, state: &State) -> bool {
-        let Ok(Searched { space, doomed, .. }) = &mut self.searched else { return false };
+        let Ok(Searched { space, doomed, .. }) = &mut self.searched else {
+            return false;
+        };
         if doomed.is_none() {
-            *doomed = endings(&mut **space).and_then(|(finished, _)| cannot_reach(&mut **space, finished)).ok();
+            *doomed = endings(&mut **space)
+                .and_then(|(finished, _)| cannot_reach(&mut **space, finished))
+                .ok();
         }
         doomed.is_some_and(|doomed| space.contains(doomed, state))
     }
 
     fn run_to(&mut self, goal: impl FnOnce(&mut dyn Space) -> Within<Set>) -> Reach {
-        let answer = self.searched.as_mut().map_err(|limit| *limit).and_then(|Searched { space, limit, .. }| {
-            let goal = goal(&mut **space)?;
-            space.run_to(goal)?.map_or_else(|| limit.map_or(Ok(Reach::Never), Err), |run| Ok(Reach::Run(run)))
-        });
+        let answer = self.searched.as_mut().map_err(|limit| *limit).and_then(
+            |Searched { space, limit, .. }| {
+                let goal = goal(&mut **space)?;
+                space.run_to(goal)?.map_or_else(
+                    || limit.map_or(Ok(Reach::Never), Err),
+                    |run| Ok(Reach::Run(run)),
+                )
+            },
+        );
         answer.unwrap_or_else(|limit| Reach::Unknown(limit.reason(&self.net)))
     }
 }

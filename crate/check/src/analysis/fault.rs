@@ -145,10 +145,17 @@ pub enum Turn {
 /// Why a message is not taken.
 #[derive(Clone, Debug)]
 pub enum Refusal {
-    SentTooOften { receiver: ElementId },
-    ReceiverNotReached { receiver: ElementId, missing: Missing },
+    SentTooOften {
+        receiver: ElementId,
+    },
+    ReceiverNotReached {
+        receiver: ElementId,
+        missing: Missing,
+    },
     Queued,
-    NoLongerAwaited { receiver: ElementId },
+    NoLongerAwaited {
+        receiver: ElementId,
+    },
     NoReceiver,
 }
 
@@ -180,7 +187,11 @@ pub enum Obstacle {
 impl Parting {
     pub fn element(self) -> Option<ElementId> {
         match self {
-            Self::Fork(it) | Self::Loop(it) | Self::SideEvent(it) | Self::Quantity(it) | Self::After(it) => Some(it),
+            Self::Fork(it)
+            | Self::Loop(it)
+            | Self::SideEvent(it)
+            | Self::Quantity(it)
+            | Self::After(it) => Some(it),
             Self::Starts => None,
         }
     }
@@ -188,14 +199,19 @@ impl Parting {
 
 impl Origin {
     fn culprits(&self) -> Vec<ElementId> {
-        self.merge.into_iter().chain(self.parting.element()).collect()
+        self.merge
+            .into_iter()
+            .chain(self.parting.element())
+            .collect()
     }
 }
 
 impl Cause {
     pub fn culprits(&self) -> Vec<ElementId> {
         match self {
-            Self::OnePath(it) | Self::Unreachable(it) | Self::UsedUp(it) | Self::Waits(it) => vec![*it],
+            Self::OnePath(it) | Self::Unreachable(it) | Self::UsedUp(it) | Self::Waits(it) => {
+                vec![*it]
+            }
             Self::Diverted(diversion) => vec![diversion.by],
             Self::Surplus(origin) => origin.culprits(),
             Self::OwnLoop => Vec::new(),
@@ -205,26 +221,38 @@ impl Cause {
 
 impl Fault {
     pub fn is_masked_deadlock(&self) -> bool {
-        matches!(self, Self::Masked { .. } | Self::UnreachableEnds { stuck: Some(_), .. })
+        matches!(
+            self,
+            Self::Masked { .. } | Self::UnreachableEnds { stuck: Some(_), .. }
+        )
     }
 
     /// The elements at which it could be mended. Faults that share one have one cause.
     pub fn culprits(&self) -> Vec<ElementId> {
         match self {
             Self::SecondToken { origin, .. } => origin.culprits(),
-            Self::Stuck { waiter, wait: Wait::For { missing, .. } } => {
-                [vec![*waiter], missing.cause.culprits()].concat()
-            }
+            Self::Stuck {
+                waiter,
+                wait: Wait::For { missing, .. },
+            } => [vec![*waiter], missing.cause.culprits()].concat(),
             Self::Stuck { waiter, .. } => vec![*waiter],
-            Self::Circling { through, entered_at } => through.iter().chain(entered_at).copied().collect(),
-            Self::Undelivered { message, reason: Refusal::ReceiverNotReached { missing, .. } } => {
-                [vec![*message], missing.cause.culprits()].concat()
-            }
+            Self::Circling {
+                through,
+                entered_at,
+            } => through.iter().chain(entered_at).copied().collect(),
+            Self::Undelivered {
+                message,
+                reason: Refusal::ReceiverNotReached { missing, .. },
+            } => [vec![*message], missing.cause.culprits()].concat(),
             Self::Undelivered { message, .. } => vec![*message],
             Self::Dead { blockage, .. } => vec![blockage.at],
-            Self::UnreachableEnds { blockage, stuck, .. } => {
-                stuck.iter().flat_map(|stuck| stuck.culprits()).chain([blockage.at]).collect()
-            }
+            Self::UnreachableEnds {
+                blockage, stuck, ..
+            } => stuck
+                .iter()
+                .flat_map(|stuck| stuck.culprits())
+                .chain([blockage.at])
+                .collect(),
             Self::Masked { stuck, .. } => stuck.culprits(),
             Self::Worded(explanation) => explanation.elements.clone(),
         }

@@ -32,7 +32,11 @@ use std::rc::Rc;
 
 /// A breadth-first search of some ten thousand states, whose runs are the shortest.
 fn short_search(net: &Rc<Net>, budget: &Budget) -> Option<Graph> {
-    let scope = Scope { caps: Caps::all(3), order: Order::Breadth, effort: 1 << 19 };
+    let scope = Scope {
+        caps: Caps::all(3),
+        order: Order::Breadth,
+        effort: 1 << 19,
+    };
     (budget.engines != Engines::Symbolic).then(|| Graph::explore(net, &net.initial, scope, budget))
 }
 

@@ -40,11 +40,23 @@ pub struct Explanation {
 impl Outcome {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { verdict, message, elements: Vec::new(), trace: Vec::new(), loop_start: None, steps: Vec::new() }
+        Self {
+            verdict,
+            message,
+            elements: Vec::new(),
+            trace: Vec::new(),
+            loop_start: None,
+            steps: Vec::new(),
+        }
     }
 
     /// A run is replayed by the firing rule before anyone sees it, so an engine's mistake cannot become a verdict.
-    pub(super) fn shown(verdict: Verdict, net: &Net, explanation: Explanation, steps: Vec<Step>) -> Self {
+    pub(super) fn shown(
+        verdict: Verdict,
+        net: &Net,
+        explanation: Explanation,
+        steps: Vec<Step>,
+    ) -> Self {
         if net.run(&net.initial, &steps).is_none() {
             return Self::new(
                 Verdict::Unknown,
@@ -52,10 +64,14 @@ impl Outcome {
             );
         }
         let id = |element: ElementId| net.elements[element].id.clone();
-        let elements: IndexSet<String, FxBuildHasher> = explanation.elements.into_iter().map(id).collect();
+        let elements: IndexSet<String, FxBuildHasher> =
+            explanation.elements.into_iter().map(id).collect();
         Self {
             elements: elements.into_iter().collect(),
-            trace: steps.iter().map(|step| id(net.label(step).element)).collect(),
+            trace: steps
+                .iter()
+                .map(|step| id(net.label(step).element))
+                .collect(),
             steps,
             ..Self::new(verdict, explanation.message)
         }

@@ -38,7 +38,11 @@ impl Shortfall {
         for _ in 0..MOST_ROUNDS {
             let mut rest = Self::default();
             _ = search_with_piles(&localized.net, &net.initial, budget, &mut |space, piles| {
-                Ok(if rest.note(&*space, piles) { Want::Nothing } else { Want::WhatIsCheap })
+                Ok(if rest.note(&*space, piles) {
+                    Want::Nothing
+                } else {
+                    Want::WhatIsCheap
+                })
             });
             let more = rest.unbounded_places(net);
             if more.is_empty() {

@@ -44,13 +44,22 @@ impl Budget {
 
     /// `report` is called every few milliseconds of a search. Once it returns false, every search stops.
     pub fn new(report: impl Fn(Progress) -> bool + 'static) -> Self {
-        Self { bytes: Self::DEFAULT_BYTES, engines: Engines::Both, report: Rc::new(report), stopped: Rc::default() }
+        Self {
+            bytes: Self::DEFAULT_BYTES,
+            engines: Engines::Both,
+            report: Rc::new(report),
+            stopped: Rc::default(),
+        }
     }
 
     /// Tells the host how far a search is, and whether the search must end.
     pub fn spend(&self, states: usize, bytes: usize) -> Result<(), Limit> {
-        let progress = Progress { states: states as u32, memory: (bytes as f32 / self.bytes as f32).min(1.0) };
-        self.stopped.set(self.stopped.get() || !(self.report)(progress));
+        let progress = Progress {
+            states: states as u32,
+            memory: (bytes as f32 / self.bytes as f32).min(1.0),
+        };
+        self.stopped
+            .set(self.stopped.get() || !(self.report)(progress));
         match (self.stopped.get(), bytes > self.bytes) {
             (true, _) => Err(Limit::Stopped),
             (_, true) => Err(Limit::Memory(self.bytes)),
@@ -82,18 +91,30 @@ impl Limit {
                 let name = &net.elements[net.places[place].element].phrase;
                 match net.places[place].role {
                     Role::Beyond => beyond(net, place),
-                    Role::Message => format!("The search stopped where {name} waits more than {most} times."),
+                    Role::Message => {
+                        format!("The search stopped where {name} waits more than {most} times.")
+                    }
                     _ => format!("The search stopped where more than {most} tokens are on {name}."),
                 }
             }
             Self::Endless(place) => {
                 let Place { role, element, .. } = net.places[place];
-                let what = if role == Role::Message { "copies of" } else { "tokens on" };
-                format!("The model has endlessly many states, because {what} {} pile up.", net.elements[element].phrase)
+                let what = if role == Role::Message {
+                    "copies of"
+                } else {
+                    "tokens on"
+                };
+                format!(
+                    "The model has endlessly many states, because {what} {} pile up.",
+                    net.elements[element].phrase
+                )
             }
             Self::Effort => "The model has too many states to search them all.".to_owned(),
             Self::Memory(bytes) => {
-                format!("The model has too many states to search within {} MB of memory.", bytes >> 20)
+                format!(
+                    "The model has too many states to search within {} MB of memory.",
+                    bytes >> 20
+                )
             }
             Self::Stopped => "The search was stopped at its time limit, or cancelled.".to_owned(),
         }
@@ -103,7 +124,10 @@ impl Limit {
 /// Why the net does not follow a token into this place.
 fn beyond(net: &Net, place: PlaceId) -> String {
     let element = net.places[place].element;
-    let mut own = net.replications.iter().filter(|replication| replication.element == element);
+    let mut own = net
+        .replications
+        .iter()
+        .filter(|replication| replication.element == element);
     let name = &net.elements[element].phrase;
     let of_replicas = own.find_map(|replication| match &replication.replicas {
         Replicas::Copies(copies) if copies.overflow == place => {
@@ -122,6 +146,8 @@ fn beyond(net: &Net, place: PlaceId) -> String {
     });
     of_replicas.unwrap_or_else(|| match net.elements[element].kind.is_event() {
         true => format!("More tokens can wait at {name} than Faultline lets one signal release."),
-        false => format!("The call {name} recurses, and the search follows a process only twice into itself."),
+        false => format!(
+            "The call {name} recurses, and the search follows a process only twice into itself."
+        ),
     })
 }

@@ -43,7 +43,10 @@ const UNLIMITED: usize = usize::MAX;
 /// No search lets a place hold more.
 const MOST: Caps = Caps::all(255);
 /// Decision diagrams blow up on models with second tokens, so they first stop short of those.
-const SAFE: Caps = Caps { tokens: 1, messages: 3 };
+const SAFE: Caps = Caps {
+    tokens: 1,
+    messages: 3,
+};
 
 fn ladder(net: &Net) -> Vec<Rung> {
     use {Arrangement::*, Engine::*, Order::*};
@@ -51,7 +54,11 @@ fn ladder(net: &Net) -> Vec<Rung> {
     let easy = (2000 * net.transitions.len()).max(1 << 20);
     let rungs = [
         (Explicit(Breadth), Caps::all(3), 1 << 16),
-        (Explicit(Walks), Caps::all(3), (1000 * net.transitions.len()).min(1 << 20)),
+        (
+            Explicit(Walks),
+            Caps::all(3),
+            (1000 * net.transitions.len()).min(1 << 20),
+        ),
         (Symbolic(Likely), SAFE, easy),
         (Explicit(Breadth), Caps::all(15), 1 << 20),
         (Symbolic(Likely), Caps::all(7), easy),
@@ -65,7 +72,15 @@ fn ladder(net: &Net) -> Vec<Rung> {
         (Symbolic(Likely), Caps::all(31), UNLIMITED),
         (Explicit(Breadth), MOST, UNLIMITED),
     ];
-    (0..).zip(rungs).map(|(height, (engine, caps, effort))| Rung { engine, caps, effort, height }).collect()
+    (0..)
+        .zip(rungs)
+        .map(|(height, (engine, caps, effort))| Rung {
+            engine,
+            caps,
+            effort,
+            height,
+        })
+        .collect()
 }
 
 /// What the attempts so far have shown.
@@ -81,17 +96,21 @@ struct Climb {
 
 impl Climb {
     fn skips(&self, rung: Rung) -> bool {
-        let is_covered =
-            self.covered.is_some_and(|it| it.tokens >= rung.caps.tokens && it.messages >= rung.caps.messages);
+        let is_covered = self
+            .covered
+            .is_some_and(|it| it.tokens >= rung.caps.tokens && it.messages >= rung.caps.messages);
         let is_too_dear = match self.want {
             Want::WhatIsCheap => rung.height >= CHEAP_RUNGS,
             Want::WhatIsAffordable => rung.height >= AFFORDABLE_RUNGS,
             _ => false,
         };
         let is_hopeless = is_too_dear || !self.piles.is_empty() && rung.effort == UNLIMITED;
-        let repeats_failure =
-            self.too_hard && self.covered.is_none() && rung.caps != SAFE && matches!(rung.engine, Engine::Symbolic(_));
-        let is_useless = self.want == Want::Everything && matches!(rung.engine, Engine::Explicit(Order::Walks));
+        let repeats_failure = self.too_hard
+            && self.covered.is_none()
+            && rung.caps != SAFE
+            && matches!(rung.engine, Engine::Symbolic(_));
+        let is_useless =
+            self.want == Want::Everything && matches!(rung.engine, Engine::Explicit(Order::Walks));
         is_covered || is_useless || is_hopeless || repeats_failure
     }
 }
@@ -109,11 +128,31 @@ pub fn search(
 type Look<'a> = dyn FnMut(Box<dyn Space>, &[Pile]) -> Within<Want> + 'a;
 
 /// [`search`], which also shows the piles found so far.
-pub fn search_with_piles(net: &Rc<Net>, start: &State, budget: &Budget, look: &mut Look<'_>) -> Within<()> {
-    let mut climb =
-        Climb { want: Want::Anything, limit: Limit::Effort, piles: Vec::new(), covered: None, too_hard: false };
-    for rung @ Rung { engine, caps, effort, .. } in ladder(net) {
-        let other = if matches!(engine, Engine::Explicit(_)) { Engines::Symbolic } else { Engines::Explicit };
+pub fn search_with_piles(
+    net: &Rc<Net>,
+    start: &State,
+    budget: &Budget,
+    look: &mut Look<'_>,
+) -> Within<()> {
+    let mut climb = Climb {
+        want: Want::Anything,
+        limit: Limit::Effort,
+        piles: Vec::new(),
+        covered: None,
+        too_hard: false,
+    };
+    for rung @ Rung {
+        engine,
+        caps,
+        effort,
+        ..
+    } in ladder(net)
+    {
+        let other = if matches!(engine, Engine::Explicit(_)) {
+            Engines::Symbolic
+        } else {
+            Engines::Explicit
+        };
         if climb.skips(rung) || budget.engines == other {
             continue;
         }
@@ -121,29 +160,55 @@ pub fn search_with_piles(net: &Rc<Net>, start: &State, budget: &Budget, look: &m
         let effort = if is_extra { effort / 4 } else { effort };
         let mut attempt = || {
             let mut space: Box<dyn Space> = match engine {
-                Engine::Explicit(order) => Box::new(Graph::explore(net, start, Scope { caps, order, effort }, budget)),
-                Engine::Symbolic(order) => Box::new(Diagram::explore(net, start, caps, order, effort, budget)?),
+                Engine::Explicit(order) => Box::new(Graph::explore(
+                    net,
+                    start,
+                    Scope {
+                        caps,
+                        order,
+                        effort,
+                    },
+                    budget,
+                )),
+                Engine::Symbolic(order) => {
+                    Box::new(Diagram::explore(net, start, caps, order, effort, budget)?)
+                }
             };
             for role in [Role::Flow, Role::Message, Role::Inside] {
-                if !climb.piles.iter().any(|pile| net.places[pile.place].role == role) {
+                if !climb
+                    .piles
+                    .iter()
+                    .any(|pile| net.places[pile.place].role == role)
+                {
                     climb.piles.extend(Pile::find(&mut *space, role)?);
                 }
             }
             let limit = space.limit();
             climb.want = look(space, &climb.piles)?;
-            limit.filter(|_| climb.want != Want::Nothing).map_or(Ok(()), Err)
+            limit
+                .filter(|_| climb.want != Want::Nothing)
+                .map_or(Ok(()), Err)
         };
         match attempt() {
             done @ (Ok(()) | Err(Limit::Stopped | Limit::Endless(_))) => return done,
-            Err(limit @ Limit::Tokens(place, _)) if net.places[place].role == Role::Beyond => return Err(limit),
+            Err(limit @ Limit::Tokens(place, _)) if net.places[place].role == Role::Beyond => {
+                return Err(limit);
+            }
             Err(limit @ Limit::Tokens(..)) => (climb.limit, climb.covered) = (limit, Some(caps)),
             Err(limit) => {
                 climb.too_hard |= caps == SAFE;
-                climb.limit = if matches!(climb.limit, Limit::Memory(_)) { climb.limit } else { limit };
+                climb.limit = if matches!(climb.limit, Limit::Memory(_)) {
+                    climb.limit
+                } else {
+                    limit
+                };
             }
         }
     }
-    Err(climb.piles.first().map_or(climb.limit, |pile| Limit::Endless(pile.place)))
+    Err(climb
+        .piles
+        .first()
+        .map_or(climb.limit, |pile| Limit::Endless(pile.place)))
 }
 
 /// The best space that `analyse` could deal with, what came of that, and why the space is not complete.
@@ -175,7 +240,9 @@ pub fn count(net: &Rc<Net>, one_by_one: bool, budget: &Budget) -> Within<Size> {
     let mut size = None;
     search_with_piles(net, &net.initial, budget, &mut |mut space, piles| {
         size = space.limit().is_none().then(|| space.size()).transpose()?;
-        piles.first().map_or(Ok(Want::Everything), |pile| Err(Limit::Endless(pile.place)))
+        piles
+            .first()
+            .map_or(Ok(Want::Everything), |pile| Err(Limit::Endless(pile.place)))
     })?;
     size.ok_or(Limit::Effort)
 }

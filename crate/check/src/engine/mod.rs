@@ -80,32 +80,52 @@ impl dyn Space + '_ {
         let net = self.net();
         let overfills = |step: &Step| {
             let gives = |next: &State, place: PlaceId| {
-                net.places[place].role == role && next[place] > self.caps().of(net, self.start(), place)
+                net.places[place].role == role
+                    && next[place] > self.caps().of(net, self.start(), place)
             };
-            net.fire(state, step)
-                .is_some_and(|next| net.transitions[step.transition].gives().any(|it| gives(&next, it)))
+            net.fire(state, step).is_some_and(|next| {
+                net.transitions[step.transition]
+                    .gives()
+                    .any(|it| gives(&next, it))
+            })
         };
         // Picking every free branch overfills whatever picking some of them does.
         let widest = net.ready(state).map(|transition| {
             let forced = net.forced_picks(&net.transitions[transition], state);
             Step {
                 transition,
-                picks: (0..).zip(forced).filter(|(_, forced)| *forced != Some(false)).map(|it| it.0).collect(),
+                picks: (0..)
+                    .zip(forced)
+                    .filter(|(_, forced)| *forced != Some(false))
+                    .map(|it| it.0)
+                    .collect(),
             }
         });
-        net.steps(state, 64).into_iter().chain(widest).find(overfills)
+        net.steps(state, 64)
+            .into_iter()
+            .chain(widest)
+            .find(overfills)
     }
 
     /// A short run whose last step passes the filter, starts in `sources` and ends in `targets`.
-    pub fn run_by(&mut self, sources: Set, last: &Filter, targets: Set) -> Within<Option<Vec<Step>>> {
+    pub fn run_by(
+        &mut self,
+        sources: Set,
+        last: &Filter,
+        targets: Set,
+    ) -> Within<Option<Vec<Step>>> {
         let before = self.before_steps(last, targets)?;
         let before = self.intersection(before, sources)?;
-        let Some(mut run) = self.run_to(before)? else { return Ok(None) };
+        let Some(mut run) = self.run_to(before)? else {
+            return Ok(None);
+        };
         let state = self.net().run(self.start(), &run);
-        Ok(state.and_then(|state| self.step_into(&state, last, targets)).map(|step| {
-            run.push(step);
-            run
-        }))
+        Ok(state
+            .and_then(|state| self.step_into(&state, last, targets))
+            .map(|step| {
+                run.push(step);
+                run
+            }))
     }
 }
 
@@ -119,12 +139,22 @@ pub struct Filter {
 
 impl Filter {
     pub fn any(transition: TransitionId) -> Self {
-        Self { transition, with: Vec::new(), without: Vec::new() }
+        Self {
+            transition,
+            with: Vec::new(),
+            without: Vec::new(),
+        }
     }
 
     pub fn passes(&self, net: &Net, step: &Step) -> bool {
-        let is_picked = |place: &PlaceId| net.transitions[self.transition].picked(&step.picks).any(|it| it == *place);
-        step.transition == self.transition && self.with.iter().all(is_picked) && !self.without.iter().any(is_picked)
+        let is_picked = |place: &PlaceId| {
+            net.transitions[self.transition]
+                .picked(&step.picks)
+                .any(|it| it == *place)
+        };
+        step.transition == self.transition
+            && self.with.iter().all(is_picked)
+            && !self.without.iter().any(is_picked)
     }
 }
 
@@ -164,7 +194,10 @@ pub struct Caps {
 
 impl Caps {
     pub const fn all(most: u32) -> Self {
-        Self { tokens: most, messages: most }
+        Self {
+            tokens: most,
+            messages: most,
+        }
     }
 
     /// A place that starts out fuller keeps that much room.

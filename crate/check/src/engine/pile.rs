@@ -20,9 +20,13 @@ pub struct Pile {
 impl Pile {
     /// Looks on the way to an overflow of places with this role.
     pub fn find(space: &mut dyn Space, role: Role) -> Within<Option<Self>> {
-        let Some(mut run) = space.run_to(space.overflowing(role))? else { return Ok(None) };
+        let Some(mut run) = space.run_to(space.overflowing(role))? else {
+            return Ok(None);
+        };
         let net = space.net();
-        let Some(mut state) = net.run(space.start(), &run) else { return Ok(None) };
+        let Some(mut state) = net.run(space.start(), &run) else {
+            return Ok(None);
+        };
         run.extend(space.overfilling_step(&state, role));
         let mut undo = Undo::new();
         state.clone_from(space.start());
@@ -33,7 +37,9 @@ impl Pile {
         }
         for end in (1..=run.len()).rev().take(LAST_STEPS) {
             roll_back(&mut state, &mut undo, marks[end]);
-            if let Some(pile) = (0..end).rev().find_map(|begin| Self::of_round(net, &mut state, &run[begin..end], role))
+            if let Some(pile) = (0..end)
+                .rev()
+                .find_map(|begin| Self::of_round(net, &mut state, &run[begin..end], role))
             {
                 return Ok(Some(pile));
             }
@@ -44,17 +50,28 @@ impl Pile {
     /// Whether the steps can be repeated from `state` with only counts changing, and none of them falling.
     fn of_round(net: &Net, state: &mut State, round: &[Step], role: Role) -> Option<Self> {
         let mut undo = Undo::new();
-        let repeats = (0..TRIAL_ROUNDS).all(|_| round.iter().all(|step| net.advance(state, step, &mut undo)));
-        let reached: Vec<(PlaceId, u32)> = undo.iter().map(|&(place, _)| (place, state[place])).collect();
+        let repeats =
+            (0..TRIAL_ROUNDS).all(|_| round.iter().all(|step| net.advance(state, step, &mut undo)));
+        let reached: Vec<(PlaceId, u32)> = undo
+            .iter()
+            .map(|&(place, _)| (place, state[place]))
+            .collect();
         roll_back(state, &mut undo, 0);
-        let mut changed =
-            reached.iter().filter(|&&(place, value)| value != state[place] && net.places[place].role != Role::Queue);
-        let only_grows = changed.clone().all(|&(place, value)| value > state[place] && net.places[place].role.counts());
-        let &(place, _) =
-            changed.find(|(place, _)| net.places[*place].role == role).filter(|_| repeats && only_grows)?;
+        let mut changed = reached.iter().filter(|&&(place, value)| {
+            value != state[place] && net.places[place].role != Role::Queue
+        });
+        let only_grows = changed
+            .clone()
+            .all(|&(place, value)| value > state[place] && net.places[place].role.counts());
+        let &(place, _) = changed
+            .find(|(place, _)| net.places[*place].role == role)
+            .filter(|_| repeats && only_grows)?;
         let through: IndexSet<_, rustc_hash::FxBuildHasher> =
             round.iter().map(|step| net.label(step).element).collect();
-        Some(Self { place, through: through.into_iter().collect() })
+        Some(Self {
+            place,
+            through: through.into_iter().collect(),
+        })
     }
 
     pub fn sentence(&self, net: &Net) -> String {

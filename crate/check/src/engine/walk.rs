@@ -27,7 +27,8 @@ pub struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub fn new(net: &'a Net, start: &State) -> Self {
-        let mut woken: IndexVec<PlaceId, Vec<TransitionId>> = net.places.iter().map(|_| Vec::new()).collect();
+        let mut woken: IndexVec<PlaceId, Vec<TransitionId>> =
+            net.places.iter().map(|_| Vec::new()).collect();
         let mut sleepless = FixedBitSet::with_capacity(net.transitions.len());
         for (id, transition) in net.transitions.iter_enumerated() {
             let wakers = transition.wakers();
@@ -53,8 +54,10 @@ impl<'a> Walker<'a> {
         let mut ready: Vec<TransitionId> = self.awake.ones().map(TransitionId::new).collect();
         ready.retain(|&id| {
             let is_ready = net.is_ready(&net.transitions[id], state);
-            let stays =
-                || self.sleepless.contains(id.index()) || net.transitions[id].wakers().iter().any(|&it| state[it] > 0);
+            let stays = || {
+                self.sleepless.contains(id.index())
+                    || net.transitions[id].wakers().iter().any(|&it| state[it] > 0)
+            };
             self.awake.set(id.index(), is_ready || stays());
             is_ready
         });
@@ -85,29 +88,46 @@ impl<'a> Walker<'a> {
         let mut ready = self.ready();
         (1..ready.len()).for_each(|at| ready.swap(at, random_index(random, at + 1)));
         ready.into_iter().any(|transition| {
-            let forced = self.net.forced_picks(&self.net.transitions[transition], &self.state);
+            let forced = self
+                .net
+                .forced_picks(&self.net.transitions[transition], &self.state);
             let drawn = |on: &mut dyn FnMut() -> bool| {
-                let picks = (0..).zip(&forced).filter(|(_, forced)| forced.unwrap_or_else(&mut *on));
-                Step { transition, picks: picks.map(|(branch, _)| branch).collect() }
+                let picks = (0..)
+                    .zip(&forced)
+                    .filter(|(_, forced)| forced.unwrap_or_else(&mut *on));
+                Step {
+                    transition,
+                    picks: picks.map(|(branch, _)| branch).collect(),
+                }
             };
-            self.take(drawn(&mut || random.bool())) || self.take(drawn(&mut || true)) || self.take(drawn(&mut || false))
+            self.take(drawn(&mut || random.bool()))
+                || self.take(drawn(&mut || true))
+                || self.take(drawn(&mut || false))
         })
     }
 
     fn wake(&mut self, mark: usize) {
-        let woken = self.undo[mark..].iter().flat_map(|&(place, _)| &self.woken[place]);
+        let woken = self.undo[mark..]
+            .iter()
+            .flat_map(|&(place, _)| &self.woken[place]);
         woken.for_each(|transition| self.awake.insert(transition.index()));
     }
 }
 
 /// Drops steps from a run for as long as it still `arrives`. Dropping one also drops those that it enabled, which
 /// removes a round of a loop, or a branch that does not matter, in one go.
-pub fn shorten(net: &Net, start: &State, mut run: Vec<Step>, arrives: impl Fn(&State) -> bool) -> Vec<Step> {
+pub fn shorten(
+    net: &Net,
+    start: &State,
+    mut run: Vec<Step>,
+    arrives: impl Fn(&State) -> bool,
+) -> Vec<Step> {
     let (mut state, mut undo, mut effort, mut kept) = (start.clone(), Undo::new(), 0, 0);
     while kept < run.len() && effort < SHORTENING_EFFORT {
         let mark = undo.len();
-        let rest: Vec<usize> =
-            (kept + 1..run.len()).filter(|&at| net.advance(&mut state, &run[at], &mut undo)).collect();
+        let rest: Vec<usize> = (kept + 1..run.len())
+            .filter(|&at| net.advance(&mut state, &run[at], &mut undo))
+            .collect();
         effort += run.len() - kept + net.places.len() / 64;
         let is_spare = arrives(&state);
         roll_back(&mut state, &mut undo, mark);

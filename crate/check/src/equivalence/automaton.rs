@@ -20,18 +20,36 @@ impl Automaton {
         let (mut states, mut lts) = (IndexSet::from([0]), Lts::new());
         while let Some(&state) = states.get_index(lts.len()) {
             let moves = view.moves(state)?;
-            let moves = moves.iter().map(|it| Move { to: states.insert_full(it.to).0 as u32, ..*it });
-            let finish = view.can_finish(state)?.then_some(Move { action: FINISH, to: lts.len() as u32 });
+            let moves = moves.iter().map(|it| Move {
+                to: states.insert_full(it.to).0 as u32,
+                ..*it
+            });
+            let finish = view.can_finish(state)?.then_some(Move {
+                action: FINISH,
+                to: lts.len() as u32,
+            });
             lts.push(moves.chain(finish).collect());
         }
         let quotient = Quotient::of(&lts, meter)?;
         let mut classes = IndexSet::from([quotient.class[0]]);
-        let mut minimal = Self { moves: Vec::new(), is_final: Vec::new() };
+        let mut minimal = Self {
+            moves: Vec::new(),
+            is_final: Vec::new(),
+        };
         while let Some(&class) = classes.get_index(minimal.moves.len()) {
             let moves = quotient.lts[class as usize].iter();
-            minimal.is_final.push(moves.clone().any(|it| it.action == FINISH));
+            minimal
+                .is_final
+                .push(moves.clone().any(|it| it.action == FINISH));
             let moves = moves.filter(|it| it.action != FINISH);
-            minimal.moves.push(moves.map(|it| Move { to: classes.insert_full(it.to).0 as u32, ..*it }).collect());
+            minimal.moves.push(
+                moves
+                    .map(|it| Move {
+                        to: classes.insert_full(it.to).0 as u32,
+                        ..*it
+                    })
+                    .collect(),
+            );
         }
         Ok(minimal)
     }
@@ -40,13 +58,22 @@ impl Automaton {
     /// Whether some trace has two of these actions, or one twice.
     pub fn can_repeat(&self, actions: &[super::Action]) -> bool {
         let is_one = |it: &&Move| actions.contains(&it.action);
-        let mut later: IndexSet<u32> = self.moves.iter().flatten().filter(is_one).map(|it| it.to).collect();
+        let mut later: IndexSet<u32> = self
+            .moves
+            .iter()
+            .flatten()
+            .filter(is_one)
+            .map(|it| it.to)
+            .collect();
         let mut done = 0;
         while let Some(&state) = later.get_index(done) {
             later.extend(self.moves[state as usize].iter().map(|it| it.to));
             done += 1;
         }
-        later.iter().flat_map(|&state| &self.moves[state as usize]).any(|it| is_one(&it))
+        later
+            .iter()
+            .flat_map(|&state| &self.moves[state as usize])
+            .any(|it| is_one(&it))
     }
 
     pub fn transitions(&self) -> usize {

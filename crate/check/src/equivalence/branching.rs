@@ -22,10 +22,17 @@ fn hidden_components(lts: &Lts) -> Vec<Vec<u32>> {
     let mut graph = DiGraph::<(), ()>::with_capacity(lts.len(), 0);
     lts.iter().for_each(|_| _ = graph.add_node(()));
     for (from, moves) in (0u32..).zip(lts) {
-        graph.extend_with_edges(moves.iter().filter(|it| it.action == HIDDEN).map(|it| (from, it.to)));
+        graph.extend_with_edges(
+            moves
+                .iter()
+                .filter(|it| it.action == HIDDEN)
+                .map(|it| (from, it.to)),
+        );
     }
     let components = petgraph::algo::kosaraju_scc(&graph).into_iter();
-    components.map(|nodes| nodes.into_iter().map(|node| node.index() as u32).collect()).collect()
+    components
+        .map(|nodes| nodes.into_iter().map(|node| node.index() as u32).collect())
+        .collect()
 }
 
 impl Quotient {
@@ -39,9 +46,12 @@ impl Quotient {
             let (mut refined, mut loan) = (vec![UNSET; lts.len()], meter.loan());
             for members in &components {
                 let (own, mut signature) = (class[members[0] as usize], Vec::new());
-                for &Move { action, to } in members.iter().flat_map(|&member| &lts[member as usize]) {
+                for &Move { action, to } in members.iter().flat_map(|&member| &lts[member as usize])
+                {
                     match (class[to as usize], refined[to as usize]) {
-                        (other, _) if action != HIDDEN || other != own => signature.push(Move { action, to: other }),
+                        (other, _) if action != HIDDEN || other != own => {
+                            signature.push(Move { action, to: other })
+                        }
                         (_, UNSET) => {}
                         (_, inherited) => signature.extend(&signatures[inherited as usize].1),
                     }
@@ -51,11 +61,15 @@ impl Quotient {
                 let bytes = 64 + 8 * signature.capacity();
                 let (index, is_new) = signatures.insert_full((own, signature));
                 loan.spend(if is_new { bytes } else { 0 })?;
-                members.iter().for_each(|&member| refined[member as usize] = index as u32);
+                members
+                    .iter()
+                    .for_each(|&member| refined[member as usize] = index as u32);
             }
             if signatures.len() == count {
                 let mut lts = vec![Vec::new(); count];
-                signatures.into_iter().for_each(|(own, moves)| lts[own as usize] = moves);
+                signatures
+                    .into_iter()
+                    .for_each(|(own, moves)| lts[own as usize] = moves);
                 return Ok(Self { class, lts });
             }
             (class, count) = (refined, signatures.len());
@@ -76,6 +90,9 @@ impl Quotient {
     pub fn targets(&self, class: u32, action: super::Action) -> impl Iterator<Item = u32> + '_ {
         let moves = &self.lts[class as usize];
         let first = moves.partition_point(|it| it.action < action);
-        moves[first..].iter().take_while(move |it| it.action == action).map(|it| it.to)
+        moves[first..]
+            .iter()
+            .take_while(move |it| it.action == action)
+            .map(|it| it.to)
     }
 }

@@ -15,7 +15,12 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, bytes: Cell::new(0), work: Cell::new(0), end: Cell::new(u64::MAX) }
+        Self {
+            budget,
+            bytes: Cell::new(0),
+            work: Cell::new(0),
+            end: Cell::new(u64::MAX),
+        }
     }
 
     /// Counts one unit of work, which keeps this many bytes.
@@ -33,12 +38,17 @@ impl<'a> Meter<'a> {
 
     /// An account for a table that is dropped with it.
     pub fn loan(&self) -> Loan<'_, 'a> {
-        Loan { meter: self, bytes: 0 }
+        Loan {
+            meter: self,
+            bytes: 0,
+        }
     }
 
     /// Runs `attempt`, whose searches end with [`Limit::Effort`] after this many units of work.
     pub fn within<T>(&self, effort: u64, attempt: impl FnOnce() -> T) -> T {
-        let outer = self.end.replace(self.end.get().min(self.work.get().saturating_add(effort)));
+        let outer = self
+            .end
+            .replace(self.end.get().min(self.work.get().saturating_add(effort)));
         let result = attempt();
         self.end.set(outer);
         result

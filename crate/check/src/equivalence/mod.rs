@@ -48,5 +48,8 @@ pub trait Judge {
 
 /// The visible actions of a path.
 pub fn trace_of(path: &[Move]) -> Vec<Action> {
-    path.iter().map(|taken| taken.action).filter(|&action| action < HIDDEN).collect()
+    path.iter()
+        .map(|taken| taken.action)
+        .filter(|&action| action < HIDDEN)
+        .collect()
 }

@@ -2,7 +2,8 @@
 
 use super::witness::witness;
 use super::{
-    Action, Dependencies, HIDDEN, Lts, Meter, Move, QUICK, Quotient, Simulation, View, excess, stroll, trace_of,
+    Action, Dependencies, HIDDEN, Lts, Meter, Move, QUICK, Quotient, Simulation, View, excess,
+    stroll, trace_of,
 };
 use crate::analysis::without_unseen_replicas;
 use crate::engine::explicit::Graph;
@@ -96,20 +97,47 @@ pub fn differ(subjects: &[Subject; 2], mode: Mode, meter: &Meter) -> Limited<Opt
         _ => (0, limit),
     };
     let by_traces = |search: Search| {
-        let found =
-            mode.sides().iter().map(|&side| Ok(search(&views[side], &views[1 - side])?.map(|path| (side, path))));
+        let found = mode
+            .sides()
+            .iter()
+            .map(|&side| Ok(search(&views[side], &views[1 - side])?.map(|path| (side, path))));
         let (paths, limits): (Vec<Within<_>>, Vec<_>) = found.partition(Result::is_ok);
-        let Some((side, path)) = paths.into_iter().flatten().flatten().min_by_key(|it| it.1.len()) else {
-            return limits.into_iter().try_for_each(|limit| limit.map(drop)).map(|()| None);
+        let Some((side, path)) = paths
+            .into_iter()
+            .flatten()
+            .flatten()
+            .min_by_key(|it| it.1.len())
+        else {
+            return limits
+                .into_iter()
+                .try_for_each(|limit| limit.map(drop))
+                .map(|()| None);
         };
-        let steps = views[side].run(&views[side].markings(0), &trace_of(&path))?.unwrap_or_default();
-        Ok(Some(Difference { side, steps, offers: None }))
+        let steps = views[side]
+            .run(&views[side].markings(0), &trace_of(&path))?
+            .unwrap_or_default();
+        Ok(Some(Difference {
+            side,
+            steps,
+            offers: None,
+        }))
     };
     let mut found = by_traces(&|own, other| meter.within(4 * QUICK, || excess(own, other, meter)));
     if matches!(found, Err(Limit::Effort | Limit::Tokens(..))) {
-        let actions: BTreeSet<Action> = subjects.iter().flat_map(|it| it.actions.iter().flatten().copied()).collect();
-        let lates: Vec<Vec<Action>> = actions.into_iter().map(|action| vec![action]).chain([Vec::new()]).collect();
-        found = by_traces(&|own, other| stroll(own, other, &lates, 10 * QUICK, meter).ok_or(Limit::Effort).map(Some));
+        let actions: BTreeSet<Action> = subjects
+            .iter()
+            .flat_map(|it| it.actions.iter().flatten().copied())
+            .collect();
+        let lates: Vec<Vec<Action>> = actions
+            .into_iter()
+            .map(|action| vec![action])
+            .chain([Vec::new()])
+            .collect();
+        found = by_traces(&|own, other| {
+            stroll(own, other, &lates, 10 * QUICK, meter)
+                .ok_or(Limit::Effort)
+                .map(Some)
+        });
     }
     let in_full = || by_traces(&|own, other| excess(own, other, meter)).map_err(blame);
     match found {
@@ -117,15 +145,23 @@ pub fn differ(subjects: &[Subject; 2], mode: Mode, meter: &Meter) -> Limited<Opt
         Ok(None) if !mode.is_branching() => Ok(None),
         Err(_) if !mode.is_branching() => in_full(),
         // A missing trace is the plainest way to show a difference.
-        _ => by_branching(subjects, mode, meter)?.map_or(Ok(None), |it| Ok(in_full().ok().flatten().or(Some(it)))),
+        _ => by_branching(subjects, mode, meter)?
+            .map_or(Ok(None), |it| Ok(in_full().ok().flatten().or(Some(it)))),
     }
 }
 
 /// The same net with the same actions is related to itself in every way, however many states it has.
 pub fn are_twins([one, other]: &[Subject; 2]) -> bool {
     let branches = |it: &Transition| {
-        let whens = it.branching.iter().flat_map(|it| &it.branches).map(|branch| (branch.place, branch.when.clone()));
-        (Vec::from_iter(whens), it.branching.as_ref().map(|branching| branching.otherwise))
+        let whens = it
+            .branching
+            .iter()
+            .flat_map(|it| &it.branches)
+            .map(|branch| (branch.place, branch.when.clone()));
+        (
+            Vec::from_iter(whens),
+            it.branching.as_ref().map(|branching| branching.otherwise),
+        )
     };
     let is_same = |(a, b): (&Transition, &Transition)| {
         (&a.takes, &a.guard, &a.effects, &a.after) == (&b.takes, &b.guard, &b.effects, &b.after)
@@ -134,7 +170,9 @@ pub fn are_twins([one, other]: &[Subject; 2]) -> bool {
     // One instance more is like the others, but what lies beyond a recursive call is not known.
     let is_plain = |net: &Net| {
         let is_overflow = |place| {
-            net.replications.iter().any(|it| matches!(&it.replicas, Replicas::Copies(it) if it.overflow == place))
+            net.replications
+                .iter()
+                .any(|it| matches!(&it.replicas, Replicas::Copies(it) if it.overflow == place))
         };
         net.places
             .iter_enumerated()
@@ -142,11 +180,18 @@ pub fn are_twins([one, other]: &[Subject; 2]) -> bool {
     };
     (one.actions == other.actions && one.net.initial == other.net.initial)
         && (is_plain(&one.net) && is_plain(&other.net))
-        && one.net.transitions.iter().zip(&other.net.transitions).all(is_same)
+        && one
+            .net
+            .transitions
+            .iter()
+            .zip(&other.net.transitions)
+            .all(is_same)
 }
 
 fn by_branching(subjects: &[Subject; 2], mode: Mode, meter: &Meter) -> Limited<Option<Difference>> {
-    let explore = |side: usize| explored(&subjects[side].net, usize::MAX, meter.budget).map_err(|limit| (side, limit));
+    let explore = |side: usize| {
+        explored(&subjects[side].net, usize::MAX, meter.budget).map_err(|limit| (side, limit))
+    };
     let graphs = [explore(0)?, explore(1)?];
     compare_graphs(subjects, &graphs, mode, meter).map_err(|limit| (0, limit))
 }
@@ -162,7 +207,14 @@ fn compare_graphs(
         for state in 0..graph.states() {
             let action = |edge| subject.actions[graph.transition(edge)].unwrap_or(HIDDEN);
             lts.push(
-                graph.edges(state).iter().map(|&edge| Move { action: action(edge), to: start + edge.to }).collect(),
+                graph
+                    .edges(state)
+                    .iter()
+                    .map(|&edge| Move {
+                        action: action(edge),
+                        to: start + edge.to,
+                    })
+                    .collect(),
             );
             meter.spend(96 + 16 * graph.edges(state).len())?;
         }
@@ -170,16 +222,36 @@ fn compare_graphs(
     let quotient = Quotient::of(&lts, meter)?;
     let mut simulation = Simulation::new(&quotient, meter);
     let is_equivalence = mode == Mode::Conservative;
-    let mut related =
-        |own: u32, other: u32| if is_equivalence { Ok(own == other) } else { simulation.holds(own, other) };
-    let fits = if is_equivalence { BTreeSet::eq } else { BTreeSet::is_subset };
+    let mut related = |own: u32, other: u32| {
+        if is_equivalence {
+            Ok(own == other)
+        } else {
+            simulation.holds(own, other)
+        }
+    };
+    let fits = if is_equivalence {
+        BTreeSet::eq
+    } else {
+        BTreeSet::is_subset
+    };
     let mut found = Vec::new();
     for &side in mode.sides() {
         let ends = [starts[side], starts[1 - side]];
-        found.extend(witness((&lts, &quotient), ends, &mut related, fits, meter)?.map(|it| (side, it)));
+        found.extend(
+            witness((&lts, &quotient), ends, &mut related, fits, meter)?.map(|it| (side, it)),
+        );
     }
-    Ok(found.into_iter().min_by_key(|(_, it)| (!it.is_evident, it.path.len())).map(|(side, found)| {
-        let step = |&(state, at): &(u32, usize)| graphs[side].step(graphs[side].edges(state - starts[side])[at]);
-        Difference { side, steps: found.path.iter().map(step).collect(), offers: Some((found.offers, found.others)) }
-    }))
+    Ok(found
+        .into_iter()
+        .min_by_key(|(_, it)| (!it.is_evident, it.path.len()))
+        .map(|(side, found)| {
+            let step = |&(state, at): &(u32, usize)| {
+                graphs[side].step(graphs[side].edges(state - starts[side])[at])
+            };
+            Difference {
+                side,
+                steps: found.path.iter().map(step).collect(),
+                offers: Some((found.offers, found.others)),
+            }
+        }))
 }

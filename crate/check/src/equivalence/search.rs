@@ -12,19 +12,26 @@ const PAIR_BYTES: usize = 64;
 const LONGEST_WALK: usize = 5_000;
 
 fn judged(judge: &dyn Judge, state: u32, action: Action) -> Within<Option<u32>> {
-    if action < HIDDEN { judge.after(state, action) } else { Ok(Some(state)) }
+    if action < HIDDEN {
+        judge.after(state, action)
+    } else {
+        Ok(Some(state))
+    }
 }
 
 /// A shortest path of the system whose last action the judge refuses, or `None` if there is none.
 pub fn excess(system: &dyn System, judge: &dyn Judge, meter: &Meter) -> Within<Option<Vec<Move>>> {
     // Each pair of states, with the position of the one before and the action between them.
-    let mut pairs: IndexMap<(u32, u32), (u32, Action), FxBuildHasher> = IndexMap::from_iter([((0, 0), (0, 0))]);
+    let mut pairs: IndexMap<(u32, u32), (u32, Action), FxBuildHasher> =
+        IndexMap::from_iter([((0, 0), (0, 0))]);
     let (mut at, mut loan) = (0, meter.loan());
     while let Some((&(state, seen), _)) = pairs.get_index(at) {
         for &next in system.moves(state)?.iter() {
             let Some(seen) = judged(judge, seen, next.action)? else {
                 let mut path = vec![next];
-                while let Some((&(to, _), &(before, action))) = pairs.get_index(at).filter(|_| at > 0) {
+                while let Some((&(to, _), &(before, action))) =
+                    pairs.get_index(at).filter(|_| at > 0)
+                {
                     path.push(Move { action, to });
                     at = before as usize;
                 }
@@ -32,7 +39,9 @@ pub fn excess(system: &dyn System, judge: &dyn Judge, meter: &Meter) -> Within<O
                 return Ok(Some(path));
             };
             let known = pairs.len();
-            pairs.entry((next.to, seen)).or_insert((at as u32, next.action));
+            pairs
+                .entry((next.to, seen))
+                .or_insert((at as u32, next.action));
             loan.spend((pairs.len() - known) * PAIR_BYTES)?;
         }
         at += 1;
@@ -67,7 +76,8 @@ fn walk(
         if options.is_empty() {
             break;
         }
-        let (next, seen) = options.swap_remove(crate::engine::random_index(&mut random, options.len()));
+        let (next, seen) =
+            options.swap_remove(crate::engine::random_index(&mut random, options.len()));
         path.push(next);
         here = (next.to, seen);
     }
@@ -82,7 +92,9 @@ pub fn stroll(
     effort: u64,
     meter: &Meter,
 ) -> Option<Vec<Move>> {
-    let walks = (0..).zip(lates.iter().cycle()).map(|(seed, late)| walk(system, judge, late, seed, meter));
+    let walks = (0..)
+        .zip(lates.iter().cycle())
+        .map(|(seed, late)| walk(system, judge, late, seed, meter));
     // A walk that meets a limit on tokens says nothing of the others.
     let mut useful = walks.filter(|found| !matches!(found, Ok(None) | Err(Limit::Tokens(..))));
     meter.within(effort, || useful.next()?.ok()?)

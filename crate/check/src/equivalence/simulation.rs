@@ -17,7 +17,11 @@ pub struct Simulation<'a> {
 
 impl<'a> Simulation<'a> {
     pub fn new(quotient: &'a Quotient, meter: &'a Meter<'a>) -> Self {
-        Self { quotient, meter, pairs: IndexMap::default() }
+        Self {
+            quotient,
+            meter,
+            pairs: IndexMap::default(),
+        }
     }
 
     /// Whether the class `large` can follow all that `small` does, and keep all its options on the way.
@@ -53,8 +57,13 @@ impl<'a> Simulation<'a> {
     fn support(&self, (small, large): Pair) -> Option<Vec<Pair>> {
         let answers = self.quotient.lts[small as usize].iter().map(|asked| {
             let staying = (asked.action == HIDDEN).then_some(large);
-            let answers = staying.into_iter().chain(self.quotient.targets(large, asked.action));
-            answers.map(|to| (asked.to, to)).filter(|&pair| self.stands(pair)).min_by_key(|pair| pair.0 != pair.1)
+            let answers = staying
+                .into_iter()
+                .chain(self.quotient.targets(large, asked.action));
+            answers
+                .map(|to| (asked.to, to))
+                .filter(|&pair| self.stands(pair))
+                .min_by_key(|pair| pair.0 != pair.1)
         });
         answers.collect::<Option<Vec<Pair>>>().or_else(|| {
             let mut later = self.quotient.targets(large, HIDDEN).map(|to| (small, to));

@@ -30,13 +30,35 @@ pub struct Dependencies {
 }
 
 fn accesses(transition: &Transition) -> Vec<(PlaceId, Access)> {
-    let mut all: Vec<(PlaceId, Access)> = transition.takes.iter().map(|&(place, _)| (place, Take)).collect();
+    let mut all: Vec<(PlaceId, Access)> = transition
+        .takes
+        .iter()
+        .map(|&(place, _)| (place, Take))
+        .collect();
     let mut read = |place| all.push((place, Read));
-    let branches = transition.branching.iter().flat_map(|branching| &branching.branches);
-    let conditions = transition.effects.iter().map(|effect| &effect.when).chain(branches.flat_map(|it| &it.when));
-    conditions.chain([&transition.guard, &transition.after]).for_each(|guard| guard.reads(&mut read));
+    let branches = transition
+        .branching
+        .iter()
+        .flat_map(|branching| &branching.branches);
+    let conditions = transition
+        .effects
+        .iter()
+        .map(|effect| &effect.when)
+        .chain(branches.flat_map(|it| &it.when));
+    conditions
+        .chain([&transition.guard, &transition.after])
+        .for_each(|guard| guard.reads(&mut read));
     let effects = transition.effects.iter();
-    all.extend(effects.map(|it| (it.place, if matches!(it.op, Op::Add(_)) { Give } else { Overwrite })));
+    all.extend(effects.map(|it| {
+        (
+            it.place,
+            if matches!(it.op, Op::Add(_)) {
+                Give
+            } else {
+                Overwrite
+            },
+        )
+    }));
     all.extend(transition.branch_places().map(|place| (place, Give)));
     all.sort_unstable();
     all.dedup();
@@ -56,16 +78,31 @@ fn needs_empty(guard: &Guard) -> Vec<PlaceId> {
 impl Dependencies {
     pub fn new(net: Rc<Net>) -> Rc<Self> {
         let accesses: IndexVec<TransitionId, _> = net.transitions.iter().map(accesses).collect();
-        let mut users: IndexVec<PlaceId, [Vec<TransitionId>; 4]> = index_vec![Default::default(); net.places.len()];
+        let mut users: IndexVec<PlaceId, [Vec<TransitionId>; 4]> =
+            index_vec![Default::default(); net.places.len()];
         for (transition, touched) in accesses.iter_enumerated() {
-            touched.iter().for_each(|&(place, access)| users[place][access as usize].push(transition));
+            touched
+                .iter()
+                .for_each(|&(place, access)| users[place][access as usize].push(transition));
         }
-        let needs_empty = net.transitions.iter().map(|transition| needs_empty(&transition.guard)).collect();
-        Rc::new(Self { net, accesses, users, needs_empty })
+        let needs_empty = net
+            .transitions
+            .iter()
+            .map(|transition| needs_empty(&transition.guard))
+            .collect();
+        Rc::new(Self {
+            net,
+            accesses,
+            users,
+            needs_empty,
+        })
     }
 
     fn users(&self, place: PlaceId, kinds: &[Access], add: &mut dyn FnMut(TransitionId)) {
-        kinds.iter().flat_map(|&kind| &self.users[place][kind as usize]).for_each(|&user| add(user));
+        kinds
+            .iter()
+            .flat_map(|&kind| &self.users[place][kind as usize])
+            .for_each(|&user| add(user));
     }
 
     /// The transitions of which one must fire before `place` is empty.
@@ -74,9 +111,18 @@ impl Dependencies {
     }
 
     /// Adds what a stubborn set needs beside `id`, and tells whether that transition is ready.
-    pub(super) fn close(&self, id: TransitionId, state: &State, add: &mut dyn FnMut(TransitionId)) -> bool {
+    pub(super) fn close(
+        &self,
+        id: TransitionId,
+        state: &State,
+        add: &mut dyn FnMut(TransitionId),
+    ) -> bool {
         let transition = &self.net.transitions[id];
-        if let Some(&(place, _)) = transition.takes.iter().find(|&&(place, count)| state[place] < count) {
+        if let Some(&(place, _)) = transition
+            .takes
+            .iter()
+            .find(|&&(place, count)| state[place] < count)
+        {
             self.users(place, RAISE, add);
             return false;
         }
@@ -86,7 +132,11 @@ impl Dependencies {
         }
         // What needs one of the taken places empty cannot fire before a member of the set has.
         let mut add_rival = |rival: TransitionId| {
-            if !transition.takes.iter().any(|(place, _)| self.needs_empty[rival].binary_search(place).is_ok()) {
+            if !transition
+                .takes
+                .iter()
+                .any(|(place, _)| self.needs_empty[rival].binary_search(place).is_ok())
+            {
                 add(rival);
             }
         };
@@ -99,7 +149,10 @@ impl Dependencies {
             };
             self.users(place, rivals, &mut add_rival);
         }
-        transition.takes.iter().for_each(|&(place, _)| self.emptying(place, add));
+        transition
+            .takes
+            .iter()
+            .for_each(|&(place, _)| self.emptying(place, add));
         true
     }
 
@@ -107,11 +160,17 @@ impl Dependencies {
     fn enabling(&self, guard: &Guard, state: &State, add: &mut dyn FnMut(TransitionId)) {
         match guard {
             Guard::Empty(places) => {
-                places.iter().find(|&&place| state[place] > 0).into_iter().for_each(|&it| self.emptying(it, add));
+                places
+                    .iter()
+                    .find(|&&place| state[place] > 0)
+                    .into_iter()
+                    .for_each(|&it| self.emptying(it, add));
             }
             Guard::All(parts) => {
                 let false_part = parts.iter().find(|part| !part.holds(&self.net, state));
-                false_part.into_iter().for_each(|part| self.enabling(part, state, add));
+                false_part
+                    .into_iter()
+                    .for_each(|part| self.enabling(part, state, add));
             }
             _ => guard.reads(&mut |place| self.users(place, CHANGE, add)),
         }

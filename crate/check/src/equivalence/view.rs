@@ -64,9 +64,16 @@ impl<'a> View<'a> {
         let net = &dependencies.net;
         let mut showing: BTreeMap<Action, Vec<TransitionId>> = BTreeMap::new();
         for (id, action) in actions.iter_enumerated() {
-            action.iter().for_each(|&action| showing.entry(action).or_default().push(id));
+            action
+                .iter()
+                .for_each(|&action| showing.entry(action).or_default().push(id));
         }
-        let start: Marking = net.initial.iter_enumerated().map(|(at, &n)| (at, n)).filter(|it| it.1 > 0).collect();
+        let start: Marking = net
+            .initial
+            .iter_enumerated()
+            .map(|(at, &n)| (at, n))
+            .filter(|it| it.1 > 0)
+            .collect();
         let scratch = Scratch {
             state: net.initial.clone(),
             loaded: start.clone(),
@@ -126,8 +133,12 @@ impl<'a> View<'a> {
         }
         let (mut steps, mut goal) = (Vec::new(), 0);
         for layer in layers.iter().rev() {
-            let Some((_, last)) = layer.goals.get_index(goal) else { return Ok(None) };
-            for (before, step) in std::iter::successors(Some(last), |(before, _)| layer.hidden[*before].as_ref()) {
+            let Some((_, last)) = layer.goals.get_index(goal) else {
+                return Ok(None);
+            };
+            for (before, step) in
+                std::iter::successors(Some(last), |(before, _)| layer.hidden[*before].as_ref())
+            {
                 steps.push(step.clone());
                 goal = *before;
             }
@@ -138,29 +149,50 @@ impl<'a> View<'a> {
 
     /// Takes hidden steps towards the action, and then the action. Without one, the goal is to finish.
     fn reach(&self, from: &[Marking], goal: Option<Action>) -> Within<Reached> {
-        let (net, scratch, mut loan) = (self.net(), &mut *self.scratch.borrow_mut(), self.meter.loan());
-        let mut reached = Reached { hidden: from.iter().map(|it| (it.clone(), None)).collect(), ..Reached::default() };
+        let (net, scratch, mut loan) = (
+            self.net(),
+            &mut *self.scratch.borrow_mut(),
+            self.meter.loan(),
+        );
+        let mut reached = Reached {
+            hidden: from.iter().map(|it| (it.clone(), None)).collect(),
+            ..Reached::default()
+        };
         let mut at = 0;
         while let Some((marking, _)) = reached.hidden.get_index(at) {
             loan.spend(0)?;
             scratch.load(marking);
-            let token = marking.iter().map(|it| it.0).find(|&place| net.places[place].role.is_token());
+            let token = marking
+                .iter()
+                .map(|it| it.0)
+                .find(|&place| net.places[place].role.is_token());
             if goal.is_none() && token.is_none() && net.is_finished(&scratch.state) {
-                return Ok(Reached { finishes: true, ..reached });
+                return Ok(Reached {
+                    finishes: true,
+                    ..reached
+                });
             }
             for transition in self.stubborn(scratch, goal, token) {
                 let mut steps = Vec::new();
-                let listed = net.each_picks(&net.transitions[transition], &scratch.state, |picks| {
-                    steps.push(Step { transition, picks: picks.to_vec() });
-                    loan.spend(ENTRY_BYTES + 8 * scratch.loaded.len())
-                        .map_or_else(ControlFlow::Break, ControlFlow::Continue)
-                });
+                let listed =
+                    net.each_picks(&net.transitions[transition], &scratch.state, |picks| {
+                        steps.push(Step {
+                            transition,
+                            picks: picks.to_vec(),
+                        });
+                        loan.spend(ENTRY_BYTES + 8 * scratch.loaded.len())
+                            .map_or_else(ControlFlow::Break, ControlFlow::Continue)
+                    });
                 listed.break_value().map_or(Ok(()), Err)?;
                 for step in steps {
                     match (scratch.fire(net, &step)?, self.actions[transition]) {
                         (None, _) => {}
-                        (Some(next), None) => _ = reached.hidden.entry(next).or_insert(Some((at, step))),
-                        (Some(next), Some(_)) => _ = reached.goals.entry(next).or_insert((at, step)),
+                        (Some(next), None) => {
+                            _ = reached.hidden.entry(next).or_insert(Some((at, step)))
+                        }
+                        (Some(next), Some(_)) => {
+                            _ = reached.goals.entry(next).or_insert((at, step))
+                        }
                     }
                 }
             }
@@ -170,8 +202,19 @@ impl<'a> View<'a> {
     }
 
     /// The ready transitions of a stubborn set in the loaded marking. No other action may come before the goal.
-    fn stubborn(&self, scratch: &mut Scratch, goal: Option<Action>, token: Option<PlaceId>) -> Vec<TransitionId> {
-        let Scratch { state, seen, round, open, .. } = scratch;
+    fn stubborn(
+        &self,
+        scratch: &mut Scratch,
+        goal: Option<Action>,
+        token: Option<PlaceId>,
+    ) -> Vec<TransitionId> {
+        let Scratch {
+            state,
+            seen,
+            round,
+            open,
+            ..
+        } = scratch;
         *round += 1;
         match (goal, token) {
             (Some(action), _) => open.extend(self.showing.get(&action).into_iter().flatten()),
@@ -184,7 +227,9 @@ impl<'a> View<'a> {
             let counts = self.actions[id].is_none() || self.actions[id] == goal;
             if counts
                 && std::mem::replace(&mut seen[id], *round) != *round
-                && self.dependencies.close(id, state, &mut |other| open.push(other))
+                && self
+                    .dependencies
+                    .close(id, state, &mut |other| open.push(other))
             {
                 ready.push(id);
             }
@@ -196,8 +241,12 @@ impl<'a> View<'a> {
 
 impl Scratch {
     fn load(&mut self, marking: &Marking) {
-        self.loaded.iter().for_each(|&(place, _)| self.state[place] = 0);
-        marking.iter().for_each(|&(place, value)| self.state[place] = value);
+        self.loaded
+            .iter()
+            .for_each(|&(place, _)| self.state[place] = 0);
+        marking
+            .iter()
+            .for_each(|&(place, value)| self.state[place] = value);
         self.loaded = marking.clone();
     }
 
@@ -205,15 +254,23 @@ impl Scratch {
         if !net.advance(&mut self.state, step, &mut self.undo) {
             return Ok(None);
         }
-        let touched = self.loaded.iter().chain(&self.undo).map(|&(place, _)| (place, self.state[place]));
+        let touched = self
+            .loaded
+            .iter()
+            .chain(&self.undo)
+            .map(|&(place, _)| (place, self.state[place]));
         let mut next: Vec<(PlaceId, u32)> = touched.filter(|it| it.1 > 0).collect();
         roll_back(&mut self.state, &mut self.undo, 0);
         next.sort_unstable();
         next.dedup();
         for &(place, value) in &next {
-            let (role, most) = (net.places[place].role, net.initial[place].saturating_add(MAX_TOKENS));
+            let (role, most) = (
+                net.places[place].role,
+                net.initial[place].saturating_add(MAX_TOKENS),
+            );
             if role == Role::Beyond || role.counts() && value > most {
-                self.overflowed.extend(Some(place).filter(|it| !self.overflowed.contains(it)));
+                self.overflowed
+                    .extend(Some(place).filter(|it| !self.overflowed.contains(it)));
                 return Err(Limit::Tokens(place, most));
             }
         }
@@ -243,18 +300,30 @@ impl System for View<'_> {
             moves.extend(self.successor(state, action)?.map(|to| Move { action, to }));
         }
         self.meter.spend(ENTRY_BYTES + 8 * moves.len())?;
-        Ok(self.moves.borrow_mut().entry(state).or_insert(moves.into()).clone())
+        Ok(self
+            .moves
+            .borrow_mut()
+            .entry(state)
+            .or_insert(moves.into())
+            .clone())
     }
 }
 
 impl View<'_> {
     fn successor(&self, state: u32, action: Action) -> Within<Option<u32>> {
-        let mut markings: Vec<Marking> = self.reach(&self.markings(state), Some(action))?.goals.into_keys().collect();
+        let mut markings: Vec<Marking> = self
+            .reach(&self.markings(state), Some(action))?
+            .goals
+            .into_keys()
+            .collect();
         if markings.is_empty() {
             return Ok(None);
         }
         markings.sort_unstable();
-        let bytes = markings.iter().map(|marking| ENTRY_BYTES + 8 * marking.len()).sum();
+        let bytes = markings
+            .iter()
+            .map(|marking| ENTRY_BYTES + 8 * marking.len())
+            .sum();
         let (next, is_new) = self.states.borrow_mut().insert_full(markings.into());
         self.meter.spend(if is_new { bytes } else { 0 })?;
         Ok(Some(next as u32))

@@ -29,30 +29,61 @@ pub fn witness(
     let class = |state: u32| quotient.class[state as usize];
     let mut known: FxHashMap<u32, BTreeSet<Action>> = FxHashMap::default();
     let mut offers = |class: u32| {
-        let moves = || quotient.closure([class]).into_iter().flat_map(|it| &quotient.lts[it as usize]);
-        known.entry(class).or_insert_with(|| moves().map(|it| it.action).filter(|&it| it != HIDDEN).collect()).clone()
+        let moves = || {
+            quotient
+                .closure([class])
+                .into_iter()
+                .flat_map(|it| &quotient.lts[it as usize])
+        };
+        known
+            .entry(class)
+            .or_insert_with(|| {
+                moves()
+                    .map(|it| it.action)
+                    .filter(|&it| it != HIDDEN)
+                    .collect()
+            })
+            .clone()
     };
     // A state with the other's classes after the same trace; then the position of the one before, and the move.
     let mut met: IndexMap<(u32, Vec<u32>), (usize, usize), FxBuildHasher> = IndexMap::default();
     met.insert((own, quotient.closure([class(other)])), (0, 0));
     let (mut best, mut loan) = (None, meter.loan());
     'search: for at in 0.. {
-        let Some(((state, others), _)) = met.get_index(at).map(|(key, back)| (key.clone(), back)) else { break };
+        let Some(((state, others), _)) = met.get_index(at).map(|(key, back)| (key.clone(), back))
+        else {
+            break;
+        };
         for &other in &others {
             if related(class(state), other)? {
                 continue 'search;
             }
         }
-        let (own_offers, other_offers) = (offers(class(state)), Vec::from_iter(others.iter().map(|&it| offers(it))));
+        let (own_offers, other_offers) = (
+            offers(class(state)),
+            Vec::from_iter(others.iter().map(|&it| offers(it))),
+        );
         let is_evident = !other_offers.iter().any(|other| fits(&own_offers, other));
-        best = Some((at, Witness { path: Vec::new(), offers: own_offers, others: other_offers, is_evident }));
+        best = Some((
+            at,
+            Witness {
+                path: Vec::new(),
+                offers: own_offers,
+                others: other_offers,
+                is_evident,
+            },
+        ));
         if is_evident {
             break;
         }
         for (position, next) in lts[state as usize].iter().enumerate() {
             let following = match next.action {
                 HIDDEN => others.clone(),
-                action => quotient.closure(others.iter().flat_map(|&other| quotient.targets(other, action))),
+                action => quotient.closure(
+                    others
+                        .iter()
+                        .flat_map(|&other| quotient.targets(other, action)),
+                ),
             };
             loan.spend(96 + 4 * following.len())?;
             met.entry((next.to, following)).or_insert((at, position));
@@ -61,7 +92,10 @@ pub fn witness(
     Ok(best.map(|(mut at, mut witness)| {
         while at > 0 {
             let (before, position) = met[at];
-            witness.path.extend(met.get_index(before).map(|((state, _), _)| (*state, position)));
+            witness.path.extend(
+                met.get_index(before)
+                    .map(|((state, _), _)| (*state, position)),
+            );
             at = before;
         }
         witness.path.reverse();

@@ -5,7 +5,8 @@ use super::{Element, ElementId, ElementKind, Elements, Label, Net};
 /// What an observer sees of a step: the choreography's message that it sends, or else the task that it completes.
 pub fn shown(net: &Net, label: &Label) -> Option<ElementId> {
     let is_task = |&element: &ElementId| net.elements[element].kind == ElementKind::Task;
-    net.exchange(label).or_else(|| label.completes.iter().copied().find(is_task))
+    net.exchange(label)
+        .or_else(|| label.completes.iter().copied().find(is_task))
 }
 
 pub fn action_name(net: &Net, element: ElementId) -> String {
@@ -15,7 +16,9 @@ pub fn action_name(net: &Net, element: ElementId) -> String {
 
 /// A choreography's message as `sender_receiver_message`.
 pub fn event_name(elements: &Elements, element: &Element) -> Option<String> {
-    let (from, to) = element.ends.map(|(from, to)| (&elements[from], &elements[to]))?;
+    let (from, to) = element
+        .ends
+        .map(|(from, to)| (&elements[from], &elements[to]))?;
     (from.kind == ElementKind::Pool && to.kind == ElementKind::Pool)
         .then(|| format!("{}_{}_{}", from.name, to.name, element.name))
 }

@@ -65,7 +65,11 @@ impl Element {
 
     /// Its name, or else its id.
     pub fn title(&self) -> &str {
-        if self.name.is_empty() { &self.id } else { &self.name }
+        if self.name.is_empty() {
+            &self.id
+        } else {
+            &self.name
+        }
     }
 }
 
@@ -102,10 +106,23 @@ impl ElementKind {
     }
 
     pub fn is_event(self) -> bool {
-        matches!(self, Self::StartEvent | Self::CatchEvent | Self::ThrowEvent | Self::BoundaryEvent | Self::EndEvent)
+        matches!(
+            self,
+            Self::StartEvent
+                | Self::CatchEvent
+                | Self::ThrowEvent
+                | Self::BoundaryEvent
+                | Self::EndEvent
+        )
     }
 
     pub fn is_gateway(self) -> bool {
-        matches!(self, Self::ExclusiveGateway | Self::ParallelGateway | Self::InclusiveGateway | Self::EventGateway)
+        matches!(
+            self,
+            Self::ExclusiveGateway
+                | Self::ParallelGateway
+                | Self::InclusiveGateway
+                | Self::EventGateway
+        )
     }
 }

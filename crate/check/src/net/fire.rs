@@ -38,7 +38,8 @@ impl Cells for Logged<'_> {
 impl CellsMut for Logged<'_> {
     fn store(&mut self, place: PlaceId, value: u32) {
         if self.0[place] != value {
-            self.1.push((place, std::mem::replace(&mut self.0[place], value)));
+            self.1
+                .push((place, std::mem::replace(&mut self.0[place], value)));
         }
     }
 }
@@ -68,14 +69,22 @@ impl Net {
 
     /// Whether the tokens are there and the guard holds. The branching may still have no possible pick.
     pub fn is_ready(&self, transition: &Transition, cells: &impl Cells) -> bool {
-        transition.takes.iter().all(|&(place, count)| cells.value(place) >= count)
+        transition
+            .takes
+            .iter()
+            .all(|&(place, count)| cells.value(place) >= count)
             && transition.guard.holds(self, cells)
     }
 
     /// For each branch: whether its condition picks it, or `None` for a free choice.
     pub fn forced_picks(&self, transition: &Transition, cells: &impl Cells) -> Vec<Option<bool>> {
-        let branches = transition.branching.iter().flat_map(|branching| &branching.branches);
-        branches.map(|branch| branch.when.as_ref().map(|when| when.holds(self, cells))).collect()
+        let branches = transition
+            .branching
+            .iter()
+            .flat_map(|branching| &branching.branches);
+        branches
+            .map(|branch| branch.when.as_ref().map(|when| when.holds(self, cells)))
+            .collect()
     }
 
     /// Visits each possible set of picks of a ready transition. There are up to 2^n, so `visit` can stop.
@@ -85,7 +94,9 @@ impl Net {
         cells: &impl Cells,
         mut visit: impl FnMut(&[u32]) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let Some(branching) = &transition.branching else { return visit(&[]) };
+        let Some(branching) = &transition.branching else {
+            return visit(&[]);
+        };
         let forced = self.forced_picks(transition, cells);
         let mut picked: Vec<bool> = forced.iter().map(|&forced| forced == Some(true)).collect();
         let mut picks = Vec::new();
@@ -109,7 +120,11 @@ impl Net {
     /// Does what a ready transition does under possible picks, and tells whether its `after` guard holds.
     pub fn apply(&self, transition: &Transition, picks: &[u32], cells: &mut impl CellsMut) -> bool {
         let mut due = Vec::new();
-        if transition.effects.iter().any(|effect| !effect.when.is_true()) {
+        if transition
+            .effects
+            .iter()
+            .any(|effect| !effect.when.is_true())
+        {
             for same in transition.effects.chunk_by(|a, b| a.when == b.when) {
                 due.resize(due.len() + same.len(), same[0].when.holds(self, cells));
             }
@@ -119,7 +134,10 @@ impl Net {
         }
         for (index, effect) in transition.effects.iter().enumerate() {
             if due.get(index) != Some(&false) {
-                cells.store(effect.place, self.operate(effect.place, cells.value(effect.place), effect.op));
+                cells.store(
+                    effect.place,
+                    self.operate(effect.place, cells.value(effect.place), effect.op),
+                );
             }
         }
         for place in transition.picked(picks) {
@@ -129,11 +147,19 @@ impl Net {
     }
 
     fn allows(&self, transition: &Transition, picks: &[u32], state: &State) -> bool {
-        let Some(branching) = &transition.branching else { return picks.is_empty() };
+        let Some(branching) = &transition.branching else {
+            return picks.is_empty();
+        };
         let forced = self.forced_picks(transition, state);
         picks.is_sorted_by(|a, b| a < b)
-            && picks.last().map_or(branching.otherwise != Otherwise::Impossible, |&last| (last as usize) < forced.len())
-            && (0..).zip(forced).all(|(branch, forced)| forced.is_none_or(|on| on == picks.contains(&branch)))
+            && picks
+                .last()
+                .map_or(branching.otherwise != Otherwise::Impossible, |&last| {
+                    (last as usize) < forced.len()
+                })
+            && (0..)
+                .zip(forced)
+                .all(|(branch, forced)| forced.is_none_or(|on| on == picks.contains(&branch)))
     }
 
     /// Takes the step in place and logs what it overwrote. If it is not possible, nothing changes.
@@ -158,12 +184,18 @@ impl Net {
     /// The state after all the steps, if each is possible in its turn.
     pub fn run(&self, from: &State, steps: &[Step]) -> Option<State> {
         let (mut state, mut undo) = (from.clone(), Undo::new());
-        steps.iter().all(|step| self.advance(&mut state, step, &mut undo)).then_some(state)
+        steps
+            .iter()
+            .all(|step| self.advance(&mut state, step, &mut undo))
+            .then_some(state)
     }
 
     /// The transitions that are ready in this state.
     pub fn ready<'a>(&'a self, state: &'a State) -> impl Iterator<Item = TransitionId> + 'a {
-        self.transitions.iter_enumerated().filter(|(_, transition)| self.is_ready(transition, state)).map(|(id, _)| id)
+        self.transitions
+            .iter_enumerated()
+            .filter(|(_, transition)| self.is_ready(transition, state))
+            .map(|(id, _)| id)
     }
 
     /// The possible steps, but no more than `most` of any one transition.
@@ -172,11 +204,18 @@ impl Net {
         for id in self.ready(state) {
             let (transition, first) = (&self.transitions[id], steps.len());
             let _ = self.each_picks(transition, state, |picks| {
-                let step = Step { transition: id, picks: picks.to_vec() };
+                let step = Step {
+                    transition: id,
+                    picks: picks.to_vec(),
+                };
                 if transition.after.is_true() || self.fire(state, &step).is_some() {
                     steps.push(step);
                 }
-                if steps.len() - first < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                if steps.len() - first < most {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
             });
         }
         steps

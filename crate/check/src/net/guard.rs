@@ -36,7 +36,11 @@ impl Guard {
 
     pub fn empty(places: impl IntoIterator<Item = PlaceId>) -> Self {
         let places: Rc<[PlaceId]> = places.into_iter().collect();
-        if places.is_empty() { Self::TRUE } else { Self::Empty(places) }
+        if places.is_empty() {
+            Self::TRUE
+        } else {
+            Self::Empty(places)
+        }
     }
 
     /// At least one of these places is marked.
@@ -53,7 +57,11 @@ impl Guard {
                 part => flat.push(part),
             }
         }
-        if flat.len() == 1 { flat.remove(0) } else { Self::All(flat) }
+        if flat.len() == 1 {
+            flat.remove(0)
+        } else {
+            Self::All(flat)
+        }
     }
 
     pub fn any(parts: impl IntoIterator<Item = Guard>) -> Self {
@@ -65,7 +73,11 @@ impl Guard {
                 part => flat.push(part),
             }
         }
-        if flat.len() == 1 { flat.remove(0) } else { Self::Any(flat) }
+        if flat.len() == 1 {
+            flat.remove(0)
+        } else {
+            Self::Any(flat)
+        }
     }
 
     pub fn and(self, other: Guard) -> Self {
@@ -104,9 +116,13 @@ impl Guard {
     /// The guard with each place replaced, or taken to be empty where there is no replacement.
     pub fn moved(&self, to: &dyn Fn(PlaceId) -> Option<PlaceId>) -> Self {
         match self {
-            Self::Within(place, low, high) => to(*place).map_or((*low == 0).into(), |it| Self::Within(it, *low, *high)),
+            Self::Within(place, low, high) => {
+                to(*place).map_or((*low == 0).into(), |it| Self::Within(it, *low, *high))
+            }
             Self::Empty(places) => Self::empty(places.iter().filter_map(|&place| to(place))),
-            Self::Accepts(place, input) => to(*place).map_or(Self::FALSE, |it| Self::Accepts(it, *input)),
+            Self::Accepts(place, input) => {
+                to(*place).map_or(Self::FALSE, |it| Self::Accepts(it, *input))
+            }
             Self::Not(inner) => !inner.moved(to),
             Self::All(parts) => Self::all(parts.iter().map(|part| part.moved(to))),
             Self::Any(parts) => Self::any(parts.iter().map(|part| part.moved(to))),
@@ -116,10 +132,12 @@ impl Guard {
     /// The guard where `place` is known to hold `value`.
     pub fn given(&self, place: PlaceId, value: u32) -> Self {
         match self {
-            Self::Within(read, low, high) if *read == place => Self::from((*low..=*high).contains(&value)),
-            Self::Empty(places) if places.contains(&place) => {
-                Self::from(value == 0).and(Self::empty(places.iter().copied().filter(|&other| other != place)))
+            Self::Within(read, low, high) if *read == place => {
+                Self::from((*low..=*high).contains(&value))
             }
+            Self::Empty(places) if places.contains(&place) => Self::from(value == 0).and(
+                Self::empty(places.iter().copied().filter(|&other| other != place)),
+            ),
             Self::Not(inner) => !inner.given(place, value),
             Self::All(parts) => Self::all(parts.iter().map(|part| part.given(place, value))),
             Self::Any(parts) => Self::any(parts.iter().map(|part| part.given(place, value))),

@@ -121,13 +121,28 @@ pub enum Input {
 }
 
 impl Net {
-    pub fn add_place(&mut self, role: Role, element: ElementId, instance: InstanceId, initial: u32) -> PlaceId {
+    pub fn add_place(
+        &mut self,
+        role: Role,
+        element: ElementId,
+        instance: InstanceId,
+        initial: u32,
+    ) -> PlaceId {
         self.initial.push(initial);
-        self.places.push(Place { role, element, instance, machine: None })
+        self.places.push(Place {
+            role,
+            element,
+            instance,
+            machine: None,
+        })
     }
 
     pub fn places_where(&self, wanted: impl Fn(Role) -> bool) -> Vec<PlaceId> {
-        self.places.iter_enumerated().filter(|(_, place)| wanted(place.role)).map(|(id, _)| id).collect()
+        self.places
+            .iter_enumerated()
+            .filter(|(_, place)| wanted(place.role))
+            .map(|(id, _)| id)
+            .collect()
     }
 
     pub fn is_petri(&self) -> bool {
@@ -136,34 +151,55 @@ impl Net {
 
     /// A run that has no step left is finished where this holds, and stuck elsewhere.
     pub fn at_rest(&self) -> Guard {
-        self.finals.clone().unwrap_or_else(|| Guard::empty(self.places_where(Role::is_token)))
+        self.finals
+            .clone()
+            .unwrap_or_else(|| Guard::empty(self.places_where(Role::is_token)))
     }
 
     /// Holds where a run may end: at rest, and for a diagram also with nothing that starts without a token.
     pub fn finished(&self) -> Guard {
         let is_token = |place: PlaceId| self.places[place].role.is_token();
-        let starters =
-            self.transitions.iter().filter(|it| !self.is_petri() && !it.takes.iter().any(|it| is_token(it.0)));
-        let starts = starters.map(|it| it.enabling().moved(&|place| (!is_token(place)).then_some(place)));
-        self.at_rest().and(Guard::all(starts.map(|start| match start {
-            Guard::Within(place, 1, u32::MAX) => Guard::empty([place]),
-            start => !start,
-        })))
+        let starters = self
+            .transitions
+            .iter()
+            .filter(|it| !self.is_petri() && !it.takes.iter().any(|it| is_token(it.0)));
+        let starts = starters.map(|it| {
+            it.enabling()
+                .moved(&|place| (!is_token(place)).then_some(place))
+        });
+        self.at_rest()
+            .and(Guard::all(starts.map(|start| match start {
+                Guard::Within(place, 1, u32::MAX) => Guard::empty([place]),
+                start => !start,
+            })))
     }
 
     /// Whether the state is not [`Self::at_rest`].
     pub fn has_tokens(&self, state: &State) -> bool {
         match &self.finals {
             Some(finals) => !finals.holds(self, state),
-            None => self.places.iter().zip(state).any(|(place, &value)| value > 0 && place.role.is_token()),
+            None => self
+                .places
+                .iter()
+                .zip(state)
+                .any(|(place, &value)| value > 0 && place.role.is_token()),
         }
     }
 
     /// The message of a choreography that a step sends: one that goes from participant to participant, not from a node.
     pub fn exchange(&self, label: &Label) -> Option<ElementId> {
         let is_pool = |end: ElementId| self.elements[end].kind == ElementKind::Pool;
-        let joins_pools = |flow: &ElementId| self.elements[*flow].ends.is_some_and(|it| is_pool(it.0) && is_pool(it.1));
-        label.sends.iter().copied().find(joins_pools).filter(|_| !self.is_petri())
+        let joins_pools = |flow: &ElementId| {
+            self.elements[*flow]
+                .ends
+                .is_some_and(|it| is_pool(it.0) && is_pool(it.1))
+        };
+        label
+            .sends
+            .iter()
+            .copied()
+            .find(joins_pools)
+            .filter(|_| !self.is_petri())
     }
 
     /// Whether every rule sees the step: it completes a task, or sends a message of a choreography.
@@ -180,14 +216,21 @@ impl Net {
     pub fn landmarks(&self, elements: &[ElementId]) -> Vec<&str> {
         let elements = elements.iter().map(|&element| &self.elements[element]);
         let any_named = elements.clone().any(|element| !element.name.is_empty());
-        elements.filter(|element| !any_named || !element.name.is_empty()).map(|element| &element.phrase[..]).collect()
+        elements
+            .filter(|element| !any_named || !element.name.is_empty())
+            .map(|element| &element.phrase[..])
+            .collect()
     }
 
     /// The sequence flows that a step gives a token.
     pub fn filled(&self, step: &Step) -> Vec<ElementId> {
         let transition = &self.transitions[step.transition];
         let mut flows = transition.label.fills.clone();
-        flows.extend(transition.picked(&step.picks).map(|place| self.places[place].element));
+        flows.extend(
+            transition
+                .picked(&step.picks)
+                .map(|place| self.places[place].element),
+        );
         flows
     }
 }

@@ -49,7 +49,10 @@ pub enum Replicas {
     Copies(Copies),
     /// The instances of an activity that may have any number. `more` are the steps that decide for another one, and
     /// `spare` is a place that is cleared with the activity, for an analysis to count in.
-    OpenEnded { more: Vec<TransitionId>, spare: PlaceId },
+    OpenEnded {
+        more: Vec<TransitionId>,
+        spare: PlaceId,
+    },
     /// The rounds of an activity that has a large literal cardinality. The place counts those that are left.
     RoundsLeft(PlaceId),
     /// The rounds of a loop with a large maximum, or the firings of a timer's cycle. The place counts those so far.

@@ -124,13 +124,20 @@ impl Phase {
 
 impl Effect {
     pub fn always(place: PlaceId, op: Op) -> Self {
-        Self { when: Guard::TRUE, place, op }
+        Self {
+            when: Guard::TRUE,
+            place,
+            op,
+        }
     }
 }
 
 impl Step {
     pub fn plain(transition: TransitionId) -> Self {
-        Self { transition, picks: Vec::new() }
+        Self {
+            transition,
+            picks: Vec::new(),
+        }
     }
 }
 
@@ -174,34 +181,58 @@ impl Transition {
                 Otherwise::Give(place) if picks.is_empty() => Some(place),
                 _ => None,
             };
-            picks.iter().map(|&pick| branching.branches[pick as usize].place).chain(default)
+            picks
+                .iter()
+                .map(|&pick| branching.branches[pick as usize].place)
+                .chain(default)
         })
     }
 
     /// The places that the branching can give a token: the branches in order, then the default.
     pub fn branch_places(&self) -> impl Iterator<Item = PlaceId> + '_ {
-        let branches = self.branching.iter().flat_map(|branching| &branching.branches);
+        let branches = self
+            .branching
+            .iter()
+            .flat_map(|branching| &branching.branches);
         branches.map(|branch| branch.place).chain(self.picked(&[]))
     }
 
     /// The places that can gain a token.
     pub fn gives(&self) -> impl Iterator<Item = PlaceId> + '_ {
-        let adding = self.effects.iter().filter(|effect| matches!(effect.op, Op::Add(_) | Op::Raise(_) | Op::Set(1..)));
-        adding.map(|effect| effect.place).chain(self.branch_places())
+        let adding = self
+            .effects
+            .iter()
+            .filter(|effect| matches!(effect.op, Op::Add(_) | Op::Raise(_) | Op::Set(1..)));
+        adding
+            .map(|effect| effect.place)
+            .chain(self.branch_places())
     }
 
     /// The places whose value can change.
     pub fn writes(&self) -> impl Iterator<Item = PlaceId> + '_ {
         let taken = self.takes.iter().map(|&(place, _)| place);
-        taken.chain(self.effects.iter().map(|effect| effect.place)).chain(self.branch_places())
+        taken
+            .chain(self.effects.iter().map(|effect| effect.place))
+            .chain(self.branch_places())
     }
 
     /// Holds in the states where the transition has a step, leaving `after` aside.
     pub fn enabling(&self) -> Guard {
-        let tokens = self.takes.iter().map(|&(place, count)| Guard::at_least(place, count));
-        let branches = self.branching.iter().filter(|branching| branching.otherwise == Otherwise::Impossible);
+        let tokens = self
+            .takes
+            .iter()
+            .map(|&(place, count)| Guard::at_least(place, count));
+        let branches = self
+            .branching
+            .iter()
+            .filter(|branching| branching.otherwise == Otherwise::Impossible);
         let some_branch = branches.map(|branching| {
-            Guard::any(branching.branches.iter().map(|branch| branch.when.clone().unwrap_or_default()))
+            Guard::any(
+                branching
+                    .branches
+                    .iter()
+                    .map(|branch| branch.when.clone().unwrap_or_default()),
+            )
         });
         Guard::all(tokens.chain([self.guard.clone()]).chain(some_branch))
     }

@@ -59,8 +59,13 @@ impl<'a> Files<'a> {
         self
     }
 
-    pub fn writes(mut self, outputs: impl IntoIterator<Item = &'a Output>, content: Content) -> Self {
-        self.outputs.extend(outputs.into_iter().map(|output| (output, content)));
+    pub fn writes(
+        mut self,
+        outputs: impl IntoIterator<Item = &'a Output>,
+        content: Content,
+    ) -> Self {
+        self.outputs
+            .extend(outputs.into_iter().map(|output| (output, content)));
         self
     }
 
@@ -68,16 +73,25 @@ impl<'a> Files<'a> {
     pub fn claim(self) -> Result<()> {
         let mut taken = Vec::new();
         for &(output, content) in &self.outputs {
-            let refusal = |reason: &str| Err(Error::new(format!("Nothing was written: {output} {reason}")));
+            let refusal = |reason: &str| {
+                Err(Error::new(format!(
+                    "Nothing was written: {output} {reason}"
+                )))
+            };
             let path = output.path().map(resolved);
-            if path.as_ref().is_some_and(|path| path.exists() && !path.is_file()) {
+            if path
+                .as_ref()
+                .is_some_and(|path| path.exists() && !path.is_file())
+            {
                 continue;
             }
             if taken.contains(&path) {
                 return refusal("is given for two outputs.");
             }
             taken.push(path.clone());
-            let Some(path) = path.filter(|path| path.exists()) else { continue };
+            let Some(path) = path.filter(|path| path.exists()) else {
+                continue;
+            };
             if self.inputs.iter().any(|input| resolved(input) == path) {
                 return refusal("is also an input. Give the output another name.");
             }
@@ -99,7 +113,8 @@ impl<'a> Files<'a> {
 /// By its beginning, or by its name if that tells nothing: a broken model is still somebody's work.
 fn content_of(path: &Path) -> Content {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes));
+    let read =
+        File::open(path).and_then(|file| file.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes));
     if read.is_ok_and(|length| length == 0) {
         return Content::Other;
     }
@@ -115,5 +130,7 @@ fn content_of(path: &Path) -> Content {
         "bpel" | "wsdl" | "xsd" => Some(FileFormat::Bpel),
         _ => None,
     };
-    FileFormat::of(&text).or_else(by_name).map_or(Content::Other, Content::Model)
+    FileFormat::of(&text)
+        .or_else(by_name)
+        .map_or(Content::Other, Content::Model)
 }

@@ -27,7 +27,11 @@ pub enum Output {
 
 impl From<OsString> for Output {
     fn from(name: OsString) -> Self {
-        if name == "-" { Self::Stdout } else { Self::File(name.into()) }
+        if name == "-" {
+            Self::Stdout
+        } else {
+            Self::File(name.into())
+        }
     }
 }
 
@@ -47,18 +51,26 @@ impl Output {
 
     /// The file's name without its ending.
     pub fn stem(&self) -> Option<Cow<'_, str>> {
-        self.path().map(|path| path.file_stem().unwrap_or_default().to_string_lossy())
+        self.path()
+            .map(|path| path.file_stem().unwrap_or_default().to_string_lossy())
     }
 
     /// The ending of the file's name in lower case, which may be empty.
     pub fn ending(&self) -> Option<String> {
-        self.path().map(|path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase())
+        self.path().map(|path| {
+            path.extension()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .to_lowercase()
+        })
     }
 
     pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<()> {
         match self {
             Self::Stdout => stream(io::stdout(), contents.as_ref(), "standard output"),
-            Self::File(path) => replace(path, contents.as_ref()).map_err(|cause| unwritable(self, &cause)),
+            Self::File(path) => {
+                replace(path, contents.as_ref()).map_err(|cause| unwritable(self, &cause))
+            }
         }
     }
 }
@@ -90,7 +102,11 @@ fn stream(mut out: impl Write, contents: &[u8], what: &str) -> Result<()> {
 
 fn unwritable(what: impl Display, cause: &io::Error) -> Error {
     // The full text may name a temporary file, which means nothing to the user.
-    let reason = if cause.raw_os_error().is_some() { cause.to_string() } else { cause.kind().to_string() };
+    let reason = if cause.raw_os_error().is_some() {
+        cause.to_string()
+    } else {
+        cause.kind().to_string()
+    };
     Error::new(format!("Cannot write {what}: {reason}."))
 }
 
@@ -100,7 +116,9 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     match &existing {
         // A device or a pipe cannot be replaced.
         Some(existing) if !existing.is_file() => return fs::write(path, contents),
-        Some(existing) if existing.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
+        Some(existing) if existing.permissions().readonly() => {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
         _ => {}
     }
     let target = resolved(path);
@@ -111,12 +129,24 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     }
     draft.write_all(contents)?;
     draft.as_file().sync_all()?;
-    draft.persist(target).map(drop).map_err(|failure| failure.error)
+    draft
+        .persist(target)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }
 
 /// The one name of a file, which need not exist yet.
 fn resolved(path: &Path) -> PathBuf {
     let path = Path::new(".").join(path);
-    let in_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
-    fs::canonicalize(&path).ok().or_else(in_folder).unwrap_or(path)
+    let in_folder = || {
+        Some(
+            fs::canonicalize(path.parent()?)
+                .ok()?
+                .join(path.file_name()?),
+        )
+    };
+    fs::canonicalize(&path)
+        .ok()
+        .or_else(in_folder)
+        .unwrap_or(path)
 }

@@ -10,7 +10,10 @@ const STUCK: &str = "start:s > xor:x > A > and:j > end:e  x > B > j";
 /// Each command that writes, with `OUT` for its output, and the input that the output is tried on.
 const WRITERS: [(&str, &str); 16] = [
     ("check a.bpmn --scenario OUT", "a.bpmn"),
-    ("check a.bpmn --property-file rule.txt --scenario OUT", "rule.txt"),
+    (
+        "check a.bpmn --property-file rule.txt --scenario OUT",
+        "rule.txt",
+    ),
     ("states a.bpmn --aut OUT", "a.bpmn"),
     ("color a.bpmn -o OUT", "a.bpmn"),
     ("color a.bpmn b.bpmn -o OUT", "b.bpmn"),
@@ -23,7 +26,10 @@ const WRITERS: [(&str, &str); 16] = [
     ("realize talk.bpmn --repair OUT", "talk.bpmn"),
     ("service shop.owfn --partner OUT", "shop.owfn"),
     ("service shop.owfn --public-view OUT", "shop.owfn"),
-    ("adapt shop.owfn customer.owfn --rules-file rules.ar -o OUT", "customer.owfn"),
+    (
+        "adapt shop.owfn customer.owfn --rules-file rules.ar -o OUT",
+        "customer.owfn",
+    ),
     ("export a.bpmn --to bpmn -o OUT", "a.bpmn"),
 ];
 
@@ -39,8 +45,14 @@ fn project() -> TempDir {
         ("web-shop/rules.ar", "rules.ar"),
     ];
     for (example, name) in examples {
-        fs::copy(format!("{}/../../www/examples/{example}", env!("CARGO_MANIFEST_DIR")), folder.path().join(name))
-            .unwrap();
+        fs::copy(
+            format!(
+                "{}/../../www/examples/{example}",
+                env!("CARGO_MANIFEST_DIR")
+            ),
+            folder.path().join(name),
+        )
+        .unwrap();
     }
     run(&folder, "check a.bpmn --scenario run.json");
     folder
@@ -58,8 +70,12 @@ fn run(folder: &TempDir, words: &str) -> Output {
 
 fn contents(folder: &TempDir) -> Vec<(String, Vec<u8>)> {
     let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
-    let mut files =
-        Vec::from_iter(entries.map(|it| (it.file_name().into_string().unwrap(), fs::read(it.path()).unwrap())));
+    let mut files = Vec::from_iter(entries.map(|it| {
+        (
+            it.file_name().into_string().unwrap(),
+            fs::read(it.path()).unwrap(),
+        )
+    }));
     files.sort();
     files
 }
@@ -68,7 +84,10 @@ fn assert_refused(folder: &TempDir, words: &str, reason: &str) {
     let before = contents(folder);
     let output = run(folder, words);
     let complaint = String::from_utf8(output.stderr).unwrap();
-    assert!(output.status.code() == Some(2) && complaint.contains(reason), "{words}: {complaint}");
+    assert!(
+        output.status.code() == Some(2) && complaint.contains(reason),
+        "{words}: {complaint}"
+    );
     assert!(contents(folder) == before, "{words}");
 }
 
@@ -76,7 +95,11 @@ fn assert_refused(folder: &TempDir, words: &str, reason: &str) {
 fn no_command_writes_over_its_input() {
     let folder = project();
     for (words, input) in WRITERS {
-        assert_refused(&folder, &words.replace("OUT", &format!("./{input}")), "is also an input");
+        assert_refused(
+            &folder,
+            &words.replace("OUT", &format!("./{input}")),
+            "is also an input",
+        );
     }
 }
 
@@ -87,24 +110,54 @@ fn a_model_or_scenario_is_not_replaced_by_another_format() {
     fs::write(folder.path().join("model.xml"), bpmn(STUCK)).unwrap();
     // As the shell spells out `--scenario *.bpmn`. The second file has no counterexample to write.
     for victim in ["a.bpmn", "broken.bpmn", "model.xml", "shop.owfn"] {
-        assert_refused(&folder, &format!("check --scenario {victim} b.bpmn"), "holds a model in another format");
+        assert_refused(
+            &folder,
+            &format!("check --scenario {victim} b.bpmn"),
+            "holds a model in another format",
+        );
     }
-    assert_refused(&folder, "export b.bpmn --to pnml -o shop.owfn", "holds a model in another format");
-    assert_refused(&folder, "export b.bpmn --to promela -o run.json", "holds a scenario in another format");
-    assert_refused(&folder, "color b.bpmn --dot out --svg ./out", "is given for two outputs");
+    assert_refused(
+        &folder,
+        "export b.bpmn --to pnml -o shop.owfn",
+        "holds a model in another format",
+    );
+    assert_refused(
+        &folder,
+        "export b.bpmn --to promela -o run.json",
+        "holds a scenario in another format",
+    );
+    assert_refused(
+        &folder,
+        "color b.bpmn --dot out --svg ./out",
+        "is given for two outputs",
+    );
 }
 
 #[test]
 fn a_command_replaces_what_it_wrote_and_prints_the_same_for_a_dash() {
     for (words, _) in WRITERS {
         let folder = project();
-        let name = if words.contains(".owfn") { "out.owfn" } else { "out" };
-        let statuses = [name, name].map(|name| run(&folder, &words.replace("OUT", name)).status.code());
+        let name = if words.contains(".owfn") {
+            "out.owfn"
+        } else {
+            "out"
+        };
+        let statuses =
+            [name, name].map(|name| run(&folder, &words.replace("OUT", name)).status.code());
         let before = contents(&folder);
         let piped = run(&folder, &words.replace("OUT", "-"));
-        assert!(statuses == [piped.status.code(); 2] && statuses[0] != Some(2), "{words}");
-        assert!(piped.stdout == fs::read(folder.path().join(name)).unwrap(), "{words}");
-        assert!(!piped.stderr.is_empty() && contents(&folder) == before, "{words}");
+        assert!(
+            statuses == [piped.status.code(); 2] && statuses[0] != Some(2),
+            "{words}"
+        );
+        assert!(
+            piped.stdout == fs::read(folder.path().join(name)).unwrap(),
+            "{words}"
+        );
+        assert!(
+            !piped.stderr.is_empty() && contents(&folder) == before,
+            "{words}"
+        );
     }
 }
 
@@ -112,7 +165,11 @@ fn a_command_replaces_what_it_wrote_and_prints_the_same_for_a_dash() {
 fn a_file_that_cannot_be_written_is_an_error() {
     let folder = project();
     for (words, _) in WRITERS {
-        assert_refused(&folder, &words.replace("OUT", "nowhere/out.owfn"), "Cannot write nowhere/out.owfn");
+        assert_refused(
+            &folder,
+            &words.replace("OUT", "nowhere/out.owfn"),
+            "Cannot write nowhere/out.owfn",
+        );
     }
 }
 
@@ -120,9 +177,23 @@ fn a_file_that_cannot_be_written_is_an_error() {
 #[test]
 fn a_report_that_cannot_be_written_is_an_error() {
     let folder = project();
-    for words in ["check b.bpmn", "check b.bpmn --json", "admit b.bpmn", "export b.bpmn --to aut -o -"] {
+    for words in [
+        "check b.bpmn",
+        "check b.bpmn --json",
+        "admit b.bpmn",
+        "export b.bpmn --to aut -o -",
+    ] {
         let full = fs::File::create("/dev/full").unwrap();
-        assert_eq!(command(&folder, words).stdout(full).output().unwrap().status.code(), Some(2), "{words}");
+        assert_eq!(
+            command(&folder, words)
+                .stdout(full)
+                .output()
+                .unwrap()
+                .status
+                .code(),
+            Some(2),
+            "{words}"
+        );
     }
 }
 
@@ -131,8 +202,15 @@ fn a_report_that_cannot_be_written_is_an_error() {
 fn a_write_that_fails_halfway_leaves_the_old_file() {
     let folder = project();
     let before = contents(&folder);
-    let script = format!("trap '' XFSZ; ulimit -f 1; '{}' color a.bpmn -o talk.bpmn", env!("CARGO_BIN_EXE_faultline"));
-    let output = Command::new("sh").current_dir(&folder).args(["-c", &script]).output().unwrap();
+    let script = format!(
+        "trap '' XFSZ; ulimit -f 1; '{}' color a.bpmn -o talk.bpmn",
+        env!("CARGO_BIN_EXE_faultline")
+    );
+    let output = Command::new("sh")
+        .current_dir(&folder)
+        .args(["-c", &script])
+        .output()
+        .unwrap();
     assert!(output.status.code() == Some(2) && contents(&folder) == before);
 }
 
@@ -141,8 +219,21 @@ fn a_write_that_fails_halfway_leaves_the_old_file() {
 fn a_link_stands_for_its_file() {
     let folder = project();
     std::os::unix::fs::symlink("b.bpmn", folder.path().join("link.bpmn")).unwrap();
-    assert_refused(&folder, "export b.bpmn --to bpmn -o link.bpmn", "is also an input");
-    assert_eq!(run(&folder, "export a.bpmn --to bpmn -o link.bpmn").status.code(), Some(0));
+    assert_refused(
+        &folder,
+        "export b.bpmn --to bpmn -o link.bpmn",
+        "is also an input",
+    );
+    assert_eq!(
+        run(&folder, "export a.bpmn --to bpmn -o link.bpmn")
+            .status
+            .code(),
+        Some(0)
+    );
     assert!(folder.path().join("link.bpmn").is_symlink());
-    assert!(fs::read_to_string(folder.path().join("b.bpmn")).unwrap().contains("parallelGateway"));
+    assert!(
+        fs::read_to_string(folder.path().join("b.bpmn"))
+            .unwrap()
+            .contains("parallelGateway")
+    );
 }

@@ -3,7 +3,10 @@
 use faultline_base::text::listed;
 use faultline_bpmn::*;
 
-pub const EVENT_BASED: Gateway = Gateway::EventBased { instantiate: false, parallel: false };
+pub const EVENT_BASED: Gateway = Gateway::EventBased {
+    instantiate: false,
+    parallel: false,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Repair {
@@ -98,13 +101,38 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn node(&mut self, beside: NodeId, (stem, name, tag): (&str, &str, &str), kind: NodeKind) -> NodeId {
-        let Node { process, parent, lane, .. } = self.model.nodes[beside];
-        let node = Node::new(format!("{stem}{}", self.suffix), name.to_owned(), tag, kind, process);
-        self.model.add_node(Node { parent, lane, ..node })
+    fn node(
+        &mut self,
+        beside: NodeId,
+        (stem, name, tag): (&str, &str, &str),
+        kind: NodeKind,
+    ) -> NodeId {
+        let Node {
+            process,
+            parent,
+            lane,
+            ..
+        } = self.model.nodes[beside];
+        let node = Node::new(
+            format!("{stem}{}", self.suffix),
+            name.to_owned(),
+            tag,
+            kind,
+            process,
+        );
+        self.model.add_node(Node {
+            parent,
+            lane,
+            ..node
+        })
     }
 
-    fn event(&mut self, beside: NodeId, words: (&str, &str, &str), position: EventPosition) -> NodeId {
+    fn event(
+        &mut self,
+        beside: NodeId,
+        words: (&str, &str, &str),
+        position: EventPosition,
+    ) -> NodeId {
         let triggers = Vec::from_iter((position != EventPosition::End).then_some(Trigger::Timer));
         self.node(beside, words, NodeKind::event(position, triggers))
     }
@@ -112,14 +140,28 @@ impl Builder<'_> {
     fn flow(&mut self, source: NodeId, target: NodeId) -> FlowId {
         self.flows_added += 1;
         let id = format!("Flow{}_{}", self.suffix, self.flows_added);
-        self.model.add_flow(Flow { id, name: String::new(), source, target, condition: None })
+        self.model.add_flow(Flow {
+            id,
+            name: String::new(),
+            source,
+            target,
+            condition: None,
+        })
     }
 
     fn gateway_before(&mut self, before: NodeId, flows: &[FlowId], kind: Gateway) -> NodeId {
-        let gateway = self.node(before, ("Gateway", "", spelled(kind).0), NodeKind::Gateway(kind));
-        self.model.nodes[before].incoming.retain(|flow| !flows.contains(flow));
+        let gateway = self.node(
+            before,
+            ("Gateway", "", spelled(kind).0),
+            NodeKind::Gateway(kind),
+        );
+        self.model.nodes[before]
+            .incoming
+            .retain(|flow| !flows.contains(flow));
         self.model.nodes[gateway].incoming = flows.to_vec();
-        flows.iter().for_each(|&flow| self.model.flows[flow].target = gateway);
+        flows
+            .iter()
+            .for_each(|&flow| self.model.flows[flow].target = gateway);
         self.flow(gateway, before);
         gateway
     }
@@ -129,18 +171,38 @@ impl Builder<'_> {
         (node.kind, node.tag) = (NodeKind::Gateway(to), spelled(to).0.to_owned());
         if !reads_conditions(to) {
             node.default = None;
-            node.outgoing.iter().for_each(|&flow| self.model.flows[flow].condition = None);
+            node.outgoing
+                .iter()
+                .for_each(|&flow| self.model.flows[flow].condition = None);
         }
     }
 
     fn attach(&mut self, attachment: &Attachment) {
-        let Attachment { id, name, condition, is_default, is_message, ends: [source, target] } = attachment.clone();
+        let Attachment {
+            id,
+            name,
+            condition,
+            is_default,
+            is_message,
+            ends: [source, target],
+        } = attachment.clone();
         self.model.problems.retain(|problem| problem.element != id);
         if is_message {
             let [source, target] = [source, target].map(Endpoint::Node);
-            self.model.message_flows.push(MessageFlow { id, name, source, target });
+            self.model.message_flows.push(MessageFlow {
+                id,
+                name,
+                source,
+                target,
+            });
         } else {
-            let flow = self.model.add_flow(Flow { id, name, source, target, condition });
+            let flow = self.model.add_flow(Flow {
+                id,
+                name,
+                source,
+                target,
+                condition,
+            });
             let default = &mut self.model.nodes[source].default;
             *default = default.or(is_default.then_some(flow));
         }
@@ -148,7 +210,8 @@ impl Builder<'_> {
 
     fn delete(&mut self, deleted: FlowId) {
         self.model.flows.remove(deleted);
-        let moved = |flow: FlowId| (flow != deleted).then(|| if flow > deleted { flow - 1 } else { flow });
+        let moved =
+            |flow: FlowId| (flow != deleted).then(|| if flow > deleted { flow - 1 } else { flow });
         for node in &mut self.model.nodes {
             node.default = node.default.and_then(moved);
             for flows in [&mut node.incoming, &mut node.outgoing] {
@@ -168,7 +231,11 @@ impl Builder<'_> {
 
     fn give_default(&mut self, source: NodeId, flow: Option<FlowId>) {
         let flow = flow.unwrap_or_else(|| {
-            let end = self.event(source, ("End", "No condition holds", "endEvent"), EventPosition::End);
+            let end = self.event(
+                source,
+                ("End", "No condition holds", "endEvent"),
+                EventPosition::End,
+            );
             self.flow(source, end)
         });
         self.model.flows[flow].condition = None;
@@ -178,13 +245,24 @@ impl Builder<'_> {
     fn time_out(&mut self, wait: NodeId, goes_on: bool) {
         let node = self.model.nodes[wait].clone();
         let timer = if node.activity().is_some() {
-            let timer = self.event(wait, ("Timer", "Timeout", "boundaryEvent"), EventPosition::Boundary(Some(wait)));
+            let timer = self.event(
+                wait,
+                ("Timer", "Timeout", "boundaryEvent"),
+                EventPosition::Boundary(Some(wait)),
+            );
             self.model.nodes[wait].boundaries.push(timer);
             timer
         } else {
-            let race =
-                if node.event().is_some() { self.gateway_before(wait, &node.incoming, EVENT_BASED) } else { wait };
-            let timer = self.event(wait, ("Timer", "Timeout", "intermediateCatchEvent"), EventPosition::Catch);
+            let race = if node.event().is_some() {
+                self.gateway_before(wait, &node.incoming, EVENT_BASED)
+            } else {
+                wait
+            };
+            let timer = self.event(
+                wait,
+                ("Timer", "Timeout", "intermediateCatchEvent"),
+                EventPosition::Catch,
+            );
             self.flow(race, timer);
             timer
         };
@@ -199,11 +277,21 @@ impl Builder<'_> {
 impl Repair {
     /// The model with this repair. New ids end in `suffix`, or in that and a number.
     pub fn applied(&self, model: &Model, suffix: &str) -> Model {
-        let mut builder = Builder { model: model.clone(), suffix, flows_added: 0 };
+        let mut builder = Builder {
+            model: model.clone(),
+            suffix,
+            flows_added: 0,
+        };
         match self {
             Self::Retype { gateway, to } => builder.retype(*gateway, *to),
-            Self::Join { before, flows, kind } => _ = builder.gateway_before(*before, flows, *kind),
-            Self::Reconnect(attachments) => attachments.iter().for_each(|attachment| builder.attach(attachment)),
+            Self::Join {
+                before,
+                flows,
+                kind,
+            } => _ = builder.gateway_before(*before, flows, *kind),
+            Self::Reconnect(attachments) => attachments
+                .iter()
+                .for_each(|attachment| builder.attach(attachment)),
             Self::Connect { source, target } => _ = builder.flow(*source, *target),
             Self::Timeout { wait, goes_on } => builder.time_out(*wait, *goes_on),
             Self::DeleteTwin { flow, .. } => builder.delete(*flow),
@@ -233,23 +321,58 @@ impl Repair {
         match self {
             Self::Retype { gateway, to } => {
                 let node = &model.nodes[*gateway];
-                let roles = [(node.incoming.len(), joining(*to)), (node.outgoing.len(), splitting(*to))];
-                let does = listed(roles.iter().filter(|(flows, _)| *flows > 1).map(|(_, does)| does), "and");
+                let roles = [
+                    (node.incoming.len(), joining(*to)),
+                    (node.outgoing.len(), splitting(*to)),
+                ];
+                let does = listed(
+                    roles
+                        .iter()
+                        .filter(|(flows, _)| *flows > 1)
+                        .map(|(_, does)| does),
+                    "and",
+                );
                 let is_conditional = |&flow: &FlowId| model.flows[flow].condition.is_some();
                 let loses = !reads_conditions(*to) && node.outgoing.iter().any(is_conditional);
-                let loss = if loses { " The conditions on its paths are removed." } else { "" };
-                (format!("change {} to {} gateway", phrase(gateway), spelled(*to).1), format!("It then {does}.{loss}"))
+                let loss = if loses {
+                    " The conditions on its paths are removed."
+                } else {
+                    ""
+                };
+                (
+                    format!("change {} to {} gateway", phrase(gateway), spelled(*to).1),
+                    format!("It then {does}.{loss}"),
+                )
             }
-            Self::Join { before, flows, kind } => {
-                let role = if *kind == Gateway::Exclusive { "merge" } else { "join" };
-                let sources = listed(flows.iter().map(|&flow| phrase(&model.flows[flow].source)), "and");
+            Self::Join {
+                before,
+                flows,
+                kind,
+            } => {
+                let role = if *kind == Gateway::Exclusive {
+                    "merge"
+                } else {
+                    "join"
+                };
+                let sources = listed(
+                    flows.iter().map(|&flow| phrase(&model.flows[flow].source)),
+                    "and",
+                );
                 let effect = format!("It takes the paths from {sources}, and {}.", joining(*kind));
-                (format!("add {} {role} before {}", spelled(*kind).1, phrase(before)), effect)
+                (
+                    format!("add {} {role} before {}", spelled(*kind).1, phrase(before)),
+                    effect,
+                )
             }
             Self::Reconnect(attachments) => {
-                let ends = |it: &Attachment| format!("from {} to {}", phrase(&it.ends[0]), phrase(&it.ends[1]));
+                let ends = |it: &Attachment| {
+                    format!("from {} to {}", phrase(&it.ends[0]), phrase(&it.ends[1]))
+                };
                 match &attachments[..] {
-                    [one] => (format!("reconnect the loose flow {}", ends(one)), "It then counts in every run.".into()),
+                    [one] => (
+                        format!("reconnect the loose flow {}", ends(one)),
+                        "It then counts in every run.".into(),
+                    ),
                     all => (
                         format!("reconnect {} loose flows", all.len()),
                         format!("They then lead {}.", listed(all.iter().map(ends), "and")),
@@ -263,7 +386,10 @@ impl Repair {
             Self::DeleteTwin { source, flow } => {
                 let target = phrase(&model.flows[*flow].target);
                 (
-                    format!("delete the duplicate flow from {} to {target}", phrase(source)),
+                    format!(
+                        "delete the duplicate flow from {} to {target}",
+                        phrase(source)
+                    ),
                     "The other one stays.".to_owned(),
                 )
             }
@@ -272,10 +398,16 @@ impl Repair {
                 "It then interrupts that activity, on whose border it is drawn.".to_owned(),
             ),
             Self::Default { source, flow: None } => (
-                format!("add a default flow from {} to a new end event", phrase(source)),
+                format!(
+                    "add a default flow from {} to a new end event",
+                    phrase(source)
+                ),
                 "Where no condition is true, this path then ends.".to_owned(),
             ),
-            Self::Default { source, flow: Some(flow) } => (
+            Self::Default {
+                source,
+                flow: Some(flow),
+            } => (
                 format!(
                     "make the flow to {} the default flow of {}",
                     phrase(&model.flows[*flow].target),
@@ -284,8 +416,15 @@ impl Repair {
                 "It loses its condition, and is taken where no other is true.".to_owned(),
             ),
             Self::Timeout { wait, goes_on } => {
-                let then = if *goes_on { "the process goes on without it" } else { "this path ends" };
-                (format!("add a timeout to {}", phrase(wait)), format!("If nothing comes in time, {then}."))
+                let then = if *goes_on {
+                    "the process goes on without it"
+                } else {
+                    "this path ends"
+                };
+                (
+                    format!("add a timeout to {}", phrase(wait)),
+                    format!("If nothing comes in time, {then}."),
+                )
             }
         }
     }

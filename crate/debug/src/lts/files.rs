@@ -12,7 +12,9 @@ pub fn kind_name(kind: FaultyKind) -> String {
 
 /// The fill and the line color.
 pub fn inks(color: Option<Color>) -> (&'static str, &'static str) {
-    Paint::from(color).colors().unwrap_or(("#ffffff", "#2a3140"))
+    Paint::from(color)
+        .colors()
+        .unwrap_or(("#ffffff", "#2a3140"))
 }
 
 pub const FAULTY_FILL: &str = "#ffd98a";
@@ -22,10 +24,16 @@ pub const FAULTY_FILL: &str = "#ffd98a";
 pub fn autx(lts: &ColoredLts) -> String {
     let is_kept = |at: usize| at == 0 || lts.vertices[at].color != Some(Color::Green);
     let mut kept = 0..;
-    let numbers: Vec<i64> =
-        (0..lts.vertices.len()).map(|at| is_kept(at).then(|| kept.next()).flatten().unwrap_or(-1)).collect();
+    let numbers: Vec<i64> = (0..lts.vertices.len())
+        .map(|at| is_kept(at).then(|| kept.next()).flatten().unwrap_or(-1))
+        .collect();
     let mut lines = indexmap::IndexSet::new();
-    for (vertex, number) in lts.vertices.iter().zip(&numbers).filter(|(_, number)| **number >= 0) {
+    for (vertex, number) in lts
+        .vertices
+        .iter()
+        .zip(&numbers)
+        .filter(|(_, number)| **number >= 0)
+    {
         let is_doomed_start = *number == 0 && vertex.color == Some(Color::Red);
         let mark = lts
             .kind(vertex)
@@ -38,11 +46,18 @@ pub fn autx(lts: &ColoredLts) -> String {
                 Some(Color::Red) => ("RED", numbers[step.to]),
                 _ => ("BLACK", numbers[step.to]),
             };
-            lines.insert(format!("({number}{mark}, {}:{color}, {to})\n", quoted(&step.label)));
+            lines.insert(format!(
+                "({number}{mark}, {}:{color}, {to})\n",
+                quoted(&step.label)
+            ));
         }
     }
     let states = kept.start + i64::from(lines.iter().any(|line| line.ends_with(", -1)\n")));
-    format!("des (0, {}, {states})\n{}", lines.len(), String::from_iter(lines))
+    format!(
+        "des (0, {}, {states})\n{}",
+        lines.len(),
+        String::from_iter(lines)
+    )
 }
 
 /// For Graphviz.
@@ -52,14 +67,28 @@ pub fn dot(lts: &ColoredLts) -> String {
         let (fill, line) = inks(vertex.color);
         let _ = match lts.kind(vertex).map(kind_name) {
             Some(kind) => {
-                writeln!(text, "  {at} [shape=diamond, label=\"{at}: {kind}\", fillcolor=\"{FAULTY_FILL}\"];")
+                writeln!(
+                    text,
+                    "  {at} [shape=diamond, label=\"{at}: {kind}\", fillcolor=\"{FAULTY_FILL}\"];"
+                )
             }
             None => writeln!(text, "  {at} [fillcolor=\"{fill}\", color=\"{line}\"];"),
         };
         for step in &vertex.moves {
             let color = lts.vertices[step.to].color;
-            let label = step.label.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-            let (line, style) = (inks(color).1, if color == Some(Color::Red) { "dashed" } else { "solid" });
+            let label = step
+                .label
+                .replace('\\', "\\\\")
+                .replace('"', "\\\"")
+                .replace('&', "&amp;");
+            let (line, style) = (
+                inks(color).1,
+                if color == Some(Color::Red) {
+                    "dashed"
+                } else {
+                    "solid"
+                },
+            );
             let _ = writeln!(
                 text,
                 "  {at} -> {} [label=\"{label}\", color=\"{line}\", fontcolor=\"{line}\", style={style}];",

@@ -52,7 +52,15 @@ struct Finder<'a> {
 pub fn find_blocks(model: &Model, mut flat: Graph, rounds: usize) -> Graph {
     let (forks, tangles, groups) = Default::default();
     let predecessors = reversed(&flat.successors());
-    let mut finder = Finder { model, flat: &flat, predecessors, forks, tangles, groups, depth: 0 };
+    let mut finder = Finder {
+        model,
+        flat: &flat,
+        predecessors,
+        forks,
+        tangles,
+        groups,
+        depth: 0,
+    };
     let graph = finder.walk(0, arc(0), Mode::Process).graph;
     let groups = finder.groups;
     if groups.is_empty() || rounds == 0 {
@@ -64,7 +72,12 @@ pub fn find_blocks(model: &Model, mut flat: Graph, rounds: usize) -> Graph {
 
 impl Finder<'_> {
     fn walk(&mut self, from: usize, first: Arc, mode: Mode) -> Walk {
-        let mut walk = Walk { graph: Graph::line([]), members: Vec::new(), borders: Vec::new(), ends: false };
+        let mut walk = Walk {
+            graph: Graph::line([]),
+            members: Vec::new(),
+            borders: Vec::new(),
+            ends: false,
+        };
         let (exit, mut copies) = (1, FxHashMap::default());
         let mut open = vec![(0, from, vec![first])];
         while let Some((copy, origin, mut arcs)) = open.pop() {
@@ -80,7 +93,9 @@ impl Finder<'_> {
                     arc.to = known;
                 } else {
                     let (kind, onward, members) = self.meet(at, mode);
-                    arc.to = walk.graph.add(kind, onward.is_none().then_some(super::graph::arc(exit)));
+                    arc.to = walk
+                        .graph
+                        .add(kind, onward.is_none().then_some(super::graph::arc(exit)));
                     walk.ends |= onward.is_none();
                     open.extend(onward.map(|onward| (arc.to, members[members.len() - 1], onward)));
                     walk.members.extend(members);
@@ -96,16 +111,24 @@ impl Finder<'_> {
     fn meet(&mut self, at: usize, mode: Mode) -> (Kind, Option<Vec<Arc>>, Vec<usize>) {
         let vertex = &self.flat.0[at];
         let found = match (&vertex.kind, mode) {
-            (Kind::Split(gate), Mode::Tangle(_)) => self.fork(at, *gate).filter(|found| found.way_out.is_some()),
+            (Kind::Split(gate), Mode::Tangle(_)) => {
+                self.fork(at, *gate).filter(|found| found.way_out.is_some())
+            }
             (Kind::Split(gate), _) => self.fork(at, *gate).or_else(|| Some(self.tangle(at))),
             (Kind::Join(gate, _), Mode::Process) if gate.inclusive => {
                 return (WIRE, Some(vertex.arcs.clone()), vec![at]);
             }
-            (Kind::Join(gate, _), Mode::Process) => return (Kind::Stuck(gate.node), Some(Vec::new()), vec![at]),
+            (Kind::Join(gate, _), Mode::Process) => {
+                return (Kind::Stuck(gate.node), Some(Vec::new()), vec![at]);
+            }
             _ => None,
         };
         match found {
-            Some(found) => (found.kind, found.way_out.map(|arc| vec![arc]), found.members),
+            Some(found) => (
+                found.kind,
+                found.way_out.map(|arc| vec![arc]),
+                found.members,
+            ),
             None => (vertex.kind.clone(), Some(vertex.arcs.clone()), vec![at]),
         }
     }
@@ -113,7 +136,12 @@ impl Finder<'_> {
     /// Whether tokens enter these vertices only through `entry`.
     fn is_closed(&self, entry: usize, members: &[usize]) -> bool {
         let inside: FxHashSet<usize> = members.iter().copied().chain([entry]).collect();
-        let outside = |at: &usize| *at != entry && self.predecessors[*at].iter().any(|before| !inside.contains(before));
+        let outside = |at: &usize| {
+            *at != entry
+                && self.predecessors[*at]
+                    .iter()
+                    .any(|before| !inside.contains(before))
+        };
         !members.iter().any(outside)
     }
 
@@ -132,23 +160,42 @@ impl Finder<'_> {
     fn branch(&mut self, split: usize, first: Arc) -> Option<Walk> {
         let walk = self.walk(split, first, Mode::Branch);
         let disturbs = &mut |kind: &Kind| {
-            kind.may_stick() || matches!(kind, Kind::Leaf(leaf) if ends_abruptly(&self.model.nodes[leaf.node]))
+            kind.may_stick()
+                || matches!(kind, Kind::Leaf(leaf) if ends_abruptly(&self.model.nodes[leaf.node]))
         };
-        let leaves = walk.graph.reaches(|_, vertex| vertex.kind == Kind::Exit).iter().all(|&leaves| leaves);
-        let sound = walk.borders.len() + usize::from(walk.ends) == 1 && leaves && !walk.graph.any(disturbs);
+        let leaves = walk
+            .graph
+            .reaches(|_, vertex| vertex.kind == Kind::Exit)
+            .iter()
+            .all(|&leaves| leaves);
+        let sound =
+            walk.borders.len() + usize::from(walk.ends) == 1 && leaves && !walk.graph.any(disturbs);
         // Branches that end may share their ends: each gets a copy.
-        (sound && !walk.members.contains(&split) && (walk.ends || self.is_closed(split, &walk.members))).then_some(walk)
+        (sound
+            && !walk.members.contains(&split)
+            && (walk.ends || self.is_closed(split, &walk.members)))
+        .then_some(walk)
     }
 
     /// A split whose branches are apart until they all meet in one join, or all end.
     fn new_fork(&mut self, at: usize, split: Gate) -> Option<Found> {
-        let walks: Vec<Option<Walk>> = self.flat.0[at].arcs.iter().map(|&first| self.branch(at, first)).collect();
-        let borders: Vec<_> = walks.iter().map(|walk| walk.as_ref()?.borders.first().copied()).collect();
+        let walks: Vec<Option<Walk>> = self.flat.0[at]
+            .arcs
+            .iter()
+            .map(|&first| self.branch(at, first))
+            .collect();
+        let borders: Vec<_> = walks
+            .iter()
+            .map(|walk| walk.as_ref()?.borders.first().copied())
+            .collect();
         if let Some(group) = Group::find(self.flat, at, &borders) {
             self.groups.push(group);
             return None;
         }
-        let joins: Vec<Option<usize>> = borders.iter().map(|border| border.map(|(_, join)| join)).collect();
+        let joins: Vec<Option<usize>> = borders
+            .iter()
+            .map(|border| border.map(|(_, join)| join))
+            .collect();
         let (mut members, mut branches) = (vec![at], Vec::new());
         for walk in walks {
             let walk = walk?;
@@ -166,14 +213,31 @@ impl Finder<'_> {
             return None;
         }
         members.extend(joins[0]);
-        let join_node = join_gate.filter(|gate| gate.inclusive == split.inclusive).and_then(|gate| gate.node);
-        let default = branches.iter().position(|branch| branch.0[0].arcs[0].default).map(|at| branches.remove(at));
-        let fork = Block::Fork(Fork { split, join: join_node, open: join.is_none(), branches }).into();
+        let join_node = join_gate
+            .filter(|gate| gate.inclusive == split.inclusive)
+            .and_then(|gate| gate.node);
+        let default = branches
+            .iter()
+            .position(|branch| branch.0[0].arcs[0].default)
+            .map(|at| branches.remove(at));
+        let fork = Block::Fork(Fork {
+            split,
+            join: join_node,
+            open: join.is_none(),
+            branches,
+        })
+        .into();
         let kind = match default {
-            Some(default) => Block::Group(Graph::choice([Graph::line([fork]), default]), Vec::new()).into(),
+            Some(default) => {
+                Block::Group(Graph::choice([Graph::line([fork]), default]), Vec::new()).into()
+            }
             None => fork,
         };
-        Some(Found { kind, way_out: join.map(|join| join.arcs[0]), members })
+        Some(Found {
+            kind,
+            way_out: join.map(|join| join.arcs[0]),
+            members,
+        })
     }
 
     /// The smallest region after a split from which exactly one token comes out, or else all the rest.
@@ -182,18 +246,40 @@ impl Finder<'_> {
             return found.clone();
         }
         let rest = self.walk(at, arc(at), Mode::Tangle(None));
-        let meets = |&last: &usize| self.predecessors[last].len() > 1 && self.flat.0[last].arcs.len() == 1;
+        let meets =
+            |&last: &usize| self.predecessors[last].len() > 1 && self.flat.0[last].arcs.len() == 1;
         let lasts: Vec<usize> = rest.members.iter().copied().filter(meets).collect();
         let closed = lasts.into_iter().find_map(|last| {
-            let Walk { graph, mut members, ends, .. } = self.walk(at, arc(at), Mode::Tangle(Some(last)));
+            let Walk {
+                graph,
+                mut members,
+                ends,
+                ..
+            } = self.walk(at, arc(at), Mode::Tangle(Some(last)));
             let way_out = self.flat.0[last].arcs[0];
             let apart = !ends && !members.contains(&way_out.to) && self.is_closed(at, &members);
             members.push(last);
-            let graph = apart.then(|| graph.pruned()).filter(|graph| leaves_once(self.model, graph))?;
-            Some(Found { kind: Block::Tangle { graph, open: false }.into(), way_out: Some(way_out), members })
+            let graph = apart
+                .then(|| graph.pruned())
+                .filter(|graph| leaves_once(self.model, graph))?;
+            Some(Found {
+                kind: Block::Tangle { graph, open: false }.into(),
+                way_out: Some(way_out),
+                members,
+            })
         });
-        let all = || Block::Tangle { graph: rest.graph.pruned(), open: true }.into();
-        let found = closed.unwrap_or_else(|| Found { kind: all(), way_out: None, members: rest.members });
+        let all = || {
+            Block::Tangle {
+                graph: rest.graph.pruned(),
+                open: true,
+            }
+            .into()
+        };
+        let found = closed.unwrap_or_else(|| Found {
+            kind: all(),
+            way_out: None,
+            members: rest.members,
+        });
         self.tangles.entry(at).or_insert(found).clone()
     }
 }

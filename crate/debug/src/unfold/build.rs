@@ -40,7 +40,10 @@ impl<'a> Builder<'a> {
 
     pub fn graph(&mut self, graph: &Graph, site: Site) {
         let inflows = reversed(&graph.successors());
-        let at = |index: usize| Site { fate: site.fate.or(graph.0[index].fate), ..site };
+        let at = |index: usize| Site {
+            fate: site.fate.or(graph.0[index].fate),
+            ..site
+        };
         let is_start = |index: usize| {
             matches!(graph.0[index].kind, Kind::Leaf(Leaf { node, bare: false, .. })
                 if self.original.nodes[node].position() == Some(EventPosition::Start))
@@ -69,7 +72,12 @@ impl<'a> Builder<'a> {
                 (merge, node)
             }));
         }
-        for (vertex, (_, node)) in graph.0.iter().zip(&ends).filter_map(|(vertex, ends)| Some((vertex, (*ends)?))) {
+        for (vertex, (_, node)) in graph
+            .0
+            .iter()
+            .zip(&ends)
+            .filter_map(|(vertex, ends)| Some((vertex, (*ends)?)))
+        {
             for &arc in &vertex.arcs {
                 let from = arc.via.map_or(node, |event| self.attach(event, node));
                 let to = ends[arc.to].map_or_else(|| self.end(at(arc.to)), |(entry, _)| entry);
@@ -79,9 +87,18 @@ impl<'a> Builder<'a> {
     }
 
     fn start(&mut self, chooses: bool, kind: &Kind, site: Site) -> (NodeId, NodeId) {
-        let start =
-            self.add("Generated_start", "startEvent", NodeKind::event(EventPosition::Start, Vec::new()), None, site);
-        let last = if chooses { self.vertex(kind, site) } else { start };
+        let start = self.add(
+            "Generated_start",
+            "startEvent",
+            NodeKind::event(EventPosition::Start, Vec::new()),
+            None,
+            site,
+        );
+        let last = if chooses {
+            self.vertex(kind, site)
+        } else {
+            start
+        };
         if chooses {
             self.connect(start, last, Arc::default());
         }
@@ -89,13 +106,23 @@ impl<'a> Builder<'a> {
     }
 
     fn end(&mut self, site: Site) -> NodeId {
-        self.add("Generated_end", "endEvent", NodeKind::event(EventPosition::End, Vec::new()), None, site)
+        self.add(
+            "Generated_end",
+            "endEvent",
+            NodeKind::event(EventPosition::End, Vec::new()),
+            None,
+            site,
+        )
     }
 
     fn vertex(&mut self, kind: &Kind, site: Site) -> NodeId {
         match kind {
             Kind::Leaf(leaf) => {
-                let node = if leaf.bare { self.bare(leaf.node, site) } else { self.copy(leaf.node, site) };
+                let node = if leaf.bare {
+                    self.bare(leaf.node, site)
+                } else {
+                    self.copy(leaf.node, site)
+                };
                 self.leaves.insert(node, *leaf);
                 node
             }
@@ -103,19 +130,39 @@ impl<'a> Builder<'a> {
                 let gateway = source.and_then(|source| self.original.nodes[source].gateway());
                 self.gateway(gateway.unwrap_or(Gateway::Exclusive), *source, site)
             }
-            Kind::Split(gate) | Kind::Join(gate, _) => {
-                self.gateway(if gate.inclusive { Gateway::Inclusive } else { Gateway::Parallel }, gate.node, site)
-            }
+            Kind::Split(gate) | Kind::Join(gate, _) => self.gateway(
+                if gate.inclusive {
+                    Gateway::Inclusive
+                } else {
+                    Gateway::Parallel
+                },
+                gate.node,
+                site,
+            ),
             Kind::Block(block) => {
-                let Block::Scope(source, body) = &**block else { unreachable!("a flat graph has no other blocks") };
+                let Block::Scope(source, body) = &**block else {
+                    unreachable!("a flat graph has no other blocks")
+                };
                 let node = self.shell(*source, site);
-                self.graph(body, Site { parent: Some(node), ..site });
+                self.graph(
+                    body,
+                    Site {
+                        parent: Some(node),
+                        ..site
+                    },
+                );
                 node
             }
             // A parallel join that also waits for what comes after it.
             Kind::Stuck(source) => {
-                let (join, never) = (self.gateway(Gateway::Parallel, *source, site), Site { fate: None, ..site });
-                let (choice, end) = (self.gateway(Gateway::Exclusive, None, never), self.end(never));
+                let (join, never) = (
+                    self.gateway(Gateway::Parallel, *source, site),
+                    Site { fate: None, ..site },
+                );
+                let (choice, end) = (
+                    self.gateway(Gateway::Exclusive, None, never),
+                    self.end(never),
+                );
                 if self.model.nodes[join].name.is_empty() {
                     self.model.nodes[join].name = "Waits forever".to_owned();
                 }
@@ -135,44 +182,94 @@ impl<'a> Builder<'a> {
             Gateway::EventBased { .. } => "eventBasedGateway",
             _ => "exclusiveGateway",
         };
-        self.add("Generated_gateway", tag, NodeKind::Gateway(gateway), source, site)
+        self.add(
+            "Generated_gateway",
+            tag,
+            NodeKind::Gateway(gateway),
+            source,
+            site,
+        )
     }
 
     /// A plain task, of the original's type if that is one, or a plain event.
     fn bare(&mut self, source: NodeId, site: Site) -> NodeId {
         let node = &self.original.nodes[source];
         let (tag, kind) = match node.activity() {
-            Some(Activity { exchange, participants, .. }) => {
-                let plain =
-                    Activity { exchange: exchange.clone(), participants: participants.clone(), ..Activity::default() };
-                (if node.tag.ends_with("Task") { &*node.tag } else { "task" }, NodeKind::Activity(plain))
+            Some(Activity {
+                exchange,
+                participants,
+                ..
+            }) => {
+                let plain = Activity {
+                    exchange: exchange.clone(),
+                    participants: participants.clone(),
+                    ..Activity::default()
+                };
+                (
+                    if node.tag.ends_with("Task") {
+                        &*node.tag
+                    } else {
+                        "task"
+                    },
+                    NodeKind::Activity(plain),
+                )
             }
-            None => ("intermediateThrowEvent", NodeKind::event(EventPosition::Throw, Vec::new())),
+            None => (
+                "intermediateThrowEvent",
+                NodeKind::event(EventPosition::Throw, Vec::new()),
+            ),
         };
         self.add("", tag, kind, Some(source), site)
     }
 
     /// The first copy of a node keeps its id. A node that copies nothing is named after `stem`.
-    pub fn add(&mut self, stem: &str, tag: &str, kind: NodeKind, source: Option<NodeId>, site: Site) -> NodeId {
+    pub fn add(
+        &mut self,
+        stem: &str,
+        tag: &str,
+        kind: NodeKind,
+        source: Option<NodeId>,
+        site: Site,
+    ) -> NodeId {
         let original = source.map(|source| &self.original.nodes[source]);
         let id = self.ids.fresh(original.map_or(stem, |node| &node.id));
         let name = original.map(|node| node.name.clone()).unwrap_or_default();
         self.nodes.push((source, site.fate));
         let lane = original.and_then(|node| node.lane);
-        self.model.add_node(Node { parent: site.parent, lane, ..Node::new(id, name, tag, kind, site.process) })
+        self.model.add_node(Node {
+            parent: site.parent,
+            lane,
+            ..Node::new(id, name, tag, kind, site.process)
+        })
     }
 
     pub fn connect(&mut self, source: NodeId, target: NodeId, arc: Arc) -> FlowId {
         let original = arc.flow.map(|flow| &self.original.flows[flow]);
-        let id = self.ids.fresh(original.map_or("Generated_flow", |flow| &flow.id));
-        let winner = arc.winner.map(|node| &self.original.nodes[node].name).filter(|name| !name.is_empty());
-        let name =
-            winner.map(|name| format!("{name} first")).or(original.map(|flow| flow.name.clone())).unwrap_or_default();
+        let id = self
+            .ids
+            .fresh(original.map_or("Generated_flow", |flow| &flow.id));
+        let winner = arc
+            .winner
+            .map(|node| &self.original.nodes[node].name)
+            .filter(|name| !name.is_empty());
+        let name = winner
+            .map(|name| format!("{name} first"))
+            .or(original.map(|flow| flow.name.clone()))
+            .unwrap_or_default();
         let gateway = self.model.nodes[source].gateway();
         let chooses = matches!(gateway, Some(Gateway::Exclusive | Gateway::Inclusive));
-        let condition = original.filter(|_| chooses).and_then(|flow| flow.condition.clone());
-        self.flows.push((arc.flow, self.nodes[source].1.and(self.nodes[target].1)));
-        let flow = self.model.add_flow(Flow { id, name, source, target, condition });
+        let condition = original
+            .filter(|_| chooses)
+            .and_then(|flow| flow.condition.clone());
+        self.flows
+            .push((arc.flow, self.nodes[source].1.and(self.nodes[target].1)));
+        let flow = self.model.add_flow(Flow {
+            id,
+            name,
+            source,
+            target,
+            condition,
+        });
         if arc.default && gateway == Some(Gateway::Inclusive) {
             self.model.nodes[source].default = Some(flow);
         }

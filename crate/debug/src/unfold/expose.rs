@@ -20,7 +20,9 @@ type Divided<T> = (Option<T>, Vec<T>);
 
 impl Occurrence {
     fn is_in(self, kind: &Kind) -> bool {
-        kind.any(&mut |it| matches!(it, Kind::Leaf(leaf) if leaf.node == self.node && leaf.mark == 0))
+        kind.any(
+            &mut |it| matches!(it, Kind::Leaf(leaf) if leaf.node == self.node && leaf.mark == 0),
+        )
     }
 }
 
@@ -31,11 +33,20 @@ pub fn expose(model: &Model, kind: &Kind, occurrence: Occurrence) -> Option<Divi
     };
     let group = &|graph| Block::Group(graph, Vec::new()).into();
     Some(match kind {
-        Kind::Leaf(leaf) if occurrence.is_in(kind) => (None, vec![Kind::Leaf(Leaf { mark: occurrence.mark, ..*leaf })]),
+        Kind::Leaf(leaf) if occurrence.is_in(kind) => (
+            None,
+            vec![Kind::Leaf(Leaf {
+                mark: occurrence.mark,
+                ..*leaf
+            })],
+        ),
         Kind::Block(block) if occurrence.is_in(kind) => match &**block {
             Block::Group(inner, _) => wrap(in_sequence(model, inner, occurrence)?, group),
             // A flow cannot cross the border of a subprocess, so the border goes.
-            Block::Scope(_, body) => wrap(in_sequence(model, &inlined(model, body), occurrence)?, group),
+            Block::Scope(_, body) => wrap(
+                in_sequence(model, &inlined(model, body), occurrence)?,
+                group,
+            ),
             &Block::Tangle { ref graph, open } => {
                 let (without, with) = in_tangle(model, graph, occurrence)?;
                 let tangle = |graph| Kind::from(Block::Tangle { graph, open });
@@ -43,11 +54,18 @@ pub fn expose(model: &Model, kind: &Kind, occurrence: Occurrence) -> Option<Divi
                 if without.len() > 1 && kind.leaves().iter().any(|leaf| leaf.mark > 0) {
                     return Some((None, without.into_iter().chain(with).map(tangle).collect()));
                 }
-                let lines = without.into_iter().map(|graph| Graph::line([tangle(graph)])).collect::<Vec<_>>();
-                ((!lines.is_empty()).then(|| group(Graph::choice(lines))), with.into_iter().map(tangle).collect())
+                let lines = without
+                    .into_iter()
+                    .map(|graph| Graph::line([tangle(graph)]))
+                    .collect::<Vec<_>>();
+                (
+                    (!lines.is_empty()).then(|| group(Graph::choice(lines))),
+                    with.into_iter().map(tangle).collect(),
+                )
             }
             Block::Fork(fork) => {
-                let holds = |branch: &&Graph| branch.0.iter().any(|vertex| occurrence.is_in(&vertex.kind));
+                let holds =
+                    |branch: &&Graph| branch.0.iter().any(|vertex| occurrence.is_in(&vertex.kind));
                 let at = fork
                     .branches
                     .iter()
@@ -55,13 +73,21 @@ pub fn expose(model: &Model, kind: &Kind, occurrence: Occurrence) -> Option<Divi
                     .filter(|_| fork.branches.iter().filter(holds).count() == 1)?;
                 let mut others = fork.branches.clone();
                 let (without, with) = in_sequence(model, &others.remove(at), occurrence)?;
-                let replaced = |branch: Graph| fork.with_branches([&others[..at], &[branch], &others[at..]].concat());
+                let replaced = |branch: Graph| {
+                    fork.with_branches([&others[..at], &[branch], &others[at..]].concat())
+                };
                 if !fork.split.inclusive {
                     return Some(wrap((without, with), &replaced));
                 }
-                let without =
-                    without.map(replaced).or_else(|| (!others.is_empty()).then(|| fork.with_branches(others.clone())));
-                (without, with.into_iter().map(|branch| fork.with_certain(branch, &others)).collect())
+                let without = without
+                    .map(replaced)
+                    .or_else(|| (!others.is_empty()).then(|| fork.with_branches(others.clone())));
+                (
+                    without,
+                    with.into_iter()
+                        .map(|branch| fork.with_certain(branch, &others))
+                        .collect(),
+                )
             }
         },
         _ => (Some(kind.clone()), Vec::new()),
@@ -77,11 +103,21 @@ fn in_sequence(model: &Model, graph: &Graph, occurrence: Occurrence) -> Option<D
         vertex.arcs.retain(|_| without.is_some());
         vertex.kind = without.unwrap_or(WIRE);
     }
-    let (before, after) = if occurrence.last { (graph, &absent) } else { (&absent, graph) };
+    let (before, after) = if occurrence.last {
+        (graph, &absent)
+    } else {
+        (&absent, graph)
+    };
     let with = pivots.into_iter().filter_map(|(at, kind)| {
         let mut both = before.clone();
         let second = both.append(after);
-        let pivot = both.add(kind, graph.0[at].arcs.iter().map(|way| Arc { to: way.to + second, ..*way }));
+        let pivot = both.add(
+            kind,
+            graph.0[at].arcs.iter().map(|way| Arc {
+                to: way.to + second,
+                ..*way
+            }),
+        );
         both.insert_before(at, WIRE);
         both.0[at].arcs.push(arc(pivot));
         both.trimmed(|exit, _| (second..pivot).contains(&exit))
@@ -90,11 +126,21 @@ fn in_sequence(model: &Model, graph: &Graph, occurrence: Occurrence) -> Option<D
 }
 
 /// Narrows choices until the vertex that holds the occurrence runs exactly once, or never.
-fn in_tangle(model: &Model, graph: &Graph, occurrence: Occurrence) -> Option<(Vec<Graph>, Vec<Graph>)> {
+fn in_tangle(
+    model: &Model,
+    graph: &Graph,
+    occurrence: Occurrence,
+) -> Option<(Vec<Graph>, Vec<Graph>)> {
     let (mut without, mut with, mut open) = (Vec::new(), Vec::new(), vec![graph.clone()]);
     for _ in 0..MAX_NARROWINGS {
-        let Some(graph) = open.pop() else { return Some((without, with)) };
-        let Some(at) = graph.0.iter().position(|vertex| occurrence.is_in(&vertex.kind)) else {
+        let Some(graph) = open.pop() else {
+            return Some((without, with));
+        };
+        let Some(at) = graph
+            .0
+            .iter()
+            .position(|vertex| occurrence.is_in(&vertex.kind))
+        else {
             without.push(graph);
             continue;
         };
@@ -111,7 +157,11 @@ fn in_tangle(model: &Model, graph: &Graph, occurrence: Occurrence) -> Option<(Ve
             without.extend(absent.map(replaced));
             with.extend(certain.into_iter().map(replaced));
         } else {
-            open.extend(narrow_choice(model, &graph, &graph.reaches(|index, _| index == at))?);
+            open.extend(narrow_choice(
+                model,
+                &graph,
+                &graph.reaches(|index, _| index == at),
+            )?);
         }
     }
     None
@@ -119,26 +169,40 @@ fn in_tangle(model: &Model, graph: &Graph, occurrence: Occurrence) -> Option<(Ve
 
 /// Divides the runs of a tangle by one of its choices, for when the choices alone decide whether it gets stuck.
 pub fn narrow(model: &Model, kind: &Kind) -> Option<Vec<Kind>> {
-    let Kind::Block(block) = kind else { return None };
-    let &Block::Tangle { ref graph, open } = &**block else { return None };
+    let Kind::Block(block) = kind else {
+        return None;
+    };
+    let &Block::Tangle { ref graph, open } = &**block else {
+        return None;
+    };
     let joins = graph.reaches(|_, vertex| matches!(vertex.kind, Kind::Join(..) | Kind::Stuck(_)));
-    Some(narrow_choice(model, graph, &joins)?.into_iter().map(|graph| Block::Tangle { graph, open }.into()).collect())
+    Some(
+        narrow_choice(model, graph, &joins)?
+            .into_iter()
+            .map(|graph| Block::Tangle { graph, open }.into())
+            .collect(),
+    )
 }
 
 /// Divides the runs at one choice that is made at most once and `leads` to what matters. Ways that do not stay together.
 fn narrow_choice(model: &Model, graph: &Graph, leads: &[bool]) -> Option<Vec<Graph>> {
-    let chooses = |kind: &Kind| matches!(kind, Kind::Choice(_)) || matches!(kind, Kind::Split(gate) if gate.inclusive);
+    let chooses = |kind: &Kind| {
+        matches!(kind, Kind::Choice(_)) || matches!(kind, Kind::Split(gate) if gate.inclusive)
+    };
     let mut choices: Vec<usize> = (0..graph.0.len())
         .filter(|&at| leads[at] && chooses(&graph.0[at].kind) && graph.0[at].arcs.len() > 1)
         .collect();
     choices.sort_by_key(|&at| graph.0[at].arcs.iter().all(|way| leads[way.to]));
-    let once = |&at: &usize| arrivals(model, graph, at).is_some_and(|words| !words.counts(|_| true).contains(&2));
+    let once = |&at: &usize| {
+        arrivals(model, graph, at).is_some_and(|words| !words.counts(|_| true).contains(&2))
+    };
     let at = choices.into_iter().find(once)?;
     let vertex = &graph.0[at];
-    let (mut chosen, mut others): (Vec<Arc>, Vec<Arc>) = match vertex.arcs.iter().any(|way| way.default) {
-        true if vertex.kind != WIRE => vertex.arcs.iter().partition(|way| way.default),
-        _ => vertex.arcs.iter().partition(|way| leads[way.to]),
-    };
+    let (mut chosen, mut others): (Vec<Arc>, Vec<Arc>) =
+        match vertex.arcs.iter().any(|way| way.default) {
+            true if vertex.kind != WIRE => vertex.arcs.iter().partition(|way| way.default),
+            _ => vertex.arcs.iter().partition(|way| leads[way.to]),
+        };
     if others.is_empty() {
         others = chosen.split_off(1);
     }
@@ -150,7 +214,10 @@ fn narrow_choice(model: &Model, graph: &Graph, leads: &[bool]) -> Option<Vec<Gra
     let mut with = only(&chosen);
     if matches!(vertex.kind, Kind::Split(_)) && !chosen[0].default {
         // Some of the chosen ways, either alone or beside some of the others.
-        let (some, more) = (with.insert_before(at, WIRE), with.add(Kind::Split(INCLUSIVE), others.clone()));
+        let (some, more) = (
+            with.insert_before(at, WIRE),
+            with.add(Kind::Split(INCLUSIVE), others.clone()),
+        );
         let both = with.add(Kind::Split(PARALLEL), [arc(some), arc(more)]);
         with.0[at].arcs.push(arc(both));
     }

@@ -19,7 +19,12 @@ struct Flattener<'a> {
 /// Only subprocesses stay blocks. With `shown`, the result is a skeleton: it has the same runs as far as those leaves
 /// can tell, and far fewer states.
 pub fn flatten(model: &Model, graph: &Graph, shown: Option<Shown>) -> Graph {
-    let mut flattener = Flattener { model, shown, flat: Graph::default(), marked: FxHashMap::default() };
+    let mut flattener = Flattener {
+        model,
+        shown,
+        flat: Graph::default(),
+        marked: FxHashMap::default(),
+    };
     flattener.add(graph, None, None);
     without_needless_waits(flattener.flat.without_wires()).without_wires()
 }
@@ -35,10 +40,21 @@ pub fn inlined(model: &Model, body: &Graph) -> Graph {
             },
             Kind::Block(block) => match &**block {
                 Block::Fork(fork) if fork.open => {
-                    let branches = fork.branches.iter().map(|branch| inlined(model, branch)).collect();
-                    Block::Fork(Fork { open: false, branches, ..*fork }).into()
+                    let branches = fork
+                        .branches
+                        .iter()
+                        .map(|branch| inlined(model, branch))
+                        .collect();
+                    Block::Fork(Fork {
+                        open: false,
+                        branches,
+                        ..*fork
+                    })
+                    .into()
                 }
-                Block::Group(inner, orders) => Block::Group(inlined(model, inner), orders.clone()).into(),
+                Block::Group(inner, orders) => {
+                    Block::Group(inlined(model, inner), orders.clone()).into()
+                }
                 _ => continue,
             },
             _ => continue,
@@ -56,7 +72,8 @@ impl Flattener<'_> {
             self.flat.0[at].fate = fate;
             match &vertex.kind {
                 Kind::Exit if exit.is_some() => {
-                    (self.flat.0[at].kind, self.flat.0[at].arcs) = (WIRE, Vec::from_iter(exit.map(arc)))
+                    (self.flat.0[at].kind, self.flat.0[at].arcs) =
+                        (WIRE, Vec::from_iter(exit.map(arc)))
                 }
                 Kind::Leaf(leaf) => self.leaf(at, *leaf),
                 Kind::Block(_) if self.hides(&vertex.kind) => self.flat.0[at].kind = WIRE,
@@ -68,15 +85,23 @@ impl Flattener<'_> {
     }
 
     fn hides(&self, kind: &Kind) -> bool {
-        self.shown
-            .is_some_and(|shown| !kind.any(&mut |it| it.may_stick() || matches!(it, Kind::Leaf(leaf) if shown(*leaf))))
+        self.shown.is_some_and(|shown| {
+            !kind.any(&mut |it| it.may_stick() || matches!(it, Kind::Leaf(leaf) if shown(*leaf)))
+        })
     }
 
     fn leaf(&mut self, mut at: usize, leaf: Leaf) {
         let node = &self.model.nodes[leaf.node];
         if let Some(shown) = self.shown.filter(|_| !ends_abruptly(node)) {
-            self.flat.0[at].kind = if shown(leaf) { Kind::Leaf(Leaf { bare: true, ..leaf }) } else { WIRE };
-            let asides = self.flat.0[at].arcs.extract_if(.., |way| way.via.is_some()).map(|way| arc(way.to));
+            self.flat.0[at].kind = if shown(leaf) {
+                Kind::Leaf(Leaf { bare: true, ..leaf })
+            } else {
+                WIRE
+            };
+            let asides = self.flat.0[at]
+                .arcs
+                .extract_if(.., |way| way.via.is_some())
+                .map(|way| arc(way.to));
             let (asides, choice): (Vec<Arc>, usize) = (asides.collect(), at);
             at = self.flat.insert_before(choice, WIRE);
             self.flat.0[choice].arcs.extend(asides);
@@ -96,10 +121,14 @@ impl Flattener<'_> {
         let entries = match block {
             Block::Fork(fork) => self.fork(at, after, fork),
             Block::Scope(_, body) => vec![self.add(&inlined(self.model, body), Some(after), fate)],
-            Block::Tangle { graph, open } => vec![self.add(graph, Some(after).filter(|_| !open), fate)],
+            Block::Tangle { graph, open } => {
+                vec![self.add(graph, Some(after).filter(|_| !open), fate)]
+            }
             Block::Group(inner, orders) => {
                 let entry = self.add(inner, Some(after), fate);
-                orders.iter().for_each(|&(first, second)| self.order(first, second));
+                orders
+                    .iter()
+                    .for_each(|&(first, second)| self.order(first, second));
                 vec![entry]
             }
         };
@@ -109,11 +138,18 @@ impl Flattener<'_> {
     fn fork(&mut self, at: usize, after: usize, fork: &Fork) -> Vec<usize> {
         let fate = self.flat.0[at].fate;
         let is_hidden = |branch: &&Graph| branch.0.iter().all(|vertex| self.hides(&vertex.kind));
-        let (hidden, mut branches): (Vec<&Graph>, Vec<&Graph>) = fork.branches.iter().partition(is_hidden);
+        let (hidden, mut branches): (Vec<&Graph>, Vec<&Graph>) =
+            fork.branches.iter().partition(is_hidden);
         let nothing = Graph::line([]);
         branches.extend(hidden.first().map(|_| &nothing));
         self.flat.0[at].kind = Kind::Split(fork.split);
-        self.flat.0[after].kind = Kind::Join(Gate { node: fork.join, ..fork.split }, branches.len());
+        self.flat.0[after].kind = Kind::Join(
+            Gate {
+                node: fork.join,
+                ..fork.split
+            },
+            branches.len(),
+        );
         let add = |branch: &Graph| {
             let merge = self.flat.add(WIRE, [arc(after)]);
             self.flat.0[merge].fate = fate;
@@ -128,7 +164,9 @@ impl Flattener<'_> {
         let moved = self.flat.insert_before(join, Kind::Join(PARALLEL, 2));
         self.marked.insert(second, moved);
         let onward = std::mem::take(&mut self.flat.0[before].arcs);
-        let split = self.flat.add(Kind::Split(PARALLEL), onward.into_iter().chain([arc(join)]));
+        let split = self
+            .flat
+            .add(Kind::Split(PARALLEL), onward.into_iter().chain([arc(join)]));
         self.flat.0[split].fate = self.flat.0[before].fate;
         self.flat.0[before].arcs = vec![arc(split)];
     }
@@ -146,14 +184,30 @@ fn without_needless_waits(mut graph: Graph) -> Graph {
     for split in 0..graph.0.len() {
         for index in (0..graph.0[split].arcs.len()).rev() {
             let join = graph.0[split].arcs[index].to;
-            let (Kind::Split(from), Kind::Join(to, count)) = (&graph.0[split].kind, &graph.0[join].kind) else {
+            let (Kind::Split(from), Kind::Join(to, count)) =
+                (&graph.0[split].kind, &graph.0[join].kind)
+            else {
                 continue;
             };
-            let others = graph.0[split].arcs.iter().enumerate().filter(|(other, _)| *other != index);
-            let (mut reached, mut done) = (others.map(|(_, arc)| arc.to).collect::<indexmap::IndexSet<usize>>(), 0);
+            let others = graph.0[split]
+                .arcs
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| *other != index);
+            let (mut reached, mut done) = (
+                others
+                    .map(|(_, arc)| arc.to)
+                    .collect::<indexmap::IndexSet<usize>>(),
+                0,
+            );
             while let Some(&at) = reached.get_index(done).filter(|_| !reached.contains(&join)) {
-                reached
-                    .extend(graph.0[at].arcs.iter().map(|arc| arc.to).filter(|_| at != split && is_sure(&graph, at)));
+                reached.extend(
+                    graph.0[at]
+                        .arcs
+                        .iter()
+                        .map(|arc| arc.to)
+                        .filter(|_| at != split && is_sure(&graph, at)),
+                );
                 done += 1;
             }
             if !from.inclusive && !to.inclusive && reached.contains(&join) {

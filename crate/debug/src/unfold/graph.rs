@@ -88,11 +88,20 @@ pub struct Fork {
 }
 
 pub const WIRE: Kind = Kind::Choice(None);
-pub const PARALLEL: Gate = Gate { inclusive: false, node: None };
-pub const INCLUSIVE: Gate = Gate { inclusive: true, node: None };
+pub const PARALLEL: Gate = Gate {
+    inclusive: false,
+    node: None,
+};
+pub const INCLUSIVE: Gate = Gate {
+    inclusive: true,
+    node: None,
+};
 
 pub fn arc(to: usize) -> Arc {
-    Arc { to, ..Arc::default() }
+    Arc {
+        to,
+        ..Arc::default()
+    }
 }
 
 impl From<Block> for Kind {
@@ -105,7 +114,9 @@ impl Block {
     pub fn graphs(&self) -> &[Graph] {
         match self {
             Self::Fork(fork) => &fork.branches,
-            Self::Scope(_, graph) | Self::Tangle { graph, .. } | Self::Group(graph, _) => std::slice::from_ref(graph),
+            Self::Scope(_, graph) | Self::Tangle { graph, .. } | Self::Group(graph, _) => {
+                std::slice::from_ref(graph)
+            }
         }
     }
 }
@@ -113,7 +124,8 @@ impl Block {
 impl Kind {
     /// Whether this holds of it, or of anything inside it.
     pub fn any(&self, test: &mut dyn FnMut(&Kind) -> bool) -> bool {
-        test(self) || matches!(self, Self::Block(block) if block.graphs().iter().any(|graph| graph.any(test)))
+        test(self)
+            || matches!(self, Self::Block(block) if block.graphs().iter().any(|graph| graph.any(test)))
     }
 
     pub fn leaves(&self) -> Vec<Leaf> {
@@ -148,8 +160,18 @@ impl Fork {
             [only] => Graph::choice([only.clone(), Graph::line([])]),
             _ => Graph::line([self.with_branches(optional)]),
         };
-        let branches = if others.is_empty() { vec![first] } else { vec![first, optional] };
-        Block::Fork(Fork { split: PARALLEL, join: None, open: self.open, branches }).into()
+        let branches = if others.is_empty() {
+            vec![first]
+        } else {
+            vec![first, optional]
+        };
+        Block::Fork(Fork {
+            split: PARALLEL,
+            join: None,
+            open: self.open,
+            branches,
+        })
+        .into()
     }
 
     pub fn with_branches(&self, branches: Vec<Graph>) -> Kind {
@@ -180,7 +202,11 @@ impl Graph {
     }
 
     pub fn add(&mut self, kind: Kind, arcs: impl IntoIterator<Item = Arc>) -> usize {
-        self.0.push(Vertex { kind, arcs: arcs.into_iter().collect(), fate: None });
+        self.0.push(Vertex {
+            kind,
+            arcs: arcs.into_iter().collect(),
+            fate: None,
+        });
         self.0.len() - 1
     }
 
@@ -188,14 +214,21 @@ impl Graph {
     pub fn append(&mut self, other: &Graph) -> usize {
         let first = self.0.len();
         self.0.extend(other.0.iter().cloned());
-        self.0[first..].iter_mut().flat_map(|vertex| &mut vertex.arcs).for_each(|arc| arc.to += first);
+        self.0[first..]
+            .iter_mut()
+            .flat_map(|vertex| &mut vertex.arcs)
+            .for_each(|arc| arc.to += first);
         first
     }
 
     /// Makes vertex `at` a `kind` that leads to what it was. Returns the new place of that.
     pub fn insert_before(&mut self, at: usize, kind: Kind) -> usize {
         let moved = self.0.len();
-        let front = Vertex { kind, arcs: vec![arc(moved)], fate: self.0[at].fate };
+        let front = Vertex {
+            kind,
+            arcs: vec![arc(moved)],
+            fate: self.0[at].fate,
+        };
         let old = std::mem::replace(&mut self.0[at], front);
         self.0.push(old);
         moved
@@ -211,6 +244,9 @@ impl Graph {
     }
 
     pub fn successors(&self) -> Vec<Vec<usize>> {
-        self.0.iter().map(|vertex| vertex.arcs.iter().map(|arc| arc.to).collect()).collect()
+        self.0
+            .iter()
+            .map(|vertex| vertex.arcs.iter().map(|arc| arc.to).collect())
+            .collect()
     }
 }

@@ -63,13 +63,27 @@ pub fn unfold(original: &Original) -> Result<Unfolded> {
     if original.model.nodes.is_empty() {
         return Err(Error::new("Only a BPMN diagram can be unfolded."));
     }
-    let size = original.model.nodes.iter().filter(|node| node.gateway().is_none()).count();
+    let size = original
+        .model
+        .nodes
+        .iter()
+        .filter(|node| node.gateway().is_none())
+        .count();
     let most = SMALL.max(MAX_GROWTH * size);
-    let tasks = original.net.elements.iter().filter(|element| element.kind == ElementKind::Task).count();
+    let tasks = original
+        .net
+        .elements
+        .iter()
+        .filter(|element| element.kind == ElementKind::Task)
+        .count();
     let structured = original.structured(most, 2 * tasks);
     let draft = match structured {
         Some(draft) if draft.tasks() <= 3 * tasks => draft,
-        Some(draft) => original.interleaved(most).ok().filter(|other| other.tasks() < draft.tasks()).unwrap_or(draft),
+        Some(draft) => original
+            .interleaved(most)
+            .ok()
+            .filter(|other| other.tasks() < draft.tasks())
+            .unwrap_or(draft),
         None => original.interleaved(most)?,
     };
     draft.finish(tasks)
@@ -78,12 +92,17 @@ pub fn unfold(original: &Original) -> Result<Unfolded> {
 /// A process of choices with the runs of a net that has no diagram. `actions` has a task for each of its first elements.
 pub fn as_process(actions: &Model, net: &Rc<Net>) -> Result<String> {
     let leaf = |element: ElementId| {
-        let leaf = Leaf { node: NodeId::new(element.index()), mark: 0, bare: true };
+        let leaf = Leaf {
+            node: NodeId::new(element.index()),
+            mark: 0,
+            bare: true,
+        };
         (net.elements[element].kind == ElementKind::Task).then_some(leaf)
     };
     let states = explored(net, EFFORT, &Budget::default()).ok();
     let graph = states.and_then(|states| Words::of_states(&states, &leaf).interleaved(&|_| None));
-    let graph = graph.ok_or_else(|| Error::new("The LTS has too many states to be drawn as a process."))?;
+    let graph =
+        graph.ok_or_else(|| Error::new("The LTS has too many states to be drawn as a process."))?;
     Ok(Draft::flat(actions, &graph).finish(0)?.xml)
 }
 
@@ -94,52 +113,102 @@ impl<'a> Original<'a> {
         let process = self.seen_process(&monitor)?;
         let attempt = |graph: &Graph, orders_tangles: bool| {
             let (model, outcomes) = (self.model, FxHashMap::default());
-            let mut unfolder =
-                Unfolder { model, monitor: &monitor, orders_tangles, most, met_endless: false, outcomes };
-            let unfolded = unfolder.unfold(graph, 0, &|(state, stuck)| monitor.verdict(state, stuck))?;
+            let mut unfolder = Unfolder {
+                model,
+                monitor: &monitor,
+                orders_tangles,
+                most,
+                met_endless: false,
+                outcomes,
+            };
+            let unfolded =
+                unfolder.unfold(graph, 0, &|(state, stuck)| monitor.verdict(state, stuck))?;
             let draft = Draft::in_place(model, process, &unfolded);
-            if !unfolder.met_endless && self.is_plain(graph, &monitor) { Some(draft) } else { draft.checked(self) }
+            if !unfolder.met_endless && self.is_plain(graph, &monitor) {
+                Some(draft)
+            } else {
+                draft.checked(self)
+            }
         };
         let read = |shared: usize| {
-            let reading = Reading { model: self.model, monitor: &monitor, instances: self.options.instances, shared };
+            let reading = Reading {
+                model: self.model,
+                monitor: &monitor,
+                instances: self.options.instances,
+                shared,
+            };
             reading.read(&self.model.processes[process].children)
         };
         let nested = read(MAX_SHARED);
         let first = attempt(&nested, true);
-        let as_drawn = first.as_ref().is_none_or(|draft| draft.tasks() > enough).then(|| read(0));
-        let second = as_drawn.filter(|graph| *graph != nested).and_then(|graph| attempt(&graph, true));
-        let without_orders = || nested.any(&mut |kind| kind.is_tangle()).then(|| attempt(&nested, false))?;
-        first.into_iter().chain(second).min_by_key(Draft::tasks).or_else(without_orders)
+        let as_drawn = first
+            .as_ref()
+            .is_none_or(|draft| draft.tasks() > enough)
+            .then(|| read(0));
+        let second = as_drawn
+            .filter(|graph| *graph != nested)
+            .and_then(|graph| attempt(&graph, true));
+        let without_orders = || {
+            nested
+                .any(&mut |kind| kind.is_tangle())
+                .then(|| attempt(&nested, false))?
+        };
+        first
+            .into_iter()
+            .chain(second)
+            .min_by_key(Draft::tasks)
+            .or_else(without_orders)
     }
 
     /// The one process in which the rule sees anything, or else the only one.
     fn seen_process(&self, monitor: &Monitor) -> Option<ProcessId> {
         let nodes = self.model.nodes.iter_enumerated();
-        let mut processes: FxHashSet<ProcessId> =
-            nodes.filter(|&(id, _)| monitor.is_moved_by(id)).map(|(_, node)| node.process).collect();
+        let mut processes: FxHashSet<ProcessId> = nodes
+            .filter(|&(id, _)| monitor.is_moved_by(id))
+            .map(|(_, node)| node.process)
+            .collect();
         if processes.is_empty() {
             processes.extend(self.model.nodes.iter().map(|node| node.process));
         }
-        processes.iter().next().copied().filter(|_| processes.len() == 1)
+        processes
+            .iter()
+            .next()
+            .copied()
+            .filter(|_| processes.len() == 1)
     }
 
     /// Whether the graph says all that the model does, so that its unfolding is right by construction.
     fn is_plain(&self, graph: &Graph, monitor: &Monitor) -> bool {
-        let Model { nodes, message_flows, .. } = self.model;
+        let Model {
+            nodes,
+            message_flows,
+            ..
+        } = self.model;
         let is_task = |node: NodeId| self.net.elements[node.index()].kind == ElementKind::Task;
         let is_special = |kind: &Kind| match kind {
             Kind::Leaf(leaf) => nodes[leaf.node].activity().is_some() && !is_task(leaf.node),
-            Kind::Block(_) => kind.is_tangle() && (kind.may_stick() || kind.any(&mut |it| is_unpaired(it, monitor))),
+            Kind::Block(_) => {
+                kind.is_tangle()
+                    && (kind.may_stick() || kind.any(&mut |it| is_unpaired(it, monitor)))
+            }
             _ => false,
         };
         !self.options.unfair
             && self.model.unsupported.is_empty()
             && self.model.wiring.is_plain()
-            && self.property.is_none_or(|property| property.claim == Claim::Never)
-            && !self.net.elements.iter().any(|element| element.kind == ElementKind::Variable)
+            && self
+                .property
+                .is_none_or(|property| property.claim == Claim::Never)
+            && !self
+                .net
+                .elements
+                .iter()
+                .any(|element| element.kind == ElementKind::Variable)
             && monitor.named.iter().all(|&node| is_task(node))
             && message_flows.is_empty()
-            && nodes.iter().all(|node| node.process == nodes[0].process && read::is_read_fully(self.model, node))
+            && nodes.iter().all(|node| {
+                node.process == nodes[0].process && read::is_read_fully(self.model, node)
+            })
             && !graph.any(&mut { is_special })
     }
 
@@ -148,9 +217,13 @@ impl<'a> Original<'a> {
         let (named, net): (FxHashSet<ElementId>, _) = (named(self.property).collect(), self.net);
         move |element| {
             let kind = net.elements[element].kind;
-            let is_shown =
-                kind == ElementKind::Task || (named.contains(&element) && (kind.is_activity() || kind.is_event()));
-            is_shown.then(|| Leaf { node: NodeId::new(element.index()), mark: 0, bare: true })
+            let is_shown = kind == ElementKind::Task
+                || (named.contains(&element) && (kind.is_activity() || kind.is_event()));
+            is_shown.then(|| Leaf {
+                node: NodeId::new(element.index()),
+                mark: 0,
+                bare: true,
+            })
         }
     }
 
@@ -164,7 +237,8 @@ impl<'a> Original<'a> {
                 "The colors depend on the order of so many steps that a diagram of them would have more than {most} tasks."
             ))
         };
-        let states = explored(&self.coloring.product.net, EFFORT, self.budget).map_err(|_| too_large())?;
+        let states =
+            explored(&self.coloring.product.net, EFFORT, self.budget).map_err(|_| too_large())?;
         let fate = |at: u32| match self.coloring.color(&states.state(at)) {
             Some(Color::Red) => RED,
             Some(Color::Green) => GREEN,
@@ -172,7 +246,12 @@ impl<'a> Original<'a> {
         };
         let fates: Vec<_> = (0..states.states()).map(fate).collect();
         let graph = Words::of_states(&states, &self.letters()).interleaved(&|at| Some(fates[at]));
-        Ok(Draft::flat(self.model, &graph.filter(|graph| graph.size() <= most).ok_or_else(too_large)?))
+        Ok(Draft::flat(
+            self.model,
+            &graph
+                .filter(|graph| graph.size() <= most)
+                .ok_or_else(too_large)?,
+        ))
     }
 }
 

@@ -38,8 +38,11 @@ impl Unfolder<'_> {
     /// The same runs, in a graph where only choices change the fate. Every vertex has its fate.
     pub fn unfold(&mut self, graph: &Graph, state: usize, fates: Fates) -> Option<Graph> {
         let settled = self.settle(graph, state, fates)?;
-        let copy_of =
-            |at: usize, state: usize| settled.get(&(at, state)).map_or(Copy::Open(state), |&it| Copy::Settled(it));
+        let copy_of = |at: usize, state: usize| {
+            settled
+                .get(&(at, state))
+                .map_or(Copy::Open(state), |&it| Copy::Settled(it))
+        };
         let mut result = Graph::line([]);
         let (mut made, mut open) = (FxHashMap::default(), Vec::new());
         let mut place = |result: &mut Graph, open: &mut Vec<_>, at: usize, copy: Copy| {
@@ -51,15 +54,26 @@ impl Unfolder<'_> {
         result.0[0].arcs = vec![arc(place(&mut result, &mut open, 0, copy_of(0, state)))];
         while let Some((new, at, copy)) = open.pop() {
             let vertex = &graph.0[at];
-            result.0[new].fate = Some(if let Copy::Settled(fate) = copy { fate } else { UNDECIDED });
+            result.0[new].fate = Some(if let Copy::Settled(fate) = copy {
+                fate
+            } else {
+                UNDECIDED
+            });
             if let (Kind::Block(block), Copy::Open(state)) = (&vertex.kind, copy) {
                 let (way, outcomes) = (vertex.arcs[0], self.outcomes(&vertex.kind, state)?);
-                let next =
-                    |(state, stuck)| if stuck { Copy::Settled(fates((state, true))) } else { copy_of(way.to, state) };
+                let next = |(state, stuck)| {
+                    if stuck {
+                        Copy::Settled(fates((state, true)))
+                    } else {
+                        copy_of(way.to, state)
+                    }
+                };
                 let nexts: IndexSet<Copy> = outcomes.iter().map(|&outcome| next(outcome)).collect();
                 let first = result.append(&if nexts.len() > 1 {
                     self.split(block, state, &|outcome| {
-                        nexts.get_index_of(&next(outcome)).map_or(UNDECIDED, |it| it as Fate)
+                        nexts
+                            .get_index_of(&next(outcome))
+                            .map_or(UNDECIDED, |it| it as Fate)
                     })?
                 } else {
                     let mut whole = Graph::line([vertex.kind.clone()]);
@@ -67,12 +81,19 @@ impl Unfolder<'_> {
                     whole
                 });
                 for index in first..result.0.len() {
-                    let next = result.0[index].fate.take().and_then(|fate| nexts.get_index(fate as usize)).copied();
+                    let next = result.0[index]
+                        .fate
+                        .take()
+                        .and_then(|fate| nexts.get_index(fate as usize))
+                        .copied();
                     match (&result.0[index].kind, next) {
-                        (Kind::Stuck(_), Some(Copy::Settled(fate))) => result.0[index].fate = Some(fate),
+                        (Kind::Stuck(_), Some(Copy::Settled(fate))) => {
+                            result.0[index].fate = Some(fate)
+                        }
                         (Kind::Exit, Some(next)) => {
                             let to = place(&mut result, &mut open, way.to, next);
-                            (result.0[index].kind, result.0[index].arcs) = (WIRE, vec![Arc { to, ..way }]);
+                            (result.0[index].kind, result.0[index].arcs) =
+                                (WIRE, vec![Arc { to, ..way }]);
                         }
                         _ => {}
                     }
@@ -102,31 +123,63 @@ impl Unfolder<'_> {
     }
 
     /// The fate of each vertex and monitor state from which all runs have the same one.
-    fn settle(&mut self, graph: &Graph, state: usize, fates: Fates) -> Option<FxHashMap<(usize, usize), Fate>> {
+    fn settle(
+        &mut self,
+        graph: &Graph,
+        state: usize,
+        fates: Fates,
+    ) -> Option<FxHashMap<(usize, usize), Fate>> {
         // An arrival at no vertex stands for getting stuck inside a block.
         let mut arrivals = IndexSet::from([(Some(0), state)]);
         let (mut successors, mut seeds) = (Vec::new(), Vec::new());
         while let Some(&(at, state)) = arrivals.get_index(successors.len()) {
-            let vertex = at.map(|at: usize| &graph.0[at]).filter(|vertex| !vertex.arcs.is_empty());
-            seeds.push(vertex.is_none().then(|| fates((state, at.is_none_or(|at| graph.0[at].kind != Kind::Exit)))));
+            let vertex = at
+                .map(|at: usize| &graph.0[at])
+                .filter(|vertex| !vertex.arcs.is_empty());
+            seeds.push(
+                vertex
+                    .is_none()
+                    .then(|| fates((state, at.is_none_or(|at| graph.0[at].kind != Kind::Exit)))),
+            );
             let next: Vec<(Option<usize>, usize)> = match vertex {
                 Some(vertex) if matches!(vertex.kind, Kind::Block(_)) => {
                     let outcomes = self.outcomes(&vertex.kind, state)?.into_iter();
-                    outcomes.map(|(state, stuck)| ((!stuck).then_some(vertex.arcs[0].to), state)).collect()
+                    outcomes
+                        .map(|(state, stuck)| ((!stuck).then_some(vertex.arcs[0].to), state))
+                        .collect()
                 }
-                Some(vertex) => {
-                    vertex.arcs.iter().map(|way| (Some(way.to), self.after(&vertex.kind, way, state))).collect()
-                }
+                Some(vertex) => vertex
+                    .arcs
+                    .iter()
+                    .map(|way| (Some(way.to), self.after(&vertex.kind, way, state)))
+                    .collect(),
                 None => Vec::new(),
             };
-            successors.push(next.into_iter().map(|next| arrivals.insert_full(next).0).collect());
+            successors.push(
+                next.into_iter()
+                    .map(|next| arrivals.insert_full(next).0)
+                    .collect(),
+            );
         }
-        for (index, _) in spread(&successors, &seeds).iter().enumerate().filter(|(_, fate)| fate.is_none()) {
-            seeds[index] = Some(if self.monitor.is_hopeless(arrivals[index].1) { RED } else { UNDECIDED });
+        for (index, _) in spread(&successors, &seeds)
+            .iter()
+            .enumerate()
+            .filter(|(_, fate)| fate.is_none())
+        {
+            seeds[index] = Some(if self.monitor.is_hopeless(arrivals[index].1) {
+                RED
+            } else {
+                UNDECIDED
+            });
             self.met_endless = true;
         }
         let all = arrivals.into_iter().zip(spread(&successors, &seeds));
-        Some(all.filter_map(|((at, state), fate)| Some(((at?, state), fate.filter(|&it| it != UNDECIDED)?))).collect())
+        Some(
+            all.filter_map(|((at, state), fate)| {
+                Some(((at?, state), fate.filter(|&it| it != UNDECIDED)?))
+            })
+            .collect(),
+        )
     }
 
     fn outcomes(&mut self, kind: &Kind, state: usize) -> Option<BTreeSet<Outcome>> {
@@ -136,8 +189,13 @@ impl Unfolder<'_> {
         }
         let key = (kind.clone(), state);
         if !self.outcomes.contains_key(&key) {
-            let words = Words::of_graph(self.model, &Graph::line([kind.clone()]), &|leaf| seen.contains(&leaf.node))?;
-            self.outcomes.insert(key.clone(), words.fold(state, |state, leaf| self.monitor.after(state, leaf.node)));
+            let words = Words::of_graph(self.model, &Graph::line([kind.clone()]), &|leaf| {
+                seen.contains(&leaf.node)
+            })?;
+            self.outcomes.insert(
+                key.clone(),
+                words.fold(state, |state, leaf| self.monitor.after(state, leaf.node)),
+            );
         }
         self.outcomes.get(&key).cloned()
     }
@@ -146,14 +204,20 @@ impl Unfolder<'_> {
     fn split(&mut self, block: &std::rc::Rc<Block>, state: usize, fates: Fates) -> Option<Graph> {
         let kind = Kind::Block(block.clone());
         let seen = self.monitor.seen(state, &kind.leaves());
-        let is_seen = |graph: &&Graph| graph.any(&mut |it| matches!(it, Kind::Leaf(leaf) if seen.contains(&leaf.node)));
+        let is_seen = |graph: &&Graph| {
+            graph.any(&mut |it| matches!(it, Kind::Leaf(leaf) if seen.contains(&leaf.node)))
+        };
         let whole = match &**block {
             Block::Group(inner, _) => return self.unfold(inner, state, fates),
             Block::Scope(node, body) => {
                 let parts = by_fate(&self.unfold(body, state, fates)?);
-                return Some(alternatives(parts.map(|(part, fate)| (Block::Scope(*node, part).into(), fate))));
+                return Some(alternatives(
+                    parts.map(|(part, fate)| (Block::Scope(*node, part).into(), fate)),
+                ));
             }
-            Block::Fork(fork) if fork.branches.iter().filter(is_seen).count() < fork.branches.len().max(2) => {
+            Block::Fork(fork)
+                if fork.branches.iter().filter(is_seen).count() < fork.branches.len().max(2) =>
+            {
                 self.split_fork(fork, &is_seen, state, fates)
             }
             _ if kind.any(&mut Kind::is_tangle) && !self.orders_tangles => None,
@@ -161,11 +225,17 @@ impl Unfolder<'_> {
         };
         // Writing out every interleaving is exponential, so it is tried only where it may be smaller.
         let size = kind.leaves().len();
-        let is_small = whole.as_ref().is_none_or(|whole| size <= 8 && (size <= 3 || whole.size() > 2 * size));
-        let shown =
-            |leaf: super::graph::Leaf| self.model.nodes[leaf.node].activity().is_some() || seen.contains(&leaf.node);
-        let words = is_small.then(|| Words::of_graph(self.model, &Graph::line([kind.clone()]), &shown)).flatten();
-        let interleaved = words.and_then(|words| self.unfold(&words.interleaved(&|_| None)?, state, fates));
+        let is_small = whole
+            .as_ref()
+            .is_none_or(|whole| size <= 8 && (size <= 3 || whole.size() > 2 * size));
+        let shown = |leaf: super::graph::Leaf| {
+            self.model.nodes[leaf.node].activity().is_some() || seen.contains(&leaf.node)
+        };
+        let words = is_small
+            .then(|| Words::of_graph(self.model, &Graph::line([kind.clone()]), &shown))
+            .flatten();
+        let interleaved =
+            words.and_then(|words| self.unfold(&words.interleaved(&|_| None)?, state, fates));
         interleaved.into_iter().chain(whole).min_by_key(Graph::size)
     }
 
@@ -178,13 +248,16 @@ impl Unfolder<'_> {
         fates: Fates,
     ) -> Option<Graph> {
         let (seen, unseen): (Vec<&Graph>, Vec<&Graph>) = fork.branches.iter().partition(is_seen);
-        let (position, unseen) =
-            (fork.branches.iter().position(|it| is_seen(&it))?, Vec::from_iter(unseen.into_iter().cloned()));
+        let (position, unseen) = (
+            fork.branches.iter().position(|it| is_seen(&it))?,
+            Vec::from_iter(unseen.into_iter().cloned()),
+        );
         let inner = match seen[..] {
             [only] => only.clone(),
             _ => Graph::line([fork.with_branches(seen.into_iter().cloned().collect())]),
         };
-        let mut unmoved = Some(fates((state, false))).filter(|_| fork.split.inclusive && !unseen.is_empty());
+        let mut unmoved =
+            Some(fates((state, false))).filter(|_| fork.split.inclusive && !unseen.is_empty());
         let mut variants: Vec<(Kind, Fate)> = Vec::new();
         for (part, fate) in by_fate(&self.unfold(&inner, state, fates)?) {
             if fork.split.inclusive && unmoved.take_if(|unmoved| *unmoved == fate).is_none() {
@@ -202,8 +275,15 @@ impl Unfolder<'_> {
 
 /// For each fate, the runs that have it.
 fn by_fate(graph: &Graph) -> impl Iterator<Item = (Graph, Fate)> + use<> {
-    let fates: BTreeSet<Fate> = graph.0.iter().filter(|it| it.kind == Kind::Exit).filter_map(|it| it.fate).collect();
-    let parts = fates.into_iter().filter_map(|fate| Some((graph.trimmed(|_, exit| exit.fate == Some(fate))?, fate)));
+    let fates: BTreeSet<Fate> = graph
+        .0
+        .iter()
+        .filter(|it| it.kind == Kind::Exit)
+        .filter_map(|it| it.fate)
+        .collect();
+    let parts = fates
+        .into_iter()
+        .filter_map(|fate| Some((graph.trimmed(|_, exit| exit.fate == Some(fate))?, fate)));
     parts.collect::<Vec<_>>().into_iter()
 }
 
@@ -213,7 +293,10 @@ pub fn alternatives(variants: impl Iterator<Item = (Kind, Fate)>) -> Graph {
     for (kind, fate) in variants {
         let exit = graph.add(Kind::Exit, []);
         graph.0[exit].fate = Some(fate);
-        let way = Arc { winner: super::race::winner(&kind), ..arc(graph.add(kind, [arc(exit)])) };
+        let way = Arc {
+            winner: super::race::winner(&kind),
+            ..arc(graph.add(kind, [arc(exit)]))
+        };
         graph.0[0].arcs.push(way);
     }
     graph

@@ -17,8 +17,15 @@ pub fn spread(successors: &[Vec<usize>], seeds: &[Option<Fate>]) -> Vec<Option<F
     let (predecessors, mut fates) = (reversed(successors), seeds.to_vec());
     let mut changed: Vec<usize> = (0..seeds.len()).filter(|&at| seeds[at].is_some()).collect();
     while let Some(at) = changed.pop() {
-        for &before in predecessors[at].iter().filter(|&&before| seeds[before].is_none()) {
-            let fate = if fates[before].is_none_or(|old| Some(old) == fates[at]) { fates[at] } else { Some(UNDECIDED) };
+        for &before in predecessors[at]
+            .iter()
+            .filter(|&&before| seeds[before].is_none())
+        {
+            let fate = if fates[before].is_none_or(|old| Some(old) == fates[at]) {
+                fates[at]
+            } else {
+                Some(UNDECIDED)
+            };
             if std::mem::replace(&mut fates[before], fate) != fate {
                 changed.push(before);
             }
@@ -30,8 +37,16 @@ pub fn spread(successors: &[Vec<usize>], seeds: &[Option<Fate>]) -> Vec<Option<F
 impl Graph {
     /// For each vertex, whether one that passes `goal` can be reached from it.
     pub fn reaches(&self, goal: impl Fn(usize, &Vertex) -> bool) -> Vec<bool> {
-        let seeds: Vec<_> = self.0.iter().enumerate().map(|(at, vertex)| goal(at, vertex).then_some(0)).collect();
-        spread(&self.successors(), &seeds).iter().map(Option::is_some).collect()
+        let seeds: Vec<_> = self
+            .0
+            .iter()
+            .enumerate()
+            .map(|(at, vertex)| goal(at, vertex).then_some(0))
+            .collect();
+        spread(&self.successors(), &seeds)
+            .iter()
+            .map(Option::is_some)
+            .collect()
     }
 
     /// The runs that leave by an exit that passes `goal`, if there are any.
@@ -47,26 +62,44 @@ impl Graph {
 
     /// Without what no token can reach. A parallel join that waits for such a part becomes `Stuck`.
     pub fn pruned(mut self) -> Graph {
-        let (mut order, mut arrivals) = (IndexSet::<usize, FxBuildHasher>::from_iter([0]), vec![0; self.0.len()]);
-        let needs =
-            |kind: &Kind| if let Kind::Join(gate, count) = kind { if gate.inclusive { 1 } else { *count } } else { 1 };
+        let (mut order, mut arrivals) = (
+            IndexSet::<usize, FxBuildHasher>::from_iter([0]),
+            vec![0; self.0.len()],
+        );
+        let needs = |kind: &Kind| {
+            if let Kind::Join(gate, count) = kind {
+                if gate.inclusive { 1 } else { *count }
+            } else {
+                1
+            }
+        };
         let mut open = vec![0];
         while let Some(at) = open.pop() {
             for arc in &self.0[at].arcs {
                 order.insert(arc.to);
                 arrivals[arc.to] += 1;
-                open.extend((arc.to != 0 && arrivals[arc.to] == needs(&self.0[arc.to].kind)).then_some(arc.to));
+                open.extend(
+                    (arc.to != 0 && arrivals[arc.to] == needs(&self.0[arc.to].kind))
+                        .then_some(arc.to),
+                );
             }
         }
         let keep = |&at: &usize| {
             let Vertex { kind, arcs, fate } = &mut self.0[at];
             match *kind {
-                Kind::Join(gate, _) if arrivals[at] < needs(kind) => {
-                    Vertex { kind: Kind::Stuck(gate.node), arcs: Vec::new(), fate: *fate }
-                }
+                Kind::Join(gate, _) if arrivals[at] < needs(kind) => Vertex {
+                    kind: Kind::Stuck(gate.node),
+                    arcs: Vec::new(),
+                    fate: *fate,
+                },
                 _ => {
-                    arcs.iter_mut().for_each(|arc| arc.to = order.get_index_of(&arc.to).unwrap_or_default());
-                    Vertex { kind: kind.clone(), arcs: std::mem::take(arcs), fate: *fate }
+                    arcs.iter_mut()
+                        .for_each(|arc| arc.to = order.get_index_of(&arc.to).unwrap_or_default());
+                    Vertex {
+                        kind: kind.clone(),
+                        arcs: std::mem::take(arcs),
+                        fate: *fate,
+                    }
                 }
             }
         };
@@ -90,11 +123,20 @@ impl Graph {
                 (!at_join || before_joins && inflows[at] == 1).then_some(*next)
             };
             let passed: Vec<Option<Arc>> = (0..graph.0.len()).map(passes).collect();
-            for vertex in graph.0.iter_mut().enumerate().filter(|(at, _)| *at == 0 || passed[*at].is_none()) {
+            for vertex in graph
+                .0
+                .iter_mut()
+                .enumerate()
+                .filter(|(at, _)| *at == 0 || passed[*at].is_none())
+            {
                 for arc in &mut vertex.1.arcs {
                     for _ in 0..passed.len() {
                         let Some(next) = passed[arc.to] else { break };
-                        *arc = Arc { to: next.to, flow: arc.flow.or(next.flow), ..*arc };
+                        *arc = Arc {
+                            to: next.to,
+                            flow: arc.flow.or(next.flow),
+                            ..*arc
+                        };
                     }
                 }
             }
@@ -107,12 +149,25 @@ impl Graph {
     pub fn folded(mut self) -> Graph {
         let seeds: Vec<Option<Fate>> = self.0.iter().map(|vertex| vertex.fate).collect();
         let fates = spread(&self.successors(), &seeds);
-        self.0.iter_mut().zip(fates).for_each(|(vertex, fate)| vertex.fate = fate);
+        self.0
+            .iter_mut()
+            .zip(fates)
+            .for_each(|(vertex, fate)| vertex.fate = fate);
         let mut graph = self.without_wires();
-        let mut classes = numbered(graph.0.iter().enumerate().map(|(at, vertex)| (at == 0, &vertex.kind, vertex.fate)));
+        let mut classes = numbered(
+            graph
+                .0
+                .iter()
+                .enumerate()
+                .map(|(at, vertex)| (at == 0, &vertex.kind, vertex.fate)),
+        );
         loop {
             let finer = numbered(graph.0.iter().zip(&classes).map(|(vertex, &class)| {
-                let mut ways: Vec<_> = vertex.arcs.iter().map(|arc| (classes[arc.to], arc.via)).collect();
+                let mut ways: Vec<_> = vertex
+                    .arcs
+                    .iter()
+                    .map(|arc| (classes[arc.to], arc.via))
+                    .collect();
                 ways.sort_unstable();
                 ways.dedup();
                 (class, ways)
@@ -122,11 +177,17 @@ impl Graph {
             }
         }
         let mut firsts = Vec::new();
-        (0..classes.len()).for_each(|at| firsts.extend((classes[at] == firsts.len()).then_some(at)));
+        (0..classes.len())
+            .for_each(|at| firsts.extend((classes[at] == firsts.len()).then_some(at)));
         for vertex in &mut graph.0 {
             let mut seen = FxHashSet::default();
-            vertex.arcs.iter_mut().for_each(|arc| arc.to = firsts[classes[arc.to]]);
-            vertex.arcs.retain(|arc| seen.insert((arc.to, arc.via, arc.flow)));
+            vertex
+                .arcs
+                .iter_mut()
+                .for_each(|arc| arc.to = firsts[classes[arc.to]]);
+            vertex
+                .arcs
+                .retain(|arc| seen.insert((arc.to, arc.via, arc.flow)));
         }
         graph.without_wires()
     }

@@ -25,17 +25,33 @@ pub fn without_wiring(model: &Model, net: &Rc<Net>, options: &Options) -> Result
     }
     let is_shown = |id: NodeId| {
         let node = &model.nodes[id];
-        let talks = node.triggers().iter().any(|it| matches!(it, bpmn::Trigger::Message(_)));
-        net.elements[id.index()].kind == ElementKind::Task || talks || wiring.leaps.contains_key(&id)
+        let talks = node
+            .triggers()
+            .iter()
+            .any(|it| matches!(it, bpmn::Trigger::Message(_)));
+        net.elements[id.index()].kind == ElementKind::Task
+            || talks
+            || wiring.leaps.contains_key(&id)
     };
-    let shown: FxHashMap<&str, NodeId> =
-        model.nodes.indices().filter(|&id| is_shown(id)).map(|id| (&*model.nodes[id].id, id)).collect();
+    let shown: FxHashMap<&str, NodeId> = model
+        .nodes
+        .indices()
+        .filter(|&id| is_shown(id))
+        .map(|id| (&*model.nodes[id].id, id))
+        .collect();
     let words = |net: &Rc<Net>| {
         let leaf = |element: ElementId| {
             let node = *shown.get(&*net.elements[element].id)?;
-            Some(Leaf { node, mark: 0, bare: true })
+            Some(Leaf {
+                node,
+                mark: 0,
+                bare: true,
+            })
         };
-        Some(Words::of_states(&explored(net, EFFORT, &Budget::default()).ok()?, &leaf))
+        Some(Words::of_states(
+            &explored(net, EFFORT, &Budget::default()).ok()?,
+            &leaf,
+        ))
     };
     let own = words(net).ok_or_else(|| refusal(model))?;
     let plain = Rc::new(compile(&bpmn::read(&[&drawing])?, &Data::default(), options)?.net);
@@ -48,13 +64,21 @@ pub fn without_wiring(model: &Model, net: &Rc<Net>, options: &Options) -> Result
 
 fn refusal(model: &Model) -> Error {
     let wiring = &model.wiring;
-    let decides = |id: NodeId| model.nodes[id].outgoing.iter().any(|flow| wiring.tests.contains_key(flow));
-    let wired = model
-        .nodes
-        .indices()
-        .filter(|id| decides(*id) || wiring.needs.contains_key(id) || wiring.leaps.contains_key(id));
+    let decides = |id: NodeId| {
+        model.nodes[id]
+            .outgoing
+            .iter()
+            .any(|flow| wiring.tests.contains_key(flow))
+    };
+    let wired = model.nodes.indices().filter(|id| {
+        decides(*id) || wiring.needs.contains_key(id) || wiring.leaps.contains_key(id)
+    });
     let places = listed(wired.map(|id| model.phrase(id)), "and");
-    let places = if places.is_empty() { places } else { format!(", as at {places}") };
+    let places = if places.is_empty() {
+        places
+    } else {
+        format!(", as at {places}")
+    };
     Error::new(format!(
         "BPMN cannot hold BPEL's rules for links, faults and operations{places}, and the process has too many runs to write them out."
     ))

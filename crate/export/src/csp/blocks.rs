@@ -29,22 +29,42 @@ struct Writer<'a> {
 
 /// Whether one token passes the node in one way, or the node is a gateway whose meaning is written here.
 fn is_simple(model: &Model, node: &Node) -> bool {
-    let is_outside = |it: &Trigger| matches!(it, Trigger::Message(_) | Trigger::Timer | Trigger::Conditional);
+    let is_outside = |it: &Trigger| {
+        matches!(
+            it,
+            Trigger::Message(_) | Trigger::Timer | Trigger::Conditional
+        )
+    };
     let is_plain = match &node.kind {
-        NodeKind::Activity(Activity { kind, repeat: Repeat::Once, for_compensation: false, .. }) => {
+        NodeKind::Activity(Activity {
+            kind,
+            repeat: Repeat::Once,
+            for_compensation: false,
+            ..
+        }) => {
             use ActivityKind::*;
-            matches!(kind, Task | Send | Receive { instantiate: false } | Call(None) | Subprocess)
+            matches!(
+                kind,
+                Task | Send | Receive { instantiate: false } | Call(None) | Subprocess
+            )
         }
         NodeKind::Event(event) => {
-            event.triggers.iter().all(is_outside) && !matches!(event.position, EventPosition::Boundary(_))
+            event.triggers.iter().all(is_outside)
+                && !matches!(event.position, EventPosition::Boundary(_))
         }
-        NodeKind::Gateway(Gateway::Exclusive | Gateway::Parallel | Gateway::EventBased { instantiate: false, .. }) => {
-            true
-        }
+        NodeKind::Gateway(
+            Gateway::Exclusive
+            | Gateway::Parallel
+            | Gateway::EventBased {
+                instantiate: false, ..
+            },
+        ) => true,
         _ => false,
     };
     let stays = |&flow: &FlowId| model.nodes[model.flows[flow].target].parent == node.parent;
-    is_plain && (node.gateway().is_some() || node.outgoing.len() < 2) && node.outgoing.iter().all(stays)
+    is_plain
+        && (node.gateway().is_some() || node.outgoing.len() < 2)
+        && node.outgoing.iter().all(stays)
 }
 
 /// `None` if the model has no such structure.
@@ -53,21 +73,33 @@ pub fn from_blocks(model: &Model) -> Option<String> {
     let is_inner = |flow: &MessageFlow| flow.source.node().and(flow.target.node()).is_some();
     let fits = |node: &Node| node.process == process && is_simple(model, node);
     (model.nodes.iter().all(fits) && !model.message_flows.iter().any(is_inner)).then_some(())?;
-    let mut writer =
-        Writer { model, script: Script::new(), threads: Vec::new(), calls: FxHashMap::default(), depth: 0 };
+    let mut writer = Writer {
+        model,
+        script: Script::new(),
+        threads: Vec::new(),
+        calls: FxHashMap::default(),
+        depth: 0,
+    };
     model
         .nodes
         .iter()
         .filter(|node| node.gateway().is_none() && node.children.is_empty())
         .for_each(|node| drop(writer.event(node)));
     let Process { name, children, .. } = &model.processes[process];
-    let own = writer.script.names.fresh(if name.is_empty() { "Process" } else { name }) + "()";
+    let own = writer
+        .script
+        .names
+        .fresh(if name.is_empty() { "Process" } else { name })
+        + "()";
     let term = writer.scope(children)?;
     writer.script.define(0, &own, &term);
     let system = finishing(&mut writer.script, Term::Word(own));
-    let remark =
-        "Written by Faultline as CSP# for PAT. Tasks and events are events, and data is abstracted to choices.";
-    Some(writer.script.finish(&[remark.to_owned()], &system, "finished == 1", &[]))
+    let remark = "Written by Faultline as CSP# for PAT. Tasks and events are events, and data is abstracted to choices.";
+    Some(
+        writer
+            .script
+            .finish(&[remark.to_owned()], &system, "finished == 1", &[]),
+    )
 }
 
 fn title<'a>(name: &'a str, id: &'a str) -> &'a str {
@@ -86,9 +118,14 @@ impl Writer<'_> {
 
     fn scope(&mut self, nodes: &[NodeId]) -> Option<Term> {
         let (model, thread) = (self.model, self.thread());
-        let starts = nodes.iter().filter(|&&node| model.nodes[node].position() == Some(EventPosition::Start));
-        let terms = starts.map(|&start| self.node(start, thread)).collect::<Option<Vec<Term>>>()?;
-        (!terms.is_empty() && self.threads[thread].exits.is_empty()).then(|| Term::joined(Operator::Either, terms))
+        let starts = nodes
+            .iter()
+            .filter(|&&node| model.nodes[node].position() == Some(EventPosition::Start));
+        let terms = starts
+            .map(|&start| self.node(start, thread))
+            .collect::<Option<Vec<Term>>>()?;
+        (!terms.is_empty() && self.threads[thread].exits.is_empty())
+            .then(|| Term::joined(Operator::Either, terms))
     }
 
     fn flow(&mut self, flow: FlowId, thread: usize) -> Option<Term> {
@@ -111,7 +148,15 @@ impl Writer<'_> {
         let term = self.node(id, thread)?;
         // PAT does not take a recursion without an event.
         let is_call = matches!(term, Term::Word(_)) && !term.is_skip();
-        self.script.define(rank, &call, &if is_call { term.after_event("tau", &[]) } else { term });
+        self.script.define(
+            rank,
+            &call,
+            &if is_call {
+                term.after_event("tau", &[])
+            } else {
+                term
+            },
+        );
         Some(Term::Word(call))
     }
 
@@ -130,19 +175,37 @@ impl Writer<'_> {
                 let is_race = gateway != Some(Gateway::Exclusive);
                 let mut arms = Vec::new();
                 for &flow in flows {
-                    let Flow { name, id, target, .. } = &self.model.flows[flow];
+                    let Flow {
+                        name, id, target, ..
+                    } = &self.model.flows[flow];
                     let is_event = is_race && self.model.nodes[*target].catches();
-                    let event =
-                        if is_event { String::new() } else { self.script.names.of(&format!(" {}", title(name, id))) };
+                    let event = if is_event {
+                        String::new()
+                    } else {
+                        self.script.names.of(&format!(" {}", title(name, id)))
+                    };
                     arms.push(self.flow(flow, thread)?.after_event(&event, &[]));
                 }
-                Term::joined(if is_race { Operator::Either } else { Operator::Internal }, arms)
+                Term::joined(
+                    if is_race {
+                        Operator::Either
+                    } else {
+                        Operator::Internal
+                    },
+                    arms,
+                )
             }
         };
         let term = match node.kind {
-            NodeKind::Activity(_) if !node.children.is_empty() => self.scope(&node.children)?.then(rest),
+            NodeKind::Activity(_) if !node.children.is_empty() => {
+                self.scope(&node.children)?.then(rest)
+            }
             NodeKind::Gateway(_) => rest,
-            _ if node.name.is_empty() && node.event().is_some_and(|event| event.triggers.is_empty()) => rest,
+            _ if node.name.is_empty()
+                && node.event().is_some_and(|event| event.triggers.is_empty()) =>
+            {
+                rest
+            }
             _ => rest.after_event(&self.event(node), &[]),
         };
         self.depth -= 1;
@@ -152,11 +215,20 @@ impl Writer<'_> {
     /// The paths must all end by themselves, or each lead to one flow of the same join.
     fn parallel(&mut self, flows: &[FlowId], outer: usize) -> Option<Term> {
         let threads: Vec<usize> = flows.iter().map(|_| self.thread()).collect();
-        let paths = flows.iter().zip(&threads).map(|(&flow, &thread)| self.flow(flow, thread));
+        let paths = flows
+            .iter()
+            .zip(&threads)
+            .map(|(&flow, &thread)| self.flow(flow, thread));
         let block = Term::joined(Operator::Interleave, paths.collect::<Option<Vec<Term>>>()?);
         let threads = || threads.iter().map(|&thread| &self.threads[thread]);
-        let exits: FxHashSet<FlowId> = threads().flat_map(|thread| thread.exits.iter().copied()).collect();
-        let Some(join) = exits.iter().next().map(|&flow| self.model.flows[flow].target) else {
+        let exits: FxHashSet<FlowId> = threads()
+            .flat_map(|thread| thread.exits.iter().copied())
+            .collect();
+        let Some(join) = exits
+            .iter()
+            .next()
+            .map(|&flow| self.model.flows[flow].target)
+        else {
             self.threads[outer].ends = true;
             return Some(block);
         };

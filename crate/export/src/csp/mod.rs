@@ -29,7 +29,11 @@ struct Script {
 
 impl Script {
     fn new() -> Self {
-        Self { names: Names::beside(RESERVED), declarations: Vec::new(), definitions: Vec::new() }
+        Self {
+            names: Names::beside(RESERVED),
+            declarations: Vec::new(),
+            definitions: Vec::new(),
+        }
     }
 
     fn define(&mut self, rank: u32, name: &str, term: &Term) {
@@ -37,19 +41,38 @@ impl Script {
     }
 
     /// `done` is the condition under which the system has finished.
-    fn finish(mut self, remarks: &[String], system: &Term, done: &str, further: &[String]) -> String {
+    fn finish(
+        mut self,
+        remarks: &[String],
+        system: &Term,
+        done: &str,
+        further: &[String],
+    ) -> String {
         self.definitions.reverse();
         self.definitions.sort_by_key(|(rank, _)| *rank);
-        let assertions = ["deadlockfree", "reaches done"].into_iter().chain(further.iter().map(String::as_str));
+        let assertions = ["deadlockfree", "reaches done"]
+            .into_iter()
+            .chain(further.iter().map(String::as_str));
         let sections: [String; 5] = [
-            remarks.iter().map(|remark| comment(remark) + "\n").collect(),
-            self.declarations.iter().map(|line| format!("{line}\n")).collect(),
+            remarks
+                .iter()
+                .map(|remark| comment(remark) + "\n")
+                .collect(),
+            self.declarations
+                .iter()
+                .map(|line| format!("{line}\n"))
+                .collect(),
             self.definitions.into_iter().map(|(_, text)| text).collect(),
             system.definition("System()"),
-            assertions
-                .fold(format!("#define done {done};\n"), |text, claim| text + &format!("#assert System() {claim};\n")),
+            assertions.fold(format!("#define done {done};\n"), |text, claim| {
+                text + &format!("#assert System() {claim};\n")
+            }),
         ];
-        sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+        sections
+            .into_iter()
+            .filter(|section| !section.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 

@@ -20,7 +20,9 @@ struct Writer<'a> {
 pub fn from_net(net: &Net) -> Result<String> {
     let mut script = Script::new();
     let event = |it: &Transition| {
-        shown(net, &it.label).map_or("tau".to_owned(), |element| script.names.of(&action_name(net, element)))
+        shown(net, &it.label).map_or("tau".to_owned(), |element| {
+            script.names.of(&action_name(net, element))
+        })
     };
     let events: Vec<String> = net.transitions.iter().map(event).collect();
     let own = script.names.fresh("Net") + "()";
@@ -34,26 +36,40 @@ pub fn from_net(net: &Net) -> Result<String> {
                 ));
             }
             Role::Beyond => {
-                return Err(Error::new(format!("The CSP# export cannot hold the call {phrase}, which recurses.")));
+                return Err(Error::new(format!(
+                    "The CSP# export cannot hold the call {phrase}, which recurses."
+                )));
             }
             _ => {}
         }
-        let name = script.names.fresh(&format!("{} {id}", if place.role == Role::Variable { "value" } else { "at" }));
-        script.declarations.extend((place.role != Role::Tally).then(|| format!("var {name} = {first};")));
+        let name = script.names.fresh(&format!(
+            "{} {id}",
+            if place.role == Role::Variable {
+                "value"
+            } else {
+                "at"
+            }
+        ));
+        script
+            .declarations
+            .extend((place.role != Role::Tally).then(|| format!("var {name} = {first};")));
         places.push(name);
     }
     let (writer, mut steps) = (Writer { net, places }, Vec::new());
     for (transition, event) in net.transitions.iter().zip(&events) {
         for (guard, effects) in writer.alternatives(transition)? {
             let statements = writer.statements(transition, &effects);
-            steps.push(Term::Word(own.clone()).after_event(event, &statements).guarded(&writer.condition(&guard)));
+            steps.push(
+                Term::Word(own.clone())
+                    .after_event(event, &statements)
+                    .guarded(&writer.condition(&guard)),
+            );
         }
     }
     steps.push(Term::skip().guarded("done"));
     script.define(0, &own, &Term::joined(Operator::Either, steps));
     let done = writer.condition(&net.finished());
-    let remark =
-        "Written by Faultline as CSP# for PAT, from the model's net: variables count tokens, and tasks are events.";
+    let remark = "Written by Faultline as CSP# for PAT, from the model's net: variables count tokens, and tasks are events.";
     Ok(script.finish(&[remark.to_owned()], &Term::Word(own), &done, &[]))
 }
 
@@ -64,7 +80,11 @@ impl Writer<'_> {
         match guard {
             &Guard::Within(place, low, high) => within(&self.places[place], low, high),
             Guard::Empty(places) => joined(
-                places.iter().filter(is_counted).map(|&it| within(&self.places[it], 0, 0)).collect(),
+                places
+                    .iter()
+                    .filter(is_counted)
+                    .map(|&it| within(&self.places[it], 0, 0))
+                    .collect(),
                 "&&",
                 "true",
             ),
@@ -78,12 +98,27 @@ impl Writer<'_> {
 
     /// For each set of free branches, when the transition can pick it, and what it then does.
     fn alternatives(&self, transition: &Transition) -> Result<Vec<(Guard, Vec<Effect>)>> {
-        let Some(Branching { branches, otherwise }) = &transition.branching else {
+        let Some(Branching {
+            branches,
+            otherwise,
+        }) = &transition.branching
+        else {
             return Ok(vec![(transition.enabling(), transition.effects.clone())]);
         };
-        let give = |when: Guard, place| Effect { when, place, op: Op::Add(1) };
-        let forced: Vec<Effect> = branches.iter().filter_map(|it| Some(give(it.when.clone()?, it.place))).collect();
-        let free: Vec<PlaceId> = branches.iter().filter(|it| it.when.is_none()).map(|it| it.place).collect();
+        let give = |when: Guard, place| Effect {
+            when,
+            place,
+            op: Op::Add(1),
+        };
+        let forced: Vec<Effect> = branches
+            .iter()
+            .filter_map(|it| Some(give(it.when.clone()?, it.place)))
+            .collect();
+        let free: Vec<PlaceId> = branches
+            .iter()
+            .filter(|it| it.when.is_none())
+            .map(|it| it.place)
+            .collect();
         if free.len() > MAX_FREE_BRANCHES {
             let phrase = &self.net.elements[transition.label.element].phrase;
             return Err(Error::new(format!(
@@ -97,10 +132,18 @@ impl Writer<'_> {
                 .enumerate()
                 .filter(|(bit, _)| set >> bit & 1 == 1)
                 .map(|(_, &place)| give(Guard::TRUE, place));
-            let mut effects: Vec<Effect> = transition.effects.iter().chain(&forced).cloned().chain(picked).collect();
+            let mut effects: Vec<Effect> = transition
+                .effects
+                .iter()
+                .chain(&forced)
+                .cloned()
+                .chain(picked)
+                .collect();
             let mut guard = transition.enabling();
             match otherwise {
-                Otherwise::Give(place) if set == 0 => effects.push(give(!any_forced.clone(), *place)),
+                Otherwise::Give(place) if set == 0 => {
+                    effects.push(give(!any_forced.clone(), *place))
+                }
                 Otherwise::Impossible if set == 0 => guard = guard.and(any_forced.clone()),
                 _ => {}
             }
@@ -117,13 +160,17 @@ impl Writer<'_> {
             _ => format!("{0} = {0} - {count};", self.places[place]),
         }));
         for Effect { when, place, op } in effects {
-            changes.extend(statement(&self.places[*place], *op).map(|change| match when.is_true() {
-                true => change,
-                false => format!("if (at{}) {{{change}}}", conditions.insert_full(when).0),
-            }));
+            changes.extend(statement(&self.places[*place], *op).map(
+                |change| match when.is_true() {
+                    true => change,
+                    false => format!("if (at{}) {{{change}}}", conditions.insert_full(when).0),
+                },
+            ));
         }
-        let taken =
-            conditions.iter().enumerate().map(|(index, when)| format!("var at{index} = {};", self.condition(when)));
+        let taken = conditions
+            .iter()
+            .enumerate()
+            .map(|(index, when)| format!("var at{index} = {};", self.condition(when)));
         taken.chain(changes).collect()
     }
 }

@@ -67,15 +67,22 @@ impl Term {
     }
 
     pub fn guarded(self, condition: &str) -> Self {
-        if condition == "true" { self } else { self.after(format!("[{condition}]")) }
+        if condition == "true" {
+            self
+        } else {
+            self.after(format!("[{condition}]"))
+        }
     }
 
     pub fn joined(operator: Operator, parts: impl IntoIterator<Item = Term>) -> Self {
         let mut flat = Vec::new();
         for part in parts {
             match part {
-                Self::Joined(own, inner) if own == operator && operator != Operator::Interrupt => flat.extend(inner),
-                part if part.is_skip() && matches!(operator, Operator::Then | Operator::Interleave) => {}
+                Self::Joined(own, inner) if own == operator && operator != Operator::Interrupt => {
+                    flat.extend(inner)
+                }
+                part if part.is_skip()
+                    && matches!(operator, Operator::Then | Operator::Interleave) => {}
                 part => flat.push(part),
             }
         }
@@ -100,14 +107,20 @@ impl Term {
     }
 
     fn lines(&self, indent: usize) -> String {
-        Some(self.text(None)).filter(|line| indent + line.len() < WIDTH).unwrap_or_else(|| self.text(Some(indent)))
+        Some(self.text(None))
+            .filter(|line| indent + line.len() < WIDTH)
+            .unwrap_or_else(|| self.text(Some(indent)))
     }
 
     /// On one line, or on several with this indentation. Operators are never mixed without parentheses.
     fn text(&self, indent: Option<usize>) -> String {
         let operand = |term: &Term| {
             let text = indent.map_or_else(|| term.text(None), |indent| term.lines(indent + 2));
-            if matches!(term, Self::Joined(..)) { format!("({text})") } else { text }
+            if matches!(term, Self::Joined(..)) {
+                format!("({text})")
+            } else {
+                text
+            }
         };
         let gap = indent.map_or(" ".to_owned(), |indent| format!("\n{}", " ".repeat(indent)));
         match self {
@@ -133,7 +146,11 @@ impl Term {
                     "" => format!(";{gap}"),
                     sign => format!("{gap}{sign} "),
                 };
-                parts.iter().map(operand).collect::<Vec<_>>().join(&separator)
+                parts
+                    .iter()
+                    .map(operand)
+                    .collect::<Vec<_>>()
+                    .join(&separator)
             }
         }
     }

@@ -24,7 +24,12 @@ pub struct Variables<'a> {
 
 impl<'a> Variables<'a> {
     pub fn new(notes: &'a IndexSlice<NoteId, [Note]>) -> Self {
-        Self { notes, declared: IndexMap::new(), homes: Vec::new(), are_used: false }
+        Self {
+            notes,
+            declared: IndexMap::new(),
+            homes: Vec::new(),
+            are_used: false,
+        }
     }
 
     /// How many instances of the present block there can be in all.
@@ -33,7 +38,8 @@ impl<'a> Variables<'a> {
     }
 
     pub fn enter(&mut self, block: Mark, copies: u32) {
-        self.homes.push((block, self.instances() * copies, Vec::new()));
+        self.homes
+            .push((block, self.instances() * copies, Vec::new()));
     }
 
     pub fn leave(&mut self) {
@@ -42,7 +48,12 @@ impl<'a> Variables<'a> {
 
     /// The statements that make the present instance a new one.
     pub fn first_values(&self) -> Vec<String> {
-        self.homes.last().into_iter().flat_map(|home| &home.2).flat_map(|variable| self.reset(variable)).collect()
+        self.homes
+            .last()
+            .into_iter()
+            .flat_map(|home| &home.2)
+            .flat_map(|variable| self.reset(variable))
+            .collect()
     }
 
     /// The parameters of a process in the present block.
@@ -60,7 +71,11 @@ impl<'a> Variables<'a> {
     }
 
     pub fn arguments(&self, copy: u32, copies: u32) -> String {
-        if self.instances() * copies > 1 { format!("({})", self.index(copy, copies)) } else { "()".to_owned() }
+        if self.instances() * copies > 1 {
+            format!("({})", self.index(copy, copies))
+        } else {
+            "()".to_owned()
+        }
     }
 
     /// A variable of the present instance.
@@ -69,12 +84,16 @@ impl<'a> Variables<'a> {
     }
 
     fn declare_in(&mut self, script: &mut Script, name: &str, home: Option<usize>) -> Variable {
-        let variable = Variable { name: script.names.fresh(name), cells: home.map_or(1, |home| self.homes[home].1) };
+        let variable = Variable {
+            name: script.names.fresh(name),
+            cells: home.map_or(1, |home| self.homes[home].1),
+        };
         script.declarations.push(match variable.cells {
             1 => format!("var {} = 0;", variable.name),
             cells => format!("var {}[{cells}];", variable.name),
         });
-        home.into_iter().for_each(|home| self.homes[home].2.push(variable.clone()));
+        home.into_iter()
+            .for_each(|home| self.homes[home].2.push(variable.clone()));
         self.are_used = true;
         variable
     }
@@ -84,20 +103,27 @@ impl<'a> Variables<'a> {
         match self.instances() {
             _ if *cells == 1 => vec![name.clone()],
             instances if *cells < instances => vec![format!("{name}[i / {}]", instances / cells)],
-            instances => {
-                (0..cells / instances).map(|copy| format!("{name}[{}]", self.index(copy, cells / instances))).collect()
-            }
+            instances => (0..cells / instances)
+                .map(|copy| format!("{name}[{}]", self.index(copy, cells / instances)))
+                .collect(),
         }
     }
 
     pub fn reset(&self, variable: &Variable) -> Vec<String> {
-        self.cells(variable).into_iter().map(|cell| format!("{cell} = 0;")).collect()
+        self.cells(variable)
+            .into_iter()
+            .map(|cell| format!("{cell} = 0;"))
+            .collect()
     }
 
     /// `None` outside the note's home.
     fn note(&mut self, script: &mut Script, id: NoteId) -> Option<String> {
         let Note { name, home } = &self.notes[id];
-        let home = if let Some(home) = home { Some(self.homes.iter().position(|it| it.0 == *home)?) } else { None };
+        let home = if let Some(home) = home {
+            Some(self.homes.iter().position(|it| it.0 == *home)?)
+        } else {
+            None
+        };
         if !self.declared.contains_key(&id) {
             let variable = self.declare_in(script, name, home);
             self.declared.insert(id, variable);
@@ -106,18 +132,26 @@ impl<'a> Variables<'a> {
     }
 
     pub fn statements(&mut self, script: &mut Script, changes: &[Change]) -> Vec<String> {
-        changes.iter().filter_map(|change| statement(&self.note(script, change.note)?, change.op)).collect()
+        changes
+            .iter()
+            .filter_map(|change| statement(&self.note(script, change.note)?, change.op))
+            .collect()
     }
 
     pub fn condition(&mut self, script: &mut Script, test: &Test) -> String {
-        let mut all = |parts: &[Test]| parts.iter().map(|part| self.condition(script, part)).collect();
+        let mut all = |parts: &[Test]| {
+            parts
+                .iter()
+                .map(|part| self.condition(script, part))
+                .collect()
+        };
         match test {
             Test::All(parts) => joined(all(parts), "&&", "true"),
             Test::Any(parts) => joined(all(parts), "||", "false"),
             Test::Not(inner) => negated(&self.condition(script, inner)),
-            &Test::Within(note, low, high) => {
-                self.note(script, note).map_or((low == 0).to_string(), |it| within(&it, low, high))
-            }
+            &Test::Within(note, low, high) => self
+                .note(script, note)
+                .map_or((low == 0).to_string(), |it| within(&it, low, high)),
         }
     }
 }

@@ -13,13 +13,24 @@ const MAX_NODES: usize = 12;
 /// Atoms keep their values over invisible steps, and a formula without `X` cannot tell a repeated step from one. So it
 /// need only skip to the first step that it sees. Any other rule goes out as its automaton.
 pub fn claim(name: &str, rule: &Rule, observer: &Observer) -> String {
-    let text = rule
-        .ltl
-        .as_ref()
-        .and_then(|(formulas, formula)| Printer { formulas, observer, nodes: 0, temporal: 0 }.print(*formula));
-    let Some(text) = text else { return never(name, &rule.property.automaton, observer) };
+    let text = rule.ltl.as_ref().and_then(|(formulas, formula)| {
+        Printer {
+            formulas,
+            observer,
+            nodes: 0,
+            temporal: 0,
+        }
+        .print(*formula)
+    });
+    let Some(text) = text else {
+        return never(name, &rule.property.automaton, observer);
+    };
     let (seen, first) = (observer.bit("seen", None), observer.bit("first", None));
-    let ignored = if observer.may_go_quiet { format!("(<> [] !{seen}) || ") } else { String::new() };
+    let ignored = if observer.may_go_quiet {
+        format!("(<> [] !{seen}) || ")
+    } else {
+        String::new()
+    };
     format!("ltl {name} {{ {ignored}[] ({first} -> {text}) }}")
 }
 
@@ -39,7 +50,12 @@ impl Printer<'_> {
         if self.nodes > MAX_NODES || self.temporal > MAX_TEMPORAL {
             return None;
         }
-        let mut each = |parts: &[Formula]| parts.iter().map(|&part| self.print(part)).collect::<Option<Vec<String>>>();
+        let mut each = |parts: &[Formula]| {
+            parts
+                .iter()
+                .map(|&part| self.print(part))
+                .collect::<Option<Vec<String>>>()
+        };
         Some(match view {
             View::Literal(atom, value) => literal(self.observer, atom, value),
             View::All(parts) => joined(each(&parts)?, "&&", "true"),
@@ -54,7 +70,11 @@ impl Printer<'_> {
 }
 
 fn literal(observer: &Observer, atom: usize, value: bool) -> String {
-    format!("{}{}", if value { "" } else { "!" }, observer.bit("is", Some(atom)))
+    format!(
+        "{}{}",
+        if value { "" } else { "!" },
+        observer.bit("is", Some(atom))
+    )
 }
 
 /// Each state waits out the steps that are not seen. It does so in a copy that does not accept.
@@ -63,13 +83,25 @@ fn never(name: &str, automaton: &Automaton, observer: &Observer) -> String {
     let mut lines = vec![format!("never {name} {{")];
     let mut block = |label: &str, waiting: &str, states: &[u32]| {
         lines.push(format!("{label}:\n  if\n  :: !{seen} -> goto {waiting}"));
-        for edge in states.iter().flat_map(|&state| &automaton.states[state as usize].edges) {
-            let literals = Cube::of(edge).literals().map(|(atom, value)| literal(observer, atom, value));
-            let guard = joined([seen.clone()].into_iter().chain(literals).collect(), "&&", "");
+        for edge in states
+            .iter()
+            .flat_map(|&state| &automaton.states[state as usize].edges)
+        {
+            let literals = Cube::of(edge)
+                .literals()
+                .map(|(atom, value)| literal(observer, atom, value));
+            let guard = joined(
+                [seen.clone()].into_iter().chain(literals).collect(),
+                "&&",
+                "",
+            );
             lines.push(match automaton.states[edge.to as usize].accepting {
                 // Unless a guess may turn out wrong later, the violation is certain.
                 true if automaton.is_sink(edge.to) && !observer.may_go_quiet => {
-                    format!("  :: atomic {{ {guard} -> assert(false) }}; goto s{}", edge.to)
+                    format!(
+                        "  :: atomic {{ {guard} -> assert(false) }}; goto s{}",
+                        edge.to
+                    )
                 }
                 true => format!("  :: {guard} -> goto accept_s{}", edge.to),
                 false => format!("  :: {guard} -> goto s{}", edge.to),

@@ -27,23 +27,46 @@ const HEADER: &str = "\
 ";
 
 fn declarations(net: &Net, data: &Data, names: &Names) -> Vec<String> {
-    let places = net.places.iter_enumerated().filter(|(_, place)| place.role != Role::Tally).map(|(id, place)| {
-        let values = data.variables.get(id.index()).map(|variable| {
-            variable
-                .values
-                .iter()
-                .enumerate()
-                .map(|(number, value)| format!("{number} = {value}"))
-                .collect::<Vec<String>>()
-                .join(", ")
+    let places = net
+        .places
+        .iter_enumerated()
+        .filter(|(_, place)| place.role != Role::Tally)
+        .map(|(id, place)| {
+            let values = data.variables.get(id.index()).map(|variable| {
+                variable
+                    .values
+                    .iter()
+                    .enumerate()
+                    .map(|(number, value)| format!("{number} = {value}"))
+                    .collect::<Vec<String>>()
+                    .join(", ")
+            });
+            let meaning = values.unwrap_or_else(|| {
+                format!(
+                    "{} {}",
+                    net.elements[place.element].phrase, net.instances[place.instance]
+                )
+            });
+            format!(
+                "short {} = {}; {}",
+                names.place(id),
+                net.initial[id],
+                comment(&meaning)
+            )
         });
-        let meaning = values
-            .unwrap_or_else(|| format!("{} {}", net.elements[place.element].phrase, net.instances[place.instance]));
-        format!("short {} = {}; {}", names.place(id), net.initial[id], comment(&meaning))
-    });
-    let slots = net.transitions.iter().map(|transition| early_guards(transition).len()).max().unwrap_or(0);
+    let slots = net
+        .transitions
+        .iter()
+        .map(|transition| early_guards(transition).len())
+        .max()
+        .unwrap_or(0);
     let finished = names.guard(&net.at_rest());
-    places.chain([format!("bit picked, due[{}];", slots.max(1)), format!("#define FINISHED ({finished})")]).collect()
+    places
+        .chain([
+            format!("bit picked, due[{}];", slots.max(1)),
+            format!("#define FINISHED ({finished})"),
+        ])
+        .collect()
 }
 
 fn observation(observers: &[Observer], names: &Names) -> Vec<String> {
@@ -54,41 +77,76 @@ fn observation(observers: &[Observer], names: &Names) -> Vec<String> {
     // SPIN limits the length of an inline, so each rule has its own.
     for observer in observers {
         let statements = observer.statements(names).join(";\n  ");
-        lines.push(format!("\n{}\ninline observe{}() {{\n  {statements}\n}}", observer.declaration(), observer.number));
+        lines.push(format!(
+            "\n{}\ninline observe{}() {{\n  {statements}\n}}",
+            observer.declaration(),
+            observer.number
+        ));
     }
     lines.push("\ninline observe(now) {".to_owned());
     let guesses = observers.iter().filter(|observer| observer.may_go_quiet);
-    let guesses: String =
-        guesses.map(|observer| format!(" :: quiet == 0 && now == STEP -> quiet = {}", observer.number)).collect();
+    let guesses: String = guesses
+        .map(|observer| {
+            format!(
+                " :: quiet == 0 && now == STEP -> quiet = {}",
+                observer.number
+            )
+        })
+        .collect();
     lines.extend((!guesses.is_empty()).then(|| format!("  if :: skip{guesses} fi;")));
     lines.push("  moment = now;".to_owned());
-    lines.extend(observers.iter().map(|observer| format!("  observe{}();", observer.number)));
+    lines.extend(
+        observers
+            .iter()
+            .map(|observer| format!("  observe{}();", observer.number)),
+    );
     lines.push("  task = 0\n}".to_owned());
     lines
 }
 
 fn process(writer: &Writer) -> Vec<String> {
-    let (setup, steps): (Vec<&Transition>, Vec<&Transition>) =
-        writer.net.transitions.iter().partition(|transition| transition.label.phase == Phase::Setup);
+    let (setup, steps): (Vec<&Transition>, Vec<&Transition>) = writer
+        .net
+        .transitions
+        .iter()
+        .partition(|transition| transition.label.phase == Phase::Setup);
     let options = |transitions: &[&Transition]| {
-        transitions.iter().map(|transition| writer.option(transition) + "\n").collect::<String>()
+        transitions
+            .iter()
+            .map(|transition| writer.option(transition) + "\n")
+            .collect::<String>()
     };
-    let observe =
-        |moment: &str| if writer.observers.is_empty() { "skip".to_owned() } else { format!("observe({moment})") };
+    let observe = |moment: &str| {
+        if writer.observers.is_empty() {
+            "skip".to_owned()
+        } else {
+            format!("observe({moment})")
+        }
+    };
     let first = if setup.is_empty() {
         String::new()
     } else {
-        format!("\n    do\n{}    :: else -> break\n    od;\n   ", options(&setup))
+        format!(
+            "\n    do\n{}    :: else -> break\n    od;\n   ",
+            options(&setup)
+        )
     };
     let step = if steps.is_empty() {
         String::new()
     } else {
-        format!("  :: atomic {{\n    if\n{}    fi;\n    {}\n  }}\n", options(&steps), observe("STEP"))
+        format!(
+            "  :: atomic {{\n    if\n{}    fi;\n    {}\n  }}\n",
+            options(&steps),
+            observe("STEP")
+        )
     };
     vec![
         "\nactive proctype model() {".to_owned(),
         format!("  atomic {{{first} {} }};", observe("FIRST")),
-        format!("  do\n{step}  :: atomic {{ else -> {}; break }}\n  od;", observe("LAST")),
+        format!(
+            "  do\n{step}  :: atomic {{ else -> {}; break }}\n  od;",
+            observe("LAST")
+        ),
         "  FINISHED /* A run that is stuck waits here, in an invalid end state. */\n}".to_owned(),
     ]
 }
@@ -96,7 +154,9 @@ fn process(writer: &Writer) -> Vec<String> {
 /// Each rule comes with its name. Its claim is `rule1_Name`, `rule2_Name` and so on.
 pub fn promela(net: &Net, data: &Data, rules: &[(String, Rule)]) -> Result<String> {
     if rules.len() > MAX_CLAIMS {
-        return Err(Error::new(format!("Promela can hold at most {MAX_CLAIMS} rules.")));
+        return Err(Error::new(format!(
+            "Promela can hold at most {MAX_CLAIMS} rules."
+        )));
     }
     if let Some(place) = net.places.iter().find(|place| place.role == Role::Beyond) {
         return Err(Error::new(format!(
@@ -105,8 +165,10 @@ pub fn promela(net: &Net, data: &Data, rules: &[(String, Rule)]) -> Result<Strin
         )));
     }
     let names = &Names::new(net);
-    let observers: Vec<Observer> =
-        (1..).zip(rules).map(|(number, (_, rule))| Observer::new(number, &rule.property.atoms, net)).collect();
+    let observers: Vec<Observer> = (1..)
+        .zip(rules)
+        .map(|(number, (_, rule))| Observer::new(number, &rule.property.atoms, net))
+        .collect();
     let mut lines = vec![HEADER.to_owned()];
     lines.extend(declarations(net, data, names));
     lines.extend(queues::tables(net, names)?);
@@ -114,11 +176,17 @@ pub fn promela(net: &Net, data: &Data, rules: &[(String, Rule)]) -> Result<Strin
         lines.push(String::new());
         lines.extend(observation(&observers, names));
     }
-    lines.extend(process(&Writer { net, names, observers: &observers }));
+    lines.extend(process(&Writer {
+        net,
+        names,
+        observers: &observers,
+    }));
     for ((name, rule), observer) in rules.iter().zip(&observers) {
         lines.push(format!("\n{}", comment(name)));
         let atoms = rule.spellings.iter().enumerate();
-        lines.extend(atoms.map(|(atom, spelling)| comment(&format!("{}: {spelling}", observer.bit("is", Some(atom))))));
+        lines.extend(atoms.map(|(atom, spelling)| {
+            comment(&format!("{}: {spelling}", observer.bit("is", Some(atom))))
+        }));
         if rule.property.claim == Claim::Possible {
             lines
                 .push(comment("This rule asks for a run. It holds if SPIN reports an error, whose trail is that run."));

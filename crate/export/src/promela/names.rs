@@ -11,11 +11,19 @@ impl Names {
     pub fn new(net: &Net) -> Self {
         let names = net.places.iter_enumerated().map(|(id, place)| {
             let element = &net.elements[place.element];
-            let prefix = if place.role == Role::Variable { "v" } else { "p" };
+            let prefix = if place.role == Role::Variable {
+                "v"
+            } else {
+                "p"
+            };
             format!(
                 "{prefix}{}_{}",
                 id.index(),
-                identifier(if element.name.is_empty() { &element.id } else { &element.name })
+                identifier(if element.name.is_empty() {
+                    &element.id
+                } else {
+                    &element.name
+                })
             )
         });
         Self(names.collect())
@@ -43,9 +51,14 @@ impl Names {
                 (name, low, u32::MAX) => format!("{name} >= {low}"),
                 (name, low, high) => format!("({name} >= {low} && {name} <= {high})"),
             },
-            Guard::Empty(places) => {
-                joined(places.iter().map(|&place| format!("{} == 0", self.place(place))).collect(), "&&", "true")
-            }
+            Guard::Empty(places) => joined(
+                places
+                    .iter()
+                    .map(|&place| format!("{} == 0", self.place(place)))
+                    .collect(),
+                "&&",
+                "true",
+            ),
             Guard::Accepts(queue, input) => format!("{} >= 0", self.table(*queue, *input)),
             Guard::Not(inner) => format!("!({})", self.guard(inner)),
             Guard::All(parts) => joined(each(parts), "&&", "true"),

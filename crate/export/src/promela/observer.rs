@@ -36,7 +36,10 @@ pub fn events(atom: &Atom) -> &[ElementId] {
 fn has_invisible_cycle(net: &Net, atoms: &[Atom]) -> bool {
     let is_seen = |transition: &Transition| {
         net.is_visible(&transition.label)
-            || (transition.branching.is_none() && atoms.iter().any(|atom| can_fire(net, transition, events(atom))))
+            || (transition.branching.is_none()
+                && atoms
+                    .iter()
+                    .any(|atom| can_fire(net, transition, events(atom))))
     };
     let mut left: Vec<&Transition> = net
         .transitions
@@ -45,9 +48,16 @@ fn has_invisible_cycle(net: &Net, atoms: &[Atom]) -> bool {
         .collect();
     loop {
         let mut is_filled = vec![false; net.places.len()];
-        left.iter().flat_map(|transition| transition.gives()).for_each(|place| is_filled[place.index()] = true);
+        left.iter()
+            .flat_map(|transition| transition.gives())
+            .for_each(|place| is_filled[place.index()] = true);
         let before = left.len();
-        left.retain(|transition| transition.takes.iter().all(|(place, _)| is_filled[place.index()]));
+        left.retain(|transition| {
+            transition
+                .takes
+                .iter()
+                .all(|(place, _)| is_filled[place.index()])
+        });
         if left.len() == before {
             return before > 0;
         }
@@ -56,16 +66,27 @@ fn has_invisible_cycle(net: &Net, atoms: &[Atom]) -> bool {
 
 impl<'a> Observer<'a> {
     pub fn new(number: usize, atoms: &'a [Atom], net: &Net) -> Self {
-        Self { number, atoms, may_go_quiet: has_invisible_cycle(net, atoms) }
+        Self {
+            number,
+            atoms,
+            may_go_quiet: has_invisible_cycle(net, atoms),
+        }
     }
 
     /// `seen`, `began`, `first`, or with an atom's number `is` for its truth, `fired` for its event and `held` for its guard.
     pub fn bit(&self, kind: &str, atom: Option<usize>) -> String {
-        format!("r{}_{kind}{}", self.number, atom.map(|atom| atom.to_string()).unwrap_or_default())
+        format!(
+            "r{}_{kind}{}",
+            self.number,
+            atom.map(|atom| atom.to_string()).unwrap_or_default()
+        )
     }
 
     fn each(&self) -> impl Iterator<Item = (Option<usize>, &Atom)> {
-        self.atoms.iter().enumerate().map(|(number, atom)| (Some(number), atom))
+        self.atoms
+            .iter()
+            .enumerate()
+            .map(|(number, atom)| (Some(number), atom))
     }
 
     fn guards(&self) -> impl Iterator<Item = (Option<usize>, &Guard)> {
@@ -76,11 +97,17 @@ impl<'a> Observer<'a> {
     }
 
     fn fired(&self) -> Vec<String> {
-        self.each().filter(|(_, atom)| !events(atom).is_empty()).map(|(number, _)| self.bit("fired", number)).collect()
+        self.each()
+            .filter(|(_, atom)| !events(atom).is_empty())
+            .map(|(number, _)| self.bit("fired", number))
+            .collect()
     }
 
     pub fn declaration(&self) -> String {
-        let bits = ["seen", "began", "first"].map(|kind| self.bit(kind, None)).into_iter().chain(self.fired());
+        let bits = ["seen", "began", "first"]
+            .map(|kind| self.bit(kind, None))
+            .into_iter()
+            .chain(self.fired());
         let bits = bits
             .chain(self.guards().map(|(number, _)| self.bit("held", number)))
             .chain(self.each().map(|(number, _)| self.bit("is", number)));
@@ -90,15 +117,30 @@ impl<'a> Observer<'a> {
     /// What to do after a step, the first state or the last. The variable `moment` tells which.
     pub fn statements(&self, names: &Names) -> Vec<String> {
         let (seen, began, own) = (self.bit("seen", None), self.bit("began", None), self.number);
-        let changes =
-            self.guards().map(|(number, guard)| format!("{} != ({})", self.bit("held", number), names.guard(guard)));
-        let causes = joined(["task".to_owned()].into_iter().chain(self.fired()).chain(changes).collect(), "||", "");
-        let sees_first =
-            self.atoms.iter().any(|atom| matches!(atom, Atom::State(_) | Atom::Becomes(_) | Atom::HasFired(_)));
-        let mut lines = vec![format!("{seen} = (moment == FIRST -> {sees_first} : (moment == LAST || {causes}))")];
+        let changes = self.guards().map(|(number, guard)| {
+            format!("{} != ({})", self.bit("held", number), names.guard(guard))
+        });
+        let causes = joined(
+            ["task".to_owned()]
+                .into_iter()
+                .chain(self.fired())
+                .chain(changes)
+                .collect(),
+            "||",
+            "",
+        );
+        let sees_first = self
+            .atoms
+            .iter()
+            .any(|atom| matches!(atom, Atom::State(_) | Atom::Becomes(_) | Atom::HasFired(_)));
+        let mut lines = vec![format!(
+            "{seen} = (moment == FIRST -> {sees_first} : (moment == LAST || {causes}))"
+        )];
         let mut is_empty = "moment == LAST".to_owned();
         if self.may_go_quiet {
-            lines.push(format!("quiet = (quiet == {own} && {seen} -> {SPOILED} : quiet)"));
+            lines.push(format!(
+                "quiet = (quiet == {own} && {seen} -> {SPOILED} : quiet)"
+            ));
             lines.push(format!("{seen} = (quiet == {own} || quiet == 0 && {seen})"));
             is_empty = format!("({is_empty} || quiet == {own})");
         }
@@ -108,18 +150,23 @@ impl<'a> Observer<'a> {
                 Atom::Fires(_) => fired,
                 Atom::HasFired(_) => format!("({bit} || {fired})"),
                 Atom::State(guard) => names.guard(guard),
-                Atom::Becomes(guard) => format!("(!{} && {})", self.bit("held", number), names.guard(guard)),
+                Atom::Becomes(guard) => {
+                    format!("(!{} && {})", self.bit("held", number), names.guard(guard))
+                }
                 Atom::Deadlock => "(moment == LAST && !FINISHED)".to_owned(),
                 Atom::Step => format!("(moment == STEP && !({is_empty}))"),
                 Atom::Empty => is_empty.clone(),
             };
             lines.push(format!("{bit} = ({seen} -> ({value}) : {bit})"));
         }
-        lines.extend(
-            self.guards().map(|(number, guard)| format!("{} = ({})", self.bit("held", number), names.guard(guard))),
-        );
+        lines.extend(self.guards().map(|(number, guard)| {
+            format!("{} = ({})", self.bit("held", number), names.guard(guard))
+        }));
         lines.extend(self.fired().iter().map(|fired| format!("{fired} = 0")));
-        lines.push(format!("{0} = ({seen} -> !{began} : {0})", self.bit("first", None)));
+        lines.push(format!(
+            "{0} = ({seen} -> !{began} : {0})",
+            self.bit("first", None)
+        ));
         lines.push(format!("{began} = ({began} || {seen})"));
         lines
     }

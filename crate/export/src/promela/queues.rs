@@ -22,7 +22,11 @@ fn inputs(guard: &Guard, found: &mut IndexSet<(PlaceId, Input), FxBuildHasher>) 
 
 /// Each queue with each value that it has in some run.
 fn orders(net: &Net) -> Result<BTreeSet<(PlaceId, u32)>> {
-    let queues: Vec<PlaceId> = net.places.indices().filter(|&place| net.places[place].machine.is_some()).collect();
+    let queues: Vec<PlaceId> = net
+        .places
+        .indices()
+        .filter(|&place| net.places[place].machine.is_some())
+        .collect();
     let mut states: IndexSet<State, FxBuildHasher> = IndexSet::from_iter([net.initial.clone()]);
     let (mut orders, mut done) = (BTreeSet::new(), 0);
     while let Some(state) = states.get_index(done).cloned() {
@@ -58,7 +62,12 @@ fn lookup(name: &str, cases: &[(u32, u32)]) -> String {
         [(from, to)] => format!("({name} == {from} -> {to} : -1)"),
         _ => {
             let (low, high) = cases.split_at(cases.len() / 2);
-            format!("({name} < {} -> {} : {})", high[0].0, lookup(name, low), lookup(name, high))
+            format!(
+                "({name} < {} -> {} : {})",
+                high[0].0,
+                lookup(name, low),
+                lookup(name, high)
+            )
         }
     }
 }
@@ -75,12 +84,21 @@ pub fn tables(net: &Net, names: &Names) -> Result<Vec<String>> {
             }
         }
     }
-    let orders = if used.is_empty() { BTreeSet::new() } else { orders(net)? };
+    let orders = if used.is_empty() {
+        BTreeSet::new()
+    } else {
+        orders(net)?
+    };
     let define = |&(queue, input): &(PlaceId, Input)| {
         let values = orders.range((queue, 0)..=(queue, u32::MAX));
-        let cases: Vec<(u32, u32)> =
-            values.filter_map(|&(_, value)| Some((value, net.feed(queue, value, input)?))).collect();
-        format!("#define {} {}", names.table(queue, input), lookup(names.place(queue), &cases))
+        let cases: Vec<(u32, u32)> = values
+            .filter_map(|&(_, value)| Some((value, net.feed(queue, value, input)?)))
+            .collect();
+        format!(
+            "#define {} {}",
+            names.table(queue, input),
+            lookup(names.place(queue), &cases)
+        )
     };
     Ok(used.iter().map(define).collect())
 }

@@ -3,7 +3,9 @@
 use super::names::Names;
 use super::observer::{Observer, events};
 use faultline_base::names::comment;
-use faultline_check::net::{Branching, Effect, ElementId, Guard, Net, Op, Otherwise, Phase, PlaceId, Transition};
+use faultline_check::net::{
+    Branching, Effect, ElementId, Guard, Net, Op, Otherwise, Phase, PlaceId, Transition,
+};
 
 pub struct Writer<'a> {
     pub net: &'a Net,
@@ -13,39 +15,71 @@ pub struct Writer<'a> {
 
 /// The guards that must be read before the step changes anything. They are kept in the array `due`.
 pub fn early_guards(transition: &Transition) -> Vec<&Guard> {
-    let branches = transition.branching.iter().flat_map(|branching| &branching.branches);
-    let effects = transition.effects.iter().map(|effect| &effect.when).filter(|when| !when.is_true());
-    effects.chain(branches.filter_map(|branch| branch.when.as_ref())).collect()
+    let branches = transition
+        .branching
+        .iter()
+        .flat_map(|branching| &branching.branches);
+    let effects = transition
+        .effects
+        .iter()
+        .map(|effect| &effect.when)
+        .filter(|when| !when.is_true());
+    effects
+        .chain(branches.filter_map(|branch| branch.when.as_ref()))
+        .collect()
 }
 
 impl Writer<'_> {
     pub fn option(&self, transition: &Transition) -> String {
         let (label, early) = (&transition.label, early_guards(transition));
-        let mut statements: Vec<String> =
-            early.iter().enumerate().map(|(at, guard)| format!("due[{at}] = ({})", self.names.guard(guard))).collect();
+        let mut statements: Vec<String> = early
+            .iter()
+            .enumerate()
+            .map(|(at, guard)| format!("due[{at}] = ({})", self.names.guard(guard)))
+            .collect();
         let mut slots = (0..early.len()).map(|at| format!("due[{at}]"));
         statements.extend(
-            transition.takes.iter().map(|&(place, count)| format!("{0} = {0} - {count}", self.names.place(place))),
+            transition
+                .takes
+                .iter()
+                .map(|&(place, count)| format!("{0} = {0} - {count}", self.names.place(place))),
         );
         for effect in &transition.effects {
             let (name, value) = (self.names.place(effect.place), self.value(effect));
-            let due = if effect.when.is_true() { None } else { slots.next() };
-            statements
-                .push(due.map_or(format!("{name} = {value}"), |due| format!("{name} = ({due} -> {value} : {name})")));
+            let due = if effect.when.is_true() {
+                None
+            } else {
+                slots.next()
+            };
+            statements.push(due.map_or(format!("{name} = {value}"), |due| {
+                format!("{name} = ({due} -> {value} : {name})")
+            }));
         }
         if let Some(branching) = &transition.branching {
             statements.extend(self.branches(branching, &mut slots));
         }
         statements.extend((0..early.len()).map(|at| format!("due[{at}] = 0")));
         if !self.observers.is_empty() && label.phase != Phase::Setup {
-            statements.extend(self.net.is_visible(&transition.label).then(|| "task = 1".to_owned()));
-            statements.extend(self.fired(&[&label.completes[..], &label.fills, &label.sends].concat()));
+            statements.extend(
+                self.net
+                    .is_visible(&transition.label)
+                    .then(|| "task = 1".to_owned()),
+            );
+            statements
+                .extend(self.fired(&[&label.completes[..], &label.fills, &label.sends].concat()));
         }
-        let (phrase, guard) = (&self.net.elements[label.element].phrase, self.names.guard(&transition.enabling()));
+        let (phrase, guard) = (
+            &self.net.elements[label.element].phrase,
+            self.names.guard(&transition.enabling()),
+        );
         format!(
             "    :: {guard} -> {}\n       {}",
             comment(phrase),
-            if statements.is_empty() { "skip".to_owned() } else { statements.join("; ") }
+            if statements.is_empty() {
+                "skip".to_owned()
+            } else {
+                statements.join("; ")
+            }
         )
     }
 
@@ -56,37 +90,61 @@ impl Writer<'_> {
             Op::Raise(maximum) => format!("({name} < {maximum} -> {name} + 1 : {name})"),
             Op::Drop => format!("({name} > 0 -> {name} - 1 : 0)"),
             Op::Set(value) => value.to_string(),
-            Op::Feed(input) => format!("({0} >= 0 -> {0} : {name})", self.names.table(effect.place, input)),
+            Op::Feed(input) => format!(
+                "({0} >= 0 -> {0} : {name})",
+                self.names.table(effect.place, input)
+            ),
         }
     }
 
     /// Tells the observers that these elements fire.
     fn fired(&self, elements: &[ElementId]) -> Vec<String> {
-        let atoms = self
-            .observers
-            .iter()
-            .flat_map(|observer| observer.atoms.iter().enumerate().map(move |atom| (observer, atom)));
-        let hit = atoms.filter(|(_, (_, atom))| events(atom).iter().any(|element| elements.contains(element)));
-        hit.map(|(observer, (number, _))| format!("{} = 1", observer.bit("fired", Some(number)))).collect()
+        let atoms = self.observers.iter().flat_map(|observer| {
+            observer
+                .atoms
+                .iter()
+                .enumerate()
+                .map(move |atom| (observer, atom))
+        });
+        let hit = atoms.filter(|(_, (_, atom))| {
+            events(atom)
+                .iter()
+                .any(|element| elements.contains(element))
+        });
+        hit.map(|(observer, (number, _))| format!("{} = 1", observer.bit("fired", Some(number))))
+            .collect()
     }
 
     fn give(&self, place: PlaceId) -> String {
-        [vec![format!("{}++", self.names.place(place))], self.fired(&[self.net.places[place].element])]
-            .concat()
-            .join("; ")
+        [
+            vec![format!("{}++", self.names.place(place))],
+            self.fired(&[self.net.places[place].element]),
+        ]
+        .concat()
+        .join("; ")
     }
 
     /// Picks branch by branch, so a wide split stays short. The last free one cannot be left out if none is picked yet.
-    fn branches(&self, branching: &Branching, slots: &mut dyn Iterator<Item = String>) -> Vec<String> {
-        let (forced, free): (Vec<_>, Vec<_>) = branching.branches.iter().partition(|branch| branch.when.is_some());
+    fn branches(
+        &self,
+        branching: &Branching,
+        slots: &mut dyn Iterator<Item = String>,
+    ) -> Vec<String> {
+        let (forced, free): (Vec<_>, Vec<_>) = branching
+            .branches
+            .iter()
+            .partition(|branch| branch.when.is_some());
         let pick = |place: PlaceId| format!("picked = 1; {}", self.give(place));
         let mut statements: Vec<String> = forced
             .iter()
             .zip(slots)
-            .map(|(branch, due)| format!("if :: {due} -> {} :: else -> skip fi", pick(branch.place)))
+            .map(|(branch, due)| {
+                format!("if :: {due} -> {} :: else -> skip fi", pick(branch.place))
+            })
             .collect();
         for (at, branch) in free.iter().enumerate() {
-            let is_last_chance = at + 1 == free.len() && branching.otherwise == Otherwise::Impossible;
+            let is_last_chance =
+                at + 1 == free.len() && branching.otherwise == Otherwise::Impossible;
             statements.push(format!(
                 "if :: {} :: {} fi",
                 pick(branch.place),
@@ -94,7 +152,10 @@ impl Writer<'_> {
             ));
         }
         if let Otherwise::Give(place) = branching.otherwise {
-            statements.push(format!("if :: !picked -> {} :: else -> skip fi", self.give(place)));
+            statements.push(format!(
+                "if :: !picked -> {} :: else -> skip fi",
+                self.give(place)
+            ));
         }
         statements.push("picked = 0".to_owned());
         statements

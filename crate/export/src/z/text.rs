@@ -2,7 +2,14 @@
 
 use super::{Paragraph, Set, Specification};
 
-const TITLES: [&str; 6] = ["Given sets", "Types", "Messages", "Port types and operations", "Properties", "Aliases"];
+const TITLES: [&str; 6] = [
+    "Given sets",
+    "Types",
+    "Messages",
+    "Port types and operations",
+    "Properties",
+    "Aliases",
+];
 /// The letters of a schema's frame in Unicode.
 const FRAME: usize = 34;
 
@@ -19,13 +26,20 @@ impl Specification {
             let title = TITLES[section[0].0 as usize];
             parts.push(notation.either(format!("\\section*{{{title}}}"), format!("-- {title}")));
             // Short lists, so that none runs off the page.
-            for paragraphs in section.chunks(if matches!(section[0].1, Paragraph::Given(_)) { 4 } else { 1 }) {
+            for paragraphs in section.chunks(if matches!(section[0].1, Paragraph::Given(_)) {
+                4
+            } else {
+                1
+            }) {
                 parts.push(notation.paragraphs(&Vec::from_iter(paragraphs.iter().map(|it| &it.1))));
             }
         }
         let body = parts.join("\n\n");
         let head = "\\documentclass{article}\n\\usepackage{fuzz}\n\\begin{document}";
-        notation.either(format!("{head}\n\n{body}\n\n\\end{{document}}\n"), body + "\n")
+        notation.either(
+            format!("{head}\n\n{body}\n\n\\end{{document}}\n"),
+            body + "\n",
+        )
     }
 }
 
@@ -53,45 +67,90 @@ impl Notation {
             Set::Numbers(Some(1), None) => self.either("\\nat_1", "ℕ₁").to_owned(),
             Set::Numbers(Some(least), None) => such_that(self.either("\\geq", "≥"), least),
             Set::Numbers(None, Some(most)) => such_that(self.either("\\leq", "≤"), most),
-            Set::Numbers(Some(least), Some(most)) => format!("{least} {} {most}", self.either("\\upto", "‥")),
+            Set::Numbers(Some(least), Some(most)) => {
+                format!("{least} {} {most}", self.either("\\upto", "‥"))
+            }
         }
     }
 
     /// One paragraph, or several given sets.
     fn paragraphs(self, paragraphs: &[&Paragraph]) -> String {
-        let plain = |text: String| self.either(format!("\\begin{{zed}}\n  {text}\n\\end{{zed}}"), text);
-        let declared = |name: &str, set: String| format!("{}{} {set}", self.name(name), self.either(":", " :"));
+        let plain =
+            |text: String| self.either(format!("\\begin{{zed}}\n  {text}\n\\end{{zed}}"), text);
+        let declared = |name: &str, set: String| {
+            format!("{}{} {set}", self.name(name), self.either(":", " :"))
+        };
         match paragraphs[0] {
             Paragraph::Given(_) => {
-                let names = paragraphs
-                    .iter()
-                    .filter_map(|it| if let Paragraph::Given(name) = it { Some(self.name(name)) } else { None });
+                let names = paragraphs.iter().filter_map(|it| {
+                    if let Paragraph::Given(name) = it {
+                        Some(self.name(name))
+                    } else {
+                        None
+                    }
+                });
                 plain(format!("[{}]", names.collect::<Vec<_>>().join(", ")))
             }
-            Paragraph::Abbreviation(name, set) => plain(format!("{} == {}", self.name(name), self.set(set))),
+            Paragraph::Abbreviation(name, set) => {
+                plain(format!("{} == {}", self.name(name), self.set(set)))
+            }
             Paragraph::Free(name, branches) => {
                 let [open, close] = self.either([" \\ldata ", " \\rdata"], [" ⟪", "⟫"]);
                 let branch = |(name, set): &(String, Option<Set>)| {
                     self.name(name)
-                        + &set.as_ref().map(|set| format!("{open}{}{close}", self.set(set))).unwrap_or_default()
+                        + &set
+                            .as_ref()
+                            .map(|set| format!("{open}{}{close}", self.set(set)))
+                            .unwrap_or_default()
                 };
                 let branches: Vec<String> = branches.iter().map(branch).collect();
-                let bar = if branches.concat().len() > 50 { self.either(" \\\\\n  \\t1 | ", "\n  | ") } else { " | " };
+                let bar = if branches.concat().len() > 50 {
+                    self.either(" \\\\\n  \\t1 | ", "\n  | ")
+                } else {
+                    " | "
+                };
                 plain(format!("{} ::= {}", self.name(name), branches.join(bar)))
             }
             Paragraph::Schema(name, changed, fields) => {
-                let delta = changed.iter().map(|state| format!("{}{}", self.either("\\Delta ", "Δ"), self.name(state)));
-                let lines: Vec<String> =
-                    delta.chain(fields.iter().map(|(name, set)| declared(name, self.set(set)))).collect();
+                let delta = changed
+                    .iter()
+                    .map(|state| format!("{}{}", self.either("\\Delta ", "Δ"), self.name(state)));
+                let lines: Vec<String> = delta
+                    .chain(
+                        fields
+                            .iter()
+                            .map(|(name, set)| declared(name, self.set(set))),
+                    )
+                    .collect();
                 let rule = |used: usize| "─".repeat(FRAME.saturating_sub(used).max(1));
                 self.either(
-                    format!("\\begin{{schema}}{{{}}}\n  {}\n\\end{{schema}}", self.name(name), lines.join(" \\\\\n  ")),
-                    format!("┌─ {name} {}\n│ {}\n└{}", rule(name.len() + 3), lines.join("\n│ "), rule(0)),
+                    format!(
+                        "\\begin{{schema}}{{{}}}\n  {}\n\\end{{schema}}",
+                        self.name(name),
+                        lines.join(" \\\\\n  ")
+                    ),
+                    format!(
+                        "┌─ {name} {}\n│ {}\n└{}",
+                        rule(name.len() + 3),
+                        lines.join("\n│ "),
+                        rule(0)
+                    ),
                 )
             }
             Paragraph::Function(name, from, to) => {
-                let line = declared(name, format!("{} {} {}", self.set(from), self.either("\\fun", "→"), self.set(to)));
-                self.either(format!("\\begin{{axdef}}\n  {line}\n\\end{{axdef}}"), format!("│ {line}"))
+                let line = declared(
+                    name,
+                    format!(
+                        "{} {} {}",
+                        self.set(from),
+                        self.either("\\fun", "→"),
+                        self.set(to)
+                    ),
+                );
+                self.either(
+                    format!("\\begin{{axdef}}\n  {line}\n\\end{{axdef}}"),
+                    format!("│ {line}"),
+                )
             }
         }
     }

@@ -26,22 +26,51 @@ pub struct Synthesis {
 }
 
 /// Only an error in `rules` has a position.
-pub fn adapt(services: &[PetriNet], rules: &str, terms: Terms, budget: &Budget) -> Result<Synthesis> {
+pub fn adapt(
+    services: &[PetriNet],
+    rules: &str,
+    terms: Terms,
+    budget: &Budget,
+) -> Result<Synthesis> {
     let together = compose(&Vec::from_iter(services))?;
     let engine = Engine::new(services, &together, rules)?;
-    let mut study = Study::new(Service::of_net(Rc::new(to_control(&together, &engine, terms.bound)?))?, terms, budget)?;
+    let mut study = Study::new(
+        Service::of_net(Rc::new(to_control(&together, &engine, terms.bound)?))?,
+        terms,
+        budget,
+    )?;
     let (outcome, adapter) = match study.controllable() {
-        Outcome { verdict: Verdict::Holds, .. } if terms.goal == Goal::Terminating => {
+        Outcome {
+            verdict: Verdict::Holds,
+            ..
+        } if terms.goal == Goal::Terminating => {
             let message = "There is an adapter with which the services can always finish.";
-            (Outcome::new(Verdict::Holds, message), Some(controlled(&engine, &mut study, Breadth::Small)?))
+            (
+                Outcome::new(Verdict::Holds, message),
+                Some(controlled(&engine, &mut study, Breadth::Small)?),
+            )
         }
-        Outcome { verdict: Verdict::Holds, .. } => deadlock_free(services, &engine, &mut study, terms, budget)?,
-        Outcome { verdict: Verdict::Violated, .. } => {
-            (Outcome::new(Verdict::Violated, refusal(services, &engine, terms, budget)?), None)
-        }
+        Outcome {
+            verdict: Verdict::Holds,
+            ..
+        } => deadlock_free(services, &engine, &mut study, terms, budget)?,
+        Outcome {
+            verdict: Verdict::Violated,
+            ..
+        } => (
+            Outcome::new(
+                Verdict::Violated,
+                refusal(services, &engine, terms, budget)?,
+            ),
+            None,
+        ),
         unknown => (Outcome::new(Verdict::Unknown, unknown.message), None),
     };
-    Ok(Synthesis { outcome, adapter, warnings: engine.warnings })
+    Ok(Synthesis {
+        outcome,
+        adapter,
+        warnings: engine.warnings,
+    })
 }
 
 /// Once a channel or a store holds too much, nothing moves any more, so no controller lets that happen.
@@ -49,12 +78,17 @@ fn to_control(services: &PetriNet, engine: &Engine, bound: u32) -> Result<Net> {
     let (own, needs) = engine.net(&|_| true);
     let whole = compose(&[services, &own])?;
     let within = Guard::all(whole.places.iter_enumerated().filter_map(|(id, place)| {
-        let need = needs.iter().find(|(store, _)| place.part == 1 && *store == place.name).map(|&(_, need)| need);
+        let need = needs
+            .iter()
+            .find(|(store, _)| place.part == 1 && *store == place.name)
+            .map(|&(_, need)| need);
         let need = need.or((place.kind == PlaceKind::Channel).then_some(1))?;
         Some(Guard::Within(id, 0, need.max(bound)))
     }));
     let mut net = compile(&whole);
-    net.transitions.iter_mut().for_each(|it| it.guard = it.guard.clone().and(within.clone()));
+    net.transitions
+        .iter_mut()
+        .for_each(|it| it.guard = it.guard.clone().and(within.clone()));
     Ok(net)
 }
 
@@ -67,9 +101,17 @@ fn deadlock_free(
     terms: Terms,
     budget: &Budget,
 ) -> Result<(Outcome, Option<PetriNet>)> {
-    let is_endless = Vec::from_iter(services.iter().map(|it| can_finish(&Rc::new(compile(it)), budget) == Ok(false)));
+    let is_endless = Vec::from_iter(
+        services
+            .iter()
+            .map(|it| can_finish(&Rc::new(compile(it)), budget) == Ok(false)),
+    );
     let excused = |net: &PetriNet, is_excused: bool| PetriNet {
-        finals: if is_excused { Guard::TRUE } else { net.finals.clone() },
+        finals: if is_excused {
+            Guard::TRUE
+        } else {
+            net.finals.clone()
+        },
         ..net.clone()
     };
     for breadth in [Breadth::Small, Breadth::MostPermissive] {
@@ -77,7 +119,12 @@ fn deadlock_free(
             Ok(adapter) => adapter,
             Err(limit) => return Ok((Outcome::new(Verdict::Unknown, limit.message), None)),
         };
-        let mut parts = Vec::from_iter(services.iter().zip(&is_endless).map(|(net, &endless)| excused(net, endless)));
+        let mut parts = Vec::from_iter(
+            services
+                .iter()
+                .zip(&is_endless)
+                .map(|(net, &endless)| excused(net, endless)),
+        );
         parts.push(excused(&adapter, is_endless.contains(&true)));
         let whole = Rc::new(compile(&compose(&Vec::from_iter(&parts))?));
         match can_finish(&whole, budget) {
@@ -89,7 +136,10 @@ fn deadlock_free(
             Err(limit) => return Ok((Outcome::new(Verdict::Unknown, limit.reason(&whole)), None)),
         }
     }
-    let message = format!("{} One could only keep them busy forever.", shortfall(engine, terms));
+    let message = format!(
+        "{} One could only keep them busy forever.",
+        shortfall(engine, terms)
+    );
     Ok((Outcome::new(Verdict::Violated, message), None))
 }
 
@@ -100,18 +150,33 @@ fn can_finish(net: &Rc<Net>, budget: &Budget) -> Within<bool> {
 fn controlled(engine: &Engine, study: &mut Study, breadth: Breadth) -> Result<PetriNet> {
     let controller = study.partner(breadth)?.to_petri();
     let labels = controller.transitions.iter().flat_map(|it| &it.meets);
-    let used: FxHashSet<&str> = labels.map(|&label| controller.places[label].name.as_str()).collect();
+    let used: FxHashSet<&str> = labels
+        .map(|&label| controller.places[label].name.as_str())
+        .collect();
     let (own, _) = engine.net(&|step| used.contains(label(step).as_str()));
-    let mut adapter = PetriNet { name: own.name.clone(), parts: Vec::new(), ..compose(&[&own, &controller])? };
+    let mut adapter = PetriNet {
+        name: own.name.clone(),
+        parts: Vec::new(),
+        ..compose(&[&own, &controller])?
+    };
     adapter.places.iter_mut().for_each(|place| place.part = 0);
-    adapter.transitions.iter_mut().for_each(|transition| transition.part = 0);
+    adapter
+        .transitions
+        .iter_mut()
+        .for_each(|transition| transition.part = 0);
     Ok(adapter)
 }
 
 /// The likeliest reason that there is no adapter.
-fn refusal(services: &[PetriNet], engine: &Engine, terms: Terms, budget: &Budget) -> Result<String> {
+fn refusal(
+    services: &[PetriNet],
+    engine: &Engine,
+    terms: Terms,
+    budget: &Budget,
+) -> Result<String> {
     for service in services {
-        let alone = Study::new(Service::of_net(Rc::new(compile(service)))?, terms, budget)?.controllable();
+        let alone =
+            Study::new(Service::of_net(Rc::new(compile(service)))?, terms, budget)?.controllable();
         if alone.verdict == Verdict::Violated {
             return Ok(format!(
                 "No adapter can help, since \"{}\" has no partner at all. {}",
@@ -124,10 +189,17 @@ fn refusal(services: &[PetriNet], engine: &Engine, terms: Terms, budget: &Budget
 
 fn shortfall(engine: &Engine, terms: Terms) -> String {
     let bound = counted(terms.bound as usize, "message");
-    let mut message =
-        format!("No adapter that keeps to these rules, and to {bound} per channel, lets the services finish.");
+    let mut message = format!(
+        "No adapter that keeps to these rules, and to {bound} per channel, lets the services finish."
+    );
     for (kind, verb) in [(PlaceKind::Input, "takes"), (PlaceKind::Output, "makes")] {
-        let names = listed(engine.unserved(kind).into_iter().map(|name| format!("\"{name}\"")), "or");
+        let names = listed(
+            engine
+                .unserved(kind)
+                .into_iter()
+                .map(|name| format!("\"{name}\"")),
+            "or",
+        );
         message.extend((!names.is_empty()).then(|| format!(" No rule {verb} {names}.")));
     }
     message

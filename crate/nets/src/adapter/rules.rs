@@ -4,7 +4,12 @@ use faultline_base::scan::{Cursor, Kind, Span, Syntax};
 use faultline_base::text::listed;
 use faultline_base::{Error, Result};
 
-const SYNTAX: Syntax = Syntax { comments: &[("#", "\n")], quotes: "\"", symbols: &["->", "--"], joiners: "" };
+const SYNTAX: Syntax = Syntax {
+    comments: &[("#", "\n")],
+    quotes: "\"",
+    symbols: &["->", "--"],
+    joiners: "",
+};
 
 #[derive(Clone, Debug)]
 pub struct Name {
@@ -23,9 +28,13 @@ pub struct Rule {
 impl Rule {
     /// Such as `turn a and b into c`.
     pub fn title(&self) -> String {
-        let [takes, meets, makes] =
-            [&self.takes, &self.meets, &self.makes].map(|names| listed(names.iter().map(|name| &name.text), "and"));
-        let on = if meets.is_empty() { String::new() } else { format!(" on {meets}") };
+        let [takes, meets, makes] = [&self.takes, &self.meets, &self.makes]
+            .map(|names| listed(names.iter().map(|name| &name.text), "and"));
+        let on = if meets.is_empty() {
+            String::new()
+        } else {
+            format!(" on {meets}")
+        };
         match (takes.is_empty(), makes.is_empty()) {
             (true, true) => format!("join in {meets}"),
             (true, false) => format!("make {makes}{on}"),
@@ -40,15 +49,24 @@ pub fn read(text: &str) -> Result<Vec<Rule>> {
     let (mut words, mut rules) = (Cursor::new(text, &SYNTAX)?, Vec::new());
     while !words.is_done() {
         let start = words.start();
-        if words.peek().is("HIDDEN OBSERVABLE CONTROLLABLE") && words.ahead(1).kind != Kind::Symbol {
+        if words.peek().is("HIDDEN OBSERVABLE CONTROLLABLE") && words.ahead(1).kind != Kind::Symbol
+        {
             words.take();
         }
         let takes = names(&mut words)?;
-        let meets = if words.eat("--") { names(&mut words)? } else { Vec::new() };
+        let meets = if words.eat("--") {
+            names(&mut words)?
+        } else {
+            Vec::new()
+        };
         words.expect("->")?;
         let makes = names(&mut words)?;
         if takes.is_empty() && meets.is_empty() && makes.is_empty() {
-            return Err(Error::at(text, words.since(start), "This rule names no message."));
+            return Err(Error::at(
+                text,
+                words.since(start),
+                "This rule names no message.",
+            ));
         }
         if words.eat("(") {
             words.number().ok_or_else(|| words.expected("a cost"))?;
@@ -58,7 +76,11 @@ pub fn read(text: &str) -> Result<Vec<Rule>> {
         if !words.is_done() {
             words.expect(";")?;
         }
-        rules.push(Rule { takes, meets, makes });
+        rules.push(Rule {
+            takes,
+            meets,
+            makes,
+        });
     }
     Ok(rules)
 }
@@ -69,7 +91,11 @@ fn at_name(words: &Cursor<'_>) -> bool {
 
 fn names(words: &mut Cursor<'_>) -> Result<Vec<Name>> {
     let mut names = Vec::new();
-    while if names.is_empty() { at_name(words) } else { words.eat(",") } {
+    while if names.is_empty() {
+        at_name(words)
+    } else {
+        words.eat(",")
+    } {
         names.push(name(words)?);
     }
     Ok(names)
@@ -82,11 +108,17 @@ fn name(words: &mut Cursor<'_>) -> Result<Name> {
     }
     let first = words.take();
     if first.is_quoted() {
-        return Ok(Name { text: first.text, span: first.span });
+        return Ok(Name {
+            text: first.text,
+            span: first.span,
+        });
     }
     let mut span = first.span;
     while at_name(words) && !words.text[span.end..words.start()].contains(['\n', '\r']) {
         span.end = words.take().span.end;
     }
-    Ok(Name { text: words.text[span.clone()].to_owned(), span })
+    Ok(Name {
+        text: words.text[span.clone()].to_owned(),
+        span,
+    })
 }

@@ -26,8 +26,14 @@ impl Member<'_> {
     /// A diagram's channels are numbered apart where flows share a name. Between services, such flows are one.
     pub fn message(&self, event: Event) -> &str {
         let channel = self.service.channel(event);
-        let names = channel.elements.iter().map(|&element| self.service.net.elements[element].name.as_str());
-        names.into_iter().find(|name| !name.is_empty()).unwrap_or(&channel.name)
+        let names = channel
+            .elements
+            .iter()
+            .map(|&element| self.service.net.elements[element].name.as_str());
+        names
+            .into_iter()
+            .find(|name| !name.is_empty())
+            .unwrap_or(&channel.name)
     }
 }
 
@@ -37,8 +43,16 @@ pub fn links(members: &[Member<'_>], reserved: &[String]) -> Result<Vec<Link>> {
     let mut named: IndexMap<String, Link, FxBuildHasher> = IndexMap::default();
     for (index, member) in members.iter().enumerate() {
         for event in member.service.events() {
-            let end = End { member: index, event, act: member.service.act(event) };
-            named.entry(names.key(member.message(event))).or_default().ends.push(end);
+            let end = End {
+                member: index,
+                event,
+                act: member.service.act(event),
+            };
+            named
+                .entry(names.key(member.message(event)))
+                .or_default()
+                .ends
+                .push(end);
         }
     }
     for (index, member) in members.iter().enumerate() {
@@ -46,12 +60,19 @@ pub fn links(members: &[Member<'_>], reserved: &[String]) -> Result<Vec<Link>> {
         let is_ordered = net.places.iter().any(|place| place.role == Role::Queue);
         // A queue knows its messages by their places, which only the first member keeps.
         if is_ordered && index > 0 {
-            return Err(Error::new(format!("{} can join other services only under the network `bag`.", member.name)));
+            return Err(Error::new(format!(
+                "{} can join other services only under the network `bag`.",
+                member.name
+            )));
         }
         for place in net.places_where(|role| role == Role::Message) {
             let name = &net.elements[net.places[place].element].name;
-            let link = named.get_mut(&names.key(name)).filter(|link| link.ends.iter().any(|end| end.member != index));
-            let Some(link) = link.filter(|_| !name.is_empty()) else { continue };
+            let link = named
+                .get_mut(&names.key(name))
+                .filter(|link| link.ends.iter().any(|end| end.member != index));
+            let Some(link) = link.filter(|_| !name.is_empty()) else {
+                continue;
+            };
             if link.inside.replace((index, place)).is_some() || is_ordered || !member.is_baseline {
                 return Err(Error::new(format!(
                     "{} draws both ends of \"{name}\", which another service uses too. Let it end at a black box.",
@@ -63,9 +84,13 @@ pub fn links(members: &[Member<'_>], reserved: &[String]) -> Result<Vec<Link>> {
     let mut links = Vec::new();
     for (key, link) in named {
         let has = |act: Act| link.ends.iter().any(|end| end.act == act);
-        let is_shared = link.ends.iter().any(|end| end.member != link.ends[0].member);
+        let is_shared = link
+            .ends
+            .iter()
+            .any(|end| end.member != link.ends[0].member);
         let is_joined = is_shared && (has(Act::Meet) || has(Act::Send) && has(Act::Receive));
-        if is_joined || link.inside.is_some() || reserved.iter().any(|name| names.key(name) == key) {
+        if is_joined || link.inside.is_some() || reserved.iter().any(|name| names.key(name) == key)
+        {
             link.check(members)?;
             links.push(link);
         }
@@ -80,11 +105,18 @@ impl Link {
 
     fn check(&self, members: &[Member<'_>]) -> Result<()> {
         let name = members[self.ends[0].member].message(self.ends[0].event);
-        let is_echo = |one: &&End| self.ends.iter().any(|other| other.member == one.member && other.act != one.act);
+        let is_echo = |one: &&End| {
+            self.ends
+                .iter()
+                .any(|other| other.member == one.member && other.act != one.act)
+        };
         let labels = self.ends.iter().filter(|end| end.act == Act::Meet).count();
         Err(Error::new(match self.ends.iter().find(is_echo) {
             Some(end) => {
-                format!("{} both sends and receives \"{name}\". Name the two apart.", members[end.member].name)
+                format!(
+                    "{} both sends and receives \"{name}\". Name the two apart.",
+                    members[end.member].name
+                )
             }
             None if labels > 2 => format!("More than two services synchronize on \"{name}\"."),
             None if labels > 0 && (labels < self.ends.len() || self.inside.is_some()) => {

@@ -43,48 +43,90 @@ struct Builder<'a> {
 impl System {
     pub fn new(members: &[Member<'_>], reserved: &[String]) -> Result<Self> {
         let (mut net, links) = (Net::default(), links(members, reserved)?);
-        let offsets = members.iter().map(|member| member.add_to(&mut net)).collect();
-        let mut builder = Builder { members, net, offsets, places: FxHashMap::default(), origin: IndexVec::new() };
+        let offsets = members
+            .iter()
+            .map(|member| member.add_to(&mut net))
+            .collect();
+        let mut builder = Builder {
+            members,
+            net,
+            offsets,
+            places: FxHashMap::default(),
+            origin: IndexVec::new(),
+        };
         links.iter().for_each(|link| builder.add_channel(link));
         (0..members.len()).for_each(|member| builder.add_steps(member));
-        links.iter().filter(|link| link.is_synchronous()).for_each(|link| builder.add_meetings(link));
+        links
+            .iter()
+            .filter(|link| link.is_synchronous())
+            .for_each(|link| builder.add_meetings(link));
         builder.add_ending();
         // The first member keeps the numbers of its places and transitions, unless it is a net, which replicates nothing.
-        builder.net.replications.clone_from(&members[0].service.net.replications);
+        builder
+            .net
+            .replications
+            .clone_from(&members[0].service.net.replications);
         let linked = |(index, member): (usize, &Member<'_>)| {
-            member.service.events().filter(|&event| builder.places.contains_key(&(index, event))).collect()
+            member
+                .service
+                .events()
+                .filter(|&event| builder.places.contains_key(&(index, event)))
+                .collect()
         };
         let linked = members.iter().enumerate().map(linked).collect();
-        Ok(Self { net: Rc::new(builder.net), origin: builder.origin, linked, links })
+        Ok(Self {
+            net: Rc::new(builder.net),
+            origin: builder.origin,
+            linked,
+            links,
+        })
     }
 
     /// Whether another member has this member's channel too.
     pub fn is_shared(&self, member: usize, event: Event) -> bool {
-        let mut own =
-            self.links.iter().filter(|link| link.ends.iter().any(|end| (end.member, end.event) == (member, event)));
+        let mut own = self.links.iter().filter(|link| {
+            link.ends
+                .iter()
+                .any(|end| (end.member, end.event) == (member, event))
+        });
         own.any(|link| link.inside.is_some() || link.ends.iter().any(|end| end.member != member))
     }
 
     /// The members that take what this member sends on its channel.
     pub fn receivers(&self, member: usize, event: Event) -> Vec<usize> {
-        let is_source = |end: &End| (end.member, end.event, end.act) == (member, event, Act::Receive);
-        let ends = self.links.iter().filter(|link| link.ends.iter().any(is_source)).flat_map(|link| &link.ends);
-        ends.filter(|end| end.act == Act::Send).map(|end| end.member).collect()
+        let is_source =
+            |end: &End| (end.member, end.event, end.act) == (member, event, Act::Receive);
+        let ends = self
+            .links
+            .iter()
+            .filter(|link| link.ends.iter().any(is_source))
+            .flat_map(|link| &link.ends);
+        ends.filter(|end| end.act == Act::Send)
+            .map(|end| end.member)
+            .collect()
     }
 }
 
 impl Builder<'_> {
     fn add_channel(&mut self, link: &Link) {
         let first = link.ends[0];
-        let element =
-            self.offsets[first.member].element(self.members[first.member].service.channel(first.event).elements[0]);
+        let element = self.offsets[first.member].element(
+            self.members[first.member]
+                .service
+                .channel(first.event)
+                .elements[0],
+        );
         let place = (!link.is_synchronous()).then(|| match link.inside {
             Some((member, place)) => self.offsets[member].place(place),
-            None => self.net.add_place(Role::Message, element, InstanceId::new(0), 0),
+            None => self
+                .net
+                .add_place(Role::Message, element, InstanceId::new(0), 0),
         });
         for end in &link.ends {
             let waiting = self.members[end.member].service.channel(end.event).initial;
-            place.into_iter().for_each(|place| self.net.initial[place] += waiting);
+            place
+                .into_iter()
+                .for_each(|place| self.net.initial[place] += waiting);
             self.places.insert((end.member, end.event), place);
         }
     }
@@ -95,22 +137,39 @@ impl Builder<'_> {
         let exchange = service.exchange(id);
         let place = |event: &Event| self.places.get(&(member, *event)).copied().flatten();
         let mut transition = self.offsets[member].transition(&service.net.transitions[id]);
-        transition.takes =
-            summed(transition.takes.into_iter().chain(exchange.takes.iter().filter_map(place).map(|it| (it, 1))));
+        transition.takes = summed(
+            transition
+                .takes
+                .into_iter()
+                .chain(exchange.takes.iter().filter_map(place).map(|it| (it, 1))),
+        );
         for place in exchange.gives.iter().filter_map(place) {
             transition.effects.push(Effect::always(place, Op::Add(1)));
             // A message between two parts of the first member happens when it is sent, whoever sends it.
             if member > 0 && place.index() < self.members[0].service.net.places.len() {
-                Rc::make_mut(&mut transition.label).sends.push(self.net.places[place].element);
+                Rc::make_mut(&mut transition.label)
+                    .sends
+                    .push(self.net.places[place].element);
             }
         }
-        (transition, exchange.meets.filter(|&event| self.places.contains_key(&(member, event))))
+        (
+            transition,
+            exchange
+                .meets
+                .filter(|&event| self.places.contains_key(&(member, event))),
+        )
     }
 
     fn steps_of(&self, member: usize, label: Option<Event>) -> Vec<(TransitionId, Transition)> {
         let net = &self.members[member].service.net;
-        let own = net.transitions.indices().filter(|&id| Some(id) != net.stop).map(|id| (id, self.wired(member, id)));
-        own.filter(|(_, (_, waits))| *waits == label).map(|(id, (transition, _))| (id, transition)).collect()
+        let own = net
+            .transitions
+            .indices()
+            .filter(|&id| Some(id) != net.stop)
+            .map(|id| (id, self.wired(member, id)));
+        own.filter(|(_, (_, waits))| *waits == label)
+            .map(|(id, (transition, _))| (id, transition))
+            .collect()
     }
 
     fn add_steps(&mut self, member: usize) {
@@ -122,7 +181,9 @@ impl Builder<'_> {
 
     /// Only nets have synchronous labels, so these transitions have no branching.
     fn add_meetings(&mut self, link: &Link) {
-        let &[one, other] = &link.ends[..] else { return };
+        let &[one, other] = &link.ends[..] else {
+            return;
+        };
         let partners = self.steps_of(other.member, Some(other.event));
         for (id, own) in self.steps_of(one.member, Some(one.event)) {
             for (its_id, its) in &partners {
@@ -132,7 +193,8 @@ impl Builder<'_> {
                     effects: [&own.effects[..], &its.effects].concat(),
                     ..own.clone()
                 });
-                self.origin.push(vec![(one.member, id), (other.member, *its_id)]);
+                self.origin
+                    .push(vec![(one.member, id), (other.member, *its_id)]);
             }
         }
     }
@@ -142,37 +204,67 @@ impl Builder<'_> {
         let service = self.members[member].service;
         let is_called = |id: TransitionId| {
             let takes = &service.exchange(id).takes;
-            takes.iter().any(|&event| service.act(event) == Act::Send && self.places.contains_key(&(member, event)))
+            takes.iter().any(|&event| {
+                service.act(event) == Act::Send && self.places.contains_key(&(member, event))
+            })
         };
         let waits_for_call = |place: PlaceId| {
             let all = service.net.transitions.iter_enumerated();
-            let mut takers = all.filter(|(_, it)| it.takes.iter().any(|take| take.0 == place)).peekable();
+            let mut takers = all
+                .filter(|(_, it)| it.takes.iter().any(|take| take.0 == place))
+                .peekable();
             takers.peek().is_some() && takers.all(|(id, _)| is_called(id))
         };
-        let may_stay =
-            |place: PlaceId| !service.net.is_petri() && service.net.initial[place] > 0 && waits_for_call(place);
-        service.net.at_rest().moved(&|place| (!may_stay(place)).then(|| self.offsets[member].place(place)))
+        let may_stay = |place: PlaceId| {
+            !service.net.is_petri() && service.net.initial[place] > 0 && waits_for_call(place)
+        };
+        service
+            .net
+            .at_rest()
+            .moved(&|place| (!may_stay(place)).then(|| self.offsets[member].place(place)))
     }
 
     /// Where a net could go on from a final marking, the members stop together or not at all.
     fn add_ending(&mut self) {
         let finals = Guard::all((0..self.members.len()).map(|member| self.at_rest(member)));
         self.net.finals = Some(finals.clone());
-        let stopper = self.members.iter().zip(&self.offsets).find_map(|(member, offsets)| {
-            Some(offsets.transition(&member.service.net.transitions[member.service.net.stop?]).label)
-        });
+        let stopper = self
+            .members
+            .iter()
+            .zip(&self.offsets)
+            .find_map(|(member, offsets)| {
+                Some(
+                    offsets
+                        .transition(&member.service.net.transitions[member.service.net.stop?])
+                        .label,
+                )
+            });
         let Some(label) = stopper else { return };
         let net = &mut self.net;
-        let is_diagram = |id: TransitionId| !self.members[self.origin[id][0].0].service.net.is_petri();
-        let starts = |it: &Transition| !it.takes.iter().any(|take| net.places[take.0].role.is_token());
-        let starters = net.transitions.iter_enumerated().filter(|&(id, it)| is_diagram(id) && starts(it));
+        let is_diagram =
+            |id: TransitionId| !self.members[self.origin[id][0].0].service.net.is_petri();
+        let starts = |it: &Transition| {
+            !it.takes
+                .iter()
+                .any(|take| net.places[take.0].role.is_token())
+        };
+        let starters = net
+            .transitions
+            .iter_enumerated()
+            .filter(|&(id, it)| is_diagram(id) && starts(it));
         let is_idle = !Guard::any(starters.map(|(_, it)| it.enabling()));
         let is_delivered = Guard::empty(self.places.values().flatten().copied());
         let stopped = net.add_place(Role::Note, label.element, label.instance, 0);
         let guard = Guard::all([finals, is_idle, is_delivered]);
         let effects = vec![Effect::always(stopped, Op::Set(1))];
-        net.stop = Some(net.transitions.push(Transition { guard, effects, ..Transition::new(Label::clone(&label)) }));
-        net.transitions.iter_mut().for_each(|it| it.guard = it.guard.clone().and(Guard::empty([stopped])));
+        net.stop = Some(net.transitions.push(Transition {
+            guard,
+            effects,
+            ..Transition::new(Label::clone(&label))
+        }));
+        net.transitions
+            .iter_mut()
+            .for_each(|it| it.guard = it.guard.clone().and(Guard::empty([stopped])));
         self.origin.push(Vec::new());
     }
 }

@@ -27,6 +27,10 @@ impl MessageNames {
     /// The same for all spellings of one message. An `.owfn` file has `_` for a space, so those never differ.
     pub fn key(&self, name: &str) -> String {
         let key = loose(name);
-        if self.ambiguous.contains(&key) { format!(" {}", legal(name)) } else { key }
+        if self.ambiguous.contains(&key) {
+            format!(" {}", legal(name))
+        } else {
+            key
+        }
     }
 }

@@ -10,7 +10,11 @@ const ONLY: InstanceId = InstanceId::from_raw_unchecked(0);
 
 /// The partner is the environment: it can always send, and it takes everything.
 pub fn compile(petri: &PetriNet) -> Net {
-    let mut net = Net { elements: Rc::new(petri.elements()), finals: Some(petri.finals.clone()), ..Net::default() };
+    let mut net = Net {
+        elements: Rc::new(petri.elements()),
+        finals: Some(petri.finals.clone()),
+        ..Net::default()
+    };
     net.instances.push(String::new());
     for (id, place) in petri.places.iter_enumerated() {
         let (role, direction) = match place.kind {
@@ -21,8 +25,18 @@ pub fn compile(petri: &PetriNet) -> Net {
             PlaceKind::Synchronous => (Role::Note, Some(Direction::Synchronous)),
         };
         let (element, initial) = (petri.place_element(id), place.tokens);
-        net.add_place(role, element, ONLY, if direction.is_some() { 0 } else { initial });
-        net.channels.extend(direction.map(|direction| Channel { element, place: id, direction, initial }));
+        net.add_place(
+            role,
+            element,
+            ONLY,
+            if direction.is_some() { 0 } else { initial },
+        );
+        net.channels.extend(direction.map(|direction| Channel {
+            element,
+            place: id,
+            direction,
+            initial,
+        }));
     }
     let mut arcs = (petri.first_arc_element().index()..).map(ElementId::new);
     for id in petri.transitions.indices() {
@@ -32,15 +46,39 @@ pub fn compile(petri: &PetriNet) -> Net {
     net
 }
 
-fn transition(petri: &PetriNet, id: TransitionId, arcs: &mut impl Iterator<Item = ElementId>) -> Transition {
+fn transition(
+    petri: &PetriNet,
+    id: TransitionId,
+    arcs: &mut impl Iterator<Item = ElementId>,
+) -> Transition {
     let own = &petri.transitions[id];
     let mut label = Label::new(petri.transition_element(id), Phase::Fire, ONLY);
     label.completes.push(label.element);
     let mut takes = Vec::new();
-    let mut effects: Vec<Effect> = own.resets.iter().map(|&place| Effect::always(place, Op::Set(0))).collect();
-    for (Arc { place, kind, weight, .. }, arc) in petri.arcs_of(id).zip(arcs) {
+    let mut effects: Vec<Effect> = own
+        .resets
+        .iter()
+        .map(|&place| Effect::always(place, Op::Set(0)))
+        .collect();
+    for (
+        Arc {
+            place,
+            kind,
+            weight,
+            ..
+        },
+        arc,
+    ) in petri.arcs_of(id).zip(arcs)
+    {
         let (element, role) = (petri.place_element(place), petri.places[place].kind);
-        let messages = repeat_n(element, if role == PlaceKind::Internal { 0 } else { weight as usize });
+        let messages = repeat_n(
+            element,
+            if role == PlaceKind::Internal {
+                0
+            } else {
+                weight as usize
+            },
+        );
         label.fills.push(arc);
         match kind {
             ArcKind::Consume => {
@@ -51,8 +89,11 @@ fn transition(petri: &PetriNet, id: TransitionId, arcs: &mut impl Iterator<Item 
             }
             ArcKind::Produce => {
                 label.sends.extend(messages);
-                label.fills.extend((role == PlaceKind::Internal).then_some(element));
-                effects.extend((!role.is_interface()).then(|| Effect::always(place, Op::Add(weight))));
+                label
+                    .fills
+                    .extend((role == PlaceKind::Internal).then_some(element));
+                effects
+                    .extend((!role.is_interface()).then(|| Effect::always(place, Op::Add(weight))));
             }
             ArcKind::Meet => {
                 label.meets.push(element);
@@ -62,16 +103,25 @@ fn transition(petri: &PetriNet, id: TransitionId, arcs: &mut impl Iterator<Item 
         }
         label.external |= matches!(role, PlaceKind::Input | PlaceKind::Synchronous);
     }
-    Transition { takes, effects, guard: Guard::empty(own.inhibitors.iter().copied()), ..Transition::new(label) }
+    Transition {
+        takes,
+        effects,
+        guard: Guard::empty(own.inhibitors.iter().copied()),
+        ..Transition::new(label)
+    }
 }
 
 /// A run may end in a final marking even where it could go on. That choice is a step of its own, so that for every
 /// analysis a finished run is one with no step left.
 fn allow_stopping(net: &mut Net, petri: &PetriNet) {
     let most = most_tokens(&petri.finals);
-    let fits = |&(place, count): &(PlaceId, u32)| most.get(&place).is_none_or(|&most| count <= most);
-    let going_on: Vec<TransitionId> =
-        net.transitions.indices().filter(|&id| net.transitions[id].takes.iter().all(fits)).collect();
+    let fits =
+        |&(place, count): &(PlaceId, u32)| most.get(&place).is_none_or(|&most| count <= most);
+    let going_on: Vec<TransitionId> = net
+        .transitions
+        .indices()
+        .filter(|&id| net.transitions[id].takes.iter().all(fits))
+        .collect();
     if going_on.is_empty() || petri.finals.is_false() {
         return;
     }
@@ -85,6 +135,9 @@ fn allow_stopping(net: &mut Net, petri: &PetriNet) {
     net.stop = Some(net.transitions.push(Transition {
         guard: Guard::all([Guard::empty([stopped]), petri.finals.clone(), could_go_on]),
         effects: vec![Effect::always(stopped, Op::Set(1))],
-        ..Transition::new(Label { external: true, ..Label::new(pool, Phase::Finish, ONLY) })
+        ..Transition::new(Label {
+            external: true,
+            ..Label::new(pool, Phase::Finish, ONLY)
+        })
     }));
 }

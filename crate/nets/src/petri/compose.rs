@@ -15,7 +15,11 @@ pub fn compose(nets: &[&PetriNet]) -> Result<PetriNet> {
     let mut whole = PetriNet::default();
     let (mut names, mut ids) = (Distinct::default(), Distinct::default());
     for (net, number) in nets.iter().zip(1..) {
-        let name = if net.name.is_empty() { format!("Service {number}") } else { net.name.clone() };
+        let name = if net.name.is_empty() {
+            format!("Service {number}")
+        } else {
+            net.name.clone()
+        };
         whole.parts.push(names.name(&name));
     }
     whole.name = whole.parts.join(" + ");
@@ -26,25 +30,45 @@ pub fn compose(nets: &[&PetriNet]) -> Result<PetriNet> {
         let mut homes: IndexVec<PlaceId, Option<PlaceId>> = IndexVec::new();
         for place in &net.places {
             let mut add = |kind: PlaceKind, tokens: u32| {
-                whole.places.push(Place { id: ids.name(&place.id), kind, tokens, part, at: None, ..place.clone() })
+                whole.places.push(Place {
+                    id: ids.name(&place.id),
+                    kind,
+                    tokens,
+                    part,
+                    at: None,
+                    ..place.clone()
+                })
             };
             homes.push(match place.kind {
-                kind if !kind.is_interface() || !shared.contains(&place.name[..]) => Some(add(kind, place.tokens)),
+                kind if !kind.is_interface() || !shared.contains(&place.name[..]) => {
+                    Some(add(kind, place.tokens))
+                }
                 PlaceKind::Synchronous => None,
                 _ => {
-                    let channel = *channels.entry(&place.name).or_insert_with(|| add(PlaceKind::Channel, 0));
+                    let channel = *channels
+                        .entry(&place.name)
+                        .or_insert_with(|| add(PlaceKind::Channel, 0));
                     whole.places[channel].tokens += place.tokens;
                     Some(channel)
                 }
             });
         }
         finals.push(net.finals.moved(&|place| homes[place]));
-        let own = net.transitions.iter().map(|transition| Joint::new(net, transition, part, &homes));
+        let own = net
+            .transitions
+            .iter()
+            .map(|transition| Joint::new(net, transition, part, &homes));
         transitions = joined(transitions, own.collect(), &nets[..part], net)?;
     }
-    let finish = |Joint { transition, .. }| Transition { id: ids.name(&transition.id), ..transition };
+    let finish = |Joint { transition, .. }| Transition {
+        id: ids.name(&transition.id),
+        ..transition
+    };
     whole.transitions = transitions.into_iter().map(finish).collect();
-    let waiting = whole.places.indices().filter(|&place| whole.places[place].kind == PlaceKind::Channel);
+    let waiting = whole
+        .places
+        .indices()
+        .filter(|&place| whole.places[place].kind == PlaceKind::Channel);
     whole.finals = Guard::all(finals).and(Guard::empty(waiting));
     Ok(whole)
 }
@@ -54,7 +78,9 @@ fn shared_labels<'a>(nets: &[&'a PetriNet], parts: &[String]) -> Result<FxHashSe
     let (mut first, mut shared) = (FxHashMap::default(), FxHashSet::default());
     for (part, net) in nets.iter().enumerate() {
         for Place { name, kind, .. } in net.interface().map(|place| &net.places[place]) {
-            let Some((other, its)) = first.insert(name, (part, *kind)) else { continue };
+            let Some((other, its)) = first.insert(name, (part, *kind)) else {
+                continue;
+            };
             let both = format!("\"{}\" and \"{}\"", parts[other], parts[part]);
             return Err(Error::new(match (its, kind) {
                 _ if !shared.insert(name.as_str()) => {
@@ -62,7 +88,9 @@ fn shared_labels<'a>(nets: &[&'a PetriNet], parts: &[String]) -> Result<FxHashSe
                 }
                 (PlaceKind::Input, PlaceKind::Input) => format!("Both {both} receive \"{name}\"."),
                 (PlaceKind::Output, PlaceKind::Output) => format!("Both {both} send \"{name}\"."),
-                _ if (its == PlaceKind::Synchronous) == (*kind == PlaceKind::Synchronous) => continue,
+                _ if (its == PlaceKind::Synchronous) == (*kind == PlaceKind::Synchronous) => {
+                    continue;
+                }
                 _ => format!("\"{name}\" is synchronous in only one of {both}."),
             }));
         }
@@ -78,8 +106,17 @@ struct Joint<'a> {
 }
 
 impl<'a> Joint<'a> {
-    fn new(net: &'a PetriNet, own: &Transition, part: usize, homes: &IndexVec<PlaceId, Option<PlaceId>>) -> Self {
-        let weighted = |arcs: &[(PlaceId, u32)]| arcs.iter().filter_map(|it| Some((homes[it.0]?, it.1))).collect();
+    fn new(
+        net: &'a PetriNet,
+        own: &Transition,
+        part: usize,
+        homes: &IndexVec<PlaceId, Option<PlaceId>>,
+    ) -> Self {
+        let weighted = |arcs: &[(PlaceId, u32)]| {
+            arcs.iter()
+                .filter_map(|it| Some((homes[it.0]?, it.1)))
+                .collect()
+        };
         let plain = |places: &[PlaceId]| places.iter().filter_map(|&place| homes[place]).collect();
         let transition = Transition {
             consumes: weighted(&own.consumes),
@@ -92,12 +129,20 @@ impl<'a> Joint<'a> {
             ..own.clone()
         };
         let needs = own.meets.iter().filter(|&&label| homes[label].is_none());
-        Self { transition, needs: needs.map(|&label| net.places[label].name.as_str()).collect() }
+        Self {
+            transition,
+            needs: needs
+                .map(|&label| net.places[label].name.as_str())
+                .collect(),
+        }
     }
 
     /// Takes out the labels that these nets have.
     fn split_off(&mut self, labels: &FxHashSet<&str>) -> Vec<&'a str> {
-        let mut met: Vec<&str> = self.needs.extract_if(.., |label| labels.contains(label)).collect();
+        let mut met: Vec<&str> = self
+            .needs
+            .extract_if(.., |label| labels.contains(label))
+            .collect();
         met.sort_unstable();
         met
     }
@@ -111,9 +156,16 @@ impl<'a> Joint<'a> {
             meets: [&one.meets[..], &two.meets].concat(),
             inhibitors: [&one.inhibitors[..], &two.inhibitors].concat(),
             resets: [&one.resets[..], &two.resets].concat(),
-            ..if one.silent && !two.silent { two.clone() } else { one.clone() }
+            ..if one.silent && !two.silent {
+                two.clone()
+            } else {
+                one.clone()
+            }
         };
-        Self { transition, needs: [&self.needs[..], &other.needs].concat() }
+        Self {
+            transition,
+            needs: [&self.needs[..], &other.needs].concat(),
+        }
     }
 }
 
@@ -126,18 +178,30 @@ fn joined<'a>(
 ) -> Result<Vec<Joint<'a>>> {
     fn labels<'a>(nets: &[&'a PetriNet]) -> FxHashSet<&'a str> {
         let places = nets.iter().flat_map(|net| &net.places);
-        places.filter(|place| place.kind == PlaceKind::Synchronous).map(|place| place.name.as_str()).collect()
+        places
+            .filter(|place| place.kind == PlaceKind::Synchronous)
+            .map(|place| place.name.as_str())
+            .collect()
     }
     let (earlier, own) = (labels(before), labels(&[net]));
     let mut partners: FxHashMap<Vec<&str>, Vec<Joint>> = FxHashMap::default();
     for mut joint in new {
-        partners.entry(joint.split_off(&earlier)).or_default().push(joint);
+        partners
+            .entry(joint.split_off(&earlier))
+            .or_default()
+            .push(joint);
     }
     let (alone, mut all) = (partners.remove(&Vec::new()).unwrap_or_default(), Vec::new());
     for mut joint in old {
         match joint.split_off(&own) {
             met if met.is_empty() => all.push(joint),
-            met => all.extend(partners.get(&met).into_iter().flatten().map(|partner| joint.with(partner))),
+            met => all.extend(
+                partners
+                    .get(&met)
+                    .into_iter()
+                    .flatten()
+                    .map(|partner| joint.with(partner)),
+            ),
         }
         if all.len() > MAX_TRANSITIONS {
             return Err(Error::new(format!(

@@ -44,16 +44,37 @@ impl PetriNet {
         let partner = first_pool + self.parts.len().max(1);
         let (mut table, mut ids) = (Elements::new(), Distinct::default());
         let mut node = |id: &str, name: &str, noun: &str, kind: ElementKind| {
-            let phrase = if name.is_empty() { format!("the {noun} {id}") } else { format!("\"{name}\"") };
+            let phrase = if name.is_empty() {
+                format!("the {noun} {id}")
+            } else {
+                format!("\"{name}\"")
+            };
             Element::new(&ids.name(id), name, phrase, kind)
         };
         for it in &self.transitions {
-            let kind = if it.silent { ElementKind::ParallelGateway } else { ElementKind::Task };
-            table.push(Element { pool: Some(first_pool + it.part), ..node(&it.id, &it.name, "transition", kind) });
+            let kind = if it.silent {
+                ElementKind::ParallelGateway
+            } else {
+                ElementKind::Task
+            };
+            table.push(Element {
+                pool: Some(first_pool + it.part),
+                ..node(&it.id, &it.name, "transition", kind)
+            });
         }
         let mut ends: IndexVec<PlaceId, _> = index_vec![(partner, partner); self.places.len()];
-        for Arc { transition, place, kind, .. } in self.arcs() {
-            let end = if kind == ArcKind::Produce { &mut ends[place].0 } else { &mut ends[place].1 };
+        for Arc {
+            transition,
+            place,
+            kind,
+            ..
+        } in self.arcs()
+        {
+            let end = if kind == ArcKind::Produce {
+                &mut ends[place].0
+            } else {
+                &mut ends[place].1
+            };
             *end = first_pool + self.transitions[transition].part;
         }
         for (place, ends) in self.places.iter().zip(ends) {
@@ -65,30 +86,80 @@ impl PetriNet {
                 PlaceKind::Channel => Some(ends),
             };
             table.push(match ends {
-                None => Element { pool: Some(own), ..node(&place.id, &place.name, "place", ElementKind::Place) },
+                None => Element {
+                    pool: Some(own),
+                    ..node(&place.id, &place.name, "place", ElementKind::Place)
+                },
                 Some(_) => {
                     let element = node(&place.id, &place.name, "channel", ElementKind::MessageFlow);
-                    Element { ends, phrase: format!("the message {}", element.phrase), ..element }
+                    Element {
+                        ends,
+                        phrase: format!("the message {}", element.phrase),
+                        ..element
+                    }
                 }
             });
         }
-        for Arc { transition, place, kind, .. } in self.arcs() {
-            let (place_end, transition_end) = (self.place_element(place), self.transition_element(transition));
-            let ends = if kind == ArcKind::Produce { (transition_end, place_end) } else { (place_end, transition_end) };
+        for Arc {
+            transition,
+            place,
+            kind,
+            ..
+        } in self.arcs()
+        {
+            let (place_end, transition_end) = (
+                self.place_element(place),
+                self.transition_element(transition),
+            );
+            let ends = if kind == ArcKind::Produce {
+                (transition_end, place_end)
+            } else {
+                (place_end, transition_end)
+            };
             let (from, to) = (&table[ends.0], &table[ends.1]);
-            let id = match self.looks.get(&(transition, place, kind)).filter(|look| !look.id.is_empty()) {
+            let id = match self
+                .looks
+                .get(&(transition, place, kind))
+                .filter(|look| !look.id.is_empty())
+            {
                 Some(look) => ids.name(&look.id),
                 None => ids.name(&format!("{}-to-{}", from.id, to.id)),
             };
-            let arc =
-                Element::new(&id, "", format!("the arc from {} to {}", from.phrase, to.phrase), ElementKind::Flow);
-            table.push(Element { ends: Some(ends), pool: table[transition_end].pool, ..arc });
+            let arc = Element::new(
+                &id,
+                "",
+                format!("the arc from {} to {}", from.phrase, to.phrase),
+                ElementKind::Flow,
+            );
+            table.push(Element {
+                ends: Some(ends),
+                pool: table[transition_end].pool,
+                ..arc
+            });
         }
-        let whole = [if self.name.is_empty() { "Net".to_owned() } else { self.name.clone() }];
-        for name in if self.parts.is_empty() { &whole[..] } else { &self.parts } {
-            table.push(Element::new(&ids.name("net"), name, format!("\"{name}\""), ElementKind::Pool));
+        let whole = [if self.name.is_empty() {
+            "Net".to_owned()
+        } else {
+            self.name.clone()
+        }];
+        for name in if self.parts.is_empty() {
+            &whole[..]
+        } else {
+            &self.parts
+        } {
+            table.push(Element::new(
+                &ids.name("net"),
+                name,
+                format!("\"{name}\""),
+                ElementKind::Pool,
+            ));
         }
-        table.push(Element::new(&ids.name("partner"), "Partner", "the partner".to_owned(), ElementKind::Pool));
+        table.push(Element::new(
+            &ids.name("partner"),
+            "Partner",
+            "the partner".to_owned(),
+            ElementKind::Pool,
+        ));
         table
     }
 }

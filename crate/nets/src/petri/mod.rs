@@ -115,7 +115,11 @@ pub struct Look {
 }
 
 pub fn read(text: &str) -> Result<PetriNet> {
-    if text.trim_start().starts_with('<') { pnml::read(text) } else { owfn::read(text) }
+    if text.trim_start().starts_with('<') {
+        pnml::read(text)
+    } else {
+        owfn::read(text)
+    }
 }
 
 impl PlaceKind {
@@ -126,7 +130,13 @@ impl PlaceKind {
 
 impl PetriNet {
     pub fn add_place(&mut self, name: &str, kind: PlaceKind, tokens: u32) -> PlaceId {
-        self.places.push(Place { id: name.to_owned(), name: name.to_owned(), kind, tokens, ..Place::default() })
+        self.places.push(Place {
+            id: name.to_owned(),
+            name: name.to_owned(),
+            kind,
+            tokens,
+            ..Place::default()
+        })
     }
 
     pub fn add_transition(
@@ -135,41 +145,88 @@ impl PetriNet {
         consumes: Vec<(PlaceId, u32)>,
         produces: Vec<(PlaceId, u32)>,
     ) -> TransitionId {
-        let (id, name, consumes, produces) = (name.to_owned(), name.to_owned(), summed(consumes), summed(produces));
-        self.transitions.push(Transition { id, name, consumes, produces, ..Transition::default() })
+        let (id, name, consumes, produces) = (
+            name.to_owned(),
+            name.to_owned(),
+            summed(consumes),
+            summed(produces),
+        );
+        self.transitions.push(Transition {
+            id,
+            name,
+            consumes,
+            produces,
+            ..Transition::default()
+        })
     }
 
     pub fn interface(&self) -> impl Iterator<Item = PlaceId> + '_ {
-        self.places.indices().filter(|&place| self.places[place].kind.is_interface())
+        self.places
+            .indices()
+            .filter(|&place| self.places[place].kind.is_interface())
     }
 
     /// Every arc, transition by transition.
     pub fn arcs(&self) -> impl Iterator<Item = Arc> + '_ {
-        self.transitions.indices().flat_map(|transition| self.arcs_of(transition))
+        self.transitions
+            .indices()
+            .flat_map(|transition| self.arcs_of(transition))
     }
 
     pub fn arcs_of(&self, transition: TransitionId) -> impl Iterator<Item = Arc> + '_ {
-        let Transition { consumes, produces, meets, inhibitors, resets, .. } = &self.transitions[transition];
+        let Transition {
+            consumes,
+            produces,
+            meets,
+            inhibitors,
+            resets,
+            ..
+        } = &self.transitions[transition];
         let weighted = [(consumes, ArcKind::Consume), (produces, ArcKind::Produce)].into_iter();
-        let plain = [(meets, ArcKind::Meet), (inhibitors, ArcKind::Inhibit), (resets, ArcKind::Reset)].into_iter();
-        let weighted = weighted.flat_map(|(list, kind)| list.iter().map(move |&(place, weight)| (place, kind, weight)));
+        let plain = [
+            (meets, ArcKind::Meet),
+            (inhibitors, ArcKind::Inhibit),
+            (resets, ArcKind::Reset),
+        ]
+        .into_iter();
+        let weighted = weighted.flat_map(|(list, kind)| {
+            list.iter()
+                .map(move |&(place, weight)| (place, kind, weight))
+        });
         let plain = plain.flat_map(|(list, kind)| list.iter().map(move |&place| (place, kind, 1)));
-        weighted.chain(plain).map(move |(place, kind, weight)| Arc { transition, place, kind, weight })
+        weighted.chain(plain).map(move |(place, kind, weight)| Arc {
+            transition,
+            place,
+            kind,
+            weight,
+        })
     }
 
     /// Why this arc breaks the rules of an open net, if it does.
     fn misfit(&self, place: PlaceId, kind: ArcKind, weight: u32) -> Option<String> {
-        let Place { name, kind: role, .. } = &self.places[place];
+        let Place {
+            name, kind: role, ..
+        } = &self.places[place];
         Some(match (role, kind) {
-            (PlaceKind::Input, ArcKind::Consume) | (PlaceKind::Output, ArcKind::Produce) if weight > MAX_MESSAGES => {
+            (PlaceKind::Input, ArcKind::Consume) | (PlaceKind::Output, ArcKind::Produce)
+                if weight > MAX_MESSAGES =>
+            {
                 format!("One step may send or receive \"{name}\" at most {MAX_MESSAGES} times.")
             }
-            (PlaceKind::Input, ArcKind::Consume) | (PlaceKind::Output, ArcKind::Produce) => return None,
+            (PlaceKind::Input, ArcKind::Consume) | (PlaceKind::Output, ArcKind::Produce) => {
+                return None;
+            }
             (PlaceKind::Synchronous, ArcKind::Meet) => return None,
             (_, ArcKind::Meet) => format!("\"{name}\" is not declared as a synchronous label."),
-            (PlaceKind::Input, _) => format!("\"{name}\" is an input place, so a transition can only consume from it."),
-            (PlaceKind::Output, _) => format!("\"{name}\" is an output place, so a transition can only produce to it."),
-            (PlaceKind::Synchronous, _) => format!("\"{name}\" is a synchronous label, which holds no tokens."),
+            (PlaceKind::Input, _) => {
+                format!("\"{name}\" is an input place, so a transition can only consume from it.")
+            }
+            (PlaceKind::Output, _) => {
+                format!("\"{name}\" is an output place, so a transition can only produce to it.")
+            }
+            (PlaceKind::Synchronous, _) => {
+                format!("\"{name}\" is a synchronous label, which holds no tokens.")
+            }
             _ if weight > MAX_TOKENS => format!("An arc may move at most {MAX_TOKENS} tokens."),
             _ => return None,
         })
@@ -178,7 +235,8 @@ impl PetriNet {
 
 /// Each place once, in the order of first mention, and none with a weight of 0.
 pub fn summed(arcs: impl IntoIterator<Item = (PlaceId, u32)>) -> Vec<(PlaceId, u32)> {
-    let mut sums: indexmap::IndexMap<PlaceId, u32, rustc_hash::FxBuildHasher> = indexmap::IndexMap::default();
+    let mut sums: indexmap::IndexMap<PlaceId, u32, rustc_hash::FxBuildHasher> =
+        indexmap::IndexMap::default();
     for (place, weight) in arcs {
         let sum = sums.entry(place).or_default();
         *sum = sum.saturating_add(weight);
@@ -189,11 +247,23 @@ pub fn summed(arcs: impl IntoIterator<Item = (PlaceId, u32)>) -> Vec<(PlaceId, u
 impl PetriNet {
     /// For a `format` that has neither inhibitor nor reset arcs.
     fn require_ordinary_arcs(&self, format: &str) -> Result<()> {
-        let Some(arc) = self.arcs().find(|arc| matches!(arc.kind, ArcKind::Inhibit | ArcKind::Reset)) else {
+        let Some(arc) = self
+            .arcs()
+            .find(|arc| matches!(arc.kind, ArcKind::Inhibit | ArcKind::Reset))
+        else {
             return Ok(());
         };
-        let kind = if arc.kind == ArcKind::Reset { "reset" } else { "inhibitor" };
-        let (from, to) = (&self.places[arc.place].id, &self.transitions[arc.transition].id);
-        Err(faultline_base::Error::new(format!("{format} cannot hold the {kind} arc from \"{from}\" to \"{to}\".")))
+        let kind = if arc.kind == ArcKind::Reset {
+            "reset"
+        } else {
+            "inhibitor"
+        };
+        let (from, to) = (
+            &self.places[arc.place].id,
+            &self.transitions[arc.transition].id,
+        );
+        Err(faultline_base::Error::new(format!(
+            "{format} cannot hold the {kind} arc from \"{from}\" to \"{to}\"."
+        )))
     }
 }

@@ -8,17 +8,27 @@ use std::rc::Rc;
 pub fn whole_space(net: &Rc<Net>, insists: bool, budget: &Budget) -> Within<Box<dyn Space>> {
     let mut whole = None;
     search_with_piles(net, &net.initial, budget, &mut |mut space, piles| {
-        piles.first().map_or(Ok(()), |pile| Err(Limit::Endless(pile.place)))?;
+        piles
+            .first()
+            .map_or(Ok(()), |pile| Err(Limit::Endless(pile.place)))?;
         space.keep_for_questions();
         whole = Some(space);
-        Ok(if insists { Want::Everything } else { Want::WhatIsCheap })
+        Ok(if insists {
+            Want::Everything
+        } else {
+            Want::WhatIsCheap
+        })
     })?;
-    whole.filter(|space| space.limit().is_none()).ok_or(Limit::Effort)
+    whole
+        .filter(|space| space.limit().is_none())
+        .ok_or(Limit::Effort)
 }
 
 /// Whether the guard holds in no reachable state.
 pub fn never(space: &mut dyn Space, guard: &Guard) -> Within<bool> {
-    space.select(space.all(), guard).map(|states| space.is_empty(states))
+    space
+        .select(space.all(), guard)
+        .map(|states| space.is_empty(states))
 }
 
 /// Whether the guard holds in some reachable state. Unless it `insists`, it gives up after milliseconds.

@@ -24,31 +24,62 @@ pub type Safety = std::result::Result<Conversation, String>;
 
 impl Study {
     /// The conversation after a run, or how many of its steps were safe and what was wrong with the next.
-    pub fn conversation(&mut self, run: &[Step]) -> Result<std::result::Result<Conversation, (usize, String)>> {
-        if !self.whole().map_err(|limit| self.error(limit))?.root_survives() {
+    pub fn conversation(
+        &mut self,
+        run: &[Step],
+    ) -> Result<std::result::Result<Conversation, (usize, String)>> {
+        if !self
+            .whole()
+            .map_err(|limit| self.error(limit))?
+            .root_survives()
+        {
             return Ok(Err((0, self.controllable().message)));
         }
         let service = self.service.clone();
-        let initial = service.events().flat_map(|event| repeat_n(event, service.channel(event).initial as usize));
-        let (received, waiting): (Vec<Event>, Vec<Event>) = initial.partition(|&it| service.act(it) == Act::Receive);
-        let mut now = self.continued(Conversation { node: 0, waiting }, received)?.map_err(|reason| (0, reason));
+        let initial = service
+            .events()
+            .flat_map(|event| repeat_n(event, service.channel(event).initial as usize));
+        let (received, waiting): (Vec<Event>, Vec<Event>) =
+            initial.partition(|&it| service.act(it) == Act::Receive);
+        let mut now = self
+            .continued(Conversation { node: 0, waiting }, received)?
+            .map_err(|reason| (0, reason));
         for (at, step) in run.iter().enumerate() {
             let Ok(before) = &now else { break };
-            now = self.after_step(before, step.transition)?.map_err(|reason| (at, reason));
+            now = self
+                .after_step(before, step.transition)?
+                .map_err(|reason| (at, reason));
         }
         Ok(now)
     }
 
-    pub fn after_step(&mut self, before: &Conversation, transition: TransitionId) -> Result<Safety> {
-        let Exchange { mut takes, gives, meets } = self.service.exchange(transition).clone();
+    pub fn after_step(
+        &mut self,
+        before: &Conversation,
+        transition: TransitionId,
+    ) -> Result<Safety> {
+        let Exchange {
+            mut takes,
+            gives,
+            meets,
+        } = self.service.exchange(transition).clone();
         let mut before = before.clone();
         takes.retain(|event| {
-            before.waiting.iter().position(|it| it == event).map(|at| before.waiting.remove(at)).is_none()
+            before
+                .waiting
+                .iter()
+                .position(|it| it == event)
+                .map(|at| before.waiting.remove(at))
+                .is_none()
         });
         self.continued(before, takes.into_iter().chain(meets).chain(gives))
     }
 
-    pub fn continued(&mut self, mut now: Conversation, events: impl IntoIterator<Item = Event>) -> Result<Safety> {
+    pub fn continued(
+        &mut self,
+        mut now: Conversation,
+        events: impl IntoIterator<Item = Event>,
+    ) -> Result<Safety> {
         let graph = self.whole().map_err(|limit| self.error(limit))?;
         for event in events {
             match graph.target(now.node, event) {
@@ -61,12 +92,17 @@ impl Study {
 
     /// Why a node has no edge for the event.
     fn objection(&mut self, graph: &KnowledgeGraph, node: u32, event: Event) -> Result<String> {
-        if let Some(&fall) = graph.any_target(node, event).and_then(|target| graph.falls.get(&target)) {
+        if let Some(&fall) = graph
+            .any_target(node, event)
+            .and_then(|target| graph.falls.get(&target))
+        {
             return Ok(of_fall(&self.observer, fall).message);
         }
         let outcome = self.observer.follow(graph.nodes.get(node), event);
         is_sane(outcome).map_err(|limit| self.error(limit))?;
-        Ok(outcome
-            .map_or_else(|why| of_fault(&self.observer, why).message, |()| "The service is not ready for it.".into()))
+        Ok(outcome.map_or_else(
+            |why| of_fault(&self.observer, why).message,
+            |()| "The service is not ready for it.".into(),
+        ))
     }
 }

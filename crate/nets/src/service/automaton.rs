@@ -24,7 +24,9 @@ pub struct State {
 impl Automaton {
     /// The source, event and target of each edge that is not silent.
     pub fn edges(&self) -> impl Iterator<Item = (u32, Event, u32)> + '_ {
-        let edges = (0..).zip(&self.states).flat_map(|(id, state)| state.edges.iter().map(move |edge| (id, edge)));
+        let edges = (0..)
+            .zip(&self.states)
+            .flat_map(|(id, state)| state.edges.iter().map(move |edge| (id, edge)));
         edges.filter_map(|(source, &(event, target))| Some((source, event?, target)))
     }
 
@@ -39,11 +41,23 @@ impl Automaton {
             let mut states = IndexSet::<State, FxBuildHasher>::default();
             let seen = |state: &State| State {
                 is_final: state.is_final,
-                edges: state.edges.iter().map(|&(event, target)| (event, classes[target as usize])).collect(),
+                edges: state
+                    .edges
+                    .iter()
+                    .map(|&(event, target)| (event, classes[target as usize]))
+                    .collect(),
             };
-            classes = self.states.iter().map(seen).map(|state| states.insert_full(state).0 as u32).collect();
+            classes = self
+                .states
+                .iter()
+                .map(seen)
+                .map(|state| states.insert_full(state).0 as u32)
+                .collect();
             if std::mem::replace(&mut count, states.len()) == states.len() {
-                return Self { states: Vec::from_iter(states), ..self };
+                return Self {
+                    states: Vec::from_iter(states),
+                    ..self
+                };
             }
         }
     }
@@ -52,30 +66,71 @@ impl Automaton {
     pub fn to_petri(&self) -> PetriNet {
         let mut net = PetriNet::default();
         // The names of states and steps must not be those of channels.
-        let is_free = |prefix: &String| !self.labels.iter().any(|label| label.name.starts_with(prefix));
-        let free =
-            |letter: &str| (0..).map(|count| letter.to_owned() + &"_".repeat(count)).find(is_free).unwrap_or_default();
+        let is_free = |prefix: &String| {
+            !self
+                .labels
+                .iter()
+                .any(|label| label.name.starts_with(prefix))
+        };
+        let free = |letter: &str| {
+            (0..)
+                .map(|count| letter.to_owned() + &"_".repeat(count))
+                .find(is_free)
+                .unwrap_or_default()
+        };
         let (place_stem, step_stem) = (free("s"), free("t"));
         let places: Vec<_> = (0..self.states.len())
-            .map(|state| net.add_place(&format!("{place_stem}{state}"), PlaceKind::Internal, u32::from(state == 0)))
+            .map(|state| {
+                net.add_place(
+                    &format!("{place_stem}{state}"),
+                    PlaceKind::Internal,
+                    u32::from(state == 0),
+                )
+            })
             .collect();
-        let kind = |label: &Label| [PlaceKind::Input, PlaceKind::Output, PlaceKind::Synchronous][label.act as usize];
-        let channels: Vec<_> = self.labels.iter().map(|label| net.add_place(&label.name, kind(label), 0)).collect();
+        let kind = |label: &Label| {
+            [PlaceKind::Input, PlaceKind::Output, PlaceKind::Synchronous][label.act as usize]
+        };
+        let channels: Vec<_> = self
+            .labels
+            .iter()
+            .map(|label| net.add_place(&label.name, kind(label), 0))
+            .collect();
         for (state, &place) in self.states.iter().zip(&places) {
             for &(event, target) in &state.edges {
-                let on = |act: Act| event.filter(|&it| self.label(it).act == act).map(|it| channels[usize::from(it)]);
-                let arcs = |place, act| [place].into_iter().chain(on(act)).map(|place| (place, 1)).collect();
+                let on = |act: Act| {
+                    event
+                        .filter(|&it| self.label(it).act == act)
+                        .map(|it| channels[usize::from(it)])
+                };
+                let arcs = |place, act| {
+                    [place]
+                        .into_iter()
+                        .chain(on(act))
+                        .map(|place| (place, 1))
+                        .collect()
+                };
                 let name = format!("{step_stem}{}", net.transitions.len());
-                let step =
-                    net.add_transition(&name, arcs(place, Act::Receive), arcs(places[target as usize], Act::Send));
+                let step = net.add_transition(
+                    &name,
+                    arcs(place, Act::Receive),
+                    arcs(places[target as usize], Act::Send),
+                );
                 net.transitions[step].meets.extend(on(Act::Meet));
                 net.transitions[step].silent = event.is_none();
             }
         }
         // The one token is in one state, so a final marking need not list the places that are empty.
-        let finals = self.states.iter().zip(&places).filter(|(state, _)| state.is_final);
-        let open =
-            channels.iter().zip(&self.labels).filter(|(_, label)| label.act != Act::Meet).map(|(&place, _)| place);
+        let finals = self
+            .states
+            .iter()
+            .zip(&places)
+            .filter(|(state, _)| state.is_final);
+        let open = channels
+            .iter()
+            .zip(&self.labels)
+            .filter(|(_, label)| label.act != Act::Meet)
+            .map(|(&place, _)| place);
         net.finals = match finals.clone().count() {
             ..=64 => Guard::any(finals.map(|(_, &place)| net.exactly(&[(place, 1)]))),
             _ => Guard::any(finals.map(|(_, &place)| Guard::is(place, 1))).and(Guard::empty(open)),

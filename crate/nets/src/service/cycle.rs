@@ -27,7 +27,14 @@ pub fn find_cycle<I: Iterator<Item = (Event, u32)>>(
         *taken = event;
         match marks[target as usize] {
             Mark::Done => {}
-            Mark::OnPath => return Some(path.iter().skip_while(|it| it.0 != target).map(|it| it.2).collect()),
+            Mark::OnPath => {
+                return Some(
+                    path.iter()
+                        .skip_while(|it| it.0 != target)
+                        .map(|it| it.2)
+                        .collect(),
+                );
+            }
             Mark::New => {
                 marks[target as usize] = Mark::OnPath;
                 path.push((target, edges(target), 0));

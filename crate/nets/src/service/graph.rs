@@ -71,19 +71,35 @@ impl KnowledgeGraph {
                 Offer::All => {}
                 Offer::Needed => events = needed(&observer.stuck(&knowledge)),
                 Offer::Tidy if graph.nodes.count() > MOST_TIDY_NODES => return Err(Limit::Effort),
-                Offer::Tidy => events = tidy_events(&observer.inner.clone(), &observer.stuck(&knowledge)),
+                Offer::Tidy => {
+                    events = tidy_events(&observer.inner.clone(), &observer.stuck(&knowledge))
+                }
             }
-            let mut earlier = arrival.map_or(0..0, |(source, _)| graph.range(source)).peekable();
-            for &event in if observer.is_doubtful(&knowledge) { &[] } else { &events[..] } {
-                let between = earlier.next_if(|&at| graph.events[at] == event).map(|at| graph.targets[at]);
-                if let Some(known) =
-                    arrival.and_then(|(_, last)| graph.in_other_order(between, [last, event], &observer.service))
+            let mut earlier = arrival
+                .map_or(0..0, |(source, _)| graph.range(source))
+                .peekable();
+            for &event in if observer.is_doubtful(&knowledge) {
+                &[]
+            } else {
+                &events[..]
+            } {
+                let between = earlier
+                    .next_if(|&at| graph.events[at] == event)
+                    .map(|at| graph.targets[at]);
+                if let Some(known) = arrival.and_then(|(_, last)| {
+                    graph.in_other_order(between, [last, event], &observer.service)
+                }) {
+                    known
+                        .into_iter()
+                        .for_each(|target| graph.add_edge(event, target));
+                } else if is_sane(observer.follow(&knowledge, event))?
+                    && !observer.result.is_empty()
                 {
-                    known.into_iter().for_each(|target| graph.add_edge(event, target));
-                } else if is_sane(observer.follow(&knowledge, event))? && !observer.result.is_empty() {
                     let (fresh, target) = (graph.nodes.count(), graph.nodes.add(&observer.result));
-                    arrivals
-                        .extend((target == fresh).then_some(has_all_edges.then_some((graph.ends.len() as u32, event))));
+                    arrivals.extend(
+                        (target == fresh)
+                            .then_some(has_all_edges.then_some((graph.ends.len() as u32, event))),
+                    );
                     graph.add_edge(event, target);
                 }
             }
@@ -105,14 +121,22 @@ impl KnowledgeGraph {
         [last, event]: [Event; 2],
         service: &Service,
     ) -> Option<Option<u32>> {
-        if event == last || service.act(event) != service.act(last) || service.act(event) == Act::Meet {
+        if event == last
+            || service.act(event) != service.act(last)
+            || service.act(event) == Act::Meet
+        {
             return None;
         }
-        between.map_or(Some(None), |node| ((node as usize) < self.ends.len()).then(|| self.any_target(node, last)))
+        between.map_or(Some(None), |node| {
+            ((node as usize) < self.ends.len()).then(|| self.any_target(node, last))
+        })
     }
 
     pub fn over(nodes: Store<Entry>) -> Self {
-        Self { nodes, ..Self::default() }
+        Self {
+            nodes,
+            ..Self::default()
+        }
     }
 
     /// Adds an edge to the first node that has not been ended. Its events must come in order.
@@ -145,28 +169,38 @@ impl KnowledgeGraph {
 
     #[inline]
     fn range(&self, node: u32) -> Range<usize> {
-        node.checked_sub(1).map_or(0, |before| self.ends[before as usize]) as usize..self.ends[node as usize] as usize
+        node.checked_sub(1)
+            .map_or(0, |before| self.ends[before as usize]) as usize
+            ..self.ends[node as usize] as usize
     }
 
     /// Also one that fell.
     #[inline]
     pub fn any_target(&self, node: u32, event: Event) -> Option<u32> {
         let range = self.range(node);
-        self.events[range.clone()].binary_search(&event).ok().map(|at| self.targets[range.start + at])
+        self.events[range.clone()]
+            .binary_search(&event)
+            .ok()
+            .map(|at| self.targets[range.start + at])
     }
 
     /// Also those into nodes that fell.
     pub fn all_edges(&self, node: u32) -> impl Iterator<Item = (Event, u32)> + Clone + '_ {
         let range = self.range(node);
-        self.events[range.clone()].iter().copied().zip(self.targets[range].iter().copied())
+        self.events[range.clone()]
+            .iter()
+            .copied()
+            .zip(self.targets[range].iter().copied())
     }
 
     pub fn edges(&self, node: u32) -> impl Iterator<Item = (Event, u32)> + Clone + '_ {
-        self.all_edges(node).filter(|&(_, target)| !self.is_fallen(target))
+        self.all_edges(node)
+            .filter(|&(_, target)| !self.is_fallen(target))
     }
 
     pub fn target(&self, node: u32, event: Event) -> Option<u32> {
-        self.any_target(node, event).filter(|&target| !self.is_fallen(target))
+        self.any_target(node, event)
+            .filter(|&target| !self.is_fallen(target))
     }
 
     /// The nodes that survive and can be reached, nearest first.
@@ -175,7 +209,11 @@ impl KnowledgeGraph {
         let (mut found, mut next) = (Vec::from_iter(self.root_survives().then_some(0)), 0);
         seen.extend(found.iter().map(|&root| root as usize));
         while let Some(&node) = found.get(next) {
-            found.extend(self.edges(node).map(|(_, target)| target).filter(|&target| !seen.put(target as usize)));
+            found.extend(
+                self.edges(node)
+                    .map(|(_, target)| target)
+                    .filter(|&target| !seen.put(target as usize)),
+            );
             next += 1;
         }
         found
@@ -184,16 +222,24 @@ impl KnowledgeGraph {
     /// Of a graph from [`Self::build`], in which every node is reached until one falls.
     pub fn size(&self) -> GuidelineSize {
         if self.falls.is_empty() {
-            return GuidelineSize { nodes: self.ends.len(), edges: self.events.len() };
+            return GuidelineSize {
+                nodes: self.ends.len(),
+                edges: self.events.len(),
+            };
         }
         let nodes = self.survivors();
-        GuidelineSize { nodes: nodes.len(), edges: nodes.iter().map(|&node| self.edges(node).count()).sum() }
+        GuidelineSize {
+            nodes: nodes.len(),
+            edges: nodes.iter().map(|&node| self.edges(node).count()).sum(),
+        }
     }
 
     /// The sources of the edges into each node.
     pub fn reversed(&self) -> impl Fn(u32) -> Vec<u32> + use<> {
         let mut first = vec![0u32; self.ends.len() + 2];
-        self.targets.iter().for_each(|&target| first[target as usize + 2] += 1);
+        self.targets
+            .iter()
+            .for_each(|&target| first[target as usize + 2] += 1);
         (1..first.len()).for_each(|at| first[at] += first[at - 1]);
         let mut sources = vec![0; self.targets.len()];
         for node in 0..self.ends.len() as u32 {
@@ -202,11 +248,15 @@ impl KnowledgeGraph {
                 first[target as usize + 1] += 1;
             }
         }
-        move |node| sources[first[node as usize] as usize..first[node as usize + 1] as usize].to_vec()
+        move |node| {
+            sources[first[node as usize] as usize..first[node as usize + 1] as usize].to_vec()
+        }
     }
 
     pub fn sends(&self, node: u32, service: &Service) -> impl Iterator<Item = Event> {
-        self.edges(node).map(|(event, _)| event).filter(|&event| service.act(event) == Act::Send)
+        self.edges(node)
+            .map(|(event, _)| event)
+            .filter(|&event| service.act(event) == Act::Send)
     }
 
     /// A state of the node whose clause its edges do not meet.
@@ -217,8 +267,13 @@ impl KnowledgeGraph {
         {
             return None;
         }
-        let is_met = |it: &Stuck| it.is_final || it.events().any(|event| self.target(node, event).is_some());
-        observer.stuck(knowledge).iter().find(|stuck| !is_met(stuck)).map(|stuck| stuck.at)
+        let is_met =
+            |it: &Stuck| it.is_final || it.events().any(|event| self.target(node, event).is_some());
+        observer
+            .stuck(knowledge)
+            .iter()
+            .find(|stuck| !is_met(stuck))
+            .map(|stuck| stuck.at)
     }
 
     /// Most edges lead to later nodes, so two passes from the back usually do, and no edge has to be reversed.
@@ -227,7 +282,10 @@ impl KnowledgeGraph {
         let mut open = Vec::new();
         for pass in 0..2 {
             for node in all.clone().rev() {
-                let is_touched = pass == 0 || self.all_edges(node).any(|(_, target)| self.is_fallen(target));
+                let is_touched = pass == 0
+                    || self
+                        .all_edges(node)
+                        .any(|(_, target)| self.is_fallen(target));
                 if is_touched && self.review(node, observer, offer)? && pass > 0 {
                     open.push(node);
                 }
@@ -250,7 +308,11 @@ impl KnowledgeGraph {
     /// Whether the node falls now.
     fn review(&mut self, node: u32, observer: &mut Observer, offer: Offer) -> Within<bool> {
         observer.spend(1)?;
-        let unmet = if self.is_fallen(node) { None } else { self.unmet(node, observer, offer) };
+        let unmet = if self.is_fallen(node) {
+            None
+        } else {
+            self.unmet(node, observer, offer)
+        };
         Ok(unmet.map(|at| self.fall(node, Fall::Stuck(at))).is_some())
     }
 }

@@ -44,16 +44,37 @@ impl Inner {
         }
         let (net, mut half) = (Rc::new(net), budget.clone());
         half.bytes /= 2;
-        let scope = Scope { caps: Caps::all(tokens), order: Order::Breadth, effort };
+        let scope = Scope {
+            caps: Caps::all(tokens),
+            order: Order::Breadth,
+            effort,
+        };
         let mut graph = Graph::explore(&net, &net.initial, scope, &half);
-        let resting = graph.select(graph.all(), &net.at_rest().and(service.begun.clone())).unwrap_or(graph.none());
+        let resting = graph
+            .select(graph.all(), &net.at_rest().and(service.begun.clone()))
+            .unwrap_or(graph.none());
         let (finals, endless) = (graph.members(resting).clone(), FixedBitSet::new());
-        let (service, (distances, promise, first_source, sources)) = (service.clone(), Default::default());
-        let mut inner = Self { service, graph, finals, endless, distances, promise, first_source, sources };
+        let (service, (distances, promise, first_source, sources)) =
+            (service.clone(), Default::default());
+        let mut inner = Self {
+            service,
+            graph,
+            finals,
+            endless,
+            distances,
+            promise,
+            first_source,
+            sources,
+        };
         if net.finals.is_none() {
-            let is_busy = |&state: &usize| inner.targets(state as u32).any(|it| !inner.exchange(it).needs_partner());
+            let is_busy = |&state: &usize| {
+                inner
+                    .targets(state as u32)
+                    .any(|it| !inner.exchange(it).needs_partner())
+            };
             let busy: Vec<usize> = inner.finals.ones().filter(is_busy).collect();
-            busy.into_iter().for_each(|state| inner.finals.remove(state));
+            busy.into_iter()
+                .for_each(|state| inner.finals.remove(state));
         }
         inner.reverse();
         (inner.endless, inner.distances) = (inner.find_endless(), inner.find_distances());
@@ -80,7 +101,10 @@ impl Inner {
     }
 
     pub fn link(&self, edge: Edge) -> Link {
-        Link { exchange: self.service.exchange_of[self.graph.transition(edge)], state: edge.to }
+        Link {
+            exchange: self.service.exchange_of[self.graph.transition(edge)],
+            state: edge.to,
+        }
     }
 
     pub fn targets(&self, state: u32) -> impl Iterator<Item = Link> + '_ {
@@ -88,7 +112,8 @@ impl Inner {
     }
 
     pub fn sources(&self, state: u32) -> &[Link] {
-        &self.sources[self.first_source[state as usize] as usize..self.first_source[state as usize + 1] as usize]
+        &self.sources[self.first_source[state as usize] as usize
+            ..self.first_source[state as usize + 1] as usize]
     }
 
     pub fn exchange(&self, link: Link) -> &Exchange {
@@ -109,20 +134,42 @@ impl Inner {
 
     /// The elements that take these steps, each once.
     pub fn elements(&self, edges: &[Edge]) -> Vec<ElementId> {
-        let element = |&edge: &Edge| self.service.net.transitions[self.graph.transition(edge)].label.element;
+        let element = |&edge: &Edge| {
+            self.service.net.transitions[self.graph.transition(edge)]
+                .label
+                .element
+        };
         Vec::from_iter(edges.iter().map(element).collect::<IndexSet<ElementId>>())
     }
 
     /// A shortest way from a state into `goal`, along the steps that are `allowed`.
-    pub fn way(&self, from: u32, allowed: impl Fn(&Exchange) -> bool, goal: impl Fn(u32) -> bool) -> Option<Vec<Edge>> {
+    pub fn way(
+        &self,
+        from: u32,
+        allowed: impl Fn(&Exchange) -> bool,
+        goal: impl Fn(u32) -> bool,
+    ) -> Option<Vec<Edge>> {
         let mut came_by: Vec<Option<(u32, Edge)>> = vec![None; self.states() as usize];
         let mut open = VecDeque::from([from]);
         while let Some(state) = open.pop_front() {
             if goal(state) {
-                let back = std::iter::successors(came_by[state as usize], |&(source, _)| came_by[source as usize]);
-                return Some(back.map(|(_, edge)| edge).collect::<Vec<_>>().into_iter().rev().collect());
+                let back = std::iter::successors(came_by[state as usize], |&(source, _)| {
+                    came_by[source as usize]
+                });
+                return Some(
+                    back.map(|(_, edge)| edge)
+                        .collect::<Vec<_>>()
+                        .into_iter()
+                        .rev()
+                        .collect(),
+                );
             }
-            for &edge in self.graph.edges(state).iter().filter(|&&edge| allowed(self.exchange(self.link(edge)))) {
+            for &edge in self
+                .graph
+                .edges(state)
+                .iter()
+                .filter(|&&edge| allowed(self.exchange(self.link(edge))))
+            {
                 if edge.to != from && came_by[edge.to as usize].is_none() {
                     came_by[edge.to as usize] = Some((state, edge));
                     open.push_back(edge.to);
@@ -134,9 +181,17 @@ impl Inner {
 
     fn reverse(&mut self) {
         let mut first = vec![0u32; self.states() as usize + 2];
-        (0..self.states()).flat_map(|state| self.graph.edges(state)).for_each(|edge| first[edge.to as usize + 2] += 1);
+        (0..self.states())
+            .flat_map(|state| self.graph.edges(state))
+            .for_each(|edge| first[edge.to as usize + 2] += 1);
         (1..first.len()).for_each(|at| first[at] += first[at - 1]);
-        let mut sources = vec![Link { exchange: 0, state: 0 }; first[first.len() - 1] as usize];
+        let mut sources = vec![
+            Link {
+                exchange: 0,
+                state: 0
+            };
+            first[first.len() - 1] as usize
+        ];
         for state in 0..self.states() {
             for link in self.targets(state) {
                 let free = &mut first[link.state as usize + 1];
@@ -149,9 +204,12 @@ impl Inner {
 
     /// Peels off the states whose successors are all peeled off.
     fn find_endless(&self) -> FixedBitSet {
-        let ways_on = |state: u32| self.graph.edges(state).len() as u32 + u32::from(self.graph.is_cut(state));
+        let ways_on =
+            |state: u32| self.graph.edges(state).len() as u32 + u32::from(self.graph.is_cut(state));
         let mut left: Vec<u32> = (0..self.states()).map(ways_on).collect();
-        let mut open: Vec<u32> = (0..self.states()).filter(|&state| left[state as usize] == 0).collect();
+        let mut open: Vec<u32> = (0..self.states())
+            .filter(|&state| left[state as usize] == 0)
+            .collect();
         while let Some(state) = open.pop() {
             for source in self.sources(state) {
                 left[source.state as usize] -= 1;
@@ -181,9 +239,14 @@ impl Inner {
     fn find_promise(&self) -> Vec<u32> {
         let mut promise = vec![u32::MAX; self.service.channels.len()];
         for link in (0..self.states()).flat_map(|state| self.targets(state)) {
-            let Exchange { takes, gives, meets } = self.exchange(link);
+            let Exchange {
+                takes,
+                gives,
+                meets,
+            } = self.exchange(link);
             for &event in takes.iter().chain(gives).chain(meets) {
-                promise[usize::from(event)] = promise[usize::from(event)].min(self.distances[link.state as usize]);
+                promise[usize::from(event)] =
+                    promise[usize::from(event)].min(self.distances[link.state as usize]);
             }
         }
         promise

@@ -92,7 +92,9 @@ impl Service {
             initial: channel.initial,
         });
         let channels = channels.collect();
-        Self::new(net, Data::default(), channels, |label| label.receives.clone())
+        Self::new(net, Data::default(), channels, |label| {
+            label.receives.clone()
+        })
     }
 
     /// `awaited` tells which messages a step takes.
@@ -103,15 +105,26 @@ impl Service {
         awaited: impl Fn(&Label) -> Vec<ElementId>,
     ) -> Result<Self> {
         if channels.len() >= usize::from(Event::MAX) {
-            return Err(Error::new(format!("A service can have at most {} channels.", Event::MAX - 1)));
+            return Err(Error::new(format!(
+                "A service can have at most {} channels.",
+                Event::MAX - 1
+            )));
         }
         channels.sort_by_key(|channel| channel.act);
         let event_of: FxHashMap<ElementId, Event> = (0..Event::MAX)
             .zip(&channels)
-            .flat_map(|(event, channel)| channel.elements.iter().map(move |&element| (element, event)))
+            .flat_map(|(event, channel)| {
+                channel
+                    .elements
+                    .iter()
+                    .map(move |&element| (element, event))
+            })
             .collect();
         let events = |elements: &[ElementId]| {
-            let mut events: Vec<Event> = elements.iter().filter_map(|it| event_of.get(it).copied()).collect();
+            let mut events: Vec<Event> = elements
+                .iter()
+                .filter_map(|it| event_of.get(it).copied())
+                .collect();
             events.sort_unstable();
             events
         };
@@ -121,10 +134,20 @@ impl Service {
             let meets = events(&label.meets);
             if meets.len() > 1 {
                 let name = &net.elements[label.element].phrase;
-                return Err(Error::new(format!("The step {name} has several synchronous labels. It can have one.")));
+                return Err(Error::new(format!(
+                    "The step {name} has several synchronous labels. It can have one."
+                )));
             }
             let (takes, gives) = (events(&awaited(label)), events(&label.sends));
-            exchange_of.push(exchanges.insert_full(Exchange { takes, gives, meets: meets.first().copied() }).0 as u32);
+            exchange_of.push(
+                exchanges
+                    .insert_full(Exchange {
+                        takes,
+                        gives,
+                        meets: meets.first().copied(),
+                    })
+                    .0 as u32,
+            );
         }
         Ok(Self {
             net,
@@ -139,9 +162,19 @@ impl Service {
 
     /// The service as a partner sees it, with few of the instances and side paths that never talk to one.
     pub fn thinned(self) -> Self {
-        let talking = self.net.transitions.iter().zip(&self.exchange_of).filter(|(_, it)| **it != Exchange::SILENT);
-        let talkers: FxHashSet<ElementId> = talking.map(|(transition, _)| transition.label.element).collect();
-        Self { net: without_unseen_replicas(&self.net, |it| talkers.contains(&it.label.element)), ..self }
+        let talking = self
+            .net
+            .transitions
+            .iter()
+            .zip(&self.exchange_of)
+            .filter(|(_, it)| **it != Exchange::SILENT);
+        let talkers: FxHashSet<ElementId> = talking
+            .map(|(transition, _)| transition.label.element)
+            .collect();
+        Self {
+            net: without_unseen_replicas(&self.net, |it| talkers.contains(&it.label.element)),
+            ..self
+        }
     }
 
     pub fn executor(&self) -> Executor<'_> {

@@ -67,7 +67,10 @@ pub struct Terms {
 
 impl Default for Terms {
     fn default() -> Self {
-        Self { bound: 1, goal: Goal::default() }
+        Self {
+            bound: 1,
+            goal: Goal::default(),
+        }
     }
 }
 
@@ -78,7 +81,10 @@ impl Terms {
             Goal::DeadlockFree => "never get stuck",
             Goal::Terminating => "can always finish",
         };
-        format!("{aim}, with at most {} waiting on each channel", counted(self.bound as usize, "message"))
+        format!(
+            "{aim}, with at most {} waiting on each channel",
+            counted(self.bound as usize, "message")
+        )
     }
 }
 

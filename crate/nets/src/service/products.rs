@@ -35,7 +35,9 @@ impl Study {
             Offer::All => self.whole(),
             offer => self.deepening(|study| study.graph(offer).map(Rc::new)),
         };
-        graph.and_then(|graph| Guideline::derive(&graph, &mut self.observer, view, most)).map_err(|it| self.error(it))
+        graph
+            .and_then(|graph| Guideline::derive(&graph, &mut self.observer, view, most))
+            .map_err(|it| self.error(it))
     }
 
     pub fn partner(&mut self, breadth: Breadth) -> Result<Automaton> {
@@ -45,23 +47,31 @@ impl Study {
             return Ok(self.automaton(&Strategy { graph, used: None }));
         }
         // Of the partners that avoid deadlock, one that also comes to an end is the more useful.
-        let finishing = self.goals_differ().then(|| self.terminating()).and_then(|mut other| {
-            let strategy = other.strategy().ok()??;
-            Some(other.automaton(&strategy))
-        });
+        let finishing = self
+            .goals_differ()
+            .then(|| self.terminating())
+            .and_then(|mut other| {
+                let strategy = other.strategy().ok()??;
+                Some(other.automaton(&strategy))
+            });
         Ok(finishing.unwrap_or_else(|| self.automaton(&small)))
     }
 
     /// A partner that is final only where it may leave for good, as a BPMN process does at its end.
     pub fn leaving_partner(&mut self, breadth: Breadth) -> Result<Automaton> {
         self.small()?;
-        let found = self.terminating().deepening(|study| study.find_leaving(breadth));
+        let found = self
+            .terminating()
+            .deepening(|study| study.find_leaving(breadth));
         if let Some(found) = found.map_err(|limit| self.error(limit))? {
             return Ok(found);
         }
         // Where the conversation need not end, neither need the partner.
         let endless = self.partner(breadth)?;
-        let can_leave = endless.states.iter().all(|state| !state.is_final || state.edges.is_empty());
+        let can_leave = endless
+            .states
+            .iter()
+            .all(|state| !state.is_final || state.edges.is_empty());
         can_leave.then_some(endless).ok_or_else(|| {
             Error::new(
                 "The partner cannot tell when nothing more will arrive, and a BPMN process has to end for good. \
@@ -72,42 +82,80 @@ impl Study {
 
     fn small(&mut self) -> Result<Strategy> {
         let found = self.strategy().map_err(|limit| self.error(limit))?;
-        found.ok_or_else(|| Error::new(format!("There is no partner. {}", self.controllable().message)))
+        found.ok_or_else(|| {
+            Error::new(format!(
+                "There is no partner. {}",
+                self.controllable().message
+            ))
+        })
     }
 
     /// A small one is tidy if that works out, else the leanest, else a part of the whole guideline.
     fn find_leaving(&mut self, breadth: Breadth) -> Within<Option<Automaton>> {
-        let Some(first) = self.strategy_here()? else { return Ok(None) };
+        let Some(first) = self.strategy_here()? else {
+            return Ok(None);
+        };
         if breadth == Breadth::Small {
-            let tidy = self.graph(Offer::Tidy).and_then(|graph| self.leaving(graph, false)).ok().flatten();
+            let tidy = self
+                .graph(Offer::Tidy)
+                .and_then(|graph| self.leaving(graph, false))
+                .ok()
+                .flatten();
             if let Some(tidy) = tidy.filter(|partner| partner.states.len() <= MAX_POOL_STATES) {
                 return Ok(Some(tidy));
             }
-            if let Some(lean) = Rc::into_inner(first.graph).map_or(Ok(None), |graph| self.leaving(graph, true))? {
+            if let Some(lean) =
+                Rc::into_inner(first.graph).map_or(Ok(None), |graph| self.leaving(graph, true))?
+            {
                 return Ok(Some(lean));
             }
         }
-        self.graph(Offer::All).and_then(|whole| self.leaving(whole, breadth == Breadth::Small))
+        self.graph(Offer::All)
+            .and_then(|whole| self.leaving(whole, breadth == Breadth::Small))
     }
 
     /// With `is_sparing`, only the edges by which final states were first reached are kept.
-    fn leaving(&mut self, mut graph: KnowledgeGraph, is_sparing: bool) -> Within<Option<Automaton>> {
+    fn leaving(
+        &mut self,
+        mut graph: KnowledgeGraph,
+        is_sparing: bool,
+    ) -> Within<Option<Automaton>> {
         let Used { edges, exits } = remove_endless(&mut graph, &mut self.observer, Ending::Leaves)?;
-        let strategy = Strategy { graph: Rc::new(graph), used: is_sparing.then(|| Rc::new(edges)) };
-        Ok(strategy.graph.root_survives().then(|| self.automaton_ending(&strategy, &|node| exits.contains(&node))))
+        let strategy = Strategy {
+            graph: Rc::new(graph),
+            used: is_sparing.then(|| Rc::new(edges)),
+        };
+        Ok(strategy
+            .graph
+            .root_survives()
+            .then(|| self.automaton_ending(&strategy, &|node| exits.contains(&node))))
     }
 
     fn automaton(&self, strategy: &Strategy) -> Automaton {
-        self.automaton_ending(strategy, &|node| self.observer.may_be_final(strategy.graph.nodes.get(node)))
+        self.automaton_ending(strategy, &|node| {
+            self.observer.may_be_final(strategy.graph.nodes.get(node))
+        })
     }
 
     fn automaton_ending(&self, strategy: &Strategy, is_final: &dyn Fn(u32) -> bool) -> Automaton {
         let (mut nodes, mut states) = (IndexSet::<u32, FxBuildHasher>::from_iter([0]), Vec::new());
         while let Some(&node) = nodes.get_index(states.len()) {
-            let edges = strategy.edges(node).map(|(event, target)| (Some(event), nodes.insert_full(target).0 as u32));
-            states.push(State { is_final: is_final(node), edges: edges.collect() });
+            let edges = strategy
+                .edges(node)
+                .map(|(event, target)| (Some(event), nodes.insert_full(target).0 as u32));
+            states.push(State {
+                is_final: is_final(node),
+                edges: edges.collect(),
+            });
         }
-        let automaton = Automaton { labels: self.service.labels(), states };
-        if automaton.states.len() <= MOST_MINIMIZED { automaton.minimized() } else { automaton }
+        let automaton = Automaton {
+            labels: self.service.labels(),
+            states,
+        };
+        if automaton.states.len() <= MOST_MINIMIZED {
+            automaton.minimized()
+        } else {
+            automaton
+        }
     }
 }

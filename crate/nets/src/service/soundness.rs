@@ -14,13 +14,26 @@ impl Study {
     /// A final state can be reached from every state.
     pub fn weak_soundness(&mut self) -> Outcome {
         let inner = &self.observer.inner;
-        let holds = Outcome::new(Verdict::Holds, "If every message comes when it is awaited, every run can finish.");
+        let holds = Outcome::new(
+            Verdict::Holds,
+            "If every message comes when it is awaited, every run can finish.",
+        );
         if inner.limit().is_some() {
-            let ordinary = self.ordinary.get_or_insert_with(|| analysis::check(&self.service.net, &self.budget));
+            let ordinary = self
+                .ordinary
+                .get_or_insert_with(|| analysis::check(&self.service.net, &self.budget));
             let completes = &ordinary[Check::Completes as usize];
-            return if completes.verdict == Verdict::Holds { holds } else { completes.clone() };
+            return if completes.verdict == Verdict::Holds {
+                holds
+            } else {
+                completes.clone()
+            };
         }
-        match inner.way(0, |_| true, |state| inner.distances[state as usize] == u32::MAX) {
+        match inner.way(
+            0,
+            |_| true,
+            |state| inner.distances[state as usize] == u32::MAX,
+        ) {
             Some(run) => dead_end(inner, run).outcome(Verdict::Violated, &self.service),
             None => holds,
         }
@@ -33,15 +46,35 @@ impl Study {
             Verdict::Unknown => return self.weak_soundness(),
             Verdict::Holds => {}
         }
-        let holds = Outcome::new(Verdict::Holds, "Every run can finish, and every step happens in some run.");
+        let holds = Outcome::new(
+            Verdict::Holds,
+            "Every run can finish, and every step happens in some run.",
+        );
         match (dead(&self.observer.inner), &self.ordinary) {
             (Ok(dead), _) if dead.is_empty() => holds,
             (Ok(elements), _) => {
-                let names = listed(elements.iter().map(|&it| &self.service.net.elements[it].phrase), "and");
-                let message = format!("{} can never happen, whatever a partner sends.", capitalized(&names));
-                Explanation { message, elements, ..Explanation::default() }.outcome(Verdict::Violated, &self.service)
+                let names = listed(
+                    elements
+                        .iter()
+                        .map(|&it| &self.service.net.elements[it].phrase),
+                    "and",
+                );
+                let message = format!(
+                    "{} can never happen, whatever a partner sends.",
+                    capitalized(&names)
+                );
+                Explanation {
+                    message,
+                    elements,
+                    ..Explanation::default()
+                }
+                .outcome(Verdict::Violated, &self.service)
             }
-            (Err(_), Some(ordinary)) if ordinary[Check::NoDeadActivities as usize].verdict == Verdict::Holds => holds,
+            (Err(_), Some(ordinary))
+                if ordinary[Check::NoDeadActivities as usize].verdict == Verdict::Holds =>
+            {
+                holds
+            }
             (Err(_), Some(ordinary)) => ordinary[Check::NoDeadActivities as usize].clone(),
             (Err(limit), None) => self.unknown(limit),
         }
@@ -52,13 +85,23 @@ impl Study {
 fn dead(inner: &Inner) -> Within<Vec<ElementId>> {
     let net = &inner.service.net;
     let mut missing = FixedBitSet::with_capacity(net.elements.len());
-    missing.extend((0..net.elements.len()).filter(|&element| net.elements[element].kind.is_activity()));
+    missing.extend(
+        (0..net.elements.len()).filter(|&element| net.elements[element].kind.is_activity()),
+    );
     if net.finals.is_some() {
-        let own = net.transitions.iter_enumerated().filter(|&(id, _)| Some(id) != net.stop);
+        let own = net
+            .transitions
+            .iter_enumerated()
+            .filter(|&(id, _)| Some(id) != net.stop);
         missing.extend(own.map(|(_, transition)| transition.label.element.index()));
     }
     for &edge in (0..inner.states()).flat_map(|state| inner.graph.edges(state)) {
-        missing.remove(net.transitions[inner.graph.transition(edge)].label.element.index());
+        missing.remove(
+            net.transitions[inner.graph.transition(edge)]
+                .label
+                .element
+                .index(),
+        );
     }
     match inner.graph.limit() {
         Some(limit) if !missing.is_clear() => Err(limit),

@@ -36,9 +36,16 @@ pub struct Strategy {
 impl Study {
     pub fn new(service: Service, terms: Terms, budget: &Budget) -> Result<Self> {
         if !(1..=MAX_BOUND).contains(&terms.bound) {
-            return Err(Error::new(format!("The bound must be from 1 to {MAX_BOUND}, not {}.", terms.bound)));
+            return Err(Error::new(format!(
+                "The bound must be from 1 to {MAX_BOUND}, not {}.",
+                terms.bound
+            )));
         }
-        let inner = Rc::new(Inner::explore(&Rc::new(service.thinned()), ATTEMPTS[0], budget));
+        let inner = Rc::new(Inner::explore(
+            &Rc::new(service.thinned()),
+            ATTEMPTS[0],
+            budget,
+        ));
         Ok(Self::over(&inner, 0, terms, budget))
     }
 
@@ -58,7 +65,15 @@ impl Study {
 
     /// The same service with the other goal.
     pub(super) fn terminating(&self) -> Self {
-        Self::over(&self.observer.inner, self.attempt, Terms { goal: Goal::Terminating, ..self.terms }, &self.budget)
+        Self::over(
+            &self.observer.inner,
+            self.attempt,
+            Terms {
+                goal: Goal::Terminating,
+                ..self.terms
+            },
+            &self.budget,
+        )
     }
 
     /// Whether termination would ask more than the goal does. Without a loop in the service it cannot.
@@ -67,13 +82,23 @@ impl Study {
     }
 
     /// Repeats a search on more of the inner graph for as long as the states that were left out stand in its way.
-    pub(super) fn deepening<T>(&mut self, mut search: impl FnMut(&mut Self) -> Within<T>) -> Within<T> {
+    pub(super) fn deepening<T>(
+        &mut self,
+        mut search: impl FnMut(&mut Self) -> Within<T>,
+    ) -> Within<T> {
         loop {
             match search(self) {
-                Err(limit) if self.observer.inner.can_pass(limit) && self.attempt + 1 < ATTEMPTS.len() => {
-                    let inner = Inner::explore(&self.service, ATTEMPTS[self.attempt + 1], &self.budget);
-                    let deeper = Self::over(&Rc::new(inner), self.attempt + 1, self.terms, &self.budget);
-                    *self = Self { ordinary: self.ordinary.take(), ..deeper };
+                Err(limit)
+                    if self.observer.inner.can_pass(limit) && self.attempt + 1 < ATTEMPTS.len() =>
+                {
+                    let inner =
+                        Inner::explore(&self.service, ATTEMPTS[self.attempt + 1], &self.budget);
+                    let deeper =
+                        Self::over(&Rc::new(inner), self.attempt + 1, self.terms, &self.budget);
+                    *self = Self {
+                        ordinary: self.ordinary.take(),
+                        ..deeper
+                    };
                 }
                 outcome => return outcome,
             }
@@ -90,12 +115,18 @@ impl Study {
 
     /// [`Self::strategy`] on the inner graph as it is.
     pub(super) fn strategy_here(&mut self) -> Within<Option<Strategy>> {
-        self.observer.first().map_or(Ok(None), |root| find_strategy(&mut self.observer, root))
+        self.observer
+            .first()
+            .map_or(Ok(None), |root| find_strategy(&mut self.observer, root))
     }
 
     /// With its false nodes still in it.
     pub(super) fn whole(&mut self) -> Within<Rc<KnowledgeGraph>> {
-        if let Some(Ok(Some(Strategy { graph, used: Some(_) }))) = &self.strategy {
+        if let Some(Ok(Some(Strategy {
+            graph,
+            used: Some(_),
+        }))) = &self.strategy
+        {
             return Ok(graph.clone());
         }
         if self.guideline.is_none() {
@@ -105,7 +136,9 @@ impl Study {
     }
 
     pub(super) fn graph(&mut self, offer: Offer) -> Within<KnowledgeGraph> {
-        let Ok(root) = self.observer.first() else { return Ok(KnowledgeGraph::default()) };
+        let Ok(root) = self.observer.first() else {
+            return Ok(KnowledgeGraph::default());
+        };
         Ok(build(&mut self.observer, root, offer)?.0)
     }
 
@@ -113,7 +146,10 @@ impl Study {
     pub(super) fn reason(&self, limit: Limit) -> String {
         match limit {
             Limit::Memory(bytes) if self.observer.inner.limit() != Some(limit) => {
-                format!("The guideline is too large to build within {} MB of memory.", bytes >> 20)
+                format!(
+                    "The guideline is too large to build within {} MB of memory.",
+                    bytes >> 20
+                )
             }
             _ => limit.reason(&self.service.net),
         }
@@ -125,10 +161,18 @@ fn must_terminate(observer: &Observer) -> bool {
 }
 
 /// A graph that is exact wherever it survives, with the edges that termination uses if that had to be checked.
-fn build(observer: &mut Observer, root: Situation, offer: Offer) -> Within<(KnowledgeGraph, Edges)> {
+fn build(
+    observer: &mut Observer,
+    root: Situation,
+    offer: Offer,
+) -> Within<(KnowledgeGraph, Edges)> {
     let mut graph = KnowledgeGraph::build(observer, root, offer)?;
     let checks = must_terminate(observer) && offer == Offer::All;
-    let used = if checks { remove_endless(&mut graph, observer, Ending::Rests)?.edges } else { Edges::default() };
+    let used = if checks {
+        remove_endless(&mut graph, observer, Ending::Rests)?.edges
+    } else {
+        Edges::default()
+    };
     let is_doubtful = |&node: &u32| observer.is_doubtful(graph.nodes.get(node));
     match observer.inner.limit() {
         Some(limit) if graph.survivors().iter().any(is_doubtful) => Err(limit),
@@ -140,23 +184,37 @@ fn build(observer: &mut Observer, root: Situation, offer: Offer) -> Within<(Know
 pub fn find_strategy(observer: &mut Observer, root: Situation) -> Within<Option<Strategy>> {
     let mut lean = lean::search(observer, root, Doubt::Fails)?;
     if !lean.root_survives() {
-        let Some(limit) = observer.inner.limit() else { return Ok(None) };
-        return if lean::search(observer, root, Doubt::Passes)?.root_survives() { Err(limit) } else { Ok(None) };
+        let Some(limit) = observer.inner.limit() else {
+            return Ok(None);
+        };
+        return if lean::search(observer, root, Doubt::Passes)?.root_survives() {
+            Err(limit)
+        } else {
+            Ok(None)
+        };
     }
     if must_terminate(observer) {
         remove_endless(&mut lean, observer, Ending::Rests)?;
     }
     if lean.root_survives() {
-        return Ok(Some(Strategy { graph: Rc::new(lean), used: None }));
+        return Ok(Some(Strategy {
+            graph: Rc::new(lean),
+            used: None,
+        }));
     }
     let (whole, used) = build(observer, root, Offer::All)?;
-    Ok(whole.root_survives().then(|| Strategy { graph: Rc::new(whole), used: Some(Rc::new(used)) }))
+    Ok(whole.root_survives().then(|| Strategy {
+        graph: Rc::new(whole),
+        used: Some(Rc::new(used)),
+    }))
 }
 
 impl Strategy {
     pub fn edges(&self, node: u32) -> impl Iterator<Item = (super::Event, u32)> + '_ {
-        self.graph
-            .edges(node)
-            .filter(move |&(event, _)| self.used.as_ref().is_none_or(|it| it.contains(&(node, event))))
+        self.graph.edges(node).filter(move |&(event, _)| {
+            self.used
+                .as_ref()
+                .is_none_or(|it| it.contains(&(node, event)))
+        })
     }
 }

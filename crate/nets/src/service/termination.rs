@@ -47,7 +47,11 @@ struct Marking<'a> {
     open: Vec<Situation>,
 }
 
-pub fn remove_endless(graph: &mut KnowledgeGraph, observer: &mut Observer, ending: Ending) -> Within<Used> {
+pub fn remove_endless(
+    graph: &mut KnowledgeGraph,
+    observer: &mut Observer,
+    ending: Ending,
+) -> Within<Used> {
     let sources = graph.reversed();
     loop {
         let survivors = graph.survivors();
@@ -58,50 +62,107 @@ pub fn remove_endless(graph: &mut KnowledgeGraph, observer: &mut Observer, endin
         while let Some(node) = open.pop_front() {
             waiting.remove(node as usize);
             if marking.improve(node)? {
-                let lacks = |&source: &u32| marking.missing[source as usize] > 0 && !waiting.put(source as usize);
+                let lacks = |&source: &u32| {
+                    marking.missing[source as usize] > 0 && !waiting.put(source as usize)
+                };
                 open.extend(sources(node).into_iter().filter(lacks));
             }
         }
-        let failing: Vec<(u32, Situation)> = survivors.iter().filter_map(|&it| Some((it, marking.bad(it)?))).collect();
+        let failing: Vec<(u32, Situation)> = survivors
+            .iter()
+            .filter_map(|&it| Some((it, marking.bad(it)?)))
+            .collect();
         if failing.is_empty() {
             return Ok(marking.used);
         }
-        failing.into_iter().for_each(|(node, at)| graph.fall(node, Fall::Endless(at)));
+        failing
+            .into_iter()
+            .for_each(|(node, at)| graph.fall(node, Fall::Endless(at)));
     }
 }
 
 impl<'a> Marking<'a> {
-    fn new(graph: &'a KnowledgeGraph, observer: &'a mut Observer, ending: Ending, nodes: &[u32]) -> Within<Self> {
+    fn new(
+        graph: &'a KnowledgeGraph,
+        observer: &'a mut Observer,
+        ending: Ending,
+        nodes: &[u32],
+    ) -> Within<Self> {
         let count = graph.nodes.count() as usize;
         let (mut first_bits, mut missing, mut bits) = (vec![0; count], vec![0; count], 0usize);
         for &node in nodes {
             let knowledge = graph.nodes.get(node);
-            let states: usize = knowledge.iter().map(|entry| observer.sets.members(entry.set).len()).sum();
+            let states: usize = knowledge
+                .iter()
+                .map(|entry| observer.sets.members(entry.set).len())
+                .sum();
             (first_bits[node as usize], bits) = (bits, bits.saturating_add(states));
-            missing[node as usize] = if observer.is_doubtful(knowledge) { 0 } else { states };
+            missing[node as usize] = if observer.is_doubtful(knowledge) {
+                0
+            } else {
+                states
+            };
         }
         observer.hold(count, (graph.bytes() + 48 * count).saturating_add(bits / 8))?;
-        let (good, used, open) = (FixedBitSet::with_capacity(bits), Used::default(), Vec::new());
-        Ok(Self { graph, observer, ending, first_bits, good, missing, used, open })
+        let (good, used, open) = (
+            FixedBitSet::with_capacity(bits),
+            Used::default(),
+            Vec::new(),
+        );
+        Ok(Self {
+            graph,
+            observer,
+            ending,
+            first_bits,
+            good,
+            missing,
+            used,
+            open,
+        })
     }
 
     fn row(&self, node: u32) -> Row<'a> {
-        let (entries, mut firsts) = (self.graph.nodes.get(node), vec![self.first_bits[node as usize]]);
-        entries.iter().for_each(|it| firsts.push(firsts[firsts.len() - 1] + self.observer.sets.members(it.set).len()));
+        let (entries, mut firsts) = (
+            self.graph.nodes.get(node),
+            vec![self.first_bits[node as usize]],
+        );
+        entries.iter().for_each(|it| {
+            firsts.push(firsts[firsts.len() - 1] + self.observer.sets.members(it.set).len())
+        });
         Row { entries, firsts }
     }
 
     fn bit(&self, row: &Row, Situation { state, bag }: Situation) -> Option<usize> {
-        let at = row.entries.binary_search_by_key(&bag, |entry| entry.bag).ok()?;
-        Some(row.firsts[at] + self.observer.sets.members(row.entries[at].set).binary_search(&state).ok()?)
+        let at = row
+            .entries
+            .binary_search_by_key(&bag, |entry| entry.bag)
+            .ok()?;
+        Some(
+            row.firsts[at]
+                + self
+                    .observer
+                    .sets
+                    .members(row.entries[at].set)
+                    .binary_search(&state)
+                    .ok()?,
+        )
     }
 
     /// The states of the row that are not known to be good.
     fn lacking(&self, row: &Row) -> Vec<Situation> {
-        let states = row.entries.iter().zip(&row.firsts).flat_map(|(&Entry { bag, set }, &first)| {
-            (first..).zip(self.observer.sets.members(set)).map(move |(bit, &state)| (bit, Situation { state, bag }))
-        });
-        states.filter(|&(bit, _)| !self.good.contains(bit)).map(|(_, at)| at).collect()
+        let states =
+            row.entries
+                .iter()
+                .zip(&row.firsts)
+                .flat_map(|(&Entry { bag, set }, &first)| {
+                    (first..)
+                        .zip(self.observer.sets.members(set))
+                        .map(move |(bit, &state)| (bit, Situation { state, bag }))
+                });
+        states
+            .filter(|&(bit, _)| !self.good.contains(bit))
+            .map(|(_, at)| at)
+            .collect()
     }
 
     fn bad(&self, node: u32) -> Option<Situation> {
@@ -114,7 +175,8 @@ impl<'a> Marking<'a> {
         let bits = row.firsts[0]..row.firsts[row.entries.len()];
         if before == bits.len() && self.observer.may_be_final(row.entries) {
             self.open = self.lacking(&row);
-            self.open.retain(|at| at.bag == 0 && self.observer.inner.is_final(at.state));
+            self.open
+                .retain(|at| at.bag == 0 && self.observer.inner.is_final(at.state));
             self.spread(node, &row)?;
             if self.ending == Ending::Leaves && self.missing[node as usize] > 0 {
                 self.good.remove_range(bits);
@@ -139,7 +201,9 @@ impl<'a> Marking<'a> {
                 }
             }
             self.observer.spend(self.missing[node as usize])?;
-            self.used.edges.extend((!self.open.is_empty()).then_some((node, event)));
+            self.used
+                .edges
+                .extend((!self.open.is_empty()).then_some((node, event)));
             self.spread(node, &row)?;
         }
         Ok(self.missing[node as usize] < before)
@@ -156,19 +220,38 @@ impl<'a> Marking<'a> {
         edges
     }
 
-    fn leads_on(&mut self, Situation { state, bag }: Situation, event: Event, target: u32, beyond: &Row) -> bool {
-        let Observer { inner, service, bags, .. } = &mut *self.observer;
+    fn leads_on(
+        &mut self,
+        Situation { state, bag }: Situation,
+        event: Event,
+        target: u32,
+        beyond: &Row,
+    ) -> bool {
+        let Observer {
+            inner,
+            service,
+            bags,
+            ..
+        } = &mut *self.observer;
         let moved = |bag: Option<Bag>| Vec::from_iter(bag.map(|bag| Situation { state, bag }));
         let next = match service.act(event) {
             Act::Send => moved(bags.add(bag, event)),
             Act::Receive => moved(bags.remove(bag, event)),
-            Act::Meet => (inner.targets(state).filter(|&link| inner.exchange(link).meets == Some(event)))
-                .filter_map(|link| {
-                    Some(Situation { state: link.state, bag: bags.after(bag, inner.exchange(link))?.ok()? })
+            Act::Meet => (inner
+                .targets(state)
+                .filter(|&link| inner.exchange(link).meets == Some(event)))
+            .filter_map(|link| {
+                Some(Situation {
+                    state: link.state,
+                    bag: bags.after(bag, inner.exchange(link))?.ok()?,
                 })
-                .collect(),
+            })
+            .collect(),
         };
-        let is_good = |at| self.missing[target as usize] == 0 || self.bit(beyond, at).is_some_and(|it| self.good[it]);
+        let is_good = |at| {
+            self.missing[target as usize] == 0
+                || self.bit(beyond, at).is_some_and(|it| self.good[it])
+        };
         next.into_iter().any(is_good)
     }
 
@@ -180,10 +263,19 @@ impl<'a> Marking<'a> {
             }
             self.missing[node as usize] -= 1;
             let Observer { inner, bags, .. } = &mut *self.observer;
-            for &source in inner.sources(at.state).iter().filter(|&&source| inner.exchange(source).meets.is_none()) {
-                self.open.extend(
-                    bags.before(at.bag, inner.exchange(source)).map(|bag| Situation { state: source.state, bag }),
-                );
+            for &source in inner
+                .sources(at.state)
+                .iter()
+                .filter(|&&source| inner.exchange(source).meets.is_none())
+            {
+                self.open
+                    .extend(
+                        bags.before(at.bag, inner.exchange(source))
+                            .map(|bag| Situation {
+                                state: source.state,
+                                bag,
+                            }),
+                    );
             }
             self.observer.spend(4)?;
         }

@@ -25,10 +25,28 @@ pub fn tidy_events(inner: &Inner, stuck: &[Stuck]) -> Vec<Event> {
 /// A message for one step of the state, and one for each step that is its rival.
 fn alternatives(inner: &Inner, stuck: &Stuck) -> Vec<Event> {
     let (graph, edges) = (&inner.graph, inner.graph.edges(stuck.at.state));
-    let survives =
-        |one: Edge, other: Edge| graph.edges(other.to).iter().any(|&it| graph.transition(it) == graph.transition(one));
-    let is_rival = |&edge: &Edge| edge.to == stuck.at.state || !survives(edge, edges[0]) || !survives(edges[0], edge);
-    let lacking =
-        |edge: Edge| inner.exchange(inner.link(edge)).takes.iter().copied().find(|it| stuck.needs.contains(it));
-    edges.iter().copied().take(1).chain(edges.iter().copied().filter(is_rival)).filter_map(lacking).collect()
+    let survives = |one: Edge, other: Edge| {
+        graph
+            .edges(other.to)
+            .iter()
+            .any(|&it| graph.transition(it) == graph.transition(one))
+    };
+    let is_rival = |&edge: &Edge| {
+        edge.to == stuck.at.state || !survives(edge, edges[0]) || !survives(edges[0], edge)
+    };
+    let lacking = |edge: Edge| {
+        inner
+            .exchange(inner.link(edge))
+            .takes
+            .iter()
+            .copied()
+            .find(|it| stuck.needs.contains(it))
+    };
+    edges
+        .iter()
+        .copied()
+        .take(1)
+        .chain(edges.iter().copied().filter(is_rival))
+        .filter_map(lacking)
+        .collect()
 }

@@ -17,8 +17,12 @@ impl Study {
     fn alone(&mut self, goal: Goal) -> Option<Outcome> {
         let is_large = self.service.channels.is_empty() && self.observer.inner.limit().is_some();
         let (outcome, net) = (is_large.then(|| self.weak_soundness())?, &self.service.net);
-        let is_stuck = || net.run(&net.initial, &outcome.steps).is_some_and(|end| net.steps(&end, 1).is_empty());
-        let refutes = outcome.verdict == Verdict::Violated && (goal == Goal::Terminating || is_stuck());
+        let is_stuck = || {
+            net.run(&net.initial, &outcome.steps)
+                .is_some_and(|end| net.steps(&end, 1).is_empty())
+        };
+        let refutes =
+            outcome.verdict == Verdict::Violated && (goal == Goal::Terminating || is_stuck());
         (outcome.verdict == Verdict::Holds || refutes).then_some(outcome)
     }
 
@@ -31,12 +35,13 @@ impl Study {
 
     pub fn controllable(&mut self) -> Outcome {
         match self.has_partner() {
-            Ok(true) => {
-                Outcome::new(Verdict::Holds, format!("There is a partner such that the two {}.", self.terms.aim()))
-            }
-            Ok(false) => self
-                .alone(self.terms.goal)
-                .unwrap_or_else(|| explain(&mut self.observer).outcome(Verdict::Violated, &self.service)),
+            Ok(true) => Outcome::new(
+                Verdict::Holds,
+                format!("There is a partner such that the two {}.", self.terms.aim()),
+            ),
+            Ok(false) => self.alone(self.terms.goal).unwrap_or_else(|| {
+                explain(&mut self.observer).outcome(Verdict::Violated, &self.service)
+            }),
             Err(limit) => self.unknown(limit),
         }
     }
@@ -48,7 +53,10 @@ impl Study {
         }
         match self.has_partner() {
             Ok(true) if self.goals_differ() => self.terminating().usability(),
-            Ok(true) => Outcome::new(Verdict::Holds, "There is a partner with which every run can finish."),
+            Ok(true) => Outcome::new(
+                Verdict::Holds,
+                "There is a partner with which every run can finish.",
+            ),
             Ok(false) if self.terms.goal == Goal::DeadlockFree => Outcome::new(
                 Verdict::Violated,
                 "No partner keeps the bound and avoids a deadlock, so none lets every run finish.",
@@ -73,12 +81,22 @@ impl Study {
 
     pub fn acyclic(&mut self) -> Outcome {
         match self.cycle() {
-            Ok(None) if self.has_partner() == Ok(false) => Outcome::new(Verdict::Holds, NO_GUIDELINE),
+            Ok(None) if self.has_partner() == Ok(false) => {
+                Outcome::new(Verdict::Holds, NO_GUIDELINE)
+            }
             Ok(None) => Outcome::new(Verdict::Holds, NO_CYCLE),
             Ok(Some(events)) => {
                 let message = going_round(events.iter().map(|&event| self.service.deed(event)));
-                let elements = events.iter().flat_map(|&event| self.service.channel(event).elements.clone()).collect();
-                Explanation { message, elements, ..Explanation::default() }.outcome(Verdict::Violated, &self.service)
+                let elements = events
+                    .iter()
+                    .flat_map(|&event| self.service.channel(event).elements.clone())
+                    .collect();
+                Explanation {
+                    message,
+                    elements,
+                    ..Explanation::default()
+                }
+                .outcome(Verdict::Violated, &self.service)
             }
             Err(limit) => self.unknown(limit),
         }
@@ -89,21 +107,28 @@ impl Study {
         if self.observer.inner.is_acyclic() || self.service.channels.is_empty() {
             return Ok(None);
         }
-        let Some(small) = self.strategy()? else { return Ok(None) };
-        if let Some(cycle) = find_cycle(small.graph.nodes.count() as usize, 0, |node| small.edges(node)) {
+        let Some(small) = self.strategy()? else {
+            return Ok(None);
+        };
+        if let Some(cycle) = find_cycle(small.graph.nodes.count() as usize, 0, |node| {
+            small.edges(node)
+        }) {
             return Ok(Some(cycle));
         }
         let graph = self.whole()?;
-        Ok(find_cycle(graph.nodes.count() as usize, 0, |node| graph.edges(node)))
+        Ok(find_cycle(graph.nodes.count() as usize, 0, |node| {
+            graph.edges(node)
+        }))
     }
 
     /// The guideline is what is left when false nodes are removed, so the only one that it can have is its root.
     pub fn no_false_nodes(&mut self) -> Outcome {
         match self.has_partner() {
             Ok(true) => Outcome::new(Verdict::Holds, NO_FALSE_NODE),
-            Ok(false) => {
-                Outcome::new(Verdict::Violated, "The root of the guideline is false, so nothing is left of it.")
-            }
+            Ok(false) => Outcome::new(
+                Verdict::Violated,
+                "The root of the guideline is false, so nothing is left of it.",
+            ),
             Err(limit) => self.unknown(limit),
         }
     }

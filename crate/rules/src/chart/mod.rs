@@ -19,43 +19,72 @@ use rest::{Chart, Rest};
 use watch::Watch;
 
 pub(super) fn recognizes(text: &str) -> bool {
-    let Ok(cursor) = Cursor::new(text, &parse::SYNTAX) else { return text.trim_start().starts_with("chart") };
+    let Ok(cursor) = Cursor::new(text, &parse::SYNTAX) else {
+        return text.trim_start().starts_with("chart");
+    };
     cursor.peek().says("chart") && !cursor.ahead(1).is("= *")
 }
 
 pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
     let items = parse(binder.text)?;
     let (mut chart, whole) = Chart::bind(&mut binder, &items)?;
-    if chart.messages.iter().all(|message| message.kind == MessageKind::Regular) {
+    if chart
+        .messages
+        .iter()
+        .all(|message| message.kind == MessageKind::Regular)
+    {
         let end = binder.text.trim_end().len();
-        return Err(
-            binder.error(&(end..end), "This chart cannot be violated. Add a required message or a fail message.")
-        );
+        return Err(binder.error(
+            &(end..end),
+            "This chart cannot be violated. Add a required message or a fail message.",
+        ));
     }
     let step = binder.step(&(0..0))?;
     let violations = automaton(&mut chart, whole, &binder.alphabet, step, false)?;
     let first = chart.options(whole)?;
     if !first.is_obliged && first.forbidden.is_empty() {
         let triggered = automaton(&mut chart, whole, &binder.alphabet, step, true)?;
-        binder.doubt(triggered, false, "It holds only because its regular messages never happen as drawn.".to_owned());
+        binder.doubt(
+            triggered,
+            false,
+            "It holds only because its regular messages never happen as drawn.".to_owned(),
+        );
     }
-    let looks_back =
-        first.forbidden.iter().any(|&message| chart.messages[message].before.iter().any(|chain| !chain.wanted));
+    let looks_back = first.forbidden.iter().any(|&message| {
+        chart.messages[message]
+            .before
+            .iter()
+            .any(|chain| !chain.wanted)
+    });
     let advice = (first.is_obliged || looks_back).then_some(
 "A chart may begin at any step, so its first message is checked anew after every step. To check it once, put the \
          start event before it as a regular message.");
-    Ok(Rule { advice: advice.map(str::to_owned), ..binder.finish(violations, Claim::Never, None) })
+    Ok(Rule {
+        advice: advice.map(str::to_owned),
+        ..binder.finish(violations, Claim::Never, None)
+    })
 }
 
 /// Accepts the violations or, with `is_probe`, the runs on which the chart comes to demand anything.
-fn automaton(chart: &mut Chart, whole: Rest, alphabet: &Alphabet, step: usize, is_probe: bool) -> Result<Automaton> {
+fn automaton(
+    chart: &mut Chart,
+    whole: Rest,
+    alphabet: &Alphabet,
+    step: usize,
+    is_probe: bool,
+) -> Result<Automaton> {
     let mut beginnings = Vec::new();
     let obliged = chart.arrive(None, whole, true, &mut beginnings)?;
     let mut states = Numbering::new();
-    let mut automaton = Automaton { states: Vec::new(), initial: vec![states.number(Watch::Idle)?] };
+    let mut automaton = Automaton {
+        states: Vec::new(),
+        initial: vec![states.number(Watch::Idle)?],
+    };
     if !obliged.is_empty() {
         // A run without any visible step lacks what is required, too.
-        automaton.initial.push(states.number(Watch::Obliged(obliged.clone()))?);
+        automaton
+            .initial
+            .push(states.number(Watch::Obliged(obliged.clone()))?);
         beginnings.push(Watch::Obliged(obliged));
     }
     beginnings.push(Watch::Idle);
@@ -66,9 +95,17 @@ fn automaton(chart: &mut Chart, whole: Rest, alphabet: &Alphabet, step: usize, i
             continue;
         }
         // Idle stands for every state in which an attempt begins. It waits on any step, but begins only on a real one.
-        let sources = if watch == Watch::Idle { &beginnings[..] } else { std::slice::from_ref(&watch) };
+        let sources = if watch == Watch::Idle {
+            &beginnings[..]
+        } else {
+            std::slice::from_ref(&watch)
+        };
         for source in sources {
-            let within = if *source == watch { Cube::TRUE } else { alphabet.literal(step, true) };
+            let within = if *source == watch {
+                Cube::TRUE
+            } else {
+                alphabet.literal(step, true)
+            };
             for cube in cases(chart, alphabet, within, chart.concerns(source))? {
                 for target in chart.successors(source, cube.with)? {
                     automaton.connect(from, &[cube], states.number(target)?);

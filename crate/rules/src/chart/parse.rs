@@ -4,8 +4,12 @@ use faultline_base::Result;
 use faultline_base::scan::{Cursor, Syntax, Token};
 use serde::Serialize;
 
-pub const SYNTAX: Syntax =
-    Syntax { comments: &[("//", "\n"), ("/*", "*/")], quotes: "\"|'", symbols: &[".."], joiners: "-" };
+pub const SYNTAX: Syntax = Syntax {
+    comments: &[("//", "\n"), ("/*", "*/")],
+    quotes: "\"|'",
+    symbols: &[".."],
+    joiners: "-",
+};
 
 const MAX_ROUNDS: u64 = 100;
 
@@ -60,14 +64,26 @@ pub struct Constraint {
 pub fn parse(text: &str) -> Result<Vec<ChartItem>> {
     let cursor = &mut Cursor::new(text, &SYNTAX)?;
     cursor.expect("chart")?;
-    let items = if cursor.peek().is("{") { block(cursor)? } else { sequence(cursor)? };
-    if cursor.is_done() { Ok(items) } else { Err(cursor.expected("a message or the end of the chart")) }
+    let items = if cursor.peek().is("{") {
+        block(cursor)?
+    } else {
+        sequence(cursor)?
+    };
+    if cursor.is_done() {
+        Ok(items)
+    } else {
+        Err(cursor.expected("a message or the end of the chart"))
+    }
 }
 
 fn block(cursor: &mut Cursor) -> Result<Vec<ChartItem>> {
     cursor.expect("{")?;
     cursor.enter()?;
-    let items = if cursor.peek().is("}") { Vec::new() } else { sequence(cursor)? };
+    let items = if cursor.peek().is("}") {
+        Vec::new()
+    } else {
+        sequence(cursor)?
+    };
     cursor.expect("}")?;
     cursor.leave(items)
 }
@@ -91,31 +107,55 @@ fn branches(cursor: &mut Cursor, separator: &str) -> Result<Vec<Vec<ChartItem>>>
 
 fn item(cursor: &mut Cursor) -> Result<ChartItem> {
     if cursor.eat("alt") {
-        return Ok(ChartItem::Alt { branches: branches(cursor, "or else")? });
+        return Ok(ChartItem::Alt {
+            branches: branches(cursor, "or else")?,
+        });
     }
     if cursor.eat("par") {
-        return Ok(ChartItem::Par { branches: branches(cursor, "and")? });
+        return Ok(ChartItem::Par {
+            branches: branches(cursor, "and")?,
+        });
     }
     if !cursor.eat("loop") {
         return message(cursor);
     }
     let start = cursor.start();
     let least = cursor.number();
-    let most = if cursor.eat("..") { cursor.number() } else { least };
-    let (least, most) = least.zip(most).ok_or_else(|| cursor.expected("a count, as in `loop 1..3`"))?;
+    let most = if cursor.eat("..") {
+        cursor.number()
+    } else {
+        least
+    };
+    let (least, most) = least
+        .zip(most)
+        .ok_or_else(|| cursor.expected("a count, as in `loop 1..3`"))?;
     if least > most || !(1..=MAX_ROUNDS).contains(&most) {
-        let message = format!("The greatest count of a loop must be from 1 to {MAX_ROUNDS}, and not below the least.");
+        let message = format!(
+            "The greatest count of a loop must be from 1 to {MAX_ROUNDS}, and not below the least."
+        );
         return Err(cursor.error(&cursor.since(start), message));
     }
-    Ok(ChartItem::Loop { least: least as u32, most: most as u32, body: block(cursor)? })
+    Ok(ChartItem::Loop {
+        least: least as u32,
+        most: most as u32,
+        body: block(cursor)?,
+    })
 }
 
 fn message(cursor: &mut Cursor) -> Result<ChartItem> {
     let mut strict = cursor.eat("strict");
-    let kinds =
-        [("regular e", MessageKind::Regular), ("required r", MessageKind::Required), ("fail f", MessageKind::Fail)];
-    let Some((_, kind)) = kinds.into_iter().find(|(spellings, _)| cursor.eat(spellings)) else {
-        return Err(cursor.expected("`regular`, `required`, `fail`, `strict`, `alt`, `par` or `loop`"));
+    let kinds = [
+        ("regular e", MessageKind::Regular),
+        ("required r", MessageKind::Required),
+        ("fail f", MessageKind::Fail),
+    ];
+    let Some((_, kind)) = kinds
+        .into_iter()
+        .find(|(spellings, _)| cursor.eat(spellings))
+    else {
+        return Err(
+            cursor.expected("`regular`, `required`, `fail`, `strict`, `alt`, `par` or `loop`")
+        );
     };
     cursor.eat(":");
     strict |= cursor.eat("strict");
@@ -138,10 +178,21 @@ fn message(cursor: &mut Cursor) -> Result<ChartItem> {
             ));
         }
         if strict && !after {
-            return Err(cursor
-                .error(&cursor.since(start), "A strict message comes at once, so no constraint can come before it."));
+            return Err(cursor.error(
+                &cursor.since(start),
+                "A strict message comes at once, so no constraint can come before it.",
+            ));
         }
-        constraints.push(Constraint { wanted, chain, after });
+        constraints.push(Constraint {
+            wanted,
+            chain,
+            after,
+        });
     }
-    Ok(ChartItem::Message { kind, strict, names, constraints })
+    Ok(ChartItem::Message {
+        kind,
+        strict,
+        names,
+        constraints,
+    })
 }

@@ -21,8 +21,13 @@ pub struct Route {
 /// The lane or the pool that holds an element.
 fn lifeline(elements: &Elements, id: ElementId) -> String {
     let element = &elements[id];
-    let mut holders =
-        [element.lane, element.pool, (element.kind == ElementKind::Pool).then_some(id)].into_iter().flatten();
+    let mut holders = [
+        element.lane,
+        element.pool,
+        (element.kind == ElementKind::Pool).then_some(id),
+    ]
+    .into_iter()
+    .flatten();
     holders
         .find(|&holder| !elements[holder].name.is_empty())
         .map_or("Process", |holder| &elements[holder].name)
@@ -34,13 +39,21 @@ pub fn routes(elements: &Elements, items: &[ChartItem]) -> Vec<Route> {
         ChartItem::Message { names, .. } => {
             let route = |found: Vec<ElementId>| {
                 let (from, to) = elements[found[0]].ends.unwrap_or((found[0], found[0]));
-                Route { name: names[0].spelled(), from: lifeline(elements, from), to: lifeline(elements, to) }
+                Route {
+                    name: names[0].spelled(),
+                    from: lifeline(elements, from),
+                    to: lifeline(elements, to),
+                }
             };
-            names::find(elements, &names[0].text).into_iter().map(route).collect()
+            names::find(elements, &names[0].text)
+                .into_iter()
+                .map(route)
+                .collect()
         }
-        ChartItem::Alt { branches } | ChartItem::Par { branches } => {
-            branches.iter().flat_map(|branch| routes(elements, branch)).collect()
-        }
+        ChartItem::Alt { branches } | ChartItem::Par { branches } => branches
+            .iter()
+            .flat_map(|branch| routes(elements, branch))
+            .collect(),
         ChartItem::Loop { body, .. } => routes(elements, body),
     });
     each.collect()
@@ -50,18 +63,31 @@ pub fn routes(elements: &Elements, items: &[ChartItem]) -> Vec<Route> {
 pub fn from_run(net: &Net, steps: &[Step]) -> Result<String> {
     // A step counts once, so of the messages that it sends together only the first is listed.
     let labels = || steps.iter().map(|step| net.label(step));
-    let mut events: Vec<ElementId> = labels().filter_map(|label| label.sends.first().copied()).collect();
+    let mut events: Vec<ElementId> = labels()
+        .filter_map(|label| label.sends.first().copied())
+        .collect();
     if events.len() < 2 {
         let completed = labels().flat_map(|label| label.completes.iter().copied());
-        events = completed.filter(|&element| net.elements[element].kind == ElementKind::Task).collect();
+        events = completed
+            .filter(|&element| net.elements[element].kind == ElementKind::Task)
+            .collect();
     }
     events.truncate(MAX_MESSAGES);
     if events.len() < 2 {
-        return Err(Error::new("A chart needs a run with at least two messages or tasks."));
+        return Err(Error::new(
+            "A chart needs a run with at least two messages or tasks.",
+        ));
     }
     let lines = events.iter().enumerate().map(|(at, &element)| {
-        let kind = if at + 1 == events.len() { "required" } else { "regular" };
-        format!("\n  {kind} {}", quote(names::unique(&net.elements, element)))
+        let kind = if at + 1 == events.len() {
+            "required"
+        } else {
+            "regular"
+        };
+        format!(
+            "\n  {kind} {}",
+            quote(names::unique(&net.elements, element))
+        )
     });
     Ok(format!("chart{}", lines.collect::<String>()))
 }

@@ -44,7 +44,10 @@ enum Outcome {
 
 /// Whether all wanted chains have come, whole.
 fn is_served(chains: &[&Chain], progress: &[usize]) -> bool {
-    chains.iter().zip(progress).all(|(chain, &seen)| !chain.wanted || seen == chain.links.len())
+    chains
+        .iter()
+        .zip(progress)
+        .all(|(chain, &seen)| !chain.wanted || seen == chain.links.len())
 }
 
 /// The progress after a step, or `None` if it completes an unwanted chain.
@@ -57,7 +60,10 @@ fn follow(chains: &[&Chain], progress: &[usize], letter: Letter) -> Option<Vec<u
 }
 
 fn links(chains: &[&Chain]) -> Letter {
-    chains.iter().flat_map(|chain| &chain.links).fold(0, |all, link| all | link)
+    chains
+        .iter()
+        .flat_map(|chain| &chain.links)
+        .fold(0, |all, link| all | link)
 }
 
 impl Chart {
@@ -65,7 +71,11 @@ impl Chart {
         self.messages[message]
             .before
             .iter()
-            .chain(previous.iter().flat_map(|&previous| &self.messages[previous].after))
+            .chain(
+                previous
+                    .iter()
+                    .flat_map(|&previous| &self.messages[previous].after),
+            )
             .collect()
     }
 
@@ -75,8 +85,10 @@ impl Chart {
 
     /// The atoms on which the next state depends.
     pub fn concerns(&self, watch: &Watch) -> Letter {
-        let of =
-            |thread: &Thread| self.messages[thread.message].atom | links(&self.chains(thread.message, thread.previous));
+        let of = |thread: &Thread| {
+            self.messages[thread.message].atom
+                | links(&self.chains(thread.message, thread.previous))
+        };
         match watch {
             Watch::Optional(thread) => of(thread),
             Watch::Obliged(threads) => threads.iter().fold(0, |all, thread| all | of(thread)),
@@ -89,7 +101,9 @@ impl Chart {
     pub fn is_urgent(&self, watch: &Watch) -> bool {
         match watch {
             Watch::Obliged(_) | Watch::Violated => true,
-            Watch::Guarding { message, progress, .. } => !is_served(&self.guarded(*message), progress),
+            Watch::Guarding {
+                message, progress, ..
+            } => !is_served(&self.guarded(*message), progress),
             Watch::Idle | Watch::Optional(_) => false,
         }
     }
@@ -115,8 +129,15 @@ impl Chart {
         let constrained = previous.filter(|&message| !self.messages[message].after.is_empty());
         let is_required = |message: usize| self.messages[message].kind == MessageKind::Required;
         if let Some(message) = constrained.filter(|&message| can_oblige && is_required(message)) {
-            let until = options.next.iter().fold(0, |all, &(next, _)| all | self.messages[next].atom);
-            watches.push(Watch::Guarding { message, until, progress: vec![0; self.messages[message].after.len()] });
+            let until = options
+                .next
+                .iter()
+                .fold(0, |all, &(next, _)| all | self.messages[next].atom);
+            watches.push(Watch::Guarding {
+                message,
+                until,
+                progress: vec![0; self.messages[message].after.len()],
+            });
         }
         let previous = constrained.filter(|&message| !is_required(message));
         let thread = |(message, rest): (usize, Rest)| Thread {
@@ -125,20 +146,39 @@ impl Chart {
             previous,
             progress: vec![0; self.chains(message, previous).len()],
         };
-        let optional = options.next.iter().copied().filter(|&(message, _)| !(is_obliged && is_required(message)));
+        let optional = options
+            .next
+            .iter()
+            .copied()
+            .filter(|&(message, _)| !(is_obliged && is_required(message)));
         watches.extend(
-            optional.chain(options.forbidden.iter().map(|&message| (message, DONE))).map(thread).map(Watch::Optional),
+            optional
+                .chain(options.forbidden.iter().map(|&message| (message, DONE)))
+                .map(thread)
+                .map(Watch::Optional),
         );
-        Ok(options.next.iter().copied().filter(|_| is_obliged).map(thread).collect())
+        Ok(options
+            .next
+            .iter()
+            .copied()
+            .filter(|_| is_obliged)
+            .map(thread)
+            .collect())
     }
 
     fn step(&self, thread: &Thread, letter: Letter) -> Outcome {
-        let (message, chains) = (&self.messages[thread.message], self.chains(thread.message, thread.previous));
+        let (message, chains) = (
+            &self.messages[thread.message],
+            self.chains(thread.message, thread.previous),
+        );
         if message.atom & letter != 0 && is_served(&chains, &thread.progress) {
             return Outcome::Matches;
         }
         match follow(&chains, &thread.progress, letter).filter(|_| !message.strict) {
-            Some(progress) => Outcome::Waits(Thread { progress, ..thread.clone() }),
+            Some(progress) => Outcome::Waits(Thread {
+                progress,
+                ..thread.clone()
+            }),
             None => Outcome::Stops,
         }
     }
@@ -148,25 +188,41 @@ impl Chart {
         let mut watches = Vec::new();
         match watch {
             Watch::Idle | Watch::Violated => watches.push(watch.clone()),
-            Watch::Optional(thread) => match (self.step(thread, letter), self.messages[thread.message].kind) {
+            Watch::Optional(thread) => match (
+                self.step(thread, letter),
+                self.messages[thread.message].kind,
+            ) {
                 (Outcome::Waits(thread), _) => watches.push(Watch::Optional(thread)),
                 (Outcome::Stops, _) => {}
                 (Outcome::Matches, MessageKind::Fail) => watches.push(Watch::Violated),
                 (Outcome::Matches, kind) => {
                     // A required message that is optional belongs to a spare round of a loop, which obliges nothing.
-                    let obliged =
-                        self.arrive(Some(thread.message), thread.rest, kind == MessageKind::Regular, &mut watches)?;
+                    let obliged = self.arrive(
+                        Some(thread.message),
+                        thread.rest,
+                        kind == MessageKind::Regular,
+                        &mut watches,
+                    )?;
                     watches.extend((!obliged.is_empty()).then_some(Watch::Obliged(obliged)));
                 }
             },
             Watch::Obliged(threads) => self.race(threads, letter, &mut watches)?,
-            Watch::Guarding { message, until, progress } => {
+            Watch::Guarding {
+                message,
+                until,
+                progress,
+            } => {
                 let chains = self.guarded(*message);
                 if until & letter != 0 {
                     watches.extend((!is_served(&chains, progress)).then_some(Watch::Violated));
                 } else {
-                    let going_on = |progress| Watch::Guarding { message: *message, until: *until, progress };
-                    watches.push(follow(&chains, progress, letter).map_or(Watch::Violated, going_on));
+                    let going_on = |progress| Watch::Guarding {
+                        message: *message,
+                        until: *until,
+                        progress,
+                    };
+                    watches
+                        .push(follow(&chains, progress, letter).map_or(Watch::Violated, going_on));
                 }
             }
         }
@@ -191,7 +247,11 @@ impl Chart {
         rivals.sort();
         rivals.dedup();
         if !is_met {
-            watches.push(if rivals.is_empty() { Watch::Violated } else { Watch::Obliged(rivals) });
+            watches.push(if rivals.is_empty() {
+                Watch::Violated
+            } else {
+                Watch::Obliged(rivals)
+            });
         }
         Ok(())
     }

@@ -17,7 +17,11 @@ impl Binder<'_> {
         if let Some(elements) = exact.clone().filter(|_| token.kind == Kind::Quoted('"')) {
             return self.fires(span, elements);
         }
-        let builtin = [("deadlock", Atom::Deadlock), ("@step", Atom::Step), ("@empty", Atom::Empty)];
+        let builtin = [
+            ("deadlock", Atom::Deadlock),
+            ("@step", Atom::Step),
+            ("@empty", Atom::Empty),
+        ];
         if let Some((name, atom)) = builtin.into_iter().find(|(name, _)| *name == text) {
             return self.atom(span, atom, &|| format!("|{name}|"));
         }
@@ -28,7 +32,9 @@ impl Binder<'_> {
             return self.condition(condition, span, true);
         }
         // A flow is often labelled with its condition, so outside double quotes a readable condition comes first.
-        let mut words = text.split([' ', '(', ')', '!', '&', '|', '=', '<', '>']).chain([text]);
+        let mut words = text
+            .split([' ', '(', ')', '!', '&', '|', '=', '<', '>'])
+            .chain([text]);
         let has_variable = words.any(|word| self.data.variable(word).is_some());
         let is_readable = !self.data.variables.is_empty()
             && self
@@ -42,7 +48,12 @@ impl Binder<'_> {
         match self.elements(token) {
             Ok(elements) => self.fires(span, elements),
             Err(_)
-                if has_variable || self.data.variables.iter().any(|variable| loose(&variable.name) == loose(text)) =>
+                if has_variable
+                    || self
+                        .data
+                        .variables
+                        .iter()
+                        .any(|variable| loose(&variable.name) == loose(text)) =>
             {
                 self.condition(text, span, false)
             }
@@ -52,29 +63,46 @@ impl Binder<'_> {
 
     /// That the condition holds, or that it `becomes` true in this step.
     pub fn condition(&mut self, text: &str, span: &Span, becomes: bool) -> Result<Formula> {
-        let guard = self.data.guard(text, Strangers::AreErrors).map_err(|error| self.error(span, error.message))?;
-        let (atom, sign) = if becomes { (Atom::Becomes(guard), "+ ") } else { (Atom::State(guard), "") };
+        let guard = self
+            .data
+            .guard(text, Strangers::AreErrors)
+            .map_err(|error| self.error(span, error.message))?;
+        let (atom, sign) = if becomes {
+            (Atom::Becomes(guard), "+ ")
+        } else {
+            (Atom::State(guard), "")
+        };
         self.atom(span, atom, &|| between_bars(&format!("{sign}{text}")))
     }
 
     /// `op:state:scope:id`. The scope names the diagram, which ids make needless, so it may be left out.
     fn verimob(&self, text: &str, span: &Span) -> Result<Option<Atom>> {
         let parts: Vec<&str> = text.splitn(4, ':').map(str::trim).collect();
-        let [operator @ ("+" | "="), state, .., id] = parts[..] else { return Ok(None) };
+        let [operator @ ("+" | "="), state, .., id] = parts[..] else {
+            return Ok(None);
+        };
         let elements = self.found(span, names::find(&self.net.elements, id))?;
         Ok(Some(match (operator, state) {
             ("+", "E") => Atom::Fires(elements),
             (_, "E") => Atom::HasFired(elements),
             ("+", "A") => Atom::Becomes(activity::active(self.net, &elements)),
             (_, "A") => Atom::State(activity::active(self.net, &elements)),
-            _ => return Err(self.error(span, format!("`{state}` is no state. Use E for enabled or A for active."))),
+            _ => {
+                return Err(self.error(
+                    span,
+                    format!("`{state}` is no state. Use E for enabled or A for active."),
+                ));
+            }
         }))
     }
 
     pub fn together(&mut self, sides: &[Vec<Token>; 2], span: &Span) -> Result<Formula> {
         let (net, left, right) = (self.net, self.any_of(&sides[0])?, self.any_of(&sides[1])?);
-        let guard: Guard = activity::together(net, &left, &right).map_err(|message| self.error(span, message))?;
+        let guard: Guard =
+            activity::together(net, &left, &right).map_err(|message| self.error(span, message))?;
         let spell = |side: &[ElementId]| names::spell(&net.elements, side);
-        self.atom(span, Atom::State(guard), &|| format!("together({}, {})", spell(&left), spell(&right)))
+        self.atom(span, Atom::State(guard), &|| {
+            format!("together({}, {})", spell(&left), spell(&right))
+        })
     }
 }

@@ -13,8 +13,13 @@ pub fn parse(text: &str) -> Result<File> {
         [define, name] if define.is("define") => Some(name.text.clone()),
         _ => None,
     });
-    let mut parser =
-        Parser { declared: declared.collect(), cursor, bodies: Vec::new(), locals: Vec::new(), is_spin: false };
+    let mut parser = Parser {
+        declared: declared.collect(),
+        cursor,
+        bodies: Vec::new(),
+        locals: Vec::new(),
+        is_spin: false,
+    };
     let (mut globals, mut claims) = (FxHashMap::default(), Vec::new());
     let (mut last, mut must_use, mut has_defines) = (None, None, false);
     while !parser.cursor.is_done() {
@@ -27,8 +32,10 @@ pub fn parse(text: &str) -> Result<File> {
             if let Some(claim) = parser.block()? {
                 claims.push(claim);
             } else if !parser.cursor.eat(";") {
-                let gap = &text[parser.cursor.since(0).end.min(parser.cursor.start())..parser.cursor.start()];
-                let is_first = claims.is_empty() && (has_defines || last.is_none() || gap.contains(['\n', '\r']));
+                let gap = &text
+                    [parser.cursor.since(0).end.min(parser.cursor.start())..parser.cursor.start()];
+                let is_first = claims.is_empty()
+                    && (has_defines || last.is_none() || gap.contains(['\n', '\r']));
                 if !(is_first || (has_defines && gap.contains(['\n', '\r']))) {
                     return Err(parser.cursor.expected("an operator or the end of the rule"));
                 }
@@ -38,19 +45,35 @@ pub fn parse(text: &str) -> Result<File> {
             continue;
         };
         if globals.insert(name.text.clone(), body).is_some() {
-            return Err(parser.cursor.error(&name.span, format!("`{}` is declared twice.", name.text)));
+            return Err(parser
+                .cursor
+                .error(&name.span, format!("`{}` is declared twice.", name.text)));
         }
         last = Some((name, body));
     }
-    let main = globals.get("main_property").copied().or(last.filter(|_| claims.is_empty()).map(|(_, body)| body));
-    claims.extend(main.map(|body| Expression { node: Node::Local(body), span: parser.bodies[body].span.clone() }));
+    let main = globals
+        .get("main_property")
+        .copied()
+        .or(last.filter(|_| claims.is_empty()).map(|(_, body)| body));
+    claims.extend(main.map(|body| Expression {
+        node: Node::Local(body),
+        span: parser.bodies[body].span.clone(),
+    }));
     let property = match claims.len() {
         0 => return Err(parser.cursor.error(&(0..0), "The rule is empty.")),
         1 => claims.remove(0),
         // SPIN checks each claim by itself. All of them must hold.
-        _ => Expression { span: claims[0].span.clone(), node: Node::Binary(Binary::And, claims) },
+        _ => Expression {
+            span: claims[0].span.clone(),
+            node: Node::Binary(Binary::And, claims),
+        },
     };
-    Ok(File { bodies: parser.bodies, globals, property, must_use })
+    Ok(File {
+        bodies: parser.bodies,
+        globals,
+        property,
+        must_use,
+    })
 }
 
 impl Parser<'_> {
@@ -75,11 +98,23 @@ impl Parser<'_> {
             self.cursor.eat("()");
             self.cursor.expect("deadlockfree")?;
             let span = self.cursor.since(start);
-            let atom = Node::Atom(Token { kind: Kind::Quoted('|'), text: "deadlock".to_owned(), span: span.clone() });
-            let at = |node: Node| Expression { node, span: span.clone() };
-            return Ok(Some(at(Node::Unary(Unary::Always, Box::new(at(Node::Unary(Unary::Not, Box::new(at(atom)))))))));
+            let atom = Node::Atom(Token {
+                kind: Kind::Quoted('|'),
+                text: "deadlock".to_owned(),
+                span: span.clone(),
+            });
+            let at = |node: Node| Expression {
+                node,
+                span: span.clone(),
+            };
+            return Ok(Some(at(Node::Unary(
+                Unary::Always,
+                Box::new(at(Node::Unary(Unary::Not, Box::new(at(atom))))),
+            ))));
         }
-        if !self.cursor.peek().is("ltl") || !(self.cursor.ahead(1).is("{") || self.cursor.ahead(2).is("{")) {
+        if !self.cursor.peek().is("ltl")
+            || !(self.cursor.ahead(1).is("{") || self.cursor.ahead(2).is("{"))
+        {
             return Ok(None);
         }
         while !self.cursor.take().is("{") {}

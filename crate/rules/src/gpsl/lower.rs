@@ -25,7 +25,12 @@ const MAX_DEPTH: usize = 2 * MAX_NESTING;
 
 impl<'a, 'b> Lowering<'a, 'b> {
     pub fn new(file: &'b File, binder: Binder<'a>) -> Self {
-        Self { file, binder, bodies: vec![Progress::Unused; file.bodies.len()], depth: 0 }
+        Self {
+            file,
+            binder,
+            bodies: vec![Progress::Unused; file.bodies.len()],
+            depth: 0,
+        }
     }
 
     /// The declaration that the expression names, if it is just such a name.
@@ -39,8 +44,9 @@ impl<'a, 'b> Lowering<'a, 'b> {
 
     /// Looks through names. Of a circle of names, one is left for [`Lowering::formula`] to refuse.
     pub fn resolve(&self, expression: &'b Expression) -> &'b Expression {
-        let chain =
-            std::iter::successors(Some(expression), |name| self.declaration(name).map(|body| &self.file.bodies[body]));
+        let chain = std::iter::successors(Some(expression), |name| {
+            self.declaration(name).map(|body| &self.file.bodies[body])
+        });
         chain.take(MAX_DEPTH).last().unwrap_or(expression)
     }
 
@@ -50,10 +56,17 @@ impl<'a, 'b> Lowering<'a, 'b> {
 
     pub fn formula(&mut self, expression: &Expression) -> Result<Formula> {
         self.depth += 1;
-        let formula = if self.depth > MAX_DEPTH { None } else { Some(self.node(expression)?) };
+        let formula = if self.depth > MAX_DEPTH {
+            None
+        } else {
+            Some(self.node(expression)?)
+        };
         self.depth -= 1;
-        let is_shallow = |formula: &Formula| self.binder.formulas.traits(*formula).depth <= MAX_DEPTH;
-        formula.filter(is_shallow).ok_or_else(|| too_deep(self.binder.text, &expression.span))
+        let is_shallow =
+            |formula: &Formula| self.binder.formulas.traits(*formula).depth <= MAX_DEPTH;
+        formula
+            .filter(is_shallow)
+            .ok_or_else(|| too_deep(self.binder.text, &expression.span))
     }
 
     fn node(&mut self, expression: &Expression) -> Result<Formula> {
@@ -63,9 +76,10 @@ impl<'a, 'b> Lowering<'a, 'b> {
                 Progress::Done(formula) => formula,
                 Progress::Unused => self.formula(&self.file.bodies[body])?,
                 Progress::Begun => {
-                    return Err(self
-                        .binder
-                        .error(span, "This name is defined by itself. Put an element's name in quotes."));
+                    return Err(self.binder.error(
+                        span,
+                        "This name is defined by itself. Put an element's name in quotes.",
+                    ));
                 }
             };
             self.bodies[body] = Progress::Done(formula);
@@ -75,22 +89,31 @@ impl<'a, 'b> Lowering<'a, 'b> {
             Node::Word(word) if word.is("true 1") => Ok(Formula::TRUE),
             Node::Word(word) if word.is("false 0") => Ok(Formula::FALSE),
             Node::Word(token) | Node::Atom(token) => self.binder.named(token),
-            Node::Comparison(tokens) => self.binder.condition(&self.comparison(tokens), span, false),
+            Node::Comparison(tokens) => {
+                self.binder.condition(&self.comparison(tokens), span, false)
+            }
             Node::Together(sides) => self.binder.together(sides, span),
             Node::Unary(Unary::Not, inner) => Ok(!self.formula(inner)?),
-            Node::Unary(Unary::Next, inner) => self.formula(inner).map(|inner| self.binder.formulas.next(inner)),
-            Node::Unary(Unary::Eventually, inner) => {
-                self.formula(inner).map(|inner| self.binder.formulas.eventually(inner))
+            Node::Unary(Unary::Next, inner) => self
+                .formula(inner)
+                .map(|inner| self.binder.formulas.next(inner)),
+            Node::Unary(Unary::Eventually, inner) => self
+                .formula(inner)
+                .map(|inner| self.binder.formulas.eventually(inner)),
+            Node::Unary(Unary::Always, inner) => self
+                .formula(inner)
+                .map(|inner| !self.binder.formulas.eventually(!inner)),
+            Node::Binary(operator, parts) => {
+                self.each(parts).map(|parts| self.binary(*operator, &parts))
             }
-            Node::Unary(Unary::Always, inner) => {
-                self.formula(inner).map(|inner| !self.binder.formulas.eventually(!inner))
-            }
-            Node::Binary(operator, parts) => self.each(parts).map(|parts| self.binary(*operator, &parts)),
-            Node::Choice(parts) => {
-                self.each(&parts[..]).map(|parts| self.binder.formulas.choose(parts[0], parts[1], parts[2]))
-            }
+            Node::Choice(parts) => self
+                .each(&parts[..])
+                .map(|parts| self.binder.formulas.choose(parts[0], parts[1], parts[2])),
             Node::Unary(Unary::Possibly, _) | Node::Automaton(_) | Node::Local(_) => {
-                Err(self.binder.error(span, "This can only be the whole property, not a part of a formula."))
+                Err(self.binder.error(
+                    span,
+                    "This can only be the whole property, not a part of a formula.",
+                ))
             }
         }
     }
@@ -106,7 +129,11 @@ impl<'a, 'b> Lowering<'a, 'b> {
     /// The comparison as a condition, with each `#define`d constant replaced.
     fn comparison(&self, tokens: &[Token; 3]) -> String {
         let words = tokens.iter().map(|token| {
-            let defined = self.file.globals.get(&token.text).map(|&body| &self.resolve(&self.file.bodies[body]).node);
+            let defined = self
+                .file
+                .globals
+                .get(&token.text)
+                .map(|&body| &self.resolve(&self.file.bodies[body]).node);
             match (token.kind, defined) {
                 (Kind::Quoted(_), _) => quote(&token.text),
                 (_, Some(Node::Word(word))) => word.text.clone(),

@@ -18,19 +18,27 @@ impl Parser<'_> {
     }
 
     pub fn machine(&mut self) -> Result<Machine> {
-        let mut machine = Machine { is_finite: self.cursor.peek().is("nfa"), ..Machine::default() };
+        let mut machine = Machine {
+            is_finite: self.cursor.peek().is("nfa"),
+            ..Machine::default()
+        };
         self.cursor.eat("nfa buchi");
         self.cursor.expect("states")?;
         let mut states = States::default();
         while states.is_empty() || self.cursor.eat(",") {
             if self.cursor.peek().kind != Kind::Word || states.len() == MAX_STATES {
-                return Err(self.cursor.expected(&format!("the name of one of at most {MAX_STATES} states")));
+                return Err(self
+                    .cursor
+                    .expected(&format!("the name of one of at most {MAX_STATES} states")));
             }
             let number = states.len() as u32;
             states.entry(self.cursor.take().text).or_insert(number);
         }
         machine.count = states.len();
-        for (keyword, list) in [("initial", &mut machine.initial), ("accept", &mut machine.accepting)] {
+        for (keyword, list) in [
+            ("initial", &mut machine.initial),
+            ("accept", &mut machine.accepting),
+        ] {
             self.cursor.expect(";")?;
             self.cursor.expect(keyword)?;
             while list.is_empty() || self.cursor.eat(",") {
@@ -56,7 +64,10 @@ impl Parser<'_> {
         let name = self.cursor.take();
         states.get(&name.text).copied().ok_or_else(|| {
             let nearest = suggestion(&name.text, &mut states.keys().map(String::as_str));
-            self.cursor.error(&name.span, format!("The automaton has no state \"{}\".{nearest}", name.text))
+            self.cursor.error(
+                &name.span,
+                format!("The automaton has no state \"{}\".{nearest}", name.text),
+            )
         })
     }
 
@@ -66,6 +77,11 @@ impl Parser<'_> {
         self.cursor.expect("[")?;
         let guard = self.formula()?;
         self.cursor.expect("]")?;
-        Ok(Arrow { from, priority, guard, to: self.state(states)? })
+        Ok(Arrow {
+            from,
+            priority,
+            guard,
+            to: self.state(states)?,
+        })
     }
 }

@@ -42,13 +42,23 @@ pub(super) fn compile(binder: Binder) -> Result<Rule> {
     };
     let (automaton, formula) = match &body.node {
         Node::Automaton(machine) => (automaton(&mut lowering, machine, claim)?, None),
-        _ if claim == Claim::Possible => {
-            (lowering.formula(body).and_then(|formula| lowering.binder.translate(formula))?, None)
-        }
+        _ if claim == Claim::Possible => (
+            lowering
+                .formula(body)
+                .and_then(|formula| lowering.binder.translate(formula))?,
+            None,
+        ),
         _ => {
             let formula = lowering.formula(&file.property)?;
-            if let Some(name) = file.must_use.as_ref().filter(|name| !lowering.is_used(name)) {
-                let message = format!("`{}` is never used. Is an operator missing after it?", name.text);
+            if let Some(name) = file
+                .must_use
+                .as_ref()
+                .filter(|name| !lowering.is_used(name))
+            {
+                let message = format!(
+                    "`{}` is never used. Is an operator missing after it?",
+                    name.text
+                );
                 return Err(lowering.binder.error(&name.span, message));
             }
             note_premises(&mut lowering, body)?;
@@ -61,9 +71,13 @@ pub(super) fn compile(binder: Binder) -> Result<Rule> {
     );
     let rule = lowering.binder.finish(automaton, claim, formula);
     let states = &rule.property.automaton.states;
-    let waits_forever =
-        (0..states.len()).any(|state| states[state].accepting && !rule.property.automaton.is_sink(state as u32));
-    if claim == Claim::Possible && waits_forever { Err(no_end) } else { Ok(rule) }
+    let waits_forever = (0..states.len())
+        .any(|state| states[state].accepting && !rule.property.automaton.is_sink(state as u32));
+    if claim == Claim::Possible && waits_forever {
+        Err(no_end)
+    } else {
+        Ok(rule)
+    }
 }
 
 fn phrase(binder: &Binder, formula: Formula, expression: &Expression) -> String {
@@ -80,12 +94,18 @@ fn note_premises<'b>(lowering: &mut Lowering<'_, 'b>, formula: &'b Expression) -
     let (mut open, mut triggers, mut is_whole_rule) = (vec![(formula, false)], Vec::new(), true);
     // Declared names can make the tree exponentially larger than its text.
     for _ in 0..100 * MAX_DOUBTS {
-        let Some((expression, is_part)) = open.pop().filter(|_| triggers.len() < MAX_DOUBTS) else { break };
+        let Some((expression, is_part)) = open.pop().filter(|_| triggers.len() < MAX_DOUBTS) else {
+            break;
+        };
         match &lowering.resolve(expression).node {
             Node::Unary(Unary::Always, inner) => open.push((inner, is_part)),
-            Node::Binary(Binary::And, parts) => {
-                open.extend(parts.iter().take(10 * MAX_DOUBTS).rev().map(|part| (part, true)))
-            }
+            Node::Binary(Binary::And, parts) => open.extend(
+                parts
+                    .iter()
+                    .take(10 * MAX_DOUBTS)
+                    .rev()
+                    .map(|part| (part, true)),
+            ),
             Node::Binary(Binary::Implies, parts) => {
                 let premise = match &parts[0].node {
                     Node::Unary(Unary::Eventually, inner) => inner,
@@ -108,20 +128,23 @@ fn automaton(lowering: &mut Lowering, machine: &Machine, claim: Claim) -> Result
     for arrow in &machine.arrows {
         let guard = lowering.formula(&arrow.guard)?;
         if lowering.binder.formulas.traits(guard).is_temporal {
-            return Err(lowering
-                .binder
-                .error(&arrow.guard.span, "The guard of an edge cannot have temporal operators."));
+            return Err(lowering.binder.error(
+                &arrow.guard.span,
+                "The guard of an edge cannot have temporal operators.",
+            ));
         }
         arrows.push((arrow, guard));
     }
     let binder = &mut lowering.binder;
-    let starting = arrows
-        .iter()
-        .filter(|(arrow, _)| machine.initial.contains(&arrow.from) && !machine.initial.contains(&arrow.to));
+    let starting = arrows.iter().filter(|(arrow, _)| {
+        machine.initial.contains(&arrow.from) && !machine.initial.contains(&arrow.to)
+    });
     let is_verdict = |state: u32| {
         machine.accepting.contains(&state)
             && (machine.is_finite
-                || arrows.iter().any(|&(arrow, guard)| (arrow.from, arrow.to, guard) == (state, state, Formula::TRUE)))
+                || arrows.iter().any(|&(arrow, guard)| {
+                    (arrow.from, arrow.to, guard) == (state, state, Formula::TRUE)
+                }))
     };
     let trigger = match starting.collect::<Vec<&(&Arrow, Formula)>>()[..] {
         [&(arrow, guard)] if claim == Claim::Never && !is_verdict(arrow.to) => {
@@ -130,8 +153,11 @@ fn automaton(lowering: &mut Lowering, machine: &Machine, claim: Claim) -> Result
         _ => None,
     };
 
-    let is_allowed =
-        if machine.is_finite { !binder.atom(&(0..0), Atom::Empty, &|| "|@empty|".to_owned())? } else { Formula::TRUE };
+    let is_allowed = if machine.is_finite {
+        !binder.atom(&(0..0), Atom::Empty, &|| "|@empty|".to_owned())?
+    } else {
+        Formula::TRUE
+    };
     arrows.sort_by_key(|(arrow, _)| (arrow.from, arrow.priority));
     for leaving in arrows.chunk_by_mut(|a, b| a.0.from == b.0.from) {
         let mut is_turn = is_allowed;
@@ -145,7 +171,10 @@ fn automaton(lowering: &mut Lowering, machine: &Machine, claim: Claim) -> Result
         }
     }
 
-    let mut automaton = Automaton { states: vec![Default::default(); machine.count], initial: machine.initial.clone() };
+    let mut automaton = Automaton {
+        states: vec![Default::default(); machine.count],
+        initial: machine.initial.clone(),
+    };
     let mut tableau = binder.tableau();
     for (arrow, guard) in arrows {
         automaton.connect(arrow.from, &tableau.cubes(guard)?, arrow.to);

@@ -31,7 +31,9 @@ impl Parser<'_> {
     /// Reads `name = body`.
     pub fn declaration(&mut self) -> Result<(Token, usize)> {
         if !self.declares(0) {
-            return Err(self.cursor.expected("a declaration such as `name = \"Task\"`"));
+            return Err(self
+                .cursor
+                .expected("a declaration such as `name = \"Task\"`"));
         }
         let name = self.cursor.take();
         self.cursor.take();
@@ -49,13 +51,14 @@ impl Parser<'_> {
         self.cursor.enter()?;
         let start = self.cursor.start();
         let (mut left, mut levels) = (self.operand()?, 1);
-        while let Some(operator) =
-            binary(self.cursor.peek()).filter(|operator| operator.strength() >= weakest && !self.declares(0))
+        while let Some(operator) = binary(self.cursor.peek())
+            .filter(|operator| operator.strength() >= weakest && !self.declares(0))
         {
             self.cursor.take();
             let is_flat = matches!(operator, Binary::And | Binary::Or);
-            let right =
-                self.climb(operator.strength() + u8::from(is_flat || operator == Binary::Xor || self.is_spin))?;
+            let right = self.climb(
+                operator.strength() + u8::from(is_flat || operator == Binary::Xor || self.is_spin),
+            )?;
             match &mut left.node {
                 Node::Binary(same, parts) if is_flat && *same == operator => parts.push(right),
                 _ => {
@@ -64,7 +67,10 @@ impl Parser<'_> {
                         self.cursor.enter()?;
                         levels += 1;
                     }
-                    left = Expression { span: 0..0, node: Node::Binary(operator, vec![left, right]) };
+                    left = Expression {
+                        span: 0..0,
+                        node: Node::Binary(operator, vec![left, right]),
+                    };
                 }
             }
             left.span = self.cursor.since(start);
@@ -73,7 +79,10 @@ impl Parser<'_> {
             let then = self.formula()?;
             self.cursor.expect(":")?;
             let node = Node::Choice(Box::new([left, then, self.formula()?]));
-            left = Expression { node, span: self.cursor.since(start) };
+            left = Expression {
+                node,
+                span: self.cursor.since(start),
+            };
         }
         (0..levels).try_fold(left, |left, _| self.cursor.leave(left))
     }
@@ -96,7 +105,8 @@ impl Parser<'_> {
             return unary(token);
         }
         let next_may_be_infix = binary(next).is_some() && self.may_start_operand(2);
-        let is_name = !self.may_start_operand(1) || (next_may_be_infix && (is_declared(token) || !is_declared(next)));
+        let is_name = !self.may_start_operand(1)
+            || (next_may_be_infix && (is_declared(token) || !is_declared(next)));
         unary(token).filter(|_| !is_name)
     }
 
@@ -104,11 +114,19 @@ impl Parser<'_> {
         let start = self.cursor.start();
         let node = if let Some(operator) = self.prefix() {
             self.cursor.take();
-            let weakest = if operator == Unary::Possibly { 0 } else { TIGHTEST };
+            let weakest = if operator == Unary::Possibly {
+                0
+            } else {
+                TIGHTEST
+            };
             Node::Unary(operator, Box::new(self.climb(weakest)?))
         } else if self.cursor.eat("(") {
             let inner = self.formula()?;
-            return if self.cursor.eat(")") { Ok(inner) } else { Err(self.cursor.expected("an operator or `)`")) };
+            return if self.cursor.eat(")") {
+                Ok(inner)
+            } else {
+                Err(self.cursor.expected("an operator or `)`"))
+            };
         } else if self.cursor.peek().is("let \\") {
             return self.local_scope();
         } else if self.starts_machine() {
@@ -116,7 +134,10 @@ impl Parser<'_> {
         } else {
             self.leaf()?
         };
-        Ok(Expression { node, span: self.cursor.since(start) })
+        Ok(Expression {
+            node,
+            span: self.cursor.since(start),
+        })
     }
 
     fn local_scope(&mut self) -> Result<Expression> {
@@ -142,7 +163,8 @@ impl Parser<'_> {
         if token.is_quoted() {
             return Ok(Node::Atom(self.cursor.take()));
         }
-        let is_stray_operator = token.text.len() > 2 && binary(token).is_some() && !self.declared.contains(&token.text);
+        let is_stray_operator =
+            token.text.len() > 2 && binary(token).is_some() && !self.declared.contains(&token.text);
         if token.kind != Kind::Word || token.is("in") || is_stray_operator {
             return Err(self.cursor.expected("a name in quotes, or a formula"));
         }
@@ -157,7 +179,10 @@ impl Parser<'_> {
             return Ok(Node::Comparison(Box::new([word, relation, value])));
         }
         if word.is("together") && self.cursor.eat("(") {
-            return Ok(Node::Together(Box::new([self.names(",")?, self.names(")")?])));
+            return Ok(Node::Together(Box::new([
+                self.names(",")?,
+                self.names(")")?,
+            ])));
         }
         let local = self.locals.iter().rfind(|(name, _)| *name == word.text);
         Ok(local.map_or(Node::Word(word), |&(_, body)| Node::Local(body)))

@@ -5,7 +5,10 @@ use faultline_base::scan::{Span, Syntax, Token};
 pub const SYNTAX: Syntax = Syntax {
     comments: &[("//", "\n"), ("/*", "*/")],
     quotes: "|\"'",
-    symbols: &["<->", "<=>", "->", "=>", "<>", "[]", "()", "&&", "||", "/\\", "\\/", "*=", "==", "!=", "<=", ">="],
+    symbols: &[
+        "<->", "<=>", "->", "=>", "<>", "[]", "()", "&&", "||", "/\\", "\\/", "*=", "==", "!=",
+        "<=", ">=",
+    ],
     joiners: ".-",
 };
 
@@ -42,7 +45,10 @@ pub fn unary(token: &Token) -> Option<Unary> {
         (Unary::Always, "G [] globally always ☐ □ ◻"),
         (Unary::Possibly, "possibly"),
     ];
-    table.into_iter().find(|(_, spellings)| token.is(spellings)).map(|(operator, _)| operator)
+    table
+        .into_iter()
+        .find(|(_, spellings)| token.is(spellings))
+        .map(|(operator, _)| operator)
 }
 
 pub fn binary(token: &Token) -> Option<Binary> {
@@ -57,7 +63,10 @@ pub fn binary(token: &Token) -> Option<Binary> {
         (Binary::Implies, "-> => implies → ⟹ ⇒"),
         (Binary::Iff, "<-> <=> iff ↔ ⟺ ⇔ equivalent"),
     ];
-    table.into_iter().find(|(_, spellings)| token.is(spellings)).map(|(operator, _)| operator)
+    table
+        .into_iter()
+        .find(|(_, spellings)| token.is(spellings))
+        .map(|(operator, _)| operator)
 }
 
 impl Binary {

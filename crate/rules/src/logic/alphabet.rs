@@ -15,19 +15,32 @@ pub struct Cube {
 }
 
 impl Cube {
-    pub const TRUE: Cube = Cube { with: 0, without: 0 };
+    pub const TRUE: Cube = Cube {
+        with: 0,
+        without: 0,
+    };
 
     pub fn of(edge: &Edge) -> Self {
-        Self { with: edge.with, without: edge.without }
+        Self {
+            with: edge.with,
+            without: edge.without,
+        }
     }
 
     pub fn edge(self, to: u32) -> Edge {
-        Edge { with: self.with, without: self.without, to }
+        Edge {
+            with: self.with,
+            without: self.without,
+            to,
+        }
     }
 
     /// The conjunction, unless it is contradictory.
     pub fn and(self, other: Cube) -> Option<Cube> {
-        let both = Cube { with: self.with | other.with, without: self.without | other.without };
+        let both = Cube {
+            with: self.with | other.with,
+            without: self.without | other.without,
+        };
         (both.with & both.without == 0).then_some(both)
     }
 
@@ -45,7 +58,10 @@ impl Cube {
     }
 
     pub fn forget(self, atoms: Letter) -> Cube {
-        Cube { with: self.with & !atoms, without: self.without & !atoms }
+        Cube {
+            with: self.with & !atoms,
+            without: self.without & !atoms,
+        }
     }
 }
 
@@ -71,8 +87,16 @@ pub struct Alphabet {
 /// Whether some step of the transition fires one of `elements`, which are ascending.
 pub fn can_fire(net: &Net, transition: &Transition, elements: &[ElementId]) -> bool {
     let label = &transition.label;
-    let branches = transition.branch_places().map(|place| net.places[place].element);
-    let mut fired = label.completes.iter().chain(&label.fills).chain(&label.sends).copied().chain(branches);
+    let branches = transition
+        .branch_places()
+        .map(|place| net.places[place].element);
+    let mut fired = label
+        .completes
+        .iter()
+        .chain(&label.fills)
+        .chain(&label.sends)
+        .copied()
+        .chain(branches);
     fired.any(|element| elements.binary_search(&element).is_ok())
 }
 
@@ -84,14 +108,23 @@ impl Alphabet {
         }
         let new = Some(self.atoms.len()).filter(|&new| new < MAX_ATOMS)?;
         self.causes.push(match &atom {
-            Atom::Fires(elements) => {
-                (0..net.transitions.len()).filter(|&at| can_fire(net, &net.transitions[at], elements)).collect()
-            }
+            Atom::Fires(elements) => (0..net.transitions.len())
+                .filter(|&at| can_fire(net, &net.transitions[at], elements))
+                .collect(),
             _ => FixedBitSet::new(),
         });
         self.atoms.push(atom);
         self.spellings.push(spelling());
-        self.follows.push([Cube { with: 0, without: 1 << new }, Cube { with: 1 << new, without: 0 }]);
+        self.follows.push([
+            Cube {
+                with: 0,
+                without: 1 << new,
+            },
+            Cube {
+                with: 1 << new,
+                without: 0,
+            },
+        ]);
         for old in 0..new {
             self.relate(old, new);
             self.relate(new, old);
@@ -122,17 +155,25 @@ impl Alphabet {
 
     /// The cube with all that it implies.
     pub fn close(&self, cube: Cube) -> Cube {
-        cube.literals().fold(cube, |closed, (atom, value)| closed.and(self.literal(atom, value)).unwrap_or(closed))
+        cube.literals().fold(cube, |closed, (atom, value)| {
+            closed.and(self.literal(atom, value)).unwrap_or(closed)
+        })
     }
 
     /// The cube without the literals that its others imply.
     pub fn strip(&self, cube: Cube) -> Cube {
-        let is_true_first =
-            cube.literals().filter(|literal| literal.1).chain(cube.literals().filter(|literal| !literal.1));
+        let is_true_first = cube
+            .literals()
+            .filter(|literal| literal.1)
+            .chain(cube.literals().filter(|literal| !literal.1));
         is_true_first.fold(cube, |left, (atom, value)| {
             let follows = self.literal(atom, value);
             let is_left = (left.with | left.without) >> atom & 1 == 1;
-            if is_left { left.forget((follows.with | follows.without) & !(1 << atom)) } else { left }
+            if is_left {
+                left.forget((follows.with | follows.without) & !(1 << atom))
+            } else {
+                left
+            }
         })
     }
 
@@ -144,10 +185,21 @@ impl Alphabet {
             if cubes.iter().any(|&other| part.implies(other)) {
                 continue;
             }
-            let Some(near) = cubes.iter().find(|other| other.and(part).is_some()) else { return false };
+            let Some(near) = cubes.iter().find(|other| other.and(part).is_some()) else {
+                return false;
+            };
             let unsettled = near.forget(part.with | part.without);
-            let atom = if unsettled.with != 0 { unsettled.with } else { unsettled.without }.trailing_zeros() as usize;
-            open.extend([true, false].into_iter().filter_map(|value| part.and(self.literal(atom, value))));
+            let atom = if unsettled.with != 0 {
+                unsettled.with
+            } else {
+                unsettled.without
+            }
+            .trailing_zeros() as usize;
+            open.extend(
+                [true, false]
+                    .into_iter()
+                    .filter_map(|value| part.and(self.literal(atom, value))),
+            );
         }
         false
     }

@@ -51,7 +51,10 @@ const MAX_COMPARED_PARTS: usize = 16;
 
 impl Default for Formulas {
     fn default() -> Self {
-        let mut formulas = Self { stored: IndexMap::default(), implications: RefCell::default() };
+        let mut formulas = Self {
+            stored: IndexMap::default(),
+            implications: RefCell::default(),
+        };
         formulas.store(View::All(Vec::new()), &[]);
         formulas
     }
@@ -62,12 +65,19 @@ impl Formulas {
         let each = || parts.iter().map(|&part| self.traits(part));
         let is_eventual = match view {
             View::Literal(..) => [false, false],
-            View::Until(left, right) => [left == Formula::TRUE, self.is_eventual(!right) && self.is_eventual(!left)],
-            _ => [parts.iter().all(|&part| self.is_eventual(part)), parts.iter().all(|&part| self.is_eventual(!part))],
+            View::Until(left, right) => [
+                left == Formula::TRUE,
+                self.is_eventual(!right) && self.is_eventual(!left),
+            ],
+            _ => [
+                parts.iter().all(|&part| self.is_eventual(part)),
+                parts.iter().all(|&part| self.is_eventual(!part)),
+            ],
         };
         let traits = Traits {
             depth: each().map(|part| part.depth + 1).max().unwrap_or(0),
-            is_temporal: matches!(view, View::Next(_) | View::Until(..)) || each().any(|part| part.is_temporal),
+            is_temporal: matches!(view, View::Next(_) | View::Until(..))
+                || each().any(|part| part.is_temporal),
             is_eventual,
         };
         Formula(self.stored.insert_full(view, traits).0 as u32 * 2)
@@ -78,7 +88,10 @@ impl Formulas {
     }
 
     pub fn view(&self, formula: Formula) -> View {
-        let (view, _) = self.stored.get_index(formula.0 as usize / 2).expect("a handle comes from this store");
+        let (view, _) = self
+            .stored
+            .get_index(formula.0 as usize / 2)
+            .expect("a handle comes from this store");
         match (formula.0 % 2 == 1, view) {
             (true, View::Literal(atom, _)) => View::Literal(*atom, false),
             (true, View::All(parts)) => View::Any(parts.iter().map(|&part| !part).collect()),
@@ -101,15 +114,24 @@ impl Formulas {
     }
 
     pub fn all(&mut self, parts: &[Formula]) -> Formula {
-        let mut flat: Vec<Formula> = parts.iter().flat_map(|&part| self.conjuncts(part)).collect();
+        let mut flat: Vec<Formula> = parts
+            .iter()
+            .flat_map(|&part| self.conjuncts(part))
+            .collect();
         flat.sort();
         flat.dedup();
         if flat.len() <= MAX_COMPARED_PARTS {
-            if flat.iter().any(|&a| flat.iter().any(|&b| self.implies(a, !b))) {
+            if flat
+                .iter()
+                .any(|&a| flat.iter().any(|&b| self.implies(a, !b)))
+            {
                 return Formula::FALSE;
             }
             for at in (0..flat.len()).rev() {
-                if flat.iter().any(|&other| other != flat[at] && self.implies(other, flat[at])) {
+                if flat
+                    .iter()
+                    .any(|&other| other != flat[at] && self.implies(other, flat[at]))
+                {
                     flat.remove(at);
                 }
             }
@@ -127,7 +149,10 @@ impl Formulas {
     }
 
     pub fn choose(&mut self, condition: Formula, then: Formula, otherwise: Formula) -> Formula {
-        let cases = [self.all(&[condition, then]), self.all(&[!condition, otherwise])];
+        let cases = [
+            self.all(&[condition, then]),
+            self.all(&[!condition, otherwise]),
+        ];
         self.any(&cases)
     }
 
@@ -147,7 +172,11 @@ impl Formulas {
         if right == Formula::FALSE || self.implies(left, right) || self.is_eventual(right) {
             return right;
         }
-        let left = if self.implies(!right, left) { Formula::TRUE } else { left };
+        let left = if self.implies(!right, left) {
+            Formula::TRUE
+        } else {
+            left
+        };
         match self.view(right) {
             View::Until(inner, _) if self.implies(left, inner) => right,
             View::Until(inner, goal) if self.implies(inner, left) => self.until(left, goal),

@@ -20,13 +20,17 @@ impl Formulas {
         }
         // The second half of the rules is the first one, contraposed.
         let found = self.leads_to(a, b) || self.leads_to(!b, !a);
-        self.implications.borrow_mut().extend([((a, b), found), ((!b, !a), found)]);
+        self.implications
+            .borrow_mut()
+            .extend([((a, b), found), ((!b, !a), found)]);
         found
     }
 
     fn leads_to(&self, a: Formula, b: Formula) -> bool {
         match (self.view(a), self.view(b)) {
-            (_, View::All(parts)) => !parts.is_empty() && parts.iter().all(|&part| self.implies(a, part)),
+            (_, View::All(parts)) => {
+                !parts.is_empty() && parts.iter().all(|&part| self.implies(a, part))
+            }
             (_, View::Any(parts)) => parts.iter().any(|&part| self.implies(a, part)),
             (View::Next(inner), View::Next(other)) => self.implies(inner, other),
             (View::Release(Formula::FALSE, _), View::Next(other)) => self.implies(a, other),

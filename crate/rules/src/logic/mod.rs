@@ -53,7 +53,11 @@ impl<Key: Clone + Eq + std::hash::Hash> Numbering<Key> {
 
     pub fn number(&mut self, key: Key) -> Result<u32> {
         let (number, _) = self.0.insert_full(key);
-        if number < MAX_STATES { Ok(number as u32) } else { Err(too_complex()) }
+        if number < MAX_STATES {
+            Ok(number as u32)
+        } else {
+            Err(too_complex())
+        }
     }
 
     pub fn key(&self, number: usize) -> Option<Key> {
@@ -70,16 +74,24 @@ pub trait BuildAutomaton {
 
 impl BuildAutomaton for Automaton {
     fn add_state(&mut self, accepting: bool) -> u32 {
-        self.states.push(AutomatonState { accepting, edges: Vec::new() });
+        self.states.push(AutomatonState {
+            accepting,
+            edges: Vec::new(),
+        });
         self.states.len() as u32 - 1
     }
 
     fn connect(&mut self, from: u32, cubes: &[Cube], to: u32) {
-        self.states[from as usize].edges.extend(cubes.iter().map(|cube| cube.edge(to)));
+        self.states[from as usize]
+            .edges
+            .extend(cubes.iter().map(|cube| cube.edge(to)));
     }
 
     fn make_sink(&mut self, state: u32) {
-        self.states[state as usize] = AutomatonState { accepting: true, edges: vec![Cube::TRUE.edge(state)] };
+        self.states[state as usize] = AutomatonState {
+            accepting: true,
+            edges: vec![Cube::TRUE.edge(state)],
+        };
     }
 }
 
@@ -93,5 +105,7 @@ fn components(count: usize, edges: &mut dyn Iterator<Item = (usize, u32)>) -> Ve
         graph.add_edge(NodeIndex::new(from), NodeIndex::new(to as usize), ());
     }
     let found = petgraph::algo::kosaraju_scc(&graph).into_iter();
-    found.map(|component| component.into_iter().map(NodeIndex::index).collect()).collect()
+    found
+        .map(|component| component.into_iter().map(NodeIndex::index).collect())
+        .collect()
 }

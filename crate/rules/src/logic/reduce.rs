@@ -12,17 +12,29 @@ const MAX_COMPARED_EDGES: usize = 64;
 
 /// The cubes of `automaton` must be closed, as those of a tableau are. Those of the result are stripped.
 pub fn reduce(mut automaton: Automaton, alphabet: &Alphabet) -> Automaton {
-    automaton.states.iter_mut().for_each(|state| drop_implied_edges(&mut state.edges));
+    automaton
+        .states
+        .iter_mut()
+        .for_each(|state| drop_implied_edges(&mut state.edges));
     find_sinks(&mut automaton, alphabet);
     automaton = trim(&automaton);
-    if automaton.states.iter().map(|state| state.edges.len()).sum::<usize>() <= MAX_SIMULATED_EDGES {
+    if automaton
+        .states
+        .iter()
+        .map(|state| state.edges.len())
+        .sum::<usize>()
+        <= MAX_SIMULATED_EDGES
+    {
         merge_similar(&mut automaton);
         automaton = trim(&automaton);
     }
     for state in &mut automaton.states {
         widen(&mut state.edges, alphabet);
         drop_implied_edges(&mut state.edges);
-        state.edges.iter_mut().for_each(|edge| *edge = alphabet.strip(Cube::of(edge)).edge(edge.to));
+        state
+            .edges
+            .iter_mut()
+            .for_each(|edge| *edge = alphabet.strip(Cube::of(edge)).edge(edge.to));
     }
     automaton
 }
@@ -37,7 +49,11 @@ fn drop_implied_edges(edges: &mut Vec<Edge>) {
     for parallel in by_target(edges) {
         let first = kept.len();
         for edge in parallel {
-            if !kept[first..].iter().take(MAX_COMPARED_EDGES).any(|other| Cube::of(edge).implies(Cube::of(other))) {
+            if !kept[first..]
+                .iter()
+                .take(MAX_COMPARED_EDGES)
+                .any(|other| Cube::of(edge).implies(Cube::of(other)))
+            {
                 kept.push(*edge);
             }
         }
@@ -47,7 +63,9 @@ fn drop_implied_edges(edges: &mut Vec<Edge>) {
 
 /// Drops each literal that the other edges to the same state make needless.
 fn widen(edges: &mut [Edge], alphabet: &Alphabet) {
-    for parallel in by_target(edges).filter(|parallel| (2..=MAX_COMPARED_EDGES / 4).contains(&parallel.len())) {
+    for parallel in
+        by_target(edges).filter(|parallel| (2..=MAX_COMPARED_EDGES / 4).contains(&parallel.len()))
+    {
         let cubes: Vec<Cube> = parallel.iter().map(Cube::of).collect();
         for edge in parallel {
             let mut cube = alphabet.strip(Cube::of(edge));
@@ -75,10 +93,15 @@ fn find_sinks(automaton: &mut Automaton, alphabet: &Alphabet) {
     let mut is_sink = vec![false; automaton.states.len()];
     for component in ordered_components(automaton) {
         let always_moves = |state: usize, is_sink: &[bool]| {
-            let edges = automaton.states[state].edges.iter().filter(|edge| is_sink[edge.to as usize]);
+            let edges = automaton.states[state]
+                .edges
+                .iter()
+                .filter(|edge| is_sink[edge.to as usize]);
             alphabet.covers(&edges.map(Cube::of).collect::<Vec<Cube>>(), Cube::TRUE)
         };
-        component.iter().for_each(|&state| is_sink[state] = automaton.states[state].accepting);
+        component
+            .iter()
+            .for_each(|&state| is_sink[state] = automaton.states[state].accepting);
         // First the greatest such set of accepting states, then the states that must move into it.
         for value in [false, true] {
             let mut changed = true;
@@ -92,14 +115,22 @@ fn find_sinks(automaton: &mut Automaton, alphabet: &Alphabet) {
         }
     }
     if let Some(sink) = is_sink.iter().position(|&is_sink| is_sink) {
-        redirect(automaton, &|state| if is_sink[state] { sink } else { state });
+        redirect(automaton, &|state| {
+            if is_sink[state] { sink } else { state }
+        });
         automaton.make_sink(sink as u32);
     }
 }
 
 fn redirect(automaton: &mut Automaton, target: &dyn Fn(usize) -> usize) {
-    let edges = automaton.states.iter_mut().flat_map(|state| &mut state.edges).map(|edge| &mut edge.to);
-    edges.chain(&mut automaton.initial).for_each(|state| *state = target(*state as usize) as u32);
+    let edges = automaton
+        .states
+        .iter_mut()
+        .flat_map(|state| &mut state.edges)
+        .map(|edge| &mut edge.to);
+    edges
+        .chain(&mut automaton.initial)
+        .for_each(|state| *state = target(*state as usize) as u32);
 }
 
 /// Keeps the states that an accepted run can visit, numbered from the start.
@@ -107,11 +138,19 @@ fn trim(automaton: &Automaton) -> Automaton {
     let states = &automaton.states;
     let (mut is_useful, mut accepts) = (vec![false; states.len()], vec![false; states.len()]);
     for component in ordered_components(automaton) {
-        let mut targets = component.iter().flat_map(|&state| &states[state].edges).map(|edge| edge.to as usize);
+        let mut targets = component
+            .iter()
+            .flat_map(|&state| &states[state].edges)
+            .map(|edge| edge.to as usize);
         let is_cycle = component.len() > 1 || targets.clone().any(|to| to == component[0]);
-        component.iter().for_each(|&state| accepts[state] = is_cycle && states[state].accepting);
-        let useful = component.iter().any(|&state| accepts[state]) || targets.any(|to| is_useful[to]);
-        component.iter().for_each(|&state| is_useful[state] = useful);
+        component
+            .iter()
+            .for_each(|&state| accepts[state] = is_cycle && states[state].accepting);
+        let useful =
+            component.iter().any(|&state| accepts[state]) || targets.any(|to| is_useful[to]);
+        component
+            .iter()
+            .for_each(|&state| is_useful[state] = useful);
     }
     let (mut order, mut numbers) = (Vec::new(), vec![None; states.len()]);
     let mut number = |state: u32, order: &mut Vec<usize>| {
@@ -123,15 +162,26 @@ fn trim(automaton: &Automaton) -> Automaton {
         })
     };
     let mut trimmed = Automaton::default();
-    for state in automaton.initial.iter().filter_map(|&state| number(state, &mut order)) {
+    for state in automaton
+        .initial
+        .iter()
+        .filter_map(|&state| number(state, &mut order))
+    {
         if !trimmed.initial.contains(&state) {
             trimmed.initial.push(state);
         }
     }
     while let Some(&state) = order.get(trimmed.states.len()) {
-        let edges =
-            states[state].edges.iter().filter_map(|edge| Some(Edge { to: number(edge.to, &mut order)?, ..*edge }));
-        trimmed.states.push(AutomatonState { accepting: accepts[state], edges: edges.collect() });
+        let edges = states[state].edges.iter().filter_map(|edge| {
+            Some(Edge {
+                to: number(edge.to, &mut order)?,
+                ..*edge
+            })
+        });
+        trimmed.states.push(AutomatonState {
+            accepting: accepts[state],
+            edges: edges.collect(),
+        });
     }
     trimmed
 }
@@ -139,27 +189,45 @@ fn trim(automaton: &Automaton) -> Automaton {
 /// Merges the states that simulate each other, and drops each edge beside which a better one can always be taken.
 fn merge_similar(automaton: &mut Automaton) {
     let states = &automaton.states;
-    let mut below: Vec<Vec<bool>> =
-        states.iter().map(|a| states.iter().map(|b| !a.accepting || b.accepting).collect()).collect();
+    let mut below: Vec<Vec<bool>> = states
+        .iter()
+        .map(|a| states.iter().map(|b| !a.accepting || b.accepting).collect())
+        .collect();
     let is_below = |below: &[Vec<bool>], a: &Edge, b: &Edge| {
         below[a.to as usize][b.to as usize] && Cube::of(a).implies(Cube::of(b))
     };
     let mut changed = true;
     while std::mem::take(&mut changed) {
-        for (a, b) in (0..states.len()).rev().flat_map(|a| (0..states.len()).rev().map(move |b| (a, b))) {
-            let is_matched = |edge: &Edge| states[b].edges.iter().any(|other| is_below(&below, edge, other));
+        for (a, b) in (0..states.len())
+            .rev()
+            .flat_map(|a| (0..states.len()).rev().map(move |b| (a, b)))
+        {
+            let is_matched = |edge: &Edge| {
+                states[b]
+                    .edges
+                    .iter()
+                    .any(|other| is_below(&below, edge, other))
+            };
             if below[a][b] && !states[a].edges.iter().all(is_matched) {
                 (below[a][b], changed) = (false, true);
             }
         }
     }
-    redirect(automaton, &|state| (0..state).find(|&other| below[state][other] && below[other][state]).unwrap_or(state));
+    redirect(automaton, &|state| {
+        (0..state)
+            .find(|&other| below[state][other] && below[other][state])
+            .unwrap_or(state)
+    });
     for state in &mut automaton.states {
         let all = state.edges.clone();
-        state.edges.retain(|edge| !all.iter().any(|other| other != edge && is_below(&below, edge, other)));
+        state.edges.retain(|edge| {
+            !all.iter()
+                .any(|other| other != edge && is_below(&below, edge, other))
+        });
     }
     let all = automaton.initial.clone();
-    automaton
-        .initial
-        .retain(|&state| !all.iter().any(|&other| other != state && below[state as usize][other as usize]));
+    automaton.initial.retain(|&state| {
+        !all.iter()
+            .any(|&other| other != state && below[state as usize][other as usize])
+    });
 }

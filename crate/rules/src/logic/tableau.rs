@@ -40,12 +40,14 @@ fn union(a: &[Formula], b: &[Formula]) -> Vec<Formula> {
 
 impl Term {
     fn asks_no_more_than(&self, other: &Term) -> bool {
-        let is_subset = |a: &[Formula], b: &[Formula]| a.iter().all(|part| b.binary_search(part).is_ok());
+        let is_subset =
+            |a: &[Formula], b: &[Formula]| a.iter().all(|part| b.binary_search(part).is_ok());
         let (own, theirs) = (&self.sketch, &other.sketch);
         (own.later & !theirs.implied) | (own.postponed & !theirs.postponed) == 0
             && other.now.implies(self.now)
             && (!own.is_partial
-                || (is_subset(&self.later, &other.later) && is_subset(&self.postponed, &other.postponed)))
+                || (is_subset(&self.later, &other.later)
+                    && is_subset(&self.postponed, &other.postponed)))
     }
 
     /// The cube and the sketch of the conjunction, unless it is contradictory.
@@ -58,7 +60,10 @@ impl Term {
             postponed: a.postponed | b.postponed,
             is_partial: a.is_partial || b.is_partial,
         };
-        self.now.and(other.now).filter(|_| sketch.implied & sketch.excluded == 0).map(|now| (now, sketch))
+        self.now
+            .and(other.now)
+            .filter(|_| sketch.implied & sketch.excluded == 0)
+            .map(|now| (now, sketch))
     }
 }
 
@@ -73,7 +78,13 @@ pub struct Tableau<'a> {
 
 impl<'a> Tableau<'a> {
     pub fn new(formulas: &'a Formulas, alphabet: &'a Alphabet) -> Self {
-        Self { formulas, alphabet, fuel: Fuel::default(), known: FxHashMap::default(), listed: Vec::new() }
+        Self {
+            formulas,
+            alphabet,
+            fuel: Fuel::default(),
+            known: FxHashMap::default(),
+            listed: Vec::new(),
+        }
     }
 
     /// Gives bits to the subformulas of `whole`. Call it before any is expanded.
@@ -85,7 +96,9 @@ impl<'a> Tableau<'a> {
             }
             let (parts, later) = match self.formulas.view(formula) {
                 View::All(parts) | View::Any(parts) => (parts, Vec::new()),
-                View::Until(left, right) | View::Release(left, right) => (vec![left, right], vec![formula]),
+                View::Until(left, right) | View::Release(left, right) => {
+                    (vec![left, right], vec![formula])
+                }
                 View::Next(inner) => (vec![inner], self.formulas.conjuncts(inner)),
                 View::Literal(..) => continue,
             };
@@ -114,7 +127,16 @@ impl<'a> Tableau<'a> {
             postponed: if is_postponed { own } else { 0 },
             is_partial: (own.count_ones() as usize) < later.len(),
         };
-        Term { now: Cube::TRUE, postponed: if is_postponed { later.clone() } else { Vec::new() }, later, sketch }
+        Term {
+            now: Cube::TRUE,
+            postponed: if is_postponed {
+                later.clone()
+            } else {
+                Vec::new()
+            },
+            later,
+            sketch,
+        }
     }
 
     /// A formula without temporal operators, as a disjunction.
@@ -124,9 +146,16 @@ impl<'a> Tableau<'a> {
 
     /// The ways to satisfy all of `parts`.
     pub fn expand_all(&mut self, parts: &[Formula]) -> Result<Vec<Term>> {
-        let mut factors = parts.iter().map(|&part| self.expand(part)).collect::<Result<Vec<Rc<Vec<Term>>>>>()?;
+        let mut factors = parts
+            .iter()
+            .map(|&part| self.expand(part))
+            .collect::<Result<Vec<Rc<Vec<Term>>>>>()?;
         factors.sort_by_key(|factor| factor.len());
-        factors.iter().try_fold(vec![Term::default()], |terms, factor| self.product(&terms, factor))
+        factors
+            .iter()
+            .try_fold(vec![Term::default()], |terms, factor| {
+                self.product(&terms, factor)
+            })
     }
 
     fn expand(&mut self, formula: Formula) -> Result<Rc<Vec<Term>>> {
@@ -134,7 +163,10 @@ impl<'a> Tableau<'a> {
             return Ok(known.clone());
         }
         let terms = match self.formulas.view(formula) {
-            View::Literal(atom, value) => vec![Term { now: self.alphabet.literal(atom, value), ..Term::default() }],
+            View::Literal(atom, value) => vec![Term {
+                now: self.alphabet.literal(atom, value),
+                ..Term::default()
+            }],
             View::All(parts) => self.expand_all(&parts)?,
             View::Any(parts) => {
                 let mut terms = Vec::new();
@@ -153,7 +185,10 @@ impl<'a> Tableau<'a> {
             }
             View::Release(left, right) => {
                 let (left, right) = (self.expand(left)?, self.expand(right)?);
-                self.product(&right, &[&left[..], &[self.defer(vec![formula], false)]].concat())?
+                self.product(
+                    &right,
+                    &[&left[..], &[self.defer(vec![formula], false)]].concat(),
+                )?
             }
         };
         let terms = Rc::new(terms);
@@ -166,13 +201,17 @@ impl<'a> Tableau<'a> {
         let mut terms = Vec::new();
         for a in left {
             // If the term satisfies the other side by itself, each of its products would only ask more.
-            if right.iter().any(|b| b.asks_no_more_than(a) && b.sketch.later & !a.sketch.later == 0) {
+            if right
+                .iter()
+                .any(|b| b.asks_no_more_than(a) && b.sketch.later & !a.sketch.later == 0)
+            {
                 self.fuel.burn(TERM_COST)?;
                 terms.push(a.clone());
                 continue;
             }
             for (b, (now, sketch)) in right.iter().filter_map(|b| Some((b, a.meet(b)?))) {
-                self.fuel.burn(TERM_COST + 4 * (a.later.len() + b.later.len()))?;
+                self.fuel
+                    .burn(TERM_COST + 4 * (a.later.len() + b.later.len()))?;
                 terms.push(Term {
                     now,
                     later: union(&a.later, &b.later),
@@ -186,7 +225,9 @@ impl<'a> Tableau<'a> {
 
     /// Drops each term that asks more than another one.
     fn prune(&mut self, mut terms: Vec<Term>) -> Result<Vec<Term>> {
-        let weight = |term: &Term| (term.now.size() + term.sketch.implied.count_ones()) as usize + term.postponed.len();
+        let weight = |term: &Term| {
+            (term.now.size() + term.sketch.implied.count_ones()) as usize + term.postponed.len()
+        };
         terms.sort_by_cached_key(|term| (weight(term), term.later.len()));
         let mut kept: Vec<Term> = Vec::new();
         for term in terms {

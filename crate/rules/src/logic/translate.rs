@@ -25,7 +25,11 @@ pub fn translate(tableau: &mut Tableau, formula: Formula) -> Result<Automaton> {
         for term in tableau.expand_all(&state)? {
             tableau.fuel.burn(term.later.len().pow(2))?;
             let to = states.number(without_repeats(tableau.formulas, term.later))?;
-            leaving.push(Move { now: term.now, to, postponed: term.postponed });
+            leaving.push(Move {
+                now: term.now,
+                to,
+                postponed: term.postponed,
+            });
         }
         moves.push(leaving);
     }
@@ -37,7 +41,10 @@ pub fn translate(tableau: &mut Tableau, formula: Formula) -> Result<Automaton> {
 /// it only by leaving it for later. An older formula cannot contain the one that it replaces.
 fn without_repeats(formulas: &Formulas, mut state: Vec<Formula>) -> Vec<Formula> {
     for at in (0..state.len()).rev() {
-        if state[..at].iter().any(|&older| formulas.implies(older, state[at])) {
+        if state[..at]
+            .iter()
+            .any(|&older| formulas.implies(older, state[at]))
+        {
             state.remove(at);
         }
     }
@@ -52,7 +59,10 @@ fn without_repeats(formulas: &Formulas, mut state: Vec<Formula>) -> Vec<Formula>
 
 /// The untils that a run which stays in a component must each stop putting off. `None` if no run can.
 fn duties(inner: &[&Move]) -> Option<Vec<Formula>> {
-    let mut duties: Vec<Formula> = inner.iter().flat_map(|step| step.postponed.iter().copied()).collect();
+    let mut duties: Vec<Formula> = inner
+        .iter()
+        .flat_map(|step| step.postponed.iter().copied())
+        .collect();
     duties.sort();
     duties.dedup();
     let can_meet = |duty: &Formula| inner.iter().any(|step| !step.postponed.contains(duty));
@@ -60,19 +70,28 @@ fn duties(inner: &[&Move]) -> Option<Vec<Formula>> {
 }
 
 fn count_untils(tableau: &mut Tableau, moves: &[Vec<Move>]) -> Result<Automaton> {
-    let mut edges =
-        moves.iter().enumerate().flat_map(|(from, leaving)| leaving.iter().map(move |step| (from, step.to)));
+    let mut edges = moves
+        .iter()
+        .enumerate()
+        .flat_map(|(from, leaving)| leaving.iter().map(move |step| (from, step.to)));
     let mut component_of = vec![usize::MAX; moves.len()];
     let mut duties_of = Vec::new();
     for (component, members) in components(moves.len(), &mut edges).iter().enumerate() {
-        members.iter().for_each(|&state| component_of[state] = component);
-        let inner =
-            members.iter().flat_map(|&state| &moves[state]).filter(|step| component_of[step.to as usize] == component);
+        members
+            .iter()
+            .for_each(|&state| component_of[state] = component);
+        let inner = members
+            .iter()
+            .flat_map(|&state| &moves[state])
+            .filter(|step| component_of[step.to as usize] == component);
         duties_of.push(duties(&inner.collect::<Vec<&Move>>()));
     }
 
     let mut states = Numbering::new();
-    let mut automaton = Automaton { states: Vec::new(), initial: vec![states.number((0, 0))?] };
+    let mut automaton = Automaton {
+        states: Vec::new(),
+        initial: vec![states.number((0, 0))?],
+    };
     while let Some((state, met)) = states.key(automaton.states.len()) {
         let duties = duties_of[component_of[state]].as_deref();
         let accepting = duties.is_some_and(|duties| met == duties.len());
@@ -81,7 +100,12 @@ fn count_untils(tableau: &mut Tableau, moves: &[Vec<Move>]) -> Result<Automaton>
         for step in &moves[state] {
             let mut met = if accepting { 0 } else { met };
             match duties.filter(|_| component_of[step.to as usize] == component_of[state]) {
-                Some(duties) => met += duties[met..].iter().take_while(|duty| !step.postponed.contains(duty)).count(),
+                Some(duties) => {
+                    met += duties[met..]
+                        .iter()
+                        .take_while(|duty| !step.postponed.contains(duty))
+                        .count()
+                }
                 None => met = 0,
             }
             automaton.connect(from, &[step.now], states.number((step.to as usize, met))?);

@@ -24,15 +24,24 @@ pub fn recognizes(text: &str) -> bool {
             None => break,
         }
     }
-    let (word, after) = rest
-        .split_at(rest.find(|character: char| !character.is_alphanumeric() && character != '_').unwrap_or(rest.len()));
+    let (word, after) = rest.split_at(
+        rest.find(|character: char| !character.is_alphanumeric() && character != '_')
+            .unwrap_or(rest.len()),
+    );
     let after = after.trim_start();
-    let has_content =
-        |open: char, close: char| after.strip_prefix(open).is_some_and(|inner| !inner.trim_start().starts_with(close));
+    let has_content = |open: char, close: char| {
+        after
+            .strip_prefix(open)
+            .is_some_and(|inner| !inner.trim_start().starts_with(close))
+    };
     match word.to_ascii_lowercase().as_str() {
         "" => has_content('[', ']') || has_content('<', '>'),
         "inevitable" => after.starts_with('('),
-        "mu" | "nu" => after.starts_with(char::is_alphabetic) && after.contains('.') && after.contains(['[', '<']),
+        "mu" | "nu" => {
+            after.starts_with(char::is_alphabetic)
+                && after.contains('.')
+                && after.contains(['[', '<'])
+        }
         "macro" | "library" => after.contains("end_macro") || after.contains("end_library"),
         _ => false,
     }
@@ -41,10 +50,17 @@ pub fn recognizes(text: &str) -> bool {
 pub fn compile(mut binder: Binder) -> Result<Rule> {
     let statement = parse::parse(&mut binder)?;
     let step = binder.step(&(0..0))?;
-    let mut graph = Graph { states: vec![Vec::new()], waiting: Vec::new(), matched: Vec::new() };
+    let mut graph = Graph {
+        states: vec![Vec::new()],
+        waiting: Vec::new(),
+        matched: Vec::new(),
+    };
     let real = binder.formulas.atom(step);
     for pattern in &statement.patterns {
-        let end = pattern.prefix.iter().fold(0, |from, part| graph.add(part, from));
+        let end = pattern
+            .prefix
+            .iter()
+            .fold(0, |from, part| graph.add(part, from));
         let Some(actions) = &pattern.inevitable else {
             graph.matched.push(end);
             continue;
@@ -52,17 +68,32 @@ pub fn compile(mut binder: Binder) -> Result<Rule> {
         let mut state = graph.link(end, Way::Free, None);
         for &action in actions {
             graph.waiting.push(state);
-            graph.link(state, Way::Other(!binder.formulas.all(&[real, action])), Some(state));
+            graph.link(
+                state,
+                Way::Other(!binder.formulas.all(&[real, action])),
+                Some(state),
+            );
             state = graph.link(state, Way::Step(action), None);
         }
     }
     let automaton = graph.automaton(&mut binder.tableau(), binder.alphabet.literal(step, true))?;
     if !statement.exists {
-        let triggers: Vec<(Formula, String)> =
-            statement.patterns.iter().flat_map(|pattern| triggers(&binder, pattern)).collect();
+        let triggers: Vec<(Formula, String)> = statement
+            .patterns
+            .iter()
+            .flat_map(|pattern| triggers(&binder, pattern))
+            .collect();
         binder.triggers(&triggers, statement.patterns.len() == 1);
     }
-    Ok(binder.finish(automaton, if statement.exists { Claim::Possible } else { Claim::Never }, None))
+    Ok(binder.finish(
+        automaton,
+        if statement.exists {
+            Claim::Possible
+        } else {
+            Claim::Never
+        },
+        None,
+    ))
 }
 
 /// The named steps that set the scene for a pattern: all but the one that it forbids.
@@ -72,20 +103,30 @@ fn triggers(binder: &Binder, pattern: &Pattern) -> Vec<(Formula, String)> {
         other => std::slice::from_ref(other),
     });
     let is_anything = |part: &Regular| matches!(part, Regular::Action(Formula::TRUE, _));
-    let telling =
-        parts.filter(|part| !is_anything(part) && !matches!(part, Regular::Repeat { inner, .. } if is_anything(inner)));
+    let telling = parts.filter(|part| {
+        !is_anything(part) && !matches!(part, Regular::Repeat { inner, .. } if is_anything(inner))
+    });
     let mut telling: Vec<&Regular> = telling.collect();
     // In `(not A)* . B`, which puts A before B, the last step is the trigger.
     if pattern.inevitable.is_none() && !matches!(telling[..], [Regular::Repeat { .. }, _]) {
         telling.pop();
     }
     let named = |formula: Formula, span: &Span| {
-        matches!(binder.formulas.view(formula), View::Literal(_, true) | View::Any(_))
-            .then(|| (formula, binder.text[span.clone()].to_owned()))
+        matches!(
+            binder.formulas.view(formula),
+            View::Literal(_, true) | View::Any(_)
+        )
+        .then(|| (formula, binder.text[span.clone()].to_owned()))
     };
     telling
         .into_iter()
-        .filter_map(|part| if let Regular::Action(formula, span) = part { named(*formula, span) } else { None })
+        .filter_map(|part| {
+            if let Regular::Action(formula, span) = part {
+                named(*formula, span)
+            } else {
+                None
+            }
+        })
         .collect()
 }
 
@@ -126,23 +167,36 @@ impl Graph {
             Regular::Sequence(parts) => parts.iter().fold(from, |from, part| self.add(part, from)),
             Regular::Choice(parts) => {
                 let ends: Vec<usize> = parts.iter().map(|part| self.add(part, from)).collect();
-                ends.into_iter().fold(None, |joint, end| Some(self.link(end, Way::Free, joint))).unwrap_or(from)
+                ends.into_iter()
+                    .fold(None, |joint, end| Some(self.link(end, Way::Free, joint)))
+                    .unwrap_or(from)
             }
-            Regular::Repeat { inner, can_skip, can_repeat } => {
+            Regular::Repeat {
+                inner,
+                can_skip,
+                can_repeat,
+            } => {
                 let entry = self.link(from, Way::Free, None);
                 let exit = self.add(inner, entry);
                 if *can_repeat {
                     self.link(exit, Way::Free, Some(entry));
                 }
                 let end = self.link(exit, Way::Free, None);
-                if *can_skip { self.link(from, Way::Free, Some(end)) } else { end }
+                if *can_skip {
+                    self.link(from, Way::Free, Some(end))
+                } else {
+                    end
+                }
             }
         }
     }
 
     fn automaton(&self, tableau: &mut Tableau, real: Cube) -> Result<Automaton> {
         let mut numbers = Numbering::new();
-        let mut automaton = Automaton { states: Vec::new(), initial: vec![numbers.number(0)?] };
+        let mut automaton = Automaton {
+            states: Vec::new(),
+            initial: vec![numbers.number(0)?],
+        };
         let mut visited_from = vec![u32::MAX; self.states.len()];
         while let Some(state) = numbers.key(automaton.states.len()) {
             let from = automaton.add_state(self.waiting.contains(&state));
@@ -164,8 +218,11 @@ impl Graph {
                         Way::Step(formula) => (formula, real),
                         Way::Other(formula) => (formula, Cube::TRUE),
                     };
-                    let cubes: Vec<Cube> =
-                        tableau.cubes(formula)?.into_iter().filter_map(|cube| cube.and(needed)).collect();
+                    let cubes: Vec<Cube> = tableau
+                        .cubes(formula)?
+                        .into_iter()
+                        .filter_map(|cube| cube.and(needed))
+                        .collect();
                     tableau.fuel.burn(100 * (1 + cubes.len()))?;
                     automaton.connect(from, &cubes, numbers.number(to)?);
                 }

@@ -8,8 +8,12 @@ use faultline_base::Result;
 use faultline_base::scan::{Cursor, Kind, Span, Syntax, Token};
 
 // `\*`, `^*` and `$` are what a formula brings along when it is copied from Markdown or LaTeX.
-const SYNTAX: Syntax =
-    Syntax { comments: &[("(*", "*)"), ("$", "")], quotes: "\"'", symbols: &["\\*", "^*"], joiners: "-" };
+const SYNTAX: Syntax = Syntax {
+    comments: &[("(*", "*)"), ("$", "")],
+    quotes: "\"'",
+    symbols: &["\\*", "^*"],
+    joiners: "-",
+};
 
 const UNSUPPORTED: &str = "Of MCL, Faultline reads `[ R ] false`, `< R > true` and `INEVITABLE(...)`, \
                            but no other fixed-point formulas.";
@@ -18,7 +22,11 @@ pub enum Regular {
     Action(Formula, Span),
     Sequence(Vec<Regular>),
     Choice(Vec<Regular>),
-    Repeat { inner: Box<Regular>, can_skip: bool, can_repeat: bool },
+    Repeat {
+        inner: Box<Regular>,
+        can_skip: bool,
+        can_repeat: bool,
+    },
 }
 
 /// The runs that start with `prefix`, and then lack `inevitable` in order if there is one.
@@ -39,22 +47,34 @@ struct Parser<'a, 'b> {
 }
 
 pub fn parse(binder: &mut Binder) -> Result<Statement> {
-    let mut parser = Parser { cursor: Cursor::new(binder.text, &SYNTAX)?, binder };
+    let mut parser = Parser {
+        cursor: Cursor::new(binder.text, &SYNTAX)?,
+        binder,
+    };
     // CADP needs a library for `INEVITABLE`, which is built in here.
     if parser.cursor.eat("library") {
         while !parser.cursor.is_done() && !parser.cursor.take().says("end_library") {}
     }
     let statement = parser.statement()?;
-    if parser.cursor.is_done() { Ok(statement) } else { Err(parser.cursor.expected("the end of the rule")) }
+    if parser.cursor.is_done() {
+        Ok(statement)
+    } else {
+        Err(parser.cursor.expected("the end of the rule"))
+    }
 }
 
 pub fn mentions(text: &str) -> Result<Vec<Mention>> {
     let tokens = Cursor::new(text, &SYNTAX)?.tokens;
-    let start = tokens.iter().position(|token| token.says("end_library")).map_or(0, |end| end + 1);
+    let start = tokens
+        .iter()
+        .position(|token| token.says("end_library"))
+        .map_or(0, |end| end + 1);
     let mention = |token: Token| match token.kind {
         Kind::Quoted('\'') => Some(Mention::Pattern(token)),
         Kind::Symbol | Kind::End => None,
-        _ => (!token.says("true false nil not and or inevitable")).then_some(Mention::Element(token)),
+        _ => {
+            (!token.says("true false nil not and or inevitable")).then_some(Mention::Element(token))
+        }
     };
     Ok(tokens.into_iter().skip(start).filter_map(mention).collect())
 }
@@ -64,7 +84,9 @@ impl Parser<'_, '_> {
         let mut whole = self.modality()?;
         while self.cursor.peek().says("and or implies equ xor") {
             let (operator, more) = (self.cursor.take(), self.modality()?);
-            if whole.exists != more.exists || !operator.says(if whole.exists { "or" } else { "and" }) {
+            if whole.exists != more.exists
+                || !operator.says(if whole.exists { "or" } else { "and" })
+            {
                 let message = "Boxes can be joined by `and`, and diamonds by `or`. Make these separate rules.";
                 return Err(self.cursor.error(&operator.span, message));
             }
@@ -76,8 +98,13 @@ impl Parser<'_, '_> {
     fn modality(&mut self) -> Result<Statement> {
         self.cursor.enter()?;
         let first = self.cursor.peek().clone();
-        let only =
-            |exists, inevitable| Statement { exists, patterns: vec![Pattern { prefix: Vec::new(), inevitable }] };
+        let only = |exists, inevitable| Statement {
+            exists,
+            patterns: vec![Pattern {
+                prefix: Vec::new(),
+                inevitable,
+            }],
+        };
         let statement = if self.cursor.eat("(") {
             let inner = self.statement()?;
             self.cursor.expect(")")?;
@@ -88,13 +115,24 @@ impl Parser<'_, '_> {
             only(false, Some(self.arguments()?))
         } else if self.cursor.eat("not") {
             let inner = self.modality()?;
-            if inner.patterns.iter().any(|pattern| pattern.inevitable.is_some()) {
+            if inner
+                .patterns
+                .iter()
+                .any(|pattern| pattern.inevitable.is_some())
+            {
                 return Err(self.cursor.error(&first.span, UNSUPPORTED));
             }
-            Statement { exists: !inner.exists, ..inner }
+            Statement {
+                exists: !inner.exists,
+                ..inner
+            }
         } else if self.cursor.eat("[ <") {
             let regular = self.choice()?;
-            let (exists, close) = if first.is("<") { (true, ">") } else { (false, "]") };
+            let (exists, close) = if first.is("<") {
+                (true, ">")
+            } else {
+                (false, "]")
+            };
             if !self.cursor.eat(close) {
                 return Err(self.cursor.expected(&format!("`.`, `|` or `{close}`")));
             }
@@ -108,7 +146,9 @@ impl Parser<'_, '_> {
         } else if first.says("mu nu @ - macro library forall exists") {
             return Err(self.cursor.error(&first.span, UNSUPPORTED));
         } else {
-            return Err(self.cursor.expected("`false` after `[ R ]`, or `true` after `< R >`"));
+            return Err(self
+                .cursor
+                .expected("`false` after `[ R ]`, or `true` after `< R >`"));
         };
         self.cursor.leave(statement)
     }
@@ -134,11 +174,19 @@ impl Parser<'_, '_> {
         while self.cursor.eat(separator) {
             parts.push(part(self)?);
         }
-        Ok(if parts.len() == 1 { parts.remove(0) } else { join(parts) })
+        Ok(if parts.len() == 1 {
+            parts.remove(0)
+        } else {
+            join(parts)
+        })
     }
 
     fn choice(&mut self) -> Result<Regular> {
-        self.list("|", |parser| parser.list(".", Self::repeat, Regular::Sequence), Regular::Choice)
+        self.list(
+            "|",
+            |parser| parser.list(".", Self::repeat, Regular::Sequence),
+            Regular::Choice,
+        )
     }
 
     fn repeat(&mut self) -> Result<Regular> {
@@ -150,7 +198,11 @@ impl Parser<'_, '_> {
             can_repeat |= !operator.is("?");
         }
         Ok(if can_skip || can_repeat {
-            Regular::Repeat { inner: Box::new(inner), can_skip, can_repeat }
+            Regular::Repeat {
+                inner: Box::new(inner),
+                can_skip,
+                can_repeat,
+            }
         } else {
             inner
         })
@@ -159,13 +211,18 @@ impl Parser<'_, '_> {
     fn single_step(&self, regular: Regular, start: usize) -> Result<Formula> {
         match regular {
             Regular::Action(formula, _) => Ok(formula),
-            _ => Err(self.cursor.error(&self.cursor.since(start), "A single step is needed here, not a sequence.")),
+            _ => Err(self.cursor.error(
+                &self.cursor.since(start),
+                "A single step is needed here, not a sequence.",
+            )),
         }
     }
 
     /// Level 0 is a disjunction, 1 a conjunction, and 2 one of its parts.
     fn action(&mut self, level: usize) -> Result<Regular> {
-        let Some(operator) = ["or", "and"].get(level) else { return self.primary() };
+        let Some(operator) = ["or", "and"].get(level) else {
+            return self.primary();
+        };
         let start = self.cursor.start();
         let first = self.action(level + 1)?;
         if !self.cursor.peek().says(operator) {
@@ -177,7 +234,11 @@ impl Parser<'_, '_> {
             let part = self.action(level + 1)?;
             parts.push(self.single_step(part, start)?);
         }
-        let formula = if level == 0 { self.binder.formulas.any(&parts) } else { self.binder.formulas.all(&parts) };
+        let formula = if level == 0 {
+            self.binder.formulas.any(&parts)
+        } else {
+            self.binder.formulas.all(&parts)
+        };
         Ok(Regular::Action(formula, self.cursor.since(start)))
     }
 
@@ -195,15 +256,28 @@ impl Parser<'_, '_> {
             let inner = self.primary()?;
             !self.single_step(inner, first.span.start)?
         } else if self.cursor.eat("true false") {
-            if first.says("true") { Formula::TRUE } else { Formula::FALSE }
+            if first.says("true") {
+                Formula::TRUE
+            } else {
+                Formula::FALSE
+            }
         } else if first.kind == Kind::Word || first.is_quoted() {
             self.cursor.take();
-            let search = if first.kind == Kind::Quoted('\'') { names::matching } else { names::find };
-            let found = self.binder.found(&first.span, search(elements, &first.text))?;
+            let search = if first.kind == Kind::Quoted('\'') {
+                names::matching
+            } else {
+                names::find
+            };
+            let found = self
+                .binder
+                .found(&first.span, search(elements, &first.text))?;
             self.binder.fires(&first.span, found)?
         } else {
             return Err(self.cursor.expected("a name, `true`, `not` or `(`"));
         };
-        self.cursor.leave(Regular::Action(formula, self.cursor.since(first.span.start)))
+        self.cursor.leave(Regular::Action(
+            formula,
+            self.cursor.since(first.span.start),
+        ))
     }
 }

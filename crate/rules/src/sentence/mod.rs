@@ -15,10 +15,19 @@ use faultline_check::property::{Atom, Claim};
 
 /// Whether the text has a word that only sentences have, and none of GPSL's signs.
 pub(super) fn recognizes(text: &str) -> bool {
-    let Ok(cursor) = Cursor::new(text, &parse::SYNTAX) else { return false };
+    let Ok(cursor) = Cursor::new(text, &parse::SYNTAX) else {
+        return false;
+    };
     let is_sign = |token: &Token| token.kind == Kind::Symbol && !token.is(", . ? ( ) / : - & +");
-    let is_marker = |token: &Token| token.says("never happens happen occurs occur followed only most can is are both");
-    let ends_unlike_a_formula = cursor.tokens.iter().rev().nth(1).is_some_and(|last| last.says("always eventually"));
+    let is_marker = |token: &Token| {
+        token.says("never happens happen occurs occur followed only most can is are both")
+    };
+    let ends_unlike_a_formula = cursor
+        .tokens
+        .iter()
+        .rev()
+        .nth(1)
+        .is_some_and(|last| last.says("always eventually"));
     let starts_with_name = cursor.peek().is_quoted() && cursor.ahead(1).says("always eventually");
     (cursor.tokens.iter().any(is_marker)
         || starts_with_name
@@ -39,28 +48,56 @@ struct Slot {
 
 impl Slot {
     fn bind(binder: &mut Binder, names: &[Token]) -> Result<Formula> {
-        let parts = names.iter().map(|name| binder.named(name)).collect::<Result<Vec<Formula>>>()?;
+        let parts = names
+            .iter()
+            .map(|name| binder.named(name))
+            .collect::<Result<Vec<Formula>>>()?;
         Ok(binder.formulas.any(&parts))
     }
 
     fn new(binder: &Binder, names: &[Token], formula: Formula) -> Result<Self> {
         let spell = |name: &Token| {
-            if name.kind == Kind::Quoted('|') { name.spelled() } else { quote(&name.text) }
+            if name.kind == Kind::Quoted('|') {
+                name.spelled()
+            } else {
+                quote(&name.text)
+            }
         };
-        let phrase = names.iter().map(spell).collect::<Vec<String>>().join(" or ");
+        let phrase = names
+            .iter()
+            .map(spell)
+            .collect::<Vec<String>>()
+            .join(" or ");
         let cubes = binder.tableau().cubes(formula)?;
         let is_event = |cube: &Cube| {
-            cube.literals()
-                .any(|(atom, value)| value && matches!(binder.alphabet.atoms[atom], Atom::Fires(_) | Atom::Becomes(_)))
+            cube.literals().any(|(atom, value)| {
+                value
+                    && matches!(
+                        binder.alphabet.atoms[atom],
+                        Atom::Fires(_) | Atom::Becomes(_)
+                    )
+            })
         };
-        let text = if names.len() > 1 { format!("({phrase})") } else { phrase.clone() };
-        Ok(Self { text, phrase, formula, events: cubes.iter().all(is_event).then_some(cubes) })
+        let text = if names.len() > 1 {
+            format!("({phrase})")
+        } else {
+            phrase.clone()
+        };
+        Ok(Self {
+            text,
+            phrase,
+            formula,
+            events: cubes.iter().all(is_event).then_some(cubes),
+        })
     }
 
     /// Whether one step can be an event of both.
     fn coincides(&self, other: &Slot) -> bool {
         let others = || other.events.iter().flatten();
-        self.events.iter().flatten().any(|cube| others().any(|other| cube.and(*other).is_some()))
+        self.events
+            .iter()
+            .flatten()
+            .any(|cube| others().any(|other| cube.and(*other).is_some()))
     }
 }
 
@@ -82,7 +119,11 @@ impl Writer<'_> {
 
     /// Says `rest` of the steps after `first`. Only where `first` could count again does that need an `X`.
     fn after(first: &Slot, others: &[&Slot], rest: &str) -> String {
-        if others.iter().any(|other| first.coincides(other)) { format!("X {rest}") } else { rest.to_owned() }
+        if others.iter().any(|other| first.coincides(other)) {
+            format!("X {rest}")
+        } else {
+            rest.to_owned()
+        }
     }
 
     /// The pattern, from the step where the scope opens.
@@ -93,18 +134,26 @@ impl Writer<'_> {
         match self.sentence.pattern {
             Pattern::Never => self.never(a),
             Pattern::Eventually | Pattern::Possible => self.sometime(a),
-            Pattern::AtMost => self.never(
-                &(0..self.sentence.count).fold(a.clone(), |more, _| format!("({a} && X {})", self.sometime(&more))),
-            ),
+            Pattern::AtMost => self.never(&(0..self.sentence.count).fold(a.clone(), |more, _| {
+                format!("({a} && X {})", self.sometime(&more))
+            })),
             Pattern::OnlyAfter => {
                 let each = self.slots[1..].iter().map(|cause| {
-                    let cause =
-                        if first.coincides(cause) { format!("({} && !{a})", cause.text) } else { cause.text.clone() };
-                    self.closing
-                        .map_or(format!("(!{a} W {cause})"), |end| format!("(!{a} W ({cause} || {}))", end.text))
+                    let cause = if first.coincides(cause) {
+                        format!("({} && !{a})", cause.text)
+                    } else {
+                        cause.text.clone()
+                    };
+                    self.closing.map_or(format!("(!{a} W {cause})"), |end| {
+                        format!("(!{a} W ({cause} || {}))", end.text)
+                    })
                 });
                 let all = each.collect::<Vec<String>>().join(" && ");
-                if self.slots.len() > 2 { format!("({all})") } else { all }
+                if self.slots.len() > 2 {
+                    format!("({all})")
+                } else {
+                    all
+                }
             }
             Pattern::Followed => match self.closing {
                 Some(end) => format!("(({a} -> {}) W {})", later(), end.text),
@@ -112,12 +161,16 @@ impl Writer<'_> {
             },
             Pattern::NeverFollowed => self.never(&format!("({a} && {})", later())),
             Pattern::NeverBoth => format!("!({} && {})", self.sometime(a), self.sometime(b)),
-            Pattern::NeverTogether => self.never(&format!("together({}, {})", first.phrase, last.phrase)),
+            Pattern::NeverTogether => {
+                self.never(&format!("together({}, {})", first.phrase, last.phrase))
+            }
         }
     }
 
     fn never(&self, what: &str) -> String {
-        self.closing.map_or(format!("[] !{what}"), |end| format!("(!{what} W {})", end.text))
+        self.closing.map_or(format!("[] !{what}"), |end| {
+            format!("(!{what} W {})", end.text)
+        })
     }
 
     /// What must hold, or for "can happen" what some run must show.
@@ -128,10 +181,22 @@ impl Writer<'_> {
             Some(end) => format!("(<> {} -> {})", end.text, self.pattern()),
             None => self.pattern(),
         };
-        let Some(opening) = self.opening else { return inside };
-        let events = if self.sentence.pattern == Pattern::NeverTogether { &[] } else { self.slots };
-        let (start, inside) =
-            (&opening.text, Self::after(opening, &events.iter().chain(self.closing).collect::<Vec<&Slot>>(), &inside));
+        let Some(opening) = self.opening else {
+            return inside;
+        };
+        let events = if self.sentence.pattern == Pattern::NeverTogether {
+            &[]
+        } else {
+            self.slots
+        };
+        let (start, inside) = (
+            &opening.text,
+            Self::after(
+                opening,
+                &events.iter().chain(self.closing).collect::<Vec<&Slot>>(),
+                &inside,
+            ),
+        );
         match self.closing {
             _ if is_possible => format!("<> ({start} && {inside})"),
             Some(_) => format!("[] ({start} -> {inside})"),
@@ -159,28 +224,47 @@ pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
     let mut sentence = parse(binder.text)?;
     let (pattern, scope) = (sentence.pattern, sentence.scope);
     if matches!(pattern, Pattern::Followed | Pattern::AtMost) {
-        sentence.slots[0].iter_mut().try_for_each(|name| make_event(&mut binder, name))?;
+        sentence.slots[0]
+            .iter_mut()
+            .try_for_each(|name| make_event(&mut binder, name))?;
     }
     let blanks = || sentence.slots.iter().chain(&sentence.bounds);
-    let formulas = blanks().map(|names| Slot::bind(&mut binder, names)).collect::<Result<Vec<Formula>>>()?;
+    let formulas = blanks()
+        .map(|names| Slot::bind(&mut binder, names))
+        .collect::<Result<Vec<Formula>>>()?;
     let all = blanks()
         .zip(formulas)
         .map(|(names, formula)| Slot::new(&binder, names, formula))
         .collect::<Result<Vec<Slot>>>()?;
     let (slots, bounds) = all.split_at(sentence.slots.len());
-    let opening = bounds.first().filter(|_| !matches!(scope, Scope::Before | Scope::Until));
+    let opening = bounds
+        .first()
+        .filter(|_| !matches!(scope, Scope::Before | Scope::Until));
     let closing = bounds.last().filter(|_| scope != Scope::After);
     let refuse = |names: &[Token], message: &str| Err(binder.error(&names[0].span, message));
     if pattern == Pattern::AtMost && slots[0].events.is_none() {
-        return refuse(&sentence.slots[0], "Only what happens can be counted, not a state that lasts.");
+        return refuse(
+            &sentence.slots[0],
+            "Only what happens can be counted, not a state that lasts.",
+        );
     }
     if pattern == Pattern::NeverTogether
-        && opening.zip(closing).is_some_and(|(opening, closing)| opening.coincides(closing))
+        && opening
+            .zip(closing)
+            .is_some_and(|(opening, closing)| opening.coincides(closing))
     {
-        return refuse(&sentence.bounds[1], "For \"at the same time\", the two ends must be different elements.");
+        return refuse(
+            &sentence.bounds[1],
+            "For \"at the same time\", the two ends must be different elements.",
+        );
     }
 
-    let writer = Writer { sentence: &sentence, slots, opening, closing };
+    let writer = Writer {
+        sentence: &sentence,
+        slots,
+        opening,
+        closing,
+    };
     let must_close = matches!(scope, Scope::Before | Scope::Between);
     let text = writer.formula(must_close);
     let (formula, mut binder) = bind(&text, binder)?;
@@ -197,8 +281,16 @@ pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
         Pattern::NeverBoth | Pattern::NeverTogether => slots,
         _ => &slots[..1],
     };
-    let needed = opening.into_iter().chain(closing.filter(|_| must_close)).chain(subjects);
-    binder.triggers(&needed.map(|slot| (slot.formula, slot.phrase.clone())).collect::<Vec<(Formula, String)>>(), true);
+    let needed = opening
+        .into_iter()
+        .chain(closing.filter(|_| must_close))
+        .chain(subjects);
+    binder.triggers(
+        &needed
+            .map(|slot| (slot.formula, slot.phrase.clone()))
+            .collect::<Vec<(Formula, String)>>(),
+        true,
+    );
     if let Some(end) = closing.filter(|_| must_close) {
         let (open_ended, bound) = bind(&writer.formula(false), binder)?;
         binder = bound;
@@ -209,5 +301,8 @@ pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
         binder.doubt(binder.translate(!open_ended)?, true, remark);
     }
     let violations = binder.translate(!formula)?;
-    Ok(Rule { formula: Some(text), ..binder.finish(violations, Claim::Never, Some(formula)) })
+    Ok(Rule {
+        formula: Some(text),
+        ..binder.finish(violations, Claim::Never, Some(formula))
+    })
 }

@@ -4,8 +4,12 @@ use faultline_base::Result;
 use faultline_base::scan::{Cursor, Kind, Syntax, Token};
 use serde::Serialize;
 
-pub const SYNTAX: Syntax =
-    Syntax { comments: &[("//", "\n"), ("/*", "*/")], quotes: "\"|'", symbols: &["||"], joiners: "-.'’" };
+pub const SYNTAX: Syntax = Syntax {
+    comments: &[("//", "\n"), ("/*", "*/")],
+    quotes: "\"|'",
+    symbols: &["||"],
+    joiners: "-.'’",
+};
 
 /// Each count nests the formula deeper.
 const MAX_COUNT: u64 = 20;
@@ -43,17 +47,32 @@ pub enum Scope {
 
 const PATTERNS: [(Pattern, &str); 9] = [
     (Pattern::Never, "_ never|never _|_ can never"),
-    (Pattern::Eventually, "_ always eventually|_ always|_ eventually"),
+    (
+        Pattern::Eventually,
+        "_ always eventually|_ always|_ eventually",
+    ),
     (Pattern::Possible, "_ can|can _"),
-    (Pattern::AtMost, "_ at most # times|_ at most # time|_ at most #|at most # times _"),
-    (Pattern::OnlyAfter, "_ only after _|_ only after both _|_ can only after _"),
+    (
+        Pattern::AtMost,
+        "_ at most # times|_ at most # time|_ at most #|at most # times _",
+    ),
+    (
+        Pattern::OnlyAfter,
+        "_ only after _|_ only after both _|_ can only after _",
+    ),
     (
         Pattern::Followed,
         "_ followed by _|_ always followed by _|_ eventually followed by _|_ always eventually followed by _",
     ),
-    (Pattern::NeverFollowed, "_ never followed by _|never _ followed by _|never _ and later _"),
+    (
+        Pattern::NeverFollowed,
+        "_ never followed by _|never _ followed by _|never _ and later _",
+    ),
     (Pattern::NeverBoth, "_ and _ never both|never both _ and _"),
-    (Pattern::NeverTogether, "_ and _ never at same time|never _ and _ at same time|_ never at same time as _"),
+    (
+        Pattern::NeverTogether,
+        "_ and _ never at same time|never _ and _ at same time|_ never at same time as _",
+    ),
 ];
 
 const SCOPES: [(Scope, &str); 7] = [
@@ -82,7 +101,10 @@ pub struct Sentence {
 
 fn is_part_of_name(cursor: &Cursor) -> bool {
     let token = cursor.peek();
-    let is_reserved = token.says(KEYWORDS) || token.says(FILLERS) || token.says("or") || cursor.ahead(1).says("same");
+    let is_reserved = token.says(KEYWORDS)
+        || token.says(FILLERS)
+        || token.says("or")
+        || cursor.ahead(1).says("same");
     matches!(token.kind, Kind::Word | Kind::Symbol) && !is_reserved
 }
 
@@ -99,15 +121,24 @@ fn name(cursor: &mut Cursor) -> Result<Token> {
         cursor.take();
     }
     let span = cursor.since(start);
-    Ok(Token { kind: Kind::Quoted('"'), text: cursor.text[span.clone()].to_owned(), span })
+    Ok(Token {
+        kind: Kind::Quoted('"'),
+        text: cursor.text[span.clone()].to_owned(),
+        span,
+    })
 }
 
 fn count(cursor: &mut Cursor) -> Result<u32> {
     let start = cursor.start();
-    let spelled = ["once one", "twice two", "three", "four", "five"].iter().position(|words| cursor.eat(words));
+    let spelled = ["once one", "twice two", "three", "four", "five"]
+        .iter()
+        .position(|words| cursor.eat(words));
     match spelled.map(|at| at as u64 + 1).or_else(|| cursor.number()) {
         Some(count @ 0..=MAX_COUNT) => Ok(count as u32),
-        Some(_) => Err(cursor.error(&cursor.since(start), format!("A sentence can count up to {MAX_COUNT}."))),
+        Some(_) => Err(cursor.error(
+            &cursor.since(start),
+            format!("A sentence can count up to {MAX_COUNT}."),
+        )),
         None => Err(cursor.expected("a number")),
     }
 }
@@ -117,10 +148,18 @@ fn pattern(shape: &[&str]) -> Option<Pattern> {
     while let [before @ .., "and", "_"] = shortest {
         shortest = before;
     }
-    let fits = |shapes: &str, shape: &[&str]| shapes.split('|').any(|known| known == shape.join(" "));
-    let found = PATTERNS
-        .iter()
-        .find(|(pattern, shapes)| fits(shapes, if *pattern == Pattern::OnlyAfter { shortest } else { shape }));
+    let fits =
+        |shapes: &str, shape: &[&str]| shapes.split('|').any(|known| known == shape.join(" "));
+    let found = PATTERNS.iter().find(|(pattern, shapes)| {
+        fits(
+            shapes,
+            if *pattern == Pattern::OnlyAfter {
+                shortest
+            } else {
+                shape
+            },
+        )
+    });
     found.map(|&(pattern, _)| pattern)
 }
 
@@ -146,28 +185,57 @@ pub fn parse(text: &str) -> Result<Sentence> {
     for (scope, words) in SCOPES {
         let words: Vec<&str> = words.split_whitespace().collect();
         let size = words.iter().filter(|word| **word == "_").count();
-        let suffix = shape.strip_suffix(&words[..]).and_then(pattern).map(|pattern| (pattern, slots.len() - size));
-        if let Some((pattern, first)) = suffix.or_else(|| Some((pattern(shape.strip_prefix(&words[..])?)?, 0))) {
+        let suffix = shape
+            .strip_suffix(&words[..])
+            .and_then(pattern)
+            .map(|pattern| (pattern, slots.len() - size));
+        if let Some((pattern, first)) =
+            suffix.or_else(|| Some((pattern(shape.strip_prefix(&words[..])?)?, 0)))
+        {
             let bounds = slots.drain(first..first + size).collect();
-            return Ok(Sentence { pattern, slots, count: most, scope, bounds });
+            return Ok(Sentence {
+                pattern,
+                slots,
+                count: most,
+                scope,
+                bounds,
+            });
         }
     }
     Err(unknown(cursor, start, &shape, &slots))
 }
 
 /// Points at a misspelled keyword if there is one, else at the whole sentence.
-fn unknown(cursor: &Cursor, start: usize, shape: &[&str], slots: &[Vec<Token>]) -> faultline_base::Error {
-    let bare =
-        cursor.tokens.iter().filter(|token| token.kind == Kind::Word && !token.says(KEYWORDS) && !token.says(FILLERS));
+fn unknown(
+    cursor: &Cursor,
+    start: usize,
+    shape: &[&str],
+    slots: &[Vec<Token>],
+) -> faultline_base::Error {
+    let bare = cursor
+        .tokens
+        .iter()
+        .filter(|token| token.kind == Kind::Word && !token.says(KEYWORDS) && !token.says(FILLERS));
     for word in bare.filter(|word| (4..20).contains(&word.text.len())) {
-        let is_near =
-            |keyword: &&str| keyword.len() > 3 && strsim::osa_distance(keyword, &word.text.to_lowercase()) == 1;
+        let is_near = |keyword: &&str| {
+            keyword.len() > 3 && strsim::osa_distance(keyword, &word.text.to_lowercase()) == 1
+        };
         if let Some(keyword) = KEYWORDS.split(' ').chain(FILLERS.split(' ')).find(is_near) {
-            return cursor
-                .error(&word.span, format!("`{}` is no word of a sentence. Did you mean `{keyword}`?", word.text));
+            return cursor.error(
+                &word.span,
+                format!(
+                    "`{}` is no word of a sentence. Did you mean `{keyword}`?",
+                    word.text
+                ),
+            );
         }
     }
-    if slots.is_empty() || matches!(shape.last(), Some(&("by" | "after" | "before" | "and" | "until"))) {
+    if slots.is_empty()
+        || matches!(
+            shape.last(),
+            Some(&("by" | "after" | "before" | "and" | "until"))
+        )
+    {
         return cursor.expected("a name");
     }
     let message = "This is no sentence that Faultline knows. Put names in quotes, and write: \"A\" never happens, always \

@@ -41,7 +41,13 @@ pub struct Script {
 }
 
 const KEYWORDS: &str = "Skip Stop tau var channel if else while case default interrupt true false atomic assert define";
-const LEVELS: [&[&str]; 5] = [&["||"], &["&&"], &["==", "!=", "<", ">", "<=", ">="], &["+", "-"], &["*", "/"]];
+const LEVELS: [&[&str]; 5] = [
+    &["||"],
+    &["&&"],
+    &["==", "!=", "<", ">", "<=", ">="],
+    &["+", "-"],
+    &["*", "/"],
+];
 
 struct Parser {
     /// The next one is last.
@@ -51,24 +57,42 @@ struct Parser {
 }
 
 pub fn parse(text: &str) -> Script {
-    let token = regex_lite::Regex::new(r"(?s)/\*.*?\*/|\w+|\|\|\||\[\]|<>|->|&&|\|\||\|=|[=<>!]=|\+\+|--|\S").unwrap();
-    let mut tokens: Vec<String> = token.find_iter(text).map(|it| it.as_str().to_owned()).collect();
+    let token = regex_lite::Regex::new(
+        r"(?s)/\*.*?\*/|\w+|\|\|\||\[\]|<>|->|&&|\|\||\|=|[=<>!]=|\+\+|--|\S",
+    )
+    .unwrap();
+    let mut tokens: Vec<String> = token
+        .find_iter(text)
+        .map(|it| it.as_str().to_owned())
+        .collect();
     tokens.retain(|token| !token.starts_with("/*"));
     tokens.reverse();
-    let mut parser =
-        Parser { tokens, script: Script::default(), declared: KEYWORDS.split(' ').map(str::to_owned).collect() };
+    let mut parser = Parser {
+        tokens,
+        script: Script::default(),
+        declared: KEYWORDS.split(' ').map(str::to_owned).collect(),
+    };
     while !parser.tokens.is_empty() {
         parser.declaration();
         parser.expect(";");
     }
     for process in &parser.script.processes {
         match process {
-            Process::Call(name, _) => assert!(parser.script.definitions.contains_key(name), "{name} is not defined"),
+            Process::Call(name, _) => assert!(
+                parser.script.definitions.contains_key(name),
+                "{name} is not defined"
+            ),
             Process::Prefix(name, Some(_), ..) => {
-                assert!(parser.script.channels.contains(name), "{name} is no channel")
+                assert!(
+                    parser.script.channels.contains(name),
+                    "{name} is no channel"
+                )
             }
             Process::Prefix(name, ..) => {
-                assert!(name == "tau" || !parser.declared.contains(name), "{name} is no event")
+                assert!(
+                    name == "tau" || !parser.declared.contains(name),
+                    "{name} is no event"
+                )
             }
             _ => {}
         }
@@ -78,7 +102,11 @@ pub fn parse(text: &str) -> Script {
 
 impl Parser {
     fn peek(&self, ahead: usize) -> &str {
-        self.tokens.iter().rev().nth(ahead).map_or("", |token| token)
+        self.tokens
+            .iter()
+            .rev()
+            .nth(ahead)
+            .map_or("", |token| token)
     }
 
     fn next(&mut self) -> String {
@@ -90,12 +118,22 @@ impl Parser {
     }
 
     fn expect(&mut self, token: &str) {
-        assert!(self.eat(token), "expected {token} before {} {} {}", self.peek(0), self.peek(1), self.peek(2));
+        assert!(
+            self.eat(token),
+            "expected {token} before {} {} {}",
+            self.peek(0),
+            self.peek(1),
+            self.peek(2)
+        );
     }
 
     fn new_name(&mut self) -> String {
         let name = self.next();
-        assert!(name.starts_with(|it: char| it.is_ascii_alphabetic()) && self.declared.insert(name.clone()), "{name}");
+        assert!(
+            name.starts_with(|it: char| it.is_ascii_alphabetic())
+                && self.declared.insert(name.clone()),
+            "{name}"
+        );
         name
     }
 
@@ -107,16 +145,25 @@ impl Parser {
         } else if self.eat("var") {
             let (name, is_array) = (self.new_name(), self.next() == "[");
             let number: i64 = self.next().parse().unwrap();
-            let cells = if is_array && self.eat("]") { vec![0; number as usize] } else { vec![number] };
-            self.script.variables.insert(name, (self.script.initial.len(), cells.len()));
+            let cells = if is_array && self.eat("]") {
+                vec![0; number as usize]
+            } else {
+                vec![number]
+            };
+            self.script
+                .variables
+                .insert(name, (self.script.initial.len(), cells.len()));
             self.script.initial.extend(cells);
         } else if self.peek(1) == "define" {
             ["#", "define"].iter().for_each(|token| self.expect(token));
             let (name, value) = (self.new_name(), self.expression(0));
             self.script.constants.insert(name, value);
         } else if self.eat("#") {
-            ["assert", "System", "(", ")"].iter().for_each(|token| self.expect(token));
-            let words: Vec<String> = std::iter::from_fn(|| self.tokens.pop_if(|next| next != ";")).collect();
+            ["assert", "System", "(", ")"]
+                .iter()
+                .for_each(|token| self.expect(token));
+            let words: Vec<String> =
+                std::iter::from_fn(|| self.tokens.pop_if(|next| next != ";")).collect();
             self.script.assertions.push(words.join(" "));
         } else {
             let name = self.new_name();
@@ -131,7 +178,8 @@ impl Parser {
     /// Whether a `;` that comes next ends a definition.
     fn ends_definition(&self) -> bool {
         let equals = if self.peek(3) == "i" { 5 } else { 4 };
-        ["", "#", "var", "channel"].contains(&self.peek(1)) || self.peek(2) == "(" && self.peek(equals) == "="
+        ["", "#", "var", "channel"].contains(&self.peek(1))
+            || self.peek(2) == "(" && self.peek(equals) == "="
     }
 
     fn add(&mut self, process: Process) -> usize {
@@ -142,27 +190,52 @@ impl Parser {
     fn process(&mut self) -> usize {
         let (mut parts, operator) = (vec![self.prefixed()], self.peek(0).to_owned());
         let is_operator = [";", "[]", "<>", "|||", "interrupt"].contains(&&*operator);
-        while is_operator && !(self.peek(0) == ";" && self.ends_definition()) && self.eat(&operator) {
+        while is_operator && !(self.peek(0) == ";" && self.ends_definition()) && self.eat(&operator)
+        {
             parts.push(self.prefixed());
         }
-        if parts.len() == 1 { parts[0] } else { self.add(Process::Joined(operator, parts)) }
+        if parts.len() == 1 {
+            parts[0]
+        } else {
+            self.add(Process::Joined(operator, parts))
+        }
     }
 
     fn prefixed(&mut self) -> usize {
-        let first = if self.peek(0) == "{" { "tau".to_owned() } else { self.next() };
+        let first = if self.peek(0) == "{" {
+            "tau".to_owned()
+        } else {
+            self.next()
+        };
         let process = match &*first {
             "(" => return (self.process(), self.expect(")")).0,
             "Skip" => Process::Skip,
             "Stop" => Process::Stop,
             "[" => Process::Guard((self.expression(0), self.expect("]")).0, self.prefixed()),
-            _ if self.eat("(") => {
-                Process::Call(first, ((self.peek(0) != ")").then(|| self.expression(0)), self.expect(")")).0)
-            }
+            _ if self.eat("(") => Process::Call(
+                first,
+                (
+                    (self.peek(0) != ")").then(|| self.expression(0)),
+                    self.expect(")"),
+                )
+                    .0,
+            ),
             _ => {
-                let direction = [("!", "0"), ("?", "x")].into_iter().find(|it| self.eat(it.0) && self.eat(it.1));
-                let statements = if self.peek(0) == "{" { self.block() } else { Vec::new() };
+                let direction = [("!", "0"), ("?", "x")]
+                    .into_iter()
+                    .find(|it| self.eat(it.0) && self.eat(it.1));
+                let statements = if self.peek(0) == "{" {
+                    self.block()
+                } else {
+                    Vec::new()
+                };
                 self.expect("->");
-                Process::Prefix(first, direction.and_then(|it| it.0.chars().next()), statements, self.prefixed())
+                Process::Prefix(
+                    first,
+                    direction.and_then(|it| it.0.chars().next()),
+                    statements,
+                    self.prefixed(),
+                )
             }
         };
         self.add(process)
@@ -178,7 +251,9 @@ impl Parser {
             }
             let (is_local, target) = (self.eat("var"), self.atom());
             statements.push(match (target, &*self.next()) {
-                (Expression::Name(name, None), "=") if is_local => Statement::Local(name, self.expression(0)),
+                (Expression::Name(name, None), "=") if is_local => {
+                    Statement::Local(name, self.expression(0))
+                }
                 (target, "=") => Statement::Assign(target, self.expression(0)),
                 (target, "++") => Statement::Add(target, 1),
                 (target, "--") => Statement::Add(target, -1),
@@ -190,7 +265,9 @@ impl Parser {
     }
 
     fn expression(&mut self, level: usize) -> Expression {
-        let Some(signs) = LEVELS.get(level) else { return self.atom() };
+        let Some(signs) = LEVELS.get(level) else {
+            return self.atom();
+        };
         let mut left = self.expression(level + 1);
         while signs.contains(&self.peek(0)) {
             left = Expression::Binary(self.next(), left.into(), self.expression(level + 1).into());
@@ -201,13 +278,18 @@ impl Parser {
     fn atom(&mut self) -> Expression {
         match &*self.next() {
             "(" => (self.expression(0), self.expect(")")).0,
-            "!" => Expression::Binary("==".to_owned(), self.atom().into(), Expression::Number(0).into()),
+            "!" => Expression::Binary(
+                "==".to_owned(),
+                self.atom().into(),
+                Expression::Number(0).into(),
+            ),
             "true" => Expression::Number(1),
             "false" => Expression::Number(0),
             word => word.parse().map(Expression::Number).unwrap_or_else(|_| {
                 Expression::Name(
                     word.to_owned(),
-                    self.eat("[").then(|| (self.expression(0), self.expect("]")).0.into()),
+                    self.eat("[")
+                        .then(|| (self.expression(0), self.expect("]")).0.into()),
                 )
             }),
         }

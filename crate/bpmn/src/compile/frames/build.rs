@@ -42,10 +42,25 @@ struct Builder<'a, 'b> {
 }
 
 impl<'a> Frames<'a> {
-    pub fn new(shape: &Shape<'a>, messages: &Messages, data: &Data, ids: &Ids, net: &mut Net) -> Result<Self> {
+    pub fn new(
+        shape: &Shape<'a>,
+        messages: &Messages,
+        data: &Data,
+        ids: &Ids,
+        net: &mut Net,
+    ) -> Result<Self> {
         let (frames, calls) = Default::default();
-        let mut builder =
-            Builder { shape, messages, ids, data, net, frames, calls, copies_around: 1, accumulates: false };
+        let mut builder = Builder {
+            shape,
+            messages,
+            ids,
+            data,
+            net,
+            frames,
+            calls,
+            copies_around: 1,
+            accumulates: false,
+        };
         builder.notes(Home::Model, None, InstanceId::new(0));
         for &process in &shape.roots {
             builder.process(process)?;
@@ -61,11 +76,22 @@ impl<'a> Builder<'a, '_> {
 
     /// Under the user's own bound there is none: a further instance waits.
     fn overflow(&mut self, node: NodeId, instance: InstanceId) -> Option<PlaceId> {
-        self.shape.options.instances.is_none().then(|| self.place(Role::Beyond, node, instance))
+        self.shape
+            .options
+            .instances
+            .is_none()
+            .then(|| self.place(Role::Beyond, node, instance))
     }
 
     fn notes(&mut self, home: Home, frame: Option<FrameId>, instance: InstanceId) {
-        for note in self.shape.model.wiring.notes.iter().filter(|note| note.home == home) {
+        for note in self
+            .shape
+            .model
+            .wiring
+            .notes
+            .iter()
+            .filter(|note| note.home == home)
+        {
             let place = self.place(Role::Note, note.owner, instance);
             self.frames.notes.insert((frame, note.id), place);
         }
@@ -76,9 +102,15 @@ impl<'a> Builder<'a, '_> {
         if copy == 0 && !always {
             return parent;
         }
-        let number = if copy == 0 { String::new() } else { format!("#{}", copy + 1) };
+        let number = if copy == 0 {
+            String::new()
+        } else {
+            format!("#{}", copy + 1)
+        };
         let name = format!("{}/{id}{number}", self.net.instances[parent]);
-        self.net.instances.push(name.trim_start_matches('/').to_owned())
+        self.net
+            .instances
+            .push(name.trim_start_matches('/').to_owned())
     }
 
     fn process(&mut self, id: ProcessId) -> Result<()> {
@@ -87,8 +119,13 @@ impl<'a> Builder<'a, '_> {
         let top = InstanceId::new(0);
         if !self.only_partners_start(&process.children) {
             let frame = self.frame(&process.children, Owner::Process, top)?;
-            let Frame { start, implicit, .. } = &self.frames.all[frame];
-            start.iter().chain(implicit).for_each(|&place| self.net.initial[place] = 1);
+            let Frame {
+                start, implicit, ..
+            } = &self.frames.all[frame];
+            start
+                .iter()
+                .chain(implicit)
+                .for_each(|&place| self.net.initial[place] = 1);
             return Ok(());
         }
         let first = self.frames.all.next_idx();
@@ -96,12 +133,22 @@ impl<'a> Builder<'a, '_> {
         self.copies_around = copies as usize;
         for copy in 0..copies {
             let instance = self.instance(top, &process.id, copy, false);
-            self.frame(&process.children, Owner::Partners([first, self.frames.all.next_idx()]), instance)?;
+            self.frame(
+                &process.children,
+                Owner::Partners([first, self.frames.all.next_idx()]),
+                instance,
+            )?;
         }
         self.copies_around = 1;
-        let start = process.children.iter().copied().find(|&node| is_start(&self.shape.model.nodes[node]));
+        let start = process
+            .children
+            .iter()
+            .copied()
+            .find(|&node| is_start(&self.shape.model.nodes[node]));
         let overflow = start.and_then(|start| self.overflow(start, top));
-        self.frames.process_overflows.extend(overflow.map(|overflow| (first, overflow)));
+        self.frames
+            .process_overflows
+            .extend(overflow.map(|overflow| (first, overflow)));
         Ok(())
     }
 
@@ -109,7 +156,11 @@ impl<'a> Builder<'a, '_> {
         let model = self.shape.model;
         let by_partner = |node: NodeId| {
             let modelled = |way: &Way| matches!(way, Way::Message(_) | Way::Gathered);
-            let is_sent = |nodes: &Vec<NodeId>| nodes.iter().all(|&it| self.messages.has_modelled_sender(it));
+            let is_sent = |nodes: &Vec<NodeId>| {
+                nodes
+                    .iter()
+                    .all(|&it| self.messages.has_modelled_sender(it))
+            };
             model.wiring.peeks.get(&node).is_some_and(is_sent)
                 || ways(self.shape, self.messages, node).iter().all(modelled)
         };
@@ -127,30 +178,65 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn implicit_starts(&self, nodes: &'a [NodeId]) -> Vec<NodeId> {
-        let unconnected = nodes.iter().copied().filter(|&node| is_unconnected(&self.shape.model.nodes[node]));
-        if self.shape.start_events(nodes).next().is_some() { Vec::new() } else { unconnected.collect() }
+        let unconnected = nodes
+            .iter()
+            .copied()
+            .filter(|&node| is_unconnected(&self.shape.model.nodes[node]));
+        if self.shape.start_events(nodes).next().is_some() {
+            Vec::new()
+        } else {
+            unconnected.collect()
+        }
     }
 
-    fn frame(&mut self, nodes: &'a [NodeId], owner: Owner, instance: InstanceId) -> Result<FrameId> {
+    fn frame(
+        &mut self,
+        nodes: &'a [NodeId],
+        owner: Owner,
+        instance: InstanceId,
+    ) -> Result<FrameId> {
         let model = self.shape.model;
         let first = self.net.places.len();
-        let holder = if let Owner::Run(run) = owner { Some(&model.nodes[self.frames.runs[run].node]) } else { None };
-        let ad_hoc = matches!(holder.and_then(Node::activity_kind), Some(ActivityKind::AdHoc { .. }));
-        let starter = |test: fn(&Node) -> bool| nodes.iter().copied().find(|&node| test(&model.nodes[node]));
+        let holder = if let Owner::Run(run) = owner {
+            Some(&model.nodes[self.frames.runs[run].node])
+        } else {
+            None
+        };
+        let ad_hoc = matches!(
+            holder.and_then(Node::activity_kind),
+            Some(ActivityKind::AdHoc { .. })
+        );
+        let starter =
+            |test: fn(&Node) -> bool| nodes.iter().copied().find(|&node| test(&model.nodes[node]));
         let start = match (owner, starter(is_start)) {
             (Owner::Process, Some(node)) => Some(self.place(Role::Note, node, instance)),
             (Owner::Run(run), node) if !holder.is_some_and(is_event_subprocess) => {
-                let node = node.or(starter(is_unconnected).filter(|_| ad_hoc).map(|_| self.frames.runs[run].node));
+                let node = node.or(starter(is_unconnected)
+                    .filter(|_| ad_hoc)
+                    .map(|_| self.frames.runs[run].node));
                 node.map(|node| self.place(Role::Inside, node, instance))
             }
             _ => None,
         };
-        let implicit = if ad_hoc { Vec::new() } else { self.implicit_starts(nodes) };
+        let implicit = if ad_hoc {
+            Vec::new()
+        } else {
+            self.implicit_starts(nodes)
+        };
         let (progressed, cancelling) = match owner {
             Owner::Run(run) => self.ways_to_end_early(self.frames.runs[run].node, instance),
             _ => (None, None),
         };
-        let frame = Frame { nodes, owner, instance, places: 0..0, start, implicit: Vec::new(), progressed, cancelling };
+        let frame = Frame {
+            nodes,
+            owner,
+            instance,
+            places: 0..0,
+            start,
+            implicit: Vec::new(),
+            progressed,
+            cancelling,
+        };
         let frame = self.frames.all.push(frame);
         let runs = |&node: &NodeId| {
             Timing::of(self.shape, self.messages, node).is_some_and(|timing| timing.runs)
@@ -159,20 +245,37 @@ impl<'a> Builder<'a, '_> {
         };
         // What is drawn for BPEL never has two tokens on one path.
         let may_crowd = model.wiring.is_plain() && nodes.iter().any(runs);
-        let crowded = if may_crowd { crowded(self.shape, nodes) } else { FxHashSet::default() };
+        let crowded = if may_crowd {
+            crowded(self.shape, nodes)
+        } else {
+            FxHashSet::default()
+        };
         if let Some(first) = nodes.first().map(|&node| &model.nodes[node]) {
-            self.notes(first.parent.map_or(Home::Process(first.process), Home::Subprocess), Some(frame), instance);
+            self.notes(
+                first
+                    .parent
+                    .map_or(Home::Process(first.process), Home::Subprocess),
+                Some(frame),
+                instance,
+            );
         }
         for &node in nodes {
             for &flow in &model.nodes[node].incoming {
-                let place = self.net.add_place(Role::Flow, self.ids.flow(flow), instance, 0);
+                let place = self
+                    .net
+                    .add_place(Role::Flow, self.ids.flow(flow), instance, 0);
                 self.frames.flows.insert((frame, flow), place);
                 self.frames.first_copies.entry(flow).or_insert(place);
             }
             let starts = implicit.binary_search(&node).is_ok();
-            let mut slot = Slot { is_crowded: crowded.contains(&node), ..self.slot(node, instance, starts) };
+            let mut slot = Slot {
+                is_crowded: crowded.contains(&node),
+                ..self.slot(node, instance, starts)
+            };
             self.count_repetitions(node, instance, &mut slot);
-            self.frames.all[frame].implicit.extend(slot.entry.filter(|_| starts));
+            self.frames.all[frame]
+                .implicit
+                .extend(slot.entry.filter(|_| starts));
             self.runs(frame, node, &mut slot)?;
             if model.nodes[node].gateway().is_none() || starts || slot.held.is_some() {
                 self.frames.slots.insert((frame, node), slot);
@@ -182,14 +285,26 @@ impl<'a> Builder<'a, '_> {
         check_size(self.net.places.len()).map(|()| frame)
     }
 
-    fn ways_to_end_early(&mut self, scope: NodeId, instance: InstanceId) -> (Option<PlaceId>, Option<PlaceId>) {
+    fn ways_to_end_early(
+        &mut self,
+        scope: NodeId,
+        instance: InstanceId,
+    ) -> (Option<PlaceId>, Option<PlaceId>) {
         let node = &self.shape.model.nodes[scope];
         let has_condition = node.activity().is_some_and(|activity| {
-            activity.completion.is_some() && !matches!(activity.repeat, Repeat::MultiInstance { .. })
+            activity.completion.is_some()
+                && !matches!(activity.repeat, Repeat::MultiInstance { .. })
         });
         let progressed = has_condition.then(|| self.place(Role::Note, scope, instance));
-        let cancel = node.boundaries.iter().copied().find(|&event| self.shape.compensates_from_outside(event));
-        (progressed, cancel.map(|event| self.place(Role::Inside, event, instance)))
+        let cancel = node
+            .boundaries
+            .iter()
+            .copied()
+            .find(|&event| self.shape.compensates_from_outside(event));
+        (
+            progressed,
+            cancel.map(|event| self.place(Role::Inside, event, instance)),
+        )
     }
 
     fn slot(&mut self, id: NodeId, instance: InstanceId, starts: bool) -> Slot {
@@ -204,12 +319,27 @@ impl<'a> Builder<'a, '_> {
         };
         let is_side_event = matches!(node.position(), Some(EventPosition::Boundary(Some(_))))
             && !shape.interrupts(id)
-            && ways(shape, self.messages, id).iter().any(|way| matches!(way, Way::Outside(_)));
+            && ways(shape, self.messages, id)
+                .iter()
+                .any(|way| matches!(way, Way::Outside(_)));
         let mut place = |role, needed: bool| needed.then(|| self.place(role, id, instance));
-        let is_thrown_to = node.catches() && node.triggers().iter().any(|trigger| shape.is_thrown(id, trigger));
+        let is_thrown_to = node.catches()
+            && node
+                .triggers()
+                .iter()
+                .any(|trigger| shape.is_thrown(id, trigger));
         let slot = Slot {
-            entry: place(Role::Inside, starts || node.activity().is_some_and(|activity| activity.for_compensation)),
-            held: place(Role::Inside, is_thrown_to || starts_compensation(node) || resets),
+            entry: place(
+                Role::Inside,
+                starts
+                    || node
+                        .activity()
+                        .is_some_and(|activity| activity.for_compensation),
+            ),
+            held: place(
+                Role::Inside,
+                is_thrown_to || starts_compensation(node) || resets,
+            ),
             tally: place(Role::Tally, node.position() == Some(EventPosition::End)),
             done: place(Role::Note, shape.is_compensable(id)),
             spare: place(Role::Note, is_side_event),
@@ -231,11 +361,25 @@ impl<'a> Builder<'a, '_> {
         if slot.is_crowded && !node.incoming.is_empty() && shape.catches_thrown_signal(id) {
             slot.overflow = self.overflow(id, instance);
         }
-        let has_own_handler = node.boundaries.iter().any(|&event| catches_compensation(&shape.model.nodes[event]));
-        if slot.done.is_some() && has_own_handler && shape.model.wiring.is_plain() && self.may_run_again(id, slot) {
+        let has_own_handler = node
+            .boundaries
+            .iter()
+            .any(|&event| catches_compensation(&shape.model.nodes[event]));
+        if slot.done.is_some()
+            && has_own_handler
+            && shape.model.wiring.is_plain()
+            && self.may_run_again(id, slot)
+        {
             slot.counts_completions = true;
-            slot.uncounted = shape.options.repeats.is_none().then(|| self.place(Role::Beyond, id, instance));
-        } else if !has_own_handler && shape.options.repeats.is_none() && shape.is_compensated_within_from_outside(id) {
+            slot.uncounted = shape
+                .options
+                .repeats
+                .is_none()
+                .then(|| self.place(Role::Beyond, id, instance));
+        } else if !has_own_handler
+            && shape.options.repeats.is_none()
+            && shape.is_compensated_within_from_outside(id)
+        {
             let again = self.may_run_again(id, slot);
             let is_interrupted = node.boundaries.iter().any(|&event| shape.interrupts(event));
             let has_one_handler = slot.done.is_some();
@@ -250,15 +394,24 @@ impl<'a> Builder<'a, '_> {
             return Ok(());
         };
         let outer = self.frames.all[frame].instance;
-        let callee = if let Some(ActivityKind::Call(callee)) = node.activity_kind() { callee } else { None };
-        let repeated = self.calls.iter().filter(|&&process| Some(process) == callee).count();
+        let callee = if let Some(ActivityKind::Call(callee)) = node.activity_kind() {
+            callee
+        } else {
+            None
+        };
+        let repeated = self
+            .calls
+            .iter()
+            .filter(|&&process| Some(process) == callee)
+            .count();
         if repeated > MAX_RECURSION || self.frames.outward(frame).count() > 2 * MAX_NESTING {
             slot.beyond = Some(self.place(Role::Beyond, id, outer));
             self.frames.deep_calls.extend(slot.beyond);
             return Ok(());
         }
         let may_repeat = |start: NodeId| {
-            let only_once = shape.firing_limit(start) == Some(1) && !shape.has_cause_within(self.messages, start);
+            let only_once = shape.firing_limit(start) == Some(1)
+                && !shape.has_cause_within(self.messages, start);
             !shape.interrupts(start) && !only_once
         };
         let starts_at_will = is_event_subprocess(node) && shape.handler_starts(id).next().is_none();
@@ -277,28 +430,50 @@ impl<'a> Builder<'a, '_> {
             self.copies_around = around.0.saturating_mul(copies as usize);
             slot.runs.push(self.run(frame, id, instance, timing)?);
         }
-        self.calls.truncate(self.calls.len() - usize::from(callee.is_some()));
+        self.calls
+            .truncate(self.calls.len() - usize::from(callee.is_some()));
         (self.copies_around, self.accumulates) = around;
         Ok(())
     }
 
     fn capacity(&self, activity: NodeId) -> u32 {
-        capacity::of_activity(self.shape, self.messages, self.data, activity, self.copies_around)
+        capacity::of_activity(
+            self.shape,
+            self.messages,
+            self.data,
+            activity,
+            self.copies_around,
+        )
     }
 
-    fn run(&mut self, frame: FrameId, id: NodeId, instance: InstanceId, timing: Timing) -> Result<RunId> {
+    fn run(
+        &mut self,
+        frame: FrameId,
+        id: NodeId,
+        instance: InstanceId,
+        timing: Timing,
+    ) -> Result<RunId> {
         let (shape, first) = (self.shape, self.net.places.len());
         let running = self.place(Role::Inside, id, instance);
         let repeats = timing.repeat != Repeat::Once;
         let unopened = repeats.then(|| self.place(Role::Note, id, instance));
-        let rounds = timing.round_limit().map(|_| self.place(Role::Note, id, instance));
-        let side_events = shape.model.nodes[id].boundaries.iter().filter(|&&event| !shape.interrupts(event));
-        let counters = side_events.map(|&event| (event, self.place(Role::Note, event, instance))).collect();
+        let rounds = timing
+            .round_limit()
+            .map(|_| self.place(Role::Note, id, instance));
+        let side_events = shape.model.nodes[id]
+            .boundaries
+            .iter()
+            .filter(|&&event| !shape.interrupts(event));
+        let counters = side_events
+            .map(|&event| (event, self.place(Role::Note, event, instance)))
+            .collect();
         let (capacity, overflow) = match timing.outgrows_net() {
             true => (self.capacity(id), self.overflow(id, instance)),
             false => (timing.most_rounds(), None),
         };
-        let spare = timing.is_open_ended.then(|| self.place(Role::Note, id, instance));
+        let spare = timing
+            .is_open_ended
+            .then(|| self.place(Role::Note, id, instance));
         let (bodies, places) = (Vec::new(), 0..0);
         let run = Run {
             node: id,
@@ -318,12 +493,27 @@ impl<'a> Builder<'a, '_> {
         let bodies = if timing.side_by_side { capacity } else { 1 };
         self.copies_around = self.copies_around.saturating_mul(bodies as usize);
         for copy in 0..bodies {
-            let instance = self.instance(instance, &format!("{}*", shape.model.nodes[id].id), copy, false);
+            let instance = self.instance(
+                instance,
+                &format!("{}*", shape.model.nodes[id].id),
+                copy,
+                false,
+            );
             let first = self.net.places.len();
-            let busy = if repeats { self.place(Role::Note, id, instance) } else { running };
+            let busy = if repeats {
+                self.place(Role::Note, id, instance)
+            } else {
+                running
+            };
             let content = Some(shape.content(id)).filter(|content| !content.is_empty());
-            let frame = content.map(|content| self.frame(content, Owner::Run(run), instance)).transpose()?;
-            self.frames.runs[run].bodies.push(Body { busy, frame, places: first..self.net.places.len() });
+            let frame = content
+                .map(|content| self.frame(content, Owner::Run(run), instance))
+                .transpose()?;
+            self.frames.runs[run].bodies.push(Body {
+                busy,
+                frame,
+                places: first..self.net.places.len(),
+            });
         }
         self.frames.runs[run].places = first..self.net.places.len();
         Ok(run)

@@ -8,14 +8,20 @@ use crate::analysis::checks::{Answer, Check, escapes};
 use crate::analysis::{cannot_reach, endings, explain};
 use crate::engine::explicit::{Edge, Graph, Order, Scope};
 use crate::engine::{Budget, Caps, Limit, Set, Space, Within};
-use crate::net::{Cells, Effect, Guard, Input, Machine, Net, Op, PlaceId, Step, Transition, TransitionId};
+use crate::net::{
+    Cells, Effect, Guard, Input, Machine, Net, Op, PlaceId, Step, Transition, TransitionId,
+};
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 use std::rc::Rc;
 
 const MANY: u32 = 3;
 const MOST_PILES: usize = 12;
-const SCOPE: Scope = Scope { caps: Caps::all(MANY), order: Order::Breadth, effort: 1 << 22 };
+const SCOPE: Scope = Scope {
+    caps: Caps::all(MANY),
+    order: Order::Breadth,
+    effort: 1 << 22,
+};
 
 /// Stands in for a queue that holds a pile. It allows every order, and so every run that the queue allows.
 #[derive(Debug)]
@@ -37,7 +43,9 @@ struct Coarse {
 pub fn decide(examination: &mut Examination, budget: &Budget) -> Within<()> {
     let known = examination.shortfall.piles.iter().map(|pile| pile.place);
     let known = known.filter(|&place| examination.net.initial[place] < MANY);
-    let Some(mut coarse) = Coarse::explore(&examination.net, known.collect(), budget) else { return Ok(()) };
+    let Some(mut coarse) = Coarse::explore(&examination.net, known.collect(), budget) else {
+        return Ok(());
+    };
     for check in examination.open() {
         let answer = coarse.judge(examination, check)?;
         examination.settle(check, answer);
@@ -52,7 +60,13 @@ impl Coarse {
             let (coarse, origin) = coarsened(net, &piles)?;
             let graph = Graph::explore(&Rc::new(coarse), &net.initial, SCOPE, budget);
             match graph.limit() {
-                None => return Some(Self { piles, origin, graph }),
+                None => {
+                    return Some(Self {
+                        piles,
+                        origin,
+                        graph,
+                    });
+                }
                 Some(Limit::Tokens(place, MANY)) if net.initial[place] < MANY => piles.push(place),
                 Some(_) => return None,
             }
@@ -63,7 +77,11 @@ impl Coarse {
     fn judge(&mut self, examination: &mut Examination, check: Check) -> Within<Option<Answer>> {
         let (net, graph) = (&*examination.net.clone(), &mut self.graph);
         let is_queued = |effect: &Effect| matches!(effect.op, Op::Feed(Input::Send(it)) if self.piles.contains(&it));
-        let lost_order = net.transitions.iter().flat_map(|transition| &transition.effects).any(is_queued);
+        let lost_order = net
+            .transitions
+            .iter()
+            .flat_map(|transition| &transition.effects)
+            .any(is_queued);
         match check {
             // A queue can bring a run to an end where any other order would let it go on.
             Check::Completes | Check::MessagesDelivered if lost_order => Ok(None),
@@ -83,21 +101,32 @@ impl Coarse {
                 let Some(run) = graph.run_to(if is_idle { idle } else { doomed })? else {
                     return Ok(self.can_always_finish(finished).then_some(Answer::Holds));
                 };
-                let run: Vec<Step> =
-                    run.into_iter().map(|it| Step { transition: self.origin[it.transition], ..it }).collect();
+                let run: Vec<Step> = run
+                    .into_iter()
+                    .map(|it| Step {
+                        transition: self.origin[it.transition],
+                        ..it
+                    })
+                    .collect();
                 let end = net.run(&net.initial, &run).map(|mut end| {
-                    self.piles.iter().for_each(|&pile| end[pile] = end[pile].min(MANY));
+                    self.piles
+                        .iter()
+                        .for_each(|&pile| end[pile] = end[pile].min(MANY));
                     end
                 });
-                let evidence = end.filter(|end| self.graph.contains(doomed, end)).and_then(|_| match is_idle {
-                    true => explain::deadlock(net, run, &|_| false).map(|(_, evidence)| evidence),
-                    false => explain::livelock(net, run),
-                });
+                let evidence = end
+                    .filter(|end| self.graph.contains(doomed, end))
+                    .and_then(|_| match is_idle {
+                        true => {
+                            explain::deadlock(net, run, &|_| false).map(|(_, evidence)| evidence)
+                        }
+                        false => explain::livelock(net, run),
+                    });
                 Ok(evidence.map(|evidence| Answer::Violated(vec![evidence])))
             }
-            _ => {
-                examination.offending(check, graph).map(|offending| graph.is_empty(offending).then_some(Answer::Holds))
-            }
+            _ => examination
+                .offending(check, graph)
+                .map(|offending| graph.is_empty(offending).then_some(Answer::Holds)),
         }
     }
 
@@ -106,19 +135,31 @@ impl Coarse {
     /// additions and stays among such states whatever the outcomes, or if every outcome of one step can.
     fn can_always_finish(&self, finished: Set) -> bool {
         let graph = &self.graph;
-        let real = |edge: Edge| Step { transition: self.origin[graph.transition(edge)], ..graph.step(edge) };
+        let real = |edge: Edge| Step {
+            transition: self.origin[graph.transition(edge)],
+            ..graph.step(edge)
+        };
         let stays_in = |set: &FixedBitSet, state: u32, edge: Edge| {
-            graph.edges(state).iter().all(|&other| set.contains(other.to as usize) || real(other) != real(edge))
+            graph
+                .edges(state)
+                .iter()
+                .all(|&other| set.contains(other.to as usize) || real(other) != real(edge))
         };
         let adds = |edge: Edge| {
             let mut given = graph.net().transitions[graph.transition(edge)].gives();
-            given.any(|place| self.piles.contains(&place) && graph.cells(edge.to).value(place) == MANY)
+            given.any(|place| {
+                self.piles.contains(&place) && graph.cells(edge.to).value(place) == MANY
+            })
         };
         let grown = |from: &FixedBitSet, joins: &dyn Fn(&FixedBitSet, u32, Edge) -> bool| {
             let (mut set, mut size) = (from.clone(), usize::MAX);
             while std::mem::replace(&mut size, set.count_ones(..)) != size {
                 for state in (0..graph.states()).rev() {
-                    if !set.contains(state as usize) && graph.edges(state).iter().any(|&edge| joins(&set, state, edge))
+                    if !set.contains(state as usize)
+                        && graph
+                            .edges(state)
+                            .iter()
+                            .any(|&edge| joins(&set, state, edge))
                     {
                         set.insert(state as usize);
                     }
@@ -131,7 +172,9 @@ impl Coarse {
             let mut draining = graph.members(graph.all()).clone();
             loop {
                 let next = grown(&safe, &|set, state, edge| {
-                    set.contains(edge.to as usize) && !adds(edge) && stays_in(&draining, state, edge)
+                    set.contains(edge.to as usize)
+                        && !adds(edge)
+                        && stays_in(&draining, state, edge)
                 });
                 if std::mem::replace(&mut draining, next) == draining {
                     break;
@@ -146,22 +189,37 @@ impl Coarse {
 
 fn counts_past_many(guard: &Guard, piles: &[PlaceId]) -> bool {
     match guard {
-        Guard::Within(place, low, high) => piles.contains(place) && (*low > MANY || (MANY..u32::MAX).contains(high)),
+        Guard::Within(place, low, high) => {
+            piles.contains(place) && (*low > MANY || (MANY..u32::MAX).contains(high))
+        }
         Guard::Not(inner) => counts_past_many(inner, piles),
-        Guard::All(parts) | Guard::Any(parts) => parts.iter().any(|part| counts_past_many(part, piles)),
+        Guard::All(parts) | Guard::Any(parts) => {
+            parts.iter().any(|part| counts_past_many(part, piles))
+        }
         Guard::Empty(_) | Guard::Accepts(..) => false,
     }
 }
 
 /// `None` if a pile is used in a way that needs its exact size.
 fn coarsened(net: &Net, piles: &[PlaceId]) -> Option<(Net, IndexVec<TransitionId, TransitionId>)> {
-    if net.finals.as_ref().is_some_and(|finals| counts_past_many(finals, piles)) {
+    if net
+        .finals
+        .as_ref()
+        .is_some_and(|finals| counts_past_many(finals, piles))
+    {
         return None;
     }
-    let mut coarse = Net { transitions: IndexVec::new(), ..net.clone() };
+    let mut coarse = Net {
+        transitions: IndexVec::new(),
+        ..net.clone()
+    };
     let mut origin = IndexVec::new();
     for (id, transition) in net.transitions.iter_enumerated() {
-        let mut guards = transition.effects.iter().map(|effect| &effect.when).chain([&transition.guard]);
+        let mut guards = transition
+            .effects
+            .iter()
+            .map(|effect| &effect.when)
+            .chain([&transition.guard]);
         if guards.any(|guard| counts_past_many(guard, piles)) {
             return None;
         }
@@ -173,17 +231,30 @@ fn coarsened(net: &Net, piles: &[PlaceId]) -> Option<(Net, IndexVec<TransitionId
                     effects.push(effect.clone());
                 }
                 _ if !piles.contains(&effect.place) => effects.push(effect.clone()),
-                Op::Add(count) => effects.extend((0..count).map(|_| Effect { op: Op::Raise(MANY), ..effect.clone() })),
+                Op::Add(count) => effects.extend((0..count).map(|_| Effect {
+                    op: Op::Raise(MANY),
+                    ..effect.clone()
+                })),
                 Op::Set(0) => effects.push(effect.clone()),
                 Op::Drop if effect.when.is_true() => effects.push(effect.clone()),
                 _ => return None,
             }
         }
-        if transition.branch_places().any(|place| piles.contains(&place)) {
+        if transition
+            .branch_places()
+            .any(|place| piles.contains(&place))
+        {
             return None;
         }
-        let mut variants = vec![Transition { effects, ..transition.clone() }];
-        for &(pile, count) in transition.takes.iter().filter(|(place, _)| piles.contains(place)) {
+        let mut variants = vec![Transition {
+            effects,
+            ..transition.clone()
+        }];
+        for &(pile, count) in transition
+            .takes
+            .iter()
+            .filter(|(place, _)| piles.contains(place))
+        {
             (count == 1).then_some(())?;
             for mut still_many in variants.clone() {
                 still_many.takes.retain(|&(place, _)| place != pile);
@@ -191,7 +262,11 @@ fn coarsened(net: &Net, piles: &[PlaceId]) -> Option<(Net, IndexVec<TransitionId
                 variants.push(still_many);
             }
         }
-        for dropping in transition.effects.iter().filter(|it| it.op == Op::Drop && piles.contains(&it.place)) {
+        for dropping in transition
+            .effects
+            .iter()
+            .filter(|it| it.op == Op::Drop && piles.contains(&it.place))
+        {
             for mut still_many in variants.clone() {
                 still_many.effects.retain(|effect| effect != dropping);
                 still_many.guard = still_many.guard.and(Guard::at_least(dropping.place, MANY));

@@ -60,8 +60,11 @@ pub(super) fn is_real(net: &Net, run: &[Step]) -> bool {
 pub(super) fn obstacle(net: &Net, purpose: Purpose) -> Option<String> {
     let observer = Observer::new(net, purpose.rule);
     let matters = |it: &&Replication| it.coupling == Coupling::Sharing || !observer.of(it).is_blind;
-    let forgetful =
-        net.replications.iter().filter(|it| matches!(it.replicas, Replicas::ForgottenRuns)).find(matters)?;
+    let forgetful = net
+        .replications
+        .iter()
+        .filter(|it| matches!(it.replicas, Replicas::ForgottenRuns))
+        .find(matters)?;
     Some(format!(
         "{} can run more than once before it is compensated, and Faultline compensates only its latest run. \
          Set repeats to check it that way.",
@@ -72,11 +75,17 @@ pub(super) fn obstacle(net: &Net, purpose: Purpose) -> Option<String> {
 /// The activity over a collection within which this loop stays. No collection is endless, so neither is that run.
 pub(super) fn endless_collection(net: &Net, round: &[Step]) -> Option<ElementId> {
     let is_endless = |it: &&Replication| {
-        let Replicas::OpenEnded { more, .. } = &it.replicas else { return false };
-        let begins = |step: &Step| net.label(step).element == it.element && !net.label(step).via.is_empty();
+        let Replicas::OpenEnded { more, .. } = &it.replicas else {
+            return false;
+        };
+        let begins =
+            |step: &Step| net.label(step).element == it.element && !net.label(step).via.is_empty();
         round.iter().any(|step| more.contains(&step.transition)) && !round.iter().any(begins)
     };
-    net.replications.iter().find(is_endless).map(|it| it.element)
+    net.replications
+        .iter()
+        .find(is_endless)
+        .map(|it| it.element)
 }
 
 /// The net with as few replicas as stand for all.
@@ -84,20 +93,48 @@ pub(super) fn reduced(model: &Rc<Net>, purpose: Purpose) -> Rc<Net> {
     if model.replications.is_empty() {
         return model.clone();
     }
-    let mut reduction =
-        Reduction { model, net: Net::clone(model), purpose, observer: Observer::new(model, purpose.rule) };
-    model.replications.iter().for_each(|replication| reduction.reduce(replication));
+    let mut reduction = Reduction {
+        model,
+        net: Net::clone(model),
+        purpose,
+        observer: Observer::new(model, purpose.rule),
+    };
+    model
+        .replications
+        .iter()
+        .for_each(|replication| reduction.reduce(replication));
     Rc::new(reduction.net)
 }
 
 /// The net with as few as stand for all of those replicas that take no step which `is_seen`. The others stay as they
 /// are. It has the same runs and endings as the model, as far as the seen steps tell.
 pub fn without_unseen_replicas(model: &Rc<Net>, is_seen: impl Fn(&Transition) -> bool) -> Rc<Net> {
-    let seen: Vec<ElementId> = model.transitions.iter().filter(|it| is_seen(it)).map(|it| it.label.element).collect();
-    let purpose = Purpose { precision: Precision::Exact, ..Purpose::default() };
-    let mut reduction = Reduction { model, net: Net::clone(model), purpose, observer: Observer::new(model, None) };
-    let is_unseen = |it: &&Replication| !seen.iter().any(|element| it.region.binary_search(element).is_ok());
-    model.replications.iter().filter(is_unseen).for_each(|replication| reduction.reduce(replication));
+    let seen: Vec<ElementId> = model
+        .transitions
+        .iter()
+        .filter(|it| is_seen(it))
+        .map(|it| it.label.element)
+        .collect();
+    let purpose = Purpose {
+        precision: Precision::Exact,
+        ..Purpose::default()
+    };
+    let mut reduction = Reduction {
+        model,
+        net: Net::clone(model),
+        purpose,
+        observer: Observer::new(model, None),
+    };
+    let is_unseen = |it: &&Replication| {
+        !seen
+            .iter()
+            .any(|element| it.region.binary_search(element).is_ok())
+    };
+    model
+        .replications
+        .iter()
+        .filter(is_unseen)
+        .for_each(|replication| reduction.reduce(replication));
     Rc::new(reduction.net)
 }
 
@@ -120,26 +157,36 @@ impl Reduction<'_> {
         let may_shorten = precision == Precision::SmallCounts && is_blind;
         match (&replication.replicas, cutoff) {
             // Without fairness, an event can fire forever while none of its tokens moves.
-            (Replicas::SidePath(path), _) if self.purpose.unfair && path.is_endless && !is_blind => {}
+            (Replicas::SidePath(path), _)
+                if self.purpose.unfair && path.is_endless && !is_blind => {}
             (Replicas::SidePath(path), Some(most)) => self.limit_firings(path, most),
-            (Replicas::Offshoot(offshoot), Some(_)) if is_blind && !self.counts_tokens_of(replication) => {
+            (Replicas::Offshoot(offshoot), Some(_))
+                if is_blind && !self.counts_tokens_of(replication) =>
+            {
                 self.thin_out(offshoot)
             }
             (Replicas::Copies(copies), _) => self.limit_copies(copies, cutoff, is_blind),
             (&Replicas::RoundsLeft(left), Some(most)) if may_shorten => self.shorten(left, most),
             (&Replicas::RoundsDone(done), Some(_)) if may_shorten => {
-                self.net.transitions.iter_mut().for_each(|it| it.effects.retain(|effect| effect.place != done));
+                self.net
+                    .transitions
+                    .iter_mut()
+                    .for_each(|it| it.effects.retain(|effect| effect.place != done));
             }
             (&Replicas::Completions(done), Some(most))
                 if matches!(precision, Precision::SmallCounts | Precision::Colors) =>
             {
-                let counting = self.effects_on(done).filter(|effect| effect.op == Op::Add(1));
+                let counting = self
+                    .effects_on(done)
+                    .filter(|effect| effect.op == Op::Add(1));
                 counting.for_each(|effect| effect.op = Op::Raise(most));
             }
             (&Replicas::OpenEnded { ref more, spare }, Some(most)) if self.purpose.unfair => {
                 for &id in more {
                     self.require(id, !Guard::at_least(spare, most - 1));
-                    self.net.transitions[id].effects.push(Effect::always(spare, Op::Add(1)));
+                    self.net.transitions[id]
+                        .effects
+                        .push(Effect::always(spare, Op::Add(1)));
                 }
             }
             _ => {}
@@ -157,7 +204,10 @@ impl Reduction<'_> {
     /// The fork starts the path only while no token is on it.
     fn thin_out(&mut self, offshoot: &Offshoot) {
         let is_clear = Guard::empty(offshoot.tokens.iter().copied());
-        for effect in self.effects_on(offshoot.entry).filter(|effect| matches!(effect.op, Op::Add(_))) {
+        for effect in self
+            .effects_on(offshoot.entry)
+            .filter(|effect| matches!(effect.op, Op::Add(_)))
+        {
             effect.when = std::mem::take(&mut effect.when).and(is_clear.clone());
         }
     }
@@ -168,7 +218,11 @@ impl Reduction<'_> {
     }
 
     fn effects_on(&mut self, place: PlaceId) -> impl Iterator<Item = &mut Effect> {
-        self.net.transitions.iter_mut().flat_map(|it| &mut it.effects).filter(move |effect| effect.place == place)
+        self.net
+            .transitions
+            .iter_mut()
+            .flat_map(|it| &mut it.effects)
+            .filter(move |effect| effect.place == place)
     }
 
     /// Makes an activity begin with no more than `most` rounds left.
@@ -188,9 +242,18 @@ impl Reduction<'_> {
                 self.require(id, is_clear.clone());
                 continue;
             }
-            self.require(id, Guard::any([is_clear.clone(), Guard::Within(path.spare, 0, most - 1)]));
-            let restart = Effect { when: is_clear.clone(), place: path.spare, op: Op::Set(0) };
-            self.net.transitions[id].effects.extend([restart, Effect::always(path.spare, Op::Raise(most))]);
+            self.require(
+                id,
+                Guard::any([is_clear.clone(), Guard::Within(path.spare, 0, most - 1)]),
+            );
+            let restart = Effect {
+                when: is_clear.clone(),
+                place: path.spare,
+                op: Op::Set(0),
+            };
+            self.net.transitions[id]
+                .effects
+                .extend([restart, Effect::always(path.spare, Op::Raise(most))]);
         }
     }
 
@@ -201,7 +264,9 @@ impl Reduction<'_> {
             (Demand::Optional, Some(most)) => most + for_colors,
             // An instance that waits for room can make up for it later, unless the rule sees when it runs.
             (Demand::Token, Some(_)) if is_blind => tails::ALWAYS_KEPT,
-            (Demand::Cardinality(left), Some(most)) if self.purpose.precision == Precision::SmallCounts => {
+            (Demand::Cardinality(left), Some(most))
+                if self.purpose.precision == Precision::SmallCounts =>
+            {
                 self.shorten(left, most);
                 most
             }
@@ -220,24 +285,43 @@ impl Reduction<'_> {
             let given: Vec<usize> = transition.gives().map(PlaceId::index).collect();
             let mut later = copies.places.iter().skip(kept as usize);
             given.contains(&copies.overflow.index())
-                || later.any(|copy| given.iter().any(|it| copy.contains(it)) && !tails::belongs_to(transition, copy))
+                || later.any(|copy| {
+                    given.iter().any(|it| copy.contains(it)) && !tails::belongs_to(transition, copy)
+                })
         };
-        self.model.transitions.iter_enumerated().filter(|(_, it)| starts(it)).map(|(id, _)| id).collect()
+        self.model
+            .transitions
+            .iter_enumerated()
+            .filter(|(_, it)| starts(it))
+            .map(|(id, _)| id)
+            .collect()
     }
 
     /// A further instance waits while another only has to finish by itself.
     fn let_tails_finish(&mut self, copies: &Copies) {
-        let finishing: Vec<Guard> =
-            copies.places.iter().map(|it| tails::is_finishing(self.model, it, &self.observer)).collect();
-        let first_later = copies.places.get(tails::ALWAYS_KEPT as usize).map_or(copies.overflow.index(), |it| it.start);
-        let is_later = |place: PlaceId| (first_later..=copies.overflow.index()).contains(&place.index());
+        let finishing: Vec<Guard> = copies
+            .places
+            .iter()
+            .map(|it| tails::is_finishing(self.model, it, &self.observer))
+            .collect();
+        let first_later = copies
+            .places
+            .get(tails::ALWAYS_KEPT as usize)
+            .map_or(copies.overflow.index(), |it| it.start);
+        let is_later =
+            |place: PlaceId| (first_later..=copies.overflow.index()).contains(&place.index());
         for id in self.starts_from(copies, tails::ALWAYS_KEPT) {
             // A signal starts an instance only where an effect's condition holds.
             let effects = self.model.transitions[id].effects.iter();
-            let starting =
-                effects.filter(|it| is_later(it.place) && matches!(it.op, Op::Add(_))).map(|it| it.when.clone());
+            let starting = effects
+                .filter(|it| is_later(it.place) && matches!(it.op, Op::Add(_)))
+                .map(|it| it.when.clone());
             let starts = Guard::any(starting);
-            let starts = if starts.is_false() { Guard::TRUE } else { starts };
+            let starts = if starts.is_false() {
+                Guard::TRUE
+            } else {
+                starts
+            };
             self.require(id, !starts.and(Guard::any(finishing.iter().cloned())));
         }
     }

@@ -54,38 +54,82 @@ impl<'a> Observer<'a> {
     }
 
     pub fn of(&self, replication: &Replication) -> Observation {
-        let is_own = |transition: &&Transition| replication.region.binary_search(&transition.label.element).is_ok();
+        let is_own = |transition: &&Transition| {
+            replication
+                .region
+                .binary_search(&transition.label.element)
+                .is_ok()
+        };
         self.of_steps(self.net.transitions.iter().filter(is_own))
     }
 
     pub fn of_steps<'t>(&self, transitions: impl Iterator<Item = &'t Transition>) -> Observation {
-        let Some(rule) = self.rule else { return Observation { movers: Some(0), is_blind: true } };
+        let Some(rule) = self.rule else {
+            return Observation {
+                movers: Some(0),
+                is_blind: true,
+            };
+        };
         let (mut letters, mut remembered) = (BTreeSet::new(), 0);
         for transition in transitions {
-            if transition.writes().any(|place| self.read.contains(place.index())) {
-                return Observation { movers: None, is_blind: false };
+            if transition
+                .writes()
+                .any(|place| self.read.contains(place.index()))
+            {
+                return Observation {
+                    movers: None,
+                    is_blind: false,
+                };
             }
             letters.extend(self.letters(rule, transition, &mut remembered));
         }
         let stays = |(state, edges): (u32, &[Edge])| {
-            letters.iter().all(|letters| edges.iter().any(|edge| edge.to == state && letters.always_take(edge)))
+            letters.iter().all(|letters| {
+                edges
+                    .iter()
+                    .any(|edge| edge.to == state && letters.always_take(edge))
+            })
         };
         let movers = most_moves(rule, &letters).map(|moves| moves + Letter::count_ones(remembered));
         let mut states = (0..).zip(rule.automaton.states.iter().map(|state| &state.edges[..]));
-        Observation { movers, is_blind: movers == Some(0) && states.all(stays) }
+        Observation {
+            movers,
+            is_blind: movers == Some(0) && states.all(stays),
+        }
     }
 
     /// `None` if the rule does not see the step. `remembered` gathers the [`Atom::HasFired`] that it can make true.
-    fn letters(&self, rule: &Property, transition: &Transition, remembered: &mut Letter) -> Option<Letters> {
+    fn letters(
+        &self,
+        rule: &Property,
+        transition: &Transition,
+        remembered: &mut Letter,
+    ) -> Option<Letters> {
         let label = &transition.label;
-        let shown: Vec<ElementId> = label.completes.iter().chain(&label.fills).chain(&label.sends).copied().collect();
-        let picked: Vec<ElementId> = transition.branch_places().map(|place| self.net.places[place].element).collect();
-        let (mut letters, mut is_seen) = (Letters { sure: 0, possible: 0 }, self.net.is_visible(label));
+        let shown: Vec<ElementId> = label
+            .completes
+            .iter()
+            .chain(&label.fills)
+            .chain(&label.sends)
+            .copied()
+            .collect();
+        let picked: Vec<ElementId> = transition
+            .branch_places()
+            .map(|place| self.net.places[place].element)
+            .collect();
+        let (mut letters, mut is_seen) = (
+            Letters {
+                sure: 0,
+                possible: 0,
+            },
+            self.net.is_visible(label),
+        );
         for (index, atom) in rule.atoms.iter().enumerate() {
             let bit: Letter = 1 << index;
             let (is_sure, is_possible) = match atom {
                 Atom::Fires(named) | Atom::HasFired(named) => {
-                    let names = |elements: &[ElementId]| elements.iter().any(|it| named.contains(it));
+                    let names =
+                        |elements: &[ElementId]| elements.iter().any(|it| named.contains(it));
                     let (is_sure, may_fire) = (names(&shown), names(&shown) || names(&picked));
                     let is_fact = matches!(atom, Atom::HasFired(_));
                     is_seen |= may_fire;
@@ -106,15 +150,21 @@ impl<'a> Observer<'a> {
 /// The most edges between different states that these letters take on one path of the automaton.
 fn most_moves(rule: &Property, letters: &BTreeSet<Letters>) -> Option<u32> {
     let states = &rule.automaton.states;
-    let edges = (0..).zip(states).flat_map(|(from, state)| state.edges.iter().map(move |edge| (from, edge.to)));
+    let edges = (0..)
+        .zip(states)
+        .flat_map(|(from, state)| state.edges.iter().map(move |edge| (from, edge.to)));
     let graph = DiGraph::<(), ()>::from_edges(edges);
     let mut most = vec![0; states.len()];
     // Each component comes after those that it leads to.
     for component in tarjan_scc(&graph) {
         let members: BTreeSet<usize> = component.iter().map(|state| state.index()).collect();
         let mut moves = 0;
-        for (from, edge) in members.iter().flat_map(|&from| states[from].edges.iter().map(move |edge| (from, edge))) {
-            let is_move = edge.to as usize != from && letters.iter().any(|letters| letters.may_take(edge));
+        for (from, edge) in members
+            .iter()
+            .flat_map(|&from| states[from].edges.iter().map(move |edge| (from, edge)))
+        {
+            let is_move =
+                edge.to as usize != from && letters.iter().any(|letters| letters.may_take(edge));
             if is_move && members.contains(&(edge.to as usize)) {
                 return None;
             }

@@ -8,7 +8,9 @@ use super::bounds::{self, CountedFiles, Precision, Purpose};
 use super::fault::{Evidence, Fault};
 use super::outcome::{Explanation, Outcome, Verdict};
 use crate::engine::{Budget, Pile, Want};
-use crate::net::{Coupling, Effect, ElementId, Guard, InstanceId, Net, Op, PlaceId, Replicas, Role};
+use crate::net::{
+    Coupling, Effect, ElementId, Guard, InstanceId, Net, Op, PlaceId, Replicas, Role,
+};
 use examination::Examination;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -26,11 +28,22 @@ pub enum Check {
 }
 
 impl Check {
-    pub const ALL: [Check; 5] =
-        [Self::Safe, Self::Completes, Self::EndsOnce, Self::NoDeadActivities, Self::MessagesDelivered];
+    pub const ALL: [Check; 5] = [
+        Self::Safe,
+        Self::Completes,
+        Self::EndsOnce,
+        Self::NoDeadActivities,
+        Self::MessagesDelivered,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["safe", "completes", "ends-once", "no-dead-activities", "messages-delivered"][self as usize]
+        [
+            "safe",
+            "completes",
+            "ends-once",
+            "no-dead-activities",
+            "messages-delivered",
+        ][self as usize]
     }
 
     fn holds(self, net: &Net) -> Outcome {
@@ -59,7 +72,11 @@ pub(super) enum Answer {
 
 impl Answer {
     fn first(&self) -> Option<&Evidence> {
-        if let Self::Violated(evidence) = self { evidence.first() } else { None }
+        if let Self::Violated(evidence) = self {
+            evidence.first()
+        } else {
+            None
+        }
     }
 }
 
@@ -87,31 +104,50 @@ pub fn check(net: &Rc<Net>, budget: &Budget) -> [Outcome; 5] {
 
 pub fn diagnose(model: &Rc<Net>, depth: Depth, budget: &Budget) -> Diagnosis {
     if let Some(reason) = bounds::obstacle(model, Purpose::default()) {
-        return Diagnosis { outcomes: Check::ALL.map(|_| Outcome::new(Verdict::Unknown, &reason)), faults: Vec::new() };
+        return Diagnosis {
+            outcomes: Check::ALL.map(|_| Outcome::new(Verdict::Unknown, &reason)),
+            faults: Vec::new(),
+        };
     }
-    let examiner = Examiner { model, depth, budget };
+    let examiner = Examiner {
+        model,
+        depth,
+        budget,
+    };
     let mut examinations = examiner.examine(&Check::ALL, Precision::SmallCounts);
     examiner.look_past_side_events(&mut examinations[0]);
     let mut faults = Vec::new();
     let outcomes = Check::ALL.map(|check| {
-        let Some((examination, answer)) = answer_in(&examinations, check) else { return check.holds(model) };
+        let Some((examination, answer)) = answer_in(&examinations, check) else {
+            return check.holds(model);
+        };
         let answer = examiner.confirmed(check, answer);
         if let Answer::Violated(evidence) = &answer {
-            faults.extend(evidence.iter().map(|evidence| (Some(check), evidence.clone())));
+            faults.extend(
+                evidence
+                    .iter()
+                    .map(|evidence| (Some(check), evidence.clone())),
+            );
         }
         outcome(model, check, answer, &examination.shortfall.piles)
     });
-    if let Some((examination, _)) = answer_in(&examinations, Check::Completes).filter(|_| depth == Depth::Findings) {
+    if let Some((examination, _)) =
+        answer_in(&examinations, Check::Completes).filter(|_| depth == Depth::Findings)
+    {
         let found = escapes::unfinished_business(examination, budget).into_iter();
         faults.extend(
-            found.filter(|it| bounds::is_real(model, &it.run) && !examiner.may_need_mingling(it)).map(|it| (None, it)),
+            found
+                .filter(|it| bounds::is_real(model, &it.run) && !examiner.may_need_mingling(it))
+                .map(|it| (None, it)),
         );
     }
     Diagnosis { outcomes, faults }
 }
 
 fn answer_in(examinations: &[Examination], check: Check) -> Option<(&Examination, Answer)> {
-    examinations.iter().find_map(|it| Some((it, it.answer(check)?)))
+    examinations
+        .iter()
+        .find_map(|it| Some((it, it.answer(check)?)))
 }
 
 struct Examiner<'a> {
@@ -122,23 +158,40 @@ struct Examiner<'a> {
 
 impl Examiner<'_> {
     fn reduced(&self, precision: Precision, counted_files: CountedFiles) -> Rc<Net> {
-        bounds::reduced(self.model, Purpose { precision, counted_files, ..Purpose::default() })
+        bounds::reduced(
+            self.model,
+            Purpose {
+                precision,
+                counted_files,
+                ..Purpose::default()
+            },
+        )
     }
 
     /// One search serves all checks, unless second tokens must be looked for in fewer runs.
     fn examine(&self, checks: &[Check], precision: Precision) -> Vec<Examination> {
-        let counting = Rc::new(for_counting_tokens(&self.reduced(precision, CountedFiles::All)));
-        let has_offshoots = self.model.replications.iter().any(|it| matches!(it.replicas, Replicas::Offshoot(_)));
+        let counting = Rc::new(for_counting_tokens(
+            &self.reduced(precision, CountedFiles::All),
+        ));
+        let has_offshoots = self
+            .model
+            .replications
+            .iter()
+            .any(|it| matches!(it.replicas, Replicas::Offshoot(_)));
         let is_same = counting.places.len() == self.model.places.len() && !has_offshoots;
-        let (with_tallies, others): (Vec<Check>, Vec<Check>) =
-            checks.iter().partition(|check| is_same || matches!(check, Check::Safe | Check::EndsOnce));
+        let (with_tallies, others): (Vec<Check>, Vec<Check>) = checks
+            .iter()
+            .partition(|check| is_same || matches!(check, Check::Safe | Check::EndsOnce));
         let with_tallies = (!with_tallies.is_empty()).then_some((counting, with_tallies));
-        let others = (!others.is_empty()).then(|| (self.reduced(precision, CountedFiles::None), others));
+        let others =
+            (!others.is_empty()).then(|| (self.reduced(precision, CountedFiles::None), others));
         let mut examinations: Vec<Examination> = Vec::new();
         for (net, checks) in with_tallies.into_iter().chain(others) {
             let mut examination = Examination::new(net, &checks, self.depth);
-            let earlier =
-                examinations.iter().flat_map(|it| &it.answers).filter_map(|(_, answer)| answer.as_ref()?.first());
+            let earlier = examinations
+                .iter()
+                .flat_map(|it| &it.answers)
+                .filter_map(|(_, answer)| answer.as_ref()?.first());
             examination.want = match earlier.map(|evidence| evidence.premise.is_none()).max() {
                 Some(true) => Want::WhatIsCheap,
                 Some(false) => Want::WhatIsAffordable,
@@ -151,18 +204,28 @@ impl Examiner<'_> {
 
     /// What one token cannot get to, the tokens of several firings might together.
     fn may_need_mingling(&self, evidence: &Evidence) -> bool {
-        let (Fault::Dead { blockage, .. } | Fault::UnreachableEnds { blockage, .. }) = &evidence.fault else {
+        let (Fault::Dead { blockage, .. } | Fault::UnreachableEnds { blockage, .. }) =
+            &evidence.fault
+        else {
             return false;
         };
-        self.model.replications.iter().any(|it| it.coupling == Coupling::Mingling && it.region.contains(&blockage.at))
+        self.model
+            .replications
+            .iter()
+            .any(|it| it.coupling == Coupling::Mingling && it.region.contains(&blockage.at))
     }
 
     /// A violation that was found with smaller counts than the model's is looked for again with its own.
     fn confirmed(&self, check: Check, answer: Answer) -> Answer {
-        let Answer::Violated(evidence) = &answer else { return answer };
+        let Answer::Violated(evidence) = &answer else {
+            return answer;
+        };
         let precision = if evidence.iter().any(|it| self.may_need_mingling(it)) {
             Precision::Unmingled
-        } else if !self.model.replications.is_empty() && evidence.iter().any(|it| !bounds::is_real(self.model, &it.run))
+        } else if !self.model.replications.is_empty()
+            && evidence
+                .iter()
+                .any(|it| !bounds::is_real(self.model, &it.run))
         {
             Precision::Exact
         } else {
@@ -175,35 +238,59 @@ impl Examiner<'_> {
     /// Within a called file, it is that file's business.
     fn look_past_side_events(&self, examination: &mut Examination) {
         let meant = |examination: &Examination, test: &dyn Fn(ElementId) -> bool| {
-            let is_meant =
-                |it: &Evidence| matches!(it.fault, Fault::SecondToken { at, .. } if it.premise.is_some() && test(at));
+            let is_meant = |it: &Evidence| matches!(it.fault, Fault::SecondToken { at, .. } if it.premise.is_some() && test(at));
             let mut checks = vec![Check::Safe, Check::EndsOnce];
-            checks
-                .retain(|&check| examination.answer(check).is_some_and(|answer| answer.first().is_some_and(is_meant)));
+            checks.retain(|&check| {
+                examination
+                    .answer(check)
+                    .is_some_and(|answer| answer.first().is_some_and(is_meant))
+            });
             checks
         };
         let counting = |files| for_counting_tokens(&self.reduced(Precision::SmallCounts, files));
-        let (doubted, in_called_files) =
-            (meant(examination, &|_| true), meant(examination, &|at| self.model.elements[at].file > 0));
+        let (doubted, in_called_files) = (
+            meant(examination, &|_| true),
+            meant(examination, &|at| self.model.elements[at].file > 0),
+        );
         if !in_called_files.is_empty() {
-            let mut local = Examination::new(Rc::new(counting(CountedFiles::Main)), &in_called_files, self.depth);
+            let mut local = Examination::new(
+                Rc::new(counting(CountedFiles::Main)),
+                &in_called_files,
+                self.depth,
+            );
             (local.is_local, local.want) = (true, Want::WhatIsAffordable);
             for (check, answer) in local.run(self.budget).answers {
-                examination.settle(check, answer.filter(|answer| !matches!(answer, Answer::Unknown(_))));
+                examination.settle(
+                    check,
+                    answer.filter(|answer| !matches!(answer, Answer::Unknown(_))),
+                );
             }
         }
         if doubted.is_empty() {
             return;
         }
         let mut quiet = counting(CountedFiles::None);
-        quiet.transitions.iter_mut().filter(|it| it.label.non_interrupting).for_each(|it| it.guard = Guard::FALSE);
+        quiet
+            .transitions
+            .iter_mut()
+            .filter(|it| it.label.non_interrupting)
+            .for_each(|it| it.guard = Guard::FALSE);
         let mut quiet = Examination::new(Rc::new(quiet), &doubted, self.depth);
         quiet.want = Want::WhatIsAffordable;
         for (check, answer) in quiet.run(self.budget).answers {
-            let anyway = answer.as_ref().and_then(Answer::first).filter(|it| it.premise.is_none()).cloned();
-            let known = examination.answer(check).and_then(|known| known.first().cloned());
+            let anyway = answer
+                .as_ref()
+                .and_then(Answer::first)
+                .filter(|it| it.premise.is_none())
+                .cloned();
+            let known = examination
+                .answer(check)
+                .and_then(|known| known.first().cloned());
             if anyway.is_some() && known.as_ref().is_none_or(|it| it.premise.is_some()) {
-                examination.settle(check, Some(Answer::Violated(anyway.into_iter().chain(known).collect())));
+                examination.settle(
+                    check,
+                    Some(Answer::Violated(anyway.into_iter().chain(known).collect())),
+                );
             }
         }
     }
@@ -214,13 +301,18 @@ fn for_counting_tokens(net: &Net) -> Net {
     let mut judged = net.clone();
     let mut flags: FxHashMap<ElementId, PlaceId> = FxHashMap::default();
     for (id, original) in net.transitions.iter_enumerated() {
-        judged.transitions[id].effects.extend(original.observes.iter().cloned());
+        judged.transitions[id]
+            .effects
+            .extend(original.observes.iter().cloned());
         if original.label.non_interrupting {
             let element = original.label.element;
-            let flag =
-                *flags.entry(element).or_insert_with(|| judged.add_place(Role::Note, element, InstanceId::new(0), 0));
+            let flag = *flags
+                .entry(element)
+                .or_insert_with(|| judged.add_place(Role::Note, element, InstanceId::new(0), 0));
             judged.transitions[id].guard = original.guard.clone().and(Guard::empty([flag]));
-            judged.transitions[id].effects.push(Effect::always(flag, Op::Set(1)));
+            judged.transitions[id]
+                .effects
+                .push(Effect::always(flag, Op::Set(1)));
         }
     }
     judged
@@ -231,8 +323,14 @@ fn outcome(net: &Net, check: Check, answer: Answer, piles: &[Pile]) -> Outcome {
         Answer::Holds => check.holds(net),
         Answer::Unknown(reason) => Outcome::new(Verdict::Unknown, reason),
         Answer::Violated(mut evidence) => {
-            let explanation = of_all_dead(net, &evidence).unwrap_or_else(|| evidence[0].explanation(net));
-            Outcome::shown(Verdict::Violated, net, explanation, evidence.swap_remove(0).run)
+            let explanation =
+                of_all_dead(net, &evidence).unwrap_or_else(|| evidence[0].explanation(net));
+            Outcome::shown(
+                Verdict::Violated,
+                net,
+                explanation,
+                evidence.swap_remove(0).run,
+            )
         }
     };
     let subject = match check {
@@ -240,13 +338,19 @@ fn outcome(net: &Net, check: Check, answer: Answer, piles: &[Pile]) -> Outcome {
         Check::MessagesDelivered => Some(Role::Message),
         _ => None,
     };
-    let concerns = |pile: &&Pile| outcome.verdict == Verdict::Unknown || subject == Some(net.places[pile.place].role);
+    let concerns = |pile: &&Pile| {
+        outcome.verdict == Verdict::Unknown || subject == Some(net.places[pile.place].role)
+    };
     let is_false_here = check == Check::Safe && outcome.verdict == Verdict::Holds;
     if let Some(pile) = piles.iter().find(concerns).filter(|_| !is_false_here) {
         outcome.message = format!("{} {}", outcome.message, pile.sentence(net));
-        let ids = pile.through.iter().map(|&element| net.elements[element].id.clone());
-        let new: Vec<String> =
-            ids.filter(|id| outcome.verdict != Verdict::Holds && !outcome.elements.contains(id)).collect();
+        let ids = pile
+            .through
+            .iter()
+            .map(|&element| net.elements[element].id.clone());
+        let new: Vec<String> = ids
+            .filter(|id| outcome.verdict != Verdict::Holds && !outcome.elements.contains(id))
+            .collect();
         outcome.elements.extend(new);
     }
     outcome
@@ -256,12 +360,20 @@ fn outcome(net: &Net, check: Check, answer: Answer, piles: &[Pile]) -> Outcome {
 fn of_all_dead(net: &Net, evidence: &[Evidence]) -> Option<Explanation> {
     let mut elements = Vec::new();
     for Evidence { fault, .. } in evidence {
-        let Fault::Dead { activities, .. } = fault else { return None };
+        let Fault::Dead { activities, .. } = fault else {
+            return None;
+        };
         elements.extend(activities);
     }
     elements.sort_unstable();
-    let mut sentences: Vec<String> =
-        evidence.iter().take(MOST_CAUSES_TOLD).map(|it| it.explanation(net).message).collect();
+    let mut sentences: Vec<String> = evidence
+        .iter()
+        .take(MOST_CAUSES_TOLD)
+        .map(|it| it.explanation(net).message)
+        .collect();
     sentences.extend((evidence.len() > MOST_CAUSES_TOLD).then(|| "There are more.".to_owned()));
-    Some(Explanation { message: sentences.join(" "), elements })
+    Some(Explanation {
+        message: sentences.join(" "),
+        elements,
+    })
 }

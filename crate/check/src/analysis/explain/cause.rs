@@ -47,13 +47,23 @@ pub fn givers(net: &Net) -> Givers {
 }
 
 /// The most telling lead upstream of an empty place, and among equals the nearest.
-pub fn lead(history: &History<'_>, givers: &Givers, waiter: ElementId, missing: PlaceId) -> Option<Lead> {
+pub fn lead(
+    history: &History<'_>,
+    givers: &Givers,
+    waiter: ElementId,
+    missing: PlaceId,
+) -> Option<Lead> {
     let net = history.net;
     let spent = history.spent.get(&missing).copied();
-    if let Some(rival) = spent.filter(|&at| history.element(at) != waiter && net.places[missing].role.is_token()) {
+    if let Some(rival) =
+        spent.filter(|&at| history.element(at) != waiter && net.places[missing].role.is_token())
+    {
         return Some(Lead::Diverted(rival));
     }
-    let (mut seen, mut open) = (FixedBitSet::with_capacity(net.places.len()), VecDeque::from([missing]));
+    let (mut seen, mut open) = (
+        FixedBitSet::with_capacity(net.places.len()),
+        VecDeque::from([missing]),
+    );
     let (mut found, mut waiting_upstream) = (Vec::from_iter(spent.map(Lead::UsedUp)), Vec::new());
     while let Some(place) = open.pop_front() {
         if seen.put(place.index()) {
@@ -75,18 +85,27 @@ pub fn lead(history: &History<'_>, givers: &Givers, waiter: ElementId, missing: 
             for lack in lacks(net, &history.end, transition) {
                 let Lack::Missing(input) = lack else { continue };
                 let rival = history.spent.get(&input).copied();
-                let rival =
-                    rival.filter(|&at| !gives(net, &history.run[at], place) && competes(net, &history.run[at], id));
+                let rival = rival.filter(|&at| {
+                    !gives(net, &history.run[at], place) && competes(net, &history.run[at], id)
+                });
                 found.extend(rival.map(Lead::Diverted));
                 open.push_back(input);
             }
         }
     }
     // A step whose token came this way after all, or is still on its way, has diverted nothing.
-    let innocent = history.past(history.all_givers(missing).iter().copied().chain(waiting_upstream));
+    let innocent = history.past(
+        history
+            .all_givers(missing)
+            .iter()
+            .copied()
+            .chain(waiting_upstream),
+    );
     found.retain(|lead| !matches!(lead, Lead::Diverted(at) if innocent.contains(*at)));
     let is_circular = |lead: &Lead| *lead == Lead::Waits(waiter);
-    found.into_iter().min_by_key(|lead| (lead.rank(), is_circular(lead)))
+    found
+        .into_iter()
+        .min_by_key(|lead| (lead.rank(), is_circular(lead)))
 }
 
 fn gives(net: &Net, step: &Step, place: PlaceId) -> bool {
@@ -100,7 +119,9 @@ fn gives(net: &Net, step: &Step, place: PlaceId) -> bool {
 /// An earlier stage of the same activity is no alternative to a later one, unless the activity is skipped.
 fn competes(net: &Net, step: &Step, other: TransitionId) -> bool {
     let (taken, other) = (net.label(step), &net.transitions[other].label);
-    taken.element != other.element || taken.phase == other.phase || taken.phase == crate::net::Phase::Skip
+    taken.element != other.element
+        || taken.phase == other.phase
+        || taken.phase == crate::net::Phase::Skip
 }
 
 /// A choice in another pool that led to one of `tokens` and does not know of `choice`, such that the run goes well
@@ -113,21 +134,33 @@ pub fn disagreeing(
 ) -> Option<usize> {
     let net = history.net;
     let pool = |at| net.elements[history.element(at)].pool;
-    let past = history.past(tokens.iter().filter_map(|&place| history.givers(place).next_back()));
+    let past = history.past(
+        tokens
+            .iter()
+            .filter_map(|&place| history.givers(place).next_back()),
+    );
     let own_past = history.past([choice]);
-    let others = past.ones().rev().filter(|&at| history.is_choice(at) && pool(at) != pool(choice));
-    let mut others =
-        others.filter(|&at| !own_past.contains(at) && !history.past([at]).contains(choice)).take(MOST_CHOICES_TRIED);
+    let others = past
+        .ones()
+        .rev()
+        .filter(|&at| history.is_choice(at) && pool(at) != pool(choice));
+    let mut others = others
+        .filter(|&at| !own_past.contains(at) && !history.past([at]).contains(choice))
+        .take(MOST_CHOICES_TRIED);
     others.find(|&other| {
         let before = history.past([choice, other]);
         let before = before.ones().filter(|&at| at != choice && at != other);
         let before: Vec<Step> = before.map(|at| history.run[at].clone()).collect();
         let mends = |kept: usize, changed: usize| {
-            let Some(state) = net.run(&net.initial, &before).and_then(|it| net.fire(&it, &history.run[kept])) else {
+            let Some(state) = net
+                .run(&net.initial, &before)
+                .and_then(|it| net.fire(&it, &history.run[kept]))
+            else {
                 return false;
             };
             let ways = net.steps(&state, MOST_WAYS_TRIED).into_iter();
-            let mut instead = ways.filter(|step| net.label(step).element == history.element(changed));
+            let mut instead =
+                ways.filter(|step| net.label(step).element == history.element(changed));
             instead.any(|step| net.fire(&state, &step).is_some_and(|next| is_fine(&next)))
         };
         history.is_choice(choice) && mends(choice, other) && mends(other, choice)

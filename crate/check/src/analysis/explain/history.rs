@@ -1,6 +1,8 @@
 //! Where each token of a run came from.
 
-use crate::net::{ElementId, ElementKind, Label, Net, Phase, PlaceId, State, Step, Transition, Undo};
+use crate::net::{
+    ElementId, ElementKind, Label, Net, Phase, PlaceId, State, Step, Transition, Undo,
+};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -23,16 +25,34 @@ pub struct History<'a> {
 impl<'a> History<'a> {
     pub fn new(net: &'a Net, run: &'a [Step]) -> Self {
         let (givers, all_givers, spent) = Default::default();
-        let mut history = Self { net, run, end: net.initial.clone(), parents: Vec::new(), givers, all_givers, spent };
+        let mut history = Self {
+            net,
+            run,
+            end: net.initial.clone(),
+            parents: Vec::new(),
+            givers,
+            all_givers,
+            spent,
+        };
         for (at, step) in run.iter().enumerate() {
             let transition = &net.transitions[step.transition];
-            let needed = transition.takes.iter().map(|&(place, _)| place).chain(transition.wakers());
-            let mut parents: Vec<usize> =
-                needed.filter_map(|place| history.givers.get(&place)?.front().copied()).collect();
+            let needed = transition
+                .takes
+                .iter()
+                .map(|&(place, _)| place)
+                .chain(transition.wakers());
+            let mut parents: Vec<usize> = needed
+                .filter_map(|place| history.givers.get(&place)?.front().copied())
+                .collect();
             if transition.label.phase == Phase::Finish {
                 // A scope completes because of the steps that emptied it.
                 transition.guard.reads(&mut |place| {
-                    parents.extend(history.spent.get(&place).filter(|_| net.places[place].role.is_token()))
+                    parents.extend(
+                        history
+                            .spent
+                            .get(&place)
+                            .filter(|_| net.places[place].role.is_token()),
+                    )
                 });
             }
             history.parents.push(parents);
@@ -42,7 +62,11 @@ impl<'a> History<'a> {
             let mut later: FxHashMap<PlaceId, u32> = FxHashMap::default();
             let mut changes: Vec<(PlaceId, u32, u32)> = Vec::new();
             for &(place, old) in undo.iter().rev() {
-                changes.push((place, old, later.insert(place, old).unwrap_or(history.end[place])));
+                changes.push((
+                    place,
+                    old,
+                    later.insert(place, old).unwrap_or(history.end[place]),
+                ));
             }
             for (place, old, new) in changes.into_iter().rev() {
                 let givers = history.givers.entry(place).or_default();
@@ -50,7 +74,11 @@ impl<'a> History<'a> {
                     givers.drain(..givers.len().min((old - new) as usize));
                     history.spent.insert(place, at);
                 } else {
-                    let tokens = if net.places[place].role.counts() { (new - old) as usize } else { 1 };
+                    let tokens = if net.places[place].role.counts() {
+                        (new - old) as usize
+                    } else {
+                        1
+                    };
                     givers.extend(std::iter::repeat_n(at, tokens));
                     history.all_givers.entry(place).or_default().push(at);
                 }
@@ -78,7 +106,10 @@ impl<'a> History<'a> {
     /// Whether the transition starts an event subprocess.
     pub fn is_handler(&self, transition: &Transition) -> bool {
         let element = &self.net.elements[transition.label.element];
-        let takes_token = transition.takes.iter().any(|&(place, _)| self.net.places[place].role.is_token());
+        let takes_token = transition
+            .takes
+            .iter()
+            .any(|&(place, _)| self.net.places[place].role.is_token());
         element.kind == ElementKind::StartEvent && element.parent.is_some() && !takes_token
     }
 
@@ -89,7 +120,10 @@ impl<'a> History<'a> {
 
     /// These steps, and all that led to them.
     pub fn past(&self, steps: impl IntoIterator<Item = usize>) -> FixedBitSet {
-        let (mut past, mut open) = (FixedBitSet::with_capacity(self.run.len()), Vec::from_iter(steps));
+        let (mut past, mut open) = (
+            FixedBitSet::with_capacity(self.run.len()),
+            Vec::from_iter(steps),
+        );
         while let Some(at) = open.pop() {
             if !past.put(at) {
                 open.extend(&self.parents[at]);
@@ -100,6 +134,9 @@ impl<'a> History<'a> {
 
     /// Whether the step picked among the outgoing flows of its element.
     pub fn is_choice(&self, at: usize) -> bool {
-        !self.label(at).chose.is_empty() || self.net.transitions[self.run[at].transition].branching.is_some()
+        !self.label(at).chose.is_empty()
+            || self.net.transitions[self.run[at].transition]
+                .branching
+                .is_some()
     }
 }

@@ -16,15 +16,41 @@ pub fn livelock(net: &Net, mut run: Vec<Step>) -> Option<Evidence> {
         run.extend(walker.run);
         return super::deadlock(net, run, &|_| false).map(|(_, evidence)| evidence);
     }
-    let circling: IndexSet<ElementId, FxBuildHasher> =
-        walker.run[length / 2..].iter().map(|it| net.label(it).element).collect();
-    let lead_in = walker.run.iter().position(|step| circling.contains(&net.label(step).element)).unwrap_or(0);
-    let order: IndexSet<ElementId, FxBuildHasher> =
-        walker.run[lead_in..].iter().map(|it| net.label(it).element).collect();
-    let through = order.into_iter().filter(|element| circling.contains(element)).collect();
-    let entered_at = run.last().map(|step| net.label(step).element).filter(|element| !circling.contains(element));
+    let circling: IndexSet<ElementId, FxBuildHasher> = walker.run[length / 2..]
+        .iter()
+        .map(|it| net.label(it).element)
+        .collect();
+    let lead_in = walker
+        .run
+        .iter()
+        .position(|step| circling.contains(&net.label(step).element))
+        .unwrap_or(0);
+    let order: IndexSet<ElementId, FxBuildHasher> = walker.run[lead_in..]
+        .iter()
+        .map(|it| net.label(it).element)
+        .collect();
+    let through = order
+        .into_iter()
+        .filter(|element| circling.contains(element))
+        .collect();
+    let entered_at = run
+        .last()
+        .map(|step| net.label(step).element)
+        .filter(|element| !circling.contains(element));
     let entered = |state: &crate::net::State| net.fire(state, &walker.run[lead_in]).is_some();
-    run.extend(crate::engine::shorten(net, &doomed, walker.run[..lead_in].to_vec(), entered));
+    run.extend(crate::engine::shorten(
+        net,
+        &doomed,
+        walker.run[..lead_in].to_vec(),
+        entered,
+    ));
     run.push(walker.run[lead_in].clone());
-    Some(Evidence { fault: Fault::Circling { through, entered_at }, run, premise: None })
+    Some(Evidence {
+        fault: Fault::Circling {
+            through,
+            entered_at,
+        },
+        run,
+        premise: None,
+    })
 }

@@ -18,7 +18,11 @@ use super::outcome::Explanation;
 use crate::net::{ElementId, Net, PlaceId, State, Step};
 
 pub(super) fn of_net(explanation: Explanation, run: Vec<Step>) -> Evidence {
-    Evidence { fault: Fault::Worded(explanation), run, premise: None }
+    Evidence {
+        fault: Fault::Worded(explanation),
+        run,
+        premise: None,
+    }
 }
 
 /// `run` ends with the step that brings a second token to one of the `counted` places.
@@ -50,7 +54,8 @@ pub(super) fn undelivered(
 ) -> Option<(Vec<PlaceId>, Evidence)> {
     match net.is_petri() {
         true => Some((among.to_vec(), of_net(petri::undelivered(net, &run), run))),
-        false => stuck::undelivered(net, run, among, is_fine).map(|(message, evidence)| (vec![message], evidence)),
+        false => stuck::undelivered(net, run, among, is_fine)
+            .map(|(message, evidence)| (vec![message], evidence)),
     }
 }
 
@@ -61,5 +66,7 @@ fn phrase(net: &Net, element: ElementId) -> &str {
 /// The element that a flow comes from, or the place's own element.
 fn source(net: &Net, place: PlaceId) -> ElementId {
     let element = net.places[place].element;
-    net.elements[element].ends.map_or(element, |(source, _)| source)
+    net.elements[element]
+        .ends
+        .map_or(element, |(source, _)| source)
 }

@@ -53,5 +53,8 @@ pub fn enumerate(net: &Rc<Net>, caps: Caps, budget: &Budget) -> Within<Size> {
             explorer.settle();
         }
     }
-    Ok(Size { states: next.into(), steps: steps.into() })
+    Ok(Size {
+        states: next.into(),
+        steps: steps.into(),
+    })
 }

@@ -66,7 +66,11 @@ impl Explorer {
 
     pub fn new(net: &Rc<Net>, start: &State, caps: Caps, most_steps: usize) -> Self {
         let layout = Layout::narrow(net, start);
-        let caps = net.places.indices().map(|place| caps.of(net, start, place)).collect();
+        let caps = net
+            .places
+            .indices()
+            .map(|place| caps.of(net, start, place))
+            .collect();
         let mut store = Store::new(layout.words);
         let packed = layout.pack(start).unwrap_or_default();
         store.add(&packed, hash(&packed));
@@ -105,8 +109,24 @@ impl Explorer {
     }
 
     /// `WORDS` is the width of a state, or 0 for any width.
-    fn try_expand<const WORDS: usize, S: Sink>(&mut self, id: u32, sink: &mut S) -> Option<Interrupt> {
-        let Self { net, layout, store, caps, plan, widest, source, target, found, successors, .. } = self;
+    fn try_expand<const WORDS: usize, S: Sink>(
+        &mut self,
+        id: u32,
+        sink: &mut S,
+    ) -> Option<Interrupt> {
+        let Self {
+            net,
+            layout,
+            store,
+            caps,
+            plan,
+            widest,
+            source,
+            target,
+            found,
+            successors,
+            ..
+        } = self;
         let words = if WORDS == 0 { layout.words } else { WORDS };
         let (source, target) = (&mut source[..words], &mut target[..words]);
         source.copy_from_slice(&store.get(id)[..words]);
@@ -117,16 +137,21 @@ impl Explorer {
             source,
             #[inline(always)]
             |candidate: &Candidate| {
-                let [one, other] =
-                    candidate.masks.map(|masks| Masks { word: if WORDS == 1 { 0 } else { masks.word }, ..masks });
+                let [one, other] = candidate.masks.map(|masks| Masks {
+                    word: if WORDS == 1 { 0 } else { masks.word },
+                    ..masks
+                });
                 if !source[one.word] & one.need | !source[other.word] & other.need != 0 {
                     return;
                 }
                 if WORDS == 0
-                    && (found.len() - earlier_steps + store.len() - earlier_states) * words > MOST_SUCCESSOR_WORDS
+                    && (found.len() - earlier_steps + store.len() - earlier_states) * words
+                        > MOST_SUCCESSOR_WORDS
                 {
                     interrupt = Some(Interrupt::TooManySteps);
-                } else if candidate.is_plain && source[one.word] & one.clash | source[other.word] & other.clash == 0 {
+                } else if candidate.is_plain
+                    && source[one.word] & one.clash | source[other.word] & other.clash == 0
+                {
                     let first = successors.len();
                     successors.extend_from_slice(source);
                     let next = &mut successors[first..][..words];
@@ -134,7 +159,13 @@ impl Explorer {
                     next[other.word] = next[other.word] & !other.clear | other.set;
                     found.push((candidate.transition, hash(next)));
                 } else if interrupt.is_none() {
-                    let firing = Firing { net, layout, caps, widest: *widest, source };
+                    let firing = Firing {
+                        net,
+                        layout,
+                        caps,
+                        widest: *widest,
+                        source,
+                    };
                     let earlier = &plan.wakers[candidate.transition][..candidate.earlier];
                     interrupt = firing.fire(candidate.transition, earlier, target, store, sink);
                 }
@@ -143,7 +174,9 @@ impl Explorer {
         if S::NEEDS_TARGETS {
             self.store_found::<WORDS>(|transition, target| sink.step(transition, &[], target));
         } else {
-            found[earlier_steps..].iter().for_each(|&(transition, _)| sink.step(transition, &[], 0));
+            found[earlier_steps..]
+                .iter()
+                .for_each(|&(transition, _)| sink.step(transition, &[], 0));
         }
         interrupt
     }
@@ -152,7 +185,9 @@ impl Explorer {
     fn store_found<const WORDS: usize>(&mut self, mut stored: impl FnMut(TransitionId, u32)) {
         let words = if WORDS == 0 { self.layout.words } else { WORDS };
         self.store.warm(self.found.iter().map(|&(_, hash)| hash));
-        for (&(transition, hash), state) in self.found.iter().zip(self.successors.chunks_exact(words)) {
+        for (&(transition, hash), state) in
+            self.found.iter().zip(self.successors.chunks_exact(words))
+        {
             stored(transition, self.store.add(state, hash));
         }
         self.found.clear();
@@ -174,18 +209,37 @@ impl Explorer {
 
     /// One random step: a random token moves, by the transition that has been picked least, so that walks leave
     /// loops and soon cover the model. It may turn out to be impossible. `None` if no transition is ready.
-    pub fn pick(&self, id: u32, random: &mut fastrand::Rng, visits: &IndexVec<TransitionId, u32>) -> Option<Step> {
-        let (net, cells) = (&*self.net, Packed { layout: &self.layout, words: self.store.get(id) });
+    pub fn pick(
+        &self,
+        id: u32,
+        random: &mut fastrand::Rng,
+        visits: &IndexVec<TransitionId, u32>,
+    ) -> Option<Step> {
+        let (net, cells) = (
+            &*self.net,
+            Packed {
+                layout: &self.layout,
+                words: self.store.get(id),
+            },
+        );
         let mut groups = vec![&self.plan.always];
-        self.layout.each_marked(cells.words, |place| groups.push(&self.plan.woken[place]));
+        self.layout
+            .each_marked(cells.words, |place| groups.push(&self.plan.woken[place]));
         while !groups.is_empty() {
-            let candidates =
-                groups.swap_remove(random_index(random, groups.len())).iter().map(|candidate| candidate.transition);
+            let candidates = groups
+                .swap_remove(random_index(random, groups.len()))
+                .iter()
+                .map(|candidate| candidate.transition);
             let ready = candidates.filter(|&id| net.is_ready(&net.transitions[id], &cells));
             if let Some(transition) = ready.min_by_key(|&id| visits[id] + random.u32(..2)) {
                 let forced = net.forced_picks(&net.transitions[transition], &cells);
-                let picks = (0..).zip(forced).filter(|(_, forced)| forced.unwrap_or_else(|| random.bool()));
-                return Some(Step { transition, picks: picks.map(|(branch, _)| branch).collect() });
+                let picks = (0..)
+                    .zip(forced)
+                    .filter(|(_, forced)| forced.unwrap_or_else(|| random.bool()));
+                return Some(Step {
+                    transition,
+                    picks: picks.map(|(branch, _)| branch).collect(),
+                });
             }
         }
         None
@@ -194,19 +248,34 @@ impl Explorer {
     /// Stores the target of one step of a ready transition.
     pub fn take(&mut self, id: u32, step: &Step, sink: &mut impl Sink) {
         let branching = &self.net.transitions[step.transition].branching;
-        if step.picks.is_empty() && branching.as_ref().is_some_and(|it| it.otherwise == Otherwise::Impossible) {
+        if step.picks.is_empty()
+            && branching
+                .as_ref()
+                .is_some_and(|it| it.otherwise == Otherwise::Impossible)
+        {
             return;
         }
         loop {
-            let Self { net, layout, store, caps, widest, source, target, .. } = self;
-            source.copy_from_slice(store.get(id));
-            match (Firing { net, layout, caps, widest: *widest, source }).fire_picks(
-                step.transition,
-                &step.picks,
-                target,
+            let Self {
+                net,
+                layout,
                 store,
-                sink,
-            ) {
+                caps,
+                widest,
+                source,
+                target,
+                ..
+            } = self;
+            source.copy_from_slice(store.get(id));
+            match (Firing {
+                net,
+                layout,
+                caps,
+                widest: *widest,
+                source,
+            })
+            .fire_picks(step.transition, &step.picks, target, store, sink)
+            {
                 Some(Interrupt::TooWide(place, value)) => self.widen(place, value),
                 _ => return,
             }
@@ -216,21 +285,37 @@ impl Explorer {
     fn widen(&mut self, place: PlaceId, value: u32) {
         self.settle();
         self.widenings += 1;
-        let (role, wanted) = (self.net.places[place].role, bits_for(value).next_power_of_two());
-        let grows =
-            |other: PlaceId| other == place || self.widenings > SINGLE_WIDENINGS && self.net.places[other].role == role;
+        let (role, wanted) = (
+            self.net.places[place].role,
+            bits_for(value).next_power_of_two(),
+        );
+        let grows = |other: PlaceId| {
+            other == place
+                || self.widenings > SINGLE_WIDENINGS && self.net.places[other].role == role
+        };
         let widths = self.layout.fields.iter_enumerated();
-        let wider = Layout::new(widths.map(|(at, field)| bits_for(field.max).max(if grows(at) { wanted } else { 0 })));
+        let wider = Layout::new(
+            widths.map(|(at, field)| bits_for(field.max).max(if grows(at) { wanted } else { 0 })),
+        );
         let mut store = Store::new(wider.words);
         for id in 0..self.store.len() as u32 {
-            let old = Packed { layout: &self.layout, words: self.store.get(id) };
+            let old = Packed {
+                layout: &self.layout,
+                words: self.store.get(id),
+            };
             self.target.clear();
             self.target.resize(wider.words, 0);
-            let mut new = Packing { layout: &wider, words: &mut self.target, too_wide: None };
-            self.layout.each_marked(old.words, |place| new.store(place, old.value(place)));
+            let mut new = Packing {
+                layout: &wider,
+                words: &mut self.target,
+                too_wide: None,
+            };
+            self.layout
+                .each_marked(old.words, |place| new.store(place, old.value(place)));
             store.add(&self.target, hash(&self.target));
         }
         self.source.resize(wider.words, 0);
-        (self.plan, self.store, self.layout) = (Plan::new(&self.net, &wider, &self.caps), store, wider);
+        (self.plan, self.store, self.layout) =
+            (Plan::new(&self.net, &wider, &self.caps), store, wider);
     }
 }

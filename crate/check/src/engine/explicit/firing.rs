@@ -33,16 +33,29 @@ impl Firing<'_> {
         sink: &mut impl Sink,
     ) -> Option<Interrupt> {
         let (net, layout) = (self.net, self.layout);
-        let (transition, cells) = (&net.transitions[id], Packed { layout, words: self.source });
-        if earlier.iter().any(|&place| cells.value(place) > 0) || !net.is_ready(transition, &cells) {
+        let (transition, cells) = (
+            &net.transitions[id],
+            Packed {
+                layout,
+                words: self.source,
+            },
+        );
+        if earlier.iter().any(|&place| cells.value(place) > 0) || !net.is_ready(transition, &cells)
+        {
             return None;
         }
-        if net.forced_picks(transition, &cells).iter().filter(|forced| forced.is_none()).count() > self.widest as usize
+        if net
+            .forced_picks(transition, &cells)
+            .iter()
+            .filter(|forced| forced.is_none())
+            .count()
+            > self.widest as usize
         {
             return Some(Interrupt::TooManySteps);
         }
         net.each_picks(transition, &cells, |picks| {
-            self.fire_picks(id, picks, target, store, sink).map_or(Continue(()), Break)
+            self.fire_picks(id, picks, target, store, sink)
+                .map_or(Continue(()), Break)
         })
         .break_value()
     }
@@ -57,13 +70,23 @@ impl Firing<'_> {
     ) -> Option<Interrupt> {
         let transition = &self.net.transitions[id];
         target.copy_from_slice(self.source);
-        let mut next = Packing { layout: self.layout, words: target, too_wide: None };
+        let mut next = Packing {
+            layout: self.layout,
+            words: target,
+            too_wide: None,
+        };
         let possible = self.net.apply(transition, picks, &mut next);
         if let Some((place, value)) = next.too_wide {
             return Some(Interrupt::TooWide(place, value));
         }
-        let given = transition.effects.iter().map(|effect| effect.place).chain(transition.picked(picks));
-        let mut overfull = given.filter(|&place| next.value(place) > self.caps[place]).peekable();
+        let given = transition
+            .effects
+            .iter()
+            .map(|effect| effect.place)
+            .chain(transition.picked(picks));
+        let mut overfull = given
+            .filter(|&place| next.value(place) > self.caps[place])
+            .peekable();
         match (possible, overfull.peek().is_some()) {
             (false, _) => {}
             (true, true) => overfull.for_each(|place| sink.overflow(place)),

@@ -4,7 +4,9 @@ mod build;
 
 use super::explore::Explorer;
 use super::layout::Packed;
-use crate::engine::{CAPPED, Caps, Contents, Filter, Limit, Set, Size, Space, Steps, Within, shorten};
+use crate::engine::{
+    CAPPED, Caps, Contents, Filter, Limit, Set, Size, Space, Steps, Within, shorten,
+};
 use crate::net::{Guard, Net, PlaceId, Role, State, Step, TransitionId};
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
@@ -51,15 +53,20 @@ impl Graph {
     }
 
     pub fn transition(&self, edge: Edge) -> TransitionId {
-        self.picking_step(edge).map_or(TransitionId::from_raw(edge.step), |step| step.transition)
+        self.picking_step(edge)
+            .map_or(TransitionId::from_raw(edge.step), |step| step.transition)
     }
 
     pub fn step(&self, edge: Edge) -> Step {
-        self.picking_step(edge).cloned().unwrap_or_else(|| Step::plain(TransitionId::from_raw(edge.step)))
+        self.picking_step(edge)
+            .cloned()
+            .unwrap_or_else(|| Step::plain(TransitionId::from_raw(edge.step)))
     }
 
     fn picking_step(&self, edge: Edge) -> Option<&Step> {
-        (edge.step as usize).checked_sub(self.explorer.net.transitions.len()).map(|index| &self.picking_steps[index])
+        (edge.step as usize)
+            .checked_sub(self.explorer.net.transitions.len())
+            .map(|index| &self.picking_steps[index])
     }
 
     pub fn state(&self, id: u32) -> State {
@@ -76,18 +83,29 @@ impl Graph {
 
     fn edge_into(&self, state: u32, steps: &Filter, targets: Set) -> Option<Edge> {
         let leads_in = |edge: &Edge| {
-            self.transition(*edge) == steps.transition && self.members(targets).contains(edge.to as usize)
+            self.transition(*edge) == steps.transition
+                && self.members(targets).contains(edge.to as usize)
         };
-        self.edges(state).iter().copied().filter(leads_in).find(|&edge| steps.passes(self.net(), &self.step(edge)))
+        self.edges(state)
+            .iter()
+            .copied()
+            .filter(leads_in)
+            .find(|&edge| steps.passes(self.net(), &self.step(edge)))
     }
 
     pub fn cells(&self, id: u32) -> Packed<'_> {
-        Packed { layout: &self.explorer.layout, words: self.explorer.store.get(id) }
+        Packed {
+            layout: &self.explorer.layout,
+            words: self.explorer.store.get(id),
+        }
     }
 
     /// A key that two states share if they differ in `place` at most.
     pub fn without(&self, id: u32, place: PlaceId) -> Vec<u64> {
-        let (mut words, field) = (self.explorer.store.get(id).to_vec(), self.explorer.layout.fields[place]);
+        let (mut words, field) = (
+            self.explorer.store.get(id).to_vec(),
+            self.explorer.layout.fields[place],
+        );
         words[field.word as usize] &= !field.mask();
         words
     }
@@ -98,7 +116,9 @@ impl Graph {
 
     pub fn set_of(&mut self, states: impl IntoIterator<Item = u32>) -> Set {
         let mut members = self.members(NONE).clone();
-        states.into_iter().for_each(|state| members.insert(state as usize));
+        states
+            .into_iter()
+            .for_each(|state| members.insert(state as usize));
         self.keep(members)
     }
 
@@ -108,7 +128,12 @@ impl Graph {
     }
 
     fn filter(&mut self, among: Set, test: impl Fn(&Self, u32) -> bool) -> Within<Set> {
-        let found: Vec<u32> = self.members(among).ones().map(|it| it as u32).filter(|&it| test(self, it)).collect();
+        let found: Vec<u32> = self
+            .members(among)
+            .ones()
+            .map(|it| it as u32)
+            .filter(|&it| test(self, it))
+            .collect();
         Ok(self.set_of(found))
     }
 
@@ -120,7 +145,9 @@ impl Graph {
 
     fn reversed(&self) -> (Vec<u32>, Vec<u32>) {
         let mut offsets = vec![0u32; self.spans.len() + 2];
-        self.edges.iter().for_each(|edge| offsets[edge.to as usize + 2] += 1);
+        self.edges
+            .iter()
+            .for_each(|edge| offsets[edge.to as usize + 2] += 1);
         (1..offsets.len()).for_each(|at| offsets[at] += offsets[at - 1]);
         let mut sources = vec![0; self.edges.len()];
         for source in 0..self.states() {
@@ -164,16 +191,23 @@ impl Space for Graph {
     }
 
     fn overflowing(&self, role: Role) -> Set {
-        CAPPED.iter().position(|&capped| capped == role).map_or(NONE, |index| Set(CUT.0 + 1 + index as u32))
+        CAPPED
+            .iter()
+            .position(|&capped| capped == role)
+            .map_or(NONE, |index| Set(CUT.0 + 1 + index as u32))
     }
 
     fn terminal(&mut self) -> Within<Set> {
-        self.filter(ALL, |graph, state| graph.edges(state).is_empty() && !graph.is_cut(state))
+        self.filter(ALL, |graph, state| {
+            graph.edges(state).is_empty() && !graph.is_cut(state)
+        })
     }
 
     fn select(&mut self, among: Set, guard: &Guard) -> Within<Set> {
         let test = self.explorer.layout.prepare(guard);
-        self.filter(among, |graph, state| test.holds(graph.net(), &graph.cells(state)))
+        self.filter(among, |graph, state| {
+            test.holds(graph.net(), &graph.cells(state))
+        })
     }
 
     fn union(&mut self, a: Set, b: Set) -> Within<Set> {
@@ -193,12 +227,16 @@ impl Space for Graph {
     }
 
     fn contains(&self, set: Set, state: &State) -> bool {
-        self.find(state).is_some_and(|id| self.members(set).contains(id as usize))
+        self.find(state)
+            .is_some_and(|id| self.members(set).contains(id as usize))
     }
 
     fn before(&mut self, targets: Set) -> Within<Set> {
-        let leads_in = |graph: &Self, edge: &Edge| graph.members(targets).contains(edge.to as usize);
-        self.filter(ALL, |graph, state| graph.edges(state).iter().any(|edge| leads_in(graph, edge)))
+        let leads_in =
+            |graph: &Self, edge: &Edge| graph.members(targets).contains(edge.to as usize);
+        self.filter(ALL, |graph, state| {
+            graph.edges(state).iter().any(|edge| leads_in(graph, edge))
+        })
     }
 
     fn leading_to(&mut self, targets: Set) -> Within<Set> {
@@ -207,14 +245,20 @@ impl Space for Graph {
         let mut open: Vec<usize> = found.ones().collect();
         while let Some(state) = open.pop() {
             let before = sources[offsets[state] as usize..offsets[state + 1] as usize].iter();
-            open.extend(before.map(|&source| source as usize).filter(|&source| !found.put(source)));
+            open.extend(
+                before
+                    .map(|&source| source as usize)
+                    .filter(|&source| !found.put(source)),
+            );
         }
         self.reverse = Some((offsets, sources));
         Ok(self.keep(found))
     }
 
     fn before_steps(&mut self, steps: &Filter, targets: Set) -> Within<Set> {
-        self.filter(ALL, |graph, state| graph.edge_into(state, steps, targets).is_some())
+        self.filter(ALL, |graph, state| {
+            graph.edge_into(state, steps, targets).is_some()
+        })
     }
 
     fn step_into(&mut self, state: &State, steps: &Filter, targets: Set) -> Option<Step> {
@@ -224,14 +268,26 @@ impl Space for Graph {
     fn steps_between(&mut self, sources: Set, targets: Set) -> Within<Steps> {
         let net = self.net();
         let mut used = FixedBitSet::with_capacity(net.transitions.len() + self.picking_steps.len());
-        let edges = self.members(sources).ones().flat_map(|state| self.edges(state as u32));
+        let edges = self
+            .members(sources)
+            .ones()
+            .flat_map(|state| self.edges(state as u32));
         edges
             .filter(|edge| self.members(targets).contains(edge.to as usize))
             .for_each(|edge| used.insert(edge.step as usize));
         let mut steps = Steps::none(net);
-        for step in used.ones().map(|step| self.step(Edge { step: step as u32, to: 0 })) {
+        for step in used.ones().map(|step| {
+            self.step(Edge {
+                step: step as u32,
+                to: 0,
+            })
+        }) {
             steps.fired.insert(step.transition.index());
-            steps.picked.extend(net.transitions[step.transition].picked(&step.picks).map(PlaceId::index));
+            steps.picked.extend(
+                net.transitions[step.transition]
+                    .picked(&step.picks)
+                    .map(PlaceId::index),
+            );
         }
         Ok(steps)
     }
@@ -244,15 +300,24 @@ impl Space for Graph {
         let mut open = VecDeque::from([0]);
         while let Some(state) = open.pop_front() {
             if self.members(targets).contains(state as usize) {
-                let back = std::iter::successors(came_by[state as usize], |edge| came_by[edge.to as usize]);
+                let back = std::iter::successors(came_by[state as usize], |edge| {
+                    came_by[edge.to as usize]
+                });
                 let mut run: Vec<Step> = back.map(|edge| self.step(edge)).collect();
                 run.reverse();
                 let arrives = |state: &State| self.contains(targets, state);
-                return Ok(Some(if self.by_breadth { run } else { shorten(self.net(), &self.start, run, arrives) }));
+                return Ok(Some(if self.by_breadth {
+                    run
+                } else {
+                    shorten(self.net(), &self.start, run, arrives)
+                }));
             }
             for edge in self.edges(state).iter().filter(|edge| edge.to != 0) {
                 if came_by[edge.to as usize].is_none() {
-                    came_by[edge.to as usize] = Some(Edge { step: edge.step, to: state });
+                    came_by[edge.to as usize] = Some(Edge {
+                        step: edge.step,
+                        to: state,
+                    });
                     open.push_back(edge.to);
                 }
             }
@@ -261,7 +326,10 @@ impl Space for Graph {
     }
 
     fn size(&mut self) -> Within<Size> {
-        Ok(Size { states: self.spans.len().into(), steps: self.edges.len().into() })
+        Ok(Size {
+            states: self.spans.len().into(),
+            steps: self.edges.len().into(),
+        })
     }
 
     fn contents(&mut self) -> Contents<'_> {

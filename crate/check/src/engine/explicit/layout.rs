@@ -32,7 +32,8 @@ pub fn bits_for(value: u32) -> u32 {
 impl Layout {
     /// As narrow as the net allows: one bit for a count, and none for a place that nothing marks.
     pub fn narrow(net: &Net, start: &State) -> Self {
-        let mut widths: IndexVec<PlaceId, u32> = start.iter().map(|&value| bits_for(value)).collect();
+        let mut widths: IndexVec<PlaceId, u32> =
+            start.iter().map(|&value| bits_for(value)).collect();
         for transition in &net.transitions {
             let by_effect = transition.effects.iter().map(|effect| match effect.op {
                 Op::Add(value) | Op::Set(value) => (effect.place, bits_for(value)),
@@ -40,7 +41,9 @@ impl Layout {
                 Op::Drop => (effect.place, 0),
                 Op::Feed(_) => (effect.place, 8),
             });
-            for (place, width) in by_effect.chain(transition.branch_places().map(|place| (place, 1))) {
+            for (place, width) in
+                by_effect.chain(transition.branch_places().map(|place| (place, 1)))
+            {
                 widths[place] = widths[place].max(width);
             }
         }
@@ -55,23 +58,41 @@ impl Layout {
                 owners.resize(owners.len().next_multiple_of(64), place);
             }
             let at = if width == 0 { 0 } else { owners.len() as u32 };
-            fields.push(Field { word: at / 64, shift: at % 64, max: ((1u64 << width) - 1) as u32 });
+            fields.push(Field {
+                word: at / 64,
+                shift: at % 64,
+                max: ((1u64 << width) - 1) as u32,
+            });
             owners.resize(owners.len() + width as usize, place);
         }
-        Self { fields, words: owners.len().div_ceil(64).max(1), owners }
+        Self {
+            fields,
+            words: owners.len().div_ceil(64).max(1),
+            owners,
+        }
     }
 
     /// `None` if a value does not fit.
     pub fn pack(&self, state: &State) -> Option<Vec<u64>> {
         let mut words = vec![0; self.words];
         for (field, &value) in self.fields.iter().zip(state) {
-            words[field.word as usize] |= u64::from((value <= field.max).then_some(value)?) << field.shift;
+            words[field.word as usize] |=
+                u64::from((value <= field.max).then_some(value)?) << field.shift;
         }
         Some(words)
     }
 
     pub fn unpack(&self, words: &[u64]) -> State {
-        self.fields.indices().map(|place| Packed { layout: self, words }.value(place)).collect()
+        self.fields
+            .indices()
+            .map(|place| {
+                Packed {
+                    layout: self,
+                    words,
+                }
+                .value(place)
+            })
+            .collect()
     }
 
     /// Calls `visit` for each place that is not 0.
@@ -111,7 +132,11 @@ pub struct Packing<'a> {
 
 impl Cells for Packing<'_> {
     fn value(&self, place: PlaceId) -> u32 {
-        Packed { layout: self.layout, words: self.words }.value(place)
+        Packed {
+            layout: self.layout,
+            words: self.words,
+        }
+        .value(place)
     }
 }
 
@@ -147,11 +172,25 @@ impl Layout {
                     .iter()
                     .map(|&place| self.fields[place])
                     .for_each(|field| masks[field.word as usize] |= field.mask());
-                Prepared::Clear(masks.into_iter().enumerate().filter(|&(_, mask)| mask != 0).collect())
+                Prepared::Clear(
+                    masks
+                        .into_iter()
+                        .enumerate()
+                        .filter(|&(_, mask)| mask != 0)
+                        .collect(),
+                )
             }
             Guard::Not(inner) => Prepared::Not(Box::new(self.prepare(inner))),
-            Guard::All(parts) => Prepared::All(parts.iter().map(|part| self.prepare(part)).collect()),
-            Guard::Any(parts) => Prepared::Any(parts.iter().filter(fits).map(|part| self.prepare(part)).collect()),
+            Guard::All(parts) => {
+                Prepared::All(parts.iter().map(|part| self.prepare(part)).collect())
+            }
+            Guard::Any(parts) => Prepared::Any(
+                parts
+                    .iter()
+                    .filter(fits)
+                    .map(|part| self.prepare(part))
+                    .collect(),
+            ),
             _ => Prepared::Plain(guard),
         }
     }
@@ -160,7 +199,9 @@ impl Layout {
 impl Prepared<'_> {
     pub fn holds(&self, net: &Net, cells: &Packed<'_>) -> bool {
         match self {
-            Self::Clear(masks) => masks.iter().all(|&(word, mask)| cells.words[word] & mask == 0),
+            Self::Clear(masks) => masks
+                .iter()
+                .all(|&(word, mask)| cells.words[word] & mask == 0),
             Self::Not(inner) => !inner.holds(net, cells),
             Self::All(parts) => parts.iter().all(|part| part.holds(net, cells)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(net, cells)),

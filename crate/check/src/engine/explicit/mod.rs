@@ -18,7 +18,15 @@ use std::rc::Rc;
 
 /// All states of a net, if visiting them takes no more than `effort`, which is counted as in [`Scope`].
 pub fn explored(net: &Rc<Net>, effort: usize, budget: &Budget) -> Within<Graph> {
-    let graph =
-        Graph::explore(net, &net.initial, Scope { caps: Caps::all(255), order: Order::Breadth, effort }, budget);
+    let graph = Graph::explore(
+        net,
+        &net.initial,
+        Scope {
+            caps: Caps::all(255),
+            order: Order::Breadth,
+            effort,
+        },
+        budget,
+    );
     graph.limit().map_or(Ok(graph), Err)
 }

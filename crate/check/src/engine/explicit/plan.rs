@@ -32,8 +32,13 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(net: &Net, layout: &Layout, caps: &IndexVec<PlaceId, u32>) -> Self {
-        let wakers: IndexVec<TransitionId, _> = net.transitions.iter().map(Transition::wakers).collect();
-        let mut plan = Self { woken: net.places.iter().map(|_| Vec::new()).collect(), always: Vec::new(), wakers };
+        let wakers: IndexVec<TransitionId, _> =
+            net.transitions.iter().map(Transition::wakers).collect();
+        let mut plan = Self {
+            woken: net.places.iter().map(|_| Vec::new()).collect(),
+            always: Vec::new(),
+            wakers,
+        };
         for (id, transition) in net.transitions.iter_enumerated() {
             let masks = masks(transition, layout, caps);
             let candidate = |earlier| Candidate {
@@ -42,7 +47,8 @@ impl Plan {
                 masks: masks.unwrap_or_default(),
                 earlier,
             };
-            plan.always.extend(plan.wakers[id].is_empty().then(|| candidate(0)));
+            plan.always
+                .extend(plan.wakers[id].is_empty().then(|| candidate(0)));
             for (earlier, &place) in plan.wakers[id].iter().enumerate() {
                 plan.woken[place].push(candidate(earlier));
             }
@@ -52,7 +58,12 @@ impl Plan {
 
     /// Visits the transitions that the state's marked places wake.
     #[inline(always)]
-    pub fn each_candidate(&self, layout: &Layout, state: &[u64], mut visit: impl FnMut(&Candidate)) {
+    pub fn each_candidate(
+        &self,
+        layout: &Layout,
+        state: &[u64],
+        mut visit: impl FnMut(&Candidate),
+    ) {
         layout.each_marked(
             state,
             #[inline(always)]
@@ -67,26 +78,43 @@ impl Plan {
 }
 
 /// `None` unless the transition only moves single tokens, within two words.
-fn masks(transition: &Transition, layout: &Layout, caps: &IndexVec<PlaceId, u32>) -> Option<[Masks; 2]> {
-    if !transition.guard.is_true() || !transition.after.is_true() || transition.branching.is_some() {
+fn masks(
+    transition: &Transition,
+    layout: &Layout,
+    caps: &IndexVec<PlaceId, u32>,
+) -> Option<[Masks; 2]> {
+    if !transition.guard.is_true() || !transition.after.is_true() || transition.branching.is_some()
+    {
         return None;
     }
     let mut all: Vec<Masks> = Vec::new();
-    let takes = transition.takes.iter().map(|&(place, count)| (count == 1).then_some((place, None)));
-    let effects =
-        transition.effects.iter().map(|effect| effect.when.is_true().then_some((effect.place, Some(effect.op))));
+    let takes = transition
+        .takes
+        .iter()
+        .map(|&(place, count)| (count == 1).then_some((place, None)));
+    let effects = transition.effects.iter().map(|effect| {
+        effect
+            .when
+            .is_true()
+            .then_some((effect.place, Some(effect.op)))
+    });
     for part in takes.chain(effects) {
         let (place, op) = part?;
         let field = Some(layout.fields[place]).filter(|field| field.max == 1 && caps[place] > 0)?;
         let (word, bit) = (field.word as usize, field.mask());
         if !all.iter().any(|masks| masks.word == word) {
             (all.len() < 2).then_some(())?;
-            all.push(Masks { word, ..Masks::default() });
+            all.push(Masks {
+                word,
+                ..Masks::default()
+            });
         }
         let masks = all.iter_mut().find(|masks| masks.word == word)?;
         match op {
             None => (masks.need, masks.clear) = (masks.need | bit, masks.clear | bit),
-            Some(Op::Set(0) | Op::Drop) => (masks.clear, masks.set) = (masks.clear | bit, masks.set & !bit),
+            Some(Op::Set(0) | Op::Drop) => {
+                (masks.clear, masks.set) = (masks.clear | bit, masks.set & !bit)
+            }
             Some(Op::Set(1)) => masks.set |= bit,
             Some(Op::Add(1) | Op::Raise(1..)) if masks.set & bit == 0 => {
                 (masks.set, masks.clash) = (masks.set | bit, masks.clash | bit & !masks.clear);

@@ -18,13 +18,20 @@ pub struct Store {
 pub fn hash(state: &[u64]) -> u64 {
     state.iter().fold(0x243f_6a88_85a3_08d3, |hash, &word| {
         let mixed = (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93).rotate_left(32)
+        (mixed ^ mixed >> 32)
+            .wrapping_mul(0xd6e8_feb8_6659_fd93)
+            .rotate_left(32)
     })
 }
 
 impl Store {
     pub fn new(words: usize) -> Self {
-        Self { words, arena: Vec::new(), len: 0, slots: vec![0; FIRST_SLOTS] }
+        Self {
+            words,
+            arena: Vec::new(),
+            len: 0,
+            slots: vec![0; FIRST_SLOTS],
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -52,7 +59,10 @@ impl Store {
             }
             let number = (slot ^ tag) as usize;
             if number <= mask
-                && self.arena[(number - 1) * state.len()..][..state.len()].iter().zip(state).all(|(a, b)| a == b)
+                && self.arena[(number - 1) * state.len()..][..state.len()]
+                    .iter()
+                    .zip(state)
+                    .all(|(a, b)| a == b)
             {
                 return Ok(number as u32 - 1);
             }
@@ -67,7 +77,9 @@ impl Store {
     /// Reads the slots of these hashes, so that the processor fetches them side by side.
     #[inline(always)]
     pub fn warm(&self, hashes: impl Iterator<Item = u64>) {
-        std::hint::black_box(hashes.fold(0, |all, hash| all | self.slots[hash as usize & (self.slots.len() - 1)]));
+        std::hint::black_box(hashes.fold(0, |all, hash| {
+            all | self.slots[hash as usize & (self.slots.len() - 1)]
+        }));
     }
 
     /// The number of the state, which is added if it is new. Inlined so that a known width unrolls the loops.
@@ -93,7 +105,10 @@ impl Store {
         self.slots = vec![0; mask + 1];
         for (block, first) in self.arena.chunks(32 * self.words).zip((1..).step_by(32)) {
             let mut hashes = [0; 32];
-            hashes.iter_mut().zip(block.chunks(self.words)).for_each(|(own, state)| *own = hash(state));
+            hashes
+                .iter_mut()
+                .zip(block.chunks(self.words))
+                .for_each(|(own, state)| *own = hash(state));
             let hashes = &hashes[..block.len() / self.words];
             self.warm(hashes.iter().copied());
             for (&hash, number) in hashes.iter().zip(first..) {

@@ -9,7 +9,10 @@ use super::relation::{IDENTITY, Move, Relation};
 impl Engine {
     fn allowed_start(&self, mask: Mask, position: usize) -> Option<Move> {
         let (transition, step) = self.relations.start(position);
-        let is_allowed = self.masks.get_index(mask.0.into()).is_none_or(|only| only.contains(transition.index()));
+        let is_allowed = self
+            .masks
+            .get_index(mask.0.into())
+            .is_none_or(|only| only.contains(transition.index()));
         (is_allowed && step.overfills.is_none()).then_some(step)
     }
 
@@ -45,7 +48,12 @@ impl Engine {
                     if let Some(step) = self.allowed_start(mask, position)
                         && child_in(&edges, value) != allowed
                     {
-                        let sources = self.preimage(allowed, child_in(&edges, step.to), step.rest, Some(mask));
+                        let sources = self.preimage(
+                            allowed,
+                            child_in(&edges, step.to),
+                            step.rest,
+                            Some(mask),
+                        );
                         grew |= self.forest.add(&mut edges, value, sources);
                     }
                 }
@@ -55,13 +63,26 @@ impl Engine {
     }
 
     /// The states of `within` that the relation takes into `targets`; with `closed`, also those that lead to them.
-    pub fn preimage(&mut self, within: Node, targets: Node, relation: Relation, closed: Option<Mask>) -> Node {
+    pub fn preimage(
+        &mut self,
+        within: Node,
+        targets: Node,
+        relation: Relation,
+        closed: Option<Mask>,
+    ) -> Node {
         if relation == IDENTITY || targets == EMPTY || within == EMPTY {
             let both = self.forest.intersection(within, targets);
             // The reachable states are closed under every step, so there the targets' own closure still serves.
-            return closed.filter(|&mask| mask != Mask::EVERY).map_or(both, |mask| self.closure(mask, within, both));
+            return closed
+                .filter(|&mask| mask != Mask::EVERY)
+                .map_or(both, |mask| self.closure(mask, within, both));
         }
-        let key = (closed.map_or(Operation::Preimage, Operation::ClosedPreimage), within, targets, relation);
+        let key = (
+            closed.map_or(Operation::Preimage, Operation::ClosedPreimage),
+            within,
+            targets,
+            relation,
+        );
         if let Some(known) = self.forest.known(key) {
             return known;
         }
@@ -71,13 +92,21 @@ impl Engine {
             for position in self.relations.moves(relation, level, value) {
                 let step = self.relations.get(position);
                 if step.overfills.is_none() {
-                    let sources = self.preimage(allowed, self.forest.child(targets, step.to), step.rest, closed);
+                    let sources = self.preimage(
+                        allowed,
+                        self.forest.child(targets, step.to),
+                        step.rest,
+                        closed,
+                    );
                     self.forest.add(&mut edges, value, sources);
                 }
             }
         }
-        let result =
-            if let Some(mask) = closed { self.close(mask, within, edges) } else { self.forest.make(level, &edges) };
+        let result = if let Some(mask) = closed {
+            self.close(mask, within, edges)
+        } else {
+            self.forest.make(level, &edges)
+        };
         self.forest.remember(key, result)
     }
 
@@ -97,7 +126,12 @@ impl Engine {
             self.forest.add(&mut edges, value, below);
             for position in self.relations.starts(level, value) {
                 if let Some(step) = self.allowed_start(mask, position) {
-                    let sources = self.preimage(allowed, self.forest.child(targets, step.to), step.rest, None);
+                    let sources = self.preimage(
+                        allowed,
+                        self.forest.child(targets, step.to),
+                        step.rest,
+                        None,
+                    );
                     self.forest.add(&mut edges, value, sources);
                 }
             }

@@ -54,9 +54,24 @@ pub struct Conditions {
 
 impl Conditions {
     pub fn new(position: IndexVec<PlaceId, u32>) -> Self {
-        let variable = Variable { position: u32::MAX, stage: Stage::After, test: 0 };
-        let forks = [NEVER, ALWAYS].into_iter().map(|leaf| Fork { variable, next: [leaf; 2] }).collect();
-        Self { forks, tests: IndexSet::default(), joined: FxHashMap::default(), position }
+        let variable = Variable {
+            position: u32::MAX,
+            stage: Stage::After,
+            test: 0,
+        };
+        let forks = [NEVER, ALWAYS]
+            .into_iter()
+            .map(|leaf| Fork {
+                variable,
+                next: [leaf; 2],
+            })
+            .collect();
+        Self {
+            forks,
+            tests: IndexSet::default(),
+            joined: FxHashMap::default(),
+            position,
+        }
     }
 
     /// The two leaves have a variable that comes after all others.
@@ -70,11 +85,19 @@ impl Conditions {
     }
 
     fn make(&mut self, variable: Variable, next: [Condition; 2]) -> Condition {
-        if next[0] == next[1] { next[0] } else { self.forks.insert_full(Fork { variable, next }).0 as Condition }
+        if next[0] == next[1] {
+            next[0]
+        } else {
+            self.forks.insert_full(Fork { variable, next }).0 as Condition
+        }
     }
 
     fn literal(&mut self, place: PlaceId, stage: Stage, test: Test, wanted: bool) -> Condition {
-        let variable = Variable { position: self.position[place], stage, test: self.tests.insert_full(test).0 as u32 };
+        let variable = Variable {
+            position: self.position[place],
+            stage,
+            test: self.tests.insert_full(test).0 as u32,
+        };
         self.make(variable, [u32::from(!wanted), u32::from(wanted)])
     }
 
@@ -85,15 +108,37 @@ impl Conditions {
     /// Holds where the guard has the value `wanted`.
     pub fn of(&mut self, guard: &Guard, stage: Stage, wanted: bool) -> Condition {
         let (is_and, parts) = match guard {
-            Guard::Within(place, 1, u32::MAX) => return self.literal(*place, stage, Test::Within(0, 0), !wanted),
-            Guard::Within(place, low, high) => return self.literal(*place, stage, Test::Within(*low, *high), wanted),
-            Guard::Accepts(place, input) => return self.literal(*place, stage, Test::Accepts(*input), wanted),
-            Guard::Not(inner) => return self.of(inner, stage, !wanted),
-            Guard::Empty(places) => {
-                (wanted, places.iter().map(|&it| self.literal(it, stage, Test::Within(0, 0), wanted)).collect())
+            Guard::Within(place, 1, u32::MAX) => {
+                return self.literal(*place, stage, Test::Within(0, 0), !wanted);
             }
-            Guard::All(parts) => (wanted, parts.iter().map(|part| self.of(part, stage, wanted)).collect()),
-            Guard::Any(parts) => (!wanted, parts.iter().map(|part| self.of(part, stage, wanted)).collect()),
+            Guard::Within(place, low, high) => {
+                return self.literal(*place, stage, Test::Within(*low, *high), wanted);
+            }
+            Guard::Accepts(place, input) => {
+                return self.literal(*place, stage, Test::Accepts(*input), wanted);
+            }
+            Guard::Not(inner) => return self.of(inner, stage, !wanted),
+            Guard::Empty(places) => (
+                wanted,
+                places
+                    .iter()
+                    .map(|&it| self.literal(it, stage, Test::Within(0, 0), wanted))
+                    .collect(),
+            ),
+            Guard::All(parts) => (
+                wanted,
+                parts
+                    .iter()
+                    .map(|part| self.of(part, stage, wanted))
+                    .collect(),
+            ),
+            Guard::Any(parts) => (
+                !wanted,
+                parts
+                    .iter()
+                    .map(|part| self.of(part, stage, wanted))
+                    .collect(),
+            ),
         };
         self.join_all(is_and, parts)
     }
@@ -101,7 +146,11 @@ impl Conditions {
     /// The conjunction, or else the disjunction. Joining from the bottom up keeps each join short.
     pub fn join_all(&mut self, is_and: bool, mut parts: Vec<Condition>) -> Condition {
         parts.sort_unstable_by_key(|&part| std::cmp::Reverse(self.fork(part).variable));
-        parts.into_iter().fold(Condition::from(is_and), |joined, part| self.join(is_and, part, joined))
+        parts
+            .into_iter()
+            .fold(Condition::from(is_and), |joined, part| {
+                self.join(is_and, part, joined)
+            })
     }
 
     /// With a stack of its own, because a guard can test thousands of places.
@@ -121,8 +170,15 @@ impl Conditions {
             let pair = open.pop().unwrap_or((a, b));
             let (left, right) = (self.fork(pair.0), self.fork(pair.1));
             let variable = left.variable.min(right.variable);
-            let side = |fork: Fork, own, value: usize| if fork.variable == variable { fork.next[value] } else { own };
-            let halves = [0, 1].map(|value| (side(left, pair.0, value), side(right, pair.1, value)));
+            let side = |fork: Fork, own, value: usize| {
+                if fork.variable == variable {
+                    fork.next[value]
+                } else {
+                    own
+                }
+            };
+            let halves =
+                [0, 1].map(|value| (side(left, pair.0, value), side(right, pair.1, value)));
             match halves.map(|half| known(self, half)) {
                 [Some(low), Some(high)] => {
                     let result = self.make(variable, [low, high]);

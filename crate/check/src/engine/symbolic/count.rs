@@ -16,9 +16,16 @@ struct Counter<'a> {
 
 impl Engine {
     pub fn size(&mut self, node: Node) -> Size {
-        let mut counter = Counter { engine: self, of_relation: FxHashMap::default(), of_all: FxHashMap::default() };
+        let mut counter = Counter {
+            engine: self,
+            of_relation: FxHashMap::default(),
+            of_all: FxHashMap::default(),
+        };
         counter.of_relation.insert((FULL, IDENTITY), 1u8.into());
-        Size { steps: counter.all(node).clone(), states: counter.one(node, IDENTITY).clone() }
+        Size {
+            steps: counter.all(node).clone(),
+            states: counter.one(node, IDENTITY).clone(),
+        }
     }
 }
 

@@ -74,7 +74,17 @@ impl Forest {
     pub fn new(budget: &Budget, effort: usize) -> Self {
         let (nodes, budget) = (vec![(u32::MAX, 0); 2], budget.clone());
         let (edges, unique, results) = Default::default();
-        Self { nodes, edges, unique, results, budget, effort, unreported: 0, other_bytes: 0, failure: None }
+        Self {
+            nodes,
+            edges,
+            unique,
+            results,
+            budget,
+            effort,
+            unreported: 0,
+            other_bytes: 0,
+            failure: None,
+        }
     }
 
     pub fn level(&self, node: Node) -> u32 {
@@ -106,7 +116,10 @@ impl Forest {
         self.spend(edges.len());
         let (nodes, all) = (&self.nodes, &self.edges);
         let parts = |&node: &Node| {
-            (nodes[node as usize].0, &all[nodes[node as usize - 1].1 as usize..nodes[node as usize].1 as usize])
+            (
+                nodes[node as usize].0,
+                &all[nodes[node as usize - 1].1 as usize..nodes[node as usize].1 as usize],
+            )
         };
         match self.unique.entry(
             hash(level, edges),
@@ -125,7 +138,11 @@ impl Forest {
 
     /// A result that need not be computed: a cached one, or any at all after a failure.
     pub fn known(&self, key: Key) -> Option<Node> {
-        if self.failure.is_some() { Some(EMPTY) } else { self.results.get(&key).copied() }
+        if self.failure.is_some() {
+            Some(EMPTY)
+        } else {
+            self.results.get(&key).copied()
+        }
     }
 
     pub fn remember(&mut self, key: Key, result: Node) -> Node {
@@ -142,8 +159,12 @@ impl Forest {
             self.failure.get_or_insert(Limit::Effort);
         } else if self.unreported > REPORT_EVERY {
             self.unreported = 0;
-            let own = 24 * self.nodes.len() + 12 * self.edges.len() + RESULT_BYTES * self.results.len();
-            self.failure = self.failure.or(self.budget.spend(self.nodes.len(), own + self.other_bytes).err());
+            let own =
+                24 * self.nodes.len() + 12 * self.edges.len() + RESULT_BYTES * self.results.len();
+            self.failure = self.failure.or(self
+                .budget
+                .spend(self.nodes.len(), own + self.other_bytes)
+                .err());
         }
     }
 
@@ -181,7 +202,13 @@ impl Forest {
         let (mut left, mut right) = (self.span(a), self.span(b));
         let mut merged = Vec::with_capacity(left.len().max(right.len()));
         while !left.is_empty() || !right.is_empty() {
-            let head = |span: &Range<usize>| if span.is_empty() { (u32::MAX, EMPTY) } else { self.edges[span.start] };
+            let head = |span: &Range<usize>| {
+                if span.is_empty() {
+                    (u32::MAX, EMPTY)
+                } else {
+                    self.edges[span.start]
+                }
+            };
             let value = head(&left).0.min(head(&right).0);
             let [one, other] = [&mut left, &mut right].map(|span| match head(span) {
                 (at, child) if at == value => {
@@ -218,5 +245,7 @@ impl Forest {
 }
 
 pub fn child_in(edges: &[Edge], value: u32) -> Node {
-    edges.binary_search_by_key(&value, |edge| edge.0).map_or(EMPTY, |at| edges[at].1)
+    edges
+        .binary_search_by_key(&value, |edge| edge.0)
+        .map_or(EMPTY, |at| edges[at].1)
 }

@@ -17,16 +17,25 @@ pub struct Engine {
 impl Engine {
     /// The result, unless a limit was met at any time before.
     pub fn checked<T>(&self, result: T) -> Within<T> {
-        self.forest.failure.or(self.relations.has_failed().then_some(Limit::Effort)).map_or(Ok(result), Err)
+        self.forest
+            .failure
+            .or(self.relations.has_failed().then_some(Limit::Effort))
+            .map_or(Ok(result), Err)
     }
 
     /// The set of one state, or with `saturated`, of all that it leads to.
     pub fn starting_from(&mut self, state: &State, saturated: bool) -> Node {
-        (0..self.relations.levels.all.len() as u32).rev().fold(FULL, |below, level| {
-            let values = self.relations.levels.values_in(level, state);
-            let edges = vec![(self.relations.levels.number(level, &values), below)];
-            if saturated { self.saturate(level, edges) } else { self.forest.make(level, &edges) }
-        })
+        (0..self.relations.levels.all.len() as u32)
+            .rev()
+            .fold(FULL, |below, level| {
+                let values = self.relations.levels.values_in(level, state);
+                let edges = vec![(self.relations.levels.number(level, &values), below)];
+                if saturated {
+                    self.saturate(level, edges)
+                } else {
+                    self.forest.make(level, &edges)
+                }
+            })
     }
 
     /// Fires the transitions that start at this level until they add nothing. The children are saturated already.

@@ -28,33 +28,58 @@ impl Levels {
     pub fn new(net: &Net, line: Vec<PlaceId>) -> Self {
         let runs = runs(net, line);
         let merged = runs.chunks(runs.len().div_ceil(MOST_LEVELS).max(1));
-        let all: Vec<Level> = merged.map(|runs| Level { places: runs.concat(), values: IndexSet::default() }).collect();
+        let all: Vec<Level> = merged
+            .map(|runs| Level {
+                places: runs.concat(),
+                values: IndexSet::default(),
+            })
+            .collect();
         let mut level_of = index_vec::index_vec![0; net.places.len()];
         let mut position = level_of.clone();
-        let places =
-            all.iter().zip(0..).flat_map(|(level, index)| level.places.iter().map(move |&place| (place, index)));
-        places.zip(0..).for_each(|((place, level), at)| (level_of[place], position[place]) = (level, at));
-        Self { all, level_of, position }
+        let places = all
+            .iter()
+            .zip(0..)
+            .flat_map(|(level, index)| level.places.iter().map(move |&place| (place, index)));
+        places
+            .zip(0..)
+            .for_each(|((place, level), at)| (level_of[place], position[place]) = (level, at));
+        Self {
+            all,
+            level_of,
+            position,
+        }
     }
 
     pub fn number(&mut self, level: u32, values: &[u32]) -> u32 {
         let known = &mut self.all[level as usize].values;
-        known.get_index_of(values).unwrap_or_else(|| known.insert_full(values.into()).0) as u32
+        known
+            .get_index_of(values)
+            .unwrap_or_else(|| known.insert_full(values.into()).0) as u32
     }
 
     pub fn values_in(&self, level: u32, state: &State) -> Vec<u32> {
-        self.all[level as usize].places.iter().map(|&place| state[place]).collect()
+        self.all[level as usize]
+            .places
+            .iter()
+            .map(|&place| state[place])
+            .collect()
     }
 }
 
 /// Cuts the line wherever the next place does not simply get the token of the run so far.
 fn runs(net: &Net, line: Vec<PlaceId>) -> Vec<Vec<PlaceId>> {
     let is_token = |place: &PlaceId| net.places[*place].role.is_token();
-    let mut handed_from: IndexVec<PlaceId, Vec<PlaceId>> = net.places.iter().map(|_| Vec::new()).collect();
+    let mut handed_from: IndexVec<PlaceId, Vec<PlaceId>> =
+        net.places.iter().map(|_| Vec::new()).collect();
     for transition in &net.transitions {
-        let mut inputs = transition.takes.iter().map(|&(place, _)| place).filter(is_token);
+        let mut inputs = transition
+            .takes
+            .iter()
+            .map(|&(place, _)| place)
+            .filter(is_token);
         let mut outputs = transition.gives().filter(is_token);
-        if let [Some(input), None, Some(output), None] = [inputs.next(), inputs.next(), outputs.next(), outputs.next()]
+        if let [Some(input), None, Some(output), None] =
+            [inputs.next(), inputs.next(), outputs.next(), outputs.next()]
         {
             handed_from[output].push(input);
         }
@@ -62,12 +87,16 @@ fn runs(net: &Net, line: Vec<PlaceId>) -> Vec<Vec<PlaceId>> {
     let mut runs: Vec<Vec<PlaceId>> = Vec::new();
     // Most notes follow from where the token is.
     let is_note = |place: PlaceId| {
-        matches!(net.places[place].role, Role::Note | Role::Tally) && net.places[place].machine.is_none()
+        matches!(net.places[place].role, Role::Note | Role::Tally)
+            && net.places[place].machine.is_none()
     };
     for place in line {
         match runs.last_mut() {
             Some(run) if run.len() < 2 * LONGEST_RUN && is_note(place) => run.push(place),
-            Some(run) if run.len() < LONGEST_RUN && handed_from[place].iter().any(|it| run.contains(it)) => {
+            Some(run)
+                if run.len() < LONGEST_RUN
+                    && handed_from[place].iter().any(|it| run.contains(it)) =>
+            {
                 run.push(place)
             }
             _ => runs.push(vec![place]),

@@ -37,16 +37,27 @@ impl Locator {
         let memory = &mut *self.0.borrow_mut();
         memory.move_to(engine, state);
         let Memory { values, paths, .. } = memory;
-        let index = paths.iter().position(|path| path.nodes[0] == root).unwrap_or_else(|| {
-            paths.truncate(MOST_PATHS - 1);
-            paths.insert(0, Path { nodes: vec![root; values.len() + 1], stale: Some(0..values.len()) });
-            0
-        });
+        let index = paths
+            .iter()
+            .position(|path| path.nodes[0] == root)
+            .unwrap_or_else(|| {
+                paths.truncate(MOST_PATHS - 1);
+                paths.insert(
+                    0,
+                    Path {
+                        nodes: vec![root; values.len() + 1],
+                        stale: Some(0..values.len()),
+                    },
+                );
+                0
+            });
         let Path { nodes, stale } = &mut paths[index];
         if let Some(stale) = stale.take() {
             for level in stale.start..values.len() {
                 let child = engine.forest.child(nodes[level], values[level]);
-                if std::mem::replace(&mut nodes[level + 1], child) == child && level + 1 >= stale.end {
+                if std::mem::replace(&mut nodes[level + 1], child) == child
+                    && level + 1 >= stale.end
+                {
                     break;
                 }
             }
@@ -67,12 +78,23 @@ impl Memory {
         let levels = &engine.relations.levels;
         if self.state.is_empty() {
             self.state.clone_from(&state.raw);
-            (self.values, self.open) = (vec![UNKNOWN; levels.all.len()], (0..levels.all.len()).collect());
+            (self.values, self.open) = (
+                vec![UNKNOWN; levels.all.len()],
+                (0..levels.all.len()).collect(),
+            );
         }
         let size = PLACES_COMPARED_AT_ONCE;
-        let parts = self.state.chunks_mut(size).zip(state.raw.chunks(size)).zip(levels.level_of.raw.chunks(size));
+        let parts = self
+            .state
+            .chunks_mut(size)
+            .zip(state.raw.chunks(size))
+            .zip(levels.level_of.raw.chunks(size));
         for ((old, new), level_of) in parts.filter(|((old, new), _)| old != new) {
-            let changed = old.iter().zip(new).zip(level_of).filter(|((old, new), _)| old != new);
+            let changed = old
+                .iter()
+                .zip(new)
+                .zip(level_of)
+                .filter(|((old, new), _)| old != new);
             self.open.extend(changed.map(|(_, &level)| level as usize));
             old.copy_from_slice(new);
         }
@@ -80,11 +102,15 @@ impl Memory {
         self.open.dedup();
         if let (Some(&first), Some(&last)) = (self.open.first(), self.open.last()) {
             for Path { stale, .. } in &mut self.paths {
-                *stale = Some(stale.take().map_or(first..last + 1, |old| old.start.min(first)..old.end.max(last + 1)));
+                *stale = Some(stale.take().map_or(first..last + 1, |old| {
+                    old.start.min(first)..old.end.max(last + 1)
+                }));
             }
         }
         self.open.retain(|&level| {
-            let known = levels.all[level].values.get_index_of(&levels.values_in(level as u32, state)[..]);
+            let known = levels.all[level]
+                .values
+                .get_index_of(&levels.values_in(level as u32, state)[..]);
             self.values[level] = known.map_or(UNKNOWN, |value| value as u32);
             known.is_none()
         });

@@ -23,17 +23,29 @@ pub fn order(net: &Net, start: &State, arrangement: Arrangement) -> Vec<PlaceId>
         return line;
     }
     let tight = with_other_places(net, Walk::new(net, start, true).line_from_the_ends());
-    if width(net, &tight) + 2 < width(net, &line) { tight } else { line }
+    if width(net, &tight) + 2 < width(net, &line) {
+        tight
+    } else {
+        line
+    }
 }
 
 fn walked(net: &Net, start: &State, arrangement: Arrangement) -> Vec<PlaceId> {
     let by_pool = with_other_places(net, Walk::new(net, start, false).line());
     if !net.places.iter().any(|place| place.role == Role::Message) {
-        return if arrangement == Arrangement::Likely { by_pool } else { by_pool.into_iter().rev().collect() };
+        return if arrangement == Arrangement::Likely {
+            by_pool
+        } else {
+            by_pool.into_iter().rev().collect()
+        };
     }
     let by_message = with_other_places(net, Walk::new(net, start, true).line());
     let pool_wins = total_span(net, &by_pool) <= total_span(net, &by_message);
-    if pool_wins == (arrangement == Arrangement::Likely) { by_pool } else { by_message }
+    if pool_wins == (arrangement == Arrangement::Likely) {
+        by_pool
+    } else {
+        by_message
+    }
 }
 
 /// The transitions that close no loop on the way of the tokens.
@@ -42,20 +54,34 @@ pub fn onward(net: &Net, start: &State) -> FixedBitSet {
     let mut onward = FixedBitSet::with_capacity(net.transitions.len());
     onward.insert_range(..);
     for vertex in walk.make_acyclic().into_iter().flatten() {
-        vertex.checked_sub(net.places.len()).into_iter().for_each(|transition| onward.remove(transition));
+        vertex
+            .checked_sub(net.places.len())
+            .into_iter()
+            .for_each(|transition| onward.remove(transition));
     }
     onward
 }
 
 /// The places that the transition uses for more than clearing them.
 fn used(transition: &Transition) -> impl Iterator<Item = PlaceId> {
-    let changed = transition.effects.iter().filter(|effect| effect.op != Op::Set(0)).map(|effect| effect.place);
-    transition.takes.iter().map(|&(place, _)| place).chain(changed).chain(transition.branch_places())
+    let changed = transition
+        .effects
+        .iter()
+        .filter(|effect| effect.op != Op::Set(0))
+        .map(|effect| effect.place);
+    transition
+        .takes
+        .iter()
+        .map(|&(place, _)| place)
+        .chain(changed)
+        .chain(transition.branch_places())
 }
 
 fn positions(net: &Net, line: &[PlaceId]) -> IndexVec<PlaceId, Option<usize>> {
     let mut positions = index_vec::index_vec![None; net.places.len()];
-    line.iter().enumerate().for_each(|(position, &place)| positions[place] = Some(position));
+    line.iter()
+        .enumerate()
+        .for_each(|(position, &place)| positions[place] = Some(position));
     positions
 }
 
@@ -64,13 +90,19 @@ fn spans(net: &Net, line: &[PlaceId], least: usize) -> Vec<(usize, usize)> {
     let positions = positions(net, line);
     let span = |transition| {
         let touched = || used(transition).filter_map(|place| positions[place]);
-        touched().min().zip(touched().max()).filter(|_| touched().count() >= least)
+        touched()
+            .min()
+            .zip(touched().max())
+            .filter(|_| touched().count() >= least)
     };
     net.transitions.iter().filter_map(span).collect()
 }
 
 fn total_span(net: &Net, line: &[PlaceId]) -> usize {
-    spans(net, line, 1).iter().map(|(first, last)| last - first).sum()
+    spans(net, line, 1)
+        .iter()
+        .map(|(first, last)| last - first)
+        .sum()
 }
 
 /// The most forks and joins that reach across one point of the line. Each can double the diagram there.
@@ -80,17 +112,26 @@ fn width(net: &Net, line: &[PlaceId]) -> isize {
         changes[first] += 1;
         changes[last] -= 1;
     }
-    changes.into_iter().fold((0, 0), |(open, most), change| (open + change, most.max(open + change))).1
+    changes
+        .into_iter()
+        .fold((0, 0), |(open, most), change| {
+            (open + change, most.max(open + change))
+        })
+        .1
 }
 
 fn with_other_places(net: &Net, line: Vec<PlaceId>) -> Vec<PlaceId> {
     let positions = positions(net, &line);
     let mut users: IndexVec<PlaceId, Vec<usize>> = net.places.iter().map(|_| Vec::new()).collect();
     for transition in &net.transitions {
-        let Some(position) = used(transition).chain(transition.wakers()).find_map(|place| positions[place]) else {
+        let Some(position) = used(transition)
+            .chain(transition.wakers())
+            .find_map(|place| positions[place])
+        else {
             continue;
         };
-        let mut add = |place: PlaceId| users[place].extend(positions[place].is_none().then_some(position));
+        let mut add =
+            |place: PlaceId| users[place].extend(positions[place].is_none().then_some(position));
         used(transition).for_each(&mut add);
         transition.guard.reads(&mut add);
     }
@@ -100,7 +141,11 @@ fn with_other_places(net: &Net, line: Vec<PlaceId>) -> Vec<PlaceId> {
         let median = users.get(users.len().saturating_sub(1) / 2).copied();
         // A place that is only ever cleared belongs with the scope of the place before it.
         let beside = keyed.last().map_or(0, |before| before.0);
-        keyed.push((positions[place].or(median).unwrap_or(beside), positions[place].is_none(), place));
+        keyed.push((
+            positions[place].or(median).unwrap_or(beside),
+            positions[place].is_none(),
+            place,
+        ));
     }
     keyed.sort_unstable();
     keyed.into_iter().map(|(.., place)| place).collect()
@@ -109,15 +154,30 @@ fn with_other_places(net: &Net, line: Vec<PlaceId>) -> Vec<PlaceId> {
 /// The places that come before the transition on the way of the tokens.
 fn inputs(net: &Net, transition: &Transition, moves: impl Fn(&PlaceId) -> bool) -> Vec<PlaceId> {
     let is_token = |place: &PlaceId| net.places[*place].role.is_token();
-    let mut inputs: Vec<PlaceId> = transition.takes.iter().map(|&(place, _)| place).filter(&moves).collect();
+    let mut inputs: Vec<PlaceId> = transition
+        .takes
+        .iter()
+        .map(|&(place, _)| place)
+        .filter(&moves)
+        .collect();
     if !inputs.iter().any(is_token) {
         inputs.extend(transition.wakers().into_iter().filter(is_token));
     }
     if transition.label.phase == Phase::Finish && !transition.takes.is_empty() {
         // An activity completes after all that it holds, and after the token that shows it running.
-        transition.guard.reads(&mut |place| inputs.extend(Some(place).filter(is_token)));
-        let cleared = transition.effects.iter().filter(|effect| effect.op == Op::Set(0)).map(|effect| effect.place);
-        inputs.extend(cleared.filter(is_token).take(usize::from(!is_token(&transition.takes[0].0))));
+        transition
+            .guard
+            .reads(&mut |place| inputs.extend(Some(place).filter(is_token)));
+        let cleared = transition
+            .effects
+            .iter()
+            .filter(|effect| effect.op == Op::Set(0))
+            .map(|effect| effect.place);
+        inputs.extend(
+            cleared
+                .filter(is_token)
+                .take(usize::from(!is_token(&transition.takes[0].0))),
+        );
     }
     inputs
 }
@@ -132,7 +192,9 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     fn new(net: &'a Net, start: &State, follow_messages: bool) -> Self {
         let role = |place: &PlaceId| net.places[*place].role;
-        let moves = |place: &PlaceId| role(place).is_token() || follow_messages && role(place) == Role::Message;
+        let moves = |place: &PlaceId| {
+            role(place).is_token() || follow_messages && role(place) == Role::Message
+        };
         let mut next = vec![Vec::new(); net.places.len() + net.transitions.len()];
         let mut has_input = vec![false; net.places.len()];
         for (transition, vertex) in net.transitions.iter().zip(net.places.len()..) {
@@ -140,20 +202,35 @@ impl<'a> Walk<'a> {
             if inputs.is_empty() {
                 continue;
             }
-            inputs.iter().for_each(|place| next[place.index()].push(vertex));
-            let given =
-                transition.effects.iter().filter(|effect| matches!(effect.op, Op::Add(_)) && moves(&effect.place));
+            inputs
+                .iter()
+                .for_each(|place| next[place.index()].push(vertex));
+            let given = transition
+                .effects
+                .iter()
+                .filter(|effect| matches!(effect.op, Op::Add(_)) && moves(&effect.place));
             for effect in given {
                 // What a signal or a compensation starts follows the place that it waited on.
                 let mut cause = None;
-                effect.when.reads(&mut |place| cause = cause.or(Some(place).filter(moves)));
+                effect
+                    .when
+                    .reads(&mut |place| cause = cause.or(Some(place).filter(moves)));
                 next[cause.map_or(vertex, PlaceId::index)].push(effect.place.index());
                 has_input[effect.place.index()] = true;
             }
-            next[vertex]
-                .extend(transition.branch_places().map(PlaceId::index).inspect(|&place| has_input[place] = true));
+            next[vertex].extend(
+                transition
+                    .branch_places()
+                    .map(PlaceId::index)
+                    .inspect(|&place| has_input[place] = true),
+            );
         }
-        let mut roots: Vec<usize> = net.places.indices().filter(moves).map(PlaceId::index).collect();
+        let mut roots: Vec<usize> = net
+            .places
+            .indices()
+            .filter(moves)
+            .map(PlaceId::index)
+            .collect();
         roots.sort_by_key(|&place| (has_input[place], start[place] == 0));
         Self { net, next, roots }
     }
@@ -169,13 +246,19 @@ impl<'a> Walk<'a> {
             while let Some((vertex, index)) = stack.pop() {
                 if let Some(&next) = self.next[vertex].get(index) {
                     stack.push((vertex, index + 1));
-                    stack.extend((!std::mem::replace(&mut entered[next], true)).then_some((next, 0)));
+                    stack.extend(
+                        (!std::mem::replace(&mut entered[next], true)).then_some((next, 0)),
+                    );
                 } else {
                     let back = self.next[vertex].extract_if(.., |next| heights[*next].is_none());
                     dropped.extend(back.map(|next| [vertex, next]));
                     self.next[vertex].sort_by_key(|&next| std::cmp::Reverse(heights[next]));
-                    heights[vertex] =
-                        Some(self.next[vertex].first().and_then(|&next| heights[next]).map_or(0, |it| it + 1));
+                    heights[vertex] = Some(
+                        self.next[vertex]
+                            .first()
+                            .and_then(|&next| heights[next])
+                            .map_or(0, |it| it + 1),
+                    );
                 }
             }
         }
@@ -194,15 +277,31 @@ impl<'a> Walk<'a> {
     /// several wide forks feed the same tasks, as data flows do, a diagram would have to remember which tasks have run.
     fn line_from_the_ends(mut self) -> Vec<PlaceId> {
         self.make_acyclic();
-        let (count, is_place) = (self.next.len(), |vertex: usize| vertex < self.net.places.len());
+        let (count, is_place) = (self.next.len(), |vertex: usize| {
+            vertex < self.net.places.len()
+        });
         let mut before = vec![Vec::new(); count];
-        (0..count).for_each(|vertex| self.next[vertex].iter().for_each(|&next| before[next].push(vertex)));
+        (0..count).for_each(|vertex| {
+            self.next[vertex]
+                .iter()
+                .for_each(|&next| before[next].push(vertex))
+        });
         let givers: Vec<Option<usize>> = before.iter().map(|own| own.first().copied()).collect();
-        before.iter_mut().for_each(|own| own.sort_by_key(|&place| givers[place]));
+        before
+            .iter_mut()
+            .for_each(|own| own.sort_by_key(|&place| givers[place]));
         let is_end = |&vertex: &usize| self.next[vertex].is_empty();
-        let ends = self.roots.iter().copied().chain(self.net.places.len()..count).filter(is_end);
-        let (mut line, mut seen, mut stack) =
-            (Vec::new(), vec![false; count], Vec::from_iter(ends.map(|end| (end, 0))));
+        let ends = self
+            .roots
+            .iter()
+            .copied()
+            .chain(self.net.places.len()..count)
+            .filter(is_end);
+        let (mut line, mut seen, mut stack) = (
+            Vec::new(),
+            vec![false; count],
+            Vec::from_iter(ends.map(|end| (end, 0))),
+        );
         while let Some((vertex, index)) = stack.pop() {
             if index == 0 && std::mem::replace(&mut seen[vertex], true) {
                 continue;
@@ -210,7 +309,13 @@ impl<'a> Walk<'a> {
             match before[vertex].get(index) {
                 Some(&earlier) => stack.extend([(vertex, index + 1), (earlier, 0)]),
                 None if is_place(vertex) => line.push(PlaceId::new(vertex)),
-                None => stack.extend(self.next[vertex].iter().copied().filter(is_end).map(|end| (end, 0))),
+                None => stack.extend(
+                    self.next[vertex]
+                        .iter()
+                        .copied()
+                        .filter(is_end)
+                        .map(|end| (end, 0)),
+                ),
             }
         }
         line
@@ -219,10 +324,21 @@ impl<'a> Walk<'a> {
     fn line(mut self) -> Vec<PlaceId> {
         self.make_acyclic();
         let mut waiting = vec![0usize; self.next.len()];
-        self.next.iter().flatten().for_each(|&next| waiting[next] += 1);
-        let roots: Vec<usize> = self.roots.iter().copied().filter(|&root| waiting[root] == 0).collect();
+        self.next
+            .iter()
+            .flatten()
+            .for_each(|&next| waiting[next] += 1);
+        let roots: Vec<usize> = self
+            .roots
+            .iter()
+            .copied()
+            .filter(|&root| waiting[root] == 0)
+            .collect();
         let mut unstarted = rustc_hash::FxHashMap::<_, Vec<usize>>::default();
-        roots.iter().rev().for_each(|&root| unstarted.entry(self.pool(root)).or_default().push(root));
+        roots
+            .iter()
+            .rev()
+            .for_each(|&root| unstarted.entry(self.pool(root)).or_default().push(root));
         let (mut line, mut stack) = (Vec::new(), Vec::new());
         for root in roots {
             stack.extend(unstarted.remove(&self.pool(root)).unwrap_or_default());
@@ -232,7 +348,12 @@ impl<'a> Walk<'a> {
                     waiting[next] -= 1;
                     stack.extend((waiting[next] == 0).then_some(next));
                     // A pool is started when the first message for it is sent.
-                    if self.net.places.get(vertex).is_some_and(|place| place.role == Role::Message) {
+                    if self
+                        .net
+                        .places
+                        .get(vertex)
+                        .is_some_and(|place| place.role == Role::Message)
+                    {
                         stack.extend(unstarted.remove(&self.pool(next)).unwrap_or_default());
                     }
                 }

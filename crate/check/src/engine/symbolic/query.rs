@@ -21,7 +21,9 @@ impl Engine {
         let (level, mut edges) = (self.forest.level(node), Vec::new());
         for position in self.forest.span(node) {
             let (value, child) = self.forest.edge(position);
-            edges.extend(Some((value, replace(self, level, value, child))).filter(|edge| edge.1 != EMPTY));
+            edges.extend(
+                Some((value, replace(self, level, value, child))).filter(|edge| edge.1 != EMPTY),
+            );
         }
         let result = self.forest.make(level, &edges);
         self.forest.remember(key, result)
@@ -32,24 +34,39 @@ impl Engine {
         if relation == IDENTITY || node == EMPTY {
             return EMPTY;
         }
-        self.mapped((Operation::Disabled, node, relation, 0), node, |this, level, value, child| {
-            this.relations
-                .moves(relation, level, value)
-                .fold(child, |left, at| this.disabled(left, this.relations.get(at).rest))
-        })
+        self.mapped(
+            (Operation::Disabled, node, relation, 0),
+            node,
+            |this, level, value, child| {
+                this.relations
+                    .moves(relation, level, value)
+                    .fold(child, |left, at| {
+                        this.disabled(left, this.relations.get(at).rest)
+                    })
+            },
+        )
     }
 
     pub fn terminal(&mut self, node: Node) -> Node {
         if node <= FULL {
             return node;
         }
-        self.mapped((Operation::Terminal, node, 0, 0), node, |this, level, value, child| {
-            let starts = this.relations.starts(level, value);
-            if starts.clone().any(|at| this.relations.start(at).1.rest == IDENTITY) {
-                return EMPTY;
-            }
-            starts.fold(this.terminal(child), |left, at| this.disabled(left, this.relations.start(at).1.rest))
-        })
+        self.mapped(
+            (Operation::Terminal, node, 0, 0),
+            node,
+            |this, level, value, child| {
+                let starts = this.relations.starts(level, value);
+                if starts
+                    .clone()
+                    .any(|at| this.relations.start(at).1.rest == IDENTITY)
+                {
+                    return EMPTY;
+                }
+                starts.fold(this.terminal(child), |left, at| {
+                    this.disabled(left, this.relations.start(at).1.rest)
+                })
+            },
+        )
     }
 
     /// The states with a step that overfills a place with this role: a step of `relation`, or of any transition.
@@ -65,17 +82,32 @@ impl Engine {
             return EMPTY;
         }
         self.mapped(
-            (Operation::Overflowing, node, relation.unwrap_or(IDENTITY), role as u32),
+            (
+                Operation::Overflowing,
+                node,
+                relation.unwrap_or(IDENTITY),
+                role as u32,
+            ),
             node,
             |this, level, value, child| {
                 let (mut found, positions) = match relation {
                     Some(relation) => (EMPTY, this.relations.moves(relation, level, value)),
-                    None => (this.overflowing(child, None, role, witness), this.relations.starts(level, value)),
+                    None => (
+                        this.overflowing(child, None, role, witness),
+                        this.relations.starts(level, value),
+                    ),
                 };
                 for at in positions {
-                    let Move { rest, overfills, .. } =
-                        if relation.is_some() { this.relations.get(at) } else { this.relations.start(at).1 };
-                    let more = match overfills.filter(|&place| this.relations.net.places[place].role == role) {
+                    let Move {
+                        rest, overfills, ..
+                    } = if relation.is_some() {
+                        this.relations.get(at)
+                    } else {
+                        this.relations.start(at).1
+                    };
+                    let more = match overfills
+                        .filter(|&place| this.relations.net.places[place].role == role)
+                    {
                         Some(place) => {
                             let disabled = this.disabled(child, rest);
                             *witness = witness.or((disabled != child).then_some(place));
@@ -102,13 +134,16 @@ impl Engine {
         let level = self.forest.level(sources);
         let meets = self.forest.span(sources).any(|position| {
             let (value, child) = self.forest.edge(position);
-            self.relations.moves(relation, level, value).any(|at| self.meets_by(self.relations.get(at), child, targets))
+            self.relations
+                .moves(relation, level, value)
+                .any(|at| self.meets_by(self.relations.get(at), child, targets))
         });
         self.forest.remember(key, Node::from(meets)) == FULL
     }
 
     fn meets_by(&mut self, step: Move, below: Node, targets: Node) -> bool {
-        step.overfills.is_none() && self.meets(below, self.forest.child(targets, step.to), step.rest)
+        step.overfills.is_none()
+            && self.meets(below, self.forest.child(targets, step.to), step.rest)
     }
 
     /// Walks the pairs of nodes that one path reaches in both sets, and tries there the transitions that start
@@ -127,19 +162,30 @@ impl Engine {
             for position in self.forest.span(sources) {
                 let (value, child) = self.forest.edge(position);
                 open.push((child, self.forest.child(targets, value)));
-                for (id, step) in
-                    self.relations.starts(level, value).map(|at| self.relations.start(at)).collect::<Vec<_>>()
+                for (id, step) in self
+                    .relations
+                    .starts(level, value)
+                    .map(|at| self.relations.start(at))
+                    .collect::<Vec<_>>()
                 {
                     let transition = &net.transitions[id];
                     let has_news = !steps.fired.contains(id.index())
-                        || transition.branch_places().any(|it| !steps.picked.contains(it.index()));
+                        || transition
+                            .branch_places()
+                            .any(|it| !steps.picked.contains(it.index()));
                     if !has_news || !self.meets_by(step, child, targets) {
                         continue;
                     }
                     steps.fired.insert(id.index());
                     let unseen = picking.entry(id).or_insert_with(|| {
                         let picks = |place| {
-                            Some((place, self.relations.of_steps(&Filter { with: vec![place], ..Filter::any(id) })?))
+                            Some((
+                                place,
+                                self.relations.of_steps(&Filter {
+                                    with: vec![place],
+                                    ..Filter::any(id)
+                                })?,
+                            ))
                         };
                         transition.branch_places().filter_map(picks).collect()
                     });

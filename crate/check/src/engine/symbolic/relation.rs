@@ -76,10 +76,18 @@ pub struct Relations {
 
 impl Relations {
     pub fn new(net: &Rc<Net>, start: &State, caps: Caps, levels: Levels) -> Self {
-        let level_at = levels.all.iter().zip(0..).flat_map(|(level, index)| level.places.iter().map(move |_| index));
+        let level_at = levels
+            .all
+            .iter()
+            .zip(0..)
+            .flat_map(|(level, index)| level.places.iter().map(move |_| index));
         let mut relations = Self {
             net: net.clone(),
-            caps: net.places.indices().map(|place| caps.of(net, start, place)).collect(),
+            caps: net
+                .places
+                .indices()
+                .map(|place| caps.of(net, start, place))
+                .collect(),
             can_be_marked: can_be_marked(net, start),
             conditions: Conditions::new(levels.position.clone()),
             writes: IndexSet::default(),
@@ -120,15 +128,25 @@ impl Relations {
 
     /// False if no move so far overfills a place, whether or not the rest of it is possible.
     pub fn may_overfill(&self) -> bool {
-        self.moves.iter().chain(self.starts.iter().map(|(_, step)| step)).any(|step| step.overfills.is_some())
+        self.moves
+            .iter()
+            .chain(self.starts.iter().map(|(_, step)| step))
+            .any(|step| step.overfills.is_some())
     }
 
     fn relation(&mut self, condition: Condition, writes: u32) -> Relation {
         let (relation, is_new) = self.relations.insert_full((condition, writes));
         if is_new {
-            let read = self.level_at.get(self.conditions.fork(condition).variable.position as usize).copied();
-            let written = self.writes.get_index(writes as usize).map(|write| self.levels.level_of[write.place]);
-            self.tops.push(read.into_iter().chain(written).min().unwrap_or(u32::MAX));
+            let read = self
+                .level_at
+                .get(self.conditions.fork(condition).variable.position as usize)
+                .copied();
+            let written = self
+                .writes
+                .get_index(writes as usize)
+                .map(|write| self.levels.level_of[write.place]);
+            self.tops
+                .push(read.into_iter().chain(written).min().unwrap_or(u32::MAX));
         }
         relation as Relation
     }
@@ -153,18 +171,25 @@ impl Relations {
             actions.push((place, Action::Take(count)));
         }
         // The choices are all made if the second condition holds, and none is if the first does.
-        let tied = |conditions: &mut Conditions, choices: &[(PlaceId, u32)], cause: [Condition; 2]| {
-            let cases = [false, true].map(|on| {
-                let each = choices.iter().map(|&(place, number)| conditions.choice(place, number, on)).collect();
-                let all = conditions.join_all(true, each);
-                conditions.join_all(true, vec![all, cause[usize::from(on)]])
-            });
-            conditions.join_all(false, cases.into())
+        let tied =
+            |conditions: &mut Conditions, choices: &[(PlaceId, u32)], cause: [Condition; 2]| {
+                let cases = [false, true].map(|on| {
+                    let each = choices
+                        .iter()
+                        .map(|&(place, number)| conditions.choice(place, number, on))
+                        .collect();
+                    let all = conditions.join_all(true, each);
+                    conditions.join_all(true, vec![all, cause[usize::from(on)]])
+                });
+                conditions.join_all(false, cases.into())
+            };
+        let truth = |conditions: &mut Conditions, guard| {
+            [false, true].map(|on| conditions.of(guard, Stage::Before, on))
         };
-        let truth =
-            |conditions: &mut Conditions, guard| [false, true].map(|on| conditions.of(guard, Stage::Before, on));
         for same in transition.effects.chunk_by(|a, b| a.when == b.when) {
-            let effects = same.iter().filter(|effect| self.can_be_marked.contains(effect.place.index()));
+            let effects = same
+                .iter()
+                .filter(|effect| self.can_be_marked.contains(effect.place.index()));
             if same[0].when.is_true() {
                 actions.extend(effects.map(|effect| (effect.place, Action::Always(effect.op))));
                 continue;
@@ -173,10 +198,15 @@ impl Relations {
             let cause = truth(conditions, &same[0].when);
             parts.push(tied(
                 conditions,
-                &numbered.clone().map(|(effect, number)| (effect.place, number)).collect::<Vec<_>>(),
+                &numbered
+                    .clone()
+                    .map(|(effect, number)| (effect.place, number))
+                    .collect::<Vec<_>>(),
                 cause,
             ));
-            actions.extend(numbered.map(|(effect, number)| (effect.place, Action::Chosen(number, effect.op))));
+            actions.extend(
+                numbered.map(|(effect, number)| (effect.place, Action::Chosen(number, effect.op))),
+            );
         }
         if let Some(branching) = &transition.branching {
             let first = actions.len() as u32;
@@ -187,15 +217,19 @@ impl Relations {
                 }
             }
             let [none, some] = [false, true].map(|on| {
-                let each = numbered().map(|(branch, number)| conditions.choice(branch.place, number, on)).collect();
+                let each = numbered()
+                    .map(|(branch, number)| conditions.choice(branch.place, number, on))
+                    .collect();
                 conditions.join_all(!on, each)
             });
             parts.push(match branching.otherwise {
                 Otherwise::Impossible => some,
                 Otherwise::Nothing => ALWAYS,
-                Otherwise::Give(place) => {
-                    tied(conditions, &[(place, first + branching.branches.len() as u32)], [some, none])
-                }
+                Otherwise::Give(place) => tied(
+                    conditions,
+                    &[(place, first + branching.branches.len() as u32)],
+                    [some, none],
+                ),
             });
             for (place, number) in transition.branch_places().zip(first..) {
                 let demands = [(&steps.with, true), (&steps.without, false)]
@@ -207,15 +241,35 @@ impl Relations {
         }
         let condition = conditions.join_all(true, parts);
         actions.sort_by_key(|&(place, _)| self.levels.position[place]);
-        let link = |next, (place, action)| self.writes.insert_full(Write { place, action, next }).0 as u32;
+        let link = |next, (place, action)| {
+            self.writes
+                .insert_full(Write {
+                    place,
+                    action,
+                    next,
+                })
+                .0 as u32
+        };
         let writes = actions.into_iter().rev().fold(NO_WRITES, link);
         (condition != NEVER).then(|| self.relation(condition, writes))
     }
 }
 
 fn can_be_marked(net: &Net, start: &State) -> FixedBitSet {
-    let effects = net.transitions.iter().flat_map(|transition| &transition.effects);
-    let fed = effects.filter(|effect| matches!(effect.op, Op::Feed(_))).map(|effect| effect.place);
-    let given = net.transitions.iter().flat_map(|transition| transition.gives());
-    given.chain(fed).chain(start.indices().filter(|&place| start[place] > 0)).map(PlaceId::index).collect()
+    let effects = net
+        .transitions
+        .iter()
+        .flat_map(|transition| &transition.effects);
+    let fed = effects
+        .filter(|effect| matches!(effect.op, Op::Feed(_)))
+        .map(|effect| effect.place);
+    let given = net
+        .transitions
+        .iter()
+        .flat_map(|transition| transition.gives());
+    given
+        .chain(fed)
+        .chain(start.indices().filter(|&place| start[place] > 0))
+        .map(PlaceId::index)
+        .collect()
 }

@@ -34,31 +34,46 @@ impl Engine {
                 .iter()
                 .zip(&own.values[value as usize])
                 .filter(|(place, _)| net.places[**place].role.counts());
-            tokens.map(|(_, &count)| u64::from(count) * (u64::from(level + 1) << 16 | u64::from(value))).sum()
+            tokens
+                .map(|(_, &count)| {
+                    u64::from(count) * (u64::from(level + 1) << 16 | u64::from(value))
+                })
+                .sum()
         };
         // A node's children are older than it is, so ascending order has them first.
         let (mut nodes, mut open) = (FxHashSet::default(), vec![node]);
         while let Some(node) = open.pop() {
             open.extend(
-                self.forest.edges(node).iter().map(|edge| edge.1).filter(|&child| child != FULL && nodes.insert(child)),
+                self.forest
+                    .edges(node)
+                    .iter()
+                    .map(|edge| edge.1)
+                    .filter(|&child| child != FULL && nodes.insert(child)),
             );
         }
         let mut nodes: Vec<Node> = nodes.into_iter().chain([node]).collect();
         nodes.sort_unstable();
-        let mut best: FxHashMap<Node, (u64, u32, Node)> = FxHashMap::from_iter([(FULL, (0, 0, EMPTY))]);
+        let mut best: FxHashMap<Node, (u64, u32, Node)> =
+            FxHashMap::from_iter([(FULL, (0, 0, EMPTY))]);
         for node in nodes {
-            let costs = self
-                .forest
-                .edges(node)
-                .iter()
-                .map(|&(value, child)| (best[&child].0 + weight(self.forest.level(node), value), value, child));
+            let costs = self.forest.edges(node).iter().map(|&(value, child)| {
+                (
+                    best[&child].0 + weight(self.forest.level(node), value),
+                    value,
+                    child,
+                )
+            });
             let cheapest = costs.min().unwrap_or_default();
             best.insert(node, cheapest);
         }
         let (mut state, mut node) = (net.initial.clone(), node);
         for level in &levels.all {
             let (_, value, child) = best[&node];
-            level.places.iter().zip(&level.values[value as usize]).for_each(|(&place, &count)| state[place] = count);
+            level
+                .places
+                .iter()
+                .zip(&level.values[value as usize])
+                .for_each(|(&place, &count)| state[place] = count);
             node = child;
         }
         state
@@ -66,7 +81,12 @@ impl Engine {
 
     /// It prefers steps that it has taken least, and keeps tokens that are where the goal has them.
     pub fn walk(&mut self, locator: &Locator, start: &State, course: Course) -> Option<Vec<Step>> {
-        let Course { targets, goal, mut layers, free } = course;
+        let Course {
+            targets,
+            goal,
+            mut layers,
+            free,
+        } = course;
         let net = self.relations.net.clone();
         let mut walker = Walker::new(&net, start);
         let mut visits: IndexVec<TransitionId, u32> = net.transitions.iter().map(|_| 0).collect();
@@ -78,11 +98,16 @@ impl Engine {
             }
             let mut ready = walker.ready();
             let disturbs = |id: TransitionId| {
-                net.transitions[id].takes.iter().any(|&(place, _)| walker.state[place] <= goal[place])
+                net.transitions[id]
+                    .takes
+                    .iter()
+                    .any(|&(place, _)| walker.state[place] <= goal[place])
             };
             ready.sort_by_cached_key(|&id| visits[id] + 8 * u32::from(disturbs(id)));
             let taken = ready.into_iter().find(|&id| {
-                let Some(&leading) = layers.iter().nth_back(usize::from(!free[id.index()])) else { return false };
+                let Some(&leading) = layers.iter().nth_back(usize::from(!free[id.index()])) else {
+                    return false;
+                };
                 if net.transitions[id].branching.is_some() {
                     return self
                         .step_into(locator, &walker.state, &Filter::any(id), leading)
@@ -101,13 +126,28 @@ impl Engine {
     }
 
     /// One of the steps that lead from `state` into `targets`, with few picks.
-    pub fn step_into(&mut self, locator: &Locator, state: &State, steps: &Filter, targets: Node) -> Option<Step> {
+    pub fn step_into(
+        &mut self,
+        locator: &Locator,
+        state: &State,
+        steps: &Filter,
+        targets: Node,
+    ) -> Option<Step> {
         let values = locator.values(self, state)?;
         let relation = self.relations.of_steps(steps)?;
         let picked = self.picks_into(&values, targets, relation, &mut FxHashSet::default())?;
-        let branches = self.relations.net.transitions[steps.transition].branching.iter().flat_map(|it| &it.branches);
-        let picks = branches.zip(0..).filter(|(branch, _)| picked.contains(&branch.place)).map(|(_, index)| index);
-        Some(Step { transition: steps.transition, picks: picks.collect() })
+        let branches = self.relations.net.transitions[steps.transition]
+            .branching
+            .iter()
+            .flat_map(|it| &it.branches);
+        let picks = branches
+            .zip(0..)
+            .filter(|(branch, _)| picked.contains(&branch.place))
+            .map(|(_, index)| index);
+        Some(Step {
+            transition: steps.transition,
+            picks: picks.collect(),
+        })
     }
 
     fn picks_into(
@@ -121,11 +161,15 @@ impl Engine {
             return (node == FULL).then(Vec::new);
         }
         let level = self.forest.level(node);
-        self.relations.moves(relation, level, values[level as usize]).find_map(|position| {
-            let step = Some(self.relations.get(position)).filter(|step| step.overfills.is_none())?;
-            let mut picks = self.picks_into(values, self.forest.child(node, step.to), step.rest, failed)?;
-            picks.extend(self.relations.picks.get(&position).into_iter().flatten());
-            Some(picks)
-        })
+        self.relations
+            .moves(relation, level, values[level as usize])
+            .find_map(|position| {
+                let step =
+                    Some(self.relations.get(position)).filter(|step| step.overfills.is_none())?;
+                let mut picks =
+                    self.picks_into(values, self.forest.child(node, step.to), step.rest, failed)?;
+                picks.extend(self.relations.picks.get(&position).into_iter().flatten());
+                Some(picks)
+            })
     }
 }

@@ -8,7 +8,10 @@ use super::order::{Arrangement, onward, order};
 use super::relation::Relations;
 use super::run::Course;
 use crate::engine::explicit::{Graph, Order, Scope};
-use crate::engine::{Budget, CAPPED, Caps, Contents, Engines, Filter, Limit, Set, Size, Space, Steps, Within, shorten};
+use crate::engine::{
+    Budget, CAPPED, Caps, Contents, Engines, Filter, Limit, Set, Size, Space, Steps, Within,
+    shorten,
+};
 use crate::net::{Guard, Net, Role, State, Step};
 use fixedbitset::FixedBitSet;
 use std::rc::Rc;
@@ -40,21 +43,42 @@ impl Diagram {
         effort: usize,
         budget: &Budget,
     ) -> Within<Self> {
-        let line = Some(order(net, start, arrangement)).filter(|line| !line.is_empty()).ok_or(Limit::Effort)?;
+        let line = Some(order(net, start, arrangement))
+            .filter(|line| !line.is_empty())
+            .ok_or(Limit::Effort)?;
         let relations = Relations::new(net, start, caps, Levels::new(net, line));
-        let mut engine = Engine { forest: Forest::new(budget, effort), relations, masks: Default::default() };
+        let mut engine = Engine {
+            forest: Forest::new(budget, effort),
+            relations,
+            masks: Default::default(),
+        };
         engine.checked(())?;
         let reachable = engine.starting_from(start, true);
         let (may_overfill, mut witness) = (engine.relations.may_overfill(), None);
-        let overflowing = CAPPED.map(|role| match may_overfill && net.places.iter().any(|place| place.role == role) {
-            true => engine.overflowing(reachable, None, role, &mut witness),
-            false => EMPTY,
+        let overflowing = CAPPED.map(|role| {
+            match may_overfill && net.places.iter().any(|place| place.role == role) {
+                true => engine.overflowing(reachable, None, role, &mut witness),
+                false => EMPTY,
+            }
         });
-        let cut = overflowing.iter().fold(EMPTY, |cut, &more| engine.forest.union(cut, more));
+        let cut = overflowing
+            .iter()
+            .fold(EMPTY, |cut, &more| engine.forest.union(cut, more));
         let limit = witness.map(|place| Limit::Tokens(place, engine.relations.caps[place]));
         engine.checked(())?;
         let (locator, start, budget) = (Locator::default(), start.clone(), budget.clone());
-        Ok(Self { engine, locator, start, caps, budget, reachable, overflowing, cut, limit, listed: None })
+        Ok(Self {
+            engine,
+            locator,
+            start,
+            caps,
+            budget,
+            reachable,
+            overflowing,
+            cut,
+            limit,
+            listed: None,
+        })
     }
 
     pub fn mask(&mut self, transitions: FixedBitSet) -> Mask {
@@ -86,11 +110,20 @@ impl Diagram {
 
     /// Growing sets of states, from `goal` out to the start. From each, `free` steps and one more lead to the one before.
     fn layers(&mut self, goal: Set, free: &FixedBitSet) -> Within<Vec<Node>> {
-        let (mask, all) = (if free.is_full() { Mask::EVERY } else { self.mask(free.clone()) }, self.all());
+        let (mask, all) = (
+            if free.is_full() {
+                Mask::EVERY
+            } else {
+                self.mask(free.clone())
+            },
+            self.all(),
+        );
         let mut outermost = self.leading_to_by(mask, all, goal)?;
         let mut layers = vec![outermost.0];
         while !self.contains(outermost, &self.start) {
-            let near = self.before(outermost).and_then(|before| self.union(before, outermost))?;
+            let near = self
+                .before(outermost)
+                .and_then(|before| self.union(before, outermost))?;
             outermost = self.leading_to_by(mask, all, near)?;
             layers.push(outermost.0);
         }
@@ -99,14 +132,25 @@ impl Diagram {
 
     fn shortest_run_to(&mut self, targets: Set) -> Within<Option<Vec<Step>>> {
         if self.listed.is_none() {
-            let scope = Scope { caps: self.caps, order: Order::Breadth, effort: 8 * FEW_STEPS as usize };
+            let scope = Scope {
+                caps: self.caps,
+                order: Order::Breadth,
+                effort: 8 * FEW_STEPS as usize,
+            };
             let most = FEW_STEPS / (1 + self.net().places.len() as u32 / 128);
-            let is_small = self.budget.engines != Engines::Symbolic && self.size()?.steps <= most.into();
-            self.listed = Some(is_small.then(|| Graph::explore(self.net(), &self.start, scope, &self.budget)));
+            let is_small =
+                self.budget.engines != Engines::Symbolic && self.size()?.steps <= most.into();
+            self.listed = Some(
+                is_small.then(|| Graph::explore(self.net(), &self.start, scope, &self.budget)),
+            );
         }
-        let Some(Some(graph)) = &mut self.listed else { return Ok(None) };
-        let first =
-            (0..graph.states()).find(|&state| self.locator.contains(&self.engine, targets.0, &graph.state(state)));
+        let Some(Some(graph)) = &mut self.listed else {
+            return Ok(None);
+        };
+        let first = (0..graph.states()).find(|&state| {
+            self.locator
+                .contains(&self.engine, targets.0, &graph.state(state))
+        });
         let first = graph.set_of(first);
         graph.run_to(first)
     }
@@ -142,7 +186,10 @@ impl Space for Diagram {
     }
 
     fn overflowing(&self, role: Role) -> Set {
-        Set(CAPPED.iter().position(|&capped| capped == role).map_or(EMPTY, |index| self.overflowing[index]))
+        Set(CAPPED
+            .iter()
+            .position(|&capped| capped == role)
+            .map_or(EMPTY, |index| self.overflowing[index]))
     }
 
     fn terminal(&mut self) -> Within<Set> {
@@ -152,7 +199,10 @@ impl Space for Diagram {
 
     fn select(&mut self, among: Set, guard: &Guard) -> Within<Set> {
         self.set(|engine| {
-            engine.relations.of_guard(guard, false).map_or(among.0, |fails| engine.disabled(among.0, fails))
+            engine
+                .relations
+                .of_guard(guard, false)
+                .map_or(among.0, |fails| engine.disabled(among.0, fails))
         })
     }
 
@@ -189,7 +239,10 @@ impl Space for Diagram {
     fn before_steps(&mut self, steps: &Filter, targets: Set) -> Within<Set> {
         let all = self.reachable;
         self.set(|engine| {
-            engine.relations.of_steps(steps).map_or(EMPTY, |it| engine.preimage(all, targets.0, it, None))
+            engine
+                .relations
+                .of_steps(steps)
+                .map_or(EMPTY, |it| engine.preimage(all, targets.0, it, None))
         })
     }
 
@@ -209,18 +262,29 @@ impl Space for Diagram {
         let only_goal = self.set(|engine| engine.starting_from(&goal, false))?;
         // Steps that close no loop cannot circle. Should they all the same, every step gets a layer, which is slow.
         let nothing = FixedBitSet::with_capacity(self.net().transitions.len());
-        for (last, free) in [(only_goal, onward(self.net(), &self.start)), (targets, nothing)] {
+        for (last, free) in [
+            (only_goal, onward(self.net(), &self.start)),
+            (targets, nothing),
+        ] {
             let layers = self.layers(last, &free)?;
-            let course = Course { goal: &goal, free: &free, layers: &layers, targets: targets.0 };
+            let course = Course {
+                goal: &goal,
+                free: &free,
+                layers: &layers,
+                targets: targets.0,
+            };
             if let Some(run) = self.engine.walk(&self.locator, &self.start, course) {
-                return Ok(Some(shorten(self.net(), &self.start, run, |state| self.contains(targets, state))));
+                return Ok(Some(shorten(self.net(), &self.start, run, |state| {
+                    self.contains(targets, state)
+                })));
             }
         }
         Err(Limit::Effort)
     }
 
     fn step_into(&mut self, state: &State, steps: &Filter, targets: Set) -> Option<Step> {
-        self.engine.step_into(&self.locator, state, steps, targets.0)
+        self.engine
+            .step_into(&self.locator, state, steps, targets.0)
     }
 
     fn size(&mut self) -> Within<Size> {

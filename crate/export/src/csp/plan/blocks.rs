@@ -10,13 +10,29 @@ impl<'a> Writer<'a> {
         if let Some(handler) = self.near.get(&leap.catcher).cloned() {
             return self.thrown(leap, Vec::new(), Vec::new(), handler).into();
         }
-        let flag = self.variables.declare(&mut self.script, &format!("{} due", leap.tag.name));
-        let statements = self.variables.cells(&flag).into_iter().map(|cell| format!("{cell} = 1;")).collect();
+        let flag = self
+            .variables
+            .declare(&mut self.script, &format!("{} due", leap.tag.name));
+        let statements = self
+            .variables
+            .cells(&flag)
+            .into_iter()
+            .map(|cell| format!("{cell} = 1;"))
+            .collect();
         self.due.push((leap, flag));
-        Next { statements, term: Term::stop() }
+        Next {
+            statements,
+            term: Term::stop(),
+        }
     }
 
-    fn thrown(&mut self, leap: &Leap, mut conditions: Vec<String>, mut statements: Vec<String>, handler: Term) -> Term {
+    fn thrown(
+        &mut self,
+        leap: &Leap,
+        mut conditions: Vec<String>,
+        mut statements: Vec<String>,
+        handler: Term,
+    ) -> Term {
         conditions.extend((leap.needs != Test::TRUE).then(|| self.condition(&leap.needs)));
         statements.extend(self.variables.statements(&mut self.script, &leap.changes));
         handler
@@ -33,12 +49,25 @@ impl<'a> Writer<'a> {
         let first = self.due.len();
         self.near.extend(handlers.clone());
         let body = write(self);
-        self.near.retain(|catcher, _| !handlers.contains_key(catcher));
+        self.near
+            .retain(|catcher, _| !handlers.contains_key(catcher));
         let inside = self.due[first..].to_vec();
-        let resets: Vec<String> = inside.iter().flat_map(|(_, flag)| self.variables.reset(flag)).collect();
+        let resets: Vec<String> = inside
+            .iter()
+            .flat_map(|(_, flag)| self.variables.reset(flag))
+            .collect();
         let mut interrupts = Vec::new();
-        for (leap, flag) in inside.iter().rev().filter(|(leap, _)| handlers.contains_key(&leap.catcher)) {
-            let is_due = self.variables.cells(flag).into_iter().map(|cell| format!("{cell} == 1")).collect();
+        for (leap, flag) in inside
+            .iter()
+            .rev()
+            .filter(|(leap, _)| handlers.contains_key(&leap.catcher))
+        {
+            let is_due = self
+                .variables
+                .cells(flag)
+                .into_iter()
+                .map(|cell| format!("{cell} == 1"))
+                .collect();
             interrupts.push(self.thrown(
                 leap,
                 vec![joined(is_due, "||", "false")],
@@ -49,7 +78,10 @@ impl<'a> Writer<'a> {
         if interrupts.is_empty() {
             body
         } else {
-            Term::Joined(Operator::Interrupt, vec![body, Term::joined(Operator::Either, interrupts)])
+            Term::Joined(
+                Operator::Interrupt,
+                vec![body, Term::joined(Operator::Either, interrupts)],
+            )
         }
     }
 
@@ -63,7 +95,8 @@ impl<'a> Writer<'a> {
             Instances::Some => 1..=self.options.instance_bound(),
         };
         let calls = self.instances(block, *counts.end(), |_, _, next| next.after(""));
-        let side_by_side = |count: u32| Term::joined(Operator::Interleave, calls[..count as usize].to_vec());
+        let side_by_side =
+            |count: u32| Term::joined(Operator::Interleave, calls[..count as usize].to_vec());
         Term::joined(Operator::Internal, counts.map(side_by_side))
     }
 
@@ -74,7 +107,11 @@ impl<'a> Writer<'a> {
             let term = self.whole(&catcher.steps);
             handlers.insert(
                 Some(catcher.tag.mark),
-                if matches!(term, Term::Word(_)) { term } else { self.named(&catcher.tag, term) },
+                if matches!(term, Term::Word(_)) {
+                    term
+                } else {
+                    self.named(&catcher.tag, term)
+                },
             );
         }
         self.interruptible(handlers, |this| match block.watchers.is_empty() {
@@ -99,25 +136,51 @@ impl<'a> Writer<'a> {
         let term = finish(self, Term::Word(own.clone()), body);
         self.variables.leave();
         self.script.define(block.tag.span.first, &own, &term);
-        (0..copies).map(|copy| Term::Word(name.clone() + &self.variables.arguments(copy, copies))).collect()
+        (0..copies)
+            .map(|copy| Term::Word(name.clone() + &self.variables.arguments(copy, copies)))
+            .collect()
     }
 
     fn watched(&mut self, block: &'a Block) -> Term {
         let (repeats, instances) = (self.options.repeat_bound(), self.options.instance_bound());
         let (mut parts, mut resets) = (Vec::new(), Vec::new());
-        for Watcher { event, needs, until, block } in &block.watchers {
-            let count = self.variables.declare(&mut self.script, &format!("{} count", event.tag.name));
+        for Watcher {
+            event,
+            needs,
+            until,
+            block,
+        } in &block.watchers
+        {
+            let count = self
+                .variables
+                .declare(&mut self.script, &format!("{} count", event.tag.name));
             resets.extend(self.variables.reset(&count));
-            parts.extend(self.instances(block, if repeats > 1 { instances } else { 1 }, |this, own, body| {
-                let count = this.variables.cells(&count).concat();
-                let body = Next { term: body.term.then(own), ..body }.led_by(vec![format!("{count}++;")]);
-                let start = body
-                    .after(&this.event(event))
-                    .guarded(&format!("{} && {count} < {repeats}", this.condition(needs)));
-                Term::joined(Operator::Either, [start, Term::skip().guarded(&this.condition(until))])
-            }));
+            parts.extend(self.instances(
+                block,
+                if repeats > 1 { instances } else { 1 },
+                |this, own, body| {
+                    let count = this.variables.cells(&count).concat();
+                    let body = Next {
+                        term: body.term.then(own),
+                        ..body
+                    }
+                    .led_by(vec![format!("{count}++;")]);
+                    let start = body
+                        .after(&this.event(event))
+                        .guarded(&format!("{} && {count} < {repeats}", this.condition(needs)));
+                    Term::joined(
+                        Operator::Either,
+                        [start, Term::skip().guarded(&this.condition(until))],
+                    )
+                },
+            ));
         }
-        parts.insert(0, self.steps(&block.body, Term::skip().into()).led_by(resets).after(""));
+        parts.insert(
+            0,
+            self.steps(&block.body, Term::skip().into())
+                .led_by(resets)
+                .after(""),
+        );
         Term::joined(Operator::Interleave, parts)
     }
 }

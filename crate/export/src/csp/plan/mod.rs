@@ -37,7 +37,10 @@ struct Writer<'a> {
 
 impl From<Term> for Next {
     fn from(term: Term) -> Self {
-        Self { statements: Vec::new(), term }
+        Self {
+            statements: Vec::new(),
+            term,
+        }
     }
 }
 
@@ -58,13 +61,25 @@ impl Next {
 
 /// A condition as the words of an event.
 fn spelled(label: &str) -> String {
-    let signs = [("!=", "ne"), ("<=", "le"), (">=", "ge"), ("<", "lt"), (">", "gt"), ("=", "eq")];
-    signs.iter().fold(label.to_owned(), |text, (sign, word)| text.replace(sign, &format!(" {word} ")))
+    let signs = [
+        ("!=", "ne"),
+        ("<=", "le"),
+        (">=", "ge"),
+        ("<", "lt"),
+        (">", "gt"),
+        ("=", "eq"),
+    ];
+    signs.iter().fold(label.to_owned(), |text, (sign, word)| {
+        text.replace(sign, &format!(" {word} "))
+    })
 }
 
 impl<'a> Writer<'a> {
     fn steps(&mut self, steps: &'a [Step], next: Next) -> Next {
-        steps.iter().rev().fold(next, |next, step| self.step(step, next))
+        steps
+            .iter()
+            .rev()
+            .fold(next, |next, step| self.step(step, next))
     }
 
     fn whole(&mut self, steps: &'a [Step]) -> Term {
@@ -81,12 +96,21 @@ impl<'a> Writer<'a> {
 
     /// What `write` gives, and then `next`.
     fn before(&mut self, next: Next, write: impl FnOnce(&mut Self) -> Term) -> Next {
-        if next.is_end() { write(self) } else { self.apart(write).then(next.after("")) }.into()
+        if next.is_end() {
+            write(self)
+        } else {
+            self.apart(write).then(next.after(""))
+        }
+        .into()
     }
 
     /// A new name for the process of an activity. One that the source does not name is known by its line.
     fn name(&mut self, tag: &Tag) -> String {
-        let stem = if tag.name.is_empty() { format!("{}{}", tag.id, tag.span.first) } else { tag.name.clone() };
+        let stem = if tag.name.is_empty() {
+            format!("{}{}", tag.id, tag.span.first)
+        } else {
+            tag.name.clone()
+        };
         self.script.names.fresh(&stem)
     }
 
@@ -98,12 +122,22 @@ impl<'a> Writer<'a> {
 
     /// Names the process if it is one of the source's activities.
     fn titled(&mut self, tag: &Tag, term: Term) -> Term {
-        if tag.source.is_some() { self.named(tag, term) } else { term }
+        if tag.source.is_some() {
+            self.named(tag, term)
+        } else {
+            term
+        }
     }
 
     fn event(&mut self, act: &'a Act) -> String {
-        let Some((message, sends)) = act.deed.message() else { return self.script.names.of(&act.tag.name) };
-        format!("{}{}", self.channels[&(message, sends)], if sends { "!0" } else { "?x" })
+        let Some((message, sends)) = act.deed.message() else {
+            return self.script.names.of(&act.tag.name);
+        };
+        format!(
+            "{}{}",
+            self.channels[&(message, sends)],
+            if sends { "!0" } else { "?x" }
+        )
     }
 
     fn condition(&mut self, test: &Test) -> String {
@@ -115,34 +149,48 @@ impl<'a> Writer<'a> {
             Step::Set(changes) => next.led_by(self.variables.statements(&mut self.script, changes)),
             Step::Act(act) => next.after(&self.event(act)).into(),
             Step::Await(waits) => {
-                let condition = self.condition(&Test::All(waits.iter().map(|wait| wait.test.clone()).collect()));
+                let condition = self.condition(&Test::All(
+                    waits.iter().map(|wait| wait.test.clone()).collect(),
+                ));
                 next.after("").guarded(&condition).into()
             }
             Step::Release(_) | Step::Spare(..) => next,
             Step::Parallel(Parallel { tag, branches, .. }) => self.before(next, |this| {
-                let branches: Vec<Term> = this.apart(|this| branches.iter().map(|branch| this.whole(branch)).collect());
+                let branches: Vec<Term> =
+                    this.apart(|this| branches.iter().map(|branch| this.whole(branch)).collect());
                 this.titled(tag, Term::joined(Operator::Interleave, branches))
             }),
             Step::Choice(choice) => {
-                let exits = choice.arms.iter().filter(|arm| !arm.again && returns(&arm.steps)).count();
+                let exits = choice
+                    .arms
+                    .iter()
+                    .filter(|arm| !arm.again && returns(&arm.steps))
+                    .count();
                 self.branching(exits, next, |this, next| this.choice(choice, next))
             }
-            Step::Race(tag, arms) => {
-                self.branching(arms.iter().filter(|arm| returns(&arm.1)).count(), next, |this, next| {
+            Step::Race(tag, arms) => self.branching(
+                arms.iter().filter(|arm| returns(&arm.1)).count(),
+                next,
+                |this, next| {
                     let arms: Vec<Term> = arms
                         .iter()
                         .map(|(act, steps)| this.steps(steps, next.clone()).after(&this.event(act)))
                         .collect();
                     this.titled(tag, Term::joined(Operator::Either, arms))
-                })
-            }
+                },
+            ),
             Step::Block(block) => self.before(next, |this| this.block(block)),
             Step::Leap(leap) => self.leap(leap),
         }
     }
 
     /// What follows a choice goes into its arms, unless it would be written more than once.
-    fn branching(&mut self, exits: usize, next: Next, write: impl FnOnce(&mut Self, Next) -> Term) -> Next {
+    fn branching(
+        &mut self,
+        exits: usize,
+        next: Next,
+        write: impl FnOnce(&mut Self, Next) -> Term,
+    ) -> Next {
         if exits < 2 || next.statements.is_empty() && matches!(next.term, Term::Word(_)) {
             write(self, next).into()
         } else {
@@ -151,25 +199,58 @@ impl<'a> Writer<'a> {
     }
 
     fn choice(&mut self, Choice { tag, first, arms }: &'a Choice, next: Next) -> Term {
-        let own = arms.iter().any(|arm| arm.again).then(|| self.name(tag) + self.variables.parameters());
+        let own = arms
+            .iter()
+            .any(|arm| arm.again)
+            .then(|| self.name(tag) + self.variables.parameters());
         let mut terms = Vec::new();
         for arm in arms.iter().filter(|arm| arm.test != Test::FALSE) {
-            let rest = own.clone().filter(|_| arm.again).map_or_else(|| next.clone(), |own| Term::Word(own).into());
-            let others: Vec<&Arm> = arms.iter().filter(|other| other.tag.mark != arm.tag.mark).collect();
+            let rest = own
+                .clone()
+                .filter(|_| arm.again)
+                .map_or_else(|| next.clone(), |own| Term::Word(own).into());
+            let others: Vec<&Arm> = arms
+                .iter()
+                .filter(|other| other.tag.mark != arm.tag.mark)
+                .collect();
             let label = match (&*arm.tag.name, &others[..]) {
                 ("", [other]) if other.tag.name == "skip" => "joins".to_owned(),
-                ("otherwise" | "", [other]) if !other.tag.name.is_empty() => format!("not {}", other.tag.name),
-                ("", _) => if returns(&arm.steps) { "passes" } else { "fails" }.to_owned(),
+                ("otherwise" | "", [other]) if !other.tag.name.is_empty() => {
+                    format!("not {}", other.tag.name)
+                }
+                ("", _) => if returns(&arm.steps) {
+                    "passes"
+                } else {
+                    "fails"
+                }
+                .to_owned(),
                 (label, _) => label.to_owned(),
             };
-            let (event, condition) =
-                (self.script.names.of(&format!(" {}", spelled(&label))), self.condition(&arm.test));
-            terms.push(self.steps(&arm.steps, rest).after(&event).guarded(&condition));
+            let (event, condition) = (
+                self.script.names.of(&format!(" {}", spelled(&label))),
+                self.condition(&arm.test),
+            );
+            terms.push(
+                self.steps(&arm.steps, rest)
+                    .after(&event)
+                    .guarded(&condition),
+            );
         }
-        let is_free = arms.iter().all(|arm| arm.test == Test::TRUE || arm.test == Test::FALSE);
-        let term = Term::joined(if is_free { Operator::Internal } else { Operator::Either }, terms);
+        let is_free = arms
+            .iter()
+            .all(|arm| arm.test == Test::TRUE || arm.test == Test::FALSE);
+        let term = Term::joined(
+            if is_free {
+                Operator::Internal
+            } else {
+                Operator::Either
+            },
+            terms,
+        );
         let term = self.steps(first, term.into()).after("");
-        let Some(own) = own else { return self.titled(tag, term) };
+        let Some(own) = own else {
+            return self.titled(tag, term);
+        };
         self.script.define(tag.span.first, &own, &term);
         Term::Word(own)
     }

@@ -7,25 +7,50 @@ use indexmap::IndexSet;
 pub fn from_plan(plans: &Plans, options: &Options) -> String {
     let plan = &plans.all[0];
     let (script, variables) = (Script::new(), Variables::new(&plans.notes));
-    let mut writer =
-        Writer { script, variables, options, channels: IndexMap::new(), near: FxHashMap::default(), due: Vec::new() };
+    let mut writer = Writer {
+        script,
+        variables,
+        options,
+        channels: IndexMap::new(),
+        near: FxHashMap::default(),
+        due: Vec::new(),
+    };
     let (acts, faults) = writer.name_events(plan);
     let own = writer.script.names.fresh(&plan.tag.name) + "()";
     let ends = FxHashMap::from_iter([(None, Term::skip())]);
     let mut term = writer.interruptible(ends, |writer| writer.whole(&plan.steps));
-    let is_only_start =
-        |first: &&Act| acts.iter().filter(|act| act.deed.message() == first.deed.message()).count() == 1;
-    let first = if let Some(Step::Act(act)) = plan.steps.first() { Some(act) } else { None };
+    let is_only_start = |first: &&Act| {
+        acts.iter()
+            .filter(|act| act.deed.message() == first.deed.message())
+            .count()
+            == 1
+    };
+    let first = if let Some(Step::Act(act)) = plan.steps.first() {
+        Some(act)
+    } else {
+        None
+    };
     // Instances would share the variables, so a process that has any holds one conversation.
     let start = first
-        .filter(|act| matches!(act.deed, Deed::Receive(_) | Deed::Catch(_)) && !writer.variables.are_used)
+        .filter(|act| {
+            matches!(act.deed, Deed::Receive(_) | Deed::Catch(_)) && !writer.variables.are_used
+        })
         .filter(is_only_start);
     if let Some(start) = start {
-        writer.script.declarations.push("var count = 1; /* how many instances the partner starts */".to_owned());
-        let serve = Term::joined(Operator::Interleave, [term.without_first_event(), Term::Word(own.clone())]);
+        writer
+            .script
+            .declarations
+            .push("var count = 1; /* how many instances the partner starts */".to_owned());
+        let serve = Term::joined(
+            Operator::Interleave,
+            [term.without_first_event(), Term::Word(own.clone())],
+        );
         term = Term::joined(
             Operator::Either,
-            [serve.after_event(&writer.event(start), &[]), Term::skip().guarded("count == 0")],
+            [
+                serve.after_event(&writer.event(start), &[]),
+                Term::skip().guarded("count == 0"),
+            ],
         );
     }
     writer.script.define(0, &own, &term);
@@ -43,8 +68,16 @@ pub fn from_plan(plans: &Plans, options: &Options) -> String {
             );
         }
     });
-    let claims: Vec<String> = faults.iter().map(|fault| format!("|= [] !{fault}")).collect();
-    writer.script.finish(&remarks, &Term::joined(Operator::Interleave, parts), "finished == 1", &claims)
+    let claims: Vec<String> = faults
+        .iter()
+        .map(|fault| format!("|= [] !{fault}"))
+        .collect();
+    writer.script.finish(
+        &remarks,
+        &Term::joined(Operator::Interleave, parts),
+        "finished == 1",
+        &claims,
+    )
 }
 
 impl<'a> Writer<'a> {
@@ -63,9 +96,17 @@ impl<'a> Writer<'a> {
                 None => drop(self.script.names.of(&act.tag.name)),
                 Some(key) if self.channels.contains_key(&key) => {}
                 Some((message, sends)) => {
-                    let stem = faultline_base::names::identifier(&format!("{} {}", message.partner, message.name));
-                    let channel = self.script.names.unique(format!("{stem}_{}", if sends { "out" } else { "in" }));
-                    self.script.declarations.push(format!("channel {channel} 0;"));
+                    let stem = faultline_base::names::identifier(&format!(
+                        "{} {}",
+                        message.partner, message.name
+                    ));
+                    let channel = self
+                        .script
+                        .names
+                        .unique(format!("{stem}_{}", if sends { "out" } else { "in" }));
+                    self.script
+                        .declarations
+                        .push(format!("channel {channel} 0;"));
                     self.channels.insert((message, sends), channel);
                 }
             }
@@ -75,18 +116,33 @@ impl<'a> Writer<'a> {
 
     /// `start` is the message that starts an instance.
     fn partners(&mut self, start: Option<(&Message, bool)>) -> Vec<Term> {
-        let links: IndexSet<&String> = self.channels.keys().map(|(message, _)| &message.partner).collect();
+        let links: IndexSet<&String> = self
+            .channels
+            .keys()
+            .map(|(message, _)| &message.partner)
+            .collect();
         let mut partners = Vec::new();
         for link in links {
             let own = self.script.names.fresh(link) + "()";
-            let offer = |(&key, channel): (&(&Message, bool), &String)| match Term::Word(own.clone()) {
-                again if Some(key) == start => {
-                    again.after_event(&format!("{channel}!0"), &["count--;".to_owned()]).guarded("count > 0")
-                }
-                again => again.after_event(&format!("{channel}{}", if key.1 { "?x" } else { "!0" }), &[]),
-            };
-            let offers = self.channels.iter().filter(|(key, _)| key.0.partner == *link).map(offer);
-            let term = Term::joined(Operator::Either, offers.chain([Term::skip().guarded("finished == 1")]));
+            let offer =
+                |(&key, channel): (&(&Message, bool), &String)| match Term::Word(own.clone()) {
+                    again if Some(key) == start => again
+                        .after_event(&format!("{channel}!0"), &["count--;".to_owned()])
+                        .guarded("count > 0"),
+                    again => again.after_event(
+                        &format!("{channel}{}", if key.1 { "?x" } else { "!0" }),
+                        &[],
+                    ),
+                };
+            let offers = self
+                .channels
+                .iter()
+                .filter(|(key, _)| key.0.partner == *link)
+                .map(offer);
+            let term = Term::joined(
+                Operator::Either,
+                offers.chain([Term::skip().guarded("finished == 1")]),
+            );
             self.script.define(u32::MAX, &own, &term);
             partners.push(Term::Word(own));
         }

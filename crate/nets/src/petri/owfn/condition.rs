@@ -40,11 +40,15 @@ impl Condition<'_, '_> {
             if let Some(among) = among {
                 self.cells += self.net.places.len();
                 if self.cells > MAX_FINAL_CELLS {
-                    return Err(self.words.error("The final condition is too large for a net with so many places."));
+                    return Err(self
+                        .words
+                        .error("The final condition is too large for a net with so many places."));
                 }
                 self.words.take();
                 let mut named = Vec::new();
-                parts.iter().for_each(|part: &Guard| part.reads(&mut |place| named.push((place, 0))));
+                parts
+                    .iter()
+                    .for_each(|part: &Guard| part.reads(&mut |place| named.push((place, 0))));
                 parts.push(self.net.others_empty(&named, among));
             } else {
                 parts.push(self.operand(depth)?);
@@ -57,9 +61,9 @@ impl Condition<'_, '_> {
 
     fn operand(&mut self, depth: usize) -> Result<Guard> {
         if depth > MAX_DEPTH {
-            return Err(self
-                .words
-                .error(format!("The condition is nested more than {MAX_DEPTH} deep, which is the limit.")));
+            return Err(self.words.error(format!(
+                "The condition is nested more than {MAX_DEPTH} deep, which is the limit."
+            )));
         }
         if self.words.skip("NOT") {
             Ok(!self.operand(depth + 1)?)
@@ -75,7 +79,10 @@ impl Condition<'_, '_> {
 
     fn comparison(&mut self) -> Result<Guard> {
         let place = place(self.words, self.places)?;
-        if !matches!(self.words.peek(), "=" | "<>" | "#" | "!=" | "<" | "<=" | ">" | ">=") {
+        if !matches!(
+            self.words.peek(),
+            "=" | "<>" | "#" | "!=" | "<" | "<=" | ">" | ">="
+        ) {
             return Err(self.words.expected("a comparison such as \"= 1\""));
         }
         let (operator, count) = (self.words.take(), self.words.number(u32::MAX - 1)?);
@@ -116,10 +123,17 @@ pub fn written(guard: &Guard, names: &IndexVec<PlaceId, String>) -> String {
         Guard::Within(place, low, high) if low == high => format!("{} = {low}", names[*place]),
         Guard::Within(place, low, u32::MAX) => format!("{} >= {low}", names[*place]),
         Guard::Within(place, 0, high) => format!("{} <= {high}", names[*place]),
-        Guard::Within(place, low, high) => format!("({0} >= {low} AND {0} <= {high})", names[*place]),
-        Guard::Empty(places) => {
-            joined(places.iter().map(|&it| format!("{} = 0", names[it])).collect(), " AND ", "TRUE")
+        Guard::Within(place, low, high) => {
+            format!("({0} >= {low} AND {0} <= {high})", names[*place])
         }
+        Guard::Empty(places) => joined(
+            places
+                .iter()
+                .map(|&it| format!("{} = 0", names[it]))
+                .collect(),
+            " AND ",
+            "TRUE",
+        ),
         Guard::Not(inner) => format!("(NOT ({}))", written(inner, names)),
         Guard::All(parts) => joined(each(parts), " AND ", "TRUE"),
         Guard::Any(parts) => joined(each(parts), " OR ", "FALSE"),

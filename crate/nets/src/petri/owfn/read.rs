@@ -16,7 +16,11 @@ struct Reader<'a> {
 
 pub fn read(text: &str) -> Result<PetriNet> {
     refuse_unreadable_words(text)?;
-    let mut reader = Reader { words: Scanner::new(text), net: PetriNet::default(), places: FxHashMap::default() };
+    let mut reader = Reader {
+        words: Scanner::new(text),
+        net: PetriNet::default(),
+        places: FxHashMap::default(),
+    };
     reader.header()?;
     for (place, tokens) in reader.marking(None)? {
         reader.net.places[place].tokens = tokens;
@@ -31,10 +35,16 @@ pub fn read(text: &str) -> Result<PetriNet> {
 
 /// A comment may hold any bytes. In a name, two different bytes that are not UTF-8 would read as the same letter.
 fn refuse_unreadable_words(text: &str) -> Result<()> {
-    let mut words = Scanner::new(if text.contains(char::REPLACEMENT_CHARACTER) { text } else { "" });
+    let mut words = Scanner::new(if text.contains(char::REPLACEMENT_CHARACTER) {
+        text
+    } else {
+        ""
+    });
     while !words.peek().is_empty() {
         if words.peek().contains(char::REPLACEMENT_CHARACTER) {
-            return Err(words.error("This name has a letter that cannot be read. Save the file as UTF-8."));
+            return Err(
+                words.error("This name has a letter that cannot be read. Save the file as UTF-8.")
+            );
         }
         words.take();
     }
@@ -74,7 +84,11 @@ impl<'a> Reader<'a> {
             item(self)?;
             goes_on = self.words.skip(",");
         }
-        if self.words.skip(";") { Ok(()) } else { Err(self.words.expected("\",\" or \";\"")) }
+        if self.words.skip(";") {
+            Ok(())
+        } else {
+            Err(self.words.expected("\",\" or \";\""))
+        }
     }
 
     fn pass_list(&mut self) -> Result<()> {
@@ -89,7 +103,10 @@ impl<'a> Reader<'a> {
             }
             self.list(|it| {
                 if it.places.contains_key(it.words.peek()) {
-                    return Err(it.words.error(format!("The place \"{}\" is declared twice.", it.words.peek())));
+                    return Err(it.words.error(format!(
+                        "The place \"{}\" is declared twice.",
+                        it.words.peek()
+                    )));
                 }
                 let name = it.words.name("the name of a place")?;
                 let place = it.net.add_place(name, kind, 0);
@@ -105,27 +122,38 @@ impl<'a> Reader<'a> {
         while self.words.at_name() {
             let port = self.words.take();
             self.words.expect(":")?;
-            self.list(|it| place(&mut it.words, &it.places).map(|place| it.net.places[place].port = port.to_owned()))?;
+            self.list(|it| {
+                place(&mut it.words, &it.places)
+                    .map(|place| it.net.places[place].port = port.to_owned())
+            })?;
         }
         Ok(())
     }
 
     /// Places with weights: a marking, or the arcs of one kind.
     fn marking(&mut self, arcs: Option<ArcKind>) -> Result<Marking> {
-        let mut sums: indexmap::IndexMap<PlaceId, u32, rustc_hash::FxBuildHasher> = indexmap::IndexMap::default();
+        let mut sums: indexmap::IndexMap<PlaceId, u32, rustc_hash::FxBuildHasher> =
+            indexmap::IndexMap::default();
         self.list(|it| {
             let span = it.words.span.clone();
             let place = place(&mut it.words, &it.places)?;
             let sum = sums.entry(place).or_default();
-            *sum += if it.words.skip(":") { it.words.number(MAX_TOKENS)? } else { 1 };
+            *sum += if it.words.skip(":") {
+                it.words.number(MAX_TOKENS)?
+            } else {
+                1
+            };
             let misfit = match arcs {
                 Some(kind) => it.net.misfit(place, kind, *sum),
                 None if it.net.places[place].kind == PlaceKind::Synchronous => {
                     it.net.misfit(place, ArcKind::Produce, 1)
                 }
-                None => (*sum > MAX_TOKENS).then(|| format!("A place may hold at most {MAX_TOKENS} tokens.")),
+                None => (*sum > MAX_TOKENS)
+                    .then(|| format!("A place may hold at most {MAX_TOKENS} tokens.")),
             };
-            misfit.map_or(Ok(()), |message| Err(Error::at(it.words.text, span, message)))
+            misfit.map_or(Ok(()), |message| {
+                Err(Error::at(it.words.text, span, message))
+            })
         })?;
         Ok(summed(sums))
     }
@@ -139,17 +167,26 @@ impl<'a> Reader<'a> {
             if self.words.skip(";") {
                 return Ok(Guard::FALSE);
             }
-            let mut reader = Condition { words: &mut self.words, net: &self.net, places: &self.places, cells: 0 };
+            let mut reader = Condition {
+                words: &mut self.words,
+                net: &self.net,
+                places: &self.places,
+                cells: 0,
+            };
             let condition = reader.disjunction(0)?;
             return self.words.expect(";").map(|()| condition);
         }
         if !self.words.skip("FINALMARKING") {
-            return Err(self.words.expected("\"FINALMARKING\", \"FINALCONDITION\" or \"NOFINALMARKING\""));
+            return Err(self
+                .words
+                .expected("\"FINALMARKING\", \"FINALCONDITION\" or \"NOFINALMARKING\""));
         }
         let mut ways = Vec::new();
         while ways.is_empty() || self.words.at_name() || self.words.peek() == ";" {
             if ways.len().saturating_mul(self.net.places.len()) > MAX_FINAL_CELLS {
-                return Err(self.words.error("There are too many final markings for a net with so many places."));
+                return Err(self
+                    .words
+                    .error("There are too many final markings for a net with so many places."));
             }
             let marking = self.marking(None)?;
             ways.push(self.net.exactly(&marking));
@@ -161,13 +198,18 @@ impl<'a> Reader<'a> {
         self.words.expect("TRANSITION")?;
         // Wendy lets a transition have any name, even a keyword or one with "=" in it.
         let rest = &self.words.text[self.words.span.start..];
-        let length = rest.find(|it: char| it.is_whitespace() || ",;:(){}".contains(it)).unwrap_or(rest.len());
+        let length = rest
+            .find(|it: char| it.is_whitespace() || ",;:(){}".contains(it))
+            .unwrap_or(rest.len());
         if length == 0 {
             return Err(self.words.expected("the name of a transition"));
         }
         self.words.span.end = self.words.span.start + length;
         if !names.insert(self.words.peek()) {
-            return Err(self.words.error(format!("The transition \"{}\" is declared twice.", self.words.peek())));
+            return Err(self.words.error(format!(
+                "The transition \"{}\" is declared twice.",
+                self.words.peek()
+            )));
         }
         let name = self.words.take();
         if self.words.skip(":") || self.words.skip("COST") {
@@ -183,8 +225,16 @@ impl<'a> Reader<'a> {
         let produces = self.marking(Some(ArcKind::Produce))?;
         let id = self.net.add_transition(name, consumes, produces);
         if self.words.skip("SYNCHRONIZE") && (self.words.at_name() || self.words.peek() == ";") {
-            self.net.transitions[id].meets = self.marking(Some(ArcKind::Meet))?.into_iter().map(|it| it.0).collect();
+            self.net.transitions[id].meets = self
+                .marking(Some(ArcKind::Meet))?
+                .into_iter()
+                .map(|it| it.0)
+                .collect();
         }
-        if self.words.skip("CONSTRAIN") { self.pass_list() } else { Ok(()) }
+        if self.words.skip("CONSTRAIN") {
+            self.pass_list()
+        } else {
+            Ok(())
+        }
     }
 }

@@ -18,9 +18,18 @@ fn ends_name(letter: char) -> bool {
 /// The nearest thing to `text` that every reader of the format takes for one name.
 pub fn legal(text: &str) -> String {
     let name = text.replace(|letter: char| ends_name(letter) || letter.is_control(), "_");
-    let is_negative = name.strip_prefix('-').is_some_and(|rest| rest.bytes().all(|it| it.is_ascii_digit()));
-    let is_reserved = [KEYWORDS, RESERVED].iter().flat_map(|words| words.split(' ')).any(|word| word == name);
-    if name.is_empty() || is_negative || is_reserved { format!("_{name}") } else { name }
+    let is_negative = name
+        .strip_prefix('-')
+        .is_some_and(|rest| rest.bytes().all(|it| it.is_ascii_digit()));
+    let is_reserved = [KEYWORDS, RESERVED]
+        .iter()
+        .flat_map(|words| words.split(' '))
+        .any(|word| word == name);
+    if name.is_empty() || is_negative || is_reserved {
+        format!("_{name}")
+    } else {
+        name
+    }
 }
 
 pub struct Scanner<'a> {
@@ -43,7 +52,10 @@ impl<'a> Scanner<'a> {
     pub fn take(&mut self) -> &'a str {
         let word = self.peek();
         let mut rest = self.text[self.span.end..].trim_start();
-        while let Some((_, after)) = rest.strip_prefix('{').and_then(|comment| comment.split_once('}')) {
+        while let Some((_, after)) = rest
+            .strip_prefix('{')
+            .and_then(|comment| comment.split_once('}'))
+        {
             rest = after.trim_start();
         }
         let length = match rest.as_bytes() {
@@ -61,17 +73,26 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn expect(&mut self, word: &str) -> Result<()> {
-        if self.skip(word) { Ok(()) } else { Err(self.expected(&format!("\"{word}\""))) }
+        if self.skip(word) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("\"{word}\"")))
+        }
     }
 
     pub fn at_name(&self) -> bool {
         let word = self.peek();
-        let is_keyword = word.bytes().all(|it| it.is_ascii_uppercase()) && KEYWORDS.split(' ').any(|it| it == word);
+        let is_keyword = word.bytes().all(|it| it.is_ascii_uppercase())
+            && KEYWORDS.split(' ').any(|it| it == word);
         !word.is_empty() && !word.starts_with(ends_name) && !is_keyword
     }
 
     pub fn name(&mut self, what: &str) -> Result<&'a str> {
-        if self.at_name() { Ok(self.take()) } else { Err(self.expected(what)) }
+        if self.at_name() {
+            Ok(self.take())
+        } else {
+            Err(self.expected(what))
+        }
     }
 
     pub fn number(&mut self, most: u32) -> Result<u32> {
@@ -80,7 +101,8 @@ impl<'a> Scanner<'a> {
             return Err(self.expected("a number"));
         }
         let number = word.parse().ok().filter(|&number| number <= most);
-        let number = number.ok_or_else(|| self.error(format!("This number is too large: the limit is {most}.")))?;
+        let number = number
+            .ok_or_else(|| self.error(format!("This number is too large: the limit is {most}.")))?;
         self.take();
         Ok(number)
     }
@@ -93,7 +115,10 @@ impl<'a> Scanner<'a> {
         self.error(match self.peek() {
             "" => format!("The file ends where {what} should follow."),
             "{" => "This comment is never closed with \"}\".".to_owned(),
-            word => format!("Expected {what}, but found \"{}\".", word.chars().take(40).collect::<String>()),
+            word => format!(
+                "Expected {what}, but found \"{}\".",
+                word.chars().take(40).collect::<String>()
+            ),
         })
     }
 }

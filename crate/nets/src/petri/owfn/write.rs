@@ -11,10 +11,18 @@ use indexmap::IndexMap;
 
 pub fn write_owfn(net: &PetriNet) -> Result<String> {
     net.require_ordinary_arcs("An .owfn file")?;
-    let (mut distinct, mut names) = (Distinct::default(), index_vec![String::new(); net.places.len()]);
-    let mut name = |name: &str, id: &str| distinct.name(&legal(if name.is_empty() { id } else { name }));
+    let (mut distinct, mut names) = (
+        Distinct::default(),
+        index_vec![String::new(); net.places.len()],
+    );
+    let mut name =
+        |name: &str, id: &str| distinct.name(&legal(if name.is_empty() { id } else { name }));
     // Partners find each other by the names of their channels, so those have first pick.
-    for place in net.interface().chain(net.places.indices().filter(|&it| !net.places[it].kind.is_interface())) {
+    for place in net.interface().chain(
+        net.places
+            .indices()
+            .filter(|&it| !net.places[it].kind.is_interface()),
+    ) {
         names[place] = name(&net.places[place].name, &net.places[place].id);
     }
     let marking = |arcs: &[(PlaceId, u32)]| {
@@ -24,11 +32,23 @@ pub fn write_owfn(net: &PetriNet) -> Result<String> {
         };
         arcs.iter().map(entry).collect::<Vec<String>>().join(", ")
     };
-    let initial: Vec<_> = net.places.iter_enumerated().map(|(id, it)| (id, it.tokens)).filter(|it| it.1 > 0).collect();
-    let mut text = format!("{}\nINITIALMARKING {};\n", header(net, &names), marking(&initial));
+    let initial: Vec<_> = net
+        .places
+        .iter_enumerated()
+        .map(|(id, it)| (id, it.tokens))
+        .filter(|it| it.1 > 0)
+        .collect();
+    let mut text = format!(
+        "{}\nINITIALMARKING {};\n",
+        header(net, &names),
+        marking(&initial)
+    );
     text += &match (net.final_markings(), names.first()) {
         (Some(all), _) if all.is_empty() => "FINALCONDITION;\n".to_owned(),
-        (Some(all), _) => format!("FINALMARKING {};\n", Vec::from_iter(all.iter().map(|it| marking(it))).join(";\n  ")),
+        (Some(all), _) => format!(
+            "FINALMARKING {};\n",
+            Vec::from_iter(all.iter().map(|it| marking(it))).join(";\n  ")
+        ),
         (None, first) => {
             // Wendy lets no condition read an interface place, and asks for empty channels anyway.
             let inner = crate::petri::finals::without_empty_interface(net);
@@ -36,7 +56,11 @@ pub fn write_owfn(net: &PetriNet) -> Result<String> {
                 (guard, Some(first)) if guard.is_true() => format!("({first} >= 0)"),
                 (guard, _) => written(guard, &names),
             };
-            let suffix = if inner.is_some() { " AND ALL_OTHER_EXTERNAL_PLACES_EMPTY" } else { "" };
+            let suffix = if inner.is_some() {
+                " AND ALL_OTHER_EXTERNAL_PLACES_EMPTY"
+            } else {
+                ""
+            };
             format!("FINALCONDITION {condition}{suffix};\n")
         }
     };
@@ -54,29 +78,51 @@ pub fn write_owfn(net: &PetriNet) -> Result<String> {
 
 fn header(net: &PetriNet, names: &IndexVec<PlaceId, String>) -> String {
     let list = |places: &[PlaceId], wanted: fn(PlaceKind) -> bool| {
-        let chosen = places.iter().filter(|&&place| wanted(net.places[place].kind));
-        chosen.map(|&place| names[place].as_str()).collect::<Vec<&str>>().join(", ")
+        let chosen = places
+            .iter()
+            .filter(|&&place| wanted(net.places[place].kind));
+        chosen
+            .map(|&place| names[place].as_str())
+            .collect::<Vec<&str>>()
+            .join(", ")
     };
     let interface = |places: &[PlaceId]| {
         let sections = [
             ("INPUT", list(places, |kind| kind == PlaceKind::Input)),
             ("OUTPUT", list(places, |kind| kind == PlaceKind::Output)),
-            ("SYNCHRONOUS", list(places, |kind| kind == PlaceKind::Synchronous)),
+            (
+                "SYNCHRONOUS",
+                list(places, |kind| kind == PlaceKind::Synchronous),
+            ),
         ];
         let filled = sections.into_iter().filter(|(_, names)| !names.is_empty());
-        filled.map(|(keyword, names)| format!("  {keyword} {names};\n")).collect::<String>()
+        filled
+            .map(|(keyword, names)| format!("  {keyword} {names};\n"))
+            .collect::<String>()
     };
     let all: Vec<PlaceId> = net.places.indices().collect();
     let internal = list(&all, |kind| !kind.is_interface());
     let mut ports: IndexMap<&str, Vec<PlaceId>, rustc_hash::FxBuildHasher> = IndexMap::default();
-    net.interface().for_each(|place| ports.entry(&net.places[place].port).or_default().push(place));
+    net.interface().for_each(|place| {
+        ports
+            .entry(&net.places[place].port)
+            .or_default()
+            .push(place)
+    });
     if ports.keys().any(|port| !port.is_empty()) {
         let mut distinct = Distinct::default();
-        let mut name = |port: &str| distinct.name(&legal(if port.is_empty() { "main" } else { port }));
-        let ports: String =
-            ports.iter().map(|(port, own)| format!("PORT {}\n{}", name(port), interface(own))).collect();
+        let mut name =
+            |port: &str| distinct.name(&legal(if port.is_empty() { "main" } else { port }));
+        let ports: String = ports
+            .iter()
+            .map(|(port, own)| format!("PORT {}\n{}", name(port), interface(own)))
+            .collect();
         format!("INTERFACE\n{ports}\nPLACE {internal};\n")
-    } else if net.places.iter().any(|place| place.kind == PlaceKind::Synchronous) {
+    } else if net
+        .places
+        .iter()
+        .any(|place| place.kind == PlaceKind::Synchronous)
+    {
         format!("INTERFACE\n{}\nPLACE {internal};\n", interface(&all))
     } else {
         format!("PLACE\n  INTERNAL {internal};\n{}", interface(&all))

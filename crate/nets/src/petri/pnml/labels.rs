@@ -22,19 +22,36 @@ pub fn child<'a>(xml: Xml<'a>, name: &'a str) -> Option<Xml<'a>> {
 
 pub fn error(xml: Xml<'_>, message: impl Into<String>) -> Error {
     let start = xml.range().start;
-    Error::at(xml.document().input_text(), start..start + 1 + tag(xml).len(), message)
+    Error::at(
+        xml.document().input_text(),
+        start..start + 1 + tag(xml).len(),
+        message,
+    )
 }
 
 pub fn required<'a>(xml: Xml<'a>, name: &str) -> Result<&'a str> {
-    let value = xml.attribute(name).map(str::trim).filter(|value| !value.is_empty());
+    let value = xml
+        .attribute(name)
+        .map(str::trim)
+        .filter(|value| !value.is_empty());
     value.ok_or_else(|| error(xml, format!("This <{}> has no {name}.", tag(xml))))
 }
 
 /// The text of a label with its white space folded. Older editors write `value` where the standard has `text`.
 pub fn text(label: Xml<'_>) -> String {
-    let holder = child(label, "text").or_else(|| child(label, "value")).unwrap_or(label);
-    let pieces: String = holder.children().filter(Xml::is_text).filter_map(|piece| piece.text()).collect();
-    let whole = if pieces.trim().is_empty() { label.attribute("value").unwrap_or_default() } else { &pieces };
+    let holder = child(label, "text")
+        .or_else(|| child(label, "value"))
+        .unwrap_or(label);
+    let pieces: String = holder
+        .children()
+        .filter(Xml::is_text)
+        .filter_map(|piece| piece.text())
+        .collect();
+    let whole = if pieces.trim().is_empty() {
+        label.attribute("value").unwrap_or_default()
+    } else {
+        &pieces
+    };
     whole.split_whitespace().collect::<Vec<&str>>().join(" ")
 }
 
@@ -49,13 +66,21 @@ pub fn number(label: Xml<'_>) -> Result<Option<u32>> {
     match digits.parse::<u32>() {
         _ if digits.is_empty() => Ok(None),
         Ok(number) if number <= MAX_TOKENS => Ok(Some(number)),
-        _ => Err(error(label, format!("\"{written}\" is not a number of tokens from 0 to {MAX_TOKENS}."))),
+        _ => Err(error(
+            label,
+            format!("\"{written}\" is not a number of tokens from 0 to {MAX_TOKENS}."),
+        )),
     }
 }
 
 pub fn positions(xml: Xml<'_>) -> impl Iterator<Item = Point> {
     let coordinate = |position: Xml<'_>, axis: &str| {
-        position.attribute(axis)?.trim().parse::<f64>().ok().filter(|value| value.abs() < MAX_COORDINATE)
+        position
+            .attribute(axis)?
+            .trim()
+            .parse::<f64>()
+            .ok()
+            .filter(|value| value.abs() < MAX_COORDINATE)
     };
     let all = children(xml, "graphics").flat_map(|graphics| children(graphics, "position"));
     all.filter_map(move |position| coordinate(position, "x").zip(coordinate(position, "y")))

@@ -41,11 +41,28 @@ pub fn write_standard_pnml(net: &PetriNet) -> Result<String> {
 fn write(net: &PetriNet, dialect: Dialect) -> String {
     let (mut ids, mut places) = (Ids::default(), index_vec![String::new(); net.places.len()]);
     // Other tools know a channel by its id alone, so channels have first pick.
-    for place in net.interface().chain(net.places.indices().filter(|&it| !net.places[it].kind.is_interface())) {
+    for place in net.interface().chain(
+        net.places
+            .indices()
+            .filter(|&it| !net.places[it].kind.is_interface()),
+    ) {
         places[place] = ids.fresh(&legal(&net.places[place].id));
     }
-    let transitions = net.transitions.iter().map(|transition| ids.fresh(&transition.id)).collect();
-    let (mut writer, mut out) = (Writer { net, dialect, ids, places, transitions }, Markup::default());
+    let transitions = net
+        .transitions
+        .iter()
+        .map(|transition| ids.fresh(&transition.id))
+        .collect();
+    let (mut writer, mut out) = (
+        Writer {
+            net,
+            dialect,
+            ids,
+            places,
+            transitions,
+        },
+        Markup::default(),
+    );
     let is_module = dialect == Dialect::Extended && net.interface().next().is_some();
     out.element("pnml", &[("xmlns", NAMESPACE)], |out| {
         if !is_module {
@@ -57,7 +74,10 @@ fn write(net: &PetriNet, dialect: Dialect) -> String {
             writer.final_markings(out);
         });
     });
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", out.finish())
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}",
+        out.finish()
+    )
 }
 
 impl Dialect {
@@ -65,7 +85,11 @@ impl Dialect {
     fn addition(self, out: &mut Markup, content: impl FnOnce(&mut Markup)) {
         match self {
             Self::Extended => content(out),
-            Self::Standard => out.element("toolspecific", &[("tool", TOOL), ("version", TOOL_VERSION)], content),
+            Self::Standard => out.element(
+                "toolspecific",
+                &[("tool", TOOL), ("version", TOOL_VERSION)],
+                content,
+            ),
         }
     }
 }
@@ -78,52 +102,85 @@ fn label(out: &mut Markup, tag: &str, text: &str) {
 
 fn graphics(out: &mut Markup, points: &[Point]) {
     if !points.is_empty() {
-        let position =
-            |out: &mut Markup, &(x, y): &Point| out.empty("position", &[("x", &x.to_string()), ("y", &y.to_string())]);
-        out.element("graphics", &[], |out| points.iter().for_each(|point| position(out, point)));
+        let position = |out: &mut Markup, &(x, y): &Point| {
+            out.empty("position", &[("x", &x.to_string()), ("y", &y.to_string())])
+        };
+        out.element("graphics", &[], |out| {
+            points.iter().for_each(|point| position(out, point))
+        });
     }
 }
 
 impl Writer<'_> {
     fn ports(&mut self, out: &mut Markup) {
-        let mut ports: IndexMap<&str, Vec<PlaceId>, rustc_hash::FxBuildHasher> = IndexMap::default();
-        self.net.interface().for_each(|place| ports.entry(&self.net.places[place].port).or_default().push(place));
+        let mut ports: IndexMap<&str, Vec<PlaceId>, rustc_hash::FxBuildHasher> =
+            IndexMap::default();
+        self.net.interface().for_each(|place| {
+            ports
+                .entry(&self.net.places[place].port)
+                .or_default()
+                .push(place)
+        });
         out.element("ports", &[], |out| {
             for (name, places) in ports {
-                out.element("port", &[("id", &self.ids.fresh(if name.is_empty() { "main" } else { name }))], |out| {
-                    label(out, "name", name);
-                    places.into_iter().for_each(|place| self.place(out, place));
-                });
+                out.element(
+                    "port",
+                    &[(
+                        "id",
+                        &self.ids.fresh(if name.is_empty() { "main" } else { name }),
+                    )],
+                    |out| {
+                        label(out, "name", name);
+                        places.into_iter().for_each(|place| self.place(out, place));
+                    },
+                );
             }
         });
     }
 
     fn net(&mut self, out: &mut Markup, is_whole: bool) {
         let net = self.net;
-        out.element("net", &[("id", &self.ids.fresh("net")), ("type", NET_TYPE)], |out| {
-            label(out, "name", &net.name);
-            out.element("page", &[("id", &self.ids.fresh("page"))], |out| {
-                let is_inner = |place: PlaceId| !net.places[place].kind.is_interface();
-                net.places.indices().filter(|&place| is_inner(place)).for_each(|place| self.place(out, place));
-                net.transitions.indices().for_each(|transition| self.transition(out, transition));
-                net.arcs().filter(|arc| is_inner(arc.place)).for_each(|arc| self.arc(out, arc));
-            });
-            // A list of markings says most conditions. An empty list, or an empty marking alone, is read as "the sinks".
-            let is_listed = net.final_markings().is_some_and(|all| all.iter().any(|marking| !marking.is_empty()));
-            if !is_listed && net.finals != net.only_sinks_marked() {
-                out.element("toolspecific", &[("tool", TOOL), ("version", TOOL_VERSION)], |out| {
-                    out.text("finalCondition", &[], &written(&net.finals, &self.places));
+        out.element(
+            "net",
+            &[("id", &self.ids.fresh("net")), ("type", NET_TYPE)],
+            |out| {
+                label(out, "name", &net.name);
+                out.element("page", &[("id", &self.ids.fresh("page"))], |out| {
+                    let is_inner = |place: PlaceId| !net.places[place].kind.is_interface();
+                    net.places
+                        .indices()
+                        .filter(|&place| is_inner(place))
+                        .for_each(|place| self.place(out, place));
+                    net.transitions
+                        .indices()
+                        .for_each(|transition| self.transition(out, transition));
+                    net.arcs()
+                        .filter(|arc| is_inner(arc.place))
+                        .for_each(|arc| self.arc(out, arc));
                 });
-            }
-            if is_whole {
-                self.dialect.addition(out, |out| {
-                    if net.interface().next().is_some() {
-                        self.ports(out);
-                    }
-                    self.final_markings(out);
-                });
-            }
-        });
+                // A list of markings says most conditions. An empty list, or an empty marking alone, is read as "the sinks".
+                let is_listed = net
+                    .final_markings()
+                    .is_some_and(|all| all.iter().any(|marking| !marking.is_empty()));
+                if !is_listed && net.finals != net.only_sinks_marked() {
+                    out.element(
+                        "toolspecific",
+                        &[("tool", TOOL), ("version", TOOL_VERSION)],
+                        |out| {
+                            out.text("finalCondition", &[], &written(&net.finals, &self.places));
+                        },
+                    );
+                }
+                if is_whole {
+                    self.dialect.addition(out, |out| {
+                        if net.interface().next().is_some() {
+                            self.ports(out);
+                        }
+                        self.final_markings(out);
+                    });
+                }
+            },
+        );
     }
 
     fn place(&self, out: &mut Markup, id: PlaceId) {
@@ -154,7 +211,14 @@ impl Writer<'_> {
             }
             self.dialect.addition(out, |out| {
                 if transition.silent {
-                    out.empty("toolspecific", &[("tool", "ProM"), ("version", "6.4"), ("activity", INVISIBLE)]);
+                    out.empty(
+                        "toolspecific",
+                        &[
+                            ("tool", "ProM"),
+                            ("version", "6.4"),
+                            ("activity", INVISIBLE),
+                        ],
+                    );
                 }
                 for arc in self.net.arcs_of(id).filter(is_outer) {
                     let tag = match arc.kind {
@@ -162,30 +226,54 @@ impl Writer<'_> {
                         ArcKind::Produce => "send",
                         _ => "synchronize",
                     };
-                    (0..arc.weight).for_each(|_| out.empty(tag, &[("idref", &self.places[arc.place])]));
+                    (0..arc.weight)
+                        .for_each(|_| out.empty(tag, &[("idref", &self.places[arc.place])]));
                 }
             });
         });
     }
 
-    fn arc(&mut self, out: &mut Markup, Arc { transition, place, kind, weight }: Arc) {
+    fn arc(
+        &mut self,
+        out: &mut Markup,
+        Arc {
+            transition,
+            place,
+            kind,
+            weight,
+        }: Arc,
+    ) {
         let look = self.net.looks.get(&(transition, place, kind));
-        let id = self.ids.fresh(look.map(|look| look.id.as_str()).filter(|id| !id.is_empty()).unwrap_or("arc"));
+        let id = self.ids.fresh(
+            look.map(|look| look.id.as_str())
+                .filter(|id| !id.is_empty())
+                .unwrap_or("arc"),
+        );
         let (place, transition) = (&self.places[place], &self.transitions[transition]);
-        let (source, target) = if kind == ArcKind::Produce { (transition, place) } else { (place, transition) };
-        out.element("arc", &[("id", &id), ("source", source), ("target", target)], |out| {
-            graphics(out, look.map_or(&[], |look| &look.bends));
-            match kind {
-                ArcKind::Inhibit => label(out, "arctype", "inhibitor"),
-                ArcKind::Reset => label(out, "arctype", "reset"),
-                _ if weight > 1 => label(out, "inscription", &weight.to_string()),
-                _ => {}
-            }
-        });
+        let (source, target) = if kind == ArcKind::Produce {
+            (transition, place)
+        } else {
+            (place, transition)
+        };
+        out.element(
+            "arc",
+            &[("id", &id), ("source", source), ("target", target)],
+            |out| {
+                graphics(out, look.map_or(&[], |look| &look.bends));
+                match kind {
+                    ArcKind::Inhibit => label(out, "arctype", "inhibitor"),
+                    ArcKind::Reset => label(out, "arctype", "reset"),
+                    _ if weight > 1 => label(out, "inscription", &weight.to_string()),
+                    _ => {}
+                }
+            },
+        );
     }
 
     fn final_markings(&self, out: &mut Markup) {
-        let Some(markings) = self.net.final_markings().filter(|all| !all.is_empty()) else { return };
+        let Some(markings) = self.net.final_markings().filter(|all| !all.is_empty()) else {
+            return;
+        };
         out.element("finalmarkings", &[], |out| {
             for marking in markings {
                 out.element("marking", &[], |out| {

@@ -13,7 +13,10 @@ pub fn dead_end(inner: &Inner, mut run: Vec<Edge>) -> Explanation {
     let (service, executor) = (&inner.service, inner.service.executor());
     let turn = run.last().map(|&edge| inner.graph.step(edge));
     let mut message = match &turn {
-        Some(step) => format!("Once {}, the service can no longer finish.", uncapitalized(&executor.describe(step))),
+        Some(step) => format!(
+            "Once {}, the service can no longer finish.",
+            uncapitalized(&executor.describe(step))
+        ),
         None => "The service can never reach a final state.".to_owned(),
     };
     let from = run.last().map_or(0, |edge| edge.to);
@@ -22,7 +25,9 @@ pub fn dead_end(inner: &Inner, mut run: Vec<Edge>) -> Explanation {
         run.extend(way);
         if let Ok(cursor) = executor.after(&inner.steps(&run)) {
             elements = cursor.waiting_nodes();
-            message = format!("{message} {}", cursor.end_reason()).trim_end().to_owned();
+            message = format!("{message} {}", cursor.end_reason())
+                .trim_end()
+                .to_owned();
         }
     } else {
         let (mut visited, mut at) = (FxHashMap::default(), from);
@@ -32,11 +37,19 @@ pub fn dead_end(inner: &Inner, mut run: Vec<Edge>) -> Explanation {
             at = inner.graph.edges(at)[0].to;
         }
         elements = inner.elements(&run[visited[&at]..]);
-        message += &format!(" It goes round {} forever.", listed(service.net.landmarks(&elements), "and"));
+        message += &format!(
+            " It goes round {} forever.",
+            listed(service.net.landmarks(&elements), "and")
+        );
         loop_start = Some(visited[&at]);
     }
     elements.extend(turn.map(|step| service.net.label(&step).element));
-    Explanation { message, elements, steps: inner.steps(&run), loop_start }
+    Explanation {
+        message,
+        elements,
+        steps: inner.steps(&run),
+        loop_start,
+    }
 }
 
 impl Walk<'_> {
@@ -45,18 +58,32 @@ impl Walk<'_> {
         let (inner, service) = (&self.observer.inner, &self.observer.service);
         let Some(channel) = self.observer.unread(self.at) else {
             let mut found = dead_end(inner, self.run.clone());
-            found.message += if self.run.is_empty() { "" } else { " No partner can prevent that." };
+            found.message += if self.run.is_empty() {
+                ""
+            } else {
+                " No partner can prevent that."
+            };
             return found;
         };
         let turn = self.run.last().map(|&edge| inner.graph.step(edge));
-        let since = turn.iter().map(|step| format!(" once {}", uncapitalized(&service.executor().describe(step))));
+        let since = turn.iter().map(|step| {
+            format!(
+                " once {}",
+                uncapitalized(&service.executor().describe(step))
+            )
+        });
         let message = format!(
             "The message {} is left over{}: the service can no longer take it and finish. No partner can prevent that.",
             service.quoted(channel),
             String::from_iter(since)
         );
         let turn = turn.map(|step| service.net.label(&step).element);
-        self.told(message, turn.into_iter().chain(service.channel(channel).elements.iter().copied()).collect())
+        self.told(
+            message,
+            turn.into_iter()
+                .chain(service.channel(channel).elements.iter().copied())
+                .collect(),
+        )
     }
 
     /// Whatever the partner does here, the walk has been there before.

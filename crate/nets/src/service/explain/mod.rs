@@ -33,7 +33,10 @@ pub struct Explanation {
 
 impl Explanation {
     fn plain(message: String) -> Self {
-        Self { message, ..Self::default() }
+        Self {
+            message,
+            ..Self::default()
+        }
     }
 
     pub fn outcome(self, verdict: Verdict, service: &Service) -> Outcome {
@@ -41,7 +44,11 @@ impl Explanation {
         let elements: IndexSet<String, FxBuildHasher> = self.elements.into_iter().map(id).collect();
         Outcome {
             elements: elements.into_iter().collect(),
-            trace: self.steps.iter().map(|step| id(service.net.label(step).element)).collect(),
+            trace: self
+                .steps
+                .iter()
+                .map(|step| id(service.net.label(step).element))
+                .collect(),
             steps: self.steps,
             loop_start: self.loop_start,
             ..Outcome::new(verdict, self.message)
@@ -62,16 +69,29 @@ struct Walk<'a> {
 /// The service must be uncontrollable.
 pub fn explain(observer: &mut Observer) -> Explanation {
     match observer.first() {
-        Ok(at) => {
-            (Walk { observer, at, run: Vec::new(), seen: FxHashSet::from_iter([at]) }.finish()).unwrap_or_else(|_| {
-                Explanation::plain("No partner can work with it. A limit ended the search for the cause.".into())
-            })
+        Ok(at) => (Walk {
+            observer,
+            at,
+            run: Vec::new(),
+            seen: FxHashSet::from_iter([at]),
         }
+        .finish())
+        .unwrap_or_else(|_| {
+            Explanation::plain(
+                "No partner can work with it. A limit ended the search for the cause.".into(),
+            )
+        }),
         Err(channel) => {
             let (service, bound) = (&observer.service, observer.bags.bound);
-            let message =
-                format!("{} starts out with more messages than the bound of {bound}.", service.quoted(channel));
-            Explanation { message, elements: service.channel(channel).elements.clone(), ..Explanation::default() }
+            let message = format!(
+                "{} starts out with more messages than the bound of {bound}.",
+                service.quoted(channel)
+            );
+            Explanation {
+                message,
+                elements: service.channel(channel).elements.clone(),
+                ..Explanation::default()
+            }
         }
     }
 }
@@ -86,9 +106,16 @@ impl Walk<'_> {
                 Err(_) => return self.plain_fault(),
                 Ok(()) => {}
             }
-            let steps: Vec<(Edge, Situation)> =
-                self.steps_from(self.at, None).into_iter().filter_map(|(edge, to)| Some((edge, to.ok()?))).collect();
-            let unseen: Vec<_> = steps.iter().copied().filter(|(_, to)| !self.seen.contains(to)).collect();
+            let steps: Vec<(Edge, Situation)> = self
+                .steps_from(self.at, None)
+                .into_iter()
+                .filter_map(|(edge, to)| Some((edge, to.ok()?)))
+                .collect();
+            let unseen: Vec<_> = steps
+                .iter()
+                .copied()
+                .filter(|(_, to)| !self.seen.contains(to))
+                .collect();
             let mut next = None;
             for &(edge, to) in &unseen {
                 if find_strategy(self.observer, to)?.is_none() {
@@ -102,7 +129,9 @@ impl Walk<'_> {
             if steps.len() > 1 {
                 fork = Some((self.at, self.run.len(), steps));
             }
-            let Some((edge, to)) = next.or_else(|| self.partner_move()) else { return self.full_circle(fork) };
+            let Some((edge, to)) = next.or_else(|| self.partner_move()) else {
+                return self.full_circle(fork);
+            };
             self.run.extend(edge);
             self.seen.insert(to);
             self.at = to;
@@ -110,7 +139,9 @@ impl Walk<'_> {
     }
 
     fn full_circle(&mut self, fork: Option<Fork>) -> Within<Explanation> {
-        let Some((at, length, steps)) = fork else { return Ok(self.going_nowhere()) };
+        let Some((at, length, steps)) = fork else {
+            return Ok(self.going_nowhere());
+        };
         for &(_, to) in &steps {
             if find_strategy(self.observer, to)?.is_some() {
                 self.at = at;
@@ -122,13 +153,29 @@ impl Walk<'_> {
     }
 
     /// The service's steps, each with what it leads to or the channel that it overfills.
-    fn steps_from(&mut self, from: Situation, meets: Option<Event>) -> Vec<(Edge, Result<Situation, Event>)> {
+    fn steps_from(
+        &mut self,
+        from: Situation,
+        meets: Option<Event>,
+    ) -> Vec<(Edge, Result<Situation, Event>)> {
         let Observer { inner, bags, .. } = &mut *self.observer;
         let step = |&edge: &Edge| {
-            let exchange = Some(inner.exchange(inner.link(edge))).filter(|exchange| exchange.meets == meets)?;
-            Some((edge, bags.after(from.bag, exchange)?.map(|bag| Situation { state: edge.to, bag })))
+            let exchange = Some(inner.exchange(inner.link(edge)))
+                .filter(|exchange| exchange.meets == meets)?;
+            Some((
+                edge,
+                bags.after(from.bag, exchange)?.map(|bag| Situation {
+                    state: edge.to,
+                    bag,
+                }),
+            ))
         };
-        inner.graph.edges(from.state).iter().filter_map(step).collect()
+        inner
+            .graph
+            .edges(from.state)
+            .iter()
+            .filter_map(step)
+            .collect()
     }
 
     /// Every move of the partner from a lost situation is lost too, but for a synchronous one with several outcomes.
@@ -136,30 +183,49 @@ impl Walk<'_> {
         let Situation { state, bag } = self.at;
         let mut moves = Vec::new();
         for event in self.observer.service.events() {
-            let Observer { inner, service, bags, .. } = &mut *self.observer;
+            let Observer {
+                inner,
+                service,
+                bags,
+                ..
+            } = &mut *self.observer;
             let exchanges = || inner.targets(state).map(|link| inner.exchange(link));
-            let distance = inner.targets(state).filter(|&link| inner.exchange(link).takes.contains(&event));
-            let distance = distance.map(|link| inner.distances[link.state as usize].saturating_add(1)).min();
-            let is_lacking = exchanges().any(|exchange| bags.lacking(bag, exchange).any(|it| it == event));
+            let distance = inner
+                .targets(state)
+                .filter(|&link| inner.exchange(link).takes.contains(&event));
+            let distance = distance
+                .map(|link| inner.distances[link.state as usize].saturating_add(1))
+                .min();
+            let is_lacking =
+                exchanges().any(|exchange| bags.lacking(bag, exchange).any(|it| it == event));
             match service.act(event) {
-                Act::Receive => moves.extend(bags.remove(bag, event).map(|bag| (0, None, Situation { state, bag }))),
+                Act::Receive => moves.extend(
+                    bags.remove(bag, event)
+                        .map(|bag| (0, None, Situation { state, bag })),
+                ),
                 Act::Send if is_lacking => {
                     moves.extend(
-                        bags.add(bag, event).zip(distance).map(|(bag, far)| (far, None, Situation { state, bag })),
+                        bags.add(bag, event)
+                            .zip(distance)
+                            .map(|(bag, far)| (far, None, Situation { state, bag })),
                     );
                 }
                 Act::Send => {}
                 Act::Meet => {
                     for (edge, to) in self.steps_from(self.at, Some(event)) {
                         let far = self.observer.inner.distances[edge.to as usize].saturating_add(1);
-                        let is_lost = |to: &Situation| matches!(find_strategy(self.observer, *to), Ok(None));
+                        let is_lost =
+                            |to: &Situation| matches!(find_strategy(self.observer, *to), Ok(None));
                         moves.extend(to.ok().filter(is_lost).map(|to| (far, Some(edge), to)));
                     }
                 }
             }
         }
         moves.retain(|(_, _, to)| !self.seen.contains(to));
-        moves.into_iter().min_by_key(|&(far, ..)| far).map(|(_, edge, to)| (edge, to))
+        moves
+            .into_iter()
+            .min_by_key(|&(far, ..)| far)
+            .map(|(_, edge, to)| (edge, to))
     }
 
     /// Follows the service's own steps to the nearest one that overfills a channel or loses by itself.
@@ -181,7 +247,8 @@ impl Walk<'_> {
                 });
             }
             for (edge, to) in steps {
-                to.into_iter().for_each(|to| _ = came_by.entry(to).or_insert(Some((next, edge))));
+                to.into_iter()
+                    .for_each(|to| _ = came_by.entry(to).or_insert(Some((next, edge))));
             }
             next += 1;
             self.observer.held = (came_by.len(), 48 * came_by.len());
@@ -191,6 +258,11 @@ impl Walk<'_> {
     }
 
     fn told(&self, message: String, elements: Vec<ElementId>) -> Explanation {
-        Explanation { message, elements, steps: self.observer.inner.steps(&self.run), loop_start: None }
+        Explanation {
+            message,
+            elements,
+            steps: self.observer.inner.steps(&self.run),
+            loop_start: None,
+        }
     }
 }

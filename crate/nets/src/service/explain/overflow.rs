@@ -9,16 +9,26 @@ use faultline_check::net::State;
 impl Walk<'_> {
     /// `last` is the step from the present situation that puts one message too many on the channel.
     pub(super) fn overflow(&mut self, last: Edge, channel: Event) -> Explanation {
-        let (inner, service, bound) =
-            (self.observer.inner.clone(), self.observer.service.clone(), self.observer.bags.bound);
+        let (inner, service, bound) = (
+            self.observer.inner.clone(),
+            self.observer.service.clone(),
+            self.observer.bags.bound,
+        );
         let (net, name) = (&service.net, service.quoted(channel));
         let sender = net.label(&inner.graph.step(last)).element;
         let flows = service.channel(channel).elements.iter().copied();
         let flows = flows.filter(|flow| net.label(&inner.graph.step(last)).sends.contains(flow));
-        let back = inner.way(last.to, |exchange| !exchange.needs_partner(), |state| state == self.at.state);
+        let back = inner.way(
+            last.to,
+            |exchange| !exchange.needs_partner(),
+            |state| state == self.at.state,
+        );
         let loop_start = back.is_some().then_some(self.run.len());
         self.run.push(last);
-        let round = back.as_ref().map(|back| [&[last], &back[..]].concat()).or_else(|| self.growing_round());
+        let round = back
+            .as_ref()
+            .map(|back| [&[last], &back[..]].concat())
+            .or_else(|| self.growing_round());
         self.run.extend(back.into_iter().flatten());
         let Some(round) = round.map(|round| inner.elements(&round)) else {
             let message = format!(
@@ -33,7 +43,13 @@ impl Walk<'_> {
              so the messages pile up past any bound.",
             listed(net.landmarks(&round), "and")
         );
-        Explanation { loop_start, ..self.told(message, [sender].into_iter().chain(round).chain(flows).collect()) }
+        Explanation {
+            loop_start,
+            ..self.told(
+                message,
+                [sender].into_iter().chain(round).chain(flows).collect(),
+            )
+        }
     }
 
     /// The end of the run, if that can be repeated without the partner and leaves more tokens each time.
@@ -42,11 +58,15 @@ impl Walk<'_> {
         let end = inner.graph.state(self.run.last()?.to);
         let is_covered = |start: State| {
             let mut places = net.places.iter().zip(start.iter().zip(&end));
-            places.all(|(place, (before, after))| before == after || before < after && place.role.counts())
+            places.all(|(place, (before, after))| {
+                before == after || before < after && place.role.counts()
+            })
         };
-        let mut own =
-            (0..self.run.len()).rev().take_while(|&at| !inner.exchange(inner.link(self.run[at])).needs_partner());
+        let mut own = (0..self.run.len())
+            .rev()
+            .take_while(|&at| !inner.exchange(inner.link(self.run[at])).needs_partner());
         let source = |at: usize| at.checked_sub(1).map_or(0, |before| self.run[before].to);
-        own.find(|&at| is_covered(inner.graph.state(source(at)))).map(|at| self.run[at..].to_vec())
+        own.find(|&at| is_covered(inner.graph.state(source(at))))
+            .map(|at| self.run[at..].to_vec())
     }
 }

@@ -8,7 +8,11 @@ use faultline_base::text::listed;
 use faultline_check::net::ElementId;
 
 fn about(message: String, elements: Vec<ElementId>) -> Explanation {
-    Explanation { message, elements, ..Explanation::default() }
+    Explanation {
+        message,
+        elements,
+        ..Explanation::default()
+    }
 }
 
 /// For a node that is false at first sight.
@@ -17,16 +21,42 @@ pub fn of_fault(observer: &Observer, fault: Fault) -> Explanation {
     let on = |channel, message| about(message, service.channel(channel).elements.clone());
     match fault {
         Fault::Overflow(channel) => {
-            let who = if service.act(channel) == Act::Send { "partner" } else { "service" };
-            on(channel, format!("The {who} may send {} beyond the bound of {bound}.", service.quoted(channel)))
+            let who = if service.act(channel) == Act::Send {
+                "partner"
+            } else {
+                "service"
+            };
+            on(
+                channel,
+                format!(
+                    "The {who} may send {} beyond the bound of {bound}.",
+                    service.quoted(channel)
+                ),
+            )
         }
-        Fault::Unread(channel) => on(channel, format!("The service may never take {}.", service.quoted(channel))),
+        Fault::Unread(channel) => on(
+            channel,
+            format!("The service may never take {}.", service.quoted(channel)),
+        ),
         Fault::Doomed(set) => {
-            let is_wanted =
-                |state: u32| observer.is_doomed(state) && observer.sets.members(set).binary_search(&state).is_ok();
+            let is_wanted = |state: u32| {
+                observer.is_doomed(state)
+                    && observer.sets.members(set).binary_search(&state).is_ok()
+            };
             let mut run = inner.way(0, |_| true, is_wanted).unwrap_or_default();
-            run.truncate(run.iter().position(|edge| observer.is_doomed(edge.to)).map_or(0, |at| at + 1));
-            dead_end(inner, if observer.is_doomed(0) { Vec::new() } else { run })
+            run.truncate(
+                run.iter()
+                    .position(|edge| observer.is_doomed(edge.to))
+                    .map_or(0, |at| at + 1),
+            );
+            dead_end(
+                inner,
+                if observer.is_doomed(0) {
+                    Vec::new()
+                } else {
+                    run
+                },
+            )
         }
         Fault::Limit(limit) => Explanation::plain(limit.reason(&service.net)),
     }
@@ -41,12 +71,18 @@ pub fn of_fall(observer: &Observer, fall: Fall) -> Explanation {
         names if names.is_empty() => "at its end".to_owned(),
         names => format!("before {names}"),
     };
-    let ways = observer.stuck_at(at).map(|stuck| listed(stuck.events().map(|event| service.deed(event)), "or"));
+    let ways = observer
+        .stuck_at(at)
+        .map(|stuck| listed(stuck.events().map(|event| service.deed(event)), "or"));
     let message = match (fall, ways.unwrap_or_default().as_str()) {
         (Fall::Endless(_), _) => {
-            format!("The service may be {place}, and from there no safe way leads to a final state.")
+            format!(
+                "The service may be {place}, and from there no safe way leads to a final state."
+            )
         }
-        (_, "") => format!("The service may be stuck {place}, where nothing that the partner does moves it on."),
+        (_, "") => format!(
+            "The service may be stuck {place}, where nothing that the partner does moves it on."
+        ),
         (_, ways) => format!(
             "The service may be waiting {place}. The partner would have to {ways}, which leads to a false node."
         ),

@@ -64,21 +64,36 @@ struct Planning<'a> {
 impl Plan {
     /// The partner must have neither silent nor synchronous steps.
     pub fn of(partner: &Automaton, ids: &mut Ids) -> Self {
-        let mut planning = Planning { partner, ids, plan: Self::default(), deeds: IndexMap::new() };
+        let mut planning = Planning {
+            partner,
+            ids,
+            plan: Self::default(),
+            deeds: IndexMap::new(),
+        };
         let start = planning.start();
         // For each received message, the states that it leads to, each with those that it leads there from.
         let mut sequels: IndexMap<Event, IndexMap<u32, Vec<u32>>> = IndexMap::new();
-        for (state, event, target) in partner.edges().filter(|&(_, event, _)| partner.label(event).act == Act::Receive)
+        for (state, event, target) in partner
+            .edges()
+            .filter(|&(_, event, _)| partner.label(event).act == Act::Receive)
         {
-            sequels.entry(event).or_default().entry(target).or_default().push(state);
+            sequels
+                .entry(event)
+                .or_default()
+                .entry(target)
+                .or_default()
+                .push(state);
         }
         let ambiguous = sequels.values().filter(|targets| targets.len() > 1);
-        let mut marked: Vec<u32> = ambiguous.flat_map(|targets| targets.values().flatten().copied()).collect();
+        let mut marked: Vec<u32> = ambiguous
+            .flat_map(|targets| targets.values().flatten().copied())
+            .collect();
         marked.sort_unstable();
         marked.dedup();
         let milestone = |state: u32| marked.binary_search(&state).ok().map(|at| at as u32 + 1);
-        let entries: Vec<usize> =
-            (0..partner.states.len() as u32).map(|it| planning.state(it, milestone(it))).collect();
+        let entries: Vec<usize> = (0..partner.states.len() as u32)
+            .map(|it| planning.state(it, milestone(it)))
+            .collect();
         planning.arrow(start, entries[0]);
         for (deed, mut piece) in std::mem::take(&mut planning.deeds) {
             match deed {
@@ -91,26 +106,48 @@ impl Plan {
                     }
                     for (&target, sources) in &sequels[&event] {
                         let arrow = planning.arrow(piece, entries[target as usize]);
-                        arrow.after = forks.then(|| sources.iter().filter_map(|&state| milestone(state)).collect());
-                        arrow.name = Vec::from_iter(arrow.after.iter().flatten().map(u32::to_string)).join(", ");
+                        arrow.after = forks.then(|| {
+                            sources
+                                .iter()
+                                .filter_map(|&state| milestone(state))
+                                .collect()
+                        });
+                        arrow.name =
+                            Vec::from_iter(arrow.after.iter().flatten().map(u32::to_string))
+                                .join(", ");
                     }
                 }
             }
         }
-        Self { milestones: marked.len() as u32, ..planning.plan }
+        Self {
+            milestones: marked.len() as u32,
+            ..planning.plan
+        }
     }
 }
 
 impl Planning<'_> {
     fn piece(&mut self, shape: Shape, name: &str, channels: Vec<String>) -> usize {
-        let id = self.ids.fresh(&format!("Partner_{}", self.plan.pieces.len() + 1));
-        self.plan.pieces.push(Piece { id, name: name.to_owned(), shape, channels });
+        let id = self
+            .ids
+            .fresh(&format!("Partner_{}", self.plan.pieces.len() + 1));
+        self.plan.pieces.push(Piece {
+            id,
+            name: name.to_owned(),
+            shape,
+            channels,
+        });
         self.plan.pieces.len() - 1
     }
 
     fn arrow(&mut self, from: usize, to: usize) -> &mut Arrow {
         let (at, id) = (self.plan.arrows.len(), self.ids.fresh("Partner_flow"));
-        self.plan.arrows.push(Arrow { id, ends: (from, to), name: String::new(), after: None });
+        self.plan.arrows.push(Arrow {
+            id,
+            ends: (from, to),
+            name: String::new(),
+            after: None,
+        });
         &mut self.plan.arrows[at]
     }
 
@@ -123,7 +160,10 @@ impl Planning<'_> {
     fn start(&mut self) -> usize {
         let (partner, start) = (self.partner, self.piece(Shape::Start, "", Vec::new()));
         let is_unsent = |&(event, _): &(Event, _)| partner.edges().all(|edge| edge.1 != event);
-        let unsent = (0..).zip(&partner.labels).filter(is_unsent).filter(|(_, label)| label.act == Act::Send);
+        let unsent = (0..)
+            .zip(&partner.labels)
+            .filter(is_unsent)
+            .filter(|(_, label)| label.act == Act::Send);
         let unsent: Vec<String> = unsent.map(|(_, label)| label.name.clone()).collect();
         if unsent.is_empty() {
             return start;
@@ -142,11 +182,27 @@ impl Planning<'_> {
             Act::Receive => Deed::Receive(event),
             _ => Deed::Send(event, target),
         };
-        let leaves = partner.states[state as usize].is_final.then_some(Deed::Leave);
-        let deeds: Vec<Deed> = partner.edges().filter(|edge| edge.0 == state).map(deed).chain(leaves).collect();
-        let marker =
-            milestone.map(|number| self.piece(Shape::Milestone(number), &format!("Step {number}"), Vec::new()));
-        let entry = if let [only] = deeds[..] { self.deed(only) } else { self.gateway(&deeds) };
+        let leaves = partner.states[state as usize]
+            .is_final
+            .then_some(Deed::Leave);
+        let deeds: Vec<Deed> = partner
+            .edges()
+            .filter(|edge| edge.0 == state)
+            .map(deed)
+            .chain(leaves)
+            .collect();
+        let marker = milestone.map(|number| {
+            self.piece(
+                Shape::Milestone(number),
+                &format!("Step {number}"),
+                Vec::new(),
+            )
+        });
+        let entry = if let [only] = deeds[..] {
+            self.deed(only)
+        } else {
+            self.gateway(&deeds)
+        };
         marker.map_or(entry, |marker| self.arrow(marker, entry).ends.0)
     }
 
@@ -154,7 +210,15 @@ impl Planning<'_> {
     fn gateway(&mut self, deeds: &[Deed]) -> usize {
         let is_receive = |deed: &Deed| matches!(deed, Deed::Receive(_));
         let (received, own): (Vec<Deed>, Vec<Deed>) = deeds.iter().copied().partition(is_receive);
-        let gateway = self.piece(if received.is_empty() { Shape::Choice } else { Shape::Race }, "", Vec::new());
+        let gateway = self.piece(
+            if received.is_empty() {
+                Shape::Choice
+            } else {
+                Shape::Race
+            },
+            "",
+            Vec::new(),
+        );
         let mut decider = gateway;
         if !received.is_empty() && !own.is_empty() {
             decider = self.then(gateway, Shape::Timer, "Any time");
@@ -175,8 +239,16 @@ impl Planning<'_> {
         }
         let name = |event: Event| self.partner.label(event).name.clone();
         let (shape, title, channels) = match deed {
-            Deed::Send(event, _) => (Shape::Send, format!("Send {}", name(event)), vec![name(event)]),
-            Deed::Receive(event) => (Shape::Receive, format!("{} received", name(event)), vec![name(event)]),
+            Deed::Send(event, _) => (
+                Shape::Send,
+                format!("Send {}", name(event)),
+                vec![name(event)],
+            ),
+            Deed::Receive(event) => (
+                Shape::Receive,
+                format!("{} received", name(event)),
+                vec![name(event)],
+            ),
             Deed::Leave => (Shape::End, "Done".to_owned(), Vec::new()),
         };
         let piece = self.piece(shape, &title, channels);

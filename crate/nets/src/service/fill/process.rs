@@ -8,7 +8,10 @@ use faultline_bpmn::write::with_declarations;
 
 /// A name for the variable that remembers the partner's last milestone.
 pub fn free_variable(text: &str) -> Result<String> {
-    let (taken, mut name) = (Declarations::read(text)?.variables, "partnerStep".to_owned());
+    let (taken, mut name) = (
+        Declarations::read(text)?.variables,
+        "partnerStep".to_owned(),
+    );
     while taken.iter().any(|variable| variable.name == name) {
         name.push('_');
     }
@@ -18,15 +21,27 @@ pub fn free_variable(text: &str) -> Result<String> {
 pub fn write(id: &str, plan: &Plan, variable: &str, namespace: &str) -> Markup {
     let mut out = Markup::indented(1);
     out.element("process", &[("xmlns", namespace), ("id", id)], |out| {
-        plan.pieces.iter().enumerate().for_each(|(at, piece)| write_piece(out, plan, at, piece));
+        plan.pieces
+            .iter()
+            .enumerate()
+            .for_each(|(at, piece)| write_piece(out, plan, at, piece));
         for arrow in &plan.arrows {
             let (source, target) = (&plan.pieces[arrow.ends.0].id, &plan.pieces[arrow.ends.1].id);
-            let head = [("id", &*arrow.id), ("name", &arrow.name), ("sourceRef", source), ("targetRef", target)];
+            let head = [
+                ("id", &*arrow.id),
+                ("name", &arrow.name),
+                ("sourceRef", source),
+                ("targetRef", target),
+            ];
             out.element("sequenceFlow", &head, |out| {
                 let Some(after) = &arrow.after else { return };
-                let tests = Vec::from_iter(after.iter().map(|number| format!("{variable} == {number}"))).join(" || ");
-                let kind =
-                    [("xmlns:xsi", "http://www.w3.org/2001/XMLSchema-instance"), ("xsi:type", "tFormalExpression")];
+                let tests =
+                    Vec::from_iter(after.iter().map(|number| format!("{variable} == {number}")))
+                        .join(" || ");
+                let kind = [
+                    ("xmlns:xsi", "http://www.w3.org/2001/XMLSchema-instance"),
+                    ("xsi:type", "tFormalExpression"),
+                ];
                 out.text(
                     "conditionExpression",
                     &kind,
@@ -51,9 +66,17 @@ fn write_piece(out: &mut Markup, plan: &Plan, at: usize, piece: &Piece) {
         Shape::Race => ("eventBasedGateway", None),
     };
     out.element(tag, &[("id", &piece.id), ("name", &piece.name)], |out| {
-        plan.arrows.iter().filter(|it| it.ends.1 == at).for_each(|arrow| out.text("incoming", &[], &arrow.id));
-        plan.arrows.iter().filter(|it| it.ends.0 == at).for_each(|arrow| out.text("outgoing", &[], &arrow.id));
-        definition.into_iter().for_each(|definition| out.empty(definition, &[]));
+        plan.arrows
+            .iter()
+            .filter(|it| it.ends.1 == at)
+            .for_each(|arrow| out.text("incoming", &[], &arrow.id));
+        plan.arrows
+            .iter()
+            .filter(|it| it.ends.0 == at)
+            .for_each(|arrow| out.text("outgoing", &[], &arrow.id));
+        definition
+            .into_iter()
+            .for_each(|definition| out.empty(definition, &[]));
     });
 }
 
@@ -63,11 +86,19 @@ pub fn declare(text: &str, plan: &Plan, variable: &str) -> Result<String> {
         return Ok(text.to_owned());
     }
     let sets = plan.pieces.iter().filter_map(|piece| match piece.shape {
-        Shape::Milestone(number) => Some(Assignment { by: piece.id.clone(), to: number.to_string() }),
+        Shape::Milestone(number) => Some(Assignment {
+            by: piece.id.clone(),
+            to: number.to_string(),
+        }),
         _ => None,
     });
     let mut declarations = Declarations::read(text)?;
     let (name, values) = (variable.to_owned(), format!("0..{}", plan.milestones));
-    declarations.variables.push(DeclaredVariable { name, values, first: "0".to_owned(), sets: sets.collect() });
+    declarations.variables.push(DeclaredVariable {
+        name,
+        values,
+        first: "0".to_owned(),
+        sets: sets.collect(),
+    });
     with_declarations(text, &declarations)
 }

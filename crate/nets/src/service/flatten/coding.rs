@@ -22,9 +22,15 @@ pub struct Coding(IndexVec<PlaceId, Code>);
 pub fn tested_places(net: &Net) -> (IndexVec<PlaceId, bool>, Option<ElementId>) {
     let (mut tested, mut tester) = (index_vec![false; net.places.len()], None);
     for transition in &net.transitions {
-        let mut mark = |place: PlaceId| (tested[place], tester) = (true, tester.or(Some(transition.label.element)));
+        let mut mark = |place: PlaceId| {
+            (tested[place], tester) = (true, tester.or(Some(transition.label.element)))
+        };
         super::cases::guards(transition).for_each(|guard| guard.reads(&mut mark));
-        transition.effects.iter().filter(|it| !matches!(it.op, Op::Add(_))).for_each(|effect| mark(effect.place));
+        transition
+            .effects
+            .iter()
+            .filter(|it| !matches!(it.op, Op::Add(_)))
+            .for_each(|effect| mark(effect.place));
     }
     (tested, tester)
 }
@@ -68,8 +74,13 @@ impl Coding {
                     most,
                 ),
                 _ => Code::OneOf(Vec::from_iter((0..=most).map(|value| {
-                    let known = data.variables.get(id.index()).and_then(|it| it.values.get(value as usize));
-                    let name = known.map_or(format!("{name} {value}"), |value| format!("{} is {value}", element.name));
+                    let known = data
+                        .variables
+                        .get(id.index())
+                        .and_then(|it| it.values.get(value as usize));
+                    let name = known.map_or(format!("{name} {value}"), |value| {
+                        format!("{} is {value}", element.name)
+                    });
                     add(stem, name, u32::from(value == start))
                 }))),
             });
@@ -86,8 +97,12 @@ impl Coding {
         match &self.0[place] {
             Code::Nothing => Vec::new(),
             Code::Count(own) => vec![(*own, value)],
-            Code::Complemented(own, other, most) => vec![(*own, value), (*other, most.saturating_sub(value))],
-            Code::OneOf(places) => Vec::from_iter(places.get(value as usize).map(|&place| (place, 1))),
+            Code::Complemented(own, other, most) => {
+                vec![(*own, value), (*other, most.saturating_sub(value))]
+            }
+            Code::OneOf(places) => {
+                Vec::from_iter(places.get(value as usize).map(|&place| (place, 1)))
+            }
         }
     }
 
@@ -105,16 +120,28 @@ impl Coding {
     pub fn guard(&self, net: &Net, guard: &Guard) -> Guard {
         let test = |place: PlaceId, holds: &dyn Fn(u32) -> bool| match &self.0[place] {
             Code::Nothing => Guard::from(holds(0)),
-            Code::OneOf(places) => Guard::marked((0..).zip(places).filter(|it| holds(it.0)).map(|it| *it.1)),
-            Code::Complemented(own, _, most) => {
-                Guard::any((0..=*most).filter(|&it| holds(it)).map(|it| Guard::is(*own, it)))
+            Code::OneOf(places) => {
+                Guard::marked((0..).zip(places).filter(|it| holds(it.0)).map(|it| *it.1))
             }
+            Code::Complemented(own, _, most) => Guard::any(
+                (0..=*most)
+                    .filter(|&it| holds(it))
+                    .map(|it| Guard::is(*own, it)),
+            ),
             Code::Count(own) => guard.moved(&|_| Some(*own)),
         };
         match guard {
-            Guard::Within(place, low, high) => test(*place, &|value| (*low..=*high).contains(&value)),
-            Guard::Accepts(place, input) => test(*place, &|value| net.feed(*place, value, *input).is_some()),
-            Guard::Empty(places) => Guard::all(places.iter().map(|&place| self.guard(net, &Guard::is(place, 0)))),
+            Guard::Within(place, low, high) => {
+                test(*place, &|value| (*low..=*high).contains(&value))
+            }
+            Guard::Accepts(place, input) => {
+                test(*place, &|value| net.feed(*place, value, *input).is_some())
+            }
+            Guard::Empty(places) => Guard::all(
+                places
+                    .iter()
+                    .map(|&place| self.guard(net, &Guard::is(place, 0))),
+            ),
             Guard::Not(inner) => !self.guard(net, inner),
             Guard::All(parts) => Guard::all(parts.iter().map(|part| self.guard(net, part))),
             Guard::Any(parts) => Guard::any(parts.iter().map(|part| self.guard(net, part))),

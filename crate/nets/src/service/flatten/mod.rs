@@ -37,7 +37,10 @@ pub fn flatten(service: &Service, budget: &Budget) -> Result<PetriNet> {
     let Service { net, data, .. } = service;
     let phrase = |element: ElementId| &net.elements[element].phrase;
     if let Some(place) = net.places.iter().find(|place| place.role == Role::Beyond) {
-        return Err(Error::new(format!("A Petri net cannot hold the recursive call {}.", phrase(place.element))));
+        return Err(Error::new(format!(
+            "A Petri net cannot hold the recursive call {}.",
+            phrase(place.element)
+        )));
     }
     let (tested, tester) = tested_places(net);
     let refusal = |limit: Limit| {
@@ -53,12 +56,30 @@ pub fn flatten(service: &Service, budget: &Budget) -> Result<PetriNet> {
     };
     let (mut petri, mut ids) = (PetriNet::default(), Distinct::default());
     add_interface(service, &mut petri, &mut ids);
-    let coding = Coding::new(net, data, &tested, space.as_deref_mut(), &mut petri, &mut ids).map_err(refusal)?;
+    let coding = Coding::new(
+        net,
+        data,
+        &tested,
+        space.as_deref_mut(),
+        &mut petri,
+        &mut ids,
+    )
+    .map_err(refusal)?;
     let scratch = net.initial.iter().map(|_| 0).collect();
-    let mut flattener = Flattener { net, petri, coding, service, ids, kept: FxHashSet::default(), scratch };
+    let mut flattener = Flattener {
+        net,
+        petri,
+        coding,
+        service,
+        ids,
+        kept: FxHashSet::default(),
+        scratch,
+    };
     for (id, transition) in net.transitions.iter_enumerated() {
         let found = match space.as_deref_mut().filter(|_| tester.is_some()) {
-            Some(space) => cases(space, &flattener.coding, transition, MAX_COPIES).map_err(refusal)?,
+            Some(space) => {
+                cases(space, &flattener.coding, transition, MAX_COPIES).map_err(refusal)?
+            }
             None => vec![Case::new()],
         };
         flattener.add(id, &found)?;
@@ -71,7 +92,11 @@ pub fn flatten(service: &Service, budget: &Budget) -> Result<PetriNet> {
 /// The channels are the first places, in their own order.
 fn add_interface(service: &Service, petri: &mut PetriNet, ids: &mut Distinct) {
     for channel in &service.channels {
-        let kind = if channel.act == Act::Send { PlaceKind::Input } else { PlaceKind::Output };
+        let kind = if channel.act == Act::Send {
+            PlaceKind::Input
+        } else {
+            PlaceKind::Output
+        };
         let place = petri.add_place(&channel.name, kind, 0);
         petri.places[place].id = ids.name(&channel.name);
     }
@@ -83,14 +108,23 @@ impl Flattener<'_> {
         let transition = &net.transitions[id];
         for case in cases {
             // Where the case leaves a place open, the step only takes from it and adds to it.
-            let start: FxHashMap<PlaceId, u32> = transition.takes.iter().chain(case).copied().collect();
-            start.iter().for_each(|(&place, &value)| self.scratch[place] = value);
+            let start: FxHashMap<PlaceId, u32> =
+                transition.takes.iter().chain(case).copied().collect();
+            start
+                .iter()
+                .for_each(|(&place, &value)| self.scratch[place] = value);
             let mut all_picks = Vec::new();
             _ = net.each_picks(transition, &self.scratch, |picks| {
                 all_picks.push(picks.to_vec());
-                if all_picks.len() > MAX_COPIES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if all_picks.len() > MAX_COPIES {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             });
-            all_picks.iter().for_each(|picks| self.add_step(id, picks, case, &start));
+            all_picks
+                .iter()
+                .for_each(|picks| self.add_step(id, picks, case, &start));
             start.keys().for_each(|&place| self.scratch[place] = 0);
             if self.petri.transitions.len() > most {
                 let step = &net.elements[transition.label.element].phrase;
@@ -102,7 +136,13 @@ impl Flattener<'_> {
         Ok(())
     }
 
-    fn add_step(&mut self, id: TransitionId, picks: &[u32], case: &Case, start: &FxHashMap<PlaceId, u32>) {
+    fn add_step(
+        &mut self,
+        id: TransitionId,
+        picks: &[u32],
+        case: &Case,
+        start: &FxHashMap<PlaceId, u32>,
+    ) {
         let (net, transition) = (self.net, &self.net.transitions[id]);
         let (label, exchange) = (&transition.label, self.service.exchange(id));
         let mut touched: Vec<PlaceId> = start.keys().copied().chain(transition.writes()).collect();
@@ -115,7 +155,10 @@ impl Flattener<'_> {
             let old = start.get(&place).copied().unwrap_or(0);
             let new = std::mem::replace(&mut self.scratch[place], old);
             let (taken, given) = match fixed.contains(&place) {
-                true => (self.coding.marking(place, old), self.coding.marking(place, new)),
+                true => (
+                    self.coding.marking(place, old),
+                    self.coding.marking(place, new),
+                ),
                 false => self.coding.change(place, old, new),
             };
             consumes.extend(taken);
@@ -125,7 +168,13 @@ impl Flattener<'_> {
         consumes.extend(exchange.takes.iter().map(channel));
         produces.extend(exchange.gives.iter().map(channel));
         let is_task = |element: &&ElementId| net.elements[**element].kind == ElementKind::Task;
-        let subject = label.completes.iter().find(is_task).copied().or(net.exchange(label)).unwrap_or(label.element);
+        let subject = label
+            .completes
+            .iter()
+            .find(is_task)
+            .copied()
+            .or(net.exchange(label))
+            .unwrap_or(label.element);
         self.kept.insert(subject);
         let element = &net.elements[subject];
         let name = match label.phase {
@@ -141,11 +190,19 @@ impl Flattener<'_> {
     /// A task with no reachable case stays, as a transition that cannot fire.
     fn keep_dead_tasks(&mut self) {
         let mut never = None;
-        let tasks = self.net.elements.iter_enumerated().filter(|(_, element)| element.kind == ElementKind::Task);
+        let tasks = self
+            .net
+            .elements
+            .iter_enumerated()
+            .filter(|(_, element)| element.kind == ElementKind::Task);
         for (_, task) in tasks.filter(|(id, _)| !self.kept.contains(id)) {
-            let empty =
-                *never.get_or_insert_with(|| self.petri.add_place(&self.ids.name("never"), PlaceKind::Internal, 0));
-            let id = self.petri.add_transition(task.title(), vec![(empty, 1)], Vec::new());
+            let empty = *never.get_or_insert_with(|| {
+                self.petri
+                    .add_place(&self.ids.name("never"), PlaceKind::Internal, 0)
+            });
+            let id = self
+                .petri
+                .add_transition(task.title(), vec![(empty, 1)], Vec::new());
             self.petri.transitions[id].id = self.ids.name(&task.id);
         }
     }
@@ -153,33 +210,54 @@ impl Flattener<'_> {
     /// A list of markings where that is possible, since not every tool reads a condition.
     fn finals(&self, space: Option<&mut (dyn Space + 'static)>) -> Guard {
         let (net, petri) = (self.net, &self.petri);
-        match space.and_then(|space| cases::finished(space, MAX_COPIES).ok()).filter(|all| all.len() <= MAX_COPIES) {
+        match space
+            .and_then(|space| cases::finished(space, MAX_COPIES).ok())
+            .filter(|all| all.len() <= MAX_COPIES)
+        {
             Some(states) => Guard::any(states.iter().map(|state| {
-                let marking = net.places.indices().flat_map(|place| self.coding.marking(place, state[place]));
+                let marking = net
+                    .places
+                    .indices()
+                    .flat_map(|place| self.coding.marking(place, state[place]));
                 petri.exactly(&marking.filter(|&(_, count)| count > 0).collect::<Marking>())
             })),
-            None => self.coding.guard(net, &net.finished()).and(Guard::empty(petri.interface())),
+            None => self
+                .coding
+                .guard(net, &net.finished())
+                .and(Guard::empty(petri.interface())),
         }
     }
 }
 
 /// Gives a net that ends with no token the sink place of a workflow net, if only its last step would mark that.
 fn with_sink(mut petri: PetriNet, ids: &mut Distinct, budget: &Budget) -> PetriNet {
-    let inner =
-        |arcs: &Marking| Vec::from_iter(arcs.iter().copied().filter(|it| !petri.places[it.0].kind.is_interface()));
-    let last: Vec<TransitionId> =
-        petri.transitions.indices().filter(|&id| inner(&petri.transitions[id].produces).is_empty()).collect();
+    let inner = |arcs: &Marking| {
+        Vec::from_iter(
+            arcs.iter()
+                .copied()
+                .filter(|it| !petri.places[it.0].kind.is_interface()),
+        )
+    };
+    let last: Vec<TransitionId> = petri
+        .transitions
+        .indices()
+        .filter(|&id| inner(&petri.transitions[id].produces).is_empty())
+        .collect();
     if last.is_empty() || last.len() > 100 || petri.final_markings() != Some(vec![Marking::new()]) {
         return petri;
     }
     let net = Rc::new(compile(&petri));
     let leaves_some = |&id: &TransitionId| {
-        net.transitions[id].enabling().and(!petri.exactly(&inner(&petri.transitions[id].consumes)))
+        net.transitions[id]
+            .enabling()
+            .and(!petri.exactly(&inner(&petri.transitions[id].consumes)))
     };
     let early = Guard::any(last.iter().map(leaves_some));
-    if whole_space(&net, false, budget).and_then(|mut space| never(&mut *space, &early)) == Ok(true) {
+    if whole_space(&net, false, budget).and_then(|mut space| never(&mut *space, &early)) == Ok(true)
+    {
         let sink = petri.add_place(&ids.name("end"), PlaceKind::Internal, 0);
-        last.into_iter().for_each(|id| petri.transitions[id].produces.push((sink, 1)));
+        last.into_iter()
+            .for_each(|id| petri.transitions[id].produces.push((sink, 1)));
         petri.finals = petri.exactly(&[(sink, 1)]);
     }
     petri

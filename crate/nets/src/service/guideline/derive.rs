@@ -30,13 +30,23 @@ enum Origin {
 
 impl Hash for Origin {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u32(if let Self::Node(node) = self { *node } else { u32::MAX });
+        hasher.write_u32(if let Self::Node(node) = self {
+            *node
+        } else {
+            u32::MAX
+        });
     }
 }
 
 impl Service {
     pub fn labels(&self) -> Vec<Label> {
-        self.channels.iter().map(|channel| Label { name: channel.name.clone(), act: channel.act }).collect()
+        self.channels
+            .iter()
+            .map(|channel| Label {
+                name: channel.name.clone(),
+                act: channel.act,
+            })
+            .collect()
     }
 }
 
@@ -56,20 +66,36 @@ impl Guideline {
         view: View,
         most: usize,
     ) -> Within<Self> {
-        let start = observer.first().map_err(Fault::Overflow).and_then(|root| observer.start(root));
+        let start = observer
+            .first()
+            .map_err(Fault::Overflow)
+            .and_then(|root| observer.start(root));
         is_sane(start)?;
         let root = start.map_or_else(Origin::Refused, |()| Origin::Node(0));
-        let mut deriving = Deriving { graph, observer, view, most, origins: IndexSet::from_iter([root]) };
+        let mut deriving = Deriving {
+            graph,
+            observer,
+            view,
+            most,
+            origins: IndexSet::from_iter([root]),
+        };
         let (mut nodes, mut bytes) = (Vec::new(), graph.bytes());
         while let Some(&origin) = deriving.origins.get_index(nodes.len()) {
-            let node = Node { name: nodes.len().to_string(), ..deriving.node(origin)? };
+            let node = Node {
+                name: nodes.len().to_string(),
+                ..deriving.node(origin)?
+            };
             // A node takes about as much again when it is written out.
-            bytes += 256 + 32 * (node.edges.len() + node.annotation.0.iter().map(Vec::len).sum::<usize>());
+            bytes += 256
+                + 32 * (node.edges.len() + node.annotation.0.iter().map(Vec::len).sum::<usize>());
             nodes.push(node);
             deriving.observer.held = (nodes.len(), bytes);
             deriving.observer.spend(16)?;
         }
-        Ok(Self { labels: deriving.observer.service.labels(), nodes })
+        Ok(Self {
+            labels: deriving.observer.service.labels(),
+            nodes,
+        })
     }
 }
 
@@ -93,14 +119,27 @@ impl Deriving<'_> {
             Origin::Empty => {
                 let own = self.origins.get_index_of(&origin).unwrap_or_default() as u32;
                 return Ok(Node {
-                    edges: self.observer.service.events().map(|event| (event, own)).collect(),
+                    edges: self
+                        .observer
+                        .service
+                        .events()
+                        .map(|event| (event, own))
+                        .collect(),
                     ..Node::default()
                 });
             }
         };
-        let fault = self.graph.falls.get(&id).and_then(|&fall| self.fault(of_fall(self.observer, fall)));
+        let fault = self
+            .graph
+            .falls
+            .get(&id)
+            .and_then(|&fall| self.fault(of_fall(self.observer, fall)));
         if fault.is_some() && self.view != View::FalseNodes {
-            return Ok(Node { annotation: never, fault, ..Node::default() });
+            return Ok(Node {
+                annotation: never,
+                fault,
+                ..Node::default()
+            });
         }
         let stuck = self.observer.stuck(self.graph.nodes.get(id));
         let offered = if self.view.offer() == Offer::All {
@@ -108,11 +147,18 @@ impl Deriving<'_> {
         } else {
             needed(&stuck)
         };
-        let mut node = Node { annotation: self.annotation(id, &stuck), fault, ..Node::default() };
+        let mut node = Node {
+            annotation: self.annotation(id, &stuck),
+            fault,
+            ..Node::default()
+        };
         for event in offered {
-            let Some(target) = self.target(id, event)? else { continue };
+            let Some(target) = self.target(id, event)? else {
+                continue;
+            };
             if self.origins.len() < self.most || self.origins.contains(&target) {
-                node.edges.push((event, self.origins.insert_full(target).0 as u32));
+                node.edges
+                    .push((event, self.origins.insert_full(target).0 as u32));
             } else {
                 node.is_partial |= target != Origin::Empty;
             }
@@ -123,24 +169,39 @@ impl Deriving<'_> {
     fn target(&mut self, id: u32, event: Event) -> Within<Option<Origin>> {
         let shows_false = self.view == View::FalseNodes;
         if let Some(target) = self.graph.any_target(id, event) {
-            return Ok((shows_false || !self.graph.is_fallen(target)).then_some(Origin::Node(target)));
+            return Ok(
+                (shows_false || !self.graph.is_fallen(target)).then_some(Origin::Node(target))
+            );
         }
         if self.observer.is_doubtful(self.graph.nodes.get(id)) {
             return Ok(None);
         }
         let outcome = self.observer.follow(self.graph.nodes.get(id), event);
         is_sane(outcome)?;
-        Ok(outcome.map_or_else(|why| shows_false.then_some(Origin::Refused(why)), |()| Some(Origin::Empty)))
+        Ok(outcome.map_or_else(
+            |why| shows_false.then_some(Origin::Refused(why)),
+            |()| Some(Origin::Empty),
+        ))
     }
 
     /// A false node keeps the literals that it would need.
     fn annotation(&self, id: u32, stuck: &[Stuck]) -> Annotation {
         let service = &self.observer.service;
-        let sends = Vec::from_iter(self.graph.sends(id, service).filter(|_| self.view.offer() == Offer::All));
-        let is_kept = |&event: &Event| self.graph.is_fallen(id) || self.graph.target(id, event).is_some();
+        let sends = Vec::from_iter(
+            self.graph
+                .sends(id, service)
+                .filter(|_| self.view.offer() == Offer::All),
+        );
+        let is_kept =
+            |&event: &Event| self.graph.is_fallen(id) || self.graph.target(id, event).is_some();
         let clause = |it: &Stuck| {
-            let own = it.events().filter(|&event| sends.is_empty() || service.act(event) != Act::Send).filter(is_kept);
-            own.chain(sends.iter().copied()).chain(it.is_final.then_some(FINAL)).collect()
+            let own = it
+                .events()
+                .filter(|&event| sends.is_empty() || service.act(event) != Act::Send)
+                .filter(is_kept);
+            own.chain(sends.iter().copied())
+                .chain(it.is_final.then_some(FINAL))
+                .collect()
         };
         Annotation::new(stuck.iter().map(clause).collect())
     }
@@ -148,6 +209,10 @@ impl Deriving<'_> {
 
 impl View {
     pub(in crate::service) fn offer(self) -> Offer {
-        if self == Self::InteractionGraph { Offer::Needed } else { Offer::All }
+        if self == Self::InteractionGraph {
+            Offer::Needed
+        } else {
+            Offer::All
+        }
     }
 }

@@ -48,7 +48,11 @@ impl Annotation {
         clauses.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         let mut kept: Vec<Vec<Event>> = Vec::new();
         for clause in clauses {
-            if !kept.iter().any(|shorter| shorter.iter().all(|literal| clause.binary_search(literal).is_ok())) {
+            if !kept.iter().any(|shorter| {
+                shorter
+                    .iter()
+                    .all(|literal| clause.binary_search(literal).is_ok())
+            }) {
                 kept.push(clause);
             }
         }
@@ -56,7 +60,10 @@ impl Annotation {
     }
 
     pub fn unmet(&self, is_offered: impl Fn(Event) -> bool) -> Option<&[Event]> {
-        self.0.iter().find(|clause| !clause.iter().copied().any(&is_offered)).map(Vec::as_slice)
+        self.0
+            .iter()
+            .find(|clause| !clause.iter().copied().any(&is_offered))
+            .map(Vec::as_slice)
     }
 
     pub fn mentions(&self, literal: Event) -> bool {
@@ -64,13 +71,24 @@ impl Annotation {
     }
 
     pub fn written(&self, name: impl Fn(Event) -> String, [or, and]: [&str; 2]) -> String {
-        let literal = |&literal: &Event| if literal == FINAL { "final".to_owned() } else { name(literal) };
-        let clause = |clause: &Vec<Event>| match Vec::from_iter(clause.iter().map(literal)).join(or) {
+        let literal = |&literal: &Event| {
+            if literal == FINAL {
+                "final".to_owned()
+            } else {
+                name(literal)
+            }
+        };
+        let clause = |clause: &Vec<Event>| match Vec::from_iter(clause.iter().map(literal)).join(or)
+        {
             _ if clause.is_empty() => "false".to_owned(),
             text if clause.len() > 1 && self.0.len() > 1 => format!("({text})"),
             text => text,
         };
-        if self.0.is_empty() { "true".to_owned() } else { Vec::from_iter(self.0.iter().map(clause)).join(and) }
+        if self.0.is_empty() {
+            "true".to_owned()
+        } else {
+            Vec::from_iter(self.0.iter().map(clause)).join(and)
+        }
     }
 }
 
@@ -117,7 +135,12 @@ impl Guideline {
 
     /// The node for what cannot happen. No other one can stay as it is when a message is sent or received.
     pub fn is_empty_node(&self, node: u32) -> bool {
-        let Node { name, annotation, edges, .. } = self.node(node);
+        let Node {
+            name,
+            annotation,
+            edges,
+            ..
+        } = self.node(node);
         let is_message = |&(event, _): &(Event, u32)| self.label(event).act != Act::Meet;
         node != 0
             && annotation.0.is_empty()
@@ -135,7 +158,10 @@ impl Guideline {
     }
 
     /// The nodes that can be reached through those that are `passed`, nearest first, each with the way into it.
-    fn reached(&self, passed: impl Fn(u32) -> bool) -> (IndexSet<u32>, Vec<Option<(usize, Event)>>) {
+    fn reached(
+        &self,
+        passed: impl Fn(u32) -> bool,
+    ) -> (IndexSet<u32>, Vec<Option<(usize, Event)>>) {
         let (mut nodes, mut came_by, mut next) = (IndexSet::from([0]), vec![None], 0);
         while let Some(&node) = nodes.get_index(next) {
             for &(event, target) in self.node(node).edges.iter().filter(|_| passed(node)) {
@@ -148,7 +174,9 @@ impl Guideline {
 
     pub fn size(&self) -> GuidelineSize {
         let (nodes, _) = self.reached(|node| !self.is_false(node));
-        let real = nodes.into_iter().filter(|&node| !self.is_false(node) && !self.is_empty_node(node));
+        let real = nodes
+            .into_iter()
+            .filter(|&node| !self.is_false(node) && !self.is_empty_node(node));
         real.fold(GuidelineSize::default(), |size, node| GuidelineSize {
             nodes: size.nodes + 1,
             edges: size.edges + self.real_edges(node).count(),
@@ -163,7 +191,12 @@ impl Guideline {
             let back = std::iter::successors(way_in, |&(source, _)| came_by[source]);
             let mut path: Vec<String> = back.map(|(_, event)| self.label(event).signed()).collect();
             path.reverse();
-            Some(FalseNode { node: self.node(node).name.clone(), path, reason, elements })
+            Some(FalseNode {
+                node: self.node(node).name.clone(),
+                path,
+                reason,
+                elements,
+            })
         });
         found.take(most).collect()
     }

@@ -10,44 +10,78 @@ use crate::service::interface::{Act, Event};
 
 impl Guideline {
     pub fn public_view(&self) -> Automaton {
-        let labels = self.labels.iter().map(|it| Label { name: it.name.clone(), act: it.act.mirrored() }).collect();
+        let labels = self
+            .labels
+            .iter()
+            .map(|it| Label {
+                name: it.name.clone(),
+                act: it.act.mirrored(),
+            })
+            .collect();
         let (mut nodes, _) = self.reached(|node| !self.is_false(node));
         nodes.retain(|&node| !self.is_false(node) && !self.is_empty_node(node));
         let trap = nodes.len() as u32;
         let mut states = vec![State::default(); nodes.len() + 1];
         for (own, &id) in nodes.iter().enumerate() {
             let (node, act) = (self.node(id), |event: Event| self.label(event).act);
-            let real = self.real_edges(id).filter_map(|(event, to)| Some((event, nodes.get_index_of(&to)? as u32)));
-            let is_allowed = |event: Event| node.edges.iter().any(|&(it, to)| it == event && !self.is_false(to));
-            let forbidden = (0..self.labels.len() as Event).filter(|&it| act(it) != Act::Receive && !is_allowed(it));
-            let moves: Vec<(Event, u32)> = real.chain(forbidden.map(|event| (event, trap))).collect();
-            let edges = |wanted: &dyn Fn(Event) -> bool| {
-                moves.iter().filter(|it| wanted(it.0)).map(|it| (Some(it.0), it.1)).collect()
+            let real = self
+                .real_edges(id)
+                .filter_map(|(event, to)| Some((event, nodes.get_index_of(&to)? as u32)));
+            let is_allowed = |event: Event| {
+                node.edges
+                    .iter()
+                    .any(|&(it, to)| it == event && !self.is_false(to))
             };
-            let waits = node
-                .annotation
-                .0
-                .iter()
-                .filter(|clause| clause.iter().all(|&it| it == FINAL || act(it) != Act::Receive));
+            let forbidden = (0..self.labels.len() as Event)
+                .filter(|&it| act(it) != Act::Receive && !is_allowed(it));
+            let moves: Vec<(Event, u32)> =
+                real.chain(forbidden.map(|event| (event, trap))).collect();
+            let edges = |wanted: &dyn Fn(Event) -> bool| {
+                moves
+                    .iter()
+                    .filter(|it| wanted(it.0))
+                    .map(|it| (Some(it.0), it.1))
+                    .collect()
+            };
+            let waits = node.annotation.0.iter().filter(|clause| {
+                clause
+                    .iter()
+                    .all(|&it| it == FINAL || act(it) != Act::Receive)
+            });
             let waiting: Vec<State> = (waits.map(|clause| State {
                 is_final: clause.contains(&FINAL),
                 edges: edges(&|event| act(event) == Act::Send || clause.contains(&event)),
             }))
             .collect();
-            let mut state = State { is_final: false, edges: edges(&|_| true) };
+            let mut state = State {
+                is_final: false,
+                edges: edges(&|_| true),
+            };
             match &waiting[..] {
                 [only] if only.edges == state.edges => state.is_final = only.is_final,
-                [] if moves.iter().all(|it| act(it.0) != Act::Receive) => state.edges.push((None, own as u32)),
+                [] if moves.iter().all(|it| act(it.0) != Act::Receive) => {
+                    state.edges.push((None, own as u32))
+                }
                 _ => {
-                    state.edges.extend((states.len()..states.len() + waiting.len()).map(|at| (None, at as u32)));
+                    state.edges.extend(
+                        (states.len()..states.len() + waiting.len()).map(|at| (None, at as u32)),
+                    );
                     states.extend(waiting);
                 }
             }
             states[own] = state;
         }
-        if trap > 0 && states.iter().flat_map(|state| &state.edges).all(|edge| edge.1 != trap) {
+        if trap > 0
+            && states
+                .iter()
+                .flat_map(|state| &state.edges)
+                .all(|edge| edge.1 != trap)
+        {
             states.remove(trap as usize);
-            states.iter_mut().flat_map(|state| &mut state.edges).for_each(|edge| edge.1 -= u32::from(edge.1 > trap));
+            states
+                .iter_mut()
+                .flat_map(|state| &mut state.edges)
+                .for_each(|edge| edge.1 -= u32::from(edge.1 > trap));
         }
         Automaton { labels, states }
     }

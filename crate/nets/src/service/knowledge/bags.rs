@@ -18,11 +18,21 @@ pub struct Bags {
 
 impl Bags {
     pub fn new(service: &Service, bound: u32) -> Self {
-        let channels = service.channels.iter().filter(|channel| channel.act != Act::Meet).count();
+        let channels = service
+            .channels
+            .iter()
+            .filter(|channel| channel.act != Act::Meet)
+            .count();
         let (width, scratch) = (bound.ilog2() + 1, vec![0; channels]);
         let mut lists = (width as usize * channels > 31).then(Store::default);
         lists.iter_mut().for_each(|lists| _ = lists.add(&scratch));
-        Self { bound, channels: channels as Event, width, lists, scratch }
+        Self {
+            bound,
+            channels: channels as Event,
+            width,
+            lists,
+            scratch,
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -53,7 +63,8 @@ impl Bags {
             return bag.wrapping_add_signed(i32::from(by) << (u32::from(channel) * self.width));
         };
         self.scratch.copy_from_slice(lists.get(bag));
-        self.scratch[usize::from(channel)] = self.scratch[usize::from(channel)].wrapping_add_signed(by);
+        self.scratch[usize::from(channel)] =
+            self.scratch[usize::from(channel)].wrapping_add_signed(by);
         lists.add(&self.scratch)
     }
 
@@ -71,26 +82,51 @@ impl Bags {
     /// The bag after a step of the service: `None` if a message is lacking, or else the channel that it overfills.
     #[inline]
     pub fn after(&mut self, bag: Bag, exchange: &Exchange) -> Option<Result<Bag, Event>> {
-        let bag = exchange.takes.iter().try_fold(bag, |bag, &channel| self.remove(bag, channel))?;
-        Some(exchange.gives.iter().try_fold(bag, |bag, &channel| self.add(bag, channel).ok_or(channel)))
+        let bag = exchange
+            .takes
+            .iter()
+            .try_fold(bag, |bag, &channel| self.remove(bag, channel))?;
+        Some(
+            exchange
+                .gives
+                .iter()
+                .try_fold(bag, |bag, &channel| self.add(bag, channel).ok_or(channel)),
+        )
     }
 
     pub fn before(&mut self, bag: Bag, exchange: &Exchange) -> Option<Bag> {
-        let bag = exchange.gives.iter().try_fold(bag, |bag, &channel| self.remove(bag, channel))?;
-        exchange.takes.iter().try_fold(bag, |bag, &channel| self.add(bag, channel))
+        let bag = exchange
+            .gives
+            .iter()
+            .try_fold(bag, |bag, &channel| self.remove(bag, channel))?;
+        exchange
+            .takes
+            .iter()
+            .try_fold(bag, |bag, &channel| self.add(bag, channel))
     }
 
     /// The channels on which the bag holds less than the exchange takes.
-    pub fn lacking<'a>(&'a self, bag: Bag, exchange: &'a Exchange) -> impl Iterator<Item = Event> + 'a {
+    pub fn lacking<'a>(
+        &'a self,
+        bag: Bag,
+        exchange: &'a Exchange,
+    ) -> impl Iterator<Item = Event> + 'a {
         let wanted = exchange.takes.chunk_by(|a, b| a == b);
-        wanted.filter(move |same| (self.count(bag, same[0]) as usize) < same.len()).map(|same| same[0])
+        wanted
+            .filter(move |same| (self.count(bag, same[0]) as usize) < same.len())
+            .map(|same| same[0])
     }
 
     /// A bag with these counts, none of which may pass the bound.
     pub fn of(&mut self, count: impl Fn(&Self, Event) -> u32) -> Bag {
-        (0..self.channels).for_each(|channel| self.scratch[usize::from(channel)] = count(self, channel) as u8);
+        (0..self.channels)
+            .for_each(|channel| self.scratch[usize::from(channel)] = count(self, channel) as u8);
         match &mut self.lists {
-            None => self.scratch.iter().rev().fold(0, |bag, &count| bag << self.width | u32::from(count)),
+            None => self
+                .scratch
+                .iter()
+                .rev()
+                .fold(0, |bag, &count| bag << self.width | u32::from(count)),
             Some(lists) => lists.add(&self.scratch),
         }
     }
@@ -109,10 +145,18 @@ impl Bags {
     }
 
     pub fn least(&mut self, a: Bag, b: Bag) -> Bag {
-        if a == b || self.is_bit_set() { a & b } else { self.of(|bags, at| bags.count(a, at).min(bags.count(b, at))) }
+        if a == b || self.is_bit_set() {
+            a & b
+        } else {
+            self.of(|bags, at| bags.count(a, at).min(bags.count(b, at)))
+        }
     }
 
     pub fn most(&mut self, a: Bag, b: Bag) -> Bag {
-        if a == b || self.is_bit_set() { a | b } else { self.of(|bags, at| bags.count(a, at).max(bags.count(b, at))) }
+        if a == b || self.is_bit_set() {
+            a | b
+        } else {
+            self.of(|bags, at| bags.count(a, at).max(bags.count(b, at)))
+        }
     }
 }

@@ -97,8 +97,10 @@ impl Observer {
             return Ok(());
         }
         self.reported = self.sets.work;
-        let own = self.inner.bytes() + self.sets.bytes() + self.bags.bytes() + 32 * self.result.len();
-        self.budget.spend(self.held.0, self.held.1.saturating_add(own))
+        let own =
+            self.inner.bytes() + self.sets.bytes() + self.bags.bytes() + 32 * self.result.len();
+        self.budget
+            .spend(self.held.0, self.held.1.saturating_add(own))
     }
 
     /// Asks at once whether the caller may hold this much.
@@ -110,9 +112,15 @@ impl Observer {
     /// Where every run begins, or the channel that is too full even then.
     pub fn first(&mut self) -> Result<Situation, Event> {
         let service = &self.service;
-        match service.events().find(|&channel| service.channel(channel).initial > self.bags.bound) {
+        match service
+            .events()
+            .find(|&channel| service.channel(channel).initial > self.bags.bound)
+        {
             Some(channel) => Err(channel),
-            None => Ok(Situation { state: 0, bag: self.bags.of(|_, channel| service.channel(channel).initial) }),
+            None => Ok(Situation {
+                state: 0,
+                bag: self.bags.of(|_, channel| service.channel(channel).initial),
+            }),
         }
     }
 
@@ -130,22 +138,34 @@ impl Observer {
         self.clear();
         match self.service.act(event) {
             Act::Receive => {
-                let left = |&Entry { bag, set }: &Entry| Some(Entry { bag: self.bags.remove(bag, event)?, set });
+                let left = |&Entry { bag, set }: &Entry| {
+                    Some(Entry {
+                        bag: self.bags.remove(bag, event)?,
+                        set,
+                    })
+                };
                 self.result.extend(from.iter().filter_map(left));
                 self.settle();
             }
             Act::Send => {
                 for &Entry { bag, set } in from {
-                    let entry = Entry { bag: self.bags.add(bag, event).ok_or(Fault::Overflow(event))?, set };
+                    let entry = Entry {
+                        bag: self.bags.add(bag, event).ok_or(Fault::Overflow(event))?,
+                        set,
+                    };
                     self.admit(entry)?;
                     self.result.push(entry);
                 }
                 self.settle();
                 for at in 0..from.len() {
-                    self.fire(self.result[at], |exchange| exchange.meets.is_none() && exchange.takes.contains(&event))?;
+                    self.fire(self.result[at], |exchange| {
+                        exchange.meets.is_none() && exchange.takes.contains(&event)
+                    })?;
                 }
             }
-            Act::Meet => from.iter().try_for_each(|&it| self.fire(it, |exchange| exchange.meets == Some(event)))?,
+            Act::Meet => from
+                .iter()
+                .try_for_each(|&it| self.fire(it, |exchange| exchange.meets == Some(event)))?,
         }
         self.close()
     }
@@ -168,12 +188,16 @@ impl Observer {
 
     /// Whether the service may be in a state that the search of its inner graph did not follow.
     pub fn is_doubtful(&self, knowledge: &[Entry]) -> bool {
-        knowledge.iter().any(|entry| self.sets.facts[entry.set as usize].has_cut)
+        knowledge
+            .iter()
+            .any(|entry| self.sets.facts[entry.set as usize].has_cut)
     }
 
     /// Whether the service may be final, with all channels empty.
     pub fn may_be_final(&self, knowledge: &[Entry]) -> bool {
-        knowledge.first().is_some_and(|entry| entry.bag == 0 && self.sets.facts[entry.set as usize].has_final)
+        knowledge
+            .first()
+            .is_some_and(|entry| entry.bag == 0 && self.sets.facts[entry.set as usize].has_final)
     }
 
     #[inline]
@@ -198,20 +222,30 @@ impl Observer {
     fn admit(&self, Entry { bag, set }: Entry) -> Result<(), Fault> {
         match self.sets.facts[set as usize].room {
             DOOMED => Err(Fault::Doomed(set)),
-            room => self.bags.excess(bag, room).map_or(Ok(()), |channel| Err(Fault::Unread(channel))),
+            room => self
+                .bags
+                .excess(bag, room)
+                .map_or(Ok(()), |channel| Err(Fault::Unread(channel))),
         }
     }
 
     /// Adds what the `wanted` steps of the service lead to.
     #[inline]
-    fn fire(&mut self, Entry { bag, set }: Entry, wanted: impl Fn(&Exchange) -> bool) -> Result<(), Fault> {
+    fn fire(
+        &mut self,
+        Entry { bag, set }: Entry,
+        wanted: impl Fn(&Exchange) -> bool,
+    ) -> Result<(), Fault> {
         for at in self.sets.moves_of(set, &mut self.bags) {
             let (exchange, set) = self.sets.moves[at];
             let exchange = &self.service.exchanges[exchange as usize];
             if wanted(exchange)
                 && let Some(bag) = self.bags.after(bag, exchange)
             {
-                self.include(Entry { bag: bag.map_err(Fault::Overflow)?, set })?;
+                self.include(Entry {
+                    bag: bag.map_err(Fault::Overflow)?,
+                    set,
+                })?;
             }
         }
         Ok(())
@@ -220,13 +254,23 @@ impl Observer {
     /// Steps distribute over unions, so only the part that is added has to be followed.
     fn include(&mut self, entry: Entry) -> Result<(), Fault> {
         let (ordered, late) = self.result.split_at(self.ordered);
-        let known = ordered.binary_search_by_key(&entry.bag, |it| it.bag).ok().or_else(|| match late.len() {
-            ..=FEW => late.iter().position(|it| it.bag == entry.bag).map(|at| ordered.len() + at),
-            _ => self.late.get(&entry.bag).copied(),
-        });
+        let known = ordered
+            .binary_search_by_key(&entry.bag, |it| it.bag)
+            .ok()
+            .or_else(|| match late.len() {
+                ..=FEW => late
+                    .iter()
+                    .position(|it| it.bag == entry.bag)
+                    .map(|at| ordered.len() + at),
+                _ => self.late.get(&entry.bag).copied(),
+            });
         if let Some(at) = known {
             let old = self.result[at].set;
-            self.result[at].set = if old == entry.set { old } else { self.sets.union(old, entry.set, &mut self.bags) };
+            self.result[at].set = if old == entry.set {
+                old
+            } else {
+                self.sets.union(old, entry.set, &mut self.bags)
+            };
             if self.result[at].set == old {
                 return Ok(());
             }
@@ -234,7 +278,8 @@ impl Observer {
             self.result.push(entry);
             if self.result.len() > self.ordered + FEW {
                 let unlisted = self.ordered + self.late.len()..self.result.len();
-                self.late.extend(unlisted.map(|at| (self.result[at].bag, at)));
+                self.late
+                    .extend(unlisted.map(|at| (self.result[at].bag, at)));
             }
         }
         self.open.push(entry);

@@ -39,11 +39,24 @@ impl Sets {
     pub fn new(inner: Rc<Inner>, rooms: Vec<Bag>) -> Self {
         let (members, facts, moves, unions, scratch) = Default::default();
         let seen = FixedBitSet::with_capacity(rooms.len());
-        Self { inner, rooms, members, facts, moves, unions, work: 0, seen, scratch }
+        Self {
+            inner,
+            rooms,
+            members,
+            facts,
+            moves,
+            unions,
+            work: 0,
+            seen,
+            scratch,
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        self.members.bytes() + size_of_val(&self.facts[..]) + 8 * self.moves.len() + 13 * self.unions.capacity()
+        self.members.bytes()
+            + size_of_val(&self.facts[..])
+            + 8 * self.moves.len()
+            + 13 * self.unions.capacity()
     }
 
     /// Ascending.
@@ -53,13 +66,24 @@ impl Sets {
 
     /// These states, and all that silent steps lead to.
     pub fn closure(&mut self, states: impl Iterator<Item = u32>, bags: &mut Bags) -> SetId {
-        let Self { inner, seen, scratch, .. } = self;
+        let Self {
+            inner,
+            seen,
+            scratch,
+            ..
+        } = self;
         scratch.clear();
         scratch.extend(states.filter(|&state| !seen.put(state as usize)));
         let mut next = 0;
         while let Some(&state) = scratch.get(next) {
-            let silent = inner.targets(state).filter(|link| link.exchange == Exchange::SILENT);
-            scratch.extend(silent.map(|link| link.state).filter(|&state| !seen.put(state as usize)));
+            let silent = inner
+                .targets(state)
+                .filter(|link| link.exchange == Exchange::SILENT);
+            scratch.extend(
+                silent
+                    .map(|link| link.state)
+                    .filter(|&state| !seen.put(state as usize)),
+            );
             next += 1;
         }
         if scratch.len() > seen.len() / 256 {
@@ -68,15 +92,21 @@ impl Sets {
             seen.clear();
         } else {
             scratch.sort_unstable();
-            scratch.iter().for_each(|&state| seen.remove(state as usize));
+            scratch
+                .iter()
+                .for_each(|&state| seen.remove(state as usize));
         }
         self.work += self.scratch.len();
         let set = self.members.add(&self.scratch);
         if set as usize == self.facts.len() {
             let states = || self.scratch.iter().copied();
             self.facts.push(Facts {
-                room: states().map(|it| self.rooms[it as usize]).reduce(|a, b| least(bags, a, b)).unwrap_or(DOOMED),
-                has_cut: self.inner.limit().is_some() && states().any(|state| self.inner.graph.is_cut(state)),
+                room: states()
+                    .map(|it| self.rooms[it as usize])
+                    .reduce(|a, b| least(bags, a, b))
+                    .unwrap_or(DOOMED),
+                has_cut: self.inner.limit().is_some()
+                    && states().any(|state| self.inner.graph.is_cut(state)),
                 has_final: states().any(|state| self.inner.is_final(state)),
                 moves: None,
             });
@@ -98,15 +128,26 @@ impl Sets {
         self.scratch.clear();
         while let (Some(&one), Some(&other)) = (left.first(), right.first()) {
             self.scratch.push(one.min(other));
-            (left, right) = (&left[usize::from(one <= other)..], &right[usize::from(other <= one)..]);
+            (left, right) = (
+                &left[usize::from(one <= other)..],
+                &right[usize::from(other <= one)..],
+            );
         }
         self.scratch.extend(left.iter().chain(right));
         self.work += self.scratch.len();
         let set = self.members.add(&self.scratch);
         if set as usize == self.facts.len() {
             let (one, other) = (self.facts[a as usize], self.facts[b as usize]);
-            let (has_cut, has_final) = (one.has_cut || other.has_cut, one.has_final || other.has_final);
-            self.facts.push(Facts { room: least(bags, one.room, other.room), has_cut, has_final, moves: None });
+            let (has_cut, has_final) = (
+                one.has_cut || other.has_cut,
+                one.has_final || other.has_final,
+            );
+            self.facts.push(Facts {
+                room: least(bags, one.room, other.room),
+                has_cut,
+                has_final,
+                moves: None,
+            });
         }
         self.unions.insert((a, b), set);
         set
@@ -115,24 +156,37 @@ impl Sets {
     /// Where in `moves` the set's own are.
     #[inline]
     pub fn moves_of(&mut self, set: SetId, bags: &mut Bags) -> Range<usize> {
-        let (from, to) = self.facts[set as usize].moves.unwrap_or_else(|| self.find_moves(set, bags));
+        let (from, to) = self.facts[set as usize]
+            .moves
+            .unwrap_or_else(|| self.find_moves(set, bags));
         from as usize..to as usize
     }
 
     #[cold]
     fn find_moves(&mut self, set: SetId, bags: &mut Bags) -> (u32, u32) {
-        let links = self.members(set).iter().flat_map(|&state| self.inner.targets(state));
-        let mut links: Vec<Link> = links.filter(|link| link.exchange != Exchange::SILENT).collect();
+        let links = self
+            .members(set)
+            .iter()
+            .flat_map(|&state| self.inner.targets(state));
+        let mut links: Vec<Link> = links
+            .filter(|link| link.exchange != Exchange::SILENT)
+            .collect();
         links.sort_unstable_by_key(|link| link.exchange);
         let first = self.moves.len() as u32;
         for same in links.chunk_by(|a, b| a.exchange == b.exchange) {
             let target = self.closure(same.iter().map(|link| link.state), bags);
             self.moves.push((same[0].exchange, target));
         }
-        *self.facts[set as usize].moves.insert((first, self.moves.len() as u32))
+        *self.facts[set as usize]
+            .moves
+            .insert((first, self.moves.len() as u32))
     }
 }
 
 fn least(bags: &mut Bags, a: Bag, b: Bag) -> Bag {
-    if a == DOOMED || b == DOOMED { DOOMED } else { bags.least(a, b) }
+    if a == DOOMED || b == DOOMED {
+        DOOMED
+    } else {
+        bags.least(a, b)
+    }
 }

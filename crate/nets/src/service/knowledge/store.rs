@@ -14,7 +14,11 @@ pub struct Store<T> {
 
 impl<T> Default for Store<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), bounds: vec![0], table: HashTable::new() }
+        Self {
+            items: Vec::new(),
+            bounds: vec![0],
+            table: HashTable::new(),
+        }
     }
 }
 
@@ -35,10 +39,19 @@ impl<T: Copy + Eq + Hash> Store<T> {
     /// The number of the slice, which is added if it is new.
     #[inline]
     pub fn add(&mut self, slice: &[T]) -> u32 {
-        let Self { items, bounds, table } = self;
-        let get = |id: &u32| &items[bounds[*id as usize] as usize..bounds[*id as usize + 1] as usize];
-        let is_same = |id: &u32| get(id).len() == slice.len() && get(id).iter().zip(slice).all(|(a, b)| a == b);
-        match table.entry(FxBuildHasher.hash_one(slice), is_same, |id| FxBuildHasher.hash_one(get(id))) {
+        let Self {
+            items,
+            bounds,
+            table,
+        } = self;
+        let get =
+            |id: &u32| &items[bounds[*id as usize] as usize..bounds[*id as usize + 1] as usize];
+        let is_same = |id: &u32| {
+            get(id).len() == slice.len() && get(id).iter().zip(slice).all(|(a, b)| a == b)
+        };
+        match table.entry(FxBuildHasher.hash_one(slice), is_same, |id| {
+            FxBuildHasher.hash_one(get(id))
+        }) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(free) => {
                 free.insert(bounds.len() as u32 - 1);

@@ -25,7 +25,11 @@ pub struct Stuck {
 impl Stuck {
     /// The events that move this state on.
     pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
-        self.pending.iter().chain(&self.needs).chain(&self.meets).copied()
+        self.pending
+            .iter()
+            .chain(&self.needs)
+            .chain(&self.meets)
+            .copied()
     }
 }
 
@@ -33,7 +37,11 @@ impl Observer {
     pub fn stuck(&mut self, knowledge: &[Entry]) -> Vec<Stuck> {
         let mut found = Vec::new();
         for &Entry { bag, set } in knowledge {
-            found.extend(self.waiting(set).iter().filter_map(|&state| self.stuck_at(Situation { state, bag })));
+            found.extend(
+                self.waiting(set)
+                    .iter()
+                    .filter_map(|&state| self.stuck_at(Situation { state, bag })),
+            );
         }
         self.sets.work = self.sets.work.wrapping_add(16 * found.len());
         found
@@ -42,7 +50,11 @@ impl Observer {
     /// `None` if the service can move by itself.
     pub fn stuck_at(&self, at: Situation) -> Option<Stuck> {
         let (mut meets, mut needs) = (Vec::new(), Vec::new());
-        for exchange in self.inner.targets(at.state).map(|link| self.inner.exchange(link)) {
+        for exchange in self
+            .inner
+            .targets(at.state)
+            .map(|link| self.inner.exchange(link))
+        {
             let known = needs.len();
             needs.extend(self.bags.lacking(at.bag, exchange));
             if needs.len() == known {
@@ -53,21 +65,43 @@ impl Observer {
             events.sort_unstable();
             events.dedup();
         }
-        let pending = self.bags.filled(at.bag).filter(|&channel| self.service.act(channel) == Act::Receive).collect();
-        Some(Stuck { at, pending, meets, needs, is_final: at.bag == 0 && self.inner.is_final(at.state) })
+        let pending = self
+            .bags
+            .filled(at.bag)
+            .filter(|&channel| self.service.act(channel) == Act::Receive)
+            .collect();
+        Some(Stuck {
+            at,
+            pending,
+            meets,
+            needs,
+            is_final: at.bag == 0 && self.inner.is_final(at.state),
+        })
     }
 
     fn waiting(&mut self, set: SetId) -> Rc<[u32]> {
-        let Self { inner, sets, waits, .. } = self;
+        let Self {
+            inner, sets, waits, ..
+        } = self;
         let find = || {
             let mut ways = FxHashSet::default();
-            let waits = |&state: &u32| inner.targets(state).all(|link| inner.exchange(link).needs_partner());
+            let waits = |&state: &u32| {
+                inner
+                    .targets(state)
+                    .all(|link| inner.exchange(link).needs_partner())
+            };
             let is_new = |&state: &u32| {
-                let mut exchanges: Vec<u32> = inner.targets(state).map(|link| link.exchange).collect();
+                let mut exchanges: Vec<u32> =
+                    inner.targets(state).map(|link| link.exchange).collect();
                 exchanges.sort_unstable();
                 ways.insert((exchanges, inner.is_final(state)))
             };
-            sets.members(set).iter().copied().filter(waits).filter(is_new).collect()
+            sets.members(set)
+                .iter()
+                .copied()
+                .filter(waits)
+                .filter(is_new)
+                .collect()
         };
         waits.0.entry(set).or_insert_with(find).clone()
     }

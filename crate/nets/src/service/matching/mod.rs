@@ -39,12 +39,28 @@ impl Service {
     /// case, spaces and punctuation count only where they tell two channels apart.
     fn wiring(&self, labels: &[Label]) -> Vec<Option<Event>> {
         let find = |name: &str, act: Act| {
-            let fitting = || (0..).zip(labels).filter(move |(_, label)| label.act == act.mirrored());
-            let is_taken = |label: &Label| self.channels.iter().any(|channel| channel.name == label.name);
-            let resembles = |(_, label): &(Event, &Label)| loose(&label.name) == loose(name) && !is_taken(label);
-            fitting().find(|(_, label)| label.name == name).or_else(|| fitting().find(resembles)).map(|it| it.0)
+            let fitting = || {
+                (0..)
+                    .zip(labels)
+                    .filter(move |(_, label)| label.act == act.mirrored())
+            };
+            let is_taken = |label: &Label| {
+                self.channels
+                    .iter()
+                    .any(|channel| channel.name == label.name)
+            };
+            let resembles = |(_, label): &(Event, &Label)| {
+                loose(&label.name) == loose(name) && !is_taken(label)
+            };
+            fitting()
+                .find(|(_, label)| label.name == name)
+                .or_else(|| fitting().find(resembles))
+                .map(|it| it.0)
         };
-        self.channels.iter().map(|channel| find(&channel.name, channel.act)).collect()
+        self.channels
+            .iter()
+            .map(|channel| find(&channel.name, channel.act))
+            .collect()
     }
 
     /// How many of its channels are joined to one of these.
@@ -71,13 +87,42 @@ fn search(
 
 impl Match {
     fn without_run(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { outcome: Outcome::new(verdict, message), run: Vec::new() }
+        Self {
+            outcome: Outcome::new(verdict, message),
+            run: Vec::new(),
+        }
     }
 
-    fn failed(partner: &Service, Mismatch { message, elements, run }: Mismatch) -> Self {
-        let own = run.iter().filter_map(|turn| if let Turn::Partner(step) = turn { Some(step) } else { None });
-        let trace = own.map(|step| partner.net.elements[partner.net.label(step).element].id.clone()).collect();
-        Self { outcome: Outcome { elements, trace, ..Outcome::new(Verdict::Violated, message) }, run }
+    fn failed(
+        partner: &Service,
+        Mismatch {
+            message,
+            elements,
+            run,
+        }: Mismatch,
+    ) -> Self {
+        let own = run.iter().filter_map(|turn| {
+            if let Turn::Partner(step) = turn {
+                Some(step)
+            } else {
+                None
+            }
+        });
+        let trace = own
+            .map(|step| {
+                partner.net.elements[partner.net.label(step).element]
+                    .id
+                    .clone()
+            })
+            .collect();
+        Self {
+            outcome: Outcome {
+                elements,
+                trace,
+                ..Outcome::new(Verdict::Violated, message)
+            },
+            run,
+        }
     }
 }
 
@@ -85,17 +130,29 @@ impl Inner {
     /// The ids of the elements that take these steps.
     fn doers(&self, edges: &[Edge]) -> Vec<String> {
         let elements = self.elements(edges).into_iter();
-        elements.map(|element| self.service.net.elements[element].id.clone()).collect()
+        elements
+            .map(|element| self.service.net.elements[element].id.clone())
+            .collect()
     }
 
     /// What a side does in a state in which it cannot move by itself, such as `waits for "Order"`.
     fn waiting(&self, state: u32) -> String {
         let awaited = self.targets(state).map(|link| self.exchange(link));
-        let awaited: indexmap::IndexSet<Event> =
-            awaited.flat_map(|it| it.takes.iter().chain(&it.meets)).copied().collect();
-        match listed(awaited.into_iter().map(|event| self.service.quoted(event)), "or") {
+        let awaited: indexmap::IndexSet<Event> = awaited
+            .flat_map(|it| it.takes.iter().chain(&it.meets))
+            .copied()
+            .collect();
+        match listed(
+            awaited.into_iter().map(|event| self.service.quoted(event)),
+            "or",
+        ) {
             _ if self.is_final(state) => "is finished".to_owned(),
-            _ if self.targets(state).any(|link| link.exchange == Exchange::SILENT) => "only works by itself".to_owned(),
+            _ if self
+                .targets(state)
+                .any(|link| link.exchange == Exchange::SILENT) =>
+            {
+                "only works by itself".to_owned()
+            }
             names if names.is_empty() => "is stuck".to_owned(),
             names => format!("waits for {names}"),
         }

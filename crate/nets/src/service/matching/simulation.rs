@@ -31,20 +31,38 @@ struct Simulation<'a> {
 impl Guideline {
     pub fn matches(&self, partner: &Rc<Service>, budget: &Budget) -> Match {
         if self.is_false(0) {
-            return Match::without_run(Verdict::Violated, "The root of the guideline is false, so no partner matches.");
+            return Match::without_run(
+                Verdict::Violated,
+                "The root of the guideline is false, so no partner matches.",
+            );
         }
         let wiring = partner.wiring(&self.labels);
-        let has_weights = partner.exchanges.iter().any(|it| it.takes.windows(2).any(|pair| pair[0] == pair[1]));
-        match search(partner, budget, |partner| Simulation { guideline: self, partner, wiring: &wiring }.run(budget)) {
+        let has_weights = partner
+            .exchanges
+            .iter()
+            .any(|it| it.takes.windows(2).any(|pair| pair[0] == pair[1]));
+        match search(partner, budget, |partner| {
+            Simulation {
+                guideline: self,
+                partner,
+                wiring: &wiring,
+            }
+            .run(budget)
+        }) {
             Ok(Some(mismatch)) => Match::failed(partner, mismatch),
-            Ok(None) if has_weights || partner.channels.iter().any(|channel| channel.initial > 0) => {
+            Ok(None)
+                if has_weights || partner.channels.iter().any(|channel| channel.initial > 0) =>
+            {
                 Match::without_run(
                     Verdict::Unknown,
                     "The partner starts with messages on its channels, or takes several of one kind at once. A guideline \
                  cannot judge that. Match it against the service itself.",
                 )
             }
-            Ok(None) => Match::without_run(Verdict::Holds, "The partner keeps to the guideline in every run."),
+            Ok(None) => Match::without_run(
+                Verdict::Holds,
+                "The partner keeps to the guideline in every run.",
+            ),
             Err((limit, _)) => Match::without_run(Verdict::Unknown, limit.reason(&partner.net)),
         }
     }
@@ -55,21 +73,34 @@ impl<'a> Simulation<'a> {
         let mut pairs = IndexSet::<(u32, u32), FxBuildHasher>::from_iter([(0, 0)]);
         // Each move with its source, and how many of the pairs that it can lead to may still fit.
         let mut moves: Vec<(usize, Edge, usize)> = Vec::new();
-        let (mut moves_into, mut misfits) = (FxHashMap::<usize, Vec<usize>>::default(), FxHashMap::default());
+        let (mut moves_into, mut misfits) = (
+            FxHashMap::<usize, Vec<usize>>::default(),
+            FxHashMap::default(),
+        );
         let (mut failed, mut next, mut doubt) = (Vec::new(), 0, None);
         while let Some(&(state, node)) = pairs.get_index(next) {
-            doubt = doubt.or(self.partner.limit().filter(|_| self.partner.graph.is_cut(state)));
+            doubt = doubt.or(self
+                .partner
+                .limit()
+                .filter(|_| self.partner.graph.is_cut(state)));
             match self.successors(state, node) {
                 Ok(all) => all.into_iter().for_each(|(edge, nodes)| {
-                    let targets = nodes.iter().map(|&node| pairs.insert_full((edge.to, node)).0);
+                    let targets = nodes
+                        .iter()
+                        .map(|&node| pairs.insert_full((edge.to, node)).0);
                     targets.for_each(|pair| moves_into.entry(pair).or_default().push(moves.len()));
                     moves.push((next, edge, nodes.len()));
                 }),
-                Err(misfit) => failed.extend(misfits.insert(next, misfit).is_none().then_some(next)),
+                Err(misfit) => {
+                    failed.extend(misfits.insert(next, misfit).is_none().then_some(next))
+                }
             }
             next += 1;
             if next % 4096 == 0 {
-                budget.spend(next, self.partner.bytes() + 96 * pairs.len() + 40 * moves.len())?;
+                budget.spend(
+                    next,
+                    self.partner.bytes() + 96 * pairs.len() + 40 * moves.len(),
+                )?;
             }
         }
         let mut done = 0;
@@ -99,13 +130,22 @@ impl<'a> Simulation<'a> {
     fn successors(&self, state: u32, node: u32) -> Result<Vec<(Edge, Vec<u32>)>, Misfit<'a>> {
         let (guideline, mut all) = (self.guideline, Vec::new());
         'steps: for &edge in self.partner.graph.edges(state) {
-            let Exchange { takes, gives, meets } = self.partner.exchange(self.partner.link(edge));
+            let Exchange {
+                takes,
+                gives,
+                meets,
+            } = self.partner.exchange(self.partner.link(edge));
             let mut nodes = vec![node];
             for &own in takes.iter().chain(meets).chain(gives) {
                 let edges = nodes.iter().flat_map(|&node| &guideline.node(node).edges);
-                let edges = edges.filter(|&&(event, to)| Some(event) == self.wired(own) && !guideline.is_false(to));
+                let edges = edges.filter(|&&(event, to)| {
+                    Some(event) == self.wired(own) && !guideline.is_false(to)
+                });
                 let targets: IndexSet<u32> = edges.map(|&(_, target)| target).collect();
-                if targets.iter().any(|&target| guideline.is_empty_node(target)) {
+                if targets
+                    .iter()
+                    .any(|&target| guideline.is_empty_node(target))
+                {
                     continue 'steps;
                 } else if targets.is_empty() {
                     return Err(Misfit::Forbidden(edge, own, nodes[0]));
@@ -127,18 +167,28 @@ impl<'a> Simulation<'a> {
     /// messages helps only where all of them are there.
     fn meets(&self, state: u32, clause: &[Event]) -> bool {
         let partner = self.partner;
-        let is_listed = |own: &Event| self.wired(*own).is_some_and(|event| clause.contains(&event));
+        let is_listed = |own: &Event| {
+            self.wired(*own)
+                .is_some_and(|event| clause.contains(&event))
+        };
         let helps = |it: &Exchange| match it.needs_partner() {
             true => it.takes.iter().chain(&it.meets).all(is_listed),
             false => it.gives.iter().any(is_listed),
         };
         let (mut seen, mut next) = (IndexSet::<u32, FxBuildHasher>::from_iter([state]), 0);
         while let Some(&state) = seen.get_index(next) {
-            let silent = || partner.targets(state).filter(|link| link.exchange == Exchange::SILENT).map(|it| it.state);
+            let silent = || {
+                partner
+                    .targets(state)
+                    .filter(|link| link.exchange == Exchange::SILENT)
+                    .map(|it| it.state)
+            };
             // Silent steps that must end do so in a state that is judged by itself.
             if partner.graph.is_cut(state)
                 || partner.is_final(state) && clause.contains(&FINAL)
-                || partner.targets(state).any(|link| helps(partner.exchange(link)))
+                || partner
+                    .targets(state)
+                    .any(|link| helps(partner.exchange(link)))
                 || silent().any(|target| !partner.endless.contains(target as usize))
             {
                 return true;
@@ -154,25 +204,44 @@ impl<'a> Simulation<'a> {
         let (message, elements) = match *misfit {
             Misfit::Forbidden(edge, own, node) => {
                 run.push(edge);
-                let (verb, name) = (partner.service.act(own).mirrored().verb(), partner.service.quoted(own));
+                let (verb, name) = (
+                    partner.service.act(own).mirrored().verb(),
+                    partner.service.quoted(own),
+                );
                 let Some(event) = self.wired(own) else {
-                    let message = format!("The partner can {verb} {name}, which the guideline does not know.");
+                    let message = format!(
+                        "The partner can {verb} {name}, which the guideline does not know."
+                    );
                     return self.mismatch(message, &[edge], &run);
                 };
                 let node = guideline.node(node);
                 let why = match node.edges.iter().find(|edge| edge.0 == event) {
-                    Some(&(_, target)) => format!("that leads to the false node {}", guideline.node(target).name),
+                    Some(&(_, target)) => format!(
+                        "that leads to the false node {}",
+                        guideline.node(target).name
+                    ),
                     None => "the node has no such edge".to_owned(),
                 };
                 (
-                    format!("The partner can {verb} {name} in node {} of the guideline, but {why}.", node.name),
+                    format!(
+                        "The partner can {verb} {name} in node {} of the guideline, but {why}.",
+                        node.name
+                    ),
                     vec![edge],
                 )
             }
             Misfit::Unmet(clause) => {
-                let duty =
-                    |&it: &Event| if it == FINAL { "be finished".to_owned() } else { guideline.label(it).deed() };
-                let (name, duties) = (&guideline.node(node).name, listed(clause.iter().map(duty), "or"));
+                let duty = |&it: &Event| {
+                    if it == FINAL {
+                        "be finished".to_owned()
+                    } else {
+                        guideline.label(it).deed()
+                    }
+                };
+                let (name, duties) = (
+                    &guideline.node(node).name,
+                    listed(clause.iter().map(duty), "or"),
+                );
                 let message = format!(
                     "In node {name} of the guideline the partner {}, but it has to {duties} there.",
                     partner.waiting(state)
@@ -185,7 +254,16 @@ impl<'a> Simulation<'a> {
     }
 
     fn mismatch(&self, message: String, at: &[Edge], run: &[Edge]) -> Mismatch {
-        let run = self.partner.steps(run).into_iter().map(Turn::Partner).collect();
-        Mismatch { message, elements: self.partner.doers(at), run }
+        let run = self
+            .partner
+            .steps(run)
+            .into_iter()
+            .map(Turn::Partner)
+            .collect();
+        Mismatch {
+            message,
+            elements: self.partner.doers(at),
+            run,
+        }
     }
 }

@@ -18,12 +18,14 @@ impl Reader<'_> {
             let more = self.conjunction(depth)?.0;
             self.check_size(clauses.len().saturating_mul(more.len()))?;
             clauses = match &more[..] {
-                [only] => {
-                    clauses.into_iter().map(|clause| clause.into_iter().chain(only.iter().copied()).collect()).collect()
-                }
-                _ => {
-                    clauses.iter().flat_map(|left| more.iter().map(move |right| [&left[..], right].concat())).collect()
-                }
+                [only] => clauses
+                    .into_iter()
+                    .map(|clause| clause.into_iter().chain(only.iter().copied()).collect())
+                    .collect(),
+                _ => clauses
+                    .iter()
+                    .flat_map(|left| more.iter().map(move |right| [&left[..], right].concat()))
+                    .collect(),
             };
         }
         Ok(Annotation::new(clauses))
@@ -44,7 +46,9 @@ impl Reader<'_> {
 
     fn operand(&mut self, depth: usize) -> Result<Annotation> {
         if depth > MAX_NESTING {
-            return Err(self.scanner.error(format!("An annotation may be nested at most {MAX_NESTING} deep.")));
+            return Err(self.scanner.error(format!(
+                "An annotation may be nested at most {MAX_NESTING} deep."
+            )));
         }
         if self.scanner.skip("(") {
             let inner = self.alternatives(depth + 1)?;
@@ -61,7 +65,9 @@ impl Reader<'_> {
     fn check_size(&self, clauses: usize) -> Result<()> {
         match clauses {
             ..=MAX_CLAUSES => Ok(()),
-            _ => Err(self.scanner.error(format!("An annotation may have at most {MAX_CLAUSES} clauses."))),
+            _ => Err(self.scanner.error(format!(
+                "An annotation may have at most {MAX_CLAUSES} clauses."
+            ))),
         }
     }
 }

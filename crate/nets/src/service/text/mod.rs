@@ -20,8 +20,12 @@ pub enum Dialect {
 pub fn is_automaton(text: &str) -> bool {
     let scanner = Scanner::new(text);
     // A channel may have any name, so only a word that opens a section counts.
-    let pairs = std::iter::once(";").chain(scanner.clone().words()).zip(scanner.clone().words());
-    let mut sections = pairs.filter(|(before, _)| matches!(*before, ";" | "INTERFACE")).map(|(_, word)| word);
+    let pairs = std::iter::once(";")
+        .chain(scanner.clone().words())
+        .zip(scanner.clone().words());
+    let mut sections = pairs
+        .filter(|(before, _)| matches!(*before, ";" | "INTERFACE"))
+        .map(|(_, word)| word);
     matches!(scanner.peek(), "INTERFACE" | "NODES")
         && sections.find(|&word| matches!(word, "NODES" | "PLACE")) != Some("PLACE")
 }
@@ -30,7 +34,8 @@ pub fn is_automaton(text: &str) -> bool {
 pub fn is_guideline(text: &str) -> bool {
     let mut words = Scanner::new(text).words();
     is_automaton(text)
-        && !std::iter::from_fn(|| words.find(|&word| word == ":").and_then(|_| words.next())).any(|it| it == "INITIAL")
+        && !std::iter::from_fn(|| words.find(|&word| word == ":").and_then(|_| words.next()))
+            .any(|it| it == "INITIAL")
 }
 
 /// A service automaton as it is, and a guideline as its public view.
@@ -38,6 +43,10 @@ pub fn read_as_net(text: &str) -> Result<PetriNet> {
     if !is_guideline(text) {
         return Ok(Automaton::read(text)?.to_petri());
     }
-    let assumption = "The file is a guideline. The net is its public view: a service with the same partners.";
-    Ok(PetriNet { assumptions: vec![assumption.to_owned()], ..Guideline::read(text)?.public_view().to_petri() })
+    let assumption =
+        "The file is a guideline. The net is its public view: a service with the same partners.";
+    Ok(PetriNet {
+        assumptions: vec![assumption.to_owned()],
+        ..Guideline::read(text)?.public_view().to_petri()
+    })
 }

@@ -8,7 +8,11 @@ use faultline_base::Result;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-const SECTIONS: [(&str, Act); 3] = [("INPUT", Act::Receive), ("OUTPUT", Act::Send), ("SYNCHRONOUS", Act::Meet)];
+const SECTIONS: [(&str, Act); 3] = [
+    ("INPUT", Act::Receive),
+    ("OUTPUT", Act::Send),
+    ("SYNCHRONOUS", Act::Meet),
+];
 
 pub struct Reader<'a> {
     pub scanner: Scanner<'a>,
@@ -20,9 +24,14 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Reads up to and with `NODES`.
     fn new(text: &'a str) -> Result<Self> {
-        let mut reader = Self { scanner: Scanner::new(text), labels: IndexSet::default(), names: IndexMap::default() };
+        let mut reader = Self {
+            scanner: Scanner::new(text),
+            labels: IndexSet::default(),
+            names: IndexMap::default(),
+        };
         if reader.scanner.skip("INTERFACE") {
-            while let Some(&(_, act)) = SECTIONS.iter().find(|(word, _)| reader.scanner.skip(word)) {
+            while let Some(&(_, act)) = SECTIONS.iter().find(|(word, _)| reader.scanner.skip(word))
+            {
                 while !reader.scanner.skip(";") {
                     let name = reader.scanner.name("the name of a channel, or `;`")?;
                     reader.label(name, act)?;
@@ -31,25 +40,38 @@ impl<'a> Reader<'a> {
             }
         }
         if reader.scanner.peek() == "ANNOTATIONS" {
-            return Err(reader.scanner.error("Wendy's livelock guidelines cannot be read. Open the service itself."));
+            return Err(reader
+                .scanner
+                .error("Wendy's livelock guidelines cannot be read. Open the service itself."));
         }
         reader.scanner.expect("NODES").map(|()| reader)
     }
 
     fn label(&mut self, name: &'a str, act: Act) -> Result<Event> {
-        let event = Event::try_from(self.labels.insert_full((name, act)).0).ok().filter(|&event| event < FINAL - 1);
-        event.ok_or_else(|| self.scanner.error(format!("A file can have at most {} channels.", FINAL - 1)))
+        let event = Event::try_from(self.labels.insert_full((name, act)).0)
+            .ok()
+            .filter(|&event| event < FINAL - 1);
+        event.ok_or_else(|| {
+            self.scanner
+                .error(format!("A file can have at most {} channels.", FINAL - 1))
+        })
     }
 
     /// Wendy writes the bare name of a channel, and Fiona a sign before it.
     fn event(&mut self) -> Result<Event> {
         let word = self.scanner.peek();
         let acts = SECTIONS.map(|(_, act)| act).into_iter();
-        let declared = acts.clone().find(|&act| self.labels.contains(&(word, act))).map(|act| (word, act));
-        let Some((name, act)) =
-            declared.or_else(|| acts.clone().find_map(|act| Some((word.strip_prefix(act.sign())?, act))))
-        else {
-            return Err(self.scanner.unexpected("an event such as `!order`, or a channel of the interface"));
+        let declared = acts
+            .clone()
+            .find(|&act| self.labels.contains(&(word, act)))
+            .map(|act| (word, act));
+        let Some((name, act)) = declared.or_else(|| {
+            acts.clone()
+                .find_map(|act| Some((word.strip_prefix(act.sign())?, act)))
+        }) else {
+            return Err(self
+                .scanner
+                .unexpected("an event such as `!order`, or a channel of the interface"));
         };
         self.scanner.take();
         self.label(name, act)
@@ -59,8 +81,14 @@ impl<'a> Reader<'a> {
     pub fn events(&mut self) -> Result<Vec<Event>> {
         let is_list = self.scanner.skip("[");
         let mut events = vec![self.event()?];
-        let goes_on = |scanner: &Scanner| scanner.peek() == "," && scanner.peek_second().starts_with(['!', '?']);
-        while if is_list { !self.scanner.skip("]") } else { goes_on(&self.scanner) } {
+        let goes_on = |scanner: &Scanner| {
+            scanner.peek() == "," && scanner.peek_second().starts_with(['!', '?'])
+        };
+        while if is_list {
+            !self.scanner.skip("]")
+        } else {
+            goes_on(&self.scanner)
+        } {
             self.scanner.expect(",")?;
             events.push(self.event()?);
         }
@@ -90,7 +118,14 @@ impl<'a> Reader<'a> {
         if !self.scanner.peek().is_empty() {
             return Err(self.scanner.unexpected("the end of the file"));
         }
-        Ok(self.labels.iter().map(|&(name, act)| Label { name: name.to_owned(), act }).collect())
+        Ok(self
+            .labels
+            .iter()
+            .map(|&(name, act)| Label {
+                name: name.to_owned(),
+                act,
+            })
+            .collect())
     }
 
     /// The nodes, and the root.
@@ -100,8 +135,15 @@ impl<'a> Reader<'a> {
             let name = self.scanner.peek().to_owned();
             self.define()?;
             self.scanner.expect(":")?;
-            let mut node = Node { name, annotation: self.annotation()?, ..Node::default() };
-            while self.scanner.skip(":") || self.scanner.skip("blue") || self.scanner.skip("finalnode") {
+            let mut node = Node {
+                name,
+                annotation: self.annotation()?,
+                ..Node::default()
+            };
+            while self.scanner.skip(":")
+                || self.scanner.skip("blue")
+                || self.scanner.skip("finalnode")
+            {
                 if self.scanner.skip("red") {
                     node.fault = Some(Box::new(("The file marks it red.".to_owned(), Vec::new())));
                 }
@@ -111,18 +153,29 @@ impl<'a> Reader<'a> {
         }
         self.scanner.expect("INITIALNODE")?;
         let root = self.known()?;
-        [";", "TRANSITIONS"].into_iter().try_for_each(|word| self.scanner.expect(word))?;
+        [";", "TRANSITIONS"]
+            .into_iter()
+            .try_for_each(|word| self.scanner.expect(word))?;
         while !self.scanner.skip(";") {
             let mut from = self.known()?;
             let to = self.scanner.expect("->").and_then(|()| self.known())?;
             let events = self.scanner.expect(":").and_then(|()| self.events())?;
             for (at, &event) in events.iter().enumerate() {
                 let between = events.get(at + 1).map(|&next| {
-                    let (name, annotation) = (format!("between.{}", nodes.len()), Annotation(vec![vec![next]]));
-                    nodes.push(Node { name, annotation, ..Node::default() });
+                    let (name, annotation) = (
+                        format!("between.{}", nodes.len()),
+                        Annotation(vec![vec![next]]),
+                    );
+                    nodes.push(Node {
+                        name,
+                        annotation,
+                        ..Node::default()
+                    });
                     nodes.len() as u32 - 1
                 });
-                nodes[from as usize].edges.push((event, between.unwrap_or(to)));
+                nodes[from as usize]
+                    .edges
+                    .push((event, between.unwrap_or(to)));
                 from = between.unwrap_or(to);
             }
             self.end_of_item()?;
@@ -132,9 +185,9 @@ impl<'a> Reader<'a> {
 
     fn known(&mut self) -> Result<u32> {
         let (place, node) = (self.scanner.clone(), self.mention()?);
-        self.names[node as usize]
-            .as_ref()
-            .map_or(Ok(node), |_| Err(place.error(format!("There is no node {}.", place.peek()))))
+        self.names[node as usize].as_ref().map_or(Ok(node), |_| {
+            Err(place.error(format!("There is no node {}.", place.peek())))
+        })
     }
 
     fn end_of_item(&mut self) -> Result<()> {
@@ -146,13 +199,20 @@ impl<'a> Reader<'a> {
     }
 
     /// Wendy's list of nodes. `head` reads what follows a node's name, and its result is returned with the edges.
-    fn listed<T: Default>(&mut self, mut head: impl FnMut(&mut Self, usize) -> Result<T>) -> Result<Vec<(T, State)>> {
+    fn listed<T: Default>(
+        &mut self,
+        mut head: impl FnMut(&mut Self, usize) -> Result<T>,
+    ) -> Result<Vec<(T, State)>> {
         let mut nodes: Vec<(T, State)> = Vec::new();
         while !self.scanner.peek().is_empty() || nodes.is_empty() {
             let node = self.define()?;
             let (head, mut state) = (head(self, node)?, State::default());
             while self.scanner.peek_second() == "->" {
-                let event = if self.scanner.skip("TAU") { None } else { Some(self.event()?) };
+                let event = if self.scanner.skip("TAU") {
+                    None
+                } else {
+                    Some(self.event()?)
+                };
                 self.scanner.take();
                 state.edges.push((event, self.mention()?));
             }
@@ -170,11 +230,22 @@ impl<'a> Reader<'a> {
             reader.annotation()
         })?;
         let node = |((annotation, state), name): ((Annotation, State), &&str)| {
-            let edges = state.edges.into_iter().map(|(event, target)| Some((event?, target))).collect::<Option<_>>();
+            let edges = state
+                .edges
+                .into_iter()
+                .map(|(event, target)| Some((event?, target)))
+                .collect::<Option<_>>();
             let edges = edges.ok_or_else(|| {
-                faultline_base::Error::new(format!("Node {name} has a TAU edge, which no guideline has."))
+                faultline_base::Error::new(format!(
+                    "Node {name} has a TAU edge, which no guideline has."
+                ))
             })?;
-            Ok(Node { name: (*name).to_owned(), annotation, edges, ..Node::default() })
+            Ok(Node {
+                name: (*name).to_owned(),
+                annotation,
+                edges,
+                ..Node::default()
+            })
         };
         nodes.into_iter().zip(self.names.keys()).map(node).collect()
     }
@@ -195,11 +266,22 @@ impl Guideline {
     /// Its false nodes are marked, and still in it.
     pub fn read(text: &str) -> Result<Self> {
         let mut reader = Reader::new(text)?;
-        let is_fiona = reader.scanner.clone().words().any(|word| matches!(word, ";" | "," | "INITIALNODE"));
-        let (mut nodes, root) = if is_fiona { reader.fiona()? } else { (reader.wendy()?, 0) };
+        let is_fiona = reader
+            .scanner
+            .clone()
+            .words()
+            .any(|word| matches!(word, ";" | "," | "INITIALNODE"));
+        let (mut nodes, root) = if is_fiona {
+            reader.fiona()?
+        } else {
+            (reader.wendy()?, 0)
+        };
         let labels = reader.finish()?;
         nodes.swap(0, root as usize);
-        nodes.iter_mut().flat_map(|node| &mut node.edges).for_each(|edge| edge.1 = swapped(edge.1, root));
+        nodes
+            .iter_mut()
+            .flat_map(|node| &mut node.edges)
+            .for_each(|edge| edge.1 = swapped(edge.1, root));
         let mut guideline = Self { labels, nodes };
         guideline.mark_false_nodes();
         Ok(guideline)
@@ -210,7 +292,10 @@ impl Automaton {
     pub fn read(text: &str) -> Result<Self> {
         let (mut reader, mut root) = (Reader::new(text)?, None);
         let states = reader.listed(|Reader { scanner, .. }, node| {
-            if scanner.skip(":") && scanner.peek() == "INITIAL" && root.replace(node as u32).is_some() {
+            if scanner.skip(":")
+                && scanner.peek() == "INITIAL"
+                && root.replace(node as u32).is_some()
+            {
                 return Err(scanner.error("Only one node can be INITIAL."));
             }
             _ = scanner.skip("INITIAL") && scanner.skip(",");
@@ -218,9 +303,15 @@ impl Automaton {
         })?;
         let root = root.ok_or_else(|| reader.scanner.error("No node is INITIAL."))?;
         let labels = reader.finish()?;
-        let mut states: Vec<State> = states.into_iter().map(|(is_final, state)| State { is_final, ..state }).collect();
+        let mut states: Vec<State> = states
+            .into_iter()
+            .map(|(is_final, state)| State { is_final, ..state })
+            .collect();
         states.swap(0, root as usize);
-        states.iter_mut().flat_map(|state| &mut state.edges).for_each(|edge| edge.1 = swapped(edge.1, root));
+        states
+            .iter_mut()
+            .flat_map(|state| &mut state.edges)
+            .for_each(|edge| edge.1 = swapped(edge.1, root));
         Ok(Self { labels, states })
     }
 }

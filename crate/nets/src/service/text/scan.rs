@@ -31,7 +31,10 @@ impl<'a> Scanner<'a> {
 
     pub fn take(&mut self) -> &'a str {
         let (word, mut rest) = (self.peek(), self.text[self.next.end..].trim_start());
-        while let Some((_, after)) = rest.strip_prefix('{').and_then(|inside| inside.split_once('}')) {
+        while let Some((_, after)) = rest
+            .strip_prefix('{')
+            .and_then(|inside| inside.split_once('}'))
+        {
             rest = after.trim_start();
         }
         let start = self.text.len() - rest.len();
@@ -54,13 +57,19 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn expect(&mut self, word: &str) -> Result<()> {
-        if self.skip(word) { Ok(()) } else { Err(self.unexpected(&format!("`{word}`"))) }
+        if self.skip(word) {
+            Ok(())
+        } else {
+            Err(self.unexpected(&format!("`{word}`")))
+        }
     }
 
     /// `what` is for the error.
     pub fn name(&mut self, what: &str) -> Result<&'a str> {
         match self.peek() {
-            word if SIGNS.contains(word) || matches!(word, "->" | "+" | "*") => Err(self.unexpected(what)),
+            word if SIGNS.contains(word) || matches!(word, "->" | "+" | "*") => {
+                Err(self.unexpected(what))
+            }
             _ => Ok(self.take()),
         }
     }
@@ -73,7 +82,10 @@ impl<'a> Scanner<'a> {
         self.error(match self.peek() {
             "" => format!("The file ends where {wanted} should follow."),
             "{" => "This comment is never closed.".to_owned(),
-            found => format!("Expected {wanted}, not `{}`.", String::from_iter(found.chars().take(40))),
+            found => format!(
+                "Expected {wanted}, not `{}`.",
+                String::from_iter(found.chars().take(40))
+            ),
         })
     }
 }
@@ -82,12 +94,15 @@ impl<'a> Scanner<'a> {
 fn word_length(rest: &str) -> usize {
     let is_operator = |at: usize| {
         let follows = |next: char| next.is_whitespace() || "!?#([".contains(next);
-        rest[at..]
-            .strip_prefix(['+', '*'])
-            .is_some_and(|after| at == 0 || after.starts_with(follows) || after.starts_with("final"))
+        rest[at..].strip_prefix(['+', '*']).is_some_and(|after| {
+            at == 0 || after.starts_with(follows) || after.starts_with("final")
+        })
     };
     let ends = |&(at, letter): &(usize, char)| {
-        letter.is_whitespace() || SIGNS.contains(letter) || rest[at..].starts_with("->") || is_operator(at)
+        letter.is_whitespace()
+            || SIGNS.contains(letter)
+            || rest[at..].starts_with("->")
+            || is_operator(at)
     };
     match rest.char_indices().find(ends) {
         Some((0, _)) => 1 + usize::from(rest.starts_with("->")),

@@ -17,11 +17,16 @@ fn legal_names(labels: &[Label]) -> Vec<String> {
     let mut taken = FxHashSet::default();
     let legal = |label: &Label| {
         let is_illegal = |letter: char| {
-            letter.is_whitespace() || letter.is_control() || SIGNS.contains(letter) || "+*>!?#".contains(letter)
+            letter.is_whitespace()
+                || letter.is_control()
+                || SIGNS.contains(letter)
+                || "+*>!?#".contains(letter)
         };
         let mut name = label.name.replace(is_illegal, "_");
         while name.bytes().all(|it| it.is_ascii_digit())
-            || KEYWORDS.split(' ').any(|word| word.eq_ignore_ascii_case(&name))
+            || KEYWORDS
+                .split(' ')
+                .any(|word| word.eq_ignore_ascii_case(&name))
             || !taken.insert(name.clone())
         {
             name.push('_');
@@ -33,11 +38,26 @@ fn legal_names(labels: &[Label]) -> Vec<String> {
 
 /// Fiona wants both of its lists even if they are empty, and knows no third.
 fn interface(labels: &[Label], names: &[String], dialect: Dialect) -> String {
-    let mut text = format!("{{ Written by Faultline {} }}\n\nINTERFACE\n", env!("CARGO_PKG_VERSION"));
-    for (word, act) in [("INPUT", Act::Receive), ("OUTPUT", Act::Send), ("SYNCHRONOUS", Act::Meet)] {
-        let own: Vec<&str> =
-            labels.iter().zip(names).filter(|(label, _)| label.act == act).map(|it| &it.1[..]).collect();
-        if if dialect == Dialect::Fiona { act != Act::Meet } else { !own.is_empty() } {
+    let mut text = format!(
+        "{{ Written by Faultline {} }}\n\nINTERFACE\n",
+        env!("CARGO_PKG_VERSION")
+    );
+    for (word, act) in [
+        ("INPUT", Act::Receive),
+        ("OUTPUT", Act::Send),
+        ("SYNCHRONOUS", Act::Meet),
+    ] {
+        let own: Vec<&str> = labels
+            .iter()
+            .zip(names)
+            .filter(|(label, _)| label.act == act)
+            .map(|it| &it.1[..])
+            .collect();
+        if if dialect == Dialect::Fiona {
+            act != Act::Meet
+        } else {
+            !own.is_empty()
+        } {
             _ = writeln!(text, "  {word}\n    {};", own.join(", "));
         }
     }
@@ -49,9 +69,13 @@ impl Guideline {
         let names = legal_names(&self.labels);
         let text = interface(&self.labels, &names, dialect);
         match dialect {
-            Dialect::Fiona => {
-                self.for_fiona(text, |event| format!("{}{}", self.label(event).act.sign(), names[usize::from(event)]))
-            }
+            Dialect::Fiona => self.for_fiona(text, |event| {
+                format!(
+                    "{}{}",
+                    self.label(event).act.sign(),
+                    names[usize::from(event)]
+                )
+            }),
             Dialect::Wendy => self.for_wendy(text, |event| names[usize::from(event)].clone()),
         }
     }
@@ -59,12 +83,28 @@ impl Guideline {
     fn for_fiona(&self, mut text: String, name: impl Fn(Event) -> String) -> String {
         for (at, node) in self.nodes.iter().enumerate() {
             let color = if node.fault.is_some() { "red" } else { "blue" };
-            let mark = if node.annotation.mentions(FINAL) { " : finalnode" } else { "" };
+            let mark = if node.annotation.mentions(FINAL) {
+                " : finalnode"
+            } else {
+                ""
+            };
             let annotation = node.annotation.written(&name, [" + ", " * "]);
-            _ = write!(text, "{}  {} : {annotation} : {color}{mark}", if at > 0 { ",\n" } else { "" }, node.name);
+            _ = write!(
+                text,
+                "{}  {} : {annotation} : {color}{mark}",
+                if at > 0 { ",\n" } else { "" },
+                node.name
+            );
         }
-        _ = write!(text, ";\n\nINITIALNODE\n  {};\n\nTRANSITIONS\n  ", self.node(0).name);
-        let edges = self.nodes.iter().flat_map(|node| node.edges.iter().map(move |edge| (node, edge)));
+        _ = write!(
+            text,
+            ";\n\nINITIALNODE\n  {};\n\nTRANSITIONS\n  ",
+            self.node(0).name
+        );
+        let edges = self
+            .nodes
+            .iter()
+            .flat_map(|node| node.edges.iter().map(move |edge| (node, edge)));
         for (at, (node, &(event, target))) in edges.enumerate() {
             _ = write!(
                 text,
@@ -83,12 +123,15 @@ impl Guideline {
         let empty = (0..self.nodes.len() as u32).find(|&node| self.is_empty_node(node));
         let number = |node: u32| if Some(node) == empty { 0 } else { node + 1 };
         for (id, node) in (0..).zip(&self.nodes) {
-            let annotation =
-                if node.fault.is_some() { "false".into() } else { node.annotation.written(&name, [" + ", " * "]) };
+            let annotation = if node.fault.is_some() {
+                "false".into()
+            } else {
+                node.annotation.written(&name, [" + ", " * "])
+            };
             _ = writeln!(text, "  {} : {annotation}", number(id));
-            node.edges
-                .iter()
-                .for_each(|&(event, target)| _ = writeln!(text, "    {} -> {}", name(event), number(target)));
+            node.edges.iter().for_each(|&(event, target)| {
+                _ = writeln!(text, "    {} -> {}", name(event), number(target))
+            });
         }
         text
     }
@@ -101,9 +144,17 @@ impl Automaton {
         let mut text = interface(&self.labels, &names, Dialect::Wendy);
         for (id, state) in self.states.iter().enumerate() {
             let marks = [["", " : FINAL"], [" : INITIAL", " : INITIAL, FINAL"]];
-            _ = writeln!(text, "  {id}{}", marks[usize::from(id == 0)][usize::from(state.is_final)]);
+            _ = writeln!(
+                text,
+                "  {id}{}",
+                marks[usize::from(id == 0)][usize::from(state.is_final)]
+            );
             for &(event, target) in &state.edges {
-                _ = writeln!(text, "    {} -> {target}", event.map_or("TAU", |event| &names[usize::from(event)]));
+                _ = writeln!(
+                    text,
+                    "    {} -> {target}",
+                    event.map_or("TAU", |event| &names[usize::from(event)])
+                );
             }
         }
         text

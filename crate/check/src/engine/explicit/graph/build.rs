@@ -31,7 +31,16 @@ impl Sink for Recorder {
     fn step(&mut self, transition: TransitionId, picks: &[u32], to: u32) {
         let step = match picks {
             [] => transition.raw(),
-            _ => self.transitions + self.picking_steps.insert_full(Step { transition, picks: picks.to_vec() }).0 as u32,
+            _ => {
+                self.transitions
+                    + self
+                        .picking_steps
+                        .insert_full(Step {
+                            transition,
+                            picks: picks.to_vec(),
+                        })
+                        .0 as u32
+            }
         };
         self.edges.push(Edge { step, to });
     }
@@ -69,18 +78,28 @@ impl Search<'_> {
         }
         self.spans.resize(self.explorer.store.len(), UNEXPANDED);
         self.spans[state as usize] = (first as u32, self.recorder.edges.len() as u32);
-        self.spend((self.recorder.edges.len() - first) * (self.explorer.layout.words + Explorer::STEP_COST))
+        self.spend(
+            (self.recorder.edges.len() - first)
+                * (self.explorer.layout.words + Explorer::STEP_COST),
+        )
     }
 
     fn spend(&mut self, effort: usize) -> Within<()> {
         self.spent = self.spent.saturating_add(effort);
         if self.spent - self.reported > REPORT_EVERY {
             self.reported = self.spent;
-            let steps = EDGE_BYTES * self.recorder.edges.len() + 96 * self.recorder.picking_steps.len();
-            self.budget
-                .spend(self.spans.len(), self.explorer.store.bytes() + STATE_BYTES * self.spans.len() + steps)?;
+            let steps =
+                EDGE_BYTES * self.recorder.edges.len() + 96 * self.recorder.picking_steps.len();
+            self.budget.spend(
+                self.spans.len(),
+                self.explorer.store.bytes() + STATE_BYTES * self.spans.len() + steps,
+            )?;
         }
-        if self.spent > self.effort { Err(Limit::Effort) } else { Ok(()) }
+        if self.spent > self.effort {
+            Err(Limit::Effort)
+        } else {
+            Ok(())
+        }
     }
 
     fn by_breadth(&mut self) -> Within<()> {
@@ -95,7 +114,13 @@ impl Search<'_> {
     /// Each state gets just the steps that walks took from it, and so stays cut, unless it has none at all.
     fn by_walks(&mut self) -> Within<()> {
         let (mut random, mut sources) = (fastrand::Rng::with_seed(1), Vec::new());
-        let mut visits = self.explorer.net.transitions.iter().map(|_| 0).collect::<IndexVec<TransitionId, u32>>();
+        let mut visits = self
+            .explorer
+            .net
+            .transitions
+            .iter()
+            .map(|_| 0)
+            .collect::<IndexVec<TransitionId, u32>>();
         let (mut state, mut length, mut ends) = (0, 0, FxHashSet::default());
         let limit = loop {
             let step = self.explorer.pick(state, &mut random, &visits);
@@ -107,18 +132,29 @@ impl Search<'_> {
             let moved = self.recorder.edges.get(sources.len()).map(|edge| edge.to);
             sources.extend(moved.map(|_| state));
             ends.extend(moved.is_none().then_some(state));
-            let is_over = step.is_none() || length > 4 * visits.len() || moved.is_none() && random.u8(..8) == 0;
-            (state, length) = if is_over { (0, 0) } else { (moved.unwrap_or(state), length + 1) };
+            let is_over = step.is_none()
+                || length > 4 * visits.len()
+                || moved.is_none() && random.u8(..8) == 0;
+            (state, length) = if is_over {
+                (0, 0)
+            } else {
+                (moved.unwrap_or(state), length + 1)
+            };
             if let Err(limit) = self.spend(self.explorer.layout.words + Self::WALK_COST) {
                 break limit;
             }
         };
-        let mut taken: Vec<(u32, Edge)> = sources.into_iter().zip(self.recorder.edges.drain(..)).collect();
+        let mut taken: Vec<(u32, Edge)> = sources
+            .into_iter()
+            .zip(self.recorder.edges.drain(..))
+            .collect();
         taken.sort_by_key(|&(source, _)| source);
         self.spans.resize(self.explorer.store.len(), UNEXPANDED);
         for same in taken.chunk_by(|a, b| a.0 == b.0) {
             let first = self.recorder.edges.len() as u32;
-            self.recorder.edges.extend(same.iter().map(|&(_, edge)| edge));
+            self.recorder
+                .edges
+                .extend(same.iter().map(|&(_, edge)| edge));
             self.spans[same[0].0 as usize] = (first, self.recorder.edges.len() as u32);
             self.partial.push(same[0].0);
         }
@@ -134,8 +170,16 @@ impl Search<'_> {
 impl Graph {
     pub fn explore(net: &Rc<Net>, start: &State, scope: Scope, budget: &Budget) -> Self {
         let mut search = Search {
-            explorer: Explorer::new(net, start, scope.caps, scope.effort.min(budget.bytes / 8) / 32),
-            recorder: Recorder { transitions: net.transitions.len() as u32, ..Recorder::default() },
+            explorer: Explorer::new(
+                net,
+                start,
+                scope.caps,
+                scope.effort.min(budget.bytes / 8) / 32,
+            ),
+            recorder: Recorder {
+                transitions: net.transitions.len() as u32,
+                ..Recorder::default()
+            },
             spans: vec![UNEXPANDED],
             partial: Vec::new(),
             spent: 0,
@@ -144,24 +188,61 @@ impl Graph {
             budget,
         };
         let by_breadth = scope.order == Order::Breadth;
-        let stop = if by_breadth { search.by_breadth() } else { search.by_walks() }.err();
-        let Search { explorer, recorder, mut spans, partial, .. } = search;
-        let mut sets = vec![FixedBitSet::with_capacity(spans.len()); CUT.0 as usize + 1 + CAPPED.len()];
+        let stop = if by_breadth {
+            search.by_breadth()
+        } else {
+            search.by_walks()
+        }
+        .err();
+        let Search {
+            explorer,
+            recorder,
+            mut spans,
+            partial,
+            ..
+        } = search;
+        let mut sets =
+            vec![FixedBitSet::with_capacity(spans.len()); CUT.0 as usize + 1 + CAPPED.len()];
         sets[ALL.0 as usize].insert_range(..);
         sets[CUT.0 as usize].extend(partial.iter().map(|&state| state as usize));
-        for (state, span) in spans.iter_mut().enumerate().filter(|(_, span)| **span == UNEXPANDED) {
+        for (state, span) in spans
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, span)| **span == UNEXPANDED)
+        {
             *span = (0, 0);
             sets[CUT.0 as usize].insert(state);
         }
         let unfinished = (!sets[CUT.0 as usize].is_clear()).then(|| stop.unwrap_or(Limit::Effort));
         for &(state, place) in &recorder.overflows {
-            let role = CAPPED.iter().position(|&role| role == net.places[place].role).map_or(0, |index| index + 1);
+            let role = CAPPED
+                .iter()
+                .position(|&role| role == net.places[place].role)
+                .map_or(0, |index| index + 1);
             sets[CUT.0 as usize].insert(state as usize);
             sets[CUT.0 as usize + role].insert(state as usize);
         }
-        let overflow = recorder.overflows.first().map(|&(_, place)| Limit::Tokens(place, explorer.caps[place]));
-        let Recorder { edges, picking_steps, .. } = recorder;
+        let overflow = recorder
+            .overflows
+            .first()
+            .map(|&(_, place)| Limit::Tokens(place, explorer.caps[place]));
+        let Recorder {
+            edges,
+            picking_steps,
+            ..
+        } = recorder;
         let (start, limit) = (start.clone(), unfinished.or(overflow));
-        Self { explorer, start, caps: scope.caps, edges, spans, picking_steps, reverse: None, sets, limit, by_breadth }
+        Self {
+            explorer,
+            start,
+            caps: scope.caps,
+            edges,
+            spans,
+            picking_steps,
+            reverse: None,
+            sets,
+            limit,
+            by_breadth,
+        }
     }
 }

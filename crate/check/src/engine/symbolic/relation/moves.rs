@@ -22,11 +22,19 @@ impl Relations {
     /// Positions for [`Relations::get`]: how the relation passes `level` from this value.
     pub fn moves(&mut self, relation: Relation, level: u32, value: u32) -> Range<usize> {
         // A relation that skips the level has the same move at every level, so the level is no part of the key.
-        let key = if self.top(relation) > level { (relation, !value) } else { (relation, value) };
+        let key = if self.top(relation) > level {
+            (relation, !value)
+        } else {
+            (relation, value)
+        };
         let span = self.known_moves.get(&key).cloned().unwrap_or_else(|| {
             let first = self.moves.len() as u32;
             if self.top(relation) > level {
-                self.moves.push(Move { to: value, rest: relation, overfills: None });
+                self.moves.push(Move {
+                    to: value,
+                    rest: relation,
+                    overfills: None,
+                });
             } else {
                 self.find_moves(relation, level, value);
             }
@@ -42,17 +50,23 @@ impl Relations {
 
     /// Positions for [`Relations::start`]: the moves of all transitions whose top is `level`.
     pub fn starts(&mut self, level: u32, value: u32) -> Range<usize> {
-        let span = self.known_starts.get(&(level, value)).cloned().unwrap_or_else(|| {
-            let (first, keep) = (self.starts.len() as u32, self.moves.len());
-            for index in 0..self.starting[level as usize].len() {
-                let (transition, relation) = self.starting[level as usize][index];
-                self.find_moves(relation, level, value);
-                (keep..self.moves.len()).for_each(|position| _ = self.picks.remove(&position));
-                self.starts.extend(self.moves.drain(keep..).map(|found| (transition, found)));
-            }
-            self.known_starts.insert((level, value), first..self.starts.len() as u32);
-            first..self.starts.len() as u32
-        });
+        let span = self
+            .known_starts
+            .get(&(level, value))
+            .cloned()
+            .unwrap_or_else(|| {
+                let (first, keep) = (self.starts.len() as u32, self.moves.len());
+                for index in 0..self.starting[level as usize].len() {
+                    let (transition, relation) = self.starting[level as usize][index];
+                    self.find_moves(relation, level, value);
+                    (keep..self.moves.len()).for_each(|position| _ = self.picks.remove(&position));
+                    self.starts
+                        .extend(self.moves.drain(keep..).map(|found| (transition, found)));
+                }
+                self.known_starts
+                    .insert((level, value), first..self.starts.len() as u32);
+                first..self.starts.len() as u32
+            });
         span.start as usize..span.end as usize
     }
 
@@ -65,23 +79,49 @@ impl Relations {
         let own = &self.levels.all[level as usize];
         let values = &own.values[value as usize];
         // Most relations fail their first test, and this spares them the copy.
-        let first = self.conditions.fork(condition).variable.position.wrapping_sub(self.levels.position[own.places[0]])
-            as usize;
-        if values.get(first).is_some_and(|&it| self.tested(condition, own.places[first], Stage::Before, it) == NEVER) {
+        let first = self
+            .conditions
+            .fork(condition)
+            .variable
+            .position
+            .wrapping_sub(self.levels.position[own.places[0]]) as usize;
+        if values.get(first).is_some_and(|&it| {
+            self.tested(condition, own.places[first], Stage::Before, it) == NEVER
+        }) {
             return;
         }
-        let mut open = vec![Pass { values: values.to_vec(), condition, writes, index: 0, picks: Vec::new() }];
+        let mut open = vec![Pass {
+            values: values.to_vec(),
+            condition,
+            writes,
+            index: 0,
+            picks: Vec::new(),
+        }];
         let first = self.moves.len();
         while let Some(mut pass) = open.pop().filter(|_| !self.lacks_moves) {
             self.lacks_moves = self.moves.len() - first > MOST_MOVES;
             if self.finish_pass(&mut pass, level, &mut open) {
-                let places = self.levels.all[level as usize].places.iter().zip(&pass.values);
-                let overfills =
-                    places.into_iter().find(|&(&place, &value)| value > self.caps[place]).map(|(&place, _)| place);
-                let to = if overfills.is_some() { value } else { self.levels.number(level, &pass.values) };
+                let places = self.levels.all[level as usize]
+                    .places
+                    .iter()
+                    .zip(&pass.values);
+                let overfills = places
+                    .into_iter()
+                    .find(|&(&place, &value)| value > self.caps[place])
+                    .map(|(&place, _)| place);
+                let to = if overfills.is_some() {
+                    value
+                } else {
+                    self.levels.number(level, &pass.values)
+                };
                 let rest = self.relation(pass.condition, pass.writes);
-                self.picks.extend((!pass.picks.is_empty()).then_some((self.moves.len(), pass.picks)));
-                self.moves.push(Move { to, rest, overfills });
+                self.picks
+                    .extend((!pass.picks.is_empty()).then_some((self.moves.len(), pass.picks)));
+                self.moves.push(Move {
+                    to,
+                    rest,
+                    overfills,
+                });
             }
         }
     }
@@ -91,9 +131,16 @@ impl Relations {
     fn finish_pass(&self, pass: &mut Pass, level: u32, open: &mut Vec<Pass>) -> bool {
         while let Some(&place) = self.levels.all[level as usize].places.get(pass.index) {
             // After a choice the tests before the step are already gone from the condition.
-            pass.condition = self.tested(pass.condition, place, Stage::Before, pass.values[pass.index]);
-            while let Some(write) =
-                self.writes.get_index(pass.writes as usize).filter(|it| it.place == place && pass.condition != NEVER)
+            pass.condition = self.tested(
+                pass.condition,
+                place,
+                Stage::Before,
+                pass.values[pass.index],
+            );
+            while let Some(write) = self
+                .writes
+                .get_index(pass.writes as usize)
+                .filter(|it| it.place == place && pass.condition != NEVER)
             {
                 pass.writes = write.next;
                 let value = pass.values[pass.index];
@@ -111,14 +158,24 @@ impl Relations {
                 let fork = self.conditions.fork(pass.condition);
                 let is_tested = (fork.variable.position, fork.variable.stage)
                     == (self.levels.position[place], Stage::Choice(number));
-                let [without, with] = if is_tested { fork.next } else { [pass.condition; 2] };
-                let mut other = Pass { condition: with, ..pass.clone() };
+                let [without, with] = if is_tested {
+                    fork.next
+                } else {
+                    [pass.condition; 2]
+                };
+                let mut other = Pass {
+                    condition: with,
+                    ..pass.clone()
+                };
                 other.values[pass.index] = written;
-                other.picks.extend(matches!(write.action, Action::Pick(_)).then_some(place));
+                other
+                    .picks
+                    .extend(matches!(write.action, Action::Pick(_)).then_some(place));
                 open.push(other);
                 pass.condition = without;
             }
-            pass.condition = self.tested(pass.condition, place, Stage::After, pass.values[pass.index]);
+            pass.condition =
+                self.tested(pass.condition, place, Stage::After, pass.values[pass.index]);
             if pass.condition == NEVER {
                 return false;
             }
@@ -128,16 +185,24 @@ impl Relations {
     }
 
     /// What is left of the condition once the place's value at this stage is known.
-    fn tested(&self, mut condition: Condition, place: PlaceId, stage: Stage, value: u32) -> Condition {
+    fn tested(
+        &self,
+        mut condition: Condition,
+        place: PlaceId,
+        stage: Stage,
+        value: u32,
+    ) -> Condition {
         loop {
             let fork = self.conditions.fork(condition);
-            if (fork.variable.position, fork.variable.stage) != (self.levels.position[place], stage) {
+            if (fork.variable.position, fork.variable.stage) != (self.levels.position[place], stage)
+            {
                 return condition;
             }
-            condition = fork.next[usize::from(match self.conditions.tests[fork.variable.test as usize] {
-                Test::Within(low, high) => (low..=high).contains(&value),
-                Test::Accepts(input) => self.net.feed(place, value, input).is_some(),
-            })];
+            condition =
+                fork.next[usize::from(match self.conditions.tests[fork.variable.test as usize] {
+                    Test::Within(low, high) => (low..=high).contains(&value),
+                    Test::Accepts(input) => self.net.feed(place, value, input).is_some(),
+                })];
         }
     }
 }
