@@ -12,7 +12,8 @@ use faultline_nets::service::{Goal, Terms};
 use std::rc::Rc;
 
 pub struct Adaptation {
-    /// `adaptable`, and if it holds, the ordinary checks of the composition that the adapter is answerable for.
+    /// `adaptable`, and if it holds, the ordinary checks of the composition that the adapter is
+    /// answerable for.
     pub checks: Vec<(&'static str, Outcome)>,
     pub warnings: Vec<String>,
     /// The first service, the adapter, and the other services. Empty if there is no adapter.

@@ -5,7 +5,8 @@ use faultline_base::Result;
 use faultline_check::net::{Demand, Replicas};
 
 impl Session {
-    /// The options under which each count that the file leaves open has a small bound. `None` if none is open.
+    /// The options under which each count that the file leaves open has a small bound. `None` if
+    /// none is open.
     fn bounded_options(&self) -> Option<Options> {
         let mut options = self.options;
         for replication in &self.net.replications {

@@ -76,7 +76,8 @@ pub(super) fn as_bpmn(session: &Session) -> Result<String> {
 }
 
 impl Session {
-    /// Where a run is stuck at links that never get a status, says that in place of what a gateway waits for.
+    /// Where a run is stuck at links that never get a status, says that in place of what a gateway
+    /// waits for.
     pub(super) fn blame_links(&self, net: &Net, diagnosis: &mut Diagnosis) {
         let (groups, stuck) = (
             &self.model.wiring.undecided,
@@ -129,7 +130,8 @@ impl Session {
         }
     }
 
-    /// Where the text itself keeps an activity from running, says that in place of what the drawing lacks.
+    /// Where the text itself keeps an activity from running, says that in place of what the drawing
+    /// lacks.
     pub(super) fn blame_text(&self, diagnosis: &mut Diagnosis) {
         let (mut sentences, mut is_reworded) = (Vec::new(), false);
         for (_, evidence) in diagnosis
@@ -169,8 +171,8 @@ impl Session {
         }
     }
 
-    /// Searches on for the faults that were open when the process was read. Returns those that a run gets to, and an
-    /// unknown `no-fatal-faults` if any stays open.
+    /// Searches on for the faults that were open when the process was read. Returns those that a
+    /// run gets to, and an unknown `no-fatal-faults` if any stays open.
     pub(super) fn settle_faults(
         &self,
         budget: &Budget,

@@ -103,7 +103,8 @@ impl Session {
         })
     }
 
-    /// What is drawn for a model that is an LTS: each of its actions once, to be clicked and colored.
+    /// What is drawn for a model that is an LTS: each of its actions once, to be clicked and
+    /// colored.
     fn actions(&self) -> Model {
         let mut model = Model::default();
         let process = model.processes.push(Process {

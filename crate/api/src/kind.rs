@@ -12,7 +12,8 @@ use serde::Serialize;
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
-    /// A process or collaboration. Whatever is not recognized counts as this, and gets the BPMN reader's message.
+    /// A process or collaboration. Whatever is not recognized counts as this, and gets the BPMN
+    /// reader's message.
     Bpmn,
     Choreography,
     /// An `.aut` file.

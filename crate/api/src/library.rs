@@ -26,8 +26,8 @@ pub struct Selection {
 }
 
 impl Library {
-    /// A file that cannot be read calls nothing. It still defines the processes that can be made out, so that a caller
-    /// gets its error, and no verdict without it.
+    /// A file that cannot be read calls nothing. It still defines the processes that can be made
+    /// out, so that a caller gets its error, and no verdict without it.
     pub fn links(source: &Source) -> Links {
         let links = decode(&source.bytes).and_then(|text| bpmn::links(&text));
         links.unwrap_or_else(|_| Links {
@@ -36,7 +36,8 @@ impl Library {
         })
     }
 
-    /// As [`Self::links`], also for BPEL and WSDL: a process needs its imports, and the processes that it talks to.
+    /// As [`Self::links`], also for BPEL and WSDL: a process needs its imports, and the processes
+    /// that it talks to.
     pub fn all_links(source: &Source) -> Links {
         let text = decode(&source.bytes)
             .ok()
@@ -63,8 +64,8 @@ impl Library {
             .any(|links| links.needs.iter().any(|needed| needed == process))
     }
 
-    /// `main`, then the files that it calls, directly or not. Of several that define a process, the one that is
-    /// `near` wins, else the first.
+    /// `main`, then the files that it calls, directly or not. Of several that define a process, the
+    /// one that is `near` wins, else the first.
     pub fn needed_by(&self, main: usize, near: impl Fn(usize) -> bool) -> Vec<usize> {
         let (mut files, mut next) = (vec![main], 0);
         while let Some(&file) = files.get(next) {
@@ -88,9 +89,9 @@ impl Library {
         files
     }
 
-    /// Picks the main file: a readable process before anything else, then the one that needs the most others, and the
-    /// first among equals. It refuses a damaged file that may hold a process which the model calls, since a verdict
-    /// without that process would pass for one with it.
+    /// Picks the main file: a readable process before anything else, then the one that needs the
+    /// most others, and the first among equals. It refuses a damaged file that may hold a process
+    /// which the model calls, since a verdict without that process would pass for one with it.
     pub fn select(sources: &[Source], links: fn(&Source) -> Links) -> Result<Selection> {
         let library = Self::new(sources.iter().map(links).collect());
         let faults: Vec<Option<Error>> = sources.iter().map(fault).collect();

@@ -98,7 +98,8 @@ pub(super) fn as_painted_bpmn(
     paint(&write_model(&process.model)?, &copies.collect())
 }
 
-/// Unfolds the net's translation to BPMN, under the same rule on the tasks that its transitions have become.
+/// Unfolds the net's translation to BPMN, under the same rule on the tasks that its transitions
+/// have become.
 pub(super) fn unfolded(
     session: &Session,
     property: Option<&Property>,
@@ -159,7 +160,8 @@ impl Source {
 }
 
 impl Session {
-    /// The net that was opened, or a place/transition net with the states and steps of any other model.
+    /// The net that was opened, or a place/transition net with the states and steps of any other
+    /// model.
     pub fn petri(&self, budget: &Budget) -> Result<PetriNet> {
         let service = match (self.unsupported(), self.kind) {
             (Some(unknown), _) => return Err(Error::new(unknown.message)),

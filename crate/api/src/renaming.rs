@@ -100,7 +100,8 @@ impl Session {
         }
     }
 
-    /// The main file with the declarations of `new`, and with its rules and conditions following renamed variables.
+    /// The main file with the declarations of `new`, and with its rules and conditions following
+    /// renamed variables.
     pub(super) fn following_variables(&self, new: &Data) -> Result<String> {
         let renaming = Renaming::new(&self.net, &self.data, &self.net.elements, new);
         let text = with_followed_conditions(&renaming, &self.texts[0])?;

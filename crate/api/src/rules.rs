@@ -145,7 +145,8 @@ impl Session {
         Ok(self.check_with(rules.collect(), budget))
     }
 
-    /// The model for SPIN. Its first claim is `property` if there is one, and the saved rules follow.
+    /// The model for SPIN. Its first claim is `property` if there is one, and the saved rules
+    /// follow.
     pub fn promela(&self, property: Option<&str>) -> Result<String> {
         let note = self
             .bound()
@@ -178,7 +179,8 @@ impl Session {
         DataOverview::new(&self.model, &self.data)
     }
 
-    /// The main file's text with these declarations in place of its own. What uses a renamed variable follows it.
+    /// The main file's text with these declarations in place of its own. What uses a renamed
+    /// variable follows it.
     pub fn with_declarations(&self, declarations: &Declarations) -> Result<String> {
         if !matches!(self.kind, Kind::Bpmn | Kind::Choreography) {
             return Err(Error::new("Only a BPMN file can hold rules and variables."));

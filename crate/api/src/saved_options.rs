@@ -6,7 +6,8 @@ use faultline_base::{Error, Result};
 use faultline_bpmn::data::Declarations;
 
 impl Source {
-    /// The defaults, where the file has no options. One that cannot be read has none, and says why when it is opened.
+    /// The defaults, where the file has no options. One that cannot be read has none, and says why
+    /// when it is opened.
     pub fn saved_options(&self) -> Result<Options> {
         saved_options(&decode(&self.bytes).unwrap_or_default())
     }
@@ -34,7 +35,8 @@ pub fn saved_options(text: &str) -> Result<Options> {
 }
 
 impl Session {
-    /// The main file's text, with those of the session's options saved in it that are not at their defaults.
+    /// The main file's text, with those of the session's options saved in it that are not at their
+    /// defaults.
     pub fn with_options_saved(&self) -> Result<String> {
         let Options {
             network,

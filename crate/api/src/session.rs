@@ -79,7 +79,8 @@ impl Session {
         Self::read(names, texts, options, read_any, budget)
     }
 
-    /// Opens one file of processes and collaborations, so that a program that calls nothing else lacks the other readers.
+    /// Opens one file of processes and collaborations, so that a program that calls nothing else
+    /// lacks the other readers.
     pub fn open_bpmn(name: String, text: String, options: Options) -> Result<Self> {
         let reader: Reader = |kind, names, texts, options, _| match kind {
             Kind::Bpmn => read_bpmn(names, texts, options),

@@ -15,7 +15,8 @@ pub struct Error {
     pub position: Option<Position>,
 }
 
-/// A stretch of the user's text. Lines and columns start at 1; columns and `length` count characters.
+/// A stretch of the user's text. Lines and columns start at 1; columns and `length` count
+/// characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Position {

@@ -1,4 +1,5 @@
-//! What every other crate needs: errors, text, the scanner, fresh names, XML, and algorithms on graphs and automata.
+//! What every other crate needs: errors, text, the scanner, fresh names, XML, and algorithms on
+//! graphs and automata.
 //!
 //! It knows nothing of processes, nets or their formats.
 

@@ -1,4 +1,5 @@
-//! Splits text into tokens and walks over them. Conditions and every rule language are read with it.
+//! Splits text into tokens and walks over them. Conditions and every rule language are read with
+//! it.
 
 use crate::{Error, Result};
 use std::ops::Range;
@@ -6,7 +7,8 @@ use std::ops::Range;
 /// The longest rule or condition, in bytes.
 pub const MAX_LENGTH: usize = 200_000;
 
-/// How deep brackets and operators may nest. It keeps every recursion far from the end of the stack.
+/// How deep brackets and operators may nest. It keeps every recursion far from the end of the
+/// stack.
 pub const MAX_NESTING: usize = 200;
 
 pub type Span = Range<usize>;
@@ -50,7 +52,8 @@ impl serde::Serialize for Token {
 }
 
 impl Token {
-    /// Whether it is one of the keywords and symbols that `spellings` lists, with spaces between them.
+    /// Whether it is one of the keywords and symbols that `spellings` lists, with spaces between
+    /// them.
     pub fn is(&self, spellings: &str) -> bool {
         matches!(self.kind, Kind::Word | Kind::Symbol)
             && spellings.split(' ').any(|spelling| spelling == self.text)
@@ -64,7 +67,8 @@ impl Token {
                 .any(|spelling| spelling.eq_ignore_ascii_case(&self.text))
     }
 
-    /// The text as the page's forms hold it: between bars if it was, since that can change its meaning.
+    /// The text as the page's forms hold it: between bars if it was, since that can change its
+    /// meaning.
     pub fn spelled(&self) -> String {
         if self.kind == Kind::Quoted('|') {
             format!("|{}|", self.text.replace('|', "\\|"))
@@ -338,7 +342,8 @@ pub fn too_deep(text: &str, span: &Span) -> Error {
     )
 }
 
-/// `Did you mean "x"?` after a space, for the candidate nearest to `wanted`. Empty if there is none.
+/// `Did you mean "x"?` after a space, for the candidate nearest to `wanted`. Empty if there is
+/// none.
 pub fn suggestion(wanted: &str, candidates: &mut dyn Iterator<Item = &str>) -> String {
     let short = |text: &str| loose(text).chars().take(80).collect::<String>();
     let wanted = short(wanted);

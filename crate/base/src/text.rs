@@ -52,7 +52,8 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     }
 }
 
-/// The text of a file in UTF-8. A program that calls only this lacks the tables of the other encodings.
+/// The text of a file in UTF-8. A program that calls only this lacks the tables of the other
+/// encodings.
 pub fn utf8(bytes: &[u8]) -> Option<&str> {
     let text = std::str::from_utf8(bytes)
         .ok()
@@ -60,8 +61,8 @@ pub fn utf8(bytes: &[u8]) -> Option<&str> {
     Some(text.strip_prefix('\u{feff}').unwrap_or(text))
 }
 
-/// What the declaration of a file without a byte-order mark says. One that can be read byte by byte is not in UTF-16,
-/// whatever it claims, as in the files that .NET writes through a string.
+/// What the declaration of a file without a byte-order mark says. One that can be read byte by byte
+/// is not in UTF-16, whatever it claims, as in the files that .NET writes through a string.
 fn declared_encoding(bytes: &[u8]) -> Result<&'static Encoding> {
     let start = bytes
         .utf8_chunks()

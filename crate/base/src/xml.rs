@@ -1,4 +1,5 @@
-//! Writing XML: new markup with its text escaped, and changes to a user's file that leave the rest as it is.
+//! Writing XML: new markup with its text escaped, and changes to a user's file that leave the rest
+//! as it is.
 
 use quick_xml::escape::escape;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,5 +1,5 @@
-//! wasm-bindgen as a library. It shares the lock file with the module, so the two versions always agree and nobody
-//! has to install a tool.
+//! wasm-bindgen as a library. It shares the lock file with the module, so the two versions always
+//! agree and nobody has to install a tool.
 
 use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;
@@ -14,7 +14,8 @@ fn main() -> Result<()> {
         .out_name("faultline")
         .web(true)?
         .typescript(true)
-        // The glue then checks the types of its arguments. Without, a number in place of a text traps the module.
+        // The glue then checks the types of its arguments. Without, a number in place of a text
+        // traps the module.
         .debug(true)
         .omit_default_module_path(true)
         .generate(folder)

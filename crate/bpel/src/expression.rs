@@ -48,7 +48,8 @@ impl Condition {
         }
     }
 
-    /// True if both always have the same value, and false if they are opposites, as `x < 5` and `x >= 5` are.
+    /// True if both always have the same value, and false if they are opposites, as `x < 5` and `x
+    /// >= 5` are.
     pub fn agrees(&self, other: &Condition) -> Option<bool> {
         if self.text == other.text {
             return (!self.text.is_empty()).then_some(true);

@@ -1,4 +1,5 @@
-//! The files that are opened together: their processes, what their WSDL defines, and what is missing.
+//! The files that are opened together: their processes, what their WSDL defines, and what is
+//! missing.
 
 use super::outline::{Import, Outline, file_name};
 use super::read::read;

@@ -38,7 +38,8 @@ fn at_link(drawn: &Drawn, link: &Link, fault: &str) -> Problem {
     )
 }
 
-/// The links that never get a status: each group that wait on each other, and each that has no source.
+/// The links that never get a status: each group that wait on each other, and each that has no
+/// source.
 pub fn undecided(process: &Process, order: &Order, drawn: &Drawn) -> Vec<Vec<Problem>> {
     let in_cycle = |cycle: &Vec<LinkId>, own: LinkId| {
         let others = cycle

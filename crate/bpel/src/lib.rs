@@ -1,7 +1,7 @@
 //! WS-BPEL, BPEL4WS and WSDL.
 //!
-//! A process is read into a `tree`, and `lower` spells its meaning out as a `plan`. `draw` makes a BPMN model of that,
-//! which BPMN's compiler runs with a few hidden numbers beside the tokens.
+//! A process is read into a `tree`, and `lower` spells its meaning out as a `plan`. `draw` makes a
+//! BPMN model of that, which BPMN's compiler runs with a few hidden numbers beside the tokens.
 //!
 //! It knows nothing of Petri nets, choreographies or exports.
 

@@ -1,4 +1,5 @@
-//! Why an activity never runs, where the reason lies in the text and the drawing would only obscure it.
+//! Why an activity never runs, where the reason lies in the text and the drawing would only obscure
+//! it.
 
 use faultline_bpmn::{ActivityKind, EventPosition, Gateway, Model, NodeId, Problem};
 use indexmap::IndexSet;

@@ -1,4 +1,5 @@
-//! What ties a file to others, read at a glance: its imports, and the operations that it offers and uses.
+//! What ties a file to others, read at a glance: its imports, and the operations that it offers and
+//! uses.
 
 use super::xml::{Name, namespace, stated};
 use faultline_base::text::parse_xml;
@@ -11,7 +12,8 @@ pub struct Outline {
     /// The target namespaces of a WSDL or schema file, and of the schemas in it.
     pub namespaces: Vec<String>,
     pub imports: Vec<Import>,
-    /// The namespaces that the file has a prefix for. BPEL4WS 1.1 has no imports, and finds its WSDL by these.
+    /// The namespaces that the file has a prefix for. BPEL4WS 1.1 has no imports, and finds its
+    /// WSDL by these.
     pub mentions: Vec<String>,
     pub ports: Vec<Port>,
 }
@@ -74,7 +76,8 @@ impl Outline {
         Self::of(parse_xml(text).ok()?.root_element())
     }
 
-    /// Whether this file, of the given name, is the one that is imported. One that was renamed has its namespace.
+    /// Whether this file, of the given name, is the one that is imported. One that was renamed has
+    /// its namespace.
     pub fn serves(&self, name: &str, import: &Import) -> bool {
         let has_namespace =
             !import.namespace.is_empty() && self.namespaces.contains(&import.namespace);
@@ -165,7 +168,8 @@ impl Outline {
                         location,
                         namespace: owned(attribute(xml, "namespace")),
                     };
-                    // Without a location, such an import only says that a standard's names are used.
+                    // Without a location, such an import only says that a standard's names are
+                    // used.
                     let is_standard = ["http://www.w3.org/", "http://schemas.xmlsoap.org/"]
                         .iter()
                         .any(|it| import.title().starts_with(it));

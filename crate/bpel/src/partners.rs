@@ -11,7 +11,8 @@ fn calls(process: &Process) -> impl Iterator<Item = &Call> {
         .filter_map(Activity::call)
 }
 
-/// A partner link has one other end: the first that offers an operation that it calls, or calls one that it offers.
+/// A partner link has one other end: the first that offers an operation that it calls, or calls one
+/// that it offers.
 pub fn bind(processes: &[Process]) -> Bindings {
     let mut bindings = Bindings::default();
     for (first, one) in processes.iter().enumerate() {
@@ -32,7 +33,8 @@ pub fn bind(processes: &[Process]) -> Bindings {
     bindings
 }
 
-/// Lets each `invoke` expect the faults that its partner replies with, also where no WSDL declares them.
+/// Lets each `invoke` expect the faults that its partner replies with, also where no WSDL declares
+/// them.
 pub fn share_faults(processes: &mut [Process], bindings: &Bindings) {
     for ((caller, link), (callee, its_link)) in bindings {
         let replies =

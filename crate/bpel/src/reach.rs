@@ -1,4 +1,5 @@
-//! Which parts of a process some run gets to. A search that is cut short proves only what it has seen.
+//! Which parts of a process some run gets to. A search that is cut short proves only what it has
+//! seen.
 
 use faultline_bpmn::{NodeId, Problem};
 use faultline_check::engine::{Budget, Limit, Want, search};

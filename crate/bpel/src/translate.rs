@@ -1,4 +1,5 @@
-//! From the files to one model: lowers each process, removes the checks that no run fails, and draws the rest.
+//! From the files to one model: lowers each process, removes the checks that no run fails, and
+//! draws the rest.
 
 use super::draw::{Bindings, Drawn, Part, draw};
 use super::files::Files;
@@ -19,8 +20,9 @@ use rustc_hash::FxHashSet;
 use std::cell::Cell;
 use std::rc::Rc;
 
-/// How often a search may report progress while a file is opened, which it does every few milliseconds. What it has not
-/// ruled out then stays in the model, which costs only clarity. A count, unlike a clock, gives the same model anywhere.
+/// How often a search may report progress while a file is opened, which it does every few
+/// milliseconds. What it has not ruled out then stays in the model, which costs only clarity. A
+/// count, unlike a clock, gives the same model anywhere.
 const PATIENCE: u32 = 100;
 
 pub struct Translation {
@@ -88,8 +90,8 @@ pub fn translate(mut files: Files, options: &Options, budget: &Budget) -> Result
     })
 }
 
-/// A fault of messages or links takes two instances at most, and compensation counts no further. Only a completion
-/// condition does.
+/// A fault of messages or links takes two instances at most, and compensation counts no further.
+/// Only a completion condition does.
 fn search_options(processes: &[Process], options: &Options) -> Options {
     let counts = |it: &Activity| matches!(&it.kind, Kind::ForEach(each) if each.parallel && each.completion.is_some());
     let is_counted = processes
@@ -171,7 +173,8 @@ fn pruned(
     Ok(plan)
 }
 
-/// The host's limit on time, a part of its memory, since several plans and nets are held meanwhile, and little patience.
+/// The host's limit on time, a part of its memory, since several plans and nets are held meanwhile,
+/// and little patience.
 fn impatient(host: &Budget) -> Budget {
     let (limits, reports) = (host.clone(), Cell::new(0));
     let mut budget = Budget::new(move |progress| {

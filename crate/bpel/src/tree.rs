@@ -109,8 +109,8 @@ pub struct Call {
     /// The message exchange and the correlation sets, each with the scope that declares it.
     pub exchange: (ActivityId, String),
     pub correlations: Vec<(ActivityId, String)>,
-    /// The correlation sets in the order of their use, each with whether it must be initiated here or before.
-    /// `None` allows both.
+    /// The correlation sets in the order of their use, each with whether it must be initiated here
+    /// or before. `None` allows both.
     pub initiations: Vec<((ActivityId, String), Option<bool>)>,
 }
 
@@ -198,7 +198,8 @@ impl Fault {
             .map_or("fault", |name| &name.local)
     }
 
-    /// How well this pattern fits a thrown fault, by the order of the standard's section 12.5; lower is better.
+    /// How well this pattern fits a thrown fault, by the order of the standard's section 12.5;
+    /// lower is better.
     pub fn fit(&self, thrown: &Fault) -> Option<u8> {
         let by_data = match (&self.message, &self.element) {
             (None, None) => 2,
@@ -262,7 +263,8 @@ impl Process {
         }
     }
 
-    /// The scope in whose fault, compensation or termination handler the activity lies most closely.
+    /// The scope in whose fault, compensation or termination handler the activity lies most
+    /// closely.
     pub fn handled_scope(&self, id: ActivityId) -> Option<ActivityId> {
         let mut steps = [id].into_iter().chain(self.around(id)).zip(self.around(id));
         steps

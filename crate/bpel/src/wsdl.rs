@@ -45,7 +45,8 @@ fn text(xml: Xml<'_>, name: &str) -> String {
     attribute(xml, name).unwrap_or_default().to_owned()
 }
 
-/// BPEL's additions to WSDL have another namespace in each version, so only local names are compared.
+/// BPEL's additions to WSDL have another namespace in each version, so only local names are
+/// compared.
 fn elements<'a>(xml: Xml<'a>, name: &'static str) -> impl Iterator<Item = Xml<'a>> {
     xml.children().filter(move |child| tag(*child) == name)
 }

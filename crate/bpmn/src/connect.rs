@@ -1,7 +1,7 @@
 //! Resolves the references between elements, and reports those that lead nowhere.
 //!
-//! A flow's own `sourceRef` and `targetRef` decide. The `incoming` and `outgoing` lists of nodes are never read,
-//! because tools omit them or leave them stale.
+//! A flow's own `sourceRef` and `targetRef` decide. The `incoming` and `outgoing` lists of nodes
+//! are never read, because tools omit them or leave them stale.
 
 use super::file::{self, Xml, attribute, children_named, content, name, reference, spellings, tag};
 use super::read::Reader;
@@ -87,7 +87,8 @@ impl<'a> Reader<'a> {
         self.read_thresholds();
     }
 
-    /// Ties a boundary event to its activity, and a compensation throw to the activity that it names.
+    /// Ties a boundary event to its activity, and a compensation throw to the activity that it
+    /// names.
     fn attach(&mut self, nodes: &Nodes<'a>, node: NodeId) {
         let (xml, file) = (self.sources[node], self.file_of(node));
         if self.model.nodes[node].event().is_none() {
@@ -297,7 +298,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// An activation condition is run if it counts tokens. Any other could hold at any time, or never.
+    /// An activation condition is run if it counts tokens. Any other could hold at any time, or
+    /// never.
     fn read_thresholds(&mut self) {
         for (id, &xml) in self.sources.iter_enumerated() {
             let condition = node::expression(xml, "activationCondition");

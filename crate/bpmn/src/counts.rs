@@ -1,4 +1,5 @@
-//! The numbers that a file states in expressions: how often a timer fires, and how many things must have happened.
+//! The numbers that a file states in expressions: how often a timer fires, and how many things must
+//! have happened.
 
 use super::{Completion, Timer, TimerKind};
 
@@ -6,7 +7,8 @@ use super::{Completion, Timer, TimerKind};
 const COMPLETED: [&str; 2] = ["numberOfCompletedInstances", "nrOfCompletedInstances"];
 const ALL: [&str; 2] = ["numberOfInstances", "nrOfInstances"];
 
-/// The expression without white space, and without the marks of its language: `${ }`, `#{ }` or `=`.
+/// The expression without white space, and without the marks of its language: `${ }`, `#{ }` or
+/// `=`.
 fn bare(expression: &str) -> String {
     expression
         .trim_matches(['$', '#', '{', '}', '=', ' ', '"'])
@@ -14,7 +16,8 @@ fn bare(expression: &str) -> String {
         .collect()
 }
 
-/// The value of an expression that is just a whole number. Larger ones than fit are as good as endless.
+/// The value of an expression that is just a whole number. Larger ones than fit are as good as
+/// endless.
 pub fn literal(expression: &str) -> Option<u32> {
     bare(expression)
         .parse::<u64>()
@@ -22,7 +25,8 @@ pub fn literal(expression: &str) -> Option<u32> {
         .map(|number| u32::try_from(number).unwrap_or(u32::MAX))
 }
 
-/// The least value of a counter that makes a comparison with a whole number true, as it counts up from 1.
+/// The least value of a counter that makes a comparison with a whole number true, as it counts up
+/// from 1.
 pub fn threshold(expression: &str, counters: &[&str]) -> Option<u32> {
     let expression = bare(expression);
     counters.iter().find_map(|counter| {
@@ -67,7 +71,8 @@ pub fn completion(condition: &str) -> Option<Completion> {
 }
 
 impl Timer {
-    /// How often it fires at most while it is armed. `None` for `R/`, cron, and a cycle that is not written out.
+    /// How often it fires at most while it is armed. `None` for `R/`, cron, and a cycle that is not
+    /// written out.
     pub fn times(&self) -> Option<u32> {
         if self.kind != TimerKind::Cycle {
             return Some(1);

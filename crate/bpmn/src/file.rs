@@ -12,7 +12,8 @@ const MODEL: &str = "http://www.omg.org/spec/BPMN/20100524/MODEL";
 
 pub struct File<'a> {
     pub root: Xml<'a>,
-    /// The children of `definitions` by id: messages, errors, signals, shared event definitions and processes.
+    /// The children of `definitions` by id: messages, errors, signals, shared event definitions and
+    /// processes.
     definitions: FxHashMap<&'a str, Xml<'a>>,
 }
 
@@ -56,7 +57,8 @@ impl<'a> File<'a> {
             .find(|key| !key.is_empty())
     }
 
-    /// The code of the error or escalation that `xml` refers to. A reference that leads nowhere is its own code.
+    /// The code of the error or escalation that `xml` refers to. A reference that leads nowhere is
+    /// its own code.
     pub fn code(&self, xml: Xml<'a>, reference_name: &str, code_name: &str) -> Code {
         let Some(key) = self.key(xml, reference_name) else {
             return Code::Any;
@@ -145,7 +147,8 @@ pub fn tag(xml: Xml<'_>) -> &str {
     xml.tag_name().name()
 }
 
-/// An attribute without a prefix. Vendors add attributes such as `vendor:name`, which must not be taken for it.
+/// An attribute without a prefix. Vendors add attributes such as `vendor:name`, which must not be
+/// taken for it.
 pub fn attribute<'a>(xml: Xml<'a>, name: &str) -> Option<&'a str> {
     let found = xml
         .attributes()

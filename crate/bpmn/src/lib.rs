@@ -1,4 +1,5 @@
-//! BPMN: the [`Model`] of what was drawn, its reader, its data, the compiler to the net, layout and writers.
+//! BPMN: the [`Model`] of what was drawn, its reader, its data, the compiler to the net, layout and
+//! writers.
 //!
 //! It knows no other input format, no rule language and no search.
 

@@ -16,8 +16,8 @@ define_index_type! { pub struct ProcessId = u32; }
 define_index_type! { pub struct PoolId = u32; }
 define_index_type! { pub struct LaneId = u32; }
 
-/// Nodes and flows are in the order of `order.rs`, and the rest in file order. Names have their white space folded,
-/// and are empty where the file has none.
+/// Nodes and flows are in the order of `order.rs`, and the rest in file order. Names have their
+/// white space folded, and are empty where the file has none.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub pools: IndexVec<PoolId, Pool>,
@@ -94,7 +94,8 @@ pub struct Node {
     pub children: Vec<NodeId>,
     /// The boundary events of an activity.
     pub boundaries: Vec<NodeId>,
-    /// How many tokens it needs: an activity's start quantity above 1, or what activates a complex gateway.
+    /// How many tokens it needs: an activity's start quantity above 1, or what activates a complex
+    /// gateway.
     pub threshold: Option<u32>,
     /// Among the unnamed nodes of its type, counted from 1. It is 0 for the only one.
     pub number: usize,
@@ -120,7 +121,8 @@ pub struct Activity {
     pub exchange: Vec<Said>,
     /// Those that a sub-choreography or a call of one lists, the initiator first.
     pub participants: Vec<String>,
-    /// When a multi-instance activity or an ad-hoc subprocess ends early, and cancels what still runs.
+    /// When a multi-instance activity or an ad-hoc subprocess ends early, and cancels what still
+    /// runs.
     pub completion: Option<Completion>,
     /// The tokens that each outgoing flow gets, where that is more than one.
     pub completion_quantity: Option<u32>,
@@ -245,7 +247,8 @@ pub enum EventPosition {
     Boundary(Option<NodeId>),
 }
 
-/// A trigger's text is what a throw and a catch must share: a name or code, else the id of the definition.
+/// A trigger's text is what a throw and a catch must share: a name or code, else the id of the
+/// definition.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Trigger {
     Message(Option<String>),

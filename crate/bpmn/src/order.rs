@@ -1,8 +1,10 @@
-//! Puts the nodes and flows of a model into an order that follows its flows, whatever their order in the file.
+//! Puts the nodes and flows of a model into an order that follows its flows, whatever their order
+//! in the file.
 //!
-//! Searches, explanations and fixes break ties by this order, so two files that differ only in the order of their XML
-//! get the same results. It is the reverse postorder of a depth-first search. Siblings are told apart by name and type,
-//! then by their neighbors (color refinement, after Weisfeiler and Leman), and only then by id.
+//! Searches, explanations and fixes break ties by this order, so two files that differ only in the
+//! order of their XML get the same results. It is the reverse postorder of a depth-first search.
+//! Siblings are told apart by name and type, then by their neighbors (color refinement, after
+//! Weisfeiler and Leman), and only then by id.
 
 use super::*;
 use fixedbitset::FixedBitSet;

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 const LANDMARK_STEPS: usize = 3;
 
 impl Model {
-    /// A node's name in quotes. One without a name is placed by a named neighbor, or else by its scope and
-    /// number. One that was drawn for a source text is placed by its line.
+    /// A node's name in quotes. One without a name is placed by a named neighbor, or else by its
+    /// scope and number. One that was drawn for a source text is placed by its line.
     pub fn phrase(&self, id: NodeId) -> String {
         let node = &self.nodes[id];
         if let Some(phrase) = self.wiring.phrases.get(&node.id) {

@@ -33,7 +33,8 @@ pub(super) struct Reader<'a> {
     pub files: Vec<File<'a>>,
     pub model: Model,
     pub sources: IndexVec<NodeId, Xml<'a>>,
-    /// Sequence flows, message flows and associations, each with its file and id. They are resolved last.
+    /// Sequence flows, message flows and associations, each with its file and id. They are resolved
+    /// last.
     pub connectors: Vec<(usize, String, Xml<'a>)>,
     /// Each lane with the text of a `flowNodeRef`, outer lanes first.
     pub members: Vec<(LaneId, Xml<'a>)>,
@@ -116,8 +117,8 @@ impl<'a> Reader<'a> {
         ));
     }
 
-    /// The element's id, reported if another in its file has it too. One that another file has gets `@` and the
-    /// file's number.
+    /// The element's id, reported if another in its file has it too. One that another file has gets
+    /// `@` and the file's number.
     fn claim_id(&mut self, file: usize, xml: Xml<'a>) -> String {
         if let Some(id) = file::id(xml)
             && !self.ids.insert((file, id))
@@ -255,7 +256,8 @@ impl<'a> Reader<'a> {
         spellings(reference).find_map(|id| self.processes.get(&(file, id)).copied())
     }
 
-    /// Binds each call activity to its process. Reading a called process adds nodes, which may call more.
+    /// Binds each call activity to its process. Reading a called process adds nodes, which may call
+    /// more.
     fn calls(&mut self) -> Result<()> {
         let mut node = NodeId::new(0);
         while node < self.model.nodes.next_idx() {

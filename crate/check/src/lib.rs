@@ -1,4 +1,5 @@
-//! The kernel: one net with one firing rule, properties, the engines that explore it, and the analyses on their spaces.
+//! The kernel: one net with one firing rule, properties, the engines that explore it, and the
+//! analyses on their spaces.
 //!
 //! It knows no input format and no rule language.
 

@@ -9,9 +9,9 @@ pub const MAX_ATOMS: usize = Letter::BITS as usize;
 
 /// A rule, bound to one net.
 ///
-/// It sees a step that completes a task, makes a [`Atom::Fires`] true, or changes the value of a guard in one of
-/// its atoms. With a [`Atom::State`], [`Atom::Becomes`] or [`Atom::HasFired`] it also sees the first state. After
-/// its last visible step, a run goes on with empty steps forever.
+/// It sees a step that completes a task, makes a [`Atom::Fires`] true, or changes the value of a
+/// guard in one of its atoms. With a [`Atom::State`], [`Atom::Becomes`] or [`Atom::HasFired`] it
+/// also sees the first state. After its last visible step, a run goes on with empty steps forever.
 #[derive(Clone, Debug)]
 pub struct Property {
     pub atoms: Vec<Atom>,
@@ -29,7 +29,8 @@ pub enum Claim {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Atom {
-    /// The step completes one of these nodes, gives one of these flows a token, or sends on one of these message flows.
+    /// The step completes one of these nodes, gives one of these flows a token, or sends on one of
+    /// these message flows.
     Fires(Vec<ElementId>),
     /// [`Atom::Fires`] is true of this step or was of an earlier one.
     HasFired(Vec<ElementId>),

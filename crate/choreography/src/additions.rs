@@ -7,12 +7,14 @@ use faultline_bpmn::FlowId;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-/// The id of the task that a message is added for. For a marker: whether it comes first, and on which of the flows.
+/// The id of the task that a message is added for. For a marker: whether it comes first, and on
+/// which of the flows.
 pub(super) type Purpose = (String, Option<(bool, usize)>);
 
 impl Outline<'_> {
-    /// The flows after a sending, on the way to the point where `peer` alone sends next, the nearest first. Each is the
-    /// point before it, the point after it and itself. The way leads through no choice that different senders share.
+    /// The flows after a sending, on the way to the point where `peer` alone sends next, the
+    /// nearest first. Each is the point before it, the point after it and itself. The way leads
+    /// through no choice that different senders share.
     fn ways(&self, from: usize, peer: Peer) -> Vec<(usize, usize, FlowId)> {
         let (mut seen, mut open, mut ways) = (
             FxHashSet::default(),
@@ -47,7 +49,8 @@ impl Outline<'_> {
             .collect()
     }
 
-    /// A message that tells `peer` of the sending at `from`, and of as many others as one message can.
+    /// A message that tells `peer` of the sending at `from`, and of as many others as one message
+    /// can.
     pub(super) fn bridge(&self, from: usize, peer: Peer) -> Option<AddedMessage> {
         let ways = self.ways(from, peer);
         let own = || {
@@ -91,8 +94,8 @@ impl Outline<'_> {
         Some(self.addition(self.ways(*at, peer).first()?, unseen.sender, gatherer))
     }
 
-    /// Messages that may tell the sender of the run's last message where it is, the most promising first. Each comes
-    /// with what it is for, so that it is tried only once.
+    /// Messages that may tell the sender of the run's last message where it is, the most promising
+    /// first. Each comes with what it is for, so that it is tried only once.
     pub(super) fn signposts(&self, judged: &Judgement) -> Vec<(Purpose, AddedMessage)> {
         let Some((chart, last)) = judged
             .chart
@@ -138,7 +141,8 @@ impl Outline<'_> {
             .collect()
     }
 
-    /// Messages by which a sender tells its receiver which task it means: after the task, or before it for a request.
+    /// Messages by which a sender tells its receiver which task it means: after the task, or before
+    /// it for a request.
     fn markers(&self, at: usize, sending: &Sending) -> Vec<(Purpose, AddedMessage)> {
         let (node, following) = (self.points[at].node, self.points[at].next[0].0);
         let is_request = self.points[following]

@@ -1,7 +1,9 @@
-//! The peers as a BPMN collaboration: a pool each, with a task per message and a gateway where a state needs one.
+//! The peers as a BPMN collaboration: a pool each, with a task per message and a gateway where a
+//! state needs one.
 //!
-//! A peer in a final state may still get a message, and cannot know by itself that none will come. So it waits beside a
-//! *closing event*, which fires only once all peers can stop; see `compile/closing.rs`.
+//! A peer in a final state may still get a message, and cannot know by itself that none will come.
+//! So it waits beside a *closing event*, which fires only once all peers can stop; see
+//! `compile/closing.rs`.
 
 use super::Stage;
 use faultline_base::xml::Ids;
@@ -47,7 +49,8 @@ pub fn collaboration(stage: &Stage, automata: &[Automaton]) -> Model {
         ..
     } = builder;
     for (action, [senders, receivers]) in ends {
-        // A task sends on all its message flows. So where several tasks receive an event, only its name joins them.
+        // A task sends on all its message flows. So where several tasks receive an event, only its
+        // name joins them.
         let [target] = receivers[..] else { continue };
         for source in senders {
             let (id, name) = (
@@ -65,8 +68,8 @@ pub fn collaboration(stage: &Stage, automata: &[Automaton]) -> Model {
     model
 }
 
-/// Whether it is a peer that some runs never reach, and that can get only one of its first messages. A second one would
-/// start a second instance, where the peer leaves it in its mailbox.
+/// Whether it is a peer that some runs never reach, and that can get only one of its first
+/// messages. A second one would start a second instance, where the peer leaves it in its mailbox.
 pub(super) fn is_started_by_message(stage: &Stage, peer: usize, automata: &[Automaton]) -> bool {
     let firsts = Vec::from_iter(automata[peer].moves[0].iter().map(|it| it.action));
     let Some(sender) = firsts.first().map(|&action| stage.event(action).sender) else {

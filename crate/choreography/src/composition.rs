@@ -60,7 +60,8 @@ pub struct Composition<'a> {
     peers: &'a Peers<'a>,
     /// The size of a mailbox. With 0, sender and receiver move together.
     pub bound: u32,
-    /// A peer that cannot send takes its next message at once. That keeps every trace and every fault.
+    /// A peer that cannot send takes its next message at once. That keeps every trace and every
+    /// fault.
     is_eager: bool,
     watched: Option<Fault>,
     states: RefCell<(States, Loan<'a, 'a>)>,
@@ -127,7 +128,8 @@ impl<'a> Composition<'a> {
             .collect())
     }
 
-    /// The state after a sending that takes its sender to `to`, unless the receiver or its mailbox stands in the way.
+    /// The state after a sending that takes its sender to `to`, unless the receiver or its mailbox
+    /// stands in the way.
     fn send(&self, state: &[u32], Move { action, to }: Move) -> Within<Option<u32>> {
         let (event, mut next) = (self.peers.stage.event(action), state.to_vec());
         next[event.sender] = to;
@@ -164,7 +166,8 @@ impl<'a> Composition<'a> {
         }))
     }
 
-    /// The peers that have the fault in this state. A full mailbox alone is none, since a larger one would have room.
+    /// The peers that have the fault in this state. A full mailbox alone is none, since a larger
+    /// one would have room.
     pub fn victims(&self, state: &[u32], fault: Fault) -> Within<Vec<usize>> {
         let (mut jammed, mut is_still) = (Vec::new(), true);
         for peer in 0..self.peers.views.len() {

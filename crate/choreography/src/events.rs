@@ -1,7 +1,8 @@
 //! Compiles a choreography, and writes on each step the message that it sends.
 //!
-//! The compiler knows no participants. It is given a two-way task as one that writes to a black box and waits for its
-//! answer, which takes two steps in each round. Afterwards both steps become sendings, from participant to participant.
+//! The compiler knows no participants. It is given a two-way task as one that writes to a black box
+//! and waits for its answer, which takes two steps in each round. Afterwards both steps become
+//! sendings, from participant to participant.
 
 use super::script::{Message, Peer, Script};
 use faultline_base::Result;
@@ -160,7 +161,8 @@ fn unique(taken: &mut FxHashSet<String>, id: &str) -> String {
         .unwrap_or_default()
 }
 
-/// The messages by task, at most two each. A task with more, which BPMN forbids, becomes a row of tasks.
+/// The messages by task, at most two each. A task with more, which BPMN forbids, becomes a row of
+/// tasks.
 fn in_pairs(model: &mut Model, script: &Script) -> BTreeMap<NodeId, Vec<Message>> {
     let mut all = script.messages.clone();
     for (&task, messages) in script

@@ -1,4 +1,5 @@
-//! Tells a run of the peers in the choreography's words, and as a sequence chart with the mailboxes.
+//! Tells a run of the peers in the choreography's words, and as a sequence chart with the
+//! mailboxes.
 
 use super::composition::{Composition, Fault, Peers};
 use super::judgement::{Exchange, ExchangeRow, Judgement};

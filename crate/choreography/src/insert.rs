@@ -12,7 +12,8 @@ use faultline_bpmn::file::{
 use faultline_bpmn::write::pen::{MODEL, Pen};
 use faultline_bpmn::write::splice::{Index, Splicer};
 
-/// The flow keeps its id and condition, and now ends at the new task, whose id is stored in `addition`.
+/// The flow keeps its id and condition, and now ends at the new task, whose id is stored in
+/// `addition`.
 pub(super) fn insert(text: &str, addition: &mut AddedMessage) -> Result<String> {
     let document = parse_xml(text)?;
     let (root, index) = (document.root_element(), Index::new(document.root_element()));

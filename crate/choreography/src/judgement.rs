@@ -5,7 +5,8 @@ use serde::Serialize;
 
 #[derive(Clone, Debug)]
 pub struct Judgement {
-    /// Its `trace` has the task of each message sent, and its `steps` go as far as the choreography can follow.
+    /// Its `trace` has the task of each message sent, and its `steps` go as far as the choreography
+    /// can follow.
     pub outcome: Outcome,
     /// The messages of the run, as `sender_receiver_message`.
     pub events: Vec<String>,

@@ -1,7 +1,9 @@
-//! Choreographies: who sends what to whom, and whether peers that see only their own messages can keep to that.
+//! Choreographies: who sends what to whom, and whether peers that see only their own messages can
+//! keep to that.
 //!
-//! The flow of a choreography is read and compiled as a process. Its `script` says which messages each task stands for,
-//! and `events` writes them on the steps of the net. The rest works on one `stage`: one choreography of the file.
+//! The flow of a choreography is read and compiled as a process. Its `script` says which messages
+//! each task stands for, and `events` writes them on the steps of the net. The rest works on one
+//! `stage`: one choreography of the file.
 //!
 //! It knows nothing of Petri nets, BPEL or rules.
 

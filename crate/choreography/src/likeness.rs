@@ -1,8 +1,9 @@
 //! Recognizes a collaboration whose pools are the choreography's peers, one pool at a time.
 //!
-//! Where pools share nothing but first-in, first-out mailboxes, what they send together depends only on each one's own
-//! sequences of sendings and receipts. If those are the peers', the collaboration conforms exactly if the choreography is
-//! realizable. That has a proof from the drawing where the states of all pools together are too many to search.
+//! Where pools share nothing but first-in, first-out mailboxes, what they send together depends
+//! only on each one's own sequences of sendings and receipts. If those are the peers', the
+//! collaboration conforms exactly if the choreography is realizable. That has a proof from the
+//! drawing where the states of all pools together are too many to search.
 
 use super::Stage;
 use super::collaboration::is_started_by_message;
@@ -16,8 +17,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-/// The net with the same sequences of messages, in which closing events that only end their pool never fire. They read
-/// every place, so with them no step could be left for later.
+/// The net with the same sequences of messages, in which closing events that only end their pool
+/// never fire. They read every place, so with them no step could be left for later.
 pub fn without_closing(model: &Model, net: &Net) -> Net {
     let is_silent_end = |id: NodeId| {
         let node = &model.nodes[id];
@@ -58,7 +59,8 @@ struct Part {
     action: Option<Action>,
 }
 
-/// `net` must have a mailbox for each pool. `false` does not mean that the collaboration fails to conform.
+/// `net` must have a mailbox for each pool. `false` does not mean that the collaboration fails to
+/// conform.
 pub fn pools_are_peers(net: &Net, stage: &Stage, meter: &Meter) -> Within<bool> {
     let parts: Option<IndexVec<TransitionId, Part>> = net
         .transitions
@@ -190,7 +192,8 @@ fn take_from_any_flow(net: &Net, parts: &IndexVec<TransitionId, Part>) -> bool {
         .all(|((action, ..), places)| *places == carriers[action])
 }
 
-/// One pool beside partners that always send and take everything, but send only one of the events `once`.
+/// One pool beside partners that always send and take everything, but send only one of the events
+/// `once`.
 fn alone(net: &Net, parts: &IndexVec<TransitionId, Part>, peer: usize, once: &[Action]) -> Net {
     fn unordered(guard: &Guard) -> Guard {
         match guard {

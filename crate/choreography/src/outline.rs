@@ -1,5 +1,6 @@
-//! The flow of one choreography as a plain graph of messages and silent points, with its calls written out.
-//! Proofs and repairs read it to learn who may send right after whom, without visiting any state.
+//! The flow of one choreography as a plain graph of messages and silent points, with its calls
+//! written out. Proofs and repairs read it to learn who may send right after whom, without visiting
+//! any state.
 
 use super::script::{Peer, Script};
 use faultline_bpmn::{
@@ -45,7 +46,8 @@ pub struct Outline<'a> {
     pub model: &'a Model,
     pub script: &'a Script,
     pub points: Vec<Point>,
-    /// Whether the graph, as a Petri net, has just the traces of a choreography that is safe and ends once.
+    /// Whether the graph, as a Petri net, has just the traces of a choreography that is safe and
+    /// ends once.
     pub is_exact: bool,
 }
 

@@ -1,16 +1,17 @@
 //! Proves realizability from the drawing, for choreographies with too many interleavings to visit.
 //!
-//! Take a sound choreography in which sender and receiver always know which task an event stands for,
-//! as a Petri net. A peer's message is allowed if
-//! the silent region before it has the tokens.
+//! Take a sound choreography in which sender and receiver always know which task an event stands
+//! for, as a Petri net. A peer's message is allowed if the silent region before it has the tokens.
 //!
-//! With mailboxes: suppose that each sender took part in every message that feeds it, and that each choice leads to one
-//! sender only. Then a peer has seen all that it has taken from its part of a region, and no more than was put in. So
-//! what it believes allowed is allowed, however late it reads. Any order of the messages that keeps causes before effects
-//! is then a trace, so a peer can always take its next message, and all are done when none can move.
+//! With mailboxes: suppose that each sender took part in every message that feeds it, and that each
+//! choice leads to one sender only. Then a peer has seen all that it has taken from its part of a
+//! region, and no more than was put in. So what it believes allowed is allowed, however late it
+//! reads. Any order of the messages that keeps causes before effects is then a trace, so a peer can
+//! always take its next message, and all are done when none can move.
 //!
-//! Without mailboxes the receiver must agree too. A region is then also safe if one peer takes part in all messages
-//! around it, or if it has neither choices nor merges and each message shares a peer with each that it waits for.
+//! Without mailboxes the receiver must agree too. A region is then also safe if one peer takes part
+//! in all messages around it, or if it has neither choices nor merges and each message shares a
+//! peer with each that it waits for.
 
 use super::Stage;
 use super::outline::{Outline, Sending};
@@ -46,7 +47,8 @@ impl Stage {
         }
     }
 
-    /// Whether someone who has `seen` these events so far always knows which task the `event` stands for.
+    /// Whether someone who has `seen` these events so far always knows which task the `event`
+    /// stands for.
     fn tells_task(
         &self,
         event: Action,
@@ -88,7 +90,8 @@ impl Stage {
 }
 
 impl Outline<'_> {
-    /// Whether the choreography is realizable, provided that it [admits a proof](Stage::admits_proof).
+    /// Whether the choreography is realizable, provided that it [admits a
+    /// proof](Stage::admits_proof).
     pub fn proves(&self, has_mailboxes: bool) -> bool {
         if has_mailboxes {
             self.proves_async()

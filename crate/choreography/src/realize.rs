@@ -1,7 +1,8 @@
 //! Whether the peers, put together, send what the choreography says.
 //!
-//! Each question first gets a short search of all states, which settles drawn models with a shortest run. A larger one
-//! goes on to a proof from the drawing, then to random walks that delay the suspect messages, then to a full search.
+//! Each question first gets a short search of all states, which settles drawn models with a
+//! shortest run. A larger one goes on to a proof from the drawing, then to random walks that delay
+//! the suspect messages, then to a full search.
 
 use super::composition::{Calm, Composition, Fault, Peers};
 use super::explain::Teller;
@@ -69,8 +70,9 @@ impl<'a> Realizer<'a> {
 
     /// The [`CHECKS`].
     ///
-    /// Every trace of a choreography is one of its peers by rendezvous, and every one of those is one with mailboxes.
-    /// So only the other direction is searched, and a pass with mailboxes settles the first three.
+    /// Every trace of a choreography is one of its peers by rendezvous, and every one of those is
+    /// one with mailboxes. So only the other direction is searched, and a pass with mailboxes
+    /// settles the first three.
     pub fn all(&self, notion: Notion) -> Vec<Judgement> {
         let mailed = self.excess(self.bound);
         let is_realized = matches!(mailed, Ok(Found::Nothing(_) | Found::Proof));

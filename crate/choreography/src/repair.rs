@@ -1,7 +1,9 @@
-//! Finds few messages that make a choreography realizable. Each holds back a sender that would be early.
+//! Finds few messages that make a choreography realizable. Each holds back a sender that would be
+//! early.
 //!
-//! The gaps that the outline shows are closed first, without a search. A peer that still mistakes one place of the
-//! choreography for another then gets a message that tells them apart. At last, whatever can go is taken out again.
+//! The gaps that the outline shows are closed first, without a search. A peer that still mistakes
+//! one place of the choreography for another then gets a message that tells them apart. At last,
+//! whatever can go is taken out again.
 
 use super::Judgement;
 use super::insert::insert;
@@ -43,7 +45,8 @@ pub struct NoRepair {
     pub elements: Vec<String>,
 }
 
-/// Mends the choreography with the id `root`. `check` judges it with mailboxes in a new version of the first text.
+/// Mends the choreography with the id `root`. `check` judges it with mailboxes in a new version of
+/// the first text.
 pub fn mend(
     texts: &[&str],
     root: &str,

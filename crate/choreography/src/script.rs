@@ -138,7 +138,8 @@ impl<'a> Reader<'a> {
             .collect()
     }
 
-    /// Eclipse's modeler keeps the inside of a sub-choreography, or of a call, in a choreography of the same name.
+    /// Eclipse's modeler keeps the inside of a sub-choreography, or of a call, in a choreography of
+    /// the same name.
     fn link_by_name(&mut self, choreographies: &[ProcessId]) {
         let model = &mut self.source.model;
         let by_name: FxHashMap<String, ProcessId> = choreographies

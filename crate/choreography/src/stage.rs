@@ -28,7 +28,8 @@ pub struct Stage {
     /// Its name, or else its id.
     pub title: String,
     pub process: ProcessId,
-    /// The net of the whole file, in which nothing else starts. So its runs are runs of the file's net too.
+    /// The net of the whole file, in which nothing else starts. So its runs are runs of the file's
+    /// net too.
     pub dependencies: Rc<Dependencies>,
     pub peers: IndexSet<String>,
     /// An event's position is its action.

@@ -61,7 +61,8 @@ struct Checked {
 
 pub fn run(args: &Args) -> Status {
     let rule = args.property.text();
-    // Nothing is printed before all is known, since a caller may find something in a file that it calls.
+    // Nothing is printed before all is known, since a caller may find something in a file that it
+    // calls.
     let results = Mutex::new(BTreeMap::new());
     inputs::open_each(
         &args.files,

@@ -69,9 +69,10 @@ const MODES: [&str; 6] = [
 pub struct Args {
     old: PathBuf,
     new: PathBuf,
-    /// conservative: the same behavior, and the default. inclusive: the new one keeps all old behavior. exclusive: it adds none.
-    /// traces, no-less and no-more: the same three by sequences of tasks alone. A collaboration and its choreography
-    /// are compared by traces unless a mode is given
+    /// conservative: the same behavior, and the default. inclusive: the new one keeps all old
+    /// behavior. exclusive: it adds none. traces, no-less and no-more: the same three by sequences
+    /// of tasks alone. A collaboration and its choreography are compared by traces unless a mode is
+    /// given
     #[arg(long, value_parser = one_of::<Mode>(&MODES))]
     mode: Option<Mode>,
     /// Save the run that shows a difference, for the file that has it
@@ -93,7 +94,8 @@ pub fn open_other(path: &Path, options: Options, budget: &Budget) -> Result<Sess
     opened.map_err(|error| Error::new(format!("{}: {error}", path.display())))
 }
 
-/// Two versions run under the same options. A choreography has no network, so beside one a file keeps its own.
+/// Two versions run under the same options. A choreography has no network, so beside one a file
+/// keeps its own.
 pub fn open_beside(
     path: &Path,
     first: &Session,

@@ -39,7 +39,8 @@ pub fn source(path: &Path) -> Result<Source> {
     })
 }
 
-/// Opens each file, with those among `files` and `called` that it calls, and prints the reports in order.
+/// Opens each file, with those among `files` and `called` that it calls, and prints the reports in
+/// order.
 pub fn for_each(
     files: &[PathBuf],
     called: &[PathBuf],
@@ -68,12 +69,13 @@ pub fn for_each(
 /// What comes of one file.
 pub enum Opened<T> {
     Done(T),
-    /// A WSDL file that is named along with its process is part of that, and has nothing to say by itself.
+    /// A WSDL file that is named along with its process is part of that, and has nothing to say by
+    /// itself.
     Imported(Report),
 }
 
-/// Opens each file, with those among `files` and `called` that it calls. `take` gets what the command makes of each,
-/// with the file's position, as soon as that is ready.
+/// Opens each file, with those among `files` and `called` that it calls. `take` gets what the
+/// command makes of each, with the file's position, as soon as that is ready.
 pub fn open_each<T>(
     files: &[PathBuf],
     called: &[PathBuf],

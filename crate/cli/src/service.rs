@@ -155,8 +155,8 @@ fn title(pool: &ServicePool) -> &str {
     }
 }
 
-/// The fields at the top are those of the first pool that is not controllable, else of the worst, so that a script
-/// that reads only them misses no fault.
+/// The fields at the top are those of the first pool that is not controllable, else of the worst,
+/// so that a script that reads only them misses no fault.
 fn joined(pools: &[ServicePool], reports: Vec<Report>) -> Report {
     let badness = |it: &&Report| {
         (

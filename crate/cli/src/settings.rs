@@ -14,10 +14,12 @@ pub struct Settings {
     /// Print one JSON object per file
     #[arg(long)]
     pub json: bool,
-    /// The order in which messages are taken: bag (the default), pair, causal, inbox, outbox, global or single
+    /// The order in which messages are taken: bag (the default), pair, causal, inbox, outbox,
+    /// global or single
     #[arg(long, help_heading = "Model")]
     network: Option<Network>,
-    /// Check only up to N instances of a multi-instance activity, and of an activity or process at a time
+    /// Check only up to N instances of a multi-instance activity, and of an activity or process at
+    /// a time
     #[arg(long, value_name = "N", help_heading = "Model")]
     instances: Option<u32>,
     /// Check only up to N firings of a non-interrupting event per activation

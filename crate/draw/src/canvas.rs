@@ -22,7 +22,8 @@ pub struct Spacing {
 }
 
 impl Canvas {
-    /// `reaches` has for each vertex how far it stands out to either side, beyond what the margin covers.
+    /// `reaches` has for each vertex how far it stands out to either side, beyond what the margin
+    /// covers.
     pub fn new(
         reaches: &[f32],
         edges: &[Edge],

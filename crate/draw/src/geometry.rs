@@ -92,7 +92,8 @@ impl Rect {
         )
     }
 
-    /// Touching is not overlapping. A straight line, as a rectangle without area, overlaps what it passes through.
+    /// Touching is not overlapping. A straight line, as a rectangle without area, overlaps what it
+    /// passes through.
     pub fn overlaps(self, other: Rect) -> bool {
         self.left < other.right
             && other.left < self.right

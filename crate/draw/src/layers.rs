@@ -1,5 +1,5 @@
-//! Places a small graph in layers from top to bottom. Each edge gets a slot in every layer that it passes, one of
-//! which holds its label, so that neither edges nor labels run over anything.
+//! Places a small graph in layers from top to bottom. Each edge gets a slot in every layer that it
+//! passes, one of which holds its label, so that neither edges nor labels run over anything.
 
 const GAP: f32 = 14.0;
 const LAYER_HEIGHT: f32 = 38.0;
@@ -21,7 +21,8 @@ pub struct Edge {
     pub label_width: f32,
 }
 
-/// The slots, of which the first are the vertices, and for each edge those that it passes, its label's first.
+/// The slots, of which the first are the vertices, and for each edge those that it passes, its
+/// label's first.
 pub fn arrange(vertices: usize, vertex_width: f32, edges: &[Edge]) -> (Vec<Slot>, Vec<Vec<usize>>) {
     let vertex = |depth: usize| Slot {
         layer: 2 * depth,
@@ -110,7 +111,8 @@ fn depths(vertices: usize, edges: &[Edge]) -> Vec<usize> {
     depths
 }
 
-/// Moves each slot of a layer towards the middle of its neighbors on one side. Those that collide move as one.
+/// Moves each slot of a layer towards the middle of its neighbors on one side. Those that collide
+/// move as one.
 fn spread(slots: &mut [Slot], layer: &mut [usize], side: usize) {
     for &at in layer.iter() {
         let neighbors = &slots[at].neighbors[side];
@@ -120,7 +122,8 @@ fn spread(slots: &mut [Slot], layer: &mut [usize], side: usize) {
         }
     }
     layer.sort_by(|&a, &b| slots[a].x.total_cmp(&slots[b].x));
-    // With the slots packed from 0, each group of them has one shift: the mean of what its members want.
+    // With the slots packed from 0, each group of them has one shift: the mean of what its members
+    // want.
     let (mut packed, mut right, mut groups) = (Vec::new(), 0.0, Vec::<(f32, usize)>::new());
     for &at in layer.iter() {
         packed.push(right + slots[at].width / 2.0);

@@ -1,4 +1,5 @@
-//! How much room a text takes in Arial, the font that BPMN viewers use. The widths err on the wide side.
+//! How much room a text takes in Arial, the font that BPMN viewers use. The widths err on the wide
+//! side.
 
 use super::geometry::snap;
 
@@ -50,7 +51,8 @@ pub fn label_size(text: &str) -> (i32, i32) {
     (width + width % 2, height)
 }
 
-/// The usual 100 by 80, or what it takes to hold the name. A marker or boundary event at the bottom leaves fewer lines.
+/// The usual 100 by 80, or what it takes to hold the name. A marker or boundary event at the bottom
+/// leaves fewer lines.
 pub fn task_size(name: &str, crowded: bool) -> (i32, i32) {
     let room = if crowded { 2 } else { 4 } * LINE_HEIGHT;
     let fitting = [88, 108, 148]

@@ -20,7 +20,8 @@ pub enum Halt {
 }
 
 impl Cursor<'_> {
-    /// Takes up to `limit` steps. With a seed it makes the choices itself, and the same ones on every machine.
+    /// Takes up to `limit` steps. With a seed it makes the choices itself, and the same ones on
+    /// every machine.
     pub fn run(
         &mut self,
         decisions: &mut Decisions,
@@ -49,8 +50,8 @@ impl Cursor<'_> {
         Ok(Halt::Limit)
     }
 
-    /// Takes the step and drops the decisions that it settles. It reaches a breakpoint on a flow by putting a token or a
-    /// message there, and one on a node by letting it fire.
+    /// Takes the step and drops the decisions that it settles. It reaches a breakpoint on a flow by
+    /// putting a token or a message there, and one on a node by letting it fire.
     pub fn take_watching(
         &mut self,
         step: Step,
@@ -83,7 +84,8 @@ impl Cursor<'_> {
         Some(Halt::Breakpoint(self.executor.id(*reached)))
     }
 
-    /// A move that needs no decision. They take turns, so that an endless loop does not starve the other branches.
+    /// A move that needs no decision. They take turns, so that an endless loop does not starve the
+    /// other branches.
     fn next_in_turn(&self, moves: &[Move]) -> Option<Step> {
         let last = self.steps.last().map(|step| step.transition);
         let automatic = moves.iter().filter(|found| !found.is_choice);

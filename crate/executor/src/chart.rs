@@ -1,4 +1,5 @@
-//! A run as a message sequence chart: a lifeline per lane or pool, a box per task or event, an arrow per message.
+//! A run as a message sequence chart: a lifeline per lane or pool, a box per task or event, an
+//! arrow per message.
 
 use super::Executor;
 use faultline_check::net::{ElementId, ElementKind, Label, Phase, Step};
@@ -36,7 +37,8 @@ pub struct ChartArrow {
     /// Lifelines.
     pub from: usize,
     pub to: usize,
-    /// Rows. The environment sends and receives at once, and a message that is still in transit is not received.
+    /// Rows. The environment sends and receives at once, and a message that is still in transit is
+    /// not received.
     pub sent: usize,
     pub received: Option<usize>,
 }

@@ -65,8 +65,9 @@ impl<'a> Executor<'a> {
         elements
     }
 
-    /// Runs that reach the elements other than the `known`. Each goes greedily from one new element to the nearest next, and
-    /// none is left that the others make needless. The smallest such set is NP-hard to find.
+    /// Runs that reach the elements other than the `known`. Each goes greedily from one new element
+    /// to the nearest next, and none is left that the others make needless. The smallest such set
+    /// is NP-hard to find.
     pub fn cover(&'a self, known: &[ElementId], budget: &Budget) -> Cover {
         let mut wanted = index_vec![false; self.net.elements.len()];
         self.uncovered(known)
@@ -106,7 +107,8 @@ impl<'a> Executor<'a> {
 }
 
 impl Cursor<'_> {
-    /// Visits wanted elements while it can, and then ends the run. Takes no step if it can reach none.
+    /// Visits wanted elements while it can, and then ends the run. Takes no step if it can reach
+    /// none.
     fn gather(&mut self, wanted: &mut IndexVec<ElementId, bool>, budget: &Budget) -> Result<()> {
         let ids: Vec<TransitionId> = self.executor.net.transitions.indices().collect();
         while let Some(steps) = self.way_to(&ids, &|element| wanted[element], budget)? {

@@ -97,8 +97,9 @@ impl Cursor<'_> {
     }
 }
 
-/// A step as numbers: its transition, how many picks it has, and those. A run is its steps' numbers in a row. They mean
-/// something only to the same net, so they are for passing to and from the page and never for storing.
+/// A step as numbers: its transition, how many picks it has, and those. A run is its steps' numbers
+/// in a row. They mean something only to the same net, so they are for passing to and from the page
+/// and never for storing.
 pub fn encode(step: &Step) -> Vec<u32> {
     [
         &[step.transition.raw(), step.picks.len() as u32],

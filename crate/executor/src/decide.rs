@@ -11,7 +11,8 @@ impl Cursor<'_> {
             && self.decide(&mut decisions.clone(), flow, enable).is_ok()
     }
 
-    /// Notes the decision, and returns the step that it settles, if any. A refusal leaves `decisions` as they were.
+    /// Notes the decision, and returns the step that it settles, if any. A refusal leaves
+    /// `decisions` as they were.
     pub fn decide(
         &self,
         decisions: &mut Decisions,
@@ -42,7 +43,8 @@ impl Cursor<'_> {
         Ok(step)
     }
 
-    /// The decisions that still matter: those on flows that some possible step could choose or receive on.
+    /// The decisions that still matter: those on flows that some possible step could choose or
+    /// receive on.
     pub(super) fn pending(&self, decisions: &Decisions) -> Decisions {
         let (executor, net) = (self.executor, self.executor.net);
         let decided = self
@@ -139,7 +141,8 @@ impl Cursor<'_> {
         }
     }
 
-    /// Declines the moves that need the flow. If that leaves an exclusive gateway one way to go, it goes.
+    /// Declines the moves that need the flow. If that leaves an exclusive gateway one way to go, it
+    /// goes.
     fn disable(
         &self,
         before: &Decisions,

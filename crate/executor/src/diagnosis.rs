@@ -1,4 +1,5 @@
-//! "Why is this waiting?": where an element stands in a run, and what can still come. `why` puts that into words.
+//! "Why is this waiting?": where an element stands in a run, and what can still come. `why` puts
+//! that into words.
 
 use super::{Cursor, Status};
 use faultline_base::error::{Error, Result};
@@ -57,9 +58,11 @@ pub struct Diagnosis {
     pub standing: Standing,
     /// That the node can fire, or that the flow or place gets a token or a message.
     pub prospect: Prospect,
-    /// Only where a node that is not done can never go: one need may be a click away while another cannot come.
+    /// Only where a node that is not done can never go: one need may be a click away while another
+    /// cannot come.
     pub needs: Vec<Need>,
-    /// How many steps were taken when the first hopeless need, or else the element, went out of reach.
+    /// How many steps were taken when the first hopeless need, or else the element, went out of
+    /// reach.
     pub lost_at: Option<usize>,
 }
 
@@ -168,7 +171,8 @@ impl<'a> Cursor<'a> {
         !held(self.executor.net, &self.state, transition).is_empty()
     }
 
-    /// The node's transitions. Of one that waits, they are those for the token that it has, if any is.
+    /// The node's transitions. Of one that waits, they are those for the token that it has, if any
+    /// is.
     pub(super) fn ways(&self, node: ElementId, waits: bool) -> Vec<&'a Transition> {
         let executor = self.executor;
         let mut ways = Vec::from_iter(
@@ -183,7 +187,8 @@ impl<'a> Cursor<'a> {
         ways
     }
 
-    /// The holders that these transitions would take from and cannot, each with the guard that it has enough.
+    /// The holders that these transitions would take from and cannot, each with the guard that it
+    /// has enough.
     pub(super) fn needs(
         &self,
         node: ElementId,

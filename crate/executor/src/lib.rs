@@ -1,8 +1,9 @@
 //! Runs of the net, as a user steps through them, saves them and reads them.
 //!
-//! A run is a list of steps and nothing more. Whatever is shown of it is worked out by replaying that list, which takes
-//! about a millisecond for ten thousand steps. So the executor keeps no state that could disagree with the net, adds
-//! nothing to what the checks explore, and loses nothing when the page ends a worker.
+//! A run is a list of steps and nothing more. Whatever is shown of it is worked out by replaying
+//! that list, which takes about a millisecond for ten thousand steps. So the executor keeps no
+//! state that could disagree with the net, adds nothing to what the checks explore, and loses
+//! nothing when the page ends a worker.
 //!
 //! It takes the meaning of a step from the net alone, and knows no rule language.
 
@@ -66,7 +67,8 @@ struct Parts {
 }
 
 impl<'a> Executor<'a> {
-    /// The net in which to look for a way to somewhere. One reminder or instance gets wherever several do.
+    /// The net in which to look for a way to somewhere. One reminder or instance gets wherever
+    /// several do.
     fn searched_net(&self) -> &Rc<Net> {
         self.searched
             .get_or_init(|| faultline_check::analysis::without_unseen_replicas(self.net, |_| false))
@@ -151,7 +153,8 @@ impl<'a> Executor<'a> {
         self.net.elements[flow].ends.map(|(_, target)| target)
     }
 
-    /// The flow that a transition prefers to others: that of an exclusive gateway, or of the winner of a race.
+    /// The flow that a transition prefers to others: that of an exclusive gateway, or of the winner
+    /// of a race.
     fn preferred(&self, label: &Label) -> Option<ElementId> {
         let is_raced = |flow: &&ElementId| {
             label.fills.contains(flow) && self.source(**flow) != Some(label.element)
@@ -178,8 +181,8 @@ impl<'a> Executor<'a> {
             .collect()
     }
 
-    /// Whether a step of this transition can give the flow or place a token, or the message flow a message. A message
-    /// from outside comes in the step that receives it.
+    /// Whether a step of this transition can give the flow or place a token, or the message flow a
+    /// message. A message from outside comes in the step that receives it.
     fn can_bring(&self, label: &Label, element: ElementId) -> bool {
         let gives = label.fills.contains(&element) || label.sends.contains(&element);
         let takes = label.via.contains(&element)

@@ -16,7 +16,8 @@ pub struct Move {
     pub step: Step,
     /// False while an inclusive split has too few branches enabled.
     pub is_complete: bool,
-    /// Whether the user has to decide on it: it has rivals or open branches, or it is up to the environment.
+    /// Whether the user has to decide on it: it has rivals or open branches, or it is up to the
+    /// environment.
     pub is_choice: bool,
     pub branches: Vec<BranchState>,
     /// The flow that is taken when no branch is.
@@ -78,8 +79,8 @@ impl Cursor<'_> {
         moves
     }
 
-    /// An event that watches a scope shares no token with its rivals. So a move is also a choice where it is the last
-    /// chance of such an event, or is such an event and cuts other moves off.
+    /// An event that watches a scope shares no token with its rivals. So a move is also a choice
+    /// where it is the last chance of such an event, or is such an event and cuts other moves off.
     fn mark_races(&self, moves: &mut [Move]) {
         let (executor, net) = (self.executor, self.executor.net);
         let watches = |&id: &TransitionId| {

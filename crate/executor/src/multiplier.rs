@@ -1,9 +1,11 @@
-//! Finds the gateway that multiplies the states, by counting them again with each suspect made exclusive.
+//! Finds the gateway that multiplies the states, by counting them again with each suspect made
+//! exclusive.
 
 use faultline_bpmn::{Gateway, Model, NodeId, NodeKind};
 use rustc_hash::FxHashSet;
 
-/// A diagram that does one thing at a time has about a state per node. This many times more is out of proportion.
+/// A diagram that does one thing at a time has about a state per node. This many times more is out
+/// of proportion.
 const STATES_PER_NODE: f64 = 25.0;
 /// Each suspect costs a count.
 const MOST_SUSPECTS: usize = 8;
@@ -14,7 +16,8 @@ pub fn is_out_of_proportion(model: &Model, states: f64) -> bool {
     states > STATES_PER_NODE * model.nodes.len() as f64
 }
 
-/// The split without which the fewest states are left, and how many. `count` gives `None` where it cannot tell.
+/// The split without which the fewest states are left, and how many. `count` gives `None` where it
+/// cannot tell.
 pub fn multiplier(
     model: &Model,
     states: f64,
@@ -67,7 +70,8 @@ fn estimate(model: &Model, split: NodeId) -> f64 {
     successors(model, split).map(length).product()
 }
 
-/// The parallel joins after the split become inclusive, or they would wait for the branches not taken and hide the rest.
+/// The parallel joins after the split become inclusive, or they would wait for the branches not
+/// taken and hide the rest.
 fn made_exclusive(model: &Model, split: NodeId) -> Model {
     let mut changed = model.clone();
     changed.nodes[split].kind = NodeKind::Gateway(Gateway::Exclusive);

@@ -120,7 +120,8 @@ impl Cursor<'_> {
             .collect()
     }
 
-    /// The step of an enabled transition that picks the branches among `flows`, if its conditions allow that.
+    /// The step of an enabled transition that picks the branches among `flows`, if its conditions
+    /// allow that.
     fn picking(&self, id: TransitionId, flows: &[String]) -> Option<Step> {
         let net = self.executor.net;
         let is_wanted = |flow: ElementId| flows.binary_search(&net.elements[flow].id).is_ok();

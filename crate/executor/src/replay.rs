@@ -122,7 +122,8 @@ impl Cursor<'_> {
         }
     }
 
-    /// The elements at which the run departs from the scenario. A join that only waits its turn is none of them.
+    /// The elements at which the run departs from the scenario. A join that only waits its turn is
+    /// none of them.
     fn departure(&self, scenario: &Scenario) -> Vec<ElementId> {
         let (executor, rest) = (self.executor, &scenario.steps[self.steps.len()..]);
         let expected = rest

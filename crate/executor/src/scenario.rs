@@ -70,7 +70,8 @@ impl Scenario {
             }
         }
         let mut scenarios = parse::<Scenario>(text)?;
-        // In version 1 a scenario always has bounds, and leaves them out where they are the smallest.
+        // In version 1 a scenario always has bounds, and leaves them out where they are the
+        // smallest.
         for (scenario, _) in scenarios
             .iter_mut()
             .zip(headers)

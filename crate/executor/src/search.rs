@@ -165,7 +165,8 @@ impl Cursor<'_> {
         )
     }
 
-    /// A short run after which the node can fire, or the flow has just been given a token or a message.
+    /// A short run after which the node can fire, or the flow has just been given a token or a
+    /// message.
     fn way_to_element(&self, element: ElementId, budget: &Budget) -> Result<Option<Vec<Step>>> {
         let mut way = self.way_to(&self.arrivals(element), &|other| other == element, budget)?;
         if let Some(steps) = way
@@ -196,7 +197,8 @@ impl Cursor<'_> {
         Ok(visit)
     }
 
-    /// Finds a run to the element: on from here, else back to where this run was at it, else anew from the start.
+    /// Finds a run to the element: on from here, else back to where this run was at it, else anew
+    /// from the start.
     pub fn go_to(&self, element: ElementId, budget: &Budget) -> Result<Found> {
         let name = self.executor.phrase(element);
         if self.is_at(element) {

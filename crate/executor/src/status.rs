@@ -14,7 +14,8 @@ pub enum Status {
     None,
     /// Waits for the user.
     Active,
-    /// Waits for something else: it holds a token or a message, runs, or has a token before it and lacks more.
+    /// Waits for something else: it holds a token or a message, runs, or has a token before it and
+    /// lacks more.
     Ready,
     /// Done.
     Enabled,
@@ -111,7 +112,8 @@ impl Cursor<'_> {
                 .any(|&flow| self.held(holder(flow)) > 0)
     }
 
-    /// The nodes that have a token and cannot fire. A scope that only waits for those inside it is left out.
+    /// The nodes that have a token and cannot fire. A scope that only waits for those inside it is
+    /// left out.
     pub fn waiting_nodes(&self) -> Vec<ElementId> {
         let executor = self.executor;
         let mut nodes: Vec<ElementId> = executor.net.elements.indices().collect();
@@ -183,7 +185,8 @@ impl Cursor<'_> {
         last
     }
 
-    /// Whether the last step threw to this event, or to one that races at this gateway, which moves the token into it.
+    /// Whether the last step threw to this event, or to one that races at this gateway, which moves
+    /// the token into it.
     fn has_caught(&self, node: ElementId) -> bool {
         let executor = self.executor;
         let racers = executor.parts[node]
@@ -203,7 +206,8 @@ impl Cursor<'_> {
         })
     }
 
-    /// Tells what the last step made Enabled or Disabled. A later word on an element overrides an earlier one.
+    /// Tells what the last step made Enabled or Disabled. A later word on an element overrides an
+    /// earlier one.
     fn settle(&self, mut set: impl FnMut(ElementId, Status)) {
         let Some(step) = self.steps.last() else {
             return;

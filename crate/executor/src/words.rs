@@ -150,7 +150,8 @@ impl Executor<'_> {
         )
     }
 
-    /// Which copy of the element acts: the number of any but the first instance, and the call if there are others.
+    /// Which copy of the element acts: the number of any but the first instance, and the call if
+    /// there are others.
     fn instance(&self, label: &Label) -> String {
         let scopes = |label: &Label| {
             let parts = self.net.instances[label.instance]

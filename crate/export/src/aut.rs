@@ -36,7 +36,8 @@ impl AutDialect {
         };
         quoted(&match self {
             Self::Cadp => name,
-            // It reads `a(x)|b` as two actions at once, and refuses a label whose parentheses do not pair up.
+            // It reads `a(x)|b` as two actions at once, and refuses a label whose parentheses do
+            // not pair up.
             Self::Mcrl2 => name.replace('(', "[").replace(')', "]").replace('|', "/"),
         })
     }

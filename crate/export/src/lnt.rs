@@ -1,4 +1,5 @@
-//! The net as one LNT process for CADP. Each place is a variable, and each step is one action: a gate, or `i`.
+//! The net as one LNT process for CADP. Each place is a variable, and each step is one action: a
+//! gate, or `i`.
 
 use faultline_base::{Error, Result};
 use faultline_check::net::{Branching, Guard, Net, Op, Otherwise, PlaceId, Role, Transition};
@@ -8,7 +9,8 @@ use rustc_hash::FxHashSet;
 
 /// LNT's numbers have eight bits unless a module asks for more.
 const MAX_NAT: u32 = 255;
-/// Names that mean something in LNT, or in the LOTOS that CADP makes of it, where case does not count.
+/// Names that mean something in LNT, or in the LOTOS that CADP makes of it, where case does not
+/// count.
 const RESERVED: &str = "ACCEPT ACTUALIZEDBY ANY BEHAVIOR BEHAVIOUR BOOL CHOICE ENDLIB ENDPROC ENDSPEC ENDTYPE EQNS EXIT \
     FALSE FOR FORALL FORMALEQNS FORMALOPNS FORMALSORTS HIDE I IN IS LET LIBRARY MAIN NAT NOEXIT NONE OF OFSORT OPNNAMES \
     OPNS PAR PICKED PROCESS RENAMEDBY SORTNAMES SORTS SPECIFICATION STOP TRUE TYPE UNEXPECTED USING WHERE";

@@ -1,7 +1,8 @@
 //! Choreographies in the notation, and generators of them.
 //!
-//! The task `cl.bk.pay` sends "pay" from `cl` to `bk`, and `cl.bs.request.reply` is two-way. What follows a `_` only
-//! tells two tasks apart. `sub`, `call` and `process` are a choreography's own kinds, and `repeat=Standard` a loop type.
+//! The task `cl.bk.pay` sends "pay" from `cl` to `bk`, and `cl.bs.request.reply` is two-way. What
+//! follows a `_` only tells two tasks apart. `sub`, `call` and `process` are a choreography's own
+//! kinds, and `repeat=Standard` a loop type.
 
 use fastrand::Rng;
 use std::collections::BTreeSet;
@@ -67,7 +68,8 @@ pub fn choreography(notation: &str) -> String {
         .fold(text, |text, (own, other)| text.replace(own, other))
 }
 
-/// By default, each sender has just taken part, one peer makes each choice, and no two messages have the same name.
+/// By default, each sender has just taken part, one peer makes each choice, and no two messages
+/// have the same name.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Habits {
     /// How many in a hundred messages anyone may send.
@@ -99,7 +101,8 @@ pub fn blocks(seed: u64, peers: usize, tasks: usize, habits: Habits) -> String {
     writer.text + " > end:e"
 }
 
-/// The first peer starts a branch for each other peer, in which that one and the next talk, and gathers the results.
+/// The first peer starts a branch for each other peer, in which that one and the next talk, and
+/// gathers the results.
 pub fn wide(peers: usize, tasks: usize) -> String {
     let branch = |own: usize| {
         let (next, length) = (own % (peers - 1) + 1, (tasks + own - 1) / (peers - 1));
@@ -127,7 +130,8 @@ impl Writer {
         (peer + self.random.usize(1..self.peers)) % self.peers
     }
 
-    /// Continues the text with tasks of which `first` sends the first, and `last` takes part in the last.
+    /// Continues the text with tasks of which `first` sends the first, and `last` takes part in the
+    /// last.
     fn block(&mut self, tasks: usize, first: usize, last: usize) {
         let (id, kinds) = (self.fresh(), if self.habits.is_rich { 12 } else { 9 });
         match self.random.usize(..kinds) {

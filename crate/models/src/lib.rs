@@ -1,4 +1,5 @@
-//! Models for tests and benchmarks: a short notation for BPMN, generators that write it, and the outside corpus.
+//! Models for tests and benchmarks: a short notation for BPMN, generators that write it, and the
+//! outside corpus.
 
 pub mod choreographies;
 pub mod nets;
@@ -10,8 +11,8 @@ pub use notation::bpmn;
 
 use std::path::{Path, PathBuf};
 
-/// A path in the corpus, or `None`, after saying that the test is skipped. A relative `FAULTLINE_CORPUS` starts at
-/// the repository's root.
+/// A path in the corpus, or `None`, after saying that the test is skipped. A relative
+/// `FAULTLINE_CORPUS` starts at the repository's root.
 pub fn corpus(path: &str) -> Option<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let found = std::env::var_os("FAULTLINE_CORPUS").map(|corpus| root.join(corpus).join(path));

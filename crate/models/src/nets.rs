@@ -1,7 +1,8 @@
 //! Petri nets in a line: `take: i ?order > p q; ship: p q > o !parcel`.
 //!
-//! `?` marks an input, `!` an output and `#` a synchronous label. A place that is written twice has a weight of 2. The
-//! net starts with a token on `i`, and is final with one on `o`, or on `i` if it has no `o`.
+//! `?` marks an input, `!` an output and `#` a synchronous label. A place that is written twice has
+//! a weight of 2. The net starts with a token on `i`, and is final with one on `o`, or on `i` if it
+//! has no `o`.
 
 use std::collections::BTreeSet;
 
@@ -44,8 +45,8 @@ fn marked<'a>(words: impl Iterator<Item = &'a str>, is_wanted: impl Fn(&str) -> 
     wanted.collect::<Vec<&str>>().join(", ")
 }
 
-/// Forks and joins at random, with few loops. Transitions are `{stem}0`, `{stem}1` and so on, and some get one of the
-/// `channels`, which are written with their signs.
+/// Forks and joins at random, with few loops. Transitions are `{stem}0`, `{stem}1` and so on, and
+/// some get one of the `channels`, which are written with their signs.
 pub fn random(seed: u64, stem: &str, transitions: usize, channels: &[&str]) -> String {
     let mut dice = fastrand::Rng::with_seed(seed);
     let last = transitions / 2 + 1;
@@ -90,8 +91,8 @@ pub fn random(seed: u64, stem: &str, transitions: usize, channels: &[&str]) -> S
     Vec::from_iter((0..transitions).map(step)).join("; ")
 }
 
-/// Each of five forks hands its data to every task, as in IBM's largest processes. Once the forks have fired, any set
-/// of tasks may have run.
+/// Each of five forks hands its data to every task, as in IBM's largest processes. Once the forks
+/// have fired, any set of tasks may have run.
 pub fn data_flow(tasks: usize) -> String {
     let all = |count: usize, word: &dyn Fn(usize) -> String| {
         Vec::from_iter((0..count).map(word)).join(" ")
@@ -112,7 +113,8 @@ pub fn data_flow(tasks: usize) -> String {
     )
 }
 
-/// Two services that exchange `rounds` requests and replies under different names, and the rules that make them fit.
+/// Two services that exchange `rounds` requests and replies under different names, and the rules
+/// that make them fit.
 pub fn mismatched(rounds: usize) -> [String; 3] {
     let at = |step: usize| {
         if step == 0 {

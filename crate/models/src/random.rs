@@ -7,10 +7,11 @@ use fastrand::Rng;
 pub struct Mix {
     pub loops: bool,
     pub inclusive: bool,
-    /// Subprocesses, boundary events, event subprocesses, loop and multi-instance markers, and races.
+    /// Subprocesses, boundary events, event subprocesses, loop and multi-instance markers, and
+    /// races.
     pub scopes: bool,
-    /// Signals, errors, escalations, terminate, compensation, and non-interrupting boundary events, whose tokens
-    /// outlive their block. With these, a model may well be unsound.
+    /// Signals, errors, escalations, terminate, compensation, and non-interrupting boundary events,
+    /// whose tokens outlive their block. With these, a model may well be unsound.
     pub throws: bool,
 }
 
@@ -68,8 +69,8 @@ pub fn with_faults(seed: u64, model: &str, faults: usize) -> String {
     words.join(" ")
 }
 
-/// Pools of random blocks. With `in_step`, the blocks lie between exchanges that every pool goes through in the same
-/// order, which is sound. Without, messages connect tasks at random.
+/// Pools of random blocks. With `in_step`, the blocks lie between exchanges that every pool goes
+/// through in the same order, which is sound. Without, messages connect tasks at random.
 pub fn collaboration(
     seed: u64,
     pools: usize,
@@ -116,7 +117,8 @@ pub fn collaboration(
     writer.text + &flows
 }
 
-/// An unstructured graph of tasks and the given kinds of gateway, with `back` flows that close loops.
+/// An unstructured graph of tasks and the given kinds of gateway, with `back` flows that close
+/// loops.
 pub fn graph(seed: u64, tasks: usize, kinds: &[&str], back: usize) -> String {
     let mut random = Rng::with_seed(seed);
     let gateways = (tasks / 2).max(1);

@@ -1,4 +1,5 @@
-//! Families of models whose state spaces are known, in the notation. Tasks are `T1`, `T2` and so on.
+//! Families of models whose state spaces are known, in the notation. Tasks are `T1`, `T2` and so
+//! on.
 
 /// One gateway of this kind opens `width` branches of `length` tasks, and another joins them.
 pub fn branches(kind: &str, width: usize, length: usize) -> String {
@@ -55,7 +56,8 @@ pub fn star(partners: usize) -> String {
     )
 }
 
-/// The same file with the lines inside each process in another order. The model must have no subprocess.
+/// The same file with the lines inside each process in another order. The model must have no
+/// subprocess.
 pub fn shuffled(seed: u64, bpmn: &str) -> String {
     let (mut random, mut lines) = (
         fastrand::Rng::with_seed(seed),

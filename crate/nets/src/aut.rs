@@ -1,4 +1,5 @@
-//! The Aldebaran format: a line `des (first, transitions, states)`, then one `(from, label, to)` for each transition.
+//! The Aldebaran format: a line `des (first, transitions, states)`, then one `(from, label, to)`
+//! for each transition.
 
 use faultline_base::text::quoted;
 use faultline_base::xml::Ids;
@@ -20,8 +21,8 @@ pub fn is_aut(text: &str) -> bool {
         .is_some_and(|rest| rest.trim_start().starts_with('('))
 }
 
-/// A net in which each label is a task, and one token moves from state to state. A state without a way on is an end.
-/// The colors and faulty marks of an `.autx` file are ignored.
+/// A net in which each label is a task, and one token moves from state to state. A state without a
+/// way on is an end. The colors and faulty marks of an `.autx` file are ignored.
 pub fn read_aut(text: &str) -> Result<Net> {
     let fail = |part: &str, message: &str| {
         let start = part.as_ptr().addr() - text.as_ptr().addr();

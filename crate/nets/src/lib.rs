@@ -1,4 +1,5 @@
-//! Petri nets and transition systems as input, and what is asked of services: partners, guidelines, adapters and admission.
+//! Petri nets and transition systems as input, and what is asked of services: partners, guidelines,
+//! adapters and admission.
 //!
 //! It knows nothing of BPEL or choreographies.
 

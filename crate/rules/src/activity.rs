@@ -129,7 +129,8 @@ fn twice(net: &Net, actor: &Actor) -> Guard {
         .and(Guard::any(places.iter().enumerate().map(with_another)))
 }
 
-/// Holds before the transition fires just if `guard` holds after it. Tokens that its branching gives are left aside.
+/// Holds before the transition fires just if `guard` holds after it. Tokens that its branching
+/// gives are left aside.
 fn before(net: &Net, transition: &Transition, guard: &Guard) -> Guard {
     let within = |place: PlaceId, low: u32, high: u32| {
         within_before(transition, &transition.effects, place, low, high)
@@ -140,7 +141,8 @@ fn before(net: &Net, transition: &Transition, guard: &Guard) -> Guard {
         Guard::Not(inner) => !before(net, transition, inner),
         Guard::All(parts) => Guard::all(parts.iter().map(|part| before(net, transition, part))),
         Guard::Any(parts) => Guard::any(parts.iter().map(|part| before(net, transition, part))),
-        // No guard can look into a queue. But a network that lacks room for both messages lacks it when empty, too.
+        // No guard can look into a queue. But a network that lacks room for both messages lacks it
+        // when empty, too.
         Guard::Accepts(place, input) => {
             let empty = net.initial[*place];
             let fed = transition

@@ -117,7 +117,8 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// Notes that a pass deserves `remark` if there is a run that `runs` accepts, or if there is none.
+    /// Notes that a pass deserves `remark` if there is a run that `runs` accepts, or if there is
+    /// none.
     pub fn doubt(&mut self, runs: Automaton, if_there_is_one: bool, remark: String) {
         self.doubts.push(Doubt {
             property: self.property(runs, Claim::Never),
@@ -134,7 +135,8 @@ impl<'a> Binder<'a> {
                 true => format!("It holds only because {phrase} never happens."),
                 false => format!("Part of it holds only because {phrase} never happens."),
             };
-            // A trigger that is too complex to translate costs the rule its remark, but not its verdict.
+            // A trigger that is too complex to translate costs the rule its remark, but not its
+            // verdict.
             if let Ok(runs) = self.translate(sometime) {
                 self.doubt(runs, false, remark);
             }

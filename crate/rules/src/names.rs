@@ -83,7 +83,8 @@ fn nearest(elements: &Elements, name: &str) -> String {
     )
 }
 
-/// CADP's expressions are POSIX basic ones, where these characters are operators only after a backslash.
+/// CADP's expressions are POSIX basic ones, where these characters are operators only after a
+/// backslash.
 fn from_basic(pattern: &str) -> String {
     let (mut extended, mut characters) = (String::new(), pattern.chars().peekable());
     let is_swapped = |character: &char| "(){}|+?".contains(*character);
@@ -105,8 +106,8 @@ fn from_basic(pattern: &str) -> String {
     extended
 }
 
-/// The choreography's events, or else the activities, whose whole name matches. Others count only if none does, so that `'.*'` does not
-/// make every gateway and flow visible.
+/// The choreography's events, or else the activities, whose whole name matches. Others count only
+/// if none does, so that `'.*'` does not make every gateway and flow visible.
 pub fn matching(elements: &Elements, pattern: &str) -> Found {
     let build = |pattern: &str, any_case: bool| {
         RegexBuilder::new(&format!("^(?:{pattern})$"))
@@ -151,7 +152,8 @@ pub fn matching(elements: &Elements, pattern: &str) -> Found {
         })
 }
 
-/// The shortest way for a rule to name just this element: its name unless others share it, else its id.
+/// The shortest way for a rule to name just this element: its name unless others share it, else its
+/// id.
 pub fn unique(elements: &Elements, id: ElementId) -> &str {
     let element = &elements[id];
     let is_own = element.name != "deadlock"

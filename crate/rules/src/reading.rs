@@ -15,7 +15,8 @@ const MAX_SHOWN_EDGES: usize = 5000;
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct RuleReading {
     pub error: Option<Error>,
-    /// The parts of a sentence or a chart. They are there even if a name is unknown, so that a form can mend it.
+    /// The parts of a sentence or a chart. They are there even if a name is unknown, so that a form
+    /// can mend it.
     pub sentence: Option<Sentence>,
     pub chart: Option<Vec<ChartItem>>,
     pub routes: Vec<Route>,

@@ -1,6 +1,7 @@
 //! Makes rules follow the elements and variables that they name, when those get other names.
 //!
-//! Only a name that no longer stands for any of its elements is replaced, and the rest of the text stays as typed.
+//! Only a name that no longer stands for any of its elements is replaced, and the rest of the text
+//! stays as typed.
 
 use super::binder::Binder;
 use super::gpsl::is_bare_name;
@@ -23,7 +24,8 @@ pub struct Renaming<'a> {
 type Search = fn(&Elements, &str) -> Found;
 
 impl<'a> Renaming<'a> {
-    /// Elements are the same by their ids, and variables by their places in a list whose length has not changed.
+    /// Elements are the same by their ids, and variables by their places in a list whose length has
+    /// not changed.
     pub fn new(
         net: &'a Net,
         data: &'a Data,
@@ -99,7 +101,8 @@ impl<'a> Renaming<'a> {
         binder.named(token).ok()?;
         let parts: Vec<&str> = token.text.splitn(4, ':').map(str::trim).collect();
         if let [operator @ ("+" | "="), state, ref scope @ .., name] = parts[..] {
-            // VeriMoB's atom. Without a scope, a colon in the new name would be taken for the end of one.
+            // VeriMoB's atom. Without a scope, a colon in the new name would be taken for the end
+            // of one.
             let name = self.element(name, names::find)?;
             return Some(between_bars(&format!(
                 "{operator}:{state}:{}:{name}",

@@ -45,7 +45,8 @@ impl Checker {
 
 #[wasm_bindgen]
 impl Checker {
-    /// The checks `sync`, `async`, `synchronizable`, `no-deadlock` and `no-orphans` of a choreography.
+    /// The checks `sync`, `async`, `synchronizable`, `no-deadlock` and `no-orphans` of a
+    /// choreography.
     pub fn realize(&self, setting: Ts<Setting>) -> Replies<PeerFinding> {
         self.peer_findings(self.session.realize(&receive(&setting)?, &self.budget())?)
             .map(|it| reply(&it))

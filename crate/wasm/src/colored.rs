@@ -1,4 +1,5 @@
-//! The calls behind the colors and the downloads. Each takes the text of a rule, or none for "the run finishes".
+//! The calls behind the colors and the downloads. Each takes the text of a rule, or none for "the
+//! run finishes".
 
 use crate::{Checker, Refusal, Replies, Reply, receive, reply};
 use faultline_api::{ColorReport, Colored, KeyStep, LtsFormat, LtsView, ShownOutcome};

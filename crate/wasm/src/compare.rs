@@ -32,7 +32,8 @@ impl Checker {
         other: Ts<Side>,
         criteria: Ts<Criteria>,
     ) -> Reply<Compared> {
-        // Two versions run under the same options. A choreography has no network, so beside one a file keeps its own.
+        // Two versions run under the same options. A choreography has no network, so beside one a
+        // file keeps its own.
         let options = (self.session.kind != Kind::Choreography).then_some(self.session.options);
         let (session, _) = crate::open(names, contents, options, &self.budget())?;
         let mut sides = [&session, &self.session];

@@ -1,7 +1,8 @@
-//! The core's api for the page. Each method of [`Checker`] is a call that the page can make to a worker.
+//! The core's api for the page. Each method of [`Checker`] is a call that the page can make to a
+//! worker.
 //!
-//! The crate is built twice. The lean module keeps the first load small, and the page fetches the full one when it first
-//! makes a call that the lean one lacks.
+//! The crate is built twice. The lean module keeps the first load small, and the page fetches the
+//! full one when it first makes a call that the lean one lacks.
 
 #[cfg(feature = "full")]
 mod bpel;
@@ -104,7 +105,8 @@ impl Checker {
 
 #[wasm_bindgen]
 impl Checker {
-    /// Opens a model, with the files that it calls or imports. Throws `{ message, position }` for bad input.
+    /// Opens a model, with the files that it calls or imports. Throws `{ message, position }` for
+    /// bad input.
     #[wasm_bindgen(constructor)]
     pub fn new(
         names: Vec<String>,
@@ -132,7 +134,8 @@ impl Checker {
         })
     }
 
-    /// The five checks and the saved rules, or else the given rule alone, as `faultline check --json` gives them.
+    /// The five checks and the saved rules, or else the given rule alone, as `faultline check
+    /// --json` gives them.
     #[cfg(feature = "full")]
     pub fn report(&self, rule: Option<String>) -> Reply<faultline_api::CheckReport> {
         let report = self.session.check_all(rule.as_deref(), &self.budget())?;

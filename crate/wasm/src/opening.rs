@@ -9,7 +9,8 @@ use js_sys::{ArrayBuffer, DataView, Uint8Array};
 use wasm_bindgen::JsCast;
 
 pub fn sources(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<Source>, Refusal> {
-    // An exception in reading anything else would pass through the module, and leave the checker borrowed.
+    // An exception in reading anything else would pass through the module, and leave the checker
+    // borrowed.
     let are_bytes = |it: &Uint8Array| ArrayBuffer::is_view(it) && !it.is_instance_of::<DataView>();
     if names.len() != contents.len() || !contents.iter().all(are_bytes) {
         return Err(Error::new("Each file needs a name, and its bytes as a Uint8Array.").into());
@@ -26,7 +27,8 @@ pub fn sources(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<Sour
         .collect())
 }
 
-/// The session, and which of the files it holds. Without `options`, it has those that the main file saves.
+/// The session, and which of the files it holds. Without `options`, it has those that the main file
+/// saves.
 #[cfg(feature = "full")]
 pub fn open(
     names: Vec<String>,
@@ -56,7 +58,8 @@ pub fn open(
     Ok((Session::open_within(&sources, options, budget)?, selection))
 }
 
-/// The lean module opens one BPMN file in UTF-8. The page gives whatever it refuses to the full one.
+/// The lean module opens one BPMN file in UTF-8. The page gives whatever it refuses to the full
+/// one.
 #[cfg(not(feature = "full"))]
 pub fn open(
     names: Vec<String>,

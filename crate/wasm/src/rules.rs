@@ -62,7 +62,8 @@ impl Checker {
         Ok(self.session.with_declarations(&receive(&declarations)?)?)
     }
 
-    /// A rule as it must read once the main file has these `bytes`, in which elements and variables may have other names.
+    /// A rule as it must read once the main file has these `bytes`, in which elements and variables
+    /// may have other names.
     #[wasm_bindgen(js_name = ruleAfter)]
     pub fn rule_after(&self, rule: Ts<SavedRule>, bytes: &[u8]) -> Reply<SavedRule> {
         reply(&self.session.rule_after(&receive(&rule)?, &decode(bytes)?)?)

@@ -9,7 +9,8 @@ use faultline_check::net::{action_name, shown};
 use faultline_models::random::{Mix, blocks, collaboration, graph, with_faults};
 use std::collections::HashSet;
 
-/// Names are compared by their letters and digits. A small number after a name only tells it from another.
+/// Names are compared by their letters and digits. A small number after a name only tells it from
+/// another.
 fn plain(name: &str) -> String {
     let stem = name
         .rsplit_once('_')

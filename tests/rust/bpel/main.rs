@@ -69,8 +69,9 @@ fn failing(session: &Session) -> String {
         .join(" ")
 }
 
-/// The runs that end within six letters, sorted and separated by `|`. A stuck one ends in `!`. A run shows the activities
-/// that the notation names, and the faults and exits. An event handler fires once, and a `forEach` has two instances.
+/// The runs that end within six letters, sorted and separated by `|`. A stuck one ends in `!`. A
+/// run shows the activities that the notation names, and the faults and exits. An event handler
+/// fires once, and a `forEach` has two instances.
 fn runs(session: &Session) -> String {
     let session = &session.under(session.options.bounded()).unwrap();
     let shown = |name: &str| name.len() == 1 || name.starts_with(['?', '=', '!']);

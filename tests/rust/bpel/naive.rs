@@ -11,7 +11,8 @@ struct Link {
 }
 
 struct Flow {
-    /// For each activity, whether it needs all its links to be true, and whether it suppresses a join failure.
+    /// For each activity, whether it needs all its links to be true, and whether it suppresses a
+    /// join failure.
     activities: Vec<(bool, bool)>,
     links: Vec<Link>,
 }
@@ -73,7 +74,8 @@ impl Flow {
         )
     }
 
-    /// `values` has the value of each transition condition, and `ran` whether each finished activity was run.
+    /// `values` has the value of each transition condition, and `ran` whether each finished
+    /// activity was run.
     fn explore(
         &self,
         values: &[bool],

@@ -6,8 +6,9 @@
 //! | `[!x]`, `[!!x]` | an `invoke`, one-way and two-way |
 //! | `[^f]` | a `throw` |
 //!
-//! In the brackets may follow `>l` for the source of a link, `>l?` for one with a condition, `>l-` for one that is false,
-//! and `<l` for a target. `{l m}` declares links. `(` and `)` are a `sequence`.
+//! In the brackets may follow `>l` for the source of a link, `>l?` for one with a condition, `>l-`
+//! for one that is false, and `<l` for a target. `{l m}` declares links. `(` and `)` are a
+//! `sequence`.
 
 pub fn process(body: &str) -> String {
     let (mut text, mut rest) = (String::new(), body);

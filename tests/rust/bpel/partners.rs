@@ -5,7 +5,7 @@ use crate::{failing, open, open_all, runs, try_open};
 use faultline_api::{Options, Session};
 use faultline_check::analysis::Verdict;
 use faultline_check::engine::Budget;
-use faultline_check::net::{shown, title};
+use faultline_check::net::shown;
 
 #[test]
 fn a_call_waits_for_the_reply_of_the_other_process() {

@@ -1,4 +1,5 @@
-//! Seeded random processes with every kind of activity. Their links lead forward, so none can get stuck.
+//! Seeded random processes with every kind of activity. Their links lead forward, so none can get
+//! stuck.
 
 use fastrand::Rng;
 

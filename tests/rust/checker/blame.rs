@@ -1,4 +1,5 @@
-//! On seeded random models: a finding blames the right element, says what its run shows, and ignores the XML's order.
+//! On seeded random models: a finding blames the right element, says what its run shows, and
+//! ignores the XML's order.
 
 use crate::*;
 use faultline_check::analysis::fault::*;

@@ -71,7 +71,8 @@ fn every_well_formed_real_file_gets_a_definite_answer_that_both_engines_share() 
     }
 }
 
-/// Where we differ from fbpmn: the model, its networks, our three answers, and the rule in `docs/semantics.md`.
+/// Where we differ from fbpmn: the model, its networks, our three answers, and the rule in
+/// `docs/semantics.md`.
 const DIFFERENCES: [(&str, &str, &str, &str); 12] = [
     ("e005", "bag", "nnn", "A pile has no bound"),
     (

@@ -1,4 +1,5 @@
-//! The cutoffs against their naive twin: a plain search of the model with several replicas, on seeded random models.
+//! The cutoffs against their naive twin: a plain search of the model with several replicas, on
+//! seeded random models.
 
 use crate::naive::Naive;
 use crate::*;

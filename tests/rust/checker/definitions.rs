@@ -130,7 +130,8 @@ fn the_causal_network_agrees_with_the_happened_before_relation() {
         .net;
         let pool = |element: ElementId| net.elements[element].pool.unwrap();
         let receiver = |flow: ElementId| pool(net.elements[flow].ends.unwrap().1);
-        // Messages are numbered as they are sent. Each has the set of those that led to it, and each pool too.
+        // Messages are numbered as they are sent. Each has the set of those that led to it, and
+        // each pool too.
         let mut waiting: HashMap<ElementId, VecDeque<(usize, BTreeSet<usize>)>> = HashMap::new();
         let (mut known, mut sent) = (HashMap::<ElementId, BTreeSet<usize>>::new(), 0);
         let (mut walker, mut random) = (

@@ -1,4 +1,5 @@
-//! What each element means, by the runs that it allows. The expected runs follow from BPMN 2.0.2, chapter 13.
+//! What each element means, by the runs that it allows. The expected runs follow from BPMN 2.0.2,
+//! chapter 13.
 
 use crate::*;
 

@@ -79,8 +79,8 @@ fn verdict_on(session: &Session, rule: &str) -> Verdict {
         .verdict
 }
 
-/// The task sequences of the runs that end, sorted and separated by `|`. A stuck run ends in `!`. Runs are followed
-/// for up to `longest` tasks.
+/// The task sequences of the runs that end, sorted and separated by `|`. A stuck run ends in `!`.
+/// Runs are followed for up to `longest` tasks.
 fn runs_up_to(session: &Session, longest: usize) -> String {
     let net = &session.net;
     let (mut ended, mut seen) = (BTreeSet::new(), BTreeSet::new());

@@ -113,7 +113,8 @@ fn a_parallel_instantiating_gateway_needs_all_of_its_events() {
     );
 }
 
-// Each model needs one overtaking, which just the listed networks allow (Chevrou, Hurault and Quéinnec's hierarchy).
+// Each model needs one overtaking, which just the listed networks allow (Chevrou, Hurault and
+// Quéinnec's hierarchy).
 #[test]
 fn networks_differ_in_which_messages_may_overtake() {
     assert_eq!(

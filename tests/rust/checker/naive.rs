@@ -1,4 +1,5 @@
-//! The definitions of `docs/semantics.md` and `docs/colors.md`, state by state and with no regard for speed.
+//! The definitions of `docs/semantics.md` and `docs/colors.md`, state by state and with no regard
+//! for speed.
 
 use faultline_check::analysis::Color;
 use faultline_check::net::*;

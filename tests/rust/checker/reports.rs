@@ -1,4 +1,5 @@
-//! One test for each fault that users have reported against other tools, in the order of the corpus's `reports.tsv`.
+//! One test for each fault that users have reported against other tools, in the order of the
+//! corpus's `reports.tsv`.
 
 use crate::*;
 

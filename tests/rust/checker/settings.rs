@@ -1,4 +1,5 @@
-//! Attributes and conditions that change how an element runs. The expected runs follow from BPMN 2.0.2, chapter 13.
+//! Attributes and conditions that change how an element runs. The expected runs follow from BPMN
+//! 2.0.2, chapter 13.
 
 use crate::*;
 

@@ -21,7 +21,8 @@ pub fn budgets() -> [Budget; 2] {
     })
 }
 
-/// Sound and faulty processes with every kind of element, unstructured graphs, and collaborations on every network.
+/// Sound and faulty processes with every kind of element, unstructured graphs, and collaborations
+/// on every network.
 fn model(seed: u64) -> (String, Session) {
     let size = 2 + (seed / 8 % 7) as usize;
     let notation = match seed % 8 {
@@ -184,7 +185,8 @@ fn both_engines_give_the_naive_colors() {
     assert!(compared > 1000, "{compared}");
 }
 
-/// The states that a step of T2 reaches after a step of T1, found on the runs and not by the rule's monitor.
+/// The states that a step of T2 reaches after a step of T1, found on the runs and not by the rule's
+/// monitor.
 fn broken_by_order(naive: &Naive<'_>, session: &Session) -> Vec<bool> {
     let mut progress = vec![0; naive.states.len()];
     for (state, steps) in naive.steps.iter().enumerate() {
@@ -284,7 +286,8 @@ fn the_engines_agree_on_liveness_and_its_colors() {
 #[test]
 fn huge_state_spaces_have_the_sizes_that_their_shapes_dictate() {
     let power = |base: u32, exponent| num_bigint::BigUint::from(base).pow(exponent);
-    // Four states lie outside the block: before the start, the split and the end event, and after that.
+    // Four states lie outside the block: before the start, the split and the end event, and after
+    // that.
     let cases = [
         (shapes::branches("and", 100, 2), power(3, 100) + 4u32),
         (shapes::branches("and", 3000, 1), power(2, 3000) + 4u32),

@@ -1,4 +1,5 @@
-//! CADP is not at hand, so the LNT export is run by a small interpreter of the statements that it uses.
+//! CADP is not at hand, so the LNT export is run by a small interpreter of the statements that it
+//! uses.
 
 use crate::naive::Graph;
 use crate::twins::random_choreography;

@@ -205,7 +205,8 @@ impl Graph {
         }
     }
 
-    /// The greatest branching simulation of this graph by the other, or with `both_ways` the greatest bisimulation.
+    /// The greatest branching simulation of this graph by the other, or with `both_ways` the
+    /// greatest bisimulation.
     pub fn is_simulated_by(&self, other: &Self, both_ways: bool) -> bool {
         let answers = |own: &Self,
                        other: &Self,
@@ -275,7 +276,8 @@ pub struct Composed {
     /// Receipts are silent.
     pub graph: Graph,
     pub was_blocked: bool,
-    /// Nobody can move, even if mailboxes had room, though someone is not done. Or such a peer has a jammed mailbox.
+    /// Nobody can move, even if mailboxes had room, though someone is not done. Or such a peer has
+    /// a jammed mailbox.
     pub deadlocks: bool,
     /// A peer can neither send nor take its first message.
     pub has_orphans: bool,

@@ -23,7 +23,8 @@ fn peers(session: &Session) -> Session {
     Session::open(&[source], options).unwrap()
 }
 
-/// The written peers have the verdicts of the judged ones. Only rendezvous, which they do not run under, may differ.
+/// The written peers have the verdicts of the judged ones. Only rendezvous, which they do not run
+/// under, may differ.
 pub fn assert_peers_are_as_judged(session: &Session, name: &str) {
     let first = session
         .projections(&Setting::default(), &Budget::default())
@@ -136,7 +137,8 @@ fn the_saved_peers_conform_exactly_if_the_choreography_is_realizable() {
         };
         let found = conformance(&session, &peers(&session), Notion::Same).outcome;
         assert_eq!(found.verdict, expected, "{notation}\n{}", found.message);
-        // Any renaming rules out the proof from the pools, and leaves the search of all of them together.
+        // Any renaming rules out the proof from the pools, and leaves the search of all of them
+        // together.
         let event = whole
             .moves
             .iter()

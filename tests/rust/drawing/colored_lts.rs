@@ -16,7 +16,8 @@ fn file(session: &Session, rule: &str, format: LtsFormat) -> String {
         .unwrap()
 }
 
-/// Whether the first states of two `.autx` files are bisimilar, with colors and faulty kinds as part of the labels.
+/// Whether the first states of two `.autx` files are bisimilar, with colors and faulty kinds as
+/// part of the labels.
 fn are_bisimilar(texts: [&str; 2]) -> bool {
     let mut moves: BTreeMap<(usize, &str), Vec<(String, &str)>> = BTreeMap::new();
     for (side, text) in texts.iter().enumerate() {

@@ -1,4 +1,5 @@
-//! The naive twin of the unfolding: it reads a generated process back, and walks both state spaces side by side.
+//! The naive twin of the unfolding: it reads a generated process back, and walks both state spaces
+//! side by side.
 
 use crate::helpers::{open_with, paints};
 use faultline_api::Session;
@@ -38,7 +39,8 @@ fn successors<'a>(net: &'a Net, states: &States) -> (bool, BTreeMap<&'a str, Sta
     (finishes, next)
 }
 
-/// A sequence of tasks after which the two differ in what can follow, or in whether they can finish.
+/// A sequence of tasks after which the two differ in what can follow, or in whether they can
+/// finish.
 pub fn difference(one: &Net, other: &Net) -> Option<Vec<String>> {
     let first = (
         States::from([one.initial.clone()]),

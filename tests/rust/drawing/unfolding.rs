@@ -1,4 +1,5 @@
-//! The unfolded process: the paper's answers, the size targets, and the read-back check on random models.
+//! The unfolded process: the paper's answers, the size targets, and the read-back check on random
+//! models.
 
 use crate::helpers::{model, never_then, open, open_file, open_with, paints};
 use crate::read_back::fault;
@@ -208,7 +209,8 @@ fn colors_that_depend_on_every_order_get_a_reason_instead() {
     );
 }
 
-/// Checks every result for rules on random tasks. Returns the number of results, and their greatest growth.
+/// Checks every result for rules on random tasks. Returns the number of results, and their greatest
+/// growth.
 fn read_back(seeds: u64, options: Options, make: impl Fn(u64, usize) -> String) -> (usize, usize) {
     let (mut results, mut growth) = (0, 0);
     for seed in 0..seeds {

@@ -1,4 +1,5 @@
-//! The answers to "Why is this waiting?" against a plain search of the state space, along seeded random runs.
+//! The answers to "Why is this waiting?" against a plain search of the state space, along seeded
+//! random runs.
 
 use crate::*;
 use faultline_check::engine::Budget;
@@ -76,7 +77,8 @@ fn check(
     let require = |is_true: bool, fault| if is_true { Ok(()) } else { Err(fault) };
     let (net, future) = (&**cursor.executor.net, &futures[cursor.steps.len()]);
     let distance = distance_to(net, future, element);
-    // With copies of a scope, an answer is about the token that waits, and the search here about any.
+    // With copies of a scope, an answer is about the token that waits, and the search here about
+    // any.
     let is_exact =
         diagnosis.standing != Standing::Waits || net.instances.iter().all(String::is_empty);
     match diagnosis.prospect {

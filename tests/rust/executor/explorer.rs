@@ -15,8 +15,8 @@ fn the_gateway_that_multiplies_the_states_is_named_with_what_would_be_left() {
         branches("wide", "j", 8)
     );
     let exploration = open(&model).explore(&Budget::default());
-    // Each of the eight branches is not taken, before its task or after it, and one at least is taken. Around that lie
-    // the four states of the narrow block, and five with at most one token.
+    // Each of the eight branches is not taken, before its task or after it, and one at least is
+    // taken. Around that lie the four states of the narrow block, and five with at most one token.
     assert_eq!(
         exploration.count.states,
         Some((3u32.pow(8) - 1 + 4 + 5).to_string())

@@ -35,7 +35,8 @@ fn open(notation: &str) -> Session {
     open_with(notation, Options::default())
 }
 
-/// Takes the moves that are clicked on these elements or flows. `a+b` enables those flows of a split, and goes.
+/// Takes the moves that are clicked on these elements or flows. `a+b` enables those flows of a
+/// split, and goes.
 fn play<'a>(executor: &'a Executor, clicks: &str) -> Cursor<'a> {
     let mut cursor = executor.start();
     for click in clicks.split_whitespace() {

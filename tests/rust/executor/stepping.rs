@@ -14,7 +14,8 @@ fn statuses<const N: usize>(notation: &str, clicks: &str, ids: [&str; N]) -> [St
     })
 }
 
-/// Enables (`+id`) and disables (`-id`) flows after the clicks. Returns where the tokens are, or the first refusal.
+/// Enables (`+id`) and disables (`-id`) flows after the clicks. Returns where the tokens are, or
+/// the first refusal.
 fn decide(notation: &str, clicks: &str, actions: &str) -> Result<Vec<String>, String> {
     let session = open(notation);
     let (mut run, mut decisions, mut held) = (code(&session, clicks), Vec::new(), Vec::new());

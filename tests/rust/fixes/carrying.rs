@@ -19,7 +19,8 @@ const OWN: &str = r#"<!-- by hand -->
 
 const SAVED: &str = r#"<task id="A" name="Pack"/><subProcess id="S"/><task id="B"/>"#;
 
-/// The user's text after a modeler, which knows nothing of the vendor, has replaced `from` in what it saved.
+/// The user's text after a modeler, which knows nothing of the vendor, has replaced `from` in what
+/// it saved.
 fn edited(from: &str, to: &str) -> String {
     let saved = |content: &str| {
         format!(r#"<definitions xmlns="{MODEL}"><process id="P">{content}</process></definitions>"#)

@@ -15,7 +15,8 @@ fn titles(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// The first fix for the model once it is laid out. It must leave no fault, and nothing without a shape.
+/// The first fix for the model once it is laid out. It must leave no fault, and nothing without a
+/// shape.
 fn cure(text: &str) -> Fix {
     let fix = fixes(&open(&open(text).drawable_xml(0).unwrap())).remove(0);
     assert_eq!(faults(&report(&open(&fix.text))), [""; 0]);

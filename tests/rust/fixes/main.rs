@@ -38,7 +38,8 @@ fn faults(report: &CheckReport) -> Vec<String> {
         .collect()
 }
 
-/// The faults that are left, when the fixed text is opened and checked afresh. The fix must have kept its promise.
+/// The faults that are left, when the fixed text is opened and checked afresh. The fix must have
+/// kept its promise.
 fn left_by(fix: &Fix, before: &CheckReport) -> Vec<String> {
     let (before, after) = (faults(before), faults(&report(&open(&fix.text))));
     let promised: Vec<&String> = fix.checks.iter().chain(&fix.problems).collect();

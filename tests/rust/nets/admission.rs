@@ -307,7 +307,8 @@ fn the_smart_home_accepts_one_service_and_refuses_the_other() {
     );
 }
 
-/// The twin composes the two as Petri nets. Its rules cannot count steps, since there the other's are visible.
+/// The twin composes the two as Petri nets. Its rules cannot count steps, since there the other's
+/// are visible.
 #[test]
 fn rules_on_random_services_agree_with_their_composition_as_nets() {
     let rules = [
@@ -338,7 +339,8 @@ fn rules_on_random_services_agree_with_their_composition_as_nets() {
             ruling(&[&net(&one)], policy(&rules, &[]), &net(&other)),
         );
         for (rule, criterion) in rules.iter().zip(&found.unwrap().criteria[4..]) {
-            // A transition that finds no partner is not in the composition, and a message that is left is no deadlock here.
+            // A transition that finds no partner is not in the composition, and a message that is
+            // left is no deadlock here.
             let is_left = rule.contains("deadlock")
                 && outcome(&composed, "messages-delivered").verdict != Verdict::Holds;
             let Some(expected) = composed

@@ -192,7 +192,8 @@ fn the_open_nets_of_the_corpus_are_drawn_and_survive_both_formats() {
     }
 }
 
-/// The children and attributes that `ptnet.pntd` and `pnmlcoremodel.rng` of 2009 allow, for the elements that we write.
+/// The children and attributes that `ptnet.pntd` and `pnmlcoremodel.rng` of 2009 allow, for the
+/// elements that we write.
 fn keeps_to_the_grammar(xml: roxmltree::Node) -> bool {
     let (attributes, children) = match xml.tag_name().name() {
         "pnml" => ("", "net"),

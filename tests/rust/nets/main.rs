@@ -79,8 +79,8 @@ fn states(session: &Session) -> Option<String> {
     session.states(false, &Budget::default()).states
 }
 
-/// Every sequence of up to `longest` task names, and again with `.` where the run can then be finished. `None` if it
-/// takes more than a moment.
+/// Every sequence of up to `longest` task names, and again with `.` where the run can then be
+/// finished. `None` if it takes more than a moment.
 fn sequences(session: &Session, longest: usize) -> Option<BTreeSet<String>> {
     let (net, mut found, mut seen) = (&session.net, BTreeSet::new(), BTreeSet::new());
     let mut open = vec![(net.initial.clone(), Vec::<&str>::new())];

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 type Marking<'a> = Vec<&'a str>;
 
-/// The failing checks and the number of markings, straight from the notation. `None` if there are many.
+/// The failing checks and the number of markings, straight from the notation. `None` if there are
+/// many.
 fn naive<'a>(notation: &'a str) -> Option<(String, usize)> {
     let sides = |step| str::split_once(str::split_once(step, ':').unwrap().1, '>').unwrap();
     let steps = Vec::from_iter(notation.split(';').map(sides));

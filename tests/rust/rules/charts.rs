@@ -8,7 +8,8 @@ struct Message {
     unwanted: Option<&'static str>,
 }
 
-/// The naive twin for charts without operators: one attempt, by the table of what each kind of message waits for.
+/// The naive twin for charts without operators: one attempt, by the table of what each kind of
+/// message waits for.
 fn is_violated_from(chart: &[Message], steps: &[Vec<&str>]) -> bool {
     let Some((message, rest)) = chart.split_first() else {
         return false;

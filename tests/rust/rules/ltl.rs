@@ -1,4 +1,5 @@
-//! The LTL translation against its naive twin, which evaluates a formula on a lasso by its definition.
+//! The LTL translation against its naive twin, which evaluates a formula on a lasso by its
+//! definition.
 
 use crate::words::{Lasso, Moment, World, random_run};
 use fastrand::Rng;

@@ -2,7 +2,8 @@ use crate::words::{Lasso, World, random_run};
 use fastrand::Rng;
 use regex_lite::Regex;
 
-/// The same expression in MCL and for a regex engine, to which a step is one letter: `a` is A with the flow f.
+/// The same expression in MCL and for a regex engine, to which a step is one letter: `a` is A with
+/// the flow f.
 fn random_expression(rng: &mut Rng, size: usize) -> (String, String) {
     if size == 0 {
         let actions = [

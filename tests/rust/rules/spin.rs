@@ -1,4 +1,5 @@
-//! The Promela export, run by SPIN. `FAULTLINE_SPIN_MODELS` sets how many random models are compared.
+//! The Promela export, run by SPIN. `FAULTLINE_SPIN_MODELS` sets how many random models are
+//! compared.
 
 use crate::ltl::Ltl;
 use crate::models::{holds, try_open, variable, with_data};
@@ -36,7 +37,8 @@ fn shell(folder: &Path, command: &str) -> String {
     text
 }
 
-/// Whether the model can get stuck, by the firing rule alone. `None` if it has too many states for a quick test.
+/// Whether the model can get stuck, by the firing rule alone. `None` if it has too many states for
+/// a quick test.
 fn can_get_stuck(session: &Session) -> Option<bool> {
     let net = &session.net;
     let (mut seen, mut open, mut is_stuck) = (

@@ -1,4 +1,5 @@
-//! "At the same time" against its naive twin, which fires one task and looks whether the other still can.
+//! "At the same time" against its naive twin, which fires one task and looks whether the other
+//! still can.
 
 use crate::models::{holds, model, try_open};
 use faultline_api::{Network, Options};

@@ -17,7 +17,8 @@ pub struct World {
     pub data: Data,
 }
 
-/// The names that fire at one step, and the variables that are true after it. An empty step has no names.
+/// The names that fire at one step, and the variables that are true after it. An empty step has no
+/// names.
 #[derive(Clone, Debug, Default)]
 pub struct Moment {
     pub fired: Vec<String>,
@@ -32,7 +33,8 @@ pub struct Lasso {
 }
 
 impl Lasso {
-    /// `A B+f` is a run of two steps, of which the second fires two elements. `A (B C)` ends in a loop.
+    /// `A B+f` is a run of two steps, of which the second fires two elements. `A (B C)` ends in a
+    /// loop.
     pub fn of(text: &str) -> Self {
         let moments = |text: &str| -> Vec<Moment> {
             let moment = |word: &str| Moment {
@@ -152,7 +154,8 @@ impl World {
             .sum()
     }
 
-    /// Whether some accepting state of the product with the lasso is reachable, and lies on a cycle.
+    /// Whether some accepting state of the product with the lasso is reachable, and lies on a
+    /// cycle.
     pub fn accepts(&self, property: &Property, lasso: &Lasso) -> bool {
         let letters: Vec<Letter> = lasso
             .moments
@@ -189,7 +192,8 @@ impl World {
         self.accepts(property, lasso) == (property.claim == Claim::Possible)
     }
 
-    /// Checks the rule, and the GPSL automaton that it is shown as, on runs written for [`Lasso::of`].
+    /// Checks the rule, and the GPSL automaton that it is shown as, on runs written for
+    /// [`Lasso::of`].
     #[track_caller]
     pub fn expect(&self, text: &str, good: &[&str], bad: &[&str]) {
         let rule = self.rule(text);

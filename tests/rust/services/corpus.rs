@@ -17,10 +17,11 @@ const LARGE: [&str; 7] = [
 
 /// Where Wendy 3.4 departs from the definitions: the file, a column, and the right value.
 ///
-/// - It sorts the states of a node by a comparison that is no order for more than eight channels, and so stores some
-///   nodes twice. The sizes here are from a separate implementation of the definition.
-/// - It rejects a node in which the service never waits, unless that node can send or is final itself. The partner that
-///   receives `a` and stops keeps the final marking of this net reachable.
+/// - It sorts the states of a node by a comparison that is no order for more than eight channels,
+///   and so stores some nodes twice. The sizes here are from a separate implementation of the
+///   definition.
+/// - It rejects a node in which the service never waits, unless that node can send or is final
+///   itself. The partner that receives `a` and stops keeps the final marking of this net reachable.
 const CORRECTED: [(&str, usize, &str); 5] = [
     ("smtp3.owfn", 3, "470"),
     ("smtp3.owfn", 4, "1457"),

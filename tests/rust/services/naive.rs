@@ -199,8 +199,8 @@ pub fn guideline(net: &PetriNet, Terms { bound, goal }: Terms) -> Option<Found> 
     })
 }
 
-/// Whether a service and its partner, composed in that order, keep the bound and reach the goal. What the partner does
-/// by itself is no progress.
+/// Whether a service and its partner, composed in that order, keep the bound and reach the goal.
+/// What the partner does by itself is no progress.
 pub fn works(net: &PetriNet, Terms { bound, goal }: Terms) -> bool {
     let Some(all) = closure(net, vec![start(net)], bound).map(Vec::from_iter) else {
         return false;

@@ -33,7 +33,8 @@ fn of_pool(session: &Session, pool: &str) -> Inquiry {
 
 #[test]
 fn message_flows_are_the_interface_of_a_pool() {
-    // The start, after !Order, after ?Accept, after !Pay and after ?Refuse. Paying early is not safe.
+    // The start, after !Order, after ?Accept, after !Pay and after ?Refuse. Paying early is not
+    // safe.
     assert_eq!(size(&drawn(SHOP), Terms::default()), (5, 4));
 }
 
@@ -237,7 +238,8 @@ fn random_pools_finish_with_their_synthesized_partners() {
 
 #[test]
 fn the_stepper_tells_which_messages_are_safe() {
-    // The shop may wait for either message, but only one of them is fine whichever way it went in secret.
+    // The shop may wait for either message, but only one of them is fine whichever way it went in
+    // secret.
     let session = drawn(
         "pool:P  pool:S { start:s > xor:x > race:any > catch:Card(message) > end:e  any > catch:Cash(message) > e
          x > race:card > Card }  P ~> Card  P ~> Cash",

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use faultline_check::net::{Guard, PlaceId};
 use faultline_nets::petri::{PetriNet, PlaceKind};
 
-/// One or two state machines side by side on the channels `a` to `d` and, for some seeds, a synchronous label.
-/// A partner has the same channels the other way round.
+/// One or two state machines side by side on the channels `a` to `d` and, for some seeds, a
+/// synchronous label. A partner has the same channels the other way round.
 pub fn net(seed: u64, variant: u64, is_partner: bool) -> PetriNet {
     let (mut random, mut net) = (Rng::with_seed(seed * 1000 + variant), PetriNet::default());
     let kinds = if is_partner {

@@ -15,7 +15,8 @@ fn study(net: &PetriNet, terms: Terms) -> Study {
     Study::new(service(net), terms, &Budget::default()).unwrap()
 }
 
-/// Each case with what to print if it fails. More than a tenth must be controllable, and more than a tenth not.
+/// Each case with what to print if it fails. More than a tenth must be controllable, and more than
+/// a tenth not.
 fn for_each_service(count: u64, mut test: impl FnMut(u64, &PetriNet, Terms, &mut Study, &str)) {
     let (count, mut controllable) = (faultline_models::seeds(count).end, 0);
     for seed in 0..count {

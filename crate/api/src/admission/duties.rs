@@ -1,6 +1,7 @@
 //! What a new service takes on by receiving the baseline's requests.
 //!
-//! The environment sends whatever no service does. Left at that, it would answer for a service that never does.
+//! The environment sends whatever no service does. Left at that, it would answer for a service that
+//! never does.
 
 use super::Baseline;
 use crate::{Kind, Session};

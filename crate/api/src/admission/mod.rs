@@ -28,7 +28,8 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 pub struct Policy {
     pub rules: Vec<SavedRule>,
-    /// Messages to the baseline that only an extended service sends. The environment can always send the others.
+    /// Messages to the baseline that only an extended service sends. The environment can always
+    /// send the others.
     pub reserved: Vec<String>,
     pub terms: Terms,
 }
@@ -91,7 +92,8 @@ fn any_of(messages: &[String]) -> String {
     listed(messages.iter().map(|name| format!("\"{name}\"")), "or")
 }
 
-/// A sentence for each message of the new service, the last member, that misses one of the baseline by a letter or two.
+/// A sentence for each message of the new service, the last member, that misses one of the baseline
+/// by a letter or two.
 fn misspellings(members: &[Member<'_>], system: &System) -> IndexSet<String> {
     let unlinked = |index: usize| {
         let member = &members[index];
@@ -183,7 +185,8 @@ impl<'a> Baseline<'a> {
         Ok(baseline)
     }
 
-    /// A rule may count on a reserved message staying away, or on an answer coming. Either is up to the new service.
+    /// A rule may count on a reserved message staying away, or on an answer coming. Either is up to
+    /// the new service.
     fn judge_alone(&self, budget: &Budget) -> Result<Vec<Criterion>> {
         let mut criteria = self.judge_rules(None, &self.policy.reserved, budget)?;
         if self.policy.reserved.is_empty() || worst(&criteria) == Verdict::Holds {
@@ -205,7 +208,8 @@ impl<'a> Baseline<'a> {
         Ok(criteria)
     }
 
-    /// The rules must hold whether or not the environment stands in for the messages that the service has taken on.
+    /// The rules must hold whether or not the environment stands in for the messages that the
+    /// service has taken on.
     fn judge_together(
         &self,
         extended: (&Session, Member<'_>),

@@ -40,7 +40,8 @@ pub fn in_words(system: &System, members: &[Member<'_>], run: &[Step]) -> Vec<St
     parts.map(words).collect()
 }
 
-/// The outcome with only the steps and elements of the first member. It keeps no steps that do not run in `session`.
+/// The outcome with only the steps and elements of the first member. It keeps no steps that do not
+/// run in `session`.
 pub fn own_part(system: &System, session: &Session, mut outcome: Outcome) -> Outcome {
     let own = |run: &[Step]| -> Vec<Step> {
         let step = |step: &Step| {

@@ -27,7 +27,8 @@ pub struct Setting {
     /// The size of a mailbox.
     pub bound: u32,
     pub notion: Notion,
-    /// The name or id of one choreography of the file. Without, verdicts are about all, and the rest about the first.
+    /// The name or id of one choreography of the file. Without, verdicts are about all, and the
+    /// rest about the first.
     pub choreography: Option<String>,
 }
 

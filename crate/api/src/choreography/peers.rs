@@ -106,7 +106,8 @@ impl Session {
         Ok(self.cast(setting)?.stages.iter().map(project).collect())
     }
 
-    /// The peers as a BPMN collaboration with a diagram, which saves the mailboxes that they were judged with.
+    /// The peers as a BPMN collaboration with a diagram, which saves the mailboxes that they were
+    /// judged with.
     pub fn peers_bpmn(&self, setting: &Setting, budget: &Budget) -> Result<String> {
         let stage = &self.runnable_stages(setting)?[0];
         let too_large = || {
@@ -141,7 +142,8 @@ impl Session {
         }
     }
 
-    /// A minimal peer in the Aldebaran format, or without a name the minimal automaton of the choreography.
+    /// A minimal peer in the Aldebaran format, or without a name the minimal automaton of the
+    /// choreography.
     pub fn minimal_aut(
         &self,
         setting: &Setting,

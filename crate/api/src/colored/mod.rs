@@ -21,8 +21,8 @@ use serde::{Deserialize, Serialize};
 /// The most states of a colored LTS that is written as text, and of one that is drawn whole.
 const MAX_STATES_WRITTEN: usize = 200_000;
 const MAX_STATES_DRAWN: usize = 70;
-/// Each sentence takes a search, so a report has them for this many faulty elements, and for fewer in a large
-/// model. Others are explained on request.
+/// Each sentence takes a search, so a report has them for this many faulty elements, and for fewer
+/// in a large model. Others are explained on request.
 const MAX_EXPLAINED: usize = 25;
 
 /// The colors of one session under one rule.
@@ -168,7 +168,8 @@ impl Colored {
 
     /// One source of the session, changed in its colors alone. It gets a diagram if it has none.
     pub fn painted(&self, session: &Session, file: usize) -> Result<String> {
-        // What the page draws for a net only looks like BPMN, and would mean something else in another tool.
+        // What the page draws for a net only looks like BPMN, and would mean something else in
+        // another tool.
         match session.kind {
             Kind::Net => super::petri::as_painted_bpmn(session, &self.paints(session, file)),
             _ => self.painted_drawing(session, file),

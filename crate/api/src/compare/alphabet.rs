@@ -17,7 +17,8 @@ pub struct Alphabet {
     pub assumptions: Vec<String>,
 }
 
-/// The names of two versions before any is hidden or renamed. Two spellings of one name count as shared.
+/// The names of two versions before any is hidden or renamed. Two spellings of one name count as
+/// shared.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -83,7 +84,8 @@ impl NameMatch {
     }
 }
 
-/// Other tools write "Ship goods" as SHIP_GOODS or SHIPGOODS, and `.aut` has `'` for `"`. Other signs are kept, since "x < 5" is not "x > 5".
+/// Other tools write "Ship goods" as SHIP_GOODS or SHIPGOODS, and `.aut` has `'` for `"`. Other
+/// signs are kept, since "x < 5" is not "x > 5".
 fn folded(name: &str) -> String {
     name.replace('"', "'")
         .chars()
@@ -92,7 +94,8 @@ fn folded(name: &str) -> String {
         .collect()
 }
 
-/// The shown names that the user means: by themselves, or by the name or id of an element at or around their steps.
+/// The shown names that the user means: by themselves, or by the name or id of an element at or
+/// around their steps.
 fn meant<'a>(versions: &[&'a Version], wanted: &str) -> Result<FxHashSet<&'a str>> {
     let matching = |is_it: &dyn Fn(&str) -> bool, depth: usize| {
         let steps = versions.iter().flat_map(|it| {

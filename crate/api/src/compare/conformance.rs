@@ -1,7 +1,7 @@
 //! A collaboration beside its choreography.
 //!
-//! The collaboration runs with a bound on its messages in transit. Where that holds a sender back, a pass says so, and a
-//! sequence that only the bound takes away is no difference.
+//! The collaboration runs with a bound on its messages in transit. Where that holds a sender back,
+//! a pass says so, and a sequence that only the bound takes away is no difference.
 
 use super::{Alphabet, Comparison, Criteria, Mode, Side, Version, Words, compare};
 use crate::choreography::{Notion, Setting};
@@ -21,7 +21,8 @@ use std::rc::Rc;
 pub(super) struct Pair<'a> {
     choreography: &'a Session,
     collaboration: &'a Session,
-    /// Of the file's choreographies, the one that shares the most participants with the collaboration.
+    /// Of the file's choreographies, the one that shares the most participants with the
+    /// collaboration.
     stage: Stage,
     is_only_stage: bool,
     /// A net of the collaboration that has its sequences of messages.
@@ -30,8 +31,8 @@ pub(super) struct Pair<'a> {
 }
 
 impl Session {
-    /// Whether the collaboration sends what this choreography says, under the name `conforms`, and then the
-    /// collaboration's own `no-deadlock` and `no-orphans`.
+    /// Whether the collaboration sends what this choreography says, under the name `conforms`, and
+    /// then the collaboration's own `no-deadlock` and `no-orphans`.
     pub fn conformance(
         &self,
         collaboration: &Session,
@@ -222,7 +223,8 @@ impl<'a> Pair<'a> {
         Ok(comparison)
     }
 
-    /// If the pools are the peers of a realizable choreography: whether that is known only up to the bound.
+    /// If the pools are the peers of a realizable choreography: whether that is known only up to
+    /// the bound.
     fn conforms_as_peers(&self, mode: Mode, criteria: &Criteria, budget: &Budget) -> Option<bool> {
         let is_plain = !mode.is_branching()
             && criteria.rename.is_empty()

@@ -124,7 +124,8 @@ impl Comparison {
 }
 
 impl Session {
-    /// This is the old version. A choreography and a collaboration are compared by the messages that they send.
+    /// This is the old version. A choreography and a collaboration are compared by the messages
+    /// that they send.
     pub fn compare(
         &self,
         new: &Session,

@@ -1,8 +1,9 @@
 //! Versions that allow any number of instances or repeats, and so have endlessly many states.
 //!
-//! They are compared under a small bound. A run under a bound is a run, so a sequence that one version has there is real.
-//! That the other lacks it needs a cutoff: where replicas are independent, those that do nothing in the sequence can be
-//! left out, but for one that ends their scope. Agreement under a bound proves nothing.
+//! They are compared under a small bound. A run under a bound is a run, so a sequence that one
+//! version has there is real. That the other lacks it needs a cutoff: where replicas are
+//! independent, those that do nothing in the sequence can be left out, but for one that ends their
+//! scope. Agreement under a bound proves nothing.
 
 use super::{Alphabet, Comparison, Criteria, Mode, Version, Words, compare};
 use crate::{Options, Session};

@@ -1,4 +1,5 @@
-//! One cause is one finding. Faults that blame the same element hang under the one that is nearest to the cause.
+//! One cause is one finding. Faults that blame the same element hang under the one that is nearest
+//! to the cause.
 
 use super::Finding;
 use faultline_bpmn::{Flaw, LooseEnd, Model, Node};
@@ -44,8 +45,8 @@ impl Standing {
 }
 
 impl Candidate {
-    /// A finding never hides a graver one, unless that needs the same two choices to disagree. A flaw that keeps
-    /// tokens from something is as grave as what comes of it.
+    /// A finding never hides a graver one, unless that needs the same two choices to disagree. A
+    /// flaw that keeps tokens from something is as grave as what comes of it.
     fn may_explain(&self, other: &Candidate) -> bool {
         let is_unreached = matches!(other.standing, Standing::Dead | Standing::EndUnreachable);
         match (self.standing, other.standing) {
@@ -106,7 +107,8 @@ pub fn by_cause(model: &Model, mut candidates: Vec<Candidate>) -> Vec<Finding> {
     causes.into_iter().map(|cause| cause.finding).collect()
 }
 
-/// A sequence flow that ends nowhere was most likely meant for a node in its scope that has no incoming flow.
+/// A sequence flow that ends nowhere was most likely meant for a node in its scope that has no
+/// incoming flow.
 fn pair_loose_flows(model: &Model, candidates: &mut [Candidate]) {
     let is = |flaw| move |candidate: &&Candidate| candidate.standing == Standing::Flaw(flaw);
     let is_claimed = |id: &String| {

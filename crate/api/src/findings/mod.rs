@@ -24,7 +24,8 @@ use std::cell::OnceCell;
 pub enum Severity {
     /// Worth knowing.
     Note,
-    /// It needs something that the files neither state nor rule out, or it is legal and rarely meant.
+    /// It needs something that the files neither state nor rule out, or it is legal and rarely
+    /// meant.
     Warning,
     /// It follows from the files alone.
     Error,
@@ -72,7 +73,8 @@ struct Reporter<'a> {
 }
 
 impl Session {
-    /// `faults` explain the five checks. Any other check that is violated is a finding as it stands.
+    /// `faults` explain the five checks. Any other check that is violated is a finding as it
+    /// stands.
     pub(super) fn diagnostics<'a>(
         &self,
         problems: &[Problem],
@@ -150,7 +152,8 @@ impl Reporter<'_> {
         }
     }
 
-    /// The file and line of an element. A net has no record of them, so there it is the first mention of the id.
+    /// The file and line of an element. A net has no record of them, so there it is the first
+    /// mention of the id.
     fn locate(&self, id: &str) -> (usize, u32) {
         let (model, texts) = (&self.session.model, &self.session.texts);
         if let Some(span) = model.wiring.origins.get(id) {
@@ -183,7 +186,8 @@ impl Reporter<'_> {
         ids.into_iter().cloned().collect()
     }
 
-    /// The pool that is not executable in which one of the elements lies, or where one of its messages ends.
+    /// The pool that is not executable in which one of the elements lies, or where one of its
+    /// messages ends.
     fn illustration(&self, elements: &[ElementId]) -> Option<ElementId> {
         let all = &self.session.net.elements;
         let with_ends = elements.iter().flat_map(|&it| {

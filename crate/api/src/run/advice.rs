@@ -10,7 +10,8 @@ use faultline_check::property::{Claim, Property};
 use faultline_executor::{Cursor, Found, Move, decode};
 use serde::{Deserialize, Serialize};
 
-/// A branch gets a color while at most this many others are undecided, since each way of deciding them is looked up.
+/// A branch gets a color while at most this many others are undecided, since each way of deciding
+/// them is looked up.
 const MOST_OPEN_BRANCHES: usize = 6;
 
 #[derive(Clone, Debug, Serialize)]

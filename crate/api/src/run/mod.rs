@@ -1,4 +1,5 @@
-//! The model and its runs as the page shows them. A run comes in as the numbers of `executor::encode`.
+//! The model and its runs as the page shows them. A run comes in as the numbers of
+//! `executor::encode`.
 
 mod advice;
 mod overview;

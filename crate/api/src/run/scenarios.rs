@@ -80,7 +80,8 @@ impl Session {
             .write())
     }
 
-    /// Telling a doomed run from one that goes on takes a search. Where a limit cuts that short, it goes on.
+    /// Telling a doomed run from one that goes on takes a search. Where a limit cuts that short, it
+    /// goes on.
     fn scenario(
         &self,
         name: &str,
@@ -107,8 +108,9 @@ impl Session {
         })
     }
 
-    /// Replays a scenario under its own options, and shows `read` the outcome with the session that it belongs to. Also
-    /// returns the elements that it reaches, which are the same under any options.
+    /// Replays a scenario under its own options, and shows `read` the outcome with the session that
+    /// it belongs to. Also returns the elements that it reaches, which are the same under any
+    /// options.
     pub fn replay<T>(
         &self,
         scenario: &Scenario,

@@ -22,7 +22,8 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 #[serde(default)]
 pub struct Brief {
-    /// The id or name of a pool. Without it, all that is drawn is the service, and the black boxes are its partner.
+    /// The id or name of a pool. Without it, all that is drawn is the service, and the black boxes
+    /// are its partner.
     pub pool: Option<String>,
     pub terms: Terms,
 }
@@ -34,7 +35,8 @@ pub struct ServicePool {
     pub name: String,
 }
 
-/// Without the empty node and the edges into it. Where a limit stopped its construction, `unknown` says which.
+/// Without the empty node and the edges into it. Where a limit stopped its construction, `unknown`
+/// says which.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct GuidelineCount {

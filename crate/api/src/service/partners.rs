@@ -143,7 +143,8 @@ impl Inquiry {
         Some(executor.retrace(&recorded).steps).filter(|steps| steps.len() == run.len())
     }
 
-    /// An outcome of the service, with its run where the stepper can show that: a drawn partner may not play along.
+    /// An outcome of the service, with its run where the stepper can show that: a drawn partner may
+    /// not play along.
     pub fn finding(&self, session: &Session, outcome: &Outcome) -> ShownOutcome {
         let run: Vec<Turn> = outcome.steps.iter().cloned().map(Turn::Service).collect();
         let steps = self

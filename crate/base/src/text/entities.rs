@@ -7,7 +7,8 @@ use crate::{Error, Result};
 const MAX_NESTED_REFERENCES: usize = 256;
 const DECLARATION: &str = "<!ENTITY";
 
-/// Errs on the side of refusing: each reference counts as the longest entity, and so does one in a comment.
+/// Errs on the side of refusing: each reference counts as the longest entity, and so does one in a
+/// comment.
 pub fn check_expansion(text: &str) -> Result<()> {
     let Some(first) = text.find(DECLARATION) else {
         return Ok(());

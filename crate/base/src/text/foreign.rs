@@ -1,4 +1,5 @@
-//! Names the files that are taken for a model by mistake, so that nobody looks for a flaw in their text.
+//! Names the files that are taken for a model by mistake, so that nobody looks for a flaw in their
+//! text.
 
 use crate::{Error, Result};
 use quick_xml::events::Event;

@@ -1,4 +1,5 @@
-//! A pool for each process and for each partner link that leads to none, and the message flows between them.
+//! A pool for each process and for each partner link that leads to none, and the message flows
+//! between them.
 
 use super::*;
 use indexmap::IndexMap;

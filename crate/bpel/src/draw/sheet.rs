@@ -1,5 +1,5 @@
-//! Adds nodes and flows to the model. A parallel gateway is first a junction, which becomes a node only if several
-//! flows meet there, or if notes change there.
+//! Adds nodes and flows to the model. A parallel gateway is first a junction, which becomes a node
+//! only if several flows meet there, or if notes change there.
 
 use super::*;
 use crate::tree::ActivityId;

@@ -18,7 +18,8 @@ pub struct Catching {
     pub role: Role,
     /// One per `catch`, and a last one for all else, each with the faults that get there.
     pub exits: Vec<(Mark, Vec<Thrown>)>,
-    /// Counts the fault handlers that run inside it. They are allowed to finish, so a leap waits for them.
+    /// Counts the fault handlers that run inside it. They are allowed to finish, so a leap waits
+    /// for them.
     pub recovering: NoteId,
     /// The scopes inside that a leap has to terminate.
     pub running: Vec<Running>,
@@ -73,7 +74,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// The index of the frame that takes the fault, and of its exit. A scope that exits on it has none.
+    /// The index of the frame that takes the fault, and of its exit. A scope that exits on it has
+    /// none.
     fn landing(&self, fault: &Fault) -> Option<(usize, Option<usize>)> {
         self.frames
             .iter()
@@ -248,7 +250,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Throws the fault that the scope has caught. The default handler does so as if from where it arose.
+    /// Throws the fault that the scope has caught. The default handler does so as if from where it
+    /// arose.
     pub(super) fn throw_again(
         &mut self,
         at: ActivityId,
@@ -280,8 +283,9 @@ impl<'a> Lowering<'a> {
         vec![self.choice(at, arms)]
     }
 
-    /// The faults that this activity may cause because a handler around it expects them, and nothing in the source
-    /// throws them: work can fail on its data, and a partner can answer with a fault that it has not declared.
+    /// The faults that this activity may cause because a handler around it expects them, and
+    /// nothing in the source throws them: work can fail on its data, and a partner can answer with
+    /// a fault that it has not declared.
     pub(super) fn unexplained(&mut self, id: ActivityId) -> Vec<Fault> {
         let (process, activity) = (self.process, &self.process.activities[id]);
         let (call, mut faults) = (activity.call(), Vec::new());

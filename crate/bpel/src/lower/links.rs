@@ -5,8 +5,8 @@ use crate::expression::{Condition, Join};
 use crate::tree::LinkId;
 use faultline_check::net::Op;
 
-/// The status of a link is 0 until it is one of these. `DEAD` is false because its source will not run; it is the
-/// lowest, so that one operation sets it on exactly the links that are undecided.
+/// The status of a link is 0 until it is one of these. `DEAD` is false because its source will not
+/// run; it is the lowest, so that one operation sets it on exactly the links that are undecided.
 const DEAD: u32 = 1;
 const FALSE: u32 = 2;
 const TRUE: u32 = 3;
@@ -145,8 +145,8 @@ impl Lowering<'_> {
         steps
     }
 
-    /// A dead path gets to a link only when all links into what precedes its source are decided. A link leaves an
-    /// isolated scope only when that is over.
+    /// A dead path gets to a link only when all links into what precedes its source are decided. A
+    /// link leaves an isolated scope only when that is over.
     fn wait(&mut self, id: LinkId, target: ActivityId) -> Wait {
         let (process, link, status) = (self.process, &self.process.links[id], self.status(id));
         let mut tests = vec![Test::set(status)];
@@ -216,7 +216,8 @@ impl Lowering<'_> {
         })
     }
 
-    /// Decides the links that start at the activity. Equal conditions are one choice, and so are opposite ones.
+    /// Decides the links that start at the activity. Equal conditions are one choice, and so are
+    /// opposite ones.
     fn evaluate(&mut self, id: ActivityId) -> Steps {
         let (mut steps, mut open) = (Vec::new(), Vec::<(&Condition, Vec<(NoteId, bool)>)>::new());
         for &link in &self.process.activities[id].sources {

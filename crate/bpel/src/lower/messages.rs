@@ -101,7 +101,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Holds while an activity waits for the same operation, with the same correlation sets or with others.
+    /// Holds while an activity waits for the same operation, with the same correlation sets or with
+    /// others.
     fn rivals(&mut self, id: ActivityId, same_sets: bool) -> Test {
         let Some(call) = self.receiving(id).filter(|call| !call.is_opaque) else {
             return Test::FALSE;
@@ -217,8 +218,8 @@ impl<'a> Lowering<'a> {
         self.note("created".to_owned(), ROOT, ROOT)
     }
 
-    /// The note that is set while the request is open. If each instance of some scope has its own, also their sum,
-    /// which outlives them.
+    /// The note that is set while the request is open. If each instance of some scope has its own,
+    /// also their sum, which outlives them.
     fn request(&mut self, call: &Call) -> (NoteId, Option<NoteId>) {
         let (owner, name) = call.request();
         let open = self.note(format!("{name} open"), owner, owner);
@@ -231,7 +232,8 @@ impl<'a> Lowering<'a> {
         )
     }
 
-    /// The innermost scope around the activity, or the activity itself, of which several instances can run at a time.
+    /// The innermost scope around the activity, or the activity itself, of which several instances
+    /// can run at a time.
     fn multiplied(&self, id: ActivityId) -> Option<ActivityId> {
         let process = self.process;
         process.up_to(id, ROOT).find(|&it| {

@@ -1,7 +1,9 @@
-//! The meaning of BPEL: spells a process out as a [`Plan`]. `docs/bpel.md` gives the rules in words.
+//! The meaning of BPEL: spells a process out as a [`Plan`]. `docs/bpel.md` gives the rules in
+//! words.
 //!
-//! Every check that the standard asks for is written in, wherever it could apply. A search then finds those that no run
-//! fails, and they are taken out again. That is simpler than a static analysis, and exact.
+//! Every check that the standard asks for is written in, wherever it could apply. A search then
+//! finds those that no run fails, and they are taken out again. That is simpler than a static
+//! analysis, and exact.
 
 mod correlations;
 mod faults;
@@ -24,8 +26,9 @@ use rustc_hash::FxHashMap;
 /// The most elements of a plan. A handler counts once for each place that runs it.
 const MAX_PARTS: usize = 200_000;
 
-/// What lies around the activity that is being lowered, as it runs. That is not always what lies around it in the
-/// text, since a compensation or termination handler is written out where it is called.
+/// What lies around the activity that is being lowered, as it runs. That is not always what lies
+/// around it in the text, since a compensation or termination handler is written out where it is
+/// called.
 enum Frame {
     Catching(Catching),
     /// Other work runs beside what lies inside.

@@ -1,5 +1,5 @@
-//! Compensation and termination. A handler is written out at each place that runs it, so that its faults go where
-//! the standard sends them.
+//! Compensation and termination. A handler is written out at each place that runs it, so that its
+//! faults go where the standard sends them.
 
 use super::faults::Role;
 use super::*;
@@ -251,7 +251,8 @@ impl Lowering<'_> {
         steps
     }
 
-    /// Compensates the scopes inside an activity in the default order: each after those that had to wait for it.
+    /// Compensates the scopes inside an activity in the default order: each after those that had to
+    /// wait for it.
     pub(super) fn undo_inside(&mut self, id: ActivityId, memory: Memory) -> Steps {
         let process = self.process;
         let undo = |this: &mut Self, part| match process.scope(part) {

@@ -1,5 +1,5 @@
-//! A process in a small structured language, in which all of BPEL's rules have been spelled out. The diagram and the
-//! CSP# are both written from it.
+//! A process in a small structured language, in which all of BPEL's rules have been spelled out.
+//! The diagram and the CSP# are both written from it.
 
 mod slice;
 mod tidy;
@@ -193,7 +193,8 @@ pub enum Cause {
 }
 
 impl Tag {
-    /// For an unnamed element that nothing refers to, and that belongs to the same part of the source.
+    /// For an unnamed element that nothing refers to, and that belongs to the same part of the
+    /// source.
     pub fn beside(&self, id: &str) -> Self {
         Self {
             mark: Mark::new(0),

@@ -1,12 +1,14 @@
-//! A coarser plan with far fewer states, for ruling faults out where the exact one is too large to search.
+//! A coarser plan with far fewer states, for ruling faults out where the exact one is too large to
+//! search.
 
 use super::tidy::reads;
 use super::*;
 use rustc_hash::FxHashSet;
 
 impl Plan {
-    /// Keeps only the notes that the conditions of faults read. Every other test may pass, so it has every run of this
-    /// plan: what it cannot reach, this one cannot. Most states come from the notes of compensation, which it lacks.
+    /// Keeps only the notes that the conditions of faults read. Every other test may pass, so it
+    /// has every run of this plan: what it cannot reach, this one cannot. Most states come from the
+    /// notes of compensation, which it lacks.
     pub fn sliced(&self) -> Self {
         let (mut plan, mut kept) = (self.clone(), FxHashSet::default());
         each(&self.steps, &mut |step| {

@@ -4,7 +4,8 @@ use super::*;
 use faultline_check::net::Op;
 use rustc_hash::FxHashSet;
 
-/// Defines a method that lists the sequences directly inside a step, and is the same for `&` and `&mut`.
+/// Defines a method that lists the sequences directly inside a step, and is the same for `&` and
+/// `&mut`.
 macro_rules! inner_steps {
     ($name:ident, $iter:ident $(, $mutable:tt)?) => {
         /// The sequences of steps directly inside it.
@@ -141,7 +142,8 @@ impl Plan {
         });
     }
 
-    /// Removes the notes that decide nothing, and the structure that is then empty. Returns the other notes.
+    /// Removes the notes that decide nothing, and the structure that is then empty. Returns the
+    /// other notes.
     pub fn tidy(&mut self) -> FxHashSet<NoteId> {
         rewrite(&mut self.steps, &mut simplified);
         let (mut written, mut read) = (FxHashSet::default(), FxHashSet::from_iter(self.gate));
@@ -240,7 +242,8 @@ fn only_counts_down(arms: &[Arm]) -> bool {
         && matches!(changes[..], [Change { note, op: Op::Drop }] if *test == Test::set(note))
 }
 
-/// The watchers of a scope are in an inner block, so that something can follow them. Mostly nothing does.
+/// The watchers of a scope are in an inner block, so that something can follow them. Mostly nothing
+/// does.
 fn with_own_watchers(mut block: Block) -> Block {
     let is_inner = |step: &mut Step| matches!(step, Step::Block(it) if it.tag.source.is_none() && it.catchers.is_empty() && !it.watchers.is_empty());
     if block.body.len() == 1

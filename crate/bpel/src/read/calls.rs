@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 const UNNAMED_PARTNER: &str = "partner";
 
 impl<'a> Reader<'a> {
-    /// What a `receive`, an arm of a `pick` or an event handler waits for. `holder` says if it creates the instance.
+    /// What a `receive`, an arm of a `pick` or an event handler waits for. `holder` says if it
+    /// creates the instance.
     pub(super) fn trigger(&self, xml: Xml<'a>, holder: Xml<'a>) -> Kind {
         match tag(xml) {
             "onAlarm" => Kind::Wait {
@@ -92,7 +93,8 @@ impl<'a> Reader<'a> {
         };
         let mut sets: Vec<Xml> = listed(xml, "correlations", "correlation").collect();
         sets.sort_by_key(|&set| matches!(stated(set, "pattern"), Some("response" | "in")));
-        // An abstract process may leave out where a set is initiated, and BPEL4WS has no word for joining.
+        // An abstract process may leave out where a set is initiated, and BPEL4WS has no word for
+        // joining.
         let is_strict = namespace(xml).ends_with("/executable");
         let initiation = |set: Xml<'a>| {
             let initiates = stated(set, "initiate").unwrap_or("no");
@@ -131,8 +133,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Without its WSDL, an operation is two-way if the process both receives it and replies to it. A reply to what
-    /// is never received is then a plain message.
+    /// Without its WSDL, an operation is two-way if the process both receives it and replies to it.
+    /// A reply to what is never received is then a plain message.
     pub(super) fn pair_replies(&mut self) {
         let key = |call: &Call| (call.port.partner.clone(), call.port.operation.clone());
         let (mut received, mut answered) = (FxHashSet::default(), FxHashSet::default());

@@ -1,4 +1,5 @@
-//! From the XML of a process to its tree. WS-BPEL 2.0, its drafts and BPEL4WS 1.1 differ in spelling only.
+//! From the XML of a process to its tree. WS-BPEL 2.0, its drafts and BPEL4WS 1.1 differ in
+//! spelling only.
 
 mod calls;
 mod links;
@@ -73,7 +74,8 @@ pub fn read<'a>(root: Xml<'a>, file: usize, interfaces: &'a Interfaces) -> Resul
     Ok(reader.process)
 }
 
-/// A vendor's element counts only if it holds activities, since skipping those would change verdicts in silence.
+/// A vendor's element counts only if it holds activities, since skipping those would change
+/// verdicts in silence.
 fn activities(xml: Xml<'_>) -> impl Iterator<Item = Xml<'_>> {
     xml.children()
         .filter(Xml::is_element)

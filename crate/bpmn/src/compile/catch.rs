@@ -8,7 +8,8 @@ use super::shape::{Shape, catches_compensation};
 use crate::{ActivityKind, Model, NodeId, Trigger};
 use faultline_check::net::{ElementId, Guard, Op, Phase, PlaceId};
 
-/// One alternative that lets a node fire. A throw in the model is none: it puts a token into the event.
+/// One alternative that lets a node fire. A throw in the model is none: it puts a token into the
+/// event.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Way {
     /// The node waits for nothing.

@@ -1,8 +1,9 @@
 //! Closing events, by which pools that may each be done stop together.
 //!
-//! BPMN cannot say "wait for a message, but count as finished", which a peer of a choreography does. A plain condition
-//! would let it leave too early. A closing event is a condition that holds once every token waits at such an event, and
-//! no message can be taken. After the first has fired, the others are all that their gateways can do.
+//! BPMN cannot say "wait for a message, but count as finished", which a peer of a choreography
+//! does. A plain condition would let it leave too early. A closing event is a condition that holds
+//! once every token waits at such an event, and no message can be taken. After the first has fired,
+//! the others are all that their gateways can do.
 
 use crate::{Model, NodeId};
 use faultline_check::net::{Effect, Guard, InstanceId, Net, Op, PlaceId, Role, Transition};

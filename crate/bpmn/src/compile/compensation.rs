@@ -15,7 +15,8 @@ pub struct Target {
     pub done: PlaceId,
     /// Whether `done` is a count, which the handler works off one by one.
     is_counted: bool,
-    /// The subprocesses between it and the throw. What they hold is compensated only once they are over.
+    /// The subprocesses between it and the throw. What they hold is compensated only once they are
+    /// over.
     around: Vec<PlaceId>,
     /// The places that get a token to set the handler going.
     starts: Vec<PlaceId>,
@@ -65,7 +66,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// The step of a compensation event that has caught a throw. It stays due until each completion has had its turn.
+    /// The step of a compensation event that has caught a throw. It stays due until each completion
+    /// has had its turn.
     pub(super) fn start_compensation(&self, caught: Draft, frame: FrameId, event: NodeId) -> Draft {
         let mut caught = caught.when(self.compensation_turn(frame, event));
         let node = &self.model.nodes[event];
@@ -90,8 +92,8 @@ impl Compiler<'_> {
         ))
     }
 
-    /// The steps in which the environment cancels a transaction and its compensation starts, and those in which the
-    /// boundary event then fires.
+    /// The steps in which the environment cancels a transaction and its compensation starts, and
+    /// those in which the boundary event then fires.
     pub(super) fn cancel_from_outside(
         &self,
         frame: FrameId,
@@ -250,8 +252,8 @@ impl Compiler<'_> {
         }]
     }
 
-    /// A handler waits for those of the activities that follow its own, in every scope around it. Activities in
-    /// parallel branches, or in one loop, are compensated in any order.
+    /// A handler waits for those of the activities that follow its own, in every scope around it.
+    /// Activities in parallel branches, or in one loop, are compensated in any order.
     pub(super) fn compensation_turn(&self, frame: FrameId, event: NodeId) -> Guard {
         let own = match self.model.nodes[event].position() {
             Some(EventPosition::Boundary(host)) => host.map(|host| (frame, host)),

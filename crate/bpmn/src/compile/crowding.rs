@@ -1,7 +1,9 @@
-//! Finds the activities that a second token may reach while they run, so that only those get more than one copy.
+//! Finds the activities that a second token may reach while they run, so that only those get more
+//! than one copy.
 //!
-//! Copying every subprocess would double the net at each level of nesting. A second token needs branches of one
-//! fork that meet, or loop back, without a join that waits, and that shows in the dominator tree.
+//! Copying every subprocess would double the net at each level of nesting. A second token needs
+//! branches of one fork that meet, or loop back, without a join that waits, and that shows in the
+//! dominator tree.
 
 use super::shape::{Shape, is_start, is_unconnected};
 use crate::{FlowId, Gateway, Node, NodeId};

@@ -1,4 +1,5 @@
-//! A transition under construction. Drafts are cloned and extended to form the alternatives of a node.
+//! A transition under construction. Drafts are cloned and extended to form the alternatives of a
+//! node.
 
 use faultline_check::net::{Branching, Effect, Guard, Label, Op, Phase, PlaceId, Transition};
 use std::rc::Rc;
@@ -14,7 +15,8 @@ pub struct Draft {
     pub observes: Vec<Effect>,
     /// Counts how often the environment has triggered this non-interrupting event.
     pub counter: Option<PlaceId>,
-    /// The step would start an instance for which the net has no room, and so only marks this place.
+    /// The step would start an instance for which the net has no room, and so only marks this
+    /// place.
     pub overflow: Option<PlaceId>,
 }
 
@@ -130,7 +132,8 @@ impl Draft {
     }
 }
 
-/// Each way to pick `count` of the items, where one may be picked several times. Equal ones stand together.
+/// Each way to pick `count` of the items, where one may be picked several times. Equal ones stand
+/// together.
 pub fn selections<T: Copy>(items: &[T], count: u32) -> Vec<Vec<T>> {
     if count == 0 {
         return vec![Vec::new()];

@@ -116,8 +116,8 @@ impl Compiler<'_> {
             .fold(way, |way, &other| self.fill(way, frame, other))
     }
 
-    /// A subprocess is over as soon as its last token is gone, though it completes in a step of its own.
-    /// One that waits for a message is not.
+    /// A subprocess is over as soon as its last token is gone, though it completes in a step of its
+    /// own. One that waits for a message is not.
     pub(super) fn is_working(&self, run: &Run) -> Guard {
         let only_frame = run
             .bodies
@@ -265,7 +265,8 @@ impl Compiler<'_> {
         Guard::marked(self.frames.tokens(&self.net, frame)).and(Guard::empty(running))
     }
 
-    /// An activity of an ad-hoc subprocess can start again and again, whenever its last token has left.
+    /// An activity of an ad-hoc subprocess can start again and again, whenever its last token has
+    /// left.
     fn ad_hoc_start(&self, frame: FrameId, node: NodeId) -> Option<Draft> {
         let Owner::Run(run) = self.frames.all[frame].owner else {
             return None;

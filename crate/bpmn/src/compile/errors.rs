@@ -1,4 +1,5 @@
-//! Which catcher takes an error, an escalation or a cancellation, and when work that fails sets one off.
+//! Which catcher takes an error, an escalation or a cancellation, and when work that fails sets one
+//! off.
 
 use super::Compiler;
 use super::draft::Draft;
@@ -95,7 +96,8 @@ impl Compiler<'_> {
         raised
     }
 
-    /// What another file throws is the problem of the call that leads there, since its catcher would stand here.
+    /// What another file throws is the problem of the call that leads there, since its catcher
+    /// would stand here.
     fn uncaught(&self, flaw: Flaw, frame: FrameId, thrower: NodeId) -> Problem {
         let model = self.model;
         let is_here = |node: &NodeId| model.processes[model.nodes[*node].process].file == 0;
@@ -119,7 +121,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// Goes outward until a catcher is sure to fit. Event subprocesses come before the boundary events of their scope.
+    /// Goes outward until a catcher is sure to fit. Event subprocesses come before the boundary
+    /// events of their scope.
     fn catches(&self, from: FrameId, trigger: &Trigger) -> Catches {
         let held = |draft: Draft, frame, event| {
             self.frames
@@ -169,7 +172,8 @@ impl Compiler<'_> {
         catches
     }
 
-    /// The catchers of one place that may take the throw. Where several fit equally well, any of them may.
+    /// The catchers of one place that may take the throw. Where several fit equally well, any of
+    /// them may.
     fn fitting(
         &self,
         events: impl Iterator<Item = NodeId>,
@@ -207,8 +211,9 @@ impl Compiler<'_> {
             .collect()
     }
 
-    /// When the environment can set off this event. For an error or an escalation, that is while work runs whose
-    /// failure no nearer catcher takes. A sketch that draws neither such work nor a throw lets it come at any time.
+    /// When the environment can set off this event. For an error or an escalation, that is while
+    /// work runs whose failure no nearer catcher takes. A sketch that draws neither such work nor a
+    /// throw lets it come at any time.
     pub(super) fn may_fail(&self, way: &Draft, frame: FrameId, event: NodeId) -> Guard {
         let node = &self.model.nodes[event];
         let (Some(watched), [caught @ (Trigger::Error(_) | Trigger::Escalation(_))]) =

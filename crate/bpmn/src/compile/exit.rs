@@ -32,7 +32,8 @@ impl Compiler<'_> {
         })
     }
 
-    /// The condition of a flow, where the declared variables decide it, once the draft has set its own.
+    /// The condition of a flow, where the declared variables decide it, once the draft has set its
+    /// own.
     pub(super) fn condition(&self, draft: &Draft, flow: FlowId) -> Option<Guard> {
         let condition = self.data.conditions.get(&flow)?.clone();
         Some(
@@ -46,8 +47,8 @@ impl Compiler<'_> {
         )
     }
 
-    /// Any set of the `optional` flows gets a token, and the default does if that set is empty. The other flows
-    /// always get one, and at least one flow must.
+    /// Any set of the `optional` flows gets a token, and the default does if that set is empty. The
+    /// other flows always get one, and at least one flow must.
     pub(super) fn branch(
         &self,
         mut draft: Draft,

@@ -1,6 +1,7 @@
 //! The tree of scope copies, and the places of each.
 //!
-//! Places are added depth first, so everything inside a frame or a run is one range, which an interrupt clears.
+//! Places are added depth first, so everything inside a frame or a run is one range, which an
+//! interrupt clears.
 
 mod build;
 mod capacity;
@@ -24,11 +25,13 @@ pub struct Frame<'a> {
     pub owner: Owner,
     pub instance: InstanceId,
     pub places: Range<usize>,
-    /// The token that the start events compete for. An ad-hoc subprocess holds it until its first activity.
+    /// The token that the start events compete for. An ad-hoc subprocess holds it until its first
+    /// activity.
     pub start: Option<PlaceId>,
     /// The entries of the nodes that start because the scope has no start event.
     pub implicit: Vec<PlaceId>,
-    /// Marked once an activity of an ad-hoc subprocess has completed, so that its completion condition may hold.
+    /// Marked once an activity of an ad-hoc subprocess has completed, so that its completion
+    /// condition may hold.
     pub progressed: Option<PlaceId>,
     /// Holds a token while a cancellation from outside waits for its compensation.
     pub cancelling: Option<PlaceId>,
@@ -66,7 +69,8 @@ pub struct Run {
 }
 
 pub struct Body {
-    /// Counts the rounds that have begun and not completed. It is `running` itself where there is only one round.
+    /// Counts the rounds that have begun and not completed. It is `running` itself where there is
+    /// only one round.
     pub busy: PlaceId,
     pub frame: Option<FrameId>,
     pub places: Range<usize>,
@@ -77,7 +81,8 @@ pub struct Body {
 pub struct Slot {
     /// A token that reached the node without a flow.
     pub entry: Option<PlaceId>,
-    /// A token in an event: one that has caught a throw and is about to fire, or one that waits for compensation.
+    /// A token in an event: one that has caught a throw and is about to fire, or one that waits for
+    /// compensation.
     pub held: Option<PlaceId>,
     pub tally: Option<PlaceId>,
     /// The activity has completed, and can be compensated.
@@ -86,18 +91,21 @@ pub struct Slot {
     pub counts_completions: bool,
     /// Where a completion goes that is one too many to count.
     pub uncounted: Option<PlaceId>,
-    /// Whether an earlier run of this subprocess would have to be compensated, and is not remembered.
+    /// Whether an earlier run of this subprocess would have to be compensated, and is not
+    /// remembered.
     pub forgets_runs: bool,
     /// Whether a second token may come while one is here.
     pub is_crowded: bool,
-    /// Where one instance, or one token that a signal releases, would go for which the net has no room.
+    /// Where one instance, or one token that a signal releases, would go for which the net has no
+    /// room.
     pub overflow: Option<PlaceId>,
     /// See [`faultline_check::net::SidePath::spare`].
     pub spare: Option<PlaceId>,
     /// How often the environment has started this event subprocess.
     pub counter: Option<PlaceId>,
-    /// For a parallel multiple event, a place per message flow and then per trigger, marked once that has come.
-    /// For a complex gateway, a place per incoming flow, marked while it waits for its reset.
+    /// For a parallel multiple event, a place per message flow and then per trigger, marked once
+    /// that has come. For a complex gateway, a place per incoming flow, marked while it waits for
+    /// its reset.
     pub gathered: Vec<PlaceId>,
     pub runs: Vec<RunId>,
     /// Stands for a call that lies deeper than calls are followed.
@@ -150,7 +158,8 @@ impl Frames<'_> {
         })
     }
 
-    /// A flow that wrongly leaves its scope leads to the nearest frame of its target, or else to the first.
+    /// A flow that wrongly leaves its scope leads to the nearest frame of its target, or else to
+    /// the first.
     pub fn flow(&self, frame: FrameId, flow: FlowId) -> Option<PlaceId> {
         self.outward(frame)
             .find_map(|frame| self.flows.get(&(frame, flow)))

@@ -62,8 +62,9 @@ impl Compiler<'_> {
         }
     }
 
-    /// It fires once so many tokens wait, and takes one from each filled flow. Before it can fire again, it resets:
-    /// it waits like an inclusive join for the other flows, and takes their tokens too.
+    /// It fires once so many tokens wait, and takes one from each filled flow. Before it can fire
+    /// again, it resets: it waits like an inclusive join for the other flows, and takes their
+    /// tokens too.
     fn complex_gateway(&mut self, frame: FrameId, id: NodeId, threshold: u32) -> Vec<Draft> {
         let flows = self.model.nodes[id].incoming.iter();
         let inputs: Vec<PlaceId> = flows
@@ -134,8 +135,9 @@ impl Compiler<'_> {
         )
     }
 
-    /// A token holds an inclusive join back while it can reach an empty input, and is not bound for a filled one. So
-    /// the places upstream are grouped by their inputs. `places_of` an input are those that show it filled.
+    /// A token holds an inclusive join back while it can reach an empty input, and is not bound for
+    /// a filled one. So the places upstream are grouped by their inputs. `places_of` an input are
+    /// those that show it filled.
     fn nothing_more_can_come(
         &mut self,
         frame: FrameId,

@@ -121,8 +121,8 @@ impl Messages {
         });
     }
 
-    /// In BPEL a message is sent to an operation, and any activity that waits for that may take it. A flow at the
-    /// border of a pool that has content is an operation which that process lacks.
+    /// In BPEL a message is sent to an operation, and any activity that waits for that may take it.
+    /// A flow at the border of a pool that has content is an operation which that process lacks.
     fn connect_operations(&mut self, model: &Model, ids: &Ids, net: &mut Net) {
         let (mut places, mut known) = (FxHashMap::default(), FxHashSet::default());
         let pool = |end| match end {

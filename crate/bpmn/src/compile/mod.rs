@@ -1,7 +1,8 @@
 //! From a BPMN model to the net. `docs/semantics.md` gives the rules in words.
 //!
-//! First each scope gets one copy of its places per instance that can run at a time (`frames`). Then each node
-//! gets its transitions, as the product of its ways in (`entry`), its triggers (`catch`) and its ways out (`exit`).
+//! First each scope gets one copy of its places per instance that can run at a time (`frames`).
+//! Then each node gets its transitions, as the product of its ways in (`entry`), its triggers
+//! (`catch`) and its ways out (`exit`).
 
 mod activity;
 mod assumptions;
@@ -143,8 +144,9 @@ impl Compiler<'_> {
         Ok([self.set_variables(done, node)?, begun].concat())
     }
 
-    /// A variable with several first values gets one of them in a step of its own, before any process starts.
-    /// They take turns by name, so that the order of their declarations changes no count.
+    /// A variable with several first values gets one of them in a step of its own, before any
+    /// process starts. They take turns by name, so that the order of their declarations changes no
+    /// count.
     fn set_up_variables(&mut self) {
         let top = InstanceId::new(0);
         let open = self

@@ -4,7 +4,8 @@ use faultline_base::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 
-/// The most that `instances` and `repeats` can be, and the most instances that get places of their own.
+/// The most that `instances` and `repeats` can be, and the most instances that get places of their
+/// own.
 pub const MAX_COUNT: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,13 +13,13 @@ pub const MAX_COUNT: u32 = 10;
 #[serde(default)]
 pub struct Options {
     pub network: Network,
-    /// The most instances of a multi-instance activity, and of an activity or process at a time. Without it there may
-    /// be any number.
+    /// The most instances of a multi-instance activity, and of an activity or process at a time.
+    /// Without it there may be any number.
     #[cfg_attr(feature = "js", tsify(optional))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instances: Option<u32>,
-    /// How often at most a non-interrupting event without a modelled sender fires per activation. Without it the
-    /// event's own definition decides.
+    /// How often at most a non-interrupting event without a modelled sender fires per activation.
+    /// Without it the event's own definition decides.
     #[cfg_attr(feature = "js", tsify(optional))]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repeats: Option<u32>,
@@ -38,7 +39,8 @@ impl Default for Options {
 }
 
 impl Options {
-    /// The bounds for a job that needs a finite model, such as an export, where the user has set none.
+    /// The bounds for a job that needs a finite model, such as an export, where the user has set
+    /// none.
     pub const FEW_INSTANCES: u32 = 2;
     pub const FEW_REPEATS: u32 = 1;
 

@@ -1,4 +1,5 @@
-//! The order of messages in transit. The message places count them; a queue only says which may be taken next.
+//! The order of messages in transit. The message places count them; a queue only says which may be
+//! taken next.
 
 use faultline_check::net::{Input, Machine, PlaceId};
 use indexmap::IndexSet;

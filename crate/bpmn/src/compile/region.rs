@@ -1,4 +1,5 @@
-//! The nodes that one replica may run, and whether it shares anything with other replicas or the rest of the model.
+//! The nodes that one replica may run, and whether it shares anything with other replicas or the
+//! rest of the model.
 
 use super::errors::{Fit, fit};
 use super::messages::Messages;
@@ -115,7 +116,8 @@ impl<'a> Region<'a> {
     }
 }
 
-/// The nodes that the tokens of a non-interrupting boundary event can reach, or those of one branch of a fork.
+/// The nodes that the tokens of a non-interrupting boundary event can reach, or those of one branch
+/// of a fork.
 pub struct SidePath<'a> {
     pub region: Region<'a>,
     /// Those in the scope where it begins, in which all its tokens lie on the same flows.
@@ -154,9 +156,10 @@ impl<'a> SidePath<'a> {
         })
     }
 
-    /// Tokens of several firings may meet at a join. That is harmless in two cases. Inclusive joins that lie on no
-    /// cycle never block for good. And a sound free-choice net is sound for any number of tokens (van Hee, Sidorova
-    /// and Voorhoeve call that generalised soundness), which covers exclusive and parallel gateways.
+    /// Tokens of several firings may meet at a join. That is harmless in two cases. Inclusive joins
+    /// that lie on no cycle never block for good. And a sound free-choice net is sound for any
+    /// number of tokens (van Hee, Sidorova and Voorhoeve call that generalised soundness), which
+    /// covers exclusive and parallel gateways.
     pub fn coupling(&self, messages: &Messages, data: &Data) -> Coupling {
         let (shape, model) = (self.region.shape, self.region.shape.model);
         let nodes = || self.path.iter().map(|&node| &model.nodes[node]);

@@ -111,7 +111,8 @@ impl Compiler<'_> {
         tokens
     }
 
-    /// The branches that a fork starts again and again, and that go their own way whatever the variables are.
+    /// The branches that a fork starts again and again, and that go their own way whatever the
+    /// variables are.
     fn offshoots(&self, frame: FrameId, fork: NodeId) -> Vec<Replication> {
         let node = &self.model.nodes[fork];
         let is_fork =

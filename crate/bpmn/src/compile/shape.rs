@@ -179,7 +179,8 @@ impl<'a> Shape<'a> {
         self.started.contains(&(node.process, node.parent))
     }
 
-    /// A call uses the plain start events of a process that has any. A partner starts it by the others.
+    /// A call uses the plain start events of a process that has any. A partner starts it by the
+    /// others.
     pub fn may_start(&self, start: NodeId, by_call: bool) -> bool {
         let node = &self.model.nodes[start];
         let is_plain = |&node: &NodeId| self.plain_starts.contains(&node);
@@ -268,7 +269,8 @@ impl<'a> Shape<'a> {
         self.compensates && self.holds_any(nodes, |node| self.is_compensable(node))
     }
 
-    /// Whether the environment can cancel by this boundary event, and there may then be something to compensate.
+    /// Whether the environment can cancel by this boundary event, and there may then be something
+    /// to compensate.
     pub fn compensates_from_outside(&self, event: NodeId) -> bool {
         self.model.nodes[event].triggers() == [Trigger::Cancel]
             && !self.is_thrown(event, &Trigger::Cancel)
@@ -418,8 +420,9 @@ impl<'a> Shape<'a> {
     }
 }
 
-/// Each throwing link with the catches in its scope that fit it best: by the same name, else by that name in another
-/// case. Where a scope has one catch and one of the two has no name, as some tools save them, they belong together too.
+/// Each throwing link with the catches in its scope that fit it best: by the same name, else by
+/// that name in another case. Where a scope has one catch and one of the two has no name, as some
+/// tools save them, they belong together too.
 fn link_catches(model: &Model) -> Vec<(NodeId, Vec<NodeId>)> {
     let links = model
         .nodes
@@ -455,8 +458,8 @@ fn link_catches(model: &Model) -> Vec<(NodeId, Vec<NodeId>)> {
     throws.into_iter().filter_map(pair).collect()
 }
 
-/// A called process starts by itself only if a message flow starts it, or if no process that runs leads to it.
-/// The set has those of the first kind.
+/// A called process starts by itself only if a message flow starts it, or if no process that runs
+/// leads to it. The set has those of the first kind.
 fn roots(model: &Model, messages: &Messages) -> (Vec<ProcessId>, FxHashSet<ProcessId>) {
     let mut callees: FxHashMap<ProcessId, Vec<ProcessId>> = FxHashMap::default();
     for node in &model.nodes {

@@ -1,8 +1,9 @@
 //! How a signal reaches its catchers.
 //!
-//! Gateways and events take no time, so a token with only those before its catch is there before any work completes.
-//! Everywhere else the order of such steps changes nothing, and the net leaves it free. Here it decides whether a signal
-//! is lost, so the work that leads to a throw waits for the instant steps that lead to a catch.
+//! Gateways and events take no time, so a token with only those before its catch is there before
+//! any work completes. Everywhere else the order of such steps changes nothing, and the net leaves
+//! it free. Here it decides whether a signal is lost, so the work that leads to a throw waits for
+//! the instant steps that lead to a catch.
 
 use super::Compiler;
 use super::draft::Draft;
@@ -44,8 +45,8 @@ impl Compiler<'_> {
             .collect()
     }
 
-    /// Moves each token that waits at a catcher into its event. Outer catchers act last, so that their interrupts
-    /// remove what inner ones caught.
+    /// Moves each token that waits at a catcher into its event. Outer catchers act last, so that
+    /// their interrupts remove what inner ones caught.
     pub(super) fn broadcast(&self, mut draft: Draft, signal: &Trigger) -> Draft {
         let mut catchers = self.catchers(signal);
         catchers.sort_by_cached_key(|&(frame, node)| Reverse(self.reach_of(frame, node)));
@@ -117,7 +118,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// Makes the steps that take time before each throw wait for the instant steps before its catchers.
+    /// Makes the steps that take time before each throw wait for the instant steps before its
+    /// catchers.
     pub(super) fn let_catchers_arrive(&mut self) {
         let thrown = self
             .net

@@ -1,7 +1,7 @@
 //! The transitions of throwing and end events.
 //!
-//! A throw interrupts at once, and puts a token into the catching event. That event then fires in a step of its
-//! own, so that a rule can name it.
+//! A throw interrupts at once, and puts a token into the catching event. That event then fires in a
+//! step of its own, so that a rule can name it.
 
 use super::Compiler;
 use super::draft::Draft;
@@ -74,7 +74,8 @@ impl Compiler<'_> {
             .collect()
     }
 
-    /// The steps that start a compensation, and the one that goes on when all its handlers are done.
+    /// The steps that start a compensation, and the one that goes on when all its handlers are
+    /// done.
     fn compensate(
         &self,
         ways: Vec<Draft>,

@@ -1,7 +1,7 @@
 //! When an activity does what, and how many rounds it has.
 //!
-//! An activity that runs has rounds: one, one per pass of its loop, or one per instance. A round opens and closes,
-//! and the last one to close completes the activity.
+//! An activity that runs has rounds: one, one per pass of its loop, or one per instance. A round
+//! opens and closes, and the last one to close completes the activity.
 
 use super::catch::waits;
 use super::messages::Messages;
@@ -58,7 +58,8 @@ impl Timing {
         let answers = sends && matches!(activity.kind, ActivityKind::Receive { .. });
         let begins_by_message = is_start(node) || node.incoming.iter().any(from_race);
         let receives_first = runs && waits && (answers || begins_by_message);
-        // Its boundary events are armed while it waits, so it takes its message in a round of its own.
+        // Its boundary events are armed while it waits, so it takes its message in a round of its
+        // own.
         let opens_late = receives_first && has_boundary && !begins_by_message;
         let one_round = Repeat::MultiInstance {
             sequential: true,
@@ -69,7 +70,8 @@ impl Timing {
         } else {
             repeat
         };
-        // An activity that waits for an answer, itself or through what it holds, must have asked first.
+        // An activity that waits for an answer, itself or through what it holds, must have asked
+        // first.
         let awaits_answer =
             || waits || shape.holds_any(shape.content(id), |it| messages.has_modelled_sender(it));
         let sends_first = runs && sends && !receives_first && !is_handler && awaits_answer();
@@ -98,7 +100,8 @@ impl Timing {
         })
     }
 
-    /// The numbers of rounds that it can begin with. A loop adds rounds as it goes, and so does an open-ended activity.
+    /// The numbers of rounds that it can begin with. A loop adds rounds as it goes, and so does an
+    /// open-ended activity.
     pub fn counts(&self) -> Vec<u32> {
         let some = 1..=self.chosen.unwrap_or(1);
         match self.repeat {
@@ -140,7 +143,8 @@ impl Timing {
             )
     }
 
-    /// Whether more rounds may be open at a time than the net has room for, so that they open one by one.
+    /// Whether more rounds may be open at a time than the net has room for, so that they open one
+    /// by one.
     pub fn outgrows_net(&self) -> bool {
         self.overlaps() && self.is_open_ended || self.side_by_side && self.most_rounds() > MAX_COUNT
     }

@@ -1,7 +1,8 @@
 //! Which inputs of an inclusive join the token at each node is bound for.
 //!
-//! Those are the inputs that it reaches along flows and links. A boundary event is a way that the token may never
-//! take, so an input that lies behind one counts only for a token that has no other way to the join.
+//! Those are the inputs that it reaches along flows and links. A boundary event is a way that the
+//! token may never take, so an input that lies behind one counts only for a token that has no other
+//! way to the join.
 
 use super::shape::Shape;
 use crate::NodeId;
@@ -27,8 +28,8 @@ struct Counts {
 }
 
 impl Upstream {
-    /// The nodes that are bound for some but not all of the join's incoming flows. A token that is bound for all of
-    /// them never holds the join back, since one is filled.
+    /// The nodes that are bound for some but not all of the join's incoming flows. A token that is
+    /// bound for all of them never holds the join back, since one is filled.
     pub fn of(&mut self, shape: &Shape<'_>, join: NodeId) -> Vec<(NodeId, Inputs)> {
         let model = shape.model;
         self.visited.resize(model.nodes.len(), 0);
@@ -72,7 +73,8 @@ impl Upstream {
         result
     }
 
-    /// The new nodes that lead to these along flows and links, and the activities whose boundary events are among them.
+    /// The new nodes that lead to these along flows and links, and the activities whose boundary
+    /// events are among them.
     fn back_from(
         &mut self,
         shape: &Shape<'_>,

@@ -70,7 +70,8 @@ impl Condition {
         }
     }
 
-    /// The text with each old name of a variable replaced by its new one, also where it cannot be read as a whole.
+    /// The text with each old name of a variable replaced by its new one, also where it cannot be
+    /// read as a whole.
     pub fn renamed(text: &str, names: &[(&str, &str)]) -> String {
         let tokens = Cursor::new(text, &SYNTAX)
             .map(|cursor| cursor.tokens)

@@ -1,4 +1,5 @@
-//! The rules and variables that a diagram carries in its extension elements, as the user wrote them.
+//! The rules and variables that a diagram carries in its extension elements, as the user wrote
+//! them.
 
 use crate::OWN_NAMESPACE;
 use faultline_base::text::parse_xml;
@@ -14,7 +15,8 @@ pub struct Declarations {
     pub variables: Vec<DeclaredVariable>,
     pub conditions: Vec<DeclaredCondition>,
     pub rules: Vec<SavedRule>,
-    /// The options under which the diagram is checked unless others are given, each as its name and value.
+    /// The options under which the diagram is checked unless others are given, each as its name and
+    /// value.
     #[serde(default)]
     pub options: Vec<(String, String)>,
 }
@@ -97,7 +99,8 @@ fn content(node: Node) -> String {
         .to_owned()
 }
 
-/// A misspelled element or attribute is refused, since skipping it would change verdicts in silence.
+/// A misspelled element or attribute is refused, since skipping it would change verdicts in
+/// silence.
 fn check_known(node: Node, attributes: &[&str]) -> Result<()> {
     match node
         .attributes()

@@ -20,11 +20,13 @@ use crate::{FlowId, NodeId};
 use faultline_check::net::Guard;
 use rustc_hash::FxHashMap;
 
-/// Declarations resolved against a model. Variable `i` is place `i` of the net, and holds an index into its values.
+/// Declarations resolved against a model. Variable `i` is place `i` of the net, and holds an index
+/// into its values.
 #[derive(Clone, Debug, Default)]
 pub struct Data {
     pub variables: Vec<Variable>,
-    /// What a node sets when it completes: each of these variables, to any one of the listed values.
+    /// What a node sets when it completes: each of these variables, to any one of the listed
+    /// values.
     pub sets: FxHashMap<NodeId, Vec<(usize, Vec<u32>)>>,
     /// The conditions that could be read. Any other is a free choice.
     pub conditions: FxHashMap<FlowId, Guard>,

@@ -37,8 +37,8 @@ pub fn messages(model: &Model) -> impl Iterator<Item = (NodeId, NodeId)> {
         })
 }
 
-/// A variable that never changes would keep a choice in a loop from ever leaving it. So there the tasks and events
-/// just before the choice may set it anew.
+/// A variable that never changes would keep a choice in a loop from ever leaving it. So there the
+/// tasks and events just before the choice may set it anew.
 pub fn renewals(model: &Model, choice: NodeId) -> Vec<Assignment> {
     let ahead = reach(choice, &|node| successors(model, node));
     let sources = |node: NodeId| {

@@ -61,8 +61,8 @@ impl<'a> Choice<'a> {
             .collect()
     }
 
-    /// For each branch, the other choice's branch that it exchanges a message with, else the one with the same label,
-    /// else the first that is left.
+    /// For each branch, the other choice's branch that it exchanges a message with, else the one
+    /// with the same label, else the first that is left.
     fn partners(&self, other: &Choice, model: &Model) -> Vec<usize> {
         let label = |choice: &Choice, branch: usize| loose(&model.flows[choice.flows[branch]].name);
         let all = || {
@@ -73,7 +73,8 @@ impl<'a> Choice<'a> {
             !label(self, own).is_empty() && label(self, own) == label(other, theirs)
         });
         let mut partners = vec![usize::MAX; self.flows.len()];
-        // Two questions may be opposites, such as "Accepted?" and "Rejected?", so messages say more than labels.
+        // Two questions may be opposites, such as "Accepted?" and "Rejected?", so messages say more
+        // than labels.
         for (own, theirs) in self
             .links(other, model)
             .into_iter()
@@ -108,8 +109,8 @@ fn unused(wanted: String, is_taken: &dyn Fn(&str) -> bool) -> String {
         .unwrap_or_default()
 }
 
-/// The ids of the pairs of free choices that seem meant to agree: they have the same name, or their branches exchange
-/// messages.
+/// The ids of the pairs of free choices that seem meant to agree: they have the same name, or their
+/// branches exchange messages.
 pub fn likely_ties(model: &Model, data: &Data) -> Vec<(String, String)> {
     let is_free = |&node: &NodeId| {
         !model.nodes[node]
@@ -145,7 +146,8 @@ pub fn likely_ties(model: &Model, data: &Data) -> Vec<(String, String)> {
 }
 
 impl Declarations {
-    /// Adds a variable with a value for each branch, and conditions that make both gateways follow it.
+    /// Adds a variable with a value for each branch, and conditions that make both gateways follow
+    /// it.
     pub fn tie(&mut self, model: &Model, ids: [&str; 2]) -> Result<()> {
         let choice = |id: &str| Choice::at(model, model.nodes.position(|node| node.id == id)?);
         let (Some(mut first), Some(mut second)) =

@@ -69,7 +69,8 @@ impl DeclaredVariable {
 }
 
 impl Declarations {
-    /// Refuses ambiguous values that were not among those `before`. A file that holds some still opens, and says so.
+    /// Refuses ambiguous values that were not among those `before`. A file that holds some still
+    /// opens, and says so.
     pub fn check_values(&self, before: &Declarations) -> Result<()> {
         let is_new = |variable: &&DeclaredVariable| {
             before
@@ -85,7 +86,8 @@ impl Declarations {
     }
 }
 
-/// A comma between digits may group thousands, or be a decimal comma in a list that parts its values otherwise.
+/// A comma between digits may group thousands, or be a decimal comma in a list that parts its
+/// values otherwise.
 fn comma_in_number(text: &str) -> Option<(&str, String)> {
     let parts: Vec<&str> = text
         .split(';')

@@ -15,7 +15,8 @@ pub const ENVELOPE: i32 = 56;
 #[derive(Clone, Debug, Default)]
 pub struct Cell {
     pub size: (i32, i32),
-    /// How far the node, with its label and artifacts, reaches from its center: sideways, up and down.
+    /// How far the node, with its label and artifacts, reaches from its center: sideways, up and
+    /// down.
     pub reach: i32,
     pub above: i32,
     pub below: i32,

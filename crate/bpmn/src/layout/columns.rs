@@ -6,7 +6,8 @@ use faultline_draw::geometry::snap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
-/// A message between two nodes, which is vertical when the receiver stands `shift` right of the sender.
+/// A message between two nodes, which is vertical when the receiver stands `shift` right of the
+/// sender.
 pub struct Exchange {
     pub sender: NodeId,
     pub receiver: NodeId,
@@ -123,7 +124,8 @@ pub fn place(cells: &mut Cells, nodes: &[NodeId], exchanges: &[Exchange]) {
     close_up(cells, nodes, |node| partners.contains_key(&node));
 }
 
-/// Lines up the nodes that no link touches, such as event subprocesses, instead of stacking them at the left.
+/// Lines up the nodes that no link touches, such as event subprocesses, instead of stacking them at
+/// the left.
 fn close_up(cells: &mut Cells, nodes: &[NodeId], is_fixed: impl Fn(NodeId) -> bool) {
     let targets: FxHashSet<NodeId> = nodes
         .iter()

@@ -138,7 +138,8 @@ pub fn place(cells: &mut Cells, sheet: &Sheet) -> Placed {
     placed
 }
 
-/// Measures the nodes of a scope, laying out the subprocesses among them. Returns them in forward order.
+/// Measures the nodes of a scope, laying out the subprocesses among them. Returns them in forward
+/// order.
 fn prepare(cells: &mut Cells, scope: &[NodeId]) -> Vec<NodeId> {
     let nodes = cells.standing(scope);
     for &id in &nodes {

@@ -76,7 +76,8 @@ fn around_shape(shape: &Shape, (width, height): (i32, i32)) -> Vec<Point> {
         .collect()
 }
 
-/// Beside the line: on its last horizontal piece if it has a corner, since branches share their first.
+/// Beside the line: on its last horizontal piece if it has a corner, since branches share their
+/// first.
 fn along_line(points: &[Point], (width, height): (i32, i32)) -> Vec<Point> {
     let mut pieces: Vec<&[Point]> = points.windows(2).collect();
     pieces.sort_by_key(|piece| piece[0].y != piece[1].y || piece[0].distance(piece[1]) < width);

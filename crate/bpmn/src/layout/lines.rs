@@ -1,4 +1,5 @@
-//! Routes all lines of a sheet: sequence flows first, since they matter most, then messages, then associations.
+//! Routes all lines of a sheet: sequence flows first, since they matter most, then messages, then
+//! associations.
 
 use super::cells::ENVELOPE;
 use super::frames::{HEADER, Placed};
@@ -256,7 +257,8 @@ impl Router {
     }
 }
 
-/// Where a line to or from `other` can meet a shape. `forward` is 1 for a line that leaves it, and else -1.
+/// Where a line to or from `other` can meet a shape. `forward` is 1 for a line that leaves it, and
+/// else -1.
 fn ports(kind: Kind, shape: &Shape, other: Rect, forward: i32) -> Vec<Port> {
     let (bounds, center) = (shape.bounds, shape.bounds.center());
     let port = |x: i32, y: i32, outward: Point, cost: i32| Port {

@@ -1,8 +1,10 @@
-//! Draws a model as a person would: the main path straight from left to right, branches below it, loops above.
+//! Draws a model as a person would: the main path straight from left to right, branches below it,
+//! loops above.
 //!
-//! Nodes get an x from their order (`columns`), then a y chain by chain (`rows`); `frames` stacks lanes and pools.
-//! Lines are routed around what stands (`route`), and labels take the room that is left (`labels`). A layered layout
-//! in the manner of Sugiyama was rejected: it knows no lanes, and centers each layer instead of keeping a path straight.
+//! Nodes get an x from their order (`columns`), then a y chain by chain (`rows`); `frames` stacks
+//! lanes and pools. Lines are routed around what stands (`route`), and labels take the room that is
+//! left (`labels`). A layered layout in the manner of Sugiyama was rejected: it knows no lanes, and
+//! centers each layer instead of keeping a path straight.
 
 mod cells;
 mod columns;
@@ -41,7 +43,8 @@ pub struct Extras {
 /// The height of a [`Band`].
 pub const BAND: i32 = 20;
 
-/// The strip on a choreography's activity that names a participant. The upper half of them is at the top.
+/// The strip on a choreography's activity that names a participant. The upper half of them is at
+/// the top.
 #[derive(Clone, Debug)]
 pub struct Band {
     pub participant: String,

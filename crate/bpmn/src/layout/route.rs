@@ -4,9 +4,11 @@ use super::detour;
 use super::space::{BEND, Bundle, COLLISION, OVERLAP, Space};
 use faultline_draw::geometry::{Point, Rect, point};
 
-/// The points that all searches for detours on one sheet may visit. After that, lines take the best usual shape.
+/// The points that all searches for detours on one sheet may visit. After that, lines take the best
+/// usual shape.
 pub const EFFORT: usize = 500_000;
-/// Even the usual shapes of a longer line take effort to compare. Without any left, it takes the first.
+/// Even the usual shapes of a longer line take effort to compare. Without any left, it takes the
+/// first.
 const LONG: i32 = 5_000;
 /// A line runs straight for this far at both ends.
 pub const STUB: i32 = 20;

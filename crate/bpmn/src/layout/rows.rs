@@ -1,4 +1,5 @@
-//! Gives each node its y. A chain of nodes shares a row, and settles on what is already there, inner branches first.
+//! Gives each node its y. A chain of nodes shares a row, and settles on what is already there,
+//! inner branches first.
 
 use super::cells::{Cells, Link};
 use super::columns::roots_first;
@@ -77,7 +78,8 @@ pub fn place(cells: &mut Cells, order: &[NodeId], bands: usize) -> Vec<i32> {
         } else {
             rows.chain(None, root)
         };
-        // A loop passes below all branches that leave between its ends, so its track waits for them.
+        // A loop passes below all branches that leave between its ends, so its track waits for
+        // them.
         let mut loops = BTreeMap::new();
         while let Some((from, link)) = branches.pop() {
             let passed = loops.split_off(&(rows.cells.of[from].x + 1, 0));
@@ -106,7 +108,8 @@ pub fn place(cells: &mut Cells, order: &[NodeId], bands: usize) -> Vec<i32> {
 }
 
 impl Rows<'_, '_> {
-    /// Places the path from `first` on. Returns the links that leave it, the one to follow first at the end.
+    /// Places the path from `first` on. Returns the links that leave it, the one to follow first at
+    /// the end.
     fn chain(&mut self, from: Option<NodeId>, first: NodeId) -> Vec<(NodeId, Link)> {
         let (mut chain, mut branches, mut next) = (Vec::new(), Vec::new(), Some(first));
         while let Some(node) = next.filter(|&node| self.placed.insert(node)) {
@@ -203,7 +206,8 @@ impl Rows<'_, '_> {
             .1
     }
 
-    /// Keeps a track free below for a link that skips part of its row, or that loops back from a lower one.
+    /// Keeps a track free below for a link that skips part of its row, or that loops back from a
+    /// lower one.
     fn keep_track(&mut self, from: NodeId, link: Link) {
         let (source, target) = (&self.cells.of[from], &self.cells.of[link.to]);
         let same_row = (source.band, source.y) == (target.band, target.y);

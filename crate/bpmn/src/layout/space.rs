@@ -1,4 +1,5 @@
-//! What already stands on the sheet, found by place, and what it costs a line or a label to meet it.
+//! What already stands on the sheet, found by place, and what it costs a line or a label to meet
+//! it.
 
 use faultline_draw::geometry::{Point, Rect};
 use rustc_hash::FxHashMap;
@@ -105,7 +106,8 @@ impl Space {
         near.filter(move |(other, _)| other.overlaps(area))
     }
 
-    /// The cost of a straight piece of a line between the shapes `ends`. Counting stops at `enough`.
+    /// The cost of a straight piece of a line between the shapes `ends`. Counting stops at
+    /// `enough`.
     pub fn line_cost(
         &self,
         from: Point,

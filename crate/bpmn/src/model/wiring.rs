@@ -1,4 +1,5 @@
-//! What a model read from BPEL needs beyond its drawing: a few hidden numbers, and the tests and changes on them.
+//! What a model read from BPEL needs beyond its drawing: a few hidden numbers, and the tests and
+//! changes on them.
 
 use super::{FlowId, Model, NodeId, ProcessId};
 use crate::Problem;
@@ -26,11 +27,13 @@ pub struct Wiring {
     pub peeks: FxHashMap<NodeId, Vec<NodeId>>,
     /// Dotted lines, for links that no sequence flow can show.
     pub ties: Vec<(NodeId, NodeId)>,
-    /// A handler is drawn at each place that runs it. This leads from a node of a later copy to that of the first.
+    /// A handler is drawn at each place that runs it. This leads from a node of a later copy to
+    /// that of the first.
     pub copies: FxHashMap<NodeId, NodeId>,
     /// Groups of links that never get a status, as the problems at them.
     pub undecided: Vec<Vec<Problem>>,
-    /// The faults that would end a process, and that the short search at its opening neither found nor ruled out.
+    /// The faults that would end a process, and that the short search at its opening neither found
+    /// nor ruled out.
     pub open_faults: Vec<(NodeId, Problem)>,
     /// How a finding refers to each node, by its id: in the words of the source.
     pub phrases: FxHashMap<String, String>,

@@ -1,4 +1,5 @@
-//! Saves rules and variables in a diagram's extension elements, and leaves the rest of its file as it is.
+//! Saves rules and variables in a diagram's extension elements, and leaves the rest of its file as
+//! it is.
 
 use crate::OWN_NAMESPACE;
 use crate::data::{Declarations, holders};

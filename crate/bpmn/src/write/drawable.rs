@@ -10,8 +10,8 @@ use faultline_base::text::parse_xml;
 use faultline_base::xml::{Edits, Ids, Markup};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// `text` with a diagram for each collaboration, process or subprocess that has content but no shapes.
-/// `model` must have been read with `text` as its first file.
+/// `text` with a diagram for each collaboration, process or subprocess that has content but no
+/// shapes. `model` must have been read with `text` as its first file.
 pub fn drawable(text: &str, model: &Model) -> Result<String> {
     let document = parse_xml(text)?;
     let root = document.root_element();

@@ -1,4 +1,5 @@
-//! Reads what a [`Model`] leaves out because it has no behavior: data, annotations and associations.
+//! Reads what a [`Model`] leaves out because it has no behavior: data, annotations and
+//! associations.
 
 use crate::file::{
     Xml, children, children_named, content, id, id_or_place, name, reference, spellings, tag,
@@ -67,7 +68,8 @@ fn artifact(xml: Xml<'_>) -> Option<(ArtifactKind, String)> {
     }
 }
 
-/// Puts each artifact by the first node that it is tied to, directly or through a flow or another artifact.
+/// Puts each artifact by the first node that it is tied to, directly or through a flow or another
+/// artifact.
 fn anchor(model: &Model, extras: &mut Extras, homes: &[Option<&str>]) {
     let nodes = model
         .nodes
@@ -93,7 +95,8 @@ fn anchor(model: &Model, extras: &mut Extras, homes: &[Option<&str>]) {
     );
     let scopes: FxHashMap<&str, &Vec<NodeId>> = scopes.collect();
     for (index, (artifact, home)) in extras.artifacts.iter_mut().zip(homes).enumerate() {
-        // Those tied to nothing are dealt out among the nodes of their scope, which keeps them inside it.
+        // Those tied to nothing are dealt out among the nodes of their scope, which keeps them
+        // inside it.
         let dealt = || {
             scopes
                 .get((*home)?)

@@ -1,4 +1,5 @@
-//! Paints a file's diagrams in the two color notations that BPMN tools read, and changes nothing else.
+//! Paints a file's diagrams in the two color notations that BPMN tools read, and changes nothing
+//! else.
 
 use super::diagram::BPMNDI;
 use crate::file::{Xml, attribute, spellings};

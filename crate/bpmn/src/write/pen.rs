@@ -1,4 +1,5 @@
-//! Writes new elements in the style of the place where they go: with its prefixes, indentation and line ends.
+//! Writes new elements in the style of the place where they go: with its prefixes, indentation and
+//! line ends.
 
 use crate::file::Xml;
 use faultline_base::xml::escaped;
@@ -85,7 +86,8 @@ impl Pen {
             .is_some_and(|(_, bound)| bound == namespace)
     }
 
-    /// The name with a prefix for the namespace. One that has to be declared is added to `declarations`.
+    /// The name with a prefix for the namespace. One that has to be declared is added to
+    /// `declarations`.
     pub fn qualified(
         &mut self,
         (namespace, name): (&str, &str),

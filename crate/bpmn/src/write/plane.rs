@@ -1,4 +1,5 @@
-//! One diagram of a file as shapes and lines that can be moved, and that writes back just what has moved.
+//! One diagram of a file as shapes and lines that can be moved, and that writes back just what has
+//! moved.
 
 use super::pen::{BPMNDI, DC, DI, Pen};
 use super::splice::Splicer;
@@ -155,7 +156,8 @@ impl<'a> Plane<'a> {
         }
     }
 
-    /// `is_marked` tells the exclusive gateways that have just become so, which then show their cross.
+    /// `is_marked` tells the exclusive gateways that have just become so, which then show their
+    /// cross.
     pub fn write(&self, splicer: &mut Splicer<'a>, is_marked: impl Fn(&str) -> bool) {
         let (pen, last) = (Pen::inside(self.xml), self.xml.last_element_child());
         let open = |tag, id: &str| {

@@ -1,4 +1,5 @@
-//! Makes room in a diagram, by moving all that lies past a cut and stretching the frames that the cut goes through.
+//! Makes room in a diagram, by moving all that lies past a cut and stretching the frames that the
+//! cut goes through.
 
 use crate::write::plane::Plane;
 use crate::{EventPosition, Model};

@@ -19,7 +19,8 @@ pub fn standard_children(xml: Xml<'_>) -> impl Iterator<Item = Xml<'_>> {
     xml.children().filter(|child| is_standard(*child))
 }
 
-/// A file's elements by the ids that a model has for them. Vendors repeat ids in their own elements, which are left out.
+/// A file's elements by the ids that a model has for them. Vendors repeat ids in their own
+/// elements, which are left out.
 pub struct Index<'a> {
     pub root: Xml<'a>,
     elements: FxHashMap<String, Xml<'a>>,
@@ -45,7 +46,8 @@ impl<'a> Index<'a> {
 
 pub struct Splicer<'a> {
     edits: Edits<'a>,
-    /// An element's name and its first children are written last, since either may need a new end tag.
+    /// An element's name and its first children are written last, since either may need a new end
+    /// tag.
     pending: FxHashMap<NodeId, Pending<'a>>,
 }
 
@@ -112,7 +114,8 @@ impl<'a> Splicer<'a> {
     }
 
     pub fn set_text(&mut self, xml: Xml<'a>, text: &str) {
-        // A text node's range covers only its first piece where CDATA follows, so the content is found from the tags.
+        // A text node's range covers only its first piece where CDATA follows, so the content is
+        // found from the tags.
         let source = &xml.document().input_text()[..xml.range().end];
         if let Some(first) = xml.first_child() {
             let start = first.range().start;
@@ -128,7 +131,8 @@ impl<'a> Splicer<'a> {
         }
     }
 
-    /// Adds a child of `parent`, which was written with [`Pen::inside`] it: after a sibling, or else first.
+    /// Adds a child of `parent`, which was written with [`Pen::inside`] it: after a sibling, or
+    /// else first.
     pub fn insert(&mut self, parent: Xml<'a>, after: Option<Xml<'a>>, child: &str) {
         match (after, parent.first_element_child()) {
             (Some(after), _) => self.edits.replace(

@@ -60,7 +60,8 @@ pub struct Faulty {
 
 pub struct Coloring {
     pub product: Product,
-    /// Why not every state has a color. Then no element has one either, since an unseen step may differ.
+    /// Why not every state has a color. Then no element has one either, since an unseen step may
+    /// differ.
     pub limit: Option<String>,
     pub shades: IndexVec<ElementId, Shade>,
     pub faulty: Vec<Faulty>,
@@ -161,8 +162,8 @@ impl Coloring {
         )
     }
 
-    /// A short run of the model whose last step fires or fills the element, and has the color `to`. With `from`,
-    /// that step starts in a state of that color: neutral, for a deciding step.
+    /// A short run of the model whose last step fires or fills the element, and has the color `to`.
+    /// With `from`, that step starts in a state of that color: neutral, for a deciding step.
     pub fn run_through(
         &mut self,
         element: ElementId,

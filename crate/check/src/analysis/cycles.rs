@@ -1,8 +1,8 @@
 //! Finds the endless runs that violate a rule.
 //!
-//! A counted run ends up in a part of the model that it cannot leave, and takes all of its steps. So a strongly
-//! connected component of the product violates the rule if it accepts and, seen as states of the model, lacks none
-//! of their steps. With `unfair`, accepting is enough.
+//! A counted run ends up in a part of the model that it cannot leave, and takes all of its steps.
+//! So a strongly connected component of the product violates the rule if it accepts and, seen as
+//! states of the model, lacks none of their steps. With `unfair`, accepting is enough.
 
 use super::monitor::Memory;
 use super::product::{Product, Watch};
@@ -15,14 +15,16 @@ use petgraph::visit::EdgeRef;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
-/// A loop that would have to be longer to show every step of its component shows only a short round.
+/// A loop that would have to be longer to show every step of its component shows only a short
+/// round.
 const LONGEST_TOUR: usize = 200;
 
 /// The automaton state of a thread that takes only invisible steps, and so has empty steps forever.
 const SILENT: u32 = u32::MAX;
 
 pub struct Cycles {
-    /// A node is a state of the product with one state of the automaton. An edge knows whether it accepts.
+    /// A node is a state of the product with one state of the automaton. An edge knows whether it
+    /// accepts.
     threads: DiGraph<u32, (Edge, bool)>,
     violating: Vec<Vec<NodeIndex>>,
 }
@@ -146,7 +148,8 @@ impl Cycles {
             .map(|&node| self.threads[node])
     }
 
-    /// A violating loop from one of [`Cycles::states`] back to it. With `whole`, it takes every step that it can.
+    /// A violating loop from one of [`Cycles::states`] back to it. With `whole`, it takes every
+    /// step that it can.
     pub fn round(&self, graph: &Graph, state: u32, whole: bool) -> Option<Vec<Step>> {
         let entry = |component: &Vec<NodeIndex>| {
             component

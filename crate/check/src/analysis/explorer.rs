@@ -61,7 +61,8 @@ impl Explorer {
         steps.unwrap_or_else(|| Steps::none(&self.net))
     }
 
-    /// Whether it is certain that no run finishes from this state, which the explorer's state must lead to.
+    /// Whether it is certain that no run finishes from this state, which the explorer's state must
+    /// lead to.
     pub fn is_doomed(&mut self, state: &State) -> bool {
         let Ok(Searched { space, doomed, .. }) = &mut self.searched else {
             return false;

@@ -17,7 +17,8 @@ pub struct Evidence {
 pub enum Premise {
     /// This non-interrupting event brings a second token.
     SideEvent(ElementId),
-    /// A loop waits for this event from outside, which comes again before the last round's other path is done.
+    /// A loop waits for this event from outside, which comes again before the last round's other
+    /// path is done.
     EarlyRound(ElementId),
     /// Two choices in different pools disagree.
     Disagreement([ElementId; 2]),

@@ -40,14 +40,16 @@ fn short_search(net: &Rc<Net>, budget: &Budget) -> Option<Graph> {
     (budget.engines != Engines::Symbolic).then(|| Graph::explore(net, &net.initial, scope, budget))
 }
 
-/// The states in which no step is possible: first the finished ones, then those that are stuck with tokens.
+/// The states in which no step is possible: first the finished ones, then those that are stuck with
+/// tokens.
 fn endings(space: &mut dyn Space) -> Within<(Set, Set)> {
     let terminal = space.terminal()?;
     let finished = space.select(terminal, &space.net().at_rest())?;
     Ok((finished, space.difference(terminal, finished)?))
 }
 
-/// The states from which `goal` surely cannot be reached. Anything may follow a cut, so none of them leads to one.
+/// The states from which `goal` surely cannot be reached. Anything may follow a cut, so none of
+/// them leads to one.
 fn cannot_reach(space: &mut dyn Space, goal: Set) -> Within<Set> {
     let hope = space.union(goal, space.cut())?;
     let hopeful = space.leading_to(hope)?;

@@ -50,7 +50,8 @@ impl Outcome {
         }
     }
 
-    /// A run is replayed by the firing rule before anyone sees it, so an engine's mistake cannot become a verdict.
+    /// A run is replayed by the firing rule before anyone sees it, so an engine's mistake cannot
+    /// become a verdict.
     pub(super) fn shown(
         verdict: Verdict,
         net: &Net,

@@ -1,7 +1,8 @@
-//! The product of a model with a rule, as a net again, so that the engines need know nothing of rules.
+//! The product of a model with a rule, as a net again, so that the engines need know nothing of
+//! rules.
 //!
-//! One more place holds the rule's [`Monitor`]. A transition whose letter depends on the state or on its picks is
-//! split into one copy per letter.
+//! One more place holds the rule's [`Monitor`]. A transition whose letter depends on the state or
+//! on its picks is split into one copy per letter.
 
 use super::monitor::{Monitor, Sight, SightKind};
 use crate::net::*;
@@ -18,8 +19,8 @@ const MOST_COPIES: usize = 1 << 12;
 const MOST_VALUES_TRIED: u32 = 256;
 
 pub struct Product {
-    /// Its first transitions have the ids and labels of the model's, and further copies follow. Its first places
-    /// are the model's.
+    /// Its first transitions have the ids and labels of the model's, and further copies follow. Its
+    /// first places are the model's.
     pub net: Rc<Net>,
     /// The model's transition behind each one.
     pub origin: IndexVec<TransitionId, TransitionId>,
@@ -147,7 +148,8 @@ impl Product {
 }
 
 impl Watch {
-    /// The states whose monitor passes the test. Call it after the search, when the monitor has met all its values.
+    /// The states whose monitor passes the test. Call it after the search, when the monitor has met
+    /// all its values.
     pub fn guard(&self, test: impl Fn(&Monitor, u32) -> bool) -> Guard {
         Guard::any(
             (0..self.monitor.values())
@@ -157,7 +159,8 @@ impl Watch {
     }
 }
 
-/// The sights that leave every value of the monitor as it is. Their transitions stay as local as the model's.
+/// The sights that leave every value of the monitor as it is. Their transitions stay as local as
+/// the model's.
 fn idle_sights(monitor: &Monitor) -> FxHashSet<u32> {
     let sights = 0..monitor.sights.len() as u32;
     let mut idle: FxHashSet<u32> = sights.clone().collect();
@@ -333,7 +336,8 @@ impl<'a> Splitter<'a> {
     }
 }
 
-/// The transition with only the steps in which this branch, or past the last one the default, is `on`.
+/// The transition with only the steps in which this branch, or past the last one the default, is
+/// `on`.
 fn forced(mut transition: Transition, branch: usize, on: bool) -> Transition {
     let Some(branching) = &mut transition.branching else {
         return transition;

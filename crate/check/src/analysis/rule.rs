@@ -14,7 +14,8 @@ use crate::property::{Atom, Claim, Property, named};
 use faultline_base::text::listed;
 use std::rc::Rc;
 
-/// The states where the automaton has accepted for good, and the terminal ones where it accepts the empty steps.
+/// The states where the automaton has accepted for good, and the terminal ones where it accepts the
+/// empty steps.
 pub(super) fn accepted(space: &mut dyn Space, watch: &Watch) -> Within<Set> {
     let (finished, stuck) = endings(space)?;
     let mut found = space.select(space.all(), &watch.guard(Monitor::has_accepted))?;
@@ -44,8 +45,8 @@ pub(super) enum Loops {
     Threads(Threads),
 }
 
-/// States from which the automaton accepts an endless run, such that each such run visits one of them, and the loops.
-/// `None` where there can be no such loop.
+/// States from which the automaton accepts an endless run, such that each such run visits one of
+/// them, and the loops. `None` where there can be no such loop.
 pub(super) fn looping(
     space: &mut dyn Space,
     product: &Product,
@@ -185,7 +186,8 @@ fn in_no_run(net: &Net, property: &Property) -> Outcome {
     }
 }
 
-/// Whether the bounded part of a model shows that no run is accepted. It can for a rule about what never happens.
+/// Whether the bounded part of a model shows that no run is accepted. It can for a rule about what
+/// never happens.
 fn is_ruled_out(localized: &Localized, property: &Property, budget: &Budget) -> bool {
     let net = &localized.net;
     let is_followed = |atom: &Atom| match atom {

@@ -12,7 +12,8 @@ pub struct Shortfall {
     pub piles: Vec<Pile>,
     /// The places beyond the net's room that a run has reached.
     overflows: Vec<PlaceId>,
-    /// The most tokens on a flow, and messages on a message flow, up to which a search has seen everything.
+    /// The most tokens on a flow, and messages on a message flow, up to which a search has seen
+    /// everything.
     covered: Option<Caps>,
 }
 
@@ -30,7 +31,8 @@ impl Shortfall {
         self.piles.len() + self.overflows.len() > known
     }
 
-    /// The net without the parts that have turned out to be unbounded, in it or in what is left of it.
+    /// The net without the parts that have turned out to be unbounded, in it or in what is left of
+    /// it.
     pub fn localized(&self, net: &Net, budget: &Budget) -> Localized {
         let mut untracked = localized::unbounded_places(net);
         untracked.extend(self.unbounded_places(net));

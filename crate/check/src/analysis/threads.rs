@@ -1,8 +1,9 @@
 //! Finds the endless runs that violate a rule, on sets of states. `cycles` does it state by state.
 //!
-//! A thread is one state of the automaton, and has a set of states of the product. The sets shrink until an
-//! accepting step can be taken forever from each (Emerson and Lei). With fairness that is too much, so one more
-//! pruning gives an upper bound and another a lower one. Where the two disagree, this module has no answer.
+//! A thread is one state of the automaton, and has a set of states of the product. The sets shrink
+//! until an accepting step can be taken forever from each (Emerson and Lei). With fairness that is
+//! too much, so one more pruning gives an upper bound and another a lower one. Where the two
+//! disagree, this module has no answer.
 
 use super::monitor::Memory;
 use super::product::Watch;
@@ -20,7 +21,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 /// A walk that has taken one transition this often has not found its loop.
 const MOST_VISITS: u32 = 64;
 
-/// The rule's facts, and a state of its automaton or `None` for a thread that takes only invisible steps.
+/// The rule's facts, and a state of its automaton or `None` for a thread that takes only invisible
+/// steps.
 type Thread = (Letter, Option<u32>);
 
 struct Link {
@@ -126,7 +128,8 @@ impl Threads {
         }
     }
 
-    /// For each pair of threads, the transitions that lead from the one to the other and pass the test.
+    /// For each pair of threads, the transitions that lead from the one to the other and pass the
+    /// test.
     fn masks(
         &self,
         space: &mut Diagram,
@@ -179,7 +182,8 @@ impl Threads {
         Ok(())
     }
 
-    /// A fair run cannot keep visiting a state that offers a transition which is never taken within the sets.
+    /// A fair run cannot keep visiting a state that offers a transition which is never taken within
+    /// the sets.
     fn drop_starving(&mut self, space: &mut Diagram) -> Within<()> {
         let net = space.net().clone();
         let mut taken = FixedBitSet::with_capacity(net.transitions.len());
@@ -244,8 +248,9 @@ impl Threads {
             .try_fold(space.none(), |all, &set| space.union(all, set))
     }
 
-    /// A run from one of [`Threads::states`], and the position at which its accepting loop starts. It follows one
-    /// token for as long as that goes new ways, so that a loop closes before the other branches move.
+    /// A run from one of [`Threads::states`], and the position at which its accepting loop starts.
+    /// It follows one token for as long as that goes new ways, so that a loop closes before the
+    /// other branches move.
     pub fn lasso(&self, space: &mut Diagram, start: &State) -> Option<(Vec<Step>, usize)> {
         let net = space.net().clone();
         let mut thread = self
@@ -336,7 +341,8 @@ fn closes_now(walker: &Walker<'_>, net: &Net, id: TransitionId) -> bool {
         .any(|step| targets().any(|target| target == net.label(step).element))
 }
 
-/// Every loop of states takes one of these. Asking for them too makes the sets shrink loop by loop, not step by step.
+/// Every loop of states takes one of these. Asking for them too makes the sets shrink loop by loop,
+/// not step by step.
 fn closing_transitions(net: &Net) -> FixedBitSet {
     let vertex = |place: crate::net::PlaceId| (net.transitions.len() + place.index()) as u32;
     let edges = net

@@ -42,7 +42,8 @@ impl Budget {
     /// A browser tab can count on about twice this much.
     pub const DEFAULT_BYTES: usize = 512 << 20;
 
-    /// `report` is called every few milliseconds of a search. Once it returns false, every search stops.
+    /// `report` is called every few milliseconds of a search. Once it returns false, every search
+    /// stops.
     pub fn new(report: impl Fn(Progress) -> bool + 'static) -> Self {
         Self {
             bytes: Self::DEFAULT_BYTES,

@@ -1,4 +1,5 @@
-//! Picks the engine: a ladder of attempts, cheapest first, that is climbed until the question is answered.
+//! Picks the engine: a ladder of attempts, cheapest first, that is climbed until the question is
+//! answered.
 
 use super::explicit::{Graph, Order, Scope, enumerate};
 use super::symbolic::{Arrangement, Diagram};
@@ -115,7 +116,8 @@ impl Climb {
     }
 }
 
-/// Shows `look` one space after another, until it wants no more or one is complete. Otherwise tells why not.
+/// Shows `look` one space after another, until it wants no more or one is complete. Otherwise tells
+/// why not.
 pub fn search(
     net: &Rc<Net>,
     start: &State,
@@ -211,7 +213,8 @@ pub fn search_with_piles(
         .map_or(climb.limit, |pile| Limit::Endless(pile.place)))
 }
 
-/// The best space that `analyse` could deal with, what came of that, and why the space is not complete.
+/// The best space that `analyse` could deal with, what came of that, and why the space is not
+/// complete.
 pub fn widest<T>(
     net: &Rc<Net>,
     start: &State,

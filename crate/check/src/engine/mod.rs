@@ -1,4 +1,5 @@
-//! State spaces. The analyses see one interface, [`Space`], and [`search`] picks the engine behind it.
+//! State spaces. The analyses see one interface, [`Space`], and [`search`] picks the engine behind
+//! it.
 
 mod budget;
 pub mod explicit;
@@ -26,7 +27,8 @@ pub type Within<T> = Result<T, Limit>;
 
 /// The states that a search reached from its start, and the steps between them.
 ///
-/// The search may have left steps out. Their sources are [`Space::cut`], and nothing is known of what follows them.
+/// The search may have left steps out. Their sources are [`Space::cut`], and nothing is known of
+/// what follows them.
 pub trait Space {
     fn net(&self) -> &Rc<Net>;
     fn start(&self) -> &State;
@@ -37,7 +39,8 @@ pub trait Space {
     fn all(&self) -> Set;
     fn none(&self) -> Set;
     fn cut(&self) -> Set;
-    /// The states with a step that was left out because it puts too many tokens on a place with this role.
+    /// The states with a step that was left out because it puts too many tokens on a place with
+    /// this role.
     fn overflowing(&self, role: Role) -> Set;
     /// The states in which no step is possible.
     fn terminal(&mut self) -> Within<Set>;
@@ -129,7 +132,8 @@ impl dyn Space + '_ {
     }
 }
 
-/// The steps of one transition whose branching gives a token to all of `with` and to none of `without`.
+/// The steps of one transition whose branching gives a token to all of `with` and to none of
+/// `without`.
 #[derive(Clone, Debug)]
 pub struct Filter {
     pub transition: TransitionId,

@@ -5,7 +5,8 @@ use crate::net::{ElementId, Net, PlaceId, Role, State, Step, Undo, roll_back};
 use faultline_base::text::{capitalized, listed};
 use indexmap::IndexSet;
 
-/// A loop that is bounded by something else, such as a guard on the pile, gives out within this many rounds.
+/// A loop that is bounded by something else, such as a guard on the pile, gives out within this
+/// many rounds.
 const TRIAL_ROUNDS: usize = 16;
 /// How many of the last steps before an overflow are tried as the end of a round.
 const LAST_STEPS: usize = 32;
@@ -47,7 +48,8 @@ impl Pile {
         Ok(None)
     }
 
-    /// Whether the steps can be repeated from `state` with only counts changing, and none of them falling.
+    /// Whether the steps can be repeated from `state` with only counts changing, and none of them
+    /// falling.
     fn of_round(net: &Net, state: &mut State, round: &[Step], role: Role) -> Option<Self> {
         let mut undo = Undo::new();
         let repeats =

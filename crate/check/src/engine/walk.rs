@@ -1,4 +1,5 @@
-//! Single runs through a net that may be large: a step costs what it touches, not the size of the net.
+//! Single runs through a net that may be large: a step costs what it touches, not the size of the
+//! net.
 
 use crate::net::{Net, PlaceId, State, Step, TransitionId, Undo, roll_back};
 use fixedbitset::FixedBitSet;
@@ -7,7 +8,8 @@ use index_vec::IndexVec;
 /// Steps replayed while shortening one run.
 const SHORTENING_EFFORT: usize = 1 << 19;
 
-/// A random position in a list. Drawing a `usize` would give other runs in the browser than natively.
+/// A random position in a list. Drawing a `usize` would give other runs in the browser than
+/// natively.
 pub fn random_index(random: &mut fastrand::Rng, length: usize) -> usize {
     random.u32(..length as u32) as usize
 }
@@ -114,8 +116,8 @@ impl<'a> Walker<'a> {
     }
 }
 
-/// Drops steps from a run for as long as it still `arrives`. Dropping one also drops those that it enabled, which
-/// removes a round of a loop, or a branch that does not matter, in one go.
+/// Drops steps from a run for as long as it still `arrives`. Dropping one also drops those that it
+/// enabled, which removes a round of a loop, or a branch that does not matter, in one go.
 pub fn shorten(
     net: &Net,
     start: &State,

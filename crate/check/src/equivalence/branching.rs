@@ -17,7 +17,8 @@ pub struct Quotient {
     pub lts: Lts,
 }
 
-/// The sets of states that reach each other by hidden moves. A hidden move never leads to a later set.
+/// The sets of states that reach each other by hidden moves. A hidden move never leads to a later
+/// set.
 fn hidden_components(lts: &Lts) -> Vec<Vec<u32>> {
     let mut graph = DiGraph::<(), ()>::with_capacity(lts.len(), 0);
     lts.iter().for_each(|_| _ = graph.add_node(()));
@@ -41,7 +42,8 @@ impl Quotient {
         let components = hidden_components(lts);
         let (mut class, mut count) = (vec![0; lts.len()], 1);
         loop {
-            // A signature: what a state can do after hidden moves within its class, other than another such move.
+            // A signature: what a state can do after hidden moves within its class, other than
+            // another such move.
             let mut signatures: IndexSet<(u32, Vec<Move>), FxBuildHasher> = IndexSet::default();
             let (mut refined, mut loan) = (vec![UNSET; lts.len()], meter.loan());
             for members in &components {

@@ -1,7 +1,8 @@
 //! Whether two systems behave alike: by traces, by branching bisimulation, or by its preorder.
 //!
-//! Traces are compared on the fly (`search`), on views of a net that hide some of its steps (`view`). Realizability,
-//! conformance and the comparison of two versions all go that way. The branching relations need whole state spaces.
+//! Traces are compared on the fly (`search`), on views of a net that hide some of its steps
+//! (`view`). Realizability, conformance and the comparison of two versions all go that way. The
+//! branching relations need whole state spaces.
 
 mod automaton;
 mod branching;

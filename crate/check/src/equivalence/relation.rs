@@ -71,8 +71,8 @@ impl Subject {
 pub struct Difference {
     pub side: usize,
     pub steps: Vec<Step>,
-    /// Without, the other side lacks the run's trace. With, it has the trace but not this state: here is what can come
-    /// next, and what can in each state of the other side.
+    /// Without, the other side lacks the run's trace. With, it has the trace but not this state:
+    /// here is what can come next, and what can in each state of the other side.
     pub offers: Option<(BTreeSet<Action>, Vec<BTreeSet<Action>>)>,
 }
 
@@ -150,7 +150,8 @@ pub fn differ(subjects: &[Subject; 2], mode: Mode, meter: &Meter) -> Limited<Opt
     }
 }
 
-/// The same net with the same actions is related to itself in every way, however many states it has.
+/// The same net with the same actions is related to itself in every way, however many states it
+/// has.
 pub fn are_twins([one, other]: &[Subject; 2]) -> bool {
     let branches = |it: &Transition| {
         let whens = it

@@ -5,7 +5,8 @@ use crate::engine::{Limit, Within};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-/// An effort, in a [`Meter`]'s units, that takes some tens of milliseconds and settles most real models.
+/// An effort, in a [`Meter`]'s units, that takes some tens of milliseconds and settles most real
+/// models.
 pub const QUICK: u64 = 100_000;
 
 const PAIR_BYTES: usize = 64;
@@ -49,8 +50,9 @@ pub fn excess(system: &dyn System, judge: &dyn Judge, meter: &Meter) -> Within<O
     Ok(None)
 }
 
-/// One random path, which takes the `late` actions only where there is no other. It gets deep into a system that is too
-/// wide for [`excess`], and is returned if it comes to an action that the judge refuses.
+/// One random path, which takes the `late` actions only where there is no other. It gets deep into
+/// a system that is too wide for [`excess`], and is returned if it comes to an action that the
+/// judge refuses.
 fn walk(
     system: &dyn System,
     judge: &dyn Judge,

@@ -1,4 +1,5 @@
-//! Branching simulation, the preorder of branching bisimulation, solved only for the pairs that a question needs.
+//! Branching simulation, the preorder of branching bisimulation, solved only for the pairs that a
+//! question needs.
 
 use super::{HIDDEN, Meter, Quotient};
 use crate::engine::Within;
@@ -7,7 +8,8 @@ use rustc_hash::FxBuildHasher;
 
 type Pair = (u32, u32);
 
-/// Each pair is taken to be in the relation until it is refuted, and lists the pairs that lean on it.
+/// Each pair is taken to be in the relation until it is refuted, and lists the pairs that lean on
+/// it.
 pub struct Simulation<'a> {
     quotient: &'a Quotient,
     meter: &'a Meter<'a>,
@@ -24,7 +26,8 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    /// Whether the class `large` can follow all that `small` does, and keep all its options on the way.
+    /// Whether the class `large` can follow all that `small` does, and keep all its options on the
+    /// way.
     pub fn holds(&mut self, small: u32, large: u32) -> Within<bool> {
         let mut open = vec![(small, large)];
         self.pairs.entry((small, large)).or_insert(Some(Vec::new()));
@@ -52,8 +55,9 @@ impl<'a> Simulation<'a> {
         self.pairs.get(&pair).is_none_or(Option::is_some)
     }
 
-    /// Pairs that put this one in the relation if they are: an answer to each move, or one hidden move of `large` first.
-    /// The quotient has no hidden cycle, so `large` cannot put its answer off forever.
+    /// Pairs that put this one in the relation if they are: an answer to each move, or one hidden
+    /// move of `large` first. The quotient has no hidden cycle, so `large` cannot put its answer
+    /// off forever.
     fn support(&self, (small, large): Pair) -> Option<Vec<Pair>> {
         let answers = self.quotient.lts[small as usize].iter().map(|asked| {
             let staying = (asked.action == HIDDEN).then_some(large);

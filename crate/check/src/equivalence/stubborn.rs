@@ -1,5 +1,6 @@
-//! Which transitions must be tried on the way to a goal. Valmari's stubborn sets: any run to the goal can be reordered
-//! to begin with one of them and end in the same state, so the others can wait.
+//! Which transitions must be tried on the way to a goal. Valmari's stubborn sets: any run to the
+//! goal can be reordered to begin with one of them and end in the same state, so the others can
+//! wait.
 
 use crate::net::{Guard, Net, Op, PlaceId, State, Transition, TransitionId};
 use index_vec::{IndexVec, index_vec};

@@ -1,8 +1,9 @@
-//! A net as someone sees it who is shown only some of its steps: a deterministic system, built on demand.
+//! A net as someone sees it who is shown only some of its steps: a deterministic system, built on
+//! demand.
 //!
-//! A state is the set of markings that a trace can lead to. The usual subset construction closes that set under hidden
-//! steps, which takes exponential space where hidden branches run side by side. Here a hidden step is taken only once
-//! the next action depends on it.
+//! A state is the set of markings that a trace can lead to. The usual subset construction closes
+//! that set under hidden steps, which takes exponential space where hidden branches run side by
+//! side. Here a hidden step is taken only once the next action depends on it.
 
 use super::{Action, Dependencies, Judge, Meter, Move, System};
 use crate::engine::{Limit, Within};
@@ -47,7 +48,8 @@ struct Scratch {
     overflowed: Vec<PlaceId>,
 }
 
-/// The markings that a search met, each with the position of the one before and the step between them.
+/// The markings that a search met, each with the position of the one before and the step between
+/// them.
 #[derive(Default)]
 struct Reached {
     hidden: IndexMap<Marking, Option<(usize, Step)>, FxBuildHasher>,
@@ -147,7 +149,8 @@ impl<'a> View<'a> {
         Ok(Some(steps))
     }
 
-    /// Takes hidden steps towards the action, and then the action. Without one, the goal is to finish.
+    /// Takes hidden steps towards the action, and then the action. Without one, the goal is to
+    /// finish.
     fn reach(&self, from: &[Marking], goal: Option<Action>) -> Within<Reached> {
         let (net, scratch, mut loan) = (
             self.net(),
@@ -201,7 +204,8 @@ impl<'a> View<'a> {
         Ok(reached)
     }
 
-    /// The ready transitions of a stubborn set in the loaded marking. No other action may come before the goal.
+    /// The ready transitions of a stubborn set in the loaded marking. No other action may come
+    /// before the goal.
     fn stubborn(
         &self,
         scratch: &mut Scratch,

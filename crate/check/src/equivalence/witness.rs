@@ -12,13 +12,15 @@ pub struct Witness {
     pub path: Vec<(u32, usize)>,
     /// What can come next in that state.
     pub offers: BTreeSet<Action>,
-    /// What can come next in each state of the other. If one of them fits, the difference lies deeper.
+    /// What can come next in each state of the other. If one of them fits, the difference lies
+    /// deeper.
     pub others: Vec<BTreeSet<Action>>,
     pub is_evident: bool,
 }
 
-/// Searches from the state `own` against the state `other`. `related` compares two classes, and `fits` what they offer.
-/// Prefers a run after which the offers alone differ, and else takes the longest.
+/// Searches from the state `own` against the state `other`. `related` compares two classes, and
+/// `fits` what they offer. Prefers a run after which the offers alone differ, and else takes the
+/// longest.
 pub fn witness(
     (lts, quotient): (&Lts, &Quotient),
     [own, other]: [u32; 2],
@@ -45,7 +47,8 @@ pub fn witness(
             })
             .clone()
     };
-    // A state with the other's classes after the same trace; then the position of the one before, and the move.
+    // A state with the other's classes after the same trace; then the position of the one before,
+    // and the move.
     let mut met: IndexMap<(u32, Vec<u32>), (usize, usize), FxBuildHasher> = IndexMap::default();
     met.insert((own, quotient.closure([class(other)])), (0, 0));
     let (mut best, mut loan) = (None, meter.loan());

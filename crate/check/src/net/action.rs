@@ -2,7 +2,8 @@
 
 use super::{Element, ElementId, ElementKind, Elements, Label, Net};
 
-/// What an observer sees of a step: the choreography's message that it sends, or else the task that it completes.
+/// What an observer sees of a step: the choreography's message that it sends, or else the task that
+/// it completes.
 pub fn shown(net: &Net, label: &Label) -> Option<ElementId> {
     let is_task = |&element: &ElementId| net.elements[element].kind == ElementKind::Task;
     net.exchange(label)

@@ -13,7 +13,8 @@ pub struct Element {
     pub id: String,
     /// Empty if it has none.
     pub name: String,
-    /// How a sentence refers to it: `"Ship goods"` in quotes, or `the parallel gateway after "Pack"`.
+    /// How a sentence refers to it: `"Ship goods"` in quotes, or `the parallel gateway after
+    /// "Pack"`.
     pub phrase: String,
     pub kind: ElementKind,
     /// The pool, or the process without a pool, that holds it.
@@ -31,7 +32,8 @@ pub struct Element {
     pub threshold: Option<u32>,
     /// What the file leaves open about an activity.
     pub unstated: Option<Unstated>,
-    /// Whether it lies in a pool that no engine runs, in a file that also has one that an engine does.
+    /// Whether it lies in a pool that no engine runs, in a file that also has one that an engine
+    /// does.
     pub is_illustration: bool,
 }
 
@@ -96,7 +98,8 @@ pub enum ElementKind {
     Pool,
     Lane,
     Variable,
-    /// An internal place of a Petri net. Its arcs are flows that never hold a token, and its channels message flows.
+    /// An internal place of a Petri net. Its arcs are flows that never hold a token, and its
+    /// channels message flows.
     Place,
 }
 

@@ -67,7 +67,8 @@ impl Net {
         }
     }
 
-    /// Whether the tokens are there and the guard holds. The branching may still have no possible pick.
+    /// Whether the tokens are there and the guard holds. The branching may still have no possible
+    /// pick.
     pub fn is_ready(&self, transition: &Transition, cells: &impl Cells) -> bool {
         transition
             .takes
@@ -87,7 +88,8 @@ impl Net {
             .collect()
     }
 
-    /// Visits each possible set of picks of a ready transition. There are up to 2^n, so `visit` can stop.
+    /// Visits each possible set of picks of a ready transition. There are up to 2^n, so `visit` can
+    /// stop.
     pub fn each_picks<B>(
         &self,
         transition: &Transition,
@@ -117,7 +119,8 @@ impl Net {
         }
     }
 
-    /// Does what a ready transition does under possible picks, and tells whether its `after` guard holds.
+    /// Does what a ready transition does under possible picks, and tells whether its `after` guard
+    /// holds.
     pub fn apply(&self, transition: &Transition, picks: &[u32], cells: &mut impl CellsMut) -> bool {
         let mut due = Vec::new();
         if transition

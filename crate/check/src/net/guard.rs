@@ -7,7 +7,8 @@ use std::rc::Rc;
 pub enum Guard {
     /// The place's value is between the two bounds, inclusive.
     Within(PlaceId, u32, u32),
-    /// All of these places hold 0. The list is shared, since each effect of an interrupt has a copy of its guard.
+    /// All of these places hold 0. The list is shared, since each effect of an interrupt has a copy
+    /// of its guard.
     Empty(Rc<[PlaceId]>),
     /// The place's machine can take this input.
     Accepts(PlaceId, Input),

@@ -1,8 +1,9 @@
 //! The one net that every input compiles to, and its firing rule.
 //!
-//! A state gives each place a number: a count of tokens, a variable's value, or the state of a [`Machine`].
-//! An inclusive split is one transition whose [`Branching`] is decided by the step. Splitting it into several
-//! transitions was rejected, because their inner states would have to be hidden from every count and color.
+//! A state gives each place a number: a count of tokens, a variable's value, or the state of a
+//! [`Machine`]. An inclusive split is one transition whose [`Branching`] is decided by the step.
+//! Splitting it into several transitions was rejected, because their inner states would have to be
+//! hidden from every count and color.
 
 mod action;
 mod element;
@@ -31,8 +32,8 @@ pub type State = IndexVec<PlaceId, u32>;
 #[derive(Clone, Debug, Default)]
 pub struct Net {
     pub elements: Rc<Elements>,
-    /// A name for each copy of a scope's places, which stays the same when other parts of the model change.
-    /// It is empty wherever the model has only one copy.
+    /// A name for each copy of a scope's places, which stays the same when other parts of the model
+    /// change. It is empty wherever the model has only one copy.
     pub instances: IndexVec<InstanceId, String>,
     pub places: IndexVec<PlaceId, Place>,
     pub transitions: IndexVec<TransitionId, Transition>,
@@ -76,7 +77,8 @@ pub struct Place {
 pub enum Role {
     /// Tokens on a sequence flow.
     Flow,
-    /// Tokens in a node: an activity that runs, or a node that is about to fire with no flow to hold its token.
+    /// Tokens in a node: an activity that runs, or a node that is about to fire with no flow to
+    /// hold its token.
     Inside,
     /// Messages in transit on a message flow.
     Message,
@@ -87,8 +89,8 @@ pub enum Role {
     Note,
     /// How often an end event was reached. Only [`Transition::observes`] writes it.
     Tally,
-    /// A token that has gone where the net does not follow: into a call nested too deep, or into one instance more
-    /// than the net has room for. A search stops before it.
+    /// A token that has gone where the net does not follow: into a call nested too deep, or into
+    /// one instance more than the net has room for. A search stops before it.
     Beyond,
 }
 
@@ -104,8 +106,8 @@ impl Role {
     }
 }
 
-/// Gives meaning to the values of a place whose values are too many to list beforehand. It numbers them as it
-/// meets them, so a value means something only within its own net.
+/// Gives meaning to the values of a place whose values are too many to list beforehand. It numbers
+/// them as it meets them, so a value means something only within its own net.
 pub trait Machine: Debug {
     /// The value after `input`, or `None` if the input is not possible now.
     fn next(&self, value: u32, input: Input) -> Option<u32>;
@@ -156,7 +158,8 @@ impl Net {
             .unwrap_or_else(|| Guard::empty(self.places_where(Role::is_token)))
     }
 
-    /// Holds where a run may end: at rest, and for a diagram also with nothing that starts without a token.
+    /// Holds where a run may end: at rest, and for a diagram also with nothing that starts without
+    /// a token.
     pub fn finished(&self) -> Guard {
         let is_token = |place: PlaceId| self.places[place].role.is_token();
         let starters = self
@@ -186,7 +189,8 @@ impl Net {
         }
     }
 
-    /// The message of a choreography that a step sends: one that goes from participant to participant, not from a node.
+    /// The message of a choreography that a step sends: one that goes from participant to
+    /// participant, not from a node.
     pub fn exchange(&self, label: &Label) -> Option<ElementId> {
         let is_pool = |end: ElementId| self.elements[end].kind == ElementKind::Pool;
         let joins_pools = |flow: &ElementId| {

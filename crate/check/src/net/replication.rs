@@ -1,8 +1,8 @@
 //! The parts of a model that may run any number of times, or more often than a search could follow.
 //!
-//! The net itself never lies about a count: where it has no room for one more instance, a step leads to a place of
-//! role [`Role::Beyond`](super::Role::Beyond), and a search stops there. What is recorded here lets an analysis prove
-//! that a small count stands for all.
+//! The net itself never lies about a count: where it has no room for one more instance, a step
+//! leads to a place of role [`Role::Beyond`](super::Role::Beyond), and a search stops there. What
+//! is recorded here lets an analysis prove that a small count stands for all.
 
 use super::{ElementId, PlaceId, TransitionId};
 use std::ops::Range;
@@ -18,7 +18,8 @@ pub struct Replication {
 }
 
 impl Replication {
-    /// Whether there can be any number of replicas at a time, so that the model has endlessly many states.
+    /// Whether there can be any number of replicas at a time, so that the model has endlessly many
+    /// states.
     pub fn is_endless(&self) -> bool {
         match &self.replicas {
             Replicas::SidePath(path) => path.is_endless,
@@ -33,7 +34,8 @@ impl Replication {
 pub enum Coupling {
     /// A replica changes nothing outside itself, except that it may end its whole scope.
     Independent,
-    /// The same, but the tokens of several replicas may meet, in a way that never keeps them from finishing.
+    /// The same, but the tokens of several replicas may meet, in a way that never keeps them from
+    /// finishing.
     Mingling,
     /// A replica sends, receives, signals, sets a variable or joins other tokens.
     Sharing,
@@ -47,15 +49,18 @@ pub enum Replicas {
     Offshoot(Offshoot),
     /// Instances that each have places of their own.
     Copies(Copies),
-    /// The instances of an activity that may have any number. `more` are the steps that decide for another one, and
-    /// `spare` is a place that is cleared with the activity, for an analysis to count in.
+    /// The instances of an activity that may have any number. `more` are the steps that decide for
+    /// another one, and `spare` is a place that is cleared with the activity, for an analysis to
+    /// count in.
     OpenEnded {
         more: Vec<TransitionId>,
         spare: PlaceId,
     },
-    /// The rounds of an activity that has a large literal cardinality. The place counts those that are left.
+    /// The rounds of an activity that has a large literal cardinality. The place counts those that
+    /// are left.
     RoundsLeft(PlaceId),
-    /// The rounds of a loop with a large maximum, or the firings of a timer's cycle. The place counts those so far.
+    /// The rounds of a loop with a large maximum, or the firings of a timer's cycle. The place
+    /// counts those so far.
     RoundsDone(PlaceId),
     /// The completions of an activity that are yet to be compensated.
     Completions(PlaceId),
@@ -72,7 +77,8 @@ pub struct SidePath {
     pub is_closed: bool,
     /// Whether the event can fire without end while its activity runs.
     pub is_endless: bool,
-    /// A place that is cleared with the event's scope, for an analysis to count in. The net leaves it alone.
+    /// A place that is cleared with the event's scope, for an analysis to count in. The net leaves
+    /// it alone.
     pub spare: PlaceId,
 }
 

@@ -4,8 +4,8 @@ use super::{ElementId, Guard, Input, InstanceId, PlaceId, TransitionId};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-/// Fires in this order: `takes`, then `effects` one by one, then `branching`. Every guard but `after` reads the
-/// state before the step.
+/// Fires in this order: `takes`, then `effects` one by one, then `branching`. Every guard but
+/// `after` reads the state before the step.
 #[derive(Clone, Debug)]
 pub struct Transition {
     pub label: Rc<Label>,
@@ -16,7 +16,8 @@ pub struct Transition {
     pub branching: Option<Branching>,
     /// Must hold in the state after the step. True in every net that a reader makes.
     pub after: Guard,
-    /// Effects on tallies. The firing rule ignores them; the check that needs them adds them to `effects`.
+    /// Effects on tallies. The firing rule ignores them; the check that needs them adds them to
+    /// `effects`.
     pub observes: Vec<Effect>,
 }
 
@@ -68,8 +69,8 @@ pub struct Step {
     pub picks: Vec<u32>,
 }
 
-/// What a transition means in the diagram. Two transitions that can fire in one state differ in `element`,
-/// `phase`, `instance`, `via`, `chose` or `sets`.
+/// What a transition means in the diagram. Two transitions that can fire in one state differ in
+/// `element`, `phase`, `instance`, `via`, `chose` or `sets`.
 #[derive(Clone, Debug)]
 pub struct Label {
     pub element: ElementId,
@@ -77,12 +78,13 @@ pub struct Label {
     pub instance: InstanceId,
     /// The incoming sequence flow that it takes, where the element takes any one of them.
     pub via: Vec<ElementId>,
-    /// The outgoing flows that it picks among alternatives, or the catcher that an error with a computed code reaches.
-    /// The flows of a `Branching` are in the step.
+    /// The outgoing flows that it picks among alternatives, or the catcher that an error with a
+    /// computed code reaches. The flows of a `Branching` are in the step.
     pub chose: Vec<ElementId>,
     /// The variables that it sets, with their new values.
     pub sets: Vec<(PlaceId, u32)>,
-    /// The elements that complete: none when an activity begins, both gateway and event when an event wins a race.
+    /// The elements that complete: none when an activity begins, both gateway and event when an
+    /// event wins a race.
     pub completes: Vec<ElementId>,
     /// The sequence flows that always get a token. [`super::Net::filled`] adds the picked ones.
     pub fills: Vec<ElementId>,
@@ -92,7 +94,8 @@ pub struct Label {
     pub receives: Vec<ElementId>,
     /// The synchronous labels of an open net, on which its partner moves too.
     pub meets: Vec<ElementId>,
-    /// Whether the world outside the model decides when it happens: a timer, a condition, a black box.
+    /// Whether the world outside the model decides when it happens: a timer, a condition, a black
+    /// box.
     pub external: bool,
     /// Whether it is a non-interrupting event.
     pub non_interrupting: bool,
@@ -104,14 +107,15 @@ pub struct Label {
 pub enum Phase {
     /// The whole element, in one step.
     Fire,
-    /// An activity starts to run. The number is how many instances a multi-instance activity makes, else 1.
-    /// See also [`Phase::OPEN_ENDED`].
+    /// An activity starts to run. The number is how many instances a multi-instance activity makes,
+    /// else 1. See also [`Phase::OPEN_ENDED`].
     Begin(u32),
     /// One round or instance of a repeated activity completes, and the activity goes on.
     Again,
     /// An activity completes.
     Finish,
-    /// A loop that tests first, or a multi-instance activity without instances, is passed without running.
+    /// A loop that tests first, or a multi-instance activity without instances, is passed without
+    /// running.
     Skip,
     /// A variable gets its first value. These steps come before all others.
     Setup,
@@ -237,7 +241,8 @@ impl Transition {
         Guard::all(tokens.chain([self.guard.clone()]).chain(some_branch))
     }
 
-    /// Places of which one must be marked for the transition to fire. Empty if there is no such set.
+    /// Places of which one must be marked for the transition to fire. Empty if there is no such
+    /// set.
     pub fn wakers(&self) -> Vec<PlaceId> {
         fn required(guard: &Guard) -> Option<Vec<PlaceId>> {
             match guard {

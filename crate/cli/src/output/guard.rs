@@ -1,6 +1,7 @@
 //! Refuses an output that would destroy the user's work, before the command does anything.
 //!
-//! `check --scenario *.bpmn` makes the first diagram the output, and no input. So what a file holds counts too.
+//! `check --scenario *.bpmn` makes the first diagram the output, and no input. So what a file holds
+//! counts too.
 
 use super::{IS_STDOUT_TAKEN, Output, resolved};
 use faultline_api::service::ProductFormat;

@@ -1,4 +1,5 @@
-//! Everything that is written: files that are replaced whole or not at all, standard output, and complaints.
+//! Everything that is written: files that are replaced whole or not at all, standard output, and
+//! complaints.
 
 mod guard;
 
@@ -110,7 +111,8 @@ fn unwritable(what: impl Display, cause: &io::Error) -> Error {
     Error::new(format!("Cannot write {what}: {reason}."))
 }
 
-/// Writes beside the file and then renames, so that a failure leaves the old one whole. Links and permissions stay.
+/// Writes beside the file and then renames, so that a failure leaves the old one whole. Links and
+/// permissions stay.
 fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     match &existing {

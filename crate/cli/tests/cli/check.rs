@@ -8,7 +8,8 @@ const SOUND: &str = "start:s > xor:x > A > end:e  x > B > e";
 const STUCK: &str = "start:s > xor:x > A > and:j > end:e  x > B > j";
 const RECURSIVE: &str = "process:P { start:s > xor:x > call:C(calls=P)  x > A }";
 
-/// Writes the models as `0.bpmn`, `1.bpmn` and so on, and returns the exit status and the JSON objects.
+/// Writes the models as `0.bpmn`, `1.bpmn` and so on, and returns the exit status and the JSON
+/// objects.
 fn run(command: &str, models: &[&str], options: &[&str]) -> (i32, Vec<Value>) {
     let folder = tempfile::tempdir().unwrap();
     let mut faultline = Command::new(env!("CARGO_BIN_EXE_faultline"));
@@ -92,7 +93,8 @@ fn a_given_rule_is_checked_in_place_of_the_five() {
 #[test]
 fn counts_are_decimal_strings_with_and_without_enumeration() {
     for options in [&[][..], &["--enumerate"]] {
-        // 2^12 states inside the block and 4 outside. Each task fires in half of those inside, and 4 steps lie outside.
+        // 2^12 states inside the block and 4 outside. Each task fires in half of those inside, and
+        // 4 steps lie outside.
         let (_, reports) = run("states", &[&shapes::branches("and", 12, 1)], options);
         assert!(
             reports[0]["states"] == "4100" && reports[0]["transitions"] == "24580",

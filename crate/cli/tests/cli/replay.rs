@@ -16,7 +16,8 @@ fn scenario(name: &str, elements: &[&str]) -> String {
     serde_json::json!({ "format": "faultline-scenario", "version": 1, "name": name, "steps": steps, "ending": "finished" }).to_string()
 }
 
-/// A folder with a model of two tasks, a scenario that runs on it, one that does not, and a damaged one.
+/// A folder with a model of two tasks, a scenario that runs on it, one that does not, and a damaged
+/// one.
 fn folder() -> TempDir {
     let folder = TempDir::new().unwrap();
     let files = [

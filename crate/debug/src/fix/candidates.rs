@@ -1,4 +1,5 @@
-//! Guesses repairs from the counterexamples: at the elements that an explanation blames, then back along its run.
+//! Guesses repairs from the counterexamples: at the elements that an explanation blames, then back
+//! along its run.
 
 use super::loose::Loose;
 use super::repair::{EVENT_BASED, Repair};
@@ -57,7 +58,8 @@ pub fn candidates(standing: &Standing, loose: &[Loose], strays: &[Repair]) -> Ve
     reconnections(standing, loose)
         .into_iter()
         .for_each(|(odds, repair)| add(None, odds, repair));
-    // A second token often ends in a deadlock far away, so `safe` comes first, as it does in `Check::ALL`.
+    // A second token often ends in a deadlock far away, so `safe` comes first, as it does in
+    // `Check::ALL`.
     let violated = Check::ALL
         .into_iter()
         .zip(&standing.outcomes)
@@ -79,7 +81,8 @@ pub fn candidates(standing: &Standing, loose: &[Loose], strays: &[Repair]) -> Ve
     for (check, outcome) in violated {
         let structure = structure.get_or_insert_with(|| Structure::new(model));
         let (blamed, passed) = suspects(model, outcome);
-        // No run passes a parallel gateway that waits for its own loop, so a counterexample may point far from it.
+        // No run passes a parallel gateway that waits for its own loop, so a counterexample may
+        // point far from it.
         let waits_for_itself = |&gateway: &NodeId| {
             model.nodes[gateway].gateway() == Some(Gateway::Parallel)
                 && structure.starts_loop(gateway)
@@ -150,7 +153,8 @@ pub fn candidates(standing: &Standing, loose: &[Loose], strays: &[Repair]) -> Ve
     all
 }
 
-/// The nodes that the explanation names, and the splits and joins that its run passes, the last first.
+/// The nodes that the explanation names, and the splits and joins that its run passes, the last
+/// first.
 fn suspects(model: &Model, outcome: &Outcome) -> (Vec<NodeId>, Vec<NodeId>) {
     let nodes: FxHashMap<&str, NodeId> = model
         .nodes
@@ -295,7 +299,8 @@ fn can_race(node: &Node) -> bool {
             && node.boundaries.is_empty()
 }
 
-/// A gateway for each group of incoming flows that the node joins in another way than they were split.
+/// A gateway for each group of incoming flows that the node joins in another way than they were
+/// split.
 fn joins(model: &Model, structure: &Structure, before: NodeId) -> Vec<Repair> {
     let node = &model.nodes[before];
     if !(2..=WIDEST_JOIN).contains(&node.incoming.len()) {
@@ -365,7 +370,8 @@ fn timeouts(model: &Model, waiting: NodeId) -> Vec<Repair> {
         .collect()
 }
 
-/// Attaches loose flows. Without any, it leads a path that breaks off to a node that nothing leads to.
+/// Attaches loose flows. Without any, it leads a path that breaks off to a node that nothing leads
+/// to.
 fn reconnections(standing: &Standing, loose: &[Loose]) -> Vec<(Odds, Repair)> {
     let model = &standing.model;
     let is_flawed = |id: &str| {

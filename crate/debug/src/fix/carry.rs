@@ -1,8 +1,9 @@
 //! Carries an edit from a modeler over into the user's own text.
 //!
-//! A modeler saves only what it understands, in its own spelling. So its output is never the file: what it saved before
-//! an edit is compared with what it saved after, and just that difference is made in the original. Whatever the modeler
-//! dropped or bent on reading is the same on both sides, and so stays as the user has it.
+//! A modeler saves only what it understands, in its own spelling. So its output is never the file:
+//! what it saved before an edit is compared with what it saved after, and just that difference is
+//! made in the original. Whatever the modeler dropped or bent on reading is the same on both sides,
+//! and so stays as the user has it.
 
 use faultline_base::text::parse_xml;
 use faultline_base::{Error, Result};
@@ -99,8 +100,8 @@ struct Carrier<'a> {
 }
 
 impl<'a> Carrier<'a> {
-    /// Makes in `own` the changes from `old` to `new`. No modeler edits vendors' parts, so those are never touched,
-    /// not even when it drops them in changing an element's type.
+    /// Makes in `own` the changes from `old` to `new`. No modeler edits vendors' parts, so those
+    /// are never touched, not even when it drops them in changing an element's type.
     fn reconcile(&self, splicer: &mut Splicer<'a>, own: Xml<'a>, old: Xml<'a>, new: Xml<'a>) {
         if source(old) == source(new) {
             return;
@@ -139,7 +140,8 @@ impl<'a> Carrier<'a> {
         let gone = olds.keys().filter(|key| !news.contains_key(*key));
         gone.filter_map(|key| owns.get(key))
             .for_each(|&child| splicer.remove(child));
-        // A new child follows the one that it follows in the modeler's output, which is in the schema's order.
+        // A new child follows the one that it follows in the modeler's output, which is in the
+        // schema's order.
         let leading = own
             .children()
             .filter(Xml::is_element)
@@ -153,7 +155,8 @@ impl<'a> Carrier<'a> {
                         .filter(|own| last.is_none_or(|it| it.range().end < own.range().end))
                         .or(last);
                 }
-                // The modeler made it up on reading, as it does a sheet for each collapsed subprocess.
+                // The modeler made it up on reading, as it does a sheet for each collapsed
+                // subprocess.
                 (None, Some(&old)) if source(old) == source(child) => {}
                 (None, old) => {
                     let text = self.placed(splicer, &pen, child, old.is_none());
@@ -163,7 +166,8 @@ impl<'a> Carrier<'a> {
         }
     }
 
-    /// The text of an element at a new place. One that has moved there brings its own text, if that `is_current`.
+    /// The text of an element at a new place. One that has moved there brings its own text, if that
+    /// `is_current`.
     fn placed(
         &self,
         splicer: &mut Splicer<'a>,

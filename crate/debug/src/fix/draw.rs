@@ -1,4 +1,5 @@
-//! Gives what a repair adds a place in the diagram. Where there is no room, it moves the rest aside, as a person would.
+//! Gives what a repair adds a place in the diagram. Where there is no room, it moves the rest
+//! aside, as a person would.
 
 use super::repair::Repair;
 use faultline_bpmn::file::Xml;
@@ -87,8 +88,8 @@ pub fn draw<'a>(
     }
 }
 
-/// A gateway goes in front of the anchor, a timer on or below it, and an end event after the timer or below
-/// the anchor.
+/// A gateway goes in front of the anchor, a timer on or below it, and an end event after the timer
+/// or below the anchor.
 fn place<'a>(plane: &mut Plane<'a>, model: &'a Model, anchor: NodeId, node: NodeId) -> Option<()> {
     let (anchor_id, new) = (&model.nodes[anchor].id, &model.nodes[node]);
     let at = plane.shape(anchor_id)?;

@@ -118,7 +118,8 @@ impl Guesser<'_> {
             .collect()
     }
 
-    /// By the evidence: a node that lists the flow, one that its line reaches, then one that lacks a flow.
+    /// By the evidence: a node that lists the flow, one that its line reaches, then one that lacks
+    /// a flow.
     fn ends(&self, flow: Xml, end: usize, written: &str) -> Vec<NodeId> {
         let id = id_or_place(flow);
         let plane = self.planes.iter().find(|plane| plane.line(&id).is_some());

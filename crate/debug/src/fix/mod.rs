@@ -1,7 +1,9 @@
-//! Changes to a user's BPMN file that leave the rest of its text as it is: quick fixes, and edits made in a modeler.
+//! Changes to a user's BPMN file that leave the rest of its text as it is: quick fixes, and edits
+//! made in a modeler.
 //!
-//! A quick fix is a list of [`repair::Repair`]s. `candidates` guesses them from a counterexample, `search` tries them
-//! on the model with the checker, and only those that pass are written into the text (`write`, `draw`).
+//! A quick fix is a list of [`repair::Repair`]s. `candidates` guesses them from a counterexample,
+//! `search` tries them on the model with the checker, and only those that pass are written into the
+//! text (`write`, `draw`).
 
 mod candidates;
 mod carry;

@@ -92,7 +92,8 @@ fn splitting(kind: Gateway) -> &'static str {
     }
 }
 
-/// Changes a model. What is new lies past the old lengths, and only [`Repair::DeleteTwin`] removes anything.
+/// Changes a model. What is new lies past the old lengths, and only [`Repair::DeleteTwin`] removes
+/// anything.
 struct Builder<'a> {
     model: Model,
     /// Makes ids that the file does not have.
@@ -315,7 +316,8 @@ impl Repair {
         }
     }
 
-    /// What to do, in lower case, and a sentence on what comes of it. `model` is the one before the repair.
+    /// What to do, in lower case, and a sentence on what comes of it. `model` is the one before the
+    /// repair.
     pub fn words(&self, model: &Model) -> (String, String) {
         let phrase = |node: &NodeId| model.phrase(*node);
         match self {

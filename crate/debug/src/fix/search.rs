@@ -1,5 +1,5 @@
-//! Tries candidates with the checker, within a budget of work that is counted, never timed. Most are wrong, and a
-//! glance shows that, so only the others get the full check.
+//! Tries candidates with the checker, within a budget of work that is counted, never timed. Most
+//! are wrong, and a glance shows that, so only the others get the full check.
 
 use super::Fix;
 use super::candidates::{Candidate, Odds, candidates};
@@ -21,15 +21,18 @@ use faultline_rules::Rule;
 use std::cell::Cell;
 use std::rc::Rc;
 
-/// Work is counted in nodes of the models that are tried, and this much more for one that a glance cannot settle.
+/// Work is counted in nodes of the models that are tried, and this much more for one that a glance
+/// cannot settle.
 const OPEN_WORK: usize = 400;
-/// What the search for a first fix may spend after its first few trials, and what that for alternatives may.
+/// What the search for a first fix may spend after its first few trials, and what that for
+/// alternatives may.
 const WORK: usize = 2_000;
 const WORK_FOR_ALTERNATIVES: usize = 400;
 const TRIALS: std::ops::Range<usize> = 5..24;
 /// How many candidates may pass the glance and then fail the full check.
 const MOST_LETDOWNS: usize = 2;
-/// How often the full checks may report their progress, which is every few milliseconds, beyond once per node.
+/// How often the full checks may report their progress, which is every few milliseconds, beyond
+/// once per node.
 const REPORTS: usize = 30;
 /// How many repairs one fix may combine, where one fault hides the next.
 const MOST_REPAIRS: usize = 4;
@@ -150,7 +153,8 @@ pub fn suggest(subject: &Subject, outer: &Budget) -> Vec<Fix> {
 }
 
 impl Search<'_> {
-    /// Tries the likely repairs after `path`, then builds on those that got somewhere, then tries the rest.
+    /// Tries the likely repairs after `path`, then builds on those that got somewhere, then tries
+    /// the rest.
     fn extend(&mut self, path: &Path) {
         let from = path
             .last()
@@ -199,7 +203,8 @@ impl Search<'_> {
             path.iter().any(is_at) || self.found.iter().any(|(path, _)| path.iter().any(is_at));
         let is_wanted = match self.solutions(from, candidate) {
             _ if !path.is_empty() && self.found.iter().any(|(found, _)| found.len() > 1) => false,
-            // A slip of the hand is the likely root of the other faults, which look different once it is mended.
+            // A slip of the hand is the likely root of the other faults, which look different once
+            // it is mended.
             _ if candidate.aim.is_some()
                 && self.found.iter().any(|(found, _)| {
                     matches!(
@@ -298,7 +303,8 @@ impl Search<'_> {
             .all(|text| Rule::read(text, net, data).map(verdict).ok() == Some(Verdict::Holds))
     }
 
-    /// Writes the repairs into the text. `None` if that does not read back as the model that was checked.
+    /// Writes the repairs into the text. `None` if that does not read back as the model that was
+    /// checked.
     fn fix(&self, index: &Index, path: &Path, gain: &Gain) -> Option<Fix> {
         let (mut before, mut text) = (&self.start.model, None::<String>);
         let (mut titles, mut effects, mut elements) = (Vec::new(), Vec::new(), Vec::new());

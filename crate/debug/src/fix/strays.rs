@@ -1,4 +1,5 @@
-//! Catching events that lie on the border of an activity in the picture, and are not attached to it in the file.
+//! Catching events that lie on the border of an activity in the picture, and are not attached to it
+//! in the file.
 
 use super::repair::Repair;
 use faultline_bpmn::file::Xml;

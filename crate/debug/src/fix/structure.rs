@@ -1,4 +1,5 @@
-//! Which split opens the paths that meet at a node, by dominators. It only guides guesses, so links are left out.
+//! Which split opens the paths that meet at a node, by dominators. It only guides guesses, so links
+//! are left out.
 
 use faultline_bpmn::{EventPosition, FlowId, Gateway, Model, NodeId};
 use index_vec::IndexVec;
@@ -65,7 +66,8 @@ impl<'a> Structure<'a> {
             .any(|&flow| self.is_behind(flow, node))
     }
 
-    /// The type of gateway that joins the paths of a split. Paths from different start events are alternatives.
+    /// The type of gateway that joins the paths of a split. Paths from different start events are
+    /// alternatives.
     pub fn joiner(&self, split: Option<NodeId>) -> Gateway {
         let Some(node) = split.map(|split| &self.model.nodes[split]) else {
             return Gateway::Exclusive;

@@ -1,7 +1,8 @@
-//! The colored LTS: the product of a model and a rule with its silent steps hidden, and not determinized.
+//! The colored LTS: the product of a model and a rule with its silent steps hidden, and not
+//! determinized.
 //!
-//! A move is one visible step with the silent ones that it needs. Silent steps that it does not need are left for
-//! later, or each choice in one branch would multiply the moves of all others.
+//! A move is one visible step with the silent ones that it needs. Silent steps that it does not
+//! need are left for later, or each choice in one branch would multiply the moves of all others.
 
 use faultline_check::analysis::{Color, Coloring, FaultyKind};
 use faultline_check::net::{ElementId, ElementKind, Net, PlaceId, State, Step};
@@ -64,7 +65,8 @@ impl<'a> ColoredLts<'a> {
             .then_some(lts)
     }
 
-    /// All of it if it has up to `most` states, else about half as many around the end of a run of the model.
+    /// All of it if it has up to `most` states, else about half as many around the end of a run of
+    /// the model.
     pub fn around(
         coloring: &'a Coloring,
         property: Option<&Property>,

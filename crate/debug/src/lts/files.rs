@@ -19,8 +19,8 @@ pub fn inks(color: Option<Color>) -> (&'static str, &'static str) {
 
 pub const FAULTY_FILL: &str = "#ffd98a";
 
-/// In the form of the CLEAR tool: every green step goes to the state -1, and nothing follows that. A first state
-/// that is red is marked as faulty.
+/// In the form of the CLEAR tool: every green step goes to the state -1, and nothing follows that.
+/// A first state that is red is marked as faulty.
 pub fn autx(lts: &ColoredLts) -> String {
     let is_kept = |at: usize| at == 0 || lts.vertices[at].color != Some(Color::Green);
     let mut kept = 0..;

@@ -1,4 +1,5 @@
-//! The colored LTS as an SVG picture. The page shows the same one, and finds its parts by their `data-` attributes.
+//! The colored LTS as an SVG picture. The page shows the same one, and finds its parts by their
+//! `data-` attributes.
 
 use super::files::{FAULTY_FILL, inks, kind_name};
 use super::{ColoredLts, Move};

@@ -107,7 +107,8 @@ impl Finder<'_> {
         walk
     }
 
-    /// What stands for a vertex, its arcs unless all ends there, and the vertices in it: last the one with those arcs.
+    /// What stands for a vertex, its arcs unless all ends there, and the vertices in it: last the
+    /// one with those arcs.
     fn meet(&mut self, at: usize, mode: Mode) -> (Kind, Option<Vec<Arc>>, Vec<usize>) {
         let vertex = &self.flat.0[at];
         let found = match (&vertex.kind, mode) {
@@ -240,7 +241,8 @@ impl Finder<'_> {
         })
     }
 
-    /// The smallest region after a split from which exactly one token comes out, or else all the rest.
+    /// The smallest region after a split from which exactly one token comes out, or else all the
+    /// rest.
     fn tangle(&mut self, at: usize) -> Found {
         if let Some(found) = self.tangles.get(&at) {
             return found.clone();

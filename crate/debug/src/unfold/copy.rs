@@ -1,4 +1,5 @@
-//! Copies the parts of a model that are kept whole: subprocesses, other pools, and the messages between them.
+//! Copies the parts of a model that are kept whole: subprocesses, other pools, and the messages
+//! between them.
 
 use super::build::{Builder, Site};
 use super::graph::Arc;
@@ -96,7 +97,8 @@ impl Builder<'_> {
         copy
     }
 
-    /// Points what still refers to nodes of the original at their copies, and draws each message between all copies.
+    /// Points what still refers to nodes of the original at their copies, and draws each message
+    /// between all copies.
     pub fn reconnect(&mut self, with_messages: bool) {
         let mut copies: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
         for (copy, (source, _)) in self.nodes.iter_enumerated() {

@@ -1,4 +1,5 @@
-//! Divides the runs of a part into those without some task, and kinds of runs in which one copy of it is certain.
+//! Divides the runs of a part into those without some task, and kinds of runs in which one copy of
+//! it is certain.
 
 use super::flatten::inlined;
 use super::graph::{Arc, Block, Graph, INCLUSIVE, Kind, Leaf, PARALLEL, WIRE, arc};
@@ -8,7 +9,8 @@ use faultline_bpmn::{Model, NodeId};
 /// The most ways in which the choices of one tangle are narrowed.
 const MAX_NARROWINGS: usize = 64;
 
-/// The first or last run of a node, leaving aside the copies that have a mark, and the mark to give it.
+/// The first or last run of a node, leaving aside the copies that have a mark, and the mark to give
+/// it.
 #[derive(Clone, Copy)]
 pub struct Occurrence {
     pub node: NodeId,
@@ -50,7 +52,8 @@ pub fn expose(model: &Model, kind: &Kind, occurrence: Occurrence) -> Option<Divi
             &Block::Tangle { ref graph, open } => {
                 let (without, with) = in_tangle(model, graph, occurrence)?;
                 let tangle = |graph| Kind::from(Block::Tangle { graph, open });
-                // A mark must stay in one place, so then the runs without the node cannot be one choice.
+                // A mark must stay in one place, so then the runs without the node cannot be one
+                // choice.
                 if without.len() > 1 && kind.leaves().iter().any(|leaf| leaf.mark > 0) {
                     return Some((None, without.into_iter().chain(with).map(tangle).collect()));
                 }
@@ -94,7 +97,8 @@ pub fn expose(model: &Model, kind: &Kind, occurrence: Occurrence) -> Option<Divi
     })
 }
 
-/// Each kind of run is a copy of the graph up to the occurrence, then that, then a copy from there on.
+/// Each kind of run is a copy of the graph up to the occurrence, then that, then a copy from there
+/// on.
 fn in_sequence(model: &Model, graph: &Graph, occurrence: Occurrence) -> Option<Divided<Graph>> {
     let (mut absent, mut pivots) = (graph.clone(), Vec::new());
     for (at, vertex) in absent.0.iter_mut().enumerate() {
@@ -167,7 +171,8 @@ fn in_tangle(
     None
 }
 
-/// Divides the runs of a tangle by one of its choices, for when the choices alone decide whether it gets stuck.
+/// Divides the runs of a tangle by one of its choices, for when the choices alone decide whether it
+/// gets stuck.
 pub fn narrow(model: &Model, kind: &Kind) -> Option<Vec<Kind>> {
     let Kind::Block(block) = kind else {
         return None;
@@ -184,7 +189,8 @@ pub fn narrow(model: &Model, kind: &Kind) -> Option<Vec<Kind>> {
     )
 }
 
-/// Divides the runs at one choice that is made at most once and `leads` to what matters. Ways that do not stay together.
+/// Divides the runs at one choice that is made at most once and `leads` to what matters. Ways that
+/// do not stay together.
 fn narrow_choice(model: &Model, graph: &Graph, leads: &[bool]) -> Option<Vec<Graph>> {
     let chooses = |kind: &Kind| {
         matches!(kind, Kind::Choice(_)) || matches!(kind, Kind::Split(gate) if gate.inclusive)

@@ -16,8 +16,8 @@ struct Flattener<'a> {
     marked: FxHashMap<u32, usize>,
 }
 
-/// Only subprocesses stay blocks. With `shown`, the result is a skeleton: it has the same runs as far as those leaves
-/// can tell, and far fewer states.
+/// Only subprocesses stay blocks. With `shown`, the result is a skeleton: it has the same runs as
+/// far as those leaves can tell, and far fewer states.
 pub fn flatten(model: &Model, graph: &Graph, shown: Option<Shown>) -> Graph {
     let mut flattener = Flattener {
         model,
@@ -29,7 +29,8 @@ pub fn flatten(model: &Model, graph: &Graph, shown: Option<Shown>) -> Graph {
     without_needless_waits(flattener.flat.without_wires()).without_wires()
 }
 
-/// The body of a subprocess as a part of the flow around it: without start and end events, and with one way out.
+/// The body of a subprocess as a part of the flow around it: without start and end events, and with
+/// one way out.
 pub fn inlined(model: &Model, body: &Graph) -> Graph {
     let mut graph = body.clone();
     for vertex in &mut graph.0 {
@@ -64,7 +65,8 @@ pub fn inlined(model: &Model, body: &Graph) -> Graph {
 }
 
 impl Flattener<'_> {
-    /// Returns the entry. Tokens that leave go to `exit`, or else end. All inside a block shares its `fate`.
+    /// Returns the entry. Tokens that leave go to `exit`, or else end. All inside a block shares
+    /// its `fate`.
     fn add(&mut self, graph: &Graph, exit: Option<usize>, fate: Option<Fate>) -> usize {
         let first = self.flat.append(graph);
         for (at, vertex) in (first..).zip(&graph.0) {
@@ -172,7 +174,8 @@ impl Flattener<'_> {
     }
 }
 
-/// Drops each arc from a parallel split straight to a parallel join that another of its branches is sure to reach.
+/// Drops each arc from a parallel split straight to a parallel join that another of its branches is
+/// sure to reach.
 fn without_needless_waits(mut graph: Graph) -> Graph {
     let inflows: Vec<usize> = reversed(&graph.successors()).iter().map(Vec::len).collect();
     let is_sure = |graph: &Graph, at: usize| match graph.0[at].kind {

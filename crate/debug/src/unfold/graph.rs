@@ -1,9 +1,11 @@
-//! A process as the unfolding sees it: one token moves through a graph, and concurrency is shut inside blocks.
+//! A process as the unfolding sees it: one token moves through a graph, and concurrency is shut
+//! inside blocks.
 
 use faultline_bpmn::{FlowId, NodeId};
 use std::rc::Rc;
 
-/// Where all runs from some point end up: a verdict, or a number that the caller gave to a way of going on.
+/// Where all runs from some point end up: a verdict, or a number that the caller gave to a way of
+/// going on.
 pub type Fate = u32;
 pub const GREEN: Fate = 0;
 pub const RED: Fate = 1;
@@ -33,7 +35,8 @@ pub struct Arc {
     pub winner: Option<NodeId>,
 }
 
-/// Arcs that meet anywhere but at a `Join` just merge. A gateway remembers the node that it copies, if any.
+/// Arcs that meet anywhere but at a `Join` just merge. A gateway remembers the node that it copies,
+/// if any.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Leaf(Leaf),
@@ -59,7 +62,8 @@ pub struct Gate {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Leaf {
     pub node: NodeId,
-    /// If not 0, it runs exactly once in its block, and this number tells it from the others that do.
+    /// If not 0, it runs exactly once in its block, and this number tells it from the others that
+    /// do.
     pub mark: u32,
     /// It stands for the completion alone, without the node's content, trigger or markers.
     pub bare: bool,
@@ -153,7 +157,8 @@ impl Kind {
 }
 
 impl Fork {
-    /// The branches beside `first`, of which an inclusive fork may take any or none, while `first` is sure to run.
+    /// The branches beside `first`, of which an inclusive fork may take any or none, while `first`
+    /// is sure to run.
     pub fn with_certain(&self, first: Graph, others: &[Graph]) -> Kind {
         let optional = others.iter().cloned().chain([Graph::line([])]).collect();
         let optional = match others {

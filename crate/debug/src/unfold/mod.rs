@@ -1,9 +1,10 @@
 //! Where colors do not fit a diagram, generates a process with the same runs on which they do.
 //!
-//! Unfolding the state space and then folding it is exponential, so the diagram itself is unfolded. It is read as one
-//! token that moves through blocks (`read`, `blocks`), and copied once for each state of the rule that still matters,
-//! or once for each settled color (`product`). A block that the rule cannot see is kept whole; a race inside one becomes
-//! a choice between orders (`race`). What this cannot handle is written out from the state space, if that is small.
+//! Unfolding the state space and then folding it is exponential, so the diagram itself is unfolded.
+//! It is read as one token that moves through blocks (`read`, `blocks`), and copied once for each
+//! state of the rule that still matters, or once for each settled color (`product`). A block that
+//! the rule cannot see is kept whole; a race inside one becomes a choice between orders (`race`).
+//! What this cannot handle is written out from the state space, if that is small.
 
 mod blocks;
 mod build;
@@ -41,7 +42,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use words::Words;
 
-/// A result may have this many times the original's activities and events, or `SMALL` if that is more.
+/// A result may have this many times the original's activities and events, or `SMALL` if that is
+/// more.
 const MAX_GROWTH: usize = 8;
 const SMALL: usize = 100;
 /// The most nested blocks that are told apart at one gateway.
@@ -89,7 +91,8 @@ pub fn unfold(original: &Original) -> Result<Unfolded> {
     draft.finish(tasks)
 }
 
-/// A process of choices with the runs of a net that has no diagram. `actions` has a task for each of its first elements.
+/// A process of choices with the runs of a net that has no diagram. `actions` has a task for each
+/// of its first elements.
 pub fn as_process(actions: &Model, net: &Rc<Net>) -> Result<String> {
     let leaf = |element: ElementId| {
         let leaf = Leaf {
@@ -177,7 +180,8 @@ impl<'a> Original<'a> {
             .filter(|_| processes.len() == 1)
     }
 
-    /// Whether the graph says all that the model does, so that its unfolding is right by construction.
+    /// Whether the graph says all that the model does, so that its unfolding is right by
+    /// construction.
     fn is_plain(&self, graph: &Graph, monitor: &Monitor) -> bool {
         let Model {
             nodes,
@@ -255,7 +259,8 @@ impl<'a> Original<'a> {
     }
 }
 
-/// What makes a tangle more than a part to copy: an inclusive join looks beyond it, and a seen task may be ordered.
+/// What makes a tangle more than a part to copy: an inclusive join looks beyond it, and a seen task
+/// may be ordered.
 fn is_unpaired(kind: &Kind, monitor: &Monitor) -> bool {
     match kind {
         Kind::Join(gate, _) => gate.inclusive,

@@ -1,4 +1,5 @@
-//! A rule as a minimal deterministic automaton over the nodes that complete, with a verdict where a run stops.
+//! A rule as a minimal deterministic automaton over the nodes that complete, with a verdict where a
+//! run stops.
 
 use super::graph::{Fate, GREEN, Leaf, RED};
 use super::reduce::numbered;

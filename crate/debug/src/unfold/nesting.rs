@@ -1,8 +1,10 @@
-//! People draw one gateway where two nested blocks begin or end together. This gives the inner block its own.
+//! People draw one gateway where two nested blocks begin or end together. This gives the inner
+//! block its own.
 
 use super::graph::{Gate, Graph, Kind, arc};
 
-/// Some branches of a split that meet in one join, where the split has more branches or the join has more arcs.
+/// Some branches of a split that meet in one join, where the split has more branches or the join
+/// has more arcs.
 pub struct Group {
     split: usize,
     join: usize,

@@ -1,4 +1,5 @@
-//! Copies a graph once for each state of the monitor that matters, and once for each fate that is settled.
+//! Copies a graph once for each state of the monitor that matters, and once for each fate that is
+//! settled.
 
 use super::graph::{Arc, Block, Fate, Fork, Graph, Kind, RED, UNDECIDED, WIRE, arc};
 use super::monitor::Monitor;
@@ -25,7 +26,8 @@ enum Copy {
 pub struct Unfolder<'a> {
     pub model: &'a Model,
     pub monitor: &'a Monitor,
-    /// Whether races in tangles are ordered, which takes a check of the result, or always interleaved.
+    /// Whether races in tangles are ordered, which takes a check of the result, or always
+    /// interleaved.
     pub orders_tangles: bool,
     /// The most leaves that a result may have.
     pub most: usize,
@@ -223,7 +225,8 @@ impl Unfolder<'_> {
             _ if kind.any(&mut Kind::is_tangle) && !self.orders_tangles => None,
             _ => order_race(self, &kind, state, fates),
         };
-        // Writing out every interleaving is exponential, so it is tried only where it may be smaller.
+        // Writing out every interleaving is exponential, so it is tried only where it may be
+        // smaller.
         let size = kind.leaves().len();
         let is_small = whole
             .as_ref()

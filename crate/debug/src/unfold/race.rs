@@ -1,7 +1,8 @@
 //! Shows a race as a choice, at the entry of its block, between copies that each enforce an order.
 //!
-//! A copy is cut finer until all its runs have one fate: first each task that the rule sees is made either absent or
-//! certain (`expose`), then pairs of certain tasks are ordered. The rest of the block stays as parallel as it was.
+//! A copy is cut finer until all its runs have one fate: first each task that the rule sees is made
+//! either absent or certain (`expose`), then pairs of certain tasks are ordered. The rest of the
+//! block stays as parallel as it was.
 
 use super::expose::{Occurrence, expose, narrow};
 use super::graph::{Block, Fate, Graph, Kind, Leaf};
@@ -90,7 +91,8 @@ impl Race<'_> {
         )
     }
 
-    /// The ways to pin down the tasks. Of one that repeats, the first run may matter, or the last, or both.
+    /// The ways to pin down the tasks. Of one that repeats, the first run may matter, or the last,
+    /// or both.
     fn plans(&self, words: &Words) -> Vec<Vec<Occurrence>> {
         let monitor = self.unfolder.monitor;
         let mut nodes: Vec<NodeId> = self.seen.iter().copied().collect();

@@ -1,4 +1,5 @@
-//! From the nodes of a process or subprocess to a graph in which every split and join is a vertex of its own.
+//! From the nodes of a process or subprocess to a graph in which every split and join is a vertex
+//! of its own.
 
 use super::blocks::find_blocks;
 use super::graph::{Arc, Block, Gate, Graph, INCLUSIVE, Kind, Leaf, PARALLEL, WIRE, arc};
@@ -273,7 +274,8 @@ impl Reader<'_> {
         }
     }
 
-    /// The one arc out of an activity or event, with the gateways that its several or conditional flows imply.
+    /// The one arc out of an activity or event, with the gateways that its several or conditional
+    /// flows imply.
     fn way_out(&mut self, node: &Node) -> Arc {
         let is_conditional = |arc: &Arc| {
             arc.flow

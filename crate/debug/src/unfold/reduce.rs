@@ -1,4 +1,5 @@
-//! Makes a graph smaller without changing its runs: cuts what is dead, skips what only passes on, folds equal parts.
+//! Makes a graph smaller without changing its runs: cuts what is dead, skips what only passes on,
+//! folds equal parts.
 
 use super::graph::{Arc, Fate, Graph, Kind, UNDECIDED, Vertex};
 use indexmap::IndexSet;
@@ -12,7 +13,8 @@ pub fn reversed(successors: &[Vec<usize>]) -> Vec<Vec<usize>> {
     predecessors
 }
 
-/// Gives each point without a fate the one that all its ways lead to, or `UNDECIDED`. Ways that reach none do not count.
+/// Gives each point without a fate the one that all its ways lead to, or `UNDECIDED`. Ways that
+/// reach none do not count.
 pub fn spread(successors: &[Vec<usize>], seeds: &[Option<Fate>]) -> Vec<Option<Fate>> {
     let (predecessors, mut fates) = (reversed(successors), seeds.to_vec());
     let mut changed: Vec<usize> = (0..seeds.len()).filter(|&at| seeds[at].is_some()).collect();
@@ -145,7 +147,8 @@ impl Graph {
         graph
     }
 
-    /// Gives each vertex its fate, and makes one of those that do the same and go on alike. There must be no joins.
+    /// Gives each vertex its fate, and makes one of those that do the same and go on alike. There
+    /// must be no joins.
     pub fn folded(mut self) -> Graph {
         let seeds: Vec<Option<Fate>> = self.0.iter().map(|vertex| vertex.fate).collect();
         let fates = spread(&self.successors(), &seeds);

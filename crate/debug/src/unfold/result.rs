@@ -1,4 +1,5 @@
-//! An unfolded graph as a model: put among the rest of the original, checked where that is needed, and written.
+//! An unfolded graph as a model: put among the rest of the original, checked where that is needed,
+//! and written.
 
 use super::build::{Builder, Site};
 use super::flatten::flatten;
@@ -145,7 +146,8 @@ impl<'a> Draft<'a> {
             .count()
     }
 
-    /// The draft with the colors of its own runs, if those are the original's runs and all its decisions show.
+    /// The draft with the colors of its own runs, if those are the original's runs and all its
+    /// decisions show.
     pub fn checked(mut self, original: &Original) -> Option<Self> {
         original.coloring.limit.is_none().then_some(())?;
         let Builder {

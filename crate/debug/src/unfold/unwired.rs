@@ -17,7 +17,8 @@ use faultline_check::net::{ElementId, ElementKind, Net};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// The drawing, if BPMN's own rules give it the same runs. Otherwise those runs as a process of choices.
+/// The drawing, if BPMN's own rules give it the same runs. Otherwise those runs as a process of
+/// choices.
 pub fn without_wiring(model: &Model, net: &Rc<Net>, options: &Options) -> Result<String> {
     let (drawing, wiring) = (write_model(model)?, &model.wiring);
     if model.is_fully_drawn() {

@@ -1,5 +1,5 @@
-//! The sequences of leaves that a part can run. They are found by compiling it and firing its net, so the unfolding
-//! has no semantics of its own.
+//! The sequences of leaves that a part can run. They are found by compiling it and firing its net,
+//! so the unfolding has no semantics of its own.
 
 use super::build::{Builder, Site};
 use super::flatten::{Shown, flatten};
@@ -24,7 +24,8 @@ const MAX_STATES: usize = 2_000;
 /// An automaton that starts in state 0. A step without a leaf is silent.
 pub struct Words {
     steps: Vec<Vec<(Option<Leaf>, usize)>>,
-    /// For a state where a run can stop, whether it is stuck. To go on silently forever is to be stuck.
+    /// For a state where a run can stop, whether it is stuck. To go on silently forever is to be
+    /// stuck.
     stops: Vec<Option<bool>>,
 }
 
@@ -97,7 +98,8 @@ impl Words {
         }
     }
 
-    /// Folds `step` over every run that stops. Returns the values, each with whether its run is stuck.
+    /// Folds `step` over every run that stops. Returns the values, each with whether its run is
+    /// stuck.
     pub fn fold<T: Copy + Ord + Hash>(
         &self,
         first: T,
@@ -203,7 +205,8 @@ impl Words {
         Some(graph.folded())
     }
 
-    /// Whether both have the same sequences, the same finished ones and the same stuck ones. None if that takes too long.
+    /// Whether both have the same sequences, the same finished ones and the same stuck ones. None
+    /// if that takes too long.
     pub fn equals(&self, other: &Words, most: usize) -> Option<bool> {
         let (ours, theirs) = (self.determinized(most)?, other.determinized(most)?);
         let stops = |words: &Words, subset| {

@@ -1,5 +1,5 @@
-//! CSP# that follows a BPMN process whose parallel gateways nest: a named process for each choice and merge, and
-//! interleaving for each parallel block.
+//! CSP# that follows a BPMN process whose parallel gateways nest: a named process for each choice
+//! and merge, and interleaving for each parallel block.
 
 use super::term::{Operator, Term};
 use super::{Script, finishing};
@@ -27,7 +27,8 @@ struct Writer<'a> {
     depth: usize,
 }
 
-/// Whether one token passes the node in one way, or the node is a gateway whose meaning is written here.
+/// Whether one token passes the node in one way, or the node is a gateway whose meaning is written
+/// here.
 fn is_simple(model: &Model, node: &Node) -> bool {
     let is_outside = |it: &Trigger| {
         matches!(

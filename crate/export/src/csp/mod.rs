@@ -1,5 +1,5 @@
-//! CSP# for PAT. A BPEL process is written from its plan, a BPMN process from its blocks if it has those, and anything
-//! else from its net.
+//! CSP# for PAT. A BPEL process is written from its plan, a BPMN process from its blocks if it has
+//! those, and anything else from its net.
 
 mod blocks;
 mod net;

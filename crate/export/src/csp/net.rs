@@ -1,5 +1,5 @@
-//! CSP# for a model with no structure to follow: a variable for each place of its net, and a guarded event for each
-//! transition.
+//! CSP# for a model with no structure to follow: a variable for each place of its net, and a
+//! guarded event for each transition.
 
 use super::term::{Operator, Term};
 use super::{Script, negated, statement, within};

@@ -112,7 +112,8 @@ impl Term {
             .unwrap_or_else(|| self.text(Some(indent)))
     }
 
-    /// On one line, or on several with this indentation. Operators are never mixed without parentheses.
+    /// On one line, or on several with this indentation. Operators are never mixed without
+    /// parentheses.
     fn text(&self, indent: Option<usize>) -> String {
         let operand = |term: &Term| {
             let text = indent.map_or_else(|| term.text(None), |indent| term.lines(indent + 2));

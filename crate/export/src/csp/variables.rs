@@ -1,4 +1,5 @@
-//! The variables of a plan. One that each instance of a block has is an array, and `i` numbers the instance.
+//! The variables of a plan. One that each instance of a block has is an array, and `i` numbers the
+//! instance.
 
 use super::{Script, negated, statement, within};
 use faultline_base::names::joined;
@@ -17,7 +18,8 @@ pub struct Variable {
 pub struct Variables<'a> {
     notes: &'a IndexSlice<NoteId, [Note]>,
     declared: IndexMap<NoteId, Variable>,
-    /// The blocks with instances around the step that is being written, each with its cells and its variables.
+    /// The blocks with instances around the step that is being written, each with its cells and its
+    /// variables.
     homes: Vec<(Mark, u32, Vec<Variable>)>,
     pub are_used: bool,
 }

@@ -6,12 +6,14 @@ use faultline_check::property::Automaton;
 use faultline_rules::Rule;
 use faultline_rules::logic::{Cube, Formula, Formulas, View};
 
-/// SPIN's own translation can take minutes and gigabytes on a formula with more temporal operators, or more parts.
+/// SPIN's own translation can take minutes and gigabytes on a formula with more temporal operators,
+/// or more parts.
 const MAX_TEMPORAL: usize = 3;
 const MAX_NODES: usize = 12;
 
-/// Atoms keep their values over invisible steps, and a formula without `X` cannot tell a repeated step from one. So it
-/// need only skip to the first step that it sees. Any other rule goes out as its automaton.
+/// Atoms keep their values over invisible steps, and a formula without `X` cannot tell a repeated
+/// step from one. So it need only skip to the first step that it sees. Any other rule goes out as
+/// its automaton.
 pub fn claim(name: &str, rule: &Rule, observer: &Observer) -> String {
     let text = rule.ltl.as_ref().and_then(|(formulas, formula)| {
         Printer {

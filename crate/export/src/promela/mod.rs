@@ -1,4 +1,5 @@
-//! The net as one Promela process for SPIN, with rules as claims. Each step of the net is one atomic step.
+//! The net as one Promela process for SPIN, with rules as claims. Each step of the net is one
+//! atomic step.
 
 mod claim;
 mod names;

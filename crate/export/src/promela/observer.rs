@@ -1,10 +1,12 @@
 //! Shows a claim just the steps that its rule sees.
 //!
-//! SPIN reads every state. So after each step the model sets `seen` if the rule sees the step, and only then updates
-//! the bits of the atoms. A run that ends is followed by empty steps, since SPIN repeats its last state.
+//! SPIN reads every state. So after each step the model sets `seen` if the rule sees the step, and
+//! only then updates the bits of the atoms. A run that ends is followed by empty steps, since SPIN
+//! repeats its last state.
 //!
-//! A run may also go on forever without a visible step. For such a model, `quiet` guesses the moment, and invisible
-//! steps count as empty ones from then on. After a wrong guess nothing is seen any more, and claims ignore such runs.
+//! A run may also go on forever without a visible step. For such a model, `quiet` guesses the
+//! moment, and invisible steps count as empty ones from then on. After a wrong guess nothing is
+//! seen any more, and claims ignore such runs.
 
 use super::names::Names;
 use faultline_base::names::joined;
@@ -32,7 +34,8 @@ pub fn events(atom: &Atom) -> &[ElementId] {
     }
 }
 
-/// Drops each invisible transition that takes from a place which no other one fills. A cycle would be left over.
+/// Drops each invisible transition that takes from a place which no other one fills. A cycle would
+/// be left over.
 fn has_invisible_cycle(net: &Net, atoms: &[Atom]) -> bool {
     let is_seen = |transition: &Transition| {
         net.is_visible(&transition.label)
@@ -73,7 +76,8 @@ impl<'a> Observer<'a> {
         }
     }
 
-    /// `seen`, `began`, `first`, or with an atom's number `is` for its truth, `fired` for its event and `held` for its guard.
+    /// `seen`, `began`, `first`, or with an atom's number `is` for its truth, `fired` for its event
+    /// and `held` for its guard.
     pub fn bit(&self, kind: &str, atom: Option<usize>) -> String {
         format!(
             "r{}_{kind}{}",

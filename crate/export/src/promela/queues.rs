@@ -1,4 +1,5 @@
-//! Ordered networks as tables. Promela's channels could hold the first-in, first-out ones, but not causal order.
+//! Ordered networks as tables. Promela's channels could hold the first-in, first-out ones, but not
+//! causal order.
 
 use super::names::Names;
 use faultline_base::{Error, Result};

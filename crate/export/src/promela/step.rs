@@ -124,7 +124,8 @@ impl Writer<'_> {
         .join("; ")
     }
 
-    /// Picks branch by branch, so a wide split stays short. The last free one cannot be left out if none is picked yet.
+    /// Picks branch by branch, so a wide split stays short. The last free one cannot be left out if
+    /// none is picked yet.
     fn branches(
         &self,
         branching: &Branching,

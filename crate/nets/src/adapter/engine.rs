@@ -1,4 +1,5 @@
-//! All that an adapter could do. Each step waits for a synchronous label of its own, by which a controller allows it.
+//! All that an adapter could do. Each step waits for a synchronous label of its own, by which a
+//! controller allows it.
 
 use super::rules::{self, Name, Rule};
 use crate::petri::{PetriNet, PlaceKind};
@@ -8,7 +9,8 @@ use faultline_check::net::PlaceId;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-/// What the adapter has of a name: a channel to a service, or with [`PlaceKind::Internal`] just a store.
+/// What the adapter has of a name: a channel to a service, or with [`PlaceKind::Internal`] just a
+/// store.
 struct Message {
     kind: PlaceKind,
     /// The most copies that one rule takes or makes.
@@ -72,7 +74,8 @@ impl Engine {
         Ok(engine)
     }
 
-    /// An exact match wins; else case, spaces and punctuation are ignored. An unknown name is a new store.
+    /// An exact match wins; else case, spaces and punctuation are ignored. An unknown name is a new
+    /// store.
     fn find(&mut self, name: &Name, is_label: bool, text: &str) -> Result<usize> {
         let refusal = |reason: &str| {
             Err(Error::at(
@@ -206,7 +209,8 @@ impl Engine {
         unserved.map(|at| self.name(at).as_str()).collect()
     }
 
-    /// The net of the steps that are kept, and the most copies that a rule needs in each of its stores.
+    /// The net of the steps that are kept, and the most copies that a rule needs in each of its
+    /// stores.
     pub fn net(&self, is_kept: &dyn Fn(usize) -> bool) -> (PetriNet, Vec<(String, u32)>) {
         let mut net = PetriNet {
             name: "Adapter".to_owned(),

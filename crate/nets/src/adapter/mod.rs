@@ -1,7 +1,8 @@
 //! An adapter between services whose messages do not fit, after Gierds, Mooij and Wolf.
 //!
-//! The rules become an [`Engine`] that can apply them in any order. Together with the services it is itself a service,
-//! whose only channels allow the engine's steps. A partner of that is a controller, and the engine under it the adapter.
+//! The rules become an [`Engine`] that can apply them in any order. Together with the services it
+//! is itself a service, whose only channels allow the engine's steps. A partner of that is a
+//! controller, and the engine under it the adapter.
 
 mod engine;
 mod rules;
@@ -73,7 +74,8 @@ pub fn adapt(
     })
 }
 
-/// Once a channel or a store holds too much, nothing moves any more, so no controller lets that happen.
+/// Once a channel or a store holds too much, nothing moves any more, so no controller lets that
+/// happen.
 fn to_control(services: &PetriNet, engine: &Engine, bound: u32) -> Result<Net> {
     let (own, needs) = engine.net(&|_| true);
     let whole = compose(&[services, &own])?;
@@ -92,8 +94,9 @@ fn to_control(services: &PetriNet, engine: &Engine, bound: u32) -> Result<Net> {
     Ok(net)
 }
 
-/// Keeping one service busy forever avoids a deadlock too, while another waits in vain. So some run must also let the
-/// services finish, those aside that never do. If the most permissive controller has no such run, none has.
+/// Keeping one service busy forever avoids a deadlock too, while another waits in vain. So some run
+/// must also let the services finish, those aside that never do. If the most permissive controller
+/// has no such run, none has.
 fn deadlock_free(
     services: &[PetriNet],
     engine: &Engine,

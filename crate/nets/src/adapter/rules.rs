@@ -44,7 +44,8 @@ impl Rule {
     }
 }
 
-/// Costs are passed over, and so is what a rule's controller may see: ours sees and decides every step.
+/// Costs are passed over, and so is what a rule's controller may see: ours sees and decides every
+/// step.
 pub fn read(text: &str) -> Result<Vec<Rule>> {
     let (mut words, mut rules) = (Cursor::new(text, &SYNTAX)?, Vec::new());
     while !words.is_done() {

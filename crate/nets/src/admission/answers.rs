@@ -1,5 +1,5 @@
-//! Where a service's inputs lie in its net, relative to the requests that it sends. All this is read off the net's
-//! structure, with no search of its states.
+//! Where a service's inputs lie in its net, relative to the requests that it sends. All this is
+//! read off the net's structure, with no search of its states.
 
 use crate::service::{Event, Service};
 use faultline_check::net::{PlaceId, Transition, TransitionId};

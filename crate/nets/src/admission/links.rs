@@ -23,7 +23,8 @@ pub struct Link {
 }
 
 impl Member<'_> {
-    /// A diagram's channels are numbered apart where flows share a name. Between services, such flows are one.
+    /// A diagram's channels are numbered apart where flows share a name. Between services, such
+    /// flows are one.
     pub fn message(&self, event: Event) -> &str {
         let channel = self.service.channel(event);
         let names = channel
@@ -37,7 +38,8 @@ impl Member<'_> {
     }
 }
 
-/// A `reserved` message comes from a member or not at all. Any other that no second member has is left to the environment.
+/// A `reserved` message comes from a member or not at all. Any other that no second member has is
+/// left to the environment.
 pub fn links(members: &[Member<'_>], reserved: &[String]) -> Result<Vec<Link>> {
     let names = MessageNames::new(members);
     let mut named: IndexMap<String, Link, FxBuildHasher> = IndexMap::default();

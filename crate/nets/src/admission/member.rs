@@ -36,7 +36,8 @@ impl Member<'_> {
                 instances,
             },
         );
-        // No rule can name a lane, so a step of another member is never taken for the first one's of the same name.
+        // No rule can name a lane, so a step of another member is never taken for the first one's
+        // of the same name.
         let hidden = |it: &Element| {
             Element::new(
                 &format!("{}/{}", self.name, it.id),

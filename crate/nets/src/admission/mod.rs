@@ -1,7 +1,8 @@
 //! Services of any kind, running together as one net, for the rules of the first.
 //!
-//! Composing them as Petri nets was rejected, since rules name flows, events and variables that such a net lacks.
-//! Here the first member keeps its places and elements, and a rule sees nothing of the others but their effect on it.
+//! Composing them as Petri nets was rejected, since rules name flows, events and variables that
+//! such a net lacks. Here the first member keeps its places and elements, and a rule sees nothing
+//! of the others but their effect on it.
 
 mod answers;
 mod links;
@@ -61,7 +62,8 @@ impl System {
             .filter(|link| link.is_synchronous())
             .for_each(|link| builder.add_meetings(link));
         builder.add_ending();
-        // The first member keeps the numbers of its places and transitions, unless it is a net, which replicates nothing.
+        // The first member keeps the numbers of its places and transitions, unless it is a net,
+        // which replicates nothing.
         builder
             .net
             .replications
@@ -131,7 +133,8 @@ impl Builder<'_> {
         }
     }
 
-    /// A member's transition with its messages on the channels, and the linked label that it waits for.
+    /// A member's transition with its messages on the channels, and the linked label that it waits
+    /// for.
     fn wired(&self, member: usize, id: TransitionId) -> (Transition, Option<Event>) {
         let service = self.members[member].service;
         let exchange = service.exchange(id);
@@ -145,7 +148,8 @@ impl Builder<'_> {
         );
         for place in exchange.gives.iter().filter_map(place) {
             transition.effects.push(Effect::always(place, Op::Add(1)));
-            // A message between two parts of the first member happens when it is sent, whoever sends it.
+            // A message between two parts of the first member happens when it is sent, whoever
+            // sends it.
             if member > 0 && place.index() < self.members[0].service.net.places.len() {
                 Rc::make_mut(&mut transition.label)
                     .sends

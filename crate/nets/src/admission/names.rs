@@ -5,7 +5,8 @@ use crate::petri::legal;
 use faultline_base::scan::loose;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Case, spaces and punctuation are ignored, unless they alone tell two messages of one service apart.
+/// Case, spaces and punctuation are ignored, unless they alone tell two messages of one service
+/// apart.
 pub struct MessageNames {
     ambiguous: FxHashSet<String>,
 }
@@ -24,7 +25,8 @@ impl MessageNames {
         Self { ambiguous }
     }
 
-    /// The same for all spellings of one message. An `.owfn` file has `_` for a space, so those never differ.
+    /// The same for all spellings of one message. An `.owfn` file has `_` for a space, so those
+    /// never differ.
     pub fn key(&self, name: &str) -> String {
         let key = loose(name);
         if self.ambiguous.contains(&key) {

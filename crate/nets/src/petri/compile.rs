@@ -83,7 +83,8 @@ fn transition(
         match kind {
             ArcKind::Consume => {
                 label.receives.extend(messages);
-                // Nothing else sends it, so for rules and colors a partner's message happens when it is taken.
+                // Nothing else sends it, so for rules and colors a partner's message happens when
+                // it is taken.
                 label.fills.extend(role.is_interface().then_some(element));
                 takes.extend((!role.is_interface()).then_some((place, weight)));
             }
@@ -111,8 +112,8 @@ fn transition(
     }
 }
 
-/// A run may end in a final marking even where it could go on. That choice is a step of its own, so that for every
-/// analysis a finished run is one with no step left.
+/// A run may end in a final marking even where it could go on. That choice is a step of its own, so
+/// that for every analysis a finished run is one with no step left.
 fn allow_stopping(net: &mut Net, petri: &PetriNet) {
     let most = most_tokens(&petri.finals);
     let fits =

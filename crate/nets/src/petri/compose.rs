@@ -1,4 +1,5 @@
-//! Several open nets as one: an output is fused with the input of the same name, and so are synchronous labels.
+//! Several open nets as one: an output is fused with the input of the same name, and so are
+//! synchronous labels.
 
 use super::elements::Distinct;
 use super::{PetriNet, Place, PlaceKind, Transition, summed};
@@ -10,7 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Transitions that share a synchronous label are paired each with each.
 const MAX_TRANSITIONS: usize = 1_000_000;
 
-/// The result is final where every part is, and no message waits between them. What is not fused stays open.
+/// The result is final where every part is, and no message waits between them. What is not fused
+/// stays open.
 pub fn compose(nets: &[&PetriNet]) -> Result<PetriNet> {
     let mut whole = PetriNet::default();
     let (mut names, mut ids) = (Distinct::default(), Distinct::default());

@@ -63,8 +63,8 @@ impl PetriNet {
         )
     }
 
-    /// By place: whether it is drawn as final. Those are the places that the final condition asks to be marked, or
-    /// else the sinks that it allows to be.
+    /// By place: whether it is drawn as final. Those are the places that the final condition asks
+    /// to be marked, or else the sinks that it allows to be.
     pub fn final_places(&self) -> IndexVec<PlaceId, bool> {
         let mut asked = index_vec![false; self.places.len()];
         ask(&self.finals, true, &mut asked);

@@ -67,7 +67,8 @@ pub enum PlaceKind {
     Internal,
     Input,
     Output,
-    /// A label on which a transition fires together with one of the partner's. It never holds a token.
+    /// A label on which a transition fires together with one of the partner's. It never holds a
+    /// token.
     Synchronous,
     /// An output and an input that a composition has fused.
     Channel,

@@ -4,7 +4,8 @@ use faultline_check::engine::{Budget, Limit, Space, Want, Within, search, search
 use faultline_check::net::{Guard, Net};
 use std::rc::Rc;
 
-/// All reachable states. Unless it `insists`, it gives up where they do not come within milliseconds.
+/// All reachable states. Unless it `insists`, it gives up where they do not come within
+/// milliseconds.
 pub fn whole_space(net: &Rc<Net>, insists: bool, budget: &Budget) -> Within<Box<dyn Space>> {
     let mut whole = None;
     search_with_piles(net, &net.initial, budget, &mut |mut space, piles| {
@@ -31,7 +32,8 @@ pub fn never(space: &mut dyn Space, guard: &Guard) -> Within<bool> {
         .map(|states| space.is_empty(states))
 }
 
-/// Whether the guard holds in some reachable state. Unless it `insists`, it gives up after milliseconds.
+/// Whether the guard holds in some reachable state. Unless it `insists`, it gives up after
+/// milliseconds.
 pub fn can_reach(net: &Rc<Net>, guard: &Guard, insists: bool, budget: &Budget) -> Within<bool> {
     let mut is_found = false;
     let searched = search(net, &net.initial, budget, |mut space| {

@@ -1,7 +1,8 @@
 //! Which messages are safe while a user plays the partner.
 //!
-//! In the stepper the partner sends a message at the moment that the service takes it, and receives each at once. So a
-//! run of the service spells out a conversation, and that is a path in the guideline.
+//! In the stepper the partner sends a message at the moment that the service takes it, and receives
+//! each at once. So a run of the service spells out a conversation, and that is a path in the
+//! guideline.
 
 use super::Study;
 use super::explain::{of_fall, of_fault};
@@ -23,7 +24,8 @@ pub struct Conversation {
 pub type Safety = std::result::Result<Conversation, String>;
 
 impl Study {
-    /// The conversation after a run, or how many of its steps were safe and what was wrong with the next.
+    /// The conversation after a run, or how many of its steps were safe and what was wrong with the
+    /// next.
     pub fn conversation(
         &mut self,
         run: &[Step],

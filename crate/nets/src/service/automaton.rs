@@ -34,7 +34,8 @@ impl Automaton {
         &self.labels[usize::from(event)]
     }
 
-    /// Merges the states that behave alike. The edges of each state must be ordered by their events.
+    /// Merges the states that behave alike. The edges of each state must be ordered by their
+    /// events.
     pub fn minimized(self) -> Self {
         let (mut classes, mut count) = (vec![0; self.states.len()], 1);
         loop {
@@ -120,7 +121,8 @@ impl Automaton {
                 net.transitions[step].silent = event.is_none();
             }
         }
-        // The one token is in one state, so a final marking need not list the places that are empty.
+        // The one token is in one state, so a final marking need not list the places that are
+        // empty.
         let finals = self
             .states
             .iter()

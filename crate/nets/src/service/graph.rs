@@ -32,7 +32,8 @@ pub enum Fall {
     Endless(Situation),
 }
 
-/// Node 0 is the root. The empty node and the nodes that are false at first sight are left out, with their edges.
+/// Node 0 is the root. The empty node and the nodes that are false at first sight are left out,
+/// with their edges.
 #[derive(Default)]
 pub struct KnowledgeGraph {
     pub nodes: Store<Entry>,
@@ -111,9 +112,9 @@ impl KnowledgeGraph {
         Ok(graph)
     }
 
-    /// Two sends lead to the same node in either order, and so do two receives. So most edges of a node that was found by
-    /// `last` can be read off earlier nodes, with no knowledge computed. `between` is where the event leads before
-    /// `last`. `None` if this edge cannot be read off.
+    /// Two sends lead to the same node in either order, and so do two receives. So most edges of a
+    /// node that was found by `last` can be read off earlier nodes, with no knowledge computed.
+    /// `between` is where the event leads before `last`. `None` if this edge cannot be read off.
     #[inline]
     fn in_other_order(
         &self,
@@ -276,7 +277,8 @@ impl KnowledgeGraph {
             .map(|stuck| stuck.at)
     }
 
-    /// Most edges lead to later nodes, so two passes from the back usually do, and no edge has to be reversed.
+    /// Most edges lead to later nodes, so two passes from the back usually do, and no edge has to
+    /// be reversed.
     fn remove_stuck(&mut self, observer: &mut Observer, offer: Offer) -> Within<()> {
         let all = 0..self.nodes.count();
         let mut open = Vec::new();

@@ -1,4 +1,5 @@
-//! The states of a service by itself, with the channels left out. Every search over partners walks this graph.
+//! The states of a service by itself, with the channels left out. Every search over partners walks
+//! this graph.
 
 use super::interface::{Exchange, Service};
 use faultline_check::engine::explicit::{Edge, Graph, Order, Scope};
@@ -9,8 +10,8 @@ use indexmap::IndexSet;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-/// The most tokens on a place and the effort of each attempt. A service may be bounded only because its channels are,
-/// and then a small part of its states decides everything.
+/// The most tokens on a place and the effort of each attempt. A service may be bounded only because
+/// its channels are, and then a small part of its states decides everything.
 pub const ATTEMPTS: [(u32, usize); 3] = [(3, 1 << 22), (15, 1 << 25), (4095, usize::MAX)];
 
 /// A step between two states, seen from one of them.

@@ -10,7 +10,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::rc::Rc;
 
-/// An index into the channels of a service, or the events of a guideline. A channel has one event: the partner's.
+/// An index into the channels of a service, or the events of a guideline. A channel has one event:
+/// the partner's.
 pub type Event = u16;
 
 /// What the partner does on a channel.
@@ -160,7 +161,8 @@ impl Service {
         })
     }
 
-    /// The service as a partner sees it, with few of the instances and side paths that never talk to one.
+    /// The service as a partner sees it, with few of the instances and side paths that never talk
+    /// to one.
     pub fn thinned(self) -> Self {
         let talking = self
             .net

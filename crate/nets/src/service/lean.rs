@@ -1,8 +1,9 @@
 //! Looks for one partner that avoids deadlock, and builds no more of the guideline than that takes.
 //!
-//! Three facts keep the search narrow without losing a partner. Receiving never harms, so any pending message will do,
-//! and if that fails, the node is false. Sending later never harms, so only a message that a stuck state waits for is
-//! tried. And such a state has to get one of its messages sooner or later, so one state's messages are enough to try.
+//! Three facts keep the search narrow without losing a partner. Receiving never harms, so any
+//! pending message will do, and if that fails, the node is false. Sending later never harms, so
+//! only a message that a stuck state waits for is tried. And such a state has to get one of its
+//! messages sooner or later, so one state's messages are enough to try.
 
 use super::graph::{Fall, KnowledgeGraph, is_sane};
 use super::interface::{Act, Event};

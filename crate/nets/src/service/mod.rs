@@ -1,9 +1,10 @@
 //! Services: whether any partner can work with one, and how every partner has to behave.
 //!
-//! A [`Service`] is a net with channels. `inner` lists its states, and `knowledge` tracks which of them a partner must
-//! reckon with. `graph` builds the operating guideline from that, `lean` a single partner, and `termination` keeps of
-//! either what can finish. [`Study`] asks these in the cheapest order. A [`Guideline`] is the result without the
-//! service behind it: what files hold, and what partners are matched against.
+//! A [`Service`] is a net with channels. `inner` lists its states, and `knowledge` tracks which of
+//! them a partner must reckon with. `graph` builds the operating guideline from that, `lean` a
+//! single partner, and `termination` keeps of either what can finish. [`Study`] asks these in the
+//! cheapest order. A [`Guideline`] is the result without the service behind it: what files hold,
+//! and what partners are matched against.
 
 mod advice;
 mod automaton;

@@ -1,7 +1,8 @@
 //! One side of a collaboration as a service.
 //!
-//! The other side is turned into black boxes and the model is compiled again, so the pool means exactly what it means
-//! in the stepper beside a black box. In particular, a pool that a message starts holds one conversation.
+//! The other side is turned into black boxes and the model is compiled again, so the pool means
+//! exactly what it means in the stepper beside a black box. In particular, a pool that a message
+//! starts holds one conversation.
 
 use super::interface::{Act, Channel, Service};
 use faultline_base::Result;
@@ -60,8 +61,8 @@ fn processes_of(model: &Model, pool: PoolId) -> FxHashSet<ProcessId> {
 }
 
 impl Split {
-    /// `net` is the model's. Without a pool, all that is drawn is the service. With `by_name`, flows that share their
-    /// name, direction and partner are one channel.
+    /// `net` is the model's. Without a pool, all that is drawn is the service. With `by_name`,
+    /// flows that share their name, direction and partner are one channel.
     pub fn new(model: &Model, net: &Net, pool: Option<PoolId>, by_name: bool) -> Self {
         let drawn = || {
             model
@@ -143,7 +144,8 @@ impl Split {
         }
     }
 
-    /// The pool's node and the other end, for a flow of the interface. One at the pool's border is none.
+    /// The pool's node and the other end, for a flow of the interface. One at the pool's border is
+    /// none.
     pub fn ends(&self, flow: &MessageFlow) -> Option<(NodeId, Endpoint)> {
         [(flow.source, flow.target), (flow.target, flow.source)]
             .into_iter()
@@ -153,7 +155,8 @@ impl Split {
             })
     }
 
-    /// Whether every channel ends at a node of the other side, so that the partner is drawn in full.
+    /// Whether every channel ends at a node of the other side, so that the partner is drawn in
+    /// full.
     pub fn has_drawn_partner(&self) -> bool {
         let mut ends = self
             .model
@@ -181,7 +184,8 @@ impl Split {
         self.side(true, false, data, options)
     }
 
-    /// The service's side where it need not be called at all: as a partner, or beside one that is drawn.
+    /// The service's side where it need not be called at all: as a partner, or beside one that is
+    /// drawn.
     pub fn optional(&self, data: &Data, options: &Options) -> Result<Service> {
         self.side(true, true, data, options)
     }
@@ -248,7 +252,8 @@ impl Split {
         })
     }
 
-    /// The model in which the other side does nothing. Its nodes stay as idle gateways, so that no index changes.
+    /// The model in which the other side does nothing. Its nodes stay as idle gateways, so that no
+    /// index changes.
     fn alone(&self, own: bool) -> Model {
         let mut model = self.model.clone();
         for node in model
@@ -271,7 +276,8 @@ impl Split {
             .flat_map(|flow| [&mut flow.source, &mut flow.target])
         {
             if self.is_own(*end) != own {
-                // A process without a pool has no border of its own, and that of any pool stands for the environment.
+                // A process without a pool has no border of its own, and that of any pool stands
+                // for the environment.
                 *end = Endpoint::Pool(self.pool_of(*end).unwrap_or(PoolId::new(0)));
             }
         }
@@ -279,7 +285,8 @@ impl Split {
     }
 }
 
-/// Holds once a process has started. Until then it has no token, and a partner that never calls it would do.
+/// Holds once a process has started. Until then it has no token, and a partner that never calls it
+/// would do.
 fn has_begun(model: &Model, net: &Net) -> Guard {
     let is_start = |node: &Node| node.parent.is_none() && node.incoming.is_empty();
     let taken = net

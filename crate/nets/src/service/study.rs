@@ -76,12 +76,14 @@ impl Study {
         )
     }
 
-    /// Whether termination would ask more than the goal does. Without a loop in the service it cannot.
+    /// Whether termination would ask more than the goal does. Without a loop in the service it
+    /// cannot.
     pub(super) fn goals_differ(&self) -> bool {
         self.terms.goal == Goal::DeadlockFree && !self.observer.inner.is_acyclic()
     }
 
-    /// Repeats a search on more of the inner graph for as long as the states that were left out stand in its way.
+    /// Repeats a search on more of the inner graph for as long as the states that were left out
+    /// stand in its way.
     pub(super) fn deepening<T>(
         &mut self,
         mut search: impl FnMut(&mut Self) -> Within<T>,
@@ -160,7 +162,8 @@ fn must_terminate(observer: &Observer) -> bool {
     observer.goal == Goal::Terminating && !observer.inner.is_acyclic()
 }
 
-/// A graph that is exact wherever it survives, with the edges that termination uses if that had to be checked.
+/// A graph that is exact wherever it survives, with the edges that termination uses if that had to
+/// be checked.
 fn build(
     observer: &mut Observer,
     root: Situation,

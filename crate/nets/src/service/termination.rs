@@ -1,5 +1,5 @@
-//! Removes the nodes with a state from which no final state can be reached. That is a property of each state of the
-//! composition and not of a node, so there is a bit for each.
+//! Removes the nodes with a state from which no final state can be reached. That is a property of
+//! each state of the composition and not of a node, so there is a bit for each.
 
 use super::graph::{Fall, KnowledgeGraph, needed};
 use super::interface::{Act, Event};
@@ -209,7 +209,8 @@ impl<'a> Marking<'a> {
         Ok(self.missing[node as usize] < before)
     }
 
-    /// What the service waits for comes first, so that the used edges make a partner that sends nothing idly.
+    /// What the service waits for comes first, so that the used edges make a partner that sends
+    /// nothing idly.
     fn edges_by_need(&mut self, node: u32) -> Vec<(Event, u32)> {
         if self.missing[node as usize] == 0 {
             return Vec::new();

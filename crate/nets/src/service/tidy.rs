@@ -1,5 +1,6 @@
-//! The events of a partner that is fit to be drawn: it takes every alternative that the service offers, so that no
-//! activity is dead for lack of a message, but only one order of what can happen in any.
+//! The events of a partner that is fit to be drawn: it takes every alternative that the service
+//! offers, so that no activity is dead for lack of a message, but only one order of what can happen
+//! in any.
 
 use super::inner::Inner;
 use super::interface::Event;

@@ -12,8 +12,9 @@ impl Study {
         Outcome::new(Verdict::Unknown, self.reason(limit))
     }
 
-    /// A net without channels has only the partner that does nothing, and the ordinary engines reach far larger ones.
-    /// This is its weak soundness, where that tells whether it reaches the goal.
+    /// A net without channels has only the partner that does nothing, and the ordinary engines
+    /// reach far larger ones. This is its weak soundness, where that tells whether it reaches the
+    /// goal.
     fn alone(&mut self, goal: Goal) -> Option<Outcome> {
         let is_large = self.service.channels.is_empty() && self.observer.inner.limit().is_some();
         let (outcome, net) = (is_large.then(|| self.weak_soundness())?, &self.service.net);
@@ -46,7 +47,8 @@ impl Study {
         }
     }
 
-    /// Whether some partner makes the composition weakly sound. That is controllability with the goal of terminating.
+    /// Whether some partner makes the composition weakly sound. That is controllability with the
+    /// goal of terminating.
     pub fn usability(&mut self) -> Outcome {
         if let Some(outcome) = self.alone(Goal::Terminating) {
             return outcome;
@@ -121,7 +123,8 @@ impl Study {
         }))
     }
 
-    /// The guideline is what is left when false nodes are removed, so the only one that it can have is its root.
+    /// The guideline is what is left when false nodes are removed, so the only one that it can have
+    /// is its root.
     pub fn no_false_nodes(&mut self) -> Outcome {
         match self.has_partner() {
             Ok(true) => Outcome::new(Verdict::Holds, NO_FALSE_NODE),

@@ -65,7 +65,8 @@ pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
     })
 }
 
-/// Accepts the violations or, with `is_probe`, the runs on which the chart comes to demand anything.
+/// Accepts the violations or, with `is_probe`, the runs on which the chart comes to demand
+/// anything.
 fn automaton(
     chart: &mut Chart,
     whole: Rest,
@@ -94,7 +95,8 @@ fn automaton(
             automaton.make_sink(from);
             continue;
         }
-        // Idle stands for every state in which an attempt begins. It waits on any step, but begins only on a real one.
+        // Idle stands for every state in which an attempt begins. It waits on any step, but begins
+        // only on a real one.
         let sources = if watch == Watch::Idle {
             &beginnings[..]
         } else {

@@ -49,7 +49,8 @@ pub enum MessageKind {
     Fail,
 }
 
-/// A chain of messages, which others may interrupt. A set of unwanted messages is an unwanted chain of one link.
+/// A chain of messages, which others may interrupt. A set of unwanted messages is an unwanted chain
+/// of one link.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Constraint {

@@ -43,7 +43,8 @@ enum Part {
 pub struct Options {
     /// The regular and required messages that can come next, each with what is left after it.
     pub next: Vec<(usize, Rest)>,
-    /// The fail messages that are forbidden from here on. Since they must not come, the chart goes on past them.
+    /// The fail messages that are forbidden from here on. Since they must not come, the chart goes
+    /// on past them.
     pub forbidden: Vec<usize>,
     pub can_end: bool,
     /// Whether it is a violation if none of `next` comes.
@@ -138,7 +139,8 @@ impl Chart {
         }
     }
 
-    /// Alternatives that begin with the same message are still open after it, so each message is listed once.
+    /// Alternatives that begin with the same message are still open after it, so each message is
+    /// listed once.
     pub fn options(&mut self, rest: Rest) -> Result<Options> {
         let mut options = self.derive(rest)?;
         options.next.sort();

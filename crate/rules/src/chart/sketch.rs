@@ -59,7 +59,8 @@ pub fn routes(elements: &Elements, items: &[ChartItem]) -> Vec<Route> {
     each.collect()
 }
 
-/// The messages of a run, or its tasks if it has fewer than two. The last one is required after the others.
+/// The messages of a run, or its tasks if it has fewer than two. The last one is required after the
+/// others.
 pub fn from_run(net: &Net, steps: &[Step]) -> Result<String> {
     // A step counts once, so of the messages that it sends together only the first is listed.
     let labels = || steps.iter().map(|step| net.label(step));

@@ -1,7 +1,8 @@
 //! The states of a chart's automaton, and where each step takes them.
 //!
-//! The automaton guesses where an attempt begins, and which regular messages match. It cannot guess among required
-//! messages, which fail only if all alternatives do, so a state holds all of those at once.
+//! The automaton guesses where an attempt begins, and which regular messages match. It cannot guess
+//! among required messages, which fail only if all alternatives do, so a state holds all of those
+//! at once.
 
 use super::parse::MessageKind;
 use super::rest::{Chain, Chart, DONE, Rest};
@@ -116,7 +117,8 @@ impl Chart {
         }
     }
 
-    /// Adds to `watches` what need not come after `previous`, and returns the threads of which one must get through.
+    /// Adds to `watches` what need not come after `previous`, and returns the threads of which one
+    /// must get through.
     pub fn arrive(
         &mut self,
         previous: Option<usize>,
@@ -183,7 +185,8 @@ impl Chart {
         }
     }
 
-    /// The states after a step on which just the atoms of `letter` are true. An empty step has none.
+    /// The states after a step on which just the atoms of `letter` are true. An empty step has
+    /// none.
     pub fn successors(&mut self, watch: &Watch, letter: Letter) -> Result<Vec<Watch>> {
         let mut watches = Vec::new();
         match watch {
@@ -196,7 +199,8 @@ impl Chart {
                 (Outcome::Stops, _) => {}
                 (Outcome::Matches, MessageKind::Fail) => watches.push(Watch::Violated),
                 (Outcome::Matches, kind) => {
-                    // A required message that is optional belongs to a spare round of a loop, which obliges nothing.
+                    // A required message that is optional belongs to a spare round of a loop, which
+                    // obliges nothing.
                     let obliged = self.arrive(
                         Some(thread.message),
                         thread.rest,

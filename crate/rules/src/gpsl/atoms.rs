@@ -1,4 +1,5 @@
-//! What the text of an atom means: an element that fires, one of VeriMoB's states, or a condition on data.
+//! What the text of an atom means: an element that fires, one of VeriMoB's states, or a condition
+//! on data.
 
 use crate::binder::Binder;
 use crate::logic::Formula;
@@ -31,7 +32,8 @@ impl Binder<'_> {
         if let Some(condition) = text.strip_prefix("+ ").filter(|_| exact.is_none()) {
             return self.condition(condition, span, true);
         }
-        // A flow is often labelled with its condition, so outside double quotes a readable condition comes first.
+        // A flow is often labelled with its condition, so outside double quotes a readable
+        // condition comes first.
         let mut words = text
             .split([' ', '(', ')', '!', '&', '|', '=', '<', '>'])
             .chain([text]);
@@ -75,7 +77,8 @@ impl Binder<'_> {
         self.atom(span, atom, &|| between_bars(&format!("{sign}{text}")))
     }
 
-    /// `op:state:scope:id`. The scope names the diagram, which ids make needless, so it may be left out.
+    /// `op:state:scope:id`. The scope names the diagram, which ids make needless, so it may be left
+    /// out.
     fn verimob(&self, text: &str, span: &Span) -> Result<Option<Atom>> {
         let parts: Vec<&str> = text.splitn(4, ':').map(str::trim).collect();
         let [operator @ ("+" | "="), state, .., id] = parts[..] else {

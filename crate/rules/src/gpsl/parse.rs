@@ -1,4 +1,5 @@
-//! Reads GPSL formulas by precedence climbing. `file` reads what holds them, and `machine` reads automata.
+//! Reads GPSL formulas by precedence climbing. `file` reads what holds them, and `machine` reads
+//! automata.
 
 use super::syntax::{Binary, Expression, Node, RELATIONS, Unary, binary, unary};
 use faultline_base::Result;
@@ -62,7 +63,8 @@ impl Parser<'_> {
             match &mut left.node {
                 Node::Binary(same, parts) if is_flat && *same == operator => parts.push(right),
                 _ => {
-                    // A chain that groups to the left makes the tree deeper without any recursion here.
+                    // A chain that groups to the left makes the tree deeper without any recursion
+                    // here.
                     if matches!(left.node, Node::Binary(..)) && !is_flat {
                         self.cursor.enter()?;
                         levels += 1;
@@ -97,7 +99,8 @@ impl Parser<'_> {
         }
     }
 
-    /// A letter such as `G` is a name wherever it cannot be an operator, and a declared one wherever it can be a name.
+    /// A letter such as `G` is a name wherever it cannot be an operator, and a declared one
+    /// wherever it can be a name.
     fn prefix(&self) -> Option<Unary> {
         let (token, next) = (self.cursor.peek(), self.cursor.ahead(1));
         let is_declared = |token: &Token| self.declared.contains(&token.text);

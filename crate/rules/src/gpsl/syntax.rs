@@ -130,6 +130,7 @@ pub struct File {
     /// The names outside any `let`, as indices of `bodies`.
     pub globals: rustc_hash::FxHashMap<String, usize>,
     pub property: Expression,
-    /// The last declaration, where a bare formula follows it. Unless that uses it, an operator is probably missing.
+    /// The last declaration, where a bare formula follows it. Unless that uses it, an operator is
+    /// probably missing.
     pub must_use: Option<Token>,
 }

@@ -1,13 +1,14 @@
 //! The atoms of a rule, and which of them can be true together.
 //!
-//! A step completes one task, so most event atoms exclude each other. Knowing that keeps a formula over n tasks at
-//! n + 1 cases where free atoms would need 2^n.
+//! A step completes one task, so most event atoms exclude each other. Knowing that keeps a formula
+//! over n tasks at n + 1 cases where free atoms would need 2^n.
 
 use faultline_check::net::{ElementId, Net, Transition};
 use faultline_check::property::{Atom, Edge, Letter, MAX_ATOMS};
 use fixedbitset::FixedBitSet;
 
-/// A conjunction of atoms and negated atoms. Those that [`Alphabet`] makes list all that they imply.
+/// A conjunction of atoms and negated atoms. Those that [`Alphabet`] makes list all that they
+/// imply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cube {
     pub with: Letter,
@@ -177,7 +178,8 @@ impl Alphabet {
         })
     }
 
-    /// Whether each letter of `cube` is in one of `cubes`. It gives up with a no where that is hard to tell.
+    /// Whether each letter of `cube` is in one of `cubes`. It gives up with a no where that is hard
+    /// to tell.
     pub fn covers(&self, cubes: &[Cube], cube: Cube) -> bool {
         let mut open = vec![cube];
         for _ in 0..500 {

@@ -1,4 +1,5 @@
-//! LTL formulas, each stored once. Negation is a bit of the handle, so it costs nothing and never nests.
+//! LTL formulas, each stored once. Negation is a bit of the handle, so it costs nothing and never
+//! nests.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -36,7 +37,8 @@ pub struct Traits {
     pub depth: usize,
     /// Whether it speaks of other steps than the present one.
     pub is_temporal: bool,
-    /// Whether it holds now if it holds at any later step, as `F a` and `G F a` do; and whether its negation does.
+    /// Whether it holds now if it holds at any later step, as `F a` and `G F a` do; and whether its
+    /// negation does.
     is_eventual: [bool; 2],
 }
 

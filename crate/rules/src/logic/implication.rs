@@ -1,4 +1,5 @@
-//! Tells from their shapes that one formula implies another, by the rules of Somenzi and Bloem. It may miss a case.
+//! Tells from their shapes that one formula implies another, by the rules of Somenzi and Bloem. It
+//! may miss a case.
 
 use super::{Formula, Formulas, View};
 

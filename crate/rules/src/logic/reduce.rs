@@ -1,4 +1,5 @@
-//! Makes an automaton smaller without changing what it accepts, and gives it one sink where a violation is certain.
+//! Makes an automaton smaller without changing what it accepts, and gives it one sink where a
+//! violation is certain.
 
 use super::{Alphabet, Cube, components};
 use crate::logic::BuildAutomaton;
@@ -10,7 +11,8 @@ const MAX_SIMULATED_EDGES: usize = 600;
 /// The most edges between two states that are still compared with each other.
 const MAX_COMPARED_EDGES: usize = 64;
 
-/// The cubes of `automaton` must be closed, as those of a tableau are. Those of the result are stripped.
+/// The cubes of `automaton` must be closed, as those of a tableau are. Those of the result are
+/// stripped.
 pub fn reduce(mut automaton: Automaton, alphabet: &Alphabet) -> Automaton {
     automaton
         .states
@@ -88,7 +90,8 @@ fn ordered_components(automaton: &Automaton) -> Vec<Vec<usize>> {
     )
 }
 
-/// Joins into one sink the states that, whatever comes, can move on to a sink or among accepting states of their kind.
+/// Joins into one sink the states that, whatever comes, can move on to a sink or among accepting
+/// states of their kind.
 fn find_sinks(automaton: &mut Automaton, alphabet: &Alphabet) {
     let mut is_sink = vec![false; automaton.states.len()];
     for component in ordered_components(automaton) {
@@ -186,7 +189,8 @@ fn trim(automaton: &Automaton) -> Automaton {
     trimmed
 }
 
-/// Merges the states that simulate each other, and drops each edge beside which a better one can always be taken.
+/// Merges the states that simulate each other, and drops each edge beside which a better one can
+/// always be taken.
 fn merge_similar(automaton: &mut Automaton) {
     let states = &automaton.states;
     let mut below: Vec<Vec<bool>> = states

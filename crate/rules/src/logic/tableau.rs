@@ -16,7 +16,8 @@ pub struct Term {
     sketch: Sketch,
 }
 
-/// A term's formulas as bits, so that comparing two takes a few instructions. See [`Tableau::listed`].
+/// A term's formulas as bits, so that comparing two takes a few instructions. See
+/// [`Tableau::listed`].
 #[derive(Clone, Copy, Debug, Default)]
 struct Sketch {
     later: u128,
@@ -200,7 +201,8 @@ impl<'a> Tableau<'a> {
         self.fuel.burn(left.len().saturating_mul(right.len()))?;
         let mut terms = Vec::new();
         for a in left {
-            // If the term satisfies the other side by itself, each of its products would only ask more.
+            // If the term satisfies the other side by itself, each of its products would only ask
+            // more.
             if right
                 .iter()
                 .any(|b| b.asks_no_more_than(a) && b.sketch.later & !a.sketch.later == 0)

@@ -1,7 +1,9 @@
-//! LTL to Büchi automata, after Couvreur: a state is a set of formulas, and its edges are the terms of their tableau.
+//! LTL to Büchi automata, after Couvreur: a state is a set of formulas, and its edges are the terms
+//! of their tableau.
 //!
-//! That gives an automaton with one acceptance condition for each until. A counter then makes them one. It counts
-//! only the untils that a component can put off, so the parts of a conjunction of rules do not multiply.
+//! That gives an automaton with one acceptance condition for each until. A counter then makes them
+//! one. It counts only the untils that a component can put off, so the parts of a conjunction of
+//! rules do not multiply.
 
 use super::{Cube, Formula, Formulas, Numbering, Tableau, View, components};
 use crate::logic::BuildAutomaton;
@@ -36,9 +38,10 @@ pub fn translate(tableau: &mut Tableau, formula: Formula) -> Result<Automaton> {
     count_untils(tableau, &moves)
 }
 
-/// Drops what an older formula implies, and `b` beside `a R b`, whose tableau holds that of `b`. So `G F b` is one
-/// state, whether `F b` is due or not. To drop all that is implied would be wrong: `G X F b` implies `F b`, but checks
-/// it only by leaving it for later. An older formula cannot contain the one that it replaces.
+/// Drops what an older formula implies, and `b` beside `a R b`, whose tableau holds that of `b`. So
+/// `G F b` is one state, whether `F b` is due or not. To drop all that is implied would be wrong:
+/// `G X F b` implies `F b`, but checks it only by leaving it for later. An older formula cannot
+/// contain the one that it replaces.
 fn without_repeats(formulas: &Formulas, mut state: Vec<Formula>) -> Vec<Formula> {
     for at in (0..state.len()).rev() {
         if state[..at]
@@ -57,7 +60,8 @@ fn without_repeats(formulas: &Formulas, mut state: Vec<Formula>) -> Vec<Formula>
     state
 }
 
-/// The untils that a run which stays in a component must each stop putting off. `None` if no run can.
+/// The untils that a run which stays in a component must each stop putting off. `None` if no run
+/// can.
 fn duties(inner: &[&Move]) -> Option<Vec<Formula>> {
     let mut duties: Vec<Formula> = inner
         .iter()

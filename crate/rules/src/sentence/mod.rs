@@ -1,5 +1,5 @@
-//! Sentences: a pattern in a scope, after Dwyer, Avrunin and Corbett. Each is written out as a GPSL formula, and the
-//! formula that the user can see is the one that is checked.
+//! Sentences: a pattern in a scope, after Dwyer, Avrunin and Corbett. Each is written out as a GPSL
+//! formula, and the formula that the user can see is the one that is checked.
 
 mod parse;
 
@@ -117,7 +117,8 @@ impl Writer<'_> {
         }
     }
 
-    /// Says `rest` of the steps after `first`. Only where `first` could count again does that need an `X`.
+    /// Says `rest` of the steps after `first`. Only where `first` could count again does that need
+    /// an `X`.
     fn after(first: &Slot, others: &[&Slot], rest: &str) -> String {
         if others.iter().any(|other| first.coincides(other)) {
             format!("X {rest}")
@@ -205,7 +206,8 @@ impl Writer<'_> {
     }
 }
 
-/// A condition stays true step after step. What is counted, or is followed by something, is its becoming true.
+/// A condition stays true step after step. What is counted, or is followed by something, is its
+/// becoming true.
 fn make_event(binder: &mut Binder, name: &mut Token) -> Result<()> {
     let formula = binder.named(name)?;
     let is_state = matches!(binder.formulas.view(formula), View::Literal(atom, _) if matches!(binder.alphabet.atoms[atom], Atom::State(_)));

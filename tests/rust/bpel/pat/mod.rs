@@ -1,4 +1,5 @@
-//! A small interpreter of CSP#, by the operational rules of its operators. It knows nothing of the writer.
+//! A small interpreter of CSP#, by the operational rules of its operators. It knows nothing of the
+//! writer.
 
 mod parse;
 
@@ -113,7 +114,8 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// Unfolds calls and the operators that stay around their parts, so that one state has one form.
+    /// Unfolds calls and the operators that stay around their parts, so that one state has one
+    /// form.
     fn enter(&self, at: usize, i: i64) -> Rest {
         match &self.script.processes[at] {
             Process::Call(name, argument) => self.enter(

@@ -1,5 +1,5 @@
-//! Reads the part of CSP# that we write. It is strict: operators are not mixed without parentheses, and every name is
-//! declared once and is no keyword.
+//! Reads the part of CSP# that we write. It is strict: operators are not mixed without parentheses,
+//! and every name is declared once and is no keyword.
 
 use std::collections::{HashMap, HashSet};
 

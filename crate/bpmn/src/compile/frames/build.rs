@@ -37,7 +37,8 @@ struct Builder<'a, 'b> {
     calls: Vec<ProcessId>,
     /// How many copies there are of the scope that is being built.
     copies_around: usize,
-    /// Whether that scope may run again, and still has the completions of its earlier runs to compensate.
+    /// Whether that scope may run again, and still has the completions of its earlier runs to
+    /// compensate.
     accumulates: bool,
 }
 
@@ -355,7 +356,8 @@ impl<'a> Builder<'a, '_> {
         self.accumulates || slot.is_crowded || self.shape.is_on_cycle(id)
     }
 
-    /// Adds what it takes to tell how often an activity has completed, or how many tokens a signal releases.
+    /// Adds what it takes to tell how often an activity has completed, or how many tokens a signal
+    /// releases.
     fn count_repetitions(&mut self, id: NodeId, instance: InstanceId, slot: &mut Slot) {
         let (shape, node) = (self.shape, &self.shape.model.nodes[id]);
         if slot.is_crowded && !node.incoming.is_empty() && shape.catches_thrown_signal(id) {

@@ -14,7 +14,8 @@ const FEWEST: u32 = 2;
 const INDEPENDENT: u32 = 4;
 /// Instances that share something are searched in every combination.
 const SHARING: u32 = 3;
-/// The most nodes that the copies of a scope may have together for there to be more than the fewest.
+/// The most nodes that the copies of a scope may have together for there to be more than the
+/// fewest.
 const ROOM: usize = 160;
 
 /// `around` is how many copies there are of the scope that holds the activity.

@@ -1,7 +1,8 @@
 //! A net that follows only the bounded part of a model, after Kurshan's localization reduction.
 //!
-//! The places that endlessly many tokens or instances may reach are *untracked*: they are taken to hold whatever a step
-//! needs. The net then has every run of the model, so what never happens in it never happens.
+//! The places that endlessly many tokens or instances may reach are *untracked*: they are taken to
+//! hold whatever a step needs. The net then has every run of the model, so what never happens in it
+//! never happens.
 
 use crate::net::*;
 use fixedbitset::FixedBitSet;

@@ -1,7 +1,8 @@
 //! Decides models whose tokens or messages pile up, by counting a pile only as 0, 1, 2 or many.
 //!
-//! Taking one from many leaves two or many, so this net has every run of the real one, and more. What never
-//! happens in it never happens. That a run can always finish needs more care; see [`can_always_finish`].
+//! Taking one from many leaves two or many, so this net has every run of the real one, and more.
+//! What never happens in it never happens. That a run can always finish needs more care; see
+//! [`can_always_finish`].
 
 use crate::analysis::checks::examination::{Examination, dead_activities};
 use crate::analysis::checks::{Answer, Check, escapes};
@@ -23,7 +24,8 @@ const SCOPE: Scope = Scope {
     effort: 1 << 22,
 };
 
-/// Stands in for a queue that holds a pile. It allows every order, and so every run that the queue allows.
+/// Stands in for a queue that holds a pile. It allows every order, and so every run that the queue
+/// allows.
 #[derive(Debug)]
 struct AnyOrder;
 
@@ -130,9 +132,10 @@ impl Coarse {
         }
     }
 
-    /// A step that takes from many has two outcomes, and we cannot pick. But while nothing is added to a full
-    /// pile, "still many" can come only finitely often. So a state can finish if it gets there without such
-    /// additions and stays among such states whatever the outcomes, or if every outcome of one step can.
+    /// A step that takes from many has two outcomes, and we cannot pick. But while nothing is added
+    /// to a full pile, "still many" can come only finitely often. So a state can finish if it gets
+    /// there without such additions and stays among such states whatever the outcomes, or if every
+    /// outcome of one step can.
     fn can_always_finish(&self, finished: Set) -> bool {
         let graph = &self.graph;
         let real = |edge: Edge| Step {

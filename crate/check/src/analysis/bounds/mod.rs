@@ -1,13 +1,15 @@
 //! Answers for every count that a file allows: any number of reminders, instances or completions.
 //!
-//! A *replica* is one of the instances, side paths or rounds of a [`Replication`]. Where replicas are independent,
-//! leaving one out of a run gives a run again. So whatever goes wrong with many goes wrong with a few, and a *cutoff*
-//! (Emerson and Namjoshi's word) says how few: one for the five checks, and for a rule one more than the replicas that
-//! can move its automaton. [`reduced`] makes a net with no more than that. It has the places and transitions of the
-//! model, so that its runs can be played there.
+//! A *replica* is one of the instances, side paths or rounds of a [`Replication`]. Where replicas
+//! are independent, leaving one out of a run gives a run again. So whatever goes wrong with many
+//! goes wrong with a few, and a *cutoff* (Emerson and Namjoshi's word) says how few: one for the
+//! five checks, and for a rule one more than the replicas that can move its automaton. [`reduced`]
+//! makes a net with no more than that. It has the places and transitions of the model, so that its
+//! runs can be played there.
 //!
-//! Where replicas share something, `tails` still keeps finished work from filling the net, and `many` and `localized`
-//! prove what they can on coarser nets. Whatever is left meets a cut, and is `unknown`.
+//! Where replicas share something, `tails` still keeps finished work from filling the net, and
+//! `many` and `localized` prove what they can on coarser nets. Whatever is left meets a cut, and is
+//! `unknown`.
 
 pub(super) mod localized;
 pub(super) mod many;
@@ -39,7 +41,8 @@ pub(super) enum CountedFiles {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Precision {
-    /// Large counts are made small. What holds then holds, and a run that is found must be tried with [`is_real`].
+    /// Large counts are made small. What holds then holds, and a run that is found must be tried
+    /// with [`is_real`].
     #[default]
     SmallCounts,
     /// Every run is one of the model.
@@ -72,7 +75,8 @@ pub(super) fn obstacle(net: &Net, purpose: Purpose) -> Option<String> {
     ))
 }
 
-/// The activity over a collection within which this loop stays. No collection is endless, so neither is that run.
+/// The activity over a collection within which this loop stays. No collection is endless, so
+/// neither is that run.
 pub(super) fn endless_collection(net: &Net, round: &[Step]) -> Option<ElementId> {
     let is_endless = |it: &&Replication| {
         let Replicas::OpenEnded { more, .. } = &it.replicas else {
@@ -106,8 +110,9 @@ pub(super) fn reduced(model: &Rc<Net>, purpose: Purpose) -> Rc<Net> {
     Rc::new(reduction.net)
 }
 
-/// The net with as few as stand for all of those replicas that take no step which `is_seen`. The others stay as they
-/// are. It has the same runs and endings as the model, as far as the seen steps tell.
+/// The net with as few as stand for all of those replicas that take no step which `is_seen`. The
+/// others stay as they are. It has the same runs and endings as the model, as far as the seen steps
+/// tell.
 pub fn without_unseen_replicas(model: &Rc<Net>, is_seen: impl Fn(&Transition) -> bool) -> Rc<Net> {
     let seen: Vec<ElementId> = model
         .transitions
@@ -262,7 +267,8 @@ impl Reduction<'_> {
         let cutoff = cutoff.filter(|&most| most <= copies.capacity);
         let kept = match (copies.demand, cutoff) {
             (Demand::Optional, Some(most)) => most + for_colors,
-            // An instance that waits for room can make up for it later, unless the rule sees when it runs.
+            // An instance that waits for room can make up for it later, unless the rule sees when
+            // it runs.
             (Demand::Token, Some(_)) if is_blind => tails::ALWAYS_KEPT,
             (Demand::Cardinality(left), Some(most))
                 if self.purpose.precision == Precision::SmallCounts =>

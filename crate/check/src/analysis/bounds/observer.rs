@@ -1,8 +1,8 @@
 //! How much a rule sees of the replicas in a model.
 //!
-//! A step that the automaton reads on a self-loop can be left out of a run, and the rest is accepted as before. So a
-//! violation needs only the replicas whose steps take the automaton from one state to another. Those are boundedly
-//! many if no such edge lies on a cycle.
+//! A step that the automaton reads on a self-loop can be left out of a run, and the rest is
+//! accepted as before. So a violation needs only the replicas whose steps take the automaton from
+//! one state to another. Those are boundedly many if no such edge lies on a cycle.
 
 use crate::net::{ElementId, Net, Replication, Transition};
 use crate::property::{Atom, Edge, Letter, Property};
@@ -98,7 +98,8 @@ impl<'a> Observer<'a> {
         }
     }
 
-    /// `None` if the rule does not see the step. `remembered` gathers the [`Atom::HasFired`] that it can make true.
+    /// `None` if the rule does not see the step. `remembered` gathers the [`Atom::HasFired`] that
+    /// it can make true.
     fn letters(
         &self,
         rule: &Property,

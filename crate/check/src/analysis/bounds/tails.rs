@@ -1,15 +1,17 @@
 //! The *tail* of an instance: what it still does after it has last touched anything outside itself.
 //!
-//! An instance that has sent its answer may be slow to end, while its partner starts another, and another. But the
-//! steps of a tail commute with all others, so each run has a twin in which they come before the next start. That is
-//! the argument of partial order reduction, and it keeps request and answer in a loop from needing endless instances.
+//! An instance that has sent its answer may be slow to end, while its partner starts another, and
+//! another. But the steps of a tail commute with all others, so each run has a twin in which they
+//! come before the next start. That is the argument of partial order reduction, and it keeps
+//! request and answer in a loop from needing endless instances.
 
 use super::observer::Observer;
 use crate::net::{Guard, Net, Op, PlaceId, Transition};
 use fixedbitset::FixedBitSet;
 use std::ops::Range;
 
-/// So many copies start without waiting. One of two can end without emptying the scope that both lie in.
+/// So many copies start without waiting. One of two can end without emptying the scope that both
+/// lie in.
 pub const ALWAYS_KEPT: u32 = 2;
 
 /// The places whose tokens a transition works on.
@@ -22,7 +24,8 @@ fn inputs(transition: &Transition) -> Vec<PlaceId> {
         .collect()
 }
 
-/// Whether the transition is a step of the instance with these places, and not one that starts or interrupts it.
+/// Whether the transition is a step of the instance with these places, and not one that starts or
+/// interrupts it.
 pub fn belongs_to(transition: &Transition, copy: &Range<usize>) -> bool {
     let (wakers, is_own) = (transition.wakers(), |place: &PlaceId| {
         copy.contains(&place.index())
@@ -98,7 +101,8 @@ pub fn is_finishing(net: &Net, copy: &Range<usize>, observer: &Observer) -> Guar
     ))
 }
 
-/// Whether the place holds a signal for a start event of a process, which reaches no token of that process.
+/// Whether the place holds a signal for a start event of a process, which reaches no token of that
+/// process.
 fn starts_instance(net: &Net, place: PlaceId) -> bool {
     let element = &net.elements[net.places[place].element];
     element.kind == crate::net::ElementKind::StartEvent && element.parent.is_none()

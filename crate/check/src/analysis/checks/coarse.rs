@@ -6,7 +6,8 @@ use crate::analysis::bounds::localized;
 use crate::engine::{Budget, Want, search};
 use crate::net::{Guard, Role};
 
-/// Settles that no message is left, and that an activity is dead, where the bounded part alone shows it.
+/// Settles that no message is left, and that an activity is dead, where the bounded part alone
+/// shows it.
 pub fn by_localization(examination: &mut Examination, budget: &Budget) {
     let open = examination.open();
     if examination.net.is_petri()

@@ -1,6 +1,8 @@
-//! Faults that `completes` cannot see, because an interrupting event from outside can always end the run.
+//! Faults that `completes` cannot see, because an interrupting event from outside can always end
+//! the run.
 //!
-//! Such an event is an *escape*: a cancellation, a timeout or an error that nothing in the model has to throw.
+//! Such an event is an *escape*: a cancellation, a timeout or an error that nothing in the model
+//! has to throw.
 
 use super::examination::{Examination, unreached};
 use crate::analysis::fault::{Cause, Evidence, Fault, Wait};
@@ -129,7 +131,8 @@ fn masked(
     })
 }
 
-/// The end events of the main file that no run reaches, and a masked deadlock that is not the cause of one.
+/// The end events of the main file that no run reaches, and a masked deadlock that is not the cause
+/// of one.
 pub fn unfinished_business(examination: &Examination, budget: &Budget) -> Vec<Evidence> {
     let (net, mut masked) = (&examination.net, examination.masked.clone());
     let Some(live) = examination.live.as_ref().filter(|_| !net.is_petri()) else {
@@ -146,7 +149,8 @@ pub fn unfinished_business(examination: &Examination, budget: &Budget) -> Vec<Ev
         Vec::new()
     };
     let mut groups = explain::blockages(net, &ends, live);
-    // The escapes are told of at the end that the run is stuck before, or else at the first that is not in a handler.
+    // The escapes are told of at the end that the run is stuck before, or else at the first that is
+    // not in a handler.
     let is_cause = |masked: &Option<Evidence>, at| {
         masked
             .as_ref()

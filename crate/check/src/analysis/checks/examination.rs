@@ -1,4 +1,5 @@
-//! One climb of the engines' ladder, on which each space is shown to the checks that are still open.
+//! One climb of the engines' ladder, on which each space is shown to the checks that are still
+//! open.
 
 use super::{Answer, Check, Depth, coarse, escapes};
 use crate::analysis::bounds::many;
@@ -19,7 +20,8 @@ pub struct Examination {
     pub answers: Vec<(Check, Option<Answer>)>,
     /// Only flows and end events of the main file count for `safe` and `ends-once`.
     pub is_local: bool,
-    /// How far it goes while it has found no violation. That is less where another examination has found something.
+    /// How far it goes while it has found no violation. That is less where another examination has
+    /// found something.
     pub want: Want,
     /// The transitions that some space has shown to fire.
     pub fired: FixedBitSet,
@@ -130,7 +132,8 @@ impl Examination {
         self
     }
 
-    /// Walks and decision diagrams give short runs. In a model of moderate size, one more search gives the shortest.
+    /// Walks and decision diagrams give short runs. In a model of moderate size, one more search
+    /// gives the shortest.
     fn shorten_runs(&mut self, done: &[Check], budget: &Budget) {
         let mut checks = self.violated();
         checks.retain(|check| !done.contains(check) && *check != Check::NoDeadActivities);
@@ -141,7 +144,8 @@ impl Examination {
             return;
         };
         for check in checks {
-            // In part of a space, the shortest way into a trap may lie beyond what is known to be one.
+            // In part of a space, the shortest way into a trap may lie beyond what is known to be
+            // one.
             let is_reliable = check != Check::Completes
                 || graph.limit().is_none()
                 || endings(&mut graph).is_ok_and(|it| !graph.is_empty(it.1));
@@ -238,7 +242,8 @@ impl Examination {
         match check {
             Check::Safe | Check::EndsOnce => doubled(space, &self.counted(check)),
             Check::MessagesDelivered => {
-                // A marking of composed nets is not final while a message waits, which is just what this asks about.
+                // A marking of composed nets is not final while a message waits, which is just what
+                // this asks about.
                 let messages = self.net.places_where(|role| role == Role::Message);
                 let done = messages
                     .iter()
@@ -250,7 +255,8 @@ impl Examination {
         }
     }
 
-    /// Explains a run into `faulty`, then one into a state without the tokens that that was about, and so on.
+    /// Explains a run into `faulty`, then one into a state without the tokens that that was about,
+    /// and so on.
     fn explain_each(
         &self,
         space: &mut dyn Space,

@@ -83,7 +83,8 @@ impl Answer {
 /// How much is asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
-    /// What the first short search and the first walks show, in a few milliseconds. The rest is `unknown`.
+    /// What the first short search and the first walks show, in a few milliseconds. The rest is
+    /// `unknown`.
     Glance,
     Verdicts,
     /// Also further causes of a violation, and the faults that no check is about.
@@ -215,7 +216,8 @@ impl Examiner<'_> {
             .any(|it| it.coupling == Coupling::Mingling && it.region.contains(&blockage.at))
     }
 
-    /// A violation that was found with smaller counts than the model's is looked for again with its own.
+    /// A violation that was found with smaller counts than the model's is looked for again with its
+    /// own.
     fn confirmed(&self, check: Check, answer: Answer) -> Answer {
         let Answer::Violated(evidence) = &answer else {
             return answer;
@@ -234,8 +236,8 @@ impl Examiner<'_> {
         answer_in(&self.examine(&[check], precision), check).map_or(answer, |(_, answer)| answer)
     }
 
-    /// A second token that an event from outside brings may be meant, and must not hide one that comes anyway.
-    /// Within a called file, it is that file's business.
+    /// A second token that an event from outside brings may be meant, and must not hide one that
+    /// comes anyway. Within a called file, it is that file's business.
     fn look_past_side_events(&self, examination: &mut Examination) {
         let meant = |examination: &Examination, test: &dyn Fn(ElementId) -> bool| {
             let is_meant = |it: &Evidence| matches!(it.fault, Fault::SecondToken { at, .. } if it.premise.is_some() && test(at));

@@ -7,7 +7,8 @@ use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 use std::collections::VecDeque;
 
-/// How many choices of other pools are tried as the one that disagrees, and how many ways out of each.
+/// How many choices of other pools are tried as the one that disagrees, and how many ways out of
+/// each.
 const MOST_CHOICES_TRIED: usize = 8;
 const MOST_WAYS_TRIED: usize = 64;
 
@@ -116,7 +117,8 @@ fn gives(net: &Net, step: &Step, place: PlaceId) -> bool {
     }
 }
 
-/// An earlier stage of the same activity is no alternative to a later one, unless the activity is skipped.
+/// An earlier stage of the same activity is no alternative to a later one, unless the activity is
+/// skipped.
 fn competes(net: &Net, step: &Step, other: TransitionId) -> bool {
     let (taken, other) = (net.label(step), &net.transitions[other].label);
     taken.element != other.element
@@ -124,8 +126,8 @@ fn competes(net: &Net, step: &Step, other: TransitionId) -> bool {
         || taken.phase == crate::net::Phase::Skip
 }
 
-/// A choice in another pool that led to one of `tokens` and does not know of `choice`, such that the run goes well
-/// if either of the two is made differently.
+/// A choice in another pool that led to one of `tokens` and does not know of `choice`, such that
+/// the run goes well if either of the two is made differently.
 pub fn disagreeing(
     history: &History<'_>,
     choice: usize,

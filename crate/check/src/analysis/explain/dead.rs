@@ -11,7 +11,8 @@ use index_vec::IndexVec;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// The elements, grouped by what keeps every token from them. `fired` has every transition that can fire.
+/// The elements, grouped by what keeps every token from them. `fired` has every transition that can
+/// fire.
 pub fn blockages(
     net: &Net,
     unreached: &[ElementId],
@@ -36,7 +37,8 @@ pub fn blockages(
     groups.into_iter().collect()
 }
 
-/// Goes upstream from a dead element, to the first one that tokens do reach or that nothing leads to.
+/// Goes upstream from a dead element, to the first one that tokens do reach or that nothing leads
+/// to.
 struct Walk<'a> {
     net: &'a Net,
     fired: &'a FixedBitSet,
@@ -47,7 +49,8 @@ struct Walk<'a> {
 
 enum Upstream {
     Blocked(Blockage),
-    /// The transition that would give what is missing, and what to say if the walk comes round in a circle.
+    /// The transition that would give what is missing, and what to say if the walk comes round in a
+    /// circle.
     Further(TransitionId, Option<Obstacle>),
 }
 

@@ -98,7 +98,8 @@ pub fn held(net: &Net, state: &State, transition: &Transition) -> Vec<PlaceId> {
     places
 }
 
-/// What the element lacks in this state, as a sentence. `None` if it can fire, or has no step of its own.
+/// What the element lacks in this state, as a sentence. `None` if it can fire, or has no step of
+/// its own.
 pub fn waiting(net: &Net, state: &State, element: ElementId) -> Option<String> {
     if net.is_petri() {
         return super::petri::waiting(net, state, element);

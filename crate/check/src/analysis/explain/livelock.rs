@@ -6,10 +6,12 @@ use crate::net::{ElementId, Net, Step};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-/// `run` leads to a state that cannot finish. It is extended until it enters the loop that holds it.
+/// `run` leads to a state that cannot finish. It is extended until it enters the loop that holds
+/// it.
 pub fn livelock(net: &Net, mut run: Vec<Step>) -> Option<Evidence> {
     let doomed = net.run(&net.initial, &run)?;
-    // A long random walk ends up circling where it cannot leave, and its second half shows where that is.
+    // A long random walk ends up circling where it cannot leave, and its second half shows where
+    // that is.
     let (mut walker, mut random) = (Walker::new(net, &doomed), fastrand::Rng::with_seed(1));
     let length = (16 * net.transitions.len()).clamp(256, 20_000);
     if !(0..length).all(|_| walker.take_any(&mut random)) {

@@ -33,7 +33,8 @@ pub(super) fn doubling(net: &Net, run: Vec<Step>, counted: &[PlaceId]) -> Option
     }
 }
 
-/// The tokens that the explanation is about, and the explanation. `is_fine` tells the states that can finish.
+/// The tokens that the explanation is about, and the explanation. `is_fine` tells the states that
+/// can finish.
 pub(super) fn deadlock(
     net: &Net,
     run: Vec<Step>,

@@ -1,4 +1,5 @@
-//! The same explanations for a Petri net, which has places and transitions where a diagram has flows and gateways.
+//! The same explanations for a Petri net, which has places and transitions where a diagram has
+//! flows and gateways.
 
 use super::history::History;
 use super::phrase;
@@ -140,7 +141,8 @@ pub fn deadlock(net: &Net, run: &[Step], is_fine: impl Fn(&State) -> bool) -> Ex
     Explanation { message, elements }
 }
 
-/// The step after which no final marking can be reached, and a rival for its tokens after which one can.
+/// The step after which no final marking can be reached, and a rival for its tokens after which one
+/// can.
 fn turning_point(
     net: &Net,
     run: &[Step],

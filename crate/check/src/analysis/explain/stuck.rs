@@ -86,7 +86,8 @@ fn root_waiter<'a>(
     })
 }
 
-/// The tokens that keep the run from finishing, and the explanation. `is_fine` tells the states that can finish.
+/// The tokens that keep the run from finishing, and the explanation. `is_fine` tells the states
+/// that can finish.
 pub fn deadlock(
     net: &Net,
     run: Vec<Step>,
@@ -94,7 +95,8 @@ pub fn deadlock(
 ) -> Option<(Vec<PlaceId>, Evidence)> {
     let history = History::new(net, &run);
     let waits = |transition: &Transition| {
-        // An event on the border or inside of an activity only listens, and a full net is no fault of the model.
+        // An event on the border or inside of an activity only listens, and a full net is no fault
+        // of the model.
         let kind = net.elements[transition.label.element].kind;
         let listens = kind == ElementKind::BoundaryEvent
             || kind == ElementKind::StartEvent && history.is_handler(transition);
@@ -222,7 +224,8 @@ fn side_event(history: &History<'_>, places: &[PlaceId]) -> Option<Premise> {
         .map(|at| Premise::SideEvent(history.element(at)))
 }
 
-/// The activity whose number of instances decides how often a message is sent or awaited, if the file leaves that open.
+/// The activity whose number of instances decides how often a message is sent or awaited, if the
+/// file leaves that open.
 fn unstated(net: &Net, message: ElementId, cause: Option<&Cause>) -> Option<Premise> {
     let (sender, receiver) = net.elements[message]
         .ends

@@ -9,10 +9,11 @@ use crate::net::{Cells, CellsMut, Net, Otherwise, PlaceId, State, Step, Transiti
 use index_vec::IndexVec;
 use std::rc::Rc;
 
-/// After this many single fields were widened, all of a role are, so that a model full of second tokens does not
-/// repack its states once per flow.
+/// After this many single fields were widened, all of a role are, so that a model full of second
+/// tokens does not repack its states once per flow.
 const SINGLE_WIDENINGS: u32 = 6;
-/// Words that the successors of one state may take. A state with very many tokens is both wide and rich in steps.
+/// Words that the successors of one state may take. A state with very many tokens is both wide and
+/// rich in steps.
 const MOST_SUCCESSOR_WORDS: usize = 1 << 22;
 /// Words written between two reports to the host.
 pub const REPORT_EVERY: usize = 1 << 19;
@@ -35,7 +36,8 @@ pub struct Scope {
 
 /// Receives the steps of a state.
 pub trait Sink {
-    /// Without, `step` gets no target, and the targets wait for [`Explorer::settle`] to store them in a batch.
+    /// Without, `step` gets no target, and the targets wait for [`Explorer::settle`] to store them
+    /// in a batch.
     const NEEDS_TARGETS: bool = true;
 
     fn step(&mut self, transition: TransitionId, picks: &[u32], target: u32);
@@ -207,8 +209,9 @@ impl Explorer {
         }
     }
 
-    /// One random step: a random token moves, by the transition that has been picked least, so that walks leave
-    /// loops and soon cover the model. It may turn out to be impossible. `None` if no transition is ready.
+    /// One random step: a random token moves, by the transition that has been picked least, so that
+    /// walks leave loops and soon cover the model. It may turn out to be impossible. `None` if no
+    /// transition is ready.
     pub fn pick(
         &self,
         id: u32,

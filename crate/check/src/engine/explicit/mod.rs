@@ -16,7 +16,8 @@ use super::{Budget, Caps, Space, Within};
 use crate::net::Net;
 use std::rc::Rc;
 
-/// All states of a net, if visiting them takes no more than `effort`, which is counted as in [`Scope`].
+/// All states of a net, if visiting them takes no more than `effort`, which is counted as in
+/// [`Scope`].
 pub fn explored(net: &Rc<Net>, effort: usize, budget: &Budget) -> Within<Graph> {
     let graph = Graph::explore(
         net,

@@ -1,4 +1,5 @@
-//! The transitions, prepared for one layout: which of them a marked place wakes, and the bit masks of plain ones.
+//! The transitions, prepared for one layout: which of them a marked place wakes, and the bit masks
+//! of plain ones.
 
 use super::layout::Layout;
 use crate::net::{Net, Op, PlaceId, Transition, TransitionId};

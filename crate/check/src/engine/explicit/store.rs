@@ -1,8 +1,9 @@
 //! A set of packed states, numbered in the order of their discovery.
 //!
-//! The table is our own, because a search spends its time waiting for memory. A slot holds a state's number and,
-//! in the bits left over, part of its hash, so a miss costs one cache line. And [`Store::warm`] starts the loads
-//! for all successors of a state at once, which a library's table has no call for.
+//! The table is our own, because a search spends its time waiting for memory. A slot holds a
+//! state's number and, in the bits left over, part of its hash, so a miss costs one cache line. And
+//! [`Store::warm`] starts the loads for all successors of a state at once, which a library's table
+//! has no call for.
 
 const FIRST_SLOTS: usize = 1 << 8;
 
@@ -82,7 +83,8 @@ impl Store {
         }));
     }
 
-    /// The number of the state, which is added if it is new. Inlined so that a known width unrolls the loops.
+    /// The number of the state, which is added if it is new. Inlined so that a known width unrolls
+    /// the loops.
     #[inline(always)]
     pub fn add(&mut self, state: &[u64], hash: u64) -> u32 {
         match self.probe(state, hash) {

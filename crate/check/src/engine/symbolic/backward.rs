@@ -1,6 +1,7 @@
 //! Predecessors, always within the reachable states.
 //!
-//! Each function walks `within` and asks where its values can move, so no relation is ever inverted.
+//! Each function walks `within` and asks where its values can move, so no relation is ever
+//! inverted.
 
 use super::forest::{EMPTY, Edge, Mask, Node, Operation, child_in};
 use super::forward::Engine;
@@ -16,8 +17,8 @@ impl Engine {
         (is_allowed && step.overfills.is_none()).then_some(step)
     }
 
-    /// The states of `within` that lead to `targets`, which lie in it too. Under [`Mask::EVERY`], `within` must be
-    /// the reachable states.
+    /// The states of `within` that lead to `targets`, which lie in it too. Under [`Mask::EVERY`],
+    /// `within` must be the reachable states.
     pub fn closure(&mut self, mask: Mask, within: Node, targets: Node) -> Node {
         if targets == EMPTY || targets == within {
             return targets;
@@ -41,7 +42,8 @@ impl Engine {
         let level = self.forest.level(within);
         let mut grew = !edges.is_empty();
         while std::mem::take(&mut grew) && !self.forest.has_failed() {
-            // Values are numbered as tokens reach them, so the last ones come first on the way back.
+            // Values are numbered as tokens reach them, so the last ones come first on the way
+            // back.
             for position in self.forest.span(within).rev() {
                 let (value, allowed) = self.forest.edge(position);
                 for position in self.relations.starts(level, value) {
@@ -62,7 +64,8 @@ impl Engine {
         self.forest.make(level, &edges)
     }
 
-    /// The states of `within` that the relation takes into `targets`; with `closed`, also those that lead to them.
+    /// The states of `within` that the relation takes into `targets`; with `closed`, also those
+    /// that lead to them.
     pub fn preimage(
         &mut self,
         within: Node,
@@ -72,7 +75,8 @@ impl Engine {
     ) -> Node {
         if relation == IDENTITY || targets == EMPTY || within == EMPTY {
             let both = self.forest.intersection(within, targets);
-            // The reachable states are closed under every step, so there the targets' own closure still serves.
+            // The reachable states are closed under every step, so there the targets' own closure
+            // still serves.
             return closed
                 .filter(|&mask| mask != Mask::EVERY)
                 .map_or(both, |mask| self.closure(mask, within, both));

@@ -1,6 +1,7 @@
 //! Guards as binary decision diagrams, with their tests in the order of the places.
 //!
-//! What is left of a guard after some levels have been read is then just another node, and equal rests are one.
+//! What is left of a guard after some levels have been read is then just another node, and equal
+//! rests are one.
 
 use crate::net::{Guard, Input, PlaceId};
 use index_vec::IndexVec;

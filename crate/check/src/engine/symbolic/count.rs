@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 struct Counter<'a> {
     engine: &'a mut Engine,
-    /// The steps of a relation from a node's states. Those of the identity are the states themselves.
+    /// The steps of a relation from a node's states. Those of the identity are the states
+    /// themselves.
     of_relation: FxHashMap<(Node, Relation), BigUint>,
     of_all: FxHashMap<Node, BigUint>,
 }

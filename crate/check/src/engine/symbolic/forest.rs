@@ -51,7 +51,8 @@ pub enum Operation {
 pub type Key = (Operation, u32, u32, u32);
 
 pub struct Forest {
-    /// Each node's level, and where its edges end. They begin where those of the node before it end.
+    /// Each node's level, and where its edges end. They begin where those of the node before it
+    /// end.
     nodes: Vec<(u32, u32)>,
     edges: Vec<Edge>,
     unique: HashTable<Node>,

@@ -38,7 +38,8 @@ impl Engine {
             })
     }
 
-    /// Fires the transitions that start at this level until they add nothing. The children are saturated already.
+    /// Fires the transitions that start at this level until they add nothing. The children are
+    /// saturated already.
     fn saturate(&mut self, level: u32, mut edges: Vec<Edge>) -> Node {
         let mut open: Vec<u32> = edges.iter().rev().map(|edge| edge.0).collect();
         while let Some(value) = open.pop().filter(|_| self.checked(()).is_ok()) {

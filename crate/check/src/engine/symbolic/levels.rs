@@ -1,7 +1,8 @@
 //! Groups the ordered places into the levels of the diagram. Level 0 is the top.
 //!
-//! A level's value is the number of a vector of its places' values, so any grouping is correct. A run of places
-//! that one token passes through has few such vectors, and is faster as one level than as many.
+//! A level's value is the number of a vector of its places' values, so any grouping is correct. A
+//! run of places that one token passes through has few such vectors, and is faster as one level
+//! than as many.
 
 use crate::net::{Net, PlaceId, Role, State};
 use index_vec::IndexVec;

@@ -1,5 +1,5 @@
-//! Looks single states up in diagrams. Each state is mostly the same as the one before, so a lookup follows only
-//! the levels that differ, until it is back on the path that it took last time.
+//! Looks single states up in diagrams. Each state is mostly the same as the one before, so a lookup
+//! follows only the levels that differ, until it is back on the path that it took last time.
 
 use super::forest::{EMPTY, Node};
 use super::forward::Engine;
@@ -24,7 +24,8 @@ struct Path {
 struct Memory {
     state: Vec<u32>,
     values: Vec<u32>,
-    /// The levels to look up again: those that changed, and those that a later search may have come to know.
+    /// The levels to look up again: those that changed, and those that a later search may have come
+    /// to know.
     open: Vec<usize>,
     paths: Vec<Path>,
 }

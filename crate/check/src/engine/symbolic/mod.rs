@@ -1,9 +1,10 @@
 //! The symbolic engine: sets of states as multi-valued decision diagrams, explored by saturation.
 //!
-//! Places are put in an order (`order`) and grouped into levels (`levels`). A transition becomes a relation that
-//! reads and writes one level after another (`relation`), so it costs only the levels that it spans. Saturation
-//! finishes all that can happen below a level before it fires anything at that level (`forward`, `backward`).
-//! A breadth-first search was rejected: its diagrams grow with the interleavings that the final one hides.
+//! Places are put in an order (`order`) and grouped into levels (`levels`). A transition becomes a
+//! relation that reads and writes one level after another (`relation`), so it costs only the levels
+//! that it spans. Saturation finishes all that can happen below a level before it fires anything at
+//! that level (`forward`, `backward`). A breadth-first search was rejected: its diagrams grow with
+//! the interleavings that the final one hides.
 //!
 //! Nodes are never freed. A search that outgrows its budget ends with a limit instead.
 

@@ -1,7 +1,9 @@
-//! Puts the places in a line such that each transition touches a short stretch. This decides the engine's speed.
+//! Puts the places in a line such that each transition touches a short stretch. This decides the
+//! engine's speed.
 //!
-//! Tokens' places are listed by a topological walk with a stack, which ignores back edges, waits at joins, and
-//! takes a loop's way back before its exit. Each other place goes among the transitions that use it.
+//! Tokens' places are listed by a topological walk with a stack, which ignores back edges, waits at
+//! joins, and takes a loop's way back before its exit. Each other place goes among the transitions
+//! that use it.
 
 use crate::net::{Net, Op, Phase, PlaceId, Role, State, Transition};
 use fixedbitset::FixedBitSet;
@@ -16,7 +18,8 @@ pub enum Arrangement {
     Other,
 }
 
-/// Nets from other tools often have many parallel arcs. Drawn diagrams rarely do, so they try the walk first.
+/// Nets from other tools often have many parallel arcs. Drawn diagrams rarely do, so they try the
+/// walk first.
 pub fn order(net: &Net, start: &State, arrangement: Arrangement) -> Vec<PlaceId> {
     let line = walked(net, start, arrangement);
     if net.is_petri() != (arrangement == Arrangement::Likely) {
@@ -105,7 +108,8 @@ fn total_span(net: &Net, line: &[PlaceId]) -> usize {
         .sum()
 }
 
-/// The most forks and joins that reach across one point of the line. Each can double the diagram there.
+/// The most forks and joins that reach across one point of the line. Each can double the diagram
+/// there.
 fn width(net: &Net, line: &[PlaceId]) -> isize {
     let mut changes = vec![0; line.len()];
     for (first, last) in spans(net, line, 3) {
@@ -235,7 +239,8 @@ impl<'a> Walk<'a> {
         Self { net, next, roots }
     }
 
-    /// Drops and returns the edges that close a cycle. Sorts each vertex's successors by how far they lead, furthest first.
+    /// Drops and returns the edges that close a cycle. Sorts each vertex's successors by how far
+    /// they lead, furthest first.
     fn make_acyclic(&mut self) -> Vec<[usize; 2]> {
         let mut dropped = Vec::new();
         let mut heights: Vec<Option<usize>> = vec![None; self.next.len()];
@@ -273,8 +278,9 @@ impl<'a> Walk<'a> {
         self.net.elements.get(element)?.pool
     }
 
-    /// Lists each place just before what takes from it. [`Self::line`] keeps the outputs of a fork together, so where
-    /// several wide forks feed the same tasks, as data flows do, a diagram would have to remember which tasks have run.
+    /// Lists each place just before what takes from it. [`Self::line`] keeps the outputs of a fork
+    /// together, so where several wide forks feed the same tasks, as data flows do, a diagram would
+    /// have to remember which tasks have run.
     fn line_from_the_ends(mut self) -> Vec<PlaceId> {
         self.make_acyclic();
         let (count, is_place) = (self.next.len(), |vertex: usize| {

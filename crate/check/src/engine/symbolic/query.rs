@@ -69,8 +69,8 @@ impl Engine {
         )
     }
 
-    /// The states with a step that overfills a place with this role: a step of `relation`, or of any transition.
-    /// `witness` gets such a place.
+    /// The states with a step that overfills a place with this role: a step of `relation`, or of
+    /// any transition. `witness` gets such a place.
     pub fn overflowing(
         &mut self,
         node: Node,
@@ -146,8 +146,9 @@ impl Engine {
             && self.meets(below, self.forest.child(targets, step.to), step.rest)
     }
 
-    /// Walks the pairs of nodes that one path reaches in both sets, and tries there the transitions that start
-    /// there. So each is followed only over its own span, where an image per transition would cover all levels.
+    /// Walks the pairs of nodes that one path reaches in both sets, and tries there the transitions
+    /// that start there. So each is followed only over its own span, where an image per transition
+    /// would cover all levels.
     pub fn steps_between(&mut self, sources: Node, targets: Node) -> Steps {
         let net = self.relations.net.clone();
         let mut steps = Steps::none(&net);

@@ -1,8 +1,8 @@
 //! Transitions as relations that are read level by level.
 //!
-//! A relation is a condition and a list of writes. A write that is conditional, or part of a branching, has a
-//! choice variable, which the condition ties to its cause. So a join or a split of any width is one relation, and
-//! what is left of a relation below a level is a relation again.
+//! A relation is a condition and a list of writes. A write that is conditional, or part of a
+//! branching, has a choice variable, which the condition ties to its cause. So a join or a split of
+//! any width is one relation, and what is left of a relation below a level is a relation again.
 
 mod moves;
 

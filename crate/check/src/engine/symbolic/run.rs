@@ -18,13 +18,15 @@ pub struct Course<'a> {
     /// It ends in any of these states, and heads for `goal`, which is one of them.
     pub targets: Node,
     pub goal: &'a State,
-    /// It starts in the last layer. A `free` step may stay in a layer, and any other must reach the one before.
+    /// It starts in the last layer. A `free` step may stay in a layer, and any other must reach the
+    /// one before.
     pub layers: &'a [Node],
     pub free: &'a FixedBitSet,
 }
 
 impl Engine {
-    /// The state of a set whose tokens have come least far, as a guess at the one with the shortest run.
+    /// The state of a set whose tokens have come least far, as a guess at the one with the shortest
+    /// run.
     pub fn earliest(&self, node: Node) -> State {
         let (levels, net) = (&self.relations.levels, &self.relations.net);
         let weight = |level: u32, value: u32| -> u64 {

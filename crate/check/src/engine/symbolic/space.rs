@@ -16,7 +16,8 @@ use crate::net::{Guard, Net, Role, State, Step};
 use fixedbitset::FixedBitSet;
 use std::rc::Rc;
 
-/// With no more steps than this, or fewer in a large net, a run is found among the states one by one, and so is a shortest one.
+/// With no more steps than this, or fewer in a large net, a run is found among the states one by
+/// one, and so is a shortest one.
 const FEW_STEPS: u32 = 400_000;
 
 pub struct Diagram {
@@ -98,7 +99,8 @@ impl Diagram {
         self.set(|engine| engine.before(mask, within.0, targets.0))
     }
 
-    /// The states from which these transitions lead to `targets` without leaving `within`, which holds the targets.
+    /// The states from which these transitions lead to `targets` without leaving `within`, which
+    /// holds the targets.
     pub fn leading_to_by(&mut self, mask: Mask, within: Set, targets: Set) -> Within<Set> {
         self.set(|engine| engine.closure(mask, within.0, targets.0))
     }
@@ -108,7 +110,8 @@ impl Diagram {
         self.engine.checked(Set(node))
     }
 
-    /// Growing sets of states, from `goal` out to the start. From each, `free` steps and one more lead to the one before.
+    /// Growing sets of states, from `goal` out to the start. From each, `free` steps and one more
+    /// lead to the one before.
     fn layers(&mut self, goal: Set, free: &FixedBitSet) -> Within<Vec<Node>> {
         let (mask, all) = (
             if free.is_full() {
@@ -260,7 +263,8 @@ impl Space for Diagram {
         }
         let goal = self.engine.earliest(targets.0);
         let only_goal = self.set(|engine| engine.starting_from(&goal, false))?;
-        // Steps that close no loop cannot circle. Should they all the same, every step gets a layer, which is slow.
+        // Steps that close no loop cannot circle. Should they all the same, every step gets a
+        // layer, which is slow.
         let nothing = FixedBitSet::with_capacity(self.net().transitions.len());
         for (last, free) in [
             (only_goal, onward(self.net(), &self.start)),

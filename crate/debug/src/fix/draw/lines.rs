@@ -14,7 +14,8 @@ pub fn nearest(rect: Rect, point: Point) -> Point {
     )
 }
 
-/// A loose line, with its ends drawn out to the shapes. One that was meant for other shapes is drawn anew.
+/// A loose line, with its ends drawn out to the shapes. One that was meant for other shapes is
+/// drawn anew.
 pub fn attached(line: &[Point], from: Rect, to: Rect) -> Vec<Point> {
     let mut points = line.to_vec();
     for (end, shape) in [(0, from), (line.len() - 1, to)] {
@@ -31,7 +32,8 @@ pub fn attached(line: &[Point], from: Rect, to: Rect) -> Vec<Point> {
     }
 }
 
-/// A new line. That of a boundary event `hangs` from its bottom, and a gateway `forks` at its top or bottom.
+/// A new line. That of a boundary event `hangs` from its bottom, and a gateway `forks` at its top
+/// or bottom.
 pub fn link(from: Rect, to: Rect, hangs: bool, forks: bool) -> Vec<Point> {
     let (start, end) = (from.center(), to.center());
     let (is_below, is_above) = (to.top > from.bottom, to.bottom < from.top);

@@ -1,5 +1,5 @@
-//! Scopes in CSP#. A fault that must stop other work only marks itself as due, and is then the event that interrupts
-//! its scope. So nothing can happen between the fault and its effect.
+//! Scopes in CSP#. A fault that must stop other work only marks itself as due, and is then the
+//! event that interrupts its scope. So nothing can happen between the fault and its effect.
 
 use super::*;
 use faultline_base::names::joined;
@@ -103,7 +103,8 @@ impl<'a> Writer<'a> {
     fn scope(&mut self, block: &'a Block) -> Term {
         let mut handlers = FxHashMap::default();
         for catcher in &block.catchers {
-            // A handler that takes over directly is still inside the interrupt, but nothing is due there.
+            // A handler that takes over directly is still inside the interrupt, but nothing is due
+            // there.
             let term = self.whole(&catcher.steps);
             handlers.insert(
                 Some(catcher.tag.mark),
@@ -120,8 +121,8 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// Defines the process of one instance, and returns a call for each copy. `finish` gets the call of the process
-    /// itself, and its body.
+    /// Defines the process of one instance, and returns a call for each copy. `finish` gets the
+    /// call of the process itself, and its body.
     fn instances(
         &mut self,
         block: &'a Block,

@@ -1,5 +1,6 @@
-//! CSP# that follows a BPEL process: a named process for each structured activity, loops as recursion, and data as
-//! events. Each step is written after what follows it, so that it can lead straight into that.
+//! CSP# that follows a BPEL process: a named process for each structured activity, loops as
+//! recursion, and data as events. Each step is written after what follows it, so that it can lead
+//! straight into that.
 
 mod blocks;
 mod system;
@@ -28,8 +29,8 @@ struct Writer<'a> {
     options: &'a Options,
     /// By their message, and whether the process sends it.
     channels: IndexMap<(&'a Message, bool), String>,
-    /// The catchers that can simply take over here, since nothing runs beside this step or waits for its end.
-    /// `None` is the end of the process.
+    /// The catchers that can simply take over here, since nothing runs beside this step or waits
+    /// for its end. `None` is the end of the process.
     near: FxHashMap<Option<Mark>, Term>,
     /// The other leaps so far, each with the variable that is set once it is due.
     due: Vec<(&'a Leap, Variable)>,
@@ -104,7 +105,8 @@ impl<'a> Writer<'a> {
         .into()
     }
 
-    /// A new name for the process of an activity. One that the source does not name is known by its line.
+    /// A new name for the process of an activity. One that the source does not name is known by its
+    /// line.
     fn name(&mut self, tag: &Tag) -> String {
         let stem = if tag.name.is_empty() {
             format!("{}{}", tag.id, tag.span.first)

@@ -1,4 +1,5 @@
-//! The whole file for a BPEL process: its channels, a partner for each partner link, and the assertions.
+//! The whole file for a BPEL process: its channels, a partner for each partner link, and the
+//! assertions.
 
 use super::super::finishing;
 use super::*;
@@ -81,7 +82,8 @@ pub fn from_plan(plans: &Plans, options: &Options) -> String {
 }
 
 impl<'a> Writer<'a> {
-    /// Gives activities the first pick of names. Returns the acts, and the events of the faults that end the process.
+    /// Gives activities the first pick of names. Returns the acts, and the events of the faults
+    /// that end the process.
     fn name_events(&mut self, plan: &'a Plan) -> (Vec<&'a Act>, IndexSet<String>) {
         let (mut acts, mut faults) = (Vec::new(), IndexSet::new());
         each(&plan.steps, &mut |step| {

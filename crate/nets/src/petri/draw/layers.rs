@@ -1,7 +1,8 @@
 //! Lays a directed graph out in columns from left to right, after Sugiyama.
 //!
-//! The layout of BPMN diagrams was rejected for nets: its right-angled lines suit a few flows per gateway, and not
-//! places with a dozen arcs. An edge gets a slot in every column that it passes, so it runs over no node.
+//! The layout of BPMN diagrams was rejected for nets: its right-angled lines suit a few flows per
+//! gateway, and not places with a dozen arcs. An edge gets a slot in every column that it passes,
+//! so it runs over no node.
 
 use super::super::Point;
 
@@ -92,7 +93,8 @@ pub fn arrange(vertices: &[Vertex], edges: &[(usize, usize)]) -> (Vec<Point>, Ve
                 (own, next) if from.column < to.column => (own.1, next.0),
                 (own, next) => (own.0, next.1),
             };
-            // A gentle slope can start in the middle of a node. A steep one would cut through its neighbors.
+            // A gentle slope can start in the middle of a node. A steep one would cut through its
+            // neighbors.
             let is_steep =
                 (from.y - to.y).abs() > 0.8 * (middle(pair[0]).0 - middle(pair[1]).0).abs();
             if (from.y - to.y).abs() >= 1.0 {
@@ -105,7 +107,8 @@ pub fn arrange(vertices: &[Vertex], edges: &[(usize, usize)]) -> (Vec<Point>, Ve
     ((0..vertices.len()).map(middle).collect(), bends.collect())
 }
 
-/// The column of each vertex, and the vertices so that every edge but those that close loops points forward.
+/// The column of each vertex, and the vertices so that every edge but those that close loops points
+/// forward.
 fn columns(vertices: &[Vertex], edges: &[(usize, usize)]) -> (Vec<usize>, Vec<usize>) {
     let (mut after, mut is_entered) = (
         vec![Vec::new(); vertices.len()],
@@ -202,7 +205,8 @@ fn thread(slots: &mut Vec<Slot>, from: usize, to: usize) -> Vec<usize> {
     path
 }
 
-/// Moves each slot of a column towards its neighbors. Those that collide move as one, and the heavier give way less.
+/// Moves each slot of a column towards its neighbors. Those that collide move as one, and the
+/// heavier give way less.
 fn settle(
     slots: &mut [Slot],
     column: &mut [usize],
@@ -309,7 +313,8 @@ fn stack_bands(slots: &mut [Slot]) {
         .for_each(|slot| slot.y = (slot.y + shifts[slot.size.band]).round());
 }
 
-/// Where each column begins and ends. Lines that climb far get more room, or they would lie on top of each other.
+/// Where each column begins and ends. Lines that climb far get more room, or they would lie on top
+/// of each other.
 fn spans(slots: &[Slot], columns: &[Vec<usize>]) -> Vec<(f64, f64)> {
     let mut right = 0.0;
     let span = |column: &Vec<usize>| {

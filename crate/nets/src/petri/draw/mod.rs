@@ -1,5 +1,6 @@
-//! A net as XML for the page's viewer. It has the shape of BPMN, so that marks, tokens and sharing work as on any
-//! diagram, and `net:` attributes that tell the viewer what to draw. It is never saved.
+//! A net as XML for the page's viewer. It has the shape of BPMN, so that marks, tokens and sharing
+//! work as on any diagram, and `net:` attributes that tell the viewer what to draw. It is never
+//! saved.
 
 mod layers;
 mod shapes;
@@ -15,7 +16,8 @@ use shapes::{PLACE, Shape, Sketch, ends, sketch};
 const MAX_DRAWN: usize = 60_000;
 const FRAME_MARGIN: f64 = 24.0;
 
-/// The net with a position for every node: the file's own if it has them all, and else those of its drawing.
+/// The net with a position for every node: the file's own if it has them all, and else those of its
+/// drawing.
 pub fn placed(mut net: PetriNet) -> PetriNet {
     if net
         .transitions

@@ -7,7 +7,8 @@ use faultline_draw::text_width;
 pub const PLACE: f64 = 36.0;
 const LINE: f64 = 15.0;
 const WIDEST_TEXT: f64 = 160.0;
-/// A file's positions are spread out up to this factor to make room for the names. Past it, they are not used.
+/// A file's positions are spread out up to this factor to make room for the names. Past it, they
+/// are not used.
 const MOST_SPREAD: f64 = 5.0;
 
 pub struct Shape {
@@ -58,7 +59,8 @@ impl Shape {
         }
     }
 
-    /// Where the line from its middle towards a point leaves it. Lines that run both ways pass `aside` of the middle.
+    /// Where the line from its middle towards a point leaves it. Lines that run both ways pass
+    /// `aside` of the middle.
     pub fn border(&self, towards: Point, aside: f64) -> Point {
         let (dx, dy) = (towards.0 - self.middle.0, towards.1 - self.middle.1);
         let length = dx.hypot(dy).max(0.001);

@@ -111,7 +111,8 @@ pub fn place(words: &mut Scanner<'_>, places: &FxHashMap<&str, PlaceId>) -> Resu
     }
 }
 
-/// Uses no keyword for empty places, on which Fiona and Wendy differ, and brackets, since their precedence does.
+/// Uses no keyword for empty places, on which Fiona and Wendy differ, and brackets, since their
+/// precedence does.
 pub fn written(guard: &Guard, names: &IndexVec<PlaceId, String>) -> String {
     let joined = |parts: Vec<String>, word: &str, none: &str| match &parts[..] {
         [] => none.to_owned(),

@@ -1,4 +1,5 @@
-//! Reads both header styles. Capacities, costs, roles and constraints say nothing of behavior, and are passed over.
+//! Reads both header styles. Capacities, costs, roles and constraints say nothing of behavior, and
+//! are passed over.
 
 use super::condition::{Condition, place};
 use super::scan::Scanner;
@@ -33,7 +34,8 @@ pub fn read(text: &str) -> Result<PetriNet> {
     Ok(reader.net)
 }
 
-/// A comment may hold any bytes. In a name, two different bytes that are not UTF-8 would read as the same letter.
+/// A comment may hold any bytes. In a name, two different bytes that are not UTF-8 would read as
+/// the same letter.
 fn refuse_unreadable_words(text: &str) -> Result<()> {
     let mut words = Scanner::new(if text.contains(char::REPLACEMENT_CHARACTER) {
         text

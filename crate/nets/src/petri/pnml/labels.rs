@@ -1,4 +1,5 @@
-//! What PNML hangs on a node or an arc: names, numbers and positions, as the various editors save them.
+//! What PNML hangs on a node or an arc: names, numbers and positions, as the various editors save
+//! them.
 
 use crate::petri::{MAX_TOKENS, Point};
 use faultline_base::{Error, Result};
@@ -37,7 +38,8 @@ pub fn required<'a>(xml: Xml<'a>, name: &str) -> Result<&'a str> {
     value.ok_or_else(|| error(xml, format!("This <{}> has no {name}.", tag(xml))))
 }
 
-/// The text of a label with its white space folded. Older editors write `value` where the standard has `text`.
+/// The text of a label with its white space folded. Older editors write `value` where the standard
+/// has `text`.
 pub fn text(label: Xml<'_>) -> String {
     let holder = child(label, "text")
         .or_else(|| child(label, "value"))

@@ -1,4 +1,5 @@
-//! PNML for place/transition nets, with the ports of service-technology.org and the final markings of ProM.
+//! PNML for place/transition nets, with the ports of service-technology.org and the final markings
+//! of ProM.
 
 mod labels;
 mod read;

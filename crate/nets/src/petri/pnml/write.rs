@@ -1,6 +1,7 @@
-//! Writes PNML in two dialects. The extended one has final markings as ProM reads them, and a net with an interface is a
-//! module with ports, as Wendy's library reads it. The standard one keeps to the 2009 grammar of place/transition nets, so
-//! it has the same additions inside `toolspecific` elements.
+//! Writes PNML in two dialects. The extended one has final markings as ProM reads them, and a net
+//! with an interface is a module with ports, as Wendy's library reads it. The standard one keeps to
+//! the 2009 grammar of place/transition nets, so it has the same additions inside `toolspecific`
+//! elements.
 
 use super::{INVISIBLE, TOOL, TOOL_VERSION};
 use crate::petri::owfn::condition::written;
@@ -158,7 +159,8 @@ impl Writer<'_> {
                         .filter(|arc| is_inner(arc.place))
                         .for_each(|arc| self.arc(out, arc));
                 });
-                // A list of markings says most conditions. An empty list, or an empty marking alone, is read as "the sinks".
+                // A list of markings says most conditions. An empty list, or an empty marking
+                // alone, is read as "the sinks".
                 let is_listed = net
                     .final_markings()
                     .is_some_and(|all| all.iter().any(|marking| !marking.is_empty()));

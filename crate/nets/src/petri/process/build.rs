@@ -1,4 +1,5 @@
-//! A free-choice net node by node: a task for each transition, and gateways where paths part or meet.
+//! A free-choice net node by node: a task for each transition, and gateways where paths part or
+//! meet.
 
 use super::{Translation, clusters, inner};
 use crate::petri::{PetriNet, Transition};

@@ -1,7 +1,8 @@
 //! A net as a BPMN process with the same runs.
 //!
-//! A gateway chooses without looking ahead, so places become gateways only in a free-choice net, and only where the
-//! final markings are those with tokens on sinks alone. Any other net is first turned into the graph of its markings.
+//! A gateway chooses without looking ahead, so places become gateways only in a free-choice net,
+//! and only where the final markings are those with tokens on sinks alone. Any other net is first
+//! turned into the graph of its markings.
 
 mod build;
 

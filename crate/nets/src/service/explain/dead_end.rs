@@ -53,7 +53,8 @@ pub fn dead_end(inner: &Inner, mut run: Vec<Edge>) -> Explanation {
 }
 
 impl Walk<'_> {
-    /// The present situation is lost by itself: it is a dead end, or has a message that nothing will take.
+    /// The present situation is lost by itself: it is a dead end, or has a message that nothing
+    /// will take.
     pub(super) fn refusal(&mut self) -> Explanation {
         let (inner, service) = (&self.observer.inner, &self.observer.service);
         let Some(channel) = self.observer.unread(self.at) else {

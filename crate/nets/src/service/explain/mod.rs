@@ -1,8 +1,9 @@
 //! Why a service has no partner, told on its own diagram.
 //!
-//! A situation is *lost* if no partner can cope even when it is told that situation. The start is lost. The walk goes
-//! from one lost situation to the next, by the service's own steps where it can and else by the partner's best move,
-//! until the cause is in plain sight: a full channel, a dead end, or a choice of which each outcome is fine by itself.
+//! A situation is *lost* if no partner can cope even when it is told that situation. The start is
+//! lost. The walk goes from one lost situation to the next, by the service's own steps where it can
+//! and else by the partner's best move, until the cause is in plain sight: a full channel, a dead
+//! end, or a choice of which each outcome is fine by itself.
 
 mod choice;
 mod dead_end;
@@ -98,7 +99,8 @@ pub fn explain(observer: &mut Observer) -> Explanation {
 
 impl Walk<'_> {
     fn finish(&mut self) -> Within<Explanation> {
-        // The last choice on the way. If the walk comes full circle, that is where it could have left the loop.
+        // The last choice on the way. If the walk comes full circle, that is where it could have
+        // left the loop.
         let mut fork = None;
         loop {
             match self.observer.start(self.at) {
@@ -178,7 +180,8 @@ impl Walk<'_> {
             .collect()
     }
 
-    /// Every move of the partner from a lost situation is lost too, but for a synchronous one with several outcomes.
+    /// Every move of the partner from a lost situation is lost too, but for a synchronous one with
+    /// several outcomes.
     fn partner_move(&mut self) -> Option<(Option<Edge>, Situation)> {
         let Situation { state, bag } = self.at;
         let mut moves = Vec::new();
@@ -228,7 +231,8 @@ impl Walk<'_> {
             .map(|(_, edge, to)| (edge, to))
     }
 
-    /// Follows the service's own steps to the nearest one that overfills a channel or loses by itself.
+    /// Follows the service's own steps to the nearest one that overfills a channel or loses by
+    /// itself.
     fn plain_fault(&mut self) -> Within<Explanation> {
         let mut came_by: IndexMap<Situation, Option<(usize, Edge)>, FxBuildHasher> =
             IndexMap::from_iter([(self.at, None)]);

@@ -52,7 +52,8 @@ impl Walk<'_> {
         }
     }
 
-    /// The end of the run, if that can be repeated without the partner and leaves more tokens each time.
+    /// The end of the run, if that can be repeated without the partner and leaves more tokens each
+    /// time.
     fn growing_round(&self) -> Option<Vec<Edge>> {
         let (inner, net) = (&self.observer.inner, &self.observer.service.net);
         let end = inner.graph.state(self.run.last()?.to);

@@ -1,6 +1,8 @@
-//! Rewrites the other side of a collaboration: as black boxes, or as one pool that a synthesized partner fills.
+//! Rewrites the other side of a collaboration: as black boxes, or as one pool that a synthesized
+//! partner fills.
 //!
-//! The service's own XML stays as it is. The diagram is laid out anew, since a pool changes its size.
+//! The service's own XML stays as it is. The diagram is laid out anew, since a pool changes its
+//! size.
 
 mod plan;
 mod process;
@@ -264,7 +266,8 @@ impl Outside {
             .unwrap_or_else(|| "Partner".to_owned())
     }
 
-    /// Also removes the diagrams, and the associations that would dangle. Returns the ids that are left.
+    /// Also removes the diagrams, and the associations that would dangle. Returns the ids that are
+    /// left.
     fn remove_replaced<'a>(&self, root: Xml<'a>, edits: &mut Edits) -> Vec<&'a str> {
         let parts =
             || children(root).chain(children_named(root, "collaboration").flat_map(children));

@@ -1,7 +1,7 @@
 //! A partner's automaton as the nodes and flows of a process.
 //!
-//! A sender sends on all of its message flows, so each message can have only one receiving event. Where what follows
-//! that event depends on where the partner came from, a variable remembers it.
+//! A sender sends on all of its message flows, so each message can have only one receiving event.
+//! Where what follows that event depends on where the partner came from, a variable remembers it.
 
 use crate::service::automaton::Automaton;
 use crate::service::interface::{Act, Event};
@@ -17,7 +17,8 @@ pub enum Shape {
     Timer,
     /// Sets the variable to this number.
     Milestone(u32),
-    /// Holds the messages that the partner never sends. On the pool's border, they could come at any time.
+    /// Holds the messages that the partner never sends. On the pool's border, they could come at
+    /// any time.
     Unsent,
     Choice,
     Race,
@@ -71,7 +72,8 @@ impl Plan {
             deeds: IndexMap::new(),
         };
         let start = planning.start();
-        // For each received message, the states that it leads to, each with those that it leads there from.
+        // For each received message, the states that it leads to, each with those that it leads
+        // there from.
         let mut sequels: IndexMap<Event, IndexMap<u32, Vec<u32>>> = IndexMap::new();
         for (state, event, target) in partner
             .edges()

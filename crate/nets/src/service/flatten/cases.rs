@@ -1,4 +1,5 @@
-//! Splits the states in which a transition fires, until its effect is the same throughout each part.
+//! Splits the states in which a transition fires, until its effect is the same throughout each
+//! part.
 
 use super::coding::Coding;
 use faultline_check::engine::{Set, Space, Within};

@@ -18,7 +18,8 @@ enum Code {
 
 pub struct Coding(IndexVec<PlaceId, Code>);
 
-/// The places that a guard reads or that a step does more than count on, and the element of the first such step.
+/// The places that a guard reads or that a step does more than count on, and the element of the
+/// first such step.
 pub fn tested_places(net: &Net) -> (IndexVec<PlaceId, bool>, Option<ElementId>) {
     let (mut tested, mut tester) = (index_vec![false; net.places.len()], None);
     for transition in &net.transitions {

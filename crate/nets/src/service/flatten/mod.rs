@@ -1,8 +1,9 @@
 //! Any model as a place/transition net with the same states and steps.
 //!
-//! Such a net can neither test that a place is empty nor empty it. So a place that is tested or overwritten gets a
-//! complement, which takes knowing its bound, and a transition is split into one per case that its tests tell apart.
-//! The reachable states say which cases there are, and those are few where all combinations would be countless.
+//! Such a net can neither test that a place is empty nor empty it. So a place that is tested or
+//! overwritten gets a complement, which takes knowing its bound, and a transition is split into one
+//! per case that its tests tell apart. The reachable states say which cases there are, and those
+//! are few where all combinations would be countless.
 
 mod cases;
 mod coding;
@@ -18,7 +19,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-/// The most transitions that one step of the model may become, and the most final markings that are listed.
+/// The most transitions that one step of the model may become, and the most final markings that are
+/// listed.
 const MAX_COPIES: usize = 5000;
 
 struct Flattener<'a> {
@@ -229,7 +231,8 @@ impl Flattener<'_> {
     }
 }
 
-/// Gives a net that ends with no token the sink place of a workflow net, if only its last step would mark that.
+/// Gives a net that ends with no token the sink place of a workflow net, if only its last step
+/// would mark that.
 fn with_sink(mut petri: PetriNet, ids: &mut Distinct, budget: &Budget) -> PetriNet {
     let inner = |arcs: &Marking| {
         Vec::from_iter(

@@ -133,7 +133,8 @@ impl Guideline {
         self.node(node).fault.is_some()
     }
 
-    /// The node for what cannot happen. No other one can stay as it is when a message is sent or received.
+    /// The node for what cannot happen. No other one can stay as it is when a message is sent or
+    /// received.
     pub fn is_empty_node(&self, node: u32) -> bool {
         let Node {
             name,
@@ -157,7 +158,8 @@ impl Guideline {
             .filter(|&(_, target)| !self.is_false(target) && !self.is_empty_node(target))
     }
 
-    /// The nodes that can be reached through those that are `passed`, nearest first, each with the way into it.
+    /// The nodes that can be reached through those that are `passed`, nearest first, each with the
+    /// way into it.
     fn reached(
         &self,
         passed: impl Fn(u32) -> bool,

@@ -1,4 +1,5 @@
-//! Guidelines and automata as SVG. The page shows the same picture, and finds its parts by their classes.
+//! Guidelines and automata as SVG. The page shows the same picture, and finds its parts by their
+//! classes.
 
 use super::{Guideline, Label};
 use crate::service::automaton::Automaton;

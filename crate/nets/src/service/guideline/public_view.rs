@@ -1,8 +1,9 @@
 //! A service that has the same partners as the guideline, and tells nothing more of the real one.
 //!
-//! Its states are the nodes, with each event mirrored. A message that the guideline does not allow leads into a trap. A
-//! clause without a receive is a way to wait with nothing sent, and gets a state of its own. A clause with a receive
-//! needs none: the view sends those messages and then waits in a later node.
+//! Its states are the nodes, with each event mirrored. A message that the guideline does not allow
+//! leads into a trap. A clause without a receive is a way to wait with nothing sent, and gets a
+//! state of its own. A clause with a receive needs none: the view sends those messages and then
+//! waits in a later node.
 
 use super::{FINAL, Guideline, Label};
 use crate::service::automaton::{Automaton, State};

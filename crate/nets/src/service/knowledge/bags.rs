@@ -3,7 +3,8 @@
 use super::Store;
 use crate::service::interface::{Act, Event, Exchange, Service};
 
-/// The counts side by side where they fit into 31 bits, else the number of a stored list of counts. 0 is empty.
+/// The counts side by side where they fit into 31 bits, else the number of a stored list of counts.
+/// 0 is empty.
 pub type Bag = u32;
 
 pub struct Bags {
@@ -79,7 +80,8 @@ impl Bags {
         (self.count(bag, channel) > 0).then(|| self.changed(bag, channel, -1))
     }
 
-    /// The bag after a step of the service: `None` if a message is lacking, or else the channel that it overfills.
+    /// The bag after a step of the service: `None` if a message is lacking, or else the channel
+    /// that it overfills.
     #[inline]
     pub fn after(&mut self, bag: Bag, exchange: &Exchange) -> Option<Result<Bag, Event>> {
         let bag = exchange

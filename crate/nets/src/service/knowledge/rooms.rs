@@ -1,8 +1,10 @@
-//! Tells at a glance most of the nodes that would turn out false, so that nothing behind them is built.
+//! Tells at a glance most of the nodes that would turn out false, so that nothing behind them is
+//! built.
 //!
-//! The *room* of an inner state is the most messages per channel that the service can still take on its way to the goal.
-//! A state with more pending can never be final. Where the goal is only freedom from deadlock, running forever reaches
-//! it too, and then nothing has to be taken. So this removes no node that would have survived.
+//! The *room* of an inner state is the most messages per channel that the service can still take on
+//! its way to the goal. A state with more pending can never be final. Where the goal is only
+//! freedom from deadlock, running forever reaches it too, and then nothing has to be taken. So this
+//! removes no node that would have survived.
 
 use super::{Bag, Bags};
 use crate::service::Goal;

@@ -1,4 +1,5 @@
-//! Sets of inner states that are closed under silent steps. Each is stored once, with what was worked out about it.
+//! Sets of inner states that are closed under silent steps. Each is stored once, with what was
+//! worked out about it.
 
 use super::rooms::DOOMED;
 use super::{Bag, Bags, Store};

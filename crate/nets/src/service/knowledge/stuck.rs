@@ -1,4 +1,5 @@
-//! The states of a knowledge in which the service cannot move. Each is a clause of the node's annotation.
+//! The states of a knowledge in which the service cannot move. Each is a clause of the node's
+//! annotation.
 
 use super::sets::SetId;
 use super::{Entry, Observer, Situation};
@@ -6,7 +7,8 @@ use crate::service::interface::{Act, Event};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
-/// For each set that was asked about, one state for each different way in which its states wait for the partner.
+/// For each set that was asked about, one state for each different way in which its states wait for
+/// the partner.
 #[derive(Default)]
 pub struct Waits(FxHashMap<SetId, Rc<[u32]>>);
 

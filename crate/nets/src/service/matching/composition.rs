@@ -1,5 +1,5 @@
-//! A partner against the service itself. This gives the answer of the guideline without building it, and also tells
-//! whether the two can always finish, which no annotation says.
+//! A partner against the service itself. This gives the answer of the guideline without building
+//! it, and also tells whether the two can always finish, which no annotation says.
 
 use super::{Match, Mismatch, Turn, search};
 use crate::service::inner::Inner;
@@ -310,7 +310,8 @@ impl Composition<'_> {
     }
 }
 
-/// The first of `count` vertices with no path to a good one. An edge is its target, then its source.
+/// The first of `count` vertices with no path to a good one. An edge is its target, then its
+/// source.
 fn first_unreaching(count: u32, mut edges: Vec<(u32, u32)>, mut good: Vec<u32>) -> Option<u32> {
     edges.sort_unstable();
     let mut reaches = fixedbitset::FixedBitSet::with_capacity(count as usize);

@@ -1,4 +1,5 @@
-//! Whether a given partner fits: against a guideline by its annotations, or against the service itself by running both.
+//! Whether a given partner fits: against a guideline by its annotations, or against the service
+//! itself by running both.
 
 mod composition;
 mod simulation;
@@ -35,8 +36,8 @@ struct Mismatch {
 }
 
 impl Service {
-    /// For each channel, the one of `labels` that it is joined to. A file cannot hold every name as it is drawn, so
-    /// case, spaces and punctuation count only where they tell two channels apart.
+    /// For each channel, the one of `labels` that it is joined to. A file cannot hold every name as
+    /// it is drawn, so case, spaces and punctuation count only where they tell two channels apart.
     fn wiring(&self, labels: &[Label]) -> Vec<Option<Event>> {
         let find = |name: &str, act: Act| {
             let fitting = || {

@@ -1,5 +1,6 @@
-//! A partner against a guideline: each of its moves needs an edge, and each state in which it waits must meet the
-//! annotation. A file may give a node several edges for one event, and then one that works is enough.
+//! A partner against a guideline: each of its moves needs an edge, and each state in which it waits
+//! must meet the annotation. A file may give a node several edges for one event, and then one that
+//! works is enough.
 
 use super::{Match, Mismatch, Turn, search};
 use crate::service::guideline::{FINAL, Guideline};
@@ -15,7 +16,8 @@ use std::rc::Rc;
 
 /// Why a state of the partner does not fit a node.
 enum Misfit<'a> {
-    /// The step has this event of the partner's, for which the node that it has come to has no edge.
+    /// The step has this event of the partner's, for which the node that it has come to has no
+    /// edge.
     Forbidden(Edge, Event, u32),
     Unmet(&'a [Event]),
     /// The step leads to this pair, and to none that fits.
@@ -126,7 +128,8 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    /// Each step with the nodes that it can lead to. A step into the empty node never happens, and is left out.
+    /// Each step with the nodes that it can lead to. A step into the empty node never happens, and
+    /// is left out.
     fn successors(&self, state: u32, node: u32) -> Result<Vec<(Edge, Vec<u32>)>, Misfit<'a>> {
         let (guideline, mut all) = (self.guideline, Vec::new());
         'steps: for &edge in self.partner.graph.edges(state) {
@@ -163,8 +166,8 @@ impl<'a> Simulation<'a> {
         self.wiring[usize::from(own)]
     }
 
-    /// Whether the partner offers a literal of the clause, now or after silent steps. A step that takes several
-    /// messages helps only where all of them are there.
+    /// Whether the partner offers a literal of the clause, now or after silent steps. A step that
+    /// takes several messages helps only where all of them are there.
     fn meets(&self, state: u32, clause: &[Event]) -> bool {
         let partner = self.partner;
         let is_listed = |own: &Event| {

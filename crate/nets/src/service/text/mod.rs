@@ -16,7 +16,8 @@ pub enum Dialect {
     Wendy,
 }
 
-/// Whether the text begins like a guideline or a service automaton. An open net may begin with its interface too.
+/// Whether the text begins like a guideline or a service automaton. An open net may begin with its
+/// interface too.
 pub fn is_automaton(text: &str) -> bool {
     let scanner = Scanner::new(text);
     // A channel may have any name, so only a word that opens a section counts.

@@ -198,7 +198,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Wendy's list of nodes. `head` reads what follows a node's name, and its result is returned with the edges.
+    /// Wendy's list of nodes. `head` reads what follows a node's name, and its result is returned
+    /// with the edges.
     fn listed<T: Default>(
         &mut self,
         mut head: impl FnMut(&mut Self, usize) -> Result<T>,

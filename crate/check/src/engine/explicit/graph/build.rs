@@ -111,7 +111,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Each state gets just the steps that walks took from it, and so stays cut, unless it has none at all.
+    /// Each state gets just the steps that walks took from it, and so stays cut, unless it has none
+    /// at all.
     fn by_walks(&mut self) -> Within<()> {
         let (mut random, mut sources) = (fastrand::Rng::with_seed(1), Vec::new());
         let mut visits = self

@@ -5,7 +5,8 @@ use crate::engine::symbolic::condition::{Condition, NEVER, Stage, Test};
 use crate::net::{Op, PlaceId, TransitionId};
 use std::ops::Range;
 
-/// Each free branch of an inclusive split doubles the moves through its level, and a merged level can hold many.
+/// Each free branch of an inclusive split doubles the moves through its level, and a merged level
+/// can hold many.
 const MOST_MOVES: usize = 1 << 16;
 
 /// The state of the search for a relation's moves within one level.
@@ -21,7 +22,8 @@ struct Pass {
 impl Relations {
     /// Positions for [`Relations::get`]: how the relation passes `level` from this value.
     pub fn moves(&mut self, relation: Relation, level: u32, value: u32) -> Range<usize> {
-        // A relation that skips the level has the same move at every level, so the level is no part of the key.
+        // A relation that skips the level has the same move at every level, so the level is no part
+        // of the key.
         let key = if self.top(relation) > level {
             (relation, !value)
         } else {
@@ -126,8 +128,8 @@ impl Relations {
         }
     }
 
-    /// Goes through the level's places. At each choice it goes on without the write, and leaves the other way in
-    /// `open`. False if the condition fails.
+    /// Goes through the level's places. At each choice it goes on without the write, and leaves the
+    /// other way in `open`. False if the condition fails.
     fn finish_pass(&self, pass: &mut Pass, level: u32, open: &mut Vec<Pass>) -> bool {
         while let Some(&place) = self.levels.all[level as usize].places.get(pass.index) {
             // After a choice the tests before the step are already gone from the condition.
