@@ -3,7 +3,9 @@
 //!
 //! It knows nothing of processes, nets or their formats.
 
+pub mod automata;
 pub mod error;
+pub mod graph;
 pub mod names;
 pub mod scan;
 pub mod text;
