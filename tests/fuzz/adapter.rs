@@ -4,7 +4,7 @@
 use faultline_api::Session;
 use faultline_api::adapter::Adaptation;
 use faultline_fuzz::{brief, open};
-use faultline_nets::service::Terms;
+use faultline_nets::service::Requirements;
 
 thread_local! {
     static SERVICES: [Session; 2] = [
@@ -15,6 +15,6 @@ thread_local! {
 
 libfuzzer_sys::fuzz_target!(|rules: &str| {
     SERVICES.with(|services| {
-        _ = Adaptation::new(&services.each_ref(), rules, Terms::default(), &brief())
+        _ = Adaptation::new(&services.each_ref(), rules, Requirements::default(), &brief())
     });
 });

@@ -2,10 +2,10 @@
 
 import { computed } from '@preact/signals';
 import { number, object, picklist, string } from 'valibot';
-import type { Brief, Terms } from '../../pkg/faultline';
+import type { Brief, Requirements } from '../../pkg/faultline';
 import { kept } from '../store/parts';
 
-const USUAL: Required<Terms> = { bound: 1, goal: 'deadlock-free' };
+const USUAL: Required<Requirements> = { bound: 1, goal: 'deadlock-free' };
 
 export const terms = kept(
   'terms',

@@ -8,7 +8,7 @@ use faultline_check::engine::Budget;
 use faultline_nets::adapter::{Synthesis, adapt};
 use faultline_nets::petri;
 use faultline_nets::petri::PetriNet;
-use faultline_nets::service::{Goal, Terms};
+use faultline_nets::service::{Goal, Requirements};
 use std::rc::Rc;
 
 pub struct Adaptation {
@@ -23,7 +23,12 @@ pub struct Adaptation {
 
 impl Adaptation {
     /// Only an error in `rules` has a position.
-    pub fn new(services: &[&Session], rules: &str, terms: Terms, budget: &Budget) -> Result<Self> {
+    pub fn new(
+        services: &[&Session],
+        rules: &str,
+        terms: Requirements,
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut nets = services
             .iter()
             .map(|session| session.petri(budget))

@@ -13,7 +13,7 @@ use faultline_debug::unfold::Unfolded;
 use faultline_nets::petri;
 use faultline_nets::petri::PetriNet;
 use faultline_nets::service;
-use faultline_nets::service::{Service, flatten};
+use faultline_nets::service::Service;
 use rustc_hash::FxHashMap;
 
 pub(super) fn open(names: &[String], texts: &[String], _options: &Options) -> Result<Opened> {
@@ -171,7 +171,7 @@ impl Session {
         };
         Ok(PetriNet {
             name: stem(&self.names[0]).to_owned(),
-            ..flatten(&service, budget)?
+            ..service.to_petri(budget)?
         })
     }
 }

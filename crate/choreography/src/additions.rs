@@ -2,7 +2,7 @@
 
 use super::outline::{Outline, Sending};
 use super::script::Peer;
-use super::{AddedMessage, Judgement};
+use super::{AddedMessage, PeerOutcome};
 use faultline_bpmn::FlowId;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
@@ -96,7 +96,7 @@ impl Outline<'_> {
 
     /// Messages that may tell the sender of the run's last message where it is, the most promising
     /// first. Each comes with what it is for, so that it is tried only once.
-    pub(super) fn signposts(&self, judged: &Judgement) -> Vec<(Purpose, AddedMessage)> {
+    pub(super) fn signposts(&self, judged: &PeerOutcome) -> Vec<(Purpose, AddedMessage)> {
         let Some((chart, last)) = judged
             .chart
             .as_ref()
@@ -121,7 +121,7 @@ impl Outline<'_> {
     }
 
     /// The points that send one of the run's events, if several do, the latest event first.
-    pub(super) fn namesakes(&self, judged: &Judgement) -> Vec<(usize, &Sending)> {
+    pub(super) fn namesakes(&self, judged: &PeerOutcome) -> Vec<(usize, &Sending)> {
         let name = |it: &Sending| {
             [
                 self.script.peer_name(it.sender),

@@ -5,7 +5,7 @@
 //! So it waits beside a *closing event*, which fires only once all peers can stop; see
 //! `compile/closing.rs`.
 
-use super::Stage;
+use super::Choreography;
 use faultline_base::xml::Ids;
 use faultline_bpmn::*;
 use faultline_check::equivalence::{Action, Automaton, Move};
@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 struct Builder<'a> {
-    stage: &'a Stage,
+    stage: &'a Choreography,
     model: Model,
     ids: Ids,
     /// For each event, the nodes that send it and those that receive it.
@@ -34,7 +34,7 @@ struct Peer<'a> {
 }
 
 /// `automata` has one for each peer of the stage.
-pub fn collaboration(stage: &Stage, automata: &[Automaton]) -> Model {
+pub fn collaboration(stage: &Choreography, automata: &[Automaton]) -> Model {
     let mut builder = Builder {
         stage,
         model: Model::default(),
@@ -70,7 +70,11 @@ pub fn collaboration(stage: &Stage, automata: &[Automaton]) -> Model {
 
 /// Whether it is a peer that some runs never reach, and that can get only one of its first
 /// messages. A second one would start a second instance, where the peer leaves it in its mailbox.
-pub(super) fn is_started_by_message(stage: &Stage, peer: usize, automata: &[Automaton]) -> bool {
+pub(super) fn is_started_by_message(
+    stage: &Choreography,
+    peer: usize,
+    automata: &[Automaton],
+) -> bool {
     let firsts = Vec::from_iter(automata[peer].moves[0].iter().map(|it| it.action));
     let Some(sender) = firsts.first().map(|&action| stage.event(action).sender) else {
         return false;

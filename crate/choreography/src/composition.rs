@@ -1,6 +1,6 @@
 //! The peers together: meeting for each message, or with a first-in, first-out mailbox each.
 
-use super::Stage;
+use super::Choreography;
 use faultline_check::engine::Within;
 use faultline_check::equivalence::{Action, HIDDEN, Judge, Loan, Meter, Move, System, View};
 use indexmap::IndexSet;
@@ -8,18 +8,18 @@ use rustc_hash::FxBuildHasher;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-pub const MAX_BOUND: u32 = 100;
+pub const MAX_MAILBOX_SIZE: u32 = 100;
 
 /// The choreography and its projections.
 pub struct Peers<'a> {
-    pub stage: &'a Stage,
+    pub stage: &'a Choreography,
     pub meter: &'a Meter<'a>,
     pub whole: View<'a>,
     pub views: Vec<View<'a>>,
 }
 
 impl<'a> Peers<'a> {
-    pub fn new(stage: &'a Stage, meter: &'a Meter<'a>) -> Self {
+    pub fn new(stage: &'a Choreography, meter: &'a Meter<'a>) -> Self {
         let views = (0..stage.peers.len())
             .map(|peer| stage.view(Some(peer), meter))
             .collect();
@@ -33,20 +33,39 @@ impl<'a> Peers<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum PeerFault {
     /// A peer that is not done can never move again.
     Deadlock,
     /// A message can never be taken from its mailbox.
     Orphan,
 }
 
+/// How a message gets from its sender to its receiver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delivery {
+    /// The two move together.
+    Rendezvous,
+    /// Through the receiver's first-in, first-out mailbox, which holds this many messages.
+    Mailboxes(u32),
+}
+
+impl Delivery {
+    pub(super) fn of_bound(bound: u32) -> Self {
+        if bound == 0 {
+            Self::Rendezvous
+        } else {
+            Self::Mailboxes(bound)
+        }
+    }
+}
+
 /// The action by which a composition shows the fault that it watches for.
 const ALARM: Action = HIDDEN - 1;
 
 /// Refuses nothing but an alarm.
-pub struct Calm;
+pub struct FaultFree;
 
-impl Judge for Calm {
+impl Judge for FaultFree {
     fn after(&self, _: u32, action: Action) -> Within<Option<u32>> {
         Ok((action != ALARM).then_some(0))
     }
@@ -63,7 +82,7 @@ pub struct Composition<'a> {
     /// A peer that cannot send takes its next message at once. That keeps every trace and every
     /// fault.
     is_eager: bool,
-    watched: Option<Fault>,
+    watched: Option<PeerFault>,
     states: RefCell<(States, Loan<'a, 'a>)>,
     /// Whether a full mailbox held a sender back in any state so far.
     pub was_blocked: Cell<bool>,
@@ -72,7 +91,11 @@ pub struct Composition<'a> {
 }
 
 impl<'a> Composition<'a> {
-    pub fn new(peers: &'a Peers<'a>, bound: u32, is_eager: bool, watched: Option<Fault>) -> Self {
+    pub fn new(peers: &'a Peers<'a>, delivery: Delivery) -> Self {
+        let bound = match delivery {
+            Delivery::Rendezvous => 0,
+            Delivery::Mailboxes(size) => size,
+        };
         let states = RefCell::new((
             IndexSet::from_iter([vec![0; peers.views.len()].into()]),
             peers.meter.loan(),
@@ -80,12 +103,24 @@ impl<'a> Composition<'a> {
         Self {
             peers,
             bound,
-            is_eager,
-            watched,
+            is_eager: false,
+            watched: None,
             states,
             was_blocked: Cell::new(false),
             met: Default::default(),
         }
+    }
+
+    pub fn with_eager_receipts(self) -> Self {
+        Self {
+            is_eager: true,
+            ..self
+        }
+    }
+
+    /// A state with the fault gets a move that [`FaultFree`] refuses.
+    pub fn watching(self, watched: Option<PeerFault>) -> Self {
+        Self { watched, ..self }
     }
 
     pub fn state(&self, state: u32) -> Rc<[u32]> {
@@ -168,7 +203,7 @@ impl<'a> Composition<'a> {
 
     /// The peers that have the fault in this state. A full mailbox alone is none, since a larger
     /// one would have room.
-    pub fn victims(&self, state: &[u32], fault: Fault) -> Within<Vec<usize>> {
+    pub fn victims(&self, state: &[u32], fault: PeerFault) -> Within<Vec<usize>> {
         let (mut jammed, mut is_still) = (Vec::new(), true);
         for peer in 0..self.peers.views.len() {
             let (first, mut can_move) = (self.mailbox(state, peer).first(), false);
@@ -185,7 +220,7 @@ impl<'a> Composition<'a> {
             is_still &= !can_move;
             jammed.extend((!can_move && first.is_some()).then_some(peer));
         }
-        if fault == Fault::Orphan {
+        if fault == PeerFault::Orphan {
             return Ok(jammed);
         }
         let mut unfinished = Vec::new();
@@ -203,7 +238,7 @@ impl<'a> Composition<'a> {
 impl System for Composition<'_> {
     fn moves(&self, number: u32) -> Within<Rc<[Move]>> {
         let (state, mut moves) = (self.state(number), Vec::new());
-        for fault in [Fault::Deadlock, Fault::Orphan] {
+        for fault in [PeerFault::Deadlock, PeerFault::Orphan] {
             let is_news = self.watched == Some(fault)
                 || self.watched.is_none() && !self.met[fault as usize].get();
             if is_news && !self.victims(&state, fault)?.is_empty() {

@@ -1,6 +1,6 @@
 //! A collaboration as a choreography sees it: a step shows the message that it sends.
 
-use super::Stage;
+use super::Choreography;
 use faultline_base::scan::loose;
 use faultline_check::equivalence::Action;
 use faultline_check::net::*;
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// A net in which no step shows more than one message.
-pub struct Messages {
+pub struct MessageNet {
     /// The collaboration's transitions, then helpers that show the further messages of a step.
     pub net: Net,
     /// For each transition, its message flow and that flow's name as `sender_receiver_message`.
@@ -20,7 +20,7 @@ pub struct Messages {
 
 /// How many messages may be in transit before their sender waits.
 #[derive(Clone, Copy)]
-pub enum Room {
+pub enum TransitBound {
     Unlimited,
     PerFlow(u32),
     /// In each queue, and on each flow that is in none.
@@ -28,12 +28,13 @@ pub enum Room {
 }
 
 /// For each transition, the condition under which there is room for what it sends.
-fn room_guards(net: &mut Net, room: Room) -> Vec<Guard> {
-    let (Room::PerFlow(bound) | Room::PerMailbox(bound)) = room else {
+fn room_guards(net: &mut Net, room: TransitBound) -> Vec<Guard> {
+    let (TransitBound::PerFlow(bound) | TransitBound::PerMailbox(bound)) = room else {
         return vec![Guard::TRUE; net.transitions.len()];
     };
     let mut lengths = FxHashMap::default();
-    for queue in net.places_where(|role| role == Role::Queue && matches!(room, Room::PerMailbox(_)))
+    for queue in
+        net.places_where(|role| role == Role::Queue && matches!(room, TransitBound::PerMailbox(_)))
     {
         lengths.insert(
             queue,
@@ -66,7 +67,7 @@ fn room_guards(net: &mut Net, room: Room) -> Vec<Guard> {
 }
 
 /// The choreography's event that a message flow stands for, or else a name of its own.
-pub(super) fn identify(net: &Net, flow: &Element, stage: &Stage) -> Result<Action, String> {
+pub(super) fn identify(net: &Net, flow: &Element, stage: &Choreography) -> Result<Action, String> {
     let ends = flow
         .ends
         .map(|(from, to)| [from, to].map(|end| &net.elements[end]))
@@ -125,7 +126,7 @@ pub(super) fn identify(net: &Net, flow: &Element, stage: &Stage) -> Result<Actio
         })
 }
 
-pub fn messages_of(original: &Net, stage: &Stage, room: Room) -> Messages {
+pub fn message_net(original: &Net, stage: &Choreography, room: TransitBound) -> MessageNet {
     let (mut net, mut assumptions) = (original.clone(), Vec::new());
     let mut known: FxHashMap<ElementId, Result<Action, String>> = FxHashMap::default();
     let is_black_box = |flow: &&ElementId| {
@@ -192,7 +193,7 @@ pub fn messages_of(original: &Net, stage: &Stage, room: Room) -> Messages {
         );
     }
     shown.extend(later);
-    Messages {
+    MessageNet {
         net: Net {
             elements: Rc::clone(&original.elements),
             ..net

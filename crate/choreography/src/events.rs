@@ -4,7 +4,7 @@
 //! and waits for its answer, which takes two steps in each round. Afterwards both steps become
 //! sendings, from participant to participant.
 
-use super::script::{Message, Peer, Script};
+use super::script::{Interactions, Message, Peer};
 use faultline_base::Result;
 use faultline_bpmn::compile::{Compiled, Options, compile};
 use faultline_bpmn::data::Data;
@@ -22,7 +22,7 @@ const OF_BLACK_BOXES: &str = "What no modelled pool sends";
 /// Adds the participants and their messages to the model.
 pub fn compile_choreography(
     model: &mut Model,
-    script: &Script,
+    script: &Interactions,
     data: &Data,
     options: &Options,
 ) -> Result<Compiled> {
@@ -163,7 +163,7 @@ fn unique(taken: &mut FxHashSet<String>, id: &str) -> String {
 
 /// The messages by task, at most two each. A task with more, which BPMN forbids, becomes a row of
 /// tasks.
-fn in_pairs(model: &mut Model, script: &Script) -> BTreeMap<NodeId, Vec<Message>> {
+fn in_pairs(model: &mut Model, script: &Interactions) -> BTreeMap<NodeId, Vec<Message>> {
     let mut all = script.messages.clone();
     for (&task, messages) in script
         .messages

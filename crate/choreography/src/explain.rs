@@ -1,8 +1,8 @@
 //! Tells a run of the peers in the choreography's words, and as a sequence chart with the
 //! mailboxes.
 
-use super::composition::{Composition, Fault, Peers};
-use super::judgement::{Exchange, ExchangeRow, Judgement};
+use super::composition::{Composition, PeerFault, Peers};
+use super::judgement::{PeerChart, PeerChartRow, PeerOutcome};
 use faultline_base::text::{after, capitalized, listed};
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::Within;
@@ -96,7 +96,7 @@ impl Teller<'_> {
     }
 
     /// The last sending of the path is one that the choreography does not allow.
-    pub fn excess(&self, system: &Composition, path: &[Move]) -> Within<Judgement> {
+    pub fn excess(&self, system: &Composition, path: &[Move]) -> Within<PeerOutcome> {
         let mut run = self.follow(path)?;
         let (before, last) = (&run.trace[..run.allowed], run.trace[run.allowed]);
         let sender = self.0.stage.event(last).sender;
@@ -192,7 +192,7 @@ impl Teller<'_> {
     }
 
     /// The last sending of the path is not possible by rendezvous.
-    pub fn apart(&self, system: &Composition, path: &[Move]) -> Within<Judgement> {
+    pub fn apart(&self, system: &Composition, path: &[Move]) -> Within<PeerOutcome> {
         let run = self.follow(path)?;
         let (before, last) = (
             &run.trace[..run.trace.len() - 1],
@@ -209,7 +209,12 @@ impl Teller<'_> {
     }
 
     /// The path ends with the alarm for this fault.
-    pub fn fault(&self, system: &Composition, path: &[Move], fault: Fault) -> Within<Judgement> {
+    pub fn fault(
+        &self,
+        system: &Composition,
+        path: &[Move],
+        fault: PeerFault,
+    ) -> Within<PeerOutcome> {
         let (run, stage) = (self.follow(path)?, self.0.stage);
         let state = system.state(path[path.len() - 1].to);
         let (mut clauses, mut actions) = (IndexSet::new(), Vec::new());
@@ -239,10 +244,10 @@ impl Teller<'_> {
                 first.map(|it| self.message(it)),
             );
             clauses.insert(match (fault, jam) {
-                (Fault::Orphan, Some(jam)) if wanted.is_empty() => {
+                (PeerFault::Orphan, Some(jam)) if wanted.is_empty() => {
                     format!("{who} is done, and never takes {jam}")
                 }
-                (Fault::Orphan, Some(jam)) => {
+                (PeerFault::Orphan, Some(jam)) => {
                     format!("{who} never takes {jam}, because it waits {waits}")
                 }
                 _ if wanted.is_empty() => "the choreography itself is stuck".to_owned(),
@@ -277,7 +282,7 @@ impl Teller<'_> {
         run: Followed,
         message: String,
         about: Vec<ElementId>,
-    ) -> Judgement {
+    ) -> PeerOutcome {
         let stage = self.0.stage;
         let id = |element: &ElementId| stage.net().elements[*element].id.clone();
         let (mut sent, mut rows) = (0, Vec::new());
@@ -292,7 +297,7 @@ impl Teller<'_> {
                 .iter()
                 .rposition(|&it| it == action)
                 .map(|at| id(&run.tasks[at]));
-            rows.push(ExchangeRow {
+            rows.push(PeerChartRow {
                 message: event.message.clone(),
                 task: task.unwrap_or_default(),
                 sender: event.sender,
@@ -322,11 +327,11 @@ impl Teller<'_> {
             .iter()
             .map(|&action| stage.event_name(action))
             .collect();
-        let chart = Some(Exchange {
+        let chart = Some(PeerChart {
             peers: stage.peers.iter().cloned().collect(),
             rows,
         });
-        Judgement {
+        PeerOutcome {
             outcome,
             events,
             all_sizes: None,

@@ -4,7 +4,7 @@ use faultline_check::analysis::{Outcome, Verdict};
 use serde::Serialize;
 
 #[derive(Clone, Debug)]
-pub struct Judgement {
+pub struct PeerOutcome {
     /// Its `trace` has the task of each message sent, and its `steps` go as far as the choreography
     /// can follow.
     pub outcome: Outcome,
@@ -12,21 +12,21 @@ pub struct Judgement {
     pub events: Vec<String>,
     /// For a pass with mailboxes: whether it holds for every size, or only up to the bound.
     pub all_sizes: Option<bool>,
-    pub chart: Option<Exchange>,
+    pub chart: Option<PeerChart>,
 }
 
 /// A run of the peers, for a sequence chart.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
-pub struct Exchange {
+pub struct PeerChart {
     pub peers: Vec<String>,
-    pub rows: Vec<ExchangeRow>,
+    pub rows: Vec<PeerChartRow>,
 }
 
 /// A message is sent, or taken from a mailbox, or both at once.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
-pub struct ExchangeRow {
+pub struct PeerChartRow {
     pub message: String,
     pub task: String,
     pub sender: usize,
@@ -39,7 +39,7 @@ pub struct ExchangeRow {
     pub mailbox: Vec<String>,
 }
 
-impl Judgement {
+impl PeerOutcome {
     pub fn new(verdict: Verdict, message: String) -> Self {
         Self {
             outcome: Outcome::new(verdict, message),

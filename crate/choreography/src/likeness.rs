@@ -5,7 +5,7 @@
 //! collaboration conforms exactly if the choreography is realizable. That has a proof from the
 //! drawing where the states of all pools together are too many to search.
 
-use super::Stage;
+use super::Choreography;
 use super::collaboration::is_started_by_message;
 use super::conformance::identify;
 use faultline_bpmn::{EventPosition, Model, NodeId};
@@ -61,7 +61,7 @@ struct Part {
 
 /// `net` must have a mailbox for each pool. `false` does not mean that the collaboration fails to
 /// conform.
-pub fn pools_are_peers(net: &Net, stage: &Stage, meter: &Meter) -> Within<bool> {
+pub fn pools_are_peers(net: &Net, stage: &Choreography, meter: &Meter) -> Within<bool> {
     let parts: Option<IndexVec<TransitionId, Part>> = net
         .transitions
         .iter()
@@ -107,7 +107,7 @@ pub fn pools_are_peers(net: &Net, stage: &Stage, meter: &Meter) -> Within<bool> 
 }
 
 /// `None` unless it belongs to a peer, and exchanges at most one message, with another peer.
-fn part(net: &Net, transition: &Transition, stage: &Stage) -> Option<Part> {
+fn part(net: &Net, transition: &Transition, stage: &Choreography) -> Option<Part> {
     let label = &transition.label;
     let peer = stage
         .peers

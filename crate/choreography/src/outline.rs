@@ -2,7 +2,7 @@
 //! written out. Proofs and repairs read it to learn who may send right after whom, without visiting
 //! any state.
 
-use super::script::{Peer, Script};
+use super::script::{Interactions, Peer};
 use faultline_bpmn::{
     ActivityKind, EventPosition, FlowId, Gateway, MAX_NESTING, Model, Node, NodeId, ProcessId,
     Repeat, Trigger,
@@ -44,7 +44,7 @@ pub struct Point {
 
 pub struct Outline<'a> {
     pub model: &'a Model,
-    pub script: &'a Script,
+    pub script: &'a Interactions,
     pub points: Vec<Point>,
     /// Whether the graph, as a Petri net, has just the traces of a choreography that is safe and
     /// ends once.
@@ -52,7 +52,7 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(model: &'a Model, script: &'a Script, root: ProcessId) -> Self {
+    pub fn new(model: &'a Model, script: &'a Interactions, root: ProcessId) -> Self {
         let mut outline = Self {
             model,
             script,

@@ -13,7 +13,7 @@
 //! in all messages around it, or if it has neither choices nor merges and each message shares a
 //! peer with each that it waits for.
 
-use super::Stage;
+use super::Choreography;
 use super::outline::{Outline, Sending};
 use faultline_check::analysis;
 use faultline_check::analysis::{Check, Verdict};
@@ -24,7 +24,7 @@ use indexmap::IndexSet;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-impl Stage {
+impl Choreography {
     /// What both proofs take for granted.
     pub fn admits_proof(&self, meter: &Meter) -> bool {
         let is_known = |event: Action| {
@@ -91,7 +91,7 @@ impl Stage {
 
 impl Outline<'_> {
     /// Whether the choreography is realizable, provided that it [admits a
-    /// proof](Stage::admits_proof).
+    /// proof](Choreography::admits_proof).
     pub fn proves(&self, has_mailboxes: bool) -> bool {
         if has_mailboxes {
             self.proves_async()

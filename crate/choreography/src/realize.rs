@@ -4,9 +4,9 @@
 //! shortest run. A larger one goes on to a proof from the drawing, then to random walks that delay
 //! the suspect messages, then to a full search.
 
-use super::composition::{Calm, Composition, Fault, Peers};
+use super::composition::{Composition, Delivery, FaultFree, PeerFault, Peers};
 use super::explain::Teller;
-use super::{Event, Judgement, Outline};
+use super::{MessageEvent, Outline, PeerOutcome};
 use faultline_check::analysis::Verdict;
 use faultline_check::engine::{Limit, Within};
 use faultline_check::equivalence::{Action, HIDDEN, Judge, Move, QUICK, excess, stroll};
@@ -28,14 +28,14 @@ const WALKS: u64 = 10 * QUICK;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
-pub enum Notion {
+pub enum TraceRelation {
     #[default]
     Same,
     NoMore,
     NoLess,
 }
 
-pub struct Realizer<'a> {
+pub struct Realizability<'a> {
     peers: &'a Peers<'a>,
     outline: &'a Outline<'a>,
     bound: u32,
@@ -52,7 +52,7 @@ enum Found<'a> {
     Run(Composition<'a>, Vec<Move>),
 }
 
-impl<'a> Realizer<'a> {
+impl<'a> Realizability<'a> {
     pub fn new(peers: &'a Peers<'a>, outline: &'a Outline<'a>, bound: u32) -> Self {
         Self {
             peers,
@@ -64,8 +64,8 @@ impl<'a> Realizer<'a> {
     }
 
     /// The check `async` alone, which implies `sync`.
-    pub fn with_mailboxes(&self) -> Judgement {
-        self.traces(true, &self.excess(self.bound), Notion::Same)
+    pub fn with_mailboxes(&self) -> PeerOutcome {
+        self.traces(true, &self.excess(self.bound), TraceRelation::Same)
     }
 
     /// The [`CHECKS`].
@@ -73,7 +73,7 @@ impl<'a> Realizer<'a> {
     /// Every trace of a choreography is one of its peers by rendezvous, and every one of those is
     /// one with mailboxes. So only the other direction is searched, and a pass with mailboxes
     /// settles the first three.
-    pub fn all(&self, notion: Notion) -> Vec<Judgement> {
+    pub fn all(&self, notion: TraceRelation) -> Vec<PeerOutcome> {
         let mailed = self.excess(self.bound);
         let is_realized = matches!(mailed, Ok(Found::Nothing(_) | Found::Proof));
         let met = if is_realized {
@@ -89,7 +89,7 @@ impl<'a> Realizer<'a> {
         };
         let (teller, meeting) = (
             Teller(self.peers),
-            Composition::new(self.peers, 0, false, None),
+            Composition::new(self.peers, Delivery::Rendezvous),
         );
         let searched;
         let apart = if is_realized || matches!(met, Ok(Found::Nothing(_) | Found::Proof)) {
@@ -103,8 +103,8 @@ impl<'a> Realizer<'a> {
         let same = "Mailboxes let the peers send nothing that they could not send without.";
         let synchronizable =
             self.judgement(apart, same, &|system, path| teller.apart(system, path));
-        let faults =
-            [Fault::Deadlock, Fault::Orphan].map(|fault| self.fault(fault, &mailed, effort));
+        let faults = [PeerFault::Deadlock, PeerFault::Orphan]
+            .map(|fault| self.fault(fault, &mailed, effort));
         let traces = [
             self.traces(false, &met, notion),
             self.traces(true, &mailed, notion),
@@ -113,22 +113,27 @@ impl<'a> Realizer<'a> {
         traces.into_iter().chain(faults).collect()
     }
 
-    fn traces(&self, has_mailboxes: bool, found: &Within<Found>, notion: Notion) -> Judgement {
+    fn traces(
+        &self,
+        has_mailboxes: bool,
+        found: &Within<Found>,
+        notion: TraceRelation,
+    ) -> PeerOutcome {
         let how = if has_mailboxes {
             "With mailboxes"
         } else {
             "When each message is taken as it is sent"
         };
-        if notion == Notion::NoLess {
+        if notion == TraceRelation::NoLess {
             let claim = format!(
                 "{how}, the peers can send all that the choreography does: each is made from it."
             );
-            return Judgement {
+            return PeerOutcome {
                 all_sizes: has_mailboxes.then_some(true),
-                ..Judgement::new(Verdict::Holds, claim)
+                ..PeerOutcome::new(Verdict::Holds, claim)
             };
         }
-        let what = if notion == Notion::Same {
+        let what = if notion == TraceRelation::Same {
             "exactly what"
         } else {
             "no more than"
@@ -136,7 +141,7 @@ impl<'a> Realizer<'a> {
         let claim = format!("{how}, the peers send {what} the choreography says.");
         match found {
             Ok(Found::Nothing(_) | Found::Proof) if !has_mailboxes => {
-                Judgement::new(Verdict::Holds, claim)
+                PeerOutcome::new(Verdict::Holds, claim)
             }
             _ => self.judgement(found, &claim, &|system, path| {
                 Teller(self.peers).excess(system, path)
@@ -144,17 +149,17 @@ impl<'a> Realizer<'a> {
         }
     }
 
-    fn fault(&self, fault: Fault, mailed: &Within<Found>, effort: u64) -> Judgement {
+    fn fault(&self, fault: PeerFault, mailed: &Within<Found>, effort: u64) -> PeerOutcome {
         let claim = match fault {
-            Fault::Deadlock => "The peers never get stuck.",
-            Fault::Orphan => "No message is left in a mailbox forever.",
+            PeerFault::Deadlock => "The peers never get stuck.",
+            PeerFault::Orphan => "No message is left in a mailbox forever.",
         };
         let tell =
             |system: &Composition, path: &[Move]| Teller(self.peers).fault(system, path, fault);
         let search = |bound| {
-            self.peers
-                .meter
-                .within(effort, || self.search(bound, &Calm, Some(fault), &|| false))
+            self.peers.meter.within(effort, || {
+                self.search(bound, &FaultFree, Some(fault), &|| false)
+            })
         };
         match mailed {
             Ok(Found::Proof) => return self.judgement(mailed, claim, &tell),
@@ -165,7 +170,7 @@ impl<'a> Realizer<'a> {
         }
         let mut found = search(self.bound);
         // Peers that would each send if they had mailboxes can still wait for each other without.
-        if fault == Fault::Deadlock && matches!(found, Ok(Found::Nothing(_))) {
+        if fault == PeerFault::Deadlock && matches!(found, Ok(Found::Nothing(_))) {
             found = Some(search(0))
                 .filter(|met| !matches!(met, Ok(Found::Nothing(_))))
                 .unwrap_or(found);
@@ -188,7 +193,7 @@ impl<'a> Realizer<'a> {
         &self,
         bound: u32,
         judge: &dyn Judge,
-        fault: Option<Fault>,
+        fault: Option<PeerFault>,
         proof: &dyn Fn() -> bool,
     ) -> Within<Found<'a>> {
         let meter = self.peers.meter;
@@ -200,7 +205,7 @@ impl<'a> Realizer<'a> {
         };
         if bound == 0 || !self.is_wide.get() {
             match meter.within(QUICK / 2, || {
-                exhaust(Composition::new(self.peers, bound, false, fault))
+                exhaust(Composition::new(self.peers, Delivery::of_bound(bound)).watching(fault))
             }) {
                 Err(Limit::Effort) => self.is_wide.set(true),
                 settled => return settled,
@@ -209,7 +214,9 @@ impl<'a> Realizer<'a> {
         if proof() {
             return Ok(Found::Proof);
         }
-        let system = Composition::new(self.peers, bound, true, fault);
+        let system = Composition::new(self.peers, Delivery::of_bound(bound))
+            .with_eager_receipts()
+            .watching(fault);
         let effort = if fault.is_some() { QUICK / 2 } else { WALKS };
         match stroll(&system, judge, &self.suspects(), effort, meter) {
             Some(path) => Ok(Found::Run(system, path)),
@@ -230,7 +237,7 @@ impl<'a> Realizer<'a> {
             );
             stage
                 .events
-                .get_index_of(&Event {
+                .get_index_of(&MessageEvent {
                     sender,
                     receiver,
                     message,
@@ -257,10 +264,10 @@ impl<'a> Realizer<'a> {
         &self,
         found: &Within<Found>,
         claim: &str,
-        tell: &dyn Fn(&Composition, &[Move]) -> Within<Judgement>,
-    ) -> Judgement {
+        tell: &dyn Fn(&Composition, &[Move]) -> Within<PeerOutcome>,
+    ) -> PeerOutcome {
         let unknown =
-            |limit: Limit| Judgement::new(Verdict::Unknown, limit.reason(self.peers.stage.net()));
+            |limit: Limit| PeerOutcome::new(Verdict::Unknown, limit.reason(self.peers.stage.net()));
         let all_sizes = match found {
             Err(limit) => return unknown(*limit),
             Ok(Found::Run(system, path)) => return tell(system, path).unwrap_or_else(unknown),
@@ -276,9 +283,9 @@ impl<'a> Realizer<'a> {
                 )
             }
         };
-        Judgement {
+        PeerOutcome {
             all_sizes: Some(all_sizes),
-            ..Judgement::new(Verdict::Holds, format!("{claim} {reach}"))
+            ..PeerOutcome::new(Verdict::Holds, format!("{claim} {reach}"))
         }
     }
 }

@@ -5,10 +5,10 @@
 //! one place of the choreography for another then gets a message that tells them apart. At last,
 //! whatever can go is taken out again.
 
-use super::Judgement;
+use super::PeerOutcome;
 use super::insert::insert;
 use super::outline::Outline;
-use super::script::Script;
+use super::script::Interactions;
 use faultline_base::text::{capitalized, listed};
 use faultline_base::{Error, Result};
 use faultline_check::analysis::Verdict;
@@ -32,7 +32,7 @@ pub struct AddedMessage {
     pub task: String,
 }
 
-pub struct Mended {
+pub struct Repaired {
     pub text: String,
     pub additions: Vec<AddedMessage>,
 }
@@ -47,12 +47,12 @@ pub struct NoRepair {
 
 /// Mends the choreography with the id `root`. `check` judges it with mailboxes in a new version of
 /// the first text.
-pub fn mend(
+pub fn repair(
     texts: &[&str],
     root: &str,
-    check: &dyn Fn(&str) -> Result<Judgement>,
-) -> Result<std::result::Result<Mended, NoRepair>> {
-    let mut mended = Mended {
+    check: &dyn Fn(&str) -> Result<PeerOutcome>,
+) -> Result<std::result::Result<Repaired, NoRepair>> {
+    let mut mended = Repaired {
         text: texts[0].to_owned(),
         additions: Vec::new(),
     };
@@ -61,7 +61,7 @@ pub fn mend(
     }
     let (mut tried, mut most) = (FxHashSet::default(), None);
     loop {
-        let (model, script) = Script::read(&[&[&*mended.text], &texts[1..]].concat())?;
+        let (model, script) = Interactions::read(&[&[&*mended.text], &texts[1..]].concat())?;
         let process = model
             .processes
             .position(|it| it.id == root)
@@ -108,9 +108,9 @@ pub fn mend(
 
 fn prune(
     original: &str,
-    mut mended: Mended,
-    check: &dyn Fn(&str) -> Result<Judgement>,
-) -> Result<Mended> {
+    mut mended: Repaired,
+    check: &dyn Fn(&str) -> Result<PeerOutcome>,
+) -> Result<Repaired> {
     let count = mended.additions.len();
     for index in (0..count)
         .rev()
@@ -126,7 +126,7 @@ fn prune(
             continue;
         };
         if check(&text)?.outcome.verdict == Verdict::Holds {
-            mended = Mended { text, additions };
+            mended = Repaired { text, additions };
         }
     }
     Ok(mended)
@@ -134,7 +134,7 @@ fn prune(
 
 impl Outline<'_> {
     /// `judged` is about the text with the `additions`, which the user will not see.
-    fn failure(&self, judged: &Judgement, additions: &[AddedMessage]) -> NoRepair {
+    fn failure(&self, judged: &PeerOutcome, additions: &[AddedMessage]) -> NoRepair {
         let mut failure = self
             .dispute(judged)
             .or_else(|| self.confusion(judged))
@@ -152,7 +152,7 @@ impl Outline<'_> {
         self.model.nodes[self.points[at].node].id.clone()
     }
 
-    fn confusion(&self, judged: &Judgement) -> Option<NoRepair> {
+    fn confusion(&self, judged: &PeerOutcome) -> Option<NoRepair> {
         let namesakes = self.namesakes(judged);
         let &(_, sending) = namesakes.first()?;
         let [sender, receiver] =
@@ -172,7 +172,7 @@ impl Outline<'_> {
         })
     }
 
-    fn dispute(&self, judged: &Judgement) -> Option<NoRepair> {
+    fn dispute(&self, judged: &PeerOutcome) -> Option<NoRepair> {
         let id = |at: usize| self.id(at);
         let branches = |choice: usize| {
             self.nearest(choice, true)

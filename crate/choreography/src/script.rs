@@ -14,7 +14,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
-/// A position among [`Script::peers`].
+/// A position among [`Interactions::peers`].
 pub type Peer = usize;
 
 #[derive(Clone, Debug)]
@@ -27,7 +27,7 @@ pub struct Message {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Script {
+pub struct Interactions {
     /// By name, with the id of the first participant that has it.
     pub peers: IndexMap<String, String>,
     /// In the order of sending.
@@ -42,12 +42,12 @@ pub struct Script {
 
 struct Reader<'a> {
     source: Sourced<'a>,
-    script: Script,
+    script: Interactions,
     /// Participants and message flows, by file and id.
     parts: FxHashMap<(usize, &'a str), Xml<'a>>,
 }
 
-impl Script {
+impl Interactions {
     /// The first text is the choreography. The others supply those that it calls.
     pub fn read(texts: &[&str]) -> Result<(Model, Self)> {
         let documents = texts

@@ -9,21 +9,21 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// Sender and receiver are positions among [`Stage::peers`].
+/// Sender and receiver are positions among [`Choreography::peers`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Event {
+pub struct MessageEvent {
     pub sender: usize,
     pub receiver: usize,
     pub message: String,
 }
 
-impl Event {
+impl MessageEvent {
     pub fn involves(&self, peer: usize) -> bool {
         self.sender == peer || self.receiver == peer
     }
 }
 
-pub struct Stage {
+pub struct Choreography {
     pub id: String,
     /// Its name, or else its id.
     pub title: String,
@@ -33,11 +33,11 @@ pub struct Stage {
     pub dependencies: Rc<Dependencies>,
     pub peers: IndexSet<String>,
     /// An event's position is its action.
-    pub events: IndexSet<Event>,
+    pub events: IndexSet<MessageEvent>,
     pub actions: IndexVec<TransitionId, Option<Action>>,
 }
 
-impl Stage {
+impl Choreography {
     pub fn new(model: &Model, net: &Net, process: ProcessId) -> Self {
         let elements = &net.elements;
         let nodes: FxHashMap<&str, usize> = model
@@ -71,7 +71,7 @@ impl Stage {
                             message.ends.map(|(from, to)| (peer(from), peer(to)))?;
                         Some(
                             events
-                                .insert_full(Event {
+                                .insert_full(MessageEvent {
                                     sender,
                                     receiver,
                                     message: message.name.clone(),
@@ -118,7 +118,7 @@ impl Stage {
         &self.dependencies.net
     }
 
-    pub fn event(&self, action: Action) -> &Event {
+    pub fn event(&self, action: Action) -> &MessageEvent {
         &self.events[action as usize]
     }
 
@@ -137,7 +137,7 @@ impl Stage {
 
     /// As `sender_receiver_message`.
     pub fn event_name(&self, action: Action) -> String {
-        let Event {
+        let MessageEvent {
             sender,
             receiver,
             message,

@@ -11,7 +11,7 @@ use faultline_api::{Format, Session};
 use faultline_base::text::decode;
 use faultline_base::{Error, Result};
 use faultline_nets::petri::PetriNet;
-use faultline_nets::service::{Goal, Terms};
+use faultline_nets::service::{Goal, Requirements};
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
 
@@ -99,7 +99,7 @@ pub fn run(args: &Args) -> Status {
             };
             let (services, terms) = (
                 Vec::from_iter([first].into_iter().chain(&others)),
-                Terms {
+                Requirements {
                     bound: args.bound,
                     goal: args.goal,
                 },

@@ -10,7 +10,7 @@ use faultline_base::text::decode;
 use faultline_base::{Error, Result};
 use faultline_bpmn::data::SavedRule;
 use faultline_check::analysis::Verdict;
-use faultline_nets::service::{Goal, Terms};
+use faultline_nets::service::{Goal, Requirements};
 use indicatif::ProgressBar;
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
@@ -118,7 +118,7 @@ impl Args {
         Ok(Policy {
             rules,
             reserved: self.reserve.clone(),
-            terms: Terms {
+            terms: Requirements {
                 bound: self.bound,
                 goal: self.goal,
             },

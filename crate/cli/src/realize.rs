@@ -6,7 +6,7 @@ use crate::output::{Content, Files, Output};
 use crate::report::{Report, Status, outcome_row, row};
 use crate::settings::Settings;
 use faultline_api::choreography::{
-    AddedMessage, Judgement, Judgements, Notion, PeerSummary, Repair, Setting,
+    AddedMessage, Judgements, PeerOutcome, PeerSummary, Repair, Setting, TraceRelation,
 };
 use faultline_api::{FileFormat, Session};
 use faultline_base::text::counted;
@@ -25,8 +25,8 @@ pub struct Args {
     #[arg(long, value_name = "K", default_value_t = Setting::default().bound)]
     bound: u32,
     /// Whether the peers must send the same as the choreography, or only no more or no less
-    #[arg(long, default_value = "same", value_parser = one_of::<Notion>(&["same", "no-more", "no-less"]))]
-    notion: Notion,
+    #[arg(long, default_value = "same", value_parser = one_of::<TraceRelation>(&["same", "no-more", "no-less"]))]
+    notion: TraceRelation,
     /// One of several choreographies in the file
     #[arg(long, value_name = "NAME")]
     choreography: Option<String>,
@@ -106,7 +106,7 @@ pub fn run(args: &Args) -> Status {
 }
 
 fn by_name(checks: &Judgements) -> Value {
-    let result = |check: &Judgement| {
+    let result = |check: &PeerOutcome| {
         let mut result = json!(check.outcome);
         (result["events"], result["all_sizes"]) = (json!(check.events), json!(check.all_sizes));
         result
@@ -117,7 +117,7 @@ fn by_name(checks: &Judgements) -> Value {
         .collect()
 }
 
-fn rows((name, check): (&&str, &Judgement)) -> impl Iterator<Item = String> + use<> {
+fn rows((name, check): (&&str, &PeerOutcome)) -> impl Iterator<Item = String> + use<> {
     let run =
         (!check.events.is_empty()).then(|| row("", &format!("run: {}", check.events.join(" > "))));
     std::iter::once(outcome_row(name, &check.outcome)).chain(run)

@@ -12,7 +12,7 @@ use faultline_base::text::counted;
 use faultline_base::{Error, Result};
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::Budget;
-use faultline_nets::service::{Goal, MAX_BOUND, Terms};
+use faultline_nets::service::{Goal, MAX_BOUND, Requirements};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -192,7 +192,7 @@ fn one(args: &Args, session: &Session, pool: Option<String>, budget: &Budget) ->
     let mut inquiry = session.inquire(
         &Brief {
             pool,
-            terms: Terms {
+            terms: Requirements {
                 bound: args.bound,
                 goal: args.goal,
             },

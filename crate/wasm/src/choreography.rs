@@ -3,7 +3,7 @@
 use crate::{Checker, Refusal, Replies, Reply, receive, reply};
 use faultline_api::ShownOutcome;
 use faultline_api::choreography::{
-    AddedMessage, Exchange, Judgements, NoRepair, Projection, Repair, Setting,
+    AddedMessage, Judgements, NoRepair, PeerChart, Projection, Repair, Setting,
 };
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -16,13 +16,13 @@ pub struct PeerFinding {
     finding: ShownOutcome,
     /// For a pass with mailboxes: whether it holds for every size, or only up to the bound.
     all_sizes: Option<bool>,
-    chart: Option<Exchange>,
+    chart: Option<PeerChart>,
 }
 
 #[derive(Serialize, Tsify)]
 #[serde(untagged)]
 pub enum PeerRepair {
-    Mended {
+    Repaired {
         additions: Vec<AddedMessage>,
         xml: String,
         checks: Vec<PeerFinding>,
@@ -66,7 +66,7 @@ impl Checker {
                     checks
                         .values_mut()
                         .for_each(|check| check.outcome.steps.clear());
-                    PeerRepair::Mended {
+                    PeerRepair::Repaired {
                         additions,
                         xml,
                         checks: self.peer_findings(checks).collect(),

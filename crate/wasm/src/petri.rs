@@ -9,7 +9,7 @@ use faultline_api::{Format, Session, ShownOutcome};
 use faultline_base::Result as CoreResult;
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_nets::petri::{PetriNet, PlaceKind};
-use faultline_nets::service::Terms;
+use faultline_nets::service::Requirements;
 use js_sys::Uint8Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -204,7 +204,7 @@ impl Checker {
         names: Vec<String>,
         contents: Vec<Uint8Array>,
         rules: &str,
-        terms: Ts<Terms>,
+        terms: Ts<Requirements>,
     ) -> Reply<AdaptationView> {
         let (others, budget) = (self.others(names, contents)?, self.budget());
         let services = Vec::from_iter([&self.session].into_iter().chain(&others));

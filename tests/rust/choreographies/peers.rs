@@ -4,7 +4,7 @@ use crate::naive::{Graph, compose, peers_of};
 use crate::twins::random_choreography;
 use crate::*;
 use faultline_api::Network;
-use faultline_api::choreography::Notion;
+use faultline_api::choreography::TraceRelation;
 use faultline_api::compare::{Comparison, Criteria, Side};
 use faultline_check::analysis::Outcome;
 use faultline_export::aut::AutDialect;
@@ -71,7 +71,11 @@ pub fn assert_peers_are_as_judged(session: &Session, name: &str) {
     }
 }
 
-fn conformance(choreography: &Session, collaboration: &Session, notion: Notion) -> Comparison {
+fn conformance(
+    choreography: &Session,
+    collaboration: &Session,
+    notion: TraceRelation,
+) -> Comparison {
     let setting = Setting {
         notion,
         ..Setting::default()
@@ -103,13 +107,13 @@ fn the_peers_of_e_booking_are_a_sound_collaboration_that_shows_the_fault() {
             .values()
             .all(|check| check.verdict == Verdict::Holds)
     );
-    let found = conformance(&first, &collaboration, Notion::Same);
+    let found = conformance(&first, &collaboration, TraceRelation::Same);
     assert_eq!(
         (found.side, found.actions),
         (Some(Side::New), realize(&first)["async"].events.clone())
     );
     assert_eq!(
-        conformance(&revised, &collaboration, Notion::Same)
+        conformance(&revised, &collaboration, TraceRelation::Same)
             .outcome
             .verdict,
         Verdict::Holds
@@ -135,7 +139,7 @@ fn the_saved_peers_conform_exactly_if_the_choreography_is_realizable() {
         } else {
             Verdict::Violated
         };
-        let found = conformance(&session, &peers(&session), Notion::Same).outcome;
+        let found = conformance(&session, &peers(&session), TraceRelation::Same).outcome;
         assert_eq!(found.verdict, expected, "{notation}\n{}", found.message);
         // Any renaming rules out the proof from the pools, and leaves the search of all of them
         // together.
@@ -214,7 +218,7 @@ fn peers_that_were_edited_are_not_taken_for_the_judged_ones() {
             ..Options::default()
         });
         assert_eq!(
-            conformance(&session, &edited.unwrap(), Notion::Same)
+            conformance(&session, &edited.unwrap(), TraceRelation::Same)
                 .outcome
                 .verdict,
             Verdict::Violated
@@ -242,7 +246,7 @@ fn a_sequence_that_only_the_bound_takes_away_is_no_difference() {
     );
     let verdict = |bound| {
         let setting = Setting {
-            notion: Notion::NoLess,
+            notion: TraceRelation::NoLess,
             ..bounded(bound)
         };
         ticks
@@ -263,7 +267,11 @@ fn a_drawn_collaboration_may_do_less_or_more_than_its_choreography() {
         let collaboration = process(&format!(
             "{asker} pool:b {{ start:t > receive:Ask > {answerer} ask ~> Ask"
         ));
-        let notions = [Notion::Same, Notion::NoMore, Notion::NoLess];
+        let notions = [
+            TraceRelation::Same,
+            TraceRelation::NoMore,
+            TraceRelation::NoLess,
+        ];
         notions.map(|notion| {
             conformance(&deal, &collaboration, notion).outcome.verdict == Verdict::Holds
         })

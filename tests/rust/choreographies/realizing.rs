@@ -1,7 +1,7 @@
 //! Realizability, on the paper's examples and on ones that can be worked out by hand.
 
 use crate::*;
-use faultline_api::choreography::Notion;
+use faultline_api::choreography::TraceRelation;
 use faultline_models::choreographies::{Habits, blocks, wide};
 
 fn faults(notation: &str) -> String {
@@ -135,8 +135,11 @@ fn peers_always_do_no_less_than_their_choreography() {
             &Budget::default(),
         )
     };
-    assert_eq!(failing(&under(Notion::NoLess).unwrap()), "");
-    assert_eq!(failing(&under(Notion::NoMore).unwrap()), "sync async");
+    assert_eq!(failing(&under(TraceRelation::NoLess).unwrap()), "");
+    assert_eq!(
+        failing(&under(TraceRelation::NoMore).unwrap()),
+        "sync async"
+    );
 }
 
 #[test]

@@ -7,7 +7,9 @@ use faultline_api::compare::{Criteria, Mode};
 use faultline_check::analysis::Verdict;
 use faultline_check::engine::Budget;
 use faultline_check::equivalence::{Meter, excess};
-use faultline_choreography::{Calm, Composition, Fault, Outline, Peers, Script, Stage};
+use faultline_choreography::{
+    Choreography, Composition, Delivery, FaultFree, Interactions, Outline, PeerFault, Peers,
+};
 use faultline_models::choreographies::{Habits, blocks};
 use faultline_models::random::{self, Mix, with_faults};
 
@@ -130,13 +132,17 @@ fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states
         *(if mailbox { &mut passes } else { &mut failures }) += 1;
 
         // What follows is otherwise used only on models that are too large for this test.
-        let (model, script) = Script::read(&[&session.texts[0]]).unwrap();
+        let (model, script) = Interactions::read(&[&session.texts[0]]).unwrap();
         let (stage, meter) = (
-            Stage::new(&session.model, &session.net, script.roots[0]),
+            Choreography::new(&session.model, &session.net, script.roots[0]),
             Meter::new(&budget),
         );
         let views = Peers::new(&stage, &meter);
-        let eager = |fault| Composition::new(&views, bound, true, fault);
+        let eager = |fault| {
+            Composition::new(&views, Delivery::Mailboxes(bound))
+                .with_eager_receipts()
+                .watching(fault)
+        };
         assert_eq!(
             excess(&eager(None), &views.whole, &meter)
                 .unwrap()
@@ -145,11 +151,11 @@ fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states
             "{notation}"
         );
         for (fault, happens) in [
-            (Fault::Deadlock, mailed.deadlocks),
-            (Fault::Orphan, mailed.has_orphans),
+            (PeerFault::Deadlock, mailed.deadlocks),
+            (PeerFault::Orphan, mailed.has_orphans),
         ] {
             assert_eq!(
-                excess(&eager(Some(fault)), &Calm, &meter)
+                excess(&eager(Some(fault)), &FaultFree, &meter)
                     .unwrap()
                     .is_some(),
                 happens,

@@ -2,7 +2,7 @@ use super::*;
 use faultline_api::adapter::Adaptation;
 use faultline_models::nets::random;
 use faultline_nets::petri::write_owfn;
-use faultline_nets::service::Terms;
+use faultline_nets::service::Requirements;
 
 const CLIENT: &str = "buy: i > p !purchase; unpack: p ?delivery > o";
 const SHOP: &str = "take: i ?order > p !invoice; cash: p ?payment > q; ship: q > o !parcel";
@@ -14,7 +14,7 @@ fn adapt_within(
     other: &Session,
     rules: &str,
 ) -> faultline_base::Result<Adaptation> {
-    let terms = Terms {
+    let terms = Requirements {
         bound,
         goal: faultline_nets::service::Goal::Terminating,
     };
@@ -193,7 +193,7 @@ fn an_adapter_that_only_keeps_a_server_busy_is_not_offered() {
         let found = Adaptation::new(
             &[&client, server],
             rules,
-            Terms::default(),
+            Requirements::default(),
             &Budget::default(),
         )
         .unwrap();
@@ -205,7 +205,7 @@ fn an_adapter_that_only_keeps_a_server_busy_is_not_offered() {
     };
     assert!(
         endless.contains("NOFINALMARKING")
-            && Terms::default().goal == faultline_nets::service::Goal::DeadlockFree
+            && Requirements::default().goal == faultline_nets::service::Goal::DeadlockFree
     );
     for server in [net(server), read(&endless).unwrap()] {
         assert_eq!(

@@ -2,7 +2,7 @@
 
 use super::*;
 use faultline_models::{corpus, rows};
-use faultline_nets::service::{Dialect, Guideline};
+use faultline_nets::service::{Guideline, GuidelineDialect};
 
 /// These take seconds without optimization. `cargo test --release` and the benchmark include them.
 const LARGE: [&str; 7] = [
@@ -52,7 +52,7 @@ fn open_nets_have_the_verdicts_and_sizes_of_fiona_and_wendy() {
             row[1].parse().unwrap(),
         );
         let controllable = |goal| {
-            let outcome = inquire(&session, Terms { bound, goal })
+            let outcome = inquire(&session, Requirements { bound, goal })
                 .verdicts(&session)
                 .remove(0)
                 .1;
@@ -60,7 +60,7 @@ fn open_nets_have_the_verdicts_and_sizes_of_fiona_and_wendy() {
         };
         let (nodes, edges) = size(
             &session,
-            Terms {
+            Requirements {
                 bound,
                 goal: Goal::DeadlockFree,
             },
@@ -84,7 +84,7 @@ fn open_nets_have_the_verdicts_and_sizes_of_fiona_and_wendy() {
 
 /// Each node with its annotation and edges, in an order that does not depend on the file's.
 fn shape(guideline: &Guideline) -> Vec<String> {
-    let node = |node: &faultline_nets::service::Node| {
+    let node = |node: &faultline_nets::service::GuidelineNode| {
         let signed = |event| guideline.label(event).signed();
         let edges = node
             .edges
@@ -118,13 +118,13 @@ fn guidelines_are_judged_as_in_the_tests_of_fiona() {
                 "{row:?}"
             ),
             "cycles" => assert_eq!(
-                holds(&check(&last, Terms::default(), "acyclic")),
+                holds(&check(&last, Requirements::default(), "acyclic")),
                 row[2] == "acyclic",
                 "{row:?}"
             ),
             _ => {
                 assert!(
-                    !holds(&check(&last, Terms::default(), "no-false-nodes")),
+                    !holds(&check(&last, Requirements::default(), "no-false-nodes")),
                     "{row:?}"
                 );
                 let expected =
@@ -136,7 +136,7 @@ fn guidelines_are_judged_as_in_the_tests_of_fiona() {
                     shape(&pruned),
                     shape(&expected),
                     "{}",
-                    pruned.write(Dialect::Fiona)
+                    pruned.write(GuidelineDialect::Fiona)
                 );
             }
         }
@@ -156,7 +156,11 @@ fn each_format_of_the_tools_describes_the_same_service() {
         "echo.wendy.og",
         "echo.pv.owfn",
     ] {
-        assert_eq!(size(&file(service), Terms::default()), (3, 2), "{service}");
+        assert_eq!(
+            size(&file(service), Requirements::default()),
+            (3, 2),
+            "{service}"
+        );
         for partner in ["client.owfn", "echo.sa"] {
             assert!(
                 holds(&matched(&file(service), &file(partner))),

@@ -6,7 +6,7 @@ const SECRET: &str =
     "pool:P  pool:S { start:s > xor:Decide > receive:Card > end:e  Decide > receive:Cash > e }
     P ~> Card  P ~> Cash";
 
-fn why(notation: &str, terms: Terms) -> Outcome {
+fn why(notation: &str, terms: Requirements) -> Outcome {
     let outcome = check(&drawn(notation), terms, "controllable");
     assert!(!holds(&outcome));
     outcome
@@ -14,7 +14,7 @@ fn why(notation: &str, terms: Terms) -> Outcome {
 
 #[test]
 fn a_choice_that_no_partner_can_learn_of_is_named() {
-    let outcome = why(SECRET, Terms::default());
+    let outcome = why(SECRET, Requirements::default());
     assert!(
         outcome
             .message
@@ -33,7 +33,7 @@ fn a_choice_that_no_partner_can_learn_of_is_named() {
 fn a_loop_that_is_left_in_secret_is_such_a_choice() {
     let secret = "pool:P  pool:S { start:s > xor:m > receive:Offer > xor:More > m  More > end:e }  P ~> Offer";
     assert!(
-        why(secret, Terms::default())
+        why(secret, Requirements::default())
             .message
             .starts_with("The service makes an internal choice at \"More\"")
     );
@@ -44,7 +44,7 @@ fn a_dead_end_that_no_partner_can_prevent_is_named() {
     let race = "pool:P  pool:S { start:s > race:r > catch:Reply(message) > end:e  r > catch:Late(timer) > and:j > end:f
         throw:never > j }  P ~> Reply";
     assert!(
-        why(race, Terms::default())
+        why(race, Requirements::default())
             .message
             .contains("Once \"Late\" happens, the service can no longer finish")
     );
@@ -56,9 +56,9 @@ fn a_loop_that_floods_a_channel_is_named_under_every_bound() {
     for bound in [1, 7] {
         let outcome = why(
             flood,
-            Terms {
+            Requirements {
                 bound,
-                ..Terms::default()
+                ..Requirements::default()
             },
         );
         assert!(
@@ -71,15 +71,15 @@ fn a_loop_that_floods_a_channel_is_named_under_every_bound() {
 fn two_messages_in_a_row_need_a_higher_bound() {
     let twice = "pool:P  pool:S { start:s > and:f > send:Note  f > Note }  Note ~> P";
     assert!(
-        why(twice, Terms::default())
+        why(twice, Requirements::default())
             .message
             .contains("A higher bound may help")
     );
     assert!(holds(&check(
         &drawn(twice),
-        Terms {
+        Requirements {
             bound: 2,
-            ..Terms::default()
+            ..Requirements::default()
         },
         "controllable"
     )));
@@ -89,7 +89,7 @@ fn two_messages_in_a_row_need_a_higher_bound() {
 fn a_service_that_only_goes_round_is_controllable_but_not_usable() {
     let session =
         drawn("pool:P  pool:S { start:s > receive:Ask > send:Tell > Ask }  P ~> Ask  Tell ~> P");
-    let checks = inquire(&session, Terms::default())
+    let checks = inquire(&session, Requirements::default())
         .report(&session)
         .report
         .checks;
@@ -109,16 +109,20 @@ fn a_service_that_only_goes_round_is_controllable_but_not_usable() {
 #[test]
 fn a_dead_transition_breaks_soundness_but_not_weak_soundness() {
     let session = open(format!("{ECHO} TRANSITION both CONSUME p, q; PRODUCE r;"));
-    assert!(holds(&check(&session, Terms::default(), "weak-soundness")));
+    assert!(holds(&check(
+        &session,
+        Requirements::default(),
+        "weak-soundness"
+    )));
     assert_eq!(
-        check(&session, Terms::default(), "soundness").elements,
+        check(&session, Requirements::default(), "soundness").elements,
         ["both"]
     );
 }
 
 #[test]
 fn each_false_node_says_why_it_fell() {
-    let nodes = inquire(&drawn(SECRET), Terms::default())
+    let nodes = inquire(&drawn(SECRET), Requirements::default())
         .false_nodes()
         .unwrap();
     assert!(nodes[0].path.is_empty() && nodes[0].reason.contains("which leads to a false node"));
@@ -151,7 +155,7 @@ fn a_service_with_endlessly_many_states_is_never_called_controllable_on_a_part_o
          TRANSITION pile CONSUME p; PRODUCE p, heap;  TRANSITION trap CONSUME p, heap:5000; PRODUCE;",
     );
     assert_ne!(
-        inquire(&session, Terms::default()).verdicts(&session)[0]
+        inquire(&session, Requirements::default()).verdicts(&session)[0]
             .1
             .verdict,
         Verdict::Holds

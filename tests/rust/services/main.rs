@@ -12,9 +12,9 @@ use faultline_api::service::{Brief, Inquiry, Product, ProductFormat};
 use faultline_api::{Options, Session, Source};
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::Budget;
-use faultline_nets::service::{Goal, Terms};
+use faultline_nets::service::{Goal, Requirements};
 
-const TERMINATING: Terms = Terms {
+const TERMINATING: Requirements = Requirements {
     bound: 1,
     goal: Goal::Terminating,
 };
@@ -41,29 +41,29 @@ fn drawn(notation: &str) -> Session {
     open(faultline_models::bpmn(notation))
 }
 
-fn inquire(session: &Session, terms: Terms) -> Inquiry {
+fn inquire(session: &Session, terms: Requirements) -> Inquiry {
     session
         .inquire(&Brief { pool: None, terms }, &Budget::default())
         .unwrap()
 }
 
-fn check(session: &Session, terms: Terms, name: &str) -> Outcome {
+fn check(session: &Session, terms: Requirements, name: &str) -> Outcome {
     inquire(session, terms).report(session).report.checks[name].clone()
 }
 
-fn size(session: &Session, terms: Terms) -> (usize, usize) {
+fn size(session: &Session, terms: Requirements) -> (usize, usize) {
     let count = inquire(session, terms).count(session);
     (count.nodes.unwrap(), count.edges.unwrap())
 }
 
 fn written(session: &Session, product: Product, format: ProductFormat) -> String {
-    inquire(session, Terms::default())
+    inquire(session, Requirements::default())
         .write(session, product, format)
         .unwrap()
 }
 
 fn matched(session: &Session, partner: &Session) -> Outcome {
-    inquire(session, Terms::default())
+    inquire(session, Requirements::default())
         .match_partner(session, partner)
         .unwrap()
         .outcome

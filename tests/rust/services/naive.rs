@@ -2,7 +2,7 @@
 
 use faultline_check::net::{Net, PlaceId};
 use faultline_nets::petri::{PetriNet, PlaceKind};
-use faultline_nets::service::{Goal, Terms};
+use faultline_nets::service::{Goal, Requirements};
 use std::collections::{BTreeMap, BTreeSet};
 
 type Marking = Vec<u32>;
@@ -106,7 +106,7 @@ pub struct Found {
 }
 
 /// `None` if there are too many nodes to be worth the time.
-pub fn guideline(net: &PetriNet, Terms { bound, goal }: Terms) -> Option<Found> {
+pub fn guideline(net: &PetriNet, Requirements { bound, goal }: Requirements) -> Option<Found> {
     let mut nodes = Vec::from_iter(closure(net, vec![start(net)], bound));
     let mut edges: Vec<Vec<(PlaceId, usize)>> = Vec::new();
     while let Some(node) = nodes.get(edges.len()).cloned() {
@@ -201,7 +201,7 @@ pub fn guideline(net: &PetriNet, Terms { bound, goal }: Terms) -> Option<Found> 
 
 /// Whether a service and its partner, composed in that order, keep the bound and reach the goal.
 /// What the partner does by itself is no progress.
-pub fn works(net: &PetriNet, Terms { bound, goal }: Terms) -> bool {
+pub fn works(net: &PetriNet, Requirements { bound, goal }: Requirements) -> bool {
     let Some(all) = closure(net, vec![start(net)], bound).map(Vec::from_iter) else {
         return false;
     };

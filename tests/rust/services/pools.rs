@@ -35,7 +35,7 @@ fn of_pool(session: &Session, pool: &str) -> Inquiry {
 fn message_flows_are_the_interface_of_a_pool() {
     // The start, after !Order, after ?Accept, after !Pay and after ?Refuse. Paying early is not
     // safe.
-    assert_eq!(size(&drawn(SHOP), Terms::default()), (5, 4));
+    assert_eq!(size(&drawn(SHOP), Requirements::default()), (5, 4));
 }
 
 #[test]
@@ -62,7 +62,10 @@ fn each_pool_of_a_full_collaboration_is_a_service_with_the_others_as_its_partner
     let emptied = open(of_pool(&session, "Buyer").emptied(&session).unwrap());
     // The partner may take the question and send the quote in either order.
     assert_eq!(
-        (emptied.model.nodes.len(), size(&emptied, Terms::default())),
+        (
+            emptied.model.nodes.len(),
+            size(&emptied, Requirements::default())
+        ),
         (4, (4, 4))
     );
     let unknown = session.inquire(
@@ -135,7 +138,11 @@ fn the_small_pool_takes_each_alternative_but_one_order() {
 fn a_partner_that_never_calls_the_service_does_not_count() {
     let service = "pool:S { start:Call(message) > xor:x > receive:A  x > receive:B }";
     let alone = drawn(&format!("pool:P {service}  P ~> Call  P ~> A  P ~> B"));
-    assert!(!holds(&check(&alone, Terms::default(), "controllable")));
+    assert!(!holds(&check(
+        &alone,
+        Requirements::default(),
+        "controllable"
+    )));
     // In a whole diagram, a pool may well be called only now and then.
     let both = drawn(
         "pool:P { start:s > xor:x > send:Ask  x > end:e }  pool:S { start:Call(message) }  Ask ~> Call",
@@ -244,7 +251,10 @@ fn the_stepper_tells_which_messages_are_safe() {
         "pool:P  pool:S { start:s > xor:x > race:any > catch:Card(message) > end:e  any > catch:Cash(message) > e
          x > race:card > Card }  P ~> Card  P ~> Cash",
     );
-    let (mut inquiry, executor) = (inquire(&session, Terms::default()), session.executor());
+    let (mut inquiry, executor) = (
+        inquire(&session, Requirements::default()),
+        session.executor(),
+    );
     let mut cursor = executor.start();
     let mut take = |element: &str| {
         let mut steps = session.net.steps(&cursor.state, 1).into_iter();
@@ -288,8 +298,8 @@ fn reminders_and_instances_that_never_talk_to_the_partner_leave_a_service_decide
          boundary:b(timer,on=Work,ni) > Remind > end:r }  P ~> Ask  Tell ~> P",
     );
     assert!(
-        holds(&check(&session, Terms::default(), "controllable"))
+        holds(&check(&session, Requirements::default(), "controllable"))
             && holds(&check(&session, TERMINATING, "soundness"))
     );
-    assert_eq!(size(&session, Terms::default()), (3, 2));
+    assert_eq!(size(&session, Requirements::default()), (3, 2));
 }

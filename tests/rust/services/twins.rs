@@ -4,24 +4,29 @@ use super::*;
 use faultline_check::analysis;
 use faultline_check::analysis::Check;
 use faultline_nets::petri::{PetriNet, compile, compose, write_owfn};
-use faultline_nets::service::{Breadth, Dialect, Guideline, Service, Study, View};
+use faultline_nets::service::{
+    Guideline, GuidelineDialect, GuidelineKind, PartnerKind, Service, ServiceAnalysis,
+};
 use std::rc::Rc;
 
 fn service(net: &PetriNet) -> Service {
     Service::of_net(Rc::new(compile(net))).unwrap()
 }
 
-fn study(net: &PetriNet, terms: Terms) -> Study {
-    Study::new(service(net), terms, &Budget::default()).unwrap()
+fn study(net: &PetriNet, terms: Requirements) -> ServiceAnalysis {
+    ServiceAnalysis::new(service(net), terms, &Budget::default()).unwrap()
 }
 
 /// Each case with what to print if it fails. More than a tenth must be controllable, and more than
 /// a tenth not.
-fn for_each_service(count: u64, mut test: impl FnMut(u64, &PetriNet, Terms, &mut Study, &str)) {
+fn for_each_service(
+    count: u64,
+    mut test: impl FnMut(u64, &PetriNet, Requirements, &mut ServiceAnalysis, &str),
+) {
     let (count, mut controllable) = (faultline_models::seeds(count).end, 0);
     for seed in 0..count {
         let net = random::net(seed, 0, false);
-        let terms = Terms {
+        let terms = Requirements {
             bound: 1 + u32::from(seed % 5 == 0),
             goal: [Goal::DeadlockFree, Goal::Terminating][seed as usize / 4 % 2],
         };
@@ -52,7 +57,9 @@ fn the_guideline_is_that_of_the_definition() {
         assert_eq!((size.nodes, size.edges), expected.size, "{case}");
         assert_eq!(holds(&study.acyclic()), expected.is_acyclic, "{case}");
         if terms.goal == Goal::DeadlockFree {
-            let graph = study.guideline(View::InteractionGraph, usize::MAX).unwrap();
+            let graph = study
+                .guideline(GuidelineKind::InteractionGraph, usize::MAX)
+                .unwrap();
             assert_eq!(holds(&graph.controllable()), expected.size.0 > 0, "{case}");
         }
     });
@@ -72,7 +79,7 @@ fn the_run_of_an_explanation_can_be_taken() {
 #[test]
 fn a_synthesized_partner_passes_the_ordinary_checks_with_the_service() {
     for_each_service(400, |_, net, terms, study, case| {
-        for breadth in [Breadth::Small, Breadth::MostPermissive] {
+        for breadth in [PartnerKind::Small, PartnerKind::MostPermissive] {
             let Ok(partner) = study.partner(breadth) else {
                 return assert!(!holds(&study.controllable()), "{case}");
             };
@@ -91,10 +98,10 @@ fn a_synthesized_partner_passes_the_ordinary_checks_with_the_service() {
 }
 
 /// Random partners seldom match, so most are synthesized ones with one step changed.
-fn partners(seed: u64, study: &mut Study) -> Vec<PetriNet> {
+fn partners(seed: u64, study: &mut ServiceAnalysis) -> Vec<PetriNet> {
     let mut all = Vec::from_iter((1..3).map(|variant| random::net(seed, variant, true)));
     let mut random = fastrand::Rng::with_seed(seed);
-    for partner in [Breadth::Small, Breadth::MostPermissive]
+    for partner in [PartnerKind::Small, PartnerKind::MostPermissive]
         .into_iter()
         .filter_map(|it| study.partner(it).ok())
     {
@@ -117,8 +124,8 @@ fn partners(seed: u64, study: &mut Study) -> Vec<PetriNet> {
 fn matching_agrees_with_checking_the_composition() {
     let mut verdicts = [0, 0];
     for_each_service(200, |seed, net, terms, own, case| {
-        let guideline = own.guideline(View::Guideline, usize::MAX).unwrap();
-        let dialect = [Dialect::Fiona, Dialect::Wendy][seed as usize % 2];
+        let guideline = own.guideline(GuidelineKind::Operating, usize::MAX).unwrap();
+        let dialect = [GuidelineDialect::Fiona, GuidelineDialect::Wendy][seed as usize % 2];
         let from_file = Guideline::read(&guideline.write(dialect)).unwrap();
         let mut public = study(&from_file.public_view().to_petri(), terms);
         for partner in partners(seed, own) {

@@ -7,8 +7,8 @@ use super::Baseline;
 use crate::{Kind, Session};
 use faultline_base::Result;
 use faultline_check::engine::Budget;
-use faultline_nets::admission::{Member, Requests, System};
-use faultline_nets::service::{Act, Event, Service};
+use faultline_nets::admission::{ComposedSystem, Member, RequestGraph};
+use faultline_nets::service::{EventId, EventKind, Service};
 use rustc_hash::FxHashSet;
 
 /// Inputs of the baseline that no service sends.
@@ -37,9 +37,9 @@ fn partners(session: &Session, service: &Service, budget: &Budget) -> Result<Vec
             .collect());
     }
     let elements = &service.net.elements;
-    let pool = |event: Event| {
+    let pool = |event: EventId| {
         let (source, target) = elements[service.channel(event).elements[0]].ends?;
-        let far = if service.act(event) == Act::Send {
+        let far = if service.kind(event) == EventKind::Send {
             source
         } else {
             target
@@ -54,13 +54,13 @@ impl Baseline<'_> {
     pub(super) fn duties(
         &self,
         members: &[Member<'_>],
-        system: &System,
+        system: &ComposedSystem,
         budget: &Budget,
     ) -> Result<Duties> {
         let mut duties = Duties::default();
         for (index, (session, member)) in self.sessions.iter().zip(members).enumerate() {
             let service = member.service;
-            let is_request = |event: &Event| {
+            let is_request = |event: &EventId| {
                 system
                     .receivers(index, *event)
                     .contains(&(members.len() - 1))
@@ -69,11 +69,11 @@ impl Baseline<'_> {
             let partners = partners(session, service, budget)?;
             let replaced =
                 FxHashSet::from_iter(requests.iter().map(|&event| &partners[usize::from(event)]));
-            let graph = Requests::new(service, &requests);
+            let graph = RequestGraph::new(service, &requests);
             let (triggers, answers) = (graph.triggers(), graph.answers());
             for event in service
                 .events()
-                .filter(|&event| service.act(event) == Act::Send)
+                .filter(|&event| service.kind(event) == EventKind::Send)
             {
                 let partner = &partners[usize::from(event)];
                 if system.linked[index].contains(&event)

@@ -15,8 +15,8 @@ use faultline_bpmn::data::SavedRule;
 use faultline_check::analysis;
 use faultline_check::analysis::{Check, Outcome, Verdict};
 use faultline_check::engine::Budget;
-use faultline_nets::admission::{Member, MessageNames, System};
-use faultline_nets::service::{Act, Event, Service, Terms};
+use faultline_nets::admission::{ComposedSystem, Member, MessageNames};
+use faultline_nets::service::{EventId, EventKind, Requirements, Service};
 use indexmap::IndexSet;
 use runs::{in_words, own_part};
 use rustc_hash::FxBuildHasher;
@@ -31,7 +31,7 @@ pub struct Policy {
     /// Messages to the baseline that only an extended service sends. The environment can always
     /// send the others.
     pub reserved: Vec<String>,
-    pub terms: Terms,
+    pub terms: Requirements,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -94,14 +94,14 @@ fn any_of(messages: &[String]) -> String {
 
 /// A sentence for each message of the new service, the last member, that misses one of the baseline
 /// by a letter or two.
-fn misspellings(members: &[Member<'_>], system: &System) -> IndexSet<String> {
+fn misspellings(members: &[Member<'_>], system: &ComposedSystem) -> IndexSet<String> {
     let unlinked = |index: usize| {
         let member = &members[index];
         let events = member
             .service
             .events()
             .filter(move |&event| !system.is_shared(index, event));
-        events.map(|event| (member.message(event), member.service.act(event)))
+        events.map(|event| (member.message(event), member.service.kind(event)))
     };
     let mut sentences = IndexSet::new();
     for (own, act) in unlinked(members.len() - 1) {
@@ -254,13 +254,13 @@ impl<'a> Baseline<'a> {
         self.inputs_where(&|_, _| true)
     }
 
-    fn inputs_where(&self, is_wanted: &dyn Fn(usize, Event) -> bool) -> Vec<String> {
+    fn inputs_where(&self, is_wanted: &dyn Fn(usize, EventId) -> bool) -> Vec<String> {
         let mut names = IndexSet::<String, FxBuildHasher>::default();
         for (index, member) in self.members(0, None).into_iter().enumerate() {
             let inputs = member
                 .service
                 .events()
-                .filter(|&event| member.service.act(event) == Act::Send);
+                .filter(|&event| member.service.kind(event) == EventKind::Send);
             names.extend(
                 inputs
                     .filter(|&event| is_wanted(index, event))
@@ -285,10 +285,10 @@ impl<'a> Baseline<'a> {
         let members = self.members(0, Some(member));
         let duties = self.duties(
             &members,
-            &System::new(&members, &self.policy.reserved)?,
+            &ComposedSystem::new(&members, &self.policy.reserved)?,
             budget,
         )?;
-        let system = System::new(
+        let system = ComposedSystem::new(
             &members,
             &[&self.policy.reserved[..], &duties.certain].concat(),
         )?;
@@ -330,7 +330,7 @@ impl<'a> Baseline<'a> {
     }
 
     /// What to know of a service that is accepted.
-    fn doubts(&self, system: &System, budget: &Budget) -> Vec<String> {
+    fn doubts(&self, system: &ComposedSystem, budget: &Budget) -> Vec<String> {
         let outcomes = analysis::check(&system.net, budget);
         let faults =
             [Check::Completes, Check::MessagesDelivered].map(|check| &outcomes[check as usize]);
@@ -402,7 +402,7 @@ impl<'a> Baseline<'a> {
         let mut criteria: Vec<Criterion> = Vec::new();
         for (owner, session) in self.sessions.iter().enumerate() {
             let members = self.members(owner, extended.map(|it| it.1));
-            let system = System::new(&members, reserved)?;
+            let system = ComposedSystem::new(&members, reserved)?;
             let together = session.running(system.net.clone());
             for (_, rule) in self.rules.iter().filter(|(its, _)| *its == owner) {
                 let outcome = unsupported

@@ -3,7 +3,7 @@
 use crate::Session;
 use faultline_check::analysis::Outcome;
 use faultline_check::net::{Net, Step};
-use faultline_nets::admission::{Member, System};
+use faultline_nets::admission::{ComposedSystem, Member};
 use std::rc::Rc;
 
 impl Session {
@@ -23,7 +23,7 @@ impl Session {
     }
 }
 
-pub fn in_words(system: &System, members: &[Member<'_>], run: &[Step]) -> Vec<String> {
+pub fn in_words(system: &ComposedSystem, members: &[Member<'_>], run: &[Step]) -> Vec<String> {
     let executors = Vec::from_iter(members.iter().map(|member| member.service.executor()));
     let parts = run.iter().flat_map(|step| {
         system.origin[step.transition]
@@ -42,7 +42,7 @@ pub fn in_words(system: &System, members: &[Member<'_>], run: &[Step]) -> Vec<St
 
 /// The outcome with only the steps and elements of the first member. It keeps no steps that do not
 /// run in `session`.
-pub fn own_part(system: &System, session: &Session, mut outcome: Outcome) -> Outcome {
+pub fn own_part(system: &ComposedSystem, session: &Session, mut outcome: Outcome) -> Outcome {
     let own = |run: &[Step]| -> Vec<Step> {
         let step = |step: &Step| {
             let &(_, transition) = system.origin[step.transition]

@@ -3,7 +3,7 @@
 mod peers;
 mod realize;
 
-pub use faultline_choreography::{AddedMessage, Exchange, Judgement, NoRepair, Notion};
+pub use faultline_choreography::{AddedMessage, NoRepair, PeerChart, PeerOutcome, TraceRelation};
 pub use peers::*;
 pub use realize::*;
 
@@ -16,7 +16,7 @@ use faultline_bpmn::Model;
 use faultline_bpmn::compile::Compiled;
 use faultline_bpmn::data::Data;
 use faultline_bpmn::write::drawable;
-use faultline_choreography::{MAX_BOUND, Script, Stage, compile_choreography};
+use faultline_choreography::{Choreography, Interactions, MAX_MAILBOX_SIZE, compile_choreography};
 use serde::Deserialize;
 
 /// What a question about the peers assumes.
@@ -26,7 +26,7 @@ use serde::Deserialize;
 pub struct Setting {
     /// The size of a mailbox.
     pub bound: u32,
-    pub notion: Notion,
+    pub notion: TraceRelation,
     /// The name or id of one choreography of the file. Without, verdicts are about all, and the
     /// rest about the first.
     pub choreography: Option<String>,
@@ -36,14 +36,14 @@ impl Default for Setting {
     fn default() -> Self {
         Self {
             bound: 3,
-            notion: Notion::Same,
+            notion: TraceRelation::Same,
             choreography: None,
         }
     }
 }
 
 pub(super) fn open(names: &[String], texts: &[String], options: &Options) -> Result<Opened> {
-    let (mut model, script) = Script::read(&Vec::from_iter(texts.iter().map(String::as_str)))
+    let (mut model, script) = Interactions::read(&Vec::from_iter(texts.iter().map(String::as_str)))
         .map_err(|error| {
             let alone = |(name, text): (&String, &String)| {
                 Some(naming(names, name, bpmn::read(&[text]).err()?))
@@ -82,9 +82,9 @@ fn with_diagram(text: &str) -> Result<String> {
 /// A file's choreographies as they are drawn, and those of them that a question is about.
 pub(super) struct Cast {
     model: Model,
-    script: Script,
+    script: Interactions,
     /// Never empty.
-    pub stages: Vec<Stage>,
+    pub stages: Vec<Choreography>,
 }
 
 impl Session {
@@ -94,13 +94,14 @@ impl Session {
         if self.kind != Kind::Choreography {
             return Err(none());
         }
-        if !(1..=MAX_BOUND).contains(&setting.bound) {
+        if !(1..=MAX_MAILBOX_SIZE).contains(&setting.bound) {
             return Err(Error::new(format!(
-                "The bound must be from 1 to {MAX_BOUND}, not {}.",
+                "The bound must be from 1 to {MAX_MAILBOX_SIZE}, not {}.",
                 setting.bound
             )));
         }
-        let (model, script) = Script::read(&Vec::from_iter(self.texts.iter().map(String::as_str)))?;
+        let (model, script) =
+            Interactions::read(&Vec::from_iter(self.texts.iter().map(String::as_str)))?;
         let mut roots = script.roots.clone();
         if let Some(wanted) = &setting.choreography {
             let names =
@@ -125,9 +126,9 @@ impl Session {
             };
             roots = vec![*found.ok_or_else(unknown)?];
         }
-        let stages: Vec<Stage> = roots
+        let stages: Vec<Choreography> = roots
             .into_iter()
-            .map(|root| Stage::new(&self.model, &self.net, root))
+            .map(|root| Choreography::new(&self.model, &self.net, root))
             .collect();
         if stages.is_empty() {
             Err(none())

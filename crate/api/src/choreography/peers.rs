@@ -9,7 +9,7 @@ use faultline_bpmn::data::Declarations;
 use faultline_bpmn::write::{with_declarations, write_model};
 use faultline_check::engine::{Budget, Limit};
 use faultline_check::equivalence::{Automaton, Meter, QUICK};
-use faultline_choreography::{Stage, collaboration};
+use faultline_choreography::{Choreography, collaboration};
 use faultline_export::aut::AutDialect;
 use serde::Serialize;
 
@@ -36,7 +36,7 @@ pub struct PeerSummary {
 }
 
 fn minimal(
-    stage: &Stage,
+    stage: &Choreography,
     peer: Option<usize>,
     effort: u64,
     budget: &Budget,
@@ -47,7 +47,7 @@ fn minimal(
     })
 }
 
-fn participant<'a>(stages: &'a [Stage], name: &str) -> Result<(&'a Stage, usize)> {
+fn participant<'a>(stages: &'a [Choreography], name: &str) -> Result<(&'a Choreography, usize)> {
     let peers = || {
         stages.iter().flat_map(|stage| {
             stage
@@ -73,7 +73,7 @@ fn participant<'a>(stages: &'a [Stage], name: &str) -> Result<(&'a Stage, usize)
 impl Session {
     /// The peers of each choreography.
     pub fn projections(&self, setting: &Setting, budget: &Budget) -> Result<Vec<Projection>> {
-        let summary = |stage: &Stage, peer: usize| {
+        let summary = |stage: &Choreography, peer: usize| {
             let built = minimal(stage, Some(peer), QUICK / 4, budget)
                 .ok()
                 .filter(|_| self.unsupported().is_none());
@@ -96,7 +96,7 @@ impl Session {
                 receives: messages(false),
             }
         };
-        let project = |stage: &Stage| Projection {
+        let project = |stage: &Choreography| Projection {
             id: stage.id.clone(),
             title: stage.title.clone(),
             peers: (0..stage.peers.len())
@@ -165,7 +165,7 @@ impl Session {
         ))
     }
 
-    fn runnable_stages(&self, setting: &Setting) -> Result<Vec<Stage>> {
+    fn runnable_stages(&self, setting: &Setting) -> Result<Vec<Choreography>> {
         self.require_runnable()?;
         Ok(self.cast(setting)?.stages)
     }

@@ -1,16 +1,16 @@
 //! Realizability, and repair.
 
-use super::{AddedMessage, Judgement, NoRepair, Setting, with_diagram};
+use super::{AddedMessage, NoRepair, PeerOutcome, Setting, with_diagram};
 use crate::Session;
 use faultline_base::Result;
 use faultline_check::analysis::Verdict;
 use faultline_check::engine::Budget;
 use faultline_check::equivalence::Meter;
-use faultline_choreography::{CHECKS, Outline, Peers, Realizer, mend};
+use faultline_choreography::{CHECKS, Outline, Peers, Realizability, repair};
 use indexmap::IndexMap;
 
 /// By name, in the order of showing.
-pub type Judgements = IndexMap<&'static str, Judgement>;
+pub type Judgements = IndexMap<&'static str, PeerOutcome>;
 
 #[derive(Clone, Debug)]
 pub struct Repair {
@@ -23,8 +23,8 @@ pub struct Repair {
 }
 
 /// Of two answers to one question, the one that promises less.
-fn worse(one: Judgement, other: Judgement) -> Judgement {
-    let rank = |it: &Judgement| {
+fn worse(one: PeerOutcome, other: PeerOutcome) -> PeerOutcome {
+    let rank = |it: &PeerOutcome| {
         (
             it.outcome.verdict == Verdict::Violated,
             it.outcome.verdict == Verdict::Unknown,
@@ -48,7 +48,7 @@ impl Session {
     }
 
     /// The check `async` alone.
-    pub fn with_mailboxes(&self, setting: &Setting, budget: &Budget) -> Result<Judgement> {
+    pub fn with_mailboxes(&self, setting: &Setting, budget: &Budget) -> Result<PeerOutcome> {
         Ok(self
             .judge(setting, budget, 1, &|realizer| {
                 vec![realizer.with_mailboxes()]
@@ -61,12 +61,12 @@ impl Session {
         setting: &Setting,
         budget: &Budget,
         count: usize,
-        ask: &dyn Fn(&Realizer) -> Vec<Judgement>,
-    ) -> Result<Vec<Judgement>> {
+        ask: &dyn Fn(&Realizability) -> Vec<PeerOutcome>,
+    ) -> Result<Vec<PeerOutcome>> {
         let cast = self.cast(setting)?;
         if let Some(unknown) = self.unsupported() {
             return Ok(vec![
-                Judgement::new(Verdict::Unknown, unknown.message);
+                PeerOutcome::new(Verdict::Unknown, unknown.message);
                 count
             ]);
         }
@@ -75,7 +75,7 @@ impl Session {
                 Meter::new(budget),
                 Outline::new(&cast.model, &cast.script, stage.process),
             );
-            let mut checks = ask(&Realizer::new(
+            let mut checks = ask(&Realizability::new(
                 &Peers::new(stage, &meter),
                 &outline,
                 setting.bound,
@@ -116,7 +116,7 @@ impl Session {
                 .chain(&self.texts[1..])
                 .map(String::as_str)
                 .collect();
-            match mend(&texts, &stage.id, &check)? {
+            match repair(&texts, &stage.id, &check)? {
                 Ok(mended) => {
                     (text, additions) = (mended.text, [additions, mended.additions].concat())
                 }

@@ -4,7 +4,7 @@
 //! a pass says so, and a sequence that only the bound takes away is no difference.
 
 use super::{Alphabet, Comparison, Criteria, Mode, Side, Version, Words, compare};
-use crate::choreography::{Notion, Setting};
+use crate::choreography::{Setting, TraceRelation};
 use crate::{Kind, Network, Session};
 use faultline_base::scan::loose;
 use faultline_base::text::counted;
@@ -14,8 +14,10 @@ use faultline_check::analysis::{Check, Outcome, Verdict};
 use faultline_check::engine::Budget;
 use faultline_check::equivalence::{Dependencies, Difference, Meter, QUICK, View};
 use faultline_check::net::{ElementKind, Net};
-use faultline_choreography::{Room, Stage, messages_of, pools_are_peers, without_closing};
-use faultline_nets::petri::can_reach;
+use faultline_choreography::{
+    Choreography, TransitBound, message_net, pools_are_peers, without_closing,
+};
+use faultline_nets::petri::{SearchEffort, can_reach};
 use std::rc::Rc;
 
 pub(super) struct Pair<'a> {
@@ -23,7 +25,7 @@ pub(super) struct Pair<'a> {
     collaboration: &'a Session,
     /// Of the file's choreographies, the one that shares the most participants with the
     /// collaboration.
-    stage: Stage,
+    stage: Choreography,
     is_only_stage: bool,
     /// A net of the collaboration that has its sequences of messages.
     net: Net,
@@ -50,9 +52,9 @@ impl Session {
             )));
         }
         let mode = match setting.notion {
-            Notion::Same => Mode::Traces,
-            Notion::NoMore => Mode::NoMore,
-            Notion::NoLess => Mode::NoLess,
+            TraceRelation::Same => Mode::Traces,
+            TraceRelation::NoMore => Mode::NoMore,
+            TraceRelation::NoLess => Mode::NoLess,
         };
         let comparison = pair.compare(
             Side::Old,
@@ -113,16 +115,16 @@ impl<'a> Pair<'a> {
         })
     }
 
-    fn room(&self) -> Room {
+    fn room(&self) -> TransitBound {
         match self.collaboration.options.network {
-            Network::Inbox => Room::PerMailbox(self.bound),
-            _ => Room::PerFlow(self.bound),
+            Network::Inbox => TransitBound::PerMailbox(self.bound),
+            _ => TransitBound::PerFlow(self.bound),
         }
     }
 
     /// The bound in words.
     fn reach(&self) -> String {
-        let place = if matches!(self.room(), Room::PerMailbox(_)) {
+        let place = if matches!(self.room(), TransitBound::PerMailbox(_)) {
             "in a mailbox"
         } else {
             "on a flow"
@@ -135,7 +137,7 @@ impl<'a> Pair<'a> {
     }
 
     /// The two versions, with the choreography on the side `script`.
-    fn versions(&self, script: Side, room: Room) -> [Version<'a>; 2] {
+    fn versions(&self, script: Side, room: TransitBound) -> [Version<'a>; 2] {
         let mut drawn = Version {
             net: self.stage.net().clone(),
             ..Version::of(self.choreography)
@@ -156,7 +158,7 @@ impl<'a> Pair<'a> {
         }
         let (session, messages) = (
             self.collaboration,
-            messages_of(&self.net, &self.stage, room),
+            message_net(&self.net, &self.stage, room),
         );
         let assumptions = [session.assumptions.clone(), messages.assumptions].concat();
         let mut versions = [
@@ -194,8 +196,14 @@ impl<'a> Pair<'a> {
             return Ok(comparison);
         }
         let (mut comparison, difference) = compare(&versions, criteria, mode, &words, budget)?;
-        let bounded = messages_of(&self.net, &self.stage, self.room());
-        if can_reach(&Rc::new(bounded.net), &bounded.is_held_back, false, budget) == Ok(false) {
+        let bounded = message_net(&self.net, &self.stage, self.room());
+        if can_reach(
+            &Rc::new(bounded.net),
+            &bounded.is_held_back,
+            SearchEffort::Brief,
+            budget,
+        ) == Ok(false)
+        {
             return Ok(comparison);
         }
         comparison
@@ -257,7 +265,8 @@ impl<'a> Pair<'a> {
         if difference.offers.is_some() || difference.side != script as usize {
             return Ok(difference.offers.is_none());
         }
-        let subjects = Alphabet::new(&self.versions(script, Room::Unlimited), criteria)?.subjects;
+        let subjects =
+            Alphabet::new(&self.versions(script, TransitBound::Unlimited), criteria)?.subjects;
         let (drawn, pools, meter) = (
             &subjects[difference.side],
             &subjects[1 - difference.side],
@@ -282,7 +291,7 @@ impl<'a> Pair<'a> {
         let checks = self.collaboration.check(budget).checks;
         let bounded = std::cell::LazyCell::new(|| {
             analysis::check(
-                &Rc::new(messages_of(&self.collaboration.net, &self.stage, self.room()).net),
+                &Rc::new(message_net(&self.collaboration.net, &self.stage, self.room()).net),
                 budget,
             )
         });

@@ -25,7 +25,7 @@ pub struct Brief {
     /// The id or name of a pool. Without it, all that is drawn is the service, and the black boxes
     /// are its partner.
     pub pool: Option<String>,
-    pub terms: Terms,
+    pub terms: Requirements,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -59,11 +59,11 @@ pub struct Inquiry {
     subject: Subject,
     budget: Budget,
     /// For a BPMN or BPEL model.
-    split: Option<Split>,
+    split: Option<PoolSplit>,
 }
 
 enum Subject {
-    Service(Box<Study>),
+    Service(Box<ServiceAnalysis>),
     /// A guideline that was opened as a file.
     Given(Guideline),
 }
@@ -106,19 +106,23 @@ impl Session {
         })
     }
 
-    /// A BPEL process is always split `by_name`, since one operation may be at several activities.
-    fn split(&self, brief: &Brief, by_name: bool) -> Result<Option<Split>> {
+    /// A BPEL process is always split by name, since one operation may be at several activities.
+    fn split(&self, brief: &Brief, grouping: ChannelGrouping) -> Result<Option<PoolSplit>> {
         let pool = brief
             .pool
             .as_deref()
             .map(|wanted| self.find_pool(wanted))
             .transpose()?;
         match self.kind {
-            Kind::Bpmn | Kind::Bpel => Ok(Some(Split::new(
+            Kind::Bpmn | Kind::Bpel => Ok(Some(PoolSplit::new(
                 &self.model,
                 &self.net,
                 pool,
-                by_name || self.kind == Kind::Bpel,
+                if self.kind == Kind::Bpel {
+                    ChannelGrouping::ByName
+                } else {
+                    grouping
+                },
             ))),
             Kind::Net | Kind::Lts => Ok(None),
             Kind::Choreography => Err(Error::new(
@@ -127,7 +131,7 @@ impl Session {
         }
     }
 
-    fn service_of(&self, split: Option<&Split>) -> Result<Service> {
+    fn service_of(&self, split: Option<&PoolSplit>) -> Result<Service> {
         match split {
             Some(split) => split.service(&self.data, &self.options),
             None => Service::of_net(self.net.clone()),
@@ -135,14 +139,14 @@ impl Session {
     }
 
     pub fn service(&self, brief: &Brief) -> Result<Service> {
-        self.service_of(self.split(brief, false)?.as_ref())
+        self.service_of(self.split(brief, ChannelGrouping::PerFlow)?.as_ref())
     }
 
     pub fn inquire(&self, brief: &Brief, budget: &Budget) -> Result<Inquiry> {
-        let split = self.split(brief, false)?;
+        let split = self.split(brief, ChannelGrouping::PerFlow)?;
         let subject = match &self.texts[..] {
             [text] if is_guideline(text) => Subject::Given(Guideline::read(text)?),
-            _ => Subject::Service(Box::new(Study::new(
+            _ => Subject::Service(Box::new(ServiceAnalysis::new(
                 self.service_of(split.as_ref())?,
                 brief.terms,
                 budget,

@@ -41,7 +41,9 @@ pub struct MessageSafety {
 
 impl Inquiry {
     pub fn has_drawn_partner(&self) -> bool {
-        self.split.as_ref().is_some_and(Split::has_drawn_partner)
+        self.split
+            .as_ref()
+            .is_some_and(PoolSplit::has_drawn_partner)
     }
 
     /// All other pools of the diagram together.
@@ -53,14 +55,18 @@ impl Inquiry {
         let split = split.ok_or_else(|| {
             Error::new("The partner is not drawn in full: some message ends at a black box.")
         })?;
-        let partner = Rc::new(split.partner(&session.data, &session.options)?.thinned());
+        let partner = Rc::new(
+            split
+                .partner(&session.data, &session.options)?
+                .without_silent_replicas(),
+        );
         let found = match session.unsupported() {
-            Some(outcome) => Match {
+            Some(outcome) => MatchResult {
                 outcome,
                 run: Vec::new(),
             },
-            None => Study::new(
-                split.optional(&session.data, &session.options)?,
+            None => ServiceAnalysis::new(
+                split.optional_service(&session.data, &session.options)?,
                 self.brief.terms,
                 &self.budget,
             )?
@@ -85,21 +91,22 @@ impl Inquiry {
                 pool,
                 ..Brief::default()
             },
-            true,
+            ChannelGrouping::ByName,
         )? {
-            Some(split) => split.optional(&other.data, &other.options),
+            Some(split) => split.optional_service(&other.data, &other.options),
             None => Service::of_net(other.net.clone()),
         };
         let mut partner = candidate(None)?;
         for pool in pools {
-            partner = std::cmp::max_by_key(candidate(pool)?, partner, |it| it.fit(&labels));
+            partner =
+                std::cmp::max_by_key(candidate(pool)?, partner, |it| it.shared_channels(&labels));
         }
-        let partner = Rc::new(partner.thinned());
+        let partner = Rc::new(partner.without_silent_replicas());
         let found = match (
             session.unsupported().or(other.unsupported()),
             &mut self.subject,
         ) {
-            (Some(outcome), _) => Match {
+            (Some(outcome), _) => MatchResult {
                 outcome,
                 run: Vec::new(),
             },
@@ -109,11 +116,13 @@ impl Inquiry {
         Ok(self.reported(&partner, &found))
     }
 
-    fn reported(&self, partner: &Service, found: &Match) -> MatchReport {
+    fn reported(&self, partner: &Service, found: &MatchResult) -> MatchReport {
         let (own, other) = (self.service().map(Service::executor), partner.executor());
         let words = found.run.iter().filter_map(|turn| match turn {
-            Turn::Partner(step) => Some(format!("Partner: {}", other.describe(step))),
-            Turn::Service(step) => Some(format!("Service: {}", own.as_ref()?.describe(step))),
+            CompositionStep::Partner(step) => Some(format!("Partner: {}", other.describe(step))),
+            CompositionStep::Service(step) => {
+                Some(format!("Service: {}", own.as_ref()?.describe(step)))
+            }
         });
         MatchReport {
             outcome: found.outcome.clone(),
@@ -126,7 +135,7 @@ impl Inquiry {
         &self,
         session: &Session,
         partner: Option<&Service>,
-        run: &[Turn],
+        run: &[CompositionStep],
     ) -> Option<Vec<Step>> {
         let executors = [
             self.service()?.executor(),
@@ -135,8 +144,8 @@ impl Inquiry {
         let mut cursors = executors.each_ref().map(|executor| executor.start());
         let mut recorded = Vec::new();
         for turn in run {
-            let (Turn::Service(step) | Turn::Partner(step)) = turn;
-            let cursor = &mut cursors[usize::from(matches!(turn, Turn::Partner(_)))];
+            let (CompositionStep::Service(step) | CompositionStep::Partner(step)) = turn;
+            let cursor = &mut cursors[usize::from(matches!(turn, CompositionStep::Partner(_)))];
             recorded.extend(cursor.record_all(std::slice::from_ref(step)).ok()?);
         }
         let executor = session.executor();
@@ -146,7 +155,12 @@ impl Inquiry {
     /// An outcome of the service, with its run where the stepper can show that: a drawn partner may
     /// not play along.
     pub fn finding(&self, session: &Session, outcome: &Outcome) -> ShownOutcome {
-        let run: Vec<Turn> = outcome.steps.iter().cloned().map(Turn::Service).collect();
+        let run: Vec<CompositionStep> = outcome
+            .steps
+            .iter()
+            .cloned()
+            .map(CompositionStep::Service)
+            .collect();
         let steps = self
             .in_session(session, None, &run)
             .filter(|_| outcome.verdict != Verdict::Holds);
@@ -195,9 +209,9 @@ impl Inquiry {
         let (service, mut advice) = (study.service.clone(), PartnerAdvice::default());
         for event in service
             .events()
-            .filter(|&event| service.act(event) != Act::Receive)
+            .filter(|&event| service.kind(event) != EventKind::Receive)
         {
-            let risk = study.continued(now.clone(), [event])?.err();
+            let risk = study.after_events(now.clone(), [event])?.err();
             advice.messages.push(MessageSafety {
                 name: service.channel(event).name.clone(),
                 risk,

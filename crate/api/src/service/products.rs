@@ -50,19 +50,23 @@ impl Inquiry {
             return Err(Error::new(unknown.message));
         }
         let (breadth, name) = match product {
-            Product::Guideline => return self.write_graph(View::Guideline, format),
-            Product::FalseNodes => return self.write_graph(View::FalseNodes, format),
-            Product::InteractionGraph => return self.write_graph(View::InteractionGraph, format),
+            Product::Guideline => return self.write_graph(GuidelineKind::Operating, format),
+            Product::FalseNodes => return self.write_graph(GuidelineKind::WithFalseNodes, format),
+            Product::InteractionGraph => {
+                return self.write_graph(GuidelineKind::InteractionGraph, format);
+            }
             Product::PublicView => (None, "Public view"),
-            Product::SmallPartner => (Some(Breadth::Small), "Partner"),
-            Product::MostPermissivePartner => (Some(Breadth::MostPermissive), "Partner"),
+            Product::SmallPartner => (Some(PartnerKind::Small), "Partner"),
+            Product::MostPermissivePartner => (Some(PartnerKind::MostPermissive), "Partner"),
         };
         if let Some(breadth) = breadth.filter(|_| format == ProductFormat::Bpmn) {
             return self.filled(session, breadth);
         }
         let automaton = match breadth {
             Some(breadth) => self.with_study(session, |study| study.partner(breadth))?,
-            None => self.graph(View::Guideline, usize::MAX)?.public_view(),
+            None => self
+                .graph(GuidelineKind::Operating, usize::MAX)?
+                .public_view(),
         };
         let net = || PetriNet {
             name: name.to_owned(),
@@ -82,7 +86,7 @@ impl Inquiry {
     /// The nearest ones first.
     pub fn false_nodes(&mut self) -> Result<Vec<FalseNode>> {
         Ok(self
-            .graph(View::FalseNodes, MOST_DRAWN)?
+            .graph(GuidelineKind::WithFalseNodes, MOST_DRAWN)?
             .false_nodes(MOST_DRAWN))
     }
 
@@ -93,21 +97,21 @@ impl Inquiry {
             .emptied()
     }
 
-    fn outside(&self, session: &Session) -> Option<Outside> {
+    fn outside(&self, session: &Session) -> Option<PartnerPools> {
         self.split
             .as_ref()
             .filter(|_| session.kind == Kind::Bpmn)
-            .map(|split| Outside::of(&session.texts[0], split))
+            .map(|split| PartnerPools::of(&session.texts[0], split))
     }
 
-    fn filled(&mut self, session: &Session, breadth: Breadth) -> Result<String> {
-        let partner = self.with_study(session, |study| study.leaving_partner(breadth))?;
+    fn filled(&mut self, session: &Session, breadth: PartnerKind) -> Result<String> {
+        let partner = self.with_study(session, |study| study.ending_partner(breadth))?;
         let stem = session.names[0]
             .rsplit(['/', '\\'])
             .next()
             .and_then(|file| file.split('.').next());
         let outside = self.outside(session).map_or_else(
-            || Outside::beside_black_box(stem.unwrap_or_default(), &partner),
+            || PartnerPools::beside_black_box(stem.unwrap_or_default(), &partner),
             Ok,
         );
         outside?.filled(&partner)
@@ -117,11 +121,11 @@ impl Inquiry {
     fn with_study<T>(
         &mut self,
         session: &Session,
-        work: impl FnOnce(&mut Study) -> Result<T>,
+        work: impl FnOnce(&mut ServiceAnalysis) -> Result<T>,
     ) -> Result<T> {
         match &mut self.subject {
             Subject::Service(study) => work(study),
-            Subject::Given(_) => work(&mut Study::new(
+            Subject::Given(_) => work(&mut ServiceAnalysis::new(
                 session.service(&self.brief)?,
                 self.brief.terms,
                 &self.budget,
@@ -129,22 +133,26 @@ impl Inquiry {
         }
     }
 
-    fn graph(&mut self, view: View, most: usize) -> Result<Guideline> {
+    fn graph(&mut self, view: GuidelineKind, most: usize) -> Result<Guideline> {
         match (&mut self.subject, view) {
             (Subject::Service(study), _) => study.guideline(view, most),
-            (Subject::Given(given), View::Guideline) => Ok(given.pruned()),
-            (Subject::Given(given), View::FalseNodes) => Ok(given.clone()),
-            (Subject::Given(_), View::InteractionGraph) => Err(Error::new(
+            (Subject::Given(given), GuidelineKind::Operating) => Ok(given.pruned()),
+            (Subject::Given(given), GuidelineKind::WithFalseNodes) => Ok(given.clone()),
+            (Subject::Given(_), GuidelineKind::InteractionGraph) => Err(Error::new(
                 "An interaction graph is made from a service, and this file is a guideline.",
             )),
         }
     }
 
-    fn write_graph(&mut self, view: View, format: ProductFormat) -> Result<String> {
+    fn write_graph(&mut self, view: GuidelineKind, format: ProductFormat) -> Result<String> {
         match format {
             ProductFormat::Svg => Ok(self.graph(view, MOST_DRAWN)?.picture(MOST_DRAWN)),
-            ProductFormat::Fiona => Ok(self.graph(view, usize::MAX)?.write(Dialect::Fiona)),
-            ProductFormat::Wendy => Ok(self.graph(view, usize::MAX)?.write(Dialect::Wendy)),
+            ProductFormat::Fiona => {
+                Ok(self.graph(view, usize::MAX)?.write(GuidelineDialect::Fiona))
+            }
+            ProductFormat::Wendy => {
+                Ok(self.graph(view, usize::MAX)?.write(GuidelineDialect::Wendy))
+            }
             _ => Err(Error::new(
                 "A graph is written in Fiona's or Wendy's format, or as .svg.",
             )),

@@ -7,8 +7,8 @@
 mod engine;
 mod rules;
 
-use crate::petri::{PetriNet, PlaceKind, can_reach, compile, compose};
-use crate::service::{Breadth, Goal, Service, Study, Terms};
+use crate::petri::{PetriNet, PlaceKind, SearchEffort, can_reach, compile, compose};
+use crate::service::{Goal, PartnerKind, Requirements, Service, ServiceAnalysis};
 use engine::{Engine, label};
 use faultline_base::Result;
 use faultline_base::text::counted;
@@ -30,38 +30,38 @@ pub struct Synthesis {
 pub fn adapt(
     services: &[PetriNet],
     rules: &str,
-    terms: Terms,
+    requirements: Requirements,
     budget: &Budget,
 ) -> Result<Synthesis> {
     let together = compose(&Vec::from_iter(services))?;
     let engine = Engine::new(services, &together, rules)?;
-    let mut study = Study::new(
-        Service::of_net(Rc::new(to_control(&together, &engine, terms.bound)?))?,
-        terms,
+    let mut study = ServiceAnalysis::new(
+        Service::of_net(Rc::new(to_control(&together, &engine, requirements.bound)?))?,
+        requirements,
         budget,
     )?;
     let (outcome, adapter) = match study.controllable() {
         Outcome {
             verdict: Verdict::Holds,
             ..
-        } if terms.goal == Goal::Terminating => {
+        } if requirements.goal == Goal::Terminating => {
             let message = "There is an adapter with which the services can always finish.";
             (
                 Outcome::new(Verdict::Holds, message),
-                Some(controlled(&engine, &mut study, Breadth::Small)?),
+                Some(controlled(&engine, &mut study, PartnerKind::Small)?),
             )
         }
         Outcome {
             verdict: Verdict::Holds,
             ..
-        } => deadlock_free(services, &engine, &mut study, terms, budget)?,
+        } => deadlock_free(services, &engine, &mut study, requirements, budget)?,
         Outcome {
             verdict: Verdict::Violated,
             ..
         } => (
             Outcome::new(
                 Verdict::Violated,
-                refusal(services, &engine, terms, budget)?,
+                refusal(services, &engine, requirements, budget)?,
             ),
             None,
         ),
@@ -100,8 +100,8 @@ fn to_control(services: &PetriNet, engine: &Engine, bound: u32) -> Result<Net> {
 fn deadlock_free(
     services: &[PetriNet],
     engine: &Engine,
-    study: &mut Study,
-    terms: Terms,
+    study: &mut ServiceAnalysis,
+    requirements: Requirements,
     budget: &Budget,
 ) -> Result<(Outcome, Option<PetriNet>)> {
     let is_endless = Vec::from_iter(
@@ -117,7 +117,7 @@ fn deadlock_free(
         },
         ..net.clone()
     };
-    for breadth in [Breadth::Small, Breadth::MostPermissive] {
+    for breadth in [PartnerKind::Small, PartnerKind::MostPermissive] {
         let adapter = match controlled(engine, study, breadth) {
             Ok(adapter) => adapter,
             Err(limit) => return Ok((Outcome::new(Verdict::Unknown, limit.message), None)),
@@ -141,16 +141,20 @@ fn deadlock_free(
     }
     let message = format!(
         "{} One could only keep them busy forever.",
-        shortfall(engine, terms)
+        shortfall(engine, requirements)
     );
     Ok((Outcome::new(Verdict::Violated, message), None))
 }
 
 fn can_finish(net: &Rc<Net>, budget: &Budget) -> Within<bool> {
-    can_reach(net, &net.at_rest(), true, budget)
+    can_reach(net, &net.at_rest(), SearchEffort::Full, budget)
 }
 
-fn controlled(engine: &Engine, study: &mut Study, breadth: Breadth) -> Result<PetriNet> {
+fn controlled(
+    engine: &Engine,
+    study: &mut ServiceAnalysis,
+    breadth: PartnerKind,
+) -> Result<PetriNet> {
     let controller = study.partner(breadth)?.to_petri();
     let labels = controller.transitions.iter().flat_map(|it| &it.meets);
     let used: FxHashSet<&str> = labels
@@ -174,12 +178,16 @@ fn controlled(engine: &Engine, study: &mut Study, breadth: Breadth) -> Result<Pe
 fn refusal(
     services: &[PetriNet],
     engine: &Engine,
-    terms: Terms,
+    requirements: Requirements,
     budget: &Budget,
 ) -> Result<String> {
     for service in services {
-        let alone =
-            Study::new(Service::of_net(Rc::new(compile(service)))?, terms, budget)?.controllable();
+        let alone = ServiceAnalysis::new(
+            Service::of_net(Rc::new(compile(service)))?,
+            requirements,
+            budget,
+        )?
+        .controllable();
         if alone.verdict == Verdict::Violated {
             return Ok(format!(
                 "No adapter can help, since \"{}\" has no partner at all. {}",
@@ -187,11 +195,11 @@ fn refusal(
             ));
         }
     }
-    Ok(shortfall(engine, terms))
+    Ok(shortfall(engine, requirements))
 }
 
-fn shortfall(engine: &Engine, terms: Terms) -> String {
-    let bound = counted(terms.bound as usize, "message");
+fn shortfall(engine: &Engine, requirements: Requirements) -> String {
+    let bound = counted(requirements.bound as usize, "message");
     let mut message = format!(
         "No adapter that keeps to these rules, and to {bound} per channel, lets the services finish."
     );

@@ -1,12 +1,12 @@
 //! Where a service's inputs lie in its net, relative to the requests that it sends. All this is
 //! read off the net's structure, with no search of its states.
 
-use crate::service::{Event, Service};
+use crate::service::{EventId, Service};
 use faultline_check::net::{PlaceId, Transition, TransitionId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The net as a graph from places to transitions and on to places.
-pub struct Requests<'a> {
+pub struct RequestGraph<'a> {
     service: &'a Service,
     /// The transitions that send one of the requests.
     senders: Vec<TransitionId>,
@@ -40,8 +40,8 @@ fn closure(
     found
 }
 
-impl<'a> Requests<'a> {
-    pub fn new(service: &'a Service, requests: &[Event]) -> Self {
+impl<'a> RequestGraph<'a> {
+    pub fn new(service: &'a Service, requests: &[EventId]) -> Self {
         let mut graph = Self {
             service,
             senders: Vec::new(),
@@ -68,7 +68,7 @@ impl<'a> Requests<'a> {
     }
 
     /// The inputs that lead up to the first request.
-    pub fn triggers(&self) -> FxHashSet<Event> {
+    pub fn triggers(&self) -> FxHashSet<EventId> {
         let early = self.before_any_request();
         let earlier = |id| self.preceding(id).filter(|it| early.contains(it)).collect();
         let firsts = Vec::from_iter(self.senders.iter().copied().filter(|it| early.contains(it)));
@@ -76,7 +76,7 @@ impl<'a> Requests<'a> {
     }
 
     /// The inputs that are the first to be awaited after a request.
-    pub fn answers(&self) -> FxHashSet<Event> {
+    pub fn answers(&self) -> FxHashSet<EventId> {
         let goes_on = |id| {
             if self.service.exchange(id).takes.is_empty() {
                 self.following(id).collect()
@@ -137,7 +137,7 @@ impl<'a> Requests<'a> {
             .copied()
     }
 
-    fn taken_by(&self, transitions: FxHashSet<TransitionId>) -> FxHashSet<Event> {
+    fn taken_by(&self, transitions: FxHashSet<TransitionId>) -> FxHashSet<EventId> {
         transitions
             .into_iter()
             .flat_map(|id| self.service.exchange(id).takes.iter().copied())

@@ -1,7 +1,7 @@
 //! Which channels of several services are one.
 
 use super::{Member, MessageNames};
-use crate::service::{Act, Event};
+use crate::service::{EventId, EventKind};
 use faultline_base::{Error, Result};
 use faultline_check::net::{PlaceId, Role};
 use indexmap::IndexMap;
@@ -11,12 +11,12 @@ use rustc_hash::FxBuildHasher;
 #[derive(Clone, Copy)]
 pub struct End {
     pub member: usize,
-    pub event: Event,
-    pub act: Act,
+    pub event: EventId,
+    pub kind: EventKind,
 }
 
 #[derive(Default)]
-pub struct Link {
+pub struct SharedChannel {
     pub ends: Vec<End>,
     /// The member and place of a message that goes from one part of a baseline service to another.
     pub inside: Option<(usize, PlaceId)>,
@@ -25,7 +25,7 @@ pub struct Link {
 impl Member<'_> {
     /// A diagram's channels are numbered apart where flows share a name. Between services, such
     /// flows are one.
-    pub fn message(&self, event: Event) -> &str {
+    pub fn message(&self, event: EventId) -> &str {
         let channel = self.service.channel(event);
         let names = channel
             .elements
@@ -40,15 +40,15 @@ impl Member<'_> {
 
 /// A `reserved` message comes from a member or not at all. Any other that no second member has is
 /// left to the environment.
-pub fn links(members: &[Member<'_>], reserved: &[String]) -> Result<Vec<Link>> {
+pub fn links(members: &[Member<'_>], reserved: &[String]) -> Result<Vec<SharedChannel>> {
     let names = MessageNames::new(members);
-    let mut named: IndexMap<String, Link, FxBuildHasher> = IndexMap::default();
+    let mut named: IndexMap<String, SharedChannel, FxBuildHasher> = IndexMap::default();
     for (index, member) in members.iter().enumerate() {
         for event in member.service.events() {
             let end = End {
                 member: index,
                 event,
-                act: member.service.act(event),
+                kind: member.service.kind(event),
             };
             named
                 .entry(names.key(member.message(event)))
@@ -85,12 +85,13 @@ pub fn links(members: &[Member<'_>], reserved: &[String]) -> Result<Vec<Link>> {
     }
     let mut links = Vec::new();
     for (key, link) in named {
-        let has = |act: Act| link.ends.iter().any(|end| end.act == act);
+        let has = |kind: EventKind| link.ends.iter().any(|end| end.kind == kind);
         let is_shared = link
             .ends
             .iter()
             .any(|end| end.member != link.ends[0].member);
-        let is_joined = is_shared && (has(Act::Meet) || has(Act::Send) && has(Act::Receive));
+        let is_joined = is_shared
+            && (has(EventKind::Synchronize) || has(EventKind::Send) && has(EventKind::Receive));
         if is_joined || link.inside.is_some() || reserved.iter().any(|name| names.key(name) == key)
         {
             link.check(members)?;
@@ -100,9 +101,9 @@ pub fn links(members: &[Member<'_>], reserved: &[String]) -> Result<Vec<Link>> {
     Ok(links)
 }
 
-impl Link {
+impl SharedChannel {
     pub fn is_synchronous(&self) -> bool {
-        self.ends[0].act == Act::Meet
+        self.ends[0].kind == EventKind::Synchronize
     }
 
     fn check(&self, members: &[Member<'_>]) -> Result<()> {
@@ -110,9 +111,13 @@ impl Link {
         let is_echo = |one: &&End| {
             self.ends
                 .iter()
-                .any(|other| other.member == one.member && other.act != one.act)
+                .any(|other| other.member == one.member && other.kind != one.kind)
         };
-        let labels = self.ends.iter().filter(|end| end.act == Act::Meet).count();
+        let labels = self
+            .ends
+            .iter()
+            .filter(|end| end.kind == EventKind::Synchronize)
+            .count();
         Err(Error::new(match self.ends.iter().find(is_echo) {
             Some(end) => {
                 format!(

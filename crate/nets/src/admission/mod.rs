@@ -9,27 +9,27 @@ mod links;
 mod member;
 mod names;
 
-pub use answers::Requests;
+pub use answers::RequestGraph;
 pub use member::Member;
 pub use names::MessageNames;
 
 use crate::petri::summed;
-use crate::service::{Act, Event};
+use crate::service::{EventId, EventKind};
 use faultline_base::Result;
 use faultline_check::net::*;
 use index_vec::IndexVec;
-use links::{End, Link, links};
+use links::{End, SharedChannel, links};
 use member::Offsets;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-pub struct System {
+pub struct ComposedSystem {
     pub net: Rc<Net>,
     /// The transition of each member that takes part in a step.
     pub origin: IndexVec<TransitionId, Vec<(usize, TransitionId)>>,
     /// The channels of each member that do not lead to the environment.
-    pub linked: Vec<Vec<Event>>,
-    links: Vec<Link>,
+    pub linked: Vec<Vec<EventId>>,
+    links: Vec<SharedChannel>,
 }
 
 struct Builder<'a> {
@@ -37,11 +37,11 @@ struct Builder<'a> {
     net: Net,
     offsets: Vec<Offsets>,
     /// The place of each member's channel that is linked. A synchronous one has none.
-    places: FxHashMap<(usize, Event), Option<PlaceId>>,
+    places: FxHashMap<(usize, EventId), Option<PlaceId>>,
     origin: IndexVec<TransitionId, Vec<(usize, TransitionId)>>,
 }
 
-impl System {
+impl ComposedSystem {
     pub fn new(members: &[Member<'_>], reserved: &[String]) -> Result<Self> {
         let (mut net, links) = (Net::default(), links(members, reserved)?);
         let offsets = members
@@ -85,7 +85,7 @@ impl System {
     }
 
     /// Whether another member has this member's channel too.
-    pub fn is_shared(&self, member: usize, event: Event) -> bool {
+    pub fn is_shared(&self, member: usize, event: EventId) -> bool {
         let mut own = self.links.iter().filter(|link| {
             link.ends
                 .iter()
@@ -95,22 +95,22 @@ impl System {
     }
 
     /// The members that take what this member sends on its channel.
-    pub fn receivers(&self, member: usize, event: Event) -> Vec<usize> {
+    pub fn receivers(&self, member: usize, event: EventId) -> Vec<usize> {
         let is_source =
-            |end: &End| (end.member, end.event, end.act) == (member, event, Act::Receive);
+            |end: &End| (end.member, end.event, end.kind) == (member, event, EventKind::Receive);
         let ends = self
             .links
             .iter()
             .filter(|link| link.ends.iter().any(is_source))
             .flat_map(|link| &link.ends);
-        ends.filter(|end| end.act == Act::Send)
+        ends.filter(|end| end.kind == EventKind::Send)
             .map(|end| end.member)
             .collect()
     }
 }
 
 impl Builder<'_> {
-    fn add_channel(&mut self, link: &Link) {
+    fn add_channel(&mut self, link: &SharedChannel) {
         let first = link.ends[0];
         let element = self.offsets[first.member].element(
             self.members[first.member]
@@ -135,10 +135,10 @@ impl Builder<'_> {
 
     /// A member's transition with its messages on the channels, and the linked label that it waits
     /// for.
-    fn wired(&self, member: usize, id: TransitionId) -> (Transition, Option<Event>) {
+    fn wired(&self, member: usize, id: TransitionId) -> (Transition, Option<EventId>) {
         let service = self.members[member].service;
         let exchange = service.exchange(id);
-        let place = |event: &Event| self.places.get(&(member, *event)).copied().flatten();
+        let place = |event: &EventId| self.places.get(&(member, *event)).copied().flatten();
         let mut transition = self.offsets[member].transition(&service.net.transitions[id]);
         transition.takes = summed(
             transition
@@ -164,7 +164,7 @@ impl Builder<'_> {
         )
     }
 
-    fn steps_of(&self, member: usize, label: Option<Event>) -> Vec<(TransitionId, Transition)> {
+    fn steps_of(&self, member: usize, label: Option<EventId>) -> Vec<(TransitionId, Transition)> {
         let net = &self.members[member].service.net;
         let own = net
             .transitions
@@ -184,7 +184,7 @@ impl Builder<'_> {
     }
 
     /// Only nets have synchronous labels, so these transitions have no branching.
-    fn add_meetings(&mut self, link: &Link) {
+    fn add_meetings(&mut self, link: &SharedChannel) {
         let &[one, other] = &link.ends[..] else {
             return;
         };
@@ -209,7 +209,7 @@ impl Builder<'_> {
         let is_called = |id: TransitionId| {
             let takes = &service.exchange(id).takes;
             takes.iter().any(|&event| {
-                service.act(event) == Act::Send && self.places.contains_key(&(member, event))
+                service.kind(event) == EventKind::Send && self.places.contains_key(&(member, event))
             })
         };
         let waits_for_call = |place: PlaceId| {

@@ -118,7 +118,7 @@ impl PetriNet {
             };
             let (from, to) = (&table[ends.0], &table[ends.1]);
             let id = match self
-                .looks
+                .arc_graphics
                 .get(&(transition, place, kind))
                 .filter(|look| !look.id.is_empty())
             {

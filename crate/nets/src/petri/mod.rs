@@ -18,7 +18,7 @@ pub use finals::Marking;
 pub use owfn::{begins_like_owfn, scan::legal, write_owfn};
 pub use pnml::{write_pnml, write_standard_pnml};
 pub use process::as_process;
-pub use reach::{can_reach, never, whole_space};
+pub use reach::{SearchEffort, can_reach, never, whole_space};
 
 use faultline_base::Result;
 use faultline_check::net::{Guard, PlaceId, TransitionId};
@@ -43,7 +43,7 @@ pub struct PetriNet {
     /// The names of the services in a composition, and else empty.
     pub parts: Vec<String>,
     /// What the file says of an arc besides its ends and weight.
-    pub looks: FxHashMap<(TransitionId, PlaceId, ArcKind), Look>,
+    pub arc_graphics: FxHashMap<(TransitionId, PlaceId, ArcKind), ArcGraphics>,
     /// What the reader had to assume.
     pub assumptions: Vec<String>,
 }
@@ -110,7 +110,7 @@ pub struct Arc {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Look {
+pub struct ArcGraphics {
     pub id: String,
     pub bends: Vec<Point>,
 }

@@ -4,9 +4,17 @@ use faultline_check::engine::{Budget, Limit, Space, Want, Within, search, search
 use faultline_check::net::{Guard, Net};
 use std::rc::Rc;
 
-/// All reachable states. Unless it `insists`, it gives up where they do not come within
-/// milliseconds.
-pub fn whole_space(net: &Rc<Net>, insists: bool, budget: &Budget) -> Within<Box<dyn Space>> {
+/// How long a search goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SearchEffort {
+    /// It gives up after milliseconds.
+    Brief,
+    /// It uses the whole budget.
+    Full,
+}
+
+/// All reachable states.
+pub fn whole_space(net: &Rc<Net>, effort: SearchEffort, budget: &Budget) -> Within<Box<dyn Space>> {
     let mut whole = None;
     search_with_piles(net, &net.initial, budget, &mut |mut space, piles| {
         piles
@@ -14,7 +22,7 @@ pub fn whole_space(net: &Rc<Net>, insists: bool, budget: &Budget) -> Within<Box<
             .map_or(Ok(()), |pile| Err(Limit::Endless(pile.place)))?;
         space.keep_for_questions();
         whole = Some(space);
-        Ok(if insists {
+        Ok(if effort == SearchEffort::Full {
             Want::Everything
         } else {
             Want::WhatIsCheap
@@ -32,15 +40,19 @@ pub fn never(space: &mut dyn Space, guard: &Guard) -> Within<bool> {
         .map(|states| space.is_empty(states))
 }
 
-/// Whether the guard holds in some reachable state. Unless it `insists`, it gives up after
-/// milliseconds.
-pub fn can_reach(net: &Rc<Net>, guard: &Guard, insists: bool, budget: &Budget) -> Within<bool> {
+/// Whether the guard holds in some reachable state.
+pub fn can_reach(
+    net: &Rc<Net>,
+    guard: &Guard,
+    effort: SearchEffort,
+    budget: &Budget,
+) -> Within<bool> {
     let mut is_found = false;
     let searched = search(net, &net.initial, budget, |mut space| {
         is_found = !never(&mut *space, guard)?;
         Ok(if is_found {
             Want::Nothing
-        } else if insists {
+        } else if effort == SearchEffort::Full {
             Want::Anything
         } else {
             Want::WhatIsCheap

@@ -4,10 +4,10 @@
 //! each at once. So a run of the service spells out a conversation, and that is a path in the
 //! guideline.
 
-use super::Study;
+use super::ServiceAnalysis;
 use super::explain::{of_fall, of_fault};
 use super::graph::{KnowledgeGraph, is_sane};
-use super::interface::{Act, Event, Exchange};
+use super::interface::{EventId, EventKind, Exchange};
 use faultline_base::Result;
 use faultline_check::net::{Step, TransitionId};
 use std::iter::repeat_n;
@@ -17,13 +17,13 @@ use std::iter::repeat_n;
 pub struct Conversation {
     node: u32,
     /// The messages that waited at the start, and that the partner therefore need not send.
-    waiting: Vec<Event>,
+    waiting: Vec<EventId>,
 }
 
 /// What is left of a conversation, or why the partner should not have gone there.
 pub type Safety = std::result::Result<Conversation, String>;
 
-impl Study {
+impl ServiceAnalysis {
     /// The conversation after a run, or how many of its steps were safe and what was wrong with the
     /// next.
     pub fn conversation(
@@ -41,10 +41,10 @@ impl Study {
         let initial = service
             .events()
             .flat_map(|event| repeat_n(event, service.channel(event).initial as usize));
-        let (received, waiting): (Vec<Event>, Vec<Event>) =
-            initial.partition(|&it| service.act(it) == Act::Receive);
+        let (received, waiting): (Vec<EventId>, Vec<EventId>) =
+            initial.partition(|&it| service.kind(it) == EventKind::Receive);
         let mut now = self
-            .continued(Conversation { node: 0, waiting }, received)?
+            .after_events(Conversation { node: 0, waiting }, received)?
             .map_err(|reason| (0, reason));
         for (at, step) in run.iter().enumerate() {
             let Ok(before) = &now else { break };
@@ -74,13 +74,13 @@ impl Study {
                 .map(|at| before.waiting.remove(at))
                 .is_none()
         });
-        self.continued(before, takes.into_iter().chain(meets).chain(gives))
+        self.after_events(before, takes.into_iter().chain(meets).chain(gives))
     }
 
-    pub fn continued(
+    pub fn after_events(
         &mut self,
         mut now: Conversation,
-        events: impl IntoIterator<Item = Event>,
+        events: impl IntoIterator<Item = EventId>,
     ) -> Result<Safety> {
         let graph = self.whole().map_err(|limit| self.error(limit))?;
         for event in events {
@@ -93,7 +93,7 @@ impl Study {
     }
 
     /// Why a node has no edge for the event.
-    fn objection(&mut self, graph: &KnowledgeGraph, node: u32, event: Event) -> Result<String> {
+    fn objection(&mut self, graph: &KnowledgeGraph, node: u32, event: EventId) -> Result<String> {
         if let Some(&fall) = graph
             .any_target(node, event)
             .and_then(|target| graph.falls.get(&target))

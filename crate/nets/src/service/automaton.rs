@@ -1,7 +1,7 @@
 //! A service as a plain automaton: a synthesized partner, or a public view.
 
-use super::guideline::Label;
-use super::interface::{Act, Event};
+use super::guideline::EventLabel;
+use super::interface::{EventId, EventKind};
 use crate::petri::{PetriNet, PlaceKind};
 use faultline_check::net::Guard;
 use indexmap::IndexSet;
@@ -9,28 +9,28 @@ use rustc_hash::FxBuildHasher;
 
 /// State 0 is the start. The act of a label is the automaton's own.
 #[derive(Clone, Debug, Default)]
-pub struct Automaton {
-    pub labels: Vec<Label>,
-    pub states: Vec<State>,
+pub struct ServiceAutomaton {
+    pub labels: Vec<EventLabel>,
+    pub states: Vec<AutomatonState>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct State {
+pub struct AutomatonState {
     pub is_final: bool,
     /// An edge without an event is silent.
-    pub edges: Vec<(Option<Event>, u32)>,
+    pub edges: Vec<(Option<EventId>, u32)>,
 }
 
-impl Automaton {
+impl ServiceAutomaton {
     /// The source, event and target of each edge that is not silent.
-    pub fn edges(&self) -> impl Iterator<Item = (u32, Event, u32)> + '_ {
+    pub fn edges(&self) -> impl Iterator<Item = (u32, EventId, u32)> + '_ {
         let edges = (0..)
             .zip(&self.states)
             .flat_map(|(id, state)| state.edges.iter().map(move |edge| (id, edge)));
         edges.filter_map(|(source, &(event, target))| Some((source, event?, target)))
     }
 
-    pub fn label(&self, event: Event) -> &Label {
+    pub fn label(&self, event: EventId) -> &EventLabel {
         &self.labels[usize::from(event)]
     }
 
@@ -39,8 +39,8 @@ impl Automaton {
     pub fn minimized(self) -> Self {
         let (mut classes, mut count) = (vec![0; self.states.len()], 1);
         loop {
-            let mut states = IndexSet::<State, FxBuildHasher>::default();
-            let seen = |state: &State| State {
+            let mut states = IndexSet::<AutomatonState, FxBuildHasher>::default();
+            let seen = |state: &AutomatonState| AutomatonState {
                 is_final: state.is_final,
                 edges: state
                     .edges
@@ -89,8 +89,8 @@ impl Automaton {
                 )
             })
             .collect();
-        let kind = |label: &Label| {
-            [PlaceKind::Input, PlaceKind::Output, PlaceKind::Synchronous][label.act as usize]
+        let kind = |label: &EventLabel| {
+            [PlaceKind::Input, PlaceKind::Output, PlaceKind::Synchronous][label.kind as usize]
         };
         let channels: Vec<_> = self
             .labels
@@ -99,25 +99,27 @@ impl Automaton {
             .collect();
         for (state, &place) in self.states.iter().zip(&places) {
             for &(event, target) in &state.edges {
-                let on = |act: Act| {
+                let on = |kind: EventKind| {
                     event
-                        .filter(|&it| self.label(it).act == act)
+                        .filter(|&it| self.label(it).kind == kind)
                         .map(|it| channels[usize::from(it)])
                 };
-                let arcs = |place, act| {
+                let arcs = |place, kind| {
                     [place]
                         .into_iter()
-                        .chain(on(act))
+                        .chain(on(kind))
                         .map(|place| (place, 1))
                         .collect()
                 };
                 let name = format!("{step_stem}{}", net.transitions.len());
                 let step = net.add_transition(
                     &name,
-                    arcs(place, Act::Receive),
-                    arcs(places[target as usize], Act::Send),
+                    arcs(place, EventKind::Receive),
+                    arcs(places[target as usize], EventKind::Send),
                 );
-                net.transitions[step].meets.extend(on(Act::Meet));
+                net.transitions[step]
+                    .meets
+                    .extend(on(EventKind::Synchronize));
                 net.transitions[step].silent = event.is_none();
             }
         }
@@ -131,7 +133,7 @@ impl Automaton {
         let open = channels
             .iter()
             .zip(&self.labels)
-            .filter(|(_, label)| label.act != Act::Meet)
+            .filter(|(_, label)| label.kind != EventKind::Synchronize)
             .map(|(&place, _)| place);
         net.finals = match finals.clone().count() {
             ..=64 => Guard::any(finals.map(|(_, &place)| net.exactly(&[(place, 1)]))),

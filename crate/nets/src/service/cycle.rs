@@ -1,13 +1,13 @@
 //! The cycle check, on any graph of events.
 
-use super::Event;
+use super::EventId;
 
 /// The events of a cycle that can be reached from `root`, in order.
-pub fn find_cycle<I: Iterator<Item = (Event, u32)>>(
+pub fn find_cycle<I: Iterator<Item = (EventId, u32)>>(
     nodes: usize,
     root: u32,
     edges: impl Fn(u32) -> I,
-) -> Option<Vec<Event>> {
+) -> Option<Vec<EventId>> {
     #[derive(Clone, Copy, PartialEq)]
     enum Mark {
         New,

@@ -1,7 +1,7 @@
 //! The graph of a partner's knowledges, and the removal of its false nodes.
 
 use super::GuidelineSize;
-use super::interface::{Act, Event, Service};
+use super::interface::{EventId, EventKind, Service};
 use super::knowledge::{Entry, Fault, Observer, Situation, Store, Stuck};
 use super::tidy::tidy_events;
 use faultline_check::engine::{Limit, Within};
@@ -39,7 +39,7 @@ pub struct KnowledgeGraph {
     pub nodes: Store<Entry>,
     /// Where each node's edges end.
     ends: Vec<u32>,
-    events: Vec<Event>,
+    events: Vec<EventId>,
     targets: Vec<u32>,
     fallen: FixedBitSet,
     pub falls: FxHashMap<u32, Fall>,
@@ -119,12 +119,12 @@ impl KnowledgeGraph {
     fn in_other_order(
         &self,
         between: Option<u32>,
-        [last, event]: [Event; 2],
+        [last, event]: [EventId; 2],
         service: &Service,
     ) -> Option<Option<u32>> {
         if event == last
-            || service.act(event) != service.act(last)
-            || service.act(event) == Act::Meet
+            || service.kind(event) != service.kind(last)
+            || service.kind(event) == EventKind::Synchronize
         {
             return None;
         }
@@ -141,7 +141,7 @@ impl KnowledgeGraph {
     }
 
     /// Adds an edge to the first node that has not been ended. Its events must come in order.
-    pub fn add_edge(&mut self, event: Event, target: u32) {
+    pub fn add_edge(&mut self, event: EventId, target: u32) {
         self.events.push(event);
         self.targets.push(target);
     }
@@ -177,7 +177,7 @@ impl KnowledgeGraph {
 
     /// Also one that fell.
     #[inline]
-    pub fn any_target(&self, node: u32, event: Event) -> Option<u32> {
+    pub fn any_target(&self, node: u32, event: EventId) -> Option<u32> {
         let range = self.range(node);
         self.events[range.clone()]
             .binary_search(&event)
@@ -186,7 +186,7 @@ impl KnowledgeGraph {
     }
 
     /// Also those into nodes that fell.
-    pub fn all_edges(&self, node: u32) -> impl Iterator<Item = (Event, u32)> + Clone + '_ {
+    pub fn all_edges(&self, node: u32) -> impl Iterator<Item = (EventId, u32)> + Clone + '_ {
         let range = self.range(node);
         self.events[range.clone()]
             .iter()
@@ -194,12 +194,12 @@ impl KnowledgeGraph {
             .zip(self.targets[range].iter().copied())
     }
 
-    pub fn edges(&self, node: u32) -> impl Iterator<Item = (Event, u32)> + Clone + '_ {
+    pub fn edges(&self, node: u32) -> impl Iterator<Item = (EventId, u32)> + Clone + '_ {
         self.all_edges(node)
             .filter(|&(_, target)| !self.is_fallen(target))
     }
 
-    pub fn target(&self, node: u32, event: Event) -> Option<u32> {
+    pub fn target(&self, node: u32, event: EventId) -> Option<u32> {
         self.any_target(node, event)
             .filter(|&target| !self.is_fallen(target))
     }
@@ -254,10 +254,10 @@ impl KnowledgeGraph {
         }
     }
 
-    pub fn sends(&self, node: u32, service: &Service) -> impl Iterator<Item = Event> {
+    pub fn sends(&self, node: u32, service: &Service) -> impl Iterator<Item = EventId> {
         self.edges(node)
             .map(|(event, _)| event)
-            .filter(|&event| service.act(event) == Act::Send)
+            .filter(|&event| service.kind(event) == EventKind::Send)
     }
 
     /// A state of the node whose clause its edges do not meet.
@@ -320,8 +320,8 @@ impl KnowledgeGraph {
 }
 
 /// The events that some of these states wait for, in order.
-pub fn needed(stuck: &[Stuck]) -> Vec<Event> {
-    let mut events: Vec<Event> = stuck.iter().flat_map(Stuck::events).collect();
+pub fn needed(stuck: &[Stuck]) -> Vec<EventId> {
+    let mut events: Vec<EventId> = stuck.iter().flat_map(Stuck::events).collect();
     events.sort_unstable();
     events.dedup();
     events

@@ -12,18 +12,18 @@ use std::rc::Rc;
 
 /// An index into the channels of a service, or the events of a guideline. A channel has one event:
 /// the partner's.
-pub type Event = u16;
+pub type EventId = u16;
 
 /// What the partner does on a channel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Act {
+pub enum EventKind {
     Receive,
     Send,
     /// Both sides take a step together.
-    Meet,
+    Synchronize,
 }
 
-impl Act {
+impl EventKind {
     pub fn sign(self) -> char {
         ['?', '!', '#'][self as usize]
     }
@@ -34,15 +34,15 @@ impl Act {
 
     /// What the other side does meanwhile.
     pub fn mirrored(self) -> Self {
-        [Self::Send, Self::Receive, Self::Meet][self as usize]
+        [Self::Send, Self::Receive, Self::Synchronize][self as usize]
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Channel {
+pub struct ServiceChannel {
     /// Distinct within the service.
     pub name: String,
-    pub act: Act,
+    pub kind: EventKind,
     /// The message flows or interface places that it stands for.
     pub elements: Vec<ElementId>,
     /// The messages that wait on it at the start.
@@ -52,9 +52,9 @@ pub struct Channel {
 /// What one step of the service does on the channels. A channel is listed once per message.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Exchange {
-    pub takes: Vec<Event>,
-    pub gives: Vec<Event>,
-    pub meets: Option<Event>,
+    pub takes: Vec<EventId>,
+    pub gives: Vec<EventId>,
+    pub meets: Option<EventId>,
 }
 
 impl Exchange {
@@ -71,7 +71,7 @@ pub struct Service {
     pub net: Rc<Net>,
     pub data: Data,
     /// Ordered by their acts.
-    pub channels: Vec<Channel>,
+    pub channels: Vec<ServiceChannel>,
     pub exchanges: Vec<Exchange>,
     pub exchange_of: IndexVec<TransitionId, u32>,
     pub assumptions: Vec<String>,
@@ -82,12 +82,12 @@ pub struct Service {
 impl Service {
     /// A compiled Petri net, with its interface places as the channels.
     pub fn of_net(net: Rc<Net>) -> Result<Self> {
-        let channels = net.channels.iter().map(|channel| Channel {
+        let channels = net.channels.iter().map(|channel| ServiceChannel {
             name: net.elements[channel.element].name.clone(),
-            act: match channel.direction {
-                Direction::Input => Act::Send,
-                Direction::Output => Act::Receive,
-                Direction::Synchronous => Act::Meet,
+            kind: match channel.direction {
+                Direction::Input => EventKind::Send,
+                Direction::Output => EventKind::Receive,
+                Direction::Synchronous => EventKind::Synchronize,
             },
             elements: vec![channel.element],
             initial: channel.initial,
@@ -102,17 +102,17 @@ impl Service {
     pub(super) fn new(
         net: Rc<Net>,
         data: Data,
-        mut channels: Vec<Channel>,
+        mut channels: Vec<ServiceChannel>,
         awaited: impl Fn(&Label) -> Vec<ElementId>,
     ) -> Result<Self> {
-        if channels.len() >= usize::from(Event::MAX) {
+        if channels.len() >= usize::from(EventId::MAX) {
             return Err(Error::new(format!(
                 "A service can have at most {} channels.",
-                Event::MAX - 1
+                EventId::MAX - 1
             )));
         }
-        channels.sort_by_key(|channel| channel.act);
-        let event_of: FxHashMap<ElementId, Event> = (0..Event::MAX)
+        channels.sort_by_key(|channel| channel.kind);
+        let event_of: FxHashMap<ElementId, EventId> = (0..EventId::MAX)
             .zip(&channels)
             .flat_map(|(event, channel)| {
                 channel
@@ -122,7 +122,7 @@ impl Service {
             })
             .collect();
         let events = |elements: &[ElementId]| {
-            let mut events: Vec<Event> = elements
+            let mut events: Vec<EventId> = elements
                 .iter()
                 .filter_map(|it| event_of.get(it).copied())
                 .collect();
@@ -163,7 +163,7 @@ impl Service {
 
     /// The service as a partner sees it, with few of the instances and side paths that never talk
     /// to one.
-    pub fn thinned(self) -> Self {
+    pub fn without_silent_replicas(self) -> Self {
         let talking = self
             .net
             .transitions
@@ -183,11 +183,11 @@ impl Service {
         Executor::new(&self.net, &self.data)
     }
 
-    pub fn events(&self) -> std::ops::Range<Event> {
-        0..self.channels.len() as Event
+    pub fn events(&self) -> std::ops::Range<EventId> {
+        0..self.channels.len() as EventId
     }
 
-    pub fn channel(&self, event: Event) -> &Channel {
+    pub fn channel(&self, event: EventId) -> &ServiceChannel {
         &self.channels[usize::from(event)]
     }
 
@@ -195,17 +195,17 @@ impl Service {
         &self.exchanges[self.exchange_of[transition] as usize]
     }
 
-    pub fn act(&self, event: Event) -> Act {
-        self.channel(event).act
+    pub fn kind(&self, event: EventId) -> EventKind {
+        self.channel(event).kind
     }
 
     /// The channel's name in quotes.
-    pub fn quoted(&self, event: Event) -> String {
+    pub fn quoted(&self, event: EventId) -> String {
         format!("\"{}\"", self.channel(event).name)
     }
 
     /// Such as `send "Order"`.
-    pub fn deed(&self, event: Event) -> String {
-        format!("{} {}", self.act(event).verb(), self.quoted(event))
+    pub fn deed(&self, event: EventId) -> String {
+        format!("{} {}", self.kind(event).verb(), self.quoted(event))
     }
 }

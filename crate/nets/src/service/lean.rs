@@ -6,7 +6,7 @@
 //! messages sooner or later, so one state's messages are enough to try.
 
 use super::graph::{Fall, KnowledgeGraph, is_sane};
-use super::interface::{Act, Event};
+use super::interface::{EventId, EventKind};
 use super::knowledge::{Entry, Observer, Situation, Store, Stuck};
 use faultline_check::engine::Within;
 use std::cmp::Reverse;
@@ -21,7 +21,7 @@ pub enum Doubt {
 #[derive(Default)]
 struct Node {
     /// The events tried so far, each with its target unless that is false at first sight.
-    tried: Vec<(Event, Option<u32>)>,
+    tried: Vec<(EventId, Option<u32>)>,
     sources: Vec<u32>,
     fall: Option<Fall>,
 }
@@ -56,7 +56,7 @@ pub fn search(observer: &mut Observer, root: Situation, doubt: Doubt) -> Within<
             search.open.append(&mut search.nodes[node as usize].sources);
         }
     }
-    let live: Vec<Vec<(Event, u32)>> = (0..search.nodes.len() as u32)
+    let live: Vec<Vec<(EventId, u32)>> = (0..search.nodes.len() as u32)
         .map(|node| search.chosen(node))
         .collect();
     let mut graph = KnowledgeGraph::over(search.knowledges);
@@ -85,7 +85,7 @@ impl Search<'_> {
     }
 
     /// The edges of the node that lead to no false node. A send is enough by itself.
-    fn chosen(&self, node: u32) -> Vec<(Event, u32)> {
+    fn chosen(&self, node: u32) -> Vec<(EventId, u32)> {
         let tried = self.nodes[node as usize]
             .tried
             .iter()
@@ -96,7 +96,7 @@ impl Search<'_> {
         edges.sort_unstable();
         edges
             .iter()
-            .find(|edge| self.observer.service.act(edge.0) == Act::Send)
+            .find(|edge| self.observer.service.kind(edge.0) == EventKind::Send)
             .map_or(edges.clone(), |&it| vec![it])
     }
 
@@ -116,7 +116,7 @@ impl Search<'_> {
             let chosen = self.chosen(node);
             let sends = chosen
                 .iter()
-                .any(|edge| self.observer.service.act(edge.0) == Act::Send);
+                .any(|edge| self.observer.service.kind(edge.0) == EventKind::Send);
             unmet.retain(|it| {
                 !sends
                     && !it.is_final
@@ -141,9 +141,9 @@ impl Search<'_> {
         }
     }
 
-    fn next_try(&self, node: u32, stuck: &Stuck, unmet: &[Stuck]) -> Option<Event> {
-        let promise = |event: Event| self.observer.inner.promise[usize::from(event)];
-        let is_tried = |event: &Event| {
+    fn next_try(&self, node: u32, stuck: &Stuck, unmet: &[Stuck]) -> Option<EventId> {
+        let promise = |event: EventId| self.observer.inner.promise[usize::from(event)];
+        let is_tried = |event: &EventId| {
             self.nodes[node as usize]
                 .tried
                 .iter()
@@ -156,7 +156,7 @@ impl Search<'_> {
                 .min_by_key(|&it| promise(it));
         }
         // Of messages that serve as many states, the one that is sent earliest reads best.
-        let served = |event: Event| {
+        let served = |event: EventId| {
             unmet
                 .iter()
                 .filter(|other| other.pending.contains(&event))

@@ -2,7 +2,7 @@
 //!
 //! A [`Service`] is a net with channels. `inner` lists its states, and `knowledge` tracks which of
 //! them a partner must reckon with. `graph` builds the operating guideline from that, `lean` a
-//! single partner, and `termination` keeps of either what can finish. [`Study`] asks these in the
+//! single partner, and `termination` keeps of either what can finish. [`ServiceAnalysis`] asks these in the
 //! cheapest order. A [`Guideline`] is the result without the service behind it: what files hold,
 //! and what partners are matched against.
 
@@ -28,16 +28,15 @@ mod text;
 mod tidy;
 mod verdicts;
 
-pub use automaton::Automaton;
-pub use fill::Outside;
-pub use flatten::flatten;
-pub use guideline::{FalseNode, Guideline, Label, Node, View};
-pub use interface::{Act, Channel, Event, Service};
-pub use matching::{Match, Turn};
-pub use pool::{Split, serving_pools};
-pub use products::Breadth;
-pub use study::Study;
-pub use text::{Dialect, is_automaton, is_guideline, read_as_net};
+pub use automaton::ServiceAutomaton;
+pub use fill::PartnerPools;
+pub use guideline::{EventLabel, FalseNode, Guideline, GuidelineKind, GuidelineNode};
+pub use interface::{EventId, EventKind, Service, ServiceChannel};
+pub use matching::{CompositionStep, MatchResult};
+pub use pool::{ChannelGrouping, PoolSplit, serving_pools};
+pub use products::PartnerKind;
+pub use study::ServiceAnalysis;
+pub use text::{GuidelineDialect, is_automaton, is_guideline, read_as_net};
 
 use faultline_base::text::counted;
 use serde::{Deserialize, Serialize};
@@ -60,13 +59,13 @@ pub enum Goal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 #[serde(default)]
-pub struct Terms {
+pub struct Requirements {
     /// The most messages that may wait on one channel.
     pub bound: u32,
     pub goal: Goal,
 }
 
-impl Default for Terms {
+impl Default for Requirements {
     fn default() -> Self {
         Self {
             bound: 1,
@@ -75,7 +74,7 @@ impl Default for Terms {
     }
 }
 
-impl Terms {
+impl Requirements {
     /// What follows "the two" in a sentence.
     fn aim(self) -> String {
         let aim = match self.goal {

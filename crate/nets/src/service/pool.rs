@@ -4,7 +4,7 @@
 //! exactly what it means in the stepper beside a black box. In particular, a pool that a message
 //! starts holds one conversation.
 
-use super::interface::{Act, Channel, Service};
+use super::interface::{EventKind, Service, ServiceChannel};
 use faultline_base::Result;
 use faultline_bpmn::compile::{Options, compile};
 use faultline_bpmn::data::Data;
@@ -15,12 +15,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// A model cut in two: the service with the processes that it calls, and all the rest.
-pub struct Split {
+pub struct PoolSplit {
     /// With a message flow for each throw and catch that only their message's name connects.
     pub model: Model,
     own: FxHashSet<ProcessId>,
     /// The flows of each channel between the two sides, by its name.
     pub channels: IndexMap<String, Vec<MessageFlowId>>,
+}
+
+/// Which message flows make one channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChannelGrouping {
+    PerFlow,
+    /// Flows that share their name, direction and partner.
+    ByName,
 }
 
 /// The pools that have content and exchange messages with another pool, in file order.
@@ -60,10 +68,9 @@ fn processes_of(model: &Model, pool: PoolId) -> FxHashSet<ProcessId> {
     found
 }
 
-impl Split {
-    /// `net` is the model's. Without a pool, all that is drawn is the service. With `by_name`,
-    /// flows that share their name, direction and partner are one channel.
-    pub fn new(model: &Model, net: &Net, pool: Option<PoolId>, by_name: bool) -> Self {
+impl PoolSplit {
+    /// `net` is the model's. Without a pool, all that is drawn is the service.
+    pub fn new(model: &Model, net: &Net, pool: Option<PoolId>, grouping: ChannelGrouping) -> Self {
         let drawn = || {
             model
                 .processes
@@ -109,7 +116,7 @@ impl Split {
                 stem.clone(),
                 split.is_own(flow.source),
                 split.pool_of(other),
-                (!by_name).then_some(id),
+                (grouping == ChannelGrouping::PerFlow).then_some(id),
             );
             let name = known.entry(key).or_insert_with(|| {
                 let numbered = (2..).map(|number| format!("{stem} {number}"));
@@ -186,7 +193,7 @@ impl Split {
 
     /// The service's side where it need not be called at all: as a partner, or beside one that is
     /// drawn.
-    pub fn optional(&self, data: &Data, options: &Options) -> Result<Service> {
+    pub fn optional_service(&self, data: &Data, options: &Options) -> Result<Service> {
         self.side(true, true, data, options)
     }
 
@@ -215,9 +222,13 @@ impl Split {
         let channels = self.channels.iter().map(|(name, flows)| {
             let sends = self.is_own(self.model.message_flows[flows[0]].source) == own;
             let elements = flows.iter().copied().map(element).collect();
-            Channel {
+            ServiceChannel {
                 name: name.clone(),
-                act: if sends { Act::Receive } else { Act::Send },
+                kind: if sends {
+                    EventKind::Receive
+                } else {
+                    EventKind::Send
+                },
                 elements,
                 initial: 0,
             }

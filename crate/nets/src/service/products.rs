@@ -1,10 +1,10 @@
 //! What a study yields besides verdicts: graphs, partners, and advice during a conversation.
 
-use super::Study;
-use super::automaton::{Automaton, State};
+use super::ServiceAnalysis;
+use super::automaton::{AutomatonState, ServiceAutomaton};
 use super::fill::MAX_POOL_STATES;
 use super::graph::{KnowledgeGraph, Offer};
-use super::guideline::{Guideline, View};
+use super::guideline::{Guideline, GuidelineKind};
 use super::study::Strategy;
 use super::termination::{Ending, Used, remove_endless};
 use faultline_base::{Error, Result};
@@ -17,20 +17,20 @@ use std::rc::Rc;
 const MOST_MINIMIZED: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Breadth {
+pub enum PartnerKind {
     /// It does only what it must.
     Small,
     /// It can do whatever any partner can.
     MostPermissive,
 }
 
-impl Study {
+impl ServiceAnalysis {
     pub(super) fn error(&self, limit: Limit) -> Error {
         Error::new(self.reason(limit))
     }
 
     /// The `most` nodes nearest to the root.
-    pub fn guideline(&mut self, view: View, most: usize) -> Result<Guideline> {
+    pub fn guideline(&mut self, view: GuidelineKind, most: usize) -> Result<Guideline> {
         let graph = match view.offer() {
             Offer::All => self.whole(),
             offer => self.deepening(|study| study.graph(offer).map(Rc::new)),
@@ -40,9 +40,9 @@ impl Study {
             .map_err(|it| self.error(it))
     }
 
-    pub fn partner(&mut self, breadth: Breadth) -> Result<Automaton> {
+    pub fn partner(&mut self, breadth: PartnerKind) -> Result<ServiceAutomaton> {
         let small = self.small()?;
-        if breadth == Breadth::MostPermissive {
+        if breadth == PartnerKind::MostPermissive {
             let graph = self.whole().map_err(|limit| self.error(limit))?;
             return Ok(self.automaton(&Strategy { graph, used: None }));
         }
@@ -58,7 +58,7 @@ impl Study {
     }
 
     /// A partner that is final only where it may leave for good, as a BPMN process does at its end.
-    pub fn leaving_partner(&mut self, breadth: Breadth) -> Result<Automaton> {
+    pub fn ending_partner(&mut self, breadth: PartnerKind) -> Result<ServiceAutomaton> {
         self.small()?;
         let found = self
             .terminating()
@@ -91,11 +91,11 @@ impl Study {
     }
 
     /// A small one is tidy if that works out, else the leanest, else a part of the whole guideline.
-    fn find_leaving(&mut self, breadth: Breadth) -> Within<Option<Automaton>> {
+    fn find_leaving(&mut self, breadth: PartnerKind) -> Within<Option<ServiceAutomaton>> {
         let Some(first) = self.strategy_here()? else {
             return Ok(None);
         };
-        if breadth == Breadth::Small {
+        if breadth == PartnerKind::Small {
             let tidy = self
                 .graph(Offer::Tidy)
                 .and_then(|graph| self.leaving(graph, false))
@@ -111,7 +111,7 @@ impl Study {
             }
         }
         self.graph(Offer::All)
-            .and_then(|whole| self.leaving(whole, breadth == Breadth::Small))
+            .and_then(|whole| self.leaving(whole, breadth == PartnerKind::Small))
     }
 
     /// With `is_sparing`, only the edges by which final states were first reached are kept.
@@ -119,7 +119,7 @@ impl Study {
         &mut self,
         mut graph: KnowledgeGraph,
         is_sparing: bool,
-    ) -> Within<Option<Automaton>> {
+    ) -> Within<Option<ServiceAutomaton>> {
         let Used { edges, exits } = remove_endless(&mut graph, &mut self.observer, Ending::Leaves)?;
         let strategy = Strategy {
             graph: Rc::new(graph),
@@ -131,24 +131,28 @@ impl Study {
             .then(|| self.automaton_ending(&strategy, &|node| exits.contains(&node))))
     }
 
-    fn automaton(&self, strategy: &Strategy) -> Automaton {
+    fn automaton(&self, strategy: &Strategy) -> ServiceAutomaton {
         self.automaton_ending(strategy, &|node| {
             self.observer.may_be_final(strategy.graph.nodes.get(node))
         })
     }
 
-    fn automaton_ending(&self, strategy: &Strategy, is_final: &dyn Fn(u32) -> bool) -> Automaton {
+    fn automaton_ending(
+        &self,
+        strategy: &Strategy,
+        is_final: &dyn Fn(u32) -> bool,
+    ) -> ServiceAutomaton {
         let (mut nodes, mut states) = (IndexSet::<u32, FxBuildHasher>::from_iter([0]), Vec::new());
         while let Some(&node) = nodes.get_index(states.len()) {
             let edges = strategy
                 .edges(node)
                 .map(|(event, target)| (Some(event), nodes.insert_full(target).0 as u32));
-            states.push(State {
+            states.push(AutomatonState {
                 is_final: is_final(node),
                 edges: edges.collect(),
             });
         }
-        let automaton = Automaton {
+        let automaton = ServiceAutomaton {
             labels: self.service.labels(),
             states,
         };

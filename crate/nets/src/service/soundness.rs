@@ -1,6 +1,6 @@
 //! The checks on a service by itself, in a world that sends whatever it waits for.
 
-use super::Study;
+use super::ServiceAnalysis;
 use super::explain::{Explanation, dead_end};
 use super::inner::Inner;
 use faultline_base::text::{capitalized, listed};
@@ -10,7 +10,7 @@ use faultline_check::engine::{Space, Within};
 use faultline_check::net::ElementId;
 use fixedbitset::FixedBitSet;
 
-impl Study {
+impl ServiceAnalysis {
     /// A final state can be reached from every state.
     pub fn weak_soundness(&mut self) -> Outcome {
         let inner = &self.observer.inner;

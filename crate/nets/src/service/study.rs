@@ -6,15 +6,15 @@ use super::interface::Service;
 use super::knowledge::{Observer, Situation};
 use super::lean::{self, Doubt};
 use super::termination::{Edges, Ending, remove_endless};
-use super::{Goal, MAX_BOUND, Terms};
+use super::{Goal, MAX_BOUND, Requirements};
 use faultline_base::{Error, Result};
 use faultline_check::analysis::Outcome;
 use faultline_check::engine::{Budget, Limit, Within};
 use std::rc::Rc;
 
-pub struct Study {
+pub struct ServiceAnalysis {
     pub service: Rc<Service>,
-    pub terms: Terms,
+    pub requirements: Requirements,
     pub(super) budget: Budget,
     pub(super) observer: Observer,
     /// Which of the attempts at the inner graph the observer has.
@@ -33,27 +33,35 @@ pub struct Strategy {
     pub used: Option<Rc<Edges>>,
 }
 
-impl Study {
-    pub fn new(service: Service, terms: Terms, budget: &Budget) -> Result<Self> {
-        if !(1..=MAX_BOUND).contains(&terms.bound) {
+impl ServiceAnalysis {
+    pub fn new(service: Service, requirements: Requirements, budget: &Budget) -> Result<Self> {
+        if !(1..=MAX_BOUND).contains(&requirements.bound) {
             return Err(Error::new(format!(
                 "The bound must be from 1 to {MAX_BOUND}, not {}.",
-                terms.bound
+                requirements.bound
             )));
         }
         let inner = Rc::new(Inner::explore(
-            &Rc::new(service.thinned()),
+            &Rc::new(service.without_silent_replicas()),
             ATTEMPTS[0],
             budget,
         ));
-        Ok(Self::over(&inner, 0, terms, budget))
+        Ok(Self::over(&inner, 0, requirements, budget))
     }
 
-    fn over(inner: &Rc<Inner>, attempt: usize, terms: Terms, budget: &Budget) -> Self {
-        let (service, observer) = (inner.service.clone(), Observer::new(inner, terms, budget));
+    fn over(
+        inner: &Rc<Inner>,
+        attempt: usize,
+        requirements: Requirements,
+        budget: &Budget,
+    ) -> Self {
+        let (service, observer) = (
+            inner.service.clone(),
+            Observer::new(inner, requirements, budget),
+        );
         Self {
             service,
-            terms,
+            requirements,
             budget: budget.clone(),
             observer,
             attempt,
@@ -68,9 +76,9 @@ impl Study {
         Self::over(
             &self.observer.inner,
             self.attempt,
-            Terms {
+            Requirements {
                 goal: Goal::Terminating,
-                ..self.terms
+                ..self.requirements
             },
             &self.budget,
         )
@@ -79,7 +87,7 @@ impl Study {
     /// Whether termination would ask more than the goal does. Without a loop in the service it
     /// cannot.
     pub(super) fn goals_differ(&self) -> bool {
-        self.terms.goal == Goal::DeadlockFree && !self.observer.inner.is_acyclic()
+        self.requirements.goal == Goal::DeadlockFree && !self.observer.inner.is_acyclic()
     }
 
     /// Repeats a search on more of the inner graph for as long as the states that were left out
@@ -95,8 +103,12 @@ impl Study {
                 {
                     let inner =
                         Inner::explore(&self.service, ATTEMPTS[self.attempt + 1], &self.budget);
-                    let deeper =
-                        Self::over(&Rc::new(inner), self.attempt + 1, self.terms, &self.budget);
+                    let deeper = Self::over(
+                        &Rc::new(inner),
+                        self.attempt + 1,
+                        self.requirements,
+                        &self.budget,
+                    );
                     *self = Self {
                         ordinary: self.ordinary.take(),
                         ..deeper
@@ -213,7 +225,7 @@ pub fn find_strategy(observer: &mut Observer, root: Situation) -> Within<Option<
 }
 
 impl Strategy {
-    pub fn edges(&self, node: u32) -> impl Iterator<Item = (super::Event, u32)> + '_ {
+    pub fn edges(&self, node: u32) -> impl Iterator<Item = (super::EventId, u32)> + '_ {
         self.graph.edges(node).filter(move |&(event, _)| {
             self.used
                 .as_ref()

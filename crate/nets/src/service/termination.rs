@@ -2,7 +2,7 @@
 //! each state of the composition and not of a node, so there is a bit for each.
 
 use super::graph::{Fall, KnowledgeGraph, needed};
-use super::interface::{Act, Event};
+use super::interface::{EventId, EventKind};
 use super::knowledge::{Bag, Entry, Observer, Situation};
 use faultline_check::engine::Within;
 use fixedbitset::FixedBitSet;
@@ -18,7 +18,7 @@ pub enum Ending {
     Leaves,
 }
 
-pub type Edges = FxHashSet<(u32, Event)>;
+pub type Edges = FxHashSet<(u32, EventId)>;
 
 /// What final states are reached by. It makes a partner by itself.
 #[derive(Default)]
@@ -189,7 +189,9 @@ impl<'a> Marking<'a> {
             if self.missing[node as usize] == 0 {
                 break;
             }
-            if self.observer.service.act(event) == Act::Send && self.missing[target as usize] == 0 {
+            if self.observer.service.kind(event) == EventKind::Send
+                && self.missing[target as usize] == 0
+            {
                 self.used.edges.insert((node, event));
                 self.missing[node as usize] = 0;
                 break;
@@ -211,12 +213,12 @@ impl<'a> Marking<'a> {
 
     /// What the service waits for comes first, so that the used edges make a partner that sends
     /// nothing idly.
-    fn edges_by_need(&mut self, node: u32) -> Vec<(Event, u32)> {
+    fn edges_by_need(&mut self, node: u32) -> Vec<(EventId, u32)> {
         if self.missing[node as usize] == 0 {
             return Vec::new();
         }
         let needed = needed(&self.observer.stuck(self.graph.nodes.get(node)));
-        let mut edges: Vec<(Event, u32)> = self.graph.edges(node).collect();
+        let mut edges: Vec<(EventId, u32)> = self.graph.edges(node).collect();
         edges.sort_by_key(|(event, _)| !needed.contains(event));
         edges
     }
@@ -224,7 +226,7 @@ impl<'a> Marking<'a> {
     fn leads_on(
         &mut self,
         Situation { state, bag }: Situation,
-        event: Event,
+        event: EventId,
         target: u32,
         beyond: &Row,
     ) -> bool {
@@ -235,10 +237,10 @@ impl<'a> Marking<'a> {
             ..
         } = &mut *self.observer;
         let moved = |bag: Option<Bag>| Vec::from_iter(bag.map(|bag| Situation { state, bag }));
-        let next = match service.act(event) {
-            Act::Send => moved(bags.add(bag, event)),
-            Act::Receive => moved(bags.remove(bag, event)),
-            Act::Meet => (inner
+        let next = match service.kind(event) {
+            EventKind::Send => moved(bags.add(bag, event)),
+            EventKind::Receive => moved(bags.remove(bag, event)),
+            EventKind::Synchronize => (inner
                 .targets(state)
                 .filter(|&link| inner.exchange(link).meets == Some(event)))
             .filter_map(|link| {

@@ -3,13 +3,13 @@
 //! in any.
 
 use super::inner::Inner;
-use super::interface::Event;
+use super::interface::EventId;
 use super::knowledge::Stuck;
 use faultline_check::engine::explicit::Edge;
 
 /// In order.
-pub fn tidy_events(inner: &Inner, stuck: &[Stuck]) -> Vec<Event> {
-    let promise = |event: &Event| inner.promise[usize::from(*event)];
+pub fn tidy_events(inner: &Inner, stuck: &[Stuck]) -> Vec<EventId> {
+    let promise = |event: &EventId| inner.promise[usize::from(*event)];
     let mut events = Vec::new();
     for state in stuck {
         if state.pending.is_empty() {
@@ -24,7 +24,7 @@ pub fn tidy_events(inner: &Inner, stuck: &[Stuck]) -> Vec<Event> {
 }
 
 /// A message for one step of the state, and one for each step that is its rival.
-fn alternatives(inner: &Inner, stuck: &Stuck) -> Vec<Event> {
+fn alternatives(inner: &Inner, stuck: &Stuck) -> Vec<EventId> {
     let (graph, edges) = (&inner.graph, inner.graph.edges(stuck.at.state));
     let survives = |one: Edge, other: Edge| {
         graph

@@ -3,11 +3,11 @@
 use super::cycle::find_cycle;
 use super::explain::{Explanation, explain};
 use super::guideline::{NO_CYCLE, NO_FALSE_NODE, NO_GUIDELINE, going_round};
-use super::{Event, Goal, GuidelineSize, Study};
+use super::{EventId, Goal, GuidelineSize, ServiceAnalysis};
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::{Limit, Within};
 
-impl Study {
+impl ServiceAnalysis {
     pub(super) fn unknown(&self, limit: Limit) -> Outcome {
         Outcome::new(Verdict::Unknown, self.reason(limit))
     }
@@ -28,7 +28,7 @@ impl Study {
     }
 
     fn has_partner(&mut self) -> Within<bool> {
-        match self.alone(self.terms.goal) {
+        match self.alone(self.requirements.goal) {
             Some(outcome) => Ok(outcome.verdict == Verdict::Holds),
             None => Ok(self.strategy()?.is_some()),
         }
@@ -38,9 +38,12 @@ impl Study {
         match self.has_partner() {
             Ok(true) => Outcome::new(
                 Verdict::Holds,
-                format!("There is a partner such that the two {}.", self.terms.aim()),
+                format!(
+                    "There is a partner such that the two {}.",
+                    self.requirements.aim()
+                ),
             ),
-            Ok(false) => self.alone(self.terms.goal).unwrap_or_else(|| {
+            Ok(false) => self.alone(self.requirements.goal).unwrap_or_else(|| {
                 explain(&mut self.observer).outcome(Verdict::Violated, &self.service)
             }),
             Err(limit) => self.unknown(limit),
@@ -59,7 +62,7 @@ impl Study {
                 Verdict::Holds,
                 "There is a partner with which every run can finish.",
             ),
-            Ok(false) if self.terms.goal == Goal::DeadlockFree => Outcome::new(
+            Ok(false) if self.requirements.goal == Goal::DeadlockFree => Outcome::new(
                 Verdict::Violated,
                 "No partner keeps the bound and avoids a deadlock, so none lets every run finish.",
             ),
@@ -104,7 +107,7 @@ impl Study {
         }
     }
 
-    fn cycle(&mut self) -> Within<Option<Vec<Event>>> {
+    fn cycle(&mut self) -> Within<Option<Vec<EventId>>> {
         // Channels are bounded, so an endless conversation needs an endless run of the service.
         if self.observer.inner.is_acyclic() || self.service.channels.is_empty() {
             return Ok(None);

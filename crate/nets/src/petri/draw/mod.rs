@@ -32,7 +32,7 @@ pub fn placed(mut net: PetriNet) -> PetriNet {
     let with_margin = |(x, y): Point| (x.round() + 40.0, y.round() + 40.0);
     for (arc, bends) in net.arcs().collect::<Vec<_>>().into_iter().zip(bends) {
         let look = net
-            .looks
+            .arc_graphics
             .entry((arc.transition, arc.place, arc.kind))
             .or_default();
         look.bends = bends.into_iter().map(with_margin).collect();

@@ -144,7 +144,7 @@ fn as_saved(net: &PetriNet, shapes: &[Shape]) -> Option<(Vec<Point>, Vec<Vec<Poi
             .collect()
     };
     let saved = |arc: Arc| {
-        net.looks
+        net.arc_graphics
             .get(&(arc.transition, arc.place, arc.kind))
             .map_or(&[][..], |look| &look.bends)
     };

@@ -5,7 +5,7 @@ use super::{INVISIBLE, TOOL, TOOL_VERSION};
 use crate::petri::finals::MAX_FINAL_CELLS;
 use crate::petri::owfn::condition::Condition;
 use crate::petri::owfn::scan::Scanner;
-use crate::petri::{ArcKind, Look, PetriNet, Place, PlaceKind, Transition, summed};
+use crate::petri::{ArcGraphics, ArcKind, PetriNet, Place, PlaceKind, Transition, summed};
 use faultline_base::Result;
 use faultline_base::text::parse_xml;
 use faultline_check::net::{Guard, PlaceId, TransitionId};
@@ -311,11 +311,13 @@ impl<'a> Reader<'a> {
                 ));
             }
         };
-        let look = Look {
+        let look = ArcGraphics {
             id: xml.attribute("id").unwrap_or_default().to_owned(),
             bends: positions(xml).collect(),
         };
-        self.net.looks.insert((transition, place, kinds[0]), look);
+        self.net
+            .arc_graphics
+            .insert((transition, place, kinds[0]), look);
         kinds
             .iter()
             .try_for_each(|&kind| self.connect(xml, transition, place, kind, weight))

@@ -245,7 +245,7 @@ impl Writer<'_> {
             weight,
         }: Arc,
     ) {
-        let look = self.net.looks.get(&(transition, place, kind));
+        let look = self.net.arc_graphics.get(&(transition, place, kind));
         let id = self.ids.fresh(
             look.map(|look| look.id.as_str())
                 .filter(|id| !id.is_empty())

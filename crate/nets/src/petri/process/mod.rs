@@ -6,7 +6,7 @@
 
 mod build;
 
-use super::reach::{never, whole_space};
+use super::reach::{SearchEffort, never, whole_space};
 use super::{ArcKind, PetriNet, PlaceKind, Transition, compile};
 use build::Builder;
 use faultline_base::{Error, Result};
@@ -113,7 +113,7 @@ fn obstacle(net: &PetriNet, budget: &Budget) -> Option<String> {
         on_sinks.clone().and(!net.finals.clone()),
     ]);
     let agree = || {
-        whole_space(&Rc::new(compile(net)), true, budget)
+        whole_space(&Rc::new(compile(net)), SearchEffort::Full, budget)
             .and_then(|mut it| never(&mut *it, &differ))
     };
     (net.finals != on_sinks && agree() != Ok(true)).then(|| "these final markings".to_owned())

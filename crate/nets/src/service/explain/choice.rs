@@ -1,7 +1,7 @@
 //! A choice that the service makes alone, and of which no partner learns in time.
 
 use super::{Explanation, Walk};
-use crate::service::interface::{Act, Event};
+use crate::service::interface::{EventId, EventKind};
 use crate::service::knowledge::Situation;
 use crate::service::study::find_strategy;
 use faultline_base::text::listed;
@@ -52,14 +52,14 @@ impl Walk<'_> {
         let plans = shown
             .iter()
             .map(|&(_, to)| self.plan(to))
-            .collect::<Within<Option<Vec<Vec<Event>>>>>()?;
+            .collect::<Within<Option<Vec<Vec<EventId>>>>>()?;
         let plans = plans.unwrap_or_default();
         let differs = |&at: &usize| plans.iter().any(|plan| plan.get(at) != plans[0].get(at));
         if let Some(at) = (0..EVENTS).find(differs) {
             for (step, plan) in options.iter().zip(&plans) {
                 let duty = match plan.get(at) {
                     None => "do nothing more".to_owned(),
-                    Some(&event) if service.act(event) == Act::Receive => {
+                    Some(&event) if service.kind(event) == EventKind::Receive => {
                         format!("wait for {}", service.quoted(event))
                     }
                     Some(&event) => service.deed(event),
@@ -75,7 +75,7 @@ impl Walk<'_> {
     }
 
     /// The first events of a partner that knows the situation, if there is one.
-    fn plan(&mut self, from: Situation) -> Within<Option<Vec<Event>>> {
+    fn plan(&mut self, from: Situation) -> Within<Option<Vec<EventId>>> {
         let Some(strategy) = find_strategy(self.observer, from)? else {
             return Ok(None);
         };

@@ -13,7 +13,7 @@ mod reasons;
 pub use dead_end::dead_end;
 pub use reasons::{of_fall, of_fault};
 
-use super::interface::{Act, Event, Service};
+use super::interface::{EventId, EventKind, Service};
 use super::knowledge::{Fault, Observer, Situation};
 use super::study::find_strategy;
 use faultline_check::analysis::{Outcome, Verdict};
@@ -158,8 +158,8 @@ impl Walk<'_> {
     fn steps_from(
         &mut self,
         from: Situation,
-        meets: Option<Event>,
-    ) -> Vec<(Edge, Result<Situation, Event>)> {
+        meets: Option<EventId>,
+    ) -> Vec<(Edge, Result<Situation, EventId>)> {
         let Observer { inner, bags, .. } = &mut *self.observer;
         let step = |&edge: &Edge| {
             let exchange = Some(inner.exchange(inner.link(edge)))
@@ -201,20 +201,20 @@ impl Walk<'_> {
                 .min();
             let is_lacking =
                 exchanges().any(|exchange| bags.lacking(bag, exchange).any(|it| it == event));
-            match service.act(event) {
-                Act::Receive => moves.extend(
+            match service.kind(event) {
+                EventKind::Receive => moves.extend(
                     bags.remove(bag, event)
                         .map(|bag| (0, None, Situation { state, bag })),
                 ),
-                Act::Send if is_lacking => {
+                EventKind::Send if is_lacking => {
                     moves.extend(
                         bags.add(bag, event)
                             .zip(distance)
                             .map(|(bag, far)| (far, None, Situation { state, bag })),
                     );
                 }
-                Act::Send => {}
-                Act::Meet => {
+                EventKind::Send => {}
+                EventKind::Synchronize => {
                     for (edge, to) in self.steps_from(self.at, Some(event)) {
                         let far = self.observer.inner.distances[edge.to as usize].saturating_add(1);
                         let is_lost =

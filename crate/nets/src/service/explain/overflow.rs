@@ -1,14 +1,14 @@
 //! A channel that the service overfills, with no way for a partner to slow it down.
 
 use super::{Explanation, Walk};
-use crate::service::interface::Event;
+use crate::service::interface::EventId;
 use faultline_base::text::listed;
 use faultline_check::engine::explicit::Edge;
 use faultline_check::net::State;
 
 impl Walk<'_> {
     /// `last` is the step from the present situation that puts one message too many on the channel.
-    pub(super) fn overflow(&mut self, last: Edge, channel: Event) -> Explanation {
+    pub(super) fn overflow(&mut self, last: Edge, channel: EventId) -> Explanation {
         let (inner, service, bound) = (
             self.observer.inner.clone(),
             self.observer.service.clone(),

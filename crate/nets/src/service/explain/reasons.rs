@@ -2,7 +2,7 @@
 
 use super::{Explanation, dead_end};
 use crate::service::graph::Fall;
-use crate::service::interface::Act;
+use crate::service::interface::EventKind;
 use crate::service::knowledge::{Fault, Observer};
 use faultline_base::text::listed;
 use faultline_check::net::ElementId;
@@ -21,7 +21,7 @@ pub fn of_fault(observer: &Observer, fault: Fault) -> Explanation {
     let on = |channel, message| about(message, service.channel(channel).elements.clone());
     match fault {
         Fault::Overflow(channel) => {
-            let who = if service.act(channel) == Act::Send {
+            let who = if service.kind(channel) == EventKind::Send {
                 "partner"
             } else {
                 "service"

@@ -7,9 +7,9 @@
 mod plan;
 mod process;
 
-use super::automaton::Automaton;
-use super::interface::Act;
-use super::pool::Split;
+use super::automaton::ServiceAutomaton;
+use super::interface::EventKind;
+use super::pool::PoolSplit;
 use faultline_base::text::{listed, parse_xml};
 use faultline_base::xml::{Edits, Ids, Markup};
 use faultline_base::{Error, Result};
@@ -26,7 +26,7 @@ use rustc_hash::FxHashSet;
 pub const MAX_POOL_STATES: usize = 200;
 
 /// What lies outside the service in a BPMN file.
-pub struct Outside {
+pub struct PartnerPools {
     text: String,
     /// The id and the name of each pool.
     pools: Vec<(String, String)>,
@@ -46,9 +46,9 @@ struct Wire {
     channel: Option<String>,
 }
 
-impl Outside {
+impl PartnerPools {
     /// `text` is the file of the split model.
-    pub fn of(text: &str, split: &Split) -> Self {
+    pub fn of(text: &str, split: &PoolSplit) -> Self {
         let model = &split.model;
         let pools = || {
             model
@@ -120,7 +120,7 @@ impl Outside {
     }
 
     /// For a service that is no BPMN pool, and so is drawn as a black box itself.
-    pub fn beside_black_box(name: &str, partner: &Automaton) -> Result<Self> {
+    pub fn beside_black_box(name: &str, partner: &ServiceAutomaton) -> Result<Self> {
         let (mut model, near, far) = (Model::default(), "Service".to_owned(), "Partner".to_owned());
         model.pools.push(Pool {
             id: near.clone(),
@@ -133,7 +133,7 @@ impl Outside {
             name: label.name.clone(),
             near: near.clone(),
             far: far.clone(),
-            leaves_service: label.act == Act::Receive,
+            leaves_service: label.kind == EventKind::Receive,
             channel: Some(label.name.clone()),
         });
         let (wires, pools) = (wires.collect(), vec![(far.clone(), far.clone())]);
@@ -149,8 +149,12 @@ impl Outside {
         self.rewritten(None)
     }
 
-    pub fn filled(&self, partner: &Automaton) -> Result<String> {
-        if partner.labels.iter().any(|label| label.act == Act::Meet) {
+    pub fn filled(&self, partner: &ServiceAutomaton) -> Result<String> {
+        if partner
+            .labels
+            .iter()
+            .any(|label| label.kind == EventKind::Synchronize)
+        {
             return Err(Error::new(
                 "BPMN cannot hold synchronous labels. Save the partner as a net.",
             ));
@@ -164,7 +168,7 @@ impl Outside {
         self.rewritten(Some(partner))
     }
 
-    fn rewritten(&self, partner: Option<&Automaton>) -> Result<String> {
+    fn rewritten(&self, partner: Option<&ServiceAutomaton>) -> Result<String> {
         let document = parse_xml(&self.text)?;
         let root = document.root_element();
         let participants = || {

@@ -3,8 +3,8 @@
 //! A sender sends on all of its message flows, so each message can have only one receiving event.
 //! Where what follows that event depends on where the partner came from, a variable remembers it.
 
-use crate::service::automaton::Automaton;
-use crate::service::interface::{Act, Event};
+use crate::service::automaton::ServiceAutomaton;
+use crate::service::interface::{EventId, EventKind};
 use faultline_base::xml::Ids;
 use indexmap::IndexMap;
 
@@ -50,13 +50,13 @@ pub struct Plan {
 /// One thing that the partner can do in a state. Sends that lead to the same state are drawn once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Deed {
-    Send(Event, u32),
-    Receive(Event),
+    Send(EventId, u32),
+    Receive(EventId),
     Leave,
 }
 
 struct Planning<'a> {
-    partner: &'a Automaton,
+    partner: &'a ServiceAutomaton,
     ids: &'a mut Ids,
     plan: Plan,
     deeds: IndexMap<Deed, usize>,
@@ -64,7 +64,7 @@ struct Planning<'a> {
 
 impl Plan {
     /// The partner must have neither silent nor synchronous steps.
-    pub fn of(partner: &Automaton, ids: &mut Ids) -> Self {
+    pub fn of(partner: &ServiceAutomaton, ids: &mut Ids) -> Self {
         let mut planning = Planning {
             partner,
             ids,
@@ -74,10 +74,10 @@ impl Plan {
         let start = planning.start();
         // For each received message, the states that it leads to, each with those that it leads
         // there from.
-        let mut sequels: IndexMap<Event, IndexMap<u32, Vec<u32>>> = IndexMap::new();
+        let mut sequels: IndexMap<EventId, IndexMap<u32, Vec<u32>>> = IndexMap::new();
         for (state, event, target) in partner
             .edges()
-            .filter(|&(_, event, _)| partner.label(event).act == Act::Receive)
+            .filter(|&(_, event, _)| partner.label(event).kind == EventKind::Receive)
         {
             sequels
                 .entry(event)
@@ -161,11 +161,11 @@ impl Planning<'_> {
     /// The piece that the first state follows.
     fn start(&mut self) -> usize {
         let (partner, start) = (self.partner, self.piece(Shape::Start, "", Vec::new()));
-        let is_unsent = |&(event, _): &(Event, _)| partner.edges().all(|edge| edge.1 != event);
+        let is_unsent = |&(event, _): &(EventId, _)| partner.edges().all(|edge| edge.1 != event);
         let unsent = (0..)
             .zip(&partner.labels)
             .filter(is_unsent)
-            .filter(|(_, label)| label.act == Act::Send);
+            .filter(|(_, label)| label.kind == EventKind::Send);
         let unsent: Vec<String> = unsent.map(|(_, label)| label.name.clone()).collect();
         if unsent.is_empty() {
             return start;
@@ -180,8 +180,8 @@ impl Planning<'_> {
     /// Draws the state up to its deeds, and returns the piece at which it begins.
     fn state(&mut self, state: u32, milestone: Option<u32>) -> usize {
         let partner = self.partner;
-        let deed = |(_, event, target)| match partner.label(event).act {
-            Act::Receive => Deed::Receive(event),
+        let deed = |(_, event, target)| match partner.label(event).kind {
+            EventKind::Receive => Deed::Receive(event),
             _ => Deed::Send(event, target),
         };
         let leaves = partner.states[state as usize]
@@ -239,7 +239,7 @@ impl Planning<'_> {
         if let Some(&known) = self.deeds.get(&deed) {
             return known;
         }
-        let name = |event: Event| self.partner.label(event).name.clone();
+        let name = |event: EventId| self.partner.label(event).name.clone();
         let (shape, title, channels) = match deed {
             Deed::Send(event, _) => (
                 Shape::Send,

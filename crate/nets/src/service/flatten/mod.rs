@@ -8,8 +8,10 @@
 mod cases;
 mod coding;
 
-use super::{Act, Event, Service};
-use crate::petri::{Distinct, Marking, PetriNet, PlaceKind, compile, never, whole_space};
+use super::{EventId, EventKind, Service};
+use crate::petri::{
+    Distinct, Marking, PetriNet, PlaceKind, SearchEffort, compile, never, whole_space,
+};
 use cases::{Case, cases};
 use coding::{Coding, tested_places};
 use faultline_base::{Error, Result};
@@ -35,7 +37,14 @@ struct Flattener<'a> {
     scratch: State,
 }
 
-pub fn flatten(service: &Service, budget: &Budget) -> Result<PetriNet> {
+impl Service {
+    /// A place/transition net with the same states and steps.
+    pub fn to_petri(&self, budget: &Budget) -> Result<PetriNet> {
+        flatten(self, budget)
+    }
+}
+
+fn flatten(service: &Service, budget: &Budget) -> Result<PetriNet> {
     let Service { net, data, .. } = service;
     let phrase = |element: ElementId| &net.elements[element].phrase;
     if let Some(place) = net.places.iter().find(|place| place.role == Role::Beyond) {
@@ -52,7 +61,12 @@ pub fn flatten(service: &Service, budget: &Budget) -> Result<PetriNet> {
             "A Petri net can hold {step}, which tests or clears other places, only if all states are known. {reason}"
         ))
     };
-    let mut space = match whole_space(net, tester.is_some(), budget) {
+    let effort = if tester.is_some() {
+        SearchEffort::Full
+    } else {
+        SearchEffort::Brief
+    };
+    let mut space = match whole_space(net, effort, budget) {
         Err(limit) if tester.is_some() => return Err(refusal(limit)),
         found => found.ok(),
     };
@@ -94,7 +108,7 @@ pub fn flatten(service: &Service, budget: &Budget) -> Result<PetriNet> {
 /// The channels are the first places, in their own order.
 fn add_interface(service: &Service, petri: &mut PetriNet, ids: &mut Distinct) {
     for channel in &service.channels {
-        let kind = if channel.act == Act::Send {
+        let kind = if channel.kind == EventKind::Send {
             PlaceKind::Input
         } else {
             PlaceKind::Output
@@ -166,7 +180,7 @@ impl Flattener<'_> {
             consumes.extend(taken);
             produces.extend(given);
         }
-        let channel = |&event: &Event| (PlaceId::new(event.into()), 1);
+        let channel = |&event: &EventId| (PlaceId::new(event.into()), 1);
         consumes.extend(exchange.takes.iter().map(channel));
         produces.extend(exchange.gives.iter().map(channel));
         let is_task = |element: &&ElementId| net.elements[**element].kind == ElementKind::Task;
@@ -256,7 +270,9 @@ fn with_sink(mut petri: PetriNet, ids: &mut Distinct, budget: &Budget) -> PetriN
             .and(!petri.exactly(&inner(&petri.transitions[id].consumes)))
     };
     let early = Guard::any(last.iter().map(leaves_some));
-    if whole_space(&net, false, budget).and_then(|mut space| never(&mut *space, &early)) == Ok(true)
+    if whole_space(&net, SearchEffort::Brief, budget)
+        .and_then(|mut space| never(&mut *space, &early))
+        == Ok(true)
     {
         let sink = petri.add_place(&ids.name("end"), PlaceKind::Internal, 0);
         last.into_iter()

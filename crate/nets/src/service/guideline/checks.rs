@@ -1,8 +1,8 @@
 //! The checks on a guideline that was given as a file.
 
-use super::{Annotation, FINAL, Guideline, Node};
+use super::{Annotation, FINAL, Guideline, GuidelineNode};
 use crate::service::cycle::find_cycle;
-use crate::service::interface::Event;
+use crate::service::interface::EventId;
 use faultline_base::text::listed;
 use faultline_check::analysis::{Outcome, Verdict};
 
@@ -29,7 +29,7 @@ impl Guideline {
         let mut open: Vec<u32> = (0..self.nodes.len() as u32).collect();
         while let Some(id) = open.pop() {
             let node = self.node(id);
-            let has_edge = |event: Event| {
+            let has_edge = |event: EventId| {
                 node.edges
                     .iter()
                     .any(|&(own, target)| own == event && !self.is_false(target))
@@ -63,7 +63,7 @@ impl Guideline {
         let nodes = kept.iter().map(|&id| {
             let node = self.node(id);
             if self.is_false(id) {
-                return Node {
+                return GuidelineNode {
                     annotation: Annotation(vec![Vec::new()]),
                     edges: Vec::new(),
                     ..node.clone()
@@ -73,15 +73,15 @@ impl Guideline {
                 .edges
                 .iter()
                 .filter_map(|&(event, target)| Some((event, kept.get_index_of(&target)? as u32)));
-            let edges: Vec<(Event, u32)> = edges.collect();
+            let edges: Vec<(EventId, u32)> = edges.collect();
             let is_left =
-                |&literal: &Event| literal == FINAL || edges.iter().any(|edge| edge.0 == literal);
+                |&literal: &EventId| literal == FINAL || edges.iter().any(|edge| edge.0 == literal);
             let clauses = node
                 .annotation
                 .0
                 .iter()
                 .map(|clause| clause.iter().copied().filter(is_left).collect());
-            Node {
+            GuidelineNode {
                 annotation: Annotation::new(clauses.collect()),
                 edges,
                 ..node.clone()

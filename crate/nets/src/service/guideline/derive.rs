@@ -1,9 +1,9 @@
 //! From a graph of knowledges to a guideline, or to an excerpt of one.
 
-use super::{Annotation, FINAL, Guideline, Label, Node};
+use super::{Annotation, EventLabel, FINAL, Guideline, GuidelineNode};
 use crate::service::explain::{Explanation, of_fall, of_fault};
 use crate::service::graph::{KnowledgeGraph, Offer, is_sane, needed};
-use crate::service::interface::{Act, Event, Service};
+use crate::service::interface::{EventId, EventKind, Service};
 use crate::service::knowledge::{Fault, Observer, Stuck};
 use faultline_check::analysis::Verdict;
 use faultline_check::engine::Within;
@@ -13,10 +13,10 @@ use std::hash::{Hash, Hasher};
 
 /// The graphs that describe partners.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
-    Guideline,
+pub enum GuidelineKind {
+    Operating,
     /// The guideline with its false nodes.
-    FalseNodes,
+    WithFalseNodes,
     InteractionGraph,
 }
 
@@ -39,12 +39,12 @@ impl Hash for Origin {
 }
 
 impl Service {
-    pub fn labels(&self) -> Vec<Label> {
+    pub fn labels(&self) -> Vec<EventLabel> {
         self.channels
             .iter()
-            .map(|channel| Label {
+            .map(|channel| EventLabel {
                 name: channel.name.clone(),
-                act: channel.act,
+                kind: channel.kind,
             })
             .collect()
     }
@@ -53,7 +53,7 @@ impl Service {
 struct Deriving<'a> {
     graph: &'a KnowledgeGraph,
     observer: &'a mut Observer,
-    view: View,
+    view: GuidelineKind,
     most: usize,
     origins: IndexSet<Origin, FxBuildHasher>,
 }
@@ -63,7 +63,7 @@ impl Guideline {
     pub(in crate::service) fn derive(
         graph: &KnowledgeGraph,
         observer: &mut Observer,
-        view: View,
+        view: GuidelineKind,
         most: usize,
     ) -> Within<Self> {
         let start = observer
@@ -81,7 +81,7 @@ impl Guideline {
         };
         let (mut nodes, mut bytes) = (Vec::new(), graph.bytes());
         while let Some(&origin) = deriving.origins.get_index(nodes.len()) {
-            let node = Node {
+            let node = GuidelineNode {
                 name: nodes.len().to_string(),
                 ..deriving.node(origin)?
             };
@@ -105,27 +105,27 @@ impl Deriving<'_> {
         Some(Box::new((outcome.message, outcome.elements)))
     }
 
-    fn node(&mut self, origin: Origin) -> Within<Node> {
+    fn node(&mut self, origin: Origin) -> Within<GuidelineNode> {
         let never = Annotation(vec![Vec::new()]);
         let id = match origin {
             Origin::Node(id) => id,
             Origin::Refused(why) => {
-                return Ok(Node {
+                return Ok(GuidelineNode {
                     annotation: never,
                     fault: self.fault(of_fault(self.observer, why)),
-                    ..Node::default()
+                    ..GuidelineNode::default()
                 });
             }
             Origin::Empty => {
                 let own = self.origins.get_index_of(&origin).unwrap_or_default() as u32;
-                return Ok(Node {
+                return Ok(GuidelineNode {
                     edges: self
                         .observer
                         .service
                         .events()
                         .map(|event| (event, own))
                         .collect(),
-                    ..Node::default()
+                    ..GuidelineNode::default()
                 });
             }
         };
@@ -134,11 +134,11 @@ impl Deriving<'_> {
             .falls
             .get(&id)
             .and_then(|&fall| self.fault(of_fall(self.observer, fall)));
-        if fault.is_some() && self.view != View::FalseNodes {
-            return Ok(Node {
+        if fault.is_some() && self.view != GuidelineKind::WithFalseNodes {
+            return Ok(GuidelineNode {
                 annotation: never,
                 fault,
-                ..Node::default()
+                ..GuidelineNode::default()
             });
         }
         let stuck = self.observer.stuck(self.graph.nodes.get(id));
@@ -147,10 +147,10 @@ impl Deriving<'_> {
         } else {
             needed(&stuck)
         };
-        let mut node = Node {
+        let mut node = GuidelineNode {
             annotation: self.annotation(id, &stuck),
             fault,
-            ..Node::default()
+            ..GuidelineNode::default()
         };
         for event in offered {
             let Some(target) = self.target(id, event)? else {
@@ -166,8 +166,8 @@ impl Deriving<'_> {
         Ok(node)
     }
 
-    fn target(&mut self, id: u32, event: Event) -> Within<Option<Origin>> {
-        let shows_false = self.view == View::FalseNodes;
+    fn target(&mut self, id: u32, event: EventId) -> Within<Option<Origin>> {
+        let shows_false = self.view == GuidelineKind::WithFalseNodes;
         if let Some(target) = self.graph.any_target(id, event) {
             return Ok(
                 (shows_false || !self.graph.is_fallen(target)).then_some(Origin::Node(target))
@@ -193,11 +193,11 @@ impl Deriving<'_> {
                 .filter(|_| self.view.offer() == Offer::All),
         );
         let is_kept =
-            |&event: &Event| self.graph.is_fallen(id) || self.graph.target(id, event).is_some();
+            |&event: &EventId| self.graph.is_fallen(id) || self.graph.target(id, event).is_some();
         let clause = |it: &Stuck| {
             let own = it
                 .events()
-                .filter(|&event| sends.is_empty() || service.act(event) != Act::Send)
+                .filter(|&event| sends.is_empty() || service.kind(event) != EventKind::Send)
                 .filter(is_kept);
             own.chain(sends.iter().copied())
                 .chain(it.is_final.then_some(FINAL))
@@ -207,7 +207,7 @@ impl Deriving<'_> {
     }
 }
 
-impl View {
+impl GuidelineKind {
     pub(in crate::service) fn offer(self) -> Offer {
         if self == Self::InteractionGraph {
             Offer::Needed

@@ -6,47 +6,47 @@ mod picture;
 mod public_view;
 
 pub use checks::{NO_CYCLE, NO_FALSE_NODE, NO_GUIDELINE, going_round};
-pub use derive::View;
+pub use derive::GuidelineKind;
 
 use super::GuidelineSize;
-use super::interface::{Act, Event};
+use super::interface::{EventId, EventKind};
 use indexmap::IndexSet;
 use serde::Serialize;
 
 /// The literal `final`. Any other is an event.
-pub const FINAL: Event = Event::MAX;
+pub const FINAL: EventId = EventId::MAX;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Label {
+pub struct EventLabel {
     pub name: String,
-    pub act: Act,
+    pub kind: EventKind,
 }
 
-impl Label {
+impl EventLabel {
     /// Such as `!order`.
     pub fn signed(&self) -> String {
-        format!("{}{}", self.act.sign(), self.name)
+        format!("{}{}", self.kind.sign(), self.name)
     }
 
     /// Such as `send "order"`.
     pub fn deed(&self) -> String {
-        format!("{} \"{}\"", self.act.verb(), self.name)
+        format!("{} \"{}\"", self.kind.verb(), self.name)
     }
 }
 
 /// Clauses, of each of which a waiting partner must offer one literal. With none it is true.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Annotation(pub Vec<Vec<Event>>);
+pub struct Annotation(pub Vec<Vec<EventId>>);
 
 impl Annotation {
     /// Leaves out each clause that follows from another.
-    pub fn new(mut clauses: Vec<Vec<Event>>) -> Self {
+    pub fn new(mut clauses: Vec<Vec<EventId>>) -> Self {
         for clause in &mut clauses {
             clause.sort_unstable();
             clause.dedup();
         }
         clauses.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-        let mut kept: Vec<Vec<Event>> = Vec::new();
+        let mut kept: Vec<Vec<EventId>> = Vec::new();
         for clause in clauses {
             if !kept.iter().any(|shorter| {
                 shorter
@@ -59,31 +59,31 @@ impl Annotation {
         Self(kept)
     }
 
-    pub fn unmet(&self, is_offered: impl Fn(Event) -> bool) -> Option<&[Event]> {
+    pub fn unmet(&self, is_offered: impl Fn(EventId) -> bool) -> Option<&[EventId]> {
         self.0
             .iter()
             .find(|clause| !clause.iter().copied().any(&is_offered))
             .map(Vec::as_slice)
     }
 
-    pub fn mentions(&self, literal: Event) -> bool {
+    pub fn mentions(&self, literal: EventId) -> bool {
         self.0.iter().any(|clause| clause.contains(&literal))
     }
 
-    pub fn written(&self, name: impl Fn(Event) -> String, [or, and]: [&str; 2]) -> String {
-        let literal = |&literal: &Event| {
+    pub fn written(&self, name: impl Fn(EventId) -> String, [or, and]: [&str; 2]) -> String {
+        let literal = |&literal: &EventId| {
             if literal == FINAL {
                 "final".to_owned()
             } else {
                 name(literal)
             }
         };
-        let clause = |clause: &Vec<Event>| match Vec::from_iter(clause.iter().map(literal)).join(or)
-        {
-            _ if clause.is_empty() => "false".to_owned(),
-            text if clause.len() > 1 && self.0.len() > 1 => format!("({text})"),
-            text => text,
-        };
+        let clause =
+            |clause: &Vec<EventId>| match Vec::from_iter(clause.iter().map(literal)).join(or) {
+                _ if clause.is_empty() => "false".to_owned(),
+                text if clause.len() > 1 && self.0.len() > 1 => format!("({text})"),
+                text => text,
+            };
         if self.0.is_empty() {
             "true".to_owned()
         } else {
@@ -93,10 +93,10 @@ impl Annotation {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Node {
+pub struct GuidelineNode {
     pub name: String,
     pub annotation: Annotation,
-    pub edges: Vec<(Event, u32)>,
+    pub edges: Vec<(EventId, u32)>,
     /// Why it is false, with the ids of the service's elements that have to do with it.
     pub fault: Option<Box<(String, Vec<String>)>>,
     /// Some of its edges lead to nodes that were left out of an excerpt.
@@ -106,8 +106,8 @@ pub struct Node {
 /// Node 0 is the root. The act of a label is the partner's.
 #[derive(Clone, Debug, Default)]
 pub struct Guideline {
-    pub labels: Vec<Label>,
-    pub nodes: Vec<Node>,
+    pub labels: Vec<EventLabel>,
+    pub nodes: Vec<GuidelineNode>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -121,11 +121,11 @@ pub struct FalseNode {
 }
 
 impl Guideline {
-    pub fn label(&self, event: Event) -> &Label {
+    pub fn label(&self, event: EventId) -> &EventLabel {
         &self.labels[usize::from(event)]
     }
 
-    pub fn node(&self, node: u32) -> &Node {
+    pub fn node(&self, node: u32) -> &GuidelineNode {
         &self.nodes[node as usize]
     }
 
@@ -136,13 +136,14 @@ impl Guideline {
     /// The node for what cannot happen. No other one can stay as it is when a message is sent or
     /// received.
     pub fn is_empty_node(&self, node: u32) -> bool {
-        let Node {
+        let GuidelineNode {
             name,
             annotation,
             edges,
             ..
         } = self.node(node);
-        let is_message = |&(event, _): &(Event, u32)| self.label(event).act != Act::Meet;
+        let is_message =
+            |&(event, _): &(EventId, u32)| self.label(event).kind != EventKind::Synchronize;
         node != 0
             && annotation.0.is_empty()
             && edges.iter().all(|&(_, target)| target == node)
@@ -150,7 +151,7 @@ impl Guideline {
     }
 
     /// The edges of a node that lead to neither a false node nor the empty one.
-    pub fn real_edges(&self, node: u32) -> impl Iterator<Item = (Event, u32)> + '_ {
+    pub fn real_edges(&self, node: u32) -> impl Iterator<Item = (EventId, u32)> + '_ {
         self.node(node)
             .edges
             .iter()
@@ -163,7 +164,7 @@ impl Guideline {
     fn reached(
         &self,
         passed: impl Fn(u32) -> bool,
-    ) -> (IndexSet<u32>, Vec<Option<(usize, Event)>>) {
+    ) -> (IndexSet<u32>, Vec<Option<(usize, EventId)>>) {
         let (mut nodes, mut came_by, mut next) = (IndexSet::from([0]), vec![None], 0);
         while let Some(&node) = nodes.get_index(next) {
             for &(event, target) in self.node(node).edges.iter().filter(|_| passed(node)) {

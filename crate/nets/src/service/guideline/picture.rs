@@ -1,9 +1,9 @@
 //! Guidelines and automata as SVG. The page shows the same picture, and finds its parts by their
 //! classes.
 
-use super::{Guideline, Label};
-use crate::service::automaton::Automaton;
-use crate::service::interface::Act;
+use super::{EventLabel, Guideline};
+use crate::service::automaton::ServiceAutomaton;
+use crate::service::interface::EventKind;
 use faultline_base::xml::Markup;
 use faultline_draw::canvas::{Canvas, Spacing, Spot};
 use faultline_draw::layers::Edge;
@@ -24,7 +24,7 @@ struct Vertex {
     is_final: bool,
     is_partial: bool,
     /// A silent edge has no label.
-    edges: Vec<(Option<Label>, usize)>,
+    edges: Vec<(Option<EventLabel>, usize)>,
 }
 
 impl Guideline {
@@ -66,7 +66,7 @@ impl Guideline {
     }
 }
 
-impl Automaton {
+impl ServiceAutomaton {
     /// The `most` states nearest to the start.
     pub fn picture(&self, most: usize) -> String {
         let (mut shown, mut vertices) = (IndexSet::from([0]), Vec::new());
@@ -152,7 +152,7 @@ impl Vertex {
     }
 }
 
-fn caption(label: &Option<Label>) -> String {
+fn caption(label: &Option<EventLabel>) -> String {
     label
         .as_ref()
         .map_or("τ".to_owned(), |label| shortened(&label.signed()))
@@ -193,7 +193,7 @@ fn draw(vertices: &[Vertex]) -> String {
     })
 }
 
-fn draw_arrow(out: &mut Markup, mut route: Vec<Spot>, label: &Option<Label>, target: &Vertex) {
+fn draw_arrow(out: &mut Markup, mut route: Vec<Spot>, label: &Option<EventLabel>, target: &Vertex) {
     let (middle, end) = (route[1], route[route.len() - 1]);
     if route[0] == end {
         route.splice(
@@ -215,9 +215,9 @@ fn draw_arrow(out: &mut Markup, mut route: Vec<Spot>, label: &Option<Label>, tar
     let points = |spots: &[Spot]| {
         Vec::from_iter(spots.iter().map(|(x, y)| format!("{x:.1},{y:.1}"))).join(" ")
     };
-    let (class, ink) = match label.as_ref().map(|label| label.act) {
+    let (class, ink) = match label.as_ref().map(|label| label.kind) {
         _ if target.is_false => ("arrow false", RED),
-        Some(Act::Send) => ("arrow send", "#2f5bd8"),
+        Some(EventKind::Send) => ("arrow send", "#2f5bd8"),
         _ => ("arrow", INK),
     };
     out.element("g", &[("class", class)], |out| {
@@ -226,7 +226,7 @@ fn draw_arrow(out: &mut Markup, mut route: Vec<Spot>, label: &Option<Label>, tar
             &[],
             &label
                 .as_ref()
-                .map_or("A silent step".to_owned(), Label::deed),
+                .map_or("A silent step".to_owned(), EventLabel::deed),
         );
         let dashes = ("stroke-dasharray", if target.is_false { "5 3" } else { "" });
         out.empty(

@@ -5,39 +5,39 @@
 //! state of its own. A clause with a receive needs none: the view sends those messages and then
 //! waits in a later node.
 
-use super::{FINAL, Guideline, Label};
-use crate::service::automaton::{Automaton, State};
-use crate::service::interface::{Act, Event};
+use super::{EventLabel, FINAL, Guideline};
+use crate::service::automaton::{AutomatonState, ServiceAutomaton};
+use crate::service::interface::{EventId, EventKind};
 
 impl Guideline {
-    pub fn public_view(&self) -> Automaton {
+    pub fn public_view(&self) -> ServiceAutomaton {
         let labels = self
             .labels
             .iter()
-            .map(|it| Label {
+            .map(|it| EventLabel {
                 name: it.name.clone(),
-                act: it.act.mirrored(),
+                kind: it.kind.mirrored(),
             })
             .collect();
         let (mut nodes, _) = self.reached(|node| !self.is_false(node));
         nodes.retain(|&node| !self.is_false(node) && !self.is_empty_node(node));
         let trap = nodes.len() as u32;
-        let mut states = vec![State::default(); nodes.len() + 1];
+        let mut states = vec![AutomatonState::default(); nodes.len() + 1];
         for (own, &id) in nodes.iter().enumerate() {
-            let (node, act) = (self.node(id), |event: Event| self.label(event).act);
+            let (node, kind) = (self.node(id), |event: EventId| self.label(event).kind);
             let real = self
                 .real_edges(id)
                 .filter_map(|(event, to)| Some((event, nodes.get_index_of(&to)? as u32)));
-            let is_allowed = |event: Event| {
+            let is_allowed = |event: EventId| {
                 node.edges
                     .iter()
                     .any(|&(it, to)| it == event && !self.is_false(to))
             };
-            let forbidden = (0..self.labels.len() as Event)
-                .filter(|&it| act(it) != Act::Receive && !is_allowed(it));
-            let moves: Vec<(Event, u32)> =
+            let forbidden = (0..self.labels.len() as EventId)
+                .filter(|&it| kind(it) != EventKind::Receive && !is_allowed(it));
+            let moves: Vec<(EventId, u32)> =
                 real.chain(forbidden.map(|event| (event, trap))).collect();
-            let edges = |wanted: &dyn Fn(Event) -> bool| {
+            let edges = |wanted: &dyn Fn(EventId) -> bool| {
                 moves
                     .iter()
                     .filter(|it| wanted(it.0))
@@ -47,20 +47,20 @@ impl Guideline {
             let waits = node.annotation.0.iter().filter(|clause| {
                 clause
                     .iter()
-                    .all(|&it| it == FINAL || act(it) != Act::Receive)
+                    .all(|&it| it == FINAL || kind(it) != EventKind::Receive)
             });
-            let waiting: Vec<State> = (waits.map(|clause| State {
+            let waiting: Vec<AutomatonState> = (waits.map(|clause| AutomatonState {
                 is_final: clause.contains(&FINAL),
-                edges: edges(&|event| act(event) == Act::Send || clause.contains(&event)),
+                edges: edges(&|event| kind(event) == EventKind::Send || clause.contains(&event)),
             }))
             .collect();
-            let mut state = State {
+            let mut state = AutomatonState {
                 is_final: false,
                 edges: edges(&|_| true),
             };
             match &waiting[..] {
                 [only] if only.edges == state.edges => state.is_final = only.is_final,
-                [] if moves.iter().all(|it| act(it.0) != Act::Receive) => {
+                [] if moves.iter().all(|it| kind(it.0) != EventKind::Receive) => {
                     state.edges.push((None, own as u32))
                 }
                 _ => {
@@ -84,6 +84,6 @@ impl Guideline {
                 .flat_map(|state| &mut state.edges)
                 .for_each(|edge| edge.1 -= u32::from(edge.1 > trap));
         }
-        Automaton { labels, states }
+        ServiceAutomaton { labels, states }
     }
 }

@@ -1,7 +1,7 @@
 //! The contents of all channels, as one number.
 
 use super::Store;
-use crate::service::interface::{Act, Event, Exchange, Service};
+use crate::service::interface::{EventId, EventKind, Exchange, Service};
 
 /// The counts side by side where they fit into 31 bits, else the number of a stored list of counts.
 /// 0 is empty.
@@ -10,7 +10,7 @@ pub type Bag = u32;
 pub struct Bags {
     pub bound: u32,
     /// Synchronous labels come after these, and hold nothing.
-    channels: Event,
+    channels: EventId,
     /// The bits per count.
     width: u32,
     lists: Option<Store<u8>>,
@@ -22,14 +22,14 @@ impl Bags {
         let channels = service
             .channels
             .iter()
-            .filter(|channel| channel.act != Act::Meet)
+            .filter(|channel| channel.kind != EventKind::Synchronize)
             .count();
         let (width, scratch) = (bound.ilog2() + 1, vec![0; channels]);
         let mut lists = (width as usize * channels > 31).then(Store::default);
         lists.iter_mut().for_each(|lists| _ = lists.add(&scratch));
         Self {
             bound,
-            channels: channels as Event,
+            channels: channels as EventId,
             width,
             lists,
             scratch,
@@ -46,7 +46,7 @@ impl Bags {
     }
 
     #[inline]
-    pub fn count(&self, bag: Bag, channel: Event) -> u32 {
+    pub fn count(&self, bag: Bag, channel: EventId) -> u32 {
         match &self.lists {
             None => bag >> (u32::from(channel) * self.width) & ((1 << self.width) - 1),
             Some(lists) => lists.get(bag)[usize::from(channel)].into(),
@@ -54,12 +54,12 @@ impl Bags {
     }
 
     /// The channels that hold a message.
-    pub fn filled(&self, bag: Bag) -> impl Iterator<Item = Event> + '_ {
+    pub fn filled(&self, bag: Bag) -> impl Iterator<Item = EventId> + '_ {
         (0..self.channels).filter(move |&channel| self.count(bag, channel) > 0)
     }
 
     #[inline]
-    fn changed(&mut self, bag: Bag, channel: Event, by: i8) -> Bag {
+    fn changed(&mut self, bag: Bag, channel: EventId, by: i8) -> Bag {
         let Some(lists) = &mut self.lists else {
             return bag.wrapping_add_signed(i32::from(by) << (u32::from(channel) * self.width));
         };
@@ -71,19 +71,19 @@ impl Bags {
 
     /// `None` if the channel is full.
     #[inline]
-    pub fn add(&mut self, bag: Bag, channel: Event) -> Option<Bag> {
+    pub fn add(&mut self, bag: Bag, channel: EventId) -> Option<Bag> {
         (self.count(bag, channel) < self.bound).then(|| self.changed(bag, channel, 1))
     }
 
     #[inline]
-    pub fn remove(&mut self, bag: Bag, channel: Event) -> Option<Bag> {
+    pub fn remove(&mut self, bag: Bag, channel: EventId) -> Option<Bag> {
         (self.count(bag, channel) > 0).then(|| self.changed(bag, channel, -1))
     }
 
     /// The bag after a step of the service: `None` if a message is lacking, or else the channel
     /// that it overfills.
     #[inline]
-    pub fn after(&mut self, bag: Bag, exchange: &Exchange) -> Option<Result<Bag, Event>> {
+    pub fn after(&mut self, bag: Bag, exchange: &Exchange) -> Option<Result<Bag, EventId>> {
         let bag = exchange
             .takes
             .iter()
@@ -112,7 +112,7 @@ impl Bags {
         &'a self,
         bag: Bag,
         exchange: &'a Exchange,
-    ) -> impl Iterator<Item = Event> + 'a {
+    ) -> impl Iterator<Item = EventId> + 'a {
         let wanted = exchange.takes.chunk_by(|a, b| a == b);
         wanted
             .filter(move |same| (self.count(bag, same[0]) as usize) < same.len())
@@ -120,7 +120,7 @@ impl Bags {
     }
 
     /// A bag with these counts, none of which may pass the bound.
-    pub fn of(&mut self, count: impl Fn(&Self, Event) -> u32) -> Bag {
+    pub fn of(&mut self, count: impl Fn(&Self, EventId) -> u32) -> Bag {
         (0..self.channels)
             .for_each(|channel| self.scratch[usize::from(channel)] = count(self, channel) as u8);
         match &mut self.lists {
@@ -139,9 +139,9 @@ impl Bags {
 
     /// A channel on which `bag` holds more than `room`.
     #[inline]
-    pub fn excess(&self, bag: Bag, room: Bag) -> Option<Event> {
+    pub fn excess(&self, bag: Bag, room: Bag) -> Option<EventId> {
         if self.is_bit_set() {
-            return (bag & !room != 0).then(|| (bag & !room).trailing_zeros() as Event);
+            return (bag & !room != 0).then(|| (bag & !room).trailing_zeros() as EventId);
         }
         (0..self.channels).find(|&channel| self.count(bag, channel) > self.count(room, channel))
     }

@@ -5,8 +5,8 @@ use super::sets::{SetId, Sets};
 use super::stuck::Waits;
 use super::{Bag, Bags};
 use crate::service::inner::Inner;
-use crate::service::interface::{Act, Event, Exchange, Service};
-use crate::service::{Goal, Terms};
+use crate::service::interface::{EventId, EventKind, Exchange, Service};
+use crate::service::{Goal, Requirements};
 use faultline_check::engine::{Budget, Limit, Within};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -39,9 +39,9 @@ pub struct Situation {
 /// Why a knowledge is false at first sight, or could not be computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
-    Overflow(Event),
+    Overflow(EventId),
     /// A message may never be taken.
-    Unread(Event),
+    Unread(EventId),
     /// The set has a state from which the goal cannot be reached.
     Doomed(SetId),
     Limit(Limit),
@@ -67,7 +67,11 @@ pub struct Observer {
 }
 
 impl Observer {
-    pub fn new(inner: &Rc<Inner>, Terms { bound, goal }: Terms, budget: &Budget) -> Self {
+    pub fn new(
+        inner: &Rc<Inner>,
+        Requirements { bound, goal }: Requirements,
+        budget: &Budget,
+    ) -> Self {
         let (service, budget) = (inner.service.clone(), budget.clone());
         let mut bags = Bags::new(&service, bound);
         let sets = Sets::new(inner.clone(), rooms(inner, &mut bags, goal));
@@ -110,7 +114,7 @@ impl Observer {
     }
 
     /// Where every run begins, or the channel that is too full even then.
-    pub fn first(&mut self) -> Result<Situation, Event> {
+    pub fn first(&mut self) -> Result<Situation, EventId> {
         let service = &self.service;
         match service
             .events()
@@ -134,10 +138,10 @@ impl Observer {
 
     /// Computes the knowledge after the partner's event. It is empty if the event cannot happen.
     #[inline]
-    pub fn follow(&mut self, from: &[Entry], event: Event) -> Result<(), Fault> {
+    pub fn follow(&mut self, from: &[Entry], event: EventId) -> Result<(), Fault> {
         self.clear();
-        match self.service.act(event) {
-            Act::Receive => {
+        match self.service.kind(event) {
+            EventKind::Receive => {
                 let left = |&Entry { bag, set }: &Entry| {
                     Some(Entry {
                         bag: self.bags.remove(bag, event)?,
@@ -147,7 +151,7 @@ impl Observer {
                 self.result.extend(from.iter().filter_map(left));
                 self.settle();
             }
-            Act::Send => {
+            EventKind::Send => {
                 for &Entry { bag, set } in from {
                     let entry = Entry {
                         bag: self.bags.add(bag, event).ok_or(Fault::Overflow(event))?,
@@ -163,7 +167,7 @@ impl Observer {
                     })?;
                 }
             }
-            Act::Meet => from
+            EventKind::Synchronize => from
                 .iter()
                 .try_for_each(|&it| self.fire(it, |exchange| exchange.meets == Some(event)))?,
         }
@@ -176,7 +180,7 @@ impl Observer {
     }
 
     /// A message that keeps the service from a goal that it could otherwise reach.
-    pub fn unread(&self, Situation { state, bag }: Situation) -> Option<Event> {
+    pub fn unread(&self, Situation { state, bag }: Situation) -> Option<EventId> {
         Some(self.sets.rooms[state as usize])
             .filter(|&room| room != DOOMED)
             .and_then(|room| self.bags.excess(bag, room))

@@ -9,7 +9,7 @@
 use super::{Bag, Bags};
 use crate::service::Goal;
 use crate::service::inner::Inner;
-use crate::service::interface::Act;
+use crate::service::interface::EventKind;
 use fixedbitset::FixedBitSet;
 use std::collections::VecDeque;
 
@@ -19,7 +19,7 @@ pub const DOOMED: Bag = Bag::MAX;
 pub fn rooms(inner: &Inner, bags: &mut Bags, goal: Goal) -> Vec<Bag> {
     let full = bags.of(|bags, _| bags.bound);
     let outputs_only = bags.of(|bags, channel| {
-        if inner.service.act(channel) == Act::Receive {
+        if inner.service.kind(channel) == EventKind::Receive {
             bags.bound
         } else {
             0

@@ -3,7 +3,7 @@
 
 use super::sets::SetId;
 use super::{Entry, Observer, Situation};
-use crate::service::interface::{Act, Event};
+use crate::service::interface::{EventId, EventKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -16,17 +16,17 @@ pub struct Waits(FxHashMap<SetId, Rc<[u32]>>);
 pub struct Stuck {
     pub at: Situation,
     /// The messages that the partner can receive.
-    pub pending: Vec<Event>,
+    pub pending: Vec<EventId>,
     /// The synchronous steps that the service is ready for.
-    pub meets: Vec<Event>,
+    pub meets: Vec<EventId>,
     /// The messages that the service waits for.
-    pub needs: Vec<Event>,
+    pub needs: Vec<EventId>,
     pub is_final: bool,
 }
 
 impl Stuck {
     /// The events that move this state on.
-    pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
+    pub fn events(&self) -> impl Iterator<Item = EventId> + '_ {
         self.pending
             .iter()
             .chain(&self.needs)
@@ -70,7 +70,7 @@ impl Observer {
         let pending = self
             .bags
             .filled(at.bag)
-            .filter(|&channel| self.service.act(channel) == Act::Receive)
+            .filter(|&channel| self.service.kind(channel) == EventKind::Receive)
             .collect();
         Some(Stuck {
             at,

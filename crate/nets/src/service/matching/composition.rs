@@ -1,11 +1,11 @@
 //! A partner against the service itself. This gives the answer of the guideline without building
 //! it, and also tells whether the two can always finish, which no annotation says.
 
-use super::{Match, Mismatch, Turn, search};
+use super::{CompositionStep, MatchResult, Mismatch, search};
 use crate::service::inner::Inner;
-use crate::service::interface::{Event, Exchange, Service};
+use crate::service::interface::{EventId, Exchange, Service};
 use crate::service::knowledge::{Bag, Observer, Situation};
-use crate::service::{Goal, Study};
+use crate::service::{Goal, ServiceAnalysis};
 use faultline_base::text::listed;
 use faultline_check::analysis::Verdict;
 use faultline_check::engine::Within;
@@ -23,23 +23,23 @@ struct Move(Option<Edge>, Option<Edge>);
 
 /// What makes a step fatal.
 enum Breach {
-    Overflow(Event),
+    Overflow(EventId),
     /// A channel of the partner's that the service lacks.
-    Foreign(Event),
+    Foreign(EventId),
 }
 
 struct Composition<'a> {
     observer: &'a mut Observer,
     partner: &'a Inner,
-    wiring: &'a [Option<Event>],
+    wiring: &'a [Option<EventId>],
     came_by: IndexMap<Joint, Option<(u32, Move)>, FxBuildHasher>,
 }
 
-impl Study {
-    pub fn matches(&mut self, partner: &Rc<Service>) -> Match {
+impl ServiceAnalysis {
+    pub fn matches(&mut self, partner: &Rc<Service>) -> MatchResult {
         let (wiring, budget) = (partner.wiring(&self.service.labels()), self.budget.clone());
         let attempt = |partner: &Inner| {
-            self.deepening(|Study { observer, .. }| {
+            self.deepening(|ServiceAnalysis { observer, .. }| {
                 Composition {
                     observer,
                     partner,
@@ -50,12 +50,12 @@ impl Study {
             })
         };
         match search(partner, &budget, attempt) {
-            Ok(Some(mismatch)) => Match::failed(partner, mismatch),
-            Ok(None) => Match::without_run(
+            Ok(Some(mismatch)) => MatchResult::failed(partner, mismatch),
+            Ok(None) => MatchResult::without_run(
                 Verdict::Holds,
-                format!("With this partner the two {}.", self.terms.aim()),
+                format!("With this partner the two {}.", self.requirements.aim()),
             ),
-            Err((limit, is_partners)) => Match::without_run(
+            Err((limit, is_partners)) => MatchResult::without_run(
                 Verdict::Unknown,
                 limit.reason(if is_partners {
                     &partner.net
@@ -155,7 +155,7 @@ impl Composition<'_> {
 
     fn moves(&mut self, (own, at): Joint) -> Vec<(Move, Result<Bag, Breach>)> {
         let inner = self.observer.inner.clone();
-        let labelled = |label: Option<Event>| {
+        let labelled = |label: Option<EventId>| {
             let inner = &inner;
             inner
                 .graph
@@ -193,7 +193,7 @@ impl Composition<'_> {
                     .map_err(Breach::Overflow),
             );
         };
-        let wired = |own: &Event| self.wiring[usize::from(*own)];
+        let wired = |own: &EventId| self.wiring[usize::from(*own)];
         let mut both = its.map_or_else(Exchange::default, |it| {
             inner.exchange(inner.link(it)).clone()
         });
@@ -201,7 +201,7 @@ impl Composition<'_> {
             mine.takes
                 .iter()
                 .map(wired)
-                .collect::<Option<Vec<Event>>>()?,
+                .collect::<Option<Vec<EventId>>>()?,
         );
         both.gives.extend(mine.gives.iter().filter_map(wired));
         let after = bags.after(bag, &both)?.map_err(Breach::Overflow);
@@ -213,13 +213,13 @@ impl Composition<'_> {
         )
     }
 
-    fn turns(&self, Move(mine, its): Move) -> impl Iterator<Item = Turn> + use<> {
-        let mine = mine.map(|edge| Turn::Partner(self.partner.graph.step(edge)));
+    fn turns(&self, Move(mine, its): Move) -> impl Iterator<Item = CompositionStep> + use<> {
+        let mine = mine.map(|edge| CompositionStep::Partner(self.partner.graph.step(edge)));
         mine.into_iter()
-            .chain(its.map(|edge| Turn::Service(self.observer.inner.graph.step(edge))))
+            .chain(its.map(|edge| CompositionStep::Service(self.observer.inner.graph.step(edge))))
     }
 
-    fn run_to(&self, joint: u32) -> Vec<Turn> {
+    fn run_to(&self, joint: u32) -> Vec<CompositionStep> {
         let back = std::iter::successors(self.came_by[joint as usize], |&(source, _)| {
             self.came_by[source as usize]
         });
@@ -248,7 +248,13 @@ impl Composition<'_> {
         self.breach(breach, who, self.partner.doers(step.0.as_slice()), run)
     }
 
-    fn breach(&self, breach: Breach, who: &str, elements: Vec<String>, run: Vec<Turn>) -> Mismatch {
+    fn breach(
+        &self,
+        breach: Breach,
+        who: &str,
+        elements: Vec<String>,
+        run: Vec<CompositionStep>,
+    ) -> Mismatch {
         let (service, bound) = (&self.observer.service, self.observer.bags.bound);
         let message = match breach {
             Breach::Overflow(channel) => format!(

@@ -4,9 +4,9 @@
 mod composition;
 mod simulation;
 
-use super::guideline::Label;
+use super::guideline::EventLabel;
 use super::inner::{ATTEMPTS, Inner};
-use super::interface::{Act, Event, Exchange, Service};
+use super::interface::{EventId, EventKind, Exchange, Service};
 use faultline_base::scan::loose;
 use faultline_base::text::listed;
 use faultline_check::analysis::{Outcome, Verdict};
@@ -16,14 +16,14 @@ use faultline_check::net::Step;
 use std::rc::Rc;
 
 /// The elements and the trace of the outcome are the partner's.
-pub struct Match {
+pub struct MatchResult {
     pub outcome: Outcome,
     /// The run on which it fails. Against a guideline, only the partner has steps.
-    pub run: Vec<Turn>,
+    pub run: Vec<CompositionStep>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Turn {
+pub enum CompositionStep {
     Service(Step),
     Partner(Step),
 }
@@ -32,25 +32,25 @@ struct Mismatch {
     message: String,
     /// Ids, the most important first.
     elements: Vec<String>,
-    run: Vec<Turn>,
+    run: Vec<CompositionStep>,
 }
 
 impl Service {
     /// For each channel, the one of `labels` that it is joined to. A file cannot hold every name as
     /// it is drawn, so case, spaces and punctuation count only where they tell two channels apart.
-    fn wiring(&self, labels: &[Label]) -> Vec<Option<Event>> {
-        let find = |name: &str, act: Act| {
+    fn wiring(&self, labels: &[EventLabel]) -> Vec<Option<EventId>> {
+        let find = |name: &str, kind: EventKind| {
             let fitting = || {
                 (0..)
                     .zip(labels)
-                    .filter(move |(_, label)| label.act == act.mirrored())
+                    .filter(move |(_, label)| label.kind == kind.mirrored())
             };
-            let is_taken = |label: &Label| {
+            let is_taken = |label: &EventLabel| {
                 self.channels
                     .iter()
                     .any(|channel| channel.name == label.name)
             };
-            let resembles = |(_, label): &(Event, &Label)| {
+            let resembles = |(_, label): &(EventId, &EventLabel)| {
                 loose(&label.name) == loose(name) && !is_taken(label)
             };
             fitting()
@@ -60,12 +60,12 @@ impl Service {
         };
         self.channels
             .iter()
-            .map(|channel| find(&channel.name, channel.act))
+            .map(|channel| find(&channel.name, channel.kind))
             .collect()
     }
 
     /// How many of its channels are joined to one of these.
-    pub fn fit(&self, labels: &[Label]) -> usize {
+    pub fn shared_channels(&self, labels: &[EventLabel]) -> usize {
         self.wiring(labels).into_iter().flatten().count()
     }
 }
@@ -86,7 +86,7 @@ fn search(
     }
 }
 
-impl Match {
+impl MatchResult {
     fn without_run(verdict: Verdict, message: impl Into<String>) -> Self {
         Self {
             outcome: Outcome::new(verdict, message),
@@ -103,7 +103,7 @@ impl Match {
         }: Mismatch,
     ) -> Self {
         let own = run.iter().filter_map(|turn| {
-            if let Turn::Partner(step) = turn {
+            if let CompositionStep::Partner(step) = turn {
                 Some(step)
             } else {
                 None
@@ -139,7 +139,7 @@ impl Inner {
     /// What a side does in a state in which it cannot move by itself, such as `waits for "Order"`.
     fn waiting(&self, state: u32) -> String {
         let awaited = self.targets(state).map(|link| self.exchange(link));
-        let awaited: indexmap::IndexSet<Event> = awaited
+        let awaited: indexmap::IndexSet<EventId> = awaited
             .flat_map(|it| it.takes.iter().chain(&it.meets))
             .copied()
             .collect();

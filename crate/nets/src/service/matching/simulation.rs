@@ -2,10 +2,10 @@
 //! must meet the annotation. A file may give a node several edges for one event, and then one that
 //! works is enough.
 
-use super::{Match, Mismatch, Turn, search};
+use super::{CompositionStep, MatchResult, Mismatch, search};
 use crate::service::guideline::{FINAL, Guideline};
 use crate::service::inner::Inner;
-use crate::service::interface::{Event, Exchange, Service};
+use crate::service::interface::{EventId, Exchange, Service};
 use faultline_base::text::listed;
 use faultline_check::analysis::Verdict;
 use faultline_check::engine::explicit::Edge;
@@ -18,8 +18,8 @@ use std::rc::Rc;
 enum Misfit<'a> {
     /// The step has this event of the partner's, for which the node that it has come to has no
     /// edge.
-    Forbidden(Edge, Event, u32),
-    Unmet(&'a [Event]),
+    Forbidden(Edge, EventId, u32),
+    Unmet(&'a [EventId]),
     /// The step leads to this pair, and to none that fits.
     Leads(Edge, usize),
 }
@@ -27,13 +27,13 @@ enum Misfit<'a> {
 struct Simulation<'a> {
     guideline: &'a Guideline,
     partner: &'a Inner,
-    wiring: &'a [Option<Event>],
+    wiring: &'a [Option<EventId>],
 }
 
 impl Guideline {
-    pub fn matches(&self, partner: &Rc<Service>, budget: &Budget) -> Match {
+    pub fn matches(&self, partner: &Rc<Service>, budget: &Budget) -> MatchResult {
         if self.is_false(0) {
-            return Match::without_run(
+            return MatchResult::without_run(
                 Verdict::Violated,
                 "The root of the guideline is false, so no partner matches.",
             );
@@ -51,21 +51,23 @@ impl Guideline {
             }
             .run(budget)
         }) {
-            Ok(Some(mismatch)) => Match::failed(partner, mismatch),
+            Ok(Some(mismatch)) => MatchResult::failed(partner, mismatch),
             Ok(None)
                 if has_weights || partner.channels.iter().any(|channel| channel.initial > 0) =>
             {
-                Match::without_run(
+                MatchResult::without_run(
                     Verdict::Unknown,
                     "The partner starts with messages on its channels, or takes several of one kind at once. A guideline \
                  cannot judge that. Match it against the service itself.",
                 )
             }
-            Ok(None) => Match::without_run(
+            Ok(None) => MatchResult::without_run(
                 Verdict::Holds,
                 "The partner keeps to the guideline in every run.",
             ),
-            Err((limit, _)) => Match::without_run(Verdict::Unknown, limit.reason(&partner.net)),
+            Err((limit, _)) => {
+                MatchResult::without_run(Verdict::Unknown, limit.reason(&partner.net))
+            }
         }
     }
 }
@@ -162,15 +164,15 @@ impl<'a> Simulation<'a> {
         unmet.map_or(Ok(all), |clause| Err(Misfit::Unmet(clause)))
     }
 
-    fn wired(&self, own: Event) -> Option<Event> {
+    fn wired(&self, own: EventId) -> Option<EventId> {
         self.wiring[usize::from(own)]
     }
 
     /// Whether the partner offers a literal of the clause, now or after silent steps. A step that
     /// takes several messages helps only where all of them are there.
-    fn meets(&self, state: u32, clause: &[Event]) -> bool {
+    fn meets(&self, state: u32, clause: &[EventId]) -> bool {
         let partner = self.partner;
-        let is_listed = |own: &Event| {
+        let is_listed = |own: &EventId| {
             self.wired(*own)
                 .is_some_and(|event| clause.contains(&event))
         };
@@ -208,7 +210,7 @@ impl<'a> Simulation<'a> {
             Misfit::Forbidden(edge, own, node) => {
                 run.push(edge);
                 let (verb, name) = (
-                    partner.service.act(own).mirrored().verb(),
+                    partner.service.kind(own).mirrored().verb(),
                     partner.service.quoted(own),
                 );
                 let Some(event) = self.wired(own) else {
@@ -234,7 +236,7 @@ impl<'a> Simulation<'a> {
                 )
             }
             Misfit::Unmet(clause) => {
-                let duty = |&it: &Event| {
+                let duty = |&it: &EventId| {
                     if it == FINAL {
                         "be finished".to_owned()
                     } else {
@@ -261,7 +263,7 @@ impl<'a> Simulation<'a> {
             .partner
             .steps(run)
             .into_iter()
-            .map(Turn::Partner)
+            .map(CompositionStep::Partner)
             .collect();
         Mismatch {
             message,

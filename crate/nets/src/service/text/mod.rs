@@ -5,13 +5,13 @@ mod read;
 mod scan;
 mod write;
 
-use super::{Automaton, Guideline};
+use super::{Guideline, ServiceAutomaton};
 use crate::petri::PetriNet;
 use faultline_base::Result;
 use scan::Scanner;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
+pub enum GuidelineDialect {
     Fiona,
     Wendy,
 }
@@ -42,7 +42,7 @@ pub fn is_guideline(text: &str) -> bool {
 /// A service automaton as it is, and a guideline as its public view.
 pub fn read_as_net(text: &str) -> Result<PetriNet> {
     if !is_guideline(text) {
-        return Ok(Automaton::read(text)?.to_petri());
+        return Ok(ServiceAutomaton::read(text)?.to_petri());
     }
     let assumption =
         "The file is a guideline. The net is its public view: a service with the same partners.";

@@ -1,22 +1,22 @@
 //! Reads guidelines in either format, and service automata.
 
 use super::scan::Scanner;
-use crate::service::automaton::{Automaton, State};
-use crate::service::guideline::{Annotation, FINAL, Guideline, Label, Node};
-use crate::service::interface::{Act, Event};
+use crate::service::automaton::{AutomatonState, ServiceAutomaton};
+use crate::service::guideline::{Annotation, EventLabel, FINAL, Guideline, GuidelineNode};
+use crate::service::interface::{EventId, EventKind};
 use faultline_base::Result;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-const SECTIONS: [(&str, Act); 3] = [
-    ("INPUT", Act::Receive),
-    ("OUTPUT", Act::Send),
-    ("SYNCHRONOUS", Act::Meet),
+const SECTIONS: [(&str, EventKind); 3] = [
+    ("INPUT", EventKind::Receive),
+    ("OUTPUT", EventKind::Send),
+    ("SYNCHRONOUS", EventKind::Synchronize),
 ];
 
 pub struct Reader<'a> {
     pub scanner: Scanner<'a>,
-    labels: IndexSet<(&'a str, Act), FxBuildHasher>,
+    labels: IndexSet<(&'a str, EventKind), FxBuildHasher>,
     /// Each node by its name, with where it was first named for as long as it is not defined.
     names: IndexMap<&'a str, Option<Scanner<'a>>, FxBuildHasher>,
 }
@@ -30,11 +30,11 @@ impl<'a> Reader<'a> {
             names: IndexMap::default(),
         };
         if reader.scanner.skip("INTERFACE") {
-            while let Some(&(_, act)) = SECTIONS.iter().find(|(word, _)| reader.scanner.skip(word))
+            while let Some(&(_, kind)) = SECTIONS.iter().find(|(word, _)| reader.scanner.skip(word))
             {
                 while !reader.scanner.skip(";") {
                     let name = reader.scanner.name("the name of a channel, or `;`")?;
-                    reader.label(name, act)?;
+                    reader.label(name, kind)?;
                     reader.scanner.skip(",");
                 }
             }
@@ -47,8 +47,8 @@ impl<'a> Reader<'a> {
         reader.scanner.expect("NODES").map(|()| reader)
     }
 
-    fn label(&mut self, name: &'a str, act: Act) -> Result<Event> {
-        let event = Event::try_from(self.labels.insert_full((name, act)).0)
+    fn label(&mut self, name: &'a str, kind: EventKind) -> Result<EventId> {
+        let event = EventId::try_from(self.labels.insert_full((name, kind)).0)
             .ok()
             .filter(|&event| event < FINAL - 1);
         event.ok_or_else(|| {
@@ -58,27 +58,27 @@ impl<'a> Reader<'a> {
     }
 
     /// Wendy writes the bare name of a channel, and Fiona a sign before it.
-    fn event(&mut self) -> Result<Event> {
+    fn event(&mut self) -> Result<EventId> {
         let word = self.scanner.peek();
-        let acts = SECTIONS.map(|(_, act)| act).into_iter();
+        let acts = SECTIONS.map(|(_, kind)| kind).into_iter();
         let declared = acts
             .clone()
-            .find(|&act| self.labels.contains(&(word, act)))
-            .map(|act| (word, act));
-        let Some((name, act)) = declared.or_else(|| {
+            .find(|&kind| self.labels.contains(&(word, kind)))
+            .map(|kind| (word, kind));
+        let Some((name, kind)) = declared.or_else(|| {
             acts.clone()
-                .find_map(|act| Some((word.strip_prefix(act.sign())?, act)))
+                .find_map(|kind| Some((word.strip_prefix(kind.sign())?, kind)))
         }) else {
             return Err(self
                 .scanner
                 .unexpected("an event such as `!order`, or a channel of the interface"));
         };
         self.scanner.take();
-        self.label(name, act)
+        self.label(name, kind)
     }
 
     /// One event, or several with or without brackets, as in Fiona's interaction graphs.
-    pub fn events(&mut self) -> Result<Vec<Event>> {
+    pub fn events(&mut self) -> Result<Vec<EventId>> {
         let is_list = self.scanner.skip("[");
         let mut events = vec![self.event()?];
         let goes_on = |scanner: &Scanner| {
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
             .ok_or_else(|| place.error(format!("Node {} is defined twice.", place.peek())))
     }
 
-    fn finish(self) -> Result<Vec<Label>> {
+    fn finish(self) -> Result<Vec<EventLabel>> {
         if let Some(place) = self.names.values().flatten().next() {
             return Err(place.error(format!("There is no node {}.", place.peek())));
         }
@@ -121,24 +121,24 @@ impl<'a> Reader<'a> {
         Ok(self
             .labels
             .iter()
-            .map(|&(name, act)| Label {
+            .map(|&(name, kind)| EventLabel {
                 name: name.to_owned(),
-                act,
+                kind,
             })
             .collect())
     }
 
     /// The nodes, and the root.
-    fn fiona(&mut self) -> Result<(Vec<Node>, u32)> {
+    fn fiona(&mut self) -> Result<(Vec<GuidelineNode>, u32)> {
         let mut nodes = Vec::new();
         while !self.scanner.skip(";") {
             let name = self.scanner.peek().to_owned();
             self.define()?;
             self.scanner.expect(":")?;
-            let mut node = Node {
+            let mut node = GuidelineNode {
                 name,
                 annotation: self.annotation()?,
-                ..Node::default()
+                ..GuidelineNode::default()
             };
             while self.scanner.skip(":")
                 || self.scanner.skip("blue")
@@ -166,10 +166,10 @@ impl<'a> Reader<'a> {
                         format!("between.{}", nodes.len()),
                         Annotation(vec![vec![next]]),
                     );
-                    nodes.push(Node {
+                    nodes.push(GuidelineNode {
                         name,
                         annotation,
-                        ..Node::default()
+                        ..GuidelineNode::default()
                     });
                     nodes.len() as u32 - 1
                 });
@@ -203,11 +203,11 @@ impl<'a> Reader<'a> {
     fn listed<T: Default>(
         &mut self,
         mut head: impl FnMut(&mut Self, usize) -> Result<T>,
-    ) -> Result<Vec<(T, State)>> {
-        let mut nodes: Vec<(T, State)> = Vec::new();
+    ) -> Result<Vec<(T, AutomatonState)>> {
+        let mut nodes: Vec<(T, AutomatonState)> = Vec::new();
         while !self.scanner.peek().is_empty() || nodes.is_empty() {
             let node = self.define()?;
-            let (head, mut state) = (head(self, node)?, State::default());
+            let (head, mut state) = (head(self, node)?, AutomatonState::default());
             while self.scanner.peek_second() == "->" {
                 let event = if self.scanner.skip("TAU") {
                     None
@@ -223,14 +223,14 @@ impl<'a> Reader<'a> {
         Ok(nodes)
     }
 
-    fn wendy(&mut self) -> Result<Vec<Node>> {
+    fn wendy(&mut self) -> Result<Vec<GuidelineNode>> {
         let nodes = self.listed(|reader, _| {
             if !reader.scanner.skip(":") || reader.scanner.peek() == ":" {
                 return Err(reader.scanner.error("Expected `:` and a formula. The bits that early versions of Wendy wrote in its place cannot be read."));
             }
             reader.annotation()
         })?;
-        let node = |((annotation, state), name): ((Annotation, State), &&str)| {
+        let node = |((annotation, state), name): ((Annotation, AutomatonState), &&str)| {
             let edges = state
                 .edges
                 .into_iter()
@@ -241,11 +241,11 @@ impl<'a> Reader<'a> {
                     "Node {name} has a TAU edge, which no guideline has."
                 ))
             })?;
-            Ok(Node {
+            Ok(GuidelineNode {
                 name: (*name).to_owned(),
                 annotation,
                 edges,
-                ..Node::default()
+                ..GuidelineNode::default()
             })
         };
         nodes.into_iter().zip(self.names.keys()).map(node).collect()
@@ -289,7 +289,7 @@ impl Guideline {
     }
 }
 
-impl Automaton {
+impl ServiceAutomaton {
     pub fn read(text: &str) -> Result<Self> {
         let (mut reader, mut root) = (Reader::new(text)?, None);
         let states = reader.listed(|Reader { scanner, .. }, node| {
@@ -304,9 +304,9 @@ impl Automaton {
         })?;
         let root = root.ok_or_else(|| reader.scanner.error("No node is INITIAL."))?;
         let labels = reader.finish()?;
-        let mut states: Vec<State> = states
+        let mut states: Vec<AutomatonState> = states
             .into_iter()
-            .map(|(is_final, state)| State { is_final, ..state })
+            .map(|(is_final, state)| AutomatonState { is_final, ..state })
             .collect();
         states.swap(0, root as usize);
         states

@@ -1,10 +1,10 @@
 //! Writes guidelines and service automata so that Fiona, Wendy and their kin read them.
 
-use super::Dialect;
+use super::GuidelineDialect;
 use super::scan::SIGNS;
-use crate::service::automaton::Automaton;
-use crate::service::guideline::{FINAL, Guideline, Label};
-use crate::service::interface::{Act, Event};
+use crate::service::automaton::ServiceAutomaton;
+use crate::service::guideline::{EventLabel, FINAL, Guideline};
+use crate::service::interface::{EventId, EventKind};
 use rustc_hash::FxHashSet;
 use std::fmt::Write;
 
@@ -13,9 +13,9 @@ const KEYWORDS: &str = "interface input output synchronous nodes initial initial
     annotations blue red finalnode";
 
 /// Distinct names that the tools take for one word each.
-fn legal_names(labels: &[Label]) -> Vec<String> {
+fn legal_names(labels: &[EventLabel]) -> Vec<String> {
     let mut taken = FxHashSet::default();
-    let legal = |label: &Label| {
+    let legal = |label: &EventLabel| {
         let is_illegal = |letter: char| {
             letter.is_whitespace()
                 || letter.is_control()
@@ -37,24 +37,24 @@ fn legal_names(labels: &[Label]) -> Vec<String> {
 }
 
 /// Fiona wants both of its lists even if they are empty, and knows no third.
-fn interface(labels: &[Label], names: &[String], dialect: Dialect) -> String {
+fn interface(labels: &[EventLabel], names: &[String], dialect: GuidelineDialect) -> String {
     let mut text = format!(
         "{{ Written by Faultline {} }}\n\nINTERFACE\n",
         env!("CARGO_PKG_VERSION")
     );
-    for (word, act) in [
-        ("INPUT", Act::Receive),
-        ("OUTPUT", Act::Send),
-        ("SYNCHRONOUS", Act::Meet),
+    for (word, kind) in [
+        ("INPUT", EventKind::Receive),
+        ("OUTPUT", EventKind::Send),
+        ("SYNCHRONOUS", EventKind::Synchronize),
     ] {
         let own: Vec<&str> = labels
             .iter()
             .zip(names)
-            .filter(|(label, _)| label.act == act)
+            .filter(|(label, _)| label.kind == kind)
             .map(|it| &it.1[..])
             .collect();
-        if if dialect == Dialect::Fiona {
-            act != Act::Meet
+        if if dialect == GuidelineDialect::Fiona {
+            kind != EventKind::Synchronize
         } else {
             !own.is_empty()
         } {
@@ -65,22 +65,24 @@ fn interface(labels: &[Label], names: &[String], dialect: Dialect) -> String {
 }
 
 impl Guideline {
-    pub fn write(&self, dialect: Dialect) -> String {
+    pub fn write(&self, dialect: GuidelineDialect) -> String {
         let names = legal_names(&self.labels);
         let text = interface(&self.labels, &names, dialect);
         match dialect {
-            Dialect::Fiona => self.for_fiona(text, |event| {
+            GuidelineDialect::Fiona => self.for_fiona(text, |event| {
                 format!(
                     "{}{}",
-                    self.label(event).act.sign(),
+                    self.label(event).kind.sign(),
                     names[usize::from(event)]
                 )
             }),
-            Dialect::Wendy => self.for_wendy(text, |event| names[usize::from(event)].clone()),
+            GuidelineDialect::Wendy => {
+                self.for_wendy(text, |event| names[usize::from(event)].clone())
+            }
         }
     }
 
-    fn for_fiona(&self, mut text: String, name: impl Fn(Event) -> String) -> String {
+    fn for_fiona(&self, mut text: String, name: impl Fn(EventId) -> String) -> String {
         for (at, node) in self.nodes.iter().enumerate() {
             let color = if node.fault.is_some() { "red" } else { "blue" };
             let mark = if node.annotation.mentions(FINAL) {
@@ -119,7 +121,7 @@ impl Guideline {
     }
 
     /// Wendy numbers its nodes, and keeps 0 for the empty one.
-    fn for_wendy(&self, mut text: String, name: impl Fn(Event) -> String) -> String {
+    fn for_wendy(&self, mut text: String, name: impl Fn(EventId) -> String) -> String {
         let empty = (0..self.nodes.len() as u32).find(|&node| self.is_empty_node(node));
         let number = |node: u32| if Some(node) == empty { 0 } else { node + 1 };
         for (id, node) in (0..).zip(&self.nodes) {
@@ -137,11 +139,11 @@ impl Guideline {
     }
 }
 
-impl Automaton {
+impl ServiceAutomaton {
     /// As an `.sa` file.
     pub fn write(&self) -> String {
         let names = legal_names(&self.labels);
-        let mut text = interface(&self.labels, &names, Dialect::Wendy);
+        let mut text = interface(&self.labels, &names, GuidelineDialect::Wendy);
         for (id, state) in self.states.iter().enumerate() {
             let marks = [["", " : FINAL"], [" : INITIAL", " : INITIAL, FINAL"]];
             _ = writeln!(
