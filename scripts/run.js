@@ -49,6 +49,7 @@ const commands = {
     runTests('tests/install');
     runTests('tests/browser');
     if (findFirefox()) runInFirefox(IN_FIREFOX_TOO);
+    else if (process.env.FAULTLINE_NO_SKIPS) stop('Firefox is missing, and FAULTLINE_NO_SKIPS is set.');
     else console.log('Skipped the tests in Firefox, which is neither on the PATH nor in $FIREFOX.');
   },
   firefox() {

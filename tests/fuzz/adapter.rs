@@ -8,8 +8,8 @@ use faultline_nets::service::Requirements;
 
 thread_local! {
     static SERVICES: [Session; 2] = [
-        open(include_bytes!("../www/examples/web-shop/shop.owfn")).expect("a valid net"),
-        open(include_bytes!("../www/examples/web-shop/customer.owfn")).expect("a valid net"),
+        open(include_bytes!("../../www/examples/web-shop/shop.owfn")).expect("a valid net"),
+        open(include_bytes!("../../www/examples/web-shop/customer.owfn")).expect("a valid net"),
     ];
 }
 

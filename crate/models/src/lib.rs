@@ -11,15 +11,12 @@ pub use notation::bpmn;
 
 use std::path::{Path, PathBuf};
 
-/// A path in the corpus, or `None`, after saying that the test is skipped. A relative
-/// `FAULTLINE_CORPUS` starts at the repository's root.
-pub fn corpus(path: &str) -> Option<PathBuf> {
+/// A path in the corpus. A relative `FAULTLINE_CORPUS` starts at the repository's root. A test that
+/// calls this is marked `#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]`.
+pub fn corpus(path: &str) -> PathBuf {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let found = std::env::var_os("FAULTLINE_CORPUS").map(|corpus| root.join(corpus).join(path));
-    if found.is_none() {
-        eprintln!("skipped: FAULTLINE_CORPUS is not set");
-    }
-    found
+    let corpus = std::env::var_os("FAULTLINE_CORPUS").expect("FAULTLINE_CORPUS names the corpus");
+    root.join(corpus).join(path)
 }
 
 /// `FAULTLINE_SEEDS` multiplies the number of models, for a longer run by hand.

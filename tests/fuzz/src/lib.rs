@@ -19,7 +19,7 @@ pub fn open(bytes: &[u8]) -> Option<Session> {
 /// A model with pools, variables and conditions.
 pub fn with_example(work: impl FnOnce(&Session)) {
     thread_local! {
-        static EXAMPLE: Session = open(include_bytes!("../../www/examples/medicine-records.bpmn")).expect("a valid model");
+        static EXAMPLE: Session = open(include_bytes!("../../../www/examples/medicine-records.bpmn")).expect("a valid model");
     }
     EXAMPLE.with(work);
 }

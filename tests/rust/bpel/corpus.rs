@@ -99,8 +99,9 @@ fn expected(cases: &str) -> BTreeSet<String> {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn every_process_is_drawn_and_decided_and_its_csp_has_its_traces() {
-    let Some(folder) = corpus("bpel") else { return };
+    let folder = corpus("bpel");
     let (files, mut compared) = (files_in(&folder, "bpel"), 0);
     for file in &files {
         let session = open_beside(file)
@@ -139,8 +140,9 @@ fn every_process_is_drawn_and_decided_and_its_csp_has_its_traces() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn each_outcome_that_betsy_expects_is_possible_and_is_the_only_one_where_nothing_is_left_open() {
-    let Some(folder) = corpus("bpel") else { return };
+    let folder = corpus("bpel");
     let mut exact = 0;
     for row in rows(&folder.join("expected.tsv"))
         .iter()
@@ -177,13 +179,14 @@ fn controllable(session: &Session) -> Outcome {
         .1
 }
 
-fn paper() -> Option<Session> {
-    corpus("bpel/paper/shippingService.bpel").map(|file| open_beside(&file))
+fn paper() -> Session {
+    open_beside(&corpus("bpel/paper/shippingService.bpel"))
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_papers_service_cannot_get_stuck_but_its_loop_makes_it_uncontrollable() {
-    let Some(session) = paper() else { return };
+    let session = paper();
     assert_eq!(
         (failing(&session), session.problems.len()),
         (String::new(), 0)
@@ -210,8 +213,9 @@ fn our_variant_that_awaits_acknowledgements_is_controllable() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_csp_and_z_of_the_papers_service_have_the_parts_that_the_paper_describes() {
-    let Some(session) = paper() else { return };
+    let session = paper();
     let (csp, z) = (
         session.csp(&Budget::default()).unwrap(),
         session.z(Notation::Unicode).unwrap(),
@@ -252,10 +256,9 @@ fn the_csp_and_z_of_the_papers_service_have_the_parts_that_the_paper_describes()
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_coffee_machine_serves_the_customers_who_pay_first() {
-    let Some(folder) = corpus("bpel/bpel2owfn") else {
-        return;
-    };
+    let folder = corpus("bpel/bpel2owfn");
     let gets_stuck = |customer| {
         failing(&open_paths(
             &["coffee.bpel", customer].map(|it| folder.join(it)),

@@ -114,10 +114,9 @@ const DIFFERENCES: [(&str, &str, &str, &str); 12] = [
 ];
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn each_collaboration_gets_fbpmns_answers_or_differs_by_a_documented_rule() {
-    let Some(folder) = corpus("collaborations") else {
-        return;
-    };
+    let folder = corpus("collaborations");
     let manual = std::fs::read_to_string(concat!(
         env!("CARGO_MANIFEST_DIR"),
         "/../../docs/semantics.md"
@@ -160,11 +159,9 @@ fn each_collaboration_gets_fbpmns_answers_or_differs_by_a_documented_rule() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_speed_models_are_sound_but_for_the_faulty_one() {
-    for file in corpus("speed")
-        .into_iter()
-        .flat_map(|folder| files_in(&folder, "bpmn"))
-    {
+    for file in files_in(&corpus("speed"), "bpmn") {
         let expected = if file.ends_with("choices_50_faulty.bpmn") {
             "completes"
         } else {
@@ -179,10 +176,9 @@ fn the_speed_models_are_sound_but_for_the_faulty_one() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn account_opening_gets_the_papers_colors() {
-    let Some(folder) = corpus("coloring") else {
-        return;
-    };
+    let folder = corpus("coloring");
     let session = open_file(
         &folder.join("account_opening_loop.bpmn"),
         Options::default(),

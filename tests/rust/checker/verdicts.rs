@@ -95,10 +95,9 @@ const RULES: [(&str, &str, Verdict); 7] = [
 ];
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_small_cases_get_their_right_results() {
-    let Some(folder) = corpus("faults/verdicts") else {
-        return;
-    };
+    let folder = corpus("faults/verdicts");
     let open = |name: &str| {
         Session::open(
             &[source(&folder.join(format!("{name}.bpmn")))],
@@ -177,10 +176,9 @@ fn project(files: &[PathBuf]) -> Vec<CheckReport> {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_deployed_processes_get_their_findings_where_no_condition_is_involved() {
-    let Some(folder) = corpus("deployed") else {
-        return;
-    };
+    let folder = corpus("deployed");
     let files = [
         files_in(&folder.join("onap"), "bpmn"),
         files_in(&folder.join("home-office"), "bpmn"),

@@ -16,10 +16,9 @@ fn open_file(path: &Path) -> faultline_base::Result<Session> {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn every_choreography_gets_its_expected_verdicts_and_a_repair_or_a_reason() {
-    let Some(folder) = corpus("choreographies") else {
-        return;
-    };
+    let folder = corpus("choreographies");
     let mut malformed = 0;
     for row in rows(&folder.join("expected.tsv")) {
         let session = match open_file(&folder.join(&row[0])) {
@@ -61,10 +60,9 @@ fn every_choreography_gets_its_expected_verdicts_and_a_repair_or_a_reason() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn online_shopping_is_not_synchronizable_for_the_published_reason() {
-    let Some(file) = corpus("choreographies/verchor/online_shopping_v1.bpmn") else {
-        return;
-    };
+    let file = corpus("choreographies/verchor/online_shopping_v1.bpmn");
     assert_eq!(
         realize(&open_file(&file).unwrap())["synchronizable"].events,
         ["Provider_Client_purchaseCancelled"]
@@ -72,10 +70,9 @@ fn online_shopping_is_not_synchronizable_for_the_published_reason() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn each_vbpmn_process_compares_with_the_next_by_a_run_that_replays() {
-    let Some(folder) = corpus("vbpmn") else {
-        return;
-    };
+    let folder = corpus("vbpmn");
     let sessions: Vec<Session> = files_in(&folder, "bpmn")
         .iter()
         .map(|file| open_file(file).unwrap())
@@ -93,10 +90,9 @@ fn each_vbpmn_process_compares_with_the_next_by_a_run_that_replays() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_peers_of_every_choreography_and_of_its_repair_are_as_judged() {
-    let Some(folder) = corpus("choreographies") else {
-        return;
-    };
+    let folder = corpus("choreographies");
     for row in rows(&folder.join("expected.tsv")) {
         let Ok(session) = open_file(&folder.join(&row[0])) else {
             continue;

@@ -59,10 +59,9 @@ fn are_bisimilar(texts: [&str; 2]) -> bool {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_seven_outputs_of_clear_are_reproduced() {
-    let Some(folder) = corpus("clear") else {
-        return;
-    };
+    let folder = corpus("clear");
     let outputs = files_in(&folder, "autx");
     assert_eq!(outputs.len(), 7);
     for output in outputs {

@@ -17,10 +17,9 @@ fn report(session: &Session, rule: Option<&str>) -> ColorReport {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_account_opening_with_its_loop_gets_the_colors_of_the_paper() {
-    let Some(path) = corpus("coloring/account_opening_loop.bpmn") else {
-        return;
-    };
+    let path = corpus("coloring/account_opening_loop.bpmn");
     let session = open_file(&path);
     let report = report(
         &session,

@@ -201,6 +201,7 @@ fn nothing_collides_in_random_models() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn nothing_collides_in_real_models() {
     for folder in [
         "miwg/Reference",
@@ -209,7 +210,7 @@ fn nothing_collides_in_real_models() {
         "coloring",
         "traps",
     ] {
-        let Some(folder) = corpus(folder) else { return };
+        let folder = corpus(folder);
         for path in files_in(&folder, "bpmn") {
             let text = faultline_base::text::decode(&std::fs::read(&path).unwrap()).unwrap();
             assert_eq!(

@@ -9,10 +9,9 @@ use faultline_models::{corpus, files_in};
 const SAMPLE: usize = 30;
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn real_flat_models_stay_flat_and_mostly_within_twice_their_size() {
-    let Some(folder) = corpus("vbpmn") else {
-        return;
-    };
+    let folder = corpus("vbpmn");
     let is_flat = |tag: &str| {
         ["Task", "task", "Gateway", "startEvent", "endEvent"]
             .iter()

@@ -39,15 +39,16 @@ fn tasks(unfolded: &Unfolded) -> String {
     words.join(", ")
 }
 
-fn from_paper(name: &str) -> Option<Unfolded> {
-    let path = corpus(&format!("coloring/{name}.bpmn"))?;
-    Some(unfold(
+fn from_paper(name: &str) -> Unfolded {
+    let path = corpus(&format!("coloring/{name}.bpmn"));
+    unfold(
         &open_file(&path),
         &std::fs::read_to_string(path.with_extension("mcl")).unwrap(),
-    ))
+    )
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_four_cases_of_the_paper_get_its_answers() {
     for (name, expected) in [
         ("case1", "A green, A red, B green, B red"),
@@ -55,18 +56,15 @@ fn the_four_cases_of_the_paper_get_its_answers() {
         ("case3", "A plain, A red, B plain, B red"),
         ("case4", "A red, B green, C green, C red"),
     ] {
-        let Some(unfolded) = from_paper(name) else {
-            return;
-        };
+        let unfolded = from_paper(name);
         assert_eq!(tasks(&unfolded), expected, "{name}");
     }
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_account_opening_needs_24_tasks() {
-    let Some(unfolded) = from_paper("account_opening_noloop") else {
-        return;
-    };
+    let unfolded = from_paper("account_opening_noloop");
     assert_eq!((unfolded.original_tasks, unfolded.tasks), (14, 24));
 }
 

@@ -196,10 +196,9 @@ fn a_written_model_has_the_steps_and_the_names_of_the_one_that_was_read() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn every_real_file_gets_a_shape_for_each_node_once_its_own_are_gone() {
-    let Some(folder) = corpus("miwg/Reference") else {
-        return;
-    };
+    let folder = corpus("miwg/Reference");
     for path in files_in(&folder, "bpmn") {
         let own = open_file(&path).drawable_xml(0).unwrap();
         let session = open(without(

@@ -21,8 +21,9 @@ fn vendor_parts(text: &str) -> usize {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn fixes_of_real_files_keep_their_promise_and_the_vendors_parts() {
-    let Some(folder) = corpus("miwg") else { return };
+    let folder = corpus("miwg");
     let mut offered = 0;
     for path in files_in(&folder, "bpmn").into_iter().step_by(3) {
         let source = Source {

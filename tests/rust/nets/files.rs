@@ -162,10 +162,9 @@ fn names_stay_text_in_the_drawing_and_in_pnml() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_open_nets_of_the_corpus_are_drawn_and_survive_both_formats() {
-    let Some(folder) = corpus("open-nets") else {
-        return;
-    };
+    let folder = corpus("open-nets");
     let shape = |session: &Session| {
         let net = session.petri(&Budget::default()).unwrap();
         let arcs = net.arcs().map(|arc| {

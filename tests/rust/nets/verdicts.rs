@@ -95,10 +95,9 @@ fn random_nets_get_the_verdicts_and_counts_of_a_naive_search() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_industrial_nets_are_sound_or_not_as_published() {
-    let Some(folder) = corpus("workflow-nets") else {
-        return;
-    };
+    let folder = corpus("workflow-nets");
     for row in rows(&folder.join("expected.tsv")) {
         let found = faults(&read(std::fs::read(folder.join(&row[0])).unwrap()).unwrap());
         let is_refuted = ["safe", "completes", "no-dead-activities"]

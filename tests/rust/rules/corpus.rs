@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use std::fs::read_to_string;
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn every_gpsl_file_of_the_corpus_parses() {
-    let Some(folder) = corpus("gpsl") else { return };
+    let folder = corpus("gpsl");
     let files = files_in(&folder, "gpsl");
     assert!(!files.is_empty());
     for file in files {
@@ -20,10 +21,9 @@ fn every_gpsl_file_of_the_corpus_parses() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn every_property_of_clear_binds_to_the_labels_of_its_own_lts() {
-    let Some(folder) = corpus("clear") else {
-        return;
-    };
+    let folder = corpus("clear");
     let files = files_in(&folder, "mcl");
     assert!(!files.is_empty());
     for file in files {

@@ -86,8 +86,9 @@ fn the_rules_go_where_the_schema_wants_extension_elements() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_files_of_every_tool_take_rules() {
-    let Some(folder) = corpus("miwg") else { return };
+    let folder = corpus("miwg");
     for file in files_in(&folder, "bpmn") {
         if let Some(xml) = decode(&std::fs::read(&file).unwrap())
             .ok()

@@ -14,14 +14,6 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::process::Command;
 
-fn has_spin() -> bool {
-    let found = Command::new("spin").arg("-V").output().is_ok();
-    if !found {
-        eprintln!("skipped: spin is not installed");
-    }
-    found
-}
-
 fn shell(folder: &Path, command: &str) -> String {
     let output = Command::new("sh")
         .args(["-c", command])
@@ -193,10 +185,8 @@ fn random_rules(session: &Session, rng: &mut Rng) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(not(spin), ignore = "needs SPIN")]
 fn unfair_verdicts_are_spins_on_random_models_and_rules() {
-    if !has_spin() {
-        return;
-    }
     let count = std::env::var("FAULTLINE_SPIN_MODELS").map_or(8, |count| count.parse().unwrap());
     let (mut holding, mut all) = (0, 0);
     let models = (0..).map(|seed| (seed, random_model(seed, &mut Rng::with_seed(seed))));
@@ -213,6 +203,7 @@ fn unfair_verdicts_are_spins_on_random_models_and_rules() {
 }
 
 #[test]
+#[cfg_attr(not(spin), ignore = "needs SPIN")]
 fn an_invisible_loop_counts_as_empty_steps() {
     let session = unfair(
         &bpmn("start:s > A > xor:m > xor:x > B > end:e  x > m"),
@@ -226,27 +217,24 @@ fn an_invisible_loop_counts_as_empty_steps() {
         ],
         ["<> B", "[] (A -> X B)"],
     );
-    if has_spin() {
-        let rules: Vec<String> = holding
-            .iter()
-            .chain(&failing)
-            .map(|text| text.to_string())
-            .collect();
-        assert_eq!(compare("invisible", &session, &rules), holding.len());
-    }
+    let rules: Vec<String> = holding
+        .iter()
+        .chain(&failing)
+        .map(|text| text.to_string())
+        .collect();
+    assert_eq!(compare("invisible", &session, &rules), holding.len());
 }
 
 #[test]
+#[cfg_attr(not(spin), ignore = "needs SPIN")]
 fn one_step_can_put_two_messages_into_an_ordered_network() {
     let xml = bpmn(
         "pool:P { start:s > Send } pool:Q { start:t > First > Second }  Send ~> First  Send ~> Second",
     );
-    if has_spin() {
-        assert_eq!(
-            compare("two", &unfair(&xml, Network::Global), &["<> Second".into()]),
-            1
-        );
-    }
+    assert_eq!(
+        compare("two", &unfair(&xml, Network::Global), &["<> Second".into()]),
+        1
+    );
 }
 
 #[test]
@@ -267,17 +255,16 @@ fn only_a_formula_without_next_goes_out_as_ltl() {
 }
 
 #[test]
+#[cfg_attr(not(spin), ignore = "needs SPIN")]
 fn names_cannot_break_out_of_the_promela_text() {
     let xml = bpmn("start:s > A > xor:x > and:j  x > B > j")
         .replace(r#"name="A""#, r#"name="*/ do &#10;#error 日本 /*\""#);
-    if has_spin() {
-        assert_eq!(
-            compare(
-                "names",
-                &unfair(&xml, Network::Bag),
-                &["<> A".into(), "[] !|deadlock|".into()]
-            ),
-            1
-        );
-    }
+    assert_eq!(
+        compare(
+            "names",
+            &unfair(&xml, Network::Bag),
+            &["<> A".into(), "[] !|deadlock|".into()]
+        ),
+        1
+    );
 }

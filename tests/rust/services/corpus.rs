@@ -31,10 +31,9 @@ const CORRECTED: [(&str, usize, &str); 5] = [
 ];
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn open_nets_have_the_verdicts_and_sizes_of_fiona_and_wendy() {
-    let Some(folder) = corpus("open-nets") else {
-        return;
-    };
+    let folder = corpus("open-nets");
     let mut wrong = Vec::new();
     for mut row in rows(&folder.join("expected.tsv")) {
         for (file, column, value) in CORRECTED {
@@ -103,10 +102,9 @@ fn shape(guideline: &Guideline) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn guidelines_are_judged_as_in_the_tests_of_fiona() {
-    let Some(folder) = corpus("guidelines") else {
-        return;
-    };
+    let folder = corpus("guidelines");
     let text = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
     for row in rows(&folder.join("expected.tsv")) {
         let files: Vec<&str> = row[1].split(' ').collect();
@@ -144,10 +142,9 @@ fn guidelines_are_judged_as_in_the_tests_of_fiona() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn each_format_of_the_tools_describes_the_same_service() {
-    let Some(folder) = corpus("guidelines/formats") else {
-        return;
-    };
+    let folder = corpus("guidelines/formats");
     let file = |name: &str| open(std::fs::read(folder.join(name)).unwrap());
     for service in [
         "echo.owfn",
