@@ -80,7 +80,7 @@ impl Session {
     /// waits for.
     pub(super) fn blame_links(&self, net: &Net, diagnosis: &mut Diagnosis) {
         let (groups, stuck) = (
-            &self.model.wiring.undecided,
+            &self.model.source_map.undecided,
             &mut diagnosis.outcomes[Check::Completes as usize],
         );
         let Some(end) = (!groups.is_empty())
@@ -177,14 +177,14 @@ impl Session {
         &self,
         budget: &Budget,
     ) -> (Vec<Problem>, Option<(String, Outcome)>) {
-        if self.model.wiring.open_faults.is_empty() || self.unsupported().is_some() {
+        if self.model.source_map.open_faults.is_empty() || self.unsupported().is_some() {
             return (Vec::new(), None);
         }
         let Faults {
             possible,
             open,
             limit,
-        } = Faults::search(&self.net, &self.model.wiring.open_faults, budget);
+        } = Faults::search(&self.net, &self.model.source_map.open_faults, budget);
         let doubt = limit.filter(|_| !open.is_empty()).map(|limit| {
             let message = format!(
                 "It is not known whether a fault can end the process. {}",
@@ -250,7 +250,7 @@ impl Session {
         });
         let spans = elements
             .into_iter()
-            .filter_map(|it| Some((it.id.clone(), *self.model.wiring.origins.get(&it.id)?)));
+            .filter_map(|it| Some((it.id.clone(), *self.model.source_map.origins.get(&it.id)?)));
         Origins {
             elements: spans.collect(),
             missing: self

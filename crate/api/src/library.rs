@@ -5,14 +5,14 @@ use faultline_base::text::{decode, parse_xml};
 use faultline_base::{Error, Result};
 use faultline_bpel::Outline;
 use faultline_bpmn as bpmn;
-use faultline_bpmn::Links;
+use faultline_bpmn::Dependencies;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 use rustc_hash::FxHashMap;
 
 /// Which of several files call which.
 pub struct Library {
-    links: Vec<Links>,
+    links: Vec<Dependencies>,
     /// The files that define each process.
     homes: FxHashMap<String, Vec<usize>>,
 }
@@ -28,17 +28,17 @@ pub struct Selection {
 impl Library {
     /// A file that cannot be read calls nothing. It still defines the processes that can be made
     /// out, so that a caller gets its error, and no verdict without it.
-    pub fn links(source: &Source) -> Links {
-        let links = decode(&source.bytes).and_then(|text| bpmn::links(&text));
-        links.unwrap_or_else(|_| Links {
+    pub fn links(source: &Source) -> Dependencies {
+        let links = decode(&source.bytes).and_then(|text| bpmn::dependencies(&text));
+        links.unwrap_or_else(|_| Dependencies {
             defines: processes_in_damaged(&source.bytes),
-            ..Links::default()
+            ..Dependencies::default()
         })
     }
 
     /// As [`Self::links`], also for BPEL and WSDL: a process needs its imports, and the processes
     /// that it talks to.
-    pub fn all_links(source: &Source) -> Links {
+    pub fn all_links(source: &Source) -> Dependencies {
         let text = decode(&source.bytes)
             .ok()
             .filter(|text| Kind::of(text) == Kind::Bpel);
@@ -46,7 +46,7 @@ impl Library {
             .map_or_else(|| Self::links(source), |it| it.links(&source.name))
     }
 
-    pub fn new(links: Vec<Links>) -> Self {
+    pub fn new(links: Vec<Dependencies>) -> Self {
         let mut homes: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (file, links) in links.iter().enumerate() {
             links
@@ -92,7 +92,7 @@ impl Library {
     /// Picks the main file: a readable process before anything else, then the one that needs the
     /// most others, and the first among equals. It refuses a damaged file that may hold a process
     /// which the model calls, since a verdict without that process would pass for one with it.
-    pub fn select(sources: &[Source], links: fn(&Source) -> Links) -> Result<Selection> {
+    pub fn select(sources: &[Source], links: fn(&Source) -> Dependencies) -> Result<Selection> {
         let library = Self::new(sources.iter().map(links).collect());
         let faults: Vec<Option<Error>> = sources.iter().map(fault).collect();
         let rank = |&file: &usize| {
@@ -140,7 +140,7 @@ impl Library {
 /// Why not even the outline of the file can be read.
 fn fault(source: &Source) -> Option<Error> {
     let outline = decode(&source.bytes).and_then(|text| match Kind::of(&text) {
-        Kind::Bpmn | Kind::Choreography => bpmn::links(&text).map(drop),
+        Kind::Bpmn | Kind::Choreography => bpmn::dependencies(&text).map(drop),
         Kind::Bpel => parse_xml(&text).map(drop),
         Kind::Lts | Kind::Net => Ok(()),
     });

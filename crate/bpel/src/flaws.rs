@@ -14,7 +14,7 @@ fn element_at(drawn: &Drawn, span: Span) -> String {
         .iter()
         .map(|node| &node.id)
         .chain(model.pools.iter().map(|pool| &pool.id));
-    let around = ids.filter_map(|id| Some((id, model.wiring.origins.get(id)?)));
+    let around = ids.filter_map(|id| Some((id, model.source_map.origins.get(id)?)));
     let around = around
         .filter(|(_, it)| it.file == span.file && it.first <= span.first && span.last <= it.last);
     around

@@ -21,8 +21,8 @@ pub fn obstacle(model: &Model, dead: NodeId) -> Option<Problem> {
         before.extend(node.parent.filter(|_| node.incoming.is_empty()));
         let mut leaps = Vec::from_iter(
             model
-                .wiring
-                .leaps
+                .semantics
+                .jumps
                 .iter()
                 .filter(|it| it.1.catcher == Some(id))
                 .map(|it| *it.0),
@@ -56,7 +56,7 @@ fn connected(model: &Model) -> IndexSet<NodeId> {
                 .map(|&flow| model.flows[flow].target)
                 .chain(starts(&node.children)),
         );
-        found.extend(model.wiring.leaps.get(&id).and_then(|leap| leap.catcher));
+        found.extend(model.semantics.jumps.get(&id).and_then(|leap| leap.catcher));
         done += 1;
     }
     found
@@ -68,7 +68,7 @@ fn chooses(model: &Model, id: NodeId) -> bool {
 }
 
 fn at(model: &Model, id: NodeId) -> Option<Problem> {
-    let (node, wiring) = (&model.nodes[id], &model.wiring);
+    let node = &model.nodes[id];
     let is_awaited = |link: &String| {
         *link == node.id
             || node
@@ -76,7 +76,8 @@ fn at(model: &Model, id: NodeId) -> Option<Problem> {
                 .iter()
                 .any(|&flow| model.flows[flow].id == *link)
     };
-    if let Some(link) = wiring
+    if let Some(link) = model
+        .source_map
         .undecided
         .iter()
         .flatten()
@@ -87,7 +88,11 @@ fn at(model: &Model, id: NodeId) -> Option<Problem> {
     let phrase = model.phrase(id);
     let message = match node.position() {
         Some(EventPosition::Boundary(_))
-            if wiring.leaps.values().all(|leap| leap.catcher != Some(id)) =>
+            if model
+                .semantics
+                .jumps
+                .values()
+                .all(|leap| leap.catcher != Some(id)) =>
         {
             format!("No fault gets to {phrase}.")
         }

@@ -3,7 +3,7 @@
 
 use super::xml::{Name, namespace, stated};
 use faultline_base::text::parse_xml;
-use faultline_bpmn::Links;
+use faultline_bpmn::Dependencies;
 use faultline_bpmn::file::{Xml, attribute, tag};
 
 #[derive(Clone, Debug, Default)]
@@ -85,10 +85,10 @@ impl Outline {
     }
 
     /// The keys by which a library finds the files that go with this one.
-    pub fn links(&self, name: &str) -> Links {
-        let mut links = Links {
+    pub fn links(&self, name: &str) -> Dependencies {
+        let mut links = Dependencies {
             is_interface: !self.is_process,
-            ..Links::default()
+            ..Dependencies::default()
         };
         if !self.is_process {
             links.defines.push(format!("file {}", file_name(name)));

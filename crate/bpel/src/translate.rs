@@ -67,7 +67,7 @@ pub fn translate(mut files: Files, options: &Options, budget: &Budget) -> Result
                 .into_iter()
                 .chain(flaws::problems(process, &drawn)),
         );
-        drawn.model.wiring.undecided.extend(undecided);
+        drawn.model.source_map.undecided.extend(undecided);
         unsupported.extend(flaws::unsupported(process, &drawn));
     }
     let faults = fatal_faults(&plans, &drawn);
@@ -75,7 +75,7 @@ pub fn translate(mut files: Files, options: &Options, budget: &Budget) -> Result
         let net = Rc::new(compile(&drawn.model, &Data::default(), options)?.net);
         let Faults { possible, open, .. } = Faults::search(&net, &faults, &impatient(budget));
         problems.extend(possible);
-        drawn.model.wiring.open_faults = open;
+        drawn.model.source_map.open_faults = open;
     }
     let mut assumptions = assumptions(&files, &drawn.model, !bindings.is_empty());
     assumptions.extend(assumed.into_iter().map(str::to_owned));
@@ -198,7 +198,7 @@ fn fatal_faults(plans: &Plans, drawn: &Drawn) -> Vec<(NodeId, Problem)> {
     let mut faults = Vec::new();
     for (index, plan) in plans.all.iter().enumerate() {
         each(&plan.steps, &mut |step| {
-            if let Step::Leap(Leap {
+            if let Step::Jump(Jump {
                 tag,
                 problem: Some(message),
                 ..

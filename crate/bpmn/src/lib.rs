@@ -1,28 +1,23 @@
-//! BPMN: the [`Model`] of what was drawn, its reader, its data, the compiler to the net, layout and
-//! writers.
+//! BPMN, from the file to the net and back.
 //!
-//! It knows no other input format, no rule language and no search.
+//! - [`read()`] turns XML into a [`Model`] of what was drawn.
+//! - [`data`] resolves the variables and conditions that the user declares.
+//! - [`compile`] turns a model into a net. BPMN's token rules are there.
+//! - [`layout`] places a model that has no diagram, and [`write`] writes and edits XML.
+//!
+//! It knows no other input format, no rule language and no search. A front end for another language
+//! builds a [`Model`], and states what differs in its [`Semantics`] and [`Inscriptions`].
 
 pub mod compile;
-mod connect;
-mod counts;
 pub mod data;
-pub mod file;
-mod flaw;
-mod homonyms;
 pub mod layout;
 mod model;
-mod node;
-mod order;
-mod phrase;
 mod read;
 pub mod write;
 
-pub use file::{Links, links};
-pub use flaw::{Flaw, LooseEnd, Problem};
 pub use model::*;
-pub use read::{MAX_NESTING, read};
-pub use read::{Sourced, read_documents};
+pub use read::file::{self, Dependencies, dependencies};
+pub use read::{MAX_NESTING, Sourced, read, read_documents};
 
 /// Of the elements and attributes that Faultline saves in a diagram.
 pub const OWN_NAMESPACE: &str = "urn:faultline:rules";

@@ -9,7 +9,8 @@ use faultline_base::Result;
 use faultline_bpmn::compile::{Compiled, Options, compile};
 use faultline_bpmn::data::Data;
 use faultline_bpmn::{
-    Activity, ActivityKind, Endpoint, Flow, MessageFlow, Model, Node, NodeId, NodeKind, Pool, Said,
+    Activity, ActivityKind, Endpoint, ExchangedMessage, Flow, MessageFlow, Model, Node, NodeId,
+    NodeKind, Pool,
 };
 use faultline_check::net::{Element, ElementId, Net, Phase};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -45,7 +46,7 @@ pub fn compile_choreography(
             };
             activity.exchange = messages
                 .iter()
-                .map(|it| Said {
+                .map(|it| ExchangedMessage {
                     ends: ends(it),
                     name: it.name.clone(),
                 })

@@ -39,8 +39,8 @@ fn outcomes(session: &Session) -> BTreeSet<String> {
             .nth(label.element.index())?;
         let ends = session
             .model
-            .wiring
-            .leaps
+            .semantics
+            .jumps
             .get(&id)
             .is_some_and(|leap| leap.catcher.is_none());
         match (node.triggers(), label.sends.first()) {
@@ -124,7 +124,7 @@ fn every_process_is_drawn_and_decided_and_its_csp_has_its_traces() {
         assert!(
             session.model.nodes.iter().all(|node| session
                 .model
-                .wiring
+                .source_map
                 .origins
                 .contains_key(&node.id)),
             "{file:?}"
@@ -193,7 +193,7 @@ fn the_papers_service_cannot_get_stuck_but_its_loop_makes_it_uncontrollable() {
     );
     let outcome = controllable(&session);
     assert_eq!(outcome.verdict, Verdict::Violated);
-    let (origins, blamed) = (&session.model.wiring.origins, &outcome.elements);
+    let (origins, blamed) = (&session.model.source_map.origins, &outcome.elements);
     let (first, whole) = (origins[&blamed[0]], origins["while"]);
     assert!(
         blamed.contains(&"while".to_owned())

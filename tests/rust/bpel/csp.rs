@@ -43,8 +43,8 @@ fn deed(session: &Session, label: &Label) -> Option<String> {
         .or(label.completes.first())?;
     let is_leap = session
         .model
-        .wiring
-        .leaps
+        .semantics
+        .jumps
         .keys()
         .any(|leap| leap.index() == node.index());
     let name = || {

@@ -39,7 +39,7 @@ fn saga(ending: &str) -> String {
 #[test]
 fn faults_are_ruled_out_where_compensation_has_too_many_states() {
     let session = open(&saga("[=go]"));
-    assert!(session.problems.is_empty() && session.model.wiring.open_faults.is_empty());
+    assert!(session.problems.is_empty() && session.model.source_map.open_faults.is_empty());
     let session = open(&saga("<if><condition>d</condition>[=go]</if>"));
     assert!(
         matches!(&session.problems[..], [only] if only.message.contains("missingReply")),

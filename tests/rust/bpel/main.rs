@@ -79,8 +79,8 @@ fn runs(session: &Session) -> String {
         let node = session.model.nodes.get(id)?;
         let leaps = session
             .model
-            .wiring
-            .leaps
+            .semantics
+            .jumps
             .keys()
             .any(|leap| leap.index() == id);
         (node.children.is_empty() && node.gateway().is_none() && shown(&node.name) || leaps)

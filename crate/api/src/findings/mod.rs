@@ -88,7 +88,7 @@ impl Session {
         // Links that wait on each other are one flaw, which the first of them stands for.
         let cycle = |problem: &Problem| {
             self.model
-                .wiring
+                .source_map
                 .undecided
                 .iter()
                 .find(|links| links.contains(problem))
@@ -156,7 +156,7 @@ impl Reporter<'_> {
     /// mention of the id.
     fn locate(&self, id: &str) -> (usize, u32) {
         let (model, texts) = (&self.session.model, &self.session.texts);
-        if let Some(span) = model.wiring.origins.get(id) {
+        if let Some(span) = model.source_map.origins.get(id) {
             return (span.file, span.first);
         }
         let mention = || {

@@ -21,7 +21,7 @@ fn each_sure<'a>(branches: &'a [Steps], visit: &mut impl FnMut(&'a Step)) {
     }
 }
 
-fn direct_links(parallel: &Parallel) -> Vec<NoteId> {
+fn direct_links(parallel: &Parallel) -> Vec<VariableId> {
     let (mut released, mut awaited) = (FxHashSet::default(), FxHashSet::default());
     each_sure(&parallel.branches, &mut |step| match step {
         Step::Release(links) => released.extend(links.iter().copied()),
@@ -49,7 +49,7 @@ pub fn drop_waits_of_direct(plan: &mut Plan) {
                     waits
                         .iter_mut()
                         .filter(|wait| direct.contains(&wait.link))
-                        .for_each(|wait| wait.test = Test::TRUE);
+                        .for_each(|wait| wait.test = Predicate::TRUE);
                 }
             });
         }
@@ -77,7 +77,7 @@ impl Drawer<'_> {
             .all(|branch| returns(branch))
             .then(|| self.sheet.junction(tag.beside("join")));
         // A link stands in for the flow from the split, and for that to the join.
-        let replaces = |link: &NoteId| direct.contains(link) && !has_cycle;
+        let replaces = |link: &VariableId| direct.contains(link) && !has_cycle;
         for branch in branches {
             let from = match branch.first() {
                 Some(Step::Await(waits)) if waits.iter().any(|wait| replaces(&wait.link)) => None,
@@ -127,7 +127,7 @@ impl Drawer<'_> {
                 event(EventPosition::Catch, Some(Trigger::Conditional)),
             );
             let Drawn { model, links, .. } = &mut self.sheet.drawn;
-            model.wiring.needs.insert(node, test.clone());
+            model.inscriptions.preconditions.insert(node, test.clone());
             links.push((tag.span, tag.name.clone(), model.nodes[node].id.clone()));
             self.targets.push((*link, node));
             from = self.sheet.pass(from, node);
@@ -135,7 +135,7 @@ impl Drawer<'_> {
         from
     }
 
-    pub(super) fn release(&mut self, links: &[NoteId], from: Option<End>) -> Option<End> {
+    pub(super) fn release(&mut self, links: &[VariableId], from: Option<End>) -> Option<End> {
         let last = self.sheet.drawn.model.nodes.last_idx();
         let source = if let Some(End {
             from: Point::Node(node),
@@ -165,7 +165,7 @@ impl Drawer<'_> {
     pub(super) fn tie(&mut self) {
         let sources = std::mem::take(&mut self.sources);
         for (link, target) in std::mem::take(&mut self.targets) {
-            self.sheet.drawn.model.wiring.ties.extend(
+            self.sheet.drawn.model.source_map.dotted_lines.extend(
                 sources
                     .iter()
                     .filter(|it| it.0 == link)

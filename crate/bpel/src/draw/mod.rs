@@ -33,12 +33,12 @@ struct Drawer<'a> {
     plans: &'a Plans,
     sheet: Sheet,
     /// The notes of this plan that something reads.
-    notes: FxHashSet<NoteId>,
+    notes: FxHashSet<VariableId>,
     /// The links that are sequence flows, each with a point on it.
-    direct: FxHashMap<NoteId, Point>,
+    direct: FxHashMap<VariableId, Point>,
     /// For the other links, the nodes that decide them and the nodes that wait for them.
-    sources: Vec<(NoteId, NodeId)>,
-    targets: Vec<(NoteId, NodeId)>,
+    sources: Vec<(VariableId, NodeId)>,
+    targets: Vec<(VariableId, NodeId)>,
     talkers: Vec<pools::Talker>,
 }
 
@@ -82,7 +82,7 @@ fn written(plan: &Plan) -> Vec<&Tag> {
             Step::Parallel(Parallel { tag, .. })
             | Step::Choice(Choice { tag, .. })
             | Step::Race(tag, _) => Some(tag),
-            Step::Block(Block { tag, .. }) | Step::Leap(super::plan::Leap { tag, .. }) => Some(tag),
+            Step::Block(Block { tag, .. }) | Step::Jump(super::plan::Jump { tag, .. }) => Some(tag),
             _ => None,
         };
         tags.extend(
@@ -124,14 +124,17 @@ impl Drawer<'_> {
         let start = self.content(&plan.tag, &plan.steps, None);
         if let Some(gate) = plan.gate {
             self.notes.remove(&gate);
-            let wiring = &mut self.sheet.drawn.model.wiring;
-            wiring.notes.push(bpmn::Note {
+            let model = &mut self.sheet.drawn.model;
+            model.inscriptions.aux_variables.push(bpmn::AuxVariable {
                 id: gate,
-                home: Home::Model,
+                scope: VariableScope::Model,
                 owner: start,
             });
-            wiring.needs.insert(start, Test::is(gate, 0));
-            wiring.peeks.insert(
+            model
+                .inscriptions
+                .preconditions
+                .insert(start, Predicate::is(gate, 0));
+            model.semantics.start_lookaheads.insert(
                 start,
                 self.talkers[first_talker..]
                     .iter()
@@ -140,13 +143,13 @@ impl Drawer<'_> {
                     .collect(),
             );
         }
-        self.house(None, Home::Process(process), start);
+        self.house(None, VariableScope::Process(process), start);
         self.tie();
         self.sheet.end_process();
     }
 
-    fn house(&mut self, block: Option<Mark>, home: Home, owner: NodeId) {
-        let mut own: Vec<NoteId> = self
+    fn house(&mut self, block: Option<Mark>, home: VariableScope, owner: NodeId) {
+        let mut own: Vec<VariableId> = self
             .notes
             .iter()
             .copied()
@@ -156,9 +159,13 @@ impl Drawer<'_> {
         self.sheet
             .drawn
             .model
-            .wiring
-            .notes
-            .extend(own.into_iter().map(|id| bpmn::Note { id, home, owner }));
+            .inscriptions
+            .aux_variables
+            .extend(own.into_iter().map(|id| bpmn::AuxVariable {
+                id,
+                scope: home,
+                owner,
+            }));
     }
 
     /// The inside of a process or subprocess. Returns its start event.
@@ -219,18 +226,18 @@ impl Drawer<'_> {
                 return self.sheet.merge(tag, ends);
             }
             Step::Block(block) => return self.block(block, from),
-            Step::Leap(leap) => {
+            Step::Jump(leap) => {
                 let node = self.sheet.node(
                     &leap.tag,
                     "endEvent",
                     event(EventPosition::End, Some(trigger(&leap.cause))),
                 );
                 let catcher = leap.catcher.and_then(|mark| self.sheet.node_of(mark));
-                self.sheet.drawn.model.wiring.leaps.insert(
+                self.sheet.drawn.model.semantics.jumps.insert(
                     node,
-                    bpmn::Leap {
+                    bpmn::Jump {
                         catcher,
-                        changes: leap.changes.clone(),
+                        updates: leap.changes.clone(),
                     },
                 );
                 self.sheet.require(node, &leap.needs);
@@ -360,7 +367,7 @@ impl Drawer<'_> {
             );
             self.sheet.drawn.model.nodes[node].boundaries.push(catcher);
         }
-        self.house(Some(block.tag.mark), Home::Subprocess(node), node);
+        self.house(Some(block.tag.mark), VariableScope::Subprocess(node), node);
         let outer = self.sheet.parent.replace(node);
         let start = self.content(&block.tag, &block.body, watcher);
         watcher

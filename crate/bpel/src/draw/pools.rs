@@ -18,7 +18,7 @@ pub fn connect(sheet: &mut Sheet, sources: &[&Source], bindings: &Bindings, talk
     let (ids, model) = (&mut sheet.ids, &mut sheet.drawn.model);
     let mut pool = |model: &mut Model, name: &str, process, span| {
         let id = ids.fresh(name);
-        model.wiring.origins.insert(id.clone(), span);
+        model.source_map.origins.insert(id.clone(), span);
         model.pools.push(Pool {
             id,
             name: name.to_owned(),
@@ -90,8 +90,11 @@ pub fn connect(sheet: &mut Sheet, sources: &[&Source], bindings: &Bindings, talk
         } else {
             (other, Endpoint::Node(node))
         };
-        let (id, span) = (ids.fresh(name), model.wiring.origins[&model.nodes[node].id]);
-        model.wiring.origins.insert(id.clone(), span);
+        let (id, span) = (
+            ids.fresh(name),
+            model.source_map.origins[&model.nodes[node].id],
+        );
+        model.source_map.origins.insert(id.clone(), span);
         model.message_flows.push(MessageFlow {
             id,
             name: name.clone(),

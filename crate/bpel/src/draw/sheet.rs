@@ -16,8 +16,8 @@ pub enum Point {
 pub struct End {
     pub from: Point,
     pub tag: Option<Tag>,
-    pub test: Test,
-    pub changes: Vec<Change>,
+    pub test: Predicate,
+    pub changes: Vec<Update>,
 }
 
 impl From<NodeId> for Point {
@@ -31,7 +31,7 @@ impl End {
         Self {
             from: from.into(),
             tag: None,
-            test: Test::TRUE,
+            test: Predicate::TRUE,
             changes: Vec::new(),
         }
     }
@@ -54,7 +54,20 @@ pub struct Sheet {
 impl Sheet {
     pub fn new(ids: Ids, own_ids: FxHashMap<(usize, Mark), String>) -> Self {
         let drawn = Drawn {
-            model: Model::default(),
+            model: Model {
+                semantics: bpmn::Semantics {
+                    is_safe: true,
+                    faults: bpmn::FaultRouting::ByJumps,
+                    compensation: bpmn::CompensationMemory::CurrentRun,
+                    channels: bpmn::Channels::PerOperation,
+                    ..bpmn::Semantics::default()
+                },
+                source_map: bpmn::SourceMap {
+                    is_generated: true,
+                    ..bpmn::SourceMap::default()
+                },
+                ..Model::default()
+            },
             parts: FxHashMap::default(),
             links: Vec::new(),
         };
@@ -89,7 +102,11 @@ impl Sheet {
             .own_ids
             .remove(&(self.process().index(), tag.mark))
             .unwrap_or_else(|| self.ids.fresh(&tag.id));
-        self.drawn.model.wiring.origins.insert(id.clone(), tag.span);
+        self.drawn
+            .model
+            .source_map
+            .origins
+            .insert(id.clone(), tag.span);
         id
     }
 
@@ -113,7 +130,7 @@ impl Sheet {
                 .or_insert(node);
             self.drawn
                 .model
-                .wiring
+                .source_map
                 .copies
                 .extend((first != node).then_some((node, first)));
         }
@@ -128,12 +145,12 @@ impl Sheet {
         }
     }
 
-    pub fn require(&mut self, node: NodeId, test: &Test) {
+    pub fn require(&mut self, node: NodeId, test: &Predicate) {
         self.drawn
             .model
-            .wiring
-            .needs
-            .extend((*test != Test::TRUE).then(|| (node, test.clone())));
+            .inscriptions
+            .preconditions
+            .extend((*test != Predicate::TRUE).then(|| (node, test.clone())));
     }
 
     pub fn junction(&mut self, tag: Tag) -> Point {
@@ -227,7 +244,7 @@ impl Sheet {
             } else {
                 String::new()
             };
-            model.wiring.phrases.insert(
+            model.source_map.phrases.insert(
                 node.id.clone(),
                 format!("{subject} (line {}{home})", span.first),
             );
@@ -250,8 +267,8 @@ impl Sheet {
                 links,
             },
         ) = (self.process(), &mut self.drawn);
-        if let Some(&span) = model.wiring.origins.get(&model.nodes[target].id) {
-            model.wiring.origins.entry(id.clone()).or_insert(span);
+        if let Some(&span) = model.source_map.origins.get(&model.nodes[target].id) {
+            model.source_map.origins.entry(id.clone()).or_insert(span);
         }
         links.extend(tags.last().map(|tag| (tag.span, name.clone(), id.clone())));
         let flow = model.add_flow(Flow {
@@ -265,17 +282,17 @@ impl Sheet {
             tags.iter()
                 .map(|tag| ((process.index(), tag.mark), Part::Flow(flow))),
         );
-        let changes: Vec<Change> = parts
+        let changes: Vec<Update> = parts
             .iter()
             .flat_map(|part| part.changes.iter().copied())
             .collect();
         model
-            .wiring
-            .changes
+            .inscriptions
+            .updates
             .extend((!changes.is_empty()).then_some((flow, changes)));
         model
-            .wiring
-            .tests
-            .extend((parts[0].test != Test::TRUE).then(|| (flow, parts[0].test.clone())));
+            .inscriptions
+            .conditions
+            .extend((parts[0].test != Predicate::TRUE).then(|| (flow, parts[0].test.clone())));
     }
 }

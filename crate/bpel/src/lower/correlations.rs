@@ -4,7 +4,7 @@ use super::*;
 use crate::tree::Call;
 
 impl Lowering<'_> {
-    fn initiated(&mut self, (scope, name): &(ActivityId, String)) -> NoteId {
+    fn initiated(&mut self, (scope, name): &(ActivityId, String)) -> VariableId {
         self.note(format!("{name} initiated"), *scope, *scope)
     }
 
@@ -13,16 +13,18 @@ impl Lowering<'_> {
         let mut steps = Vec::new();
         for (set, initiates) in &call.initiations {
             let note = self.initiated(set);
-            let fails = initiates.map_or(Test::FALSE, |initiates| Test::is(note, initiates.into()));
+            let fails = initiates.map_or(Predicate::FALSE, |initiates| {
+                Predicate::is(note, initiates.into())
+            });
             steps.push(self.check(id, fails.clone(), !fails, "correlationViolation"));
             steps
-                .extend((*initiates != Some(false)).then(|| Step::Set(vec![Change::set(note, 1)])));
+                .extend((*initiates != Some(false)).then(|| Step::Set(vec![Update::set(note, 1)])));
         }
         steps
     }
 
     /// The notes of the sets that the scope declares.
-    pub(super) fn correlation_notes(&mut self, scope: ActivityId) -> Vec<NoteId> {
+    pub(super) fn correlation_notes(&mut self, scope: ActivityId) -> Vec<VariableId> {
         let process = self.process;
         let sets = process
             .within(scope)

@@ -20,11 +20,11 @@ pub struct Catching {
     pub exits: Vec<(Mark, Vec<Thrown>)>,
     /// Counts the fault handlers that run inside it. They are allowed to finish, so a leap waits
     /// for them.
-    pub recovering: NoteId,
+    pub recovering: VariableId,
     /// The scopes inside that a leap has to terminate.
     pub running: Vec<Running>,
     /// The notes that say where a token is, and so are wrong after a leap.
-    pub stale: Vec<NoteId>,
+    pub stale: Vec<VariableId>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,8 +45,14 @@ impl<'a> Lowering<'a> {
     }
 
     /// A choice between a standard fault and going on.
-    pub(super) fn check(&mut self, at: ActivityId, fails: Test, passes: Test, fault: &str) -> Step {
-        if fails == Test::FALSE {
+    pub(super) fn check(
+        &mut self,
+        at: ActivityId,
+        fails: Predicate,
+        passes: Predicate,
+        fault: &str,
+    ) -> Step {
+        if fails == Predicate::FALSE {
             return Step::Set(Vec::new());
         }
         let arms = vec![
@@ -59,13 +65,13 @@ impl<'a> Lowering<'a> {
     pub(super) fn may_fail(&mut self, at: ActivityId, faults: &[Fault]) -> Step {
         let mut arms: Vec<Arm> = faults
             .iter()
-            .map(|fault| self.failing(at, Test::TRUE, fault))
+            .map(|fault| self.failing(at, Predicate::TRUE, fault))
             .collect();
-        arms.push(self.arm(at, "", Test::TRUE, Vec::new()));
+        arms.push(self.arm(at, "", Predicate::TRUE, Vec::new()));
         self.choice(at, arms)
     }
 
-    pub(super) fn failing(&mut self, at: ActivityId, test: Test, fault: &Fault) -> Arm {
+    pub(super) fn failing(&mut self, at: ActivityId, test: Predicate, fault: &Fault) -> Arm {
         let tag = self.fault_tag(self.process.activities[at].span, fault);
         let steps = self.raise(tag, fault);
         Arm {
@@ -125,7 +131,7 @@ impl<'a> Lowering<'a> {
             Some((frame, Some(exit))) => self.leap(tag, cause, frame, Some((exit, Some(fault)))),
             None => {
                 let mut steps = self.leap(tag, cause, 0, None);
-                if let Some(Step::Leap(leap)) = steps.last_mut() {
+                if let Some(Step::Jump(leap)) = steps.last_mut() {
                     let why = reason(fault)
                         .map(|why| format!(": {why}"))
                         .unwrap_or_default();
@@ -139,11 +145,11 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn exit(&mut self, tag: Tag, problem: Option<String>) -> Step {
-        Step::Leap(Leap {
+        Step::Jump(Jump {
             tag,
             cause: Cause::Exit,
             catcher: None,
-            needs: Test::TRUE,
+            needs: Predicate::TRUE,
             changes: self.ending(),
             problem,
         })
@@ -174,17 +180,17 @@ impl<'a> Lowering<'a> {
                 None
             }
         });
-        let release = Step::Set(left.flatten().copied().map(Change::drop).collect());
-        let mut leap = Leap {
+        let release = Step::Set(left.flatten().copied().map(Update::drop).collect());
+        let mut leap = Jump {
             tag,
             cause,
             catcher: None,
-            needs: Test::TRUE,
+            needs: Predicate::TRUE,
             changes: self.ending(),
             problem: None,
         };
         if let Some(Frame::Catching(frame)) = self.frames.get_mut(index) {
-            leap.needs = Test::is(frame.recovering, 0);
+            leap.needs = Predicate::is(frame.recovering, 0);
             if let Some((exit, fault)) = exit {
                 let (at, (mark, faults)) = (frame.at, &mut frame.exits[exit]);
                 let fault = (fault.cloned().unwrap_or_default(), leap.tag.span);
@@ -197,17 +203,17 @@ impl<'a> Lowering<'a> {
                 leap.changes = self
                     .counters_around(index)
                     .into_iter()
-                    .map(Change::add)
+                    .map(Update::add)
                     .collect();
                 leap.changes
-                    .push(Change::set(self.note_on(at, "fault", at), number as u32));
+                    .push(Update::set(self.note_on(at, "fault", at), number as u32));
             }
         }
-        vec![release, Step::Leap(leap)]
+        vec![release, Step::Jump(leap)]
     }
 
     /// The counters of the blocks outside this frame in which other work runs beside it.
-    pub(super) fn counters_around(&self, index: usize) -> Vec<NoteId> {
+    pub(super) fn counters_around(&self, index: usize) -> Vec<VariableId> {
         let fork = self.frames[..index]
             .iter()
             .rposition(|it| matches!(it, Frame::Fork | Frame::Instances(..)));
@@ -223,7 +229,7 @@ impl<'a> Lowering<'a> {
             .collect()
     }
 
-    pub(super) fn reset_on_leap(&mut self, note: NoteId) {
+    pub(super) fn reset_on_leap(&mut self, note: VariableId) {
         for frame in self.frames.iter_mut().rev() {
             match frame {
                 Frame::Instances(_, mark) if Some(*mark) == self.notes[note].home => break,
@@ -262,12 +268,12 @@ impl<'a> Lowering<'a> {
             self.note_on(scope, "fault", scope),
             self.process.activities[at].span,
         );
-        let mut cases: Vec<(Thrown, Vec<Test>)> = Vec::new();
+        let mut cases: Vec<(Thrown, Vec<Predicate>)> = Vec::new();
         for (number, (fault, span)) in (0..).zip(faults) {
             let thrown = (fault.clone(), if at == scope { *span } else { own });
             match cases.iter_mut().find(|case| case.0 == thrown) {
-                Some((_, tests)) => tests.push(Test::is(caught, number)),
-                None => cases.push((thrown, vec![Test::is(caught, number)])),
+                Some((_, tests)) => tests.push(Predicate::is(caught, number)),
+                None => cases.push((thrown, vec![Predicate::is(caught, number)])),
             }
         }
         let arms = cases.into_iter().map(|((fault, span), tests)| {
@@ -277,7 +283,7 @@ impl<'a> Lowering<'a> {
                 self.own(at, fault.label())
             };
             let steps = self.raise(tag, &fault);
-            self.arm(at, "", Test::Any(tests), steps)
+            self.arm(at, "", Predicate::Any(tests), steps)
         });
         let arms = arms.collect();
         vec![self.choice(at, arms)]

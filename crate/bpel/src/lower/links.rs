@@ -12,7 +12,7 @@ const FALSE: u32 = 2;
 const TRUE: u32 = 3;
 
 impl Lowering<'_> {
-    fn status(&mut self, link: LinkId) -> NoteId {
+    fn status(&mut self, link: LinkId) -> VariableId {
         let link = &self.process.links[link];
         self.note(link.name.clone(), link.flow, link.flow)
     }
@@ -21,8 +21,8 @@ impl Lowering<'_> {
         Step::Set(
             links
                 .into_iter()
-                .map(|link| Change {
-                    note: self.status(link),
+                .map(|link| Update {
+                    variable: self.status(link),
                     op,
                 })
                 .collect(),
@@ -107,7 +107,7 @@ impl Lowering<'_> {
         if !activity.targets.is_empty() {
             steps = self.joined(id, steps);
         }
-        let sources: Vec<NoteId> = activity
+        let sources: Vec<VariableId> = activity
             .sources
             .iter()
             .map(|&link| self.status(link))
@@ -127,7 +127,9 @@ impl Lowering<'_> {
         )];
         let any = Join::Any(activity.targets.iter().copied().map(Join::Link).collect());
         let test = self.join_test(activity.join.as_ref().unwrap_or(&any));
-        let (passes, fails) = test.map_or((Test::TRUE, Test::TRUE), |test| (test.clone(), !test));
+        let (passes, fails) = test.map_or((Predicate::TRUE, Predicate::TRUE), |test| {
+            (test.clone(), !test)
+        });
         // To forget what has been used keeps the states few.
         let forget = self.set_status(activity.targets.iter().copied(), Op::Set(FALSE));
         if activity.suppresses_join_failure {
@@ -149,7 +151,7 @@ impl Lowering<'_> {
     /// link leaves an isolated scope only when that is over.
     fn wait(&mut self, id: LinkId, target: ActivityId) -> Wait {
         let (process, link, status) = (self.process, &self.process.links[id], self.status(id));
-        let mut tests = vec![Test::set(status)];
+        let mut tests = vec![Predicate::set(status)];
         if let Some(source) = link.source {
             let may_be_cut_off = |id: ActivityId| {
                 let activity = &process.activities[id];
@@ -168,10 +170,10 @@ impl Lowering<'_> {
                     .links
                     .indices()
                     .filter(precedes)
-                    .map(|other| Test::set(self.status(other)));
-                tests.push(Test::Any(vec![
-                    Test::at_least(status, FALSE),
-                    Test::All(earlier.collect()),
+                    .map(|other| Predicate::set(self.status(other)));
+                tests.push(Predicate::Any(vec![
+                    Predicate::at_least(status, FALSE),
+                    Predicate::All(earlier.collect()),
                 ]));
             }
             let isolates = |&it: &ActivityId| {
@@ -180,7 +182,7 @@ impl Lowering<'_> {
             tests.extend(
                 around()
                     .filter(isolates)
-                    .map(|scope| Test::is(self.isolating(scope), 0)),
+                    .map(|scope| Predicate::is(self.isolating(scope), 0)),
             );
         }
         Wait {
@@ -190,24 +192,24 @@ impl Lowering<'_> {
                 &link.name,
                 format!("the link \"{}\"", link.name),
             ),
-            test: Test::All(tests),
+            test: Predicate::All(tests),
             link: status,
         }
     }
 
     /// `None` if it is a free choice.
-    fn join_test(&mut self, join: &Join) -> Option<Test> {
+    fn join_test(&mut self, join: &Join) -> Option<Predicate> {
         Some(match join {
             Join::Free => return None,
-            Join::Link(link) => Test::is(self.status(*link), TRUE),
+            Join::Link(link) => Predicate::is(self.status(*link), TRUE),
             Join::Not(inner) => !self.join_test(inner)?,
-            Join::All(parts) => Test::All(
+            Join::All(parts) => Predicate::All(
                 parts
                     .iter()
                     .map(|part| self.join_test(part))
                     .collect::<Option<_>>()?,
             ),
-            Join::Any(parts) => Test::Any(
+            Join::Any(parts) => Predicate::Any(
                 parts
                     .iter()
                     .map(|part| self.join_test(part))
@@ -219,7 +221,10 @@ impl Lowering<'_> {
     /// Decides the links that start at the activity. Equal conditions are one choice, and so are
     /// opposite ones.
     fn evaluate(&mut self, id: ActivityId) -> Steps {
-        let (mut steps, mut open) = (Vec::new(), Vec::<(&Condition, Vec<(NoteId, bool)>)>::new());
+        let (mut steps, mut open) = (
+            Vec::new(),
+            Vec::<(&Condition, Vec<(VariableId, bool)>)>::new(),
+        );
         for &link in &self.process.activities[id].sources {
             let (status, condition) = (
                 self.status(link),
@@ -227,7 +232,7 @@ impl Lowering<'_> {
             );
             let Some(condition) = condition.filter(|it| it.constant().is_none()) else {
                 let holds = condition.and_then(Condition::constant).unwrap_or(true);
-                steps.push(Step::Set(vec![Change::set(
+                steps.push(Step::Set(vec![Update::set(
                     status,
                     if holds { TRUE } else { FALSE },
                 )]));
@@ -245,14 +250,14 @@ impl Lowering<'_> {
             let arms = [(condition.label(), true), ("otherwise".to_owned(), false)].map(
                 |(name, holds)| {
                     let set = |&(status, same)| {
-                        Change::set(status, if same == holds { TRUE } else { FALSE })
+                        Update::set(status, if same == holds { TRUE } else { FALSE })
                     };
                     Arm {
                         is_written: true,
                         ..self.arm(
                             id,
                             &name,
-                            Test::TRUE,
+                            Predicate::TRUE,
                             vec![Step::Set(links.iter().map(set).collect())],
                         )
                     }

@@ -11,19 +11,19 @@ const MAX_COUNTED: u32 = 100;
 /// What a `forEach` counts for its completion condition.
 struct Tally {
     /// That enough branches are done, and that not enough are. Both may hold where data decides.
-    enough: Test,
-    lacking: Test,
+    enough: Predicate,
+    lacking: Predicate,
     /// That so many have failed that the condition may be out of reach.
-    failed: Test,
-    on_success: Vec<Change>,
-    on_failure: Vec<Change>,
+    failed: Predicate,
+    on_success: Vec<Update>,
+    on_failure: Vec<Update>,
 }
 
 impl Lowering<'_> {
     fn written(&mut self, at: ActivityId, name: &str, possible: bool, steps: Steps) -> Arm {
         Arm {
             is_written: true,
-            ..self.arm(at, name, Test::from(possible), steps)
+            ..self.arm(at, name, Predicate::from(possible), steps)
         }
     }
 
@@ -103,12 +103,12 @@ impl Lowering<'_> {
     pub(super) fn for_each(&mut self, id: ActivityId, each: &ForEach) -> Steps {
         let count = each.count.filter(|&count| count <= MAX_COUNTED);
         let notes = ["rounds", "done", "failed"].map(|what| self.note_on(id, what, id));
-        let reset = Step::Set(notes.map(|note| Change::set(note, 0)).into());
+        let reset = Step::Set(notes.map(|note| Update::set(note, 0)).into());
         let (mut steps, tally) = (vec![reset.clone()], tally(each, notes[1], notes[2]));
         steps.push(self.check(
             id,
-            Test::from(each.is_invalid),
-            Test::from(!each.is_invalid),
+            Predicate::from(each.is_invalid),
+            Predicate::from(!each.is_invalid),
             "invalidExpressionValue",
         ));
         if let Some(completion) = each.completion {
@@ -117,7 +117,7 @@ impl Lowering<'_> {
                 .zip(each.count)
                 .map(|(wanted, count)| wanted > count);
             let may = |value: bool| {
-                Test::from(
+                Predicate::from(
                     too_many.or((completion.branches == Some(0)).then_some(false)) != Some(!value),
                 )
             };
@@ -135,20 +135,20 @@ impl Lowering<'_> {
         &mut self,
         id: ActivityId,
         each: &ForEach,
-        rounds: Option<(NoteId, u32)>,
+        rounds: Option<(VariableId, u32)>,
         tally: &Tally,
     ) -> Steps {
         let mut body = vec![Step::Set(Vec::from_iter(
-            rounds.map(|(note, _)| Change::add(note)),
+            rounds.map(|(note, _)| Update::add(note)),
         ))];
         body.extend(self.scope(
             each.body,
             tally.on_success.clone(),
             tally.on_failure.clone(),
         ));
-        let ran_out = rounds.map(|(note, count)| Test::at_least(note, count));
-        let more = Test::All(vec![
-            ran_out.clone().map_or(Test::TRUE, |it| !it),
+        let ran_out = rounds.map(|(note, count)| Predicate::at_least(note, count));
+        let more = Predicate::All(vec![
+            ran_out.clone().map_or(Predicate::TRUE, |it| !it),
             tally.lacking.clone(),
         ]);
         let mut arms = vec![Arm {
@@ -156,8 +156,8 @@ impl Lowering<'_> {
             is_written: true,
             ..self.arm(id, "next", more, body)
         }];
-        let ran_out = ran_out.unwrap_or(Test::TRUE);
-        let too_few = Test::All(vec![
+        let ran_out = ran_out.unwrap_or(Predicate::TRUE);
+        let too_few = Predicate::All(vec![
             ran_out.clone(),
             tally.lacking.clone(),
             tally.failed.clone(),
@@ -207,8 +207,8 @@ impl Lowering<'_> {
                 ..Block::new(tag, body)
             })];
             if each.completion.is_some() {
-                let too_few = Test::All(vec![tally.lacking.clone(), tally.failed.clone()]);
-                let otherwise = Test::Any(vec![tally.enough.clone(), !too_few.clone()]);
+                let too_few = Predicate::All(vec![tally.lacking.clone(), tally.failed.clone()]);
+                let otherwise = Predicate::Any(vec![tally.enough.clone(), !too_few.clone()]);
                 steps.push(this.check(id, too_few, otherwise, "completionConditionFailure"));
             }
             steps
@@ -220,14 +220,14 @@ impl Lowering<'_> {
         let skip = self.arm(
             id,
             "none",
-            Test::from(may_skip || each.count == Some(0) || wanted == Some(Some(0))),
+            Predicate::from(may_skip || each.count == Some(0) || wanted == Some(Some(0))),
             Vec::new(),
         );
         vec![self.choice(id, vec![skip, run])]
     }
 }
 
-fn tally(each: &ForEach, done: NoteId, failed: NoteId) -> Tally {
+fn tally(each: &ForEach, done: VariableId, failed: VariableId) -> Tally {
     // The instances of a parallel one are fewer than its rounds, unless those are known and few.
     let is_countable = |&wanted: &u32| match each.parallel {
         true => each
@@ -239,17 +239,17 @@ fn tally(each: &ForEach, done: NoteId, failed: NoteId) -> Tally {
         .completion
         .and_then(|it| it.branches)
         .filter(is_countable)
-        .map(|wanted| Test::at_least(done, wanted));
+        .map(|wanted| Predicate::at_least(done, wanted));
     let successful_only = each.completion.is_some_and(|it| it.successful_only);
     Tally {
-        lacking: enough.clone().map_or(Test::TRUE, |enough| !enough),
-        enough: enough.unwrap_or(Test::TRUE),
-        failed: Test::set(failed),
-        on_success: vec![Change::add(done)],
+        lacking: enough.clone().map_or(Predicate::TRUE, |enough| !enough),
+        enough: enough.unwrap_or(Predicate::TRUE),
+        failed: Predicate::set(failed),
+        on_success: vec![Update::add(done)],
         on_failure: vec![if successful_only {
-            Change::set(failed, 1)
+            Update::set(failed, 1)
         } else {
-            Change::add(done)
+            Update::add(done)
         }],
     }
 }

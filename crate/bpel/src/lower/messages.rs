@@ -103,9 +103,9 @@ impl<'a> Lowering<'a> {
 
     /// Holds while an activity waits for the same operation, with the same correlation sets or with
     /// others.
-    fn rivals(&mut self, id: ActivityId, same_sets: bool) -> Test {
+    fn rivals(&mut self, id: ActivityId, same_sets: bool) -> Predicate {
         let Some(call) = self.receiving(id).filter(|call| !call.is_opaque) else {
-            return Test::FALSE;
+            return Predicate::FALSE;
         };
         let is_rival = |other: &Call| {
             (other.link_scope, &other.port.partner, &other.port.operation)
@@ -134,16 +134,16 @@ impl<'a> Lowering<'a> {
             .into_iter()
             .filter(|&rival| !follows(id, rival) && !follows(rival, id));
         let waits = |rival| {
-            Some(Test::at_least(
+            Some(Predicate::at_least(
                 self.waiting(rival)?,
                 if rival == id { 2 } else { 1 },
             ))
         };
-        Test::Any(rivals.filter_map(waits).collect())
+        Predicate::Any(rivals.filter_map(waits).collect())
     }
 
     /// Counts the instances of the activity that wait.
-    fn waiting(&mut self, id: ActivityId) -> Option<NoteId> {
+    fn waiting(&mut self, id: ActivityId) -> Option<VariableId> {
         let call = self.receiving(id)?;
         let owner = call
             .correlations
@@ -155,14 +155,15 @@ impl<'a> Lowering<'a> {
 
     /// The steps that begin to wait for the events, and the one that stops it.
     pub(super) fn listen(&mut self, events: &[ActivityId]) -> (Steps, Step) {
-        let notes: Vec<NoteId> = events
+        let notes: Vec<VariableId> = events
             .iter()
             .filter_map(|&event| self.waiting(event))
             .collect();
         notes.iter().for_each(|&note| self.reset_on_leap(note));
-        let set =
-            |change: fn(NoteId) -> Change| Step::Set(notes.iter().copied().map(change).collect());
-        let conflict = Test::Any(
+        let set = |change: fn(VariableId) -> Update| {
+            Step::Set(notes.iter().copied().map(change).collect())
+        };
+        let conflict = Predicate::Any(
             events
                 .iter()
                 .map(|&event| self.rivals(event, true))
@@ -172,8 +173,8 @@ impl<'a> Lowering<'a> {
             .first()
             .map(|&at| self.check(at, conflict.clone(), !conflict, "conflictingReceive"));
         (
-            [set(Change::add)].into_iter().chain(check).collect(),
-            set(Change::drop),
+            [set(Update::add)].into_iter().chain(check).collect(),
+            set(Update::drop),
         )
     }
 
@@ -187,9 +188,9 @@ impl<'a> Lowering<'a> {
             let opened = self
                 .gate
                 .filter(|_| !self.has_several_starts())
-                .map(|gate| Change::set(gate, 0));
+                .map(|gate| Update::set(gate, 0));
             steps.push(Step::Set(
-                [Change::set(self.created(), 1)]
+                [Update::set(self.created(), 1)]
                     .into_iter()
                     .chain(opened)
                     .collect(),
@@ -197,30 +198,35 @@ impl<'a> Lowering<'a> {
         }
         if call.is_two_way {
             let (open, elsewhere) = self.request(call);
-            steps.push(self.check(id, Test::set(open), Test::is(open, 0), "conflictingRequest"));
+            steps.push(self.check(
+                id,
+                Predicate::set(open),
+                Predicate::is(open, 0),
+                "conflictingRequest",
+            ));
             steps.push(Step::Set(
-                [Change::set(open, 1)]
+                [Update::set(open, 1)]
                     .into_iter()
-                    .chain(elsewhere.map(Change::add))
+                    .chain(elsewhere.map(Update::add))
                     .collect(),
             ));
         }
         steps.extend(self.correlate(id, call));
         let (ambiguous, faults) = (self.rivals(id, false), self.unexplained(id));
         steps.extend([
-            self.check(id, ambiguous, Test::TRUE, "ambiguousReceive"),
+            self.check(id, ambiguous, Predicate::TRUE, "ambiguousReceive"),
             self.may_fail(id, &faults),
         ]);
         steps
     }
 
-    pub(super) fn created(&mut self) -> NoteId {
+    pub(super) fn created(&mut self) -> VariableId {
         self.note("created".to_owned(), ROOT, ROOT)
     }
 
     /// The note that is set while the request is open. If each instance of some scope has its own,
     /// also their sum, which outlives them.
-    fn request(&mut self, call: &Call) -> (NoteId, Option<NoteId>) {
+    fn request(&mut self, call: &Call) -> (VariableId, Option<VariableId>) {
         let (owner, name) = call.request();
         let open = self.note(format!("{name} open"), owner, owner);
         let outside = self
@@ -248,7 +254,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn all_replied(&mut self, scope: ActivityId) -> Step {
         let (process, mut open, mut changes) = (
             self.process,
-            Vec::<(NoteId, Option<NoteId>, ActivityId)>::new(),
+            Vec::<(VariableId, Option<VariableId>, ActivityId)>::new(),
             Vec::new(),
         );
         let calls: Vec<_> = process
@@ -266,19 +272,23 @@ impl<'a> Lowering<'a> {
             let note = sum.filter(|_| is_outside).unwrap_or(own);
             if !open.iter().any(|&(known, ..)| known == note) {
                 open.push((note, sum.filter(|_| !is_outside), id));
-                changes.push(Change::set(note, 0));
+                changes.push(Update::set(note, 0));
             }
         }
         let mut arms = Vec::new();
         for &(note, sum, receive) in &open {
-            let mut arm = self.failing(receive, Test::set(note), &Fault::standard("missingReply"));
+            let mut arm = self.failing(
+                receive,
+                Predicate::set(note),
+                &Fault::standard("missingReply"),
+            );
             arm.steps.insert(
                 0,
                 Step::Set(
                     changes
                         .iter()
                         .copied()
-                        .chain(sum.map(Change::drop))
+                        .chain(sum.map(Update::drop))
                         .collect(),
                 ),
             );
@@ -287,7 +297,7 @@ impl<'a> Lowering<'a> {
         arms.push(self.arm(
             scope,
             "",
-            Test::All(open.iter().map(|it| Test::is(it.0, 0)).collect()),
+            Predicate::All(open.iter().map(|it| Predicate::is(it.0, 0)).collect()),
             Vec::new(),
         ));
         self.choice(scope, arms)
@@ -299,7 +309,12 @@ impl<'a> Lowering<'a> {
             format!("reply {}", fault.label())
         });
         let faults = self.unexplained(id);
-        let mut steps = vec![self.check(id, Test::is(open, 0), Test::set(open), "missingRequest")];
+        let mut steps = vec![self.check(
+            id,
+            Predicate::is(open, 0),
+            Predicate::set(open),
+            "missingRequest",
+        )];
         steps.extend(self.correlate(id, call));
         steps.extend([
             self.may_fail(id, &faults),
@@ -309,9 +324,9 @@ impl<'a> Lowering<'a> {
                 creates: false,
             }),
             Step::Set(
-                [Change::set(open, 0)]
+                [Update::set(open, 0)]
                     .into_iter()
-                    .chain(sum.map(Change::drop))
+                    .chain(sum.map(Update::drop))
                     .collect(),
             ),
         ]);
@@ -348,7 +363,7 @@ impl<'a> Lowering<'a> {
             arms.push((
                 event,
                 fault
-                    .map(|fault| self.failing(id, Test::TRUE, fault).steps)
+                    .map(|fault| self.failing(id, Predicate::TRUE, fault).steps)
                     .unwrap_or_default(),
             ));
         }

@@ -17,7 +17,7 @@ use super::order::Order;
 use super::plan::*;
 use super::tree::{ActivityId, Fault, Kind, Process, ROOT};
 use faultline_base::{Error, Result};
-use faultline_bpmn::{Change, NoteId, Span, Test};
+use faultline_bpmn::{Predicate, Span, Update, VariableId};
 use faults::{Catching, Thrown};
 use index_vec::IndexVec;
 use indexmap::IndexSet;
@@ -36,7 +36,7 @@ enum Frame {
     /// A block with an instance for each run of this scope.
     Instances(ActivityId, Mark),
     /// A fault is being handled, and has raised these counters.
-    Recovering(Vec<NoteId>),
+    Recovering(Vec<VariableId>),
     Handler(Handler),
 }
 
@@ -60,11 +60,11 @@ enum Memory {
 pub struct Lowering<'a> {
     process: &'a Process,
     order: &'a Order,
-    notes: &'a mut IndexVec<NoteId, Note>,
-    known: FxHashMap<(String, ActivityId, Option<Mark>), NoteId>,
+    notes: &'a mut IndexVec<VariableId, Note>,
+    known: FxHashMap<(String, ActivityId, Option<Mark>), VariableId>,
     frames: Vec<Frame>,
     marks: usize,
-    gate: Option<NoteId>,
+    gate: Option<VariableId>,
     assumptions: IndexSet<&'static str>,
 }
 
@@ -73,7 +73,7 @@ pub fn lower(
     process: &Process,
     order: &Order,
     on_call: bool,
-    notes: &mut IndexVec<NoteId, Note>,
+    notes: &mut IndexVec<VariableId, Note>,
 ) -> Result<(Plan, IndexSet<&'static str>)> {
     let gate = on_call.then(|| {
         notes.push(Note {
@@ -94,7 +94,7 @@ pub fn lower(
     };
     let tag = lowering.rule(ROOT, "process", &process.name);
     let mut steps = vec![Step::Set(Vec::from_iter(
-        gate.map(|gate| Change::set(gate, 1)),
+        gate.map(|gate| Update::set(gate, 1)),
     ))];
     steps.extend(lowering.scope(ROOT, Vec::new(), Vec::new()));
     steps.push(Step::Set(lowering.ending()));
@@ -179,7 +179,7 @@ impl Lowering<'_> {
     }
 
     /// The note of this name about `subject`, of which each instance of `owner` has its own.
-    fn note(&mut self, name: String, subject: ActivityId, owner: ActivityId) -> NoteId {
+    fn note(&mut self, name: String, subject: ActivityId, owner: ActivityId) -> VariableId {
         let home = self.frames.iter().rev().find_map(|frame| match frame {
             Frame::Instances(scope, mark) if self.process.holds(*scope, owner) => Some(*mark),
             _ => None,
@@ -191,7 +191,7 @@ impl Lowering<'_> {
     }
 
     /// The note `<activity> <what>`.
-    fn note_on(&mut self, id: ActivityId, what: &str, owner: ActivityId) -> NoteId {
+    fn note_on(&mut self, id: ActivityId, what: &str, owner: ActivityId) -> VariableId {
         self.note(format!("{} {what}", self.title(id)), id, owner)
     }
 
@@ -204,7 +204,7 @@ impl Lowering<'_> {
         (lower(self), self.frames.pop())
     }
 
-    fn arm(&mut self, at: ActivityId, name: &str, test: Test, steps: Steps) -> Arm {
+    fn arm(&mut self, at: ActivityId, name: &str, test: Predicate, steps: Steps) -> Arm {
         Arm::new(self.rule(at, "flow", name), test, steps)
     }
 
@@ -288,11 +288,11 @@ impl Lowering<'_> {
     }
 
     /// What happens when the instance ends, in whatever way.
-    fn ending(&self) -> Vec<Change> {
+    fn ending(&self) -> Vec<Update> {
         Vec::from_iter(
             self.gate
                 .filter(|_| self.has_several_starts())
-                .map(|gate| Change::set(gate, 0)),
+                .map(|gate| Update::set(gate, 0)),
         )
     }
 }

@@ -14,8 +14,8 @@ impl Lowering<'_> {
     pub(super) fn scope(
         &mut self,
         id: ActivityId,
-        on_success: Vec<Change>,
-        on_failure: Vec<Change>,
+        on_success: Vec<Update>,
+        on_failure: Vec<Update>,
     ) -> Steps {
         let process = self.process;
         let Some(scope) = process.scope(id) else {
@@ -40,9 +40,9 @@ impl Lowering<'_> {
         let mut steps = vec![self.forget(id, scope)];
         let (body, frame) = self.enclose(id, Role::Scope, |this| {
             let entered = active
-                .map(Change::add)
+                .map(Update::add)
                 .into_iter()
-                .chain(isolating.map(|note| Change::set(note, 1)));
+                .chain(isolating.map(|note| Update::set(note, 1)));
             let mut body = vec![Step::Set(entered.collect())];
             body.extend(
                 scope
@@ -54,7 +54,7 @@ impl Lowering<'_> {
             body.push(this.all_replied(id));
             body.push(Step::Set(
                 active
-                    .map(Change::drop)
+                    .map(Update::drop)
                     .into_iter()
                     .chain(this.install(id))
                     .chain(on_success)
@@ -69,15 +69,15 @@ impl Lowering<'_> {
         });
         // A scope that has begun to handle a fault can no longer be terminated.
         each_mut(&mut block.body, &mut |step| match step {
-            Step::Leap(leap) if frame.exits.iter().any(|exit| Some(exit.0) == leap.catcher) => {
-                leap.changes.extend(active.map(Change::drop))
+            Step::Jump(leap) if frame.exits.iter().any(|exit| Some(exit.0) == leap.catcher) => {
+                leap.changes.extend(active.map(Update::drop))
             }
             _ => {}
         });
         steps.push(Step::Block(block));
         steps.push(self.eliminate(process.within(id).skip(1), id));
         steps.push(Step::Set(Vec::from_iter(
-            isolating.map(|note| Change::set(note, 0)),
+            isolating.map(|note| Update::set(note, 0)),
         )));
         steps.extend(
             [
@@ -90,7 +90,7 @@ impl Lowering<'_> {
         steps
     }
 
-    pub(super) fn isolating(&mut self, scope: ActivityId) -> NoteId {
+    pub(super) fn isolating(&mut self, scope: ActivityId) -> VariableId {
         self.note_on(scope, "isolating", scope)
     }
 
@@ -113,7 +113,7 @@ impl Lowering<'_> {
                 .into_iter()
                 .map(|inner| self.installed(inner)),
         );
-        Step::Set(notes.into_iter().map(|note| Change::set(note, 0)).collect())
+        Step::Set(notes.into_iter().map(|note| Update::set(note, 0)).collect())
     }
 
     /// Lowers the inside of a block, and tells what leaves it.
@@ -180,7 +180,7 @@ impl Lowering<'_> {
                     frame
                         .stale
                         .iter()
-                        .map(|&note| Change::set(note, 0))
+                        .map(|&note| Update::set(note, 0))
                         .collect(),
                 )];
                 steps.push(this.terminate(frame.at, &frame.running, false));
@@ -188,7 +188,7 @@ impl Lowering<'_> {
                 steps
             });
             steps.push(Step::Set(
-                counters.iter().copied().map(Change::drop).collect(),
+                counters.iter().copied().map(Update::drop).collect(),
             ));
             let name = catch
                 .filter(|it| it.pattern != Fault::default())
@@ -231,7 +231,7 @@ impl Lowering<'_> {
         id: ActivityId,
         exit: usize,
         faults: &[Thrown],
-        on_failure: &[Change],
+        on_failure: &[Update],
     ) -> Steps {
         let catch = self.catches(id, Role::Scope).get(exit);
         let faults = if faults.is_empty() {
@@ -277,15 +277,15 @@ impl Lowering<'_> {
             .within(scope.body)
             .any(|it| creates(&process.activities[it]));
         let created = if holds_start {
-            Test::set(self.created())
+            Predicate::set(self.created())
         } else {
-            Test::TRUE
+            Predicate::TRUE
         };
         let (mut body, stop) = self.listen(&triggers);
-        body.push(Step::Set(vec![Change::set(state, LISTENING)]));
+        body.push(Step::Set(vec![Update::set(state, LISTENING)]));
         let (block, _) = self.within(Frame::Fork, |this| {
             body.extend(this.activity(scope.body));
-            body.extend([stop, Step::Set(vec![Change::set(state, OVER)])]);
+            body.extend([stop, Step::Set(vec![Update::set(state, OVER)])]);
             let watchers = scope
                 .events
                 .iter()
@@ -300,7 +300,7 @@ impl Lowering<'_> {
                         Kind::Wait { repeats: false }
                     );
                     let mut body = vec![Step::Set(Vec::from_iter(
-                        is_single.then(|| Change::set(fired, 1)),
+                        is_single.then(|| Update::set(fired, 1)),
                     ))];
                     body.extend(
                         this.within(Frame::Instances(handler, tag.mark), |this| {
@@ -308,15 +308,15 @@ impl Lowering<'_> {
                         })
                         .0,
                     );
-                    let needs = Test::All(vec![
-                        Test::is(state, LISTENING),
+                    let needs = Predicate::All(vec![
+                        Predicate::is(state, LISTENING),
                         created.clone(),
-                        Test::is(fired, 0),
+                        Predicate::is(fired, 0),
                     ]);
                     Watcher {
                         event: this.event(trigger),
                         needs,
-                        until: Test::is(state, OVER),
+                        until: Predicate::is(state, OVER),
                         block: Block::new(tag, body),
                     }
                 });

@@ -13,7 +13,7 @@ const MANY: u32 = 2;
 pub struct Running {
     scope: ActivityId,
     /// Counts its instances.
-    active: NoteId,
+    active: VariableId,
     /// Whether there can be several. Their own notes go with them.
     is_multiplied: bool,
     inner: Vec<Running>,
@@ -65,18 +65,18 @@ impl Lowering<'_> {
     }
 
     /// Counts the runs of the scope that have completed and not been compensated.
-    pub(super) fn installed(&mut self, id: ActivityId) -> NoteId {
+    pub(super) fn installed(&mut self, id: ActivityId) -> VariableId {
         self.note_on(id, "completed", self.parent_scope(id))
     }
 
-    pub(super) fn install(&mut self, id: ActivityId) -> Option<Change> {
+    pub(super) fn install(&mut self, id: ActivityId) -> Option<Update> {
         let op = if self.is_repeated(id) {
             Op::Raise(MANY)
         } else {
             Op::Set(1)
         };
-        self.is_compensable(id).then(|| Change {
-            note: self.installed(id),
+        self.is_compensable(id).then(|| Update {
+            variable: self.installed(id),
             op,
         })
     }
@@ -93,7 +93,7 @@ impl Lowering<'_> {
             })
     }
 
-    pub(super) fn active(&mut self, id: ActivityId) -> Option<NoteId> {
+    pub(super) fn active(&mut self, id: ActivityId) -> Option<VariableId> {
         let (_, owner) = self
             .terminating_frame()
             .filter(|_| self.is_terminable(id))?;
@@ -103,7 +103,7 @@ impl Lowering<'_> {
     pub(super) fn register(
         &mut self,
         scope: ActivityId,
-        active: Option<NoteId>,
+        active: Option<VariableId>,
         inner: &[Running],
     ) {
         let Some((active, (outermost, _))) = active.zip(self.terminating_frame()) else {
@@ -137,7 +137,7 @@ impl Lowering<'_> {
                          }: &Running| {
             let is_blurred = is_lost || *is_multiplied;
             let mut steps = vec![Step::Set(Vec::from_iter(
-                (!is_lost).then(|| Change::drop(*active)),
+                (!is_lost).then(|| Update::drop(*active)),
             ))];
             steps.push(this.terminate(*scope, inner, is_blurred));
             let handler = this
@@ -157,9 +157,9 @@ impl Lowering<'_> {
                 |this| this.run_handler(*scope, handler, memory),
             )));
             let [runs, idle] = if is_lost {
-                [Test::TRUE, Test::TRUE]
+                [Predicate::TRUE, Predicate::TRUE]
             } else {
-                [Test::set(*active), Test::is(*active, 0)]
+                [Predicate::set(*active), Predicate::is(*active, 0)]
             };
             let run = Arm {
                 again: *is_multiplied,
@@ -297,7 +297,7 @@ impl Lowering<'_> {
             .collect();
         let precedes = |a: usize, b: usize| before[b].contains(scopes[a].index());
         let parent = self.parent_scope(flow);
-        let undone: Vec<NoteId> = scopes
+        let undone: Vec<VariableId> = scopes
             .iter()
             .map(|&scope| self.note_on(scope, "undone", parent))
             .collect();
@@ -308,14 +308,14 @@ impl Lowering<'_> {
                 let name = format!("{} undone", this.title(scopes[other]));
                 Wait {
                     tag: this.rule(scopes[own], &name, &name),
-                    test: Test::set(undone[other]),
+                    test: Predicate::set(undone[other]),
                     link: undone[other],
                 }
             };
             let mut steps = vec![Step::Await(later.map(wait).collect())];
             steps.extend(this.undo_any(flow, &[scopes[own]], memory));
             steps.extend([
-                Step::Set(vec![Change::set(undone[own], 1)]),
+                Step::Set(vec![Update::set(undone[own], 1)]),
                 Step::Release(vec![undone[own]]),
             ]);
             steps
@@ -323,7 +323,7 @@ impl Lowering<'_> {
         let (branches, _) = self.within(Frame::Fork, |this| {
             (0..scopes.len()).map(|own| branch(this, own)).collect()
         });
-        let reset = Step::Set(undone.iter().map(|&note| Change::set(note, 0)).collect());
+        let reset = Step::Set(undone.iter().map(|&note| Update::set(note, 0)).collect());
         vec![
             reset,
             Step::Parallel(Parallel {
@@ -345,21 +345,27 @@ impl Lowering<'_> {
         let (mut arms, mut none_left) = (Vec::new(), Vec::new());
         for &scope in &scopes {
             let (count, is_repeated) = (self.installed(scope), self.is_repeated(scope));
-            let (mut steps, mut test) = (Vec::new(), Test::TRUE);
+            let (mut steps, mut test) = (Vec::new(), Predicate::TRUE);
             if memory == Memory::Exact {
-                test = Test::set(count);
-                none_left.push(Test::is(count, 0));
+                test = Predicate::set(count);
+                none_left.push(Predicate::is(count, 0));
                 let last = self.arm(
                     scope,
                     "",
-                    Test::TRUE,
-                    vec![Step::Set(vec![Change::drop(count)])],
+                    Predicate::TRUE,
+                    vec![Step::Set(vec![Update::drop(count)])],
                 );
-                let more = is_repeated
-                    .then(|| self.arm(scope, "more to come", Test::is(count, MANY), Vec::new()));
+                let more = is_repeated.then(|| {
+                    self.arm(
+                        scope,
+                        "more to come",
+                        Predicate::is(count, MANY),
+                        Vec::new(),
+                    )
+                });
                 steps.push(self.choice(scope, more.into_iter().chain([last]).collect()));
             } else if memory == Memory::Completed && self.always_completes(scope) {
-                none_left.push(Test::FALSE);
+                none_left.push(Predicate::FALSE);
             }
             if is_repeated {
                 self.assumptions
@@ -372,7 +378,7 @@ impl Lowering<'_> {
                 ..self.arm(scope, "completed", test, steps)
             });
         }
-        arms.push(self.arm(at, "", Test::All(none_left), Vec::new()));
+        arms.push(self.arm(at, "", Predicate::All(none_left), Vec::new()));
         vec![self.choice(at, arms)]
     }
 

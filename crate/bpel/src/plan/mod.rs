@@ -7,7 +7,7 @@ mod tidy;
 pub use tidy::*;
 
 use super::tree::ActivityId;
-use faultline_bpmn::{Change, NoteId, Span, Test};
+use faultline_bpmn::{Predicate, Span, Update, VariableId};
 use index_vec::{IndexVec, define_index_type};
 use std::ops::Range;
 use std::rc::Rc;
@@ -20,7 +20,7 @@ pub type Steps = Vec<Step>;
 #[derive(Clone, Default)]
 pub struct Plans {
     pub all: Vec<Plan>,
-    pub notes: IndexVec<NoteId, Note>,
+    pub notes: IndexVec<VariableId, Note>,
 }
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub struct Plan {
     pub tag: Tag,
     pub steps: Steps,
     /// Where other processes start this one: set while no further instance may start.
-    pub gate: Option<NoteId>,
+    pub gate: Option<VariableId>,
 }
 
 #[derive(Clone)]
@@ -55,17 +55,17 @@ pub struct Tag {
 #[derive(Clone)]
 pub enum Step {
     /// Happens together with the step before it.
-    Set(Vec<Change>),
+    Set(Vec<Update>),
     Act(Act),
     Await(Vec<Wait>),
     /// These links have their status now.
-    Release(Vec<NoteId>),
+    Release(Vec<VariableId>),
     Parallel(Parallel),
     Choice(Choice),
     /// The first event that comes decides.
     Race(Tag, Vec<(Act, Steps)>),
     Block(Block),
-    Leap(Leap),
+    Jump(Jump),
     /// A handler to draw if nothing runs it, with the indices of its activities.
     Spare(Range<usize>, Block),
 }
@@ -98,16 +98,16 @@ pub struct Message {
 #[derive(Clone)]
 pub struct Wait {
     pub tag: Tag,
-    pub test: Test,
+    pub test: Predicate,
     /// The note that holds the status of the link that is awaited.
-    pub link: NoteId,
+    pub link: VariableId,
 }
 
 #[derive(Clone)]
 pub struct Parallel {
     pub tag: Tag,
     pub branches: Vec<Steps>,
-    pub links: Vec<NoteId>,
+    pub links: Vec<VariableId>,
     /// Whether some of its links wait on each other.
     pub has_cycle: bool,
 }
@@ -124,7 +124,7 @@ pub struct Choice {
 #[derive(Clone)]
 pub struct Arm {
     pub tag: Tag,
-    pub test: Test,
+    pub test: Predicate,
     pub steps: Steps,
     /// Whether it leads back to the choice.
     pub again: bool,
@@ -156,9 +156,9 @@ pub enum Instances {
 #[derive(Clone)]
 pub struct Watcher {
     pub event: Act,
-    pub needs: Test,
+    pub needs: Predicate,
     /// Once this holds, `needs` does not hold again.
-    pub until: Test,
+    pub until: Predicate,
     pub block: Block,
 }
 
@@ -172,13 +172,13 @@ pub struct Catcher {
 }
 
 #[derive(Clone)]
-pub struct Leap {
+pub struct Jump {
     pub tag: Tag,
     pub cause: Cause,
     /// Without one, the process ends.
     pub catcher: Option<Mark>,
-    pub needs: Test,
-    pub changes: Vec<Change>,
+    pub needs: Predicate,
+    pub changes: Vec<Update>,
     /// What to report if a run gets here.
     pub problem: Option<String>,
 }
@@ -208,7 +208,7 @@ impl Tag {
 
 impl Arm {
     /// An arm that only carries out a rule.
-    pub fn new(tag: Tag, test: Test, steps: Steps) -> Self {
+    pub fn new(tag: Tag, test: Predicate, steps: Steps) -> Self {
         Self {
             tag,
             test,
@@ -246,7 +246,7 @@ impl Deed {
 /// Whether some path through the steps ends in no leap.
 pub fn returns(steps: &[Step]) -> bool {
     steps.iter().all(|step| match step {
-        Step::Leap(_) => false,
+        Step::Jump(_) => false,
         Step::Parallel(parallel) => parallel.branches.iter().all(|branch| returns(branch)),
         Step::Choice(it) => {
             returns(&it.first) && it.arms.iter().any(|arm| !arm.again && returns(&arm.steps))

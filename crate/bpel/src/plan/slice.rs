@@ -31,18 +31,18 @@ impl Plan {
 }
 
 /// The test with `unknown` as the value of each part that reads a note which is not kept.
-fn weakened(test: &Test, kept: &FxHashSet<NoteId>, unknown: bool) -> Test {
-    let each = |parts: &[Test]| {
+fn weakened(test: &Predicate, kept: &FxHashSet<VariableId>, unknown: bool) -> Predicate {
+    let each = |parts: &[Predicate]| {
         parts
             .iter()
             .map(|part| weakened(part, kept, unknown))
             .collect()
     };
     match test {
-        Test::Within(note, ..) if kept.contains(note) => test.clone(),
-        Test::Within(..) => unknown.into(),
-        Test::Not(inner) => !weakened(inner, kept, !unknown),
-        Test::All(parts) => Test::All(each(parts)),
-        Test::Any(parts) => Test::Any(each(parts)),
+        Predicate::Within(note, ..) if kept.contains(note) => test.clone(),
+        Predicate::Within(..) => unknown.into(),
+        Predicate::Not(inner) => !weakened(inner, kept, !unknown),
+        Predicate::All(parts) => Predicate::All(each(parts)),
+        Predicate::Any(parts) => Predicate::Any(each(parts)),
     }
 }

@@ -44,7 +44,7 @@ impl Step {
         }
     }
 
-    pub(super) fn tests(&mut self) -> Vec<&mut Test> {
+    pub(super) fn tests(&mut self) -> Vec<&mut Predicate> {
         match self {
             Self::Await(waits) => waits.iter_mut().map(|wait| &mut wait.test).collect(),
             Self::Choice(choice) => choice.arms.iter_mut().map(|arm| &mut arm.test).collect(),
@@ -53,13 +53,13 @@ impl Step {
                 .iter_mut()
                 .flat_map(|it| [&mut it.needs, &mut it.until])
                 .collect(),
-            Self::Leap(leap) => vec![&mut leap.needs],
+            Self::Jump(leap) => vec![&mut leap.needs],
             _ => Vec::new(),
         }
     }
 
-    fn changes(&mut self) -> Option<&mut Vec<Change>> {
-        if let Self::Set(changes) | Self::Leap(Leap { changes, .. }) = self {
+    fn changes(&mut self) -> Option<&mut Vec<Update>> {
+        if let Self::Set(changes) | Self::Jump(Jump { changes, .. }) = self {
             Some(changes)
         } else {
             None
@@ -144,7 +144,7 @@ impl Plan {
 
     /// Removes the notes that decide nothing, and the structure that is then empty. Returns the
     /// other notes.
-    pub fn tidy(&mut self) -> FxHashSet<NoteId> {
+    pub fn tidy(&mut self) -> FxHashSet<VariableId> {
         rewrite(&mut self.steps, &mut simplified);
         let (mut written, mut read) = (FxHashSet::default(), FxHashSet::from_iter(self.gate));
         each_mut(&mut self.steps, &mut |step| {
@@ -152,7 +152,7 @@ impl Plan {
             written.extend(
                 changes
                     .filter(|it| !matches!(it.op, Op::Set(0) | Op::Drop))
-                    .map(|it| it.note),
+                    .map(|it| it.variable),
             );
         });
         each_mut(&mut self.steps, &mut |step| {
@@ -164,7 +164,7 @@ impl Plan {
         each_mut(&mut self.steps, &mut |step| {
             step.changes()
                 .into_iter()
-                .for_each(|changes| changes.retain(|it| read.contains(&it.note)));
+                .for_each(|changes| changes.retain(|it| read.contains(&it.variable)));
         });
         rewrite(&mut self.steps, &mut simplified);
         read
@@ -239,7 +239,7 @@ fn only_counts_down(arms: &[Arm]) -> bool {
         return false;
     };
     other.steps.is_empty()
-        && matches!(changes[..], [Change { note, op: Op::Drop }] if *test == Test::set(note))
+        && matches!(changes[..], [Update { variable: note, op: Op::Drop }] if *test == Predicate::set(note))
 }
 
 /// The watchers of a scope are in an inner block, so that something can follow them. Mostly nothing
@@ -260,7 +260,7 @@ fn keep_needed_spares(steps: &mut Steps) {
         for step in steps.iter().filter(|step| !matches!(step, Step::Spare(..))) {
             let own = match step {
                 Step::Block(Block { tag, .. })
-                | Step::Leap(Leap { tag, .. })
+                | Step::Jump(Jump { tag, .. })
                 | Step::Act(Act { tag, .. }) => tag.source,
                 _ => None,
             };
@@ -290,9 +290,12 @@ fn keep_needed_spares(steps: &mut Steps) {
 }
 
 /// The test where all notes but the written ones are 0.
-fn folded(test: &Test, written: &FxHashSet<NoteId>) -> Test {
-    let list = |parts: &[Test], neutral: Test, decisive: Test, make: fn(Vec<Test>) -> Test| {
-        let mut parts: Vec<Test> = parts
+fn folded(test: &Predicate, written: &FxHashSet<VariableId>) -> Predicate {
+    let list = |parts: &[Predicate],
+                neutral: Predicate,
+                decisive: Predicate,
+                make: fn(Vec<Predicate>) -> Predicate| {
+        let mut parts: Vec<Predicate> = parts
             .iter()
             .map(|it| folded(it, written))
             .filter(|it| *it != neutral)
@@ -304,24 +307,26 @@ fn folded(test: &Test, written: &FxHashSet<NoteId>) -> Test {
         }
     };
     match test {
-        Test::Within(_, 0, u32::MAX) => Test::TRUE,
-        Test::Within(note, low, _) if !written.contains(note) => Test::from(*low == 0),
-        Test::Within(..) => test.clone(),
-        Test::Not(inner) => match folded(inner, written) {
-            constant if constant == Test::TRUE || constant == Test::FALSE => {
-                Test::from(constant == Test::FALSE)
+        Predicate::Within(_, 0, u32::MAX) => Predicate::TRUE,
+        Predicate::Within(note, low, _) if !written.contains(note) => Predicate::from(*low == 0),
+        Predicate::Within(..) => test.clone(),
+        Predicate::Not(inner) => match folded(inner, written) {
+            constant if constant == Predicate::TRUE || constant == Predicate::FALSE => {
+                Predicate::from(constant == Predicate::FALSE)
             }
             inner => !inner,
         },
-        Test::All(parts) => list(parts, Test::TRUE, Test::FALSE, Test::All),
-        Test::Any(parts) => list(parts, Test::FALSE, Test::TRUE, Test::Any),
+        Predicate::All(parts) => list(parts, Predicate::TRUE, Predicate::FALSE, Predicate::All),
+        Predicate::Any(parts) => list(parts, Predicate::FALSE, Predicate::TRUE, Predicate::Any),
     }
 }
 
-pub(super) fn reads(test: &Test, notes: &mut FxHashSet<NoteId>) {
+pub(super) fn reads(test: &Predicate, notes: &mut FxHashSet<VariableId>) {
     match test {
-        Test::Within(note, ..) => notes.extend([*note]),
-        Test::Not(inner) => reads(inner, notes),
-        Test::All(parts) | Test::Any(parts) => parts.iter().for_each(|part| reads(part, notes)),
+        Predicate::Within(note, ..) => notes.extend([*note]),
+        Predicate::Not(inner) => reads(inner, notes),
+        Predicate::All(parts) | Predicate::Any(parts) => {
+            parts.iter().for_each(|part| reads(part, notes))
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::Compiler;
 use super::draft::{Draft, product};
 use super::frames::{Body, Clear, FrameId, Run, check_size};
 use super::timing::Timing;
-use crate::{Completion, FlowId, NodeId, Repeat};
+use crate::{CompensationMemory, Completion, FlowId, NodeId, Repeat};
 use faultline_base::Result;
 use faultline_check::net::{Guard, Op, Phase, PlaceId};
 
@@ -173,7 +173,8 @@ impl Compiler<'_> {
             draft = self.messages.send(draft, run.node);
         }
         if self.shape.compensates
-            && (self.shape.compensates_itself(run.node) || !self.model.wiring.is_plain())
+            && (self.shape.compensates_itself(run.node)
+                || self.model.semantics.compensation == CompensationMemory::CurrentRun)
         {
             draft = body
                 .frame

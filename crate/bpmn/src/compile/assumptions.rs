@@ -33,7 +33,7 @@ impl Compiler<'_> {
                     .iter()
                     .any(|flow| is_open(flow) && conditional(flow))
         };
-        if model.wiring.is_plain() && model.nodes.iter().any(is_free_choice) {
+        if !model.source_map.is_generated && model.nodes.iter().any(is_free_choice) {
             said.push(
                 "A condition without declared variables is a free choice: any branch may be taken."
                     .to_owned(),
@@ -88,7 +88,9 @@ impl Compiler<'_> {
         );
         say(
             "What no modelled pool sends may come at any time",
-            &|id, node| model.wiring.is_plain() && !timed(node) && !fails(node) && outside(id),
+            &|id, node| {
+                !model.source_map.is_generated && !timed(node) && !fails(node) && outside(id)
+            },
         );
         let is_side_event = |id| self.shape.watched(id).is_some() && !self.shape.interrupts(id);
         let sentence = match options.repeats {

@@ -5,7 +5,7 @@ use super::draft::{Draft, product};
 use super::frames::FrameId;
 use super::messages::Messages;
 use super::shape::{Shape, catches_compensation};
-use crate::{ActivityKind, Model, NodeId, Trigger};
+use crate::{ActivityKind, FaultRouting, Model, NodeId, Trigger};
 use faultline_check::net::{ElementId, Guard, Op, Phase, PlaceId};
 
 /// One alternative that lets a node fire. A throw in the model is none: it puts a token into the
@@ -24,8 +24,8 @@ pub enum Way {
 pub fn waits(model: &Model, messages: &Messages, id: NodeId) -> bool {
     let node = &model.nodes[id];
     // The condition of such an event is the model's own business.
-    let is_wired =
-        node.triggers() == [Trigger::Conditional] && model.wiring.needs.contains_key(&id);
+    let is_wired = node.triggers() == [Trigger::Conditional]
+        && model.inscriptions.preconditions.contains_key(&id);
     node.catches() && !node.triggers().is_empty() && !is_wired
         || matches!(node.activity_kind(), Some(ActivityKind::Receive { .. }))
         || !messages.incoming(id).is_empty()
@@ -54,7 +54,7 @@ pub fn ways(shape: &Shape<'_>, messages: &Messages, id: NodeId) -> Vec<Way> {
             .map_or(Way::Outside(Some(channel.element)), Way::Message)
     });
     let by_failing_work = matches!(triggers, [Trigger::Error(_) | Trigger::Escalation(_)])
-        && shape.model.wiring.is_plain();
+        && shape.model.semantics.faults == FaultRouting::ByCode;
     let open = |trigger: &Trigger| {
         (by_failing_work || !thrown(trigger))
             && (channels.is_empty() || several && !matches!(trigger, Trigger::Message(_)))

@@ -86,7 +86,11 @@ pub fn elements(model: &Model, data: &Data) -> (Ids, Elements) {
                 .map(|lane| ElementId::new(ids.lanes + lane.index())),
             parent: node.parent.map(|parent| ids.node(parent)),
             file: model.processes[node.process].file,
-            copy_of: model.wiring.copies.get(&id).map(|&first| ids.node(first)),
+            copy_of: model
+                .source_map
+                .copies
+                .get(&id)
+                .map(|&first| ids.node(first)),
             threshold: node.threshold,
             unstated: unstated(node),
             is_illustration: has_executable_pool && is_only_drawn(&model.processes[node.process]),

@@ -53,7 +53,7 @@ impl Compiler<'_> {
             }
         }
         ways.into_iter()
-            .map(|way| self.tested(way, frame, self.model.wiring.needs.get(&id)))
+            .map(|way| self.tested(way, frame, self.model.inscriptions.preconditions.get(&id)))
             .collect()
     }
 

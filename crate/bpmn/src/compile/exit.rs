@@ -9,7 +9,7 @@ use faultline_check::net::{Branch, Branching, Guard, Otherwise};
 impl Compiler<'_> {
     pub(super) fn fill(&self, mut draft: Draft, frame: FrameId, flow: FlowId) -> Draft {
         draft.label.fills.push(self.ids.flow(flow));
-        if let Some(changes) = self.model.wiring.changes.get(&flow) {
+        if let Some(changes) = self.model.inscriptions.updates.get(&flow) {
             draft = self.changed(draft, frame, changes);
         }
         self.frames

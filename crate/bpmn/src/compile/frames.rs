@@ -9,7 +9,7 @@ mod capacity;
 pub use build::check_size;
 
 use super::draft::Draft;
-use crate::{FlowId, NodeId, NoteId};
+use crate::{FlowId, NodeId, VariableId};
 use faultline_check::net::{Effect, Guard, InstanceId, Net, Op, PlaceId, Role};
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -126,7 +126,7 @@ pub struct Frames<'a> {
     /// The overflow of each process that gets an instance per message, by its first copy.
     pub process_overflows: BTreeMap<FrameId, PlaceId>,
     /// The wiring's notes, by the frame that holds each copy. Those of the whole model are in none.
-    pub notes: FxHashMap<(Option<FrameId>, NoteId), PlaceId>,
+    pub notes: FxHashMap<(Option<FrameId>, VariableId), PlaceId>,
 }
 
 /// Whether a clearing also forgets which activities can be compensated.

@@ -129,7 +129,11 @@ impl Compiler<'_> {
             self.condition(&draft, flow).unwrap_or_default()
         };
         self.fill(
-            self.tested(draft.when(guard), frame, self.model.wiring.tests.get(&flow)),
+            self.tested(
+                draft.when(guard),
+                frame,
+                self.model.inscriptions.conditions.get(&flow),
+            ),
             frame,
             flow,
         )

@@ -46,7 +46,7 @@ impl Messages {
         net: &mut Net,
     ) -> Self {
         let mut messages = Self::default();
-        if model.wiring.is_plain() {
+        if model.semantics.channels == crate::Channels::PerFlow {
             for (id, flow) in model.message_flows.iter_enumerated() {
                 let target = flow
                     .target

@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 
 pub fn of_drawing(shape: &Shape<'_>) -> Vec<Problem> {
     let model = shape.model;
-    if !model.wiring.is_plain() {
+    if model.source_map.is_generated {
         // The user did not draw it, and its reader has said what is wrong with the source.
         return model.problems.clone();
     }
@@ -103,7 +103,7 @@ pub fn of_silent_catchers(shape: &Shape<'_>, net: &Net) -> Vec<Problem> {
         ) && shape.watched(id).is_some()
     };
     let mut catchers: Vec<NodeId> = model.nodes.indices().filter(is_catcher).collect();
-    if catchers.is_empty() || !model.wiring.is_plain() {
+    if catchers.is_empty() || model.semantics.faults == FaultRouting::ByJumps {
         return Vec::new();
     }
     let mut reached = FixedBitSet::with_capacity(net.elements.len());

@@ -92,26 +92,28 @@ impl<'a> Region<'a> {
     }
 
     fn changes_outer_note(&self, id: NodeId) -> bool {
-        let (wiring, node) = (&self.shape.model.wiring, &self.shape.model.nodes[id]);
+        let (model, node) = (self.shape.model, &self.shape.model.nodes[id]);
         let by_flows = node
             .outgoing
             .iter()
-            .filter_map(|flow| wiring.changes.get(flow))
+            .filter_map(|flow| model.inscriptions.updates.get(flow))
             .flatten();
         let mut changes = by_flows.chain(
-            wiring
-                .leaps
+            model
+                .semantics
+                .jumps
                 .get(&id)
                 .into_iter()
-                .flat_map(|leap| &leap.changes),
+                .flat_map(|leap| &leap.updates),
         );
         changes.any(|change| {
-            let home = wiring
-                .notes
+            let home = model
+                .inscriptions
+                .aux_variables
                 .iter()
-                .find(|note| note.id == change.note)
-                .map(|note| note.home);
-            !matches!(home, Some(Home::Subprocess(scope)) if self.nodes.contains(&scope))
+                .find(|note| note.id == change.variable)
+                .map(|note| note.scope);
+            !matches!(home, Some(VariableScope::Subprocess(scope)) if self.nodes.contains(&scope))
         })
     }
 }

@@ -301,7 +301,7 @@ impl<'a> Shape<'a> {
             in_handler.chain([node]).any(starts_compensation)
         };
         let mut outward = std::iter::successors(Some(scope), |&node| self.model.nodes[node].parent);
-        self.model.wiring.is_plain()
+        self.model.semantics.compensation == CompensationMemory::EveryCompletion
             && self.holds_compensable(&[scope])
             && !self.content(scope).is_empty()
             && outward.any(|node| self.model.siblings(node).iter().any(throws))
@@ -331,7 +331,11 @@ impl<'a> Shape<'a> {
         };
         match trigger {
             Trigger::Signal(key) => self.thrown_signals.contains(key),
-            Trigger::Error(_) | Trigger::Escalation(_) if !self.model.wiring.is_plain() => true,
+            Trigger::Error(_) | Trigger::Escalation(_)
+                if self.model.semantics.faults == FaultRouting::ByJumps =>
+            {
+                true
+            }
             Trigger::Error(_) | Trigger::Escalation(_) | Trigger::Cancel => {
                 // What a handler throws never comes back to its own start.
                 let others = self

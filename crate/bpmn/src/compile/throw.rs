@@ -34,7 +34,7 @@ impl Compiler<'_> {
                 .extend(slot.tally.map(|tally| Effect::always(tally, Op::Raise(2))));
             drafts.push(draft);
         }
-        if let Some(leap) = self.model.wiring.leaps.get(&id) {
+        if let Some(leap) = self.model.semantics.jumps.get(&id) {
             return drafts
                 .into_iter()
                 .map(|draft| self.leap(draft, frame, leap))

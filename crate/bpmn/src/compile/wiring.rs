@@ -3,24 +3,24 @@
 use super::Compiler;
 use super::draft::Draft;
 use super::frames::{Clear, FrameId};
-use crate::{Change, Leap, NodeId, NoteId, Test};
+use crate::{Jump, NodeId, Predicate, Update, VariableId};
 use faultline_check::net::{Guard, PlaceId};
 
 impl Compiler<'_> {
     /// The draft, which now also needs the test to hold.
-    pub(super) fn tested(&self, draft: Draft, frame: FrameId, test: Option<&Test>) -> Draft {
+    pub(super) fn tested(&self, draft: Draft, frame: FrameId, test: Option<&Predicate>) -> Draft {
         draft.when(test.map_or(Guard::TRUE, |test| self.guard_of(test, frame)))
     }
 
-    pub(super) fn changed(&self, draft: Draft, frame: FrameId, changes: &[Change]) -> Draft {
+    pub(super) fn changed(&self, draft: Draft, frame: FrameId, changes: &[Update]) -> Draft {
         let changes = changes
             .iter()
-            .filter_map(|change| Some((self.note(frame, change.note)?, change.op)));
+            .filter_map(|change| Some((self.note(frame, change.variable)?, change.op)));
         changes.fold(draft, |draft, (place, op)| draft.op(place, op))
     }
 
-    pub(super) fn leap(&self, draft: Draft, frame: FrameId, leap: &Leap) -> Draft {
-        let draft = self.changed(draft, frame, &leap.changes);
+    pub(super) fn leap(&self, draft: Draft, frame: FrameId, leap: &Jump) -> Draft {
+        let draft = self.changed(draft, frame, &leap.updates);
         let holds =
             |run: NodeId, catcher: NodeId| self.model.nodes[run].boundaries.contains(&catcher);
         let mut runs = self
@@ -51,8 +51,8 @@ impl Compiler<'_> {
     /// Holds when a message waits for one of the nodes that this start event looks out for.
     pub(super) fn peeked(&self, start: NodeId) -> Guard {
         self.model
-            .wiring
-            .peeks
+            .semantics
+            .start_lookaheads
             .get(&start)
             .map_or(Guard::TRUE, |nodes| {
                 Guard::marked(
@@ -64,22 +64,22 @@ impl Compiler<'_> {
             })
     }
 
-    fn note(&self, frame: FrameId, note: NoteId) -> Option<PlaceId> {
+    fn note(&self, frame: FrameId, note: VariableId) -> Option<PlaceId> {
         let mut homes = self.frames.outward(frame).map(Some).chain([None]);
         homes.find_map(|home| self.frames.notes.get(&(home, note)).copied())
     }
 
-    fn guard_of(&self, test: &Test, frame: FrameId) -> Guard {
+    fn guard_of(&self, test: &Predicate, frame: FrameId) -> Guard {
         let of = |part| self.guard_of(part, frame);
         match test {
-            &Test::Within(note, low, high) => self
+            &Predicate::Within(note, low, high) => self
                 .note(frame, note)
                 .map_or(Guard::from(low == 0), |place| {
                     Guard::Within(place, low, high)
                 }),
-            Test::Not(inner) => !of(inner),
-            Test::All(parts) => Guard::all(parts.iter().map(of)),
-            Test::Any(parts) => Guard::any(parts.iter().map(of)),
+            Predicate::Not(inner) => !of(inner),
+            Predicate::All(parts) => Guard::all(parts.iter().map(of)),
+            Predicate::Any(parts) => Guard::any(parts.iter().map(of)),
         }
     }
 }

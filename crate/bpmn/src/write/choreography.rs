@@ -1,6 +1,6 @@
 //! What a written choreography has beyond a process: participants, and the messages of its tasks.
 
-use crate::{ActivityKind, Model, Node, NodeId, ProcessId, Repeat, Said};
+use crate::{ActivityKind, ExchangedMessage, Model, Node, NodeId, ProcessId, Repeat};
 use faultline_base::xml::{Ids, Markup};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
@@ -21,7 +21,7 @@ pub(super) struct Form {
     pub references: Vec<(&'static str, String)>,
 }
 
-fn exchange(node: &Node) -> &[Said] {
+fn exchange(node: &Node) -> &[ExchangedMessage] {
     node.activity().map_or(&[], |activity| &activity.exchange)
 }
 

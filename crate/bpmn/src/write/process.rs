@@ -73,8 +73,8 @@ pub fn write_model(model: &Model) -> Result<String> {
                     writer.lanes(out, index, None);
                     writer.scope(out, &process.children);
                     for &(source, target) in model
-                        .wiring
-                        .ties
+                        .source_map
+                        .dotted_lines
                         .iter()
                         .filter(|tie| model.nodes[tie.0].process == index)
                     {

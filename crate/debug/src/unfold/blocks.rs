@@ -35,7 +35,7 @@ enum Mode {
     /// Up to the next joins.
     Branch,
     /// To the ends, or until leaving this vertex, taking splits and joins as they are.
-    Tangle(Option<usize>),
+    UnstructuredRegion(Option<usize>),
 }
 
 struct Finder<'a> {
@@ -84,7 +84,7 @@ impl Finder<'_> {
             for arc in &mut arcs {
                 let (at, vertex) = (arc.to, &self.flat.0[arc.to]);
                 let at_join = mode == Mode::Branch && matches!(vertex.kind, Kind::Join(..));
-                if at_join || (copy != 0 && mode == Mode::Tangle(Some(origin))) {
+                if at_join || (copy != 0 && mode == Mode::UnstructuredRegion(Some(origin))) {
                     walk.borders.push((origin, at));
                     arc.to = exit;
                 } else if vertex.kind == Kind::Exit {
@@ -112,7 +112,7 @@ impl Finder<'_> {
     fn meet(&mut self, at: usize, mode: Mode) -> (Kind, Option<Vec<Arc>>, Vec<usize>) {
         let vertex = &self.flat.0[at];
         let found = match (&vertex.kind, mode) {
-            (Kind::Split(gate), Mode::Tangle(_)) => {
+            (Kind::Split(gate), Mode::UnstructuredRegion(_)) => {
                 self.fork(at, *gate).filter(|found| found.way_out.is_some())
             }
             (Kind::Split(gate), _) => self.fork(at, *gate).or_else(|| Some(self.tangle(at))),
@@ -247,7 +247,7 @@ impl Finder<'_> {
         if let Some(found) = self.tangles.get(&at) {
             return found.clone();
         }
-        let rest = self.walk(at, arc(at), Mode::Tangle(None));
+        let rest = self.walk(at, arc(at), Mode::UnstructuredRegion(None));
         let meets =
             |&last: &usize| self.predecessors[last].len() > 1 && self.flat.0[last].arcs.len() == 1;
         let lasts: Vec<usize> = rest.members.iter().copied().filter(meets).collect();
@@ -257,7 +257,7 @@ impl Finder<'_> {
                 mut members,
                 ends,
                 ..
-            } = self.walk(at, arc(at), Mode::Tangle(Some(last)));
+            } = self.walk(at, arc(at), Mode::UnstructuredRegion(Some(last)));
             let way_out = self.flat.0[last].arcs[0];
             let apart = !ends && !members.contains(&way_out.to) && self.is_closed(at, &members);
             members.push(last);
@@ -265,13 +265,13 @@ impl Finder<'_> {
                 .then(|| graph.pruned())
                 .filter(|graph| leaves_once(self.model, graph))?;
             Some(Found {
-                kind: Block::Tangle { graph, open: false }.into(),
+                kind: Block::UnstructuredRegion { graph, open: false }.into(),
                 way_out: Some(way_out),
                 members,
             })
         });
         let all = || {
-            Block::Tangle {
+            Block::UnstructuredRegion {
                 graph: rest.graph.pruned(),
                 open: true,
             }

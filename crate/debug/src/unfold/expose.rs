@@ -49,9 +49,9 @@ pub fn expose(model: &Model, kind: &Kind, occurrence: Occurrence) -> Option<Divi
                 in_sequence(model, &inlined(model, body), occurrence)?,
                 group,
             ),
-            &Block::Tangle { ref graph, open } => {
+            &Block::UnstructuredRegion { ref graph, open } => {
                 let (without, with) = in_tangle(model, graph, occurrence)?;
-                let tangle = |graph| Kind::from(Block::Tangle { graph, open });
+                let tangle = |graph| Kind::from(Block::UnstructuredRegion { graph, open });
                 // A mark must stay in one place, so then the runs without the node cannot be one
                 // choice.
                 if without.len() > 1 && kind.leaves().iter().any(|leaf| leaf.mark > 0) {
@@ -177,14 +177,14 @@ pub fn narrow(model: &Model, kind: &Kind) -> Option<Vec<Kind>> {
     let Kind::Block(block) = kind else {
         return None;
     };
-    let &Block::Tangle { ref graph, open } = &**block else {
+    let &Block::UnstructuredRegion { ref graph, open } = &**block else {
         return None;
     };
     let joins = graph.reaches(|_, vertex| matches!(vertex.kind, Kind::Join(..) | Kind::Stuck(_)));
     Some(
         narrow_choice(model, graph, &joins)?
             .into_iter()
-            .map(|graph| Block::Tangle { graph, open }.into())
+            .map(|graph| Block::UnstructuredRegion { graph, open }.into())
             .collect(),
     )
 }

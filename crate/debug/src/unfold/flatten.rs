@@ -123,7 +123,7 @@ impl Flattener<'_> {
         let entries = match block {
             Block::Fork(fork) => self.fork(at, after, fork),
             Block::Scope(_, body) => vec![self.add(&inlined(self.model, body), Some(after), fate)],
-            Block::Tangle { graph, open } => {
+            Block::UnstructuredRegion { graph, open } => {
                 vec![self.add(graph, Some(after).filter(|_| !open), fate)]
             }
             Block::Group(inner, orders) => {

@@ -75,7 +75,7 @@ pub enum Block {
     Fork(Fork),
     Scope(NodeId, Graph),
     /// Splits and joins that do not pair up. Only these graphs hold them.
-    Tangle {
+    UnstructuredRegion {
         graph: Graph,
         open: bool,
     },
@@ -118,9 +118,9 @@ impl Block {
     pub fn graphs(&self) -> &[Graph] {
         match self {
             Self::Fork(fork) => &fork.branches,
-            Self::Scope(_, graph) | Self::Tangle { graph, .. } | Self::Group(graph, _) => {
-                std::slice::from_ref(graph)
-            }
+            Self::Scope(_, graph)
+            | Self::UnstructuredRegion { graph, .. }
+            | Self::Group(graph, _) => std::slice::from_ref(graph),
         }
     }
 }
@@ -144,13 +144,13 @@ impl Kind {
     }
 
     pub fn is_tangle(&self) -> bool {
-        matches!(self, Self::Block(block) if matches!(**block, Block::Tangle { .. }))
+        matches!(self, Self::Block(block) if matches!(**block, Block::UnstructuredRegion { .. }))
     }
 
     /// Whether a run can get stuck right here, not counting what lies in blocks within.
     pub fn may_stick(&self) -> bool {
         match self {
-            Self::Block(block) => matches!(**block, Block::Tangle { open: true, .. }),
+            Self::Block(block) => matches!(**block, Block::UnstructuredRegion { open: true, .. }),
             other => matches!(other, Self::Stuck(_)),
         }
     }

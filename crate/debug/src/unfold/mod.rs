@@ -199,7 +199,7 @@ impl<'a> Original<'a> {
         };
         !self.options.unfair
             && self.model.unsupported.is_empty()
-            && self.model.wiring.is_plain()
+            && self.model.semantics.is_standard()
             && self
                 .property
                 .is_none_or(|property| property.claim == Claim::Never)

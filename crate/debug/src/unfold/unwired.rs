@@ -20,7 +20,7 @@ use std::rc::Rc;
 /// The drawing, if BPMN's own rules give it the same runs. Otherwise those runs as a process of
 /// choices.
 pub fn without_wiring(model: &Model, net: &Rc<Net>, options: &Options) -> Result<String> {
-    let (drawing, wiring) = (write_model(model)?, &model.wiring);
+    let drawing = write_model(model)?;
     if model.is_fully_drawn() {
         return Ok(drawing);
     }
@@ -32,7 +32,7 @@ pub fn without_wiring(model: &Model, net: &Rc<Net>, options: &Options) -> Result
             .any(|it| matches!(it, bpmn::Trigger::Message(_)));
         net.elements[id.index()].kind == ElementKind::Task
             || talks
-            || wiring.leaps.contains_key(&id)
+            || model.semantics.jumps.contains_key(&id)
     };
     let shown: FxHashMap<&str, NodeId> = model
         .nodes
@@ -64,15 +64,16 @@ pub fn without_wiring(model: &Model, net: &Rc<Net>, options: &Options) -> Result
 }
 
 fn refusal(model: &Model) -> Error {
-    let wiring = &model.wiring;
     let decides = |id: NodeId| {
         model.nodes[id]
             .outgoing
             .iter()
-            .any(|flow| wiring.tests.contains_key(flow))
+            .any(|flow| model.inscriptions.conditions.contains_key(flow))
     };
     let wired = model.nodes.indices().filter(|id| {
-        decides(*id) || wiring.needs.contains_key(id) || wiring.leaps.contains_key(id)
+        decides(*id)
+            || model.inscriptions.preconditions.contains_key(id)
+            || model.semantics.jumps.contains_key(id)
     });
     let places = listed(wired.map(|id| model.phrase(id)), "and");
     let places = if places.is_empty() {

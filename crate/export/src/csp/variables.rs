@@ -4,7 +4,7 @@
 use super::{Script, negated, statement, within};
 use faultline_base::names::joined;
 use faultline_bpel::plan::{Mark, Note};
-use faultline_bpmn::{Change, NoteId, Test};
+use faultline_bpmn::{Predicate, Update, VariableId};
 use index_vec::IndexSlice;
 use indexmap::IndexMap;
 
@@ -16,8 +16,8 @@ pub struct Variable {
 }
 
 pub struct Variables<'a> {
-    notes: &'a IndexSlice<NoteId, [Note]>,
-    declared: IndexMap<NoteId, Variable>,
+    notes: &'a IndexSlice<VariableId, [Note]>,
+    declared: IndexMap<VariableId, Variable>,
     /// The blocks with instances around the step that is being written, each with its cells and its
     /// variables.
     homes: Vec<(Mark, u32, Vec<Variable>)>,
@@ -25,7 +25,7 @@ pub struct Variables<'a> {
 }
 
 impl<'a> Variables<'a> {
-    pub fn new(notes: &'a IndexSlice<NoteId, [Note]>) -> Self {
+    pub fn new(notes: &'a IndexSlice<VariableId, [Note]>) -> Self {
         Self {
             notes,
             declared: IndexMap::new(),
@@ -119,7 +119,7 @@ impl<'a> Variables<'a> {
     }
 
     /// `None` outside the note's home.
-    fn note(&mut self, script: &mut Script, id: NoteId) -> Option<String> {
+    fn note(&mut self, script: &mut Script, id: VariableId) -> Option<String> {
         let Note { name, home } = &self.notes[id];
         let home = if let Some(home) = home {
             Some(self.homes.iter().position(|it| it.0 == *home)?)
@@ -133,25 +133,25 @@ impl<'a> Variables<'a> {
         self.cells(&self.declared[&id]).pop()
     }
 
-    pub fn statements(&mut self, script: &mut Script, changes: &[Change]) -> Vec<String> {
+    pub fn statements(&mut self, script: &mut Script, changes: &[Update]) -> Vec<String> {
         changes
             .iter()
-            .filter_map(|change| statement(&self.note(script, change.note)?, change.op))
+            .filter_map(|change| statement(&self.note(script, change.variable)?, change.op))
             .collect()
     }
 
-    pub fn condition(&mut self, script: &mut Script, test: &Test) -> String {
-        let mut all = |parts: &[Test]| {
+    pub fn condition(&mut self, script: &mut Script, test: &Predicate) -> String {
+        let mut all = |parts: &[Predicate]| {
             parts
                 .iter()
                 .map(|part| self.condition(script, part))
                 .collect()
         };
         match test {
-            Test::All(parts) => joined(all(parts), "&&", "true"),
-            Test::Any(parts) => joined(all(parts), "||", "false"),
-            Test::Not(inner) => negated(&self.condition(script, inner)),
-            &Test::Within(note, low, high) => self
+            Predicate::All(parts) => joined(all(parts), "&&", "true"),
+            Predicate::Any(parts) => joined(all(parts), "||", "false"),
+            Predicate::Not(inner) => negated(&self.condition(script, inner)),
+            &Predicate::Within(note, low, high) => self
                 .note(script, note)
                 .map_or((low == 0).to_string(), |it| within(&it, low, high)),
         }

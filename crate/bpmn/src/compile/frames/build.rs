@@ -62,7 +62,7 @@ impl<'a> Frames<'a> {
             copies_around: 1,
             accumulates: false,
         };
-        builder.notes(Home::Model, None, InstanceId::new(0));
+        builder.notes(VariableScope::Model, None, InstanceId::new(0));
         for &process in &shape.roots {
             builder.process(process)?;
         }
@@ -84,14 +84,14 @@ impl<'a> Builder<'a, '_> {
             .then(|| self.place(Role::Beyond, node, instance))
     }
 
-    fn notes(&mut self, home: Home, frame: Option<FrameId>, instance: InstanceId) {
+    fn notes(&mut self, home: VariableScope, frame: Option<FrameId>, instance: InstanceId) {
         for note in self
             .shape
             .model
-            .wiring
-            .notes
+            .inscriptions
+            .aux_variables
             .iter()
-            .filter(|note| note.home == home)
+            .filter(|note| note.scope == home)
         {
             let place = self.place(Role::Note, note.owner, instance);
             self.frames.notes.insert((frame, note.id), place);
@@ -162,7 +162,11 @@ impl<'a> Builder<'a, '_> {
                     .iter()
                     .all(|&it| self.messages.has_modelled_sender(it))
             };
-            model.wiring.peeks.get(&node).is_some_and(is_sent)
+            model
+                .semantics
+                .start_lookaheads
+                .get(&node)
+                .is_some_and(is_sent)
                 || ways(self.shape, self.messages, node).iter().all(modelled)
         };
         let mut starts = nodes
@@ -244,8 +248,7 @@ impl<'a> Builder<'a, '_> {
                 || self.shape.catches_thrown_signal(node)
                 || self.shape.is_compensable(node)
         };
-        // What is drawn for BPEL never has two tokens on one path.
-        let may_crowd = model.wiring.is_plain() && nodes.iter().any(runs);
+        let may_crowd = !model.semantics.is_safe && nodes.iter().any(runs);
         let crowded = if may_crowd {
             crowded(self.shape, nodes)
         } else {
@@ -253,9 +256,10 @@ impl<'a> Builder<'a, '_> {
         };
         if let Some(first) = nodes.first().map(|&node| &model.nodes[node]) {
             self.notes(
-                first
-                    .parent
-                    .map_or(Home::Process(first.process), Home::Subprocess),
+                first.parent.map_or(
+                    VariableScope::Process(first.process),
+                    VariableScope::Subprocess,
+                ),
                 Some(frame),
                 instance,
             );
@@ -369,7 +373,7 @@ impl<'a> Builder<'a, '_> {
             .any(|&event| catches_compensation(&shape.model.nodes[event]));
         if slot.done.is_some()
             && has_own_handler
-            && shape.model.wiring.is_plain()
+            && shape.model.semantics.compensation == CompensationMemory::EveryCompletion
             && self.may_run_again(id, slot)
         {
             slot.counts_completions = true;

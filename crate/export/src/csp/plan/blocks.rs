@@ -6,7 +6,7 @@ use faultline_base::names::joined;
 use faultline_bpmn::compile::MAX_COUNT;
 
 impl<'a> Writer<'a> {
-    pub(super) fn leap(&mut self, leap: &'a Leap) -> Next {
+    pub(super) fn leap(&mut self, leap: &'a Jump) -> Next {
         if let Some(handler) = self.near.get(&leap.catcher).cloned() {
             return self.thrown(leap, Vec::new(), Vec::new(), handler).into();
         }
@@ -28,12 +28,12 @@ impl<'a> Writer<'a> {
 
     fn thrown(
         &mut self,
-        leap: &Leap,
+        leap: &Jump,
         mut conditions: Vec<String>,
         mut statements: Vec<String>,
         handler: Term,
     ) -> Term {
-        conditions.extend((leap.needs != Test::TRUE).then(|| self.condition(&leap.needs)));
+        conditions.extend((leap.needs != Predicate::TRUE).then(|| self.condition(&leap.needs)));
         statements.extend(self.variables.statements(&mut self.script, &leap.changes));
         handler
             .after_event(&self.script.names.of(&leap.tag.name), &statements)

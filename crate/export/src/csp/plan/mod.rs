@@ -11,7 +11,7 @@ use super::Script;
 use super::term::{Operator, Term};
 use super::variables::{Variable, Variables};
 use faultline_bpel::plan::*;
-use faultline_bpmn::Test;
+use faultline_bpmn::Predicate;
 use faultline_bpmn::compile::Options;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -33,7 +33,7 @@ struct Writer<'a> {
     /// for its end. `None` is the end of the process.
     near: FxHashMap<Option<Mark>, Term>,
     /// The other leaps so far, each with the variable that is set once it is due.
-    due: Vec<(&'a Leap, Variable)>,
+    due: Vec<(&'a Jump, Variable)>,
 }
 
 impl From<Term> for Next {
@@ -142,7 +142,7 @@ impl<'a> Writer<'a> {
         )
     }
 
-    fn condition(&mut self, test: &Test) -> String {
+    fn condition(&mut self, test: &Predicate) -> String {
         self.variables.condition(&mut self.script, test)
     }
 
@@ -151,7 +151,7 @@ impl<'a> Writer<'a> {
             Step::Set(changes) => next.led_by(self.variables.statements(&mut self.script, changes)),
             Step::Act(act) => next.after(&self.event(act)).into(),
             Step::Await(waits) => {
-                let condition = self.condition(&Test::All(
+                let condition = self.condition(&Predicate::All(
                     waits.iter().map(|wait| wait.test.clone()).collect(),
                 ));
                 next.after("").guarded(&condition).into()
@@ -182,7 +182,7 @@ impl<'a> Writer<'a> {
                 },
             ),
             Step::Block(block) => self.before(next, |this| this.block(block)),
-            Step::Leap(leap) => self.leap(leap),
+            Step::Jump(leap) => self.leap(leap),
         }
     }
 
@@ -206,7 +206,7 @@ impl<'a> Writer<'a> {
             .any(|arm| arm.again)
             .then(|| self.name(tag) + self.variables.parameters());
         let mut terms = Vec::new();
-        for arm in arms.iter().filter(|arm| arm.test != Test::FALSE) {
+        for arm in arms.iter().filter(|arm| arm.test != Predicate::FALSE) {
             let rest = own
                 .clone()
                 .filter(|_| arm.again)
@@ -240,7 +240,7 @@ impl<'a> Writer<'a> {
         }
         let is_free = arms
             .iter()
-            .all(|arm| arm.test == Test::TRUE || arm.test == Test::FALSE);
+            .all(|arm| arm.test == Predicate::TRUE || arm.test == Predicate::FALSE);
         let term = Term::joined(
             if is_free {
                 Operator::Internal

@@ -88,7 +88,7 @@ impl<'a> Writer<'a> {
         let (mut acts, mut faults) = (Vec::new(), IndexSet::new());
         each(&plan.steps, &mut |step| {
             acts.extend(step.acts());
-            if let Step::Leap(leap) = step {
+            if let Step::Jump(leap) = step {
                 let event = self.script.names.of(&leap.tag.name);
                 faults.extend(leap.problem.is_some().then_some(event));
             }

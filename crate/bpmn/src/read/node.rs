@@ -1,7 +1,8 @@
 //! What kind of node an XML element is.
 
+use super::counts;
 use super::file::{File, Xml, attribute, children, children_named, content, flag, name, tag};
-use super::*;
+use crate::*;
 
 /// References to other nodes and processes are left empty, since those may not have been read yet.
 pub fn kind<'a>(file: &File<'a>, xml: Xml<'a>) -> Option<NodeKind> {

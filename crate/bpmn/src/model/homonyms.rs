@@ -15,7 +15,7 @@ impl Model {
         let mut groups: FxHashMap<String, Vec<NodeId>> = FxHashMap::default();
         // The copies that are drawn for a source text stand for one activity.
         let is_own =
-            |node: &Node| !node.name.is_empty() && !self.wiring.origins.contains_key(&node.id);
+            |node: &Node| !node.name.is_empty() && !self.source_map.origins.contains_key(&node.id);
         for (id, _) in self
             .nodes
             .iter_enumerated()

@@ -1,6 +1,6 @@
 //! One parsed file, and the ways in which tools spell names and references.
 
-use super::Code;
+use crate::Code;
 use faultline_base::text::parse_xml;
 use faultline_base::{Error, Result};
 use roxmltree::Document;
@@ -90,7 +90,7 @@ impl<'a> File<'a> {
 
 /// What ties a file to others through call activities.
 #[derive(Clone, Debug, Default)]
-pub struct Links {
+pub struct Dependencies {
     /// The ids of its processes.
     pub defines: Vec<String>,
     /// The ids that it calls and does not define.
@@ -99,7 +99,7 @@ pub struct Links {
     pub is_interface: bool,
 }
 
-pub fn links(text: &str) -> Result<Links> {
+pub fn dependencies(text: &str) -> Result<Dependencies> {
     let document = parse_xml(text)?;
     let file = File::new(&document)?;
     let processes = || children(file.root).filter(|&xml| is_callable(xml));
@@ -108,7 +108,7 @@ pub fn links(text: &str) -> Result<Links> {
     let foreign = calls
         .filter_map(called)
         .filter(|reference| file.definition(reference).is_none());
-    Ok(Links {
+    Ok(Dependencies {
         defines: processes().filter_map(id).map(str::to_owned).collect(),
         needs: foreign.flat_map(spellings).map(str::to_owned).collect(),
         is_interface: false,

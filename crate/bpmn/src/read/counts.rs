@@ -1,7 +1,7 @@
 //! The numbers that a file states in expressions: how often a timer fires, and how many things must
 //! have happened.
 
-use super::{Completion, Timer, TimerKind};
+use crate::{Completion, Timer, TimerKind};
 
 /// What the standard and the engines call the number of instances that have completed.
 const COMPLETED: [&str; 2] = ["numberOfCompletedInstances", "nrOfCompletedInstances"];

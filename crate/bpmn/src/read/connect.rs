@@ -4,8 +4,9 @@
 //! are never read, because tools omit them or leave them stale.
 
 use super::file::{self, Xml, attribute, children_named, content, name, reference, spellings, tag};
-use super::read::Reader;
-use super::*;
+use super::{Reader, counts, node};
+use crate::model::order;
+use crate::*;
 use rustc_hash::FxHashMap;
 
 /// Nodes by file and id. A duplicate id means the node in the same container, else the first one.

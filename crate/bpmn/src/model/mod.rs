@@ -1,10 +1,18 @@
 //! The drawn structure of one or more BPMN files.
 
-mod wiring;
+mod flaw;
+mod homonyms;
+mod inscriptions;
+pub(crate) mod order;
+mod phrase;
+mod semantics;
+mod source_map;
 
-pub use wiring::*;
+pub use flaw::{Flaw, LooseEnd, Problem};
+pub use inscriptions::*;
+pub use semantics::*;
+pub use source_map::*;
 
-use super::Problem;
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -34,7 +42,9 @@ pub struct Model {
     pub unsupported: Vec<Problem>,
     /// Whether the first file has a diagram part with at least one shape.
     pub has_diagram: bool,
-    pub wiring: Wiring,
+    pub inscriptions: Inscriptions,
+    pub semantics: Semantics,
+    pub source_map: SourceMap,
     /// Where each element begins, by its id.
     pub offsets: Rc<FxHashMap<String, Offset>>,
 }
@@ -118,7 +128,7 @@ pub struct Activity {
     /// The message that a send or receive task names.
     pub message: Option<String>,
     /// What a choreography's task sends, in order.
-    pub exchange: Vec<Said>,
+    pub exchange: Vec<ExchangedMessage>,
     /// Those that a sub-choreography or a call of one lists, the initiator first.
     pub participants: Vec<String>,
     /// When a multi-instance activity or an ad-hoc subprocess ends early, and cancels what still
@@ -138,7 +148,7 @@ pub enum Completion {
 
 /// A message of a choreography, by the names of its participants.
 #[derive(Clone, Debug)]
-pub struct Said {
+pub struct ExchangedMessage {
     pub ends: [String; 2],
     pub name: String,
 }
@@ -455,7 +465,7 @@ impl Model {
         }
     }
 
-    pub(super) fn siblings_mut(&mut self, node: NodeId) -> &mut Vec<NodeId> {
+    pub(crate) fn siblings_mut(&mut self, node: NodeId) -> &mut Vec<NodeId> {
         match self.nodes[node].parent {
             Some(parent) => &mut self.nodes[parent].children,
             None => &mut self.processes[self.nodes[node].process].children,

@@ -150,7 +150,7 @@ fn positions<I: index_vec::Idx>(order: &[I]) -> IndexVec<I, I> {
 
 impl Model {
     /// Returns the new position of each node.
-    pub(super) fn sort(&mut self) -> IndexVec<NodeId, NodeId> {
+    pub(crate) fn sort(&mut self) -> IndexVec<NodeId, NodeId> {
         let seen = FixedBitSet::with_capacity(self.nodes.len());
         let mut sorter = Sorter {
             model: self,

@@ -1,12 +1,16 @@
 //! Collects the elements of a file, and of the processes that it calls in other files.
 
-use super::file::{
-    self, File, Xml, attribute, children, children_named, error_at, id_or_place, name, spellings,
-    tag,
-};
-use super::*;
+mod connect;
+mod counts;
+pub mod file;
+mod node;
+
+use crate::*;
 use faultline_base::text::parse_xml;
 use faultline_base::{Error, Result};
+use file::{
+    File, Xml, attribute, children, children_named, error_at, id_or_place, name, spellings, tag,
+};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -29,7 +33,7 @@ pub struct Sourced<'a> {
     pub sources: IndexVec<NodeId, Xml<'a>>,
 }
 
-pub(super) struct Reader<'a> {
+struct Reader<'a> {
     pub files: Vec<File<'a>>,
     pub model: Model,
     pub sources: IndexVec<NodeId, Xml<'a>>,
@@ -177,7 +181,7 @@ impl<'a> Reader<'a> {
                     ..Node::new(id, name(child), tag(child), kind, process)
                 });
                 self.model.nodes[node].is_closing =
-                    child.attribute((super::OWN_NAMESPACE, "closing")) == Some("true");
+                    child.attribute((OWN_NAMESPACE, "closing")) == Some("true");
                 self.sources.push(child);
                 if matches!(
                     tag(child),

@@ -11,7 +11,7 @@ impl Model {
     /// scope and number. One that was drawn for a source text is placed by its line.
     pub fn phrase(&self, id: NodeId) -> String {
         let node = &self.nodes[id];
-        if let Some(phrase) = self.wiring.phrases.get(&node.id) {
+        if let Some(phrase) = self.source_map.phrases.get(&node.id) {
             return phrase.clone();
         }
         if !node.name.is_empty() {
@@ -41,7 +41,7 @@ impl Model {
         }
     }
 
-    pub(super) fn number_unnamed(&mut self) {
+    pub(crate) fn number_unnamed(&mut self) {
         let mut alike: FxHashMap<String, Vec<NodeId>> = FxHashMap::default();
         for (id, node) in self
             .nodes
