@@ -115,7 +115,7 @@ impl Flow {
                 (true, _) => self.explore(values, &after, &format!("{word} {at}"), words),
                 (false, true) => self.explore(values, &after, word, words),
                 (false, false) => {
-                    drop(words.insert(format!("{word} joinFailure").trim().to_owned()))
+                    words.insert(format!("{word} joinFailure").trim().to_owned());
                 }
             }
         }

@@ -20,8 +20,9 @@ fn verdicts(session: &Session, budget: &Budget) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_traps_and_the_flat_interchange_files_get_their_verdicts() {
-    for folder in ["traps", "miwg"].into_iter().filter_map(corpus) {
+    for folder in ["traps", "miwg"].map(corpus) {
         for row in rows(&folder.join("expected.tsv")) {
             let got = verdicts(
                 &open_file(&folder.join(&row[0]), Options::default()).unwrap(),
@@ -38,10 +39,11 @@ fn the_traps_and_the_flat_interchange_files_get_their_verdicts() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn every_well_formed_real_file_gets_a_definite_answer_that_both_engines_share() {
     for file in ["miwg", "vbpmn"]
         .into_iter()
-        .filter_map(corpus)
+        .map(corpus)
         .flat_map(|folder| files_in(&folder, "bpmn"))
     {
         let Ok(session) = open_file(&file, Options::default()) else {

@@ -104,7 +104,7 @@ impl<'a> Scene<'a> {
                     self.cells[cell] += step;
                 }
                 Statement::Local(name, value) => {
-                    drop(self.locals.insert(name, self.value(value, i)))
+                    self.locals.insert(name, self.value(value, i));
                 }
                 Statement::If(condition, inner) if self.value(condition, i) != 0 => {
                     self.run(inner, i)
