@@ -40,7 +40,7 @@ export function itemsOf({ checks, findings, runs }: Overview, mainFile?: string)
   const others = checks
     .filter(({ name, finding }) => finding.verdict !== 'violated' || untold.has(name))
     .map(({ name, title, finding }) => ({
-      title: finding.verdict === 'unknown' ? `Not known: ${title.toLowerCase()}` : title,
+      title,
       level: finding.verdict,
       check: name,
       finding,

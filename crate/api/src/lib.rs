@@ -13,6 +13,7 @@ pub mod compare;
 mod export;
 mod findings;
 pub mod fix;
+pub mod headings;
 mod kind;
 mod library;
 pub mod petri;

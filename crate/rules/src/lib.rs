@@ -6,6 +6,7 @@ mod activity;
 mod binder;
 pub mod chart;
 mod circumstances;
+pub mod forms;
 pub mod gpsl;
 pub mod logic;
 mod mcl;

@@ -1,10 +1,10 @@
 //! The calls of the Peers panel.
 
 use crate::{Checker, Refusal, Replies, Reply, receive, reply};
-use faultline_api::ShownOutcome;
 use faultline_api::choreography::{
     AddedMessage, Judgements, NoRepair, PeerChart, Projection, Repair, Setting,
 };
+use faultline_api::{ShownOutcome, headings};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -13,6 +13,7 @@ use wasm_bindgen::prelude::*;
 #[serde(rename_all = "camelCase")]
 pub struct PeerFinding {
     name: String,
+    title: String,
     finding: ShownOutcome,
     /// For a pass with mailboxes: whether it holds for every size, or only up to the bound.
     all_sizes: Option<bool>,
@@ -36,6 +37,7 @@ impl Checker {
     fn peer_findings(&self, checks: Judgements) -> impl Iterator<Item = PeerFinding> {
         checks.into_iter().map(|(name, it)| PeerFinding {
             name: name.to_owned(),
+            title: headings::of_peer_check(name, it.outcome.verdict),
             finding: self.session.finding(&it.outcome),
             all_sizes: it.all_sizes,
             chart: it.chart,

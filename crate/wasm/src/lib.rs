@@ -24,6 +24,8 @@ mod run;
 mod scenarios;
 #[cfg(feature = "full")]
 mod service;
+#[cfg(feature = "full")]
+mod vocabulary;
 
 use faultline_api::{Adviser, Selection, Session, Summary};
 use faultline_base::Error;

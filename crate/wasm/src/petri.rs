@@ -5,7 +5,7 @@ use crate::{Checker, Refusal, Replies, Reply, receive, reply};
 use faultline_api::adapter::Adaptation;
 use faultline_api::admission::{Baseline, Criterion, Policy, Ruling, worst};
 use faultline_api::petri::write_net;
-use faultline_api::{Format, Session, ShownOutcome};
+use faultline_api::{Format, Session, ShownOutcome, headings};
 use faultline_base::Result as CoreResult;
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_nets::petri::{PetriNet, PlaceKind};
@@ -18,6 +18,7 @@ use wasm_bindgen::prelude::*;
 #[derive(Serialize, Tsify)]
 pub struct CriterionView {
     name: String,
+    title: String,
     /// Its run is the open model's part of `run`.
     finding: ShownOutcome,
     run: Vec<String>,
@@ -80,6 +81,7 @@ impl Checker {
             Outcome::new(outcome.verdict, outcome.message)
         };
         CriterionView {
+            title: headings::of_criterion(&name).to_owned(),
             name,
             finding: self.session.finding(&outcome),
             run,

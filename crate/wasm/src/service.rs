@@ -57,7 +57,7 @@ fn findings(
 ) -> Vec<NamedOutcome> {
     let named = |(name, outcome): (&str, Outcome)| NamedOutcome {
         name: name.to_owned(),
-        title: name.replace('-', " "),
+        title: faultline_api::headings::of_service_check(name, outcome.verdict),
         finding: inquiry.finding(session, &outcome),
     };
     verdicts.into_iter().map(named).collect()

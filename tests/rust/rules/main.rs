@@ -1,6 +1,7 @@
 mod charts;
 mod corpus;
 mod data;
+mod forms;
 mod gpsl;
 mod ltl;
 mod mcl;

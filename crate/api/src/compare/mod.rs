@@ -124,6 +124,11 @@ impl Comparison {
 }
 
 impl Session {
+    /// Whether this is a choreography, and the other a collaboration that should keep to it.
+    pub fn prescribes(&self, other: &Session) -> bool {
+        self.kind == Kind::Choreography && other.has_message_flows()
+    }
+
     /// This is the old version. A choreography and a collaboration are compared by the messages
     /// that they send.
     pub fn compare(
@@ -133,9 +138,7 @@ impl Session {
         budget: &Budget,
     ) -> Result<Comparison> {
         let sessions = [self, new];
-        let script = (0..2).find(|&at| {
-            sessions[at].kind == Kind::Choreography && sessions[1 - at].has_message_flows()
-        });
+        let script = (0..2).find(|&at| sessions[at].prescribes(sessions[1 - at]));
         if let Some(script) = script {
             let pair = Pair::new(sessions[script], sessions[1 - script], &Setting::default())?;
             return pair.compare([Side::Old, Side::New][script], criteria, budget);

@@ -6,7 +6,7 @@ use faultline_base::text::capitalized;
 use faultline_base::text::counted;
 use faultline_bpmn::compile::compile;
 use faultline_bpmn::{Model, Problem};
-use faultline_check::analysis::{Check, Outcome};
+use faultline_check::analysis::{Check, Outcome, Verdict};
 use faultline_check::engine::{Budget, count};
 use faultline_executor::{is_out_of_proportion, multiplier};
 use serde::Serialize;
@@ -46,6 +46,9 @@ impl Session {
         } = self.check(budget);
         let named = |(name, outcome): (String, Outcome)| {
             let title = match Check::ALL.into_iter().find(|check| check.name() == name) {
+                Some(check) if outcome.verdict == Verdict::Unknown => {
+                    crate::headings::undecided(title_of_check(check, outcome.verdict, self.kind))
+                }
                 Some(check) => title_of_check(check, outcome.verdict, self.kind).to_owned(),
                 None => "Not known: no fault ends the process".to_owned(),
             };

@@ -2,7 +2,7 @@
 
 use faultline_base::Result;
 use faultline_base::scan::{Cursor, Syntax, Token};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub const SYNTAX: Syntax = Syntax {
     comments: &[("//", "\n"), ("/*", "*/")],
@@ -40,7 +40,7 @@ pub enum ChartItem {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum MessageKind {

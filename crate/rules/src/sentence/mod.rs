@@ -3,6 +3,7 @@
 
 mod parse;
 
+pub(crate) use parse::MAX_COUNT;
 pub use parse::{Pattern, Scope, Sentence, parse};
 
 use super::binder::Binder;

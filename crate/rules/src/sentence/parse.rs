@@ -2,7 +2,7 @@
 
 use faultline_base::Result;
 use faultline_base::scan::{Cursor, Kind, Syntax, Token};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub const SYNTAX: Syntax = Syntax {
     comments: &[("//", "\n"), ("/*", "*/")],
@@ -12,13 +12,13 @@ pub const SYNTAX: Syntax = Syntax {
 };
 
 /// Each count nests the formula deeper.
-const MAX_COUNT: u64 = 20;
+pub const MAX_COUNT: u64 = 20;
 
 const KEYWORDS: &str = "never always eventually can at most once twice time times only after before until between and both \
                         later followed by same as globally";
 const FILLERS: &str = "happens happen occurs occur is are be must will , .";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Pattern {
@@ -33,7 +33,7 @@ pub enum Pattern {
     NeverTogether,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Scope {
