@@ -111,7 +111,7 @@ impl Session {
 
     pub fn check_property(&self, property: &Property, budget: &Budget) -> Outcome {
         self.unsupported().unwrap_or_else(|| {
-            analysis::check_property(&self.net, property, self.options.unfair, budget)
+            analysis::check_property(&self.net, property, self.options.fairness(), budget)
         })
     }
 
@@ -159,7 +159,12 @@ impl Session {
 
     /// With `enumerate`, every state is visited and stored.
     pub fn states(&self, enumerate: bool, budget: &Budget) -> StateCount {
-        let count = |session: &Session| engine::count(&session.without_stop(), enumerate, budget);
+        let counter = if enumerate {
+            engine::count_explicitly
+        } else {
+            engine::count
+        };
+        let count = |session: &Session| counter(&session.without_stop(), budget);
         let exact = (!self.net.replications.iter().any(Replication::is_endless)
             && self.unsupported().is_none())
         .then(|| count(self));

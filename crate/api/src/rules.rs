@@ -82,20 +82,20 @@ impl Session {
             outcome.message +=
                 &circumstances(&rule.property, &self.net, &self.data, &outcome.steps);
         }
-        let mut doubts = rule
-            .doubts
+        let mut vacuities = rule
+            .vacuities
             .into_iter()
             .filter(|_| outcome.verdict == Verdict::Holds);
-        let confirmed = doubts.find(|doubt| {
-            let telling = if doubt.if_violated {
+        let confirmed = vacuities.find(|vacuity| {
+            let telling = if vacuity.if_violated {
                 Verdict::Violated
             } else {
                 Verdict::Holds
             };
-            self.check_property(&doubt.property, budget).verdict == telling
+            self.check_property(&vacuity.property, budget).verdict == telling
         });
         Ok(Judgement {
-            remark: confirmed.map(|doubt| doubt.remark),
+            remark: confirmed.map(|vacuity| vacuity.remark),
             outcome,
             advice: rule.advice,
         })

@@ -15,7 +15,7 @@ pub const MAX_ATOMS: usize = Letter::BITS as usize;
 #[derive(Clone, Debug)]
 pub struct Property {
     pub atoms: Vec<Atom>,
-    pub automaton: Automaton,
+    pub automaton: BuchiAutomaton,
     pub claim: Claim,
 }
 
@@ -48,37 +48,37 @@ pub enum Atom {
 
 /// A Büchi automaton: it accepts a run that visits accepting states forever.
 #[derive(Clone, Debug, Default)]
-pub struct Automaton {
-    pub states: Vec<AutomatonState>,
+pub struct BuchiAutomaton {
+    pub states: Vec<BuchiState>,
     pub initial: Vec<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct AutomatonState {
+pub struct BuchiState {
     pub accepting: bool,
-    pub edges: Vec<Edge>,
+    pub edges: Vec<BuchiEdge>,
 }
 
 /// Can be taken on a letter that has all atoms of `with` and none of `without`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Edge {
+pub struct BuchiEdge {
     pub with: Letter,
     pub without: Letter,
     pub to: u32,
 }
 
-impl Edge {
+impl BuchiEdge {
     pub fn matches(&self, letter: Letter) -> bool {
         letter & self.with == self.with && letter & self.without == 0
     }
 }
 
-impl Automaton {
+impl BuchiAutomaton {
     /// A sink accepts whatever follows, so a counterexample ends as soon as it reaches one.
     pub fn is_sink(&self, state: u32) -> bool {
-        let AutomatonState { accepting, edges } = &self.states[state as usize];
+        let BuchiState { accepting, edges } = &self.states[state as usize];
         *accepting
-            && edges.contains(&Edge {
+            && edges.contains(&BuchiEdge {
                 with: 0,
                 without: 0,
                 to: state,

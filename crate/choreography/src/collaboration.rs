@@ -8,7 +8,7 @@
 use super::Choreography;
 use faultline_base::xml::Ids;
 use faultline_bpmn::*;
-use faultline_check::equivalence::{Action, Automaton, Move};
+use faultline_check::equivalence::{Action, LtsMove, MinimalDfa};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -23,18 +23,18 @@ struct Builder<'a> {
 /// One peer's process, while it is built.
 struct Peer<'a> {
     index: usize,
-    automaton: &'a Automaton,
+    automaton: &'a MinimalDfa,
     process: ProcessId,
     /// The node that a token enters in each state.
     entries: FxHashMap<u32, NodeId>,
     /// The task for a move, where states can share it.
-    tasks: FxHashMap<Move, NodeId>,
+    tasks: FxHashMap<LtsMove, NodeId>,
     /// Nodes that still lack their flow into a state.
     open: Vec<(NodeId, u32)>,
 }
 
 /// `automata` has one for each peer of the stage.
-pub fn collaboration(stage: &Choreography, automata: &[Automaton]) -> Model {
+pub fn collaboration(stage: &Choreography, automata: &[MinimalDfa]) -> Model {
     let mut builder = Builder {
         stage,
         model: Model::default(),
@@ -73,7 +73,7 @@ pub fn collaboration(stage: &Choreography, automata: &[Automaton]) -> Model {
 pub(super) fn is_started_by_message(
     stage: &Choreography,
     peer: usize,
-    automata: &[Automaton],
+    automata: &[MinimalDfa],
 ) -> bool {
     let firsts = Vec::from_iter(automata[peer].moves[0].iter().map(|it| it.action));
     let Some(sender) = firsts.first().map(|&action| stage.event(action).sender) else {
@@ -88,7 +88,7 @@ pub(super) fn is_started_by_message(
 }
 
 impl Builder<'_> {
-    fn peer(&mut self, index: usize, automata: &[Automaton]) {
+    fn peer(&mut self, index: usize, automata: &[MinimalDfa]) {
         let (name, automaton) = (&self.stage.peers[index], &automata[index]);
         let (id, pool) = (
             self.ids.fresh(&format!("Process_{name}")),
@@ -152,7 +152,7 @@ impl Builder<'_> {
         }
     }
 
-    fn sends(&self, peer: &Peer, next: Move) -> bool {
+    fn sends(&self, peer: &Peer, next: LtsMove) -> bool {
         self.stage.event(next.action).sender == peer.index
     }
 
@@ -260,7 +260,7 @@ impl Builder<'_> {
         split
     }
 
-    fn shared_task(&mut self, peer: &mut Peer, next: Move) -> NodeId {
+    fn shared_task(&mut self, peer: &mut Peer, next: LtsMove) -> NodeId {
         let task = peer
             .tasks
             .get(&next)
@@ -269,7 +269,7 @@ impl Builder<'_> {
         *peer.tasks.entry(next).or_insert(task)
     }
 
-    fn task(&mut self, peer: &mut Peer, next: Move) -> NodeId {
+    fn task(&mut self, peer: &mut Peer, next: LtsMove) -> NodeId {
         let (happening, sends) = (self.stage.event(next.action), self.sends(peer, next));
         let (tag, verb, kind) = match sends {
             true => ("sendTask", "Send", ActivityKind::Send),

@@ -1,8 +1,10 @@
 //! The peers together: meeting for each message, or with a first-in, first-out mailbox each.
 
 use super::Choreography;
-use faultline_check::engine::Within;
-use faultline_check::equivalence::{Action, HIDDEN, Judge, Loan, Meter, Move, System, View};
+use faultline_check::engine::Bounded;
+use faultline_check::equivalence::{
+    Acceptor, Action, HIDDEN, LazyLts, Loan, LtsMove, Meter, TraceView,
+};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::cell::{Cell, RefCell};
@@ -14,8 +16,8 @@ pub const MAX_MAILBOX_SIZE: u32 = 100;
 pub struct Peers<'a> {
     pub stage: &'a Choreography,
     pub meter: &'a Meter<'a>,
-    pub whole: View<'a>,
-    pub views: Vec<View<'a>>,
+    pub whole: TraceView<'a>,
+    pub views: Vec<TraceView<'a>>,
 }
 
 impl<'a> Peers<'a> {
@@ -65,8 +67,8 @@ const ALARM: Action = HIDDEN - 1;
 /// Refuses nothing but an alarm.
 pub struct FaultFree;
 
-impl Judge for FaultFree {
-    fn after(&self, _: u32, action: Action) -> Within<Option<u32>> {
+impl Acceptor for FaultFree {
+    fn after(&self, _: u32, action: Action) -> Bounded<Option<u32>> {
         Ok((action != ALARM).then_some(0))
     }
 }
@@ -138,7 +140,7 @@ impl<'a> Composition<'a> {
                 .partition_point(|&action| self.peers.stage.event(action).receiver < peer)
     }
 
-    fn number(&self, state: Vec<u32>) -> Within<u32> {
+    fn number(&self, state: Vec<u32>) -> Bounded<u32> {
         let (states, loan) = &mut *self.states.borrow_mut();
         let bytes = 64 + 4 * state.len();
         let (index, is_new) = states.insert_full(state.into());
@@ -146,7 +148,7 @@ impl<'a> Composition<'a> {
         Ok(index as u32)
     }
 
-    fn own_move(&self, state: &[u32], peer: usize, action: Action) -> Within<Option<u32>> {
+    fn own_move(&self, state: &[u32], peer: usize, action: Action) -> Bounded<Option<u32>> {
         Ok(self.peers.views[peer]
             .moves(state[peer])?
             .iter()
@@ -154,7 +156,7 @@ impl<'a> Composition<'a> {
             .map(|it| it.to))
     }
 
-    pub fn sendings(&self, state: &[u32], peer: usize) -> Within<Vec<Move>> {
+    pub fn sendings(&self, state: &[u32], peer: usize) -> Bounded<Vec<LtsMove>> {
         let moves = self.peers.views[peer].moves(state[peer])?;
         Ok(moves
             .iter()
@@ -165,7 +167,7 @@ impl<'a> Composition<'a> {
 
     /// The state after a sending that takes its sender to `to`, unless the receiver or its mailbox
     /// stands in the way.
-    fn send(&self, state: &[u32], Move { action, to }: Move) -> Within<Option<u32>> {
+    fn send(&self, state: &[u32], LtsMove { action, to }: LtsMove) -> Bounded<Option<u32>> {
         let (event, mut next) = (self.peers.stage.event(action), state.to_vec());
         next[event.sender] = to;
         if event.sender == event.receiver {
@@ -185,7 +187,7 @@ impl<'a> Composition<'a> {
         self.number(next).map(Some)
     }
 
-    fn receive(&self, state: &[u32], peer: usize) -> Within<Option<Move>> {
+    fn receive(&self, state: &[u32], peer: usize) -> Bounded<Option<LtsMove>> {
         let Some(&action) = self.mailbox(state, peer).first() else {
             return Ok(None);
         };
@@ -195,7 +197,7 @@ impl<'a> Composition<'a> {
         let mut next = state.to_vec();
         next[peer] = to;
         next.remove(self.mailbox_start(state, peer));
-        Ok(Some(Move {
+        Ok(Some(LtsMove {
             action: HIDDEN + action,
             to: self.number(next)?,
         }))
@@ -203,7 +205,7 @@ impl<'a> Composition<'a> {
 
     /// The peers that have the fault in this state. A full mailbox alone is none, since a larger
     /// one would have room.
-    pub fn victims(&self, state: &[u32], fault: PeerFault) -> Within<Vec<usize>> {
+    pub fn victims(&self, state: &[u32], fault: PeerFault) -> Bounded<Vec<usize>> {
         let (mut jammed, mut is_still) = (Vec::new(), true);
         for peer in 0..self.peers.views.len() {
             let (first, mut can_move) = (self.mailbox(state, peer).first(), false);
@@ -235,15 +237,15 @@ impl<'a> Composition<'a> {
     }
 }
 
-impl System for Composition<'_> {
-    fn moves(&self, number: u32) -> Within<Rc<[Move]>> {
+impl LazyLts for Composition<'_> {
+    fn moves(&self, number: u32) -> Bounded<Rc<[LtsMove]>> {
         let (state, mut moves) = (self.state(number), Vec::new());
         for fault in [PeerFault::Deadlock, PeerFault::Orphan] {
             let is_news = self.watched == Some(fault)
                 || self.watched.is_none() && !self.met[fault as usize].get();
             if is_news && !self.victims(&state, fault)?.is_empty() {
                 self.met[fault as usize].set(true);
-                moves.extend(self.watched.map(|_| Move {
+                moves.extend(self.watched.map(|_| LtsMove {
                     action: ALARM,
                     to: number,
                 }));
@@ -260,7 +262,7 @@ impl System for Composition<'_> {
         for peer in peers {
             moves.extend(self.receive(&state, peer)?);
             for own in self.sendings(&state, peer)? {
-                moves.extend(self.send(&state, own)?.map(|to| Move { to, ..own }));
+                moves.extend(self.send(&state, own)?.map(|to| LtsMove { to, ..own }));
             }
         }
         Ok(moves.into())
@@ -268,10 +270,10 @@ impl System for Composition<'_> {
 }
 
 /// Meaningful only without mailboxes, where no move is hidden.
-impl Judge for Composition<'_> {
-    fn after(&self, state: u32, action: Action) -> Within<Option<u32>> {
+impl Acceptor for Composition<'_> {
+    fn after(&self, state: u32, action: Action) -> Bounded<Option<u32>> {
         let state = self.state(state);
         let own = self.own_move(&state, self.peers.stage.event(action).sender, action)?;
-        own.map_or(Ok(None), |to| self.send(&state, Move { action, to }))
+        own.map_or(Ok(None), |to| self.send(&state, LtsMove { action, to }))
     }
 }

@@ -38,7 +38,12 @@ fn room_guards(net: &mut Net, room: TransitBound) -> Vec<Guard> {
     {
         lengths.insert(
             queue,
-            net.add_place(Role::Note, net.places[queue].element, InstanceId::new(0), 0),
+            net.add_place(
+                Role::Auxiliary,
+                net.places[queue].element,
+                InstanceId::new(0),
+                0,
+            ),
         );
     }
     let guard = |transition: &mut Transition| {
@@ -162,7 +167,7 @@ pub fn message_net(original: &Net, stage: &Choreography, room: TransitBound) -> 
         shown.push(named.next());
         let mut last = id;
         for further in named {
-            let place = net.add_place(Role::Note, label.element, InstanceId::new(0), 0);
+            let place = net.add_place(Role::Auxiliary, label.element, InstanceId::new(0), 0);
             net.transitions[last]
                 .effects
                 .push(Effect::always(place, Op::Add(1)));

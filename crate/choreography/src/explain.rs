@@ -5,8 +5,8 @@ use super::composition::{Composition, PeerFault, Peers};
 use super::judgement::{PeerChart, PeerChartRow, PeerOutcome};
 use faultline_base::text::{after, capitalized, listed};
 use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::Within;
-use faultline_check::equivalence::{Action, HIDDEN, Judge, Move, System, trace_of};
+use faultline_check::engine::Bounded;
+use faultline_check::equivalence::{Acceptor, Action, HIDDEN, LazyLts, LtsMove, trace_of};
 use faultline_check::net::{ElementId, Step};
 use indexmap::IndexSet;
 
@@ -62,7 +62,7 @@ impl Teller<'_> {
             .filter_map(|step| Some((self.0.whole.action(step)?, self.task(step))))
     }
 
-    fn follow(&self, path: &[Move]) -> Within<Followed> {
+    fn follow(&self, path: &[LtsMove]) -> Bounded<Followed> {
         let (whole, mut trace) = (&self.0.whole, trace_of(path));
         trace.retain(|&action| (action as usize) < self.0.stage.events.len());
         let (mut allowed, mut state) = (0, 0);
@@ -96,7 +96,7 @@ impl Teller<'_> {
     }
 
     /// The last sending of the path is one that the choreography does not allow.
-    pub fn excess(&self, system: &Composition, path: &[Move]) -> Within<PeerOutcome> {
+    pub fn excess(&self, system: &Composition, path: &[LtsMove]) -> Bounded<PeerOutcome> {
         let mut run = self.follow(path)?;
         let (before, last) = (&run.trace[..run.allowed], run.trace[run.allowed]);
         let sender = self.0.stage.event(last).sender;
@@ -120,7 +120,7 @@ impl Teller<'_> {
             return Ok(self.told(system, path, run, message, vec![task, other]));
         }
         // Otherwise the sender takes the run for another one, in which it has seen the same.
-        let is_own = |it: &&Move| match it.action.checked_sub(HIDDEN) {
+        let is_own = |it: &&LtsMove| match it.action.checked_sub(HIDDEN) {
             Some(taken) => self.0.stage.event(taken).receiver == sender,
             None if system.bound == 0 => self.0.stage.event(it.action).involves(sender),
             None => self.0.stage.event(it.action).sender == sender,
@@ -192,7 +192,7 @@ impl Teller<'_> {
     }
 
     /// The last sending of the path is not possible by rendezvous.
-    pub fn apart(&self, system: &Composition, path: &[Move]) -> Within<PeerOutcome> {
+    pub fn apart(&self, system: &Composition, path: &[LtsMove]) -> Bounded<PeerOutcome> {
         let run = self.follow(path)?;
         let (before, last) = (
             &run.trace[..run.trace.len() - 1],
@@ -212,9 +212,9 @@ impl Teller<'_> {
     pub fn fault(
         &self,
         system: &Composition,
-        path: &[Move],
+        path: &[LtsMove],
         fault: PeerFault,
-    ) -> Within<PeerOutcome> {
+    ) -> Bounded<PeerOutcome> {
         let (run, stage) = (self.follow(path)?, self.0.stage);
         let state = system.state(path[path.len() - 1].to);
         let (mut clauses, mut actions) = (IndexSet::new(), Vec::new());
@@ -278,7 +278,7 @@ impl Teller<'_> {
     fn told(
         &self,
         system: &Composition,
-        path: &[Move],
+        path: &[LtsMove],
         run: Followed,
         message: String,
         about: Vec<ElementId>,

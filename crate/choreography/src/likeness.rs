@@ -9,8 +9,10 @@ use super::Choreography;
 use super::collaboration::is_started_by_message;
 use super::conformance::identify;
 use faultline_bpmn::{EventPosition, Model, NodeId};
-use faultline_check::engine::Within;
-use faultline_check::equivalence::{Action, Automaton, Dependencies, Meter, View, excess};
+use faultline_check::engine::Bounded;
+use faultline_check::equivalence::{
+    Action, Dependencies, Meter, MinimalDfa, TraceView, inclusion_counterexample,
+};
 use faultline_check::net::*;
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -61,7 +63,7 @@ struct Part {
 
 /// `net` must have a mailbox for each pool. `false` does not mean that the collaboration fails to
 /// conform.
-pub fn pools_are_peers(net: &Net, stage: &Choreography, meter: &Meter) -> Within<bool> {
+pub fn pools_are_peers(net: &Net, stage: &Choreography, meter: &Meter) -> Bounded<bool> {
     let parts: Option<IndexVec<TransitionId, Part>> = net
         .transitions
         .iter()
@@ -73,14 +75,14 @@ pub fn pools_are_peers(net: &Net, stage: &Choreography, meter: &Meter) -> Within
         return Ok(false);
     };
     let automata = (0..stage.peers.len())
-        .map(|peer| Automaton::minimal(&stage.view(Some(peer), meter), meter));
-    let automata = automata.collect::<Within<Vec<Automaton>>>()?;
+        .map(|peer| MinimalDfa::minimal(&stage.view(Some(peer), meter), meter));
+    let automata = automata.collect::<Bounded<Vec<MinimalDfa>>>()?;
     for peer in 0..stage.peers.len() {
         let is_seen = |action: &Action| {
             let event = stage.event(*action);
             event.involves(peer) && event.sender != event.receiver
         };
-        let drawn = View::new(
+        let drawn = TraceView::new(
             &stage.dependencies,
             stage.actions.iter().map(|it| it.filter(is_seen)).collect(),
             meter,
@@ -94,12 +96,14 @@ pub fn pools_are_peers(net: &Net, stage: &Choreography, meter: &Meter) -> Within
             peer,
             &Vec::from_iter(starts.map(|it| it.action)),
         ));
-        let pool = View::new(
+        let pool = TraceView::new(
             &Dependencies::new(pool),
             parts.iter().map(|it| it.action).collect(),
             meter,
         );
-        if excess(&pool, &drawn, meter)?.is_some() || excess(&drawn, &pool, meter)?.is_some() {
+        if inclusion_counterexample(&pool, &drawn, meter)?.is_some()
+            || inclusion_counterexample(&drawn, &pool, meter)?.is_some()
+        {
             return Ok(false);
         }
     }
@@ -203,7 +207,7 @@ fn alone(net: &Net, parts: &IndexVec<TransitionId, Part>, peer: usize, once: &[A
         }
     }
     let mut pool = net.clone();
-    let unsent = pool.add_place(Role::Note, ElementId::new(0), InstanceId::new(0), 1);
+    let unsent = pool.add_place(Role::Auxiliary, ElementId::new(0), InstanceId::new(0), 1);
     let is_own = |place: PlaceId| !matches!(net.places[place].role, Role::Message | Role::Queue);
     for (transition, part) in pool.transitions.iter_mut().zip(parts) {
         transition.guard = if part.peer == peer {

@@ -17,8 +17,8 @@ use super::Choreography;
 use super::outline::{Outline, Sending};
 use faultline_check::analysis;
 use faultline_check::analysis::{Check, Verdict};
-use faultline_check::engine::Within;
-use faultline_check::equivalence::{Action, Meter, QUICK, System, View};
+use faultline_check::engine::Bounded;
+use faultline_check::equivalence::{Action, LazyLts, Meter, QUICK_EFFORT, TraceView};
 use faultline_check::net::Transition;
 use indexmap::IndexSet;
 use petgraph::unionfind::UnionFind;
@@ -33,7 +33,7 @@ impl Choreography {
                 self.event(other).involves(sender) && self.event(other).involves(receiver)
             };
             let tells = |seen: &dyn Fn(Action) -> bool| {
-                meter.within(QUICK, || self.tells_task(event, seen, meter)) == Ok(true)
+                meter.within(QUICK_EFFORT, || self.tells_task(event, seen, meter)) == Ok(true)
             };
             // The first is cheap also where the two talk in many parallel branches.
             tells(&|other| other == event) || tells(&is_between)
@@ -54,7 +54,7 @@ impl Choreography {
         event: Action,
         seen: &dyn Fn(Action) -> bool,
         meter: &Meter,
-    ) -> Within<bool> {
+    ) -> Bounded<bool> {
         let mut tasks = IndexSet::new();
         let actions = self.net().transitions.iter().zip(&self.actions).map(
             |(Transition { label, .. }, action)| {
@@ -68,7 +68,7 @@ impl Choreography {
             return Ok(true);
         }
         let (view, mut states, mut done) = (
-            View::new(&self.dependencies, actions, meter),
+            TraceView::new(&self.dependencies, actions, meter),
             IndexSet::from([0]),
             0,
         );

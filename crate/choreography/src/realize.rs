@@ -8,8 +8,10 @@ use super::composition::{Composition, Delivery, FaultFree, PeerFault, Peers};
 use super::explain::Teller;
 use super::{MessageEvent, Outline, PeerOutcome};
 use faultline_check::analysis::Verdict;
-use faultline_check::engine::{Limit, Within};
-use faultline_check::equivalence::{Action, HIDDEN, Judge, Move, QUICK, excess, stroll};
+use faultline_check::engine::{Bounded, Limit};
+use faultline_check::equivalence::{
+    Acceptor, Action, HIDDEN, LtsMove, QUICK_EFFORT, inclusion_counterexample, random_walks,
+};
 use serde::Deserialize;
 use std::cell::{Cell, OnceCell};
 
@@ -22,7 +24,7 @@ pub const CHECKS: [&str; 5] = [
 ];
 
 /// The effort for the random walks of one question.
-const WALKS: u64 = 10 * QUICK;
+const WALKS: u64 = 10 * QUICK_EFFORT;
 
 /// How closely one system must keep to another's traces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -49,7 +51,7 @@ enum Found<'a> {
     /// Every state was visited.
     Nothing(Composition<'a>),
     Proof,
-    Run(Composition<'a>, Vec<Move>),
+    Run(Composition<'a>, Vec<LtsMove>),
 }
 
 impl<'a> Realizability<'a> {
@@ -83,7 +85,7 @@ impl<'a> Realizability<'a> {
         };
         // What only adds to a failure is not worth a long wait.
         let effort = if matches!(mailed, Ok(Found::Run(..))) {
-            QUICK
+            QUICK_EFFORT
         } else {
             u64::MAX
         };
@@ -116,7 +118,7 @@ impl<'a> Realizability<'a> {
     fn traces(
         &self,
         has_mailboxes: bool,
-        found: &Within<Found>,
+        found: &Bounded<Found>,
         notion: TraceRelation,
     ) -> PeerOutcome {
         let how = if has_mailboxes {
@@ -149,13 +151,13 @@ impl<'a> Realizability<'a> {
         }
     }
 
-    fn fault(&self, fault: PeerFault, mailed: &Within<Found>, effort: u64) -> PeerOutcome {
+    fn fault(&self, fault: PeerFault, mailed: &Bounded<Found>, effort: u64) -> PeerOutcome {
         let claim = match fault {
             PeerFault::Deadlock => "The peers never get stuck.",
             PeerFault::Orphan => "No message is left in a mailbox forever.",
         };
         let tell =
-            |system: &Composition, path: &[Move]| Teller(self.peers).fault(system, path, fault);
+            |system: &Composition, path: &[LtsMove]| Teller(self.peers).fault(system, path, fault);
         let search = |bound| {
             self.peers.meter.within(effort, || {
                 self.search(bound, &FaultFree, Some(fault), &|| false)
@@ -178,7 +180,7 @@ impl<'a> Realizability<'a> {
         self.judgement(&found, claim, &tell)
     }
 
-    fn excess(&self, bound: u32) -> Within<Found<'a>> {
+    fn excess(&self, bound: u32) -> Bounded<Found<'a>> {
         let is_admitted = || {
             *self
                 .admits_proof
@@ -192,19 +194,19 @@ impl<'a> Realizability<'a> {
     fn search(
         &self,
         bound: u32,
-        judge: &dyn Judge,
+        judge: &dyn Acceptor,
         fault: Option<PeerFault>,
         proof: &dyn Fn() -> bool,
-    ) -> Within<Found<'a>> {
+    ) -> Bounded<Found<'a>> {
         let meter = self.peers.meter;
         let exhaust = |system: Composition<'a>| {
-            Ok(match excess(&system, judge, meter)? {
+            Ok(match inclusion_counterexample(&system, judge, meter)? {
                 Some(path) => Found::Run(system, path),
                 None => Found::Nothing(system),
             })
         };
         if bound == 0 || !self.is_wide.get() {
-            match meter.within(QUICK / 2, || {
+            match meter.within(QUICK_EFFORT / 2, || {
                 exhaust(Composition::new(self.peers, Delivery::of_bound(bound)).watching(fault))
             }) {
                 Err(Limit::Effort) => self.is_wide.set(true),
@@ -217,8 +219,12 @@ impl<'a> Realizability<'a> {
         let system = Composition::new(self.peers, Delivery::of_bound(bound))
             .with_eager_receipts()
             .watching(fault);
-        let effort = if fault.is_some() { QUICK / 2 } else { WALKS };
-        match stroll(&system, judge, &self.suspects(), effort, meter) {
+        let effort = if fault.is_some() {
+            QUICK_EFFORT / 2
+        } else {
+            WALKS
+        };
+        match random_walks(&system, judge, &self.suspects(), effort, meter) {
             Some(path) => Ok(Found::Run(system, path)),
             None => exhaust(system),
         }
@@ -262,9 +268,9 @@ impl<'a> Realizability<'a> {
 
     fn judgement(
         &self,
-        found: &Within<Found>,
+        found: &Bounded<Found>,
         claim: &str,
-        tell: &dyn Fn(&Composition, &[Move]) -> Within<PeerOutcome>,
+        tell: &dyn Fn(&Composition, &[LtsMove]) -> Bounded<PeerOutcome>,
     ) -> PeerOutcome {
         let unknown =
             |limit: Limit| PeerOutcome::new(Verdict::Unknown, limit.reason(self.peers.stage.net()));

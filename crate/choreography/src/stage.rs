@@ -2,7 +2,7 @@
 
 use super::events::scopes;
 use faultline_bpmn::{Model, ProcessId};
-use faultline_check::equivalence::{Action, Dependencies, Meter, View};
+use faultline_check::equivalence::{Action, Dependencies, Meter, TraceView};
 use faultline_check::net::{ElementId, ElementKind, Net, PlaceId, TransitionId};
 use index_vec::IndexVec;
 use indexmap::IndexSet;
@@ -123,9 +123,9 @@ impl Choreography {
     }
 
     /// The choreography as one peer sees it, or without one, all of it.
-    pub fn view<'a>(&self, peer: Option<usize>, meter: &'a Meter<'a>) -> View<'a> {
+    pub fn view<'a>(&self, peer: Option<usize>, meter: &'a Meter<'a>) -> TraceView<'a> {
         let is_seen = |&action: &Action| peer.is_none_or(|peer| self.event(action).involves(peer));
-        View::new(
+        TraceView::new(
             &self.dependencies,
             self.actions
                 .iter()

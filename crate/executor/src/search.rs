@@ -3,7 +3,7 @@
 use super::{Cursor, Decisions, Ending, branch_flows, counted};
 use faultline_base::error::{Error, Result};
 use faultline_base::text::{capitalized, listed};
-use faultline_check::engine::{Budget, Set, Space, Want, Within, search};
+use faultline_check::engine::{Bounded, Budget, Space, StateSet, Want, search};
 use faultline_check::net::{ElementId, ElementKind, Guard, Phase, Step, TransitionId};
 
 /// How many waiting elements the end of a stuck run explains.
@@ -31,7 +31,7 @@ impl Cursor<'_> {
     /// A short run into the goal. The search widens only until it finds one.
     fn reach(
         &self,
-        goal: impl Fn(&mut dyn Space) -> Within<Set>,
+        goal: impl Fn(&mut dyn Space) -> Bounded<StateSet>,
         budget: &Budget,
     ) -> Result<Option<Vec<Step>>> {
         let mut run = None;

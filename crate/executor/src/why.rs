@@ -104,7 +104,7 @@ impl Cursor<'_> {
     pub(super) fn lack(&self, node: ElementId) -> String {
         let (executor, net) = (self.executor, self.executor.net);
         let name = capitalized(executor.phrase(node));
-        let mut beyond = net.places_where(|role| role == Role::Beyond).into_iter();
+        let mut beyond = net.places_where(|role| role == Role::Overflow).into_iter();
         if let Some(place) =
             beyond.find(|&place| net.places[place].element == node && self.state[place] > 0)
         {

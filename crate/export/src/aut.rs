@@ -2,9 +2,9 @@
 
 use faultline_base::text::quoted;
 use faultline_base::{Error, Result};
-use faultline_check::engine::explicit::explored;
+use faultline_check::engine::explicit::reachability_graph;
 use faultline_check::engine::{Budget, count};
-use faultline_check::equivalence::Automaton;
+use faultline_check::equivalence::MinimalDfa;
 use faultline_check::net::*;
 use faultline_nets::aut::SILENT;
 use std::fmt::Write;
@@ -46,7 +46,7 @@ impl AutDialect {
 /// Every state and step of the net. A step has the name of what is [`shown`] of it, or is silent.
 pub fn write_aut(net: &Rc<Net>, dialect: AutDialect, budget: &Budget) -> Result<String> {
     let refusal = |limit: faultline_check::engine::Limit| Error::new(limit.reason(net));
-    let size = count(net, false, budget).map_err(refusal)?;
+    let size = count(net, budget).map_err(refusal)?;
     if size.steps > MAX_TRANSITIONS_WRITTEN.into() {
         let message = format!(
             "The model has {} transitions, and an .aut file is written for up to {MAX_TRANSITIONS_WRITTEN}.",
@@ -60,7 +60,7 @@ pub fn write_aut(net: &Rc<Net>, dialect: AutDialect, budget: &Budget) -> Result<
         })
     };
     let labels: Vec<String> = net.transitions.iter().map(label).collect();
-    let graph = explored(net, usize::MAX, budget).map_err(refusal)?;
+    let graph = reachability_graph(net, usize::MAX, budget).map_err(refusal)?;
     let mut text = format!("des (0, {}, {})\n", size.steps, size.states);
     for state in 0..graph.states() {
         for &edge in graph.edges(state) {
@@ -76,7 +76,7 @@ pub fn write_aut(net: &Rc<Net>, dialect: AutDialect, budget: &Budget) -> Result<
 }
 
 /// `names` has the name of each action.
-pub fn automaton_aut(automaton: &Automaton, names: &[String], dialect: AutDialect) -> String {
+pub fn automaton_aut(automaton: &MinimalDfa, names: &[String], dialect: AutDialect) -> String {
     let mut text = format!(
         "des (0, {}, {})\n",
         automaton.transitions(),

@@ -193,7 +193,7 @@ fn refuse(net: &Net) -> Result<()> {
         .chain(taken);
     let construct = if net.places.iter().any(|place| place.machine.is_some()) {
         "an ordered network. Use the network `bag`".to_owned()
-    } else if let Some(place) = net.places.position(|place| place.role == Role::Beyond) {
+    } else if let Some(place) = net.places.position(|place| place.role == Role::Overflow) {
         format!("the recursive call {}", phrase(place))
     } else if let Some((place, number)) = numbers.find(|it| it.1 > MAX_NAT) {
         format!(

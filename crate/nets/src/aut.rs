@@ -116,7 +116,7 @@ fn net_of(states: &IndexSet<i64>, steps: &IndexSet<(usize, &str, usize)>) -> Net
             ElementKind::Flow,
         );
         net.add_place(
-            Role::Note,
+            Role::Auxiliary,
             elements.push(state),
             instance,
             u32::from(index == 0),

@@ -2,12 +2,12 @@
 
 use super::logic::{Alphabet, Formula, Formulas, Tableau, reduce, translate};
 use super::names::{self, Found};
-use super::{Doubt, Rule};
+use super::{Rule, Vacuity};
 use faultline_base::scan::{Span, Token};
 use faultline_base::{Error, Result};
 use faultline_bpmn::data::Data;
 use faultline_check::net::{ElementId, Net};
-use faultline_check::property::{Atom, Automaton, Claim, MAX_ATOMS, Property};
+use faultline_check::property::{Atom, BuchiAutomaton, Claim, MAX_ATOMS, Property};
 
 pub struct Binder<'a> {
     pub text: &'a str,
@@ -15,10 +15,10 @@ pub struct Binder<'a> {
     pub data: &'a Data,
     pub formulas: Formulas,
     pub alphabet: Alphabet,
-    doubts: Vec<Doubt>,
+    vacuities: Vec<Vacuity>,
 }
 
-/// Each doubt costs a search, so a rule raises only its first few.
+/// Each vacuity costs a search, so a rule raises only its first few.
 pub const MAX_DOUBTS: usize = 8;
 
 impl<'a> Binder<'a> {
@@ -29,7 +29,7 @@ impl<'a> Binder<'a> {
             data,
             formulas: Formulas::default(),
             alphabet: Alphabet::default(),
-            doubts: Vec::new(),
+            vacuities: Vec::new(),
         }
     }
 
@@ -105,11 +105,11 @@ impl<'a> Binder<'a> {
     }
 
     /// An automaton for the runs on which `formula` holds.
-    pub fn translate(&self, formula: Formula) -> Result<Automaton> {
+    pub fn translate(&self, formula: Formula) -> Result<BuchiAutomaton> {
         translate(&mut self.tableau(), formula)
     }
 
-    fn property(&self, automaton: Automaton, claim: Claim) -> Property {
+    fn property(&self, automaton: BuchiAutomaton, claim: Claim) -> Property {
         Property {
             atoms: self.alphabet.atoms.clone(),
             automaton: reduce(automaton, &self.alphabet),
@@ -119,8 +119,8 @@ impl<'a> Binder<'a> {
 
     /// Notes that a pass deserves `remark` if there is a run that `runs` accepts, or if there is
     /// none.
-    pub fn doubt(&mut self, runs: Automaton, if_there_is_one: bool, remark: String) {
-        self.doubts.push(Doubt {
+    pub fn vacuity(&mut self, runs: BuchiAutomaton, if_there_is_one: bool, remark: String) {
+        self.vacuities.push(Vacuity {
             property: self.property(runs, Claim::Never),
             if_violated: if_there_is_one,
             remark,
@@ -138,20 +138,20 @@ impl<'a> Binder<'a> {
             // A trigger that is too complex to translate costs the rule its remark, but not its
             // verdict.
             if let Ok(runs) = self.translate(sometime) {
-                self.doubt(runs, false, remark);
+                self.vacuity(runs, false, remark);
             }
         }
     }
 
     /// `ltl` is what must hold, where `automaton` was translated from its negation.
-    pub fn finish(self, automaton: Automaton, claim: Claim, ltl: Option<Formula>) -> Rule {
+    pub fn finish(self, automaton: BuchiAutomaton, claim: Claim, ltl: Option<Formula>) -> Rule {
         Rule {
             property: self.property(automaton, claim),
             formula: None,
             ltl: ltl.map(|formula| (self.formulas, formula)),
             advice: None,
             spellings: self.alphabet.spellings,
-            doubts: self.doubts,
+            vacuities: self.vacuities,
         }
     }
 }

@@ -58,12 +58,12 @@ pub struct Rule {
     pub advice: Option<String>,
     /// How GPSL writes each atom of `property`.
     pub spellings: Vec<String>,
-    pub doubts: Vec<Doubt>,
+    pub vacuities: Vec<Vacuity>,
 }
 
 /// A second check that tells whether a rule holds for a poor reason.
 #[derive(Clone, Debug)]
-pub struct Doubt {
+pub struct Vacuity {
     pub property: Property,
     /// Whether `remark` applies when `property` is violated, or when it holds.
     pub if_violated: bool,

@@ -6,7 +6,7 @@ use faultline_api::{Options, Session};
 use faultline_bpmn as bpmn;
 use faultline_bpmn::Trigger;
 use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::{Budget, widest};
+use faultline_check::engine::{Budget, search_widest};
 use faultline_check::net::{Effect, ElementId, Guard, InstanceId, Label, Op, Role};
 use faultline_export::z::Notation;
 use faultline_models::{corpus, files_in, rows};
@@ -59,7 +59,7 @@ fn outcomes(session: &Session) -> BTreeSet<String> {
         (*session.net).clone(),
         IndexSet::from(["nothing".to_owned()]),
     );
-    let latest = net.add_place(Role::Note, ElementId::new(0), InstanceId::new(0), 0);
+    let latest = net.add_place(Role::Auxiliary, ElementId::new(0), InstanceId::new(0), 0);
     for transition in &mut net.transitions {
         let number = outcome(&transition.label).map(|name| names.insert_full(name).0 as u32);
         transition
@@ -67,7 +67,7 @@ fn outcomes(session: &Session) -> BTreeSet<String> {
             .extend(number.map(|number| Effect::always(latest, Op::Set(number))));
     }
     let net = Rc::new(net);
-    let (mut space, ends, limit) = widest(&net, &net.initial, &Budget::default(), |space| {
+    let (mut space, ends, limit) = search_widest(&net, &net.initial, &Budget::default(), |space| {
         space.terminal()
     })
     .unwrap();

@@ -1,7 +1,7 @@
 //! The traces of a system, with those after which it can be finished or stuck.
 
 use faultline_check::engine::Budget;
-use faultline_check::engine::explicit::explored;
+use faultline_check::engine::explicit::reachability_graph;
 use faultline_check::net::{Label, Net};
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::rc::Rc;
@@ -22,7 +22,7 @@ impl Language {
         effort: usize,
         letter: impl Fn(&Label) -> Option<String>,
     ) -> Option<Self> {
-        let graph = explored(net, effort, &Budget::default()).ok()?;
+        let graph = reachability_graph(net, effort, &Budget::default()).ok()?;
         let letters: Vec<Option<String>> =
             net.transitions.iter().map(|it| letter(&it.label)).collect();
         let mut language = Self::default();

@@ -188,7 +188,13 @@ fn account_opening_gets_the_papers_colors() {
     .unwrap();
     let rule = std::fs::read_to_string(folder.join("account_opening_loop.mcl")).unwrap();
     let property = rules::compile(&rule, &session.net, &session.data).unwrap();
-    let coloring = Coloring::new(&session.net, Some(&property), false, &Budget::default()).unwrap();
+    let coloring = Coloring::new(
+        &session.net,
+        Some(&property),
+        session.options.fairness(),
+        &Budget::default(),
+    )
+    .unwrap();
     let tasks = |color| {
         let painted = session
             .net

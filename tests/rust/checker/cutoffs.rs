@@ -138,7 +138,7 @@ fn a_rule_that_holds_for_any_count_holds_for_three_and_its_violations_replay() {
             let naive = analysis::check_property(
                 &net,
                 &bounded.property(&rule).unwrap(),
-                false,
+                analysis::Fairness::Fair,
                 &Budget::default(),
             );
             match outcome.verdict {
@@ -182,7 +182,7 @@ fn the_start_has_the_color_that_it_has_with_three() {
                 Coloring::new(
                     net,
                     Some(&session.property(&rule).unwrap()),
-                    false,
+                    analysis::Fairness::Fair,
                     &Budget::default(),
                 )
                 .ok()?

@@ -157,9 +157,9 @@ pub fn judged(net: &Net) -> Net {
             .extend(transition.observes.clone());
         if transition.label.non_interrupting {
             let element = transition.label.element;
-            let chance = *fired
-                .entry(element)
-                .or_insert_with(|| judged.add_place(Role::Note, element, InstanceId::new(0), 1));
+            let chance = *fired.entry(element).or_insert_with(|| {
+                judged.add_place(Role::Auxiliary, element, InstanceId::new(0), 1)
+            });
             judged.transitions[id].takes.push((chance, 1));
         }
     }

@@ -3,8 +3,8 @@
 use crate::naive::{Naive, judged};
 use crate::open_bytes;
 use faultline_api::{Network, Options, Session};
-use faultline_check::analysis::{Color, Coloring, Product, Verdict, check_property};
-use faultline_check::engine::{Budget, Engines, count};
+use faultline_check::analysis::{Color, Coloring, Fairness, Product, Verdict, check_property};
+use faultline_check::engine::{Budget, Engines, count, count_explicitly};
 use faultline_check::net::{Role, State};
 use faultline_models::random::{Mix, blocks, collaboration, graph, with_faults};
 use faultline_models::{bpmn, seeds, shapes};
@@ -120,7 +120,11 @@ fn both_engines_give_the_naive_verdicts_and_counts() {
                 );
             }
             let steps: usize = naive.steps.iter().map(Vec::len).sum();
-            let size = count(&session.net, budget.engines == Engines::Explicit, &budget).unwrap();
+            let size = match budget.engines {
+                Engines::Explicit => count_explicitly(&session.net, &budget),
+                _ => count(&session.net, &budget),
+            }
+            .unwrap();
             assert_eq!(
                 (size.states, size.steps),
                 (naive.states.len().into(), steps.into()),
@@ -164,8 +168,8 @@ fn both_engines_give_the_naive_colors() {
                 .map(|can| !can)
                 .collect(),
         });
-        let [explicit, symbolic] =
-            budgets().map(|budget| Coloring::new(&session.net, property, false, &budget).unwrap());
+        let [explicit, symbolic] = budgets()
+            .map(|budget| Coloring::new(&session.net, property, Fairness::Fair, &budget).unwrap());
         for coloring in [&explicit, &symbolic] {
             assert_eq!(colors_along(coloring, &naive), colors, "{model}");
             let shades: Vec<[bool; 3]> = coloring
@@ -235,7 +239,8 @@ fn the_engines_agree_on_liveness_and_its_colors() {
     ];
     let (mut decided, mut open, mut lassos) = (0, 0, 0);
     for (seed, (model, session)) in seeds(1500).map(model).enumerate() {
-        let (rule, unfair) = (rules[seed / 8 % rules.len()], seed / 48 % 2 == 0);
+        let rule = rules[seed / 8 % rules.len()];
+        let fairness = [Fairness::Unfair, Fairness::Fair][seed / 48 % 2];
         let property = rules::compile(rule, &session.net, &session.data).unwrap();
         let product = Product::new(&session.net, Some(&property)).unwrap();
         let Some(naive) = Naive::new(&product.net, MOST_STATES)
@@ -244,7 +249,7 @@ fn the_engines_agree_on_liveness_and_its_colors() {
             continue;
         };
         let [explicit, symbolic] =
-            budgets().map(|budget| check_property(&session.net, &property, unfair, &budget));
+            budgets().map(|budget| check_property(&session.net, &property, fairness, &budget));
         assert_ne!(explicit.verdict, Verdict::Unknown, "{rule}\n{model}");
         if symbolic.verdict == Verdict::Unknown {
             open += 1;
@@ -252,7 +257,7 @@ fn the_engines_agree_on_liveness_and_its_colors() {
         }
         assert_eq!(
             explicit.verdict, symbolic.verdict,
-            "{rule}, unfair: {unfair}\n{model}"
+            "{rule}, {fairness:?}\n{model}"
         );
         for outcome in [&explicit, &symbolic] {
             if let Some(start) = outcome.loop_start {
@@ -266,13 +271,13 @@ fn the_engines_agree_on_liveness_and_its_colors() {
             }
         }
         if let [Ok(explicit), Ok(symbolic)] =
-            budgets().map(|budget| Coloring::new(&session.net, Some(&property), unfair, &budget))
+            budgets().map(|budget| Coloring::new(&session.net, Some(&property), fairness, &budget))
             && symbolic.limit.is_none()
         {
             assert_eq!(
                 colors_along(&explicit, &naive),
                 colors_along(&symbolic, &naive),
-                "{rule}, unfair: {unfair}\n{model}"
+                "{rule}, {fairness:?}\n{model}"
             );
         }
         decided += 1;

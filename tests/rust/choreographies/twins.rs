@@ -6,7 +6,7 @@ use faultline_api::choreography::Setting;
 use faultline_api::compare::{Criteria, Mode};
 use faultline_check::analysis::Verdict;
 use faultline_check::engine::Budget;
-use faultline_check::equivalence::{Meter, excess};
+use faultline_check::equivalence::{Meter, inclusion_counterexample};
 use faultline_choreography::{
     Choreography, Composition, Delivery, FaultFree, Interactions, Outline, PeerFault, Peers,
 };
@@ -144,7 +144,7 @@ fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states
                 .watching(fault)
         };
         assert_eq!(
-            excess(&eager(None), &views.whole, &meter)
+            inclusion_counterexample(&eager(None), &views.whole, &meter)
                 .unwrap()
                 .is_none(),
             mailbox,
@@ -155,7 +155,7 @@ fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states
             (PeerFault::Orphan, mailed.has_orphans),
         ] {
             assert_eq!(
-                excess(&eager(Some(fault)), &FaultFree, &meter)
+                inclusion_counterexample(&eager(Some(fault)), &FaultFree, &meter)
                     .unwrap()
                     .is_some(),
                 happens,

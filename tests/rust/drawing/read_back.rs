@@ -75,7 +75,7 @@ pub fn fault(original: &Session, rule: Option<&str>, unfolded: &Unfolded) -> Opt
     let coloring = Coloring::new(
         &generated.net,
         property.as_ref(),
-        original.options.unfair,
+        original.options.fairness(),
         &Budget::default(),
     )
     .unwrap();

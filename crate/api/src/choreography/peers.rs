@@ -8,7 +8,7 @@ use faultline_base::{Error, Result};
 use faultline_bpmn::data::Declarations;
 use faultline_bpmn::write::{with_declarations, write_model};
 use faultline_check::engine::{Budget, Limit};
-use faultline_check::equivalence::{Automaton, Meter, QUICK};
+use faultline_check::equivalence::{Meter, MinimalDfa, QUICK_EFFORT};
 use faultline_choreography::{Choreography, collaboration};
 use faultline_export::aut::AutDialect;
 use serde::Serialize;
@@ -40,10 +40,10 @@ fn minimal(
     peer: Option<usize>,
     effort: u64,
     budget: &Budget,
-) -> std::result::Result<Automaton, Limit> {
+) -> std::result::Result<MinimalDfa, Limit> {
     let meter = Meter::new(budget);
     meter.within(effort, || {
-        Automaton::minimal(&stage.view(peer, &meter), &meter)
+        MinimalDfa::minimal(&stage.view(peer, &meter), &meter)
     })
 }
 
@@ -74,7 +74,7 @@ impl Session {
     /// The peers of each choreography.
     pub fn projections(&self, setting: &Setting, budget: &Budget) -> Result<Vec<Projection>> {
         let summary = |stage: &Choreography, peer: usize| {
-            let built = minimal(stage, Some(peer), QUICK / 4, budget)
+            let built = minimal(stage, Some(peer), QUICK_EFFORT / 4, budget)
                 .ok()
                 .filter(|_| self.unsupported().is_none());
             let messages = |is_sent: bool| {
@@ -91,7 +91,7 @@ impl Session {
             PeerSummary {
                 name: stage.peers[peer].clone(),
                 states: built.as_ref().map(|it| it.moves.len()),
-                transitions: built.as_ref().map(Automaton::transitions),
+                transitions: built.as_ref().map(MinimalDfa::transitions),
                 sends: messages(true),
                 receives: messages(false),
             }
@@ -116,15 +116,15 @@ impl Session {
                  messages takes its own path. A single peer can still be saved as .aut."
             ))
         };
-        let build = |peer| match minimal(stage, Some(peer), 20 * QUICK, budget) {
+        let build = |peer| match minimal(stage, Some(peer), 20 * QUICK_EFFORT, budget) {
             Ok(automaton) if automaton.transitions() <= MAX_DRAWN => Ok(automaton),
             Ok(_) | Err(Limit::Effort) => Err(too_large()),
             Err(limit) => Err(Error::new(limit.reason(stage.net()))),
         };
         let automata = (0..stage.peers.len())
             .map(build)
-            .collect::<Result<Vec<Automaton>>>()?;
-        if automata.iter().map(Automaton::transitions).sum::<usize>() > MAX_DRAWN {
+            .collect::<Result<Vec<MinimalDfa>>>()?;
+        if automata.iter().map(MinimalDfa::transitions).sum::<usize>() > MAX_DRAWN {
             return Err(too_large());
         }
         let options = vec![("network".to_owned(), Network::Inbox.name().to_owned())];

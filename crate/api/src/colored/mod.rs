@@ -88,8 +88,12 @@ impl Session {
     }
 
     pub(super) fn colored(&self, property: Option<Property>, budget: &Budget) -> Result<Colored> {
-        let mut coloring =
-            Coloring::new(&self.net, property.as_ref(), self.options.unfair, budget)?;
+        let mut coloring = Coloring::new(
+            &self.net,
+            property.as_ref(),
+            self.options.fairness(),
+            budget,
+        )?;
         if let Some(unknown) = self.unsupported() {
             coloring
                 .shades

@@ -4,13 +4,13 @@ use super::{Criteria, Side, Version};
 use faultline_base::scan::{loose, suggestion};
 use faultline_base::text::listed;
 use faultline_base::{Error, Result};
-use faultline_check::equivalence::{Action, Subject};
+use faultline_check::equivalence::{Action, LabelledNet};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 pub struct Alphabet {
-    pub subjects: [Subject; 2],
+    pub subjects: [LabelledNet; 2],
     /// By action.
     pub names: Vec<String>,
     pub is_any_hidden: bool,
@@ -199,7 +199,7 @@ impl Alphabet {
                 entry.or_insert_with(|| name.to_owned());
                 Some(action)
             };
-            Subject {
+            LabelledNet {
                 net: versions[side].net.clone(),
                 actions: versions[side].shown.iter().map(action).collect(),
             }

@@ -12,7 +12,7 @@ use faultline_base::{Error, Result};
 use faultline_check::analysis;
 use faultline_check::analysis::{Check, Outcome, Verdict};
 use faultline_check::engine::Budget;
-use faultline_check::equivalence::{Dependencies, Difference, Meter, QUICK, View};
+use faultline_check::equivalence::{Dependencies, Difference, Meter, QUICK_EFFORT, TraceView};
 use faultline_check::net::{ElementKind, Net};
 use faultline_choreography::{
     Choreography, TransitBound, message_net, pools_are_peers, without_closing,
@@ -240,7 +240,7 @@ impl<'a> Pair<'a> {
         (is_plain && self.collaboration.options.network == Network::Inbox).then_some(())?;
         let meter = Meter::new(budget);
         meter
-            .within(20 * QUICK, || {
+            .within(20 * QUICK_EFFORT, || {
                 pools_are_peers(&self.net, &self.stage, &meter)
             })
             .ok()?
@@ -278,7 +278,7 @@ impl<'a> Pair<'a> {
                 .iter()
                 .filter_map(|step| drawn.actions[step.transition]),
         );
-        let view = View::new(
+        let view = TraceView::new(
             &Dependencies::new(pools.net.clone()),
             pools.actions.clone(),
             &meter,

@@ -14,8 +14,8 @@ use alphabet::Alphabet;
 use conformance::Pair;
 use faultline_base::Result;
 use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::{Budget, Want, Within, search};
-use faultline_check::equivalence::{Difference, Meter, differ};
+use faultline_check::engine::{Bounded, Budget, Want, search};
+use faultline_check::equivalence::{Difference, Meter, find_difference};
 use faultline_check::net::{ElementId, Net};
 use faultline_check::net::{action_name, shown};
 use indexmap::IndexSet;
@@ -167,7 +167,7 @@ impl Session {
 }
 
 /// Gives up after milliseconds.
-fn can_get_stuck(net: &Rc<Net>, budget: &Budget) -> Within<bool> {
+fn can_get_stuck(net: &Rc<Net>, budget: &Budget) -> Bounded<bool> {
     let mut is_stuck = false;
     let searched = search(net, &net.initial, budget, |mut space| {
         let ends = space.terminal()?;
@@ -204,7 +204,7 @@ fn compare(
             None,
         ));
     }
-    match differ(&alphabet.subjects, mode, &Meter::new(budget)) {
+    match find_difference(&alphabet.subjects, mode, &Meter::new(budget)) {
         Ok(None) => {}
         Err((side, limit)) => {
             comparison.outcome = Outcome::new(Verdict::Unknown, limit.reason(&versions[side].net))

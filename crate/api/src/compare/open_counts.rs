@@ -11,7 +11,7 @@ use faultline_base::Result;
 use faultline_bpmn::compile::MAX_COUNT;
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::Budget;
-use faultline_check::equivalence::{Action, Subject, are_twins};
+use faultline_check::equivalence::{Action, LabelledNet, are_identical};
 use faultline_check::net::{Coupling, Replication, Step};
 
 const FIRST_BOUND: u32 = 2;
@@ -42,7 +42,7 @@ pub(super) fn compare_bounded(
             .any(|it| it.is_endless() && !is_idle(it))
     });
     if !is_open
-        || are_twins(&exact.subjects)
+        || are_identical(&exact.subjects)
         || sessions.iter().any(|it| it.unsupported().is_some())
     {
         return Ok(None);
@@ -120,7 +120,7 @@ pub(super) fn compare_bounded(
 }
 
 /// A bound under which the subject has this sequence, if it has it at all.
-fn cutoff(Subject { net, actions }: &Subject, trace: &[Action]) -> Option<u32> {
+fn cutoff(LabelledNet { net, actions }: &LabelledNet, trace: &[Action]) -> Option<u32> {
     if trace
         .iter()
         .any(|&action| !actions.iter().any(|it| *it == Some(action)))

@@ -118,7 +118,7 @@ impl Adviser {
             let coloring = Coloring::new(
                 &session.net,
                 Some(&property),
-                session.options.unfair,
+                session.options.fairness(),
                 budget,
             )?;
             self.rule = Some((rule.to_owned(), ColorBasis::of(Some(&property)), coloring));
@@ -141,7 +141,7 @@ impl Adviser {
             unknown => unknown.insert(Coloring::new(
                 &session.net,
                 None,
-                session.options.unfair,
+                session.options.fairness(),
                 budget,
             )?),
         };

@@ -93,12 +93,7 @@ impl Session {
                     .ok()?
                     .net,
             );
-            count(&net, false, budget)
-                .ok()?
-                .states
-                .to_string()
-                .parse()
-                .ok()
+            count(&net, budget).ok()?.states.to_string().parse().ok()
         };
         let (gateway, left) = multiplier(&self.model, states, states_of)?;
         let node = &self.model.nodes[gateway];

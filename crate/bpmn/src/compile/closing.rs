@@ -54,7 +54,7 @@ pub fn close_together(model: &Model, net: &mut Net) {
             .filter(wakes)
             .map(|it| !it.enabling()),
     ));
-    let closed = net.add_place(Role::Note, first, InstanceId::new(0), 0);
+    let closed = net.add_place(Role::Auxiliary, first, InstanceId::new(0), 0);
     for transition in &mut net.transitions {
         if closes(transition) {
             transition.guard = transition

@@ -215,7 +215,7 @@ impl Frames<'_> {
             let kept = what != Clear::Everything && self.done_places.contains(&place)
                 || what == Clear::Notes && role.is_token();
             match role {
-                Role::Beyond if !self.deep_calls.contains(&place) => {}
+                Role::Overflow if !self.deep_calls.contains(&place) => {}
                 Role::Tally => draft.observes.push(effect),
                 _ if kept => {}
                 _ => draft.effects.push(effect),

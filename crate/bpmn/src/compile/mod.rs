@@ -174,7 +174,7 @@ impl Compiler<'_> {
             .iter()
             .map(|&index| {
                 self.net
-                    .add_place(Role::Note, self.ids.variable(index), top, 0)
+                    .add_place(Role::Auxiliary, self.ids.variable(index), top, 0)
             })
             .collect();
         self.net.initial[turns[0]] = 1;

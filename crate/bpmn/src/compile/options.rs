@@ -1,6 +1,7 @@
 //! The choices that, with the diagram, define a model.
 
 use faultline_base::{Error, Result};
+use faultline_check::analysis::Fairness;
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 
@@ -135,5 +136,15 @@ impl FromStr for Network {
                     Self::ALL.map(Self::name).join(", ")
                 ))
             })
+    }
+}
+
+impl Options {
+    pub fn fairness(&self) -> Fairness {
+        if self.unfair {
+            Fairness::Unfair
+        } else {
+            Fairness::Fair
+        }
     }
 }

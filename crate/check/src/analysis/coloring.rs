@@ -3,8 +3,10 @@
 use super::bounds::{self, Precision, Purpose};
 use super::monitor::Monitor;
 use super::product::Product;
-use super::{cannot_reach, endings, rule};
-use crate::engine::{Budget, Filter, Limit, Set, Space, Steps, Within, widest};
+use super::{Fairness, cannot_reach, endings, rule};
+use crate::engine::{
+    Bounded, Budget, Limit, Space, StateSet, StepFilter, StepSummary, search_widest,
+};
 use crate::net::{ElementId, ElementKind, Net, State, Step, TransitionId};
 use crate::property::{Claim, Property};
 use faultline_base::{Error, Result};
@@ -71,7 +73,7 @@ pub struct Coloring {
     pub matches: bool,
     space: Box<dyn Space>,
     /// The states of each [`Color`].
-    states: [Set; 3],
+    states: [StateSet; 3],
 }
 
 /// What [`Coloring`] knows once every state has a color.
@@ -87,9 +89,10 @@ impl Coloring {
     pub fn new(
         net: &Rc<Net>,
         property: Option<&Property>,
-        unfair: bool,
+        fairness: Fairness,
         budget: &Budget,
     ) -> Result<Self> {
+        let unfair = fairness == Fairness::Unfair;
         let purpose = Purpose {
             rule: property,
             unfair,
@@ -101,7 +104,7 @@ impl Coloring {
         }
         let product = Product::new(&bounds::reduced(net, purpose), property)?;
         let (space, (states, painting), limit) =
-            widest(&product.net, &product.net.initial, budget, |space| {
+            search_widest(&product.net, &product.net.initial, budget, |space| {
                 let states = state_colors(space, &product, unfair)?;
                 Ok((
                     states,
@@ -182,9 +185,9 @@ impl Coloring {
                 .branch_places()
                 .filter(|&place| net.places[place].element == element)
                 .collect();
-            (is_own || !with.is_empty()).then(|| Filter {
+            (is_own || !with.is_empty()).then(|| StepFilter {
                 with,
-                ..Filter::any(id)
+                ..StepFilter::any(id)
             })
         };
         let endings: Vec<_> = net.transitions.indices().filter_map(last).collect();
@@ -196,7 +199,7 @@ impl Coloring {
     }
 }
 
-fn state_colors(space: &mut dyn Space, product: &Product, unfair: bool) -> Within<[Set; 3]> {
+fn state_colors(space: &mut dyn Space, product: &Product, unfair: bool) -> Bounded<[StateSet; 3]> {
     let (violating, settled) = match &product.rule {
         Some(watch) if watch.monitor.property.claim == Claim::Never => {
             let accepted = rule::accepted(space, watch)?;
@@ -229,7 +232,7 @@ fn state_colors(space: &mut dyn Space, product: &Product, unfair: bool) -> Withi
 }
 
 /// The elements that these steps fire or fill.
-fn touched(net: &Net, steps: &Steps) -> FixedBitSet {
+fn touched(net: &Net, steps: &StepSummary) -> FixedBitSet {
     let mut elements = FixedBitSet::with_capacity(net.elements.len());
     for label in steps.fired.ones().map(|id| &net.transitions[id].label) {
         elements.extend(
@@ -249,7 +252,10 @@ fn touched(net: &Net, steps: &Steps) -> FixedBitSet {
     elements
 }
 
-fn paint(space: &mut dyn Space, states @ [red, green, neutral]: [Set; 3]) -> Within<Painting> {
+fn paint(
+    space: &mut dyn Space,
+    states @ [red, green, neutral]: [StateSet; 3],
+) -> Bounded<Painting> {
     let net = space.net().clone();
     let mut shades: IndexVec<ElementId, Shade> =
         net.elements.iter().map(|_| Shade::default()).collect();
@@ -318,9 +324,9 @@ fn paint(space: &mut dyn Space, states @ [red, green, neutral]: [Set; 3]) -> Wit
                 .filter(|&place| is_painted(net.places[place].element))
                 .collect();
             let unpainted = space.before_steps(
-                &Filter {
+                &StepFilter {
                     without,
-                    ..Filter::any(id)
+                    ..StepFilter::any(id)
                 },
                 decided,
             )?;

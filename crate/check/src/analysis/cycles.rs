@@ -6,7 +6,7 @@
 
 use super::monitor::Memory;
 use super::product::{Product, Watch};
-use crate::engine::explicit::{Edge, Graph};
+use crate::engine::explicit::{ReachabilityGraph, StepEdge};
 use crate::net::{Cells, Step};
 use indexmap::IndexSet;
 use petgraph::algo::kosaraju_scc;
@@ -25,12 +25,12 @@ const SILENT: u32 = u32::MAX;
 pub struct Cycles {
     /// A node is a state of the product with one state of the automaton. An edge knows whether it
     /// accepts.
-    threads: DiGraph<u32, (Edge, bool)>,
+    threads: DiGraph<u32, (StepEdge, bool)>,
     violating: Vec<Vec<NodeIndex>>,
 }
 
 impl Cycles {
-    pub fn new(graph: &Graph, product: &Product, watch: &Watch, unfair: bool) -> Self {
+    pub fn new(graph: &ReachabilityGraph, product: &Product, watch: &Watch, unfair: bool) -> Self {
         let (monitor, automaton) = (&watch.monitor, &watch.monitor.property.automaton);
         let memories: Vec<Memory> = (0..monitor.values())
             .map(|value| monitor.memory(value))
@@ -106,13 +106,13 @@ impl Cycles {
 
     fn lacks_no_step(
         &self,
-        graph: &Graph,
+        graph: &ReachabilityGraph,
         product: &Product,
         watch: &Watch,
         component: &[NodeIndex],
         inner: &[EdgeIndex],
     ) -> bool {
-        let of_model = |state: u32, edge: Edge| {
+        let of_model = |state: u32, edge: StepEdge| {
             let step = Step {
                 transition: product.origin[graph.transition(edge)],
                 ..graph.step(edge)
@@ -150,7 +150,7 @@ impl Cycles {
 
     /// A violating loop from one of [`Cycles::states`] back to it. With `whole`, it takes every
     /// step that it can.
-    pub fn round(&self, graph: &Graph, state: u32, whole: bool) -> Option<Vec<Step>> {
+    pub fn round(&self, graph: &ReachabilityGraph, state: u32, whole: bool) -> Option<Vec<Step>> {
         let entry = |component: &Vec<NodeIndex>| {
             component
                 .iter()

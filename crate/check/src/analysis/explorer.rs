@@ -1,7 +1,7 @@
 //! Questions about what can still happen from a state.
 
 use super::{cannot_reach, endings};
-use crate::engine::{Budget, Limit, Set, Space, Steps, Within, widest};
+use crate::engine::{Bounded, Budget, Limit, Space, StateSet, StepSummary, search_widest};
 use crate::net::{Guard, Net, State, Step};
 use std::rc::Rc;
 
@@ -17,22 +17,23 @@ pub enum Reach {
 /// Searches once, and answers any number of questions.
 pub struct Explorer {
     net: Rc<Net>,
-    searched: Within<Searched>,
+    searched: Bounded<Searched>,
 }
 
 struct Searched {
     space: Box<dyn Space>,
     limit: Option<Limit>,
-    doomed: Option<Set>,
+    doomed: Option<StateSet>,
 }
 
 impl Explorer {
     pub fn new(net: &Rc<Net>, from: &State, budget: &Budget) -> Self {
-        let searched = widest(net, from, budget, |_| Ok(())).map(|(space, (), limit)| Searched {
-            space,
-            limit,
-            doomed: None,
-        });
+        let searched =
+            search_widest(net, from, budget, |_| Ok(())).map(|(space, (), limit)| Searched {
+                space,
+                limit,
+                doomed: None,
+            });
         Self {
             net: net.clone(),
             searched,
@@ -52,13 +53,13 @@ impl Explorer {
     }
 
     /// The steps that some run takes. With a [`Explorer::limit`], there may be more.
-    pub fn possible(&mut self) -> Steps {
+    pub fn possible(&mut self) -> StepSummary {
         let steps = self
             .searched
             .as_mut()
             .ok()
             .and_then(|it| it.space.steps_between(it.space.all(), it.space.all()).ok());
-        steps.unwrap_or_else(|| Steps::none(&self.net))
+        steps.unwrap_or_else(|| StepSummary::none(&self.net))
     }
 
     /// Whether it is certain that no run finishes from this state, which the explorer's state must
@@ -75,7 +76,7 @@ impl Explorer {
         doomed.is_some_and(|doomed| space.contains(doomed, state))
     }
 
-    fn run_to(&mut self, goal: impl FnOnce(&mut dyn Space) -> Within<Set>) -> Reach {
+    fn run_to(&mut self, goal: impl FnOnce(&mut dyn Space) -> Bounded<StateSet>) -> Reach {
         let answer = self.searched.as_mut().map_err(|limit| *limit).and_then(
             |Searched { space, limit, .. }| {
                 let goal = goal(&mut **space)?;

@@ -24,25 +24,37 @@ pub use outcome::{Explanation, Outcome, Verdict};
 pub use product::Product;
 pub use rule::check_property;
 
-use crate::engine::explicit::{Graph, Order, Scope};
-use crate::engine::{Budget, Caps, Engines, Set, Space, Within};
+use crate::engine::explicit::{Exploration, ReachabilityGraph, Strategy};
+use crate::engine::{Bounded, Budget, Caps, Engines, Space, StateSet};
 use crate::net::Net;
 use shortfall::Shortfall;
 use std::rc::Rc;
 
+/// Which endless runs count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fairness {
+    /// Only those that are trapped in a part of the model and take all of its steps. A loop that
+    /// can be left is left in the end.
+    #[default]
+    Fair,
+    /// All of them.
+    Unfair,
+}
+
 /// A breadth-first search of some ten thousand states, whose runs are the shortest.
-fn short_search(net: &Rc<Net>, budget: &Budget) -> Option<Graph> {
-    let scope = Scope {
+fn short_search(net: &Rc<Net>, budget: &Budget) -> Option<ReachabilityGraph> {
+    let scope = Exploration {
         caps: Caps::all(3),
-        order: Order::Breadth,
+        order: Strategy::Breadth,
         effort: 1 << 19,
     };
-    (budget.engines != Engines::Symbolic).then(|| Graph::explore(net, &net.initial, scope, budget))
+    (budget.engines != Engines::Symbolic)
+        .then(|| ReachabilityGraph::explore(net, &net.initial, scope, budget))
 }
 
 /// The states in which no step is possible: first the finished ones, then those that are stuck with
 /// tokens.
-fn endings(space: &mut dyn Space) -> Within<(Set, Set)> {
+fn endings(space: &mut dyn Space) -> Bounded<(StateSet, StateSet)> {
     let terminal = space.terminal()?;
     let finished = space.select(terminal, &space.net().at_rest())?;
     Ok((finished, space.difference(terminal, finished)?))
@@ -50,7 +62,7 @@ fn endings(space: &mut dyn Space) -> Within<(Set, Set)> {
 
 /// The states from which `goal` surely cannot be reached. Anything may follow a cut, so none of
 /// them leads to one.
-fn cannot_reach(space: &mut dyn Space, goal: Set) -> Within<Set> {
+fn cannot_reach(space: &mut dyn Space, goal: StateSet) -> Bounded<StateSet> {
     let hope = space.union(goal, space.cut())?;
     let hopeful = space.leading_to(hope)?;
     space.difference(space.all(), hopeful)

@@ -8,17 +8,17 @@ use std::cell::RefCell;
 
 /// What a transition shows to the rule. Each field has a bit per atom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Sight {
+pub struct Observation {
     /// The `Fires` and `HasFired` atoms that it makes true.
     pub fires: Letter,
     /// The atoms whose guard it may change, and of those, the ones whose guard holds after it.
     pub touches: Letter,
     pub holds: Letter,
-    pub kind: SightKind,
+    pub kind: ObservationKind,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum SightKind {
+pub enum ObservationKind {
     /// Visible only if it concerns an atom.
     #[default]
     Other,
@@ -38,14 +38,14 @@ pub struct Memory {
 #[derive(Debug)]
 pub struct Monitor {
     pub property: Property,
-    pub sights: Vec<Sight>,
+    pub sights: Vec<Observation>,
     memories: RefCell<IndexSet<Memory, FxBuildHasher>>,
     known: RefCell<FxHashMap<(u32, u32), u32>>,
 }
 
 impl Monitor {
     /// Value 0 is the memory before the first letter.
-    pub fn new(property: &Property, sights: Vec<Sight>) -> Self {
+    pub fn new(property: &Property, sights: Vec<Observation>) -> Self {
         let monitor = Self {
             property: property.clone(),
             sights,
@@ -83,16 +83,16 @@ impl Monitor {
     }
 
     /// The facts after a step, and the letter that it is, if the rule sees it.
-    pub fn read(&self, facts: Letter, sight: Sight) -> (Letter, Option<Letter>) {
+    pub fn read(&self, facts: Letter, sight: Observation) -> (Letter, Option<Letter>) {
         let events = self.atoms(|atom| matches!(atom, Atom::Fires(_)));
         let edges = self.atoms(|atom| matches!(atom, Atom::Becomes(_)));
         let next = facts & !sight.touches | sight.holds | sight.fires & !events;
-        let step = if sight.kind == SightKind::First {
+        let step = if sight.kind == ObservationKind::First {
             0
         } else {
             self.atoms(|atom| *atom == Atom::Step)
         };
-        let is_visible = sight.kind != SightKind::Other || sight.fires != 0 || next != facts;
+        let is_visible = sight.kind != ObservationKind::Other || sight.fires != 0 || next != facts;
         (
             next,
             is_visible.then_some(sight.fires | next & !(edges & facts) | step),

@@ -4,7 +4,7 @@
 //! One more place holds the rule's [`Monitor`]. A transition whose letter depends on the state or
 //! on its picks is split into one copy per letter.
 
-use super::monitor::{Monitor, Sight, SightKind};
+use super::monitor::{Monitor, Observation, ObservationKind};
 use crate::net::*;
 use crate::property::{Atom, Letter, Property};
 use faultline_base::{Error, Result};
@@ -58,7 +58,7 @@ impl Product {
             },
             Vec::new(),
         );
-        let mut table: IndexSet<Sight, FxBuildHasher> = IndexSet::default();
+        let mut table: IndexSet<Observation, FxBuildHasher> = IndexSet::default();
         let mut sights = IndexVec::new();
         for (id, transition) in model.transitions.iter_enumerated() {
             let mut variants = splitter
@@ -88,7 +88,12 @@ impl Product {
             .map(|sight| table.insert_full(sight).0 as u32);
         let monitor = Rc::new(Monitor::new(property, table.into_iter().collect()));
         let start = first.map_or(0, |sight| monitor.after(0, sight));
-        let place = net.add_place(Role::Note, ElementId::new(0), InstanceId::new(0), start);
+        let place = net.add_place(
+            Role::Auxiliary,
+            ElementId::new(0),
+            InstanceId::new(0),
+            start,
+        );
         net.places[place].machine = Some(monitor.clone());
         let idle = idle_sights(&monitor);
         for (transition, &sight) in net
@@ -173,7 +178,7 @@ fn idle_sights(monitor: &Monitor) -> FxHashSet<u32> {
         value += 1;
     }
     idle.retain(|&sight| {
-        value == monitor.values() || monitor.sights[sight as usize] == Sight::default()
+        value == monitor.values() || monitor.sights[sight as usize] == Observation::default()
     });
     idle
 }
@@ -231,51 +236,55 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    fn first_sight(&self) -> Option<Sight> {
+    fn first_sight(&self) -> Option<Observation> {
         let holding = self
             .guards
             .iter()
             .filter(|(_, guard)| guard.holds(self.net, &self.net.initial));
-        let sight = Sight {
+        let sight = Observation {
             holds: holding.map(|(bit, _)| bit).sum(),
-            kind: SightKind::First,
-            ..Sight::default()
+            kind: ObservationKind::First,
+            ..Observation::default()
         };
         (self.sees_first_state && self.last_setup.is_none()).then_some(sight)
     }
 
-    fn variants(&self, transition: &Transition) -> Result<Vec<(Transition, Sight)>> {
+    fn variants(&self, transition: &Transition) -> Result<Vec<(Transition, Observation)>> {
         let label = &transition.label;
         let shown = label
             .completes
             .iter()
             .chain(&label.fills)
             .chain(&label.sends);
-        let mut sight = Sight {
+        let mut sight = Observation {
             fires: shown.fold(0, |bits, &element| bits | self.fires[element]),
-            ..Sight::default()
+            ..Observation::default()
         };
         sight.touches = transition
             .writes()
             .fold(0, |bits, place| bits | self.readers[place]);
         if self.net.is_visible(label) {
-            sight.kind = SightKind::Task;
+            sight.kind = ObservationKind::Task;
         }
         if label.phase == Phase::Setup {
             let is_first = self.sees_first_state && Some(label.element) == self.last_setup;
             let touches = self.guards.iter().map(|(bit, _)| bit).sum();
             sight = if is_first {
-                Sight {
+                Observation {
                     touches,
-                    kind: SightKind::First,
-                    ..Sight::default()
+                    kind: ObservationKind::First,
+                    ..Observation::default()
                 }
             } else {
-                Sight::default()
+                Observation::default()
             };
         }
         let mut variants = vec![(transition.clone(), sight)];
-        let mut split = |by: &dyn Fn(Transition, Sight, bool) -> (Transition, Sight)| {
+        let mut split = |by: &dyn Fn(
+            Transition,
+            Observation,
+            bool,
+        ) -> (Transition, Observation)| {
             let both = variants
                 .iter()
                 .flat_map(|(it, sight)| [true, false].map(|side| by(it.clone(), *sight, side)));
@@ -300,7 +309,7 @@ impl<'a> Splitter<'a> {
                 split(&|it, sight, on| {
                     (
                         forced(it, branch, on),
-                        Sight {
+                        Observation {
                             fires: sight.fires | if on { bits } else { 0 },
                             ..sight
                         },
@@ -325,7 +334,7 @@ impl<'a> Splitter<'a> {
                     .and(if on { guard.clone() } else { !guard.clone() });
                 (
                     it,
-                    Sight {
+                    Observation {
                         holds: sight.holds | if on { bit } else { 0 },
                         ..sight
                     },

@@ -7,8 +7,10 @@ use super::monitor::Monitor;
 use super::outcome::{Explanation, Outcome, Verdict};
 use super::product::{Product, Watch};
 use super::threads::Threads;
-use super::{Shortfall, cannot_reach, endings, short_search};
-use crate::engine::{Budget, Contents, Limit, Set, Space, Want, Within, search, search_with_piles};
+use super::{Fairness, Shortfall, cannot_reach, endings, short_search};
+use crate::engine::{
+    Bounded, Budget, Contents, Limit, Space, StateSet, Want, search, search_with_unbounded,
+};
 use crate::net::{ElementId, Net, Role, Step};
 use crate::property::{Atom, Claim, Property, named};
 use faultline_base::text::listed;
@@ -16,7 +18,7 @@ use std::rc::Rc;
 
 /// The states where the automaton has accepted for good, and the terminal ones where it accepts the
 /// empty steps.
-pub(super) fn accepted(space: &mut dyn Space, watch: &Watch) -> Within<Set> {
+pub(super) fn accepted(space: &mut dyn Space, watch: &Watch) -> Bounded<StateSet> {
     let (finished, stuck) = endings(space)?;
     let mut found = space.select(space.all(), &watch.guard(Monitor::has_accepted))?;
     for (ending, is_stuck) in [(finished, false), (stuck, true)] {
@@ -52,7 +54,7 @@ pub(super) fn looping(
     product: &Product,
     watch: &Watch,
     unfair: bool,
-) -> Within<Option<(Set, Loops)>> {
+) -> Bounded<Option<(StateSet, Loops)>> {
     if !needs_whole_runs(watch) {
         return Ok(None);
     }
@@ -81,9 +83,10 @@ pub(super) fn looping(
 pub fn check_property(
     model: &Rc<Net>,
     property: &Property,
-    unfair: bool,
+    fairness: Fairness,
     budget: &Budget,
 ) -> Outcome {
+    let unfair = fairness == Fairness::Unfair;
     let purpose = Purpose {
         rule: Some(property),
         unfair,
@@ -139,7 +142,7 @@ fn judge(net: &Rc<Net>, property: &Property, unfair: bool, budget: &Budget) -> O
         return in_no_run(net, property);
     };
     let (mut found, mut attempts, mut shortfall) = (None, 0, Shortfall::default());
-    let searched = search_with_piles(
+    let searched = search_with_unbounded(
         &product.net,
         &product.net.initial,
         budget,
@@ -234,7 +237,7 @@ fn witness(
     product: &Product,
     watch: &Watch,
     unfair: bool,
-) -> Within<Option<(Vec<Step>, Option<usize>)>> {
+) -> Bounded<Option<(Vec<Step>, Option<usize>)>> {
     let accepted = accepted(space, watch)?;
     if let Some(run) = space.run_to(accepted)? {
         return Ok(Some((run, None)));

@@ -1,7 +1,7 @@
 //! What the searches for one answer have had to leave out, and how far they got.
 
 use super::bounds::localized::{self, Localized};
-use crate::engine::{Budget, Caps, Limit, Pile, Space, Want, search_with_piles};
+use crate::engine::{Budget, Caps, Limit, Space, UnboundedPlace, Want, search_with_unbounded};
 use crate::net::{Net, PlaceId, Replicas, Role};
 
 /// How often a localized net that is still unbounded is made coarser.
@@ -9,7 +9,7 @@ const MOST_ROUNDS: usize = 12;
 
 #[derive(Default)]
 pub struct Shortfall {
-    pub piles: Vec<Pile>,
+    pub piles: Vec<UnboundedPlace>,
     /// The places beyond the net's room that a run has reached.
     overflows: Vec<PlaceId>,
     /// The most tokens on a flow, and messages on a message flow, up to which a search has seen
@@ -19,12 +19,13 @@ pub struct Shortfall {
 
 impl Shortfall {
     /// Whether the space has shown a new way in which the model is unbounded.
-    pub fn note(&mut self, space: &dyn Space, piles: &[Pile]) -> bool {
+    pub fn note(&mut self, space: &dyn Space, piles: &[UnboundedPlace]) -> bool {
         let known = self.piles.len() + self.overflows.len();
         self.piles = piles.to_vec();
         if let Some(Limit::Tokens(place, _)) = space.limit() {
             self.covered = Some(space.caps());
-            if space.net().places[place].role == Role::Beyond && !self.overflows.contains(&place) {
+            if space.net().places[place].role == Role::Overflow && !self.overflows.contains(&place)
+            {
                 self.overflows.push(place);
             }
         }
@@ -39,7 +40,7 @@ impl Shortfall {
         let mut localized = Localized::new(net, untracked.iter().copied());
         for _ in 0..MOST_ROUNDS {
             let mut rest = Self::default();
-            _ = search_with_piles(&localized.net, &net.initial, budget, &mut |space, piles| {
+            _ = search_with_unbounded(&localized.net, &net.initial, budget, &mut |space, piles| {
                 Ok(if rest.note(&*space, piles) {
                     Want::Nothing
                 } else {

@@ -8,7 +8,7 @@
 use super::monitor::Memory;
 use super::product::Watch;
 use crate::engine::symbolic::{Diagram, Mask};
-use crate::engine::{Filter, Limit, Set, Space, Walker, Within};
+use crate::engine::{Bounded, Limit, Space, StateSet, StepFilter, Walker};
 use crate::net::{Net, State, Step, TransitionId};
 use crate::property::Letter;
 use fixedbitset::FixedBitSet;
@@ -34,14 +34,14 @@ struct Link {
 
 pub struct Threads {
     links: Vec<Link>,
-    sets: Vec<Set>,
+    sets: Vec<StateSet>,
     sights: IndexVec<TransitionId, u32>,
     all_sights: u32,
 }
 
 impl Threads {
     /// With `trapped`, only fair runs count. Those end up in that set.
-    pub fn new(space: &mut Diagram, watch: &Watch, trapped: Option<Set>) -> Within<Self> {
+    pub fn new(space: &mut Diagram, watch: &Watch, trapped: Option<StateSet>) -> Bounded<Self> {
         let mut threads = Self::of_rule(space, watch, trapped.unwrap_or(space.all()))?;
         let closing = closing_transitions(space.net());
         threads.until_stable(|it| {
@@ -68,7 +68,7 @@ impl Threads {
         Ok(threads)
     }
 
-    fn of_rule(space: &mut Diagram, watch: &Watch, among: Set) -> Within<Self> {
+    fn of_rule(space: &mut Diagram, watch: &Watch, among: StateSet) -> Bounded<Self> {
         let (monitor, automaton) = (&watch.monitor, &watch.monitor.property.automaton);
         let threads_of = |value: u32| -> Vec<Thread> {
             let Memory { states, facts } = monitor.memory(value);
@@ -118,7 +118,7 @@ impl Threads {
         })
     }
 
-    fn until_stable(&mut self, mut shrink: impl FnMut(&mut Self) -> Within<()>) -> Within<()> {
+    fn until_stable(&mut self, mut shrink: impl FnMut(&mut Self) -> Bounded<()>) -> Bounded<()> {
         loop {
             let before = self.sets.clone();
             shrink(self)?;
@@ -160,7 +160,7 @@ impl Threads {
         &mut self,
         space: &mut Diagram,
         test: impl Fn(&Link, TransitionId) -> bool,
-    ) -> Within<()> {
+    ) -> Bounded<()> {
         let mut found = vec![space.none(); self.sets.len()];
         for (from, to, mask) in self.masks(space, test) {
             let sources = space.before_by(mask, self.sets[from], self.sets[to])?;
@@ -184,7 +184,7 @@ impl Threads {
 
     /// A fair run cannot keep visiting a state that offers a transition which is never taken within
     /// the sets.
-    fn drop_starving(&mut self, space: &mut Diagram) -> Within<()> {
+    fn drop_starving(&mut self, space: &mut Diagram) -> Bounded<()> {
         let net = space.net().clone();
         let mut taken = FixedBitSet::with_capacity(net.transitions.len());
         for (from, to, mask) in self.masks(space, |_, _| true) {
@@ -211,7 +211,7 @@ impl Threads {
     }
 
     /// Drops the states with a step that no thread can follow within the sets.
-    fn drop_leaking(&mut self, space: &mut Diagram) -> Within<()> {
+    fn drop_leaking(&mut self, space: &mut Diagram) -> Bounded<()> {
         for (from, sight) in (0..self.sets.len())
             .flat_map(|from| (0..self.all_sights).map(move |sight| (from, sight)))
         {
@@ -242,7 +242,7 @@ impl Threads {
     }
 
     /// The states from which a violating run starts without leaving the sets.
-    pub fn states(&self, space: &mut Diagram) -> Within<Set> {
+    pub fn states(&self, space: &mut Diagram) -> Bounded<StateSet> {
         self.sets
             .iter()
             .try_fold(space.none(), |all, &set| space.union(all, set))
@@ -302,7 +302,7 @@ impl Threads {
             });
             let into = |(id, link): (TransitionId, &'_ Link)| {
                 Some((
-                    space.step_into(&walker.state, &Filter::any(id), self.sets[link.to])?,
+                    space.step_into(&walker.state, &StepFilter::any(id), self.sets[link.to])?,
                     link.to,
                     link.accepts,
                 ))

@@ -91,7 +91,7 @@ impl Limit {
             Self::Tokens(place, most) => {
                 let name = &net.elements[net.places[place].element].phrase;
                 match net.places[place].role {
-                    Role::Beyond => beyond(net, place),
+                    Role::Overflow => beyond(net, place),
                     Role::Message => {
                         format!("The search stopped where {name} waits more than {most} times.")
                     }

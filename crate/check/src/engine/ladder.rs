@@ -1,9 +1,9 @@
 //! Picks the engine: a ladder of attempts, cheapest first, that is climbed until the question is
 //! answered.
 
-use super::explicit::{Graph, Order, Scope, enumerate};
+use super::explicit::{Exploration, ReachabilityGraph, Strategy, enumerate};
 use super::symbolic::{Arrangement, Diagram};
-use super::{Budget, Caps, Engines, Limit, Pile, Size, Space, Within};
+use super::{Bounded, Budget, Caps, Engines, Limit, Size, Space, UnboundedPlace};
 use crate::net::{Net, Role, State};
 use std::rc::Rc;
 
@@ -22,7 +22,7 @@ pub enum Want {
 
 #[derive(Clone, Copy)]
 enum Engine {
-    Explicit(Order),
+    Explicit(Strategy),
     Symbolic(Arrangement),
 }
 
@@ -50,7 +50,7 @@ const SAFE: Caps = Caps {
 };
 
 fn ladder(net: &Net) -> Vec<Rung> {
-    use {Arrangement::*, Engine::*, Order::*};
+    use {Arrangement::*, Engine::*, Strategy::*};
     // A flat, well-structured model needs a tenth of this, and one full of scopes about all of it.
     let easy = (2000 * net.transitions.len()).max(1 << 20);
     let rungs = [
@@ -88,7 +88,7 @@ fn ladder(net: &Net) -> Vec<Rung> {
 struct Climb {
     want: Want,
     limit: Limit,
-    piles: Vec<Pile>,
+    piles: Vec<UnboundedPlace>,
     /// The largest caps under which a search saw all that there is to see.
     covered: Option<Caps>,
     /// Whether decision diagrams have outgrown an attempt even under the smallest caps.
@@ -110,8 +110,8 @@ impl Climb {
             && self.covered.is_none()
             && rung.caps != SAFE
             && matches!(rung.engine, Engine::Symbolic(_));
-        let is_useless =
-            self.want == Want::Everything && matches!(rung.engine, Engine::Explicit(Order::Walks));
+        let is_useless = self.want == Want::Everything
+            && matches!(rung.engine, Engine::Explicit(Strategy::Walks));
         is_covered || is_useless || is_hopeless || repeats_failure
     }
 }
@@ -122,20 +122,20 @@ pub fn search(
     net: &Rc<Net>,
     start: &State,
     budget: &Budget,
-    mut look: impl FnMut(Box<dyn Space>) -> Within<Want>,
-) -> Within<()> {
-    search_with_piles(net, start, budget, &mut |space, _| look(space))
+    mut look: impl FnMut(Box<dyn Space>) -> Bounded<Want>,
+) -> Bounded<()> {
+    search_with_unbounded(net, start, budget, &mut |space, _| look(space))
 }
 
-type Look<'a> = dyn FnMut(Box<dyn Space>, &[Pile]) -> Within<Want> + 'a;
+type Look<'a> = dyn FnMut(Box<dyn Space>, &[UnboundedPlace]) -> Bounded<Want> + 'a;
 
 /// [`search`], which also shows the piles found so far.
-pub fn search_with_piles(
+pub fn search_with_unbounded(
     net: &Rc<Net>,
     start: &State,
     budget: &Budget,
     look: &mut Look<'_>,
-) -> Within<()> {
+) -> Bounded<()> {
     let mut climb = Climb {
         want: Want::Anything,
         limit: Limit::Effort,
@@ -162,10 +162,10 @@ pub fn search_with_piles(
         let effort = if is_extra { effort / 4 } else { effort };
         let mut attempt = || {
             let mut space: Box<dyn Space> = match engine {
-                Engine::Explicit(order) => Box::new(Graph::explore(
+                Engine::Explicit(order) => Box::new(ReachabilityGraph::explore(
                     net,
                     start,
-                    Scope {
+                    Exploration {
                         caps,
                         order,
                         effort,
@@ -182,7 +182,7 @@ pub fn search_with_piles(
                     .iter()
                     .any(|pile| net.places[pile.place].role == role)
                 {
-                    climb.piles.extend(Pile::find(&mut *space, role)?);
+                    climb.piles.extend(UnboundedPlace::find(&mut *space, role)?);
                 }
             }
             let limit = space.limit();
@@ -193,7 +193,7 @@ pub fn search_with_piles(
         };
         match attempt() {
             done @ (Ok(()) | Err(Limit::Stopped | Limit::Endless(_))) => return done,
-            Err(limit @ Limit::Tokens(place, _)) if net.places[place].role == Role::Beyond => {
+            Err(limit @ Limit::Tokens(place, _)) if net.places[place].role == Role::Overflow => {
                 return Err(limit);
             }
             Err(limit @ Limit::Tokens(..)) => (climb.limit, climb.covered) = (limit, Some(caps)),
@@ -215,12 +215,12 @@ pub fn search_with_piles(
 
 /// The best space that `analyse` could deal with, what came of that, and why the space is not
 /// complete.
-pub fn widest<T>(
+pub fn search_widest<T>(
     net: &Rc<Net>,
     start: &State,
     budget: &Budget,
-    mut analyse: impl FnMut(&mut dyn Space) -> Within<T>,
-) -> Within<(Box<dyn Space>, T, Option<Limit>)> {
+    mut analyse: impl FnMut(&mut dyn Space) -> Bounded<T>,
+) -> Bounded<(Box<dyn Space>, T, Option<Limit>)> {
     let mut best: Option<(T, Box<dyn Space>)> = None;
     let outcome = search(net, start, budget, |mut space| {
         // One that only leaves out second tokens knows more than one that ran out of effort.
@@ -235,13 +235,15 @@ pub fn widest<T>(
     Ok((space, result, outcome.err()))
 }
 
-/// The exact numbers of states and steps. With `one_by_one`, each state is visited and stored.
-pub fn count(net: &Rc<Net>, one_by_one: bool, budget: &Budget) -> Within<Size> {
-    if one_by_one {
-        return enumerate(net, MOST, budget);
-    }
+/// The exact numbers of states and steps, found by visiting and storing each state.
+pub fn count_explicitly(net: &Rc<Net>, budget: &Budget) -> Bounded<Size> {
+    enumerate(net, MOST, budget)
+}
+
+/// The exact numbers of states and steps, from whichever engine gets there first.
+pub fn count(net: &Rc<Net>, budget: &Budget) -> Bounded<Size> {
     let mut size = None;
-    search_with_piles(net, &net.initial, budget, &mut |mut space, piles| {
+    search_with_unbounded(net, &net.initial, budget, &mut |mut space, piles| {
         size = space.limit().is_none().then(|| space.size()).transpose()?;
         piles
             .first()

@@ -4,13 +4,13 @@
 mod budget;
 pub mod explicit;
 mod ladder;
-mod pile;
 pub mod symbolic;
+mod unbounded;
 mod walk;
 
 pub use budget::{Budget, Engines, Limit, Progress};
-pub use ladder::{Want, count, search, search_with_piles, widest};
-pub use pile::Pile;
+pub use ladder::{Want, count, count_explicitly, search, search_widest, search_with_unbounded};
+pub use unbounded::UnboundedPlace;
 pub use walk::{Walker, random_index, shorten};
 
 use crate::net::{Guard, Net, PlaceId, Role, State, Step, TransitionId};
@@ -20,10 +20,10 @@ use std::rc::Rc;
 
 /// A set of states. It means something only to the space that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Set(u32);
+pub struct StateSet(u32);
 
 /// An answer, or the limit that cut the work on it short.
-pub type Within<T> = Result<T, Limit>;
+pub type Bounded<T> = Result<T, Limit>;
 
 /// The states that a search reached from its start, and the steps between them.
 ///
@@ -36,34 +36,34 @@ pub trait Space {
     /// Why steps were left out, if any were.
     fn limit(&self) -> Option<Limit>;
 
-    fn all(&self) -> Set;
-    fn none(&self) -> Set;
-    fn cut(&self) -> Set;
+    fn all(&self) -> StateSet;
+    fn none(&self) -> StateSet;
+    fn cut(&self) -> StateSet;
     /// The states with a step that was left out because it puts too many tokens on a place with
     /// this role.
-    fn overflowing(&self, role: Role) -> Set;
+    fn overflowing(&self, role: Role) -> StateSet;
     /// The states in which no step is possible.
-    fn terminal(&mut self) -> Within<Set>;
-    fn select(&mut self, among: Set, guard: &Guard) -> Within<Set>;
+    fn terminal(&mut self) -> Bounded<StateSet>;
+    fn select(&mut self, among: StateSet, guard: &Guard) -> Bounded<StateSet>;
 
-    fn union(&mut self, a: Set, b: Set) -> Within<Set>;
-    fn intersection(&mut self, a: Set, b: Set) -> Within<Set>;
-    fn difference(&mut self, a: Set, b: Set) -> Within<Set>;
-    fn is_empty(&self, set: Set) -> bool;
-    fn contains(&self, set: Set, state: &State) -> bool;
+    fn union(&mut self, a: StateSet, b: StateSet) -> Bounded<StateSet>;
+    fn intersection(&mut self, a: StateSet, b: StateSet) -> Bounded<StateSet>;
+    fn difference(&mut self, a: StateSet, b: StateSet) -> Bounded<StateSet>;
+    fn is_empty(&self, set: StateSet) -> bool;
+    fn contains(&self, set: StateSet, state: &State) -> bool;
 
     /// The states with a step into `targets`.
-    fn before(&mut self, targets: Set) -> Within<Set>;
+    fn before(&mut self, targets: StateSet) -> Bounded<StateSet>;
     /// The states from which `targets` can be reached, those included.
-    fn leading_to(&mut self, targets: Set) -> Within<Set>;
+    fn leading_to(&mut self, targets: StateSet) -> Bounded<StateSet>;
     /// The states from which one of these steps leads into `targets`.
-    fn before_steps(&mut self, steps: &Filter, targets: Set) -> Within<Set>;
-    fn steps_between(&mut self, sources: Set, targets: Set) -> Within<Steps>;
+    fn before_steps(&mut self, steps: &StepFilter, targets: StateSet) -> Bounded<StateSet>;
+    fn steps_between(&mut self, sources: StateSet, targets: StateSet) -> Bounded<StepSummary>;
     /// A run from the start into `targets`: a shortest one in a small space, else a short one.
-    fn run_to(&mut self, targets: Set) -> Within<Option<Vec<Step>>>;
+    fn run_to(&mut self, targets: StateSet) -> Bounded<Option<Vec<Step>>>;
     /// One of these steps that leads from the state into `targets`.
-    fn step_into(&mut self, state: &State, steps: &Filter, targets: Set) -> Option<Step>;
-    fn size(&mut self) -> Within<Size>;
+    fn step_into(&mut self, state: &State, steps: &StepFilter, targets: StateSet) -> Option<Step>;
+    fn size(&mut self) -> Bounded<Size>;
 
     /// Lifts the bound on effort that the ladder set. The limits on time and memory stay.
     fn keep_for_questions(&mut self) {}
@@ -73,7 +73,7 @@ pub trait Space {
 
 /// The engine behind a space, for the search for loops, which differs between them.
 pub enum Contents<'a> {
-    Explicit(&'a mut explicit::Graph),
+    Explicit(&'a mut explicit::ReachabilityGraph),
     Symbolic(&'a mut symbolic::Diagram),
 }
 
@@ -113,10 +113,10 @@ impl dyn Space + '_ {
     /// A short run whose last step passes the filter, starts in `sources` and ends in `targets`.
     pub fn run_by(
         &mut self,
-        sources: Set,
-        last: &Filter,
-        targets: Set,
-    ) -> Within<Option<Vec<Step>>> {
+        sources: StateSet,
+        last: &StepFilter,
+        targets: StateSet,
+    ) -> Bounded<Option<Vec<Step>>> {
         let before = self.before_steps(last, targets)?;
         let before = self.intersection(before, sources)?;
         let Some(mut run) = self.run_to(before)? else {
@@ -135,13 +135,13 @@ impl dyn Space + '_ {
 /// The steps of one transition whose branching gives a token to all of `with` and to none of
 /// `without`.
 #[derive(Clone, Debug)]
-pub struct Filter {
+pub struct StepFilter {
     pub transition: TransitionId,
     pub with: Vec<PlaceId>,
     pub without: Vec<PlaceId>,
 }
 
-impl Filter {
+impl StepFilter {
     pub fn any(transition: TransitionId) -> Self {
         Self {
             transition,
@@ -164,14 +164,14 @@ impl Filter {
 
 /// What some steps have in common.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Steps {
+pub struct StepSummary {
     /// By transition: whether one of the steps fires it.
     pub fired: FixedBitSet,
     /// By place: whether one of the steps gives it a token through a branching.
     pub picked: FixedBitSet,
 }
 
-impl Steps {
+impl StepSummary {
     pub fn none(net: &Net) -> Self {
         Self {
             fired: FixedBitSet::with_capacity(net.transitions.len()),
@@ -187,7 +187,7 @@ pub struct Size {
 }
 
 /// The roles of the places that have a cap.
-const CAPPED: [Role; 4] = [Role::Flow, Role::Inside, Role::Message, Role::Beyond];
+const CAPPED: [Role; 4] = [Role::Flow, Role::Inside, Role::Message, Role::Overflow];
 
 /// The most tokens that a search lets a place hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -211,8 +211,8 @@ impl Caps {
             // A scope's parallel instances each put a token here, with no flow being unsafe.
             Role::Inside => self.tokens.max(self.messages),
             Role::Message => self.messages,
-            Role::Beyond => 0,
-            Role::Queue | Role::Variable | Role::Note | Role::Tally => u32::MAX,
+            Role::Overflow => 0,
+            Role::Queue | Role::Variable | Role::Auxiliary | Role::Tally => u32::MAX,
         })
     }
 }

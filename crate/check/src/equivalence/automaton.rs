@@ -1,12 +1,12 @@
 //! A view in full, with as few states as its traces and their endings allow.
 
-use super::{HIDDEN, Lts, Meter, Move, Quotient, System, View};
-use crate::engine::Within;
+use super::{HIDDEN, LazyLts, Lts, LtsMove, Meter, Quotient, TraceView};
+use crate::engine::Bounded;
 use indexmap::IndexSet;
 
 /// Deterministic and minimal. States are numbered breadth first, from 0 at the start.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Automaton {
+pub struct MinimalDfa {
     pub moves: Lts,
     /// For each state: whether a run may end there.
     pub is_final: Vec<bool>,
@@ -15,16 +15,16 @@ pub struct Automaton {
 /// A loop with this action keeps the final states apart from the others.
 const FINISH: super::Action = HIDDEN - 1;
 
-impl Automaton {
-    pub fn minimal(view: &View, meter: &Meter) -> Within<Self> {
+impl MinimalDfa {
+    pub fn minimal(view: &TraceView, meter: &Meter) -> Bounded<Self> {
         let (mut states, mut lts) = (IndexSet::from([0]), Lts::new());
         while let Some(&state) = states.get_index(lts.len()) {
             let moves = view.moves(state)?;
-            let moves = moves.iter().map(|it| Move {
+            let moves = moves.iter().map(|it| LtsMove {
                 to: states.insert_full(it.to).0 as u32,
                 ..*it
             });
-            let finish = view.can_finish(state)?.then_some(Move {
+            let finish = view.can_finish(state)?.then_some(LtsMove {
                 action: FINISH,
                 to: lts.len() as u32,
             });
@@ -44,7 +44,7 @@ impl Automaton {
             let moves = moves.filter(|it| it.action != FINISH);
             minimal.moves.push(
                 moves
-                    .map(|it| Move {
+                    .map(|it| LtsMove {
                         to: classes.insert_full(it.to).0 as u32,
                         ..*it
                     })
@@ -57,7 +57,7 @@ impl Automaton {
     /// In the Aldebaran format, which has no final states. `names` are those of the actions.
     /// Whether some trace has two of these actions, or one twice.
     pub fn can_repeat(&self, actions: &[super::Action]) -> bool {
-        let is_one = |it: &&Move| actions.contains(&it.action);
+        let is_one = |it: &&LtsMove| actions.contains(&it.action);
         let mut later: IndexSet<u32> = self
             .moves
             .iter()

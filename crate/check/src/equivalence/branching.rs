@@ -1,13 +1,13 @@
 //! Branching bisimulation, by refining signatures after Blom and Orzan.
 
-use super::{HIDDEN, Meter, Move};
-use crate::engine::Within;
+use super::{HIDDEN, LtsMove, Meter};
+use crate::engine::Bounded;
 use indexmap::IndexSet;
 use petgraph::graph::DiGraph;
 use rustc_hash::FxBuildHasher;
 
 /// The moves of each state. A hidden one has the action [`HIDDEN`].
-pub type Lts = Vec<Vec<Move>>;
+pub type Lts = Vec<Vec<LtsMove>>;
 
 /// The classes of branching bisimilar states. Among them, hidden moves make no cycle.
 pub struct Quotient {
@@ -37,22 +37,23 @@ fn hidden_components(lts: &Lts) -> Vec<Vec<u32>> {
 }
 
 impl Quotient {
-    pub fn of(lts: &Lts, meter: &Meter) -> Within<Self> {
+    pub fn of(lts: &Lts, meter: &Meter) -> Bounded<Self> {
         const UNSET: u32 = u32::MAX;
         let components = hidden_components(lts);
         let (mut class, mut count) = (vec![0; lts.len()], 1);
         loop {
             // A signature: what a state can do after hidden moves within its class, other than
             // another such move.
-            let mut signatures: IndexSet<(u32, Vec<Move>), FxBuildHasher> = IndexSet::default();
+            let mut signatures: IndexSet<(u32, Vec<LtsMove>), FxBuildHasher> = IndexSet::default();
             let (mut refined, mut loan) = (vec![UNSET; lts.len()], meter.loan());
             for members in &components {
                 let (own, mut signature) = (class[members[0] as usize], Vec::new());
-                for &Move { action, to } in members.iter().flat_map(|&member| &lts[member as usize])
+                for &LtsMove { action, to } in
+                    members.iter().flat_map(|&member| &lts[member as usize])
                 {
                     match (class[to as usize], refined[to as usize]) {
                         (other, _) if action != HIDDEN || other != own => {
-                            signature.push(Move { action, to: other })
+                            signature.push(LtsMove { action, to: other })
                         }
                         (_, UNSET) => {}
                         (_, inherited) => signature.extend(&signatures[inherited as usize].1),

@@ -1,6 +1,6 @@
 //! One account of work and memory for all the lazy systems behind a question.
 
-use crate::engine::{Budget, Limit, Within};
+use crate::engine::{Bounded, Budget, Limit};
 use std::cell::Cell;
 
 const REPORT_EVERY: u64 = 2048;
@@ -24,7 +24,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Counts one unit of work, which keeps this many bytes.
-    pub fn spend(&self, bytes: usize) -> Within<()> {
+    pub fn spend(&self, bytes: usize) -> Bounded<()> {
         let work = self.work.replace(self.work.get() + 1);
         self.bytes.set(self.bytes.get() + bytes);
         if work >= self.end.get() {
@@ -61,7 +61,7 @@ pub struct Loan<'m, 'a> {
 }
 
 impl Loan<'_, '_> {
-    pub fn spend(&mut self, bytes: usize) -> Within<()> {
+    pub fn spend(&mut self, bytes: usize) -> Bounded<()> {
         self.bytes += bytes;
         self.meter.spend(bytes)
     }

@@ -14,16 +14,16 @@ mod stubborn;
 mod view;
 mod witness;
 
-pub use automaton::Automaton;
+pub use automaton::MinimalDfa;
 pub use branching::{Lts, Quotient};
 pub use meter::{Loan, Meter};
-pub use relation::{Difference, Mode, Subject, are_twins, differ};
-pub use search::{QUICK, excess, stroll};
+pub use relation::{Difference, LabelledNet, Mode, are_identical, find_difference};
+pub use search::{QUICK_EFFORT, inclusion_counterexample, random_walks};
 pub use simulation::Simulation;
 pub use stubborn::Dependencies;
-pub use view::{Marking, View};
+pub use view::{SparseMarking, TraceView};
 
-use crate::engine::Within;
+use crate::engine::Bounded;
 use std::rc::Rc;
 
 /// What an observer sees of a step. From [`HIDDEN`] on, it sees nothing.
@@ -32,23 +32,23 @@ pub type Action = u32;
 pub const HIDDEN: Action = 1 << 31;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Move {
+pub struct LtsMove {
     pub action: Action,
     pub to: u32,
 }
 
 /// A transition system that numbers its states as it meets them, from 0 at the start.
-pub trait System {
-    fn moves(&self, state: u32) -> Within<Rc<[Move]>>;
+pub trait LazyLts {
+    fn moves(&self, state: u32) -> Bounded<Rc<[LtsMove]>>;
 }
 
 /// A deterministic system without hidden moves, which says of a trace whether it has it.
-pub trait Judge {
-    fn after(&self, state: u32, action: Action) -> Within<Option<u32>>;
+pub trait Acceptor {
+    fn after(&self, state: u32, action: Action) -> Bounded<Option<u32>>;
 }
 
 /// The visible actions of a path.
-pub fn trace_of(path: &[Move]) -> Vec<Action> {
+pub fn trace_of(path: &[LtsMove]) -> Vec<Action> {
     path.iter()
         .map(|taken| taken.action)
         .filter(|&action| action < HIDDEN)

@@ -2,13 +2,13 @@
 
 use super::witness::witness;
 use super::{
-    Action, Dependencies, HIDDEN, Lts, Meter, Move, QUICK, Quotient, Simulation, View, excess,
-    stroll, trace_of,
+    Action, Dependencies, HIDDEN, Lts, LtsMove, Meter, QUICK_EFFORT, Quotient, Simulation,
+    TraceView, inclusion_counterexample, random_walks, trace_of,
 };
 use crate::analysis::without_unseen_replicas;
-use crate::engine::explicit::Graph;
-use crate::engine::explicit::explored;
-use crate::engine::{Limit, Within};
+use crate::engine::explicit::ReachabilityGraph;
+use crate::engine::explicit::reachability_graph;
+use crate::engine::{Bounded, Limit};
 use crate::net::{ElementId, Net, Replicas, Role, Step, Transition, TransitionId};
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
@@ -49,12 +49,12 @@ impl Mode {
 }
 
 /// A net, and what each transition shows.
-pub struct Subject {
+pub struct LabelledNet {
     pub net: Rc<Net>,
     pub actions: IndexVec<TransitionId, Option<Action>>,
 }
 
-impl Subject {
+impl LabelledNet {
     /// The elements that have a step which shows something.
     pub fn seen(&self) -> FxHashSet<ElementId> {
         self.net
@@ -77,19 +77,23 @@ pub struct Difference {
 }
 
 /// Looks for a path of the first view whose trace the second lacks.
-type Search<'a> = &'a dyn Fn(&View, &View) -> Within<Option<Vec<Move>>>;
+type Search<'a> = &'a dyn Fn(&TraceView, &TraceView) -> Bounded<Option<Vec<LtsMove>>>;
 
 /// A limit comes with the side whose net it speaks of.
 type Limited<T> = Result<T, (usize, Limit)>;
 
-pub fn differ(subjects: &[Subject; 2], mode: Mode, meter: &Meter) -> Limited<Option<Difference>> {
-    if are_twins(subjects) {
+pub fn find_difference(
+    subjects: &[LabelledNet; 2],
+    mode: Mode,
+    meter: &Meter,
+) -> Limited<Option<Difference>> {
+    if are_identical(subjects) {
         return Ok(None);
     }
-    let view = |subject: &Subject| {
+    let view = |subject: &LabelledNet| {
         let seen = subject.seen();
         let net = without_unseen_replicas(&subject.net, |it| seen.contains(&it.label.element));
-        View::new(&Dependencies::new(net), subject.actions.clone(), meter)
+        TraceView::new(&Dependencies::new(net), subject.actions.clone(), meter)
     };
     let views = subjects.each_ref().map(view);
     let blame = |limit: Limit| match limit {
@@ -101,7 +105,7 @@ pub fn differ(subjects: &[Subject; 2], mode: Mode, meter: &Meter) -> Limited<Opt
             .sides()
             .iter()
             .map(|&side| Ok(search(&views[side], &views[1 - side])?.map(|path| (side, path))));
-        let (paths, limits): (Vec<Within<_>>, Vec<_>) = found.partition(Result::is_ok);
+        let (paths, limits): (Vec<Bounded<_>>, Vec<_>) = found.partition(Result::is_ok);
         let Some((side, path)) = paths
             .into_iter()
             .flatten()
@@ -122,7 +126,11 @@ pub fn differ(subjects: &[Subject; 2], mode: Mode, meter: &Meter) -> Limited<Opt
             offers: None,
         }))
     };
-    let mut found = by_traces(&|own, other| meter.within(4 * QUICK, || excess(own, other, meter)));
+    let mut found = by_traces(&|own, other| {
+        meter.within(4 * QUICK_EFFORT, || {
+            inclusion_counterexample(own, other, meter)
+        })
+    });
     if matches!(found, Err(Limit::Effort | Limit::Tokens(..))) {
         let actions: BTreeSet<Action> = subjects
             .iter()
@@ -134,12 +142,13 @@ pub fn differ(subjects: &[Subject; 2], mode: Mode, meter: &Meter) -> Limited<Opt
             .chain([Vec::new()])
             .collect();
         found = by_traces(&|own, other| {
-            stroll(own, other, &lates, 10 * QUICK, meter)
+            random_walks(own, other, &lates, 10 * QUICK_EFFORT, meter)
                 .ok_or(Limit::Effort)
                 .map(Some)
         });
     }
-    let in_full = || by_traces(&|own, other| excess(own, other, meter)).map_err(blame);
+    let in_full =
+        || by_traces(&|own, other| inclusion_counterexample(own, other, meter)).map_err(blame);
     match found {
         Ok(Some(difference)) => Ok(Some(difference)),
         Ok(None) if !mode.is_branching() => Ok(None),
@@ -152,7 +161,7 @@ pub fn differ(subjects: &[Subject; 2], mode: Mode, meter: &Meter) -> Limited<Opt
 
 /// The same net with the same actions is related to itself in every way, however many states it
 /// has.
-pub fn are_twins([one, other]: &[Subject; 2]) -> bool {
+pub fn are_identical([one, other]: &[LabelledNet; 2]) -> bool {
     let branches = |it: &Transition| {
         let whens = it
             .branching
@@ -177,7 +186,7 @@ pub fn are_twins([one, other]: &[Subject; 2]) -> bool {
         };
         net.places
             .iter_enumerated()
-            .all(|(id, it)| it.machine.is_none() && (it.role != Role::Beyond || is_overflow(id)))
+            .all(|(id, it)| it.machine.is_none() && (it.role != Role::Overflow || is_overflow(id)))
     };
     (one.actions == other.actions && one.net.initial == other.net.initial)
         && (is_plain(&one.net) && is_plain(&other.net))
@@ -189,20 +198,25 @@ pub fn are_twins([one, other]: &[Subject; 2]) -> bool {
             .all(is_same)
 }
 
-fn by_branching(subjects: &[Subject; 2], mode: Mode, meter: &Meter) -> Limited<Option<Difference>> {
+fn by_branching(
+    subjects: &[LabelledNet; 2],
+    mode: Mode,
+    meter: &Meter,
+) -> Limited<Option<Difference>> {
     let explore = |side: usize| {
-        explored(&subjects[side].net, usize::MAX, meter.budget).map_err(|limit| (side, limit))
+        reachability_graph(&subjects[side].net, usize::MAX, meter.budget)
+            .map_err(|limit| (side, limit))
     };
     let graphs = [explore(0)?, explore(1)?];
     compare_graphs(subjects, &graphs, mode, meter).map_err(|limit| (0, limit))
 }
 
 fn compare_graphs(
-    subjects: &[Subject; 2],
-    graphs: &[Graph; 2],
+    subjects: &[LabelledNet; 2],
+    graphs: &[ReachabilityGraph; 2],
     mode: Mode,
     meter: &Meter,
-) -> Within<Option<Difference>> {
+) -> Bounded<Option<Difference>> {
     let (starts, mut lts) = ([0, graphs[0].states()], Lts::new());
     for ((graph, subject), start) in graphs.iter().zip(subjects).zip(starts) {
         for state in 0..graph.states() {
@@ -211,7 +225,7 @@ fn compare_graphs(
                 graph
                     .edges(state)
                     .iter()
-                    .map(|&edge| Move {
+                    .map(|&edge| LtsMove {
                         action: action(edge),
                         to: start + edge.to,
                     })

@@ -1,18 +1,18 @@
 //! Looks for a trace that a system has and a judge has not.
 
-use super::{Action, HIDDEN, Judge, Meter, Move, System};
-use crate::engine::{Limit, Within};
+use super::{Acceptor, Action, HIDDEN, LazyLts, LtsMove, Meter};
+use crate::engine::{Bounded, Limit};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// An effort, in a [`Meter`]'s units, that takes some tens of milliseconds and settles most real
 /// models.
-pub const QUICK: u64 = 100_000;
+pub const QUICK_EFFORT: u64 = 100_000;
 
 const PAIR_BYTES: usize = 64;
 const LONGEST_WALK: usize = 5_000;
 
-fn judged(judge: &dyn Judge, state: u32, action: Action) -> Within<Option<u32>> {
+fn judged(judge: &dyn Acceptor, state: u32, action: Action) -> Bounded<Option<u32>> {
     if action < HIDDEN {
         judge.after(state, action)
     } else {
@@ -21,7 +21,11 @@ fn judged(judge: &dyn Judge, state: u32, action: Action) -> Within<Option<u32>> 
 }
 
 /// A shortest path of the system whose last action the judge refuses, or `None` if there is none.
-pub fn excess(system: &dyn System, judge: &dyn Judge, meter: &Meter) -> Within<Option<Vec<Move>>> {
+pub fn inclusion_counterexample(
+    system: &dyn LazyLts,
+    judge: &dyn Acceptor,
+    meter: &Meter,
+) -> Bounded<Option<Vec<LtsMove>>> {
     // Each pair of states, with the position of the one before and the action between them.
     let mut pairs: IndexMap<(u32, u32), (u32, Action), FxBuildHasher> =
         IndexMap::from_iter([((0, 0), (0, 0))]);
@@ -33,7 +37,7 @@ pub fn excess(system: &dyn System, judge: &dyn Judge, meter: &Meter) -> Within<O
                 while let Some((&(to, _), &(before, action))) =
                     pairs.get_index(at).filter(|_| at > 0)
                 {
-                    path.push(Move { action, to });
+                    path.push(LtsMove { action, to });
                     at = before as usize;
                 }
                 path.reverse();
@@ -51,15 +55,15 @@ pub fn excess(system: &dyn System, judge: &dyn Judge, meter: &Meter) -> Within<O
 }
 
 /// One random path, which takes the `late` actions only where there is no other. It gets deep into
-/// a system that is too wide for [`excess`], and is returned if it comes to an action that the
+/// a system that is too wide for [`inclusion_counterexample`], and is returned if it comes to an action that the
 /// judge refuses.
 fn walk(
-    system: &dyn System,
-    judge: &dyn Judge,
+    system: &dyn LazyLts,
+    judge: &dyn Acceptor,
     late: &[Action],
     seed: u64,
     meter: &Meter,
-) -> Within<Option<Vec<Move>>> {
+) -> Bounded<Option<Vec<LtsMove>>> {
     let mut random = fastrand::Rng::with_seed(seed);
     let (mut path, mut visited, mut here) = (Vec::new(), FxHashSet::default(), (0, 0));
     while visited.insert(here) && path.len() < LONGEST_WALK {
@@ -87,13 +91,13 @@ fn walk(
 }
 
 /// Walks with each set of late actions in turn, until one finds a path or the effort is spent.
-pub fn stroll(
-    system: &dyn System,
-    judge: &dyn Judge,
+pub fn random_walks(
+    system: &dyn LazyLts,
+    judge: &dyn Acceptor,
     lates: &[Vec<Action>],
     effort: u64,
     meter: &Meter,
-) -> Option<Vec<Move>> {
+) -> Option<Vec<LtsMove>> {
     let walks = (0..)
         .zip(lates.iter().cycle())
         .map(|(seed, late)| walk(system, judge, late, seed, meter));

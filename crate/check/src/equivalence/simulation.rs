@@ -2,7 +2,7 @@
 //! question needs.
 
 use super::{HIDDEN, Meter, Quotient};
-use crate::engine::Within;
+use crate::engine::Bounded;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -28,7 +28,7 @@ impl<'a> Simulation<'a> {
 
     /// Whether the class `large` can follow all that `small` does, and keep all its options on the
     /// way.
-    pub fn holds(&mut self, small: u32, large: u32) -> Within<bool> {
+    pub fn holds(&mut self, small: u32, large: u32) -> Bounded<bool> {
         let mut open = vec![(small, large)];
         self.pairs.entry((small, large)).or_insert(Some(Vec::new()));
         while let Some(pair) = open.pop() {

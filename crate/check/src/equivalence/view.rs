@@ -5,8 +5,8 @@
 //! that set under hidden steps, which takes exponential space where hidden branches run side by
 //! side. Here a hidden step is taken only once the next action depends on it.
 
-use super::{Action, Dependencies, Judge, Meter, Move, System};
-use crate::engine::{Limit, Within};
+use super::{Acceptor, Action, Dependencies, LazyLts, LtsMove, Meter};
+use crate::engine::{Bounded, Limit};
 use crate::net::{Net, PlaceId, Role, State, Step, TransitionId, Undo, roll_back};
 use index_vec::{IndexVec, index_vec};
 use indexmap::{IndexMap, IndexSet};
@@ -22,24 +22,24 @@ const MAX_TOKENS: u32 = 64;
 const ENTRY_BYTES: usize = 96;
 
 /// The places that are not 0, ascending.
-pub type Marking = Rc<[(PlaceId, u32)]>;
+pub type SparseMarking = Rc<[(PlaceId, u32)]>;
 
-pub struct View<'a> {
+pub struct TraceView<'a> {
     dependencies: Rc<Dependencies>,
     meter: &'a Meter<'a>,
     /// `None` for a hidden transition.
     actions: IndexVec<TransitionId, Option<Action>>,
     showing: BTreeMap<Action, Vec<TransitionId>>,
-    states: RefCell<IndexSet<Rc<[Marking]>, FxBuildHasher>>,
+    states: RefCell<IndexSet<Rc<[SparseMarking]>, FxBuildHasher>>,
     successors: RefCell<FxHashMap<(u32, Action), Option<u32>>>,
-    moves: RefCell<FxHashMap<u32, Rc<[Move]>>>,
+    moves: RefCell<FxHashMap<u32, Rc<[LtsMove]>>>,
     endings: RefCell<FxHashMap<u32, bool>>,
     scratch: RefCell<Scratch>,
 }
 
 struct Scratch {
     state: State,
-    loaded: Marking,
+    loaded: SparseMarking,
     /// For each transition, the last round in whose stubborn set it was.
     seen: IndexVec<TransitionId, u64>,
     round: u64,
@@ -52,12 +52,12 @@ struct Scratch {
 /// them.
 #[derive(Default)]
 struct Reached {
-    hidden: IndexMap<Marking, Option<(usize, Step)>, FxBuildHasher>,
-    goals: IndexMap<Marking, (usize, Step), FxBuildHasher>,
+    hidden: IndexMap<SparseMarking, Option<(usize, Step)>, FxBuildHasher>,
+    goals: IndexMap<SparseMarking, (usize, Step), FxBuildHasher>,
     finishes: bool,
 }
 
-impl<'a> View<'a> {
+impl<'a> TraceView<'a> {
     pub fn new(
         dependencies: &Rc<Dependencies>,
         actions: IndexVec<TransitionId, Option<Action>>,
@@ -70,7 +70,7 @@ impl<'a> View<'a> {
                 .iter()
                 .for_each(|&action| showing.entry(action).or_default().push(id));
         }
-        let start: Marking = net
+        let start: SparseMarking = net
             .initial
             .iter_enumerated()
             .map(|(at, &n)| (at, n))
@@ -111,12 +111,12 @@ impl<'a> View<'a> {
         self.scratch.borrow().overflowed.contains(&place)
     }
 
-    pub fn markings(&self, state: u32) -> Rc<[Marking]> {
+    pub fn markings(&self, state: u32) -> Rc<[SparseMarking]> {
         self.states.borrow()[state as usize].clone()
     }
 
     /// Whether hidden steps can finish the run.
-    pub fn can_finish(&self, state: u32) -> Within<bool> {
+    pub fn can_finish(&self, state: u32) -> Bounded<bool> {
         if let Some(&known) = self.endings.borrow().get(&state) {
             return Ok(known);
         }
@@ -126,7 +126,7 @@ impl<'a> View<'a> {
     }
 
     /// Steps from a marking among `from` that show this trace, and end with its last action.
-    pub fn run(&self, from: &[Marking], trace: &[Action]) -> Within<Option<Vec<Step>>> {
+    pub fn run(&self, from: &[SparseMarking], trace: &[Action]) -> Bounded<Option<Vec<Step>>> {
         let (mut layers, mut markings) = (Vec::new(), from.to_vec());
         for &action in trace {
             let reached = self.reach(&markings, Some(action))?;
@@ -151,7 +151,7 @@ impl<'a> View<'a> {
 
     /// Takes hidden steps towards the action, and then the action. Without one, the goal is to
     /// finish.
-    fn reach(&self, from: &[Marking], goal: Option<Action>) -> Within<Reached> {
+    fn reach(&self, from: &[SparseMarking], goal: Option<Action>) -> Bounded<Reached> {
         let (net, scratch, mut loan) = (
             self.net(),
             &mut *self.scratch.borrow_mut(),
@@ -244,7 +244,7 @@ impl<'a> View<'a> {
 }
 
 impl Scratch {
-    fn load(&mut self, marking: &Marking) {
+    fn load(&mut self, marking: &SparseMarking) {
         self.loaded
             .iter()
             .for_each(|&(place, _)| self.state[place] = 0);
@@ -254,7 +254,7 @@ impl Scratch {
         self.loaded = marking.clone();
     }
 
-    fn fire(&mut self, net: &Net, step: &Step) -> Within<Option<Marking>> {
+    fn fire(&mut self, net: &Net, step: &Step) -> Bounded<Option<SparseMarking>> {
         if !net.advance(&mut self.state, step, &mut self.undo) {
             return Ok(None);
         }
@@ -272,7 +272,7 @@ impl Scratch {
                 net.places[place].role,
                 net.initial[place].saturating_add(MAX_TOKENS),
             );
-            if role == Role::Beyond || role.counts() && value > most {
+            if role == Role::Overflow || role.counts() && value > most {
                 self.overflowed
                     .extend(Some(place).filter(|it| !self.overflowed.contains(it)));
                 return Err(Limit::Tokens(place, most));
@@ -282,8 +282,8 @@ impl Scratch {
     }
 }
 
-impl Judge for View<'_> {
-    fn after(&self, state: u32, action: Action) -> Within<Option<u32>> {
+impl Acceptor for TraceView<'_> {
+    fn after(&self, state: u32, action: Action) -> Bounded<Option<u32>> {
         if let Some(&known) = self.successors.borrow().get(&(state, action)) {
             return Ok(known);
         }
@@ -294,14 +294,17 @@ impl Judge for View<'_> {
     }
 }
 
-impl System for View<'_> {
-    fn moves(&self, state: u32) -> Within<Rc<[Move]>> {
+impl LazyLts for TraceView<'_> {
+    fn moves(&self, state: u32) -> Bounded<Rc<[LtsMove]>> {
         if let Some(known) = self.moves.borrow().get(&state) {
             return Ok(known.clone());
         }
         let mut moves = Vec::new();
         for &action in self.showing.keys() {
-            moves.extend(self.successor(state, action)?.map(|to| Move { action, to }));
+            moves.extend(
+                self.successor(state, action)?
+                    .map(|to| LtsMove { action, to }),
+            );
         }
         self.meter.spend(ENTRY_BYTES + 8 * moves.len())?;
         Ok(self
@@ -313,9 +316,9 @@ impl System for View<'_> {
     }
 }
 
-impl View<'_> {
-    fn successor(&self, state: u32, action: Action) -> Within<Option<u32>> {
-        let mut markings: Vec<Marking> = self
+impl TraceView<'_> {
+    fn successor(&self, state: u32, action: Action) -> Bounded<Option<u32>> {
+        let mut markings: Vec<SparseMarking> = self
             .reach(&self.markings(state), Some(action))?
             .goals
             .into_keys()

@@ -1,7 +1,7 @@
 //! Shows by a run that two systems differ, where their traces do not.
 
 use super::{Action, HIDDEN, Lts, Meter, Quotient};
-use crate::engine::Within;
+use crate::engine::Bounded;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::BTreeSet;
@@ -24,10 +24,10 @@ pub struct Witness {
 pub fn witness(
     (lts, quotient): (&Lts, &Quotient),
     [own, other]: [u32; 2],
-    related: &mut dyn FnMut(u32, u32) -> Within<bool>,
+    related: &mut dyn FnMut(u32, u32) -> Bounded<bool>,
     fits: fn(&BTreeSet<Action>, &BTreeSet<Action>) -> bool,
     meter: &Meter,
-) -> Within<Option<Witness>> {
+) -> Bounded<Option<Witness>> {
     let class = |state: u32| quotient.class[state as usize];
     let mut known: FxHashMap<u32, BTreeSet<Action>> = FxHashMap::default();
     let mut offers = |class: u32| {

@@ -86,18 +86,18 @@ pub enum Role {
     Queue,
     Variable,
     /// Bookkeeping that is no token, such as "not yet started" or the rounds of a loop.
-    Note,
+    Auxiliary,
     /// How often an end event was reached. Only [`Transition::observes`] writes it.
     Tally,
     /// A token that has gone where the net does not follow: into a call nested too deep, or into
     /// one instance more than the net has room for. A search stops before it.
-    Beyond,
+    Overflow,
 }
 
 impl Role {
     /// A run is not finished while such a place is marked.
     pub fn is_token(self) -> bool {
-        matches!(self, Role::Flow | Role::Inside | Role::Beyond)
+        matches!(self, Role::Flow | Role::Inside | Role::Overflow)
     }
 
     /// Whether the place counts things, and so may grow without end.

@@ -292,7 +292,7 @@ impl Search<'_> {
             analysis::check_property(
                 net,
                 &rule.property,
-                self.subject.options.unfair,
+                self.subject.options.fairness(),
                 &self.budget,
             )
             .verdict

@@ -30,7 +30,7 @@ use faultline_bpmn::compile::Options;
 use faultline_bpmn::{Model, NodeId, ProcessId};
 use faultline_check::analysis::{Color, Coloring};
 use faultline_check::engine::Budget;
-use faultline_check::engine::explicit::explored;
+use faultline_check::engine::explicit::reachability_graph;
 use faultline_check::net::{ElementId, ElementKind, Net};
 use faultline_check::property::{Claim, Property, named};
 use graph::{GREEN, Graph, Kind, Leaf, RED, UNDECIDED};
@@ -102,7 +102,7 @@ pub fn as_process(actions: &Model, net: &Rc<Net>) -> Result<String> {
         };
         (net.elements[element].kind == ElementKind::Task).then_some(leaf)
     };
-    let states = explored(net, EFFORT, &Budget::default()).ok();
+    let states = reachability_graph(net, EFFORT, &Budget::default()).ok();
     let graph = states.and_then(|states| Words::of_states(&states, &leaf).interleaved(&|_| None));
     let graph =
         graph.ok_or_else(|| Error::new("The LTS has too many states to be drawn as a process."))?;
@@ -241,8 +241,8 @@ impl<'a> Original<'a> {
                 "The colors depend on the order of so many steps that a diagram of them would have more than {most} tasks."
             ))
         };
-        let states =
-            explored(&self.coloring.product.net, EFFORT, self.budget).map_err(|_| too_large())?;
+        let states = reachability_graph(&self.coloring.product.net, EFFORT, self.budget)
+            .map_err(|_| too_large())?;
         let fate = |at: u32| match self.coloring.color(&states.state(at)) {
             Some(Color::Red) => RED,
             Some(Color::Green) => GREEN,

@@ -5,7 +5,7 @@ use super::graph::{Fate, GREEN, Leaf, RED};
 use super::reduce::numbered;
 use faultline_bpmn::NodeId;
 use faultline_check::net::{ElementId, ElementKind, Elements};
-use faultline_check::property::{Atom, Automaton, Claim, Letter, Property, named};
+use faultline_check::property::{Atom, BuchiAutomaton, Claim, Letter, Property, named};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -186,7 +186,7 @@ impl Monitor {
     }
 }
 
-fn advance(automaton: &Automaton, set: &[u32], letter: Letter) -> Vec<u32> {
+fn advance(automaton: &BuchiAutomaton, set: &[u32], letter: Letter) -> Vec<u32> {
     let mut next: Vec<u32> = set
         .iter()
         .flat_map(|&state| automaton.successors(state, letter))
@@ -197,7 +197,7 @@ fn advance(automaton: &Automaton, set: &[u32], letter: Letter) -> Vec<u32> {
 }
 
 /// Whether the automaton accepts `letter` repeated forever, from one of these states.
-fn accepts_forever(automaton: &Automaton, set: &[u32], letter: Letter) -> bool {
+fn accepts_forever(automaton: &BuchiAutomaton, set: &[u32], letter: Letter) -> bool {
     let later = |from: &[u32]| {
         let (mut found, mut done) = (
             IndexSet::<u32>::from_iter(advance(automaton, from, letter)),

@@ -14,7 +14,7 @@ use faultline_bpmn::data::Data;
 use faultline_bpmn::write::{Paint, paint, write_model};
 use faultline_bpmn::{Lane, LaneId, Model, NodeId, Process, ProcessId};
 use faultline_check::analysis::{Color, Coloring};
-use faultline_check::engine::explicit::explored;
+use faultline_check::engine::explicit::reachability_graph;
 use faultline_check::net::ElementId;
 use faultline_check::property::Atom;
 use serde::Serialize;
@@ -168,11 +168,12 @@ impl<'a> Draft<'a> {
                 .map(|node: NodeId| ElementId::new(node.index()))
         };
         let letter = original.letters();
-        let ours = Words::of_states(&explored(&net, EFFORT, original.budget).ok()?, &|copy| {
-            letter(source(copy)?)
-        });
+        let ours = Words::of_states(
+            &reachability_graph(&net, EFFORT, original.budget).ok()?,
+            &|copy| letter(source(copy)?),
+        );
         let theirs = Words::of_states(
-            &explored(original.net, EFFORT, original.budget).ok()?,
+            &reachability_graph(original.net, EFFORT, original.budget).ok()?,
             &letter,
         );
         ours.equals(&theirs, MAX_COMPARED).filter(|&same| same)?;
@@ -189,7 +190,7 @@ impl<'a> Draft<'a> {
         let coloring = Coloring::new(
             &net,
             property.as_ref(),
-            original.options.unfair,
+            original.options.fairness(),
             original.budget,
         )
         .ok()?;

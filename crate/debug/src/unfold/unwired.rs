@@ -12,7 +12,7 @@ use faultline_bpmn::data::Data;
 use faultline_bpmn::write::write_model;
 use faultline_bpmn::{Model, NodeId};
 use faultline_check::engine::Budget;
-use faultline_check::engine::explicit::explored;
+use faultline_check::engine::explicit::reachability_graph;
 use faultline_check::net::{ElementId, ElementKind, Net};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -50,7 +50,7 @@ pub fn without_wiring(model: &Model, net: &Rc<Net>, options: &Options) -> Result
             })
         };
         Some(Words::of_states(
-            &explored(net, EFFORT, &Budget::default()).ok()?,
+            &reachability_graph(net, EFFORT, &Budget::default()).ok()?,
             &leaf,
         ))
     };

@@ -9,7 +9,7 @@ use faultline_base::xml::Ids;
 use faultline_bpmn::compile::{Options, compile};
 use faultline_bpmn::data::Data;
 use faultline_bpmn::{Model, NodeId, Process};
-use faultline_check::engine::explicit::explored;
+use faultline_check::engine::explicit::reachability_graph;
 use faultline_check::engine::{Budget, Space, explicit};
 use faultline_check::net::ElementId;
 use indexmap::{IndexMap, IndexSet};
@@ -64,20 +64,24 @@ impl Words {
                 .filter(|&it| shown(it))
         };
         Some(Self::of_states(
-            &explored(&net.into(), EFFORT, &Budget::default()).ok()?,
+            &reachability_graph(&net.into(), EFFORT, &Budget::default()).ok()?,
             &leaf,
         ))
     }
 
-    pub fn of_states(states: &explicit::Graph, leaf: &dyn Fn(ElementId) -> Option<Leaf>) -> Self {
+    pub fn of_states(
+        states: &explicit::ReachabilityGraph,
+        leaf: &dyn Fn(ElementId) -> Option<Leaf>,
+    ) -> Self {
         let net = states.net();
         let letters: Vec<_> = net
             .transitions
             .iter()
             .map(|it| it.label.completes.iter().rev().find_map(|&it| leaf(it)))
             .collect();
-        let step =
-            |&edge: &explicit::Edge| (letters[states.transition(edge).index()], edge.to as usize);
+        let step = |&edge: &explicit::StepEdge| {
+            (letters[states.transition(edge).index()], edge.to as usize)
+        };
         let steps = (0..states.states()).map(|at| states.edges(at).iter().map(step).collect());
         let steps: Vec<Vec<(Option<Leaf>, usize)>> = steps.collect();
         let acts = steps.iter().map(|steps| {

@@ -35,7 +35,7 @@ pub fn from_net(net: &Net) -> Result<String> {
                     "The CSP# export cannot hold the order of messages in transit. Use the network bag.",
                 ));
             }
-            Role::Beyond => {
+            Role::Overflow => {
                 return Err(Error::new(format!(
                     "The CSP# export cannot hold the call {phrase}, which recurses."
                 )));

@@ -2,7 +2,7 @@
 
 use super::observer::Observer;
 use faultline_base::names::joined;
-use faultline_check::property::Automaton;
+use faultline_check::property::BuchiAutomaton;
 use faultline_rules::Rule;
 use faultline_rules::logic::{Cube, Formula, Formulas, View};
 
@@ -80,7 +80,7 @@ fn literal(observer: &Observer, atom: usize, value: bool) -> String {
 }
 
 /// Each state waits out the steps that are not seen. It does so in a copy that does not accept.
-fn never(name: &str, automaton: &Automaton, observer: &Observer) -> String {
+fn never(name: &str, automaton: &BuchiAutomaton, observer: &Observer) -> String {
     let seen = observer.bit("seen", None);
     let mut lines = vec![format!("never {name} {{")];
     let mut block = |label: &str, waiting: &str, states: &[u32]| {

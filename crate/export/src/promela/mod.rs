@@ -159,7 +159,7 @@ pub fn promela(net: &Net, data: &Data, rules: &[(String, Rule)]) -> Result<Strin
             "Promela can hold at most {MAX_CLAIMS} rules."
         )));
     }
-    if let Some(place) = net.places.iter().find(|place| place.role == Role::Beyond) {
+    if let Some(place) = net.places.iter().find(|place| place.role == Role::Overflow) {
         return Err(Error::new(format!(
             "Promela cannot hold the recursive call {}.",
             net.elements[place.element].phrase

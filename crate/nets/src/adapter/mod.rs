@@ -14,7 +14,7 @@ use faultline_base::Result;
 use faultline_base::text::counted;
 use faultline_base::text::listed;
 use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::{Budget, Within};
+use faultline_check::engine::{Bounded, Budget};
 use faultline_check::net::{Guard, Net};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -146,7 +146,7 @@ fn deadlock_free(
     Ok((Outcome::new(Verdict::Violated, message), None))
 }
 
-fn can_finish(net: &Rc<Net>, budget: &Budget) -> Within<bool> {
+fn can_finish(net: &Rc<Net>, budget: &Budget) -> Bounded<bool> {
     can_reach(net, &net.at_rest(), SearchEffort::Full, budget)
 }
 

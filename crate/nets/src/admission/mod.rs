@@ -258,7 +258,7 @@ impl Builder<'_> {
             .filter(|&(id, it)| is_diagram(id) && starts(it));
         let is_idle = !Guard::any(starters.map(|(_, it)| it.enabling()));
         let is_delivered = Guard::empty(self.places.values().flatten().copied());
-        let stopped = net.add_place(Role::Note, label.element, label.instance, 0);
+        let stopped = net.add_place(Role::Auxiliary, label.element, label.instance, 0);
         let guard = Guard::all([finals, is_idle, is_delivered]);
         let effects = vec![Effect::always(stopped, Op::Set(1))];
         net.stop = Some(net.transitions.push(Transition {

@@ -20,9 +20,9 @@ pub fn compile(petri: &PetriNet) -> Net {
         let (role, direction) = match place.kind {
             PlaceKind::Internal => (Role::Flow, None),
             PlaceKind::Channel => (Role::Message, None),
-            PlaceKind::Input => (Role::Note, Some(Direction::Input)),
-            PlaceKind::Output => (Role::Note, Some(Direction::Output)),
-            PlaceKind::Synchronous => (Role::Note, Some(Direction::Synchronous)),
+            PlaceKind::Input => (Role::Auxiliary, Some(Direction::Input)),
+            PlaceKind::Output => (Role::Auxiliary, Some(Direction::Output)),
+            PlaceKind::Synchronous => (Role::Auxiliary, Some(Direction::Synchronous)),
         };
         let (element, initial) = (petri.place_element(id), place.tokens);
         net.add_place(
@@ -127,7 +127,7 @@ fn allow_stopping(net: &mut Net, petri: &PetriNet) {
         return;
     }
     let pool = petri.first_arc_element() + petri.arcs().count();
-    let stopped = net.add_place(Role::Note, pool, ONLY, 0);
+    let stopped = net.add_place(Role::Auxiliary, pool, ONLY, 0);
     let could_go_on = Guard::any(going_on.iter().map(|&id| net.transitions[id].enabling()));
     for id in going_on {
         let guard = &mut net.transitions[id].guard;

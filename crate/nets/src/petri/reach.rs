@@ -1,6 +1,6 @@
 //! Plain questions about the reachable states.
 
-use faultline_check::engine::{Budget, Limit, Space, Want, Within, search, search_with_piles};
+use faultline_check::engine::{Bounded, Budget, Limit, Space, Want, search, search_with_unbounded};
 use faultline_check::net::{Guard, Net};
 use std::rc::Rc;
 
@@ -14,9 +14,13 @@ pub enum SearchEffort {
 }
 
 /// All reachable states.
-pub fn whole_space(net: &Rc<Net>, effort: SearchEffort, budget: &Budget) -> Within<Box<dyn Space>> {
+pub fn whole_space(
+    net: &Rc<Net>,
+    effort: SearchEffort,
+    budget: &Budget,
+) -> Bounded<Box<dyn Space>> {
     let mut whole = None;
-    search_with_piles(net, &net.initial, budget, &mut |mut space, piles| {
+    search_with_unbounded(net, &net.initial, budget, &mut |mut space, piles| {
         piles
             .first()
             .map_or(Ok(()), |pile| Err(Limit::Endless(pile.place)))?;
@@ -34,7 +38,7 @@ pub fn whole_space(net: &Rc<Net>, effort: SearchEffort, budget: &Budget) -> With
 }
 
 /// Whether the guard holds in no reachable state.
-pub fn never(space: &mut dyn Space, guard: &Guard) -> Within<bool> {
+pub fn never(space: &mut dyn Space, guard: &Guard) -> Bounded<bool> {
     space
         .select(space.all(), guard)
         .map(|states| space.is_empty(states))
@@ -46,7 +50,7 @@ pub fn can_reach(
     guard: &Guard,
     effort: SearchEffort,
     budget: &Budget,
-) -> Within<bool> {
+) -> Bounded<bool> {
     let mut is_found = false;
     let searched = search(net, &net.initial, budget, |mut space| {
         is_found = !never(&mut *space, guard)?;

@@ -11,11 +11,11 @@ use rustc_hash::FxBuildHasher;
 #[derive(Clone, Debug, Default)]
 pub struct ServiceAutomaton {
     pub labels: Vec<EventLabel>,
-    pub states: Vec<AutomatonState>,
+    pub states: Vec<BuchiState>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct AutomatonState {
+pub struct BuchiState {
     pub is_final: bool,
     /// An edge without an event is silent.
     pub edges: Vec<(Option<EventId>, u32)>,
@@ -39,8 +39,8 @@ impl ServiceAutomaton {
     pub fn minimized(self) -> Self {
         let (mut classes, mut count) = (vec![0; self.states.len()], 1);
         loop {
-            let mut states = IndexSet::<AutomatonState, FxBuildHasher>::default();
-            let seen = |state: &AutomatonState| AutomatonState {
+            let mut states = IndexSet::<BuchiState, FxBuildHasher>::default();
+            let seen = |state: &BuchiState| BuchiState {
                 is_final: state.is_final,
                 edges: state
                     .edges

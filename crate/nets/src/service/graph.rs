@@ -4,7 +4,7 @@ use super::GuidelineSize;
 use super::interface::{EventId, EventKind, Service};
 use super::knowledge::{Entry, Fault, Observer, Situation, Store, Stuck};
 use super::tidy::tidy_events;
-use faultline_check::engine::{Limit, Within};
+use faultline_check::engine::{Bounded, Limit};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -46,7 +46,7 @@ pub struct KnowledgeGraph {
 }
 
 /// What [`Observer::follow`] gave, with a limit passed on and a false knowledge as `false`.
-pub fn is_sane(outcome: Result<(), Fault>) -> Within<bool> {
+pub fn is_sane(outcome: Result<(), Fault>) -> Bounded<bool> {
     match outcome {
         Err(Fault::Limit(limit)) => Err(limit),
         _ => Ok(outcome.is_ok()),
@@ -55,7 +55,7 @@ pub fn is_sane(outcome: Result<(), Fault>) -> Within<bool> {
 
 impl KnowledgeGraph {
     /// A doubtful node gets no edges and never falls.
-    pub fn build(observer: &mut Observer, root: Situation, offer: Offer) -> Within<Self> {
+    pub fn build(observer: &mut Observer, root: Situation, offer: Offer) -> Bounded<Self> {
         let mut graph = Self::default();
         if !is_sane(observer.start(root))? {
             return Ok(graph);
@@ -279,7 +279,7 @@ impl KnowledgeGraph {
 
     /// Most edges lead to later nodes, so two passes from the back usually do, and no edge has to
     /// be reversed.
-    fn remove_stuck(&mut self, observer: &mut Observer, offer: Offer) -> Within<()> {
+    fn remove_stuck(&mut self, observer: &mut Observer, offer: Offer) -> Bounded<()> {
         let all = 0..self.nodes.count();
         let mut open = Vec::new();
         for pass in 0..2 {
@@ -308,7 +308,7 @@ impl KnowledgeGraph {
     }
 
     /// Whether the node falls now.
-    fn review(&mut self, node: u32, observer: &mut Observer, offer: Offer) -> Within<bool> {
+    fn review(&mut self, node: u32, observer: &mut Observer, offer: Offer) -> Bounded<bool> {
         observer.spend(1)?;
         let unmet = if self.is_fallen(node) {
             None

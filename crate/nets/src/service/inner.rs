@@ -2,7 +2,7 @@
 //! this graph.
 
 use super::interface::{Exchange, Service};
-use faultline_check::engine::explicit::{Edge, Graph, Order, Scope};
+use faultline_check::engine::explicit::{Exploration, ReachabilityGraph, StepEdge, Strategy};
 use faultline_check::engine::{Budget, Caps, Limit, Space};
 use faultline_check::net::{ElementId, Guard, Net, Step};
 use fixedbitset::FixedBitSet;
@@ -24,7 +24,7 @@ pub struct Link {
 /// State 0 is the start.
 pub struct Inner {
     pub service: Rc<Service>,
-    pub graph: Graph,
+    pub graph: ReachabilityGraph,
     pub finals: FixedBitSet,
     /// The states from which a run may go on forever. Whatever leads to a cut counts.
     pub endless: FixedBitSet,
@@ -45,12 +45,12 @@ impl Inner {
         }
         let (net, mut half) = (Rc::new(net), budget.clone());
         half.bytes /= 2;
-        let scope = Scope {
+        let scope = Exploration {
             caps: Caps::all(tokens),
-            order: Order::Breadth,
+            order: Strategy::Breadth,
             effort,
         };
-        let mut graph = Graph::explore(&net, &net.initial, scope, &half);
+        let mut graph = ReachabilityGraph::explore(&net, &net.initial, scope, &half);
         let resting = graph
             .select(graph.all(), &net.at_rest().and(service.begun.clone()))
             .unwrap_or(graph.none());
@@ -101,7 +101,7 @@ impl Inner {
         matches!(limit, Limit::Effort | Limit::Tokens(..)) && self.limit() == Some(limit)
     }
 
-    pub fn link(&self, edge: Edge) -> Link {
+    pub fn link(&self, edge: StepEdge) -> Link {
         Link {
             exchange: self.service.exchange_of[self.graph.transition(edge)],
             state: edge.to,
@@ -129,13 +129,13 @@ impl Inner {
         self.endless.is_clear()
     }
 
-    pub fn steps(&self, edges: &[Edge]) -> Vec<Step> {
+    pub fn steps(&self, edges: &[StepEdge]) -> Vec<Step> {
         edges.iter().map(|&edge| self.graph.step(edge)).collect()
     }
 
     /// The elements that take these steps, each once.
-    pub fn elements(&self, edges: &[Edge]) -> Vec<ElementId> {
-        let element = |&edge: &Edge| {
+    pub fn elements(&self, edges: &[StepEdge]) -> Vec<ElementId> {
+        let element = |&edge: &StepEdge| {
             self.service.net.transitions[self.graph.transition(edge)]
                 .label
                 .element
@@ -149,8 +149,8 @@ impl Inner {
         from: u32,
         allowed: impl Fn(&Exchange) -> bool,
         goal: impl Fn(u32) -> bool,
-    ) -> Option<Vec<Edge>> {
-        let mut came_by: Vec<Option<(u32, Edge)>> = vec![None; self.states() as usize];
+    ) -> Option<Vec<StepEdge>> {
+        let mut came_by: Vec<Option<(u32, StepEdge)>> = vec![None; self.states() as usize];
         let mut open = VecDeque::from([from]);
         while let Some(state) = open.pop_front() {
             if goal(state) {

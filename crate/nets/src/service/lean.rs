@@ -8,7 +8,7 @@
 use super::graph::{Fall, KnowledgeGraph, is_sane};
 use super::interface::{EventId, EventKind};
 use super::knowledge::{Entry, Observer, Situation, Store, Stuck};
-use faultline_check::engine::Within;
+use faultline_check::engine::Bounded;
 use std::cmp::Reverse;
 
 /// What to assume of a node in which the service may be in a state that was not followed.
@@ -35,7 +35,7 @@ struct Search<'a> {
 }
 
 /// The partner, whose root has fallen if there is none.
-pub fn search(observer: &mut Observer, root: Situation, doubt: Doubt) -> Within<KnowledgeGraph> {
+pub fn search(observer: &mut Observer, root: Situation, doubt: Doubt) -> Bounded<KnowledgeGraph> {
     if !is_sane(observer.start(root))? {
         return Ok(KnowledgeGraph::default());
     }
@@ -101,7 +101,7 @@ impl Search<'_> {
     }
 
     /// Adds edges until every stuck state of the node is moved on, or tells which one cannot be.
-    fn serve(&mut self, node: u32) -> Within<Option<Situation>> {
+    fn serve(&mut self, node: u32) -> Bounded<Option<Situation>> {
         let knowledge = self.knowledges.get(node).to_vec();
         if self.observer.is_doubtful(&knowledge) {
             let Entry { bag, set } = knowledge[0];

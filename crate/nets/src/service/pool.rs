@@ -305,7 +305,7 @@ fn has_begun(model: &Model, net: &Net) -> Guard {
         .iter()
         .flat_map(|transition| &transition.takes)
         .map(|&(place, _)| place);
-    let notes = taken.filter(|&place| net.places[place].role == Role::Note);
+    let notes = taken.filter(|&place| net.places[place].role == Role::Auxiliary);
     let starts = notes.filter(|&place| {
         model
             .nodes

@@ -1,14 +1,14 @@
 //! What a study yields besides verdicts: graphs, partners, and advice during a conversation.
 
 use super::ServiceAnalysis;
-use super::automaton::{AutomatonState, ServiceAutomaton};
+use super::automaton::{BuchiState, ServiceAutomaton};
 use super::fill::MAX_POOL_STATES;
 use super::graph::{KnowledgeGraph, Offer};
 use super::guideline::{Guideline, GuidelineKind};
 use super::study::Strategy;
 use super::termination::{Ending, Used, remove_endless};
 use faultline_base::{Error, Result};
-use faultline_check::engine::{Limit, Within};
+use faultline_check::engine::{Bounded, Limit};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
@@ -91,7 +91,7 @@ impl ServiceAnalysis {
     }
 
     /// A small one is tidy if that works out, else the leanest, else a part of the whole guideline.
-    fn find_leaving(&mut self, breadth: PartnerKind) -> Within<Option<ServiceAutomaton>> {
+    fn find_leaving(&mut self, breadth: PartnerKind) -> Bounded<Option<ServiceAutomaton>> {
         let Some(first) = self.strategy_here()? else {
             return Ok(None);
         };
@@ -119,7 +119,7 @@ impl ServiceAnalysis {
         &mut self,
         mut graph: KnowledgeGraph,
         is_sparing: bool,
-    ) -> Within<Option<ServiceAutomaton>> {
+    ) -> Bounded<Option<ServiceAutomaton>> {
         let Used { edges, exits } = remove_endless(&mut graph, &mut self.observer, Ending::Leaves)?;
         let strategy = Strategy {
             graph: Rc::new(graph),
@@ -147,7 +147,7 @@ impl ServiceAnalysis {
             let edges = strategy
                 .edges(node)
                 .map(|(event, target)| (Some(event), nodes.insert_full(target).0 as u32));
-            states.push(AutomatonState {
+            states.push(BuchiState {
                 is_final: is_final(node),
                 edges: edges.collect(),
             });

@@ -6,7 +6,7 @@ use super::inner::Inner;
 use faultline_base::text::{capitalized, listed};
 use faultline_check::analysis;
 use faultline_check::analysis::{Check, Outcome, Verdict};
-use faultline_check::engine::{Space, Within};
+use faultline_check::engine::{Bounded, Space};
 use faultline_check::net::ElementId;
 use fixedbitset::FixedBitSet;
 
@@ -82,7 +82,7 @@ impl ServiceAnalysis {
 }
 
 /// The transitions of a Petri net, or the activities of a pool, that no run has.
-fn dead(inner: &Inner) -> Within<Vec<ElementId>> {
+fn dead(inner: &Inner) -> Bounded<Vec<ElementId>> {
     let net = &inner.service.net;
     let mut missing = FixedBitSet::with_capacity(net.elements.len());
     missing.extend(

@@ -9,7 +9,7 @@ use super::termination::{Edges, Ending, remove_endless};
 use super::{Goal, MAX_BOUND, Requirements};
 use faultline_base::{Error, Result};
 use faultline_check::analysis::Outcome;
-use faultline_check::engine::{Budget, Limit, Within};
+use faultline_check::engine::{Bounded, Budget, Limit};
 use std::rc::Rc;
 
 pub struct ServiceAnalysis {
@@ -19,8 +19,8 @@ pub struct ServiceAnalysis {
     pub(super) observer: Observer,
     /// Which of the attempts at the inner graph the observer has.
     attempt: usize,
-    strategy: Option<Within<Option<Strategy>>>,
-    guideline: Option<Within<Rc<KnowledgeGraph>>>,
+    strategy: Option<Bounded<Option<Strategy>>>,
+    guideline: Option<Bounded<Rc<KnowledgeGraph>>>,
     /// The five checks of the service by itself, where its inner graph is too large to tell.
     pub(super) ordinary: Option<[Outcome; 5]>,
 }
@@ -94,8 +94,8 @@ impl ServiceAnalysis {
     /// stand in its way.
     pub(super) fn deepening<T>(
         &mut self,
-        mut search: impl FnMut(&mut Self) -> Within<T>,
-    ) -> Within<T> {
+        mut search: impl FnMut(&mut Self) -> Bounded<T>,
+    ) -> Bounded<T> {
         loop {
             match search(self) {
                 Err(limit)
@@ -120,7 +120,7 @@ impl ServiceAnalysis {
     }
 
     /// A small partner, or `None` if the service is not controllable.
-    pub(super) fn strategy(&mut self) -> Within<Option<Strategy>> {
+    pub(super) fn strategy(&mut self) -> Bounded<Option<Strategy>> {
         if self.strategy.is_none() {
             self.strategy = Some(self.deepening(Self::strategy_here));
         }
@@ -128,14 +128,14 @@ impl ServiceAnalysis {
     }
 
     /// [`Self::strategy`] on the inner graph as it is.
-    pub(super) fn strategy_here(&mut self) -> Within<Option<Strategy>> {
+    pub(super) fn strategy_here(&mut self) -> Bounded<Option<Strategy>> {
         self.observer
             .first()
             .map_or(Ok(None), |root| find_strategy(&mut self.observer, root))
     }
 
     /// With its false nodes still in it.
-    pub(super) fn whole(&mut self) -> Within<Rc<KnowledgeGraph>> {
+    pub(super) fn whole(&mut self) -> Bounded<Rc<KnowledgeGraph>> {
         if let Some(Ok(Some(Strategy {
             graph,
             used: Some(_),
@@ -149,7 +149,7 @@ impl ServiceAnalysis {
         self.guideline.clone().unwrap_or(Err(Limit::Effort))
     }
 
-    pub(super) fn graph(&mut self, offer: Offer) -> Within<KnowledgeGraph> {
+    pub(super) fn graph(&mut self, offer: Offer) -> Bounded<KnowledgeGraph> {
         let Ok(root) = self.observer.first() else {
             return Ok(KnowledgeGraph::default());
         };
@@ -180,7 +180,7 @@ fn build(
     observer: &mut Observer,
     root: Situation,
     offer: Offer,
-) -> Within<(KnowledgeGraph, Edges)> {
+) -> Bounded<(KnowledgeGraph, Edges)> {
     let mut graph = KnowledgeGraph::build(observer, root, offer)?;
     let checks = must_terminate(observer) && offer == Offer::All;
     let used = if checks {
@@ -196,7 +196,7 @@ fn build(
 }
 
 /// A partner that knows at first that the service is in this situation.
-pub fn find_strategy(observer: &mut Observer, root: Situation) -> Within<Option<Strategy>> {
+pub fn find_strategy(observer: &mut Observer, root: Situation) -> Bounded<Option<Strategy>> {
     let mut lean = lean::search(observer, root, Doubt::Fails)?;
     if !lean.root_survives() {
         let Some(limit) = observer.inner.limit() else {

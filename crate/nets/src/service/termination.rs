@@ -4,7 +4,7 @@
 use super::graph::{Fall, KnowledgeGraph, needed};
 use super::interface::{EventId, EventKind};
 use super::knowledge::{Bag, Entry, Observer, Situation};
-use faultline_check::engine::Within;
+use faultline_check::engine::Bounded;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
@@ -51,7 +51,7 @@ pub fn remove_endless(
     graph: &mut KnowledgeGraph,
     observer: &mut Observer,
     ending: Ending,
-) -> Within<Used> {
+) -> Bounded<Used> {
     let sources = graph.reversed();
     loop {
         let survivors = graph.survivors();
@@ -87,7 +87,7 @@ impl<'a> Marking<'a> {
         observer: &'a mut Observer,
         ending: Ending,
         nodes: &[u32],
-    ) -> Within<Self> {
+    ) -> Bounded<Self> {
         let count = graph.nodes.count() as usize;
         let (mut first_bits, mut missing, mut bits) = (vec![0; count], vec![0; count], 0usize);
         for &node in nodes {
@@ -170,7 +170,7 @@ impl<'a> Marking<'a> {
     }
 
     /// Marks the states that have become good, and tells whether there are any.
-    fn improve(&mut self, node: u32) -> Within<bool> {
+    fn improve(&mut self, node: u32) -> Bounded<bool> {
         let (before, row) = (self.missing[node as usize], self.row(node));
         let bits = row.firsts[0]..row.firsts[row.entries.len()];
         if before == bits.len() && self.observer.may_be_final(row.entries) {
@@ -259,7 +259,7 @@ impl<'a> Marking<'a> {
     }
 
     /// Marks the open states, and those from which the service can get to them by itself.
-    fn spread(&mut self, node: u32, row: &Row) -> Within<()> {
+    fn spread(&mut self, node: u32, row: &Row) -> Bounded<()> {
         while let Some(at) = self.open.pop() {
             if self.bit(row, at).is_none_or(|bit| self.good.put(bit)) {
                 continue;

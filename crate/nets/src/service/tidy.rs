@@ -5,7 +5,7 @@
 use super::inner::Inner;
 use super::interface::EventId;
 use super::knowledge::Stuck;
-use faultline_check::engine::explicit::Edge;
+use faultline_check::engine::explicit::StepEdge;
 
 /// In order.
 pub fn tidy_events(inner: &Inner, stuck: &[Stuck]) -> Vec<EventId> {
@@ -26,16 +26,16 @@ pub fn tidy_events(inner: &Inner, stuck: &[Stuck]) -> Vec<EventId> {
 /// A message for one step of the state, and one for each step that is its rival.
 fn alternatives(inner: &Inner, stuck: &Stuck) -> Vec<EventId> {
     let (graph, edges) = (&inner.graph, inner.graph.edges(stuck.at.state));
-    let survives = |one: Edge, other: Edge| {
+    let survives = |one: StepEdge, other: StepEdge| {
         graph
             .edges(other.to)
             .iter()
             .any(|&it| graph.transition(it) == graph.transition(one))
     };
-    let is_rival = |&edge: &Edge| {
+    let is_rival = |&edge: &StepEdge| {
         edge.to == stuck.at.state || !survives(edge, edges[0]) || !survives(edges[0], edge)
     };
-    let lacking = |edge: Edge| {
+    let lacking = |edge: StepEdge| {
         inner
             .exchange(inner.link(edge))
             .takes

@@ -5,7 +5,7 @@ use super::explain::{Explanation, explain};
 use super::guideline::{NO_CYCLE, NO_FALSE_NODE, NO_GUIDELINE, going_round};
 use super::{EventId, Goal, GuidelineSize, ServiceAnalysis};
 use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::{Limit, Within};
+use faultline_check::engine::{Bounded, Limit};
 
 impl ServiceAnalysis {
     pub(super) fn unknown(&self, limit: Limit) -> Outcome {
@@ -27,7 +27,7 @@ impl ServiceAnalysis {
         (outcome.verdict == Verdict::Holds || refutes).then_some(outcome)
     }
 
-    fn has_partner(&mut self) -> Within<bool> {
+    fn has_partner(&mut self) -> Bounded<bool> {
         match self.alone(self.requirements.goal) {
             Some(outcome) => Ok(outcome.verdict == Verdict::Holds),
             None => Ok(self.strategy()?.is_some()),
@@ -76,7 +76,7 @@ impl ServiceAnalysis {
         self.counted().map_err(|limit| self.reason(limit))
     }
 
-    fn counted(&mut self) -> Within<GuidelineSize> {
+    fn counted(&mut self) -> Bounded<GuidelineSize> {
         match self.has_partner()? {
             false => Ok(GuidelineSize::default()),
             true if self.service.channels.is_empty() => Ok(GuidelineSize { nodes: 1, edges: 0 }),
@@ -107,7 +107,7 @@ impl ServiceAnalysis {
         }
     }
 
-    fn cycle(&mut self) -> Within<Option<Vec<EventId>>> {
+    fn cycle(&mut self) -> Bounded<Option<Vec<EventId>>> {
         // Channels are bounded, so an endless conversation needs an endless run of the service.
         if self.observer.inner.is_acyclic() || self.service.channels.is_empty() {
             return Ok(None);

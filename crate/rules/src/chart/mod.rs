@@ -14,7 +14,7 @@ use super::logic::{Alphabet, Cube, Numbering, atoms_of};
 use crate::logic::BuildAutomaton;
 use faultline_base::Result;
 use faultline_base::scan::Cursor;
-use faultline_check::property::{Automaton, Claim, Letter};
+use faultline_check::property::{BuchiAutomaton, Claim, Letter};
 use rest::{Chart, Rest};
 use watch::Watch;
 
@@ -44,7 +44,7 @@ pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
     let first = chart.options(whole)?;
     if !first.is_obliged && first.forbidden.is_empty() {
         let triggered = automaton(&mut chart, whole, &binder.alphabet, step, true)?;
-        binder.doubt(
+        binder.vacuity(
             triggered,
             false,
             "It holds only because its regular messages never happen as drawn.".to_owned(),
@@ -73,11 +73,11 @@ fn automaton(
     alphabet: &Alphabet,
     step: usize,
     is_probe: bool,
-) -> Result<Automaton> {
+) -> Result<BuchiAutomaton> {
     let mut beginnings = Vec::new();
     let obliged = chart.arrive(None, whole, true, &mut beginnings)?;
     let mut states = Numbering::new();
-    let mut automaton = Automaton {
+    let mut automaton = BuchiAutomaton {
         states: Vec::new(),
         initial: vec![states.number(Watch::Idle)?],
     };

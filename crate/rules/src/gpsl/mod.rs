@@ -16,7 +16,7 @@ use super::binder::{Binder, MAX_DOUBTS};
 use super::logic::{Formula, View};
 use crate::logic::BuildAutomaton;
 use faultline_base::Result;
-use faultline_check::property::{Atom, Automaton, Claim};
+use faultline_check::property::{Atom, BuchiAutomaton, Claim};
 use lower::Lowering;
 use syntax::{Arrow, Binary, Expression, Machine, Node, Unary};
 
@@ -123,7 +123,7 @@ fn note_premises<'b>(lowering: &mut Lowering<'_, 'b>, formula: &'b Expression) -
     Ok(())
 }
 
-fn automaton(lowering: &mut Lowering, machine: &Machine, claim: Claim) -> Result<Automaton> {
+fn automaton(lowering: &mut Lowering, machine: &Machine, claim: Claim) -> Result<BuchiAutomaton> {
     let mut arrows: Vec<(&Arrow, Formula)> = Vec::new();
     for arrow in &machine.arrows {
         let guard = lowering.formula(&arrow.guard)?;
@@ -171,7 +171,7 @@ fn automaton(lowering: &mut Lowering, machine: &Machine, claim: Claim) -> Result
         }
     }
 
-    let mut automaton = Automaton {
+    let mut automaton = BuchiAutomaton {
         states: vec![Default::default(); machine.count],
         initial: machine.initial.clone(),
     };

@@ -4,7 +4,7 @@
 //! over n tasks at n + 1 cases where free atoms would need 2^n.
 
 use faultline_check::net::{ElementId, Net, Transition};
-use faultline_check::property::{Atom, Edge, Letter, MAX_ATOMS};
+use faultline_check::property::{Atom, BuchiEdge, Letter, MAX_ATOMS};
 use fixedbitset::FixedBitSet;
 
 /// A conjunction of atoms and negated atoms. Those that [`Alphabet`] makes list all that they
@@ -21,15 +21,15 @@ impl Cube {
         without: 0,
     };
 
-    pub fn of(edge: &Edge) -> Self {
+    pub fn of(edge: &BuchiEdge) -> Self {
         Self {
             with: edge.with,
             without: edge.without,
         }
     }
 
-    pub fn edge(self, to: u32) -> Edge {
-        Edge {
+    pub fn edge(self, to: u32) -> BuchiEdge {
+        BuchiEdge {
             with: self.with,
             without: self.without,
             to,

@@ -14,7 +14,7 @@ pub use tableau::Tableau;
 pub use translate::translate;
 
 use faultline_base::{Error, Result};
-use faultline_check::property::{Automaton, AutomatonState};
+use faultline_check::property::{BuchiAutomaton, BuchiState};
 use petgraph::graph::{DiGraph, NodeIndex};
 
 pub const MAX_STATES: usize = 10_000;
@@ -72,9 +72,9 @@ pub trait BuildAutomaton {
     fn make_sink(&mut self, state: u32);
 }
 
-impl BuildAutomaton for Automaton {
+impl BuildAutomaton for BuchiAutomaton {
     fn add_state(&mut self, accepting: bool) -> u32 {
-        self.states.push(AutomatonState {
+        self.states.push(BuchiState {
             accepting,
             edges: Vec::new(),
         });
@@ -88,7 +88,7 @@ impl BuildAutomaton for Automaton {
     }
 
     fn make_sink(&mut self, state: u32) {
-        self.states[state as usize] = AutomatonState {
+        self.states[state as usize] = BuchiState {
             accepting: true,
             edges: vec![Cube::TRUE.edge(state)],
         };

@@ -3,7 +3,7 @@
 
 use super::{Alphabet, Cube, components};
 use crate::logic::BuildAutomaton;
-use faultline_check::property::{Automaton, AutomatonState, Edge};
+use faultline_check::property::{BuchiAutomaton, BuchiEdge, BuchiState};
 
 /// Simulation takes time in the square of the edges, so larger automata go without.
 const MAX_SIMULATED_EDGES: usize = 600;
@@ -13,7 +13,7 @@ const MAX_COMPARED_EDGES: usize = 64;
 
 /// The cubes of `automaton` must be closed, as those of a tableau are. Those of the result are
 /// stripped.
-pub fn reduce(mut automaton: Automaton, alphabet: &Alphabet) -> Automaton {
+pub fn reduce(mut automaton: BuchiAutomaton, alphabet: &Alphabet) -> BuchiAutomaton {
     automaton
         .states
         .iter_mut()
@@ -41,13 +41,13 @@ pub fn reduce(mut automaton: Automaton, alphabet: &Alphabet) -> Automaton {
     automaton
 }
 
-fn by_target(edges: &mut [Edge]) -> impl Iterator<Item = &mut [Edge]> {
+fn by_target(edges: &mut [BuchiEdge]) -> impl Iterator<Item = &mut [BuchiEdge]> {
     edges.sort_by_key(|edge| (edge.to, Cube::of(edge).size()));
     edges.chunk_by_mut(|a, b| a.to == b.to)
 }
 
-fn drop_implied_edges(edges: &mut Vec<Edge>) {
-    let mut kept: Vec<Edge> = Vec::new();
+fn drop_implied_edges(edges: &mut Vec<BuchiEdge>) {
+    let mut kept: Vec<BuchiEdge> = Vec::new();
     for parallel in by_target(edges) {
         let first = kept.len();
         for edge in parallel {
@@ -64,7 +64,7 @@ fn drop_implied_edges(edges: &mut Vec<Edge>) {
 }
 
 /// Drops each literal that the other edges to the same state make needless.
-fn widen(edges: &mut [Edge], alphabet: &Alphabet) {
+fn widen(edges: &mut [BuchiEdge], alphabet: &Alphabet) {
     for parallel in
         by_target(edges).filter(|parallel| (2..=MAX_COMPARED_EDGES / 4).contains(&parallel.len()))
     {
@@ -82,7 +82,7 @@ fn widen(edges: &mut [Edge], alphabet: &Alphabet) {
     }
 }
 
-fn ordered_components(automaton: &Automaton) -> Vec<Vec<usize>> {
+fn ordered_components(automaton: &BuchiAutomaton) -> Vec<Vec<usize>> {
     let states = automaton.states.iter().enumerate();
     components(
         automaton.states.len(),
@@ -92,7 +92,7 @@ fn ordered_components(automaton: &Automaton) -> Vec<Vec<usize>> {
 
 /// Joins into one sink the states that, whatever comes, can move on to a sink or among accepting
 /// states of their kind.
-fn find_sinks(automaton: &mut Automaton, alphabet: &Alphabet) {
+fn find_sinks(automaton: &mut BuchiAutomaton, alphabet: &Alphabet) {
     let mut is_sink = vec![false; automaton.states.len()];
     for component in ordered_components(automaton) {
         let always_moves = |state: usize, is_sink: &[bool]| {
@@ -125,7 +125,7 @@ fn find_sinks(automaton: &mut Automaton, alphabet: &Alphabet) {
     }
 }
 
-fn redirect(automaton: &mut Automaton, target: &dyn Fn(usize) -> usize) {
+fn redirect(automaton: &mut BuchiAutomaton, target: &dyn Fn(usize) -> usize) {
     let edges = automaton
         .states
         .iter_mut()
@@ -137,7 +137,7 @@ fn redirect(automaton: &mut Automaton, target: &dyn Fn(usize) -> usize) {
 }
 
 /// Keeps the states that an accepted run can visit, numbered from the start.
-fn trim(automaton: &Automaton) -> Automaton {
+fn trim(automaton: &BuchiAutomaton) -> BuchiAutomaton {
     let states = &automaton.states;
     let (mut is_useful, mut accepts) = (vec![false; states.len()], vec![false; states.len()]);
     for component in ordered_components(automaton) {
@@ -164,7 +164,7 @@ fn trim(automaton: &Automaton) -> Automaton {
             })
         })
     };
-    let mut trimmed = Automaton::default();
+    let mut trimmed = BuchiAutomaton::default();
     for state in automaton
         .initial
         .iter()
@@ -176,12 +176,12 @@ fn trim(automaton: &Automaton) -> Automaton {
     }
     while let Some(&state) = order.get(trimmed.states.len()) {
         let edges = states[state].edges.iter().filter_map(|edge| {
-            Some(Edge {
+            Some(BuchiEdge {
                 to: number(edge.to, &mut order)?,
                 ..*edge
             })
         });
-        trimmed.states.push(AutomatonState {
+        trimmed.states.push(BuchiState {
             accepting: accepts[state],
             edges: edges.collect(),
         });
@@ -191,13 +191,13 @@ fn trim(automaton: &Automaton) -> Automaton {
 
 /// Merges the states that simulate each other, and drops each edge beside which a better one can
 /// always be taken.
-fn merge_similar(automaton: &mut Automaton) {
+fn merge_similar(automaton: &mut BuchiAutomaton) {
     let states = &automaton.states;
     let mut below: Vec<Vec<bool>> = states
         .iter()
         .map(|a| states.iter().map(|b| !a.accepting || b.accepting).collect())
         .collect();
-    let is_below = |below: &[Vec<bool>], a: &Edge, b: &Edge| {
+    let is_below = |below: &[Vec<bool>], a: &BuchiEdge, b: &BuchiEdge| {
         below[a.to as usize][b.to as usize] && Cube::of(a).implies(Cube::of(b))
     };
     let mut changed = true;
@@ -206,7 +206,7 @@ fn merge_similar(automaton: &mut Automaton) {
             .rev()
             .flat_map(|a| (0..states.len()).rev().map(move |b| (a, b)))
         {
-            let is_matched = |edge: &Edge| {
+            let is_matched = |edge: &BuchiEdge| {
                 states[b]
                     .edges
                     .iter()

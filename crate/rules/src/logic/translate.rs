@@ -8,7 +8,7 @@
 use super::{Cube, Formula, Formulas, Numbering, Tableau, View, components};
 use crate::logic::BuildAutomaton;
 use faultline_base::Result;
-use faultline_check::property::Automaton;
+use faultline_check::property::BuchiAutomaton;
 
 struct Move {
     now: Cube,
@@ -17,7 +17,7 @@ struct Move {
 }
 
 /// An automaton that accepts the runs on which `formula` holds. It is not yet reduced.
-pub fn translate(tableau: &mut Tableau, formula: Formula) -> Result<Automaton> {
+pub fn translate(tableau: &mut Tableau, formula: Formula) -> Result<BuchiAutomaton> {
     tableau.prepare(formula);
     let mut states = Numbering::new();
     states.number(tableau.formulas.conjuncts(formula))?;
@@ -73,7 +73,7 @@ fn duties(inner: &[&Move]) -> Option<Vec<Formula>> {
     (!inner.is_empty() && duties.iter().all(can_meet)).then_some(duties)
 }
 
-fn count_untils(tableau: &mut Tableau, moves: &[Vec<Move>]) -> Result<Automaton> {
+fn count_untils(tableau: &mut Tableau, moves: &[Vec<Move>]) -> Result<BuchiAutomaton> {
     let mut edges = moves
         .iter()
         .enumerate()
@@ -92,7 +92,7 @@ fn count_untils(tableau: &mut Tableau, moves: &[Vec<Move>]) -> Result<Automaton>
     }
 
     let mut states = Numbering::new();
-    let mut automaton = Automaton {
+    let mut automaton = BuchiAutomaton {
         states: Vec::new(),
         initial: vec![states.number((0, 0))?],
     };

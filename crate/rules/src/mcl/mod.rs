@@ -10,7 +10,7 @@ use super::logic::{Cube, Formula, Numbering, Tableau, View};
 use crate::logic::BuildAutomaton;
 use faultline_base::Result;
 use faultline_base::scan::{Span, is_blank};
-use faultline_check::property::{Automaton, Claim};
+use faultline_check::property::{BuchiAutomaton, Claim};
 use parse::{Pattern, Regular};
 
 /// Whether the text starts like MCL. GPSL's `[]` and `<>` have nothing inside.
@@ -191,9 +191,9 @@ impl Graph {
         }
     }
 
-    fn automaton(&self, tableau: &mut Tableau, real: Cube) -> Result<Automaton> {
+    fn automaton(&self, tableau: &mut Tableau, real: Cube) -> Result<BuchiAutomaton> {
         let mut numbers = Numbering::new();
-        let mut automaton = Automaton {
+        let mut automaton = BuchiAutomaton {
             states: Vec::new(),
             initial: vec![numbers.number(0)?],
         };

@@ -301,7 +301,7 @@ pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
             "It fails in runs where {} never comes, which this rule leaves out. Use \"until\" to include them.",
             end.phrase
         );
-        binder.doubt(binder.translate(!open_ended)?, true, remark);
+        binder.vacuity(binder.translate(!open_ended)?, true, remark);
     }
     let violations = binder.translate(!formula)?;
     Ok(Rule {

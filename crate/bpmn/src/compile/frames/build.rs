@@ -81,7 +81,7 @@ impl<'a> Builder<'a, '_> {
             .options
             .instances
             .is_none()
-            .then(|| self.place(Role::Beyond, node, instance))
+            .then(|| self.place(Role::Overflow, node, instance))
     }
 
     fn notes(&mut self, home: VariableScope, frame: Option<FrameId>, instance: InstanceId) {
@@ -93,7 +93,7 @@ impl<'a> Builder<'a, '_> {
             .iter()
             .filter(|note| note.scope == home)
         {
-            let place = self.place(Role::Note, note.owner, instance);
+            let place = self.place(Role::Auxiliary, note.owner, instance);
             self.frames.notes.insert((frame, note.id), place);
         }
     }
@@ -214,7 +214,7 @@ impl<'a> Builder<'a, '_> {
         let starter =
             |test: fn(&Node) -> bool| nodes.iter().copied().find(|&node| test(&model.nodes[node]));
         let start = match (owner, starter(is_start)) {
-            (Owner::Process, Some(node)) => Some(self.place(Role::Note, node, instance)),
+            (Owner::Process, Some(node)) => Some(self.place(Role::Auxiliary, node, instance)),
             (Owner::Run(run), node) if !holder.is_some_and(is_event_subprocess) => {
                 let node = node.or(starter(is_unconnected)
                     .filter(|_| ad_hoc)
@@ -300,7 +300,7 @@ impl<'a> Builder<'a, '_> {
             activity.completion.is_some()
                 && !matches!(activity.repeat, Repeat::MultiInstance { .. })
         });
-        let progressed = has_condition.then(|| self.place(Role::Note, scope, instance));
+        let progressed = has_condition.then(|| self.place(Role::Auxiliary, scope, instance));
         let cancel = node
             .boundaries
             .iter()
@@ -346,10 +346,12 @@ impl<'a> Builder<'a, '_> {
                 is_thrown_to || starts_compensation(node) || resets,
             ),
             tally: place(Role::Tally, node.position() == Some(EventPosition::End)),
-            done: place(Role::Note, shape.is_compensable(id)),
-            spare: place(Role::Note, is_side_event),
-            counter: place(Role::Note, is_event_subprocess(node)),
-            gathered: (0..parts).filter_map(|_| place(Role::Note, true)).collect(),
+            done: place(Role::Auxiliary, shape.is_compensable(id)),
+            spare: place(Role::Auxiliary, is_side_event),
+            counter: place(Role::Auxiliary, is_event_subprocess(node)),
+            gathered: (0..parts)
+                .filter_map(|_| place(Role::Auxiliary, true))
+                .collect(),
             ..Slot::default()
         };
         self.frames.done_places.extend(slot.done);
@@ -381,7 +383,7 @@ impl<'a> Builder<'a, '_> {
                 .options
                 .repeats
                 .is_none()
-                .then(|| self.place(Role::Beyond, id, instance));
+                .then(|| self.place(Role::Overflow, id, instance));
         } else if !has_own_handler
             && shape.options.repeats.is_none()
             && shape.is_compensated_within_from_outside(id)
@@ -411,7 +413,7 @@ impl<'a> Builder<'a, '_> {
             .filter(|&&process| Some(process) == callee)
             .count();
         if repeated > MAX_RECURSION || self.frames.outward(frame).count() > 2 * MAX_NESTING {
-            slot.beyond = Some(self.place(Role::Beyond, id, outer));
+            slot.beyond = Some(self.place(Role::Overflow, id, outer));
             self.frames.deep_calls.extend(slot.beyond);
             return Ok(());
         }
@@ -462,16 +464,16 @@ impl<'a> Builder<'a, '_> {
         let (shape, first) = (self.shape, self.net.places.len());
         let running = self.place(Role::Inside, id, instance);
         let repeats = timing.repeat != Repeat::Once;
-        let unopened = repeats.then(|| self.place(Role::Note, id, instance));
+        let unopened = repeats.then(|| self.place(Role::Auxiliary, id, instance));
         let rounds = timing
             .round_limit()
-            .map(|_| self.place(Role::Note, id, instance));
+            .map(|_| self.place(Role::Auxiliary, id, instance));
         let side_events = shape.model.nodes[id]
             .boundaries
             .iter()
             .filter(|&&event| !shape.interrupts(event));
         let counters = side_events
-            .map(|&event| (event, self.place(Role::Note, event, instance)))
+            .map(|&event| (event, self.place(Role::Auxiliary, event, instance)))
             .collect();
         let (capacity, overflow) = match timing.outgrows_net() {
             true => (self.capacity(id), self.overflow(id, instance)),
@@ -479,7 +481,7 @@ impl<'a> Builder<'a, '_> {
         };
         let spare = timing
             .is_open_ended
-            .then(|| self.place(Role::Note, id, instance));
+            .then(|| self.place(Role::Auxiliary, id, instance));
         let (bodies, places) = (Vec::new(), 0..0);
         let run = Run {
             node: id,
@@ -507,7 +509,7 @@ impl<'a> Builder<'a, '_> {
             );
             let first = self.net.places.len();
             let busy = if repeats {
-                self.place(Role::Note, id, instance)
+                self.place(Role::Auxiliary, id, instance)
             } else {
                 running
             };

@@ -7,8 +7,8 @@
 use crate::analysis::checks::examination::{Examination, dead_activities};
 use crate::analysis::checks::{Answer, Check, escapes};
 use crate::analysis::{cannot_reach, endings, explain};
-use crate::engine::explicit::{Edge, Graph, Order, Scope};
-use crate::engine::{Budget, Caps, Limit, Set, Space, Within};
+use crate::engine::explicit::{Exploration, ReachabilityGraph, StepEdge, Strategy};
+use crate::engine::{Bounded, Budget, Caps, Limit, Space, StateSet};
 use crate::net::{
     Cells, Effect, Guard, Input, Machine, Net, Op, PlaceId, Step, Transition, TransitionId,
 };
@@ -18,9 +18,9 @@ use std::rc::Rc;
 
 const MANY: u32 = 3;
 const MOST_PILES: usize = 12;
-const SCOPE: Scope = Scope {
+const SCOPE: Exploration = Exploration {
     caps: Caps::all(MANY),
-    order: Order::Breadth,
+    order: Strategy::Breadth,
     effort: 1 << 22,
 };
 
@@ -38,11 +38,11 @@ impl Machine for AnyOrder {
 struct Coarse {
     piles: Vec<PlaceId>,
     origin: IndexVec<TransitionId, TransitionId>,
-    graph: Graph,
+    graph: ReachabilityGraph,
 }
 
 /// Fills in the checks that the coarse net settles.
-pub fn decide(examination: &mut Examination, budget: &Budget) -> Within<()> {
+pub fn decide(examination: &mut Examination, budget: &Budget) -> Bounded<()> {
     let known = examination.shortfall.piles.iter().map(|pile| pile.place);
     let known = known.filter(|&place| examination.net.initial[place] < MANY);
     let Some(mut coarse) = Coarse::explore(&examination.net, known.collect(), budget) else {
@@ -60,7 +60,7 @@ impl Coarse {
     fn explore(net: &Rc<Net>, mut piles: Vec<PlaceId>, budget: &Budget) -> Option<Self> {
         while piles.len() <= MOST_PILES {
             let (coarse, origin) = coarsened(net, &piles)?;
-            let graph = Graph::explore(&Rc::new(coarse), &net.initial, SCOPE, budget);
+            let graph = ReachabilityGraph::explore(&Rc::new(coarse), &net.initial, SCOPE, budget);
             match graph.limit() {
                 None => {
                     return Some(Self {
@@ -76,7 +76,7 @@ impl Coarse {
         None
     }
 
-    fn judge(&mut self, examination: &mut Examination, check: Check) -> Within<Option<Answer>> {
+    fn judge(&mut self, examination: &mut Examination, check: Check) -> Bounded<Option<Answer>> {
         let (net, graph) = (&*examination.net.clone(), &mut self.graph);
         let is_queued = |effect: &Effect| matches!(effect.op, Op::Feed(Input::Send(it)) if self.piles.contains(&it));
         let lost_order = net
@@ -136,25 +136,25 @@ impl Coarse {
     /// to a full pile, "still many" can come only finitely often. So a state can finish if it gets
     /// there without such additions and stays among such states whatever the outcomes, or if every
     /// outcome of one step can.
-    fn can_always_finish(&self, finished: Set) -> bool {
+    fn can_always_finish(&self, finished: StateSet) -> bool {
         let graph = &self.graph;
-        let real = |edge: Edge| Step {
+        let real = |edge: StepEdge| Step {
             transition: self.origin[graph.transition(edge)],
             ..graph.step(edge)
         };
-        let stays_in = |set: &FixedBitSet, state: u32, edge: Edge| {
+        let stays_in = |set: &FixedBitSet, state: u32, edge: StepEdge| {
             graph
                 .edges(state)
                 .iter()
                 .all(|&other| set.contains(other.to as usize) || real(other) != real(edge))
         };
-        let adds = |edge: Edge| {
+        let adds = |edge: StepEdge| {
             let mut given = graph.net().transitions[graph.transition(edge)].gives();
             given.any(|place| {
                 self.piles.contains(&place) && graph.cells(edge.to).value(place) == MANY
             })
         };
-        let grown = |from: &FixedBitSet, joins: &dyn Fn(&FixedBitSet, u32, Edge) -> bool| {
+        let grown = |from: &FixedBitSet, joins: &dyn Fn(&FixedBitSet, u32, StepEdge) -> bool| {
             let (mut set, mut size) = (from.clone(), usize::MAX);
             while std::mem::replace(&mut size, set.count_ones(..)) != size {
                 for state in (0..graph.states()).rev() {

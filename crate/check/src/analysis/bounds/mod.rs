@@ -55,8 +55,9 @@ pub(super) enum Precision {
 
 /// Whether the model itself can take these steps.
 pub(super) fn is_real(net: &Net, run: &[Step]) -> bool {
-    net.run(&net.initial, run)
-        .is_some_and(|end| Guard::empty(net.places_where(|it| it == Role::Beyond)).holds(net, &end))
+    net.run(&net.initial, run).is_some_and(|end| {
+        Guard::empty(net.places_where(|it| it == Role::Overflow)).holds(net, &end)
+    })
 }
 
 /// Why no verdict on the reduced net would be one on the model.

@@ -5,7 +5,7 @@
 //! one state to another. Those are boundedly many if no such edge lies on a cycle.
 
 use crate::net::{ElementId, Net, Replication, Transition};
-use crate::property::{Atom, Edge, Letter, Property};
+use crate::property::{Atom, BuchiEdge, Letter, Property};
 use fixedbitset::FixedBitSet;
 use petgraph::algo::tarjan_scc;
 use petgraph::graph::DiGraph;
@@ -26,11 +26,11 @@ struct Letters {
 }
 
 impl Letters {
-    fn may_take(self, edge: &Edge) -> bool {
+    fn may_take(self, edge: &BuchiEdge) -> bool {
         edge.with & !self.possible == 0 && edge.without & self.sure == 0
     }
 
-    fn always_take(self, edge: &Edge) -> bool {
+    fn always_take(self, edge: &BuchiEdge) -> bool {
         edge.with & !self.sure == 0 && edge.without & self.possible == 0
     }
 }
@@ -83,7 +83,7 @@ impl<'a> Observer<'a> {
             }
             letters.extend(self.letters(rule, transition, &mut remembered));
         }
-        let stays = |(state, edges): (u32, &[Edge])| {
+        let stays = |(state, edges): (u32, &[BuchiEdge])| {
             letters.iter().all(|letters| {
                 edges
                     .iter()

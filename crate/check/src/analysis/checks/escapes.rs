@@ -7,7 +7,7 @@
 use super::examination::{Examination, unreached};
 use crate::analysis::fault::{Cause, Evidence, Fault, Wait};
 use crate::analysis::{endings, explain};
-use crate::engine::{Budget, Set, Space, Want, Within, search};
+use crate::engine::{Bounded, Budget, Space, StateSet, Want, search};
 use crate::net::{ElementId, ElementKind, Guard, Net, PlaceId, Role, State, Transition};
 use fixedbitset::FixedBitSet;
 use std::collections::BTreeSet;
@@ -28,7 +28,7 @@ fn none_can_fire<'a>(transitions: impl Iterator<Item = &'a Transition>) -> Guard
 }
 
 /// The states `among` these in which nothing can happen but non-interrupting events from outside.
-pub fn idle(space: &mut dyn Space, among: Set) -> Within<Set> {
+pub fn idle(space: &mut dyn Space, among: StateSet) -> Bounded<StateSet> {
     let net = space.net().clone();
     let is_aside = |it: &&Transition| it.label.external && it.label.non_interrupting;
     match net.transitions.iter().any(|it| is_aside(&it)) {
@@ -55,7 +55,7 @@ fn escapes(net: &Net, test: impl Fn(usize, &Transition) -> bool) -> Vec<ElementI
 }
 
 /// A run after which every token of a process waits at a join, and only an escape is left.
-pub fn masked_deadlock(space: &mut dyn Space) -> Within<Option<Evidence>> {
+pub fn masked_deadlock(space: &mut dyn Space) -> Bounded<Option<Evidence>> {
     let net = space.net().clone();
     if net.is_petri() || escapes(&net, |_, _| true).is_empty() {
         return Ok(None);

@@ -5,7 +5,7 @@ use super::{Answer, Check, Depth, coarse, escapes};
 use crate::analysis::bounds::many;
 use crate::analysis::fault::{Blockage, Evidence, Fault, Obstacle};
 use crate::analysis::{Shortfall, cannot_reach, endings, explain, short_search};
-use crate::engine::{Budget, Limit, Set, Space, Want, Within, search_with_piles};
+use crate::engine::{Bounded, Budget, Limit, Space, StateSet, Want, search_with_unbounded};
 use crate::net::{ElementId, ElementKind, Guard, Net, Phase, PlaceId, Role, State, Step};
 use fixedbitset::FixedBitSet;
 use std::rc::Rc;
@@ -92,33 +92,34 @@ impl Examination {
     /// Gives each check an answer, if only that it is unknown.
     pub fn run(mut self, budget: &Budget) -> Self {
         let (net, mut attempts, mut has_shortest_run) = (self.net.clone(), 0, Vec::new());
-        let searched = search_with_piles(&net, &net.initial, budget, &mut |mut space, piles| {
-            let is_news = self.shortfall.note(&*space, piles);
-            for check in self.open() {
-                let answer = self.judge(check, &mut *space)?;
-                self.settle(check, answer);
-            }
-            if space.limit().is_none() && self.depth == Depth::Findings {
-                self.note_fired(&mut *space)?;
-            }
-            attempts += 1;
-            if attempts == 1 {
-                has_shortest_run = self.violated();
-            }
-            if is_news && self.depth != Depth::Glance {
-                coarse::by_localization(&mut self, budget);
-                if !piles.is_empty() && !self.open().is_empty() {
-                    many::decide(&mut self, budget)?;
+        let searched =
+            search_with_unbounded(&net, &net.initial, budget, &mut |mut space, piles| {
+                let is_news = self.shortfall.note(&*space, piles);
+                for check in self.open() {
+                    let answer = self.judge(check, &mut *space)?;
+                    self.settle(check, answer);
                 }
-            }
-            let is_over = self.open().is_empty()
-                || self.depth == Depth::Glance && attempts == ATTEMPTS_OF_A_GLANCE;
-            Ok(match self.violated()[..] {
-                _ if is_over => Want::Nothing,
-                [] => self.want,
-                _ => Want::WhatIsCheap,
-            })
-        });
+                if space.limit().is_none() && self.depth == Depth::Findings {
+                    self.note_fired(&mut *space)?;
+                }
+                attempts += 1;
+                if attempts == 1 {
+                    has_shortest_run = self.violated();
+                }
+                if is_news && self.depth != Depth::Glance {
+                    coarse::by_localization(&mut self, budget);
+                    if !piles.is_empty() && !self.open().is_empty() {
+                        many::decide(&mut self, budget)?;
+                    }
+                }
+                let is_over = self.open().is_empty()
+                    || self.depth == Depth::Glance && attempts == ATTEMPTS_OF_A_GLANCE;
+                Ok(match self.violated()[..] {
+                    _ if is_over => Want::Nothing,
+                    [] => self.want,
+                    _ => Want::WhatIsCheap,
+                })
+            });
         self.shorten_runs(&has_shortest_run, budget);
         let mut reason = self
             .shortfall
@@ -157,7 +158,7 @@ impl Examination {
         }
     }
 
-    fn note_fired(&mut self, space: &mut dyn Space) -> Within<()> {
+    fn note_fired(&mut self, space: &mut dyn Space) -> Bounded<()> {
         let is_wanted = self.live.is_none()
             && self
                 .answers
@@ -177,7 +178,7 @@ impl Examination {
     }
 
     /// `None` if the space is too small to tell.
-    fn judge(&mut self, check: Check, space: &mut dyn Space) -> Within<Option<Answer>> {
+    fn judge(&mut self, check: Check, space: &mut dyn Space) -> Bounded<Option<Answer>> {
         let evidence = match check {
             Check::Completes => self.unfinished_runs(space)?,
             Check::NoDeadActivities => {
@@ -238,7 +239,7 @@ impl Examination {
     }
 
     /// The states that violate the check by themselves. `completes` and dead activities have none.
-    pub fn offending(&self, check: Check, space: &mut dyn Space) -> Within<Set> {
+    pub fn offending(&self, check: Check, space: &mut dyn Space) -> Bounded<StateSet> {
         match check {
             Check::Safe | Check::EndsOnce => doubled(space, &self.counted(check)),
             Check::MessagesDelivered => {
@@ -260,10 +261,10 @@ impl Examination {
     fn explain_each(
         &self,
         space: &mut dyn Space,
-        mut faulty: Set,
-        fine: Set,
+        mut faulty: StateSet,
+        fine: StateSet,
         explain: &Explain,
-    ) -> Within<Vec<Evidence>> {
+    ) -> Bounded<Vec<Evidence>> {
         let (mut found, most) = (
             Vec::new(),
             if self.depth == Depth::Findings {
@@ -296,7 +297,7 @@ impl Examination {
         Ok(found)
     }
 
-    fn unfinished_runs(&mut self, space: &mut dyn Space) -> Within<Vec<Evidence>> {
+    fn unfinished_runs(&mut self, space: &mut dyn Space) -> Bounded<Vec<Evidence>> {
         let net = self.net.clone();
         let (finished, mut stuck) = endings(space)?;
         self.can_finish |= !space.is_empty(finished);
@@ -323,7 +324,7 @@ impl Examination {
         })
     }
 
-    fn undelivered_messages(&self, space: &mut dyn Space) -> Within<Vec<Evidence>> {
+    fn undelivered_messages(&self, space: &mut dyn Space) -> Bounded<Vec<Evidence>> {
         let left_over = self.offending(Check::MessagesDelivered, space)?;
         if space.is_empty(left_over) {
             return Ok(Vec::new());
@@ -344,7 +345,7 @@ impl Examination {
 type Explain<'a> =
     dyn Fn(Vec<Step>, &dyn Fn(&State) -> bool) -> Option<(Vec<PlaceId>, Evidence)> + 'a;
 
-fn doubled(space: &mut dyn Space, counted: &[PlaceId]) -> Within<Set> {
+fn doubled(space: &mut dyn Space, counted: &[PlaceId]) -> Bounded<StateSet> {
     space.select(
         space.all(),
         &Guard::any(counted.iter().map(|&place| Guard::at_least(place, 2))),
@@ -355,7 +356,7 @@ fn second_token(
     check: Check,
     space: &mut dyn Space,
     counted: &[PlaceId],
-) -> Within<Option<Vec<Step>>> {
+) -> Bounded<Option<Vec<Step>>> {
     let doubled = doubled(space, counted)?;
     if check == Check::EndsOnce || !space.is_empty(doubled) {
         return space.run_to(doubled);

@@ -7,7 +7,7 @@ pub(super) mod examination;
 use super::bounds::{self, CountedFiles, Precision, Purpose};
 use super::fault::{Evidence, Fault};
 use super::outcome::{Explanation, Outcome, Verdict};
-use crate::engine::{Budget, Pile, Want};
+use crate::engine::{Budget, UnboundedPlace, Want};
 use crate::net::{
     Coupling, Effect, ElementId, Guard, InstanceId, Net, Op, PlaceId, Replicas, Role,
 };
@@ -308,9 +308,9 @@ fn for_counting_tokens(net: &Net) -> Net {
             .extend(original.observes.iter().cloned());
         if original.label.non_interrupting {
             let element = original.label.element;
-            let flag = *flags
-                .entry(element)
-                .or_insert_with(|| judged.add_place(Role::Note, element, InstanceId::new(0), 0));
+            let flag = *flags.entry(element).or_insert_with(|| {
+                judged.add_place(Role::Auxiliary, element, InstanceId::new(0), 0)
+            });
             judged.transitions[id].guard = original.guard.clone().and(Guard::empty([flag]));
             judged.transitions[id]
                 .effects
@@ -320,7 +320,7 @@ fn for_counting_tokens(net: &Net) -> Net {
     judged
 }
 
-fn outcome(net: &Net, check: Check, answer: Answer, piles: &[Pile]) -> Outcome {
+fn outcome(net: &Net, check: Check, answer: Answer, piles: &[UnboundedPlace]) -> Outcome {
     let mut outcome = match answer {
         Answer::Holds => check.holds(net),
         Answer::Unknown(reason) => Outcome::new(Verdict::Unknown, reason),
@@ -340,7 +340,7 @@ fn outcome(net: &Net, check: Check, answer: Answer, piles: &[Pile]) -> Outcome {
         Check::MessagesDelivered => Some(Role::Message),
         _ => None,
     };
-    let concerns = |pile: &&Pile| {
+    let concerns = |pile: &&UnboundedPlace| {
         outcome.verdict == Verdict::Unknown || subject == Some(net.places[pile.place].role)
     };
     let is_false_here = check == Check::Safe && outcome.verdict == Verdict::Holds;

@@ -88,8 +88,9 @@ pub fn held(net: &Net, state: &State, transition: &Transition) -> Vec<PlaceId> {
         .chain(transition.wakers())
         .collect();
     // The rounds of a repeated activity are notes, and stand for its token.
-    let is_round =
-        |place: &Place| place.role == Role::Note && net.elements[place.element].kind.is_activity();
+    let is_round = |place: &Place| {
+        place.role == Role::Auxiliary && net.elements[place.element].kind.is_activity()
+    };
     places.retain(|&place| {
         state[place] > 0 && (net.places[place].role.is_token() || is_round(&net.places[place]))
     });

@@ -104,7 +104,7 @@ pub fn deadlock(
             && !held(net, &history.end, transition).is_empty()
             && !transition
                 .gives()
-                .any(|place| net.places[place].role == Role::Beyond)
+                .any(|place| net.places[place].role == Role::Overflow)
             && !net.is_ready(transition, &history.end)
     };
     let waiter = root_waiter(&history, waits);

@@ -1,7 +1,7 @@
 //! Counts states by visiting them all.
 
 use super::explore::{Explorer, REPORT_EVERY, Sink};
-use crate::engine::{Budget, Caps, Limit, Size, Within};
+use crate::engine::{Bounded, Budget, Caps, Limit, Size};
 use crate::net::{Net, PlaceId, TransitionId};
 use std::rc::Rc;
 
@@ -32,7 +32,7 @@ impl Sink for Counter {
 }
 
 /// Visits and stores every state, and keeps no steps.
-pub fn enumerate(net: &Rc<Net>, caps: Caps, budget: &Budget) -> Within<Size> {
+pub fn enumerate(net: &Rc<Net>, caps: Caps, budget: &Budget) -> Bounded<Size> {
     let mut explorer = Explorer::new(net, &net.initial, caps, budget.bytes / 16);
     let (mut counter, mut steps, mut unreported, mut next) = (Counter::default(), 0u64, 0, 0);
     while next < explorer.store.len() {

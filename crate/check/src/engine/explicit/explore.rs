@@ -19,7 +19,7 @@ const MOST_SUCCESSOR_WORDS: usize = 1 << 22;
 pub const REPORT_EVERY: usize = 1 << 19;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum Strategy {
     Breadth,
     /// Random runs from the start, which get deep into a model that is too wide to cover.
     Walks,
@@ -27,9 +27,9 @@ pub enum Order {
 
 /// How far one search goes.
 #[derive(Clone, Copy, Debug)]
-pub struct Scope {
+pub struct Exploration {
     pub caps: Caps,
-    pub order: Order,
+    pub order: Strategy,
     /// In words of successor states computed, with [`Explorer::STEP_COST`] more per step.
     pub effort: usize,
 }

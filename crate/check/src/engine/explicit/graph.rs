@@ -5,7 +5,7 @@ mod build;
 use super::explore::Explorer;
 use super::layout::Packed;
 use crate::engine::{
-    CAPPED, Caps, Contents, Filter, Limit, Set, Size, Space, Steps, Within, shorten,
+    Bounded, CAPPED, Caps, Contents, Limit, Size, Space, StateSet, StepFilter, StepSummary, shorten,
 };
 use crate::net::{Guard, Net, PlaceId, Role, State, Step, TransitionId};
 use fixedbitset::FixedBitSet;
@@ -15,18 +15,18 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Edge {
+pub struct StepEdge {
     /// A transition, or past their number, one of the steps with picks.
     pub step: u32,
     pub to: u32,
 }
 
 /// State 0 is the start.
-pub struct Graph {
+pub struct ReachabilityGraph {
     explorer: Explorer,
     start: State,
     caps: Caps,
-    edges: Vec<Edge>,
+    edges: Vec<StepEdge>,
     /// Where each state's edges begin and end.
     spans: Vec<(u32, u32)>,
     picking_steps: IndexSet<Step, FxBuildHasher>,
@@ -37,33 +37,33 @@ pub struct Graph {
     by_breadth: bool,
 }
 
-const NONE: Set = Set(0);
-const ALL: Set = Set(1);
+const NONE: StateSet = StateSet(0);
+const ALL: StateSet = StateSet(1);
 /// The sets of overflowing states follow it, one per capped role.
-const CUT: Set = Set(2);
+const CUT: StateSet = StateSet(2);
 
-impl Graph {
+impl ReachabilityGraph {
     pub fn states(&self) -> u32 {
         self.spans.len() as u32
     }
 
-    pub fn edges(&self, state: u32) -> &[Edge] {
+    pub fn edges(&self, state: u32) -> &[StepEdge] {
         let (from, to) = self.spans[state as usize];
         &self.edges[from as usize..to as usize]
     }
 
-    pub fn transition(&self, edge: Edge) -> TransitionId {
+    pub fn transition(&self, edge: StepEdge) -> TransitionId {
         self.picking_step(edge)
             .map_or(TransitionId::from_raw(edge.step), |step| step.transition)
     }
 
-    pub fn step(&self, edge: Edge) -> Step {
+    pub fn step(&self, edge: StepEdge) -> Step {
         self.picking_step(edge)
             .cloned()
             .unwrap_or_else(|| Step::plain(TransitionId::from_raw(edge.step)))
     }
 
-    fn picking_step(&self, edge: Edge) -> Option<&Step> {
+    fn picking_step(&self, edge: StepEdge) -> Option<&Step> {
         (edge.step as usize)
             .checked_sub(self.explorer.net.transitions.len())
             .map(|index| &self.picking_steps[index])
@@ -81,8 +81,8 @@ impl Graph {
         self.members(CUT).contains(state as usize)
     }
 
-    fn edge_into(&self, state: u32, steps: &Filter, targets: Set) -> Option<Edge> {
-        let leads_in = |edge: &Edge| {
+    fn edge_into(&self, state: u32, steps: &StepFilter, targets: StateSet) -> Option<StepEdge> {
+        let leads_in = |edge: &StepEdge| {
             self.transition(*edge) == steps.transition
                 && self.members(targets).contains(edge.to as usize)
         };
@@ -110,11 +110,11 @@ impl Graph {
         words
     }
 
-    pub fn members(&self, set: Set) -> &FixedBitSet {
+    pub fn members(&self, set: StateSet) -> &FixedBitSet {
         &self.sets[set.0 as usize]
     }
 
-    pub fn set_of(&mut self, states: impl IntoIterator<Item = u32>) -> Set {
+    pub fn set_of(&mut self, states: impl IntoIterator<Item = u32>) -> StateSet {
         let mut members = self.members(NONE).clone();
         states
             .into_iter()
@@ -122,12 +122,12 @@ impl Graph {
         self.keep(members)
     }
 
-    fn keep(&mut self, members: FixedBitSet) -> Set {
+    fn keep(&mut self, members: FixedBitSet) -> StateSet {
         self.sets.push(members);
-        Set(self.sets.len() as u32 - 1)
+        StateSet(self.sets.len() as u32 - 1)
     }
 
-    fn filter(&mut self, among: Set, test: impl Fn(&Self, u32) -> bool) -> Within<Set> {
+    fn filter(&mut self, among: StateSet, test: impl Fn(&Self, u32) -> bool) -> Bounded<StateSet> {
         let found: Vec<u32> = self
             .members(among)
             .ones()
@@ -137,7 +137,12 @@ impl Graph {
         Ok(self.set_of(found))
     }
 
-    fn combine(&mut self, a: Set, b: Set, with: fn(&mut FixedBitSet, &FixedBitSet)) -> Within<Set> {
+    fn combine(
+        &mut self,
+        a: StateSet,
+        b: StateSet,
+        with: fn(&mut FixedBitSet, &FixedBitSet),
+    ) -> Bounded<StateSet> {
         let mut members = self.members(a).clone();
         with(&mut members, self.members(b));
         Ok(self.keep(members))
@@ -161,7 +166,7 @@ impl Graph {
     }
 }
 
-impl Space for Graph {
+impl Space for ReachabilityGraph {
     fn net(&self) -> &Rc<Net> {
         &self.explorer.net
     }
@@ -178,68 +183,68 @@ impl Space for Graph {
         self.limit
     }
 
-    fn all(&self) -> Set {
+    fn all(&self) -> StateSet {
         ALL
     }
 
-    fn none(&self) -> Set {
+    fn none(&self) -> StateSet {
         NONE
     }
 
-    fn cut(&self) -> Set {
+    fn cut(&self) -> StateSet {
         CUT
     }
 
-    fn overflowing(&self, role: Role) -> Set {
+    fn overflowing(&self, role: Role) -> StateSet {
         CAPPED
             .iter()
             .position(|&capped| capped == role)
-            .map_or(NONE, |index| Set(CUT.0 + 1 + index as u32))
+            .map_or(NONE, |index| StateSet(CUT.0 + 1 + index as u32))
     }
 
-    fn terminal(&mut self) -> Within<Set> {
+    fn terminal(&mut self) -> Bounded<StateSet> {
         self.filter(ALL, |graph, state| {
             graph.edges(state).is_empty() && !graph.is_cut(state)
         })
     }
 
-    fn select(&mut self, among: Set, guard: &Guard) -> Within<Set> {
+    fn select(&mut self, among: StateSet, guard: &Guard) -> Bounded<StateSet> {
         let test = self.explorer.layout.prepare(guard);
         self.filter(among, |graph, state| {
             test.holds(graph.net(), &graph.cells(state))
         })
     }
 
-    fn union(&mut self, a: Set, b: Set) -> Within<Set> {
+    fn union(&mut self, a: StateSet, b: StateSet) -> Bounded<StateSet> {
         self.combine(a, b, FixedBitSet::union_with)
     }
 
-    fn intersection(&mut self, a: Set, b: Set) -> Within<Set> {
+    fn intersection(&mut self, a: StateSet, b: StateSet) -> Bounded<StateSet> {
         self.combine(a, b, FixedBitSet::intersect_with)
     }
 
-    fn difference(&mut self, a: Set, b: Set) -> Within<Set> {
+    fn difference(&mut self, a: StateSet, b: StateSet) -> Bounded<StateSet> {
         self.combine(a, b, FixedBitSet::difference_with)
     }
 
-    fn is_empty(&self, set: Set) -> bool {
+    fn is_empty(&self, set: StateSet) -> bool {
         self.members(set).is_clear()
     }
 
-    fn contains(&self, set: Set, state: &State) -> bool {
+    fn contains(&self, set: StateSet, state: &State) -> bool {
         self.find(state)
             .is_some_and(|id| self.members(set).contains(id as usize))
     }
 
-    fn before(&mut self, targets: Set) -> Within<Set> {
+    fn before(&mut self, targets: StateSet) -> Bounded<StateSet> {
         let leads_in =
-            |graph: &Self, edge: &Edge| graph.members(targets).contains(edge.to as usize);
+            |graph: &Self, edge: &StepEdge| graph.members(targets).contains(edge.to as usize);
         self.filter(ALL, |graph, state| {
             graph.edges(state).iter().any(|edge| leads_in(graph, edge))
         })
     }
 
-    fn leading_to(&mut self, targets: Set) -> Within<Set> {
+    fn leading_to(&mut self, targets: StateSet) -> Bounded<StateSet> {
         let (offsets, sources) = self.reverse.take().unwrap_or_else(|| self.reversed());
         let mut found = self.members(targets).clone();
         let mut open: Vec<usize> = found.ones().collect();
@@ -255,17 +260,17 @@ impl Space for Graph {
         Ok(self.keep(found))
     }
 
-    fn before_steps(&mut self, steps: &Filter, targets: Set) -> Within<Set> {
+    fn before_steps(&mut self, steps: &StepFilter, targets: StateSet) -> Bounded<StateSet> {
         self.filter(ALL, |graph, state| {
             graph.edge_into(state, steps, targets).is_some()
         })
     }
 
-    fn step_into(&mut self, state: &State, steps: &Filter, targets: Set) -> Option<Step> {
+    fn step_into(&mut self, state: &State, steps: &StepFilter, targets: StateSet) -> Option<Step> {
         Some(self.step(self.edge_into(self.find(state)?, steps, targets)?))
     }
 
-    fn steps_between(&mut self, sources: Set, targets: Set) -> Within<Steps> {
+    fn steps_between(&mut self, sources: StateSet, targets: StateSet) -> Bounded<StepSummary> {
         let net = self.net();
         let mut used = FixedBitSet::with_capacity(net.transitions.len() + self.picking_steps.len());
         let edges = self
@@ -275,9 +280,9 @@ impl Space for Graph {
         edges
             .filter(|edge| self.members(targets).contains(edge.to as usize))
             .for_each(|edge| used.insert(edge.step as usize));
-        let mut steps = Steps::none(net);
+        let mut steps = StepSummary::none(net);
         for step in used.ones().map(|step| {
-            self.step(Edge {
+            self.step(StepEdge {
                 step: step as u32,
                 to: 0,
             })
@@ -292,11 +297,11 @@ impl Space for Graph {
         Ok(steps)
     }
 
-    fn run_to(&mut self, targets: Set) -> Within<Option<Vec<Step>>> {
+    fn run_to(&mut self, targets: StateSet) -> Bounded<Option<Vec<Step>>> {
         if self.is_empty(targets) {
             return Ok(None);
         }
-        let mut came_by: Vec<Option<Edge>> = vec![None; self.spans.len()];
+        let mut came_by: Vec<Option<StepEdge>> = vec![None; self.spans.len()];
         let mut open = VecDeque::from([0]);
         while let Some(state) = open.pop_front() {
             if self.members(targets).contains(state as usize) {
@@ -314,7 +319,7 @@ impl Space for Graph {
             }
             for edge in self.edges(state).iter().filter(|edge| edge.to != 0) {
                 if came_by[edge.to as usize].is_none() {
-                    came_by[edge.to as usize] = Some(Edge {
+                    came_by[edge.to as usize] = Some(StepEdge {
                         step: edge.step,
                         to: state,
                     });
@@ -325,7 +330,7 @@ impl Space for Graph {
         Ok(None)
     }
 
-    fn size(&mut self) -> Within<Size> {
+    fn size(&mut self) -> Bounded<Size> {
         Ok(Size {
             states: self.spans.len().into(),
             steps: self.edges.len().into(),

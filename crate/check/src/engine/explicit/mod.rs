@@ -9,22 +9,26 @@ mod plan;
 mod store;
 
 pub use enumerate::enumerate;
-pub use explore::{Order, Scope};
-pub use graph::{Edge, Graph};
+pub use explore::{Exploration, Strategy};
+pub use graph::{ReachabilityGraph, StepEdge};
 
-use super::{Budget, Caps, Space, Within};
+use super::{Bounded, Budget, Caps, Space};
 use crate::net::Net;
 use std::rc::Rc;
 
 /// All states of a net, if visiting them takes no more than `effort`, which is counted as in
-/// [`Scope`].
-pub fn explored(net: &Rc<Net>, effort: usize, budget: &Budget) -> Within<Graph> {
-    let graph = Graph::explore(
+/// [`Exploration`].
+pub fn reachability_graph(
+    net: &Rc<Net>,
+    effort: usize,
+    budget: &Budget,
+) -> Bounded<ReachabilityGraph> {
+    let graph = ReachabilityGraph::explore(
         net,
         &net.initial,
-        Scope {
+        Exploration {
             caps: Caps::all(255),
-            order: Order::Breadth,
+            order: Strategy::Breadth,
             effort,
         },
         budget,

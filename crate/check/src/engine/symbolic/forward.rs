@@ -2,7 +2,7 @@
 
 use super::forest::{EMPTY, Edge, FULL, Forest, Node, Operation, child_in};
 use super::relation::{IDENTITY, Relation, Relations};
-use crate::engine::{Limit, Within};
+use crate::engine::{Bounded, Limit};
 use crate::net::State;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
@@ -16,7 +16,7 @@ pub struct Engine {
 
 impl Engine {
     /// The result, unless a limit was met at any time before.
-    pub fn checked<T>(&self, result: T) -> Within<T> {
+    pub fn checked<T>(&self, result: T) -> Bounded<T> {
         self.forest
             .failure
             .or(self.relations.has_failed().then_some(Limit::Effort))

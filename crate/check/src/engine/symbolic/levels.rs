@@ -88,7 +88,7 @@ fn runs(net: &Net, line: Vec<PlaceId>) -> Vec<Vec<PlaceId>> {
     let mut runs: Vec<Vec<PlaceId>> = Vec::new();
     // Most notes follow from where the token is.
     let is_note = |place: PlaceId| {
-        matches!(net.places[place].role, Role::Note | Role::Tally)
+        matches!(net.places[place].role, Role::Auxiliary | Role::Tally)
             && net.places[place].machine.is_none()
     };
     for place in line {

@@ -3,7 +3,7 @@
 use super::forest::{EMPTY, FULL, Node, Operation};
 use super::forward::Engine;
 use super::relation::{IDENTITY, Move, Relation};
-use crate::engine::{Filter, Steps};
+use crate::engine::{StepFilter, StepSummary};
 use crate::net::{PlaceId, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -149,9 +149,9 @@ impl Engine {
     /// Walks the pairs of nodes that one path reaches in both sets, and tries there the transitions
     /// that start there. So each is followed only over its own span, where an image per transition
     /// would cover all levels.
-    pub fn steps_between(&mut self, sources: Node, targets: Node) -> Steps {
+    pub fn steps_between(&mut self, sources: Node, targets: Node) -> StepSummary {
         let net = self.relations.net.clone();
-        let mut steps = Steps::none(&net);
+        let mut steps = StepSummary::none(&net);
         let mut picking: FxHashMap<_, Vec<(PlaceId, Relation)>> = FxHashMap::default();
         let (mut open, mut seen) = (vec![(sources, targets)], FxHashSet::default());
         while let Some((sources, targets)) = open.pop().filter(|_| !self.forest.has_failed()) {
@@ -182,9 +182,9 @@ impl Engine {
                         let picks = |place| {
                             Some((
                                 place,
-                                self.relations.of_steps(&Filter {
+                                self.relations.of_steps(&StepFilter {
                                     with: vec![place],
-                                    ..Filter::any(id)
+                                    ..StepFilter::any(id)
                                 })?,
                             ))
                         };

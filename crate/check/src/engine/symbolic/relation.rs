@@ -8,7 +8,7 @@ mod moves;
 
 use super::condition::{ALWAYS, Condition, Conditions, NEVER, Stage};
 use super::levels::Levels;
-use crate::engine::{Caps, Filter};
+use crate::engine::{Caps, StepFilter};
 use crate::net::{Guard, Net, Op, Otherwise, PlaceId, State, TransitionId};
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
@@ -105,7 +105,7 @@ impl Relations {
         };
         relations.relation(ALWAYS, NO_WRITES);
         for id in net.transitions.indices() {
-            if let Some(relation) = relations.of_steps(&Filter::any(id)) {
+            if let Some(relation) = relations.of_steps(&StepFilter::any(id)) {
                 let top = (relations.top(relation) as usize).min(relations.starting.len() - 1);
                 relations.starting[top].push((id, relation));
             }
@@ -158,7 +158,7 @@ impl Relations {
     }
 
     /// `None` if there can be no such step.
-    pub fn of_steps(&mut self, steps: &Filter) -> Option<Relation> {
+    pub fn of_steps(&mut self, steps: &StepFilter) -> Option<Relation> {
         let (net, conditions) = (self.net.clone(), &mut self.conditions);
         let transition = &net.transitions[steps.transition];
         let mut parts = vec![

@@ -4,7 +4,7 @@ use super::forest::{EMPTY, FULL, Node};
 use super::forward::Engine;
 use super::locator::Locator;
 use super::relation::Relation;
-use crate::engine::{Filter, Walker};
+use crate::engine::{StepFilter, Walker};
 use crate::net::{PlaceId, State, Step, TransitionId};
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
@@ -112,7 +112,7 @@ impl Engine {
                 };
                 if net.transitions[id].branching.is_some() {
                     return self
-                        .step_into(locator, &walker.state, &Filter::any(id), leading)
+                        .step_into(locator, &walker.state, &StepFilter::any(id), leading)
                         .is_some_and(|step| walker.take(step));
                 }
                 walker.take(Step::plain(id))
@@ -132,7 +132,7 @@ impl Engine {
         &mut self,
         locator: &Locator,
         state: &State,
-        steps: &Filter,
+        steps: &StepFilter,
         targets: Node,
     ) -> Option<Step> {
         let values = locator.values(self, state)?;

@@ -7,10 +7,10 @@ use super::locator::Locator;
 use super::order::{Arrangement, onward, order};
 use super::relation::Relations;
 use super::run::Course;
-use crate::engine::explicit::{Graph, Order, Scope};
+use crate::engine::explicit::{Exploration, ReachabilityGraph, Strategy};
 use crate::engine::{
-    Budget, CAPPED, Caps, Contents, Engines, Filter, Limit, Set, Size, Space, Steps, Within,
-    shorten,
+    Bounded, Budget, CAPPED, Caps, Contents, Engines, Limit, Size, Space, StateSet, StepFilter,
+    StepSummary, shorten,
 };
 use crate::net::{Guard, Net, Role, State, Step};
 use fixedbitset::FixedBitSet;
@@ -31,7 +31,7 @@ pub struct Diagram {
     cut: Node,
     limit: Option<Limit>,
     /// Made at the first request for a run, if the space is small enough.
-    listed: Option<Option<Graph>>,
+    listed: Option<Option<ReachabilityGraph>>,
 }
 
 impl Diagram {
@@ -43,7 +43,7 @@ impl Diagram {
         arrangement: Arrangement,
         effort: usize,
         budget: &Budget,
-    ) -> Within<Self> {
+    ) -> Bounded<Self> {
         let line = Some(order(net, start, arrangement))
             .filter(|line| !line.is_empty())
             .ok_or(Limit::Effort)?;
@@ -95,24 +95,34 @@ impl Diagram {
     }
 
     /// The states of `within` from which one of these transitions leads into `targets`.
-    pub fn before_by(&mut self, mask: Mask, within: Set, targets: Set) -> Within<Set> {
+    pub fn before_by(
+        &mut self,
+        mask: Mask,
+        within: StateSet,
+        targets: StateSet,
+    ) -> Bounded<StateSet> {
         self.set(|engine| engine.before(mask, within.0, targets.0))
     }
 
     /// The states from which these transitions lead to `targets` without leaving `within`, which
     /// holds the targets.
-    pub fn leading_to_by(&mut self, mask: Mask, within: Set, targets: Set) -> Within<Set> {
+    pub fn leading_to_by(
+        &mut self,
+        mask: Mask,
+        within: StateSet,
+        targets: StateSet,
+    ) -> Bounded<StateSet> {
         self.set(|engine| engine.closure(mask, within.0, targets.0))
     }
 
-    fn set(&mut self, compute: impl FnOnce(&mut Engine) -> Node) -> Within<Set> {
+    fn set(&mut self, compute: impl FnOnce(&mut Engine) -> Node) -> Bounded<StateSet> {
         let node = compute(&mut self.engine);
-        self.engine.checked(Set(node))
+        self.engine.checked(StateSet(node))
     }
 
     /// Growing sets of states, from `goal` out to the start. From each, `free` steps and one more
     /// lead to the one before.
-    fn layers(&mut self, goal: Set, free: &FixedBitSet) -> Within<Vec<Node>> {
+    fn layers(&mut self, goal: StateSet, free: &FixedBitSet) -> Bounded<Vec<Node>> {
         let (mask, all) = (
             if free.is_full() {
                 Mask::EVERY
@@ -133,19 +143,20 @@ impl Diagram {
         Ok(layers)
     }
 
-    fn shortest_run_to(&mut self, targets: Set) -> Within<Option<Vec<Step>>> {
+    fn shortest_run_to(&mut self, targets: StateSet) -> Bounded<Option<Vec<Step>>> {
         if self.listed.is_none() {
-            let scope = Scope {
+            let scope = Exploration {
                 caps: self.caps,
-                order: Order::Breadth,
+                order: Strategy::Breadth,
                 effort: 8 * FEW_STEPS as usize,
             };
             let most = FEW_STEPS / (1 + self.net().places.len() as u32 / 128);
             let is_small =
                 self.budget.engines != Engines::Symbolic && self.size()?.steps <= most.into();
-            self.listed = Some(
-                is_small.then(|| Graph::explore(self.net(), &self.start, scope, &self.budget)),
-            );
+            self.listed =
+                Some(is_small.then(|| {
+                    ReachabilityGraph::explore(self.net(), &self.start, scope, &self.budget)
+                }));
         }
         let Some(Some(graph)) = &mut self.listed else {
             return Ok(None);
@@ -176,31 +187,33 @@ impl Space for Diagram {
         self.limit
     }
 
-    fn all(&self) -> Set {
-        Set(self.reachable)
+    fn all(&self) -> StateSet {
+        StateSet(self.reachable)
     }
 
-    fn none(&self) -> Set {
-        Set(EMPTY)
+    fn none(&self) -> StateSet {
+        StateSet(EMPTY)
     }
 
-    fn cut(&self) -> Set {
-        Set(self.cut)
+    fn cut(&self) -> StateSet {
+        StateSet(self.cut)
     }
 
-    fn overflowing(&self, role: Role) -> Set {
-        Set(CAPPED
-            .iter()
-            .position(|&capped| capped == role)
-            .map_or(EMPTY, |index| self.overflowing[index]))
+    fn overflowing(&self, role: Role) -> StateSet {
+        StateSet(
+            CAPPED
+                .iter()
+                .position(|&capped| capped == role)
+                .map_or(EMPTY, |index| self.overflowing[index]),
+        )
     }
 
-    fn terminal(&mut self) -> Within<Set> {
+    fn terminal(&mut self) -> Bounded<StateSet> {
         let all = self.reachable;
         self.set(|engine| engine.terminal(all))
     }
 
-    fn select(&mut self, among: Set, guard: &Guard) -> Within<Set> {
+    fn select(&mut self, among: StateSet, guard: &Guard) -> Bounded<StateSet> {
         self.set(|engine| {
             engine
                 .relations
@@ -209,37 +222,37 @@ impl Space for Diagram {
         })
     }
 
-    fn union(&mut self, a: Set, b: Set) -> Within<Set> {
+    fn union(&mut self, a: StateSet, b: StateSet) -> Bounded<StateSet> {
         self.set(|engine| engine.forest.union(a.0, b.0))
     }
 
-    fn intersection(&mut self, a: Set, b: Set) -> Within<Set> {
+    fn intersection(&mut self, a: StateSet, b: StateSet) -> Bounded<StateSet> {
         self.set(|engine| engine.forest.intersection(a.0, b.0))
     }
 
-    fn difference(&mut self, a: Set, b: Set) -> Within<Set> {
+    fn difference(&mut self, a: StateSet, b: StateSet) -> Bounded<StateSet> {
         self.set(|engine| engine.forest.difference(a.0, b.0))
     }
 
-    fn is_empty(&self, set: Set) -> bool {
+    fn is_empty(&self, set: StateSet) -> bool {
         set.0 == EMPTY
     }
 
-    fn contains(&self, set: Set, state: &State) -> bool {
+    fn contains(&self, set: StateSet, state: &State) -> bool {
         self.locator.contains(&self.engine, set.0, state)
     }
 
-    fn before(&mut self, targets: Set) -> Within<Set> {
+    fn before(&mut self, targets: StateSet) -> Bounded<StateSet> {
         let all = self.reachable;
         self.set(|engine| engine.before(Mask::EVERY, all, targets.0))
     }
 
-    fn leading_to(&mut self, targets: Set) -> Within<Set> {
+    fn leading_to(&mut self, targets: StateSet) -> Bounded<StateSet> {
         let all = self.reachable;
         self.set(|engine| engine.closure(Mask::EVERY, all, targets.0))
     }
 
-    fn before_steps(&mut self, steps: &Filter, targets: Set) -> Within<Set> {
+    fn before_steps(&mut self, steps: &StepFilter, targets: StateSet) -> Bounded<StateSet> {
         let all = self.reachable;
         self.set(|engine| {
             engine
@@ -249,12 +262,12 @@ impl Space for Diagram {
         })
     }
 
-    fn steps_between(&mut self, sources: Set, targets: Set) -> Within<Steps> {
+    fn steps_between(&mut self, sources: StateSet, targets: StateSet) -> Bounded<StepSummary> {
         let steps = self.engine.steps_between(sources.0, targets.0);
         self.engine.checked(steps)
     }
 
-    fn run_to(&mut self, targets: Set) -> Within<Option<Vec<Step>>> {
+    fn run_to(&mut self, targets: StateSet) -> Bounded<Option<Vec<Step>>> {
         if self.is_empty(targets) {
             return Ok(None);
         }
@@ -286,12 +299,12 @@ impl Space for Diagram {
         Err(Limit::Effort)
     }
 
-    fn step_into(&mut self, state: &State, steps: &Filter, targets: Set) -> Option<Step> {
+    fn step_into(&mut self, state: &State, steps: &StepFilter, targets: StateSet) -> Option<Step> {
         self.engine
             .step_into(&self.locator, state, steps, targets.0)
     }
 
-    fn size(&mut self) -> Within<Size> {
+    fn size(&mut self) -> Bounded<Size> {
         Ok(self.engine.size(self.reachable))
     }
 

@@ -5,8 +5,8 @@ use crate::service::interface::{EventId, EventKind};
 use crate::service::knowledge::Situation;
 use crate::service::study::find_strategy;
 use faultline_base::text::listed;
-use faultline_check::engine::Within;
-use faultline_check::engine::explicit::Edge;
+use faultline_check::engine::Bounded;
+use faultline_check::engine::explicit::StepEdge;
 use indexmap::IndexSet;
 
 /// How many outcomes a sentence names, and how far their partners are compared.
@@ -15,10 +15,13 @@ const EVENTS: usize = 32;
 
 impl Walk<'_> {
     /// A partner could cope with these steps, if it knew which one was taken.
-    pub(super) fn hidden_choice(&mut self, steps: &[(Edge, Situation)]) -> Within<Explanation> {
+    pub(super) fn hidden_choice(
+        &mut self,
+        steps: &[(StepEdge, Situation)],
+    ) -> Bounded<Explanation> {
         let (inner, service) = (self.observer.inner.clone(), self.observer.service.clone());
         let executor = service.executor();
-        let mut edges: Vec<Edge> = steps.iter().map(|&(edge, _)| edge).collect();
+        let mut edges: Vec<StepEdge> = steps.iter().map(|&(edge, _)| edge).collect();
         let is_race = edges.len() == 1;
         if is_race {
             let rivals = inner.graph.edges(self.at.state).iter().copied();
@@ -52,7 +55,7 @@ impl Walk<'_> {
         let plans = shown
             .iter()
             .map(|&(_, to)| self.plan(to))
-            .collect::<Within<Option<Vec<Vec<EventId>>>>>()?;
+            .collect::<Bounded<Option<Vec<Vec<EventId>>>>>()?;
         let plans = plans.unwrap_or_default();
         let differs = |&at: &usize| plans.iter().any(|plan| plan.get(at) != plans[0].get(at));
         if let Some(at) = (0..EVENTS).find(differs) {
@@ -75,7 +78,7 @@ impl Walk<'_> {
     }
 
     /// The first events of a partner that knows the situation, if there is one.
-    fn plan(&mut self, from: Situation) -> Within<Option<Vec<EventId>>> {
+    fn plan(&mut self, from: Situation) -> Bounded<Option<Vec<EventId>>> {
         let Some(strategy) = find_strategy(self.observer, from)? else {
             return Ok(None);
         };

@@ -4,12 +4,12 @@ use super::choice::uncapitalized;
 use super::{Explanation, Walk};
 use crate::service::inner::Inner;
 use faultline_base::text::listed;
-use faultline_check::engine::explicit::Edge;
+use faultline_check::engine::explicit::StepEdge;
 use faultline_check::net::ElementId;
 use rustc_hash::FxHashMap;
 
 /// Continues a run after which no final state can be reached, until it is stuck or goes round.
-pub fn dead_end(inner: &Inner, mut run: Vec<Edge>) -> Explanation {
+pub fn dead_end(inner: &Inner, mut run: Vec<StepEdge>) -> Explanation {
     let (service, executor) = (&inner.service, inner.service.executor());
     let turn = run.last().map(|&edge| inner.graph.step(edge));
     let mut message = match &turn {

@@ -17,8 +17,8 @@ use super::interface::{EventId, EventKind, Service};
 use super::knowledge::{Fault, Observer, Situation};
 use super::study::find_strategy;
 use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::Within;
-use faultline_check::engine::explicit::Edge;
+use faultline_check::engine::Bounded;
+use faultline_check::engine::explicit::StepEdge;
 use faultline_check::net::{ElementId, Step};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -58,12 +58,12 @@ impl Explanation {
 }
 
 /// A situation, the length of the run to it, and the service's steps from it.
-type Fork = (Situation, usize, Vec<(Edge, Situation)>);
+type Fork = (Situation, usize, Vec<(StepEdge, Situation)>);
 
 struct Walk<'a> {
     observer: &'a mut Observer,
     at: Situation,
-    run: Vec<Edge>,
+    run: Vec<StepEdge>,
     seen: FxHashSet<Situation>,
 }
 
@@ -98,7 +98,7 @@ pub fn explain(observer: &mut Observer) -> Explanation {
 }
 
 impl Walk<'_> {
-    fn finish(&mut self) -> Within<Explanation> {
+    fn finish(&mut self) -> Bounded<Explanation> {
         // The last choice on the way. If the walk comes full circle, that is where it could have
         // left the loop.
         let mut fork = None;
@@ -108,7 +108,7 @@ impl Walk<'_> {
                 Err(_) => return self.plain_fault(),
                 Ok(()) => {}
             }
-            let steps: Vec<(Edge, Situation)> = self
+            let steps: Vec<(StepEdge, Situation)> = self
                 .steps_from(self.at, None)
                 .into_iter()
                 .filter_map(|(edge, to)| Some((edge, to.ok()?)))
@@ -140,7 +140,7 @@ impl Walk<'_> {
         }
     }
 
-    fn full_circle(&mut self, fork: Option<Fork>) -> Within<Explanation> {
+    fn full_circle(&mut self, fork: Option<Fork>) -> Bounded<Explanation> {
         let Some((at, length, steps)) = fork else {
             return Ok(self.going_nowhere());
         };
@@ -159,9 +159,9 @@ impl Walk<'_> {
         &mut self,
         from: Situation,
         meets: Option<EventId>,
-    ) -> Vec<(Edge, Result<Situation, EventId>)> {
+    ) -> Vec<(StepEdge, Result<Situation, EventId>)> {
         let Observer { inner, bags, .. } = &mut *self.observer;
-        let step = |&edge: &Edge| {
+        let step = |&edge: &StepEdge| {
             let exchange = Some(inner.exchange(inner.link(edge)))
                 .filter(|exchange| exchange.meets == meets)?;
             Some((
@@ -182,7 +182,7 @@ impl Walk<'_> {
 
     /// Every move of the partner from a lost situation is lost too, but for a synchronous one with
     /// several outcomes.
-    fn partner_move(&mut self) -> Option<(Option<Edge>, Situation)> {
+    fn partner_move(&mut self) -> Option<(Option<StepEdge>, Situation)> {
         let Situation { state, bag } = self.at;
         let mut moves = Vec::new();
         for event in self.observer.service.events() {
@@ -233,8 +233,8 @@ impl Walk<'_> {
 
     /// Follows the service's own steps to the nearest one that overfills a channel or loses by
     /// itself.
-    fn plain_fault(&mut self) -> Within<Explanation> {
-        let mut came_by: IndexMap<Situation, Option<(usize, Edge)>, FxBuildHasher> =
+    fn plain_fault(&mut self) -> Bounded<Explanation> {
+        let mut came_by: IndexMap<Situation, Option<(usize, StepEdge)>, FxBuildHasher> =
             IndexMap::from_iter([(self.at, None)]);
         let mut next = 0;
         while let Some((&at, _)) = came_by.get_index(next) {
@@ -242,7 +242,7 @@ impl Walk<'_> {
             let overflow = steps.iter().find_map(|&(edge, to)| Some((edge, to.err()?)));
             if overflow.is_some() || self.observer.refuses(at) {
                 let back = std::iter::successors(came_by[next], |&(source, _)| came_by[source]);
-                let way: Vec<Edge> = back.map(|(_, edge)| edge).collect();
+                let way: Vec<StepEdge> = back.map(|(_, edge)| edge).collect();
                 self.run.extend(way.into_iter().rev());
                 self.at = at;
                 return Ok(match overflow {

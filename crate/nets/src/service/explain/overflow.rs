@@ -3,12 +3,12 @@
 use super::{Explanation, Walk};
 use crate::service::interface::EventId;
 use faultline_base::text::listed;
-use faultline_check::engine::explicit::Edge;
+use faultline_check::engine::explicit::StepEdge;
 use faultline_check::net::State;
 
 impl Walk<'_> {
     /// `last` is the step from the present situation that puts one message too many on the channel.
-    pub(super) fn overflow(&mut self, last: Edge, channel: EventId) -> Explanation {
+    pub(super) fn overflow(&mut self, last: StepEdge, channel: EventId) -> Explanation {
         let (inner, service, bound) = (
             self.observer.inner.clone(),
             self.observer.service.clone(),
@@ -54,7 +54,7 @@ impl Walk<'_> {
 
     /// The end of the run, if that can be repeated without the partner and leaves more tokens each
     /// time.
-    fn growing_round(&self) -> Option<Vec<Edge>> {
+    fn growing_round(&self) -> Option<Vec<StepEdge>> {
         let (inner, net) = (&self.observer.inner, &self.observer.service.net);
         let end = inner.graph.state(self.run.last()?.to);
         let is_covered = |start: State| {

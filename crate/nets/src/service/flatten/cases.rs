@@ -2,7 +2,7 @@
 //! part.
 
 use super::coding::Coding;
-use faultline_check::engine::{Set, Space, Within};
+use faultline_check::engine::{Bounded, Space, StateSet};
 use faultline_check::net::{Guard, Net, Op, PlaceId, State, Transition};
 
 /// The values of the places that matter.
@@ -36,7 +36,11 @@ fn given(net: &Net, guard: &Guard, place: PlaceId, value: u32) -> Guard {
 }
 
 /// The states of a set by their value of the place.
-fn split(space: &mut dyn Space, mut rest: Set, place: PlaceId) -> Within<Vec<(u32, Set)>> {
+fn split(
+    space: &mut dyn Space,
+    mut rest: StateSet,
+    place: PlaceId,
+) -> Bounded<Vec<(u32, StateSet)>> {
     let (mut parts, mut value) = (Vec::new(), 0);
     while !space.is_empty(rest) {
         let part = space.select(rest, &Guard::is(place, value))?;
@@ -55,7 +59,7 @@ pub fn cases(
     coding: &Coding,
     transition: &Transition,
     most: usize,
-) -> Within<Vec<Case>> {
+) -> Bounded<Vec<Case>> {
     let net = space.net().clone();
     let overwritten = transition
         .effects
@@ -101,7 +105,7 @@ pub fn cases(
 }
 
 /// The states in which a run is finished. It stops at one more than `most`.
-pub fn finished(space: &mut dyn Space, most: usize) -> Within<Vec<State>> {
+pub fn finished(space: &mut dyn Space, most: usize) -> Bounded<Vec<State>> {
     let net = space.net().clone();
     let terminal = space.terminal()?;
     let ends = space.select(terminal, &net.at_rest())?;

@@ -2,7 +2,7 @@
 
 use crate::petri::{Distinct, Marking, PetriNet, PlaceKind, never};
 use faultline_bpmn::data::Data;
-use faultline_check::engine::{Space, Within};
+use faultline_check::engine::{Bounded, Space};
 use faultline_check::net::*;
 use index_vec::{IndexVec, index_vec};
 
@@ -45,7 +45,7 @@ impl Coding {
         mut space: Option<&mut (dyn Space + 'static)>,
         petri: &mut PetriNet,
         ids: &mut Distinct,
-    ) -> Within<Self> {
+    ) -> Bounded<Self> {
         let mut codes = IndexVec::new();
         for (id, place) in net.places.iter_enumerated() {
             let (element, start) = (&net.elements[place.element], net.initial[id]);

@@ -47,7 +47,7 @@ impl Service {
 fn flatten(service: &Service, budget: &Budget) -> Result<PetriNet> {
     let Service { net, data, .. } = service;
     let phrase = |element: ElementId| &net.elements[element].phrase;
-    if let Some(place) = net.places.iter().find(|place| place.role == Role::Beyond) {
+    if let Some(place) = net.places.iter().find(|place| place.role == Role::Overflow) {
         return Err(Error::new(format!(
             "A Petri net cannot hold the recursive call {}.",
             phrase(place.element)

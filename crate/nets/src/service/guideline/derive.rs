@@ -6,7 +6,7 @@ use crate::service::graph::{KnowledgeGraph, Offer, is_sane, needed};
 use crate::service::interface::{EventId, EventKind, Service};
 use crate::service::knowledge::{Fault, Observer, Stuck};
 use faultline_check::analysis::Verdict;
-use faultline_check::engine::Within;
+use faultline_check::engine::Bounded;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::hash::{Hash, Hasher};
@@ -65,7 +65,7 @@ impl Guideline {
         observer: &mut Observer,
         view: GuidelineKind,
         most: usize,
-    ) -> Within<Self> {
+    ) -> Bounded<Self> {
         let start = observer
             .first()
             .map_err(Fault::Overflow)
@@ -105,7 +105,7 @@ impl Deriving<'_> {
         Some(Box::new((outcome.message, outcome.elements)))
     }
 
-    fn node(&mut self, origin: Origin) -> Within<GuidelineNode> {
+    fn node(&mut self, origin: Origin) -> Bounded<GuidelineNode> {
         let never = Annotation(vec![Vec::new()]);
         let id = match origin {
             Origin::Node(id) => id,
@@ -166,7 +166,7 @@ impl Deriving<'_> {
         Ok(node)
     }
 
-    fn target(&mut self, id: u32, event: EventId) -> Within<Option<Origin>> {
+    fn target(&mut self, id: u32, event: EventId) -> Bounded<Option<Origin>> {
         let shows_false = self.view == GuidelineKind::WithFalseNodes;
         if let Some(target) = self.graph.any_target(id, event) {
             return Ok(

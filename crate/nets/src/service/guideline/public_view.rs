@@ -6,7 +6,7 @@
 //! waits in a later node.
 
 use super::{EventLabel, FINAL, Guideline};
-use crate::service::automaton::{AutomatonState, ServiceAutomaton};
+use crate::service::automaton::{BuchiState, ServiceAutomaton};
 use crate::service::interface::{EventId, EventKind};
 
 impl Guideline {
@@ -22,7 +22,7 @@ impl Guideline {
         let (mut nodes, _) = self.reached(|node| !self.is_false(node));
         nodes.retain(|&node| !self.is_false(node) && !self.is_empty_node(node));
         let trap = nodes.len() as u32;
-        let mut states = vec![AutomatonState::default(); nodes.len() + 1];
+        let mut states = vec![BuchiState::default(); nodes.len() + 1];
         for (own, &id) in nodes.iter().enumerate() {
             let (node, kind) = (self.node(id), |event: EventId| self.label(event).kind);
             let real = self
@@ -49,12 +49,12 @@ impl Guideline {
                     .iter()
                     .all(|&it| it == FINAL || kind(it) != EventKind::Receive)
             });
-            let waiting: Vec<AutomatonState> = (waits.map(|clause| AutomatonState {
+            let waiting: Vec<BuchiState> = (waits.map(|clause| BuchiState {
                 is_final: clause.contains(&FINAL),
                 edges: edges(&|event| kind(event) == EventKind::Send || clause.contains(&event)),
             }))
             .collect();
-            let mut state = AutomatonState {
+            let mut state = BuchiState {
                 is_final: false,
                 edges: edges(&|_| true),
             };

@@ -7,7 +7,7 @@ use super::{Bag, Bags};
 use crate::service::inner::Inner;
 use crate::service::interface::{EventId, EventKind, Exchange, Service};
 use crate::service::{Goal, Requirements};
-use faultline_check::engine::{Budget, Limit, Within};
+use faultline_check::engine::{Bounded, Budget, Limit};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -95,7 +95,7 @@ impl Observer {
 
     /// Counts work, and now and then asks whether the search may go on.
     #[inline]
-    pub fn spend(&mut self, work: usize) -> Within<()> {
+    pub fn spend(&mut self, work: usize) -> Bounded<()> {
         self.sets.work = self.sets.work.wrapping_add(work);
         if self.sets.work.wrapping_sub(self.reported) < REPORT_EVERY {
             return Ok(());
@@ -108,7 +108,7 @@ impl Observer {
     }
 
     /// Asks at once whether the caller may hold this much.
-    pub fn hold(&mut self, nodes: usize, bytes: usize) -> Within<()> {
+    pub fn hold(&mut self, nodes: usize, bytes: usize) -> Bounded<()> {
         self.held = (nodes, bytes);
         self.spend(REPORT_EVERY)
     }

@@ -8,8 +8,8 @@ use crate::service::knowledge::{Bag, Observer, Situation};
 use crate::service::{Goal, ServiceAnalysis};
 use faultline_base::text::listed;
 use faultline_check::analysis::Verdict;
-use faultline_check::engine::Within;
-use faultline_check::engine::explicit::Edge;
+use faultline_check::engine::Bounded;
+use faultline_check::engine::explicit::StepEdge;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
@@ -19,7 +19,7 @@ type Joint = (u32, Situation);
 
 /// A step of the partner, of the service, or a synchronous one of both.
 #[derive(Clone, Copy)]
-struct Move(Option<Edge>, Option<Edge>);
+struct Move(Option<StepEdge>, Option<StepEdge>);
 
 /// What makes a step fatal.
 enum Breach {
@@ -68,7 +68,7 @@ impl ServiceAnalysis {
 }
 
 impl Composition<'_> {
-    fn run(&mut self) -> Within<Option<Mismatch>> {
+    fn run(&mut self) -> Bounded<Option<Mismatch>> {
         let (inner, partner, must_finish) = (
             self.observer.inner.clone(),
             self.partner,

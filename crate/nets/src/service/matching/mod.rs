@@ -10,8 +10,8 @@ use super::interface::{EventId, EventKind, Exchange, Service};
 use faultline_base::scan::loose;
 use faultline_base::text::listed;
 use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::explicit::Edge;
-use faultline_check::engine::{Budget, Limit, Within};
+use faultline_check::engine::explicit::StepEdge;
+use faultline_check::engine::{Bounded, Budget, Limit};
 use faultline_check::net::Step;
 use std::rc::Rc;
 
@@ -74,7 +74,7 @@ impl Service {
 fn search(
     partner: &Rc<Service>,
     budget: &Budget,
-    mut attempt: impl FnMut(&Inner) -> Within<Option<Mismatch>>,
+    mut attempt: impl FnMut(&Inner) -> Bounded<Option<Mismatch>>,
 ) -> Result<Option<Mismatch>, (Limit, bool)> {
     let mut attempts = ATTEMPTS.into_iter().peekable();
     loop {
@@ -129,7 +129,7 @@ impl MatchResult {
 
 impl Inner {
     /// The ids of the elements that take these steps.
-    fn doers(&self, edges: &[Edge]) -> Vec<String> {
+    fn doers(&self, edges: &[StepEdge]) -> Vec<String> {
         let elements = self.elements(edges).into_iter();
         elements
             .map(|element| self.service.net.elements[element].id.clone())

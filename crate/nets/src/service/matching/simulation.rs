@@ -8,8 +8,8 @@ use crate::service::inner::Inner;
 use crate::service::interface::{EventId, Exchange, Service};
 use faultline_base::text::listed;
 use faultline_check::analysis::Verdict;
-use faultline_check::engine::explicit::Edge;
-use faultline_check::engine::{Budget, Within};
+use faultline_check::engine::explicit::StepEdge;
+use faultline_check::engine::{Bounded, Budget};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::rc::Rc;
@@ -18,10 +18,10 @@ use std::rc::Rc;
 enum Misfit<'a> {
     /// The step has this event of the partner's, for which the node that it has come to has no
     /// edge.
-    Forbidden(Edge, EventId, u32),
+    Forbidden(StepEdge, EventId, u32),
     Unmet(&'a [EventId]),
     /// The step leads to this pair, and to none that fits.
-    Leads(Edge, usize),
+    Leads(StepEdge, usize),
 }
 
 struct Simulation<'a> {
@@ -73,10 +73,10 @@ impl Guideline {
 }
 
 impl<'a> Simulation<'a> {
-    fn run(&self, budget: &Budget) -> Within<Option<Mismatch>> {
+    fn run(&self, budget: &Budget) -> Bounded<Option<Mismatch>> {
         let mut pairs = IndexSet::<(u32, u32), FxBuildHasher>::from_iter([(0, 0)]);
         // Each move with its source, and how many of the pairs that it can lead to may still fit.
-        let mut moves: Vec<(usize, Edge, usize)> = Vec::new();
+        let mut moves: Vec<(usize, StepEdge, usize)> = Vec::new();
         let (mut moves_into, mut misfits) = (
             FxHashMap::<usize, Vec<usize>>::default(),
             FxHashMap::default(),
@@ -132,7 +132,7 @@ impl<'a> Simulation<'a> {
 
     /// Each step with the nodes that it can lead to. A step into the empty node never happens, and
     /// is left out.
-    fn successors(&self, state: u32, node: u32) -> Result<Vec<(Edge, Vec<u32>)>, Misfit<'a>> {
+    fn successors(&self, state: u32, node: u32) -> Result<Vec<(StepEdge, Vec<u32>)>, Misfit<'a>> {
         let (guideline, mut all) = (self.guideline, Vec::new());
         'steps: for &edge in self.partner.graph.edges(state) {
             let Exchange {
@@ -204,7 +204,7 @@ impl<'a> Simulation<'a> {
         false
     }
 
-    fn told(&self, (state, node): (u32, u32), misfit: &Misfit, mut run: Vec<Edge>) -> Mismatch {
+    fn told(&self, (state, node): (u32, u32), misfit: &Misfit, mut run: Vec<StepEdge>) -> Mismatch {
         let (guideline, partner) = (self.guideline, self.partner);
         let (message, elements) = match *misfit {
             Misfit::Forbidden(edge, own, node) => {
@@ -258,7 +258,7 @@ impl<'a> Simulation<'a> {
         self.mismatch(message, &elements, &run)
     }
 
-    fn mismatch(&self, message: String, at: &[Edge], run: &[Edge]) -> Mismatch {
+    fn mismatch(&self, message: String, at: &[StepEdge], run: &[StepEdge]) -> Mismatch {
         let run = self
             .partner
             .steps(run)

@@ -1,7 +1,7 @@
 //! Reads guidelines in either format, and service automata.
 
 use super::scan::Scanner;
-use crate::service::automaton::{AutomatonState, ServiceAutomaton};
+use crate::service::automaton::{BuchiState, ServiceAutomaton};
 use crate::service::guideline::{Annotation, EventLabel, FINAL, Guideline, GuidelineNode};
 use crate::service::interface::{EventId, EventKind};
 use faultline_base::Result;
@@ -203,11 +203,11 @@ impl<'a> Reader<'a> {
     fn listed<T: Default>(
         &mut self,
         mut head: impl FnMut(&mut Self, usize) -> Result<T>,
-    ) -> Result<Vec<(T, AutomatonState)>> {
-        let mut nodes: Vec<(T, AutomatonState)> = Vec::new();
+    ) -> Result<Vec<(T, BuchiState)>> {
+        let mut nodes: Vec<(T, BuchiState)> = Vec::new();
         while !self.scanner.peek().is_empty() || nodes.is_empty() {
             let node = self.define()?;
-            let (head, mut state) = (head(self, node)?, AutomatonState::default());
+            let (head, mut state) = (head(self, node)?, BuchiState::default());
             while self.scanner.peek_second() == "->" {
                 let event = if self.scanner.skip("TAU") {
                     None
@@ -230,7 +230,7 @@ impl<'a> Reader<'a> {
             }
             reader.annotation()
         })?;
-        let node = |((annotation, state), name): ((Annotation, AutomatonState), &&str)| {
+        let node = |((annotation, state), name): ((Annotation, BuchiState), &&str)| {
             let edges = state
                 .edges
                 .into_iter()
@@ -304,9 +304,9 @@ impl ServiceAutomaton {
         })?;
         let root = root.ok_or_else(|| reader.scanner.error("No node is INITIAL."))?;
         let labels = reader.finish()?;
-        let mut states: Vec<AutomatonState> = states
+        let mut states: Vec<BuchiState> = states
             .into_iter()
-            .map(|(is_final, state)| AutomatonState { is_final, ..state })
+            .map(|(is_final, state)| BuchiState { is_final, ..state })
             .collect();
         states.swap(0, root as usize);
         states

@@ -1,8 +1,8 @@
 //! Runs a search and records its graph.
 
-use super::{ALL, CUT, Edge, Graph};
-use crate::engine::explicit::explore::{Explorer, Order, REPORT_EVERY, Scope, Sink};
-use crate::engine::{Budget, CAPPED, Limit, Within};
+use super::{ALL, CUT, ReachabilityGraph, StepEdge};
+use crate::engine::explicit::explore::{Exploration, Explorer, REPORT_EVERY, Sink, Strategy};
+use crate::engine::{Bounded, Budget, CAPPED, Limit};
 use crate::net::{Net, PlaceId, State, Step, TransitionId};
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
@@ -19,7 +19,7 @@ const STATE_BYTES: usize = 28;
 #[derive(Default)]
 struct Recorder {
     transitions: u32,
-    edges: Vec<Edge>,
+    edges: Vec<StepEdge>,
     picking_steps: IndexSet<Step, FxBuildHasher>,
     /// The state that is being expanded, and its first edge.
     current: (u32, usize),
@@ -42,7 +42,7 @@ impl Sink for Recorder {
                         .0 as u32
             }
         };
-        self.edges.push(Edge { step, to });
+        self.edges.push(StepEdge { step, to });
     }
 
     fn overflow(&mut self, place: PlaceId) {
@@ -70,7 +70,7 @@ impl Search<'_> {
     /// Picking a step costs about as much as writing this many words.
     const WALK_COST: usize = 64;
 
-    fn expand(&mut self, state: u32) -> Within<()> {
+    fn expand(&mut self, state: u32) -> Bounded<()> {
         let first = self.recorder.edges.len();
         self.recorder.current = (state, first);
         if !self.explorer.expand(state, &mut self.recorder) {
@@ -84,7 +84,7 @@ impl Search<'_> {
         )
     }
 
-    fn spend(&mut self, effort: usize) -> Within<()> {
+    fn spend(&mut self, effort: usize) -> Bounded<()> {
         self.spent = self.spent.saturating_add(effort);
         if self.spent - self.reported > REPORT_EVERY {
             self.reported = self.spent;
@@ -102,7 +102,7 @@ impl Search<'_> {
         }
     }
 
-    fn by_breadth(&mut self) -> Within<()> {
+    fn by_breadth(&mut self) -> Bounded<()> {
         let mut next = 0;
         while next < self.spans.len() {
             self.expand(next as u32)?;
@@ -113,7 +113,7 @@ impl Search<'_> {
 
     /// Each state gets just the steps that walks took from it, and so stays cut, unless it has none
     /// at all.
-    fn by_walks(&mut self) -> Within<()> {
+    fn by_walks(&mut self) -> Bounded<()> {
         let (mut random, mut sources) = (fastrand::Rng::with_seed(1), Vec::new());
         let mut visits = self
             .explorer
@@ -145,7 +145,7 @@ impl Search<'_> {
                 break limit;
             }
         };
-        let mut taken: Vec<(u32, Edge)> = sources
+        let mut taken: Vec<(u32, StepEdge)> = sources
             .into_iter()
             .zip(self.recorder.edges.drain(..))
             .collect();
@@ -168,8 +168,8 @@ impl Search<'_> {
     }
 }
 
-impl Graph {
-    pub fn explore(net: &Rc<Net>, start: &State, scope: Scope, budget: &Budget) -> Self {
+impl ReachabilityGraph {
+    pub fn explore(net: &Rc<Net>, start: &State, scope: Exploration, budget: &Budget) -> Self {
         let mut search = Search {
             explorer: Explorer::new(
                 net,
@@ -188,7 +188,7 @@ impl Graph {
             effort: scope.effort,
             budget,
         };
-        let by_breadth = scope.order == Order::Breadth;
+        let by_breadth = scope.order == Strategy::Breadth;
         let stop = if by_breadth {
             search.by_breadth()
         } else {

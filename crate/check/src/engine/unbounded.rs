@@ -1,6 +1,6 @@
 //! Finds a loop that leaves more tokens or messages behind with every round.
 
-use super::{Space, Within};
+use super::{Bounded, Space};
 use crate::net::{ElementId, Net, PlaceId, Role, State, Step, Undo, roll_back};
 use faultline_base::text::{capitalized, listed};
 use indexmap::IndexSet;
@@ -12,15 +12,15 @@ const TRIAL_ROUNDS: usize = 16;
 const LAST_STEPS: usize = 32;
 
 #[derive(Clone, Debug)]
-pub struct Pile {
+pub struct UnboundedPlace {
     pub place: PlaceId,
     /// The elements of one round, in order.
     pub through: Vec<ElementId>,
 }
 
-impl Pile {
+impl UnboundedPlace {
     /// Looks on the way to an overflow of places with this role.
-    pub fn find(space: &mut dyn Space, role: Role) -> Within<Option<Self>> {
+    pub fn find(space: &mut dyn Space, role: Role) -> Bounded<Option<Self>> {
         let Some(mut run) = space.run_to(space.overflowing(role))? else {
             return Ok(None);
         };
