@@ -53,6 +53,16 @@ impl Budget {
         }
     }
 
+    /// Whether the host has said stop.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.get()
+    }
+
+    /// Lets searches run again after a stop, also those that hold a clone of this budget.
+    pub fn resume(&self) {
+        self.stopped.set(false);
+    }
+
     /// Tells the host how far a search is, and whether the search must end.
     pub fn spend(&self, states: usize, bytes: usize) -> Result<(), Limit> {
         let progress = Progress {
