@@ -8,6 +8,7 @@ pub mod error;
 pub mod graph;
 pub mod names;
 pub mod scan;
+pub mod splice;
 pub mod text;
 pub mod xml;
 

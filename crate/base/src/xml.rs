@@ -1,8 +1,8 @@
 //! Writing XML: new markup with its text escaped, and changes to a user's file that leave the rest
 //! as it is.
 
+use crate::names::{FreshNames, Spelling};
 use quick_xml::escape::escape;
-use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 pub type Xml<'a> = roxmltree::Node<'a, 'a>;
@@ -71,39 +71,23 @@ pub fn escaped(text: &str) -> String {
     )
 }
 
-/// Hands out ids that are valid XML names and not yet taken.
-#[derive(Default)]
-pub struct Ids {
-    taken: FxHashSet<String>,
-    last_number: FxHashMap<String, u32>,
-}
+/// The spelling of ids: XML names without a colon, in ASCII.
+pub struct XmlId;
 
-impl Ids {
-    pub fn beside<'a>(taken: impl IntoIterator<Item = &'a str>) -> Self {
-        Self {
-            taken: taken.into_iter().map(str::to_owned).collect(),
-            ..Self::default()
-        }
-    }
+impl Spelling for XmlId {
+    const FIRST_NUMBER: usize = 1;
 
-    /// `wanted` itself if possible, else with a number.
-    pub fn fresh(&mut self, wanted: &str) -> String {
-        let mut stem = wanted.replace(
-            |letter: char| !letter.is_ascii_alphanumeric() && !"-._".contains(letter),
-            "_",
-        );
+    fn stem(wanted: &str) -> String {
+        let is_illegal = |letter: char| !letter.is_ascii_alphanumeric() && !"-._".contains(letter);
+        let mut stem = wanted.replace(is_illegal, "_");
         if !stem.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
             stem.insert(0, '_');
         }
-        let mut id = stem.clone();
-        while !self.taken.insert(id.clone()) {
-            let number = self.last_number.entry(stem.clone()).or_default();
-            *number += 1;
-            id = format!("{stem}_{number}");
-        }
-        id
+        stem
     }
 }
+
+pub type Ids = FreshNames<XmlId>;
 
 /// Replacements in the text of a parsed file.
 pub struct Edits<'a> {
@@ -155,18 +139,8 @@ impl<'a> Edits<'a> {
     }
 
     /// A part of the text, with the changes that lie inside it.
-    pub fn apply_within(mut self, part: Range<usize>) -> String {
-        let text = self.root.document().input_text();
-        self.changes
-            .retain(|(range, _)| part.start <= range.start && range.end <= part.end);
-        self.changes
-            .sort_by_key(|(range, _)| (range.start, range.end));
-        let (mut result, mut done) = (String::with_capacity(part.len()), part.start);
-        for (range, new) in &self.changes {
-            result.extend([&text[done..range.start.max(done)], new]);
-            done = done.max(range.end);
-        }
-        result + &text[done..part.end]
+    pub fn apply_within(self, part: Range<usize>) -> String {
+        crate::splice::spliced_part(self.root.document().input_text(), part, self.changes)
     }
 }
 

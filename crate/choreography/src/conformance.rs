@@ -1,7 +1,7 @@
 //! A collaboration as a choreography sees it: a step shows the message that it sends.
 
 use super::Choreography;
-use faultline_base::scan::loose;
+use faultline_base::names::loose;
 use faultline_check::equivalence::Action;
 use faultline_check::net::*;
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! What a choreography adds to its flow: the participants, and the messages of each task.
 
 use faultline_base::Result;
-use faultline_base::scan::loose;
+use faultline_base::names::loose;
 use faultline_base::text::{capitalized, listed, parse_xml};
 use faultline_bpmn::file::{
     Xml, attribute, children, children_named, content, id, id_or_place, name, reference,

@@ -6,6 +6,7 @@ pub mod aut;
 pub mod csp;
 pub mod z;
 
+mod c_like;
 mod lnt;
 mod promela;
 

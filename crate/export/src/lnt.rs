@@ -1,11 +1,12 @@
 //! The net as one LNT process for CADP. Each place is a variable, and each step is one action: a
 //! gate, or `i`.
 
+use faultline_base::names::{FreshNames, Spelling};
 use faultline_base::{Error, Result};
+use faultline_check::net::{Brackets, Connectives, GuardNotation};
 use faultline_check::net::{Branching, Guard, Net, Op, Otherwise, PlaceId, Role, Transition};
 use faultline_check::net::{action_name, shown};
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
 
 /// LNT's numbers have eight bits unless a module asks for more.
 const MAX_NAT: u32 = 255;
@@ -39,32 +40,47 @@ fn variable(place: PlaceId) -> String {
     format!("p{}", place.index())
 }
 
-fn joined(parts: impl Iterator<Item = String>, operator: &str, neutral: &str) -> String {
-    let parts: Vec<String> = parts.collect();
-    match &parts[..] {
-        [] => neutral.to_owned(),
-        [only] => only.clone(),
-        _ => format!("({})", parts.join(&format!(") {operator} ("))),
+struct Notation;
+
+impl GuardNotation for Notation {
+    const CONNECTIVES: Connectives = Connectives {
+        and: "and",
+        or: "or",
+        truth: "true",
+        falsity: "false",
+        brackets: Brackets::AroundOperands,
+    };
+
+    fn within(&self, place: PlaceId, low: u32, high: u32) -> String {
+        let name = variable(place);
+        match high {
+            _ if low > MAX_NAT => "false".to_owned(),
+            _ if low == high => format!("{name} == {low}"),
+            MAX_NAT.. => format!("{name} >= {low}"),
+            _ => format!("({name} >= {low}) and ({name} <= {high})"),
+        }
+    }
+
+    fn negation(&self, operand: &str) -> String {
+        format!("not ({operand})")
     }
 }
 
-fn condition(guard: &Guard) -> String {
-    match guard {
-        Guard::Within(place, low, high) => match (variable(*place), *low, *high) {
-            (_, low, _) if low > MAX_NAT => "false".to_owned(),
-            (name, low, high) if low == high => format!("{name} == {low}"),
-            (name, low, MAX_NAT..) => format!("{name} >= {low}"),
-            (name, low, high) => format!("({name} >= {low}) and ({name} <= {high})"),
-        },
-        Guard::Empty(places) => joined(
-            places.iter().map(|&it| format!("{} == 0", variable(it))),
-            "and",
-            "true",
-        ),
-        Guard::Not(inner) => format!("not ({})", condition(inner)),
-        Guard::All(parts) => joined(parts.iter().map(condition), "and", "true"),
-        Guard::Any(parts) => joined(parts.iter().map(condition), "or", "false"),
-        Guard::Accepts(..) => unreachable!("a net with a machine is refused"),
+/// The spelling of gates.
+struct Gate;
+
+impl Spelling for Gate {
+    fn stem(wanted: &str) -> String {
+        identifier(wanted).to_uppercase()
+    }
+
+    fn is_reserved(name: &str) -> bool {
+        let is_numbered = |stem| {
+            name.strip_prefix(stem)
+                .is_some_and(|number| number.parse::<u64>().is_ok())
+        };
+        let is_variable = is_numbered("P") || is_numbered("DUE");
+        is_variable || RESERVED.split(' ').any(|word| word == name)
     }
 }
 
@@ -95,7 +111,7 @@ impl Statements {
         if guard.is_true() {
             return self.rest.push(statement);
         }
-        let condition = condition(guard);
+        let condition = Notation.guard(guard);
         self.early
             .extend((self.early.last() != Some(&condition)).then_some(condition));
         self.rest.push(format!(
@@ -167,7 +183,7 @@ fn option(net: &Net, transition: &Transition, action: &str) -> String {
     format!(
         "            {}\n            only if {} then\n               {statements}{action}\n            end if\n",
         comment(&net.elements[transition.label.element].phrase),
-        condition(&transition.enabling())
+        Notation.guard(&transition.enabling())
     )
 }
 
@@ -210,13 +226,7 @@ fn refuse(net: &Net) -> Result<()> {
 
 pub fn write_lnt(net: &Net, module: &str) -> Result<String> {
     refuse(net)?;
-    let mut taken: FxHashSet<String> = RESERVED.split(' ').map(str::to_owned).collect();
-    let is_variable = |gate: &str| {
-        ["P", "DUE"].iter().any(|it| {
-            gate.strip_prefix(it)
-                .is_some_and(|it| it.parse::<u64>().is_ok())
-        })
-    };
+    let mut names = FreshNames::<Gate>::default();
     let mut gates: IndexMap<String, String> = IndexMap::new();
     let options = net.transitions.iter().map(|transition| {
         let Some(element) = shown(net, &transition.label) else {
@@ -224,14 +234,7 @@ pub fn write_lnt(net: &Net, module: &str) -> Result<String> {
         };
         let gate = gates
             .entry(action_name(net, element))
-            .or_insert_with_key(|name| {
-                let stem = identifier(name).to_uppercase();
-                let mut candidates = std::iter::once(stem.clone())
-                    .chain((2..).map(|number| format!("{stem}_{number}")));
-                candidates
-                    .find(|gate| !is_variable(gate) && taken.insert(gate.clone()))
-                    .unwrap_or_default()
-            });
+            .or_insert_with_key(|name| names.fresh(name));
         option(net, transition, gate)
     });
     let options: Vec<String> = options.collect();

@@ -1,6 +1,7 @@
 //! Finds the elements that a rule names.
 
-use faultline_base::scan::{loose, quote, suggestion};
+use faultline_base::names::{loose, suggestion};
+use faultline_base::scan::quote;
 use faultline_check::net::event_name;
 use faultline_check::net::{Element, ElementId, ElementKind, Elements};
 use regex_lite::RegexBuilder;

@@ -8,7 +8,7 @@ use super::Session;
 use super::petri::stem;
 use super::service::Brief;
 use duties::Duties;
-use faultline_base::scan::{loose, suggestion};
+use faultline_base::names::{loose, suggestion};
 use faultline_base::text::listed;
 use faultline_base::{Error, Result};
 use faultline_bpmn::data::SavedRule;

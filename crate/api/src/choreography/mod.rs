@@ -9,7 +9,7 @@ pub use realize::*;
 
 use super::session::naming;
 use super::{Kind, Opened, Options, Session};
-use faultline_base::scan::{loose, suggestion};
+use faultline_base::names::{loose, suggestion};
 use faultline_base::{Error, Result};
 use faultline_bpmn as bpmn;
 use faultline_bpmn::Model;

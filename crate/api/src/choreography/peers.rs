@@ -2,7 +2,7 @@
 
 use super::Setting;
 use crate::{Network, Session};
-use faultline_base::scan::loose;
+use faultline_base::names::loose;
 use faultline_base::text::listed;
 use faultline_base::{Error, Result};
 use faultline_bpmn::data::Declarations;

@@ -1,7 +1,7 @@
 //! Numbers the names of two versions alike, after hiding and renaming.
 
 use super::{Criteria, Side, Version};
-use faultline_base::scan::{loose, suggestion};
+use faultline_base::names::{loose, suggestion};
 use faultline_base::text::listed;
 use faultline_base::{Error, Result};
 use faultline_check::equivalence::{Action, LabelledNet};

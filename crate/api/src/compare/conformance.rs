@@ -6,7 +6,7 @@
 use super::{Alphabet, Comparison, Criteria, Mode, Side, Version, Words, compare};
 use crate::choreography::{Setting, TraceRelation};
 use crate::{Kind, Network, Session};
-use faultline_base::scan::loose;
+use faultline_base::names::loose;
 use faultline_base::text::counted;
 use faultline_base::{Error, Result};
 use faultline_check::analysis;

@@ -7,7 +7,7 @@ pub use partners::*;
 pub use products::*;
 
 use super::{CheckReport, Kind, Session};
-use faultline_base::scan::loose;
+use faultline_base::names::loose;
 use faultline_base::text::listed;
 use faultline_base::{Error, Result};
 use faultline_bpmn::PoolId;

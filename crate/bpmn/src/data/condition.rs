@@ -1,7 +1,8 @@
 //! Reads conditions in simple FEEL, `${...}` or Promela form. `evaluate` gives them their meaning.
 
 use faultline_base::Result;
-use faultline_base::scan::{Cursor, Kind, Span, Syntax, Token, spliced};
+use faultline_base::scan::{Cursor, Kind, Span, Syntax, Token};
+use faultline_base::splice::spliced;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 const SYNTAX: Syntax = Syntax {

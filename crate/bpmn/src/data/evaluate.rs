@@ -2,7 +2,7 @@
 
 use super::condition::{Condition, Operand, Sum, number};
 use super::{Data, Variable};
-use faultline_base::scan::suggestion;
+use faultline_base::names::suggestion;
 use faultline_base::{Error, Result};
 use faultline_check::net::{Guard, PlaceId};
 use std::cmp::Ordering;

@@ -3,7 +3,8 @@
 use super::paths::{messages, reach, renewals, successors};
 use super::{Data, Declarations, DeclaredCondition, DeclaredVariable, Variable};
 use crate::{FlowId, Gateway, Model, NodeId};
-use faultline_base::scan::{loose, quote};
+use faultline_base::names::loose;
+use faultline_base::scan::quote;
 use faultline_base::{Error, Result};
 use rustc_hash::FxHashMap;
 

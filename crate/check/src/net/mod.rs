@@ -9,6 +9,7 @@ mod action;
 mod element;
 mod fire;
 mod guard;
+mod notation;
 mod replication;
 mod transition;
 
@@ -16,6 +17,7 @@ pub use action::*;
 pub use element::*;
 pub use fire::*;
 pub use guard::*;
+pub use notation::{Brackets, Connectives, GuardNotation};
 pub use replication::*;
 pub use transition::*;
 

@@ -2,6 +2,7 @@
 //! those, and anything else from its net.
 
 mod blocks;
+mod names;
 mod net;
 mod plan;
 mod term;
@@ -11,13 +12,9 @@ pub use blocks::from_blocks;
 pub use net::from_net;
 pub use plan::from_plan;
 
-use faultline_base::names::{Names, comment};
+use crate::c_like::comment;
+use names::Names;
 use term::Term;
-
-/// PAT's keywords and operators, and the names that every file of ours has.
-const RESERVED: &str = "Skip Stop System alphabet assert atomic call case channel deadlockfree default define \
-    deterministic divergencefree else enum false hvar if ifa ifb import include init interrupt max min new \
-    nonterminating reaches refines tau terminate true var while with xor F G R U V X done finished count i x";
 
 /// A file under construction.
 struct Script {
@@ -30,7 +27,7 @@ struct Script {
 impl Script {
     fn new() -> Self {
         Self {
-            names: Names::beside(RESERVED),
+            names: Names::new(),
             declarations: Vec::new(),
             definitions: Vec::new(),
         }

@@ -3,7 +3,7 @@
 
 use super::term::{Operator, Term};
 use super::{Script, negated, statement, within};
-use faultline_base::names::joined;
+use crate::c_like;
 use faultline_base::{Error, Result};
 use faultline_check::net::*;
 use faultline_check::net::{action_name, shown};
@@ -62,40 +62,34 @@ pub fn from_net(net: &Net) -> Result<String> {
             steps.push(
                 Term::Word(own.clone())
                     .after_event(event, &statements)
-                    .guarded(&writer.condition(&guard)),
+                    .guarded(&writer.guard(&guard)),
             );
         }
     }
     steps.push(Term::skip().guarded("done"));
     script.define(0, &own, &Term::joined(Operator::Either, steps));
-    let done = writer.condition(&net.finished());
+    let done = writer.guard(&net.finished());
     let remark = "Written by Faultline as CSP# for PAT, from the model's net: variables count tokens, and tasks are events.";
     Ok(script.finish(&[remark.to_owned()], &Term::Word(own), &done, &[]))
 }
 
-impl Writer<'_> {
-    fn condition(&self, guard: &Guard) -> String {
-        let all = |parts: &[Guard]| parts.iter().map(|part| self.condition(part)).collect();
-        let is_counted = |place: &&PlaceId| self.net.places[**place].role != Role::Tally;
-        match guard {
-            &Guard::Within(place, low, high) => within(&self.places[place], low, high),
-            Guard::Empty(places) => joined(
-                places
-                    .iter()
-                    .filter(is_counted)
-                    .map(|&it| within(&self.places[it], 0, 0))
-                    .collect(),
-                "&&",
-                "true",
-            ),
-            Guard::Not(inner) => negated(&self.condition(inner)),
-            Guard::All(parts) => joined(all(parts), "&&", "true"),
-            Guard::Any(parts) => joined(all(parts), "||", "false"),
-            // Only a queue is asked, and a net with one is refused.
-            Guard::Accepts(..) => "false".to_owned(),
-        }
+impl GuardNotation for Writer<'_> {
+    const CONNECTIVES: Connectives = c_like::CONNECTIVES;
+
+    fn within(&self, place: PlaceId, low: u32, high: u32) -> String {
+        within(&self.places[place], low, high)
     }
 
+    fn negation(&self, operand: &str) -> String {
+        negated(operand)
+    }
+
+    fn is_written(&self, place: PlaceId) -> bool {
+        self.net.places[place].role != Role::Tally
+    }
+}
+
+impl Writer<'_> {
     /// For each set of free branches, when the transition can pick it, and what it then does.
     fn alternatives(&self, transition: &Transition) -> Result<Vec<(Guard, Vec<Effect>)>> {
         let Some(Branching {
@@ -170,7 +164,7 @@ impl Writer<'_> {
         let taken = conditions
             .iter()
             .enumerate()
-            .map(|(index, when)| format!("var at{index} = {};", self.condition(when)));
+            .map(|(index, when)| format!("var at{index} = {};", self.guard(when)));
         taken.chain(changes).collect()
     }
 }

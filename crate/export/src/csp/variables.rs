@@ -2,7 +2,7 @@
 //! instance.
 
 use super::{Script, negated, statement, within};
-use faultline_base::names::joined;
+use crate::c_like::CONNECTIVES;
 use faultline_bpel::plan::{Mark, Note};
 use faultline_bpmn::{Predicate, Update, VariableId};
 use index_vec::IndexSlice;
@@ -148,8 +148,8 @@ impl<'a> Variables<'a> {
                 .collect()
         };
         match test {
-            Predicate::All(parts) => joined(all(parts), "&&", "true"),
-            Predicate::Any(parts) => joined(all(parts), "||", "false"),
+            Predicate::All(parts) => CONNECTIVES.all(all(parts)),
+            Predicate::Any(parts) => CONNECTIVES.any(all(parts)),
             Predicate::Not(inner) => negated(&self.condition(script, inner)),
             &Predicate::Within(note, low, high) => self
                 .note(script, note)

@@ -1,7 +1,7 @@
 //! Rules as SPIN's claims, over the bits of an [`Observer`].
 
 use super::observer::Observer;
-use faultline_base::names::joined;
+use crate::c_like::CONNECTIVES;
 use faultline_check::property::BuchiAutomaton;
 use faultline_rules::Rule;
 use faultline_rules::logic::{Cube, Formula, Formulas, View};
@@ -60,12 +60,12 @@ impl Printer<'_> {
         };
         Some(match view {
             View::Literal(atom, value) => literal(self.observer, atom, value),
-            View::All(parts) => joined(each(&parts)?, "&&", "true"),
-            View::Any(parts) => joined(each(&parts)?, "||", "false"),
+            View::All(parts) => CONNECTIVES.all(each(&parts)?),
+            View::Any(parts) => CONNECTIVES.any(each(&parts)?),
             View::Until(Formula::TRUE, inner) => format!("(<> {})", self.print(inner)?),
             View::Release(Formula::FALSE, inner) => format!("([] {})", self.print(inner)?),
-            View::Until(left, right) => joined(each(&[left, right])?, "U", ""),
-            View::Release(left, right) => joined(each(&[left, right])?, "V", ""),
+            View::Until(left, right) => format!("({})", each(&[left, right])?.join(" U ")),
+            View::Release(left, right) => format!("({})", each(&[left, right])?.join(" V ")),
             View::Next(_) => return None,
         })
     }
@@ -92,11 +92,7 @@ fn never(name: &str, automaton: &BuchiAutomaton, observer: &Observer) -> String 
             let literals = Cube::of(edge)
                 .literals()
                 .map(|(atom, value)| literal(observer, atom, value));
-            let guard = joined(
-                [seen.clone()].into_iter().chain(literals).collect(),
-                "&&",
-                "",
-            );
+            let guard = CONNECTIVES.all([seen.clone()].into_iter().chain(literals).collect());
             lines.push(match automaton.states[edge.to as usize].accepting {
                 // Unless a guess may turn out wrong later, the violation is certain.
                 true if automaton.is_sink(edge.to) && !observer.may_go_quiet => {

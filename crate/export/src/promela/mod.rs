@@ -7,9 +7,10 @@ mod observer;
 mod queues;
 mod step;
 
-use faultline_base::names::{comment, identifier};
+use crate::c_like::{comment, identifier};
 use faultline_base::{Error, Result};
 use faultline_bpmn::data::Data;
+use faultline_check::net::GuardNotation;
 use faultline_check::net::{Net, Phase, Role, Transition};
 use faultline_check::property::Claim;
 use faultline_rules::Rule;

@@ -1,7 +1,7 @@
 //! Promela's names for places, and its expressions for guards.
 
-use faultline_base::names::{identifier, joined};
-use faultline_check::net::{Guard, Input, Net, PlaceId, Role};
+use crate::c_like::{self, identifier};
+use faultline_check::net::{Connectives, GuardNotation, Input, Net, PlaceId, Role};
 use index_vec::IndexVec;
 
 /// With their numbered prefixes, none is a keyword of Promela or C.
@@ -42,27 +42,25 @@ impl Names {
         };
         format!("Q{}_{verb}_{number}", queue.index())
     }
+}
 
-    pub fn guard(&self, guard: &Guard) -> String {
-        let each = |parts: &[Guard]| parts.iter().map(|part| self.guard(part)).collect();
-        match guard {
-            Guard::Within(place, low, high) => match (self.place(*place), *low, *high) {
-                (name, low, high) if low == high => format!("{name} == {low}"),
-                (name, low, u32::MAX) => format!("{name} >= {low}"),
-                (name, low, high) => format!("({name} >= {low} && {name} <= {high})"),
-            },
-            Guard::Empty(places) => joined(
-                places
-                    .iter()
-                    .map(|&place| format!("{} == 0", self.place(place)))
-                    .collect(),
-                "&&",
-                "true",
-            ),
-            Guard::Accepts(queue, input) => format!("{} >= 0", self.table(*queue, *input)),
-            Guard::Not(inner) => format!("!({})", self.guard(inner)),
-            Guard::All(parts) => joined(each(parts), "&&", "true"),
-            Guard::Any(parts) => joined(each(parts), "||", "false"),
+impl GuardNotation for Names {
+    const CONNECTIVES: Connectives = c_like::CONNECTIVES;
+
+    fn within(&self, place: PlaceId, low: u32, high: u32) -> String {
+        let name = self.place(place);
+        match high {
+            _ if low == high => format!("{name} == {low}"),
+            u32::MAX => format!("{name} >= {low}"),
+            _ => format!("({name} >= {low} && {name} <= {high})"),
         }
+    }
+
+    fn negation(&self, operand: &str) -> String {
+        format!("!({operand})")
+    }
+
+    fn accepts(&self, queue: PlaceId, input: Input) -> String {
+        format!("{} >= 0", self.table(queue, input))
     }
 }

@@ -9,7 +9,8 @@
 //! seen any more, and claims ignore such runs.
 
 use super::names::Names;
-use faultline_base::names::joined;
+use crate::c_like::CONNECTIVES;
+use faultline_check::net::GuardNotation;
 use faultline_check::net::{ElementId, Guard, Net, Phase, Transition};
 use faultline_check::property::Atom;
 use faultline_rules::logic::can_fire;
@@ -124,14 +125,12 @@ impl<'a> Observer<'a> {
         let changes = self.guards().map(|(number, guard)| {
             format!("{} != ({})", self.bit("held", number), names.guard(guard))
         });
-        let causes = joined(
+        let causes = CONNECTIVES.any(
             ["task".to_owned()]
                 .into_iter()
                 .chain(self.fired())
                 .chain(changes)
                 .collect(),
-            "||",
-            "",
         );
         let sees_first = self
             .atoms

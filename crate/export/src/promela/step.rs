@@ -2,7 +2,8 @@
 
 use super::names::Names;
 use super::observer::{Observer, events};
-use faultline_base::names::comment;
+use crate::c_like::comment;
+use faultline_check::net::GuardNotation;
 use faultline_check::net::{
     Branching, Effect, ElementId, Guard, Net, Op, Otherwise, Phase, PlaceId, Transition,
 };

@@ -4,7 +4,7 @@ mod text;
 
 pub use text::Notation;
 
-use faultline_base::names::Names;
+use crate::c_like::Identifiers;
 use faultline_base::{Error, Result};
 use faultline_bpel::files::Files;
 use faultline_bpel::schema::{Sort, Values};
@@ -49,7 +49,7 @@ pub struct Specification {
 
 struct Writer<'a> {
     interfaces: &'a Interfaces,
-    names: Names,
+    names: Identifiers,
     paragraphs: Vec<(Section, Paragraph)>,
     /// Each with the numbers that it holds, if it is a set of whole numbers.
     sorts: FxHashMap<Sort, (Set, Option<Set>)>,
@@ -64,7 +64,7 @@ pub fn specification(files: &Files) -> Result<Specification> {
     let (paragraphs, sorts, messages, properties) = Default::default();
     let mut writer = Writer {
         interfaces,
-        names: Names::beside(RESERVED),
+        names: Identifiers::beside(RESERVED.split_whitespace()),
         paragraphs,
         sorts,
         messages,
@@ -226,7 +226,7 @@ impl Writer<'_> {
         if !self.messages.contains_key(name) {
             let (parts, mut fields) = (
                 self.interfaces.messages.get(name).into_iter().flatten(),
-                Names::beside(RESERVED),
+                Identifiers::beside(RESERVED.split_whitespace()),
             );
             let fields: Vec<_> = parts
                 .map(|part| (fields.fresh(&part.name), self.values(part.sort.as_ref())))

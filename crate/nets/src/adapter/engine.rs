@@ -3,7 +3,7 @@
 
 use super::rules::{self, Name, Rule};
 use crate::petri::{PetriNet, PlaceKind};
-use faultline_base::scan::{loose, suggestion};
+use faultline_base::names::{loose, suggestion};
 use faultline_base::{Error, Result};
 use faultline_check::net::PlaceId;
 use indexmap::IndexMap;

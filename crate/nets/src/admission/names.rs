@@ -2,7 +2,7 @@
 
 use super::Member;
 use crate::petri::legal;
-use faultline_base::scan::loose;
+use faultline_base::names::loose;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Case, spaces and punctuation are ignored, unless they alone tell two messages of one service

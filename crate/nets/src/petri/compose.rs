@@ -1,8 +1,8 @@
 //! Several open nets as one: an output is fused with the input of the same name, and so are
 //! synchronous labels.
 
-use super::elements::Distinct;
 use super::{PetriNet, Place, PlaceKind, Transition, summed};
+use faultline_base::names::DistinctNames;
 use faultline_base::{Error, Result};
 use faultline_check::net::{Guard, PlaceId};
 use index_vec::IndexVec;
@@ -15,14 +15,14 @@ const MAX_TRANSITIONS: usize = 1_000_000;
 /// stays open.
 pub fn compose(nets: &[&PetriNet]) -> Result<PetriNet> {
     let mut whole = PetriNet::default();
-    let (mut names, mut ids) = (Distinct::default(), Distinct::default());
+    let (mut names, mut ids) = (DistinctNames::default(), DistinctNames::default());
     for (net, number) in nets.iter().zip(1..) {
         let name = if net.name.is_empty() {
             format!("Service {number}")
         } else {
             net.name.clone()
         };
-        whole.parts.push(names.name(&name));
+        whole.parts.push(names.fresh(&name));
     }
     whole.name = whole.parts.join(" + ");
     let shared = shared_labels(nets, &whole.parts)?;
@@ -33,7 +33,7 @@ pub fn compose(nets: &[&PetriNet]) -> Result<PetriNet> {
         for place in &net.places {
             let mut add = |kind: PlaceKind, tokens: u32| {
                 whole.places.push(Place {
-                    id: ids.name(&place.id),
+                    id: ids.fresh(&place.id),
                     kind,
                     tokens,
                     part,
@@ -63,7 +63,7 @@ pub fn compose(nets: &[&PetriNet]) -> Result<PetriNet> {
         transitions = joined(transitions, own.collect(), &nets[..part], net)?;
     }
     let finish = |Joint { transition, .. }| Transition {
-        id: ids.name(&transition.id),
+        id: ids.fresh(&transition.id),
         ..transition
     };
     whole.transitions = transitions.into_iter().map(finish).collect();

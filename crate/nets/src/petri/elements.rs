@@ -1,28 +1,9 @@
 //! The table of elements of a Petri net: its transitions, places, arcs and pools, in that order.
 
 use super::{Arc, ArcKind, PetriNet, PlaceKind};
+use faultline_base::names::DistinctNames;
 use faultline_check::net::{Element, ElementId, ElementKind, Elements, PlaceId, TransitionId};
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::{FxHashMap, FxHashSet};
-
-/// Hands out names that are not yet taken, and changes a name only where it must.
-#[derive(Default)]
-pub struct Distinct {
-    taken: FxHashSet<String>,
-    last_number: FxHashMap<String, u32>,
-}
-
-impl Distinct {
-    pub fn name(&mut self, wanted: &str) -> String {
-        let mut name = wanted.to_owned();
-        while name.is_empty() || !self.taken.insert(name.clone()) {
-            let number = self.last_number.entry(wanted.to_owned()).or_insert(1);
-            *number += 1;
-            name = format!("{wanted}_{number}");
-        }
-        name
-    }
-}
 
 impl PetriNet {
     pub(super) fn transition_element(&self, transition: TransitionId) -> ElementId {
@@ -42,14 +23,14 @@ impl PetriNet {
     pub(super) fn elements(&self) -> Elements {
         let first_pool = self.first_arc_element() + self.arcs().count();
         let partner = first_pool + self.parts.len().max(1);
-        let (mut table, mut ids) = (Elements::new(), Distinct::default());
+        let (mut table, mut ids) = (Elements::new(), DistinctNames::default());
         let mut node = |id: &str, name: &str, noun: &str, kind: ElementKind| {
             let phrase = if name.is_empty() {
                 format!("the {noun} {id}")
             } else {
                 format!("\"{name}\"")
             };
-            Element::new(&ids.name(id), name, phrase, kind)
+            Element::new(&ids.fresh(id), name, phrase, kind)
         };
         for it in &self.transitions {
             let kind = if it.silent {
@@ -122,8 +103,8 @@ impl PetriNet {
                 .get(&(transition, place, kind))
                 .filter(|look| !look.id.is_empty())
             {
-                Some(look) => ids.name(&look.id),
-                None => ids.name(&format!("{}-to-{}", from.id, to.id)),
+                Some(look) => ids.fresh(&look.id),
+                None => ids.fresh(&format!("{}-to-{}", from.id, to.id)),
             };
             let arc = Element::new(
                 &id,
@@ -148,14 +129,14 @@ impl PetriNet {
             &self.parts
         } {
             table.push(Element::new(
-                &ids.name("net"),
+                &ids.fresh("net"),
                 name,
                 format!("\"{name}\""),
                 ElementKind::Pool,
             ));
         }
         table.push(Element::new(
-            &ids.name("partner"),
+            &ids.fresh("partner"),
             "Partner",
             "the partner".to_owned(),
             ElementKind::Pool,

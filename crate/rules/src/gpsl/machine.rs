@@ -4,7 +4,8 @@ use super::parse::Parser;
 use super::syntax::{Arrow, Machine};
 use crate::logic::MAX_STATES;
 use faultline_base::Result;
-use faultline_base::scan::{Kind, suggestion};
+use faultline_base::names::suggestion;
+use faultline_base::scan::Kind;
 use rustc_hash::FxHashMap;
 
 type States = FxHashMap<String, u32>;

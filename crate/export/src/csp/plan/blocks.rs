@@ -2,7 +2,7 @@
 //! event that interrupts its scope. So nothing can happen between the fault and its effect.
 
 use super::*;
-use faultline_base::names::joined;
+use crate::c_like::CONNECTIVES;
 use faultline_bpmn::compile::MAX_COUNT;
 
 impl<'a> Writer<'a> {
@@ -37,7 +37,7 @@ impl<'a> Writer<'a> {
         statements.extend(self.variables.statements(&mut self.script, &leap.changes));
         handler
             .after_event(&self.script.names.of(&leap.tag.name), &statements)
-            .guarded(&joined(conditions, "&&", "true"))
+            .guarded(&CONNECTIVES.all(conditions))
     }
 
     /// What `write` gives, until a leap goes to one of the handlers.
@@ -70,7 +70,7 @@ impl<'a> Writer<'a> {
                 .collect();
             interrupts.push(self.thrown(
                 leap,
-                vec![joined(is_due, "||", "false")],
+                vec![CONNECTIVES.any(is_due)],
                 resets.clone(),
                 handlers[&leap.catcher].clone(),
             ));

@@ -98,14 +98,9 @@ impl<'a> Writer<'a> {
                 None => drop(self.script.names.of(&act.tag.name)),
                 Some(key) if self.channels.contains_key(&key) => {}
                 Some((message, sends)) => {
-                    let stem = faultline_base::names::identifier(&format!(
-                        "{} {}",
-                        message.partner, message.name
-                    ));
-                    let channel = self
-                        .script
-                        .names
-                        .unique(format!("{stem}_{}", if sends { "out" } else { "in" }));
+                    let label = format!("{} {}", message.partner, message.name);
+                    let suffix = if sends { "out" } else { "in" };
+                    let channel = self.script.names.fresh_with_suffix(&label, suffix);
                     self.script
                         .declarations
                         .push(format!("channel {channel} 0;"));

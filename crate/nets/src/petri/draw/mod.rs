@@ -55,11 +55,11 @@ pub fn draw(net: &PetriNet) -> Result<String> {
             "The net has more than {MAX_DRAWN} nodes and arcs, too many to draw."
         )));
     }
-    let mut ids = super::elements::Distinct::default();
+    let mut ids = faultline_base::names::DistinctNames::default();
     elements
         .iter()
-        .for_each(|element| _ = ids.name(&element.id));
-    let (process, mut out) = (ids.name("drawing"), Markup::default());
+        .for_each(|element| _ = ids.fresh(&element.id));
+    let (process, mut out) = (ids.fresh("drawing"), Markup::default());
     let head = [
         ("xmlns", "http://www.omg.org/spec/BPMN/20100524/MODEL"),
         ("xmlns:bpmndi", "http://www.omg.org/spec/BPMN/20100524/DI"),
@@ -74,7 +74,7 @@ pub fn draw(net: &PetriNet) -> Result<String> {
         });
         out.element(
             "bpmndi:BPMNDiagram",
-            &[("id", &ids.name("diagram"))],
+            &[("id", &ids.fresh("diagram"))],
             |out| {
                 out.element("bpmndi:BPMNPlane", &[("bpmnElement", &process)], |out| {
                     geometry(out, net, &elements)

@@ -1,10 +1,11 @@
 //! `FINALCONDITION`, read and written.
 
-use super::scan::Scanner;
+use super::lexicon::OwfnTokens;
 use crate::petri::finals::MAX_FINAL_CELLS;
 use crate::petri::{PetriNet, PlaceKind};
 use faultline_base::Result;
-use faultline_check::net::{Guard, PlaceId};
+use faultline_base::scan::Scanner;
+use faultline_check::net::{Brackets, Connectives, Guard, GuardNotation, PlaceId};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
@@ -21,7 +22,7 @@ pub struct Condition<'a, 'b> {
 impl Condition<'_, '_> {
     pub fn disjunction(&mut self, depth: usize) -> Result<Guard> {
         let mut ways = vec![self.conjunction(depth)?];
-        while self.words.skip("OR") {
+        while self.words.eat("OR") {
             ways.push(self.conjunction(depth)?);
         }
         Ok(Guard::any(ways))
@@ -53,7 +54,7 @@ impl Condition<'_, '_> {
             } else {
                 parts.push(self.operand(depth)?);
             }
-            if !self.words.skip("AND") {
+            if !self.words.eat("AND") {
                 return Ok(Guard::all(parts));
             }
         }
@@ -65,9 +66,9 @@ impl Condition<'_, '_> {
                 "The condition is nested more than {MAX_DEPTH} deep, which is the limit."
             )));
         }
-        if self.words.skip("NOT") {
+        if self.words.eat("NOT") {
             Ok(!self.operand(depth + 1)?)
-        } else if self.words.skip("(") {
+        } else if self.words.eat("(") {
             let inner = self.disjunction(depth + 1)?;
             self.words.expect(")").map(|()| inner)
         } else if matches!(self.words.peek(), "TRUE" | "FALSE") {
@@ -105,39 +106,42 @@ pub fn place(words: &mut Scanner<'_>, places: &FxHashMap<&str, PlaceId>) -> Resu
         Some(&place) => words.name("a place").map(|_| place),
         None if !words.at_name() => Err(words.expected("a place")),
         None => {
-            let nearest = faultline_base::scan::suggestion(name, &mut places.keys().copied());
+            let nearest = faultline_base::names::suggestion(name, &mut places.keys().copied());
             Err(words.error(format!("The net has no place \"{name}\".{nearest}")))
         }
     }
 }
 
-/// Uses no keyword for empty places, on which Fiona and Wendy differ, and brackets, since their
-/// precedence does.
+/// A final condition as text, with these names for the places.
 pub fn written(guard: &Guard, names: &IndexVec<PlaceId, String>) -> String {
-    let joined = |parts: Vec<String>, word: &str, none: &str| match &parts[..] {
-        [] => none.to_owned(),
-        [only] => only.clone(),
-        _ => format!("({})", parts.join(word)),
+    Notation { names }.guard(guard)
+}
+
+/// It has no keyword for empty places and no precedence, since Fiona and Wendy differ on both.
+struct Notation<'a> {
+    names: &'a IndexVec<PlaceId, String>,
+}
+
+impl GuardNotation for Notation<'_> {
+    const CONNECTIVES: Connectives = Connectives {
+        and: "AND",
+        or: "OR",
+        truth: "TRUE",
+        falsity: "FALSE",
+        brackets: Brackets::AroundWhole,
     };
-    let each = |parts: &[Guard]| parts.iter().map(|part| written(part, names)).collect();
-    match guard {
-        Guard::Within(place, low, high) if low == high => format!("{} = {low}", names[*place]),
-        Guard::Within(place, low, u32::MAX) => format!("{} >= {low}", names[*place]),
-        Guard::Within(place, 0, high) => format!("{} <= {high}", names[*place]),
-        Guard::Within(place, low, high) => {
-            format!("({0} >= {low} AND {0} <= {high})", names[*place])
+
+    fn within(&self, place: PlaceId, low: u32, high: u32) -> String {
+        let name = &self.names[place];
+        match (low, high) {
+            _ if low == high => format!("{name} = {low}"),
+            (_, u32::MAX) => format!("{name} >= {low}"),
+            (0, _) => format!("{name} <= {high}"),
+            _ => format!("({name} >= {low} AND {name} <= {high})"),
         }
-        Guard::Empty(places) => joined(
-            places
-                .iter()
-                .map(|&it| format!("{} = 0", names[it]))
-                .collect(),
-            " AND ",
-            "TRUE",
-        ),
-        Guard::Not(inner) => format!("(NOT ({}))", written(inner, names)),
-        Guard::All(parts) => joined(each(parts), " AND ", "TRUE"),
-        Guard::Any(parts) => joined(each(parts), " OR ", "FALSE"),
-        Guard::Accepts(..) => "FALSE".to_owned(),
+    }
+
+    fn negation(&self, operand: &str) -> String {
+        format!("(NOT ({operand}))")
     }
 }

@@ -2,10 +2,11 @@
 //! are passed over.
 
 use super::condition::{Condition, place};
-use super::scan::Scanner;
+use super::lexicon::{Owfn, OwfnTokens};
 use crate::petri::finals::{MAX_FINAL_CELLS, Marking};
 use crate::petri::{ArcKind, MAX_TOKENS, PetriNet, PlaceKind, summed};
-use faultline_base::{Error, Result};
+use faultline_base::Result;
+use faultline_base::scan::Scanner;
 use faultline_check::net::{Guard, PlaceId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,7 +19,7 @@ struct Reader<'a> {
 pub fn read(text: &str) -> Result<PetriNet> {
     refuse_unreadable_words(text)?;
     let mut reader = Reader {
-        words: Scanner::new(text),
+        words: Scanner::new(text, &Owfn),
         net: PetriNet::default(),
         places: FxHashMap::default(),
     };
@@ -28,7 +29,7 @@ pub fn read(text: &str) -> Result<PetriNet> {
     }
     reader.net.finals = reader.finals()?;
     let mut names = FxHashSet::default();
-    while !reader.words.peek().is_empty() {
+    while !reader.words.is_done() {
         reader.transition(&mut names)?;
     }
     Ok(reader.net)
@@ -37,12 +38,11 @@ pub fn read(text: &str) -> Result<PetriNet> {
 /// A comment may hold any bytes. In a name, two different bytes that are not UTF-8 would read as
 /// the same letter.
 fn refuse_unreadable_words(text: &str) -> Result<()> {
-    let mut words = Scanner::new(if text.contains(char::REPLACEMENT_CHARACTER) {
-        text
-    } else {
-        ""
-    });
-    while !words.peek().is_empty() {
+    if !text.contains(char::REPLACEMENT_CHARACTER) {
+        return Ok(());
+    }
+    let mut words = Scanner::new(text, &Owfn);
+    while !words.is_done() {
         if words.peek().contains(char::REPLACEMENT_CHARACTER) {
             return Err(
                 words.error("This name has a letter that cannot be read. Save the file as UTF-8.")
@@ -56,12 +56,12 @@ fn refuse_unreadable_words(text: &str) -> Result<()> {
 impl<'a> Reader<'a> {
     /// Everything up to the initial marking.
     fn header(&mut self) -> Result<()> {
-        if !self.words.skip("INTERFACE") && self.words.peek() != "PLACE" {
+        if !self.words.eat("INTERFACE") && self.words.peek() != "PLACE" {
             return Err(self.words.expected("\"PLACE\" or \"INTERFACE\""));
         }
         let mut port = "";
         loop {
-            let unknown = self.words.span.clone();
+            let at_keyword = self.words.clone();
             match self.words.take() {
                 "PLACE" | "INTERNAL" => self.declare(PlaceKind::Internal, "")?,
                 "INPUT" => self.declare(PlaceKind::Input, port)?,
@@ -71,10 +71,7 @@ impl<'a> Reader<'a> {
                 "PORTS" => self.ports()?,
                 "ROLES" => self.pass_list()?,
                 "INITIALMARKING" => return Ok(()),
-                _ => {
-                    self.words.span = unknown;
-                    return Err(self.words.expected("more places or \"INITIALMARKING\""));
-                }
+                _ => return Err(at_keyword.expected("more places or \"INITIALMARKING\"")),
             }
         }
     }
@@ -84,9 +81,9 @@ impl<'a> Reader<'a> {
         let mut goes_on = self.words.peek() != ";";
         while goes_on {
             item(self)?;
-            goes_on = self.words.skip(",");
+            goes_on = self.words.eat(",");
         }
-        if self.words.skip(";") {
+        if self.words.eat(";") {
             Ok(())
         } else {
             Err(self.words.expected("\",\" or \";\""))
@@ -99,7 +96,7 @@ impl<'a> Reader<'a> {
 
     fn declare(&mut self, kind: PlaceKind, port: &str) -> Result<()> {
         while self.words.at_name() || matches!(self.words.peek(), "SAFE" | ";") {
-            if self.words.skip("SAFE") && !self.words.skip(":") {
+            if self.words.eat("SAFE") && !self.words.eat(":") {
                 self.words.number(u32::MAX)?;
                 self.words.expect(":")?;
             }
@@ -137,10 +134,10 @@ impl<'a> Reader<'a> {
         let mut sums: indexmap::IndexMap<PlaceId, u32, rustc_hash::FxBuildHasher> =
             indexmap::IndexMap::default();
         self.list(|it| {
-            let span = it.words.span.clone();
+            let at_place = it.words.clone();
             let place = place(&mut it.words, &it.places)?;
             let sum = sums.entry(place).or_default();
-            *sum += if it.words.skip(":") {
+            *sum += if it.words.eat(":") {
                 it.words.number(MAX_TOKENS)?
             } else {
                 1
@@ -153,20 +150,18 @@ impl<'a> Reader<'a> {
                 None => (*sum > MAX_TOKENS)
                     .then(|| format!("A place may hold at most {MAX_TOKENS} tokens.")),
             };
-            misfit.map_or(Ok(()), |message| {
-                Err(Error::at(it.words.text, span, message))
-            })
+            misfit.map_or(Ok(()), |message| Err(at_place.error(message)))
         })?;
         Ok(summed(sums))
     }
 
     fn finals(&mut self) -> Result<Guard> {
-        if self.words.skip("NOFINALMARKING") {
-            self.words.skip(";");
+        if self.words.eat("NOFINALMARKING") {
+            self.words.eat(";");
             return Ok(Guard::FALSE);
         }
-        if self.words.skip("FINALCONDITION") {
-            if self.words.skip(";") {
+        if self.words.eat("FINALCONDITION") {
+            if self.words.eat(";") {
                 return Ok(Guard::FALSE);
             }
             let mut reader = Condition {
@@ -178,7 +173,7 @@ impl<'a> Reader<'a> {
             let condition = reader.disjunction(0)?;
             return self.words.expect(";").map(|()| condition);
         }
-        if !self.words.skip("FINALMARKING") {
+        if !self.words.eat("FINALMARKING") {
             return Err(self
                 .words
                 .expected("\"FINALMARKING\", \"FINALCONDITION\" or \"NOFINALMARKING\""));
@@ -199,14 +194,14 @@ impl<'a> Reader<'a> {
     fn transition(&mut self, names: &mut FxHashSet<&'a str>) -> Result<()> {
         self.words.expect("TRANSITION")?;
         // Wendy lets a transition have any name, even a keyword or one with "=" in it.
-        let rest = &self.words.text[self.words.span.start..];
+        let rest = self.words.rest();
         let length = rest
             .find(|it: char| it.is_whitespace() || ",;:(){}".contains(it))
             .unwrap_or(rest.len());
         if length == 0 {
             return Err(self.words.expected("the name of a transition"));
         }
-        self.words.span.end = self.words.span.start + length;
+        self.words.resize_next(length);
         if !names.insert(self.words.peek()) {
             return Err(self.words.error(format!(
                 "The transition \"{}\" is declared twice.",
@@ -214,11 +209,11 @@ impl<'a> Reader<'a> {
             )));
         }
         let name = self.words.take();
-        if self.words.skip(":") || self.words.skip("COST") {
+        if self.words.eat(":") || self.words.eat("COST") {
             self.words.number(u32::MAX)?;
-            self.words.skip(";");
+            self.words.eat(";");
         }
-        if self.words.skip("ROLES") {
+        if self.words.eat("ROLES") {
             self.pass_list()?;
         }
         self.words.expect("CONSUME")?;
@@ -226,14 +221,14 @@ impl<'a> Reader<'a> {
         self.words.expect("PRODUCE")?;
         let produces = self.marking(Some(ArcKind::Produce))?;
         let id = self.net.add_transition(name, consumes, produces);
-        if self.words.skip("SYNCHRONIZE") && (self.words.at_name() || self.words.peek() == ";") {
+        if self.words.eat("SYNCHRONIZE") && (self.words.at_name() || self.words.peek() == ";") {
             self.net.transitions[id].meets = self
                 .marking(Some(ArcKind::Meet))?
                 .into_iter()
                 .map(|it| it.0)
                 .collect();
         }
-        if self.words.skip("CONSTRAIN") {
+        if self.words.eat("CONSTRAIN") {
             self.pass_list()
         } else {
             Ok(())

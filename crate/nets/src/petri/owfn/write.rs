@@ -1,8 +1,7 @@
 //! Writes the part of the format on which Fiona and Wendy agree.
 
 use super::condition::written;
-use super::scan::legal;
-use crate::petri::elements::Distinct;
+use super::lexicon::OwfnNames;
 use crate::petri::{PetriNet, PlaceKind};
 use faultline_base::Result;
 use faultline_check::net::PlaceId;
@@ -12,11 +11,10 @@ use indexmap::IndexMap;
 pub fn write_owfn(net: &PetriNet) -> Result<String> {
     net.require_ordinary_arcs("An .owfn file")?;
     let (mut distinct, mut names) = (
-        Distinct::default(),
+        OwfnNames::default(),
         index_vec![String::new(); net.places.len()],
     );
-    let mut name =
-        |name: &str, id: &str| distinct.name(&legal(if name.is_empty() { id } else { name }));
+    let mut name = |name: &str, id: &str| distinct.fresh(if name.is_empty() { id } else { name });
     // Partners find each other by the names of their channels, so those have first pick.
     for place in net.interface().chain(
         net.places
@@ -110,9 +108,8 @@ fn header(net: &PetriNet, names: &IndexVec<PlaceId, String>) -> String {
             .push(place)
     });
     if ports.keys().any(|port| !port.is_empty()) {
-        let mut distinct = Distinct::default();
-        let mut name =
-            |port: &str| distinct.name(&legal(if port.is_empty() { "main" } else { port }));
+        let mut distinct = OwfnNames::default();
+        let mut name = |port: &str| distinct.fresh(if port.is_empty() { "main" } else { port });
         let ports: String = ports
             .iter()
             .map(|(port, own)| format!("PORT {}\n{}", name(port), interface(own)))

@@ -4,9 +4,10 @@ use super::labels::*;
 use super::{INVISIBLE, TOOL, TOOL_VERSION};
 use crate::petri::finals::MAX_FINAL_CELLS;
 use crate::petri::owfn::condition::Condition;
-use crate::petri::owfn::scan::Scanner;
+use crate::petri::owfn::lexicon::Owfn;
 use crate::petri::{ArcGraphics, ArcKind, PetriNet, Place, PlaceKind, Transition, summed};
 use faultline_base::Result;
+use faultline_base::scan::Scanner;
 use faultline_base::text::parse_xml;
 use faultline_check::net::{Guard, PlaceId, TransitionId};
 use rustc_hash::FxHashMap;
@@ -387,7 +388,7 @@ impl<'a> Reader<'a> {
             }
             let (written, places) = (text(condition), self.net.places.iter_enumerated());
             let places = places.map(|(id, place)| (place.id.as_str(), id)).collect();
-            let mut words = Scanner::new(&written);
+            let mut words = Scanner::new(&written, &Owfn);
             let guard = Condition {
                 words: &mut words,
                 net: &self.net,

@@ -5,7 +5,7 @@
 
 use super::{INVISIBLE, TOOL, TOOL_VERSION};
 use crate::petri::owfn::condition::written;
-use crate::petri::owfn::scan::legal;
+use crate::petri::owfn::lexicon::legal;
 use crate::petri::{Arc, ArcKind, PetriNet, PlaceKind, Point};
 use faultline_base::Result;
 use faultline_base::xml::{Ids, Markup};

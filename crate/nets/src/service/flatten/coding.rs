@@ -1,6 +1,7 @@
 //! How the value of each place of a model is held by places of a Petri net.
 
-use crate::petri::{Distinct, Marking, PetriNet, PlaceKind, never};
+use crate::petri::{Marking, PetriNet, PlaceKind, never};
+use faultline_base::names::DistinctNames;
 use faultline_bpmn::data::Data;
 use faultline_check::engine::{Bounded, Space};
 use faultline_check::net::*;
@@ -44,14 +45,14 @@ impl Coding {
         tested: &IndexVec<PlaceId, bool>,
         mut space: Option<&mut (dyn Space + 'static)>,
         petri: &mut PetriNet,
-        ids: &mut Distinct,
+        ids: &mut DistinctNames,
     ) -> Bounded<Self> {
         let mut codes = IndexVec::new();
         for (id, place) in net.places.iter_enumerated() {
             let (element, start) = (&net.elements[place.element], net.initial[id]);
             let mut add = |stem: &str, name: String, tokens: u32| {
                 let added = petri.add_place(&name, PlaceKind::Internal, tokens);
-                petri.places[added].id = ids.name(&format!("{stem}{}", element.id));
+                petri.places[added].id = ids.fresh(&format!("{stem}{}", element.id));
                 added
             };
             let (stem, name) = match place.role {

@@ -9,11 +9,10 @@ mod cases;
 mod coding;
 
 use super::{EventId, EventKind, Service};
-use crate::petri::{
-    Distinct, Marking, PetriNet, PlaceKind, SearchEffort, compile, never, whole_space,
-};
+use crate::petri::{Marking, PetriNet, PlaceKind, SearchEffort, compile, never, whole_space};
 use cases::{Case, cases};
 use coding::{Coding, tested_places};
+use faultline_base::names::DistinctNames;
 use faultline_base::{Error, Result};
 use faultline_check::engine::{Budget, Limit, Space};
 use faultline_check::net::*;
@@ -30,7 +29,7 @@ struct Flattener<'a> {
     petri: PetriNet,
     coding: Coding,
     service: &'a Service,
-    ids: Distinct,
+    ids: DistinctNames,
     /// The elements that have a transition.
     kept: FxHashSet<ElementId>,
     /// All zero between two uses.
@@ -70,7 +69,7 @@ fn flatten(service: &Service, budget: &Budget) -> Result<PetriNet> {
         Err(limit) if tester.is_some() => return Err(refusal(limit)),
         found => found.ok(),
     };
-    let (mut petri, mut ids) = (PetriNet::default(), Distinct::default());
+    let (mut petri, mut ids) = (PetriNet::default(), DistinctNames::default());
     add_interface(service, &mut petri, &mut ids);
     let coding = Coding::new(
         net,
@@ -106,7 +105,7 @@ fn flatten(service: &Service, budget: &Budget) -> Result<PetriNet> {
 }
 
 /// The channels are the first places, in their own order.
-fn add_interface(service: &Service, petri: &mut PetriNet, ids: &mut Distinct) {
+fn add_interface(service: &Service, petri: &mut PetriNet, ids: &mut DistinctNames) {
     for channel in &service.channels {
         let kind = if channel.kind == EventKind::Send {
             PlaceKind::Input
@@ -114,7 +113,7 @@ fn add_interface(service: &Service, petri: &mut PetriNet, ids: &mut Distinct) {
             PlaceKind::Output
         };
         let place = petri.add_place(&channel.name, kind, 0);
-        petri.places[place].id = ids.name(&channel.name);
+        petri.places[place].id = ids.fresh(&channel.name);
     }
 }
 
@@ -200,7 +199,7 @@ impl Flattener<'_> {
         };
         let id = self.petri.add_transition(&name, consumes, produces);
         let added = &mut self.petri.transitions[id];
-        (added.id, added.silent) = (self.ids.name(&element.id), !net.is_visible(label));
+        (added.id, added.silent) = (self.ids.fresh(&element.id), !net.is_visible(label));
     }
 
     /// A task with no reachable case stays, as a transition that cannot fire.
@@ -214,12 +213,12 @@ impl Flattener<'_> {
         for (_, task) in tasks.filter(|(id, _)| !self.kept.contains(id)) {
             let empty = *never.get_or_insert_with(|| {
                 self.petri
-                    .add_place(&self.ids.name("never"), PlaceKind::Internal, 0)
+                    .add_place(&self.ids.fresh("never"), PlaceKind::Internal, 0)
             });
             let id = self
                 .petri
                 .add_transition(task.title(), vec![(empty, 1)], Vec::new());
-            self.petri.transitions[id].id = self.ids.name(&task.id);
+            self.petri.transitions[id].id = self.ids.fresh(&task.id);
         }
     }
 
@@ -247,7 +246,7 @@ impl Flattener<'_> {
 
 /// Gives a net that ends with no token the sink place of a workflow net, if only its last step
 /// would mark that.
-fn with_sink(mut petri: PetriNet, ids: &mut Distinct, budget: &Budget) -> PetriNet {
+fn with_sink(mut petri: PetriNet, ids: &mut DistinctNames, budget: &Budget) -> PetriNet {
     let inner = |arcs: &Marking| {
         Vec::from_iter(
             arcs.iter()
@@ -274,7 +273,7 @@ fn with_sink(mut petri: PetriNet, ids: &mut Distinct, budget: &Budget) -> PetriN
         .and_then(|mut space| never(&mut *space, &early))
         == Ok(true)
     {
-        let sink = petri.add_place(&ids.name("end"), PlaceKind::Internal, 0);
+        let sink = petri.add_place(&ids.fresh("end"), PlaceKind::Internal, 0);
         last.into_iter()
             .for_each(|id| petri.transitions[id].produces.push((sink, 1)));
         petri.finals = petri.exactly(&[(sink, 1)]);

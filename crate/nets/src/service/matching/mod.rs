@@ -7,7 +7,7 @@ mod simulation;
 use super::guideline::EventLabel;
 use super::inner::{ATTEMPTS, Inner};
 use super::interface::{EventId, EventKind, Exchange, Service};
-use faultline_base::scan::loose;
+use faultline_base::names::loose;
 use faultline_base::text::listed;
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::explicit::StepEdge;

@@ -14,7 +14,7 @@ impl Reader<'_> {
 
     fn alternatives(&mut self, depth: usize) -> Result<Annotation> {
         let mut clauses = self.conjunction(depth)?.0;
-        while self.scanner.skip("+") {
+        while self.scanner.eat("+") {
             let more = self.conjunction(depth)?.0;
             self.check_size(clauses.len().saturating_mul(more.len()))?;
             clauses = match &more[..] {
@@ -33,7 +33,7 @@ impl Reader<'_> {
 
     fn conjunction(&mut self, depth: usize) -> Result<Annotation> {
         let mut clauses = self.operand(depth)?.0;
-        while self.scanner.skip("*") {
+        while self.scanner.eat("*") {
             clauses.extend(self.operand(depth)?.0);
             // The tools write a clause per state, and many of them are the same.
             if clauses.len() > 2 * MAX_CLAUSES {
@@ -50,14 +50,14 @@ impl Reader<'_> {
                 "An annotation may be nested at most {MAX_NESTING} deep."
             )));
         }
-        if self.scanner.skip("(") {
+        if self.scanner.eat("(") {
             let inner = self.alternatives(depth + 1)?;
             return self.scanner.expect(")").map(|()| inner);
         }
         Ok(Annotation(match () {
-            () if self.scanner.skip("true") => Vec::new(),
-            () if self.scanner.skip("false") => vec![Vec::new()],
-            () if self.scanner.skip("final") => vec![vec![FINAL]],
+            () if self.scanner.eat("true") => Vec::new(),
+            () if self.scanner.eat("false") => vec![Vec::new()],
+            () if self.scanner.eat("final") => vec![vec![FINAL]],
             () => vec![vec![self.events()?[0]]],
         }))
     }

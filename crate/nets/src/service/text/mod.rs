@@ -1,14 +1,15 @@
 //! The files of Fiona and Wendy: guidelines (`.og`) and service automata (`.sa`).
 
 mod formula;
+mod lexicon;
 mod read;
-mod scan;
 mod write;
 
 use super::{Guideline, ServiceAutomaton};
 use crate::petri::PetriNet;
 use faultline_base::Result;
-use scan::Scanner;
+use faultline_base::scan::Scanner;
+use lexicon::AutomatonText;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GuidelineDialect {
@@ -19,11 +20,11 @@ pub enum GuidelineDialect {
 /// Whether the text begins like a guideline or a service automaton. An open net may begin with its
 /// interface too.
 pub fn is_automaton(text: &str) -> bool {
-    let scanner = Scanner::new(text);
+    let scanner = Scanner::new(text, &AutomatonText);
     // A channel may have any name, so only a word that opens a section counts.
     let pairs = std::iter::once(";")
-        .chain(scanner.clone().words())
-        .zip(scanner.clone().words());
+        .chain(scanner.clone().tokens())
+        .zip(scanner.clone().tokens());
     let mut sections = pairs
         .filter(|(before, _)| matches!(*before, ";" | "INTERFACE"))
         .map(|(_, word)| word);
@@ -33,7 +34,7 @@ pub fn is_automaton(text: &str) -> bool {
 
 /// Only a service automaton marks a node as `INITIAL`.
 pub fn is_guideline(text: &str) -> bool {
-    let mut words = Scanner::new(text).words();
+    let mut words = Scanner::new(text, &AutomatonText).tokens();
     is_automaton(text)
         && !std::iter::from_fn(|| words.find(|&word| word == ":").and_then(|_| words.next()))
             .any(|it| it == "INITIAL")

@@ -1,10 +1,11 @@
 //! Reads guidelines in either format, and service automata.
 
-use super::scan::Scanner;
+use super::lexicon::{self, AutomatonText};
 use crate::service::automaton::{BuchiState, ServiceAutomaton};
 use crate::service::guideline::{Annotation, EventLabel, FINAL, Guideline, GuidelineNode};
 use crate::service::interface::{EventId, EventKind};
 use faultline_base::Result;
+use faultline_base::scan::Scanner;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
@@ -25,17 +26,17 @@ impl<'a> Reader<'a> {
     /// Reads up to and with `NODES`.
     fn new(text: &'a str) -> Result<Self> {
         let mut reader = Self {
-            scanner: Scanner::new(text),
+            scanner: Scanner::new(text, &AutomatonText),
             labels: IndexSet::default(),
             names: IndexMap::default(),
         };
-        if reader.scanner.skip("INTERFACE") {
-            while let Some(&(_, kind)) = SECTIONS.iter().find(|(word, _)| reader.scanner.skip(word))
+        if reader.scanner.eat("INTERFACE") {
+            while let Some(&(_, kind)) = SECTIONS.iter().find(|(word, _)| reader.scanner.eat(word))
             {
-                while !reader.scanner.skip(";") {
-                    let name = reader.scanner.name("the name of a channel, or `;`")?;
+                while !reader.scanner.eat(";") {
+                    let name = lexicon::name(&mut reader.scanner, "the name of a channel, or `;`")?;
                     reader.label(name, kind)?;
-                    reader.scanner.skip(",");
+                    reader.scanner.eat(",");
                 }
             }
         }
@@ -71,7 +72,7 @@ impl<'a> Reader<'a> {
         }) else {
             return Err(self
                 .scanner
-                .unexpected("an event such as `!order`, or a channel of the interface"));
+                .expected("an event such as `!order`, or a channel of the interface"));
         };
         self.scanner.take();
         self.label(name, kind)
@@ -79,13 +80,13 @@ impl<'a> Reader<'a> {
 
     /// One event, or several with or without brackets, as in Fiona's interaction graphs.
     pub fn events(&mut self) -> Result<Vec<EventId>> {
-        let is_list = self.scanner.skip("[");
+        let is_list = self.scanner.eat("[");
         let mut events = vec![self.event()?];
         let goes_on = |scanner: &Scanner| {
             scanner.peek() == "," && scanner.peek_second().starts_with(['!', '?'])
         };
         while if is_list {
-            !self.scanner.skip("]")
+            !self.scanner.eat("]")
         } else {
             goes_on(&self.scanner)
         } {
@@ -97,7 +98,9 @@ impl<'a> Reader<'a> {
 
     fn mention(&mut self) -> Result<u32> {
         let place = self.scanner.clone();
-        let entry = self.names.entry(self.scanner.name("the name of a node")?);
+        let entry = self
+            .names
+            .entry(lexicon::name(&mut self.scanner, "the name of a node")?);
         let node = entry.index() as u32;
         entry.or_insert(Some(place));
         Ok(node)
@@ -115,8 +118,8 @@ impl<'a> Reader<'a> {
         if let Some(place) = self.names.values().flatten().next() {
             return Err(place.error(format!("There is no node {}.", place.peek())));
         }
-        if !self.scanner.peek().is_empty() {
-            return Err(self.scanner.unexpected("the end of the file"));
+        if !self.scanner.is_done() {
+            return Err(self.scanner.expected("the end of the file"));
         }
         Ok(self
             .labels
@@ -131,7 +134,7 @@ impl<'a> Reader<'a> {
     /// The nodes, and the root.
     fn fiona(&mut self) -> Result<(Vec<GuidelineNode>, u32)> {
         let mut nodes = Vec::new();
-        while !self.scanner.skip(";") {
+        while !self.scanner.eat(";") {
             let name = self.scanner.peek().to_owned();
             self.define()?;
             self.scanner.expect(":")?;
@@ -140,11 +143,9 @@ impl<'a> Reader<'a> {
                 annotation: self.annotation()?,
                 ..GuidelineNode::default()
             };
-            while self.scanner.skip(":")
-                || self.scanner.skip("blue")
-                || self.scanner.skip("finalnode")
+            while self.scanner.eat(":") || self.scanner.eat("blue") || self.scanner.eat("finalnode")
             {
-                if self.scanner.skip("red") {
+                if self.scanner.eat("red") {
                     node.fault = Some(Box::new(("The file marks it red.".to_owned(), Vec::new())));
                 }
             }
@@ -156,7 +157,7 @@ impl<'a> Reader<'a> {
         [";", "TRANSITIONS"]
             .into_iter()
             .try_for_each(|word| self.scanner.expect(word))?;
-        while !self.scanner.skip(";") {
+        while !self.scanner.eat(";") {
             let mut from = self.known()?;
             let to = self.scanner.expect("->").and_then(|()| self.known())?;
             let events = self.scanner.expect(":").and_then(|()| self.events())?;
@@ -191,10 +192,10 @@ impl<'a> Reader<'a> {
     }
 
     fn end_of_item(&mut self) -> Result<()> {
-        if self.scanner.peek() == ";" || self.scanner.skip(",") {
+        if self.scanner.peek() == ";" || self.scanner.eat(",") {
             Ok(())
         } else {
-            Err(self.scanner.unexpected("`,` or `;`"))
+            Err(self.scanner.expected("`,` or `;`"))
         }
     }
 
@@ -205,11 +206,11 @@ impl<'a> Reader<'a> {
         mut head: impl FnMut(&mut Self, usize) -> Result<T>,
     ) -> Result<Vec<(T, BuchiState)>> {
         let mut nodes: Vec<(T, BuchiState)> = Vec::new();
-        while !self.scanner.peek().is_empty() || nodes.is_empty() {
+        while !self.scanner.is_done() || nodes.is_empty() {
             let node = self.define()?;
             let (head, mut state) = (head(self, node)?, BuchiState::default());
             while self.scanner.peek_second() == "->" {
-                let event = if self.scanner.skip("TAU") {
+                let event = if self.scanner.eat("TAU") {
                     None
                 } else {
                     Some(self.event()?)
@@ -225,7 +226,7 @@ impl<'a> Reader<'a> {
 
     fn wendy(&mut self) -> Result<Vec<GuidelineNode>> {
         let nodes = self.listed(|reader, _| {
-            if !reader.scanner.skip(":") || reader.scanner.peek() == ":" {
+            if !reader.scanner.eat(":") || reader.scanner.peek() == ":" {
                 return Err(reader.scanner.error("Expected `:` and a formula. The bits that early versions of Wendy wrote in its place cannot be read."));
             }
             reader.annotation()
@@ -270,7 +271,7 @@ impl Guideline {
         let is_fiona = reader
             .scanner
             .clone()
-            .words()
+            .tokens()
             .any(|word| matches!(word, ";" | "," | "INITIALNODE"));
         let (mut nodes, root) = if is_fiona {
             reader.fiona()?
@@ -293,14 +294,14 @@ impl ServiceAutomaton {
     pub fn read(text: &str) -> Result<Self> {
         let (mut reader, mut root) = (Reader::new(text)?, None);
         let states = reader.listed(|Reader { scanner, .. }, node| {
-            if scanner.skip(":")
+            if scanner.eat(":")
                 && scanner.peek() == "INITIAL"
                 && root.replace(node as u32).is_some()
             {
                 return Err(scanner.error("Only one node can be INITIAL."));
             }
-            _ = scanner.skip("INITIAL") && scanner.skip(",");
-            Ok(scanner.skip("FINAL"))
+            _ = scanner.eat("INITIAL") && scanner.eat(",");
+            Ok(scanner.eat("FINAL"))
         })?;
         let root = root.ok_or_else(|| reader.scanner.error("No node is INITIAL."))?;
         let labels = reader.finish()?;

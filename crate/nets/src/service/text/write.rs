@@ -1,39 +1,19 @@
 //! Writes guidelines and service automata so that Fiona, Wendy and their kin read them.
 
 use super::GuidelineDialect;
-use super::scan::SIGNS;
+use super::lexicon::AutomatonText;
 use crate::service::automaton::ServiceAutomaton;
 use crate::service::guideline::{EventLabel, FINAL, Guideline};
 use crate::service::interface::{EventId, EventKind};
-use rustc_hash::FxHashSet;
+use faultline_base::names::FreshNames;
 use std::fmt::Write;
 
-/// The words that Fiona or Wendy reserves in these files, in any case.
-const KEYWORDS: &str = "interface input output synchronous nodes initial initialnode transitions final true false tau \
-    annotations blue red finalnode";
-
-/// Distinct names that the tools take for one word each.
 fn legal_names(labels: &[EventLabel]) -> Vec<String> {
-    let mut taken = FxHashSet::default();
-    let legal = |label: &EventLabel| {
-        let is_illegal = |letter: char| {
-            letter.is_whitespace()
-                || letter.is_control()
-                || SIGNS.contains(letter)
-                || "+*>!?#".contains(letter)
-        };
-        let mut name = label.name.replace(is_illegal, "_");
-        while name.bytes().all(|it| it.is_ascii_digit())
-            || KEYWORDS
-                .split(' ')
-                .any(|word| word.eq_ignore_ascii_case(&name))
-            || !taken.insert(name.clone())
-        {
-            name.push('_');
-        }
-        name
-    };
-    labels.iter().map(legal).collect()
+    let mut names = FreshNames::<AutomatonText>::default();
+    labels
+        .iter()
+        .map(|label| names.fresh(&label.name))
+        .collect()
 }
 
 /// Fiona wants both of its lists even if they are empty, and knows no third.
