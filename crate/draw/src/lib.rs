@@ -2,9 +2,9 @@
 //!
 //! It knows nothing of what the shapes mean.
 
-pub mod canvas;
 pub mod geometry;
-pub mod layers;
+pub mod layered;
+pub mod picture;
 pub mod text;
 
 pub use geometry::{Point, Rect};

@@ -6,6 +6,7 @@
 
 /// The result of a search on the nodes `0..count`.
 pub struct DepthFirst {
+    preorder: Vec<usize>,
     postorder: Vec<usize>,
     /// For each node, its position in `postorder`.
     finish_times: Vec<Option<usize>>,
@@ -16,6 +17,7 @@ impl DepthFirst {
     /// which they are followed.
     pub fn new(successors: &[Vec<usize>], roots: impl IntoIterator<Item = usize>) -> Self {
         let mut search = Self {
+            preorder: Vec::new(),
             postorder: Vec::new(),
             finish_times: vec![None; successors.len()],
         };
@@ -31,10 +33,12 @@ impl DepthFirst {
             return;
         }
         is_entered[root] = true;
+        self.preorder.push(root);
         let mut path = vec![(root, successors[root].iter())];
         while let Some((node, remaining)) = path.last_mut() {
             if let Some(&next) = remaining.find(|&&next| !is_entered[next]) {
                 is_entered[next] = true;
+                self.preorder.push(next);
                 path.push((next, successors[next].iter()));
             } else {
                 self.finish_times[*node] = Some(self.postorder.len());
@@ -44,7 +48,12 @@ impl DepthFirst {
         }
     }
 
-    /// The nodes that the roots lead to, in the order in which they finish.
+    /// The nodes that the roots lead to, in the order in which they are entered.
+    pub fn preorder(&self) -> &[usize] {
+        &self.preorder
+    }
+
+    /// The same nodes, in the order in which they finish.
     pub fn postorder(&self) -> &[usize] {
         &self.postorder
     }

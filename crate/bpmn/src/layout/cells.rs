@@ -1,9 +1,10 @@
 //! The room that each node needs, and the links that order the nodes of one scope.
 
+use super::sizes::{Footer, label_size, task_size};
 use super::{Artifact, ArtifactKind, BAND, Band, Extras};
 use crate::{EventPosition, FlowId, Model, NodeId, NodeKind};
 use faultline_draw::geometry::snap;
-use faultline_draw::text::{label_size, task_size, text_width, wrapped};
+use faultline_draw::text::{text_width, wrapped};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
@@ -136,9 +137,14 @@ impl<'a> Cells<'a> {
                 &*node.tag,
                 "callActivity" | "subProcess" | "callChoreography" | "subChoreography"
             );
+        let footer = if crowded {
+            Footer::Symbols
+        } else {
+            Footer::Nothing
+        };
         let (mut size, label) = match node.kind {
             NodeKind::Activity(_) => (
-                content.unwrap_or_else(|| task_size(&node.name, crowded)),
+                content.unwrap_or_else(|| task_size(&node.name, footer)),
                 (0, 0),
             ),
             NodeKind::Event(_) => ((EVENT, EVENT), label_size(&node.name)),

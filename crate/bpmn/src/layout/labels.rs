@@ -1,9 +1,9 @@
 //! Puts each label at the first free one of the places where a reader looks for it.
 
+use super::sizes::label_size;
 use super::space::{Space, Thing};
 use super::{Drawing, Line, Shape, ShapeKind};
 use faultline_draw::geometry::{Point, Rect, point};
-use faultline_draw::text::label_size;
 
 const CLEARANCE: i32 = 5;
 

@@ -15,6 +15,7 @@ mod lanes;
 mod lines;
 mod route;
 mod rows;
+mod sizes;
 mod space;
 
 use faultline_draw::{Point, Rect, text_width};

@@ -19,6 +19,7 @@ mod interface;
 mod knowledge;
 mod lean;
 mod matching;
+mod picture;
 mod pool;
 mod products;
 mod soundness;

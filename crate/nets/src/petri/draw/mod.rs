@@ -2,7 +2,6 @@
 //! work as on any diagram, and `net:` attributes that tell the viewer what to draw. It is never
 //! saved.
 
-mod layers;
 mod shapes;
 
 use super::{ArcKind, PetriNet, PlaceKind, Point};

@@ -1,7 +1,7 @@
 //! The size and the position of each node, and the course of each arc.
 
-use super::layers::{Vertex, arrange};
 use crate::petri::{Arc, ArcKind, PetriNet, PlaceKind, Point};
+use faultline_draw::layered::columns::{Columns, Vertex, arrange};
 use faultline_draw::text_width;
 
 pub const PLACE: f64 = 36.0;
@@ -100,7 +100,8 @@ pub fn sketch(net: &PetriNet) -> Sketch {
     let mut shapes: Vec<Shape> = transitions
         .chain(net.places.iter().map(|it| place(&it.name)))
         .collect();
-    let (middles, bends) = as_saved(net, &shapes).unwrap_or_else(|| laid_out(net, &shapes));
+    let Columns { middles, bends } =
+        as_saved(net, &shapes).unwrap_or_else(|| laid_out(net, &shapes));
     shapes
         .iter_mut()
         .zip(middles)
@@ -108,7 +109,7 @@ pub fn sketch(net: &PetriNet) -> Sketch {
     Sketch { shapes, bends }
 }
 
-fn as_saved(net: &PetriNet, shapes: &[Shape]) -> Option<(Vec<Point>, Vec<Vec<Point>>)> {
+fn as_saved(net: &PetriNet, shapes: &[Shape]) -> Option<Columns> {
     let saved = net
         .transitions
         .iter()
@@ -148,13 +149,13 @@ fn as_saved(net: &PetriNet, shapes: &[Shape]) -> Option<(Vec<Point>, Vec<Vec<Poi
             .get(&(arc.transition, arc.place, arc.kind))
             .map_or(&[][..], |look| &look.bends)
     };
-    Some((
-        spread_out(&middles),
-        net.arcs().map(|arc| spread_out(saved(arc))).collect(),
-    ))
+    Some(Columns {
+        middles: spread_out(&middles),
+        bends: net.arcs().map(|arc| spread_out(saved(arc))).collect(),
+    })
 }
 
-fn laid_out(net: &PetriNet, shapes: &[Shape]) -> (Vec<Point>, Vec<Vec<Point>>) {
+fn laid_out(net: &PetriNet, shapes: &[Shape]) -> Columns {
     let mut vertices: Vec<Vertex> = shapes.iter().map(Shape::vertex).collect();
     let (transitions, places) = vertices.split_at_mut(net.transitions.len());
     transitions

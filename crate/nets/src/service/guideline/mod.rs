@@ -2,7 +2,6 @@
 
 mod checks;
 mod derive;
-mod picture;
 mod public_view;
 
 pub use checks::{NO_CYCLE, NO_FALSE_NODE, NO_GUIDELINE, going_round};
