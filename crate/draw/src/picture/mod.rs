@@ -1,7 +1,7 @@
 //! A small graph with labelled edges as an SVG picture.
 //!
-//! A [`Canvas`] says where its vertices and arrows go. The caller draws each vertex, and chooses the
-//! color, the line and the attributes of each [`Arrow`].
+//! A [`Canvas`] says where its vertices and arrows go. The caller draws each vertex, and chooses
+//! the color, the line and the attributes of each [`Arrow`].
 
 mod arrow;
 mod canvas;

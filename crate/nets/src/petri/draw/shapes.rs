@@ -1,45 +1,80 @@
 //! The size and the position of each node, and the course of each arc.
 
-use crate::petri::{Arc, ArcKind, PetriNet, PlaceKind, Point};
+use crate::petri::{Arc, ArcKind, PetriNet, Place, PlaceKind, Point, Transition};
 use faultline_draw::layered::columns::{Columns, Vertex, arrange};
 use faultline_draw::text_width;
 
-pub const PLACE: f64 = 36.0;
-const LINE: f64 = 15.0;
+pub const PLACE_DIAMETER: f64 = 36.0;
+const SILENT_TRANSITION: Size = Size {
+    width: 14.0,
+    height: 40.0,
+};
+const SMALLEST_TRANSITION: Size = Size {
+    width: 40.0,
+    height: 48.0,
+};
+/// What a transition is larger than its name.
+const PADDING: Size = Size {
+    width: 16.0,
+    height: 20.0,
+};
+/// The least room between two nodes at a file's own positions.
+const CLEARANCE: Size = Size {
+    width: 20.0,
+    height: 12.0,
+};
+/// A file's positions are scaled up to this factor to make room for the names. Past it, they are
+/// not used.
+const MAX_SCALE: f64 = 5.0;
+
+const LINE_HEIGHT: f64 = 15.0;
+const MAX_LINES: f64 = 12.0;
 const WIDEST_TEXT: f64 = 160.0;
-/// A file's positions are spread out up to this factor to make room for the names. Past it, they
-/// are not used.
-const MOST_SPREAD: f64 = 5.0;
+const TEXT_MARGINS: f64 = 4.0;
+/// Where Arial is missing, its stand-in is this much wider.
+const FONT_ALLOWANCE: f64 = 1.15;
+/// Words do not fill a line to its end.
+const WRAPPING_ALLOWANCE: f64 = 1.2;
+
+#[derive(Clone, Copy, Default)]
+pub struct Size {
+    pub width: f64,
+    pub height: f64,
+}
 
 pub struct Shape {
     pub middle: Point,
-    pub size: (f64, f64),
-    /// The size of the name below a place.
-    pub label: Option<(f64, f64)>,
+    pub size: Size,
+    /// A place is a circle with its name below it. A transition is a box, and has no label.
+    pub label: Option<Size>,
 }
 
-/// Transitions come first, and then places.
-pub struct Sketch {
+pub struct Drawing {
+    /// One for each node.
     pub shapes: Vec<Shape>,
     /// The bends of each of [`PetriNet::arcs`].
     pub bends: Vec<Vec<Point>>,
 }
 
-fn text_size(text: &str) -> (f64, f64) {
-    // Where Arial is missing, its stand-in is wider.
-    let width = 1.15 * f64::from(text_width(text)) + 4.0;
-    // Words do not fill a line to its end.
+fn text_size(text: &str) -> Size {
+    let width = FONT_ALLOWANCE * f64::from(text_width(text)) + TEXT_MARGINS;
     let lines = if width > WIDEST_TEXT {
-        (1.2 * width / WIDEST_TEXT).ceil().min(12.0)
+        (WRAPPING_ALLOWANCE * width / WIDEST_TEXT)
+            .ceil()
+            .min(MAX_LINES)
     } else {
         1.0
     };
-    (2.0 * (width.min(WIDEST_TEXT) / 2.0).ceil(), lines * LINE)
+    Size {
+        width: 2.0 * (width.min(WIDEST_TEXT) / 2.0).ceil(),
+        height: lines * LINE_HEIGHT,
+    }
 }
 
-/// The indices of the shapes that an arc leads from and to.
+/// The nodes that an arc leads from and to.
 pub fn ends(net: &PetriNet, arc: Arc) -> (usize, usize) {
-    let (transition, place) = (arc.transition.index(), net.place_element(arc.place).index());
+    let transition = arc.transition.index();
+    let place = net.place_element(arc.place).index();
     if arc.kind == ArcKind::Produce {
         (transition, place)
     } else {
@@ -48,13 +83,41 @@ pub fn ends(net: &PetriNet, arc: Arc) -> (usize, usize) {
 }
 
 impl Shape {
+    fn of_transition(transition: &Transition) -> Self {
+        let name = text_size(&transition.name);
+        let size = if transition.silent {
+            SILENT_TRANSITION
+        } else {
+            Size {
+                width: (name.width + PADDING.width).max(SMALLEST_TRANSITION.width),
+                height: (name.height + PADDING.height).max(SMALLEST_TRANSITION.height),
+            }
+        };
+        Self {
+            middle: Point::default(),
+            size,
+            label: None,
+        }
+    }
+
+    fn of_place(place: &Place) -> Self {
+        Self {
+            middle: Point::default(),
+            size: Size {
+                width: PLACE_DIAMETER,
+                height: PLACE_DIAMETER,
+            },
+            label: Some(text_size(&place.name)),
+        }
+    }
+
+    /// The room that it needs with its label.
     fn vertex(&self) -> Vertex {
-        let (label_width, label_height) = self.label.unwrap_or_default();
-        let half = self.size.1 / 2.0;
+        let label = self.label.unwrap_or_default();
         Vertex {
-            width: self.size.0.max(label_width),
-            above: half,
-            below: half + label_height,
+            width: self.size.width.max(label.width),
+            above: self.size.height / 2.0,
+            below: self.size.height / 2.0 + label.height,
             ..Vertex::default()
         }
     }
@@ -62,113 +125,100 @@ impl Shape {
     /// Where the line from its middle towards a point leaves it. Lines that run both ways pass
     /// `aside` of the middle.
     pub fn border(&self, towards: Point, aside: f64) -> Point {
-        let (dx, dy) = (towards.0 - self.middle.0, towards.1 - self.middle.1);
-        let length = dx.hypot(dy).max(0.001);
+        const NEARLY_ZERO: f64 = 0.001;
+        let (x, y) = self.middle;
+        let (dx, dy) = (towards.0 - x, towards.1 - y);
+        let length = dx.hypot(dy).max(NEARLY_ZERO);
         let (dx, dy) = (dx / length, dy / length);
-        let reach = match self.label {
-            Some(_) => ((PLACE / 2.0).powi(2) - aside * aside).sqrt(),
-            None => (self.size.0 / 2.0 / dx.abs())
-                .min(self.size.1 / 2.0 / dy.abs())
-                .min(length),
+        let distance = if self.label.is_some() {
+            ((PLACE_DIAMETER / 2.0).powi(2) - aside * aside).sqrt()
+        } else {
+            let to_side = self.size.width / 2.0 / dx.abs();
+            let to_top = self.size.height / 2.0 / dy.abs();
+            to_side.min(to_top).min(length)
         };
         (
-            self.middle.0 + dx * reach - dy * aside,
-            self.middle.1 + dy * reach + dx * aside,
+            x + dx * distance - dy * aside,
+            y + dy * distance + dx * aside,
         )
     }
 }
 
-pub fn sketch(net: &PetriNet) -> Sketch {
-    let transitions = net.transitions.iter().map(|transition| {
-        let (width, height) = text_size(&transition.name);
-        let size = if transition.silent {
-            (14.0, 40.0)
-        } else {
-            ((width + 16.0).max(40.0), (height + 20.0).max(48.0))
-        };
-        Shape {
-            middle: (0.0, 0.0),
-            size,
-            label: None,
-        }
-    });
-    let place = |name: &str| Shape {
-        middle: (0.0, 0.0),
-        size: (PLACE, PLACE),
-        label: Some(text_size(name)),
-    };
-    let mut shapes: Vec<Shape> = transitions
-        .chain(net.places.iter().map(|it| place(&it.name)))
-        .collect();
+pub fn drawing(net: &PetriNet) -> Drawing {
+    let transitions = net.transitions.iter().map(Shape::of_transition);
+    let places = net.places.iter().map(Shape::of_place);
+    let mut shapes: Vec<Shape> = transitions.chain(places).collect();
+    let vertices: Vec<Vertex> = shapes.iter().map(Shape::vertex).collect();
     let Columns { middles, bends } =
-        as_saved(net, &shapes).unwrap_or_else(|| laid_out(net, &shapes));
-    shapes
-        .iter_mut()
-        .zip(middles)
-        .for_each(|(shape, middle)| shape.middle = middle);
-    Sketch { shapes, bends }
+        as_saved(net, &vertices).unwrap_or_else(|| laid_out(net, vertices));
+    for (shape, middle) in shapes.iter_mut().zip(middles) {
+        shape.middle = middle;
+    }
+    Drawing { shapes, bends }
 }
 
-fn as_saved(net: &PetriNet, shapes: &[Shape]) -> Option<Columns> {
-    let saved = net
-        .transitions
-        .iter()
-        .map(|it| it.at)
-        .chain(net.places.iter().map(|it| it.at));
-    let middles: Vec<Point> = saved.collect::<Option<_>>()?;
-    let mut nodes: Vec<(Point, Vertex)> = middles
-        .iter()
-        .copied()
-        .zip(shapes.iter().map(Shape::vertex))
-        .collect();
-    nodes.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
-    let mut spread: f64 = 1.0;
-    for (index, &((x, y), own)) in nodes.iter().enumerate() {
-        for &((its_x, its_y), its) in nodes[index + 1..]
-            .iter()
-            .take_while(|it| it.0.0 - x < 2.0 * WIDEST_TEXT)
-        {
-            let height = if y < its_y {
-                own.below + its.above
-            } else {
-                own.above + its.below
-            };
-            let apart = (((own.width + its.width) / 2.0 + 20.0) / (its_x - x))
-                .min((height + 12.0) / (its_y - y).abs());
-            spread = Some(spread.max(apart)).filter(|&spread| spread <= MOST_SPREAD)?;
-        }
-    }
-    let spread_out = |points: &[Point]| {
-        points
-            .iter()
-            .map(|(x, y)| ((x * spread).round(), (y * spread).round()))
-            .collect()
+/// The middle of each node, if the file has them all.
+pub fn saved_positions(net: &PetriNet) -> Option<Vec<Point>> {
+    let transitions = net.transitions.iter().map(|transition| transition.at);
+    let places = net.places.iter().map(|place| place.at);
+    transitions.chain(places).collect()
+}
+
+fn as_saved(net: &PetriNet, vertices: &[Vertex]) -> Option<Columns> {
+    let middles = saved_positions(net)?;
+    let scale = scale_without_overlap(&middles, vertices)?;
+    let scaled = |points: &[Point]| -> Vec<Point> {
+        let scale_point = |&(x, y): &Point| ((x * scale).round(), (y * scale).round());
+        points.iter().map(scale_point).collect()
     };
-    let saved = |arc: Arc| {
-        net.arc_graphics
-            .get(&(arc.transition, arc.place, arc.kind))
-            .map_or(&[][..], |look| &look.bends)
+    let bends = |arc: Arc| match net.arc_graphics.get(&(arc.transition, arc.place, arc.kind)) {
+        Some(graphics) => scaled(&graphics.bends),
+        None => Vec::new(),
     };
     Some(Columns {
-        middles: spread_out(&middles),
-        bends: net.arcs().map(|arc| spread_out(saved(arc))).collect(),
+        middles: scaled(&middles),
+        bends: net.arcs().map(bends).collect(),
     })
 }
 
-fn laid_out(net: &PetriNet, shapes: &[Shape]) -> Columns {
-    let mut vertices: Vec<Vertex> = shapes.iter().map(Shape::vertex).collect();
+/// The least factor, from 1 to [`MAX_SCALE`], at which any two nodes lie beside or above each
+/// other.
+fn scale_without_overlap(middles: &[Point], vertices: &[Vertex]) -> Option<f64> {
+    let mut left_to_right: Vec<(Point, &Vertex)> = middles.iter().copied().zip(vertices).collect();
+    left_to_right.sort_by(|((x, _), _), ((other_x, _), _)| x.total_cmp(other_x));
+    let mut scale: f64 = 1.0;
+    for (index, &((x, y), own)) in left_to_right.iter().enumerate() {
+        for &((other_x, other_y), other) in &left_to_right[index + 1..] {
+            if other_x - x >= 2.0 * WIDEST_TEXT {
+                break;
+            }
+            let width = (own.width + other.width) / 2.0;
+            let height = if y < other_y {
+                own.below + other.above
+            } else {
+                own.above + other.below
+            };
+            let beside = (width + CLEARANCE.width) / (other_x - x);
+            let above = (height + CLEARANCE.height) / (other_y - y).abs();
+            scale = scale.max(beside.min(above));
+            if scale > MAX_SCALE {
+                return None;
+            }
+        }
+    }
+    Some(scale)
+}
+
+/// Each part of a composed net has an even band, and the channels that it declares the next one.
+fn laid_out(net: &PetriNet, mut vertices: Vec<Vertex>) -> Columns {
     let (transitions, places) = vertices.split_at_mut(net.transitions.len());
-    transitions
-        .iter_mut()
-        .zip(&net.transitions)
-        .for_each(|(vertex, transition)| vertex.band = 2 * transition.part);
+    for (vertex, transition) in transitions.iter_mut().zip(&net.transitions) {
+        vertex.band = 2 * transition.part;
+    }
     for (vertex, place) in places.iter_mut().zip(&net.places) {
         vertex.is_start = place.tokens > 0;
-        // A channel is declared by the first of its two parts.
         vertex.band = 2 * place.part + usize::from(place.kind == PlaceKind::Channel);
     }
-    arrange(
-        &vertices,
-        &net.arcs().map(|arc| ends(net, arc)).collect::<Vec<_>>(),
-    )
+    let edges: Vec<(usize, usize)> = net.arcs().map(|arc| ends(net, arc)).collect();
+    arrange(&vertices, &edges)
 }

@@ -160,7 +160,7 @@ impl Guideline {
 
     /// The nodes that can be reached through those that are `passed`, nearest first, each with the
     /// way into it.
-    fn reached(
+    pub(super) fn reached(
         &self,
         passed: impl Fn(u32) -> bool,
     ) -> (IndexSet<u32>, Vec<Option<(usize, EventId)>>) {
