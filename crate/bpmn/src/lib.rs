@@ -1,6 +1,7 @@
 //! BPMN, from the file to the net and back.
 //!
 //! - [`read()`] turns XML into a [`Model`] of what was drawn.
+//! - [`structure`] says which splits, joins, loops and blocks the drawing has.
 //! - [`data`] resolves the variables and conditions that the user declares.
 //! - [`compile`] turns a model into a net. BPMN's token rules are there.
 //! - [`layout`] places a model that has no diagram, and [`write`] writes and edits XML.
@@ -13,6 +14,7 @@ pub mod data;
 pub mod layout;
 mod model;
 mod read;
+pub mod structure;
 pub mod write;
 
 pub use model::*;

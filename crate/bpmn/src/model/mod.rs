@@ -457,6 +457,18 @@ impl Model {
         id
     }
 
+    /// Where the node's outgoing flows lead, one per flow.
+    pub fn targets(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let outgoing = self.nodes[node].outgoing.iter();
+        outgoing.map(|&flow| self.flows[flow].target)
+    }
+
+    /// Where the node's incoming flows come from, one per flow.
+    pub fn sources(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let incoming = self.nodes[node].incoming.iter();
+        incoming.map(|&flow| self.flows[flow].source)
+    }
+
     /// The nodes that share a subprocess or a process with `node`, itself included.
     pub fn siblings(&self, node: NodeId) -> &[NodeId] {
         match self.nodes[node].parent {
