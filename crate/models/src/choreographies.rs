@@ -12,23 +12,19 @@ use std::fmt::Write;
 pub fn choreography(notation: &str) -> String {
     let process = crate::bpmn(notation);
     let mut parts = process.split("<task id=\"");
-    let (mut text, mut flows, mut peers) = (
-        parts.next().unwrap_or_default().to_owned(),
-        String::new(),
-        BTreeSet::new(),
-    );
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    let mut flows = String::new();
+    let mut peers = BTreeSet::new();
     for part in parts {
         let id = part.split('"').next().unwrap_or_default();
-        let words: Vec<&str> = id
-            .split('_')
-            .next()
-            .unwrap_or_default()
-            .split('.')
-            .collect();
-        let (ends, mut inner) = ([words[0], words[1]], String::new());
+        let meaning = id.split('_').next().unwrap_or_default();
+        let words: Vec<&str> = meaning.split('.').collect();
+        let ends = [words[0], words[1]];
         peers.extend(ends);
-        ends.iter()
-            .for_each(|peer| _ = write!(inner, "<participantRef>{peer}</participantRef>"));
+        let mut inner = String::new();
+        for peer in ends {
+            _ = write!(inner, "<participantRef>{peer}</participantRef>");
+        }
         for (index, name) in words[2..].iter().enumerate() {
             let (from, to) = (ends[index], ends[1 - index]);
             _ = writeln!(
@@ -79,6 +75,34 @@ pub struct Habits {
     /// Inclusive gateways, sub-choreographies and loop types too.
     pub is_rich: bool,
 }
+
+#[derive(Clone, Copy)]
+enum Construct {
+    /// With the kind of its gateways.
+    Branches(&'static str),
+    Loop,
+    Sequence,
+    /// With the markers that it may have.
+    Sub(&'static [&'static str]),
+}
+
+/// Each entry is as likely as any other.
+const RICH: [Construct; 12] = [
+    Construct::Branches("and"),
+    Construct::Branches("and"),
+    Construct::Branches("xor"),
+    Construct::Loop,
+    Construct::Sequence,
+    Construct::Sequence,
+    Construct::Sequence,
+    Construct::Sequence,
+    Construct::Sequence,
+    Construct::Branches("or"),
+    Construct::Sub(&["", "(repeat=Standard)"]),
+    Construct::Sub(&["", "(repeat=Standard)", "(repeat=MultiInstanceParallel)"]),
+];
+/// A choreography that is not rich has only the first so many.
+const PLAIN_COUNT: usize = 9;
 
 struct Writer {
     random: Rng,
@@ -133,14 +157,16 @@ impl Writer {
     /// Continues the text with tasks of which `first` sends the first, and `last` takes part in the
     /// last.
     fn block(&mut self, tasks: usize, first: usize, last: usize) {
-        let (id, kinds) = (self.fresh(), if self.habits.is_rich { 12 } else { 9 });
-        match self.random.usize(..kinds) {
+        let id = self.fresh();
+        let constructs = if self.habits.is_rich {
+            RICH.as_slice()
+        } else {
+            &RICH[..PLAIN_COUNT]
+        };
+        match constructs[self.random.usize(..constructs.len())] {
             _ if tasks == 1 => self.task(first, last),
-            kind @ (0..=2 | 9) => {
-                let (kind, width) = (
-                    ["and", "and", "xor", "or"][kind.min(3)],
-                    self.random.usize(2..=tasks.min(4)),
-                );
+            Construct::Branches(kind) => {
+                let width = self.random.usize(2..=tasks.min(4));
                 _ = write!(self.text, " > {kind}:a{id} {kind}:b{id}");
                 for branch in 0..width {
                     _ = write!(self.text, " a{id}");
@@ -148,22 +174,22 @@ impl Writer {
                     _ = write!(self.text, " > b{id}");
                 }
             }
-            3 => {
+            Construct::Loop => {
                 _ = write!(self.text, " > xor:a{id}");
                 self.block(tasks - 1, first, first);
                 _ = write!(self.text, " > xor:b{id} > a{id} b{id}");
                 self.task(first, last);
             }
-            kind @ (10 | 11) => {
-                let marker = ["", "(repeat=Standard)", "(repeat=MultiInstanceParallel)"]
-                    [self.random.usize(..=kind - 9)];
+            Construct::Sub(markers) => {
+                let marker = markers[self.random.usize(..markers.len())];
                 _ = write!(self.text, " > sub:a{id}{marker} {{ start:b{id}");
                 self.block(tasks - 1, first, first);
                 _ = write!(self.text, " > end:c{id} }}");
                 self.task(first, last);
             }
-            _ => {
-                let (head, middle) = (self.random.usize(1..tasks), self.random.usize(..self.peers));
+            Construct::Sequence => {
+                let head = self.random.usize(1..tasks);
+                let middle = self.random.usize(..self.peers);
                 self.block(head, first, middle);
                 self.block(tasks - head, middle, last);
             }
@@ -176,14 +202,12 @@ impl Writer {
         } else {
             first
         };
-        let (receiver, id) = (
-            if sender == last {
-                self.other_than(sender)
-            } else {
-                last
-            },
-            self.fresh(),
-        );
+        let receiver = if sender == last {
+            self.other_than(sender)
+        } else {
+            last
+        };
+        let id = self.fresh();
         let name = if self.habits.names > 0 {
             self.random.usize(..self.habits.names)
         } else {

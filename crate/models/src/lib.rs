@@ -21,26 +21,22 @@ pub fn corpus(path: &str) -> PathBuf {
 
 /// `FAULTLINE_SEEDS` multiplies the number of models, for a longer run by hand.
 pub fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..usual
-        * std::env::var("FAULTLINE_SEEDS")
-            .map_or(1, |factor| factor.parse().expect("a whole number"))
+    let factor = std::env::var("FAULTLINE_SEEDS")
+        .map_or(1, |factor| factor.parse().expect("a whole number"));
+    0..usual * factor
 }
 
 /// The files with this extension below a folder, at any depth, in order.
 pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder)
-        .expect("a readable folder")
-        .map(|entry| entry.expect("an entry").path());
-    let mut files: Vec<PathBuf> = entries
-        .flat_map(|path| {
-            if path.is_dir() {
-                files_in(&path, extension)
-            } else {
-                vec![path]
-            }
-        })
-        .collect();
-    files.retain(|file| file.extension().is_some_and(|found| found == extension));
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(folder).expect("a readable folder") {
+        let path = entry.expect("an entry").path();
+        if path.is_dir() {
+            files.extend(files_in(&path, extension));
+        } else if path.extension().is_some_and(|found| found == extension) {
+            files.push(path);
+        }
+    }
     files.sort();
     files
 }

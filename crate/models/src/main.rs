@@ -1,8 +1,12 @@
 //! Prints a generated model for the benchmarks: `faultline-models FAMILY SIZE [SEED]`.
 
 use faultline_models::choreographies::{self, Habits, choreography};
-use faultline_models::random::{Mix, blocks, collaboration, graph, with_faults};
+use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
 use faultline_models::{bpmn, nets, shapes};
+
+const POOLS: usize = 4;
+const MESSAGES: usize = 12;
+const PEERS: usize = 10;
 
 fn main() {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -11,7 +15,7 @@ fn main() {
             .map_or(1, |text| text.parse().expect("a number"))
     };
     let (size, seed) = (number(1), number(2) as u64);
-    let pools = |mix, in_step| collaboration(seed, 4, size, 12, mix, in_step);
+    let pools = |messaging| collaboration(seed, POOLS, size, MESSAGES, Mix::FLAT, messaging);
     let family = args.first().map_or("", String::as_str);
     if let Some(style) = family.strip_suffix("choreography") {
         let habits = match style {
@@ -24,12 +28,12 @@ fn main() {
                 names: 3,
                 ..Habits::default()
             },
-            "wide-" => return print!("{}", choreography(&choreographies::wide(10, size))),
+            "wide-" => return print!("{}", choreography(&choreographies::wide(PEERS, size))),
             other => panic!("no choreographies are \"{other}\""),
         };
         return print!(
             "{}",
-            choreography(&choreographies::blocks(seed, 10, size, habits))
+            choreography(&choreographies::blocks(seed, PEERS, size, habits))
         );
     }
     let notation = match family {
@@ -47,9 +51,9 @@ fn main() {
         "scopes" => blocks(seed, size, Mix::SCOPES),
         "everything" => blocks(seed, size, Mix::EVERYTHING),
         "faulty" => with_faults(seed, &blocks(seed, size, Mix::FLAT), 1 + seed as usize % 2),
-        "pools" => pools(Mix::FLAT, true),
-        "faulty-pools" => with_faults(seed, &pools(Mix::FLAT, true), 1),
-        "tangled-pools" => pools(Mix::FLAT, false),
+        "pools" => pools(Messaging::InStep),
+        "faulty-pools" => with_faults(seed, &pools(Messaging::InStep), 1),
+        "tangled-pools" => pools(Messaging::AtRandom),
         "graph" => graph(seed, size, &["xor", "and", "or"], 2),
         "and-graph" => graph(seed, size, &["and"], 0),
         "or-graph" => graph(seed, size, &["or"], 0),

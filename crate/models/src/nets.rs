@@ -27,7 +27,7 @@ pub fn owfn(notation: &str) -> String {
         };
     }
     let [inputs, outputs, labels] =
-        ['?', '!', '#'].map(|sign| marked(places.iter().copied(), |it| it.starts_with(sign)));
+        ['?', '!', '#'].map(|sign| marked(places.iter().copied(), |place| place.starts_with(sign)));
     let internal = marked(places.iter().copied(), |place| {
         !place.starts_with(['?', '!', '#'])
     });
@@ -45,34 +45,31 @@ fn marked<'a>(words: impl Iterator<Item = &'a str>, is_wanted: impl Fn(&str) -> 
     wanted.collect::<Vec<&str>>().join(", ")
 }
 
+/// Of a chain of places from 0 to `last`.
+fn place_name(place: usize, last: usize) -> String {
+    match place {
+        0 => "i".to_owned(),
+        _ if place == last => "o".to_owned(),
+        _ => format!("p{place}"),
+    }
+}
+
 /// Forks and joins at random, with few loops. Transitions are `{stem}0`, `{stem}1` and so on, and
 /// some get one of the `channels`, which are written with their signs.
 pub fn random(seed: u64, stem: &str, transitions: usize, channels: &[&str]) -> String {
     let mut dice = fastrand::Rng::with_seed(seed);
     let last = transitions / 2 + 1;
-    let name = |place: usize| {
-        if place == 0 {
-            "i".into()
-        } else if place == last {
-            "o".into()
-        } else {
-            format!("p{place}")
-        }
-    };
+    let name = |place: usize| place_name(place, last);
     let step = |number: usize| {
-        let at = if number < last {
-            number
+        // The first transitions make a chain through all places, and the others jump ahead on it.
+        let (at, next) = if number < last {
+            (number, number + 1)
         } else {
-            dice.usize(..last)
+            let at = dice.usize(..last);
+            (at, dice.usize(at + 1..=last))
         };
-        let (mut from, mut to) = (
-            name(at),
-            name(if number < last {
-                at + 1
-            } else {
-                dice.usize(at + 1..=last)
-            }),
-        );
+        let mut from = name(at);
+        let mut to = name(next);
         let channel = channels.get(dice.usize(..=channels.len()));
         match dice.u8(..10) {
             0 => from += &format!(" {}", name(dice.usize(..last))),
@@ -94,16 +91,17 @@ pub fn random(seed: u64, stem: &str, transitions: usize, channels: &[&str]) -> S
 /// Each of five forks hands its data to every task, as in IBM's largest processes. Once the forks
 /// have fired, any set of tasks may have run.
 pub fn data_flow(tasks: usize) -> String {
+    const FORKS: usize = 5;
     let all = |count: usize, word: &dyn Fn(usize) -> String| {
         Vec::from_iter((0..count).map(word)).join(" ")
     };
-    let forks = all(5, &|fork| {
+    let forks = all(FORKS, &|fork| {
         format!(
             "fork{fork}: f{fork} > {};",
             all(tasks, &|task| format!("in{task}_{fork}"))
         )
     });
-    let row = |stem: &str, task: usize| all(5, &|fork| format!("{stem}{task}_{fork}"));
+    let row = |stem: &str, task: usize| all(FORKS, &|fork| format!("{stem}{task}_{fork}"));
     let work = all(tasks, &|task| {
         format!("task{task}: {} > {};", row("in", task), row("out", task))
     });
@@ -116,27 +114,16 @@ pub fn data_flow(tasks: usize) -> String {
 /// Two services that exchange `rounds` requests and replies under different names, and the rules
 /// that make them fit.
 pub fn mismatched(rounds: usize) -> [String; 3] {
-    let at = |step: usize| {
-        if step == 0 {
-            "i".into()
-        } else if step == 2 * rounds {
-            "o".into()
-        } else {
-            format!("p{step}")
-        }
-    };
-    let each = |text: &dyn Fn(usize, [String; 3]) -> String| {
-        (0..rounds)
-            .map(|round| text(round, [0, 1, 2].map(|step| at(2 * round + step))))
-            .collect()
-    };
-    [
-        each(&|n, [a, b, c]| {
-            format!("ask{n}: {a} > {b} !question{n}; hear{n}: {b} ?answer{n} > {c};")
-        }),
-        each(&|n, [a, b, c]| {
-            format!("take{n}: {a} ?request{n} > {b}; give{n}: {b} > {c} !reply{n};")
-        }),
-        each(&|n, _| format!("question{n} -> request{n}; reply{n} -> answer{n};\n")),
-    ]
+    let mut asker = String::new();
+    let mut answerer = String::new();
+    let mut rules = String::new();
+    for n in 0..rounds {
+        let [before, between, after] = [0, 1, 2].map(|step| place_name(2 * n + step, 2 * rounds));
+        asker += &format!("ask{n}: {before} > {between} !question{n}; ");
+        asker += &format!("hear{n}: {between} ?answer{n} > {after};");
+        answerer += &format!("take{n}: {before} ?request{n} > {between}; ");
+        answerer += &format!("give{n}: {between} > {after} !reply{n};");
+        rules += &format!("question{n} -> request{n}; reply{n} -> answer{n};\n");
+    }
+    [asker, answerer, rules]
 }

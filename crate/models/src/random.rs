@@ -69,57 +69,68 @@ pub fn with_faults(seed: u64, model: &str, faults: usize) -> String {
     words.join(" ")
 }
 
-/// Pools of random blocks. With `in_step`, the blocks lie between exchanges that every pool goes
-/// through in the same order, which is sound. Without, messages connect tasks at random.
+/// How the pools of a random collaboration exchange their messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Messaging {
+    /// The blocks lie between exchanges that every pool goes through in the same order. That is
+    /// sound.
+    InStep,
+    /// Messages connect tasks at random.
+    AtRandom,
+}
+
+/// Pools of random blocks, with about `tasks` tasks each.
 pub fn collaboration(
     seed: u64,
     pools: usize,
     tasks: usize,
     messages: usize,
     mix: Mix,
-    in_step: bool,
+    messaging: Messaging,
 ) -> String {
     let mut writer = Writer::new(seed, mix);
-    let mut pair = || {
-        let from = writer.random.usize(..pools);
-        (from, (from + writer.random.usize(1..pools)) % pools)
-    };
-    let exchanges: Vec<(usize, usize)> = (0..messages).map(|_| pair()).collect();
-    let (mut ranges, mut flows) = (Vec::new(), String::new());
+    let mut exchanges = Vec::new();
+    for _ in 0..messages {
+        let sender = writer.random.usize(..pools);
+        exchanges.push((sender, (sender + writer.random.usize(1..pools)) % pools));
+    }
+    let mut tasks_of_pools = Vec::new();
     for pool in 0..pools {
-        let own = exchanges
-            .iter()
-            .enumerate()
-            .filter(|(_, (from, to))| in_step && (*from == pool || *to == pool));
-        let (first, share) = (writer.tasks, (tasks / (own.clone().count() + 1)).max(1));
+        let mut message_tasks = Vec::new();
+        for (index, &(sender, receiver)) in exchanges.iter().enumerate() {
+            if messaging == Messaging::InStep && sender == pool {
+                message_tasks.push(("send", format!("Send{index}")));
+            } else if messaging == Messaging::InStep && receiver == pool {
+                message_tasks.push(("receive", format!("Take{index}")));
+            }
+        }
+        let first_task = writer.tasks + 1;
+        let share = (tasks / (message_tasks.len() + 1)).max(1);
         writer.say(format!("pool:P{pool} {{ start:s{pool}"));
         let mut last = writer.block(format!("s{pool}"), share);
-        for (index, &(from, _)) in own {
-            let (kind, id) = if from == pool {
-                ("send", format!("Send{index}"))
-            } else {
-                ("receive", format!("Take{index}"))
-            };
+        for (kind, id) in message_tasks {
             writer.say(format!("{last} > {kind}:{id}"));
             last = writer.block(id, share);
         }
         writer.say(format!("{last} > end:e{pool} }}"));
-        ranges.push(first + 1..=writer.tasks);
+        tasks_of_pools.push(first_task..=writer.tasks);
     }
-    for (index, &(from, to)) in exchanges.iter().enumerate() {
-        let mut task = |pool: usize| writer.random.usize(ranges[pool].clone());
-        flows += &if in_step {
-            format!(" Send{index} ~> Take{index}")
-        } else {
-            format!(" T{} ~> T{}", task(from), task(to))
+    for (index, &(sender, receiver)) in exchanges.iter().enumerate() {
+        let mut task_of = |pool: usize| writer.random.usize(tasks_of_pools[pool].clone());
+        let flow = match messaging {
+            Messaging::InStep => format!(" Send{index} ~> Take{index}"),
+            Messaging::AtRandom => format!(" T{} ~> T{}", task_of(sender), task_of(receiver)),
         };
+        writer.text += &flow;
     }
-    writer.text + &flows
+    writer.text
 }
 
 /// An unstructured graph of tasks and the given kinds of gateway, with `back` flows that close
 /// loops.
 pub fn graph(seed: u64, tasks: usize, kinds: &[&str], back: usize) -> String {
+    /// A flow passes at most this many gateways.
+    const REACH: usize = 6;
     let mut random = Rng::with_seed(seed);
     let gateways = (tasks / 2).max(1);
     let mut text: String = (0..=gateways)
@@ -128,26 +139,24 @@ pub fn graph(seed: u64, tasks: usize, kinds: &[&str], back: usize) -> String {
     text += &format!("start:s > g0 g{gateways} > end:e");
     let mut links: Vec<(usize, usize)> = Vec::new();
     for at in 0..gateways {
-        links.push((at, random.usize(at + 1..=gateways.min(at + 6))));
+        links.push((at, random.usize(at + 1..=gateways.min(at + REACH))));
         if !links.iter().any(|&(_, to)| to == at + 1) {
-            links.push((random.usize(at.saturating_sub(5)..=at), at + 1));
+            links.push((random.usize(at.saturating_sub(REACH - 1)..=at), at + 1));
         }
     }
     while links.len() < tasks + back {
         let from = random.usize(..gateways);
-        let to = random.usize(from + 1..=gateways.min(from + 6));
+        let to = random.usize(from + 1..=gateways.min(from + REACH));
         links.push(if links.len() < tasks {
             (from, to)
         } else {
             (to, from)
         });
     }
-    links
-        .iter()
-        .zip(1..)
-        .fold(text, |text, ((from, to), task)| {
-            text + &format!(" g{from} > T{task} > g{to}")
-        })
+    for ((from, to), task) in links.iter().zip(1..) {
+        text += &format!(" g{from} > T{task} > g{to}");
+    }
+    text
 }
 
 impl Writer {
@@ -168,22 +177,19 @@ impl Writer {
 
     /// Declares a node, after `from` unless that is empty.
     fn node(&mut self, from: &str, kind: &str, options: &str) -> String {
-        let counter = if kind == "task" {
-            &mut self.tasks
+        let id = if kind == "task" {
+            self.tasks += 1;
+            format!("T{}", self.tasks)
         } else {
-            &mut self.others
+            self.others += 1;
+            format!("{kind}{}", self.others)
         };
-        *counter += 1;
-        let id = format!("{}{counter}", if kind == "task" { "T" } else { kind });
-        let options = if options.is_empty() {
-            String::new()
-        } else {
-            format!("({options})")
-        };
-        self.say(format!(
-            "{from} {} {kind}:{id}{options}",
-            if from.is_empty() { "" } else { ">" }
-        ));
+        let arrow = if from.is_empty() { "" } else { ">" };
+        let mut words = format!("{from} {arrow} {kind}:{id}");
+        if !options.is_empty() {
+            words += &format!("({options})");
+        }
+        self.say(words);
         id
     }
 
@@ -206,6 +212,7 @@ impl Writer {
             throws,
         } = self.mix;
         let share = self.random.usize(1..tasks.max(2));
+        // Each kind of block has its chances in twenty. Those that the mix lacks go to the sequence.
         match self.random.u32(..20) {
             0 | 1 if loops => {
                 let head = self.node(&from, "xor", "");
@@ -270,16 +277,14 @@ impl Writer {
         } else {
             &["timer", "error"]
         };
-        let (trigger, style) = (self.pick(triggers), self.random.u32(..4));
-        let trigger = format!(
-            "{trigger}{}",
-            if (style == 0 || style == 2 && self.mix.throws) && trigger != "error" {
-                ",ni"
-            } else {
-                ""
-            }
-        );
-        if style < 2 {
+        let mut trigger = self.pick(triggers).to_owned();
+        let styles = ["handler,ni", "handler", "boundary,ni", "boundary"];
+        let style = styles[self.random.u32(..4) as usize];
+        let is_handler = style.starts_with("handler");
+        if style.ends_with(",ni") && trigger != "error" && (is_handler || self.mix.throws) {
+            trigger += ",ni";
+        }
+        if is_handler {
             let handler = self.node("", "handler", "");
             self.say(format!("{handler} {{"));
             let start = self.node("", "start", &trigger);

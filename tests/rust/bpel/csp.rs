@@ -6,7 +6,7 @@ use faultline_api::{Network, Options, Session};
 use faultline_check::engine::Budget;
 use faultline_check::net::{ElementKind, Label};
 use faultline_check::net::{action_name, shown};
-use faultline_models::random::{Mix, blocks, collaboration, graph, with_faults};
+use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
 use std::collections::HashSet;
 
 /// Names are compared by their letters and digits. A small number after a name only tells it from
@@ -224,7 +224,7 @@ fn random_bpmn_models_agree_with_their_csp() {
         ];
         let rich = [
             blocks(seed, 7, Mix::EVERYTHING),
-            collaboration(seed, 2, 4, 2, Mix::FLAT, false),
+            collaboration(seed, 2, 4, 2, Mix::FLAT, Messaging::AtRandom),
         ];
         for model in [with_faults(seed, &sound, 1), sound]
             .iter()

@@ -5,12 +5,12 @@ use crate::*;
 use faultline_check::analysis::fault::*;
 use faultline_check::analysis::{Depth, diagnose};
 use faultline_check::net::{ElementId, Net, State, Step};
-use faultline_models::random::{Mix, blocks, collaboration, graph, with_faults};
+use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
 use faultline_models::{bpmn, seeds};
 
 fn sound(seed: u64) -> String {
     match seed % 4 {
-        0 => collaboration(seed, 2, 8, 3, Mix::FLAT, true),
+        0 => collaboration(seed, 2, 8, 3, Mix::FLAT, Messaging::InStep),
         1 => blocks(seed, 4 + seed as usize % 25, Mix::FLAT),
         _ => blocks(seed, 4 + seed as usize % 15, Mix::SCOPES),
     }
@@ -49,7 +49,7 @@ fn the_first_finding_names_the_swapped_gateway() {
 
 fn any_model(seed: u64) -> String {
     match seed % 4 {
-        0 => collaboration(seed, 3, 4, 4, Mix::SCOPES, false),
+        0 => collaboration(seed, 3, 4, 4, Mix::SCOPES, Messaging::AtRandom),
         1 => graph(seed, 7, &["or", "xor", "and"], seed as usize % 3),
         2 => blocks(seed, 7, Mix::EVERYTHING),
         _ => with_faults(seed, &sound(seed / 4), 2),

@@ -6,7 +6,7 @@ use crate::*;
 use faultline_check::analysis;
 use faultline_check::analysis::{Check, Coloring};
 use faultline_check::net::Net;
-use faultline_models::random::{Mix, blocks, collaboration, with_faults};
+use faultline_models::random::{Messaging, Mix, blocks, collaboration, with_faults};
 use std::rc::Rc;
 
 /// The model with up to three of everything, of which no analysis can tell that it has replicas.
@@ -31,7 +31,7 @@ fn with_side_paths(seed: u64) -> String {
     let mut random = fastrand::Rng::with_seed(seed);
     let mix = [Mix::FLAT, Mix::SCOPES, Mix::EVERYTHING][seed as usize % 3];
     let main = match seed % 5 {
-        0 => return collaboration(seed, 2, 3, 2, Mix::SCOPES, false),
+        0 => return collaboration(seed, 2, 3, 2, Mix::SCOPES, Messaging::AtRandom),
         1 => with_faults(seed, &blocks(seed, 3, mix), 1),
         _ => blocks(seed, 3, mix),
     };

@@ -5,7 +5,7 @@ use crate::{open, open_with};
 use faultline_api::{Network, Options};
 use faultline_check::engine::Walker;
 use faultline_check::net::*;
-use faultline_models::random::{Mix, blocks, collaboration, graph, with_faults};
+use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
 /// The flows into `join` that a token on `flow` can reach without passing through it.
@@ -119,7 +119,7 @@ fn an_activity_that_a_second_token_reaches_has_a_second_copy() {
 fn the_causal_network_agrees_with_the_happened_before_relation() {
     let mut held_back = 0;
     for seed in 0..300 {
-        let notation = collaboration(seed, 3, 6, 7, Mix::default(), false);
+        let notation = collaboration(seed, 3, 6, 7, Mix::default(), Messaging::AtRandom);
         let net = open_with(
             &notation,
             Options {

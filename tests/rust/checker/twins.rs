@@ -6,7 +6,7 @@ use faultline_api::{Network, Options, Session};
 use faultline_check::analysis::{Color, Coloring, Fairness, Product, Verdict, check_property};
 use faultline_check::engine::{Budget, Engines, count, count_explicitly};
 use faultline_check::net::{Role, State};
-use faultline_models::random::{Mix, blocks, collaboration, graph, with_faults};
+use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
 use faultline_models::{bpmn, seeds, shapes};
 use faultline_rules as rules;
 
@@ -40,10 +40,10 @@ fn model(seed: u64) -> (String, Session) {
             &["xor", "xor", "and", "or"],
             (seed / 8 % 3) as usize,
         ),
-        6 => collaboration(seed, 2 + size % 2, 3, 3, Mix::FLAT, false),
+        6 => collaboration(seed, 2 + size % 2, 3, 3, Mix::FLAT, Messaging::AtRandom),
         _ => with_faults(
             seed,
-            &collaboration(seed, 3, 3, 4, Mix::default(), true),
+            &collaboration(seed, 3, 3, 4, Mix::default(), Messaging::InStep),
             (seed / 8 % 2) as usize,
         ),
     };

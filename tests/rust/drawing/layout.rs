@@ -5,7 +5,7 @@ use faultline_bpmn as bpmn;
 use faultline_bpmn::layout::{Drawing, Extras, ShapeKind, Sheet, lay_out};
 use faultline_bpmn::{EventPosition, Model};
 use faultline_draw::Rect;
-use faultline_models::random::{self, Mix};
+use faultline_models::random::{self, Messaging, Mix};
 use faultline_models::{corpus, files_in, shapes};
 
 fn draw(model: &Model) -> Drawing {
@@ -192,7 +192,18 @@ fn nothing_collides_in_random_models() {
         let kinds = [
             random::blocks(seed, 14, Mix::EVERYTHING),
             random::graph(seed, 10, &["xor", "and"], 2),
-            random::collaboration(seed, 3, 5, 4, Mix::SCOPES, seed % 2 == 0),
+            random::collaboration(
+                seed,
+                3,
+                5,
+                4,
+                Mix::SCOPES,
+                if seed % 2 == 0 {
+                    Messaging::InStep
+                } else {
+                    Messaging::AtRandom
+                },
+            ),
         ];
         for notation in kinds {
             assert_eq!(flaws(&model(&notation).model), [""; 0], "{notation}");

@@ -7,7 +7,7 @@ use faultline_api::{Options, Session};
 use faultline_check::engine::Budget;
 use faultline_check::net::ElementKind;
 use faultline_debug::unfold::Unfolded;
-use faultline_models::random::{self, Mix};
+use faultline_models::random::{self, Messaging, Mix};
 use faultline_models::{bpmn, corpus, shapes};
 
 fn try_unfold(session: &Session, rule: Option<&str>) -> faultline_base::Result<Unfolded> {
@@ -289,7 +289,7 @@ fn whatever_is_unfolded_of_unsound_models_scopes_and_pools_is_right() {
     let kinds: [&dyn Fn(u64, usize) -> String; 3] = [
         &|seed, tasks| random::graph(seed, tasks.min(5), &["xor", "and", "or"], 0),
         &|seed, tasks| random::blocks(seed, tasks.min(4), Mix::EVERYTHING),
-        &|seed, _| random::collaboration(seed, 2, 2, 1, Mix::FLAT, true),
+        &|seed, _| random::collaboration(seed, 2, 2, 1, Mix::FLAT, Messaging::InStep),
     ];
     for make in kinds {
         assert!(read_back(60, Options::default().bounded(), make).0 > 20);

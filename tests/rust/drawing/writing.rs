@@ -4,7 +4,7 @@ use crate::helpers::{COLOR, model, never_then, open, open_file, paints};
 use faultline_api::Session;
 use faultline_bpmn::write::write_model;
 use faultline_check::engine::Budget;
-use faultline_models::random::{self, Mix};
+use faultline_models::random::{self, Messaging, Mix};
 use faultline_models::{bpmn, corpus, files_in};
 use regex_lite::Regex;
 
@@ -181,7 +181,7 @@ fn a_file_in_another_encoding_is_written_as_utf_8_and_says_so() {
 fn a_written_model_has_the_steps_and_the_names_of_the_one_that_was_read() {
     for seed in 0..80 {
         let notation = if seed % 4 == 0 {
-            random::collaboration(seed, 2, 2, 2, Mix::FLAT, true)
+            random::collaboration(seed, 2, 2, 2, Mix::FLAT, Messaging::InStep)
         } else {
             random::blocks(seed, 3, Mix::EVERYTHING)
         };

@@ -5,7 +5,7 @@ use faultline_check::analysis::Verdict;
 use faultline_check::engine::Budget;
 use faultline_check::net::{ElementId, Net, State, Step};
 use faultline_executor::Scenario;
-use faultline_models::random::{self, Mix};
+use faultline_models::random::{self, Messaging, Mix};
 use std::collections::{BTreeSet, HashSet};
 
 pub fn models() -> impl Iterator<Item = (u64, String)> {
@@ -17,7 +17,7 @@ pub fn models() -> impl Iterator<Item = (u64, String)> {
         ),
         _ => (
             seed,
-            random::collaboration(seed, 2, 3, 3, Mix::SCOPES, false),
+            random::collaboration(seed, 2, 3, 3, Mix::SCOPES, Messaging::AtRandom),
         ),
     })
 }

@@ -3,7 +3,7 @@
 use crate::{faults, left_by, open, report};
 use faultline_check::engine::Budget;
 use faultline_models::bpmn;
-use faultline_models::random::{Mix, blocks, collaboration, with_faults};
+use faultline_models::random::{Messaging, Mix, blocks, collaboration, with_faults};
 
 /// Of the swaps that break a model, at least 95% must get a fix that leaves no fault at all.
 fn most_are_mended(seeds: u64, sound: impl Fn(u64) -> String) {
@@ -48,5 +48,7 @@ fn a_swap_among_subprocesses_and_events_is_mended() {
 
 #[test]
 fn a_swap_in_a_collaboration_is_mended() {
-    most_are_mended(20, |seed| collaboration(seed, 2, 8, 3, Mix::FLAT, true));
+    most_are_mended(20, |seed| {
+        collaboration(seed, 2, 8, 3, Mix::FLAT, Messaging::InStep)
+    });
 }

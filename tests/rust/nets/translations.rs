@@ -2,7 +2,7 @@
 
 use super::*;
 use faultline_api::Network;
-use faultline_models::random::{Mix, blocks, collaboration, graph, with_faults};
+use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
 use faultline_models::{bpmn, nets};
 
 /// Whether the two were small enough to compare.
@@ -45,7 +45,7 @@ fn random_diagrams_keep_their_runs_as_nets() {
             0 => blocks(seed, 5, Mix::EVERYTHING),
             1 => with_faults(seed, &blocks(seed, 5, Mix::FLAT), 1),
             2 => graph(seed, 5, &["xor", "and", "or"], 0),
-            _ => collaboration(seed, 2, 2, 2, Mix::FLAT, false),
+            _ => collaboration(seed, 2, 2, 2, Mix::FLAT, Messaging::AtRandom),
         };
         let options = Options {
             network: Network::ALL[seed as usize % 7],

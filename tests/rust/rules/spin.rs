@@ -9,7 +9,7 @@ use faultline_check::net::ElementKind;
 use faultline_check::property::Claim;
 use faultline_export::promela;
 use faultline_models::bpmn;
-use faultline_models::random::{self, Mix};
+use faultline_models::random::{self, Messaging, Mix};
 use std::collections::HashSet;
 use std::path::Path;
 use std::process::Command;
@@ -117,7 +117,18 @@ fn ids(session: &Session, wanted: impl Fn(ElementKind) -> bool) -> Vec<String> {
 fn random_model(seed: u64, rng: &mut Rng) -> Session {
     let notation = match seed % 4 {
         0 => random::with_faults(seed, &random::blocks(seed, 6, Mix::FLAT), rng.usize(..2)),
-        1 => random::collaboration(seed, 2, 3, 3, Mix::FLAT, rng.bool()),
+        1 => random::collaboration(
+            seed,
+            2,
+            3,
+            3,
+            Mix::FLAT,
+            if rng.bool() {
+                Messaging::InStep
+            } else {
+                Messaging::AtRandom
+            },
+        ),
         2 => random::blocks(seed, 5, Mix::EVERYTHING),
         _ => random::graph(seed, 4, &["xor", "xor", "and", "or"], 2),
     };

@@ -6,7 +6,7 @@ use faultline_api::{Network, Options};
 use faultline_check::net::{ElementId, ElementKind, Net, Role, State};
 use faultline_check::property::Atom;
 use faultline_models::bpmn;
-use faultline_models::random::{self, Mix};
+use faultline_models::random::{self, Messaging, Mix};
 
 fn after_firing(net: &Net, state: &State, task: ElementId) -> Vec<State> {
     let steps = net
@@ -22,7 +22,7 @@ fn the_guard_says_what_firing_both_tasks_shows() {
     for seed in 0..120 {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let notation = match seed % 2 {
-            0 => random::collaboration(seed, 2, 3, 3, Mix::FLAT, false),
+            0 => random::collaboration(seed, 2, 3, 3, Mix::FLAT, Messaging::AtRandom),
             _ => random::with_faults(seed, &random::blocks(seed, 6, Mix::FLAT), 1),
         };
         let network = rng.choice(Network::ALL).unwrap();

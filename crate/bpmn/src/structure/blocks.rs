@@ -197,7 +197,8 @@ impl BlockFinder<'_> {
 
     fn find_fork(&mut self, split: usize, gate: Gate) -> Option<Piece> {
         let first_edges = self.flat[split].edges.iter();
-        let traces: Vec<Option<Trace>> = first_edges.map(|&edge| self.branch(split, edge)).collect();
+        let traces: Vec<Option<Trace>> =
+            first_edges.map(|&edge| self.branch(split, edge)).collect();
         let borders: Vec<Option<Border>> = traces
             .iter()
             .map(|trace| trace.as_ref()?.borders.first().copied())

@@ -87,7 +87,10 @@ pub enum Block {
     /// A subprocess that runs once, with its content.
     Subprocess(NodeId, FlowGraph),
     /// Splits and joins that do not pair up, as a flat graph. An open one may also deadlock.
-    UnstructuredRegion { graph: FlowGraph, is_open: bool },
+    UnstructuredRegion {
+        graph: FlowGraph,
+        is_open: bool,
+    },
     /// A graph that stands for one vertex, with no border in the drawing.
     Group(FlowGraph, Vec<Precedence>),
 }
