@@ -3,9 +3,10 @@
 use super::Session;
 use faultline_base::Result;
 use faultline_base::text::parse_xml;
+use faultline_base::xml::Edits;
 use faultline_bpmn::data::{Data, Declarations, SavedRule};
 use faultline_bpmn::file::{content, tag};
-use faultline_bpmn::write::splice::{Splicer, is_standard};
+use faultline_bpmn::write::is_standard;
 use faultline_bpmn::write::with_declarations;
 use faultline_rules::{Renaming, names};
 
@@ -61,7 +62,7 @@ fn with_followed_conditions(renaming: &Renaming, xml: &str) -> Result<String> {
         "activationCondition",
     ];
     let document = parse_xml(xml)?;
-    let mut splicer = Splicer::new(document.root_element());
+    let mut edits = Edits::new(document.root_element());
     for node in document
         .descendants()
         .filter(|node| is_standard(*node) && CONDITIONS.contains(&tag(*node)))
@@ -70,10 +71,10 @@ fn with_followed_conditions(renaming: &Renaming, xml: &str) -> Result<String> {
             .condition(&content(node))
             .filter(|_| node.first_element_child().is_none())
         {
-            splicer.set_text(node, &text);
+            edits.set_text(node, &text);
         }
     }
-    Ok(splicer.finish())
+    Ok(edits.finish())
 }
 
 impl Session {

@@ -13,6 +13,7 @@ pub mod compile;
 pub mod data;
 pub mod layout;
 mod model;
+pub mod namespace;
 mod read;
 pub mod structure;
 pub mod write;

@@ -3,20 +3,23 @@
 use super::repair::AddedMessage;
 use super::room::{Newcomer, make_room};
 use faultline_base::text::parse_xml;
-use faultline_base::xml::Ids;
+use faultline_base::xml::{Edits, Ids};
 use faultline_base::{Error, Result};
 use faultline_bpmn as bpmn;
 use faultline_bpmn::file::{
     Xml, children, children_named, content, id, name, reference, spellings, tag,
 };
-use faultline_bpmn::write::pen::{MODEL, Pen};
-use faultline_bpmn::write::splice::{Index, Splicer};
+use faultline_bpmn::namespace::MODEL;
+use faultline_bpmn::write::{ElementIndex, pen_inside};
 
 /// The flow keeps its id and condition, and now ends at the new task, whose id is stored in
 /// `addition`.
 pub(super) fn insert(text: &str, addition: &mut AddedMessage) -> Result<String> {
     let document = parse_xml(text)?;
-    let (root, index) = (document.root_element(), Index::new(document.root_element()));
+    let (root, index) = (
+        document.root_element(),
+        ElementIndex::new(document.root_element()),
+    );
     let lost = || Error::new(format!("No task can be put on the flow {}.", addition.flow));
     let flow = index.find(&addition.flow).ok_or_else(lost)?;
     let (scope, home) = flow
@@ -44,19 +47,19 @@ pub(super) fn insert(text: &str, addition: &mut AddedMessage) -> Result<String> 
     let mut ids = Ids::beside(root.descendants().filter_map(id));
     let [task, onward, message, message_flow] = ["Task", "Flow", "Message", "MessageFlow"]
         .map(|kind| ids.fresh(&format!("{kind}_{}", addition.message)));
-    let mut splicer = Splicer::new(root);
-    children_named(flow, "targetRef").for_each(|child| splicer.remove(child));
-    splicer.set(flow, "targetRef", &task);
+    let mut edits = Edits::new(root);
+    children_named(flow, "targetRef").for_each(|child| edits.remove(child));
+    edits.set(flow, "targetRef", &task);
     let is_entry = |entry: &Xml| spellings(&content(*entry)).any(|it| it == addition.flow);
     children_named(target, "incoming")
         .filter(is_entry)
-        .for_each(|entry| splicer.set_text(entry, &onward));
-    let definition = Pen::inside(root).open(
+        .for_each(|entry| edits.set_text(entry, &onward));
+    let definition = pen_inside(root).open(
         MODEL,
         "message",
         &[("id", &message), ("name", &addition.message)],
     );
-    splicer.insert(root, home.prev_sibling_element(), &definition.empty());
+    edits.insert(root, home.prev_sibling_element(), &definition.empty());
     let is_head = |&xml: &Xml| {
         matches!(
             tag(xml),
@@ -69,14 +72,14 @@ pub(super) fn insert(text: &str, addition: &mut AddedMessage) -> Result<String> 
         ("targetRef", receiver),
         ("messageRef", &message),
     ];
-    splicer.insert(
+    edits.insert(
         home,
         children(home).take_while(is_head).last(),
-        &Pen::inside(home).open(MODEL, "messageFlow", &ends).empty(),
+        &pen_inside(home).open(MODEL, "messageFlow", &ends).empty(),
     );
 
     let (pen, head) = (
-        Pen::inside(scope),
+        pen_inside(scope),
         [
             ("id", &*task),
             ("name", &addition.message),
@@ -100,13 +103,13 @@ pub(super) fn insert(text: &str, addition: &mut AddedMessage) -> Result<String> 
                 .map(|(tag, id)| pen.open(MODEL, tag, &[]).with_text(id))
                 .collect()
         });
-    splicer.insert(scope, Some(flow), &written);
+    edits.insert(scope, Some(flow), &written);
     let ends = [
         ("id", &*onward),
         ("sourceRef", &task),
         ("targetRef", id(target).ok_or_else(lost)?),
     ];
-    splicer.insert(
+    edits.insert(
         scope,
         Some(flow),
         &pen.open(MODEL, "sequenceFlow", &ends).empty(),
@@ -118,21 +121,13 @@ pub(super) fn insert(text: &str, addition: &mut AddedMessage) -> Result<String> 
         onward: &onward,
         participants: [sender, receiver],
     };
-    if make_room(
-        root,
-        &bpmn::read(&[text])?,
-        &mut splicer,
-        &mut ids,
-        &newcomer,
-    )
-    .is_none()
-    {
+    if make_room(root, &bpmn::read(&[text])?, &mut edits, &mut ids, &newcomer).is_none() {
         // Without its diagrams, the file is laid out anew.
         root.children()
             .filter(|&xml| tag(xml) == "BPMNDiagram")
-            .for_each(|diagram| splicer.remove(diagram));
+            .for_each(|diagram| edits.remove(diagram));
     }
-    let text = splicer.finish();
+    let text = edits.finish();
     addition.task = task;
     Ok(text)
 }

@@ -1,13 +1,11 @@
 //! Draws a new task on a flow. The diagram is cut there, and all that lies beyond moves aside.
 
-use faultline_base::xml::Ids;
+use faultline_base::xml::{Edits, Ids};
 use faultline_bpmn::Model;
 use faultline_bpmn::file::{Xml, attribute, id, spellings};
 use faultline_bpmn::layout::BAND;
-use faultline_bpmn::write::pen::{BPMNDI, DC, Pen};
-use faultline_bpmn::write::plane::{Plane, Shape};
-use faultline_bpmn::write::room::{DOWN, RIGHT, spread};
-use faultline_bpmn::write::splice::Splicer;
+use faultline_bpmn::namespace::{BPMNDI, DC};
+use faultline_bpmn::write::{Cut, DOWN, Plane, PlaneShape, RIGHT, pen_inside, spread};
 use faultline_draw::{Point, Rect};
 use rustc_hash::FxHashMap;
 
@@ -26,7 +24,7 @@ pub(super) struct Newcomer<'a> {
 pub(super) fn make_room<'a>(
     root: Xml<'a>,
     model: &Model,
-    splicer: &mut Splicer<'a>,
+    edits: &mut Edits<'a>,
     ids: &mut Ids,
     new: &Newcomer<'a>,
 ) -> Option<()> {
@@ -45,7 +43,12 @@ pub(super) fn make_room<'a>(
         Rect::spanning(piece[0], piece[1]).center(),
         (along(piece[1]) - along(piece[0])).signum(),
     );
-    spread(&mut plane, model, (along(middle), direction, length + GAP));
+    let cut = Cut {
+        direction,
+        position: along(middle),
+        distance: length + GAP,
+    };
+    spread(&mut plane, model, cut);
     stretch_bands(&mut plane);
 
     let (center, points) = (
@@ -55,16 +58,16 @@ pub(super) fn make_room<'a>(
     let [enters, leaves] = [-way, way].map(|side| center.moved(direction, side * length / 2));
     plane.set_line(new.flow, [&points[..=index], &[enters]].concat());
     plane.set_line(new.onward, [&[leaves], &points[index + 1..]].concat());
-    plane.release(splicer, new.flow);
+    plane.release(edits, new.flow);
     let rect = Rect::around(center, TASK);
-    plane.shapes.push(Shape {
+    plane.shapes.push(PlaneShape {
         id: new.task,
         rect,
         xml: None,
     });
-    plane.write(splicer, |_| false);
+    plane.write(edits, |_| false);
 
-    let (pen, shape) = (Pen::inside(plane.xml), format!("{}_di", new.task));
+    let (pen, shape) = (pen_inside(plane.xml), format!("{}_di", new.task));
     let bands = [
         ("top_initiating", rect.top),
         ("bottom_non_initiating", rect.bottom - BAND),
@@ -87,7 +90,7 @@ pub(super) fn make_room<'a>(
         let band = pen
             .open(BPMNDI, "BPMNShape", &head)
             .with_children(|pen| vec![pen.open(DC, "Bounds", &bounds).empty()]);
-        splicer.insert(plane.xml, plane.xml.last_element_child(), &band);
+        edits.insert(plane.xml, plane.xml.last_element_child(), &band);
     }
     Some(())
 }

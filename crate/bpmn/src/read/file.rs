@@ -1,14 +1,13 @@
 //! One parsed file, and the ways in which tools spell names and references.
 
 use crate::Code;
+use crate::namespace::MODEL;
 use faultline_base::text::parse_xml;
 use faultline_base::{Error, Result};
 use roxmltree::Document;
 use rustc_hash::FxHashMap;
 
-pub use faultline_base::xml::Xml;
-
-const MODEL: &str = "http://www.omg.org/spec/BPMN/20100524/MODEL";
+pub use faultline_base::xml::{Xml, attribute, content, tag};
 
 pub struct File<'a> {
     pub root: Xml<'a>,
@@ -143,21 +142,6 @@ pub fn children_named<'a>(xml: Xml<'a>, name: &'static str) -> impl Iterator<Ite
     children(xml).filter(move |child| tag(*child) == name)
 }
 
-pub fn tag(xml: Xml<'_>) -> &str {
-    xml.tag_name().name()
-}
-
-/// An attribute without a prefix. Vendors add attributes such as `vendor:name`, which must not be
-/// taken for it.
-pub fn attribute<'a>(xml: Xml<'a>, name: &str) -> Option<&'a str> {
-    let found = xml
-        .attributes()
-        .find(|attribute| attribute.name() == name && attribute.namespace().is_none());
-    found
-        .map(|attribute| attribute.value().trim())
-        .filter(|value| !value.is_empty())
-}
-
 pub fn id(xml: Xml<'_>) -> Option<&str> {
     attribute(xml, "id")
 }
@@ -176,16 +160,6 @@ pub fn name(xml: Xml<'_>) -> String {
 
 pub fn flag(xml: Xml<'_>, name: &str) -> Option<bool> {
     attribute(xml, name).map(|value| value == "1" || value.eq_ignore_ascii_case("true"))
-}
-
-/// All text inside, also where comments or CDATA sections split it.
-pub fn content(xml: Xml<'_>) -> String {
-    let parts: String = xml
-        .children()
-        .filter(Xml::is_text)
-        .filter_map(|part| part.text())
-        .collect();
-    parts.trim().to_owned()
 }
 
 /// A reference, which tools write as an attribute or as a child element.

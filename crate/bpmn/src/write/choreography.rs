@@ -1,143 +1,119 @@
 //! What a written choreography has beyond a process: participants, and the messages of its tasks.
 
 use crate::{ActivityKind, ExchangedMessage, Model, Node, NodeId, ProcessId, Repeat};
+use faultline_base::graph::reachable;
 use faultline_base::xml::{Ids, Markup};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 /// The ids that one choreography's activities refer to.
 #[derive(Default)]
-pub(super) struct Playbill<'a> {
+pub(super) struct ChoreographyIds<'a> {
+    /// By the participant's name.
     participants: IndexMap<&'a str, String>,
     /// By the task's id.
-    flows: FxHashMap<&'a str, Vec<String>>,
+    message_flows: FxHashMap<&'a str, Vec<String>>,
 }
 
-/// How an activity is written.
-pub(super) struct Form {
+/// The XML of a choreography activity, apart from what every flow node has.
+pub(super) struct ChoreographyActivity {
     pub tag: &'static str,
     pub attributes: [(&'static str, String); 3],
-    /// Child elements, each with its text.
+    /// Child elements, each with the id that it holds.
     pub references: Vec<(&'static str, String)>,
 }
 
-fn exchange(node: &Node) -> &[ExchangedMessage] {
+fn messages(node: &Node) -> &[ExchangedMessage] {
     node.activity().map_or(&[], |activity| &activity.exchange)
 }
 
 pub(super) fn is_choreography(model: &Model) -> bool {
-    model
-        .nodes
-        .iter()
-        .filter_map(Node::activity)
-        .any(|it| !it.exchange.is_empty() || !it.participants.is_empty())
+    let mut activities = model.nodes.iter().filter_map(Node::activity);
+    activities.any(|activity| !activity.exchange.is_empty() || !activity.participants.is_empty())
 }
 
-/// Those who take part in the node or in anything inside it, the initiator first.
-fn members<'a>(model: &'a Model, node: &'a Node) -> IndexSet<&'a str> {
-    let (mut inside, mut found, mut next) =
-        (IndexSet::<NodeId>::new(), IndexSet::new(), Some(node));
-    for visited in 0.. {
-        let Some(node) = next else { break };
-        found.extend(
-            node.activity()
-                .into_iter()
-                .flat_map(|it| &it.participants)
-                .map(String::as_str),
-        );
-        found.extend(
-            exchange(node)
-                .iter()
-                .flat_map(|said| &said.ends)
-                .map(String::as_str),
-        );
-        inside.extend(match node.activity_kind() {
+/// The names of those who take part in the node, or in anything that it holds or calls. The
+/// initiator is first.
+fn participants(model: &Model, node: NodeId) -> IndexSet<&str> {
+    let contents = |outer: NodeId| {
+        let inner = match model.nodes[outer].activity_kind() {
             Some(ActivityKind::Call(Some(callee))) => &model.processes[callee].children,
-            _ => &node.children,
-        });
-        next = inside.get_index(visited).map(|&inner| &model.nodes[inner]);
+            _ => &model.nodes[outer].children,
+        };
+        inner.iter().copied()
+    };
+    let mut names = IndexSet::new();
+    for inner in reachable([node], contents) {
+        let Some(activity) = model.nodes[inner].activity() else {
+            continue;
+        };
+        let ends = activity.exchange.iter().flat_map(|message| &message.ends);
+        names.extend(activity.participants.iter().chain(ends).map(String::as_str));
     }
-    found
+    names
 }
 
-impl<'a> Playbill<'a> {
+impl<'a> ChoreographyIds<'a> {
     /// Writes the participants and message flows of one choreography.
     pub fn write(out: &mut Markup, ids: &mut Ids, model: &'a Model, process: ProcessId) -> Self {
-        let (mut bill, nodes) = (
-            Self::default(),
-            model.nodes.iter().filter(|node| node.process == process),
-        );
-        for name in nodes.clone().flat_map(|node| members(model, node)) {
-            bill.participants
-                .entry(name)
-                .or_insert_with(|| ids.fresh(&format!("Participant_{name}")));
+        let mut written = Self::default();
+        let all_nodes = model.nodes.iter_enumerated();
+        let nodes = Vec::from_iter(all_nodes.filter(|(_, node)| node.process == process));
+        for name in nodes.iter().flat_map(|&(id, _)| participants(model, id)) {
+            if !written.participants.contains_key(name) {
+                let id = ids.fresh(&format!("Participant_{name}"));
+                out.empty("participant", &[("id", &id), ("name", name)]);
+                written.participants.insert(name, id);
+            }
         }
-        bill.participants
-            .iter()
-            .for_each(|(name, id)| out.empty("participant", &[("id", id), ("name", name)]));
-        for (node, said) in
-            nodes.flat_map(|node| exchange(node).iter().map(move |said| (node, said)))
-        {
-            let (id, [from, to]) = (
-                ids.fresh("MessageFlow"),
-                said.ends.each_ref().map(|it| &bill.participants[&**it]),
-            );
-            out.empty(
-                "messageFlow",
-                &[
-                    ("id", &id),
-                    ("name", &said.name),
-                    ("sourceRef", from),
-                    ("targetRef", to),
-                ],
-            );
-            bill.flows.entry(&node.id).or_default().push(id);
+        for (_, node) in nodes {
+            for message in messages(node) {
+                let id = ids.fresh("MessageFlow");
+                let [sender, receiver] = &message.ends;
+                let head = [
+                    ("id", &*id),
+                    ("name", &message.name),
+                    ("sourceRef", &written.participants[&**sender]),
+                    ("targetRef", &written.participants[&**receiver]),
+                ];
+                out.empty("messageFlow", &head);
+                written.message_flows.entry(&node.id).or_default().push(id);
+            }
         }
-        bill
+        written
     }
 
-    pub fn activity(&self, model: &Model, node: &Node) -> Form {
-        let members: Vec<String> = members(model, node)
-            .iter()
-            .map(|name| self.participants[name].clone())
-            .collect();
+    pub fn activity(&self, model: &Model, id: NodeId) -> ChoreographyActivity {
+        let node = &model.nodes[id];
         let (tag, callee) = match node.activity_kind() {
             Some(ActivityKind::Call(Some(callee))) => {
                 ("callChoreography", model.processes[callee].id.clone())
             }
-            _ if exchange(node).is_empty() => ("subChoreography", String::new()),
+            _ if messages(node).is_empty() => ("subChoreography", String::new()),
             _ => ("choreographyTask", String::new()),
         };
-        let repeat = match node
-            .activity()
-            .map_or(Repeat::Once, |activity| activity.repeat)
-        {
+        let loop_type = match node.repeat() {
             Repeat::Once => "",
             Repeat::Loop { .. } => "Standard",
-            Repeat::MultiInstance {
-                sequential: true, ..
-            } => "MultiInstanceSequential",
+            Repeat::MultiInstance { sequential, .. } if sequential => "MultiInstanceSequential",
             Repeat::MultiInstance { .. } => "MultiInstanceParallel",
         };
-        let initiator = members.first().cloned().unwrap_or_default();
-        let flows = self
-            .flows
-            .get(&*node.id)
-            .into_iter()
-            .flatten()
-            .map(|flow| ("messageFlowRef", flow.clone()));
-        Form {
+        let mut references = Vec::new();
+        for name in participants(model, id) {
+            references.push(("participantRef", self.participants[name].clone()));
+        }
+        let initiator = references.first().map(|(_, id)| id.clone());
+        for flow in self.message_flows.get(&*node.id).into_iter().flatten() {
+            references.push(("messageFlowRef", flow.clone()));
+        }
+        ChoreographyActivity {
             tag,
             attributes: [
-                ("initiatingParticipantRef", initiator),
+                ("initiatingParticipantRef", initiator.unwrap_or_default()),
                 ("calledChoreographyRef", callee),
-                ("loopType", repeat.to_owned()),
+                ("loopType", loop_type.to_owned()),
             ],
-            references: members
-                .into_iter()
-                .map(|id| ("participantRef", id))
-                .chain(flows)
-                .collect(),
+            references,
         }
     }
 }

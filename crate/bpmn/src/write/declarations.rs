@@ -4,127 +4,109 @@
 use crate::OWN_NAMESPACE;
 use crate::data::{Declarations, holders};
 use faultline_base::text::parse_xml;
-use faultline_base::xml::{Edits, Markup};
+use faultline_base::xml::{Edits, Markup, Xml, namespace, split_qualified, tag, written_name};
 use faultline_base::{Error, Result};
-use roxmltree::Node;
 
-fn write(declarations: &Declarations, markup: &mut Markup) {
-    markup.element(
-        "faultline:rules",
-        &[
-            ("xmlns:faultline", OWN_NAMESPACE),
-            ("version", declarations.version()),
-        ],
-        |markup| {
-            for (name, value) in &declarations.options {
-                markup.empty("faultline:option", &[("name", name), ("value", value)]);
-            }
-            for variable in &declarations.variables {
-                let attributes = [
-                    ("name", &*variable.name),
-                    ("values", &variable.values),
-                    ("first", &variable.first),
-                ];
-                markup.element("faultline:variable", &attributes, |markup| {
-                    variable.sets.iter().for_each(|set| {
-                        markup.empty("faultline:set", &[("by", &set.by), ("to", &set.to)])
-                    });
-                });
-            }
-            for condition in &declarations.conditions {
-                markup.text(
-                    "faultline:condition",
-                    &[("flow", &condition.flow)],
-                    &condition.text,
-                );
-            }
-            for rule in &declarations.rules {
-                markup.text("faultline:rule", &[("name", &rule.name)], &rule.text);
-            }
-        },
-    );
-}
+/// The elements that may hold the declarations, the best first. The schema gives `definitions` no
+/// extension elements.
+const OWNERS: [&str; 3] = ["collaboration", "process", "choreography"];
+const EXTENSIONS: &str = "extensionElements";
+/// How many elements lie around an owner's `extensionElements`.
+const EXTENSIONS_DEPTH: usize = 2;
 
-fn is_bpmn(node: &Node, name: &str) -> bool {
-    node.tag_name().name() == name
-        && node.tag_name().namespace() == node.document().root_element().tag_name().namespace()
-}
-
-/// The name of a BPMN element, with the prefix that `beside` has.
-fn tag(beside: Node, name: &str) -> String {
-    let written = beside.document().input_text()[beside.range().start + 1..]
-        .split(['>', '/', ' ', '\t', '\r', '\n'])
-        .next();
-    written
-        .and_then(|tag| tag.split_once(':'))
-        .map_or(name.to_owned(), |(prefix, _)| format!("{prefix}:{name}"))
-}
-
-/// Adds `markup` to `parent`, after any documentation, where the schema wants extension elements.
-fn insert(edits: &mut Edits, parent: Node, markup: &str) {
-    let (xml, range) = (parent.document().input_text(), parent.range());
-    let next = parent
-        .children()
-        .find(|child| child.is_element() && !is_bpmn(child, "documentation"));
-    if xml[range.clone()].ends_with("/>") {
-        return edits.replace(
-            range.end - 2..range.end,
-            format!(">{markup}</{}>", tag(parent, parent.tag_name().name())),
-        );
-    }
-    let before = next.map_or_else(
-        || xml[..range.end].rfind('<').unwrap_or(range.end),
-        |next| next.range().start,
-    );
-    let at = xml[..before].trim_end().len();
-    edits.replace(at..at, markup.to_owned());
-}
-
-/// The XML of a diagram with just these declarations.
+/// The XML of a diagram with just these declarations. They replace the first `faultline:rules`
+/// element that is there, and any others go.
 pub fn with_declarations(xml: &str, declarations: &Declarations) -> Result<String> {
     let document = parse_xml(xml)?;
     let root = document.root_element();
     let mut edits = Edits::new(root);
-    let old: Vec<Node> = holders(&document).collect();
-    let is_empty = *declarations == Declarations::default();
-    for (at, holder) in old.iter().enumerate().skip(usize::from(!is_empty)) {
-        let is_ours = |child: Node| {
-            child == old[at]
-                || child
-                    .text()
-                    .is_some_and(|text| child.is_text() && text.trim().is_empty())
-        };
-        let wrapper = holder.parent().filter(|parent| {
-            is_bpmn(parent, "extensionElements") && parent.children().all(is_ours)
-        });
-        edits.remove(wrapper.unwrap_or(*holder).range());
+    let mut old = holders(&document);
+    if *declarations == Declarations::default() {
+        old.for_each(|holder| remove_holder(&mut edits, holder));
+        return Ok(edits.finish());
     }
-    if is_empty {
-        return Ok(edits.apply());
-    }
+    let first = old.next();
+    old.for_each(|holder| remove_holder(&mut edits, holder));
 
-    // The schema gives `definitions` no extension elements.
-    let owner = ["collaboration", "process", "choreography"]
-        .iter()
-        .find_map(|name| root.children().find(|child| is_bpmn(child, name)));
+    let owner = OWNERS.iter().find_map(|name| bpmn_child(root, name));
     let owner =
         owner.ok_or_else(|| Error::new("The file has no process that could hold rules."))?;
-    let extensions = owner
-        .children()
-        .find(|child| is_bpmn(child, "extensionElements"));
-    let needs_wrapper = old.is_empty() && extensions.is_none();
-    let mut markup = Markup::indented(if needs_wrapper { 2 } else { 3 });
-    match needs_wrapper {
-        true => markup.element(&tag(owner, "extensionElements"), &[], |markup| {
-            write(declarations, markup)
-        }),
-        false => write(declarations, &mut markup),
+    let holder_lines = || {
+        let mut markup = Markup::indented(EXTENSIONS_DEPTH + 1);
+        write_holder(&mut markup, declarations);
+        markup.into_lines(xml)
+    };
+    if let Some(holder) = first {
+        edits.replace(holder.range(), holder_lines().trim_start().to_owned());
+    } else if let Some(extensions) = bpmn_child(owner, EXTENSIONS) {
+        insert_after_documentation(&mut edits, extensions, holder_lines());
+    } else {
+        let name = match split_qualified(written_name(owner)) {
+            (Some(prefix), _) => format!("{prefix}:{EXTENSIONS}"),
+            (None, _) => EXTENSIONS.to_owned(),
+        };
+        let mut markup = Markup::indented(EXTENSIONS_DEPTH);
+        markup.element(&name, &[], |markup| write_holder(markup, declarations));
+        insert_after_documentation(&mut edits, owner, markup.into_lines(xml));
     }
-    let markup = format!("\n{}", markup.finish().trim_end())
-        .replace('\n', if xml.contains("\r\n") { "\r\n" } else { "\n" });
-    match old.first() {
-        Some(holder) => edits.replace(holder.range(), markup.trim_start().to_owned()),
-        None => insert(&mut edits, extensions.unwrap_or(owner), &markup),
-    }
-    Ok(edits.apply())
+    Ok(edits.finish())
+}
+
+fn write_holder(out: &mut Markup, declarations: &Declarations) {
+    let head = [
+        ("xmlns:faultline", OWN_NAMESPACE),
+        ("version", declarations.version()),
+    ];
+    out.element("faultline:rules", &head, |out| {
+        for (name, value) in &declarations.options {
+            out.empty("faultline:option", &[("name", name), ("value", value)]);
+        }
+        for variable in &declarations.variables {
+            let head = [
+                ("name", &*variable.name),
+                ("values", &variable.values),
+                ("first", &variable.first),
+            ];
+            out.element("faultline:variable", &head, |out| {
+                for set in &variable.sets {
+                    out.empty("faultline:set", &[("by", &set.by), ("to", &set.to)]);
+                }
+            });
+        }
+        for condition in &declarations.conditions {
+            let head = [("flow", &*condition.flow)];
+            out.text("faultline:condition", &head, &condition.text);
+        }
+        for rule in &declarations.rules {
+            out.text("faultline:rule", &[("name", &rule.name)], &rule.text);
+        }
+    });
+}
+
+/// An `extensionElements` that holds nothing else goes with it.
+fn remove_holder(edits: &mut Edits, holder: Xml) {
+    let is_blank =
+        |xml: Xml| xml.is_text() && xml.text().is_some_and(|text| text.trim().is_empty());
+    let wrapper = holder.parent().filter(|&parent| {
+        is_bpmn(parent, EXTENSIONS)
+            && parent
+                .children()
+                .all(|child| child == holder || is_blank(child))
+    });
+    edits.remove(wrapper.unwrap_or(holder));
+}
+
+/// That is where the schema wants extension elements.
+fn insert_after_documentation(edits: &mut Edits, parent: Xml, lines: String) {
+    let mut children = parent.children().filter(Xml::is_element);
+    let next = children.find(|&child| !is_bpmn(child, "documentation"));
+    edits.insert_lines(parent, next, lines);
+}
+
+fn is_bpmn(xml: Xml, name: &str) -> bool {
+    tag(xml) == name && namespace(xml) == namespace(xml.document().root_element())
+}
+
+fn bpmn_child<'a>(parent: Xml<'a>, name: &str) -> Option<Xml<'a>> {
+    parent.children().find(|&child| is_bpmn(child, name))
 }

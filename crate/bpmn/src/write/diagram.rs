@@ -1,80 +1,78 @@
 //! Writes a drawing as a `BPMNDiagram`.
 
 use crate::layout::{BAND, Band, Drawing, Extras, ShapeKind};
+use crate::namespace::{BPMNDI, DC, DI};
 use faultline_base::xml::{Ids, Markup};
-use faultline_draw::{Point, Rect};
+use faultline_draw::Rect;
 
-pub const BPMNDI: &str = "http://www.omg.org/spec/BPMN/20100524/DI";
 /// Editors expect a margin around the origin.
 const OFFSET: i32 = 100;
 
-/// The diagram declares its own prefixes, so it is right in any file.
-pub fn write_diagram(
-    out: &mut Markup,
-    ids: &mut Ids,
-    (subject, name): (&str, &str),
-    drawing: &Drawing,
-    extras: &Extras,
-) {
-    let id = ids.fresh("Diagram");
-    let head = [
-        ("xmlns:bpmndi", BPMNDI),
-        ("xmlns:dc", "http://www.omg.org/spec/DD/20100524/DC"),
-        ("xmlns:di", "http://www.omg.org/spec/DD/20100524/DI"),
-        ("id", &id),
-        ("name", name),
-    ];
-    out.element("bpmndi:BPMNDiagram", &head, |out| {
-        out.element(
-            "bpmndi:BPMNPlane",
-            &[("id", &ids.fresh("Plane")), ("bpmnElement", subject)],
-            |out| {
-                for shape in &drawing.shapes {
-                    let flag = match shape.kind {
-                        ShapeKind::Band => ("isHorizontal", "true"),
-                        ShapeKind::Expanded => ("isExpanded", "true"),
-                        ShapeKind::Gateway => ("isMarkerVisible", "true"),
-                        _ => ("", ""),
-                    };
-                    let id = ids.fresh(&format!("{}_di", shape.id));
-                    out.element(
-                        "bpmndi:BPMNShape",
-                        &[("id", &id), ("bpmnElement", &shape.id), flag],
-                        |out| {
-                            write_bounds(out, shape.bounds);
-                            write_label(out, shape.label);
-                        },
-                    );
-                    let bands = extras.bands.get(&shape.id);
-                    bands
-                        .into_iter()
-                        .for_each(|bands| write_bands(out, ids, (&id, shape.bounds), bands));
-                }
-                for line in &drawing.lines {
-                    let id = ids.fresh(&format!("{}_di", line.id));
-                    out.element(
-                        "bpmndi:BPMNEdge",
-                        &[("id", &id), ("bpmnElement", &line.id)],
-                        |out| {
-                            for Point { x, y } in &line.points {
-                                out.empty(
-                                    "di:waypoint",
-                                    &[
-                                        ("x", &(x + OFFSET).to_string()),
-                                        ("y", &(y + OFFSET).to_string()),
-                                    ],
-                                );
-                            }
-                            write_label(out, line.label);
-                        },
-                    );
-                }
-            },
-        );
-    });
+pub struct Diagram<'a> {
+    /// The id of the collaboration, process or subprocess that it shows.
+    pub subject: &'a str,
+    pub name: &'a str,
+    pub drawing: &'a Drawing,
+    pub extras: &'a Extras,
 }
 
-fn write_bands(out: &mut Markup, ids: &mut Ids, (activity, bounds): (&str, Rect), bands: &[Band]) {
+impl Diagram<'_> {
+    /// The diagram declares its own prefixes, so it is right in any file.
+    pub fn write(&self, out: &mut Markup, ids: &mut Ids) {
+        let head = [
+            ("xmlns:bpmndi", BPMNDI),
+            ("xmlns:dc", DC),
+            ("xmlns:di", DI),
+            ("id", &ids.fresh("Diagram")),
+            ("name", self.name),
+        ];
+        out.element("bpmndi:BPMNDiagram", &head, |out| {
+            let head = [("id", &*ids.fresh("Plane")), ("bpmnElement", self.subject)];
+            out.element("bpmndi:BPMNPlane", &head, |out| {
+                self.write_shapes(out, ids);
+                self.write_edges(out, ids);
+            });
+        });
+    }
+
+    fn write_shapes(&self, out: &mut Markup, ids: &mut Ids) {
+        for shape in &self.drawing.shapes {
+            let id = ids.fresh(&format!("{}_di", shape.id));
+            let mut head = vec![("id", &*id), ("bpmnElement", &shape.id)];
+            match shape.kind {
+                ShapeKind::Band => head.push(("isHorizontal", "true")),
+                ShapeKind::Expanded => head.push(("isExpanded", "true")),
+                ShapeKind::Gateway => head.push(("isMarkerVisible", "true")),
+                _ => {}
+            }
+            out.element("bpmndi:BPMNShape", &head, |out| {
+                write_bounds(out, shape.bounds);
+                write_label(out, shape.label);
+            });
+            if let Some(bands) = self.extras.bands.get(&shape.id) {
+                write_bands(out, ids, &id, shape.bounds, bands);
+            }
+        }
+    }
+
+    fn write_edges(&self, out: &mut Markup, ids: &mut Ids) {
+        for line in &self.drawing.lines {
+            let id = ids.fresh(&format!("{}_di", line.id));
+            let head = [("id", &*id), ("bpmnElement", &line.id)];
+            out.element("bpmndi:BPMNEdge", &head, |out| {
+                for point in &line.points {
+                    let [x, y] = [point.x, point.y].map(|value| (value + OFFSET).to_string());
+                    out.empty("di:waypoint", &[("x", &x), ("y", &y)]);
+                }
+                write_label(out, line.label);
+            });
+        }
+    }
+}
+
+/// The participants' bands of a choreography activity: the first half at the top of its shape, and
+/// the others at the bottom.
+fn write_bands(out: &mut Markup, ids: &mut Ids, shape_id: &str, bounds: Rect, bands: &[Band]) {
     let count = bands.len() as i32;
     for (index, band) in (0..).zip(bands) {
         let top = if 2 * index < count {
@@ -87,35 +85,20 @@ fn write_bands(out: &mut Markup, ids: &mut Ids, (activity, bounds): (&str, Rect)
             _ if index == count - 1 => "bottom",
             _ => "middle",
         };
+        let role = if band.initiates {
+            "initiating"
+        } else {
+            "non_initiating"
+        };
         let head = [
-            ("id", &*ids.fresh(&format!("{activity}_band"))),
+            ("id", &*ids.fresh(&format!("{shape_id}_band"))),
             ("bpmnElement", &band.participant),
-            (
-                "participantBandKind",
-                &format!(
-                    "{side}_{}initiating",
-                    if band.initiates { "" } else { "non_" }
-                ),
-            ),
-            (
-                "isMessageVisible",
-                if band.message.is_some() {
-                    "true"
-                } else {
-                    "false"
-                },
-            ),
-            ("choreographyActivityShape", activity),
+            ("participantBandKind", &format!("{side}_{role}")),
+            ("isMessageVisible", &band.message.is_some().to_string()),
+            ("choreographyActivityShape", shape_id),
         ];
         out.element("bpmndi:BPMNShape", &head, |out| {
-            write_bounds(
-                out,
-                Rect {
-                    top,
-                    bottom: top + BAND,
-                    ..bounds
-                },
-            )
+            write_bounds(out, Rect::new(bounds.left, top, bounds.width(), BAND));
         });
     }
 }
@@ -127,15 +110,11 @@ fn write_label(out: &mut Markup, label: Option<Rect>) {
 }
 
 fn write_bounds(out: &mut Markup, bounds: Rect) {
-    let numbers = [
-        bounds.left + OFFSET,
-        bounds.top + OFFSET,
-        bounds.width(),
-        bounds.height(),
+    let head = [
+        ("x", &*(bounds.left + OFFSET).to_string()),
+        ("y", &(bounds.top + OFFSET).to_string()),
+        ("width", &bounds.width().to_string()),
+        ("height", &bounds.height().to_string()),
     ];
-    let [x, y, width, height] = numbers.map(|number| number.to_string());
-    out.empty(
-        "dc:Bounds",
-        &[("x", &x), ("y", &y), ("width", &width), ("height", &height)],
-    );
+    out.empty("dc:Bounds", &head);
 }

@@ -8,27 +8,17 @@ use crate::layout::{Artifact, ArtifactKind, Association, Extras};
 use crate::{Model, NodeId};
 use rustc_hash::FxHashMap;
 
-/// The extras inside these processes, subprocesses or collaborations.
-pub fn read_extras<'a>(model: &Model, containers: &[Xml<'a>]) -> Extras {
+/// Each round carries anchors along one more association: to an artifact, then to one tied to that.
+const ANCHOR_ROUNDS: usize = 2;
+
+/// The extras inside these processes, subprocesses or collaborations, in document order.
+pub fn read_extras(model: &Model, containers: &[Xml<'_>]) -> Extras {
     let mut extras = Extras::default();
-    let mut homes = Vec::new();
-    let mut open: Vec<Xml> = containers.iter().rev().copied().collect();
-    while let Some(xml) = open.pop() {
-        let end = |name| Some(spellings(reference(xml, name)?).last()?.to_owned());
-        let owner = xml.parent_element().and_then(id).map(str::to_owned);
-        let ends = match tag(xml) {
-            "association" => end("sourceRef").zip(end("targetRef")),
-            "dataInputAssociation" => end("sourceRef").zip(owner),
-            "dataOutputAssociation" => owner.zip(end("targetRef")),
-            _ => None,
-        };
-        extras
-            .associations
-            .extend(ends.map(|(source, target)| Association {
-                id: id_or_place(xml),
-                source,
-                target,
-            }));
+    // For each artifact, the id of the process or subprocess that it lies in.
+    let mut scopes = Vec::new();
+    let mut stack: Vec<Xml> = containers.iter().rev().copied().collect();
+    while let Some(xml) = stack.pop() {
+        extras.associations.extend(association(xml));
         if let Some((kind, text)) = artifact(xml) {
             extras.artifacts.push(Artifact {
                 id: id_or_place(xml),
@@ -36,25 +26,43 @@ pub fn read_extras<'a>(model: &Model, containers: &[Xml<'a>]) -> Extras {
                 kind,
                 anchor: None,
             });
-            let home = xml
-                .ancestors()
-                .skip(1)
-                .find(|&around| tag(around) != "ioSpecification");
-            homes.push(home.and_then(id));
+            let mut around = xml.ancestors().skip(1);
+            let scope = around.find(|&outer| tag(outer) != "ioSpecification");
+            scopes.push(scope.and_then(id));
         }
-        let next = open.len();
-        open.extend(children(xml).filter(|&child| tag(child) != "extensionElements"));
-        open[next..].reverse();
+        let first_child = stack.len();
+        stack.extend(children(xml).filter(|&child| tag(child) != "extensionElements"));
+        stack[first_child..].reverse();
     }
-    anchor(model, &mut extras, &homes);
+    anchor(model, &mut extras, &scopes);
     extras
 }
 
+/// A data association has one end at the activity or event that holds it.
+fn association(xml: Xml<'_>) -> Option<Association> {
+    let end = |name| spellings(reference(xml, name)?).last();
+    let owner = || id(xml.parent_element()?);
+    let (source, target) = match tag(xml) {
+        "association" => (end("sourceRef")?, end("targetRef")?),
+        "dataInputAssociation" => (end("sourceRef")?, owner()?),
+        "dataOutputAssociation" => (owner()?, end("targetRef")?),
+        _ => return None,
+    };
+    Some(Association {
+        id: id_or_place(xml),
+        source: source.to_owned(),
+        target: target.to_owned(),
+    })
+}
+
+/// The kind and the text of an element that is drawn as an artifact.
 fn artifact(xml: Xml<'_>) -> Option<(ArtifactKind, String)> {
+    // Inputs and outputs lie in an `ioSpecification`. Only those of a process are drawn.
     let of_process = || {
-        xml.ancestors()
-            .nth(2)
-            .is_some_and(|owner| tag(owner) == "process")
+        let owner = xml
+            .parent()
+            .and_then(|specification| specification.parent());
+        owner.is_some_and(|owner| tag(owner) == "process")
     };
     match tag(xml) {
         "dataObjectReference" => Some((ArtifactKind::DataObject, name(xml))),
@@ -70,38 +78,37 @@ fn artifact(xml: Xml<'_>) -> Option<(ArtifactKind, String)> {
 
 /// Puts each artifact by the first node that it is tied to, directly or through a flow or another
 /// artifact.
-fn anchor(model: &Model, extras: &mut Extras, homes: &[Option<&str>]) {
-    let nodes = model
-        .nodes
-        .iter_enumerated()
-        .map(|(id, node)| (&*node.id, id));
-    let flows = model.flows.iter().map(|flow| (&*flow.id, flow.source));
-    let mut near: FxHashMap<&str, NodeId> = nodes.chain(flows).collect();
-    for _ in 0..2 {
+fn anchor(model: &Model, extras: &mut Extras, scopes: &[Option<&str>]) {
+    let mut anchors: FxHashMap<&str, NodeId> = FxHashMap::default();
+    for (index, node) in model.nodes.iter_enumerated() {
+        anchors.insert(&node.id, index);
+    }
+    for flow in &model.flows {
+        anchors.insert(&flow.id, flow.source);
+    }
+    for _ in 0..ANCHOR_ROUNDS {
         for Association { source, target, .. } in &extras.associations {
             for (known, other) in [(source, target), (target, source)] {
-                if let Some(&node) = near.get(&**known) {
-                    near.entry(other).or_insert(node);
+                if let Some(&node) = anchors.get(&**known) {
+                    anchors.entry(other).or_insert(node);
                 }
             }
         }
     }
-    let scopes = model.nodes.iter().map(|node| (&*node.id, &node.children));
-    let scopes = scopes.chain(
-        model
-            .processes
-            .iter()
-            .map(|process| (&*process.id, &process.children)),
-    );
-    let scopes: FxHashMap<&str, &Vec<NodeId>> = scopes.collect();
-    for (index, (artifact, home)) in extras.artifacts.iter_mut().zip(homes).enumerate() {
+    let mut contents: FxHashMap<&str, &[NodeId]> = FxHashMap::default();
+    for node in &model.nodes {
+        contents.insert(&node.id, &node.children);
+    }
+    for process in &model.processes {
+        contents.insert(&process.id, &process.children);
+    }
+    for (index, (artifact, scope)) in extras.artifacts.iter_mut().zip(scopes).enumerate() {
         // Those tied to nothing are dealt out among the nodes of their scope, which keeps them
         // inside it.
         let dealt = || {
-            scopes
-                .get((*home)?)
-                .and_then(|nodes| nodes.get(index % nodes.len().max(1)))
+            let nodes = contents.get((*scope)?)?;
+            nodes.get(index % nodes.len().max(1))
         };
-        artifact.anchor = near.get(&*artifact.id).or_else(dealt).copied();
+        artifact.anchor = anchors.get(&*artifact.id).or_else(dealt).copied();
     }
 }

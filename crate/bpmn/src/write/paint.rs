@@ -1,15 +1,17 @@
 //! Paints a file's diagrams in the two color notations that BPMN tools read, and changes nothing
 //! else.
 
-use super::diagram::BPMNDI;
-use crate::file::{Xml, attribute, spellings};
+use crate::file::spellings;
+use crate::namespace::BPMNDI;
 use faultline_base::Result;
 use faultline_base::text::parse_xml;
-use faultline_base::xml::Edits;
+use faultline_base::xml::{Edits, Xml, attribute};
 use faultline_check::analysis::Color;
 use rustc_hash::FxHashMap;
 
+/// The OMG's "BPMN in Color".
 const COLOR: &str = "http://www.omg.org/spec/BPMN/non-normative/color/1.0";
+/// The older notation of bpmn.io.
 const BIOC: &str = "http://bpmn.io/schema/bpmn/biocolor/1.0";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,45 +46,51 @@ impl Paint {
 /// `text` with the elements of these ids painted. Others keep their look.
 pub fn paint(text: &str, paints: &FxHashMap<&str, Paint>) -> Result<String> {
     let document = parse_xml(text)?;
-    let mut edits = Edits::new(document.root_element());
+    let root = document.root_element();
+    let mut edits = Edits::new(root);
+    // They are declared when the first element needs them.
     let mut prefixes = None;
     for xml in document.descendants() {
-        let is_shape = xml.has_tag_name((BPMNDI, "BPMNShape"));
-        let subject = attribute(xml, "bpmnElement")
-            .filter(|_| is_shape || xml.has_tag_name((BPMNDI, "BPMNEdge")));
-        let Some(paint) = subject
-            .into_iter()
-            .flat_map(spellings)
-            .find_map(|id| paints.get(id))
-        else {
+        let Some(paint) = paint_of(xml, paints) else {
             continue;
         };
-        let old = xml
-            .attributes()
-            .filter(|old| matches!(old.namespace(), Some(COLOR | BIOC)));
-        old.for_each(|old| edits.remove(old.range()));
+        for old in xml.attributes() {
+            if matches!(old.namespace(), Some(COLOR | BIOC)) {
+                edits.remove_attribute(old);
+            }
+        }
         let Some((fill, border)) = paint.colors() else {
             continue;
         };
-        let [color, bioc] = prefixes.get_or_insert_with(|| {
-            [("color", COLOR), ("bioc", BIOC)]
-                .map(|wanted| prefix(&mut edits, document.root_element(), wanted))
+        let (color, bioc) = prefixes.get_or_insert_with(|| {
+            let color = global_prefix(&mut edits, root, "color", COLOR);
+            (color, global_prefix(&mut edits, root, "bioc", BIOC))
         });
         edits.add_attribute(xml, &format!("{color}:background-color"), fill);
         edits.add_attribute(xml, &format!("{color}:border-color"), border);
         edits.add_attribute(xml, &format!("{bioc}:fill"), fill);
         edits.add_attribute(xml, &format!("{bioc}:stroke"), border);
     }
-    Ok(edits.apply())
+    Ok(edits.finish())
+}
+
+/// The paint for a shape or an edge, by the element that it shows.
+fn paint_of(xml: Xml<'_>, paints: &FxHashMap<&str, Paint>) -> Option<Paint> {
+    if !xml.has_tag_name((BPMNDI, "BPMNShape")) && !xml.has_tag_name((BPMNDI, "BPMNEdge")) {
+        return None;
+    }
+    spellings(attribute(xml, "bpmnElement")?).find_map(|id| paints.get(id).copied())
 }
 
 /// A prefix that means `namespace` in the whole file, declared on the root if there is none.
-fn prefix(edits: &mut Edits, root: Xml<'_>, (usual, namespace): (&str, &str)) -> String {
+fn global_prefix(edits: &mut Edits, root: Xml<'_>, usual: &str, namespace: &str) -> String {
+    let means_another = |prefix: &str| {
+        root.descendants()
+            .filter_map(|xml| xml.lookup_namespace_uri(Some(prefix)))
+            .any(|meant| meant != namespace)
+    };
     let mut prefix = root.lookup_prefix(namespace).unwrap_or(usual).to_owned();
-    while root.descendants().any(|xml| {
-        xml.lookup_namespace_uri(Some(&prefix))
-            .is_some_and(|other| other != namespace)
-    }) {
+    while means_another(&prefix) {
         prefix.push('_');
     }
     if root.lookup_namespace_uri(Some(&prefix)).is_none() {

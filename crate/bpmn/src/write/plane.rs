@@ -1,15 +1,19 @@
-//! One diagram of a file as shapes and lines that can be moved, and that writes back just what has
-//! moved.
+//! One diagram of a user's file, as shapes and lines that can be moved. It writes back just what
+//! has changed.
 
-use super::pen::{BPMNDI, DC, DI, Pen};
-use super::splice::Splicer;
-use crate::file::{Xml, attribute, spellings, tag};
+use super::index::pen_inside;
+use crate::file::spellings;
+use crate::namespace::{BPMNDI, DC, DI};
+use faultline_base::xml::{
+    Edits, Pen, StartTag, Xml, attribute, child_by_local_name, children_by_local_name,
+};
 use faultline_draw::{Point, Rect};
 
 /// Keeps sums of coordinates far from overflow.
-const FARTHEST: f64 = 1e7;
+const MAX_COORDINATE: f64 = 1e7;
 
-pub struct Shape<'a> {
+/// A `BPMNShape`.
+pub struct PlaneShape<'a> {
     /// Of the element that it shows.
     pub id: &'a str,
     pub rect: Rect,
@@ -17,30 +21,188 @@ pub struct Shape<'a> {
     pub xml: Option<Xml<'a>>,
 }
 
-pub struct Line<'a> {
+/// A `BPMNEdge`.
+pub struct PlaneLine<'a> {
+    /// Of the element that it shows.
     pub id: &'a str,
     pub points: Vec<Point>,
     /// How far its label has moved.
     pub label_shift: Point,
+    /// `None` for a new one.
     pub xml: Option<Xml<'a>>,
 }
 
+/// A `BPMNPlane`.
 pub struct Plane<'a> {
     pub xml: Xml<'a>,
-    pub shapes: Vec<Shape<'a>>,
-    pub lines: Vec<Line<'a>>,
+    pub shapes: Vec<PlaneShape<'a>>,
+    pub lines: Vec<PlaneLine<'a>>,
 }
 
-fn named<'a>(xml: Xml<'a>, name: &'static str) -> impl Iterator<Item = Xml<'a>> {
-    xml.children().filter(move |child| tag(*child) == name)
+impl<'a> PlaneShape<'a> {
+    fn read(xml: Xml<'a>) -> Option<Self> {
+        Some(Self {
+            id: shown_element(xml)?,
+            rect: rect(child_by_local_name(xml, "Bounds")?),
+            xml: Some(xml),
+        })
+    }
+
+    fn coordinates(&self) -> [(&'static str, i32); 4] {
+        [
+            ("x", self.rect.left),
+            ("y", self.rect.top),
+            ("width", self.rect.width()),
+            ("height", self.rect.height()),
+        ]
+    }
+
+    fn update(&self, edits: &mut Edits, xml: Xml) {
+        let Some(bounds) = child_by_local_name(xml, "Bounds") else {
+            return;
+        };
+        update_numbers(edits, bounds, &self.coordinates());
+        let old = point(bounds);
+        let shift = Point {
+            x: self.rect.left - old.x,
+            y: self.rect.top - old.y,
+        };
+        shift_label(edits, xml, shift);
+    }
+}
+
+impl<'a> PlaneLine<'a> {
+    fn read(xml: Xml<'a>) -> Option<Self> {
+        Some(Self {
+            id: shown_element(xml)?,
+            points: children_by_local_name(xml, "waypoint").map(point).collect(),
+            label_shift: Point::default(),
+            xml: Some(xml),
+        })
+    }
+
+    /// Where its label was in the file.
+    pub fn label(&self) -> Option<Rect> {
+        label_bounds(self.xml?).map(rect)
+    }
+
+    fn update(&self, edits: &mut Edits<'a>, xml: Xml<'a>) {
+        let old: Vec<Xml> = children_by_local_name(xml, "waypoint").collect();
+        for (&kept, new) in old.iter().zip(&self.points) {
+            update_numbers(edits, kept, &coordinates(*new));
+        }
+        for &surplus in old.iter().skip(self.points.len()) {
+            edits.remove(surplus);
+        }
+        for &added in self.points.iter().skip(old.len()) {
+            let written = waypoint(&pen_inside(xml), added);
+            edits.insert(xml, old.last().copied(), &written);
+        }
+        shift_label(edits, xml, self.label_shift);
+    }
+}
+
+impl<'a> Plane<'a> {
+    pub fn all(root: Xml<'a>) -> impl Iterator<Item = Self> {
+        children_by_local_name(root, "BPMNDiagram")
+            .flat_map(|diagram| children_by_local_name(diagram, "BPMNPlane"))
+            .map(Self::read)
+    }
+
+    fn read(xml: Xml<'a>) -> Self {
+        let shapes = children_by_local_name(xml, "BPMNShape").filter_map(PlaneShape::read);
+        let lines = children_by_local_name(xml, "BPMNEdge").filter_map(PlaneLine::read);
+        Self {
+            xml,
+            shapes: shapes.collect(),
+            lines: lines.collect(),
+        }
+    }
+
+    pub fn shape(&self, id: &str) -> Option<Rect> {
+        let shape = self.shapes.iter().find(|shape| shape.id == id)?;
+        Some(shape.rect)
+    }
+
+    /// It has two points at least.
+    pub fn line(&self, id: &str) -> Option<&[Point]> {
+        let mut drawn = self.lines.iter().filter(|line| line.points.len() > 1);
+        Some(&drawn.find(|line| line.id == id)?.points)
+    }
+
+    pub fn set_line(&mut self, id: &'a str, points: Vec<Point>) {
+        match self.lines.iter_mut().find(|line| line.id == id) {
+            Some(line) => line.points = points,
+            None => self.lines.push(PlaneLine {
+                id,
+                points,
+                label_shift: Point::default(),
+                xml: None,
+            }),
+        }
+    }
+
+    /// Lines may name the shapes at their ends, which is wrong once an end has moved.
+    pub fn release(&self, edits: &mut Edits, id: &str) {
+        let lines = self.lines.iter().filter(|line| line.id == id);
+        for xml in lines.filter_map(|line| line.xml) {
+            edits.unset(xml, "sourceElement");
+            edits.unset(xml, "targetElement");
+        }
+    }
+
+    /// `gets_marker` tells the gateways that have just become exclusive, which then show their
+    /// cross.
+    pub fn write(&self, edits: &mut Edits<'a>, gets_marker: impl Fn(&str) -> bool) {
+        let pen = pen_inside(self.xml);
+        let last = self.xml.last_element_child();
+        let open = |tag, id: &str| {
+            let head = [("id", &*format!("{id}_di")), ("bpmnElement", id)];
+            pen.open(BPMNDI, tag, &head)
+        };
+        for shape in &self.shapes {
+            if let Some(xml) = shape.xml {
+                shape.update(edits, xml);
+                if gets_marker(shape.id) {
+                    edits.set(xml, "isMarkerVisible", "true");
+                }
+            } else {
+                let mut tag = open("BPMNShape", shape.id);
+                if gets_marker(shape.id) {
+                    tag.set("isMarkerVisible", "true");
+                }
+                let written = tag.with_children(|pen| {
+                    let bounds = pen.open(DC, "Bounds", &[]);
+                    vec![with_numbers(bounds, &shape.coordinates())]
+                });
+                edits.insert(self.xml, last, &written);
+            }
+        }
+        for line in &self.lines {
+            if let Some(xml) = line.xml {
+                line.update(edits, xml);
+            } else {
+                let written = open("BPMNEdge", line.id).with_children(|pen| {
+                    Vec::from_iter(line.points.iter().map(|&point| waypoint(pen, point)))
+                });
+                edits.insert(self.xml, last, &written);
+            }
+        }
+    }
+}
+
+fn shown_element(xml: Xml<'_>) -> Option<&str> {
+    spellings(attribute(xml, "bpmnElement")?).last()
+}
+
+fn label_bounds(xml: Xml<'_>) -> Option<Xml<'_>> {
+    children_by_local_name(xml, "BPMNLabel").find_map(|label| child_by_local_name(label, "Bounds"))
 }
 
 fn number(xml: Xml, name: &str) -> i32 {
-    attribute(xml, name)
-        .and_then(|text| text.parse::<f64>().ok())
-        .unwrap_or(0.0)
-        .clamp(-FARTHEST, FARTHEST)
-        .round() as i32
+    let value = attribute(xml, name).and_then(|text| text.parse::<f64>().ok());
+    let value = value.unwrap_or_default();
+    value.clamp(-MAX_COORDINATE, MAX_COORDINATE).round() as i32
 }
 
 fn point(xml: Xml) -> Point {
@@ -51,195 +213,37 @@ fn point(xml: Xml) -> Point {
 }
 
 fn rect(bounds: Xml) -> Rect {
-    Rect::new(
-        number(bounds, "x"),
-        number(bounds, "y"),
-        number(bounds, "width").max(0),
-        number(bounds, "height").max(0),
-    )
+    let Point { x, y } = point(bounds);
+    let [width, height] = ["width", "height"].map(|name| number(bounds, name).max(0));
+    Rect::new(x, y, width, height)
 }
 
-fn label(xml: Xml<'_>) -> Option<Xml<'_>> {
-    named(xml, "BPMNLabel")
-        .flat_map(|label| named(label, "Bounds"))
-        .next()
+fn coordinates(point: Point) -> [(&'static str, i32); 2] {
+    [("x", point.x), ("y", point.y)]
 }
 
-fn shown(xml: Xml<'_>) -> Option<&str> {
-    spellings(attribute(xml, "bpmnElement")?).last()
-}
-
-/// Sets the numbers that differ, so that the others keep their decimals.
-fn update<'a>(splicer: &mut Splicer<'a>, xml: Xml<'a>, values: &[i32]) {
-    let changed = ["x", "y", "width", "height"]
-        .into_iter()
-        .zip(values)
-        .filter(|(name, new)| number(xml, name) != **new);
-    changed.for_each(|(name, new)| splicer.set(xml, name, &new.to_string()));
-}
-
-fn shift_label<'a>(splicer: &mut Splicer<'a>, xml: Xml<'a>, by: Point) {
-    label(xml).into_iter().for_each(|label| {
-        update(
-            splicer,
-            label,
-            &[point(label).x + by.x, point(label).y + by.y],
-        )
-    });
-}
-
-fn waypoint(pen: &Pen, Point { x, y }: &Point) -> String {
-    pen.open(
-        DI,
-        "waypoint",
-        &[("x", &x.to_string()), ("y", &y.to_string())],
-    )
-    .empty()
-}
-
-impl Line<'_> {
-    pub fn label(&self) -> Option<Rect> {
-        label(self.xml?).map(rect)
-    }
-}
-
-impl<'a> Plane<'a> {
-    pub fn all(root: Xml<'a>) -> impl Iterator<Item = Self> {
-        let shape = |xml| {
-            Some(Shape {
-                id: shown(xml)?,
-                rect: rect(named(xml, "Bounds").next()?),
-                xml: Some(xml),
-            })
-        };
-        let line = |xml| {
-            let points = named(xml, "waypoint").map(point).collect();
-            Some(Line {
-                id: shown(xml)?,
-                points,
-                label_shift: Point::default(),
-                xml: Some(xml),
-            })
-        };
-        named(root, "BPMNDiagram")
-            .flat_map(|diagram| named(diagram, "BPMNPlane"))
-            .map(move |xml| Self {
-                xml,
-                shapes: named(xml, "BPMNShape").filter_map(shape).collect(),
-                lines: named(xml, "BPMNEdge").filter_map(line).collect(),
-            })
-    }
-
-    pub fn shape(&self, id: &str) -> Option<Rect> {
-        self.shapes
-            .iter()
-            .find(|shape| shape.id == id)
-            .map(|shape| shape.rect)
-    }
-
-    pub fn line(&self, id: &str) -> Option<&[Point]> {
-        self.lines
-            .iter()
-            .find(|line| line.id == id && line.points.len() > 1)
-            .map(|line| &line.points[..])
-    }
-
-    pub fn set_line(&mut self, id: &'a str, points: Vec<Point>) {
-        match self.lines.iter_mut().find(|line| line.id == id) {
-            Some(line) => line.points = points,
-            None => self.lines.push(Line {
-                id,
-                points,
-                label_shift: Point::default(),
-                xml: None,
-            }),
+/// Sets only the numbers that differ, so that the others keep their decimals.
+fn update_numbers(edits: &mut Edits, xml: Xml, numbers: &[(&str, i32)]) {
+    for &(name, new) in numbers {
+        if number(xml, name) != new {
+            edits.set(xml, name, &new.to_string());
         }
     }
+}
 
-    /// `is_marked` tells the exclusive gateways that have just become so, which then show their
-    /// cross.
-    pub fn write(&self, splicer: &mut Splicer<'a>, is_marked: impl Fn(&str) -> bool) {
-        let (pen, last) = (Pen::inside(self.xml), self.xml.last_element_child());
-        let open = |tag, id: &str| {
-            pen.open(
-                BPMNDI,
-                tag,
-                &[("id", &format!("{id}_di")), ("bpmnElement", id)],
-            )
-        };
-        for Shape { id, rect: new, xml } in &self.shapes {
-            let numbers = [new.left, new.top, new.width(), new.height()];
-            let Some((xml, bounds)) = xml.and_then(|xml| Some((xml, named(xml, "Bounds").next()?)))
-            else {
-                let mut shape = open("BPMNShape", id);
-                is_marked(id).then(|| shape.set(None, "isMarkerVisible", "true"));
-                let [x, y, width, height] = numbers.map(|number| number.to_string());
-                let bounds = [
-                    ("x", &*x),
-                    ("y", &y),
-                    ("width", &width),
-                    ("height", &height),
-                ];
-                splicer.insert(
-                    self.xml,
-                    last,
-                    &shape.with_children(|pen| vec![pen.open(DC, "Bounds", &bounds).empty()]),
-                );
-                continue;
-            };
-            update(splicer, bounds, &numbers);
-            shift_label(
-                splicer,
-                xml,
-                Point {
-                    x: new.left - rect(bounds).left,
-                    y: new.top - rect(bounds).top,
-                },
-            );
-            is_marked(id).then(|| splicer.set(xml, "isMarkerVisible", "true"));
-        }
-        for Line {
-            id,
-            points,
-            label_shift,
-            xml,
-        } in &self.lines
-        {
-            let Some(xml) = *xml else {
-                let edge = open("BPMNEdge", id)
-                    .with_children(|pen| points.iter().map(|it| waypoint(pen, it)).collect());
-                splicer.insert(self.xml, last, &edge);
-                continue;
-            };
-            let old: Vec<Xml> = named(xml, "waypoint").collect();
-            old.iter()
-                .zip(points)
-                .for_each(|(&old, new)| update(splicer, old, &[new.x, new.y]));
-            old.iter()
-                .skip(points.len())
-                .for_each(|&surplus| splicer.remove(surplus));
-            for added in points.iter().skip(old.len()) {
-                splicer.insert(
-                    xml,
-                    old.last().copied(),
-                    &waypoint(&Pen::inside(xml), added),
-                );
-            }
-            shift_label(splicer, xml, *label_shift);
-        }
+fn shift_label(edits: &mut Edits, xml: Xml, shift: Point) {
+    if let Some(bounds) = label_bounds(xml) {
+        update_numbers(edits, bounds, &coordinates(point(bounds).moved(shift, 1)));
     }
+}
 
-    /// Lines may name the shapes at their ends, which is wrong once an end has moved.
-    pub fn release(&self, splicer: &mut Splicer<'a>, id: &str) {
-        let edges = self
-            .lines
-            .iter()
-            .filter(|line| line.id == id)
-            .filter_map(|line| line.xml);
-        edges.for_each(|xml| {
-            ["sourceElement", "targetElement"]
-                .into_iter()
-                .for_each(|end| splicer.unset(xml, end))
-        });
+fn with_numbers(mut tag: StartTag, numbers: &[(&str, i32)]) -> String {
+    for (name, number) in numbers {
+        tag.set(name, &number.to_string());
     }
+    tag.empty()
+}
+
+fn waypoint(pen: &Pen, point: Point) -> String {
+    with_numbers(pen.open(DI, "waypoint", &[]), &coordinates(point))
 }

@@ -1,46 +1,43 @@
-//! Carries an edit from a modeler over into the user's own text.
+//! Carries an edit from a modeler over into the user's own text, by a three-way merge of XML trees.
 //!
 //! A modeler saves only what it understands, in its own spelling. So its output is never the file:
-//! what it saved before an edit is compared with what it saved after, and just that difference is
-//! made in the original. Whatever the modeler dropped or bent on reading is the same on both sides,
-//! and so stays as the user has it.
+//! what it saved before an edit (`old`) is compared with what it saved after (`new`), and just that
+//! difference is made in the user's file (`own`). Whatever the modeler dropped or bent on reading
+//! is the same on both sides, and so stays as the user has it.
 
 use faultline_base::text::parse_xml;
+use faultline_base::xml::{
+    Edits, Pen, StartTag, XSI, Xml, attribute, content, namespace, source, split_qualified, tag,
+};
 use faultline_base::{Error, Result};
 use faultline_bpmn::data::Declarations;
-use faultline_bpmn::file::{Xml, attribute, content, id, spellings, tag};
-use faultline_bpmn::write::pen::{Pen, XSI, escaped_value};
-use faultline_bpmn::write::splice::{Index, Splicer, is_standard, standard_children};
-use faultline_bpmn::write::with_declarations;
+use faultline_bpmn::file::{id, spellings};
+use faultline_bpmn::write::{
+    ElementIndex, is_standard, pen_inside, standard_children, with_declarations,
+};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// Twice what subprocesses inside each other need.
-const DEEPEST: usize = 2 * faultline_bpmn::MAX_NESTING + 50;
+/// Bounds the recursion. It is well above what subprocesses inside each other need.
+const MAX_DEPTH: usize = 2 * faultline_bpmn::MAX_NESTING + 50;
 
 /// `original` with the changes that lead from `before` to `after`.
 pub fn carry_over(original: &str, before: &str, after: &str) -> Result<String> {
-    let [own, old, new] = [parse_xml(original)?, parse_xml(before)?, parse_xml(after)?];
-    if new
-        .descendants()
-        .any(|xml| !xml.has_children() && xml.ancestors().nth(DEEPEST).is_some())
-    {
+    let documents = [parse_xml(original)?, parse_xml(before)?, parse_xml(after)?];
+    let [own, old, new] = documents.each_ref().map(|file| file.root_element());
+    let mut leaves = new.descendants().filter(|xml| !xml.has_children());
+    if leaves.any(|leaf| leaf.ancestors().nth(MAX_DEPTH).is_some()) {
         return Err(Error::new(format!(
-            "The diagram's elements are nested more than {DEEPEST} deep, which is the limit."
+            "The diagram's elements are nested more than {MAX_DEPTH} deep, which is the limit."
         )));
     }
-    let carrier = Carrier {
-        own: Index::new(own.root_element()),
-        old: Index::new(old.root_element()),
+    let merger = Merger {
+        own: ElementIndex::new(own),
+        old: ElementIndex::new(old),
     };
-    let mut splicer = Splicer::new(carrier.own.root);
-    carrier.reconcile(
-        &mut splicer,
-        carrier.own.root,
-        carrier.old.root,
-        new.root_element(),
-    );
-    let text = splicer.finish();
+    let mut edits = Edits::new(own);
+    merger.merge(&mut edits, Versions { own, old, new });
+    let text = edits.finish();
     // Rules are kept inside a process or a collaboration, and must outlive it.
     let declared = Declarations::read(original)?;
     if Declarations::read(&text)? == declared {
@@ -50,194 +47,216 @@ pub fn carry_over(original: &str, before: &str, after: &str) -> Result<String> {
     }
 }
 
-/// What tells an element from its siblings, and which of those that share that it is.
-type Key = (String, usize);
-
-fn keyed(parent: Xml<'_>) -> IndexMap<Key, Xml<'_>, FxBuildHasher> {
-    let local = |reference: &str| spellings(reference).last().unwrap_or_default().to_owned();
-    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
-    let key = |xml: Xml| match tag(xml) {
-        "BPMNShape" | "BPMNEdge" => format!(
-            "shows {}",
-            local(attribute(xml, "bpmnElement").unwrap_or_default())
-        ),
-        name @ ("incoming" | "outgoing" | "flowNodeRef" | "sourceRef") => {
-            format!("{name} {}", local(&content(xml)))
-        }
-        name @ ("BPMNPlane" | "BPMNLabel" | "Bounds" | "waypoint") => name.to_owned(),
-        name => id(xml).map_or(name.to_owned(), |id| format!("id {id}")),
-    };
-    let numbered = |xml| {
-        // The page tells elements with the same id apart as `id_twin_1` and so on.
-        let key = key(xml);
-        let key = key
-            .rsplit_once("_twin_")
-            .map_or(&*key, |(shared, _)| shared)
-            .to_owned();
-        let count = counts
-            .entry(key.clone())
-            .and_modify(|count| *count += 1)
-            .or_default();
-        ((key, *count), xml)
-    };
-    standard_children(parent).map(numbered).collect()
+/// One element in the three files.
+#[derive(Clone, Copy)]
+struct Versions<'a> {
+    own: Xml<'a>,
+    old: Xml<'a>,
+    new: Xml<'a>,
 }
 
-fn source(xml: Xml<'_>) -> &str {
-    &xml.document().input_text()[xml.range()]
+/// Where the text of an element at a new place comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Wording {
+    /// From the user's file, if the element has only moved.
+    KeepOwn,
+    /// The modeler made the element up on reading, and what the user has elsewhere is out of date.
+    TakeModelers,
 }
 
-fn plain(xml: Xml<'_>) -> Vec<(&str, &str)> {
-    xml.attributes()
-        .filter(|it| it.namespace().is_none())
-        .map(|it| (it.name(), it.value()))
-        .collect()
+struct Merger<'a> {
+    own: ElementIndex<'a>,
+    old: ElementIndex<'a>,
 }
 
-struct Carrier<'a> {
-    own: Index<'a>,
-    old: Index<'a>,
-}
-
-impl<'a> Carrier<'a> {
-    /// Makes in `own` the changes from `old` to `new`. No modeler edits vendors' parts, so those
-    /// are never touched, not even when it drops them in changing an element's type.
-    fn reconcile(&self, splicer: &mut Splicer<'a>, own: Xml<'a>, old: Xml<'a>, new: Xml<'a>) {
+impl<'a> Merger<'a> {
+    /// No modeler edits vendors' parts, so those are never touched, not even when it drops them in
+    /// changing an element's type.
+    fn merge(&self, edits: &mut Edits<'a>, versions: Versions<'a>) {
+        let Versions { own, old, new } = versions;
         if source(old) == source(new) {
             return;
         }
-        let is_retyped = tag(old) != tag(new);
-        if is_retyped {
-            splicer.rename(own, tag(new));
+        if tag(old) != tag(new) {
+            edits.rename(own, tag(new));
         }
-        // Attributes at their defaults are not saved, but may not suit another type.
-        let (was, is) = (plain(if is_retyped { own } else { old }), plain(new));
-        let gone = was
-            .iter()
-            .filter(|(name, _)| is.iter().all(|(other, _)| other != name));
-        gone.for_each(|(name, _)| splicer.unset(own, name));
-        // The page widens labels around their middle, so their numbers only make sense together.
-        let is_label = new
-            .parent()
-            .is_some_and(|parent| tag(parent) == "BPMNLabel")
-            && was != is;
-        let changed = is.iter().filter(|pair| is_label || !was.contains(pair));
-        changed.for_each(|(name, value)| splicer.set(own, name, value));
+        merge_attributes(edits, versions);
         if content(old) != content(new) && own.first_element_child().is_none() {
-            splicer.set_text(own, &content(new));
+            edits.set_text(own, &content(new));
         }
-        self.reconcile_children(splicer, own, old, new);
+        self.merge_children(edits, versions);
     }
 
-    fn reconcile_children(
-        &self,
-        splicer: &mut Splicer<'a>,
-        own: Xml<'a>,
-        old: Xml<'a>,
-        new: Xml<'a>,
-    ) {
-        let [owns, olds, news] = [own, old, new].map(keyed);
-        let gone = olds.keys().filter(|key| !news.contains_key(*key));
-        gone.filter_map(|key| owns.get(key))
-            .for_each(|&child| splicer.remove(child));
+    fn merge_children(&self, edits: &mut Edits<'a>, parent: Versions<'a>) {
+        let own_children = keyed_children(parent.own);
+        let old_children = keyed_children(parent.old);
+        let new_children = keyed_children(parent.new);
+        for key in old_children.keys() {
+            if !new_children.contains_key(key)
+                && let Some(&deleted) = own_children.get(key)
+            {
+                edits.remove(deleted);
+            }
+        }
         // A new child follows the one that it follows in the modeler's output, which is in the
         // schema's order.
-        let leading = own
-            .children()
-            .filter(Xml::is_element)
-            .take_while(|it| !is_standard(*it) || tag(*it) == "documentation");
-        let (pen, mut last) = (Pen::inside(own), leading.last());
-        for (key, &child) in &news {
-            match (owns.get(key), olds.get(key)) {
-                (Some(&own), old) => {
-                    self.reconcile(splicer, own, *old.unwrap_or(&own), child);
-                    last = Some(own)
-                        .filter(|own| last.is_none_or(|it| it.range().end < own.range().end))
-                        .or(last);
+        let elements = parent.own.children().filter(Xml::is_element);
+        let is_preamble = |&child: &Xml| !is_standard(child) || tag(child) == "documentation";
+        let mut last = elements.take_while(is_preamble).last();
+        let pen = pen_inside(parent.own);
+        for (key, &new) in &new_children {
+            let old = old_children.get(key).copied();
+            if let Some(&own) = own_children.get(key) {
+                let old = old.unwrap_or(own);
+                self.merge(edits, Versions { own, old, new });
+                if last.is_none_or(|last| last.range().end < own.range().end) {
+                    last = Some(own);
                 }
-                // The modeler made it up on reading, as it does a sheet for each collapsed
-                // subprocess.
-                (None, Some(&old)) if source(old) == source(child) => {}
-                (None, old) => {
-                    let text = self.placed(splicer, &pen, child, old.is_none());
-                    splicer.insert(own, last, &text);
-                }
+                continue;
             }
+            let wording = match old {
+                // The modeler made it up on reading, as it does a sheet for each collapsed
+                // subprocess, and the user has not touched it.
+                Some(old) if source(old) == source(new) => continue,
+                Some(_) => Wording::TakeModelers,
+                None => Wording::KeepOwn,
+            };
+            let written = self.place(edits, &pen, new, wording);
+            edits.insert(parent.own, last, &written);
         }
     }
 
-    /// The text of an element at a new place. One that has moved there brings its own text, if that
-    /// `is_current`.
-    fn placed(
-        &self,
-        splicer: &mut Splicer<'a>,
-        pen: &Pen,
-        new: Xml<'a>,
-        is_current: bool,
-    ) -> String {
-        let earlier = id(new).and_then(|id| self.own.find(id).zip(self.old.find(id)));
-        earlier.into_iter().for_each(|(own, _)| splicer.remove(own));
-        if let Some((own, old)) = earlier.filter(|_| is_current) {
-            let mut inner = Splicer::new(self.own.root);
-            self.reconcile(&mut inner, own, old, new);
-            let inherited = own
-                .parent()
-                .into_iter()
-                .flat_map(|parent| parent.namespaces());
-            for namespace in
-                inherited.filter(|it| !pen.binds(it.name().unwrap_or_default(), it.uri()))
-            {
-                let name = namespace
-                    .name()
-                    .map_or("xmlns".to_owned(), |prefix| format!("xmlns:{prefix}"));
-                if !source(own)
-                    .split('>')
-                    .next()
-                    .is_some_and(|tag| tag.contains(&format!("{name}=")))
-                {
-                    inner.declare(
-                        own,
-                        format!(" {name}=\"{}\"", escaped_value(namespace.uri())),
-                    );
-                }
-            }
-            return inner.cut_out(own);
-        }
-        let mut opening = pen.open(
-            new.tag_name().namespace().unwrap_or_default(),
-            tag(new),
-            &[],
-        );
-        for attribute in new.attributes() {
-            let (prefix, name) = attribute
-                .value()
-                .split_once(':')
-                .map_or((None, attribute.value()), |it| (Some(it.0), it.1));
-            match new.lookup_namespace_uri(prefix) {
-                Some(namespace)
-                    if (attribute.namespace(), attribute.name()) == (Some(XSI), "type") =>
-                {
-                    opening.set_type(namespace, name)
-                }
-                _ => opening.set(
-                    attribute
-                        .namespace()
-                        .filter(|it| !it.contains("/XML/1998/")),
-                    attribute.name(),
-                    attribute.value(),
-                ),
+    /// The text of an element at a new place. If it has moved there, it is removed where it was.
+    fn place(&self, edits: &mut Edits<'a>, pen: &Pen, new: Xml<'a>, wording: Wording) -> String {
+        if let Some(id) = id(new)
+            && let (Some(own), Some(old)) = (self.own.find(id), self.old.find(id))
+        {
+            edits.remove(own);
+            if wording == Wording::KeepOwn {
+                return self.moved(pen, Versions { own, old, new });
             }
         }
-        let children = new
-            .children()
-            .filter(|child| child.tag_name().namespace().is_some());
-        match content(new) {
-            text if !text.is_empty() => opening.with_text(&text),
-            _ => opening.with_children(|pen| {
-                children
-                    .map(|it| self.placed(splicer, pen, it, is_current))
-                    .collect()
-            }),
+        let start_tag = copy_start_tag(pen, new);
+        let text = content(new);
+        if !text.is_empty() {
+            return start_tag.with_text(&text);
         }
+        start_tag.with_children(|pen| {
+            new.children()
+                .filter(|child| child.tag_name().namespace().is_some())
+                .map(|child| self.place(edits, pen, child, wording))
+                .collect()
+        })
+    }
+
+    /// The user's text of an element, merged, and with the prefixes that it inherited and that its
+    /// new place lacks.
+    fn moved(&self, pen: &Pen, versions: Versions<'a>) -> String {
+        let own = versions.own;
+        let mut edits = Edits::new(self.own.root);
+        self.merge(&mut edits, versions);
+        let start_tag = source(own).split('>').next().unwrap_or_default();
+        for inherited in own.parent().iter().flat_map(Xml::namespaces) {
+            let declaration = match inherited.name() {
+                Some(prefix) => format!("xmlns:{prefix}"),
+                None => "xmlns".to_owned(),
+            };
+            let is_in_force = pen.binds(inherited.name().unwrap_or_default(), inherited.uri());
+            if !is_in_force && !start_tag.contains(&format!("{declaration}=")) {
+                edits.add_attribute(own, &declaration, inherited.uri());
+            }
+        }
+        edits.cut_out(own)
+    }
+}
+
+fn merge_attributes(edits: &mut Edits, Versions { own, old, new }: Versions) {
+    // A modeler does not save attributes at their defaults, but those may not suit another type.
+    let is_retyped = tag(old) != tag(new);
+    let before = unprefixed_attributes(if is_retyped { own } else { old });
+    let after = unprefixed_attributes(new);
+    for (name, _) in &before {
+        if after.iter().all(|(kept, _)| kept != name) {
+            edits.unset(own, name);
+        }
+    }
+    // The page widens labels around their middle, so their numbers only make sense together.
+    let is_label = new.parent().is_some_and(|outer| tag(outer) == "BPMNLabel");
+    let sets_all = is_label && before != after;
+    for &(name, value) in &after {
+        if sets_all || !before.contains(&(name, value)) {
+            edits.set(own, name, value);
+        }
+    }
+}
+
+fn unprefixed_attributes(xml: Xml<'_>) -> Vec<(&str, &str)> {
+    xml.attributes()
+        .filter(|attribute| attribute.namespace().is_none())
+        .map(|attribute| (attribute.name(), attribute.value()))
+        .collect()
+}
+
+/// The modeler's start tag, with the prefixes of the user's file.
+fn copy_start_tag(pen: &Pen, xml: Xml) -> StartTag {
+    let mut start_tag = pen.open(namespace(xml), tag(xml), &[]);
+    for attribute in xml.attributes() {
+        let (name, value) = (attribute.name(), attribute.value());
+        let (prefix, local) = split_qualified(value);
+        match (attribute.namespace(), xml.lookup_namespace_uri(prefix)) {
+            (Some(XSI), Some(meant)) if name == "type" => start_tag.set_type(meant, local),
+            // XML's own namespace may not be declared under another prefix.
+            (Some(own), _) if !own.contains("/XML/1998/") => {
+                start_tag.set_qualified(own, name, value);
+            }
+            _ => start_tag.set(name, value),
+        }
+    }
+    start_tag
+}
+
+/// What pairs the versions of a child.
+#[derive(PartialEq, Eq, Hash)]
+struct ChildKey {
+    identity: String,
+    /// How many earlier siblings have the same identity.
+    occurrence: usize,
+}
+
+fn keyed_children(parent: Xml<'_>) -> IndexMap<ChildKey, Xml<'_>, FxBuildHasher> {
+    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+    let mut children = IndexMap::default();
+    for child in standard_children(parent) {
+        let mut identity = identity(child);
+        // The page tells elements with the same id apart as `id_twin_1` and so on.
+        if let Some(suffix) = identity.rfind("_twin_") {
+            identity.truncate(suffix);
+        }
+        let count = counts.entry(identity.clone()).or_default();
+        let occurrence = *count;
+        *count += 1;
+        let key = ChildKey {
+            identity,
+            occurrence,
+        };
+        children.insert(key, child);
+    }
+    children
+}
+
+/// What tells an element from its siblings. Modelers make up the ids of the diagram's parts, so
+/// those are known by what they show.
+fn identity(xml: Xml) -> String {
+    let local = |reference: &str| spellings(reference).last().unwrap_or_default().to_owned();
+    match tag(xml) {
+        "BPMNShape" | "BPMNEdge" => {
+            let shown = attribute(xml, "bpmnElement").unwrap_or_default();
+            format!("shows {}", local(shown))
+        }
+        list @ ("incoming" | "outgoing" | "flowNodeRef" | "sourceRef") => {
+            format!("{list} {}", local(&content(xml)))
+        }
+        part @ ("BPMNPlane" | "BPMNLabel" | "Bounds" | "waypoint") => part.to_owned(),
+        other => id(xml).map_or(other.to_owned(), |id| format!("id {id}")),
     }
 }

@@ -1,162 +1,239 @@
 //! The flows that have a loose end, and where each was probably meant to be attached.
 
+use super::draw::nearest;
 use super::repair::Attachment;
-use faultline_bpmn::file::{
-    Xml, attribute, children_named, content, id_or_place, name, reference, spellings, tag,
-};
-use faultline_bpmn::write::plane::Plane;
-use faultline_bpmn::write::splice::Index;
+use faultline_base::xml::{Xml, attribute, content, tag};
+use faultline_bpmn::file::{children_named, id_or_place, name, reference, spellings};
+use faultline_bpmn::write::{ElementIndex, Plane};
 use faultline_bpmn::{ActivityKind, EventPosition, Model, Node, NodeId, Trigger};
-use faultline_draw::Point;
+use faultline_draw::{Point, Rect};
 use rustc_hash::FxHashMap;
 
-const GUESSES: usize = 3;
-const MOST_FLOWS: usize = 100;
+const MAX_GUESSES: usize = 3;
+const MAX_FLOWS: usize = 100;
 /// A shape that is farther from a line's end, in pixels, was not aimed at.
-const REACH: i32 = 80;
+const MAX_GAP: i32 = 80;
+/// A misspelt id has one wrong letter, and one more for each time this many.
+const LETTERS_PER_TYPO: usize = 8;
 
-pub struct Loose {
+pub struct LooseFlow {
     pub id: String,
     /// The best first.
     pub guesses: Vec<Attachment>,
 }
 
-/// Whether a sequence flow may leave the node (end 0) or enter it (end 1).
-fn takes_flow(node: &Node, end: usize) -> bool {
-    let is_link = matches!(node.triggers(), [Trigger::Link(_)]) && node.throws() == (end == 0);
-    let is_apart = node
-        .activity()
-        .is_some_and(|it| it.for_compensation || it.kind == ActivityKind::EventSubprocess);
-    let is_closed = match node.position() {
-        Some(EventPosition::End) => end == 0,
-        Some(EventPosition::Start | EventPosition::Boundary(_)) => end == 1,
-        _ => false,
-    };
-    !(is_link || is_apart || is_closed)
+/// An end of a flow.
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    Source,
+    Target,
+}
+
+impl End {
+    /// The id that the flow has at this end.
+    fn reference(self, flow: Xml<'_>) -> &str {
+        let name = match self {
+            Self::Source => "sourceRef",
+            Self::Target => "targetRef",
+        };
+        reference(flow, name).unwrap_or_default()
+    }
+
+    /// The tag by which the node at this end lists the flow.
+    fn list(self) -> &'static str {
+        match self {
+            Self::Source => "outgoing",
+            Self::Target => "incoming",
+        }
+    }
+
+    fn tip(self, line: &[Point]) -> Option<Point> {
+        match self {
+            Self::Source => line.first().copied(),
+            Self::Target => line.last().copied(),
+        }
+    }
+
+    fn fits_sequence_flow(self, node: &Node) -> bool {
+        // A throwing link ends a path, and a catching one starts one.
+        let is_far_side_of_link = matches!(node.triggers(), [Trigger::Link(_)])
+            && node.throws() == (self == Self::Source);
+        let stands_apart = node.activity().is_some_and(|activity| {
+            activity.for_compensation || activity.kind == ActivityKind::EventSubprocess
+        });
+        let is_closed = match node.position() {
+            Some(EventPosition::End) => self == Self::Source,
+            Some(EventPosition::Start | EventPosition::Boundary(_)) => self == Self::Target,
+            _ => false,
+        };
+        !(is_far_side_of_link || stands_apart || is_closed)
+    }
+
+    fn fits_message_flow(self, node: &Node) -> bool {
+        node.activity().is_some()
+            || match self {
+                Self::Source => node.throws(),
+                Self::Target => node.catches(),
+            }
+    }
+
+    fn is_lacking_at(self, node: &Node) -> bool {
+        match self {
+            Self::Source => lacks_way_out(node),
+            Self::Target => lacks_way_in(node),
+        }
+    }
 }
 
 pub fn lacks_way_out(node: &Node) -> bool {
     node.outgoing.is_empty()
-        && takes_flow(node, 0)
+        && End::Source.fits_sequence_flow(node)
         && !matches!(node.triggers(), [Trigger::Compensate(_)])
 }
 
 pub fn lacks_way_in(node: &Node) -> bool {
-    node.incoming.is_empty() && takes_flow(node, 1)
+    node.incoming.is_empty() && End::Target.fits_sequence_flow(node)
 }
 
-struct Guesser<'a> {
-    model: &'a Model,
-    index: &'a Index<'a>,
-    planes: Vec<Plane<'a>>,
-    nodes: FxHashMap<&'a str, NodeId>,
-}
-
-pub fn loose_flows(index: &Index, model: &Model) -> Vec<Loose> {
-    let own = model
-        .nodes
-        .iter_enumerated()
-        .filter(|(_, node)| model.processes[node.process].file == 0);
-    let nodes = own.map(|(id, node)| (node.id.as_str(), id)).collect();
+pub fn loose_flows(index: &ElementIndex, model: &Model) -> Vec<LooseFlow> {
+    let mut nodes = FxHashMap::default();
+    for (id, node) in model.nodes.iter_enumerated() {
+        if model.processes[node.process].file == 0 {
+            nodes.insert(node.id.as_str(), id);
+        }
+    }
     let guesser = Guesser {
         model,
         index,
         planes: Plane::all(index.root).collect(),
         nodes,
     };
-    let flawed = model
-        .problems
-        .iter()
-        .filter_map(|problem| index.find(&problem.element));
-    let flows = flawed
-        .filter(|xml| matches!(tag(*xml), "sequenceFlow" | "messageFlow"))
-        .take(MOST_FLOWS);
-    flows
-        .map(|xml| Loose {
-            id: id_or_place(xml),
-            guesses: guesser.guesses(xml),
+    let problems = model.problems.iter();
+    problems
+        .filter_map(|problem| index.find(&problem.element))
+        .filter(|&xml| matches!(tag(xml), "sequenceFlow" | "messageFlow"))
+        .take(MAX_FLOWS)
+        .map(|flow| LooseFlow {
+            id: id_or_place(flow),
+            guesses: guesser.guesses(flow),
         })
         .collect()
 }
 
+/// What speaks against a node as the end of a flow. The fields are in the order of their weight, so
+/// the least is the best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_unlisted: bool,
+    /// From the end of the line to the node's border.
+    gap: i32,
+    needs_no_flow: bool,
+    node: NodeId,
+}
+
+struct Guesser<'a> {
+    model: &'a Model,
+    index: &'a ElementIndex<'a>,
+    planes: Vec<Plane<'a>>,
+    /// Those of the main file, by id.
+    nodes: FxHashMap<&'a str, NodeId>,
+}
+
 impl Guesser<'_> {
     fn guesses(&self, flow: Xml) -> Vec<Attachment> {
-        let ends = ["sourceRef", "targetRef"].map(|end| reference(flow, end).unwrap_or_default());
-        let known = ends.map(|end| spellings(end).find_map(|id| self.nodes.get(id).copied()));
+        let ends = [End::Source, End::Target];
+        let ids_at = |end: End| spellings(end.reference(flow));
+        let attached = |end| ids_at(end).find_map(|id| self.nodes.get(id).copied());
+        let is_pool = |id: &str| self.model.pools.iter().any(|pool| pool.id == id);
         // An end at a pool is not loose, and a flow with both ends is flawed in some other way.
-        let is_pool =
-            |end: &&str| spellings(end).any(|id| self.model.pools.iter().any(|pool| pool.id == id));
-        if known.iter().all(Option::is_some) || ends.iter().any(is_pool) {
+        if ends.into_iter().all(|end| attached(end).is_some())
+            || ends.into_iter().flat_map(ids_at).any(is_pool)
+        {
             return Vec::new();
         }
-        let [sources, targets] = [0, 1]
-            .map(|end| known[end].map_or_else(|| self.ends(flow, end, ends[end]), |it| vec![it]));
-        let pairs = sources
-            .iter()
-            .flat_map(|&source| targets.iter().map(move |&target| [source, target]));
-        let id = id_or_place(flow);
-        let attachment = |ends: [NodeId; 2]| {
-            let default = self
-                .index
-                .find(&self.model.nodes[ends[0]].id)
-                .and_then(|source| attribute(source, "default"));
-            Attachment {
-                is_default: default.is_some_and(|default| spellings(default).any(|it| it == id)),
-                id: id.clone(),
-                name: name(flow),
-                condition: children_named(flow, "conditionExpression")
-                    .next()
-                    .map(content),
-                is_message: tag(flow) == "messageFlow",
-                ends,
+        let [sources, targets] = ends.map(|end| match attached(end) {
+            Some(node) => vec![node],
+            None => self.likely_ends(flow, end),
+        });
+        let mut guesses = Vec::new();
+        for &source in &sources {
+            for &target in &targets {
+                if source != target && guesses.len() < MAX_GUESSES {
+                    guesses.push(self.attachment(flow, source, target));
+                }
             }
-        };
-        pairs
-            .filter(|[source, target]| source != target)
-            .take(GUESSES)
-            .map(attachment)
-            .collect()
+        }
+        guesses
     }
 
-    /// By the evidence: a node that lists the flow, one that its line reaches, then one that lacks
-    /// a flow.
-    fn ends(&self, flow: Xml, end: usize, written: &str) -> Vec<NodeId> {
+    fn attachment(&self, flow: Xml, source: NodeId, target: NodeId) -> Attachment {
         let id = id_or_place(flow);
-        let plane = self.planes.iter().find(|plane| plane.line(&id).is_some());
-        let line = plane.and_then(|plane| plane.line(&id)).unwrap_or_default();
-        let tip: Option<Point> = [line.first(), line.last()][end].copied();
-        let evidence = |(&name, &node): (&&str, &NodeId)| {
-            let (xml, drawn) = (self.index.find(name)?, &self.model.nodes[node]);
-            let fits = match tag(flow) {
-                "messageFlow" => {
-                    drawn.activity().is_some() || [drawn.throws(), drawn.catches()][end]
-                }
-                _ => takes_flow(drawn, end) && xml.parent() == flow.parent(),
-            };
-            let mut list = children_named(xml, ["outgoing", "incoming"][end]);
-            let lists_it = list.any(|entry| spellings(&content(entry)).any(|it| it == id));
-            let gap = tip
-                .zip(plane.and_then(|plane| plane.shape(name)))
-                .map(|(tip, shape)| {
-                    let inside = (tip.x - shape.left)
-                        .min(shape.right - tip.x)
-                        .min(tip.y - shape.top)
-                        .min(shape.bottom - tip.y);
-                    tip.distance(super::draw::nearest(shape, tip)).max(inside)
-                });
-            let gap = gap.filter(|&gap| gap <= REACH);
-            let lacks = tag(flow) == "sequenceFlow" && [lacks_way_out, lacks_way_in][end](drawn);
-            let is_misspelt =
-                || !written.is_empty() && strsim::levenshtein(written, name) <= 1 + name.len() / 8;
-            let rank = (!lists_it, gap.unwrap_or(i32::MAX), !lacks, node);
-            (fits && (lists_it || gap.is_some() || lacks || is_misspelt())).then_some(rank)
-        };
-        let mut found: Vec<_> = self.nodes.iter().filter_map(evidence).collect();
-        found.sort_unstable();
-        found
-            .into_iter()
-            .take(GUESSES)
-            .map(|(.., node)| node)
-            .collect()
+        let source_xml = self.index.find(&self.model.nodes[source].id);
+        let default = source_xml.and_then(|xml| attribute(xml, "default"));
+        let condition = children_named(flow, "conditionExpression").next();
+        Attachment {
+            is_default: default.into_iter().flat_map(spellings).any(|own| own == id),
+            id,
+            name: name(flow),
+            condition: condition.map(content),
+            is_message: tag(flow) == "messageFlow",
+            source,
+            target,
+        }
     }
+
+    /// The best first: a node that lists the flow, one that its line reaches, one that lacks a
+    /// flow, and one whose id is nearly that which the flow has.
+    fn likely_ends(&self, flow: Xml, end: End) -> Vec<NodeId> {
+        let flow_id = id_or_place(flow);
+        let mut planes = self.planes.iter();
+        let tip = planes.find_map(|plane| Some((plane, end.tip(plane.line(&flow_id)?)?)));
+        let is_message = tag(flow) == "messageFlow";
+        let mut ranks = Vec::new();
+        for (&id, &node) in &self.nodes {
+            let Some(xml) = self.index.find(id) else {
+                continue;
+            };
+            let candidate = &self.model.nodes[node];
+            let fits = if is_message {
+                end.fits_message_flow(candidate)
+            } else {
+                end.fits_sequence_flow(candidate) && xml.parent() == flow.parent()
+            };
+            if !fits {
+                continue;
+            }
+            let is_listed = children_named(xml, end.list())
+                .any(|entry| spellings(&content(entry)).any(|listed| listed == flow_id));
+            let gap = tip
+                .and_then(|(plane, tip)| Some(distance_to_border(plane.shape(id)?, tip)))
+                .filter(|&gap| gap <= MAX_GAP);
+            let needs_flow = !is_message && end.is_lacking_at(candidate);
+            if is_listed || gap.is_some() || needs_flow || is_misspelling(end.reference(flow), id) {
+                ranks.push(Rank {
+                    is_unlisted: !is_listed,
+                    gap: gap.unwrap_or(i32::MAX),
+                    needs_no_flow: !needs_flow,
+                    node,
+                });
+            }
+        }
+        ranks.sort_unstable();
+        ranks.truncate(MAX_GUESSES);
+        ranks.into_iter().map(|rank| rank.node).collect()
+    }
+}
+
+/// From outside or from inside.
+fn distance_to_border(shape: Rect, point: Point) -> i32 {
+    let from_outside = point.distance(nearest(shape, point));
+    let from_inside = (point.x - shape.left)
+        .min(shape.right - point.x)
+        .min(point.y - shape.top)
+        .min(shape.bottom - point.y);
+    from_outside.max(from_inside)
+}
+
+fn is_misspelling(written: &str, id: &str) -> bool {
+    !written.is_empty() && strsim::levenshtein(written, id) <= 1 + id.len() / LETTERS_PER_TYPO
 }

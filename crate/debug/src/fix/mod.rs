@@ -1,17 +1,18 @@
 //! Changes to a user's BPMN file that leave the rest of its text as it is: quick fixes, and edits
 //! made in a modeler.
 //!
-//! A quick fix is a list of [`repair::Repair`]s. `candidates` guesses them from a counterexample,
-//! `search` tries them on the model with the checker, and only those that pass are written into the
-//! text (`write`, `draw`).
+//! Quick fixes are found by *generate and validate*, as automated program repair calls it. A fix is
+//! a list of [`repair::Repair`]s. `candidates` guesses them from the counterexamples, `search` tries
+//! them on the model with the checker, and only those that pass are written into the text (`write`,
+//! `draw`). `carry` handles the modeler's edits.
 
+mod assessment;
 mod candidates;
 mod carry;
 mod draw;
 mod loose;
 mod repair;
 mod search;
-mod standing;
 mod strays;
 mod structure;
 mod write;

@@ -1,316 +1,333 @@
 //! Writes into a file's text what a repair has changed in its model.
+//!
+//! A function here gives `None` if an element that has to change cannot be found, as when it has no
+//! id.
 
 use super::draw::draw;
 use super::repair::Repair;
-use faultline_bpmn as bpmn;
-use faultline_bpmn::file::{Xml, children, children_named, content, reference, spellings, tag};
-use faultline_bpmn::write::pen::{MODEL, Pen};
-use faultline_bpmn::write::plane::Plane;
-use faultline_bpmn::write::splice::{Index, Splicer};
-use faultline_bpmn::{Endpoint, EventPosition, Flow, MessageFlow, Model, Node, NodeId};
+use faultline_base::xml::{Edits, Pen, Xml, content, tag};
+use faultline_bpmn::file::{children, children_named, reference, spellings};
+use faultline_bpmn::namespace::MODEL;
+use faultline_bpmn::write::{ElementIndex, Plane, pen_inside};
+use faultline_bpmn::{Endpoint, EventPosition, Flow, FlowId, Model, Node, NodeId};
 
-/// What the schema wants before a node's list of outgoing flows, in order.
-const LEADING: [&str; 7] = [
+/// What the schema wants in a node before its list of incoming flows. The outgoing ones follow.
+const BEFORE_FLOW_LISTS: [&str; 5] = [
     "documentation",
     "extensionElements",
     "auditing",
     "monitoring",
     "categoryValueRef",
-    "incoming",
-    "outgoing",
 ];
 
-struct Writer<'a> {
-    index: &'a Index<'a>,
-    splicer: Splicer<'a>,
-    before: &'a Model,
-    after: &'a Model,
-    /// Whether the file's nodes list their flows, which the standard leaves open.
-    lists_flows: bool,
-}
-
-/// `None` if an element that has to change cannot be found, as when it has no id.
-pub fn written(index: &Index, repair: &Repair, before: &Model, after: &Model) -> Option<String> {
-    let beside = index.find(&before.nodes[repair.place()].id)?;
-    let lists_flows = children(beside.parent()?)
-        .flat_map(children)
-        .any(|it| matches!(tag(it), "incoming" | "outgoing"));
-    let mut writer = Writer {
+/// The text of the file that `index` has, with the changes from `before` to `after`.
+pub fn written(
+    index: &ElementIndex,
+    repair: &Repair,
+    before: &Model,
+    after: &Model,
+) -> Option<String> {
+    let site = &before.nodes[repair.site()];
+    let site_xml = index.find(&site.id)?;
+    let scope = site_xml.parent()?;
+    let mut parts_of_nodes = children(scope).flat_map(children);
+    let mut writer = RepairWriter {
         index,
-        splicer: Splicer::new(index.root),
+        edits: Edits::new(index.root),
         before,
         after,
-        lists_flows,
+        site,
+        site_xml,
+        scope,
+        lists_flows: parts_of_nodes.any(|part| matches!(tag(part), "incoming" | "outgoing")),
     };
-    if let &Repair::DeleteTwin { flow, .. } = repair {
-        writer.delete(&before.flows[flow])?;
-        return Some(writer.splicer.finish());
+    if let &Repair::DeleteDuplicate { flow, .. } = repair {
+        writer.delete_flow(&before.flows[flow])?;
+    } else {
+        writer.write_nodes()?;
+        writer.write_flows()?;
+        draw(index.root, &mut writer.edits, repair, before, after);
     }
-    for (id, node) in after.nodes.iter_enumerated() {
-        match before.nodes.get(id) {
-            Some(old) if is_changed(old, node) => writer.change_node(old, node)?,
-            Some(_) => {}
-            None => writer.add_node(beside, &before.nodes[repair.place()], node)?,
-        }
-    }
-    for (id, flow) in after.flows.iter_enumerated() {
-        match before.flows.get(id) {
-            Some(old) if old.target == flow.target && old.condition == flow.condition => {}
-            _ => writer.flow(beside, flow)?,
-        }
-    }
-    for MessageFlow {
-        id, source, target, ..
-    } in after.message_flows.iter().skip(before.message_flows.len())
-    {
-        let (&Endpoint::Node(source), &Endpoint::Node(target)) = (source, target) else {
-            return None;
-        };
-        writer.attach(index.find(id)?, [source, target]);
-    }
-    draw(index.root, &mut writer.splicer, repair, before, after);
-    Some(writer.splicer.finish())
-}
-
-fn is_changed(old: &Node, new: &Node) -> bool {
-    (&old.tag, old.position(), old.default) != (&new.tag, new.position(), new.default)
-        || (&old.incoming, &old.outgoing) != (&new.incoming, &new.outgoing)
+    Some(writer.edits.finish())
 }
 
 /// The ids of what is new or of another kind.
 pub fn touched(before: &Model, after: &Model) -> Vec<String> {
-    let is_same = |old: &Node, new: &Node| {
-        (&old.tag, old.position(), old.default.is_some())
-            == (&new.tag, new.position(), new.default.is_some())
+    let looks_alike = |old: &Node, new: &Node| {
+        is_of_same_kind(old, new) && old.default.is_some() == new.default.is_some()
     };
-    let nodes = after
-        .nodes
-        .iter_enumerated()
-        .filter(|(id, node)| !before.nodes.get(*id).is_some_and(|it| is_same(it, node)));
-    let flows = after
-        .flows
-        .iter()
-        .skip(before.flows.len())
-        .map(|flow| &flow.id);
-    let messages = after
-        .message_flows
-        .iter()
-        .skip(before.message_flows.len())
-        .map(|flow| &flow.id);
-    nodes
-        .map(|(_, node)| &node.id)
-        .chain(flows)
-        .chain(messages)
-        .cloned()
-        .collect()
+    let mut ids = Vec::new();
+    for (id, new) in after.nodes.iter_enumerated() {
+        if !before
+            .nodes
+            .get(id)
+            .is_some_and(|old| looks_alike(old, new))
+        {
+            ids.push(new.id.clone());
+        }
+    }
+    for flow in after.flows.iter().skip(before.flows.len()) {
+        ids.push(flow.id.clone());
+    }
+    for flow in after.message_flows.iter().skip(before.message_flows.len()) {
+        ids.push(flow.id.clone());
+    }
+    ids
 }
 
 /// Whether the text, with the files that it calls, has the nodes and flows of the model.
 pub fn reads_as(text: &str, called: &[String], model: &Model) -> bool {
-    fn outline(model: &Model) -> Vec<[&str; 4]> {
-        let id = |node: NodeId| model.nodes[node].id.as_str();
-        let nodes = model.nodes.iter().map(|node| {
-            [
-                &*node.id,
-                &node.tag,
-                node.parent.map_or("", id),
-                node.default.map_or("", |flow| &model.flows[flow].id),
-            ]
-        });
-        let flows = model.flows.iter().map(|it| {
-            [
-                &*it.id,
-                id(it.source),
-                id(it.target),
-                it.condition.as_deref().unwrap_or("-"),
-            ]
-        });
-        let end = |end| {
-            if let Endpoint::Node(node) = end {
-                id(node)
-            } else {
-                ""
-            }
-        };
-        let messages = model
-            .message_flows
-            .iter()
-            .map(|it| [&*it.id, end(it.source), end(it.target), ""]);
-        let mut outline: Vec<_> = nodes.chain(flows).chain(messages).collect();
-        // An element without an id is known by its place in the text, which has moved.
-        outline
-            .iter_mut()
-            .flatten()
-            .for_each(|id| *id = id.split('@').next().unwrap_or(id));
-        outline.sort_unstable();
-        outline
-    }
-    let texts: Vec<&str> = [text]
-        .into_iter()
-        .chain(called.iter().map(String::as_str))
-        .collect();
-    bpmn::read(&texts).is_ok_and(|read| outline(&read) == outline(model))
+    let mut texts = vec![text];
+    texts.extend(called.iter().map(String::as_str));
+    faultline_bpmn::read(&texts).is_ok_and(|read| summary(&read) == summary(model))
 }
 
-impl<'a> Writer<'a> {
-    /// Removes the flow, its line, and its entries in the lists of its ends.
-    fn delete(&mut self, flow: &Flow) -> Option<()> {
-        self.splicer.remove(self.index.find(&flow.id)?);
-        let ends = [(flow.source, "outgoing"), (flow.target, "incoming")];
-        for (node, list) in ends {
-            let entries = children_named(self.index.find(&self.before.nodes[node].id)?, list);
-            entries
-                .filter(|it| spellings(&content(*it)).any(|id| id == flow.id))
-                .for_each(|it| self.splicer.remove(it));
+/// A row for each node and flow with what a repair can change in it, in an order that does not
+/// depend on the model's.
+fn summary(model: &Model) -> Vec<[&str; 4]> {
+    let id = |node: NodeId| model.nodes[node].id.as_str();
+    let end_id = |end| match end {
+        Endpoint::Node(node) => id(node),
+        Endpoint::Pool(_) => "",
+    };
+    let mut rows = Vec::new();
+    for node in &model.nodes {
+        let default = node.default.map_or("", |flow| &model.flows[flow].id);
+        rows.push([&*node.id, &node.tag, node.parent.map_or("", id), default]);
+    }
+    for flow in &model.flows {
+        let condition = flow.condition.as_deref().unwrap_or("-");
+        rows.push([&flow.id, id(flow.source), id(flow.target), condition]);
+    }
+    for flow in &model.message_flows {
+        rows.push([&flow.id, end_id(flow.source), end_id(flow.target), ""]);
+    }
+    // An element without an id is known as `tag@offset`, and its offset in the text has changed.
+    for cell in rows.iter_mut().flatten() {
+        if let Some((tag, _)) = cell.split_once('@') {
+            *cell = tag;
         }
-        let lines = Plane::all(self.index.root)
-            .flat_map(|plane| plane.lines)
-            .filter(|line| line.id == flow.id);
-        lines
-            .filter_map(|line| line.xml)
-            .for_each(|line| self.splicer.remove(line));
+    }
+    rows.sort_unstable();
+    rows
+}
+
+fn is_of_same_kind(old: &Node, new: &Node) -> bool {
+    old.tag == new.tag && old.position() == new.position()
+}
+
+/// Whether the text of an element such as `incoming` refers to this id.
+fn refers_to(entry: Xml, id: &str) -> bool {
+    spellings(&content(entry)).any(|meant| meant == id)
+}
+
+fn entry(pen: &Pen, list: &str, id: &str) -> String {
+    pen.open(MODEL, list, &[]).with_text(id)
+}
+
+struct RepairWriter<'a> {
+    index: &'a ElementIndex<'a>,
+    edits: Edits<'a>,
+    before: &'a Model,
+    after: &'a Model,
+    /// The node that the repair is about. What is new goes beside it.
+    site: &'a Node,
+    site_xml: Xml<'a>,
+    /// The process or subprocess around it.
+    scope: Xml<'a>,
+    /// Whether the file's nodes list their flows, which the standard leaves open.
+    lists_flows: bool,
+}
+
+impl<'a> RepairWriter<'a> {
+    fn write_nodes(&mut self) -> Option<()> {
+        let is_unchanged = |old: &Node, new: &Node| {
+            is_of_same_kind(old, new)
+                && old.default == new.default
+                && old.incoming == new.incoming
+                && old.outgoing == new.outgoing
+        };
+        for (id, new) in self.after.nodes.iter_enumerated() {
+            match self.before.nodes.get(id) {
+                Some(old) if is_unchanged(old, new) => {}
+                Some(old) => self.change_node(old, new)?,
+                None => self.add_node(new)?,
+            }
+        }
+        Some(())
+    }
+
+    fn write_flows(&mut self) -> Option<()> {
+        let (before, after) = (self.before, self.after);
+        for (id, new) in after.flows.iter_enumerated() {
+            let old = before.flows.get(id);
+            if old.is_some_and(|old| old.target == new.target && old.condition == new.condition) {
+                continue;
+            }
+            // A loose flow is in the file, though it was not in the model.
+            match self.index.find(&new.id) {
+                Some(xml) => self.change_flow(xml, new),
+                None => self.add_flow(new),
+            }
+        }
+        for flow in after.message_flows.iter().skip(before.message_flows.len()) {
+            let (Endpoint::Node(source), Endpoint::Node(target)) = (flow.source, flow.target)
+            else {
+                return None;
+            };
+            self.set_ends(self.index.find(&flow.id)?, source, target);
+        }
+        Some(())
+    }
+
+    /// Removes the flow, its line, and its entries in the lists of its ends.
+    fn delete_flow(&mut self, flow: &Flow) -> Option<()> {
+        self.edits.remove(self.index.find(&flow.id)?);
+        for (node, list) in [(flow.source, "outgoing"), (flow.target, "incoming")] {
+            for entry in children_named(self.index.find(&self.before.nodes[node].id)?, list) {
+                if refers_to(entry, &flow.id) {
+                    self.edits.remove(entry);
+                }
+            }
+        }
+        for line in Plane::all(self.index.root).flat_map(|plane| plane.lines) {
+            if line.id == flow.id
+                && let Some(xml) = line.xml
+            {
+                self.edits.remove(xml);
+            }
+        }
         Some(())
     }
 
     fn change_node(&mut self, old: &Node, new: &Node) -> Option<()> {
         let xml = self.index.find(&new.id)?;
         if old.tag != new.tag {
-            self.splicer.rename(xml, &new.tag);
-            let takes_default = matches!(&*new.tag, "exclusiveGateway" | "inclusiveGateway");
-            let misfits = ["instantiate", "eventGatewayType"]
-                .into_iter()
-                .chain((!takes_default).then_some("default"));
-            misfits.for_each(|name| self.splicer.unset(xml, name));
-            children_named(xml, "activationCondition")
-                .for_each(|condition| self.splicer.remove(condition));
+            self.change_type(xml, &new.tag);
         }
-        if let Some(EventPosition::Boundary(Some(host))) =
-            new.position().filter(|&it| Some(it) != old.position())
+        if old.position() != new.position()
+            && let Some(EventPosition::Boundary(Some(host))) = new.position()
         {
-            self.splicer
-                .set(xml, "attachedToRef", &self.after.nodes[host].id);
+            let host = &self.after.nodes[host].id;
+            self.edits.set(xml, "attachedToRef", host);
         }
-        if let Some(flow) = new.default.filter(|&flow| Some(flow) != old.default) {
-            self.splicer.set(xml, "default", &self.after.flows[flow].id);
+        if old.default != new.default
+            && let Some(flow) = new.default
+        {
+            self.edits.set(xml, "default", &self.after.flows[flow].id);
         }
-        for (at, list, was, is) in [
-            (5, "incoming", &old.incoming, &new.incoming),
-            (6, "outgoing", &old.outgoing, &new.outgoing),
-        ] {
-            let entry = |id: &str| {
-                children_named(xml, list).find(|it| spellings(&content(*it)).any(|it| it == id))
-            };
-            let gone = was.iter().filter(|flow| !is.contains(flow));
-            gone.filter_map(|&flow| entry(&self.before.flows[flow].id))
-                .for_each(|entry| self.splicer.remove(entry));
-            let last = children(xml)
-                .filter(|child| LEADING[..=at].contains(&tag(*child)))
-                .last();
-            let added = is
-                .iter()
-                .filter(|flow| !was.contains(flow))
-                .map(|&flow| &self.after.flows[flow].id);
-            for id in added.filter(|id| self.lists_flows && entry(id).is_none()) {
-                self.splicer.insert(
-                    xml,
-                    last,
-                    &Pen::inside(xml).open(MODEL, list, &[]).with_text(id),
-                );
-            }
-        }
+        self.update_list(xml, "incoming", &old.incoming, &new.incoming);
+        self.update_list(xml, "outgoing", &old.outgoing, &new.outgoing);
         Some(())
     }
 
-    fn add_node(&mut self, beside: Xml<'a>, neighbor: &Node, node: &Node) -> Option<()> {
-        let parent = beside.parent()?;
-        let host = if matches!(node.position(), Some(EventPosition::Boundary(_))) {
-            &*neighbor.id
-        } else {
-            ""
+    /// Also removes what the new type may not have.
+    fn change_type(&mut self, xml: Xml<'a>, tag: &str) {
+        self.edits.rename(xml, tag);
+        self.edits.unset(xml, "instantiate");
+        self.edits.unset(xml, "eventGatewayType");
+        if !matches!(tag, "exclusiveGateway" | "inclusiveGateway") {
+            self.edits.unset(xml, "default");
+        }
+        self.remove_children(xml, "activationCondition");
+    }
+
+    /// Changes a node's `incoming` or `outgoing` elements.
+    fn update_list(&mut self, node: Xml<'a>, list: &'static str, old: &[FlowId], new: &[FlowId]) {
+        let find = |id: &str| children_named(node, list).find(|&entry| refers_to(entry, id));
+        for &gone in old.iter().filter(|flow| !new.contains(flow)) {
+            if let Some(entry) = find(&self.before.flows[gone].id) {
+                self.edits.remove(entry);
+            }
+        }
+        let comes_first = |&child: &Xml| {
+            BEFORE_FLOW_LISTS.contains(&tag(child))
+                || tag(child) == "incoming"
+                || tag(child) == list
         };
-        let attributes = [
-            ("id", &*node.id),
-            ("name", &node.name),
-            ("attachedToRef", host),
-        ];
-        let text = Pen::inside(parent)
-            .open(MODEL, &node.tag, &attributes)
-            .with_children(|pen| {
-                let lists = [("incoming", &node.incoming), ("outgoing", &node.outgoing)]
-                    .into_iter()
-                    .filter(|_| self.lists_flows);
-                let flows =
-                    lists.flat_map(|(list, flows)| flows.iter().map(move |&flow| (list, flow)));
-                let flows = flows.map(|(list, flow)| {
-                    pen.open(MODEL, list, &[])
-                        .with_text(&self.after.flows[flow].id)
-                });
-                flows
-                    .chain(
-                        node.triggers()
-                            .iter()
-                            .map(|_| pen.open(MODEL, "timerEventDefinition", &[]).empty()),
-                    )
-                    .collect()
-            });
-        self.splicer.insert(parent, Some(beside), &text);
-        let sets = beside
-            .ancestors()
-            .flat_map(|scope| children_named(scope, "laneSet"));
-        let members = sets
-            .flat_map(|set| set.descendants())
-            .filter(|it| it.has_tag_name((MODEL, "flowNodeRef")));
-        for member in
-            members.filter(|member| spellings(&content(*member)).any(|id| id == neighbor.id))
-        {
-            let lane = member.parent()?;
-            self.splicer.insert(
-                lane,
-                Some(member),
-                &Pen::inside(lane)
-                    .open(MODEL, "flowNodeRef", &[])
-                    .with_text(&node.id),
-            );
-        }
-        Some(())
-    }
-
-    fn flow(&mut self, beside: Xml<'a>, flow: &Flow) -> Option<()> {
-        if let Some(xml) = self.index.find(&flow.id) {
-            self.attach(xml, [flow.source, flow.target]);
-            let conditions =
-                children_named(xml, "conditionExpression").filter(|_| flow.condition.is_none());
-            conditions.for_each(|condition| self.splicer.remove(condition));
-        } else {
-            let [source, target] =
-                [flow.source, flow.target].map(|node| &*self.after.nodes[node].id);
-            let attributes = [
-                ("id", &*flow.id),
-                ("sourceRef", source),
-                ("targetRef", target),
-            ];
-            let parent = beside.parent()?;
-            let last = children_named(parent, "sequenceFlow")
-                .last()
-                .unwrap_or(beside);
-            self.splicer.insert(
-                parent,
-                Some(last),
-                &Pen::inside(parent)
-                    .open(MODEL, "sequenceFlow", &attributes)
-                    .empty(),
-            );
-        }
-        Some(())
-    }
-
-    fn attach(&mut self, flow: Xml<'a>, ends: [NodeId; 2]) {
-        for (end, node) in ["sourceRef", "targetRef"].into_iter().zip(ends) {
-            let id = &self.after.nodes[node].id;
-            if !reference(flow, end).is_some_and(|written| spellings(written).any(|it| it == id)) {
-                children_named(flow, end).for_each(|child| self.splicer.remove(child));
-                self.splicer.set(flow, end, id);
+        let last = children(node).filter(comes_first).last();
+        for &added in new.iter().filter(|flow| !old.contains(flow)) {
+            let id = &self.after.flows[added].id;
+            if self.lists_flows && find(id).is_none() {
+                let written = entry(&pen_inside(node), list, id);
+                self.edits.insert(node, last, &written);
             }
+        }
+    }
+
+    /// A new node is a gateway, a timer or an end event.
+    fn add_node(&mut self, node: &Node) -> Option<()> {
+        let mut head = vec![("id", &*node.id), ("name", &node.name)];
+        if matches!(node.position(), Some(EventPosition::Boundary(_))) {
+            head.push(("attachedToRef", &self.site.id));
+        }
+        let start_tag = pen_inside(self.scope).open(MODEL, &node.tag, &head);
+        let written = start_tag.with_children(|pen| {
+            let mut parts = Vec::new();
+            if self.lists_flows {
+                for (list, flows) in [("incoming", &node.incoming), ("outgoing", &node.outgoing)] {
+                    for &flow in flows {
+                        parts.push(entry(pen, list, &self.after.flows[flow].id));
+                    }
+                }
+            }
+            if !node.triggers().is_empty() {
+                parts.push(pen.open(MODEL, "timerEventDefinition", &[]).empty());
+            }
+            parts
+        });
+        self.edits.insert(self.scope, Some(self.site_xml), &written);
+        self.add_to_lanes(&node.id)
+    }
+
+    /// Lists a new node in each lane that lists the site.
+    fn add_to_lanes(&mut self, id: &str) -> Option<()> {
+        let scopes = self.site_xml.ancestors();
+        let lane_sets = scopes.flat_map(|scope| children_named(scope, "laneSet"));
+        for member in lane_sets.flat_map(|set| set.descendants()) {
+            if member.has_tag_name((MODEL, "flowNodeRef")) && refers_to(member, &self.site.id) {
+                let lane = member.parent()?;
+                let written = entry(&pen_inside(lane), "flowNodeRef", id);
+                self.edits.insert(lane, Some(member), &written);
+            }
+        }
+        Some(())
+    }
+
+    fn change_flow(&mut self, xml: Xml<'a>, flow: &Flow) {
+        self.set_ends(xml, flow.source, flow.target);
+        if flow.condition.is_none() {
+            self.remove_children(xml, "conditionExpression");
+        }
+    }
+
+    fn add_flow(&mut self, flow: &Flow) {
+        let head = [
+            ("id", &*flow.id),
+            ("sourceRef", &self.after.nodes[flow.source].id),
+            ("targetRef", &self.after.nodes[flow.target].id),
+        ];
+        let start_tag = pen_inside(self.scope).open(MODEL, "sequenceFlow", &head);
+        let last_flow = children_named(self.scope, "sequenceFlow").last();
+        let after = last_flow.or(Some(self.site_xml));
+        self.edits.insert(self.scope, after, &start_tag.empty());
+    }
+
+    /// An end that is right keeps its spelling.
+    fn set_ends(&mut self, flow: Xml<'a>, source: NodeId, target: NodeId) {
+        for (end, node) in [("sourceRef", source), ("targetRef", target)] {
+            let id = &self.after.nodes[node].id;
+            let mut meant = reference(flow, end).into_iter().flat_map(spellings);
+            if !meant.any(|written| written == id) {
+                self.remove_children(flow, end);
+                self.edits.set(flow, end, id);
+            }
+        }
+    }
+
+    fn remove_children(&mut self, parent: Xml<'a>, name: &'static str) {
+        for child in children_named(parent, name) {
+            self.edits.remove(child);
         }
     }
 }

@@ -253,9 +253,9 @@ impl PartnerPools {
                 collaboration,
                 process::write(id, plan, &variable, namespace.1),
             );
-            return drawn(&process::declare(&edits.apply(), plan, &variable)?);
+            return drawn(&process::declare(&edits.finish(), plan, &variable)?);
         }
-        drawn(&edits.apply())
+        drawn(&edits.finish())
     }
 
     fn joint_name(&self) -> String {
@@ -292,7 +292,7 @@ impl PartnerPools {
             tag(*xml) == "association" && ends.flat_map(spellings).any(|end| gone.contains(end))
         };
         removed.extend(parts().filter(dangles));
-        removed.iter().for_each(|xml| edits.remove(xml.range()));
+        removed.iter().for_each(|xml| edits.remove(*xml));
         root.descendants()
             .filter_map(id)
             .filter(|id| !gone.contains(id))
@@ -300,18 +300,8 @@ impl PartnerPools {
     }
 
     fn append(&self, edits: &mut Edits, after: Xml, markup: Markup) {
-        let (at, text) = (after.range().end, format!("\n{}", markup.finish()));
-        edits.replace(
-            at..at,
-            text.trim_end().replace(
-                '\n',
-                if self.text.contains("\r\n") {
-                    "\r\n"
-                } else {
-                    "\n"
-                },
-            ),
-        );
+        let end = after.range().end;
+        edits.replace(end..end, markup.into_lines(&self.text));
     }
 }
 
