@@ -71,7 +71,12 @@ pub(super) fn drawing(session: &Session, _file: usize) -> Result<String> {
 pub(super) fn as_bpmn(session: &Session) -> Result<String> {
     session.runnable()?;
     session.bounded(|session| {
-        faultline_debug::unfold::without_wiring(&session.model, &session.net, &session.options)
+        faultline_debug::unfold::as_plain_bpmn(
+            &session.model,
+            &session.net,
+            &session.options,
+            &Budget::default(),
+        )
     })
 }
 

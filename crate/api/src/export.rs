@@ -75,7 +75,9 @@ impl Session {
         match self.kind {
             Kind::Bpmn => self.drawable_xml(0),
             Kind::Choreography => choreography::as_bpmn(self),
-            Kind::Lts => faultline_debug::unfold::as_process(&self.actions(), &self.net),
+            Kind::Lts => {
+                faultline_debug::unfold::lts_as_bpmn(&self.actions(), &self.net, &Budget::default())
+            }
             Kind::Net => petri::as_bpmn(self),
             Kind::Bpel => bpel::as_bpmn(self),
         }

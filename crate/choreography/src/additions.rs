@@ -67,7 +67,7 @@ impl Outline<'_> {
         let told = own()
             .filter(|way| straight.contains(&way.1))
             .filter_map(|way| {
-                let before = self.nearest(way.0, false);
+                let before = self.previous_sendings(way.0);
                 let news = before.iter().filter(|(_, it)| !it.involves(peer)).count();
                 Some((
                     std::cmp::Reverse(news),
@@ -79,7 +79,7 @@ impl Outline<'_> {
             return Some(self.addition(way, sender, peer));
         }
         // Nobody has seen all that comes before, so one peer gathers the news.
-        let before = self.nearest(first.0, false);
+        let before = self.previous_sendings(first.0);
         let peers = before.iter().flat_map(|(_, it)| [it.sender, it.receiver]);
         let gatherer = peers.max_by_key(|&it| {
             (
@@ -104,7 +104,11 @@ impl Outline<'_> {
         else {
             return Vec::new();
         };
-        let Some(peer) = self.script.peers.get_index_of(&chart.peers[last.sender]) else {
+        let Some(peer) = self
+            .interactions
+            .peers
+            .get_index_of(&chart.peers[last.sender])
+        else {
             return Vec::new();
         };
         let mut doubtful = self.namesakes(judged);
@@ -124,8 +128,8 @@ impl Outline<'_> {
     pub(super) fn namesakes(&self, judged: &PeerOutcome) -> Vec<(usize, &Sending)> {
         let name = |it: &Sending| {
             [
-                self.script.peer_name(it.sender),
-                self.script.peer_name(it.receiver),
+                self.interactions.peer_name(it.sender),
+                self.interactions.peer_name(it.receiver),
                 &it.message,
             ]
             .join("_")
@@ -175,8 +179,8 @@ impl Outline<'_> {
         let (target, first) = self
             .sendings()
             .find(|(at, _)| self.model.nodes[self.points[*at].node].id == task)?;
-        let leads_there = |at: usize| self.nearest(at, true).iter().any(|it| it.0 == target);
-        self.nearest(self.points[target].previous[0], false)
+        let leads_there = |at: usize| self.next_sendings(at).iter().any(|it| it.0 == target);
+        self.previous_sendings(self.points[target].previous[0])
             .into_iter()
             .find_map(|(from, _)| {
                 let ways = self.ways(from, first.sender);
@@ -185,7 +189,7 @@ impl Outline<'_> {
                     .rfind(|way| self.points[way.1].senders.len() == 1 && leads_there(way.1))?;
                 let informed = match first.sender == peer {
                     true => [
-                        Self::witnesses(&self.nearest(way.0, false)),
+                        Self::witnesses(&self.previous_sendings(way.0)),
                         self.deciders(way.0),
                     ]
                     .concat(),
@@ -216,7 +220,7 @@ impl Outline<'_> {
         sender: Peer,
         receiver: Peer,
     ) -> AddedMessage {
-        let next = self.nearest(after, true);
+        let next = self.next_sendings(after);
         let stem = format!(
             "ready for {}",
             next.last().map_or("the end", |(_, it)| it
@@ -228,8 +232,8 @@ impl Outline<'_> {
             std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem} {number}")));
         AddedMessage {
             flow: self.model.flows[flow].id.clone(),
-            sender: self.script.peer_name(sender).to_owned(),
-            receiver: self.script.peer_name(receiver).to_owned(),
+            sender: self.interactions.peer_name(sender).to_owned(),
+            receiver: self.interactions.peer_name(receiver).to_owned(),
             message: names
                 .find(|name| !taken.contains(&**name))
                 .unwrap_or_default(),

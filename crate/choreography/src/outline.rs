@@ -1,12 +1,14 @@
 //! The flow of one choreography as a plain graph of messages and silent points, with its calls
 //! written out. Proofs and repairs read it to learn who may send right after whom, without visiting
 //! any state.
+//!
+//! A *gap* is a message after which a peer may send that took no part in it. A *dispute* is a choice
+//! whose branches begin with different senders. At either, some peer cannot know that it is its turn.
 
 use super::script::{Interactions, Peer};
-use faultline_bpmn::{
-    ActivityKind, EventPosition, FlowId, Gateway, MAX_NESTING, Model, Node, NodeId, ProcessId,
-    Repeat, Trigger,
-};
+use faultline_base::graph::reachable;
+use faultline_bpmn::structure::{Entry, Feature, Join, Split, features};
+use faultline_bpmn::{FlowId, MAX_NESTING, Model, NodeId, ProcessId, Repeat, Trigger};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
@@ -26,14 +28,14 @@ impl Sending {
     }
 }
 
-/// Two points that send are never neighbors.
+/// A point that sends has one silent point before it, and one after it.
 #[derive(Clone, Debug)]
-pub struct Point {
+pub struct OutlinePoint {
     pub node: NodeId,
     pub sending: Option<Sending>,
-    /// A token leaves by some of the ways, not by all.
+    /// A token leaves by some of the edges, not by all.
     pub chooses: bool,
-    /// A token from any one way passes, without waiting for the others.
+    /// A token from any one edge passes, without waiting for the others.
     pub merges: bool,
     /// Each with its sequence flow, if a task can be put on it.
     pub next: Vec<(usize, Option<FlowId>)>,
@@ -44,191 +46,207 @@ pub struct Point {
 
 pub struct Outline<'a> {
     pub model: &'a Model,
-    pub script: &'a Interactions,
-    pub points: Vec<Point>,
+    pub interactions: &'a Interactions,
+    pub points: Vec<OutlinePoint>,
     /// Whether the graph, as a Petri net, has just the traces of a choreography that is safe and
     /// ends once.
     pub is_exact: bool,
 }
 
+/// The points by which a token enters and leaves a node, or the content of one.
+#[derive(Clone, Copy)]
+struct Ports {
+    entry: usize,
+    exit: usize,
+}
+
 impl<'a> Outline<'a> {
-    pub fn new(model: &'a Model, script: &'a Interactions, root: ProcessId) -> Self {
+    pub fn new(model: &'a Model, interactions: &'a Interactions, root: ProcessId) -> Self {
         let mut outline = Self {
             model,
-            script,
+            interactions,
             points: Vec::new(),
             is_exact: true,
         };
-        outline.scope(&model.processes[root].children, &mut Vec::new(), None);
-        for start in 0..outline.points.len() {
-            let Some(sender) = outline.points[start].sending.as_ref().map(|it| it.sender) else {
-                continue;
-            };
-            outline.points[start].senders.insert(sender);
-            let mut open = outline.points[start].previous.clone();
-            while let Some(at) = open.pop() {
-                if outline.points[at].sending.is_none() && outline.points[at].senders.insert(sender)
-                {
-                    open.extend(&outline.points[at].previous);
-                }
-            }
-        }
+        outline.add_scope(&model.processes[root].children, &mut Vec::new(), None);
+        outline.find_first_senders();
         outline
     }
 
-    fn add(&mut self, node: NodeId, after: Option<usize>) -> usize {
-        let (next, previous, senders) = Default::default();
-        self.points.push(Point {
+    /// Each sender is spread back over the silent points before its messages.
+    fn find_first_senders(&mut self) {
+        let mut messages_by_sender: FxHashMap<Peer, Vec<usize>> = FxHashMap::default();
+        for (point, sending) in self.sendings() {
+            let messages = messages_by_sender.entry(sending.sender).or_default();
+            messages.push(point);
+        }
+        for (sender, messages) in messages_by_sender {
+            let before = reachable(messages, |point| {
+                let previous = self.points[point].previous.iter().copied();
+                previous.filter(|&point| self.points[point].sending.is_none())
+            });
+            for point in before {
+                self.points[point].senders.insert(sender);
+            }
+        }
+    }
+
+    fn add_point(&mut self, node: NodeId) -> usize {
+        self.points.push(OutlinePoint {
             node,
             sending: None,
             chooses: false,
             merges: false,
-            next,
-            previous,
-            senders,
+            next: Vec::new(),
+            previous: Vec::new(),
+            senders: BTreeSet::new(),
         });
-        let point = self.points.len() - 1;
-        after
-            .into_iter()
-            .for_each(|before| self.link(before, point, None));
+        self.points.len() - 1
+    }
+
+    fn add_point_after(&mut self, before: usize, node: NodeId) -> usize {
+        let point = self.add_point(node);
+        self.connect(before, point);
         point
     }
 
-    fn link(&mut self, from: usize, to: usize, flow: Option<FlowId>) {
-        self.points[from].next.push((to, flow));
-        self.points[to].previous.push(from);
+    fn connect(&mut self, source: usize, target: usize) {
+        self.connect_by(source, target, None);
     }
 
-    /// `around` is the activity that holds these nodes, with the points before and after them.
-    fn scope(&mut self, nodes: &[NodeId], calls: &mut Vec<NodeId>, around: Option<(usize, usize)>) {
+    fn connect_by(&mut self, source: usize, target: usize, flow: Option<FlowId>) {
+        self.points[source].next.push((target, flow));
+        self.points[target].previous.push(source);
+    }
+
+    /// `calls` has the call activities around these nodes. `around` has the points before and after
+    /// them, unless they are the whole choreography.
+    fn add_scope(&mut self, nodes: &[NodeId], calls: &mut Vec<NodeId>, around: Option<Ports>) {
         let model = self.model;
-        let ends: FxHashMap<NodeId, (usize, usize)> = nodes
-            .iter()
-            .map(|&node| (node, self.node(node, calls)))
-            .collect();
-        let is_editable = calls
-            .iter()
-            .all(|call| !self.script.casts.contains_key(call));
-        for (flow, drawn) in nodes
-            .iter()
-            .flat_map(|&it| &model.nodes[it].outgoing)
-            .map(|&it| (it, &model.flows[it]))
-        {
-            let is_editable =
-                is_editable && model.processes[model.nodes[drawn.source].process].file == 0;
-            match ends.get(&drawn.target) {
-                Some(target) => {
-                    self.link(ends[&drawn.source].1, target.0, is_editable.then_some(flow))
-                }
-                None => self.is_exact = false,
+        let mut ports = FxHashMap::default();
+        for &node in nodes {
+            ports.insert(node, self.add_node(node, calls));
+        }
+        // A task that is added to a called choreography would have other players in each call.
+        let casts = &self.interactions.casts;
+        let has_own_cast = calls.iter().all(|call| !casts.contains_key(call));
+        for &node in nodes {
+            let is_editable = has_own_cast && model.processes[model.nodes[node].process].file == 0;
+            for &flow in &model.nodes[node].outgoing {
+                let Some(target) = ports.get(&model.flows[flow].target) else {
+                    self.is_exact = false;
+                    continue;
+                };
+                self.connect_by(ports[&node].exit, target.entry, is_editable.then_some(flow));
             }
         }
-        let those = |test: fn(&Node) -> bool| {
-            Vec::from_iter(nodes.iter().copied().filter(|&it| test(&model.nodes[it])))
+
+        let entry = Entry::of(model, nodes);
+        let has_start_events = matches!(entry, Entry::StartEvents(_));
+        let mut sinks = nodes.to_vec();
+        sinks.retain(|&node| model.nodes[node].outgoing.is_empty());
+        self.is_exact &= has_start_events
+            && sinks.iter().all(|&sink| model.nodes[sink].is_end_event())
+            && (around.is_none() || sinks.len() == 1);
+        let Some(&first) = entry.nodes().first() else {
+            return;
         };
-        let (events, sinks) = (
-            those(|it| it.position() == Some(EventPosition::Start)),
-            those(|it| it.outgoing.is_empty()),
-        );
-        let starts = if events.is_empty() {
-            those(|it| it.incoming.is_empty())
-        } else {
-            events.clone()
-        };
-        self.is_exact &= sinks
-            .iter()
-            .all(|&sink| model.nodes[sink].position() == Some(EventPosition::End));
-        self.is_exact &= events
-            .iter()
-            .all(|&start| model.nodes[start].incoming.is_empty());
-        self.is_exact &= !events.is_empty() && (around.is_none() || sinks.len() == 1);
-        let Some(&first) = starts.first() else { return };
-        let entry = self.add(first, around.map(|(before, _)| before));
-        self.points[entry].chooses = events.len() > 1;
-        starts
-            .iter()
-            .for_each(|start| self.link(entry, ends[start].0, None));
-        for (sink, (_, after)) in sinks.iter().flat_map(|sink| Some(sink).zip(around)) {
-            self.link(ends[sink].1, after, None);
+        let start = self.add_point(first);
+        self.points[start].chooses = has_start_events && entry.nodes().len() > 1;
+        for node in entry.nodes() {
+            self.connect(start, ports[node].entry);
+        }
+        if let Some(around) = around {
+            self.connect(around.entry, start);
+            for sink in &sinks {
+                self.connect(ports[sink].exit, around.exit);
+            }
         }
     }
 
-    /// The points by which a token enters and leaves the node.
-    fn node(&mut self, id: NodeId, calls: &mut Vec<NodeId>) -> (usize, usize) {
-        let (model, node) = (self.model, &self.model.nodes[id]);
-        let repeat = node
-            .activity()
-            .map_or(Repeat::Once, |activity| activity.repeat);
-        let entry = self.add(id, None);
-        let ways_in = node.incoming.len() + usize::from(repeat != Repeat::Once);
-        self.points[entry].merges = ways_in > 1 && node.gateway() != Some(Gateway::Parallel);
-        let mut last = entry;
-        for message in self.script.messages.get(&id).into_iter().flatten() {
-            let [sender, receiver] =
-                [message.sender, message.receiver].map(|peer| self.script.player(peer, calls));
-            let point = self.add(id, Some(last));
-            self.points[point].sending = Some(Sending {
-                sender,
-                receiver,
-                message: message.name.clone(),
-            });
-            last = self.add(id, Some(point));
-        }
-        let (content, is_call) = match node.activity_kind() {
-            Some(ActivityKind::Call(Some(callee))) => (&model.processes[callee].children, true),
-            _ => (&node.children, false),
-        };
+    fn add_node(&mut self, id: NodeId, calls: &mut Vec<NodeId>) -> Ports {
+        let model = self.model;
+        let node = &model.nodes[id];
+        let repeats = node.repeat() != Repeat::Once;
+        let entry = self.add_point(id);
+        let inputs = node.incoming.len() + usize::from(repeats);
+        self.points[entry].merges = inputs > 1 && Join::of(node) != Join::Parallel;
+        let mut last = self.add_messages(id, entry, calls);
+
+        let content = model.content(id);
         if calls.contains(&id) || calls.len() > MAX_NESTING || self.points.len() > MAX_POINTS {
             self.is_exact = false;
         } else if !content.is_empty() {
-            last = self.add(id, None);
-            calls.extend(is_call.then_some(id));
-            self.scope(content, calls, Some((entry, last)));
-            calls.truncate(calls.len() - usize::from(is_call));
+            last = self.add_point(id);
+            let outer_calls = calls.len();
+            if node.callee().is_some() {
+                calls.push(id);
+            }
+            self.add_scope(content, calls, Some(Ports { entry, exit: last }));
+            calls.truncate(outer_calls);
         }
-        if repeat != Repeat::Once {
-            last = self.add(id, Some(last));
+        if repeats {
+            last = self.add_point_after(last, id);
             self.points[last].chooses = true;
-            self.link(last, entry, None);
+            self.connect(last, entry);
         }
-        let exit = self.add(id, Some(last));
-        let is_conditional = node.activity().is_some()
-            && node
-                .outgoing
-                .iter()
-                .any(|&it| model.flows[it].condition.is_some());
-        let splits = is_conditional
-            || node
-                .gateway()
-                .is_some_and(|gateway| gateway != Gateway::Parallel);
-        self.points[exit].chooses = splits && node.outgoing.len() > 1;
-        self.is_exact &= !is_conditional && is_plain(node, repeat);
-        (entry, exit)
+        let exit = self.add_point_after(last, id);
+        self.points[exit].chooses =
+            node.outgoing.len() > 1 && Split::of(model, node) != Split::Parallel;
+        self.is_exact &= is_petri_transition(model, id);
+        Ports { entry, exit }
+    }
+
+    /// Adds a task's messages after the point `last`, and returns the new last point.
+    fn add_messages(&mut self, task: NodeId, mut last: usize, calls: &[NodeId]) -> usize {
+        let interactions = self.interactions;
+        for message in interactions.messages.get(&task).into_iter().flatten() {
+            let point = self.add_point_after(last, task);
+            self.points[point].sending = Some(Sending {
+                sender: interactions.player(message.sender, calls),
+                receiver: interactions.player(message.receiver, calls),
+                message: message.name.clone(),
+            });
+            last = self.add_point_after(point, task);
+        }
+        last
     }
 
     pub fn sendings(&self) -> impl Iterator<Item = (usize, &Sending)> {
-        self.points
-            .iter()
-            .enumerate()
-            .filter_map(|(at, point)| Some((at, point.sending.as_ref()?)))
+        let points = self.points.iter().enumerate();
+        points.filter_map(|(index, point)| Some((index, point.sending.as_ref()?)))
     }
 
-    /// The points that send and lie nearest to a silent one, before it or after it.
-    pub fn nearest(&self, start: usize, forward: bool) -> Vec<(usize, &Sending)> {
-        let (mut seen, mut open, mut found) =
-            (FxHashSet::from_iter([start]), vec![start], Vec::new());
-        while let Some(at) = open.pop() {
-            let point = &self.points[at];
+    /// The points that send first after a silent one.
+    pub fn next_sendings(&self, start: usize) -> Vec<(usize, &Sending)> {
+        self.nearest_sendings(start, |point| {
+            point.next.iter().map(|&(next, _)| next).collect()
+        })
+    }
+
+    /// The points that send last before a silent one.
+    pub fn previous_sendings(&self, start: usize) -> Vec<(usize, &Sending)> {
+        self.nearest_sendings(start, |point| point.previous.clone())
+    }
+
+    /// The search is depth-first, and repairs break their ties by its order.
+    fn nearest_sendings(
+        &self,
+        start: usize,
+        neighbors: fn(&OutlinePoint) -> Vec<usize>,
+    ) -> Vec<(usize, &Sending)> {
+        let mut seen = FxHashSet::from_iter([start]);
+        let mut open = vec![start];
+        let mut found = Vec::new();
+        while let Some(index) = open.pop() {
+            let point = &self.points[index];
             match &point.sending {
-                Some(sending) => found.push((at, sending)),
-                None if forward => open.extend(
-                    point
-                        .next
-                        .iter()
-                        .map(|it| it.0)
-                        .filter(|&it| seen.insert(it)),
+                Some(sending) => found.push((index, sending)),
+                None => open.extend(
+                    neighbors(point)
+                        .into_iter()
+                        .filter(|&next| seen.insert(next)),
                 ),
-                None => open.extend(point.previous.iter().copied().filter(|&it| seen.insert(it))),
             }
         }
         found
@@ -236,53 +254,51 @@ impl<'a> Outline<'a> {
 
     /// Each point that sends, with a peer that may send next though it took no part.
     pub fn gaps(&self) -> impl Iterator<Item = (usize, Peer)> {
-        self.sendings().flat_map(move |(at, sending)| {
-            let next = self.points[at]
-                .next
-                .iter()
-                .flat_map(|&(next, _)| &self.points[next].senders);
-            next.filter(|&&peer| !sending.involves(peer))
-                .map(move |&peer| (at, peer))
+        self.sendings().flat_map(move |(index, sending)| {
+            let (after, _) = self.points[index].next[0];
+            let senders = self.points[after].senders.iter();
+            senders
+                .filter(|&&peer| !sending.involves(peer))
+                .map(move |&peer| (index, peer))
         })
     }
 
-    /// The choices whose ways begin with different senders.
+    /// The choices whose branches begin with different senders.
     pub fn disputes(&self) -> impl Iterator<Item = usize> {
-        (0..self.points.len())
-            .filter(|&at| self.points[at].chooses && self.points[at].senders.len() > 1)
+        (0..self.points.len()).filter(|&index| {
+            let point = &self.points[index];
+            point.chooses && point.senders.len() > 1
+        })
     }
 }
 
-/// Whether the node moves tokens as a transition of a Petri net does.
-fn is_plain(node: &Node, repeat: Repeat) -> bool {
-    let is_waiting = |trigger: &Trigger| matches!(trigger, Trigger::Timer | Trigger::Conditional);
-    let is_race = node.gateway()
-        == Some(Gateway::EventBased {
-            instantiate: false,
-            parallel: false,
-        });
-    let is_simple = |kind| {
-        matches!(
-            kind,
-            ActivityKind::Task | ActivityKind::Subprocess | ActivityKind::Call(_)
-        )
-    };
-    matches!(
-        repeat,
-        Repeat::Once
-            | Repeat::Loop {
+/// Whether the node moves tokens as the transitions of a Petri net do, and as its points show.
+fn is_petri_transition(model: &Model, node: NodeId) -> bool {
+    let is_shown = |feature: Feature| match feature {
+        Feature::Subprocess | Feature::Call => true,
+        Feature::Trigger(trigger) => matches!(trigger, Trigger::Timer | Trigger::Conditional),
+        Feature::Repetition(repeat) => matches!(
+            repeat,
+            Repeat::Loop {
                 test_before: false,
                 maximum: None
             }
-    ) && (is_race
-        || matches!(
-            node.gateway(),
-            None | Some(Gateway::Exclusive | Gateway::Parallel)
-        ))
-        && node
-            .activity()
-            .is_none_or(|activity| is_simple(activity.kind) && !activity.for_compensation)
-        && node.triggers().iter().all(is_waiting)
-        && !matches!(node.position(), Some(EventPosition::Boundary(_)))
-        && (node.gateway().is_some() || node.default.is_none() || node.outgoing.len() == 1)
+        ),
+        Feature::TokenCount | Feature::Closing | Feature::FlowFromEnd => true,
+        Feature::Messaging
+        | Feature::SpecialSubprocess
+        | Feature::EarlyCompletion
+        | Feature::AllEvents
+        | Feature::OutsideFlow
+        | Feature::Instantiation
+        | Feature::DefaultFlow
+        | Feature::Inscription
+        | Feature::FlowIntoStart
+        | Feature::FlowAcrossScopes => false,
+    };
+    let is_local = match Split::of(model, &model.nodes[node]) {
+        Split::Exclusive | Split::EventBased | Split::Parallel => true,
+        Split::Inclusive | Split::Conditional => false,
+    };
+    is_local && features(model, node).into_iter().all(is_shown)
 }

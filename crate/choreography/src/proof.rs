@@ -132,7 +132,7 @@ impl Outline<'_> {
                 sending.involves(next.sender) || sending.involves(next.receiver)
             };
             *has_order_only.entry(regions.find(after)).or_insert(true) &=
-                self.nearest(after, true).into_iter().all(shares);
+                self.next_sendings(after).into_iter().all(shares);
         }
         for (at, _) in self
             .points

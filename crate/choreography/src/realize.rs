@@ -235,7 +235,11 @@ impl<'a> Realizability<'a> {
         let (stage, outline) = (self.peers.stage, self.outline);
         let action = |at: usize| {
             let sending = outline.points[at].sending.as_ref()?;
-            let peer = |peer| stage.peers.get_index_of(outline.script.peer_name(peer));
+            let peer = |peer| {
+                stage
+                    .peers
+                    .get_index_of(outline.interactions.peer_name(peer))
+            };
             let (sender, receiver, message) = (
                 peer(sending.sender)?,
                 peer(sending.receiver)?,
@@ -256,7 +260,7 @@ impl<'a> Realizability<'a> {
             .map(|action| vec![action]);
         let receipts = |at| {
             outline
-                .nearest(at, true)
+                .next_sendings(at)
                 .into_iter()
                 .filter_map(|it| Some(HIDDEN + action(it.0)?))
                 .collect()

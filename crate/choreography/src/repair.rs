@@ -156,7 +156,7 @@ impl Outline<'_> {
         let namesakes = self.namesakes(judged);
         let &(_, sending) = namesakes.first()?;
         let [sender, receiver] =
-            [sending.sender, sending.receiver].map(|peer| self.script.peer_name(peer));
+            [sending.sender, sending.receiver].map(|peer| self.interactions.peer_name(peer));
         let message = format!(
             "Several tasks send \"{}\" from \"{sender}\" to \"{receiver}\", and no added message was found that tells \
              them apart. Give their messages different names.",
@@ -175,7 +175,7 @@ impl Outline<'_> {
     fn dispute(&self, judged: &PeerOutcome) -> Option<NoRepair> {
         let id = |at: usize| self.id(at);
         let branches = |choice: usize| {
-            self.nearest(choice, true)
+            self.next_sendings(choice)
                 .into_iter()
                 .rev()
                 .map(|it| id(it.0))
@@ -189,7 +189,7 @@ impl Outline<'_> {
         let senders = self.points[choice]
             .senders
             .iter()
-            .map(|&peer| format!("\"{}\"", self.script.peer_name(peer)));
+            .map(|&peer| format!("\"{}\"", self.interactions.peer_name(peer)));
         let message = format!(
             "the ways out of {} begin with messages from different senders, {}, so each can decide without the other. \
              No added message holds one back. Let one participant decide, and send first on every way.",

@@ -411,6 +411,14 @@ impl Node {
         self.activity().map(|activity| activity.kind)
     }
 
+    /// The process that it calls, if that is loaded.
+    pub fn callee(&self) -> Option<ProcessId> {
+        match self.activity_kind()? {
+            ActivityKind::Call(process) => process,
+            _ => None,
+        }
+    }
+
     pub fn repeat(&self) -> Repeat {
         self.activity()
             .map_or(Repeat::Once, |activity| activity.repeat)
@@ -467,6 +475,19 @@ impl Model {
     pub fn sources(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         let incoming = self.nodes[node].incoming.iter();
         incoming.map(|&flow| self.flows[flow].source)
+    }
+
+    /// The node, and then the subprocesses around it.
+    pub fn outward(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&inner| self.nodes[inner].parent)
+    }
+
+    /// The nodes that run when an activity does: its own, or those of the process that it calls.
+    pub fn content(&self, activity: NodeId) -> &[NodeId] {
+        match self.nodes[activity].callee() {
+            Some(process) => &self.processes[process].children,
+            None => &self.nodes[activity].children,
+        }
     }
 
     /// The nodes that share a subprocess or a process with `node`, itself included.

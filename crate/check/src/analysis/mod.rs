@@ -20,6 +20,7 @@ pub use checks::{Check, Depth, Diagnosis, check, diagnose};
 pub use coloring::{Color, Coloring, Faulty, FaultyKind, Shade};
 pub use explain::{Lack, held, lacks, waiting};
 pub use explorer::{Explorer, Reach};
+pub use monitor::{Monitor, Observation, ObservationKind};
 pub use outcome::{Explanation, Outcome, Verdict};
 pub use product::Product;
 pub use rule::check_property;

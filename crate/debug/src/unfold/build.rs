@@ -1,9 +1,11 @@
 //! From a flat graph back to a model.
 
-use super::graph::{Arc, Block, Fate, Graph, Kind, Leaf};
-use super::reduce::reversed;
+use super::outcome::Class;
 use faultline_base::xml::Ids;
-use faultline_bpmn::*;
+use faultline_bpmn::structure::{Block, Edge, FlowGraph, Leaf, Part, Vertex};
+use faultline_bpmn::{
+    Activity, EventPosition, Flow, FlowId, Gateway, Model, Node, NodeId, NodeKind, ProcessId,
+};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
@@ -11,23 +13,68 @@ pub struct Builder<'a> {
     pub original: &'a Model,
     pub model: Model,
     pub ids: Ids,
-    /// What each node and flow copies, and its fate.
-    pub nodes: IndexVec<NodeId, (Option<NodeId>, Option<Fate>)>,
-    pub flows: IndexVec<FlowId, (Option<FlowId>, Option<Fate>)>,
+    pub nodes: IndexVec<NodeId, Origin<NodeId>>,
+    pub flows: IndexVec<FlowId, Origin<FlowId>>,
+    /// The leaf for which a new node was made.
     pub leaves: FxHashMap<NodeId, Leaf>,
 }
 
-/// Where new nodes go, and their fate.
+/// What is known of a new node or flow.
+pub struct Origin<Id> {
+    /// The element of the original that it copies.
+    pub source: Option<Id>,
+    pub class: Option<Class>,
+}
+
+/// Where new nodes go, and their class.
 #[derive(Clone, Copy)]
 pub struct Site {
     pub process: ProcessId,
     pub parent: Option<NodeId>,
-    pub fate: Option<Fate>,
+    pub class: Option<Class>,
+}
+
+impl Site {
+    pub fn top_of(process: ProcessId) -> Self {
+        Self {
+            process,
+            parent: None,
+            class: None,
+        }
+    }
+
+    pub fn inside(self, subprocess: NodeId) -> Self {
+        let parent = Some(subprocess);
+        Self { parent, ..self }
+    }
+}
+
+/// What a new node takes its id, name and lane from.
+#[derive(Clone, Copy)]
+pub enum Identity {
+    /// The first copy of a node keeps its id.
+    CopyOf(NodeId),
+    /// Holds the stem of the id.
+    Generated(&'static str),
+}
+
+/// The nodes at which the drawing of a vertex is entered and left.
+#[derive(Clone, Copy)]
+struct Ports {
+    entry: NodeId,
+    exit: NodeId,
 }
 
 impl<'a> Builder<'a> {
     /// `frame` has the processes, pools and lanes, and no nodes.
-    pub fn new(original: &'a Model, frame: Model, ids: Ids) -> Self {
+    pub fn new(original: &'a Model, mut frame: Model) -> Self {
+        let mut ids = Ids::default();
+        let pools = frame.pools.iter_mut().map(|pool| &mut pool.id);
+        let lanes = frame.lanes.iter_mut().map(|lane| &mut lane.id);
+        let processes = frame.processes.iter_mut().map(|process| &mut process.id);
+        for id in pools.chain(lanes).chain(processes) {
+            *id = ids.fresh(id);
+        }
         Self {
             original,
             model: frame,
@@ -38,87 +85,88 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn graph(&mut self, graph: &Graph, site: Site) {
-        let inflows = reversed(&graph.successors());
-        let at = |index: usize| Site {
-            fate: site.fate.or(graph.0[index].fate),
+    /// Draws a graph whose only blocks are subprocesses.
+    pub fn graph(&mut self, graph: &FlowGraph, site: Site) {
+        let predecessors = graph.predecessors();
+        let site_of = |index: usize| Site {
+            class: site.class.or(graph[index].class),
             ..site
         };
-        let is_start = |index: usize| {
-            matches!(graph.0[index].kind, Kind::Leaf(Leaf { node, bare: false, .. })
-                if self.original.nodes[node].position() == Some(EventPosition::Start))
+        let is_start_event = |index: usize| {
+            let leaf = graph[index].part.leaf();
+            leaf.is_some_and(|leaf| {
+                !leaf.is_bare && self.original.nodes[leaf.node].is_start_event()
+            })
         };
-        let has_starts = graph.0[0].arcs.iter().all(|arc| is_start(arc.to));
-        // The node where each vertex is entered, and where it is left.
-        let mut ends: Vec<Option<(NodeId, NodeId)>> = Vec::new();
-        for (index, vertex) in graph.0.iter().enumerate() {
-            let is_absent = vertex.kind == Kind::Exit || (index == 0 && has_starts);
-            ends.push((!is_absent).then(|| {
-                if index == 0 {
-                    return self.start(vertex.arcs.len() > 1, &vertex.kind, at(0));
-                }
-                let node = self.vertex(&vertex.kind, at(index));
-                let merges_itself = match vertex.kind {
-                    Kind::Choice(_) | Kind::Split(_) => vertex.arcs.len() == 1,
-                    Kind::Leaf(_) => vertex.arcs.is_empty(),
-                    _ => matches!(vertex.kind, Kind::Join(..)),
-                };
-                if inflows[index].len() == 1 || merges_itself {
-                    return (node, node);
-                }
-                let merge = self.gateway(Gateway::Exclusive, None, at(index));
-                self.model.nodes[merge].lane = self.model.nodes[node].lane;
-                self.connect(merge, node, Arc::default());
-                (merge, node)
-            }));
+        let has_start_events = graph.successors(FlowGraph::ENTRY).all(is_start_event);
+        // An exit has no ports, since each edge to it gets an end event of its own.
+        let mut ports: Vec<Option<Ports>> = Vec::new();
+        for (index, vertex) in graph.vertices.iter().enumerate() {
+            ports.push(match index {
+                _ if vertex.part == Part::Exit => None,
+                FlowGraph::ENTRY if has_start_events => None,
+                FlowGraph::ENTRY => Some(self.start(vertex, site_of(index))),
+                _ => Some(self.vertex(vertex, predecessors.of(index).len(), site_of(index))),
+            });
         }
-        for (vertex, (_, node)) in graph
-            .0
-            .iter()
-            .zip(&ends)
-            .filter_map(|(vertex, ends)| Some((vertex, (*ends)?)))
-        {
-            for &arc in &vertex.arcs {
-                let from = arc.via.map_or(node, |event| self.attach(event, node));
-                let to = ends[arc.to].map_or_else(|| self.end(at(arc.to)), |(entry, _)| entry);
-                self.connect(from, to, arc);
+        for (vertex, own) in graph.vertices.iter().zip(&ports) {
+            let Some(own) = own else { continue };
+            for &edge in &vertex.edges {
+                let source = match edge.boundary_event {
+                    Some(event) => self.attach(event, own.exit),
+                    None => own.exit,
+                };
+                let target = match ports[edge.target] {
+                    Some(ports) => ports.entry,
+                    None => self.end(site_of(edge.target)),
+                };
+                self.connect(source, target, edge);
             }
         }
     }
 
-    fn start(&mut self, chooses: bool, kind: &Kind, site: Site) -> (NodeId, NodeId) {
-        let start = self.add(
-            "Generated_start",
+    fn start(&mut self, vertex: &Vertex, site: Site) -> Ports {
+        let kind = NodeKind::event(EventPosition::Start, Vec::new());
+        let entry = self.add(
+            Identity::Generated("Generated_start"),
             "startEvent",
-            NodeKind::event(EventPosition::Start, Vec::new()),
-            None,
+            kind,
             site,
         );
-        let last = if chooses {
-            self.vertex(kind, site)
-        } else {
-            start
-        };
-        if chooses {
-            self.connect(start, last, Arc::default());
+        let mut exit = entry;
+        if vertex.edges.len() > 1 {
+            exit = self.part(&vertex.part, site);
+            self.connect(entry, exit, Edge::default());
         }
-        (start, last)
+        Ports { entry, exit }
     }
 
     fn end(&mut self, site: Site) -> NodeId {
-        self.add(
-            "Generated_end",
-            "endEvent",
-            NodeKind::event(EventPosition::End, Vec::new()),
-            None,
-            site,
-        )
+        let kind = NodeKind::event(EventPosition::End, Vec::new());
+        self.add(Identity::Generated("Generated_end"), "endEvent", kind, site)
     }
 
-    fn vertex(&mut self, kind: &Kind, site: Site) -> NodeId {
-        match kind {
-            Kind::Leaf(leaf) => {
-                let node = if leaf.bare {
+    /// Several inputs get a merging gateway, unless the vertex is a join, a mere merge or an end.
+    fn vertex(&mut self, vertex: &Vertex, inputs: usize, site: Site) -> Ports {
+        let exit = self.part(&vertex.part, site);
+        let takes_several_inputs = match vertex.part {
+            Part::Choice(_) | Part::Split(_) => vertex.edges.len() == 1,
+            Part::Leaf(_) => vertex.edges.is_empty(),
+            _ => vertex.part.is_join(),
+        };
+        let mut entry = exit;
+        if inputs != 1 && !takes_several_inputs {
+            entry = self.gateway(Gateway::Exclusive, None, site);
+            self.model.nodes[entry].lane = self.model.nodes[exit].lane;
+            self.connect(entry, exit, Edge::default());
+        }
+        Ports { entry, exit }
+    }
+
+    fn part(&mut self, part: &Part, site: Site) -> NodeId {
+        match part {
+            Part::Leaf(leaf) => {
+                let node = if leaf.is_bare {
                     self.bare(leaf.node, site)
                 } else {
                     self.copy(leaf.node, site)
@@ -126,53 +174,47 @@ impl<'a> Builder<'a> {
                 self.leaves.insert(node, *leaf);
                 node
             }
-            Kind::Choice(source) => {
-                let gateway = source.and_then(|source| self.original.nodes[source].gateway());
-                self.gateway(gateway.unwrap_or(Gateway::Exclusive), *source, site)
+            Part::Choice(source) => {
+                let drawn = source.and_then(|source| self.original.nodes[source].gateway());
+                self.gateway(drawn.unwrap_or(Gateway::Exclusive), *source, site)
             }
-            Kind::Split(gate) | Kind::Join(gate, _) => self.gateway(
-                if gate.inclusive {
+            Part::Split(gate) | Part::Join { gate, .. } => {
+                let gateway = if gate.is_inclusive {
                     Gateway::Inclusive
                 } else {
                     Gateway::Parallel
-                },
-                gate.node,
-                site,
-            ),
-            Kind::Block(block) => {
-                let Block::Scope(source, body) = &**block else {
+                };
+                self.gateway(gateway, gate.node, site)
+            }
+            Part::Block(block) => {
+                let Block::Subprocess(source, body) = &**block else {
                     unreachable!("a flat graph has no other blocks")
                 };
                 let node = self.shell(*source, site);
-                self.graph(
-                    body,
-                    Site {
-                        parent: Some(node),
-                        ..site
-                    },
-                );
+                self.graph(body, site.inside(node));
                 node
             }
-            // A parallel join that also waits for what comes after it.
-            Kind::Stuck(source) => {
-                let (join, never) = (
-                    self.gateway(Gateway::Parallel, *source, site),
-                    Site { fate: None, ..site },
-                );
-                let (choice, end) = (
-                    self.gateway(Gateway::Exclusive, None, never),
-                    self.end(never),
-                );
-                if self.model.nodes[join].name.is_empty() {
-                    self.model.nodes[join].name = "Waits forever".to_owned();
-                }
-                for (from, to) in [(join, choice), (choice, end), (choice, join)] {
-                    self.connect(from, to, Arc::default());
-                }
-                join
-            }
-            Kind::Exit => self.end(site),
+            Part::Stuck(source) => self.deadlock(*source, site),
+            Part::Exit => self.end(site),
         }
+    }
+
+    /// A parallel join that also waits for what comes after it.
+    fn deadlock(&mut self, source: Option<NodeId>, site: Site) -> NodeId {
+        let join = self.gateway(Gateway::Parallel, source, site);
+        if self.model.nodes[join].name.is_empty() {
+            self.model.nodes[join].name = "Waits forever".to_owned();
+        }
+        let never_reached = Site {
+            class: None,
+            ..site
+        };
+        let choice = self.gateway(Gateway::Exclusive, None, never_reached);
+        let end = self.end(never_reached);
+        for (source, target) in [(join, choice), (choice, end), (choice, join)] {
+            self.connect(source, target, Edge::default());
+        }
+        join
     }
 
     fn gateway(&mut self, gateway: Gateway, source: Option<NodeId>, site: Site) -> NodeId {
@@ -182,87 +224,70 @@ impl<'a> Builder<'a> {
             Gateway::EventBased { .. } => "eventBasedGateway",
             _ => "exclusiveGateway",
         };
-        self.add(
-            "Generated_gateway",
-            tag,
-            NodeKind::Gateway(gateway),
-            source,
-            site,
-        )
+        let identity = source.map_or(Identity::Generated("Generated_gateway"), Identity::CopyOf);
+        self.add(identity, tag, NodeKind::Gateway(gateway), site)
     }
 
     /// A plain task, of the original's type if that is one, or a plain event.
     fn bare(&mut self, source: NodeId, site: Site) -> NodeId {
         let node = &self.original.nodes[source];
-        let (tag, kind) = match node.activity() {
-            Some(Activity {
-                exchange,
-                participants,
-                ..
-            }) => {
-                let plain = Activity {
-                    exchange: exchange.clone(),
-                    participants: participants.clone(),
-                    ..Activity::default()
-                };
-                (
-                    if node.tag.ends_with("Task") {
-                        &*node.tag
-                    } else {
-                        "task"
-                    },
-                    NodeKind::Activity(plain),
-                )
-            }
-            None => (
-                "intermediateThrowEvent",
-                NodeKind::event(EventPosition::Throw, Vec::new()),
-            ),
+        let identity = Identity::CopyOf(source);
+        let Some(activity) = node.activity() else {
+            let kind = NodeKind::event(EventPosition::Throw, Vec::new());
+            return self.add(identity, "intermediateThrowEvent", kind, site);
         };
-        self.add("", tag, kind, Some(source), site)
+        let plain = Activity {
+            exchange: activity.exchange.clone(),
+            participants: activity.participants.clone(),
+            ..Activity::default()
+        };
+        let tag = if node.tag.ends_with("Task") {
+            &node.tag
+        } else {
+            "task"
+        };
+        self.add(identity, tag, NodeKind::Activity(plain), site)
     }
 
-    /// The first copy of a node keeps its id. A node that copies nothing is named after `stem`.
-    pub fn add(
-        &mut self,
-        stem: &str,
-        tag: &str,
-        kind: NodeKind,
-        source: Option<NodeId>,
-        site: Site,
-    ) -> NodeId {
-        let original = source.map(|source| &self.original.nodes[source]);
-        let id = self.ids.fresh(original.map_or(stem, |node| &node.id));
-        let name = original.map(|node| node.name.clone()).unwrap_or_default();
-        self.nodes.push((source, site.fate));
-        let lane = original.and_then(|node| node.lane);
-        self.model.add_node(Node {
-            parent: site.parent,
-            lane,
-            ..Node::new(id, name, tag, kind, site.process)
-        })
+    pub fn add(&mut self, identity: Identity, tag: &str, kind: NodeKind, site: Site) -> NodeId {
+        let (source, mut node) = match identity {
+            Identity::CopyOf(source) => {
+                let original = &self.original.nodes[source];
+                let id = self.ids.fresh(&original.id);
+                let mut node = Node::new(id, original.name.clone(), tag, kind, site.process);
+                node.lane = original.lane;
+                (Some(source), node)
+            }
+            Identity::Generated(stem) => {
+                let id = self.ids.fresh(stem);
+                (None, Node::new(id, String::new(), tag, kind, site.process))
+            }
+        };
+        node.parent = site.parent;
+        let class = site.class;
+        self.nodes.push(Origin { source, class });
+        self.model.add_node(node)
     }
 
-    pub fn connect(&mut self, source: NodeId, target: NodeId, arc: Arc) -> FlowId {
-        let original = arc.flow.map(|flow| &self.original.flows[flow]);
+    /// The flow has its target's class, if its source has any.
+    pub fn connect(&mut self, source: NodeId, target: NodeId, edge: Edge) -> FlowId {
+        let original = edge.flow.map(|flow| &self.original.flows[flow]);
         let id = self
             .ids
             .fresh(original.map_or("Generated_flow", |flow| &flow.id));
-        let winner = arc
-            .winner
-            .map(|node| &self.original.nodes[node].name)
-            .filter(|name| !name.is_empty());
-        let name = winner
-            .map(|name| format!("{name} first"))
-            .or(original.map(|flow| flow.name.clone()))
-            .unwrap_or_default();
+        let name = match edge.winner.map(|node| &self.original.nodes[node].name) {
+            Some(winner) if !winner.is_empty() => format!("{winner} first"),
+            _ => original.map(|flow| flow.name.clone()).unwrap_or_default(),
+        };
         let gateway = self.model.nodes[source].gateway();
-        let chooses = matches!(gateway, Some(Gateway::Exclusive | Gateway::Inclusive));
-        let condition = original
-            .filter(|_| chooses)
-            .and_then(|flow| flow.condition.clone());
-        self.flows
-            .push((arc.flow, self.nodes[source].1.and(self.nodes[target].1)));
+        let condition = match (gateway, original) {
+            (Some(Gateway::Exclusive | Gateway::Inclusive), Some(flow)) => flow.condition.clone(),
+            _ => None,
+        };
+        self.flows.push(Origin {
+            source: edge.flow,
+            class: self.nodes[source].class.and(self.nodes[target].class),
+        });
         let flow = self.model.add_flow(Flow {
             id,
             name,
@@ -270,7 +295,7 @@ impl<'a> Builder<'a> {
             target,
             condition,
         });
-        if arc.default && gateway == Some(Gateway::Inclusive) {
+        if edge.is_default && gateway == Some(Gateway::Inclusive) {
             self.model.nodes[source].default = Some(flow);
         }
         flow

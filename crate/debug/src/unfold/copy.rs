@@ -1,95 +1,80 @@
 //! Copies the parts of a model that are kept whole: subprocesses, other pools, and the messages
 //! between them.
 
-use super::build::{Builder, Site};
-use super::graph::Arc;
-use faultline_bpmn::*;
+use super::build::{Builder, Identity, Site};
+use faultline_bpmn::structure::Edge;
+use faultline_bpmn::{Endpoint, EventPosition, MessageFlow, NodeId, NodeKind, Trigger};
 use rustc_hash::FxHashMap;
+
+/// The copies of each node of the original.
+type Copies = FxHashMap<NodeId, Vec<NodeId>>;
 
 impl Builder<'_> {
     /// The node without its content.
     pub fn shell(&mut self, source: NodeId, site: Site) -> NodeId {
         let node = &self.original.nodes[source];
-        self.add("", &node.tag, node.kind.clone(), Some(source), site)
+        self.add(Identity::CopyOf(source), &node.tag, node.kind.clone(), site)
     }
 
     /// The node with its content, and with those boundary events that no flow leaves.
     pub fn copy(&mut self, source: NodeId, site: Site) -> NodeId {
-        let (original, copy) = (self.original, self.shell(source, site));
-        self.copy_all(
-            &original.nodes[source].children,
-            Site {
-                parent: Some(copy),
-                ..site
-            },
-        );
-        for &event in original.nodes[source]
-            .boundaries
-            .iter()
-            .filter(|&&event| original.nodes[event].outgoing.is_empty())
-        {
-            self.attach(event, copy);
+        let original = self.original;
+        let copy = self.shell(source, site);
+        self.copy_all(&original.nodes[source].children, site.inside(copy));
+        for &event in &original.nodes[source].boundaries {
+            if original.nodes[event].outgoing.is_empty() {
+                self.attach(event, copy);
+            }
         }
         copy
     }
 
     /// These nodes of one scope, with the flows among them.
     pub fn copy_all(&mut self, sources: &[NodeId], site: Site) {
-        let (original, mut copies) = (self.original, FxHashMap::default());
+        let original = self.original;
+        let mut copies = FxHashMap::default();
         for &source in sources {
-            let node = &original.nodes[source];
-            if !matches!(node.position(), Some(EventPosition::Boundary(Some(_)))) {
-                let copy = self.copy(source, site);
-                copies.insert(source, copy);
-                for &event in node
-                    .boundaries
-                    .iter()
-                    .filter(|&&event| !original.nodes[event].outgoing.is_empty())
-                {
+            if original.nodes[source].host().is_some() {
+                continue;
+            }
+            let copy = self.copy(source, site);
+            copies.insert(source, copy);
+            for &event in &original.nodes[source].boundaries {
+                if !original.nodes[event].outgoing.is_empty() {
                     copies.insert(event, self.attach(event, copy));
                 }
             }
         }
-        for &flow in sources
+        for &id in sources
             .iter()
             .flat_map(|&source| &original.nodes[source].outgoing)
         {
-            let Flow {
-                source,
-                target,
-                condition,
-                ..
-            } = &original.flows[flow];
-            if let (Some(&from), Some(&to)) = (copies.get(source), copies.get(target)) {
-                let copy = self.connect(
-                    from,
-                    to,
-                    Arc {
-                        flow: Some(flow),
-                        ..Arc::default()
-                    },
-                );
-                self.model.flows[copy].condition.clone_from(condition);
-                if original.nodes[*source].default == Some(flow) {
-                    self.model.nodes[from].default = Some(copy);
-                }
+            let flow = &original.flows[id];
+            let (Some(&source), Some(&target)) =
+                (copies.get(&flow.source), copies.get(&flow.target))
+            else {
+                continue;
+            };
+            let edge = Edge {
+                flow: Some(id),
+                ..Edge::default()
+            };
+            let copy = self.connect(source, target, edge);
+            self.model.flows[copy].condition.clone_from(&flow.condition);
+            if original.nodes[flow.source].default == Some(id) {
+                self.model.nodes[source].default = Some(copy);
             }
         }
     }
 
     /// Copies a boundary event onto `host`.
     pub fn attach(&mut self, event: NodeId, host: NodeId) -> NodeId {
-        let Node {
-            process, parent, ..
-        } = self.model.nodes[host];
-        let copy = self.shell(
-            event,
-            Site {
-                process,
-                parent,
-                fate: self.nodes[host].1,
-            },
-        );
+        let site = Site {
+            process: self.model.nodes[host].process,
+            parent: self.model.nodes[host].parent,
+            class: self.nodes[host].class,
+        };
+        let copy = self.shell(event, site);
         if let NodeKind::Event(event) = &mut self.model.nodes[copy].kind {
             event.position = EventPosition::Boundary(Some(host));
         }
@@ -97,49 +82,59 @@ impl Builder<'_> {
         copy
     }
 
-    /// Points what still refers to nodes of the original at their copies, and draws each message
-    /// between all copies.
-    pub fn reconnect(&mut self, with_messages: bool) {
-        let mut copies: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
-        for (copy, (source, _)) in self.nodes.iter_enumerated() {
-            source
-                .iter()
-                .for_each(|&source| copies.entry(source).or_default().push(copy));
+    /// Points what still refers to nodes of the original at their copies.
+    pub fn reconnect(&mut self) {
+        let mut copies = Copies::default();
+        for (copy, origin) in self.nodes.iter_enumerated() {
+            if let Some(source) = origin.source {
+                copies.entry(source).or_default().push(copy);
+            }
         }
-        let of = |source: NodeId| copies.get(&source).into_iter().flatten().copied();
+        self.redirect_compensations(&copies);
+        self.copy_message_flows(&copies);
+    }
+
+    /// An event refers to the copy in its own scope, if there is one.
+    fn redirect_compensations(&mut self, copies: &Copies) {
         let parents: Vec<Option<NodeId>> =
             self.model.nodes.iter().map(|node| node.parent).collect();
         for node in &mut self.model.nodes {
-            let beside = |source: NodeId| {
-                of(source)
-                    .find(|copy| parents[copy.index()] == node.parent)
-                    .or(of(source).next())
+            let nearest_copy = |source: NodeId| {
+                let all = copies.get(&source)?;
+                let beside = all.iter().find(|copy| parents[copy.index()] == node.parent);
+                beside.or(all.first()).copied()
             };
             let NodeKind::Event(event) = &mut node.kind else {
                 continue;
             };
-            event.handler = event.handler.and_then(beside);
+            event.handler = event.handler.and_then(nearest_copy);
             for trigger in &mut event.triggers {
                 if let Trigger::Compensate(activity) = trigger {
-                    *activity = activity.and_then(beside);
+                    *activity = activity.and_then(nearest_copy);
                 }
             }
         }
-        let ends = |end: Endpoint| match end {
-            Endpoint::Node(node) => of(node).map(Endpoint::Node).collect(),
-            pool => vec![pool],
+    }
+
+    /// Draws each message flow from all copies of its source to all copies of its target.
+    fn copy_message_flows(&mut self, copies: &Copies) {
+        let copies_of = |end: Endpoint| -> Vec<Endpoint> {
+            let Endpoint::Node(node) = end else {
+                return vec![end];
+            };
+            let all = copies.get(&node).into_iter().flatten();
+            all.map(|&copy| Endpoint::Node(copy)).collect()
         };
-        for flow in self.original.message_flows.iter().filter(|_| with_messages) {
-            for (source, target) in ends(flow.source)
-                .into_iter()
-                .flat_map(|from| ends(flow.target).into_iter().map(move |to| (from, to)))
-            {
-                self.model.message_flows.push(MessageFlow {
-                    id: self.ids.fresh(&flow.id),
-                    name: flow.name.clone(),
-                    source,
-                    target,
-                });
+        for flow in &self.original.message_flows {
+            for source in copies_of(flow.source) {
+                for target in copies_of(flow.target) {
+                    self.model.message_flows.push(MessageFlow {
+                        id: self.ids.fresh(&flow.id),
+                        name: flow.name.clone(),
+                        source,
+                        target,
+                    });
+                }
             }
         }
     }

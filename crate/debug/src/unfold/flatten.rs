@@ -1,221 +1,253 @@
-//! Opens the blocks of a graph into plain splits and joins.
+//! Opens the blocks of a graph into plain splits and joins, which can be drawn or compiled.
 
-use super::graph::{Arc, Block, Fate, Fork, Gate, Graph, Kind, Leaf, PARALLEL, WIRE, arc};
-use super::read::ends_abruptly;
-use super::reduce::reversed;
-use faultline_bpmn::{EventPosition, Model};
+use super::outcome::Class;
+use faultline_base::graph::reachable;
+use faultline_bpmn::Model;
+use faultline_bpmn::structure::{Block, Edge, FlowGraph, Fork, Gate, Leaf, Part, Precedence};
 use rustc_hash::FxHashMap;
 
-/// Says which leaves a skeleton keeps.
-pub type Shown<'a> = &'a dyn Fn(Leaf) -> bool;
+pub type LeafFilter<'a> = &'a dyn Fn(Leaf) -> bool;
 
-struct Flattener<'a> {
-    model: &'a Model,
-    shown: Option<Shown<'a>>,
-    flat: Graph,
-    marked: FxHashMap<u32, usize>,
+/// A flat graph in which only subprocesses are still blocks.
+pub fn flattened(model: &Model, graph: &FlowGraph) -> FlowGraph {
+    Flattener::new(model, None).run(graph)
 }
 
-/// Only subprocesses stay blocks. With `shown`, the result is a skeleton: it has the same runs as
-/// far as those leaves can tell, and far fewer states.
-pub fn flatten(model: &Model, graph: &Graph, shown: Option<Shown>) -> Graph {
-    let mut flattener = Flattener {
-        model,
-        shown,
-        flat: Graph::default(),
-        marked: FxHashMap::default(),
-    };
-    flattener.add(graph, None, None);
-    without_needless_waits(flattener.flat.without_wires()).without_wires()
+/// A flat graph without any blocks, and without the leaves that are not visible. It has the same
+/// runs as far as the visible ones can tell, and far fewer states.
+pub fn skeleton(model: &Model, graph: &FlowGraph, is_visible: LeafFilter) -> FlowGraph {
+    Flattener::new(model, Some(is_visible)).run(graph)
 }
 
-/// The body of a subprocess as a part of the flow around it: without start and end events, and with
-/// one way out.
-pub fn inlined(model: &Model, body: &Graph) -> Graph {
+/// The body of a subprocess as a piece of the flow around it: without start and end events, and
+/// with one way out.
+pub fn inlined(model: &Model, body: &FlowGraph) -> FlowGraph {
     let mut graph = body.clone();
-    for vertex in &mut graph.0 {
-        vertex.kind = match &vertex.kind {
-            Kind::Leaf(leaf) => match model.nodes[leaf.node].position() {
-                Some(EventPosition::Start | EventPosition::End) => WIRE,
-                _ => continue,
-            },
-            Kind::Block(block) => match &**block {
-                Block::Fork(fork) if fork.open => {
-                    let branches = fork
-                        .branches
-                        .iter()
-                        .map(|branch| inlined(model, branch))
-                        .collect();
-                    Block::Fork(Fork {
-                        open: false,
-                        branches,
-                        ..*fork
-                    })
-                    .into()
-                }
-                Block::Group(inner, orders) => {
-                    Block::Group(inlined(model, inner), orders.clone()).into()
-                }
-                _ => continue,
-            },
+    for vertex in &mut graph.vertices {
+        let node = vertex.part.leaf().map(|leaf| &model.nodes[leaf.node]);
+        if node.is_some_and(|node| node.is_start_event() || node.is_end_event()) {
+            vertex.part = Part::PASS;
+        }
+        let closed = match vertex.part.block() {
+            Some(Block::Fork(fork)) if fork.is_open => Block::Fork(Fork {
+                is_open: false,
+                branches: (fork.branches.iter())
+                    .map(|branch| inlined(model, branch))
+                    .collect(),
+                ..*fork
+            }),
+            Some(Block::Group(inner, precedences)) => {
+                Block::Group(inlined(model, inner), precedences.clone())
+            }
             _ => continue,
         };
+        vertex.part = closed.into();
     }
     graph
 }
 
-impl Flattener<'_> {
-    /// Returns the entry. Tokens that leave go to `exit`, or else end. All inside a block shares
-    /// its `fate`.
-    fn add(&mut self, graph: &Graph, exit: Option<usize>, fate: Option<Fate>) -> usize {
-        let first = self.flat.append(graph);
-        for (at, vertex) in (first..).zip(&graph.0) {
-            let fate = fate.or(vertex.fate);
-            self.flat.0[at].fate = fate;
-            match &vertex.kind {
-                Kind::Exit if exit.is_some() => {
-                    (self.flat.0[at].kind, self.flat.0[at].arcs) =
-                        (WIRE, Vec::from_iter(exit.map(arc)))
-                }
-                Kind::Leaf(leaf) => self.leaf(at, *leaf),
-                Kind::Block(_) if self.hides(&vertex.kind) => self.flat.0[at].kind = WIRE,
-                Kind::Block(block) => self.block(at, block),
+struct Flattener<'a> {
+    model: &'a Model,
+    /// Given for a skeleton.
+    is_visible: Option<LeafFilter<'a>>,
+    flat: FlowGraph,
+    /// The vertex of each marked leaf.
+    marked: FxHashMap<u32, usize>,
+}
+
+impl<'a> Flattener<'a> {
+    fn new(model: &'a Model, is_visible: Option<LeafFilter<'a>>) -> Self {
+        Self {
+            model,
+            is_visible,
+            flat: FlowGraph::default(),
+            marked: FxHashMap::default(),
+        }
+    }
+
+    fn run(mut self, graph: &FlowGraph) -> FlowGraph {
+        let entry = self.flat.append(graph);
+        self.open_vertices(entry, graph);
+        without_needless_waits(self.flat.simplified()).simplified()
+    }
+
+    /// Adds a graph from inside a block, all of which has the block's `class`. Tokens that leave it
+    /// go to `exit`, or else end. Returns its entry.
+    fn add(&mut self, graph: &FlowGraph, exit: Option<usize>, class: Option<Class>) -> usize {
+        let entry = self.flat.append(graph);
+        for vertex in &mut self.flat.vertices[entry..] {
+            vertex.class = class.or(vertex.class);
+            if let (Part::Exit, Some(exit)) = (&vertex.part, exit) {
+                vertex.part = Part::PASS;
+                vertex.edges = vec![Edge::to(exit)];
+            }
+        }
+        self.open_vertices(entry, graph);
+        entry
+    }
+
+    /// The copy of `graph` begins at `entry`.
+    fn open_vertices(&mut self, entry: usize, graph: &FlowGraph) {
+        for (index, part) in (entry..).zip(graph.parts()) {
+            match part {
+                Part::Leaf(leaf) => self.leaf(index, *leaf),
+                Part::Block(_) if self.is_invisible(part) => self.flat[index].part = Part::PASS,
+                Part::Block(block) => self.block(index, block),
                 _ => {}
             }
         }
-        first
     }
 
-    fn hides(&self, kind: &Kind) -> bool {
-        self.shown.is_some_and(|shown| {
-            !kind.any(&mut |it| it.may_stick() || matches!(it, Kind::Leaf(leaf) if shown(*leaf)))
-        })
+    /// Whether a skeleton can leave the part out.
+    fn is_invisible(&self, part: &Part) -> bool {
+        let Some(is_visible) = self.is_visible else {
+            return false;
+        };
+        !part.any(&|inner| inner.may_deadlock() || inner.leaf().is_some_and(is_visible))
     }
 
-    fn leaf(&mut self, mut at: usize, leaf: Leaf) {
+    fn leaf(&mut self, mut index: usize, leaf: Leaf) {
         let node = &self.model.nodes[leaf.node];
-        if let Some(shown) = self.shown.filter(|_| !ends_abruptly(node)) {
-            self.flat.0[at].kind = if shown(leaf) {
-                Kind::Leaf(Leaf { bare: true, ..leaf })
+        if let Some(is_visible) = self.is_visible
+            && !node.ends_abruptly()
+        {
+            self.flat[index].part = if is_visible(leaf) {
+                Part::Leaf(Leaf {
+                    is_bare: true,
+                    ..leaf
+                })
             } else {
-                WIRE
+                Part::PASS
             };
-            let asides = self.flat.0[at]
-                .arcs
-                .extract_if(.., |way| way.via.is_some())
-                .map(|way| arc(way.to));
-            let (asides, choice): (Vec<Arc>, usize) = (asides.collect(), at);
-            at = self.flat.insert_before(choice, WIRE);
-            self.flat.0[choice].arcs.extend(asides);
-        } else if !leaf.bare && node.position() == Some(EventPosition::End) {
-            self.flat.0[at].arcs.clear();
+            index = self.boundary_events_as_choice(index);
+        } else if !leaf.is_bare && node.is_end_event() {
+            self.flat[index].edges.clear();
         }
-        self.marked.insert(leaf.mark, at);
+        if let Some(mark) = leaf.mark {
+            self.marked.insert(mark, index);
+        }
     }
 
-    fn block(&mut self, at: usize, block: &Block) {
-        if let (Block::Scope(node, body), None) = (block, self.shown) {
-            self.flat.0[at].kind = Block::Scope(*node, flatten(self.model, body, None)).into();
+    /// Puts a choice before a leaf, between the leaf and the paths of its boundary events. Returns
+    /// the new index of the leaf.
+    fn boundary_events_as_choice(&mut self, index: usize) -> usize {
+        let edges = &mut self.flat[index].edges;
+        let by_events = edges.extract_if(.., |edge| edge.boundary_event.is_some());
+        let alternatives: Vec<Edge> = by_events.map(|edge| Edge::to(edge.target)).collect();
+        let moved = self.flat.insert_before(index, Part::PASS);
+        self.flat[index].edges.extend(alternatives);
+        moved
+    }
+
+    /// Replaces a block by a vertex before its content, and one after it.
+    fn block(&mut self, before: usize, block: &Block) {
+        if let (Block::Subprocess(node, body), None) = (block, self.is_visible) {
+            self.flat[before].part = Block::Subprocess(*node, flattened(self.model, body)).into();
             return;
         }
-        let (fate, after) = (self.flat.0[at].fate, self.flat.insert_before(at, WIRE));
-        self.flat.0[after].kind = WIRE;
+        let class = self.flat[before].class;
+        let after = self.flat.insert_before(before, Part::PASS);
+        self.flat[after].part = Part::PASS;
         let entries = match block {
-            Block::Fork(fork) => self.fork(at, after, fork),
-            Block::Scope(_, body) => vec![self.add(&inlined(self.model, body), Some(after), fate)],
-            Block::UnstructuredRegion { graph, open } => {
-                vec![self.add(graph, Some(after).filter(|_| !open), fate)]
+            Block::Fork(fork) => self.fork(before, after, fork),
+            Block::Subprocess(_, body) => {
+                vec![self.add(&inlined(self.model, body), Some(after), class)]
             }
-            Block::Group(inner, orders) => {
-                let entry = self.add(inner, Some(after), fate);
-                orders
-                    .iter()
-                    .for_each(|&(first, second)| self.order(first, second));
+            Block::UnstructuredRegion { graph, is_open } => {
+                vec![self.add(graph, (!is_open).then_some(after), class)]
+            }
+            Block::Group(inner, precedences) => {
+                let entry = self.add(inner, Some(after), class);
+                for &precedence in precedences {
+                    self.enforce(precedence);
+                }
                 vec![entry]
             }
         };
-        self.flat.0[at].arcs = entries.into_iter().map(arc).collect();
+        self.flat[before].edges = entries.into_iter().map(Edge::to).collect();
     }
 
-    fn fork(&mut self, at: usize, after: usize, fork: &Fork) -> Vec<usize> {
-        let fate = self.flat.0[at].fate;
-        let is_hidden = |branch: &&Graph| branch.0.iter().all(|vertex| self.hides(&vertex.kind));
-        let (hidden, mut branches): (Vec<&Graph>, Vec<&Graph>) =
-            fork.branches.iter().partition(is_hidden);
-        let nothing = Graph::line([]);
-        branches.extend(hidden.first().map(|_| &nothing));
-        self.flat.0[at].kind = Kind::Split(fork.split);
-        self.flat.0[after].kind = Kind::Join(
-            Gate {
+    /// Returns the entries of the branches.
+    fn fork(&mut self, split: usize, join: usize, fork: &Fork) -> Vec<usize> {
+        let is_invisible = |branch: &&FlowGraph| branch.parts().all(|part| self.is_invisible(part));
+        let (invisible, mut branches): (Vec<&FlowGraph>, Vec<&FlowGraph>) =
+            fork.branches.iter().partition(is_invisible);
+        // One empty branch stands for all invisible ones, since an inclusive split may take it alone.
+        let skip = FlowGraph::skip();
+        if !invisible.is_empty() {
+            branches.push(&skip);
+        }
+        self.flat[split].part = Part::Split(fork.split);
+        self.flat[join].part = Part::Join {
+            gate: Gate {
                 node: fork.join,
                 ..fork.split
             },
-            branches.len(),
-        );
-        let add = |branch: &Graph| {
-            let merge = self.flat.add(WIRE, [arc(after)]);
-            self.flat.0[merge].fate = fate;
-            self.add(branch, Some(merge).filter(|_| !fork.open), fate)
+            arity: branches.len(),
         };
-        branches.into_iter().map(add).collect()
+        let class = self.flat[split].class;
+        let mut entries = Vec::new();
+        for branch in branches {
+            // The exits of a branch merge, to be one input of the join.
+            let merge = self.flat.add(Part::PASS, [Edge::to(join)]);
+            self.flat[merge].class = class;
+            entries.push(self.add(branch, (!fork.is_open).then_some(merge), class));
+        }
+        entries
     }
 
-    fn order(&mut self, first: u32, second: u32) {
-        let (before, waiting) = (self.marked[&first], self.marked[&second]);
-        let join = self.flat.insert_before(waiting, WIRE);
-        let moved = self.flat.insert_before(join, Kind::Join(PARALLEL, 2));
-        self.marked.insert(second, moved);
-        let onward = std::mem::take(&mut self.flat.0[before].arcs);
-        let split = self
-            .flat
-            .add(Kind::Split(PARALLEL), onward.into_iter().chain([arc(join)]));
-        self.flat.0[split].fate = self.flat.0[before].fate;
-        self.flat.0[before].arcs = vec![arc(split)];
+    /// Adds a parallel split after the first leaf, with an edge to a parallel join before the second.
+    fn enforce(&mut self, Precedence { first, second }: Precedence) {
+        let first_leaf = self.marked[&first];
+        // What led to the second leaf merges first, to be one input of the join.
+        let join = self.flat.insert_before(self.marked[&second], Part::PASS);
+        let both = Part::Join {
+            gate: Gate::PARALLEL,
+            arity: 2,
+        };
+        let second_leaf = self.flat.insert_before(join, both);
+        self.marked.insert(second, second_leaf);
+        let mut edges = std::mem::take(&mut self.flat[first_leaf].edges);
+        edges.push(Edge::to(join));
+        let split = self.flat.add(Part::Split(Gate::PARALLEL), edges);
+        self.flat[split].class = self.flat[first_leaf].class;
+        self.flat[first_leaf].edges = vec![Edge::to(split)];
     }
 }
 
-/// Drops each arc from a parallel split straight to a parallel join that another of its branches is
-/// sure to reach.
-fn without_needless_waits(mut graph: Graph) -> Graph {
-    let inflows: Vec<usize> = reversed(&graph.successors()).iter().map(Vec::len).collect();
-    let is_sure = |graph: &Graph, at: usize| match graph.0[at].kind {
-        Kind::Join(gate, _) => !gate.inclusive,
-        Kind::Split(gate) => !gate.inclusive && inflows[at] == 1,
-        Kind::Leaf(_) | Kind::Block(_) => inflows[at] == 1 && graph.0[at].arcs.len() == 1,
-        _ => false,
+/// Drops each edge from a parallel split straight to a parallel join that another of its branches
+/// is sure to reach. Enforcing an order leaves such edges behind.
+fn without_needless_waits(mut graph: FlowGraph) -> FlowGraph {
+    let predecessors = graph.predecessors();
+    // Whether the vertex fires only after each of its inputs, and then takes all its edges.
+    let is_causal = |graph: &FlowGraph, index: usize| {
+        let has_one_input = predecessors.of(index).len() == 1;
+        match graph[index].part {
+            Part::Join { gate, .. } => !gate.is_inclusive,
+            Part::Split(gate) => !gate.is_inclusive && has_one_input,
+            Part::Leaf(_) | Part::Block(_) => has_one_input && graph[index].edges.len() == 1,
+            _ => false,
+        }
     };
-    for split in 0..graph.0.len() {
-        for index in (0..graph.0[split].arcs.len()).rev() {
-            let join = graph.0[split].arcs[index].to;
-            let (Kind::Split(from), Kind::Join(to, count)) =
-                (&graph.0[split].kind, &graph.0[join].kind)
-            else {
+    for split in 0..graph.vertex_count() {
+        if !matches!(graph[split].part, Part::Split(gate) if !gate.is_inclusive) {
+            continue;
+        }
+        for position in (0..graph[split].edges.len()).rev() {
+            let join = graph[split].edges[position].target;
+            let Part::Join { gate, arity } = graph[join].part else {
                 continue;
             };
-            let others = graph.0[split]
-                .arcs
-                .iter()
-                .enumerate()
-                .filter(|(other, _)| *other != index);
-            let (mut reached, mut done) = (
-                others
-                    .map(|(_, arc)| arc.to)
-                    .collect::<indexmap::IndexSet<usize>>(),
-                0,
-            );
-            while let Some(&at) = reached.get_index(done).filter(|_| !reached.contains(&join)) {
-                reached.extend(
-                    graph.0[at]
-                        .arcs
-                        .iter()
-                        .map(|arc| arc.to)
-                        .filter(|_| at != split && is_sure(&graph, at)),
-                );
-                done += 1;
-            }
-            if !from.inclusive && !to.inclusive && reached.contains(&join) {
-                graph.0[join].kind = Kind::Join(*to, count - 1);
-                graph.0[split].arcs.remove(index);
+            let mut others: Vec<usize> = graph.successors(split).collect();
+            others.remove(position);
+            let caused = reachable(others, |index| {
+                let goes_on = index != split && index != join && is_causal(&graph, index);
+                graph.successors(index).filter(move |_| goes_on)
+            });
+            if !gate.is_inclusive && caused.contains(&join) {
+                let arity = arity - 1;
+                graph[join].part = Part::Join { gate, arity };
+                graph[split].edges.remove(position);
             }
         }
     }

@@ -1,306 +1,307 @@
-//! Copies a graph once for each state of the monitor that matters, and once for each fate that is
-//! settled.
+//! The product of a flow graph and the rule's automaton.
+//!
+//! A vertex is copied once for each state in which a token can arrive at it. Where the class of a
+//! run is settled, the state no longer matters, and all arrivals with that class share one copy. A
+//! first pass therefore finds the settled arrivals, and a second one makes the copies.
 
-use super::graph::{Arc, Block, Fate, Fork, Graph, Kind, RED, UNDECIDED, WIRE, arc};
-use super::monitor::Monitor;
-use super::race::order_race;
-use super::reduce::spread;
-use super::words::Words;
-use faultline_bpmn::Model;
-use indexmap::IndexSet;
+use super::minimize::minimized;
+use super::outcome::{Class, Classifier, Ending, Outcome, RED, UNDECIDED, propagate_classes};
+use super::rule_dfa::RuleDfa;
+use super::runs::RunFinder;
+use faultline_base::graph::{Numbering, Predecessors};
+use faultline_bpmn::structure::{Edge, FlowGraph, Part};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
-/// The monitor's state where a run leaves a part or stops in it, and whether it is stuck.
-pub type Outcome = (usize, bool);
-/// Gives outcomes the same fate if they need not be told apart.
-pub type Fates<'a> = &'a dyn Fn(Outcome) -> Fate;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Copy {
-    Settled(Fate),
-    /// The monitor's state on arrival.
-    Open(usize),
+/// What becomes of a race in an unstructured region.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RegionRaces {
+    /// A choice between orders, as in a fork. The result may then fail its verification.
+    Ordered,
+    /// Every interleaving is written out.
+    Interleaved,
 }
 
 pub struct Unfolder<'a> {
-    pub model: &'a Model,
-    pub monitor: &'a Monitor,
-    /// Whether races in tangles are ordered, which takes a check of the result, or always
-    /// interleaved.
-    pub orders_tangles: bool,
-    /// The most leaves that a result may have.
-    pub most: usize,
-    /// Whether some part can run forever.
-    pub met_endless: bool,
-    pub outcomes: FxHashMap<(Kind, usize), BTreeSet<Outcome>>,
+    pub runs: RunFinder<'a>,
+    pub rule: &'a RuleDfa,
+    pub region_races: RegionRaces,
+    pub max_leaves: usize,
+    has_met_endless_part: bool,
+    /// By block and the state in which it is entered.
+    known_outcomes: FxHashMap<(Part, usize), BTreeSet<Outcome>>,
 }
 
-impl Unfolder<'_> {
-    /// The same runs, in a graph where only choices change the fate. Every vertex has its fate.
-    pub fn unfold(&mut self, graph: &Graph, state: usize, fates: Fates) -> Option<Graph> {
-        let settled = self.settle(graph, state, fates)?;
-        let copy_of = |at: usize, state: usize| {
-            settled
-                .get(&(at, state))
-                .map_or(Copy::Open(state), |&it| Copy::Settled(it))
-        };
-        let mut result = Graph::line([]);
-        let (mut made, mut open) = (FxHashMap::default(), Vec::new());
-        let mut place = |result: &mut Graph, open: &mut Vec<_>, at: usize, copy: Copy| {
-            *made.entry((at, copy)).or_insert_with(|| {
-                open.push((result.0.len(), at, copy));
-                result.add(WIRE, [])
-            })
-        };
-        result.0[0].arcs = vec![arc(place(&mut result, &mut open, 0, copy_of(0, state)))];
-        while let Some((new, at, copy)) = open.pop() {
-            let vertex = &graph.0[at];
-            result.0[new].fate = Some(if let Copy::Settled(fate) = copy {
-                fate
-            } else {
-                UNDECIDED
-            });
-            if let (Kind::Block(block), Copy::Open(state)) = (&vertex.kind, copy) {
-                let (way, outcomes) = (vertex.arcs[0], self.outcomes(&vertex.kind, state)?);
-                let next = |(state, stuck)| {
-                    if stuck {
-                        Copy::Settled(fates((state, true)))
-                    } else {
-                        copy_of(way.to, state)
-                    }
-                };
-                let nexts: IndexSet<Copy> = outcomes.iter().map(|&outcome| next(outcome)).collect();
-                let first = result.append(&if nexts.len() > 1 {
-                    self.split(block, state, &|outcome| {
-                        nexts
-                            .get_index_of(&next(outcome))
-                            .map_or(UNDECIDED, |it| it as Fate)
-                    })?
-                } else {
-                    let mut whole = Graph::line([vertex.kind.clone()]);
-                    whole.0[2].fate = Some(0);
-                    whole
-                });
-                for index in first..result.0.len() {
-                    let next = result.0[index]
-                        .fate
-                        .take()
-                        .and_then(|fate| nexts.get_index(fate as usize))
-                        .copied();
-                    match (&result.0[index].kind, next) {
-                        (Kind::Stuck(_), Some(Copy::Settled(fate))) => {
-                            result.0[index].fate = Some(fate)
-                        }
-                        (Kind::Exit, Some(next)) => {
-                            let to = place(&mut result, &mut open, way.to, next);
-                            (result.0[index].kind, result.0[index].arcs) =
-                                (WIRE, vec![Arc { to, ..way }]);
-                        }
-                        _ => {}
-                    }
-                }
-                result.0[new].arcs = vec![arc(first)];
-                continue;
-            }
-            result.0[new].kind = vertex.kind.clone();
-            for way in &vertex.arcs {
-                let next = if let Copy::Open(state) = copy {
-                    copy_of(way.to, self.after(&vertex.kind, way, state))
-                } else {
-                    copy
-                };
-                let to = place(&mut result, &mut open, way.to, next);
-                result.0[new].arcs.push(Arc { to, ..*way });
-            }
+/// What tells the copies of one vertex apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Context {
+    Settled(Class),
+    /// The automaton's state on arrival.
+    Open(usize),
+}
+
+/// A state of the product.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Arrival {
+    /// `None` for a token that has got stuck inside a block.
+    vertex: Option<usize>,
+    state: usize,
+}
+
+impl Arrival {
+    fn at(vertex: usize, state: usize) -> Self {
+        let vertex = Some(vertex);
+        Self { vertex, state }
+    }
+}
+
+/// A copy that has been added, and still lacks its part and its edges.
+struct BlankCopy {
+    index: usize,
+    original: usize,
+    context: Context,
+}
+
+/// The unfolding of one graph, while it grows.
+struct Copies {
+    settled: FxHashMap<Arrival, Class>,
+    graph: FlowGraph,
+    indices: FxHashMap<(usize, Context), usize>,
+    blank: Vec<BlankCopy>,
+}
+
+impl Copies {
+    fn context(&self, vertex: usize, state: usize) -> Context {
+        match self.settled.get(&Arrival::at(vertex, state)) {
+            Some(&class) => Context::Settled(class),
+            None => Context::Open(state),
         }
-        Some(result.folded()).filter(|result| result.size() <= self.most)
     }
 
-    fn after(&self, kind: &Kind, way: &Arc, state: usize) -> usize {
-        match kind {
-            Kind::Leaf(leaf) if way.via.is_none() => self.monitor.after(state, leaf.node),
+    /// The same edge, led to the copy of its target for this context.
+    fn redirected(&mut self, edge: Edge, context: Context) -> Edge {
+        let original = edge.target;
+        let target = *self.indices.entry((original, context)).or_insert_with(|| {
+            let index = self.graph.add(Part::PASS, []);
+            self.blank.push(BlankCopy {
+                index,
+                original,
+                context,
+            });
+            index
+        });
+        Edge { target, ..edge }
+    }
+}
+
+impl<'a> Unfolder<'a> {
+    pub fn new(
+        runs: RunFinder<'a>,
+        rule: &'a RuleDfa,
+        region_races: RegionRaces,
+        max_leaves: usize,
+    ) -> Self {
+        Self {
+            runs,
+            rule,
+            region_races,
+            max_leaves,
+            has_met_endless_part: false,
+            known_outcomes: FxHashMap::default(),
+        }
+    }
+
+    /// Whether a token could get into a part that it never leaves. Its color is then only a guess.
+    pub fn has_met_endless_part(&self) -> bool {
+        self.has_met_endless_part
+    }
+
+    /// A graph with the same runs, in which only choices change the class, and every vertex has its
+    /// class. `None` if a search fails or the result is too large.
+    pub fn unfold(
+        &mut self,
+        graph: &FlowGraph,
+        state: usize,
+        classify: Classifier,
+    ) -> Option<FlowGraph> {
+        let mut copies = Copies {
+            settled: self.settled_arrivals(graph, state, classify)?,
+            graph: FlowGraph::skip(),
+            indices: FxHashMap::default(),
+            blank: Vec::new(),
+        };
+        let context = copies.context(FlowGraph::ENTRY, state);
+        let first = copies.redirected(Edge::to(FlowGraph::ENTRY), context);
+        copies.graph[FlowGraph::ENTRY].edges = vec![first];
+        while let Some(copy) = copies.blank.pop() {
+            let vertex = &graph[copy.original];
+            copies.graph[copy.index].class = Some(match copy.context {
+                Context::Settled(class) => class,
+                Context::Open(_) => UNDECIDED,
+            });
+            if let (Part::Block(_), Context::Open(state)) = (&vertex.part, copy.context) {
+                let onward = vertex.edges[0];
+                let entry = self.add_block(&mut copies, &vertex.part, onward, state, classify)?;
+                copies.graph[copy.index].edges = vec![Edge::to(entry)];
+                continue;
+            }
+            copies.graph[copy.index].part = vertex.part.clone();
+            for &edge in &vertex.edges {
+                let context = match copy.context {
+                    Context::Open(state) => {
+                        copies.context(edge.target, self.state_after(&vertex.part, edge, state))
+                    }
+                    settled => settled,
+                };
+                let edge = copies.redirected(edge, context);
+                copies.graph[copy.index].edges.push(edge);
+            }
+        }
+        let unfolded = minimized(copies.graph);
+        (unfolded.leaf_count() <= self.max_leaves).then_some(unfolded)
+    }
+
+    /// Adds a block that is entered in `state` and left by `onward`. It is divided if its runs go
+    /// on in different contexts. Returns the vertex at which it is entered.
+    fn add_block(
+        &mut self,
+        copies: &mut Copies,
+        block: &Part,
+        onward: Edge,
+        state: usize,
+        classify: Classifier,
+    ) -> Option<usize> {
+        let context_after = |outcome: Outcome| match outcome.ending {
+            Ending::Finished => copies.context(onward.target, outcome.state),
+            Ending::Stuck => Context::Settled(classify(outcome)),
+        };
+        let outcomes = self.outcomes(block, state)?;
+        // Inside the block, the class of a run is the number of the context after it.
+        let contexts: Numbering<Context> = outcomes.into_iter().map(context_after).collect();
+        let divided = if contexts.len() > 1 {
+            self.divide(block, state, &|outcome| {
+                let number = contexts.find(&context_after(outcome));
+                number.map_or(UNDECIDED, |number| number as Class)
+            })?
+        } else {
+            let mut whole = FlowGraph::sequence([block.clone()]);
+            let exit = whole.vertex_count() - 1;
+            whole[exit].class = Some(0);
+            whole
+        };
+        let entry = copies.graph.append(&divided);
+        for (index, vertex) in (entry..).zip(&divided.vertices) {
+            copies.graph[index].class = None;
+            let number = vertex.class.map(|class| class as usize);
+            let context = number.and_then(|number| contexts.keys().get_index(number));
+            match (&vertex.part, context) {
+                (Part::Stuck(_), Some(&Context::Settled(class))) => {
+                    copies.graph[index].class = Some(class);
+                }
+                (Part::Exit, Some(&context)) => {
+                    let edge = copies.redirected(onward, context);
+                    copies.graph[index].part = Part::PASS;
+                    copies.graph[index].edges = vec![edge];
+                }
+                _ => {}
+            }
+        }
+        Some(entry)
+    }
+
+    /// For a part that is no block.
+    fn state_after(&self, part: &Part, edge: Edge, state: usize) -> usize {
+        match part {
+            Part::Leaf(leaf) if edge.boundary_event.is_none() => self.rule.after(state, leaf.node),
             _ => state,
         }
     }
 
-    /// The fate of each vertex and monitor state from which all runs have the same one.
-    fn settle(
+    /// The class of each arrival from which all runs have the same one.
+    fn settled_arrivals(
         &mut self,
-        graph: &Graph,
+        graph: &FlowGraph,
         state: usize,
-        fates: Fates,
-    ) -> Option<FxHashMap<(usize, usize), Fate>> {
-        // An arrival at no vertex stands for getting stuck inside a block.
-        let mut arrivals = IndexSet::from([(Some(0), state)]);
-        let (mut successors, mut seeds) = (Vec::new(), Vec::new());
-        while let Some(&(at, state)) = arrivals.get_index(successors.len()) {
-            let vertex = at
-                .map(|at: usize| &graph.0[at])
-                .filter(|vertex| !vertex.arcs.is_empty());
-            seeds.push(
-                vertex
-                    .is_none()
-                    .then(|| fates((state, at.is_none_or(|at| graph.0[at].kind != Kind::Exit)))),
-            );
-            let next: Vec<(Option<usize>, usize)> = match vertex {
-                Some(vertex) if matches!(vertex.kind, Kind::Block(_)) => {
-                    let outcomes = self.outcomes(&vertex.kind, state)?.into_iter();
-                    outcomes
-                        .map(|(state, stuck)| ((!stuck).then_some(vertex.arcs[0].to), state))
-                        .collect()
-                }
-                Some(vertex) => vertex
-                    .arcs
-                    .iter()
-                    .map(|way| (Some(way.to), self.after(&vertex.kind, way, state)))
-                    .collect(),
-                None => Vec::new(),
-            };
-            successors.push(
-                next.into_iter()
-                    .map(|next| arrivals.insert_full(next).0)
-                    .collect(),
-            );
+        classify: Classifier,
+    ) -> Option<FxHashMap<Arrival, Class>> {
+        let mut arrivals = Numbering::starting_at(Arrival::at(FlowGraph::ENTRY, state));
+        let mut successors: Vec<Vec<usize>> = Vec::new();
+        let mut known = Vec::new();
+        while let Some((_, arrival)) = arrivals.next_open() {
+            known.push(final_outcome(graph, arrival).map(classify));
+            let next = self.next_arrivals(graph, arrival)?.into_iter();
+            successors.push(next.map(|next| arrivals.number(next)).collect());
         }
-        for (index, _) in spread(&successors, &seeds)
-            .iter()
-            .enumerate()
-            .filter(|(_, fate)| fate.is_none())
+        let predecessors = Predecessors::new(successors.len(), |source| {
+            successors[source]
+                .iter()
+                .map(move |&target| (target, source))
+        });
+        let classes = propagate_classes(&predecessors, &known);
+        for endless in (0..classes.len()).filter(|&number| classes[number].is_none()) {
+            let is_hopeless = self.rule.is_hopeless(arrivals[endless].state);
+            known[endless] = Some(if is_hopeless { RED } else { UNDECIDED });
+            self.has_met_endless_part = true;
+        }
+        let mut settled = FxHashMap::default();
+        for (&arrival, class) in
+            (arrivals.keys().iter()).zip(propagate_classes(&predecessors, &known))
         {
-            seeds[index] = Some(if self.monitor.is_hopeless(arrivals[index].1) {
-                RED
-            } else {
-                UNDECIDED
-            });
-            self.met_endless = true;
-        }
-        let all = arrivals.into_iter().zip(spread(&successors, &seeds));
-        Some(
-            all.filter_map(|((at, state), fate)| {
-                Some(((at?, state), fate.filter(|&it| it != UNDECIDED)?))
-            })
-            .collect(),
-        )
-    }
-
-    fn outcomes(&mut self, kind: &Kind, state: usize) -> Option<BTreeSet<Outcome>> {
-        let seen = self.monitor.seen(state, &kind.leaves());
-        if seen.is_empty() && !(self.monitor.minds_deadlock() && kind.any(&mut Kind::may_stick)) {
-            return Some(BTreeSet::from([(state, false)]));
-        }
-        let key = (kind.clone(), state);
-        if !self.outcomes.contains_key(&key) {
-            let words = Words::of_graph(self.model, &Graph::line([kind.clone()]), &|leaf| {
-                seen.contains(&leaf.node)
-            })?;
-            self.outcomes.insert(
-                key.clone(),
-                words.fold(state, |state, leaf| self.monitor.after(state, leaf.node)),
-            );
-        }
-        self.outcomes.get(&key).cloned()
-    }
-
-    /// A block whose runs have several fates, as a graph with exits for each.
-    fn split(&mut self, block: &std::rc::Rc<Block>, state: usize, fates: Fates) -> Option<Graph> {
-        let kind = Kind::Block(block.clone());
-        let seen = self.monitor.seen(state, &kind.leaves());
-        let is_seen = |graph: &&Graph| {
-            graph.any(&mut |it| matches!(it, Kind::Leaf(leaf) if seen.contains(&leaf.node)))
-        };
-        let whole = match &**block {
-            Block::Group(inner, _) => return self.unfold(inner, state, fates),
-            Block::Scope(node, body) => {
-                let parts = by_fate(&self.unfold(body, state, fates)?);
-                return Some(alternatives(
-                    parts.map(|(part, fate)| (Block::Scope(*node, part).into(), fate)),
-                ));
-            }
-            Block::Fork(fork)
-                if fork.branches.iter().filter(is_seen).count() < fork.branches.len().max(2) =>
-            {
-                self.split_fork(fork, &is_seen, state, fates)
-            }
-            _ if kind.any(&mut Kind::is_tangle) && !self.orders_tangles => None,
-            _ => order_race(self, &kind, state, fates),
-        };
-        // Writing out every interleaving is exponential, so it is tried only where it may be
-        // smaller.
-        let size = kind.leaves().len();
-        let is_small = whole
-            .as_ref()
-            .is_none_or(|whole| size <= 8 && (size <= 3 || whole.size() > 2 * size));
-        let shown = |leaf: super::graph::Leaf| {
-            self.model.nodes[leaf.node].activity().is_some() || seen.contains(&leaf.node)
-        };
-        let words = is_small
-            .then(|| Words::of_graph(self.model, &Graph::line([kind.clone()]), &shown))
-            .flatten();
-        let interleaved =
-            words.and_then(|words| self.unfold(&words.interleaved(&|_| None)?, state, fates));
-        interleaved.into_iter().chain(whole).min_by_key(Graph::size)
-    }
-
-    /// Splits the branches that the rule sees, and copies the others once for each fate.
-    fn split_fork(
-        &mut self,
-        fork: &Fork,
-        is_seen: &dyn Fn(&&Graph) -> bool,
-        state: usize,
-        fates: Fates,
-    ) -> Option<Graph> {
-        let (seen, unseen): (Vec<&Graph>, Vec<&Graph>) = fork.branches.iter().partition(is_seen);
-        let (position, unseen) = (
-            fork.branches.iter().position(|it| is_seen(&it))?,
-            Vec::from_iter(unseen.into_iter().cloned()),
-        );
-        let inner = match seen[..] {
-            [only] => only.clone(),
-            _ => Graph::line([fork.with_branches(seen.into_iter().cloned().collect())]),
-        };
-        let mut unmoved =
-            Some(fates((state, false))).filter(|_| fork.split.inclusive && !unseen.is_empty());
-        let mut variants: Vec<(Kind, Fate)> = Vec::new();
-        for (part, fate) in by_fate(&self.unfold(&inner, state, fates)?) {
-            if fork.split.inclusive && unmoved.take_if(|unmoved| *unmoved == fate).is_none() {
-                variants.push((fork.with_certain(part, &unseen), fate));
-            } else {
-                let mut branches = unseen.clone();
-                branches.insert(position, part);
-                variants.push((fork.with_branches(branches), fate));
+            if let Some(class) = class.filter(|&class| class != UNDECIDED) {
+                settled.insert(arrival, class);
             }
         }
-        variants.extend(unmoved.map(|fate| (fork.with_branches(unseen), fate)));
-        Some(alternatives(variants.into_iter()))
+        Some(settled)
+    }
+
+    fn next_arrivals(&mut self, graph: &FlowGraph, arrival: Arrival) -> Option<Vec<Arrival>> {
+        let Some(vertex) = arrival.vertex.map(|vertex| &graph[vertex]) else {
+            return Some(Vec::new());
+        };
+        if let (Part::Block(_), Some(onward)) = (&vertex.part, vertex.edges.first()) {
+            let after = |outcome: Outcome| Arrival {
+                vertex: (outcome.ending == Ending::Finished).then_some(onward.target),
+                state: outcome.state,
+            };
+            let outcomes = self.outcomes(&vertex.part, arrival.state)?;
+            return Some(outcomes.into_iter().map(after).collect());
+        }
+        let along = |&edge: &Edge| {
+            let state = self.state_after(&vertex.part, edge, arrival.state);
+            Arrival::at(edge.target, state)
+        };
+        Some(vertex.edges.iter().map(along).collect())
+    }
+
+    /// Those of a block that is entered in `state`. `None` if it has too many states to search.
+    fn outcomes(&mut self, block: &Part, state: usize) -> Option<BTreeSet<Outcome>> {
+        let relevant = self.rule.relevant_nodes(state, block);
+        let ending_matters = || self.rule.minds_deadlock() && block.any(&Part::may_deadlock);
+        if relevant.is_empty() && !ending_matters() {
+            return Some(BTreeSet::from([Outcome::finished(state)]));
+        }
+        let key = (block.clone(), state);
+        if let Some(known) = self.known_outcomes.get(&key) {
+            return Some(known.clone());
+        }
+        let runs = self
+            .runs
+            .of_part(block, &|leaf| relevant.contains(&leaf.node))?;
+        let ends = runs.fold(state, |state, leaf| self.rule.after(state, leaf.node));
+        let outcomes: BTreeSet<Outcome> = ends
+            .into_iter()
+            .map(|(state, ending)| Outcome { state, ending })
+            .collect();
+        self.known_outcomes.insert(key, outcomes.clone());
+        Some(outcomes)
     }
 }
 
-/// For each fate, the runs that have it.
-fn by_fate(graph: &Graph) -> impl Iterator<Item = (Graph, Fate)> + use<> {
-    let fates: BTreeSet<Fate> = graph
-        .0
-        .iter()
-        .filter(|it| it.kind == Kind::Exit)
-        .filter_map(|it| it.fate)
-        .collect();
-    let parts = fates
-        .into_iter()
-        .filter_map(|fate| Some((graph.trimmed(|_, exit| exit.fate == Some(fate))?, fate)));
-    parts.collect::<Vec<_>>().into_iter()
-}
-
-/// A choice of one of these, each followed by an exit with its fate.
-pub fn alternatives(variants: impl Iterator<Item = (Kind, Fate)>) -> Graph {
-    let mut graph = Graph::choice([]);
-    for (kind, fate) in variants {
-        let exit = graph.add(Kind::Exit, []);
-        graph.0[exit].fate = Some(fate);
-        let way = Arc {
-            winner: super::race::winner(&kind),
-            ..arc(graph.add(kind, [arc(exit)]))
-        };
-        graph.0[0].arcs.push(way);
+/// The outcome, if a run stops at this arrival.
+fn final_outcome(graph: &FlowGraph, arrival: Arrival) -> Option<Outcome> {
+    match arrival.vertex.map(|vertex| &graph[vertex]) {
+        Some(vertex) if !vertex.edges.is_empty() => None,
+        Some(vertex) if vertex.part == Part::Exit => Some(Outcome::finished(arrival.state)),
+        _ => Some(Outcome::stuck(arrival.state)),
     }
-    graph
 }

@@ -1,223 +1,242 @@
 //! Shows a race as a choice, at the entry of its block, between copies that each enforce an order.
 //!
-//! A copy is cut finer until all its runs have one fate: first each task that the rule sees is made
-//! either absent or certain (`expose`), then pairs of certain tasks are ordered. The rest of the
-//! block stays as parallel as it was.
+//! A *race* is a block in which the class of a run depends on the order of concurrent tasks. It is
+//! divided by case distinction, until all runs of each case have one class:
+//!
+//! 1. Each task that moves the rule is made either absent or certain, and then marked (`expose`).
+//! 2. A pair of marked tasks is put in one order, and in the other.
+//! 3. Where no such pair is left, a choice in an unstructured region is narrowed.
+//!
+//! The rest of the block stays as parallel as it was. The size of the result depends on the *plan*,
+//! which is the order of the tasks in step 1. So several plans are tried, with branch and bound.
 
-use super::expose::{Occurrence, expose, narrow};
-use super::graph::{Block, Fate, Graph, Kind, Leaf};
-use super::product::{Fates, Unfolder, alternatives};
-use super::words::Words;
+use super::divide::{Variant, choice_of};
+use super::expose::{Occurrence, Which};
+use super::outcome::{Class, Classifier, Outcome};
+use super::product::Unfolder;
+use super::runs::{Count, Runs};
 use faultline_bpmn::NodeId;
+use faultline_bpmn::structure::{Block, FlowGraph, Leaf, Part, Precedence};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
-/// The most copies that are looked at for one race.
-const MAX_TRIES: usize = 600;
+/// The most cases that are looked at for one race, over all plans.
+const MAX_CASES: usize = 600;
+/// Each repeating task triples the plans, until there are this many.
+const ENOUGH_PLANS: usize = 9;
 
-#[derive(Clone)]
-struct Variant {
-    kind: Kind,
-    orders: Vec<(u32, u32)>,
+type Plan = Vec<Occurrence>;
+
+/// Some of the runs of the block.
+struct Case {
+    part: Part,
+    precedences: Vec<Precedence>,
 }
 
 struct Race<'a> {
     unfolder: &'a Unfolder<'a>,
+    /// The automaton's state at the entry of the block.
     state: usize,
-    fates: Fates<'a>,
-    seen: FxHashSet<NodeId>,
-    tries: usize,
-    found: Vec<(Kind, Fate)>,
-    /// How many more leaves the copies may have, to beat the best plan so far.
-    room: usize,
+    classify: Classifier<'a>,
+    relevant: FxHashSet<NodeId>,
+    cases_seen: usize,
+    /// The finished cases of the current plan.
+    variants: Vec<Variant>,
+    /// How many more leaves they may have, to beat the best plan so far.
+    leaves_left: usize,
 }
 
-pub fn order_race(unfolder: &Unfolder, kind: &Kind, state: usize, fates: Fates) -> Option<Graph> {
-    let seen = unfolder.monitor.seen(state, &kind.leaves());
+/// `None` if no plan succeeds within the limits.
+pub fn order_race(
+    unfolder: &Unfolder,
+    block: &Part,
+    state: usize,
+    classify: Classifier,
+) -> Option<FlowGraph> {
     let mut race = Race {
         unfolder,
         state,
-        fates,
-        seen,
-        tries: 0,
-        found: Vec::new(),
-        room: 0,
+        classify,
+        relevant: unfolder.rule.relevant_nodes(state, block),
+        cases_seen: 0,
+        variants: Vec::new(),
+        leaves_left: 0,
     };
-    let whole = Variant {
-        kind: kind.clone(),
-        orders: Vec::new(),
+    let whole = Case {
+        part: block.clone(),
+        precedences: Vec::new(),
     };
-    let (mut best, mut most) = (None, unfolder.most);
-    for plan in race.plans(&race.words(&whole)?) {
-        race.room = most;
-        race.found.clear();
+    let mut best = None;
+    let mut max_leaves = unfolder.max_leaves;
+    for plan in race.plans(&race.runs(&whole)?) {
+        race.leaves_left = max_leaves;
+        race.variants.clear();
         if race.solve(&whole, &plan).is_some() {
-            most = (most - race.room).saturating_sub(1);
-            best = Some(alternatives(race.found.drain(..)));
+            let used = max_leaves - race.leaves_left;
+            max_leaves = used.saturating_sub(1);
+            best = Some(choice_of(race.variants.drain(..)));
         }
     }
     best
 }
 
-/// The task that comes first in a copy that enforces just one order.
-pub fn winner(kind: &Kind) -> Option<NodeId> {
-    let mut marks = Vec::new();
-    kind.any(&mut |inner| {
-        if let Kind::Block(block) = inner
-            && let Block::Group(_, orders) = &**block
-        {
-            marks.extend(orders.iter().map(|order| order.0));
+/// The task that comes first in a variant that enforces just one order.
+pub fn winner(variant: &Part) -> Option<NodeId> {
+    let mut precedences: Vec<Precedence> = Vec::new();
+    variant.walk(&mut |part| {
+        if let Some(Block::Group(_, own)) = part.block() {
+            precedences.extend(own);
         }
-        false
     });
-    kind.leaves()
-        .iter()
-        .find(|leaf| marks == [leaf.mark])
-        .map(|leaf| leaf.node)
+    let [only] = precedences[..] else {
+        return None;
+    };
+    let mut leaves = variant.leaves().into_iter();
+    let first = leaves.find(|leaf| leaf.mark == Some(only.first))?;
+    Some(first.node)
 }
 
-impl Variant {
-    fn block(&self) -> Kind {
-        Block::Group(Graph::line([self.kind.clone()]), self.orders.clone()).into()
+impl Case {
+    fn block(&self) -> Part {
+        let graph = FlowGraph::sequence([self.part.clone()]);
+        Block::Group(graph, self.precedences.clone()).into()
+    }
+
+    fn with_part(&self, part: Part) -> Self {
+        let precedences = self.precedences.clone();
+        Self { part, precedences }
+    }
+
+    fn with_precedence(&self, first: u32, second: u32) -> Self {
+        let mut case = self.with_part(self.part.clone());
+        case.precedences.push(Precedence { first, second });
+        case
     }
 }
 
 impl Race<'_> {
-    fn words(&self, variant: &Variant) -> Option<Words> {
-        Words::of_graph(
-            self.unfolder.model,
-            &Graph::line([variant.block()]),
-            &|leaf| self.seen.contains(&leaf.node),
-        )
+    fn runs(&self, case: &Case) -> Option<Runs> {
+        let is_relevant = |leaf: Leaf| self.relevant.contains(&leaf.node);
+        self.unfolder.runs.of_part(&case.block(), &is_relevant)
     }
 
-    /// The ways to pin down the tasks. Of one that repeats, the first run may matter, or the last,
-    /// or both.
-    fn plans(&self, words: &Words) -> Vec<Vec<Occurrence>> {
-        let monitor = self.unfolder.monitor;
-        let mut nodes: Vec<NodeId> = self.seen.iter().copied().collect();
-        nodes.sort_by_key(|node| (!monitor.named.contains(node), *node));
-        let mut plans: Vec<Vec<Occurrence>> = vec![Vec::new()];
-        for (node, mark) in nodes.into_iter().zip((1..).step_by(2)) {
-            let (first, last) = (
-                Occurrence {
-                    node,
-                    last: false,
-                    mark,
-                },
-                Occurrence {
-                    node,
-                    last: true,
-                    mark: mark + 1,
-                },
-            );
-            let ways: &[&[Occurrence]] = match words.counts(|leaf| leaf.node == node).contains(&2) {
-                true if plans.len() < 9 => &[&[first], &[last], &[first, last]],
-                true => &[&[first, last]],
-                false => &[&[first]],
+    /// The shortest plans come first, each forwards and backwards. Of a task that repeats, the
+    /// first run may matter, or the last, or both.
+    fn plans(&self, runs: &Runs) -> Vec<Plan> {
+        let named = self.unfolder.rule.named();
+        let mut nodes: Vec<NodeId> = self.relevant.iter().copied().collect();
+        nodes.sort_by_key(|node| (!named.contains(node), *node));
+        let mut marks = 1..;
+        let mut plans = vec![Plan::new()];
+        for node in nodes {
+            let [first, last] = [Which::First, Which::Last].map(|which| Occurrence {
+                node,
+                which,
+                mark: marks.next().unwrap_or_default(),
+            });
+            let repeats = runs.counts(|leaf| leaf.node == node).contains(&Count::Many);
+            let extensions: &[&[Occurrence]] = if !repeats {
+                &[&[first]]
+            } else if plans.len() < ENOUGH_PLANS {
+                &[&[first], &[last], &[first, last]]
+            } else {
+                &[&[first, last]]
             };
-            plans = ways
-                .iter()
-                .flat_map(|way| plans.iter().map(move |plan| [plan, *way].concat()))
-                .collect();
+            let mut longer = Vec::new();
+            for &extension in extensions {
+                longer.extend(plans.iter().map(|plan| [plan, extension].concat()));
+            }
+            plans = longer;
         }
         plans.sort_by_key(Vec::len);
-        let backwards = |plan: &Vec<Occurrence>| plan.iter().rev().copied().collect();
-        plans
-            .iter()
-            .flat_map(|plan| [plan.clone(), backwards(plan)])
+        let mut both_ways = Vec::new();
+        for plan in plans {
+            let backwards = plan.iter().rev().copied().collect();
+            both_ways.extend([plan, backwards]);
+        }
+        both_ways
+    }
+
+    /// The class of each run, with which of these marks came first in it.
+    fn classes_by_first_mark(&self, runs: &Runs, marks: &[u32]) -> BTreeSet<(Option<u32>, Class)> {
+        let ends = runs.fold((self.state, None), |(state, first), leaf| {
+            let mark = leaf.mark.filter(|mark| marks.contains(mark));
+            (self.unfolder.rule.after(state, leaf.node), first.or(mark))
+        });
+        ends.into_iter()
+            .map(|((state, first), ending)| (first, (self.classify)(Outcome { state, ending })))
             .collect()
     }
 
-    /// The fates of the runs, each with which of two marks came first in them.
-    fn fates_by_order(&self, words: &Words, marks: [u32; 2]) -> BTreeSet<(Option<u32>, Fate)> {
-        let step = |(state, first): (usize, Option<u32>), leaf: Leaf| {
-            let mark = Some(leaf.mark).filter(|mark| marks.contains(mark));
-            (
-                self.unfolder.monitor.after(state, leaf.node),
-                first.or(mark),
-            )
-        };
-        let ends = words.fold((self.state, None), step).into_iter();
-        ends.map(|((state, first), stuck)| (first, (self.fates)((state, stuck))))
-            .collect()
-    }
-
-    fn solve(&mut self, variant: &Variant, mut plan: &[Occurrence]) -> Option<()> {
-        self.tries += 1;
-        let words = self.words(variant).filter(|_| self.tries <= MAX_TRIES)?;
-        let fates = self.fates_by_order(&words, [u32::MAX; 2]);
-        if fates.len() == 1 {
-            self.room = self.room.checked_sub(variant.kind.leaves().len())?;
-            self.found
-                .extend(fates.iter().map(|&(_, fate)| (variant.block(), fate)));
+    /// Divides the case until each piece has one class, and adds the pieces to `self.variants`.
+    fn solve(&mut self, case: &Case, mut plan: &[Occurrence]) -> Option<()> {
+        self.cases_seen += 1;
+        if self.cases_seen > MAX_CASES {
+            return None;
+        }
+        let runs = self.runs(case)?;
+        if let [(_, class)] = Vec::from_iter(self.classes_by_first_mark(&runs, &[]))[..] {
+            self.leaves_left = self.leaves_left.checked_sub(case.part.leaves().len())?;
+            let block = case.block();
+            self.variants.push(Variant { block, class });
             return Some(());
         }
-        let mut kinds = vec![variant.kind.clone()];
-        while let ([only], Some((&occurrence, rest))) = (&kinds[..], plan.split_first()) {
-            let (without, with) = expose(self.unfolder.model, only, occurrence)?;
-            (kinds, plan) = (without.into_iter().chain(with).collect(), rest);
+        // Follow the plan until a task divides the runs. One that is certain only gets its mark.
+        let mut parts = vec![case.part.clone()];
+        while let ([undivided], [occurrence, rest @ ..]) = (&parts[..], plan) {
+            let division = self.unfolder.runs.expose(undivided, *occurrence)?;
+            parts = division
+                .absent
+                .into_iter()
+                .chain(division.certain)
+                .collect();
+            plan = rest;
         }
-        let orders = || variant.orders.clone();
-        let mut finer: Vec<Variant> = kinds
-            .into_iter()
-            .map(|kind| Variant {
-                kind,
-                orders: orders(),
-            })
-            .collect();
-        if let [only] = &finer[..] {
-            let words = if only.kind == variant.kind {
-                words
+        let mut finer: Vec<Case> = parts.into_iter().map(|part| case.with_part(part)).collect();
+        if let [marked] = &finer[..] {
+            let runs = if marked.part == case.part {
+                runs
             } else {
-                self.words(only)?
+                self.runs(marked)?
             };
-            finer = match self.telling_pair(&only.kind, &words) {
-                Some([a, b]) => {
-                    let ordered = |order| Variant {
-                        kind: only.kind.clone(),
-                        orders: [orders(), vec![order]].concat(),
-                    };
-                    vec![ordered((a, b)), ordered((b, a))]
-                }
-                None => {
-                    let narrowed = narrow(self.unfolder.model, &only.kind)?.into_iter();
-                    narrowed
-                        .map(|kind| Variant {
-                            kind,
-                            orders: orders(),
-                        })
-                        .collect()
-                }
-            };
+            finer = self.order_or_narrow(marked, &runs)?;
         }
-        finer
-            .iter()
-            .try_for_each(|variant| self.solve(variant, plan))
+        finer.iter().try_for_each(|case| self.solve(case, plan))
     }
 
-    /// Two certain leaves that can run in either order: those whose order says most about the fate.
-    fn telling_pair(&self, kind: &Kind, words: &Words) -> Option<[u32; 2]> {
-        let marked: Vec<Leaf> = kind
-            .leaves()
-            .into_iter()
-            .filter(|leaf| leaf.mark > 0)
+    fn order_or_narrow(&self, case: &Case, runs: &Runs) -> Option<Vec<Case>> {
+        if let Some([one, other]) = self.most_telling_pair(&case.part, runs) {
+            return Some(vec![
+                case.with_precedence(one, other),
+                case.with_precedence(other, one),
+            ]);
+        }
+        let narrowed = self.unfolder.runs.narrow(&case.part)?.into_iter();
+        Some(narrowed.map(|part| case.with_part(part)).collect())
+    }
+
+    /// The marks of two leaves that can run in either order: those whose order leaves the fewest
+    /// classes open.
+    fn most_telling_pair(&self, part: &Part, runs: &Runs) -> Option<[u32; 2]> {
+        let leaves = part.leaves().into_iter();
+        let marked: Vec<(NodeId, u32)> = leaves
+            .filter_map(|leaf| Some((leaf.node, leaf.mark?)))
             .collect();
-        let pairs = marked
-            .iter()
-            .enumerate()
-            .flat_map(|(index, a)| marked[index + 1..].iter().map(move |b| [*a, *b]));
-        let monitor = self.unfolder.monitor;
-        let rated = pairs
-            .filter(|[a, b]| !monitor.commute(a.node, b.node))
-            .filter_map(|pair| {
-                let marks = pair.map(|leaf| leaf.mark);
-                let fates = self.fates_by_order(words, marks);
-                marks
-                    .iter()
-                    .all(|&mark| fates.iter().any(|it| it.0 == Some(mark)))
-                    .then_some((fates.len(), marks))
-            });
-        rated.min().map(|(_, marks)| marks)
+        let mut rated = Vec::new();
+        for (index, &(one, one_mark)) in marked.iter().enumerate() {
+            for &(other, other_mark) in &marked[index + 1..] {
+                if self.unfolder.rule.commute(one, other) {
+                    continue;
+                }
+                let marks = [one_mark, other_mark];
+                let classes = self.classes_by_first_mark(runs, &marks);
+                let can_be_first =
+                    |&mark: &u32| classes.iter().any(|&(first, _)| first == Some(mark));
+                if marks.iter().all(can_be_first) {
+                    rated.push((classes.len(), marks));
+                }
+            }
+        }
+        rated.into_iter().min().map(|(_, marks)| marks)
     }
 }

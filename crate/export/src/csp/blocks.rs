@@ -1,110 +1,108 @@
 //! CSP# that follows a BPMN process whose parallel gateways nest: a named process for each choice
-//! and merge, and interleaving for each parallel block.
+//! and merge, and interleaving for each fork.
 
 use super::term::{Operator, Term};
 use super::{Script, finishing};
-use faultline_bpmn::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use faultline_bpmn::structure::{Block, Entry, Feature, Join, Part, Reading, Split, features};
+use faultline_bpmn::{FlowId, MessageFlow, Model, Node, NodeId, Trigger};
+use rustc_hash::FxHashMap;
 
-/// A process with longer chains of gateways is written from its net.
+/// A process with longer chains of nodes is written from its net.
 const MAX_DEPTH: usize = 300;
 
-/// One path of a parallel block, or all of a process or subprocess. It has one token.
-#[derive(Default)]
-struct Thread {
-    /// The flows by which it gets to a parallel join.
-    exits: FxHashSet<FlowId>,
-    /// Whether its token can end in it.
-    ends: bool,
+/// The number of one branch of a fork, or of all of a process or subprocess. It has one token.
+#[derive(Clone, Copy, PartialEq)]
+struct Thread(usize);
+
+struct NamedProcess {
+    call: String,
+    /// The only one that may call it.
+    thread: Thread,
 }
 
 struct Writer<'a> {
     model: &'a Model,
     script: Script,
-    threads: Vec<Thread>,
-    /// The named processes, each with its thread.
-    calls: FxHashMap<NodeId, (usize, String)>,
+    /// For each parallel split, the join that closes it, or `None` if its branches end.
+    joins: FxHashMap<NodeId, Option<NodeId>>,
+    named: FxHashMap<NodeId, NamedProcess>,
+    thread_count: usize,
     depth: usize,
-}
-
-/// Whether one token passes the node in one way, or the node is a gateway whose meaning is written
-/// here.
-fn is_simple(model: &Model, node: &Node) -> bool {
-    let is_outside = |it: &Trigger| {
-        matches!(
-            it,
-            Trigger::Message(_) | Trigger::Timer | Trigger::Conditional
-        )
-    };
-    let is_plain = match &node.kind {
-        NodeKind::Activity(Activity {
-            kind,
-            repeat: Repeat::Once,
-            for_compensation: false,
-            ..
-        }) => {
-            use ActivityKind::*;
-            matches!(
-                kind,
-                Task | Send | Receive { instantiate: false } | Call(None) | Subprocess
-            )
-        }
-        NodeKind::Event(event) => {
-            event.triggers.iter().all(is_outside)
-                && !matches!(event.position, EventPosition::Boundary(_))
-        }
-        NodeKind::Gateway(
-            Gateway::Exclusive
-            | Gateway::Parallel
-            | Gateway::EventBased {
-                instantiate: false, ..
-            },
-        ) => true,
-        _ => false,
-    };
-    let stays = |&flow: &FlowId| model.nodes[model.flows[flow].target].parent == node.parent;
-    is_plain
-        && (node.gateway().is_some() || node.outgoing.len() < 2)
-        && node.outgoing.iter().all(stays)
 }
 
 /// `None` if the model has no such structure.
 pub fn from_blocks(model: &Model) -> Option<String> {
     let process = model.nodes.first()?.process;
-    let is_inner = |flow: &MessageFlow| flow.source.node().and(flow.target.node()).is_some();
-    let fits = |node: &Node| node.process == process && is_simple(model, node);
-    (model.nodes.iter().all(fits) && !model.message_flows.iter().any(is_inner)).then_some(())?;
+    let is_between_nodes =
+        |flow: &MessageFlow| flow.source.node().and(flow.target.node()).is_some();
+    if model.nodes.iter().any(|node| node.process != process)
+        || model.message_flows.iter().any(is_between_nodes)
+        || !model
+            .nodes
+            .indices()
+            .all(|node| is_expressible(model, node))
+    {
+        return None;
+    }
     let mut writer = Writer {
         model,
         script: Script::new(),
-        threads: Vec::new(),
-        calls: FxHashMap::default(),
+        joins: FxHashMap::default(),
+        named: FxHashMap::default(),
+        thread_count: 0,
         depth: 0,
     };
-    model
-        .nodes
-        .iter()
-        .filter(|node| node.gateway().is_none() && node.children.is_empty())
-        .for_each(|node| drop(writer.event(node)));
-    let Process { name, children, .. } = &model.processes[process];
-    let own = writer
-        .script
-        .names
-        .fresh(if name.is_empty() { "Process" } else { name })
-        + "()";
-    let term = writer.scope(children)?;
-    writer.script.define(0, &own, &term);
-    let system = finishing(&mut writer.script, Term::Word(own));
-    let remark = "Written by Faultline as CSP# for PAT. Tasks and events are events, and data is abstracted to choices.";
-    Some(
-        writer
-            .script
-            .finish(&[remark.to_owned()], &system, "finished == 1", &[]),
-    )
+    // Tasks and events get the first pick of names.
+    for node in &model.nodes {
+        if node.gateway().is_none() && node.children.is_empty() {
+            writer.event(node);
+        }
+    }
+    let process = &model.processes[process];
+    let call = writer.fresh_call(title(&process.name, "Process"));
+    let term = writer.scope(&process.children)?;
+    let mut script = writer.script;
+    script.define(0, &call, &term);
+    let system = finishing(&mut script, Term::Word(call));
+    let remark = "Written by Faultline as CSP# for PAT. Tasks and events are events, and data is \
+        abstracted to choices.";
+    Some(script.finish(&[remark.to_owned()], &system, "finished == 1", &[]))
 }
 
-fn title<'a>(name: &'a str, id: &'a str) -> &'a str {
-    if name.is_empty() { id } else { name }
+/// Whether the terms that are written here say all that the node does.
+fn is_expressible(model: &Model, id: NodeId) -> bool {
+    let is_written = |feature: Feature| match feature {
+        Feature::Messaging | Feature::Subprocess => true,
+        // Without instantiation, such a gateway is a race like any other.
+        Feature::AllEvents => true,
+        // The writer follows the flow from an end event, and refuses that into a start event.
+        Feature::FlowFromEnd | Feature::FlowIntoStart => true,
+        Feature::Trigger(trigger) => matches!(
+            trigger,
+            Trigger::Message(_) | Trigger::Timer | Trigger::Conditional
+        ),
+        Feature::TokenCount | Feature::Closing => true,
+        Feature::Call
+        | Feature::SpecialSubprocess
+        | Feature::Repetition(_)
+        | Feature::EarlyCompletion
+        | Feature::OutsideFlow
+        | Feature::Instantiation
+        | Feature::DefaultFlow
+        | Feature::Inscription
+        | Feature::FlowAcrossScopes => false,
+    };
+    let node = &model.nodes[id];
+    let has_term = match Split::of(model, node) {
+        Split::Exclusive | Split::EventBased => true,
+        Split::Parallel | Split::Conditional => node.gateway().is_some() || node.outgoing.len() < 2,
+        Split::Inclusive => false,
+    };
+    has_term && features(model, id).into_iter().all(is_written)
+}
+
+fn title<'a>(name: &'a str, fallback: &'a str) -> &'a str {
+    if name.is_empty() { fallback } else { name }
 }
 
 impl Writer<'_> {
@@ -112,131 +110,137 @@ impl Writer<'_> {
         self.script.names.of(title(&node.name, &node.id))
     }
 
-    fn thread(&mut self) -> usize {
-        self.threads.push(Thread::default());
-        self.threads.len() - 1
+    fn fresh_call(&mut self, name: &str) -> String {
+        self.script.names.fresh(name) + "()"
     }
 
+    fn new_thread(&mut self) -> Thread {
+        self.thread_count += 1;
+        Thread(self.thread_count)
+    }
+
+    /// The content of a process or subprocess, if all of its concurrency is in forks.
     fn scope(&mut self, nodes: &[NodeId]) -> Option<Term> {
-        let (model, thread) = (self.model, self.thread());
-        let starts = nodes
-            .iter()
-            .filter(|&&node| model.nodes[node].position() == Some(EventPosition::Start));
-        let terms = starts
-            .map(|&start| self.node(start, thread))
-            .collect::<Option<Vec<Term>>>()?;
-        (!terms.is_empty() && self.threads[thread].exits.is_empty())
-            .then(|| Term::joined(Operator::Either, terms))
+        let Entry::StartEvents(starts) = Entry::of(self.model, nodes) else {
+            return None;
+        };
+        let reading = Reading {
+            max_depth: MAX_DEPTH,
+            allows_endless_branches: true,
+            ..Reading::as_drawn(self.model)
+        };
+        let graph = reading.read(nodes);
+        if graph.any(&|part| part.is_unstructured() || part.may_deadlock()) {
+            return None;
+        }
+        let mut note_join = |part: &Part| {
+            if let Some(Block::Fork(fork)) = part.block()
+                && let Some(split) = fork.split.node
+            {
+                self.joins.insert(split, fork.join);
+            }
+        };
+        for part in graph.parts() {
+            part.walk(&mut note_join);
+        }
+        let thread = self.new_thread();
+        let mut terms = Vec::new();
+        for start in starts {
+            terms.push(self.node(start, thread)?);
+        }
+        Some(Term::joined(Operator::Either, terms))
     }
 
-    fn flow(&mut self, flow: FlowId, thread: usize) -> Option<Term> {
+    /// What the thread does from this flow on. A parallel join ends it.
+    fn flow(&mut self, flow: FlowId, thread: Thread) -> Option<Term> {
         let id = self.model.flows[flow].target;
         let node = &self.model.nodes[id];
-        (node.position() != Some(EventPosition::Start)).then_some(())?;
-        if node.gateway() == Some(Gateway::Parallel) && node.incoming.len() > 1 {
-            self.threads[thread].exits.insert(flow);
+        if node.is_start_event() {
+            return None;
+        }
+        if Join::of(node) == Join::Parallel && node.incoming.len() > 1 {
             return Some(Term::skip());
         }
-        if node.incoming.len() < 2 && (node.outgoing.len() < 2 && node.children.is_empty()) {
+        if node.incoming.len() < 2 && node.outgoing.len() < 2 && node.children.is_empty() {
             return self.node(id, thread);
         }
-        if let Some((owner, call)) = self.calls.get(&id) {
-            return (*owner == thread).then(|| Term::Word(call.clone()));
+        if let Some(named) = self.named.get(&id) {
+            return (named.thread == thread).then(|| Term::Word(named.call.clone()));
         }
-        let call = self.script.names.fresh(title(&node.name, &node.id)) + "()";
-        self.calls.insert(id, (thread, call.clone()));
-        let rank = self.calls.len() as u32;
-        let term = self.node(id, thread)?;
+        let call = self.fresh_call(title(&node.name, &node.id));
+        let named = NamedProcess {
+            call: call.clone(),
+            thread,
+        };
+        self.named.insert(id, named);
+        let rank = self.named.len() as u32;
+        let mut term = self.node(id, thread)?;
         // PAT does not take a recursion without an event.
-        let is_call = matches!(term, Term::Word(_)) && !term.is_skip();
-        self.script.define(
-            rank,
-            &call,
-            &if is_call {
-                term.after_event("tau", &[])
-            } else {
-                term
-            },
-        );
+        if matches!(term, Term::Word(_)) && !term.is_skip() {
+            term = term.after_event("tau", &[]);
+        }
+        self.script.define(rank, &call, &term);
         Some(Term::Word(call))
     }
 
-    fn node(&mut self, id: NodeId, thread: usize) -> Option<Term> {
+    /// What the thread does from this node on.
+    fn node(&mut self, id: NodeId, thread: Thread) -> Option<Term> {
         self.depth += 1;
-        (self.depth < MAX_DEPTH).then_some(())?;
+        if self.depth >= MAX_DEPTH {
+            return None;
+        }
         let node = &self.model.nodes[id];
-        let rest = match (&node.outgoing[..], node.gateway()) {
-            ([], _) => {
-                self.threads[thread].ends = true;
-                Term::skip()
-            }
+        let rest = match (&node.outgoing[..], Split::of(self.model, node)) {
+            ([], _) => Term::skip(),
             (&[only], _) => self.flow(only, thread)?,
-            (flows, Some(Gateway::Parallel)) => self.parallel(flows, thread)?,
-            (flows, gateway) => {
-                let is_race = gateway != Some(Gateway::Exclusive);
-                let mut arms = Vec::new();
-                for &flow in flows {
-                    let Flow {
-                        name, id, target, ..
-                    } = &self.model.flows[flow];
-                    let is_event = is_race && self.model.nodes[*target].catches();
-                    let event = if is_event {
-                        String::new()
-                    } else {
-                        self.script.names.of(&format!(" {}", title(name, id)))
-                    };
-                    arms.push(self.flow(flow, thread)?.after_event(&event, &[]));
-                }
-                Term::joined(
-                    if is_race {
-                        Operator::Either
-                    } else {
-                        Operator::Internal
-                    },
-                    arms,
-                )
-            }
+            (_, Split::Parallel) => self.fork(id, thread)?,
+            (flows, split) => self.choice(flows, split, thread)?,
         };
-        let term = match node.kind {
-            NodeKind::Activity(_) if !node.children.is_empty() => {
-                self.scope(&node.children)?.then(rest)
-            }
-            NodeKind::Gateway(_) => rest,
-            _ if node.name.is_empty()
-                && node.event().is_some_and(|event| event.triggers.is_empty()) =>
-            {
-                rest
-            }
-            _ => rest.after_event(&self.event(node), &[]),
+        let is_plain_event = node.event().is_some() && node.triggers().is_empty();
+        let term = if !node.children.is_empty() {
+            self.scope(&node.children)?.then(rest)
+        } else if node.gateway().is_some() || (is_plain_event && node.name.is_empty()) {
+            rest
+        } else {
+            rest.after_event(&self.event(node), &[])
         };
         self.depth -= 1;
         Some(term)
     }
 
-    /// The paths must all end by themselves, or each lead to one flow of the same join.
-    fn parallel(&mut self, flows: &[FlowId], outer: usize) -> Option<Term> {
-        let threads: Vec<usize> = flows.iter().map(|_| self.thread()).collect();
-        let paths = flows
-            .iter()
-            .zip(&threads)
-            .map(|(&flow, &thread)| self.flow(flow, thread));
-        let block = Term::joined(Operator::Interleave, paths.collect::<Option<Vec<Term>>>()?);
-        let threads = || threads.iter().map(|&thread| &self.threads[thread]);
-        let exits: FxHashSet<FlowId> = threads()
-            .flat_map(|thread| thread.exits.iter().copied())
-            .collect();
-        let Some(join) = exits
-            .iter()
-            .next()
-            .map(|&flow| self.model.flows[flow].target)
-        else {
-            self.threads[outer].ends = true;
-            return Some(block);
+    /// Each branch begins with an event: that which wins a race, or else one for its flow.
+    fn choice(&mut self, flows: &[FlowId], split: Split, thread: Thread) -> Option<Term> {
+        let is_race = split == Split::EventBased;
+        let mut branches = Vec::new();
+        for &id in flows {
+            let flow = &self.model.flows[id];
+            let event = if is_race && self.model.nodes[flow.target].catches() {
+                String::new()
+            } else {
+                // The space keeps the name apart from that of a task with the same words.
+                let name = format!(" {}", title(&flow.name, &flow.id));
+                self.script.names.of(&name)
+            };
+            branches.push(self.flow(id, thread)?.after_event(&event, &[]));
+        }
+        let operator = if is_race {
+            Operator::Either
+        } else {
+            Operator::Internal
         };
-        let is_paired = threads().all(|thread| thread.exits.len() == 1 && !thread.ends)
-            && exits.len() == flows.len()
-            && exits == self.model.nodes[join].incoming.iter().copied().collect();
-        is_paired.then_some(())?;
-        Some(block.then(self.node(join, outer)?))
+        Some(Term::joined(operator, branches))
+    }
+
+    fn fork(&mut self, split: NodeId, outer: Thread) -> Option<Term> {
+        let mut branches = Vec::new();
+        for &flow in &self.model.nodes[split].outgoing {
+            let thread = self.new_thread();
+            branches.push(self.flow(flow, thread)?);
+        }
+        let interleaving = Term::joined(Operator::Interleave, branches);
+        match *self.joins.get(&split)? {
+            Some(join) => Some(interleaving.then(self.node(join, outer)?)),
+            None => Some(interleaving),
+        }
     }
 }

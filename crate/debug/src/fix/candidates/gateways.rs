@@ -1,7 +1,8 @@
 //! Repairs that change how paths split, join or race.
 
 use crate::fix::repair::{AfterTimeout, EVENT_BASED, Repair};
-use crate::fix::structure::Structure;
+use crate::fix::structure::{fitting_types, joining_type};
+use faultline_bpmn::structure::Dominance;
 use faultline_bpmn::{
     ActivityKind, Endpoint, EventPosition, FlowId, Gateway, Model, Node, NodeId, Trigger,
 };
@@ -19,7 +20,7 @@ pub struct Retypings {
     pub others: Vec<Repair>,
 }
 
-pub fn retypings(model: &Model, structure: &Structure, gateway: NodeId) -> Retypings {
+pub fn retypings(model: &Model, dominance: &Dominance, gateway: NodeId) -> Retypings {
     let mut retypings = Retypings::default();
     let node = &model.nodes[gateway];
     let is_fork = node.incoming.len() > 1 || node.outgoing.len() > 1;
@@ -28,7 +29,7 @@ pub fn retypings(model: &Model, structure: &Structure, gateway: NodeId) -> Retyp
     };
     let mut expected = Vec::new();
     if !is_event_based(node) {
-        expected.extend(structure.expected(gateway));
+        expected.extend(fitting_types(model, dominance, gateway));
         let leads_to_race = |&flow: &FlowId| {
             let target = &model.nodes[model.flows[flow].target];
             can_race(target) && target.incoming.len() == 1
@@ -53,28 +54,28 @@ pub fn retypings(model: &Model, structure: &Structure, gateway: NodeId) -> Retyp
 
 /// A gateway for each group of incoming flows that the node joins in another way than they were
 /// split.
-pub fn joins(model: &Model, structure: &Structure, before: NodeId) -> Vec<Repair> {
+pub fn joins(model: &Model, dominance: &Dominance, before: NodeId) -> Vec<Repair> {
     let node = &model.nodes[before];
     if !(2..=MAX_JOINED_FLOWS).contains(&node.incoming.len()) {
         return Vec::new();
     }
     let incoming = node.incoming.iter();
     let (back, forward): (Vec<FlowId>, Vec<FlowId>) =
-        incoming.partition(|&&flow| structure.is_behind(flow, before));
+        incoming.partition(|&&flow| dominance.dominates(before, flow));
     // `None` stands for paths that come from different start events.
     let mut splits: IndexSet<Option<NodeId>, FxBuildHasher> = IndexSet::default();
     for (index, &one) in forward.iter().enumerate() {
         for &other in &forward[..index] {
-            splits.insert(structure.parting(one, other));
+            splits.insert(dominance.common_dominator(one, other));
         }
     }
     let mut groups = Vec::new();
     for split in splits {
         let mut flows = forward.clone();
         if let Some(split) = split {
-            flows.retain(|&flow| structure.is_behind(flow, split));
+            flows.retain(|&flow| dominance.dominates(split, flow));
         }
-        groups.push((flows, structure.joiner(split)));
+        groups.push((flows, joining_type(model, split)));
     }
     let is_loop_entry = !back.is_empty() && forward.len() == 1;
     if is_loop_entry {
@@ -82,7 +83,7 @@ pub fn joins(model: &Model, structure: &Structure, before: NodeId) -> Vec<Repair
     }
 
     let current = match node.gateway() {
-        Some(_) => structure.joiner(Some(before)),
+        Some(_) => joining_type(model, Some(before)),
         None => Gateway::Exclusive,
     };
     let only_joins = node.gateway().is_some() && node.outgoing.len() <= 1;

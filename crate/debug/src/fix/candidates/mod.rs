@@ -8,7 +8,7 @@ mod suspects;
 use super::assessment::Assessment;
 use super::loose::LooseFlow;
 use super::repair::Repair;
-use super::structure::Structure;
+use faultline_bpmn::structure::Dominance;
 use faultline_bpmn::{Gateway, Model, NodeId};
 use faultline_check::analysis::{Check, Outcome, Verdict};
 use std::cell::LazyCell;
@@ -44,7 +44,7 @@ pub struct Slips {
 /// Each repair once, the best first.
 pub fn candidates(assessment: &Assessment, slips: &Slips) -> Vec<Candidate> {
     let model = &assessment.model;
-    let structure = LazyCell::new(|| Structure::new(model));
+    let dominance = LazyCell::new(|| Dominance::of(model));
     let mut guesses = Guesses {
         model,
         aim: None,
@@ -56,7 +56,7 @@ pub fn candidates(assessment: &Assessment, slips: &Slips) -> Vec<Candidate> {
     for culprits in &assessment.masked {
         for (gateway, node) in model.nodes.iter_enumerated() {
             if culprits.contains(&node.id) {
-                let retypings = gateways::retypings(model, &structure, gateway);
+                let retypings = gateways::retypings(model, &dominance, gateway);
                 guesses.add(Odds::Likely, retypings.expected);
             }
         }
@@ -67,7 +67,7 @@ pub fn candidates(assessment: &Assessment, slips: &Slips) -> Vec<Candidate> {
         let outcome = assessment.outcome(check);
         if outcome.verdict == Verdict::Violated {
             guesses.aim = Some(check);
-            guesses.for_violation(&structure, check, outcome);
+            guesses.for_violation(&dominance, check, outcome);
         }
     }
 
@@ -120,11 +120,11 @@ impl Guesses<'_> {
         }
     }
 
-    fn for_violation(&mut self, structure: &Structure, check: Check, outcome: &Outcome) {
+    fn for_violation(&mut self, dominance: &Dominance, check: Check, outcome: &Outcome) {
         let model = self.model;
         let Suspects { blamed, passed } = Suspects::of(model, outcome);
         if matches!(check, Check::Completes | Check::NoDeadActivities) {
-            self.for_blocked_loops(structure);
+            self.for_blocked_loops(dominance);
         }
         let near = blamed.iter().chain(&passed);
         let duplicates = near.flat_map(|&node| flows::duplicates(model, node));
@@ -133,17 +133,17 @@ impl Guesses<'_> {
             self.add(Odds::Likely, flows::defaults(model, stuck));
         }
         for &node in &blamed {
-            let retypings = gateways::retypings(model, structure, node);
+            let retypings = gateways::retypings(model, dominance, node);
             self.add(Odds::Likely, retypings.expected);
-            self.add(Odds::Likely, gateways::joins(model, structure, node));
+            self.add(Odds::Likely, gateways::joins(model, dominance, node));
             self.add(Odds::Possible, retypings.others);
             if check == Check::Completes {
                 self.add(Odds::Possible, gateways::timeouts(model, node));
             }
         }
         let mismatches = passed.iter().flat_map(|&node| {
-            let mut repairs = gateways::retypings(model, structure, node).expected;
-            repairs.extend(gateways::joins(model, structure, node));
+            let mut repairs = gateways::retypings(model, dominance, node).expected;
+            repairs.extend(gateways::joins(model, dominance, node));
             repairs
         });
         self.add(Odds::Possible, mismatches.take(MAX_PER_CLUE));
@@ -151,10 +151,10 @@ impl Guesses<'_> {
 
     /// No run passes a parallel gateway that waits for its own loop, so a counterexample may point
     /// far from it.
-    fn for_blocked_loops(&mut self, structure: &Structure) {
+    fn for_blocked_loops(&mut self, dominance: &Dominance) {
         let nodes = &self.model.nodes;
         let waits_for_itself = |&node: &NodeId| {
-            nodes[node].gateway() == Some(Gateway::Parallel) && structure.starts_loop(node)
+            nodes[node].gateway() == Some(Gateway::Parallel) && dominance.is_loop_header(node)
         };
         let blocked = nodes.indices().filter(waits_for_itself).take(MAX_PER_CLUE);
         let to = Gateway::Exclusive;
