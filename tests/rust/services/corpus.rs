@@ -92,7 +92,7 @@ fn shape(guideline: &Guideline) -> Vec<String> {
         format!(
             "{} {} {:?}",
             node.name,
-            node.annotation.written(signed, ["+", "*"]),
+            node.annotation.written(signed, "+", "*"),
             Vec::from_iter(edges)
         )
     };

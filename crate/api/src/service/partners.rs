@@ -190,14 +190,14 @@ impl Inquiry {
         };
         let now = match study.conversation(&steps)? {
             Ok(now) => now,
-            Err((at, reason)) => {
+            Err(UnsafeStep { position, reason }) => {
                 let lost = match study.controllable().verdict {
                     Verdict::Violated => {
                         format!("No message is safe, since no partner can work with this. {reason}")
                     }
                     _ => format!(
                         "Step {} was not safe for a partner, who sees only the messages. {reason}",
-                        at + 1
+                        position + 1
                     ),
                 };
                 return Ok(PartnerAdvice {
@@ -220,11 +220,9 @@ impl Inquiry {
         for transition in moves.iter().map(|found| found.step.transition) {
             let exchange = service.exchange(transition);
             let name = exchange
-                .takes
-                .iter()
-                .chain(&exchange.meets)
+                .awaited()
                 .next()
-                .map(|&it| service.channel(it).name.clone());
+                .map(|it| service.channel(it).name.clone());
             let risk = study.after_step(&now, transition)?.err();
             advice
                 .moves

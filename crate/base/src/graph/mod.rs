@@ -16,4 +16,4 @@ pub use components::{dominators, strong_components};
 pub use depth_first::DepthFirst;
 pub use numbering::Numbering;
 pub use predecessors::Predecessors;
-pub use reachability::{extend_reachable, reachable};
+pub use reachability::{breadth_first_order, extend_reachable, reachable};

@@ -37,6 +37,21 @@ impl Spelling for Verbatim {
 /// Names that change only where two would be the same.
 pub type DistinctNames = FreshNames<Verbatim>;
 
+/// Names for people to read, such as `Order` and `Order 2`.
+pub struct Spaced;
+
+impl Spelling for Spaced {
+    fn stem(wanted: &str) -> String {
+        wanted.to_owned()
+    }
+
+    fn numbered(stem: &str, number: usize) -> String {
+        format!("{stem} {number}")
+    }
+}
+
+pub type SpacedNames = FreshNames<Spaced>;
+
 /// A source of fresh names.
 pub struct FreshNames<S> {
     taken: FxHashSet<String>,

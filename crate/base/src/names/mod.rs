@@ -3,5 +3,5 @@
 mod fresh;
 mod similar;
 
-pub use fresh::{DistinctNames, FreshNames, Spelling, Verbatim};
+pub use fresh::{DistinctNames, FreshNames, Spaced, SpacedNames, Spelling, Verbatim};
 pub use similar::{loose, suggestion};

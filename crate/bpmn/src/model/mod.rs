@@ -1,5 +1,6 @@
 //! The drawn structure of one or more BPMN files.
 
+mod assemble;
 mod flaw;
 mod homonyms;
 mod inscriptions;

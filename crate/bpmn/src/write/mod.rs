@@ -18,5 +18,5 @@ pub use drawable::drawable;
 pub use index::{ElementIndex, is_standard, pen_inside, standard_children};
 pub use paint::{Paint, paint};
 pub use plane::{Plane, PlaneLine, PlaneShape};
-pub use process::write_model;
+pub use process::{process_fragment, write_model};
 pub use room::{Cut, DOWN, RIGHT, clear, spread};

@@ -8,6 +8,9 @@ use faultline_base::Result;
 use faultline_base::xml::{Ids, Markup};
 use indexmap::IndexMap;
 
+/// The attribute of a condition that is an expression.
+const FORMAL: (&str, &str) = ("xsi:type", "tFormalExpression");
+
 pub(super) struct ModelWriter<'a> {
     pub model: &'a Model,
     ids: Ids,
@@ -28,12 +31,7 @@ pub(super) struct RootElement<'a> {
 
 /// The model's ids must be valid XML names, and differ from each other.
 pub fn write_model(model: &Model) -> Result<String> {
-    let mut writer = ModelWriter {
-        model,
-        ids: Ids::beside(ids_in(model)),
-        root_elements: IndexMap::new(),
-        choreography: None,
-    };
+    let mut writer = ModelWriter::new(model);
     let head = [
         ("xmlns", MODEL),
         ("xmlns:xsi", XSI),
@@ -64,6 +62,28 @@ pub fn write_model(model: &Model) -> Result<String> {
     drawable(&text, &read(&[&text])?)
 }
 
+/// One `process` element, to go among the root elements of a user's file whose BPMN elements are in
+/// `namespace`. It declares what it uses, so that the file's prefixes do not matter. The model must
+/// have only this process, with neither subprocesses nor named messages.
+pub fn process_fragment(model: &Model, process: ProcessId, namespace: &str) -> Markup {
+    let mut writer = ModelWriter::new(model);
+    let process = &model.processes[process];
+    let mut out = Markup::indented(1);
+    out.element(
+        "process",
+        &[("xmlns", namespace), ("id", &process.id)],
+        |out| {
+            for &node in &process.children {
+                writer.node(out, node);
+            }
+            for flow in &model.flows {
+                writer.sequence_flow(out, flow, &[("xmlns:xsi", XSI), FORMAL]);
+            }
+        },
+    );
+    out
+}
+
 fn ids_in(model: &Model) -> Vec<&str> {
     let mut ids: Vec<&str> = Vec::new();
     ids.extend(model.nodes.iter().map(|node| &*node.id));
@@ -76,6 +96,15 @@ fn ids_in(model: &Model) -> Vec<&str> {
 }
 
 impl<'a> ModelWriter<'a> {
+    fn new(model: &'a Model) -> Self {
+        Self {
+            model,
+            ids: Ids::beside(ids_in(model)),
+            root_elements: IndexMap::new(),
+            choreography: None,
+        }
+    }
+
     /// The id by which to refer to a root element.
     pub fn refer_to(&mut self, element: RootElement<'a>) -> String {
         let tag = element.tag;
@@ -175,7 +204,7 @@ impl<'a> ModelWriter<'a> {
             self.node(out, node);
         }
         for &flow in nodes.iter().flat_map(|&node| &model.nodes[node].outgoing) {
-            self.sequence_flow(out, &model.flows[flow]);
+            self.sequence_flow(out, &model.flows[flow], &[FORMAL]);
         }
         for &node in nodes {
             if let Some(handler) = model.nodes[node].event().and_then(|event| event.handler) {
@@ -184,7 +213,7 @@ impl<'a> ModelWriter<'a> {
         }
     }
 
-    fn sequence_flow(&self, out: &mut Markup, flow: &Flow) {
+    fn sequence_flow(&self, out: &mut Markup, flow: &Flow, condition_head: &[(&str, &str)]) {
         let head = [
             ("id", &*flow.id),
             ("name", &flow.name),
@@ -193,8 +222,7 @@ impl<'a> ModelWriter<'a> {
         ];
         out.element("sequenceFlow", &head, |out| {
             if let Some(condition) = &flow.condition {
-                let head = [("xsi:type", "tFormalExpression")];
-                out.text("conditionExpression", &head, condition);
+                out.text("conditionExpression", condition_head, condition);
             }
         });
     }

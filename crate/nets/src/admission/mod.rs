@@ -159,7 +159,7 @@ impl Builder<'_> {
         (
             transition,
             exchange
-                .meets
+                .synchronizes
                 .filter(|&event| self.places.contains_key(&(member, event))),
         )
     }

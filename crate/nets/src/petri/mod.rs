@@ -5,6 +5,7 @@ mod compose;
 mod draw;
 mod elements;
 mod finals;
+mod flatten;
 mod owfn;
 mod pnml;
 mod process;
@@ -14,6 +15,7 @@ pub use compile::compile;
 pub use compose::compose;
 pub use draw::{draw, placed};
 pub use finals::Marking;
+pub(crate) use flatten::{InterfaceArcs, OpenModel, flatten};
 pub use owfn::{begins_like_owfn, lexicon::legal, write_owfn};
 pub use pnml::{write_pnml, write_standard_pnml};
 pub use process::as_process;
@@ -164,6 +166,19 @@ impl PetriNet {
         self.places
             .indices()
             .filter(|&place| self.places[place].kind.is_interface())
+    }
+
+    /// The input and output places.
+    pub(crate) fn message_places(&self) -> impl Iterator<Item = PlaceId> + '_ {
+        self.interface()
+            .filter(|&place| self.places[place].kind != PlaceKind::Synchronous)
+    }
+
+    /// Those of the arcs whose place is not in the interface.
+    fn inner_arcs(&self, arcs: &[(PlaceId, u32)]) -> impl Iterator<Item = (PlaceId, u32)> {
+        arcs.iter()
+            .copied()
+            .filter(|&(place, _)| !self.places[place].kind.is_interface())
     }
 
     /// Every arc, transition by transition.

@@ -1,144 +1,124 @@
-//! A service as a plain automaton: a synthesized partner, or a public view.
+//! A service automaton: a service without concurrency, such as a synthesized partner or a public
+//! view.
 
-use super::guideline::EventLabel;
-use super::interface::{EventId, EventKind};
+use super::interface::{EventId, EventKind, EventLabel};
 use crate::petri::{PetriNet, PlaceKind};
-use faultline_check::net::Guard;
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use faultline_base::automata::Partition;
+use faultline_check::net::{Guard, PlaceId};
 
-/// State 0 is the start. The act of a label is the automaton's own.
+/// With more final states, the final condition does not list the empty places for each.
+const MAX_LISTED_FINAL_MARKINGS: usize = 64;
+
+/// State 0 is the start. The kind of a label says what the automaton itself does.
 #[derive(Clone, Debug, Default)]
 pub struct ServiceAutomaton {
     pub labels: Vec<EventLabel>,
-    pub states: Vec<BuchiState>,
+    pub states: Vec<ServiceState>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct BuchiState {
+pub struct ServiceState {
     pub is_final: bool,
     /// An edge without an event is silent.
     pub edges: Vec<(Option<EventId>, u32)>,
 }
 
-impl ServiceAutomaton {
-    /// The source, event and target of each edge that is not silent.
-    pub fn edges(&self) -> impl Iterator<Item = (u32, EventId, u32)> + '_ {
-        let edges = (0..)
-            .zip(&self.states)
-            .flat_map(|(id, state)| state.edges.iter().map(move |edge| (id, edge)));
-        edges.filter_map(|(source, &(event, target))| Some((source, event?, target)))
+impl ServiceState {
+    /// The event and the target of each edge that is not silent.
+    pub(super) fn event_edges(&self) -> impl Iterator<Item = (EventId, u32)> + '_ {
+        self.edges
+            .iter()
+            .filter_map(|&(event, target)| Some((event?, target)))
     }
+}
 
+impl ServiceAutomaton {
     pub fn label(&self, event: EventId) -> &EventLabel {
         &self.labels[usize::from(event)]
     }
 
-    /// Merges the states that behave alike. The edges of each state must be ordered by their
-    /// events.
-    pub fn minimized(self) -> Self {
-        let (mut classes, mut count) = (vec![0; self.states.len()], 1);
-        loop {
-            let mut states = IndexSet::<BuchiState, FxBuildHasher>::default();
-            let seen = |state: &BuchiState| BuchiState {
-                is_final: state.is_final,
-                edges: state
-                    .edges
-                    .iter()
-                    .map(|&(event, target)| (event, classes[target as usize]))
-                    .collect(),
+    /// Merges the states that behave alike, by Moore's algorithm. The edges of each state must be
+    /// ordered by their events.
+    pub(super) fn minimized(self) -> Self {
+        let signature = |state: usize, partition: &Partition| {
+            let ServiceState { is_final, edges } = &self.states[state];
+            let into_block = |&(event, target): &(Option<EventId>, u32)| {
+                (event, partition.block_of(target as usize) as u32)
             };
-            classes = self
-                .states
-                .iter()
-                .map(seen)
-                .map(|state| states.insert_full(state).0 as u32)
-                .collect();
-            if std::mem::replace(&mut count, states.len()) == states.len() {
-                return Self {
-                    states: Vec::from_iter(states),
-                    ..self
-                };
+            ServiceState {
+                is_final: *is_final,
+                edges: edges.iter().map(into_block).collect(),
             }
-        }
+        };
+        let partition = Partition::whole(self.states.len()).refined(signature);
+        let representatives = partition.representatives().into_iter();
+        let states = representatives
+            .map(|state| signature(state, &partition))
+            .collect();
+        Self { states, ..self }
     }
 
     /// A state machine: a place per state and a transition per edge.
     pub fn to_petri(&self) -> PetriNet {
         let mut net = PetriNet::default();
-        // The names of states and steps must not be those of channels.
-        let is_free = |prefix: &String| {
-            !self
-                .labels
-                .iter()
-                .any(|label| label.name.starts_with(prefix))
-        };
-        let free = |letter: &str| {
-            (0..)
-                .map(|count| letter.to_owned() + &"_".repeat(count))
-                .find(is_free)
-                .unwrap_or_default()
-        };
-        let (place_stem, step_stem) = (free("s"), free("t"));
-        let places: Vec<_> = (0..self.states.len())
-            .map(|state| {
-                net.add_place(
-                    &format!("{place_stem}{state}"),
-                    PlaceKind::Internal,
-                    u32::from(state == 0),
-                )
-            })
-            .collect();
-        let kind = |label: &EventLabel| {
-            [PlaceKind::Input, PlaceKind::Output, PlaceKind::Synchronous][label.kind as usize]
-        };
-        let channels: Vec<_> = self
-            .labels
-            .iter()
-            .map(|label| net.add_place(&label.name, kind(label), 0))
-            .collect();
+        let place_prefix = self.unused_prefix("s");
+        let transition_prefix = self.unused_prefix("t");
+        let mut places = Vec::new();
+        for state in 0..self.states.len() {
+            let name = format!("{place_prefix}{state}");
+            places.push(net.add_place(&name, PlaceKind::Internal, u32::from(state == 0)));
+        }
+        let mut channels = Vec::new();
+        for label in &self.labels {
+            channels.push(net.add_place(&label.name, label.kind.place_kind(), 0));
+        }
         for (state, &place) in self.states.iter().zip(&places) {
             for &(event, target) in &state.edges {
-                let on = |kind: EventKind| {
-                    event
-                        .filter(|&it| self.label(it).kind == kind)
-                        .map(|it| channels[usize::from(it)])
-                };
-                let arcs = |place, kind| {
-                    [place]
-                        .into_iter()
-                        .chain(on(kind))
-                        .map(|place| (place, 1))
-                        .collect()
-                };
-                let name = format!("{step_stem}{}", net.transitions.len());
-                let step = net.add_transition(
-                    &name,
-                    arcs(place, EventKind::Receive),
-                    arcs(places[target as usize], EventKind::Send),
-                );
-                net.transitions[step]
-                    .meets
-                    .extend(on(EventKind::Synchronize));
-                net.transitions[step].silent = event.is_none();
+                let mut consumes = vec![(place, 1)];
+                let mut produces = vec![(places[target as usize], 1)];
+                let mut synchronous_labels = Vec::new();
+                if let Some(event) = event {
+                    let channel = channels[usize::from(event)];
+                    match self.label(event).kind {
+                        EventKind::Receive => consumes.push((channel, 1)),
+                        EventKind::Send => produces.push((channel, 1)),
+                        EventKind::Synchronize => synchronous_labels.push(channel),
+                    }
+                }
+                let name = format!("{transition_prefix}{}", net.transitions.len());
+                let transition = net.add_transition(&name, consumes, produces);
+                net.transitions[transition].meets = synchronous_labels;
+                net.transitions[transition].silent = event.is_none();
             }
         }
-        // The one token is in one state, so a final marking need not list the places that are
-        // empty.
-        let finals = self
-            .states
-            .iter()
-            .zip(&places)
-            .filter(|(state, _)| state.is_final);
-        let open = channels
-            .iter()
-            .zip(&self.labels)
-            .filter(|(_, label)| label.kind != EventKind::Synchronize)
-            .map(|(&place, _)| place);
-        net.finals = match finals.clone().count() {
-            ..=64 => Guard::any(finals.map(|(_, &place)| net.exactly(&[(place, 1)]))),
-            _ => Guard::any(finals.map(|(_, &place)| Guard::is(place, 1))).and(Guard::empty(open)),
-        };
+        net.finals = self.final_condition(&net, &places);
         net
+    }
+
+    /// A prefix that no channel's name has, so that states and steps can be named apart from them.
+    fn unused_prefix(&self, stem: &str) -> String {
+        let mut prefix = stem.to_owned();
+        while self
+            .labels
+            .iter()
+            .any(|label| label.name.starts_with(&prefix))
+        {
+            prefix.push('_');
+        }
+        prefix
+    }
+
+    /// `places` has the place of each state in `net`.
+    fn final_condition(&self, net: &PetriNet, places: &[PlaceId]) -> Guard {
+        let final_places: Vec<PlaceId> = (0..self.states.len())
+            .filter(|&state| self.states[state].is_final)
+            .map(|state| places[state])
+            .collect();
+        if final_places.len() <= MAX_LISTED_FINAL_MARKINGS {
+            return Guard::any(final_places.iter().map(|&place| net.exactly(&[(place, 1)])));
+        }
+        // The one token is in one state, so the places of the other states are empty anyway.
+        let is_final = Guard::any(final_places.iter().map(|&place| Guard::is(place, 1)));
+        is_final.and(Guard::empty(net.message_places()))
     }
 }

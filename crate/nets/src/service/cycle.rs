@@ -1,43 +1,51 @@
-//! The cycle check, on any graph of events.
+//! The cycle check, by depth-first search on any graph of events.
 
 use super::EventId;
 
-/// The events of a cycle that can be reached from `root`, in order.
-pub fn find_cycle<I: Iterator<Item = (EventId, u32)>>(
-    nodes: usize,
-    root: u32,
-    edges: impl Fn(u32) -> I,
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    New,
+    OnPath,
+    Done,
+}
+
+/// A node of the search's current path.
+struct Frame<Edges> {
+    node: u32,
+    untried: Edges,
+    /// The event by which the path leaves the node.
+    taken: EventId,
+}
+
+/// The events of a cycle that can be reached from node 0, in order.
+pub fn find_cycle<Edges: Iterator<Item = (EventId, u32)>>(
+    node_count: usize,
+    edges: impl Fn(u32) -> Edges,
 ) -> Option<Vec<EventId>> {
-    #[derive(Clone, Copy, PartialEq)]
-    enum Mark {
-        New,
-        OnPath,
-        Done,
-    }
-    let mut marks = vec![Mark::New; nodes];
-    marks[root as usize] = Mark::OnPath;
-    // Each node of the path, the edges that it has left, and the event by which the path leaves it.
-    let mut path = vec![(root, edges(root), 0)];
-    while let Some((node, rest, taken)) = path.last_mut() {
-        let Some((event, target)) = rest.next() else {
-            marks[*node as usize] = Mark::Done;
+    let enter = |node: u32| Frame {
+        node,
+        untried: edges(node),
+        taken: 0,
+    };
+    let mut marks = vec![Mark::New; node_count];
+    marks[0] = Mark::OnPath;
+    let mut path = vec![enter(0)];
+    while let Some(frame) = path.last_mut() {
+        let Some((event, target)) = frame.untried.next() else {
+            marks[frame.node as usize] = Mark::Done;
             path.pop();
             continue;
         };
-        *taken = event;
+        frame.taken = event;
         match marks[target as usize] {
             Mark::Done => {}
             Mark::OnPath => {
-                return Some(
-                    path.iter()
-                        .skip_while(|it| it.0 != target)
-                        .map(|it| it.2)
-                        .collect(),
-                );
+                let cycle = path.iter().skip_while(|frame| frame.node != target);
+                return Some(cycle.map(|frame| frame.taken).collect());
             }
             Mark::New => {
                 marks[target as usize] = Mark::OnPath;
-                path.push((target, edges(target), 0));
+                path.push(enter(target));
             }
         }
     }

@@ -1,97 +1,60 @@
 //! Services: whether any partner can work with one, and how every partner has to behave.
 //!
-//! A [`Service`] is a net with channels. `inner` lists its states, and `knowledge` tracks which of
-//! them a partner must reckon with. `graph` builds the operating guideline from that, `lean` a
-//! single partner, and `termination` keeps of either what can finish. [`ServiceAnalysis`] asks these in the
-//! cheapest order. A [`Guideline`] is the result without the service behind it: what files hold,
-//! and what partners are matched against.
+//! The theory is that of open nets, as the tools Fiona (Massuthe and Weinberg) and Wendy (Lohmann
+//! and Weinberg) implement it. See Schmidt, "Controllability of open workflow nets" (2005), and
+//! Massuthe, Reisig and Schmidt, "An operating guideline approach to the SOA" (2005).
+//!
+//! - A *service* is a net with *channels*, on which messages wait in no order. No channel may hold
+//!   more than the *bound*.
+//! - An *event* is what the other side does on a channel: it sends, receives or synchronizes.
+//! - A *partner* is another service with which the first keeps the bound and reaches the [`Goal`].
+//!   A service that has one is *controllable*.
+//! - The *inner graph* has the states of the service without its channels. A *situation* is one of
+//!   these states, together with the messages that are pending.
+//! - A partner sees only its own events. Its *knowledge* is the set of situations that the service
+//!   may be in after them.
+//! - The *knowledge graph* has a node for each knowledge and an edge for each event. A node is
+//!   *false* if no partner may go there. What is left without the false nodes is the *most
+//!   permissive partner*.
+//! - The *operating guideline* is that graph with an *annotation* on each node, which says what a
+//!   partner that waits there must offer. It describes all partners.
+//!
+//! The modules, in the order in which to read them:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `interface`, `pool` | A Petri net, or one side of a collaboration, as a [`Service`] |
+//! | `inner_graph` | The states of the service by itself |
+//! | `knowledge` | Knowledges, and how an event changes one |
+//! | `synthesis` | The knowledge graph, whole or just enough for one partner |
+//! | `diagnosis` | Why a node is false, and why a service has no partner |
+//! | `analysis` | [`ServiceAnalysis`], which answers each question by the cheapest search |
+//! | `guideline`, `automaton` | The results, with no service behind them |
+//! | `matching` | Whether a given partner fits |
+//! | `text`, `picture`, `partner_pool` | The results as files, as SVG, and as a BPMN pool |
 
-mod advice;
+mod analysis;
 mod automaton;
 mod cycle;
-mod explain;
-mod fill;
-mod flatten;
-mod graph;
+mod diagnosis;
 mod guideline;
-mod inner;
+mod inner_graph;
 mod interface;
 mod knowledge;
-mod lean;
 mod matching;
+mod partner_pool;
 mod picture;
 mod pool;
-mod products;
-mod soundness;
-mod study;
-mod termination;
+mod requirements;
+mod synthesis;
 mod text;
-mod tidy;
-mod verdicts;
 
+pub use analysis::{Conversation, PartnerKind, ServiceAnalysis, UnsafeStep};
 pub use automaton::ServiceAutomaton;
-pub use fill::PartnerPools;
-pub use guideline::{EventLabel, FalseNode, Guideline, GuidelineKind, GuidelineNode};
-pub use interface::{EventId, EventKind, Service, ServiceChannel};
+pub use guideline::{FalseNode, Guideline, GuidelineKind, GuidelineNode, GuidelineSize};
+pub use interface::{EventId, EventKind, EventLabel, Exchange, Service, ServiceChannel};
 pub use matching::{CompositionStep, MatchResult};
+pub use partner_pool::PartnerPools;
 pub use pool::{ChannelGrouping, PoolSplit, serving_pools};
-pub use products::PartnerKind;
-pub use study::ServiceAnalysis;
+pub use requirements::{Goal, MAX_BOUND, Requirements};
 pub use text::{GuidelineDialect, is_automaton, is_guideline, read_as_net};
-
-use faultline_base::text::counted;
-use serde::{Deserialize, Serialize};
-
-/// A count per channel fits in a byte.
-pub const MAX_BOUND: u32 = 255;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum Goal {
-    /// Service and partner never both wait, unless both are final and no message is left.
-    #[default]
-    DeadlockFree,
-    /// They can always still get there.
-    Terminating,
-}
-
-/// What a partner has to achieve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
-#[serde(default)]
-pub struct Requirements {
-    /// The most messages that may wait on one channel.
-    pub bound: u32,
-    pub goal: Goal,
-}
-
-impl Default for Requirements {
-    fn default() -> Self {
-        Self {
-            bound: 1,
-            goal: Goal::default(),
-        }
-    }
-}
-
-impl Requirements {
-    /// What follows "the two" in a sentence.
-    fn aim(self) -> String {
-        let aim = match self.goal {
-            Goal::DeadlockFree => "never get stuck",
-            Goal::Terminating => "can always finish",
-        };
-        format!(
-            "{aim}, with at most {} waiting on each channel",
-            counted(self.bound as usize, "message")
-        )
-    }
-}
-
-/// Without the empty node and the edges into it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct GuidelineSize {
-    pub nodes: usize,
-    pub edges: usize,
-}

@@ -2,8 +2,8 @@
 //! their classes.
 
 use super::automaton::ServiceAutomaton;
-use super::guideline::{EventLabel, FINAL, Guideline};
-use super::interface::EventKind;
+use super::guideline::{FINAL, Guideline};
+use super::interface::{EventKind, EventLabel};
 use faultline_base::graph::Numbering;
 use faultline_base::xml::Markup;
 use faultline_draw::picture::{Arrow, BASELINE, Canvas, Edge, Spacing, Spot};
@@ -43,7 +43,7 @@ struct Vertex {
 impl Guideline {
     /// The `most` nodes nearest to the root, without the empty node.
     pub fn picture(&self, most: usize) -> String {
-        let nearest_first = self.reached(|_| true).0.into_iter();
+        let nearest_first = self.reachable_nodes().into_iter();
         let shown: IndexSet<u32> = nearest_first
             .filter(|&node| !self.is_empty_node(node))
             .take(most)
@@ -54,9 +54,9 @@ impl Guideline {
 
     fn vertex(&self, id: u32, shown: &IndexSet<u32>) -> Vertex {
         let node = self.node(id);
-        let annotation = node
-            .annotation
-            .written(|event| self.label(event).signed(), [" or ", " and "]);
+        let annotation =
+            node.annotation
+                .written(|event| self.label(event).signed(), " or ", " and ");
         let mut edges = Vec::new();
         let mut is_partial = node.is_partial;
         for &(event, target) in &node.edges {
@@ -68,11 +68,11 @@ impl Guideline {
         Vertex {
             name: node.name.clone(),
             lines: wrapped(&annotation),
-            tooltip: match &node.fault {
-                Some(fault) => fault.0.clone(),
+            tooltip: match &node.why_false {
+                Some(why) => why.reason.clone(),
                 None => annotation,
             },
-            is_false: node.fault.is_some(),
+            is_false: node.is_false(),
             is_final: node.annotation.mentions(FINAL),
             is_partial,
             edges,
@@ -201,7 +201,7 @@ fn draw_arrow(out: &mut Markup, arrow: &Arrow, label: Option<&EventLabel>, targe
     } else {
         ("arrow", INK)
     };
-    let tooltip = label.map_or("A silent step".to_owned(), EventLabel::deed);
+    let tooltip = label.map_or("A silent step".to_owned(), EventLabel::describe);
     let line = [
         ("points", &*arrow.line(to_tip + LINE_INSET).join(" ")),
         ("fill", "none"),

@@ -1,218 +1,205 @@
-//! From a graph of knowledges to a guideline, or to an excerpt of one.
+//! From a knowledge graph to a guideline, or to an excerpt of one.
+//!
+//! This adds the annotations, and the nodes that the graph leaves out: the empty one, and on
+//! request those that are evidently false.
 
-use super::{Annotation, EventLabel, FINAL, Guideline, GuidelineNode};
-use crate::service::explain::{Explanation, of_fall, of_fault};
-use crate::service::graph::{KnowledgeGraph, Offer, is_sane, needed};
-use crate::service::interface::{EventId, EventKind, Service};
-use crate::service::knowledge::{Fault, Observer, Stuck};
-use faultline_check::analysis::Verdict;
+use super::{Annotation, FINAL, Guideline, GuidelineNode, WhyFalse};
+use crate::service::diagnosis::{Diagnosis, of_defect, of_violation};
+use crate::service::knowledge::{
+    KnowledgeSpace, Progress, StableSituation, Violation, activated_events,
+};
+use crate::service::synthesis::{EventSelection, KnowledgeGraph, NodeId, ROOT};
+use crate::service::{EventId, EventKind};
+use faultline_base::graph::Numbering;
 use faultline_check::engine::Bounded;
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-use std::hash::{Hash, Hasher};
+
+/// A node takes about as much again when it is written out, which these allow for.
+const BYTES_PER_NODE: usize = 256;
+const BYTES_PER_EDGE_OR_LITERAL: usize = 32;
+const WORK_PER_NODE: usize = 16;
 
 /// The graphs that describe partners.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GuidelineKind {
     Operating,
-    /// The guideline with its false nodes.
+    /// The operating guideline before its false nodes are removed.
     WithFalseNodes,
+    /// It has only the events that a stable situation activates.
     InteractionGraph,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Origin {
-    Node(u32),
-    Empty,
-    /// The nodes that are false at first sight for one reason are shown as one.
-    Refused(Fault),
-}
-
-impl Hash for Origin {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u32(if let Self::Node(node) = self {
-            *node
-        } else {
-            u32::MAX
-        });
-    }
-}
-
-impl Service {
-    pub fn labels(&self) -> Vec<EventLabel> {
-        self.channels
-            .iter()
-            .map(|channel| EventLabel {
-                name: channel.name.clone(),
-                kind: channel.kind,
-            })
-            .collect()
-    }
-}
-
-struct Deriving<'a> {
-    graph: &'a KnowledgeGraph,
-    observer: &'a mut Observer,
-    view: GuidelineKind,
-    most: usize,
-    origins: IndexSet<Origin, FxBuildHasher>,
-}
-
-impl Guideline {
-    /// The `most` nodes that are nearest to the root.
-    pub(in crate::service) fn derive(
-        graph: &KnowledgeGraph,
-        observer: &mut Observer,
-        view: GuidelineKind,
-        most: usize,
-    ) -> Bounded<Self> {
-        let start = observer
-            .first()
-            .map_err(Fault::Overflow)
-            .and_then(|root| observer.start(root));
-        is_sane(start)?;
-        let root = start.map_or_else(Origin::Refused, |()| Origin::Node(0));
-        let mut deriving = Deriving {
-            graph,
-            observer,
-            view,
-            most,
-            origins: IndexSet::from_iter([root]),
-        };
-        let (mut nodes, mut bytes) = (Vec::new(), graph.bytes());
-        while let Some(&origin) = deriving.origins.get_index(nodes.len()) {
-            let node = GuidelineNode {
-                name: nodes.len().to_string(),
-                ..deriving.node(origin)?
-            };
-            // A node takes about as much again when it is written out.
-            bytes += 256
-                + 32 * (node.edges.len() + node.annotation.0.iter().map(Vec::len).sum::<usize>());
-            nodes.push(node);
-            deriving.observer.held = (nodes.len(), bytes);
-            deriving.observer.spend(16)?;
+impl GuidelineKind {
+    pub(in crate::service) fn selection(self) -> EventSelection {
+        match self {
+            Self::Operating | Self::WithFalseNodes => EventSelection::All,
+            Self::InteractionGraph => EventSelection::Activated,
         }
-        Ok(Self {
-            labels: deriving.observer.service.labels(),
+    }
+}
+
+/// What a node of the guideline stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Origin {
+    Node(NodeId),
+    Empty,
+    /// The nodes that are evidently false for one reason are shown as one.
+    EvidentlyFalse(Violation),
+}
+
+struct Derivation<'a> {
+    graph: &'a KnowledgeGraph,
+    space: &'a mut KnowledgeSpace,
+    kind: GuidelineKind,
+    max_nodes: usize,
+    origins: Numbering<Origin>,
+}
+
+/// The `max_nodes` nodes that are nearest to the root.
+pub fn derive(
+    graph: &KnowledgeGraph,
+    space: &mut KnowledgeSpace,
+    kind: GuidelineKind,
+    max_nodes: usize,
+) -> Bounded<Guideline> {
+    let screening = match space.initial_situation() {
+        Ok(situation) => space.compute_from(situation)?,
+        Err(channel) => Err(Violation::Overflow(channel)),
+    };
+    let root = match screening {
+        Ok(()) => Origin::Node(ROOT),
+        Err(violation) => Origin::EvidentlyFalse(violation),
+    };
+    let origins = Numbering::starting_at(root);
+    Derivation {
+        graph,
+        space,
+        kind,
+        max_nodes,
+        origins,
+    }
+    .run()
+}
+
+impl Derivation<'_> {
+    fn run(mut self) -> Bounded<Guideline> {
+        let mut nodes = Vec::new();
+        let mut bytes = self.graph.bytes();
+        while let Some((number, origin)) = self.origins.next_open() {
+            let mut node = match origin {
+                Origin::Node(id) => self.knowledge_node(id)?,
+                Origin::Empty => self.empty_node(number as NodeId),
+                Origin::EvidentlyFalse(violation) => {
+                    self.bare_false_node(&of_violation(self.space, violation))
+                }
+            };
+            node.name = number.to_string();
+            let literals: usize = node.annotation.clauses().iter().map(Vec::len).sum();
+            bytes += BYTES_PER_NODE + BYTES_PER_EDGE_OR_LITERAL * (node.edges.len() + literals);
+            nodes.push(node);
+            self.space.progress = Progress {
+                nodes: nodes.len(),
+                bytes,
+            };
+            self.space.spend(WORK_PER_NODE)?;
+        }
+        Ok(Guideline {
+            labels: self.space.service.labels(),
             nodes,
         })
     }
-}
 
-impl Deriving<'_> {
-    fn fault(&self, explanation: Explanation) -> Option<Box<(String, Vec<String>)>> {
-        let outcome = explanation.outcome(Verdict::Violated, &self.observer.service);
-        Some(Box::new((outcome.message, outcome.elements)))
+    fn shows_false_nodes(&self) -> bool {
+        self.kind == GuidelineKind::WithFalseNodes
     }
 
-    fn node(&mut self, origin: Origin) -> Bounded<GuidelineNode> {
-        let never = Annotation(vec![Vec::new()]);
-        let id = match origin {
-            Origin::Node(id) => id,
-            Origin::Refused(why) => {
-                return Ok(GuidelineNode {
-                    annotation: never,
-                    fault: self.fault(of_fault(self.observer, why)),
-                    ..GuidelineNode::default()
-                });
-            }
-            Origin::Empty => {
-                let own = self.origins.get_index_of(&origin).unwrap_or_default() as u32;
-                return Ok(GuidelineNode {
-                    edges: self
-                        .observer
-                        .service
-                        .events()
-                        .map(|event| (event, own))
-                        .collect(),
-                    ..GuidelineNode::default()
-                });
-            }
-        };
-        let fault = self
-            .graph
-            .falls
-            .get(&id)
-            .and_then(|&fall| self.fault(of_fall(self.observer, fall)));
-        if fault.is_some() && self.view != GuidelineKind::WithFalseNodes {
-            return Ok(GuidelineNode {
-                annotation: never,
-                fault,
-                ..GuidelineNode::default()
-            });
-        }
-        let stuck = self.observer.stuck(self.graph.nodes.get(id));
-        let offered = if self.view.offer() == Offer::All {
-            Vec::from_iter(self.observer.service.events())
-        } else {
-            needed(&stuck)
-        };
-        let mut node = GuidelineNode {
-            annotation: self.annotation(id, &stuck),
-            fault,
+    fn empty_node(&self, own_number: NodeId) -> GuidelineNode {
+        let loops = self.space.service.events().map(|event| (event, own_number));
+        GuidelineNode {
+            edges: loops.collect(),
             ..GuidelineNode::default()
+        }
+    }
+
+    /// It has no edges.
+    fn bare_false_node(&self, diagnosis: &Diagnosis) -> GuidelineNode {
+        let outcome = diagnosis.outcome(&self.space.inner);
+        let why = WhyFalse {
+            reason: outcome.message,
+            elements: outcome.elements,
         };
-        for event in offered {
+        GuidelineNode {
+            annotation: Annotation::always_false(),
+            why_false: Some(Box::new(why)),
+            ..GuidelineNode::default()
+        }
+    }
+
+    fn knowledge_node(&mut self, id: NodeId) -> Bounded<GuidelineNode> {
+        let mut node = GuidelineNode::default();
+        if let Some(defect) = self.graph.defect(id) {
+            node = self.bare_false_node(&of_defect(self.space, defect));
+            if !self.shows_false_nodes() {
+                return Ok(node);
+            }
+        }
+        let stable = self.space.stable_situations(self.graph.knowledge(id));
+        node.annotation = self.annotation(id, &stable);
+        let events = match self.kind.selection() {
+            EventSelection::All => Vec::from_iter(self.space.service.events()),
+            _ => activated_events(&stable),
+        };
+        for event in events {
             let Some(target) = self.target(id, event)? else {
                 continue;
             };
-            if self.origins.len() < self.most || self.origins.contains(&target) {
+            if self.origins.len() < self.max_nodes || self.origins.find(&target).is_some() {
                 node.edges
-                    .push((event, self.origins.insert_full(target).0 as u32));
-            } else {
-                node.is_partial |= target != Origin::Empty;
+                    .push((event, self.origins.number(target) as NodeId));
+            } else if target != Origin::Empty {
+                node.is_partial = true;
             }
         }
         Ok(node)
     }
 
-    fn target(&mut self, id: u32, event: EventId) -> Bounded<Option<Origin>> {
-        let shows_false = self.view == GuidelineKind::WithFalseNodes;
+    /// `None` if the guideline has no edge for the event.
+    fn target(&mut self, id: NodeId, event: EventId) -> Bounded<Option<Origin>> {
         if let Some(target) = self.graph.any_target(id, event) {
-            return Ok(
-                (shows_false || !self.graph.is_fallen(target)).then_some(Origin::Node(target))
-            );
+            let is_shown = self.shows_false_nodes() || !self.graph.is_removed(target);
+            return Ok(is_shown.then_some(Origin::Node(target)));
         }
-        if self.observer.is_doubtful(self.graph.nodes.get(id)) {
+        let knowledge = self.graph.knowledge(id);
+        if self.space.has_cut_state(knowledge) {
             return Ok(None);
         }
-        let outcome = self.observer.follow(self.graph.nodes.get(id), event);
-        is_sane(outcome)?;
-        Ok(outcome.map_or_else(
-            |why| shows_false.then_some(Origin::Refused(why)),
-            |()| Some(Origin::Empty),
-        ))
+        // The graph lacks the edge because its target is either empty or evidently false.
+        Ok(match self.space.compute_after(knowledge, event)? {
+            Ok(()) => Some(Origin::Empty),
+            Err(violation) if self.shows_false_nodes() => Some(Origin::EvidentlyFalse(violation)),
+            Err(_) => None,
+        })
     }
 
-    /// A false node keeps the literals that it would need.
-    fn annotation(&self, id: u32, stuck: &[Stuck]) -> Annotation {
-        let service = &self.observer.service;
-        let sends = Vec::from_iter(
-            self.graph
-                .sends(id, service)
-                .filter(|_| self.view.offer() == Offer::All),
-        );
-        let is_kept =
-            |&event: &EventId| self.graph.is_fallen(id) || self.graph.target(id, event).is_some();
-        let clause = |it: &Stuck| {
-            let own = it
-                .events()
-                .filter(|&event| sends.is_empty() || service.kind(event) != EventKind::Send)
-                .filter(is_kept);
-            own.chain(sends.iter().copied())
-                .chain(it.is_final.then_some(FINAL))
-                .collect()
-        };
-        Annotation::new(stuck.iter().map(clause).collect())
-    }
-}
-
-impl GuidelineKind {
-    pub(in crate::service) fn offer(self) -> Offer {
-        if self == Self::InteractionGraph {
-            Offer::Needed
-        } else {
-            Offer::All
+    /// A clause for each stable situation: the events that move it on, any send that the guideline
+    /// allows, and `final` if it is. A false node keeps the literals that it would need.
+    fn annotation(&self, id: NodeId, situations: &[StableSituation]) -> Annotation {
+        let service = &self.space.service;
+        let mut sends = Vec::new();
+        if self.kind.selection() == EventSelection::All {
+            sends.extend(self.graph.sends(id, service));
         }
+        let is_literal = |&event: &EventId| {
+            let is_covered = !sends.is_empty() && service.kind(event) == EventKind::Send;
+            !is_covered && (self.graph.is_removed(id) || self.graph.target(id, event).is_some())
+        };
+        let clause = |stable: &StableSituation| {
+            let mut clause: Vec<EventId> = stable.events().filter(is_literal).collect();
+            clause.extend(&sends);
+            if stable.is_final {
+                clause.push(FINAL);
+            }
+            clause
+        };
+        Annotation::new(situations.iter().map(clause).collect())
     }
 }

@@ -1,122 +1,81 @@
-//! An annotated automaton that describes all partners, with no service behind it.
+//! An operating guideline as an annotated automaton, with no service behind it: what files hold,
+//! and what partners are matched against.
+//!
+//! A receive that cannot happen leads to the *empty node*, whose knowledge is empty. A partner may
+//! do anything there, since it never gets there. The other nodes that are not false are *real*.
 
+mod annotation;
 mod checks;
 mod derive;
+mod false_nodes;
 mod public_view;
 
-pub use checks::{NO_CYCLE, NO_FALSE_NODE, NO_GUIDELINE, going_round};
-pub use derive::GuidelineKind;
+pub use annotation::{Annotation, Clause, FINAL};
+pub use checks::{NO_CYCLE, NO_FALSE_NODE, NO_GUIDELINE, cycle_sentence};
+pub use derive::{GuidelineKind, derive};
+pub use false_nodes::FalseNode;
 
-use super::GuidelineSize;
-use super::interface::{EventId, EventKind};
+use super::interface::{EventId, EventKind, EventLabel};
+use super::synthesis::{NodeId, ROOT};
+use faultline_base::graph::reachable;
 use indexmap::IndexSet;
-use serde::Serialize;
+use rustc_hash::FxBuildHasher;
 
-/// The literal `final`. Any other is an event.
-pub const FINAL: EventId = EventId::MAX;
+type NodeSet = IndexSet<NodeId, FxBuildHasher>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct EventLabel {
-    pub name: String,
-    pub kind: EventKind,
-}
-
-impl EventLabel {
-    /// Such as `!order`.
-    pub fn signed(&self) -> String {
-        format!("{}{}", self.kind.sign(), self.name)
-    }
-
-    /// Such as `send "order"`.
-    pub fn deed(&self) -> String {
-        format!("{} \"{}\"", self.kind.verb(), self.name)
-    }
-}
-
-/// Clauses, of each of which a waiting partner must offer one literal. With none it is true.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Annotation(pub Vec<Vec<EventId>>);
-
-impl Annotation {
-    /// Leaves out each clause that follows from another.
-    pub fn new(mut clauses: Vec<Vec<EventId>>) -> Self {
-        for clause in &mut clauses {
-            clause.sort_unstable();
-            clause.dedup();
-        }
-        clauses.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-        let mut kept: Vec<Vec<EventId>> = Vec::new();
-        for clause in clauses {
-            if !kept.iter().any(|shorter| {
-                shorter
-                    .iter()
-                    .all(|literal| clause.binary_search(literal).is_ok())
-            }) {
-                kept.push(clause);
-            }
-        }
-        Self(kept)
-    }
-
-    pub fn unmet(&self, is_offered: impl Fn(EventId) -> bool) -> Option<&[EventId]> {
-        self.0
-            .iter()
-            .find(|clause| !clause.iter().copied().any(&is_offered))
-            .map(Vec::as_slice)
-    }
-
-    pub fn mentions(&self, literal: EventId) -> bool {
-        self.0.iter().any(|clause| clause.contains(&literal))
-    }
-
-    pub fn written(&self, name: impl Fn(EventId) -> String, [or, and]: [&str; 2]) -> String {
-        let literal = |&literal: &EventId| {
-            if literal == FINAL {
-                "final".to_owned()
-            } else {
-                name(literal)
-            }
-        };
-        let clause =
-            |clause: &Vec<EventId>| match Vec::from_iter(clause.iter().map(literal)).join(or) {
-                _ if clause.is_empty() => "false".to_owned(),
-                text if clause.len() > 1 && self.0.len() > 1 => format!("({text})"),
-                text => text,
-            };
-        if self.0.is_empty() {
-            "true".to_owned()
-        } else {
-            Vec::from_iter(self.0.iter().map(clause)).join(and)
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct GuidelineNode {
-    pub name: String,
-    pub annotation: Annotation,
-    pub edges: Vec<(EventId, u32)>,
-    /// Why it is false, with the ids of the service's elements that have to do with it.
-    pub fault: Option<Box<(String, Vec<String>)>>,
-    /// Some of its edges lead to nodes that were left out of an excerpt.
-    pub is_partial: bool,
-}
-
-/// Node 0 is the root. The act of a label is the partner's.
+/// Node 0 is the root. The kind of a label says what the partner does.
 #[derive(Clone, Debug, Default)]
 pub struct Guideline {
     pub labels: Vec<EventLabel>,
     pub nodes: Vec<GuidelineNode>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
-pub struct FalseNode {
-    pub node: String,
-    /// The partner's events on a shortest way to it.
-    pub path: Vec<String>,
+#[derive(Clone, Debug, Default)]
+pub struct GuidelineNode {
+    pub name: String,
+    pub annotation: Annotation,
+    pub edges: Vec<(EventId, NodeId)>,
+    /// For a false node.
+    pub(super) why_false: Option<Box<WhyFalse>>,
+    /// Some of its edges lead to nodes that were left out of an excerpt.
+    pub(super) is_partial: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct WhyFalse {
     pub reason: String,
+    /// The ids of the service's elements that have to do with it.
     pub elements: Vec<String>,
+}
+
+/// The real nodes, and the edges between them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct GuidelineSize {
+    pub nodes: usize,
+    pub edges: usize,
+}
+
+impl GuidelineNode {
+    pub(super) fn mark_false(&mut self, reason: String) {
+        self.why_false = Some(Box::new(WhyFalse {
+            reason,
+            elements: Vec::new(),
+        }));
+    }
+
+    pub(super) fn is_false(&self) -> bool {
+        self.why_false.is_some()
+    }
+
+    fn targets(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.edges.iter().map(|&(_, target)| target)
+    }
+
+    /// A file may give a node several edges for one event.
+    pub(super) fn targets_of(&self, event: EventId) -> impl Iterator<Item = NodeId> + '_ {
+        let edges = self.edges.iter().filter(move |&&(own, _)| own == event);
+        edges.map(|&(_, target)| target)
+    }
 }
 
 impl Guideline {
@@ -124,82 +83,70 @@ impl Guideline {
         &self.labels[usize::from(event)]
     }
 
-    pub fn node(&self, node: u32) -> &GuidelineNode {
+    pub fn node(&self, node: NodeId) -> &GuidelineNode {
         &self.nodes[node as usize]
     }
 
-    pub fn is_false(&self, node: u32) -> bool {
-        self.node(node).fault.is_some()
+    pub(super) fn is_false(&self, node: NodeId) -> bool {
+        self.node(node).is_false()
     }
 
-    /// The node for what cannot happen. No other one can stay as it is when a message is sent or
-    /// received.
-    pub fn is_empty_node(&self, node: u32) -> bool {
-        let GuidelineNode {
-            name,
-            annotation,
-            edges,
-            ..
-        } = self.node(node);
+    /// It is known by its loops: no other node can stay as it is when a message is sent or
+    /// received. Where all events are synchronous, only Wendy's name for it tells.
+    pub fn is_empty_node(&self, id: NodeId) -> bool {
+        let node = self.node(id);
         let is_message =
-            |&(event, _): &(EventId, u32)| self.label(event).kind != EventKind::Synchronize;
-        node != 0
-            && annotation.0.is_empty()
-            && edges.iter().all(|&(_, target)| target == node)
-            && (edges.iter().any(is_message) || name == "0" && !edges.is_empty())
+            |&(event, _): &(EventId, NodeId)| self.label(event).kind != EventKind::Synchronize;
+        id != ROOT
+            && node.annotation.is_true()
+            && node.targets().all(|target| target == id)
+            && (node.edges.iter().any(is_message) || node.name == "0" && !node.edges.is_empty())
     }
 
-    /// The edges of a node that lead to neither a false node nor the empty one.
-    pub fn real_edges(&self, node: u32) -> impl Iterator<Item = (EventId, u32)> + '_ {
+    fn is_real(&self, node: NodeId) -> bool {
+        !self.is_false(node) && !self.is_empty_node(node)
+    }
+
+    fn real_edges(&self, node: NodeId) -> impl Iterator<Item = (EventId, NodeId)> + '_ {
+        let edges = self.node(node).edges.iter().copied();
+        edges.filter(|&(_, target)| self.is_real(target))
+    }
+
+    /// Whether the event has an edge to a node that is not false.
+    fn allows(&self, node: NodeId, event: EventId) -> bool {
         self.node(node)
-            .edges
-            .iter()
-            .copied()
-            .filter(|&(_, target)| !self.is_false(target) && !self.is_empty_node(target))
+            .targets_of(event)
+            .any(|target| !self.is_false(target))
     }
 
-    /// The nodes that can be reached through those that are `passed`, nearest first, each with the
-    /// way into it.
-    pub(super) fn reached(
-        &self,
-        passed: impl Fn(u32) -> bool,
-    ) -> (IndexSet<u32>, Vec<Option<(usize, EventId)>>) {
-        let (mut nodes, mut came_by, mut next) = (IndexSet::from([0]), vec![None], 0);
-        while let Some(&node) = nodes.get_index(next) {
-            for &(event, target) in self.node(node).edges.iter().filter(|_| passed(node)) {
-                came_by.extend(nodes.insert(target).then_some(Some((next, event))));
-            }
-            next += 1;
-        }
-        (nodes, came_by)
+    /// All that can be reached, nearest first.
+    pub(super) fn reachable_nodes(&self) -> NodeSet {
+        reachable([ROOT], |node| self.node(node).targets())
     }
 
-    pub fn size(&self) -> GuidelineSize {
-        let (nodes, _) = self.reached(|node| !self.is_false(node));
-        let real = nodes
-            .into_iter()
-            .filter(|&node| !self.is_false(node) && !self.is_empty_node(node));
-        real.fold(GuidelineSize::default(), |size, node| GuidelineSize {
-            nodes: size.nodes + 1,
-            edges: size.edges + self.real_edges(node).count(),
+    /// The nodes that can be reached without touching a false one, nearest first.
+    fn surviving_nodes(&self) -> NodeSet {
+        let survives = |&node: &NodeId| !self.is_false(node);
+        reachable(Some(ROOT).filter(survives), |node| {
+            self.node(node).targets().filter(survives)
         })
     }
 
-    /// The nearest ones first.
-    pub fn false_nodes(&self, most: usize) -> Vec<FalseNode> {
-        let (nodes, came_by) = self.reached(|_| true);
-        let found = nodes.iter().zip(&came_by).filter_map(|(&node, &way_in)| {
-            let (reason, elements) = (**self.node(node).fault.as_ref()?).clone();
-            let back = std::iter::successors(way_in, |&(source, _)| came_by[source]);
-            let mut path: Vec<String> = back.map(|(_, event)| self.label(event).signed()).collect();
-            path.reverse();
-            Some(FalseNode {
-                node: self.node(node).name.clone(),
-                path,
-                reason,
-                elements,
-            })
-        });
-        found.take(most).collect()
+    /// Those of the surviving nodes that are real.
+    fn real_nodes(&self) -> NodeSet {
+        let mut nodes = self.surviving_nodes();
+        nodes.retain(|&node| self.is_real(node));
+        nodes
+    }
+
+    pub fn size(&self) -> GuidelineSize {
+        let nodes = self.real_nodes();
+        GuidelineSize {
+            nodes: nodes.len(),
+            edges: nodes
+                .iter()
+                .map(|&node| self.real_edges(node).count())
+                .sum(),
+        }
     }
 }

@@ -1,72 +1,89 @@
-//! The contents of all channels, as one number.
+//! Message bags: the number of messages on each channel, as one word.
 
-use super::Store;
+use super::SliceInterner;
 use crate::service::interface::{EventId, EventKind, Exchange, Service};
 
-/// The counts side by side where they fit into 31 bits, else the number of a stored list of counts.
-/// 0 is empty.
+/// The counts side by side where they fit into [`PACKED_BITS`], and else the number of a stored
+/// list of counts.
 pub type Bag = u32;
 
+pub const EMPTY_BAG: Bag = 0;
+
+/// The top bit stays free, so that no bag is `Bag::MAX`.
+const PACKED_BITS: usize = 31;
+
+/// The operations on the bags of one service.
 pub struct Bags {
     pub bound: u32,
-    /// Synchronous labels come after these, and hold nothing.
-    channels: EventId,
-    /// The bits per count.
-    width: u32,
-    lists: Option<Store<u8>>,
+    /// The channels that hold messages. Synchronous labels come after them.
+    channel_count: EventId,
+    bits_per_count: u32,
+    /// The lists of counts, unless bags are packed.
+    lists: Option<SliceInterner<u8>>,
     scratch: Vec<u8>,
 }
 
 impl Bags {
     pub fn new(service: &Service, bound: u32) -> Self {
-        let channels = service
-            .channels
-            .iter()
-            .filter(|channel| channel.kind != EventKind::Synchronize)
-            .count();
-        let (width, scratch) = (bound.ilog2() + 1, vec![0; channels]);
-        let mut lists = (width as usize * channels > 31).then(Store::default);
-        lists.iter_mut().for_each(|lists| _ = lists.add(&scratch));
+        let holds_messages = |&channel: &EventId| service.kind(channel) != EventKind::Synchronize;
+        let channel_count = service.events().filter(holds_messages).count();
+        let bits_per_count = bound.ilog2() + 1;
+        let no_messages = vec![0; channel_count];
+        let mut lists = None;
+        if bits_per_count as usize * channel_count > PACKED_BITS {
+            // The first list gets the number `EMPTY_BAG`.
+            lists.insert(SliceInterner::default()).intern(&no_messages);
+        }
         Self {
             bound,
-            channels: channels as EventId,
-            width,
+            channel_count: channel_count as EventId,
+            bits_per_count,
             lists,
-            scratch,
+            scratch: no_messages,
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.lists.as_ref().map_or(0, Store::bytes)
+        self.lists.as_ref().map_or(0, SliceInterner::bytes)
     }
 
-    /// Whether adding a message to each of several bags keeps their order.
-    pub fn keeps_order(&self) -> bool {
+    /// Adding a message to each of several packed bags keeps their order.
+    pub fn are_packed(&self) -> bool {
         self.lists.is_none()
     }
 
+    fn are_bit_sets(&self) -> bool {
+        self.bits_per_count == 1 && self.are_packed()
+    }
+
+    /// Where a channel's count lies in a packed bag.
     #[inline]
-    pub fn count(&self, bag: Bag, channel: EventId) -> u32 {
+    fn shift(&self, channel: EventId) -> u32 {
+        u32::from(channel) * self.bits_per_count
+    }
+
+    #[inline]
+    fn count(&self, bag: Bag, channel: EventId) -> u32 {
         match &self.lists {
-            None => bag >> (u32::from(channel) * self.width) & ((1 << self.width) - 1),
+            None => (bag >> self.shift(channel)) & ((1 << self.bits_per_count) - 1),
             Some(lists) => lists.get(bag)[usize::from(channel)].into(),
         }
     }
 
     /// The channels that hold a message.
     pub fn filled(&self, bag: Bag) -> impl Iterator<Item = EventId> + '_ {
-        (0..self.channels).filter(move |&channel| self.count(bag, channel) > 0)
+        (0..self.channel_count).filter(move |&channel| self.count(bag, channel) > 0)
     }
 
     #[inline]
     fn changed(&mut self, bag: Bag, channel: EventId, by: i8) -> Bag {
         let Some(lists) = &mut self.lists else {
-            return bag.wrapping_add_signed(i32::from(by) << (u32::from(channel) * self.width));
+            return bag.wrapping_add_signed(i32::from(by) << self.shift(channel));
         };
         self.scratch.copy_from_slice(lists.get(bag));
-        self.scratch[usize::from(channel)] =
-            self.scratch[usize::from(channel)].wrapping_add_signed(by);
-        lists.add(&self.scratch)
+        let count = &mut self.scratch[usize::from(channel)];
+        *count = count.wrapping_add_signed(by);
+        lists.intern(&self.scratch)
     }
 
     /// `None` if the channel is full.
@@ -75,36 +92,37 @@ impl Bags {
         (self.count(bag, channel) < self.bound).then(|| self.changed(bag, channel, 1))
     }
 
+    /// `None` if the channel is empty.
     #[inline]
     pub fn remove(&mut self, bag: Bag, channel: EventId) -> Option<Bag> {
         (self.count(bag, channel) > 0).then(|| self.changed(bag, channel, -1))
     }
 
-    /// The bag after a step of the service: `None` if a message is lacking, or else the channel
-    /// that it overfills.
+    /// The bag after a step of the service, or the channel that the step overfills. `None` if a
+    /// message is lacking, so that the step cannot happen.
     #[inline]
-    pub fn after(&mut self, bag: Bag, exchange: &Exchange) -> Option<Result<Bag, EventId>> {
-        let bag = exchange
-            .takes
-            .iter()
-            .try_fold(bag, |bag, &channel| self.remove(bag, channel))?;
-        Some(
-            exchange
-                .gives
-                .iter()
-                .try_fold(bag, |bag, &channel| self.add(bag, channel).ok_or(channel)),
-        )
+    pub fn after(&mut self, mut bag: Bag, exchange: &Exchange) -> Option<Result<Bag, EventId>> {
+        for &channel in &exchange.takes {
+            bag = self.remove(bag, channel)?;
+        }
+        for &channel in &exchange.gives {
+            let Some(fuller) = self.add(bag, channel) else {
+                return Some(Err(channel));
+            };
+            bag = fuller;
+        }
+        Some(Ok(bag))
     }
 
-    pub fn before(&mut self, bag: Bag, exchange: &Exchange) -> Option<Bag> {
-        let bag = exchange
-            .gives
-            .iter()
-            .try_fold(bag, |bag, &channel| self.remove(bag, channel))?;
-        exchange
-            .takes
-            .iter()
-            .try_fold(bag, |bag, &channel| self.add(bag, channel))
+    /// The bag from which a step of the service leads to this one, if there is one.
+    pub fn before(&mut self, mut bag: Bag, exchange: &Exchange) -> Option<Bag> {
+        for &channel in &exchange.gives {
+            bag = self.remove(bag, channel)?;
+        }
+        for &channel in &exchange.takes {
+            bag = self.add(bag, channel)?;
+        }
+        Some(bag)
     }
 
     /// The channels on which the bag holds less than the exchange takes.
@@ -113,52 +131,63 @@ impl Bags {
         bag: Bag,
         exchange: &'a Exchange,
     ) -> impl Iterator<Item = EventId> + 'a {
-        let wanted = exchange.takes.chunk_by(|a, b| a == b);
-        wanted
-            .filter(move |same| (self.count(bag, same[0]) as usize) < same.len())
-            .map(|same| same[0])
+        exchange
+            .takes
+            .chunk_by(|one, other| one == other)
+            .filter(move |copies| (self.count(bag, copies[0]) as usize) < copies.len())
+            .map(|copies| copies[0])
     }
 
-    /// A bag with these counts, none of which may pass the bound.
-    pub fn of(&mut self, count: impl Fn(&Self, EventId) -> u32) -> Bag {
-        (0..self.channels)
-            .for_each(|channel| self.scratch[usize::from(channel)] = count(self, channel) as u8);
-        match &mut self.lists {
-            None => self
-                .scratch
-                .iter()
-                .rev()
-                .fold(0, |bag, &count| bag << self.width | u32::from(count)),
-            Some(lists) => lists.add(&self.scratch),
+    /// The bag with these counts, none of which may pass the bound.
+    pub fn with_counts(&mut self, count: impl Fn(EventId) -> u32) -> Bag {
+        for channel in 0..self.channel_count {
+            self.scratch[usize::from(channel)] = count(channel) as u8;
         }
+        self.scratch_as_bag()
     }
 
-    fn is_bit_set(&self) -> bool {
-        self.width == 1 && self.lists.is_none()
+    fn scratch_as_bag(&mut self) -> Bag {
+        if let Some(lists) = &mut self.lists {
+            return lists.intern(&self.scratch);
+        }
+        let counts = self.scratch.iter().rev();
+        counts.fold(EMPTY_BAG, |bag, &count| {
+            bag << self.bits_per_count | u32::from(count)
+        })
     }
 
-    /// A channel on which `bag` holds more than `room`.
+    /// A channel on which `bag` holds more than `limit`.
     #[inline]
-    pub fn excess(&self, bag: Bag, room: Bag) -> Option<EventId> {
-        if self.is_bit_set() {
-            return (bag & !room != 0).then(|| (bag & !room).trailing_zeros() as EventId);
+    pub fn exceeded_channel(&self, bag: Bag, limit: Bag) -> Option<EventId> {
+        if self.are_bit_sets() {
+            let surplus = bag & !limit;
+            return (surplus != EMPTY_BAG).then(|| surplus.trailing_zeros() as EventId);
         }
-        (0..self.channels).find(|&channel| self.count(bag, channel) > self.count(room, channel))
+        (0..self.channel_count)
+            .find(|&channel| self.count(bag, channel) > self.count(limit, channel))
     }
 
-    pub fn least(&mut self, a: Bag, b: Bag) -> Bag {
-        if a == b || self.is_bit_set() {
-            a & b
-        } else {
-            self.of(|bags, at| bags.count(a, at).min(bags.count(b, at)))
+    /// On each channel, the smaller count.
+    pub fn intersection(&mut self, one: Bag, other: Bag) -> Bag {
+        if one == other || self.are_bit_sets() {
+            return one & other;
         }
+        self.combined(one, other, u32::min)
     }
 
-    pub fn most(&mut self, a: Bag, b: Bag) -> Bag {
-        if a == b || self.is_bit_set() {
-            a | b
-        } else {
-            self.of(|bags, at| bags.count(a, at).max(bags.count(b, at)))
+    /// On each channel, the larger count.
+    pub fn union(&mut self, one: Bag, other: Bag) -> Bag {
+        if one == other || self.are_bit_sets() {
+            return one | other;
         }
+        self.combined(one, other, u32::max)
+    }
+
+    fn combined(&mut self, one: Bag, other: Bag, combine: impl Fn(u32, u32) -> u32) -> Bag {
+        for channel in 0..self.channel_count {
+            let count = combine(self.count(one, channel), self.count(other, channel));
+            self.scratch[usize::from(channel)] = count as u8;
+        }
+        self.scratch_as_bag()
     }
 }

@@ -1,335 +1,331 @@
-//! A partner against the service itself. This gives the answer of the guideline without building
-//! it, and also tells whether the two can always finish, which no annotation says.
+//! A partner against the service itself, by a breadth-first search of their composition.
+//!
+//! This gives the answer of the guideline without building it. It also tells whether the two can
+//! always finish, which no annotation says.
 
-use super::{CompositionStep, MatchResult, Mismatch, search};
-use crate::service::inner::Inner;
-use crate::service::interface::{EventId, Exchange, Service};
-use crate::service::knowledge::{Bag, Observer, Situation};
-use crate::service::{Goal, ServiceAnalysis};
+use super::wiring::Wiring;
+use super::{CompositionStep, MatchResult, describe_waiting, find_mismatch};
+use crate::service::inner_graph::{INITIAL, InnerGraph, InnerState};
+use crate::service::interface::SILENT;
+use crate::service::knowledge::{Bag, EMPTY_BAG, KnowledgeSpace, Progress, Situation};
+use crate::service::{EventId, Exchange, Goal, Service, ServiceAnalysis};
+use faultline_base::graph::{Predecessors, SearchTree, extend_reachable};
 use faultline_base::text::listed;
 use faultline_check::analysis::Verdict;
-use faultline_check::engine::Bounded;
 use faultline_check::engine::explicit::StepEdge;
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use faultline_check::engine::{Bounded, Limit};
+use fixedbitset::FixedBitSet;
 use std::rc::Rc;
 
-/// A state of the partner, and one of the service with the channels.
-type Joint = (u32, Situation);
+const BYTES_PER_STATE: usize = 72;
+const BYTES_PER_EDGE: usize = 8;
+const WORK_PER_STATE: usize = 32;
 
-/// A step of the partner, of the service, or a synchronous one of both.
+impl ServiceAnalysis {
+    pub fn matches(&mut self, partner: &Rc<Service>) -> MatchResult {
+        let service = self.service.clone();
+        let budget = self.budget.clone();
+        let wiring = Wiring::new(partner, &service.labels());
+        let mismatch = find_mismatch(partner, &service, &budget, |partner| {
+            self.extending(|analysis| {
+                Composition {
+                    space: &mut analysis.space,
+                    partner,
+                    wiring: &wiring,
+                }
+                .search()
+            })
+        });
+        mismatch.unwrap_or_else(|| {
+            let goal = self.requirements.describe();
+            MatchResult::without_run(Verdict::Holds, format!("With this partner the two {goal}."))
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct JointState {
+    partner: InnerState,
+    /// With the messages on their way in either direction.
+    service: Situation,
+}
+
+/// A step of one side, or a synchronous one of both.
 #[derive(Clone, Copy)]
-struct Move(Option<StepEdge>, Option<StepEdge>);
+struct JointStep {
+    partner: Option<StepEdge>,
+    service: Option<StepEdge>,
+}
 
 /// What makes a step fatal.
 enum Breach {
     Overflow(EventId),
-    /// A channel of the partner's that the service lacks.
-    Foreign(EventId),
+    /// The partner sends on this channel of its own, which the service lacks.
+    UnknownChannel(EventId),
+}
+
+/// Finds the states that have no path to a *good* one, where the goal is met.
+#[derive(Default)]
+struct GoalSearch {
+    good: FixedBitSet,
+    /// Where the targets of each state's edges end. Those of a good state may be left out.
+    target_ends: Vec<u32>,
+    targets: Vec<u32>,
+}
+
+impl GoalSearch {
+    fn first_failing_state(mut self) -> Option<usize> {
+        let count = self.target_ends.len();
+        let predecessors = Predecessors::new(count, |source| {
+            let start = self.target_ends[..source].last().copied().unwrap_or(0);
+            let targets = &self.targets[start as usize..self.target_ends[source] as usize];
+            targets
+                .iter()
+                .map(move |&target| (target as usize, source as u32))
+        });
+        self.good.grow(count);
+        extend_reachable(&mut self.good, |state| {
+            predecessors.of(state).iter().map(|&source| source as usize)
+        });
+        self.good.zeroes().next()
+    }
 }
 
 struct Composition<'a> {
-    observer: &'a mut Observer,
-    partner: &'a Inner,
-    wiring: &'a [Option<EventId>],
-    came_by: IndexMap<Joint, Option<(u32, Move)>, FxBuildHasher>,
-}
-
-impl ServiceAnalysis {
-    pub fn matches(&mut self, partner: &Rc<Service>) -> MatchResult {
-        let (wiring, budget) = (partner.wiring(&self.service.labels()), self.budget.clone());
-        let attempt = |partner: &Inner| {
-            self.deepening(|ServiceAnalysis { observer, .. }| {
-                Composition {
-                    observer,
-                    partner,
-                    wiring: &wiring,
-                    came_by: IndexMap::default(),
-                }
-                .run()
-            })
-        };
-        match search(partner, &budget, attempt) {
-            Ok(Some(mismatch)) => MatchResult::failed(partner, mismatch),
-            Ok(None) => MatchResult::without_run(
-                Verdict::Holds,
-                format!("With this partner the two {}.", self.requirements.aim()),
-            ),
-            Err((limit, is_partners)) => MatchResult::without_run(
-                Verdict::Unknown,
-                limit.reason(if is_partners {
-                    &partner.net
-                } else {
-                    &self.service.net
-                }),
-            ),
-        }
-    }
+    space: &'a mut KnowledgeSpace,
+    partner: &'a InnerGraph,
+    wiring: &'a Wiring,
 }
 
 impl Composition<'_> {
-    fn run(&mut self) -> Bounded<Option<Mismatch>> {
-        let (inner, partner, must_finish) = (
-            self.observer.inner.clone(),
-            self.partner,
-            self.observer.goal == Goal::Terminating,
-        );
-        match self.start() {
-            Ok(start) => self.came_by.insert((0, start), None),
-            Err(breach) => {
-                return Ok(Some(self.breach(
-                    breach,
-                    "At the start, the two send",
-                    Vec::new(),
-                    Vec::new(),
-                )));
-            }
+    fn search(&mut self) -> Bounded<Option<MatchResult>> {
+        let must_terminate = self.space.goal == Goal::Terminating;
+        let mut tree = match self.initial_state() {
+            Ok(initial) => SearchTree::rooted_at(initial),
+            Err(breach) => return Ok(Some(self.breach(breach, &[]))),
         };
-        let (mut edges, mut good, mut doubt, mut next) = (Vec::new(), Vec::new(), None, 0);
-        while let Some((&(own, at), _)) = self.came_by.get_index(next as usize) {
-            let cut = [(self.partner, own), (&inner, at.state)]
-                .into_iter()
-                .find(|(side, it)| side.graph.is_cut(*it));
-            let (moves, is_final) = (
-                self.moves((own, at)),
-                at.bag == 0 && self.partner.is_final(own) && inner.is_final(at.state),
-            );
-            if moves.is_empty() && !is_final && cut.is_none() {
-                return Ok(Some(self.deadlock(next)));
+        let mut goal = GoalSearch::default();
+        let mut first_cut = None;
+        while let Some((number, state)) = tree.next_open() {
+            let cut = self.cut_at(state);
+            first_cut = first_cut.or(cut);
+            let steps = self.steps(state);
+            let is_final =
+                self.partner.is_final(state.partner) && self.space.is_final(state.service);
+            if steps.is_empty() && !is_final && cut.is_none() {
+                return Ok(Some(self.deadlock(state, &tree.path_to(number))));
             }
-            doubt = doubt.or(cut.and_then(|(side, _)| side.limit()));
             // A partner that only works by itself forever does not move a waiting service on.
-            let is_idle = |Move(mine, _): Move| {
-                mine.is_some_and(|it| partner.link(it).exchange == Exchange::SILENT)
-            };
-            let goes_on = !must_finish && moves.iter().any(|(step, _)| !is_idle(*step));
-            good.extend((is_final || goes_on || cut.is_some()).then_some(next));
-            for (step, bag) in moves {
-                let Move(mine, its) = step;
-                let bag = match bag {
+            let goes_on = !must_terminate && steps.iter().any(|&(step, _)| !self.is_idle(step));
+            if is_final || goes_on || cut.is_some() {
+                goal.good.grow_and_insert(number);
+            }
+            for (step, after) in steps {
+                let bag = match after {
                     Ok(bag) => bag,
-                    Err(breach) => return Ok(Some(self.breach_by(step, breach, next))),
+                    Err(breach) => {
+                        let mut path = tree.path_to(number);
+                        path.push(step);
+                        return Ok(Some(self.breach(breach, &path)));
+                    }
                 };
-                let to = (
-                    mine.map_or(own, |it| it.to),
-                    Situation {
-                        state: its.map_or(at.state, |it| it.to),
-                        bag,
-                    },
-                );
-                let entry = self.came_by.entry(to);
-                edges.extend((!goes_on).then_some((entry.index() as u32, next)));
-                entry.or_insert(Some((next, step)));
+                let target = tree.reach(number, step, state.after(step, bag));
+                if !goes_on {
+                    goal.targets.push(target as u32);
+                }
             }
-            next += 1;
-            self.observer.held = (
-                next as usize,
-                self.partner.bytes() + 72 * self.came_by.len() + 8 * edges.len(),
-            );
-            self.observer.spend(32)?;
+            goal.target_ends.push(goal.targets.len() as u32);
+            let bytes = self.partner.bytes()
+                + BYTES_PER_STATE * tree.nodes().len()
+                + BYTES_PER_EDGE * goal.targets.len();
+            self.space.progress = Progress {
+                nodes: number + 1,
+                bytes,
+            };
+            self.space.spend(WORK_PER_STATE)?;
         }
-        match first_unreaching(next, edges, good) {
-            Some(joint) => Ok(Some(if must_finish {
-                self.livelock(joint)
-            } else {
-                self.deadlock(joint)
-            })),
-            None => doubt.map_or(Ok(None), Err),
-        }
-    }
-
-    fn start(&mut self) -> Result<Situation, Breach> {
-        let mut start = self.observer.first().map_err(Breach::Overflow)?;
-        for (own, channel) in (0..).zip(&self.partner.service.channels) {
-            for _ in 0..channel.initial {
-                let event = self.wiring[usize::from(own)].ok_or(Breach::Foreign(own))?;
-                start.bag = self
-                    .observer
-                    .bags
-                    .add(start.bag, event)
-                    .ok_or(Breach::Overflow(event))?;
-            }
-        }
-        Ok(start)
-    }
-
-    fn moves(&mut self, (own, at): Joint) -> Vec<(Move, Result<Bag, Breach>)> {
-        let inner = self.observer.inner.clone();
-        let labelled = |label: Option<EventId>| {
-            let inner = &inner;
-            inner
-                .graph
-                .edges(at.state)
-                .iter()
-                .filter(move |&&it| inner.exchange(inner.link(it)).meets == label)
+        let Some(failing) = goal.first_failing_state() else {
+            return first_cut.map_or(Ok(None), Err);
         };
-        let mut moves = Vec::from_iter(labelled(None).map(|&its| Move(None, Some(its))));
-        for &mine in self.partner.graph.edges(own) {
-            match self
-                .partner
-                .exchange(self.partner.link(mine))
-                .meets
-                .map(|own| self.wiring[usize::from(own)])
-            {
-                None => moves.push(Move(Some(mine), None)),
-                Some(None) => {}
-                Some(label) => {
-                    moves.extend(labelled(label).map(|&its| Move(Some(mine), Some(its))))
+        let path = tree.path_to(failing);
+        Ok(Some(if must_terminate {
+            self.livelock(tree[failing], &path)
+        } else {
+            self.deadlock(tree[failing], &path)
+        }))
+    }
+
+    fn initial_state(&mut self) -> Result<JointState, Breach> {
+        let mut service = self.space.initial_situation().map_err(Breach::Overflow)?;
+        for channel in self.partner.service.events() {
+            for _ in 0..self.partner.service.channel(channel).initial {
+                let event = self
+                    .wiring
+                    .event(channel)
+                    .ok_or(Breach::UnknownChannel(channel))?;
+                let fuller = self.space.bags.add(service.bag, event);
+                service.bag = fuller.ok_or(Breach::Overflow(event))?;
+            }
+        }
+        Ok(JointState {
+            partner: INITIAL,
+            service,
+        })
+    }
+
+    /// Why the steps of this state are not all known, if they are not.
+    fn cut_at(&self, state: JointState) -> Option<Limit> {
+        if self.partner.is_cut(state.partner) {
+            self.partner.limit()
+        } else if self.space.inner.is_cut(state.service.state) {
+            self.space.inner.limit()
+        } else {
+            None
+        }
+    }
+
+    /// Whether it is a silent step of the partner.
+    fn is_idle(&self, step: JointStep) -> bool {
+        step.partner
+            .is_some_and(|edge| self.partner.exchange_id(edge) == SILENT)
+    }
+
+    /// The steps that can happen, each with the bag after it.
+    fn steps(&mut self, state: JointState) -> Vec<(JointStep, Result<Bag, Breach>)> {
+        let inner = &self.space.inner;
+        let service_edges = |label: Option<EventId>| {
+            let edges = inner.edges(state.service.state).iter().copied();
+            edges.filter(move |&edge| inner.exchange(edge).synchronizes == label)
+        };
+        let mut candidates = Vec::new();
+        for edge in service_edges(None) {
+            candidates.push(JointStep {
+                partner: None,
+                service: Some(edge),
+            });
+        }
+        for &edge in self.partner.edges(state.partner) {
+            let alone = JointStep {
+                partner: Some(edge),
+                service: None,
+            };
+            let Some(label) = self.partner.exchange(edge).synchronizes else {
+                candidates.push(alone);
+                continue;
+            };
+            if let Some(event) = self.wiring.event(label) {
+                for other in service_edges(Some(event)) {
+                    candidates.push(JointStep {
+                        service: Some(other),
+                        ..alone
+                    });
                 }
             }
         }
-        moves
+        candidates
             .into_iter()
-            .filter_map(|step| Some((step, self.after(at.bag, step)?)))
+            .filter_map(|step| Some((step, self.bag_after(state.service.bag, step)?)))
             .collect()
     }
 
     /// `None` if a message is lacking.
-    fn after(&mut self, bag: Bag, Move(mine, its): Move) -> Option<Result<Bag, Breach>> {
-        let Observer { inner, bags, .. } = &mut *self.observer;
-        let Some(mine) = mine.map(|it| self.partner.exchange(self.partner.link(it))) else {
-            return Some(
-                bags.after(bag, inner.exchange(inner.link(its?)))?
-                    .map_err(Breach::Overflow),
-            );
+    fn bag_after(&mut self, bag: Bag, step: JointStep) -> Option<Result<Bag, Breach>> {
+        let KnowledgeSpace { inner, bags, .. } = &mut *self.space;
+        let of_service = step.service.map(|edge| inner.exchange(edge));
+        let Some(of_partner) = step.partner.map(|edge| self.partner.exchange(edge)) else {
+            return Some(bags.after(bag, of_service?)?.map_err(Breach::Overflow));
         };
-        let wired = |own: &EventId| self.wiring[usize::from(*own)];
-        let mut both = its.map_or_else(Exchange::default, |it| {
-            inner.exchange(inner.link(it)).clone()
-        });
-        both.takes.extend(
-            mine.takes
-                .iter()
-                .map(wired)
-                .collect::<Option<Vec<EventId>>>()?,
-        );
-        both.gives.extend(mine.gives.iter().filter_map(wired));
-        let after = bags.after(bag, &both)?.map_err(Breach::Overflow);
-        Some(
-            mine.gives
-                .iter()
-                .find(|own| wired(own).is_none())
-                .map_or(after, |&own| Err(Breach::Foreign(own))),
-        )
+        let mut of_both = of_service.map_or_else(Exchange::default, Exchange::clone);
+        for &channel in &of_partner.takes {
+            of_both.takes.push(self.wiring.event(channel)?);
+        }
+        let mut unknown_channel = None;
+        for &channel in &of_partner.gives {
+            match self.wiring.event(channel) {
+                Some(event) => of_both.gives.push(event),
+                None => unknown_channel = unknown_channel.or(Some(channel)),
+            }
+        }
+        let after = bags.after(bag, &of_both)?;
+        Some(match unknown_channel {
+            Some(channel) => Err(Breach::UnknownChannel(channel)),
+            None => after.map_err(Breach::Overflow),
+        })
     }
 
-    fn turns(&self, Move(mine, its): Move) -> impl Iterator<Item = CompositionStep> + use<> {
-        let mine = mine.map(|edge| CompositionStep::Partner(self.partner.graph.step(edge)));
-        mine.into_iter()
-            .chain(its.map(|edge| CompositionStep::Service(self.observer.inner.graph.step(edge))))
-    }
-
-    fn run_to(&self, joint: u32) -> Vec<CompositionStep> {
-        let back = std::iter::successors(self.came_by[joint as usize], |&(source, _)| {
-            self.came_by[source as usize]
-        });
-        Vec::from_iter(back)
-            .into_iter()
-            .rev()
-            .flat_map(|(_, step)| self.turns(step))
-            .collect()
-    }
-
-    fn joint(&self, joint: u32) -> Joint {
-        self.came_by.keys()[joint as usize]
-    }
-
-    fn breach_by(&self, step: Move, breach: Breach, from: u32) -> Mismatch {
-        let who = if step.0.is_some() {
+    /// The last step of the path is the fatal one. Without one, the start is fatal.
+    fn breach(&self, breach: Breach, path: &[JointStep]) -> MatchResult {
+        let culprit = path.last().and_then(|step| step.partner);
+        let who_sends = if path.is_empty() {
+            "At the start, the two send"
+        } else if culprit.is_some() {
             "The partner can send"
         } else {
             "The partner lets the service send"
         };
-        let run = self
-            .run_to(from)
-            .into_iter()
-            .chain(self.turns(step))
-            .collect();
-        self.breach(breach, who, self.partner.doers(step.0.as_slice()), run)
-    }
-
-    fn breach(
-        &self,
-        breach: Breach,
-        who: &str,
-        elements: Vec<String>,
-        run: Vec<CompositionStep>,
-    ) -> Mismatch {
-        let (service, bound) = (&self.observer.service, self.observer.bags.bound);
-        let message = match breach {
-            Breach::Overflow(channel) => format!(
-                "{who} {} beyond the bound of {bound}.",
-                service.quoted(channel)
-            ),
-            Breach::Foreign(own) => {
+        let sentence = match breach {
+            Breach::Overflow(channel) => {
+                let name = self.space.service.quoted(channel);
                 format!(
-                    "{who} {}, which the service does not know.",
-                    self.partner.service.quoted(own)
+                    "{who_sends} {name} beyond the bound of {}.",
+                    self.space.bags.bound
                 )
             }
+            Breach::UnknownChannel(channel) => {
+                let name = self.partner.service.quoted(channel);
+                format!("{who_sends} {name}, which the service does not know.")
+            }
         };
-        Mismatch {
-            message,
-            elements,
-            run,
-        }
+        self.mismatch(sentence, culprit.as_slice(), path)
     }
 
-    fn deadlock(&self, joint: u32) -> Mismatch {
-        let (
-            (own, at),
-            Observer {
-                inner,
-                bags,
-                service,
-                ..
-            },
-        ) = (self.joint(joint), &*self.observer);
-        let mut message = format!(
+    fn deadlock(&self, state: JointState, path: &[JointStep]) -> MatchResult {
+        let KnowledgeSpace {
+            inner,
+            bags,
+            service,
+            ..
+        } = &*self.space;
+        let mut sentence = format!(
             "The two get stuck: the partner {}, and the service {}.",
-            self.partner.waiting(own),
-            inner.waiting(at.state)
+            describe_waiting(self.partner, state.partner),
+            describe_waiting(inner, state.service.state)
         );
-        if at.bag != 0 {
-            message += &format!(
-                " Nobody takes {}.",
-                listed(bags.filled(at.bag).map(|it| service.quoted(it)), "or")
-            );
+        if state.service.bag != EMPTY_BAG {
+            let left = bags
+                .filled(state.service.bag)
+                .map(|channel| service.quoted(channel));
+            sentence += &format!(" Nobody takes {}.", listed(left, "or"));
         }
-        Mismatch {
-            message,
-            elements: self.partner.doers(self.partner.graph.edges(own)),
-            run: self.run_to(joint),
-        }
+        self.mismatch(sentence, self.partner.edges(state.partner), path)
     }
 
-    fn livelock(&self, joint: u32) -> Mismatch {
-        let message = "After this run the two go on forever: they can no longer both finish with no message left.";
-        let elements = self
-            .partner
-            .doers(self.partner.graph.edges(self.joint(joint).0));
-        Mismatch {
-            message: message.to_owned(),
-            elements,
-            run: self.run_to(joint),
+    fn livelock(&self, state: JointState, path: &[JointStep]) -> MatchResult {
+        let sentence = "After this run the two go on forever: they can no longer both finish with \
+                        no message left.";
+        self.mismatch(sentence.to_owned(), self.partner.edges(state.partner), path)
+    }
+
+    fn mismatch(&self, sentence: String, blamed: &[StepEdge], path: &[JointStep]) -> MatchResult {
+        let mut run = Vec::new();
+        for step in path {
+            if let Some(edge) = step.partner {
+                run.push(CompositionStep::Partner(self.partner.step(edge)));
+            }
+            if let Some(edge) = step.service {
+                run.push(CompositionStep::Service(self.space.inner.step(edge)));
+            }
         }
+        MatchResult::mismatch(self.partner, sentence, blamed, run)
     }
 }
 
-/// The first of `count` vertices with no path to a good one. An edge is its target, then its
-/// source.
-fn first_unreaching(count: u32, mut edges: Vec<(u32, u32)>, mut good: Vec<u32>) -> Option<u32> {
-    edges.sort_unstable();
-    let mut reaches = fixedbitset::FixedBitSet::with_capacity(count as usize);
-    reaches.extend(good.iter().map(|&it| it as usize));
-    while let Some(target) = good.pop() {
-        let into = edges[edges.partition_point(|edge| edge.0 < target)..]
-            .iter()
-            .take_while(|edge| edge.0 == target);
-        good.extend(
-            into.map(|edge| edge.1)
-                .filter(|&source| !reaches.put(source as usize)),
-        );
+impl JointState {
+    fn after(self, step: JointStep, bag: Bag) -> Self {
+        let state = step.service.map_or(self.service.state, |edge| edge.to);
+        Self {
+            partner: step.partner.map_or(self.partner, |edge| edge.to),
+            service: Situation { state, bag },
+        }
     }
-    reaches.zeroes().next().map(|it| it as u32)
 }

@@ -1,274 +1,342 @@
-//! A partner against a guideline: each of its moves needs an edge, and each state in which it waits
-//! must meet the annotation. A file may give a node several edges for one event, and then one that
-//! works is enough.
+//! A partner against a guideline. It *matches* if the guideline simulates it, and each state in
+//! which it waits meets the annotation of its node.
+//!
+//! A file may give a node several edges for one event, and then one that works is enough. So the
+//! simulation is a greatest fixpoint: all pairs of a state and a node are explored, and then each
+//! pair fails that has a step whose pairs have all failed.
 
-use super::{CompositionStep, MatchResult, Mismatch, search};
+use super::wiring::Wiring;
+use super::{CompositionStep, MatchResult, describe_waiting, find_mismatch};
 use crate::service::guideline::{FINAL, Guideline};
-use crate::service::inner::Inner;
-use crate::service::interface::{EventId, Exchange, Service};
+use crate::service::inner_graph::{INITIAL, InnerGraph, InnerState};
+use crate::service::synthesis::{NodeId, ROOT};
+use crate::service::{EventId, Exchange, Service};
+use faultline_base::graph::Numbering;
 use faultline_base::text::listed;
 use faultline_check::analysis::Verdict;
 use faultline_check::engine::explicit::StepEdge;
 use faultline_check::engine::{Bounded, Budget};
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
-/// Why a state of the partner does not fit a node.
-enum Misfit<'a> {
-    /// The step has this event of the partner's, for which the node that it has come to has no
-    /// edge.
-    Forbidden(StepEdge, EventId, u32),
-    Unmet(&'a [EventId]),
-    /// The step leads to this pair, and to none that fits.
-    Leads(StepEdge, usize),
-}
-
-struct Simulation<'a> {
-    guideline: &'a Guideline,
-    partner: &'a Inner,
-    wiring: &'a [Option<EventId>],
-}
+const PAIRS_PER_REPORT: usize = 4096;
+const BYTES_PER_PAIR: usize = 96;
+const BYTES_PER_OBLIGATION: usize = 40;
 
 impl Guideline {
     pub fn matches(&self, partner: &Rc<Service>, budget: &Budget) -> MatchResult {
-        if self.is_false(0) {
+        if self.is_false(ROOT) {
             return MatchResult::without_run(
                 Verdict::Violated,
                 "The root of the guideline is false, so no partner matches.",
             );
         }
-        let wiring = partner.wiring(&self.labels);
-        let has_weights = partner
-            .exchanges
-            .iter()
-            .any(|it| it.takes.windows(2).any(|pair| pair[0] == pair[1]));
-        match search(partner, budget, |partner| {
+        let wiring = Wiring::new(partner, &self.labels);
+        let mismatch = find_mismatch(partner, partner, budget, |partner| {
             Simulation {
                 guideline: self,
                 partner,
                 wiring: &wiring,
             }
-            .run(budget)
-        }) {
-            Ok(Some(mismatch)) => MatchResult::failed(partner, mismatch),
-            Ok(None)
-                if has_weights || partner.channels.iter().any(|channel| channel.initial > 0) =>
-            {
-                MatchResult::without_run(
-                    Verdict::Unknown,
-                    "The partner starts with messages on its channels, or takes several of one kind at once. A guideline \
-                 cannot judge that. Match it against the service itself.",
-                )
-            }
-            Ok(None) => MatchResult::without_run(
+            .search(budget)
+        });
+        if let Some(mismatch) = mismatch {
+            mismatch
+        } else if is_beyond_guidelines(partner) {
+            MatchResult::without_run(
+                Verdict::Unknown,
+                "The partner starts with messages on its channels, or takes several of one kind \
+                 at once. A guideline cannot judge that. Match it against the service itself.",
+            )
+        } else {
+            MatchResult::without_run(
                 Verdict::Holds,
                 "The partner keeps to the guideline in every run.",
-            ),
-            Err((limit, _)) => {
-                MatchResult::without_run(Verdict::Unknown, limit.reason(&partner.net))
-            }
+            )
         }
     }
 }
 
+fn is_beyond_guidelines(partner: &Service) -> bool {
+    let takes_copies =
+        |exchange: &Exchange| exchange.takes.windows(2).any(|pair| pair[0] == pair[1]);
+    partner.exchanges.iter().any(takes_copies)
+        || partner.channels.iter().any(|channel| channel.initial > 0)
+}
+
+/// A state of the partner, and the node of the guideline that is to simulate it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Pair {
+    state: InnerState,
+    node: NodeId,
+}
+
+/// Why a pair fails by itself.
+enum Misfit<'a> {
+    /// The step uses this channel of the partner, for which the node that it has come to has no
+    /// edge.
+    NoEdge {
+        step: StepEdge,
+        channel: EventId,
+        node: NodeId,
+    },
+    UnmetClause(&'a [EventId]),
+}
+
+enum Failure<'a> {
+    Own(Misfit<'a>),
+    /// The step leads to the failed pair with this number, and to none that fits.
+    Inherited {
+        step: StepEdge,
+        target: usize,
+    },
+}
+
+/// A step of the partner from one pair. One of the pairs that it can lead to must fit.
+struct Obligation {
+    source: usize,
+    step: StepEdge,
+    /// How many of those pairs have not failed.
+    candidates: usize,
+}
+
+/// The failed pairs, by their numbers.
+#[derive(Default)]
+struct Failures<'a> {
+    reasons: FxHashMap<usize, Failure<'a>>,
+    /// Those whose sources have not been told yet.
+    open: VecDeque<usize>,
+}
+
+impl<'a> Failures<'a> {
+    /// The first reason stays.
+    fn add(&mut self, pair: usize, failure: Failure<'a>) {
+        self.reasons.entry(pair).or_insert_with(|| {
+            self.open.push_back(pair);
+            failure
+        });
+    }
+}
+
+struct Simulation<'a> {
+    guideline: &'a Guideline,
+    partner: &'a InnerGraph,
+    wiring: &'a Wiring,
+}
+
 impl<'a> Simulation<'a> {
-    fn run(&self, budget: &Budget) -> Bounded<Option<Mismatch>> {
-        let mut pairs = IndexSet::<(u32, u32), FxBuildHasher>::from_iter([(0, 0)]);
-        // Each move with its source, and how many of the pairs that it can lead to may still fit.
-        let mut moves: Vec<(usize, StepEdge, usize)> = Vec::new();
-        let (mut moves_into, mut misfits) = (
-            FxHashMap::<usize, Vec<usize>>::default(),
-            FxHashMap::default(),
-        );
-        let (mut failed, mut next, mut doubt) = (Vec::new(), 0, None);
-        while let Some(&(state, node)) = pairs.get_index(next) {
-            doubt = doubt.or(self
-                .partner
-                .limit()
-                .filter(|_| self.partner.graph.is_cut(state)));
-            match self.successors(state, node) {
-                Ok(all) => all.into_iter().for_each(|(edge, nodes)| {
-                    let targets = nodes
-                        .iter()
-                        .map(|&node| pairs.insert_full((edge.to, node)).0);
-                    targets.for_each(|pair| moves_into.entry(pair).or_default().push(moves.len()));
-                    moves.push((next, edge, nodes.len()));
-                }),
-                Err(misfit) => {
-                    failed.extend(misfits.insert(next, misfit).is_none().then_some(next))
+    fn search(&self, budget: &Budget) -> Bounded<Option<MatchResult>> {
+        let mut pairs = Numbering::starting_at(Pair {
+            state: INITIAL,
+            node: ROOT,
+        });
+        let mut obligations: Vec<Obligation> = Vec::new();
+        let mut obligations_into: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+        let mut failures = Failures::default();
+        let mut has_cut_state = false;
+        while let Some((source, pair)) = pairs.next_open() {
+            has_cut_state |= self.partner.is_cut(pair.state);
+            match self.successors(pair) {
+                Err(misfit) => failures.add(source, Failure::Own(misfit)),
+                Ok(successors) => {
+                    for (step, nodes) in successors {
+                        for &node in &nodes {
+                            let target = pairs.number(Pair {
+                                state: step.to,
+                                node,
+                            });
+                            obligations_into
+                                .entry(target)
+                                .or_default()
+                                .push(obligations.len());
+                        }
+                        obligations.push(Obligation {
+                            source,
+                            step,
+                            candidates: nodes.len(),
+                        });
+                    }
                 }
             }
-            next += 1;
-            if next % 4096 == 0 {
-                budget.spend(
-                    next,
-                    self.partner.bytes() + 96 * pairs.len() + 40 * moves.len(),
-                )?;
+            let explored = source + 1;
+            if explored % PAIRS_PER_REPORT == 0 {
+                let bytes = self.partner.bytes()
+                    + BYTES_PER_PAIR * pairs.len()
+                    + BYTES_PER_OBLIGATION * obligations.len();
+                budget.spend(explored, bytes)?;
             }
         }
-        let mut done = 0;
-        while let Some(&pair) = failed.get(done) {
-            for &at in moves_into.get(&pair).into_iter().flatten() {
-                let (source, edge, left) = &mut moves[at];
-                *left -= 1;
-                if *left == 0 && !misfits.contains_key(source) {
-                    misfits.insert(*source, Misfit::Leads(*edge, pair));
-                    failed.push(*source);
+
+        while let Some(target) = failures.open.pop_front() {
+            for &index in obligations_into.get(&target).into_iter().flatten() {
+                let obligation = &mut obligations[index];
+                obligation.candidates -= 1;
+                if obligation.candidates == 0 {
+                    let step = obligation.step;
+                    failures.add(obligation.source, Failure::Inherited { step, target });
                 }
             }
-            done += 1;
         }
-        let (mut run, mut pair) = (Vec::new(), 0);
-        while let Some(&Misfit::Leads(edge, target)) = misfits.get(&pair) {
-            run.push(edge);
-            pair = target;
+
+        let mut run = Vec::new();
+        let mut number = 0;
+        while let Some(failure) = failures.reasons.get(&number) {
+            match failure {
+                Failure::Own(misfit) => return Ok(Some(self.mismatch(pairs[number], misfit, run))),
+                Failure::Inherited { step, target } => {
+                    run.push(*step);
+                    number = *target;
+                }
+            }
         }
-        match misfits.get(&pair) {
-            Some(misfit) => Ok(Some(self.told(pairs[pair], misfit, run))),
-            None => doubt.map_or(Ok(None), Err),
+        match self.partner.limit() {
+            Some(limit) if has_cut_state => Err(limit),
+            _ => Ok(None),
         }
     }
 
-    /// Each step with the nodes that it can lead to. A step into the empty node never happens, and
-    /// is left out.
-    fn successors(&self, state: u32, node: u32) -> Result<Vec<(StepEdge, Vec<u32>)>, Misfit<'a>> {
-        let (guideline, mut all) = (self.guideline, Vec::new());
-        'steps: for &edge in self.partner.graph.edges(state) {
-            let Exchange {
-                takes,
-                gives,
-                meets,
-            } = self.partner.exchange(self.partner.link(edge));
-            let mut nodes = vec![node];
-            for &own in takes.iter().chain(meets).chain(gives) {
-                let edges = nodes.iter().flat_map(|&node| &guideline.node(node).edges);
-                let edges = edges.filter(|&&(event, to)| {
-                    Some(event) == self.wired(own) && !guideline.is_false(to)
-                });
-                let targets: IndexSet<u32> = edges.map(|&(_, target)| target).collect();
-                if targets
-                    .iter()
-                    .any(|&target| guideline.is_empty_node(target))
-                {
-                    continue 'steps;
-                } else if targets.is_empty() {
-                    return Err(Misfit::Forbidden(edge, own, nodes[0]));
-                }
-                nodes = Vec::from_iter(targets);
+    /// Each step that can happen, with the nodes that it can lead to.
+    fn successors(&self, pair: Pair) -> Result<Vec<(StepEdge, Vec<NodeId>)>, Misfit<'a>> {
+        let mut successors = Vec::new();
+        for &step in self.partner.edges(pair.state) {
+            if let Some(nodes) = self.nodes_after(pair.node, step)? {
+                successors.push((step, nodes));
             }
-            all.push((edge, nodes));
         }
-        let mut clauses = guideline.node(node).annotation.0.iter();
-        let unmet = clauses.find(|clause| !self.meets(state, clause));
-        unmet.map_or(Ok(all), |clause| Err(Misfit::Unmet(clause)))
+        for clause in self.guideline.node(pair.node).annotation.clauses() {
+            if !self.offers(pair.state, clause) {
+                return Err(Misfit::UnmetClause(clause));
+            }
+        }
+        Ok(successors)
     }
 
-    fn wired(&self, own: EventId) -> Option<EventId> {
-        self.wiring[usize::from(own)]
+    /// `None` for a step into the empty node, which never happens.
+    fn nodes_after(&self, from: NodeId, step: StepEdge) -> Result<Option<Vec<NodeId>>, Misfit<'a>> {
+        let guideline = self.guideline;
+        let mut nodes = vec![from];
+        for channel in self.partner.exchange(step).events() {
+            let no_edge = Misfit::NoEdge {
+                step,
+                channel,
+                node: nodes[0],
+            };
+            let Some(event) = self.wiring.event(channel) else {
+                return Err(no_edge);
+            };
+            let targets: IndexSet<NodeId> = nodes
+                .iter()
+                .flat_map(|&node| guideline.node(node).targets_of(event))
+                .filter(|&target| !guideline.is_false(target))
+                .collect();
+            if targets.is_empty() {
+                return Err(no_edge);
+            }
+            if targets
+                .iter()
+                .any(|&target| guideline.is_empty_node(target))
+            {
+                return Ok(None);
+            }
+            nodes = Vec::from_iter(targets);
+        }
+        Ok(Some(nodes))
     }
 
     /// Whether the partner offers a literal of the clause, now or after silent steps. A step that
     /// takes several messages helps only where all of them are there.
-    fn meets(&self, state: u32, clause: &[EventId]) -> bool {
+    fn offers(&self, state: InnerState, clause: &[EventId]) -> bool {
         let partner = self.partner;
-        let is_listed = |own: &EventId| {
-            self.wired(*own)
+        let is_literal = |channel| {
+            self.wiring
+                .event(channel)
                 .is_some_and(|event| clause.contains(&event))
         };
-        let helps = |it: &Exchange| match it.needs_partner() {
-            true => it.takes.iter().chain(&it.meets).all(is_listed),
-            false => it.gives.iter().any(is_listed),
+        let helps = |exchange: &Exchange| {
+            if exchange.needs_partner() {
+                exchange.awaited().all(is_literal)
+            } else {
+                exchange.gives.iter().copied().any(is_literal)
+            }
         };
-        let (mut seen, mut next) = (IndexSet::<u32, FxBuildHasher>::from_iter([state]), 0);
-        while let Some(&state) = seen.get_index(next) {
-            let silent = || {
-                partner
-                    .targets(state)
-                    .filter(|link| link.exchange == Exchange::SILENT)
-                    .map(|it| it.state)
-            };
+        let mut states = Numbering::starting_at(state);
+        while let Some((_, state)) = states.next_open() {
             // Silent steps that must end do so in a state that is judged by itself.
-            if partner.graph.is_cut(state)
+            let is_judged_later = || {
+                partner
+                    .silent_successors(state)
+                    .any(|next| !partner.may_run_forever(next))
+            };
+            if partner.is_cut(state)
                 || partner.is_final(state) && clause.contains(&FINAL)
-                || partner
-                    .targets(state)
-                    .any(|link| helps(partner.exchange(link)))
-                || silent().any(|target| !partner.endless.contains(target as usize))
+                || partner.exchanges_from(state).any(helps)
+                || is_judged_later()
             {
                 return true;
             }
-            seen.extend(silent());
-            next += 1;
+            states.extend(partner.silent_successors(state));
         }
         false
     }
 
-    fn told(&self, (state, node): (u32, u32), misfit: &Misfit, mut run: Vec<StepEdge>) -> Mismatch {
-        let (guideline, partner) = (self.guideline, self.partner);
-        let (message, elements) = match *misfit {
-            Misfit::Forbidden(edge, own, node) => {
-                run.push(edge);
-                let (verb, name) = (
-                    partner.service.kind(own).mirrored().verb(),
-                    partner.service.quoted(own),
-                );
-                let Some(event) = self.wired(own) else {
-                    let message = format!(
-                        "The partner can {verb} {name}, which the guideline does not know."
-                    );
-                    return self.mismatch(message, &[edge], &run);
-                };
-                let node = guideline.node(node);
-                let why = match node.edges.iter().find(|edge| edge.0 == event) {
-                    Some(&(_, target)) => format!(
-                        "that leads to the false node {}",
-                        guideline.node(target).name
-                    ),
-                    None => "the node has no such edge".to_owned(),
-                };
+    /// `run` leads to the pair.
+    fn mismatch(&self, pair: Pair, misfit: &Misfit, mut run: Vec<StepEdge>) -> MatchResult {
+        let (sentence, blamed) = match misfit {
+            Misfit::NoEdge {
+                step,
+                channel,
+                node,
+            } => {
+                run.push(*step);
                 (
-                    format!(
-                        "The partner can {verb} {name} in node {} of the guideline, but {why}.",
-                        node.name
-                    ),
-                    vec![edge],
+                    self.no_edge_sentence(*channel, *node),
+                    std::slice::from_ref(step),
                 )
             }
-            Misfit::Unmet(clause) => {
-                let duty = |&it: &EventId| {
-                    if it == FINAL {
-                        "be finished".to_owned()
-                    } else {
-                        guideline.label(it).deed()
-                    }
-                };
-                let (name, duties) = (
-                    &guideline.node(node).name,
-                    listed(clause.iter().map(duty), "or"),
-                );
-                let message = format!(
-                    "In node {name} of the guideline the partner {}, but it has to {duties} there.",
-                    partner.waiting(state)
-                );
-                (message, partner.graph.edges(state).to_vec())
-            }
-            Misfit::Leads(..) => Default::default(),
+            Misfit::UnmetClause(clause) => (
+                self.unmet_clause_sentence(pair, clause),
+                self.partner.edges(pair.state),
+            ),
         };
-        self.mismatch(message, &elements, &run)
+        let steps = self.partner.steps(&run).into_iter();
+        let run = steps.map(CompositionStep::Partner).collect();
+        MatchResult::mismatch(self.partner, sentence, blamed, run)
     }
 
-    fn mismatch(&self, message: String, at: &[StepEdge], run: &[StepEdge]) -> Mismatch {
-        let run = self
-            .partner
-            .steps(run)
-            .into_iter()
-            .map(CompositionStep::Partner)
-            .collect();
-        Mismatch {
-            message,
-            elements: self.partner.doers(at),
-            run,
-        }
+    fn no_edge_sentence(&self, channel: EventId, node: NodeId) -> String {
+        let verb = self.partner.service.kind(channel).mirrored().verb();
+        let name = self.partner.service.quoted(channel);
+        let Some(event) = self.wiring.event(channel) else {
+            return format!("The partner can {verb} {name}, which the guideline does not know.");
+        };
+        let node = self.guideline.node(node);
+        let objection = match node.targets_of(event).next() {
+            Some(target) => {
+                format!(
+                    "that leads to the false node {}",
+                    self.guideline.node(target).name
+                )
+            }
+            None => "the node has no such edge".to_owned(),
+        };
+        format!(
+            "The partner can {verb} {name} in node {} of the guideline, but {objection}.",
+            node.name
+        )
+    }
+
+    fn unmet_clause_sentence(&self, pair: Pair, clause: &[EventId]) -> String {
+        let duty = |&literal: &EventId| match literal {
+            FINAL => "be finished".to_owned(),
+            event => self.guideline.label(event).describe(),
+        };
+        format!(
+            "In node {} of the guideline the partner {}, but it has to {} there.",
+            self.guideline.node(pair.node).name,
+            describe_waiting(self.partner, pair.state),
+            listed(clause.iter().map(duty), "or")
+        )
     }
 }

@@ -1,7 +1,7 @@
-//! Annotations, read into clauses.
+//! Reads an annotation, in which `+` is "or" and `*` is "and", into conjunctive normal form.
 
-use super::read::Reader;
-use crate::service::guideline::{Annotation, FINAL};
+use super::reader::Reader;
+use crate::service::guideline::{Annotation, Clause, FINAL};
 use faultline_base::Result;
 
 const MAX_NESTING: usize = 100;
@@ -9,65 +9,76 @@ const MAX_CLAUSES: usize = 4096;
 
 impl Reader<'_> {
     pub fn annotation(&mut self) -> Result<Annotation> {
-        self.alternatives(0)
+        self.disjunction(0)
     }
 
-    fn alternatives(&mut self, depth: usize) -> Result<Annotation> {
-        let mut clauses = self.conjunction(depth)?.0;
+    fn disjunction(&mut self, depth: usize) -> Result<Annotation> {
+        let mut clauses = self.conjunction(depth)?;
         while self.scanner.eat("+") {
-            let more = self.conjunction(depth)?.0;
-            self.check_size(clauses.len().saturating_mul(more.len()))?;
-            clauses = match &more[..] {
-                [only] => clauses
-                    .into_iter()
-                    .map(|clause| clause.into_iter().chain(only.iter().copied()).collect())
-                    .collect(),
-                _ => clauses
-                    .iter()
-                    .flat_map(|left| more.iter().map(move |right| [&left[..], right].concat()))
-                    .collect(),
-            };
+            let others = self.conjunction(depth)?;
+            self.check_size(clauses.len().saturating_mul(others.len()))?;
+            clauses = distributed(clauses, &others);
         }
         Ok(Annotation::new(clauses))
     }
 
-    fn conjunction(&mut self, depth: usize) -> Result<Annotation> {
-        let mut clauses = self.operand(depth)?.0;
+    fn conjunction(&mut self, depth: usize) -> Result<Vec<Clause>> {
+        let mut clauses = self.operand(depth)?;
         while self.scanner.eat("*") {
-            clauses.extend(self.operand(depth)?.0);
+            clauses.extend(self.operand(depth)?);
             // The tools write a clause per state, and many of them are the same.
             if clauses.len() > 2 * MAX_CLAUSES {
-                clauses = Annotation::new(clauses).0;
+                clauses = Annotation::new(clauses).into_clauses();
                 self.check_size(clauses.len())?;
             }
         }
-        Ok(Annotation(clauses))
+        Ok(clauses)
     }
 
-    fn operand(&mut self, depth: usize) -> Result<Annotation> {
+    fn operand(&mut self, depth: usize) -> Result<Vec<Clause>> {
         if depth > MAX_NESTING {
-            return Err(self.scanner.error(format!(
-                "An annotation may be nested at most {MAX_NESTING} deep."
-            )));
+            let message = format!("An annotation may be nested at most {MAX_NESTING} deep.");
+            return Err(self.scanner.error(message));
         }
         if self.scanner.eat("(") {
-            let inner = self.alternatives(depth + 1)?;
-            return self.scanner.expect(")").map(|()| inner);
+            let inner = self.disjunction(depth + 1)?;
+            self.scanner.expect(")")?;
+            Ok(inner.into_clauses())
+        } else if self.scanner.eat("true") {
+            Ok(Vec::new())
+        } else if self.scanner.eat("false") {
+            Ok(vec![Clause::new()])
+        } else if self.scanner.eat("final") {
+            Ok(vec![vec![FINAL]])
+        } else {
+            // Of several events in a row, a partner has to offer the first.
+            let first = self.events()?[0];
+            Ok(vec![vec![first]])
         }
-        Ok(Annotation(match () {
-            () if self.scanner.eat("true") => Vec::new(),
-            () if self.scanner.eat("false") => vec![Vec::new()],
-            () if self.scanner.eat("final") => vec![vec![FINAL]],
-            () => vec![vec![self.events()?[0]]],
-        }))
     }
 
     fn check_size(&self, clauses: usize) -> Result<()> {
-        match clauses {
-            ..=MAX_CLAUSES => Ok(()),
-            _ => Err(self.scanner.error(format!(
-                "An annotation may have at most {MAX_CLAUSES} clauses."
-            ))),
+        if clauses <= MAX_CLAUSES {
+            return Ok(());
         }
+        Err(self.scanner.error(format!(
+            "An annotation may have at most {MAX_CLAUSES} clauses."
+        )))
     }
+}
+
+/// The disjunction of two conjunctions, by the distributive law: a clause for each pair.
+fn distributed(mut left: Vec<Clause>, right: &[Clause]) -> Vec<Clause> {
+    // Growing the clauses in place keeps a long row of literals linear.
+    if let [only] = right {
+        for clause in &mut left {
+            clause.extend(only);
+        }
+        return left;
+    }
+    let mut clauses = Vec::new();
+    for one in &left {
+        clauses.extend(right.iter().map(|other| [&one[..], other].concat()));
+    }
+    clauses
 }
