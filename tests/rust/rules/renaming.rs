@@ -191,6 +191,6 @@ fn typed_conditions_and_the_diagrams_own_follow_a_variable() {
             .iter()
             .any(|it| it.condition.as_deref() == Some("${level.equals(\"tier\") && true}"))
     );
-    assert_eq!(renamed.data.conditions.len(), 2);
+    assert_eq!(renamed.data.inscriptions.conditions.len(), 2);
     assert_eq!(completes(&renamed).verdict, Verdict::Holds);
 }

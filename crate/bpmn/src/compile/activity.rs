@@ -1,75 +1,48 @@
-//! The transitions of tasks, subprocesses and calls. `timing` explains their rounds.
+//! The transitions of tasks, subprocesses and calls.
+//!
+//! An activity with no running state is one step. Any other *begins* a run, *opens* and *closes*
+//! its rounds, and finishes as the last round closes. `timing` says which activity does what.
 
 use super::Compiler;
-use super::draft::{Draft, product};
-use super::frames::{Body, Clear, FrameId, Run, check_size};
+use super::draft::Draft;
+use super::frames::{Body, Clear, FrameId, Run};
 use super::timing::Timing;
 use crate::{CompensationMemory, Completion, FlowId, NodeId, Repeat};
 use faultline_base::Result;
-use faultline_check::net::{Guard, Op, Phase, PlaceId};
-
-fn phased(mut draft: Draft, phase: Phase) -> Draft {
-    draft.label.phase = phase;
-    draft
-}
+use faultline_check::net::{Guard, InstanceId, Op, Phase};
 
 impl Compiler<'_> {
     pub(super) fn activity(&self, frame: FrameId, node: NodeId) -> Result<Vec<Draft>> {
-        let (slot, ways) = (self.frames.slot(frame, node), self.ways_in(frame, node));
-        if let Some(beyond) = slot.beyond {
-            return Ok(ways
-                .into_iter()
-                .map(|way| phased(way, Phase::Begin(1)).give(beyond))
-                .collect());
+        let slot = self.frames.slot(frame, node);
+        let ways = self.ways_in(frame, node);
+        if let Some(too_deep) = slot.too_deep {
+            let give_up = |way: Draft| way.in_phase(Phase::Begin(1)).give(too_deep);
+            return Ok(ways.into_iter().map(give_up).collect());
         }
-        let Some(timing) =
-            Timing::of(&self.shape, &self.messages, node).filter(|timing| timing.runs)
-        else {
-            let done = self.set_variables(self.triggered(ways, frame, node), node)?;
-            return Ok(done
-                .into_iter()
-                .map(|draft| self.leave(self.complete(draft, node), frame, node))
-                .collect());
+        let timing = Timing::of(&self.shape, &self.messages, node);
+        let Some(timing) = timing.filter(|timing| timing.runs) else {
+            return self.in_one_step(ways, frame, node);
         };
         let mut drafts = Vec::new();
         for count in timing.counts() {
             if count == 0 {
-                drafts.extend(
-                    ways.iter()
-                        .map(|way| self.split(phased(way.clone(), Phase::Skip), frame, node)),
-                );
+                for way in &ways {
+                    drafts.push(self.split(way.clone().in_phase(Phase::Skip), frame, node));
+                }
                 continue;
             }
-            for run in slot.runs.iter().map(|&run| &self.frames.runs[run]) {
-                let begun = self.begin(ways.clone(), run, timing, count);
-                if let Some(unopened) = run
-                    .unopened
-                    .filter(|_| timing.is_open_ended && timing.overlaps() && !timing.opens_late)
-                {
-                    drafts.extend(
-                        begun
-                            .iter()
-                            .map(|first| phased(first.clone(), Phase::OPEN_ENDED).give(unopened)),
-                    );
-                }
-                drafts.extend(begun);
+            for run in self.frames.runs_of(frame, node) {
+                drafts.extend(self.begin(&ways, run, timing, count));
             }
         }
         if slot.overflow.is_some() {
-            let is_full = self.frames.is_full(slot);
-            let ways = ways.iter().map(|way| {
-                if way.counter.is_some() {
-                    self.by_environment(way.clone())
-                } else {
-                    way.clone()
-                }
-            });
-            drafts.extend(ways.map(|way| Draft {
-                overflow: slot.overflow,
-                ..way.when(is_full.clone())
-            }));
+            for way in ways {
+                let mut draft = self.count_firing(way).when(self.frames.is_full(slot));
+                draft.overflow = slot.overflow;
+                drafts.push(draft);
+            }
         }
-        for run in slot.runs.iter().map(|&run| &self.frames.runs[run]) {
+        for run in self.frames.runs_of(frame, node) {
             drafts.extend(self.open_next_round(run, timing));
             for body in &run.bodies {
                 drafts.extend(self.close(run, body, timing)?);
@@ -78,90 +51,91 @@ impl Compiler<'_> {
         Ok(drafts)
     }
 
-    fn begin(&self, ways: Vec<Draft>, run: &Run, timing: Timing, count: u32) -> Vec<Draft> {
-        let opens_all = timing.side_by_side && !timing.outgrows_net();
-        let opened = if opens_all {
+    fn in_one_step(&self, ways: Vec<Draft>, frame: FrameId, node: NodeId) -> Result<Vec<Draft>> {
+        let done = self.write_variables(self.triggered(ways, frame, node), frame, node)?;
+        let leave = |draft| self.leave(self.complete(draft, node), frame, node);
+        Ok(done.into_iter().map(leave).collect())
+    }
+
+    /// The steps that begin the run with `count` rounds.
+    fn begin(&self, ways: &[Draft], run: &Run, timing: Timing, count: u32) -> Vec<Draft> {
+        let opened = if timing.side_by_side && !timing.outgrows_net() {
             count
         } else {
             u32::from(timing.opens && !timing.opens_late)
         };
-        let entered = ways.into_iter().map(|way| {
-            let mut draft = phased(way, Phase::Begin(count))
+        let mut entered = Vec::new();
+        for way in ways {
+            let mut draft = way
+                .clone()
+                .in_phase(Phase::Begin(count))
                 .when(self.frames.is_free(run))
                 .give(run.running);
             draft.label.instance = run.instance;
-            if draft.counter.is_some() {
-                draft = self.by_environment(draft);
+            draft = self.count_firing(draft);
+            if count > opened {
+                draft = draft.op_on_all(run.unopened, Op::Add(count - opened));
             }
-            run.unopened
-                .into_iter()
-                .filter(|_| count > opened)
-                .fold(draft, |it, left| it.op(left, Op::Add(count - opened)))
-        });
-        let entered = self.receive_if(timing.receives_first && opened > 0, entered.collect(), run);
-        let bodies = &run.bodies[..opened as usize];
-        entered
-            .into_iter()
-            .map(|draft| {
-                bodies
-                    .iter()
-                    .fold(draft, |it, body| self.open(it, run, body, timing))
-            })
-            .collect()
-    }
-
-    /// Each body that the next round can open in, with the states in which it does.
-    fn room<'r>(&self, run: &'r Run, timing: Timing) -> Vec<(&'r Body, Guard)> {
-        let is_busy = |body: &Body| Guard::at_least(body.busy, 1);
-        let lowest_free = |(index, body): (usize, &'r Body)| {
-            (
-                body,
-                Guard::all(run.bodies[..index].iter().map(is_busy)).and(Guard::empty([body.busy])),
-            )
-        };
-        match (timing.side_by_side, timing.outgrows_net()) {
-            (true, false) => Vec::new(),
-            (false, true) => vec![(
-                &run.bodies[0],
-                Guard::Within(run.bodies[0].busy, 0, run.capacity - 1),
-            )],
-            (false, false) if timing.overlaps() => vec![(&run.bodies[0], Guard::TRUE)],
-            _ => run.bodies.iter().enumerate().map(lowest_free).collect(),
+            entered.push(draft);
         }
+        if timing.receives_first && opened > 0 {
+            entered = self.triggered(entered, run.frame, run.node);
+        }
+        let mut begun = Vec::new();
+        for mut draft in entered {
+            for body in &run.bodies[..opened as usize] {
+                draft = self.open(draft, run, body, timing);
+            }
+            begun.push(draft);
+        }
+        let mut drafts = Vec::new();
+        if let Some(unopened) = run.unopened
+            && timing.may_announce_more()
+            && !timing.opens_late
+        {
+            for draft in &begun {
+                drafts.push(draft.clone().in_phase(Phase::OPEN_ENDED).give(unopened));
+            }
+        }
+        drafts.extend(begun);
+        drafts
     }
 
     fn open_next_round(&self, run: &Run, timing: Timing) -> Vec<Draft> {
         let Some(unopened) = run.unopened.filter(|_| timing.opens) else {
             return Vec::new();
         };
-        let mut next = phased(self.draft(run.frame, run.node), Phase::Begin(1)).take(unopened);
+        let mut next = self
+            .draft(run.frame, run.node)
+            .in_phase(Phase::Begin(1))
+            .take(unopened);
         next.label.instance = run.instance;
-        let (mut drafts, room) = (Vec::new(), self.room(run, timing));
+        let room = room_for_next_round(run, timing);
+        let mut drafts = Vec::new();
         if run.overflow.is_some() {
             let is_full = !Guard::any(room.iter().map(|(_, has_room)| has_room.clone()));
-            drafts.push(Draft {
-                overflow: run.overflow,
-                ..next.clone().when(is_full)
-            });
+            let mut one_too_many = next.clone().when(is_full);
+            one_too_many.overflow = run.overflow;
+            drafts.push(one_too_many);
         }
         for (body, has_room) in room {
             let mut draft = self.open(next.clone().when(has_room), run, body, timing);
-            draft.label.instance = body
-                .frame
-                .map_or(run.instance, |frame| self.frames.all[frame].instance);
-            if timing.is_open_ended && timing.overlaps() {
-                drafts.push(phased(draft.clone(), Phase::OPEN_ENDED).give(unopened));
+            draft.label.instance = self.instance_of(run, body);
+            if timing.may_announce_more() {
+                drafts.push(draft.clone().in_phase(Phase::OPEN_ENDED).give(unopened));
             }
             drafts.push(draft);
         }
-        self.receive_if(timing.receives_first, drafts, run)
+        if timing.receives_first {
+            drafts = self.triggered(drafts, run.frame, run.node);
+        }
+        drafts
     }
 
-    fn receive_if(&self, now: bool, drafts: Vec<Draft>, run: &Run) -> Vec<Draft> {
-        if now {
-            self.triggered(drafts, run.frame, run.node)
-        } else {
-            drafts
+    fn instance_of(&self, run: &Run, body: &Body) -> InstanceId {
+        match body.frame {
+            Some(frame) => self.frames.all[frame].instance,
+            None => run.instance,
         }
     }
 
@@ -172,52 +146,47 @@ impl Compiler<'_> {
         if timing.sends_first {
             draft = self.messages.send(draft, run.node);
         }
+        let Some(frame) = body.frame else {
+            return draft;
+        };
         if self.shape.compensates
             && (self.shape.compensates_itself(run.node)
                 || self.model.semantics.compensation == CompensationMemory::CurrentRun)
         {
-            draft = body
-                .frame
-                .into_iter()
-                .fold(draft, |draft, frame| self.forget_completed(draft, frame));
+            draft = self.forget_completed(draft, frame);
         }
-        let inner = body.frame.map(|frame| &self.frames.all[frame]);
-        inner
-            .into_iter()
-            .flat_map(|frame| frame.start.iter().chain(&frame.implicit))
-            .fold(draft, |it, &place| it.give(place))
+        draft.give_all(self.frames.all[frame].first_tokens())
     }
 
+    /// The steps that close a round in this body. After each, the run goes on or finishes.
     fn close(&self, run: &Run, body: &Body, timing: Timing) -> Result<Vec<Draft>> {
+        // A round that does nothing before it closes is never counted as busy.
         let round = run.unopened.filter(|_| !timing.opens).unwrap_or(body.busy);
-        let mut draft = self.draft(run.frame, run.node).take(round);
-        draft.label.instance = body
-            .frame
-            .map_or(run.instance, |frame| self.frames.all[frame].instance);
         let progressed = body
             .frame
             .and_then(|frame| self.frames.all[frame].progressed);
+        let mut draft = self.draft(run.frame, run.node).take(round);
+        draft.label.instance = self.instance_of(run, body);
         if let Some(frame) = body.frame {
-            draft = draft.when(Guard::any([
-                Guard::empty(self.frames.tokens(&self.net, frame)),
-                Guard::marked(progressed),
-            ]));
+            let is_empty = Guard::empty(self.frames.tokens(&self.net, frame));
+            draft = draft.when(Guard::any([is_empty, Guard::marked(progressed)]));
         }
         draft.label.completes.push(self.ids.node(run.node));
         if !timing.sends_first {
             draft = self.messages.send(draft, run.node);
         }
-        let closed = self.set_variables(
-            self.receive_if(!timing.receives_first, vec![draft], run),
-            run.node,
-        )?;
+        let mut closed = vec![draft];
+        if !timing.receives_first {
+            closed = self.triggered(closed, run.frame, run.node);
+        }
+
         let open_rounds = run.bodies.iter().map(|body| body.busy).chain(run.unopened);
-        let is_last =
-            Guard::is(round, 1).and(Guard::empty(open_rounds.filter(|&other| other != round)));
-        let at_limit = run.rounds.zip(timing.round_limit());
-        let at_limit = at_limit.map_or(Guard::FALSE, |(rounds, most)| {
-            Guard::at_least(rounds, most - 1)
-        });
+        let other_rounds = open_rounds.filter(|&other| other != round);
+        let is_last = Guard::is(round, 1).and(Guard::empty(other_rounds));
+        let at_limit = match run.rounds.zip(timing.round_limit()) {
+            Some((rounds, most)) => Guard::at_least(rounds, most - 1),
+            None => Guard::FALSE,
+        };
         let may_finish = match timing.completion {
             Some(Completion::Unknown) => Guard::TRUE,
             Some(Completion::After(_)) => Guard::any([is_last.clone(), at_limit.clone()]),
@@ -225,75 +194,88 @@ impl Compiler<'_> {
         };
         let adds_rounds = matches!(timing.repeat, Repeat::Loop { .. })
             || timing.is_open_ended && !timing.overlaps();
-        let remains_of = |cancels: bool| {
-            if cancels {
-                Clear::ButCompensable
-            } else {
-                Clear::Notes
-            }
+        // A completion condition leaves tokens behind, which must go too.
+        let after_round = match progressed {
+            Some(_) => Clear::ButCompensable,
+            None => Clear::Bookkeeping,
         };
+        let after_run = match timing.completion {
+            Some(_) => Clear::ButCompensable,
+            None => after_round,
+        };
+
         let mut drafts = Vec::new();
-        for draft in closed {
-            let mut finish = phased(draft.clone(), Phase::Finish);
+        for draft in self.write_variables(closed, run.frame, run.node)? {
+            let mut finish = draft.clone().in_phase(Phase::Finish);
             if let Some(unopened) = run.unopened {
-                let mut again = phased(draft, Phase::Again).when(!at_limit.clone());
+                let mut again = draft.in_phase(Phase::Again).when(!at_limit.clone());
                 if let Some(frame) = body.frame {
-                    let places = &self.frames.all[frame].places;
-                    again = self.frames.clear(
-                        &self.net,
-                        again,
-                        places,
-                        remains_of(progressed.is_some()),
-                    );
+                    again = self.clear_frame(again, frame, after_round);
                 }
                 again = if adds_rounds {
                     again.give(unopened)
                 } else {
                     again.when(!is_last.clone())
                 };
-                drafts.push(run.rounds.into_iter().fold(again, Draft::give));
+                drafts.push(again.give_all(run.rounds));
                 finish = finish.when(may_finish.clone()).op(run.running, Op::Set(0));
             }
-            let cleared = remains_of(progressed.is_some() || timing.completion.is_some());
-            drafts.push(self.leave(self.stop(finish, run, cleared), run.frame, run.node));
+            drafts.push(self.leave(self.stop(finish, run, after_run), run.frame, run.node));
         }
         Ok(drafts)
     }
 
-    pub(super) fn set_variables(&self, mut drafts: Vec<Draft>, node: NodeId) -> Result<Vec<Draft>> {
-        for (variable, values) in self.data.sets.get(&node).into_iter().flatten() {
-            check_size(drafts.len() * values.len())?;
-            drafts = product(drafts, values, |mut draft, value| {
-                draft.label.sets.push((PlaceId::new(*variable), value));
-                draft.op(PlaceId::new(*variable), Op::Set(value))
-            });
-        }
-        Ok(drafts)
-    }
-
-    fn leave(&self, draft: Draft, frame: FrameId, node: NodeId) -> Draft {
-        let progressed = self.frames.all[frame].progressed.into_iter();
-        let draft = progressed.fold(self.note_completion(draft, frame, node), |it, place| {
-            it.op(place, Op::Set(1))
-        });
-        let left = self.split(draft, frame, node);
-        let Some(quantity) = self.model.nodes[node]
+    /// The activity has completed, and its token moves on.
+    fn leave(&self, draft: Draft, frame: FrameId, id: NodeId) -> Draft {
+        let node = &self.model.nodes[id];
+        let noted = self
+            .note_completion(draft, frame, id)
+            .op_on_all(self.frames.all[frame].progressed, Op::Set(1));
+        let left = self.split(noted, frame, id);
+        let Some(quantity) = node
             .activity()
-            .and_then(|it| it.completion_quantity)
+            .and_then(|activity| activity.completion_quantity)
         else {
             return left;
         };
-        let flows = self.model.nodes[node]
+        let outputs = node
             .outgoing
             .iter()
             .filter_map(|&flow| self.frames.flow(frame, flow));
-        flows.fold(left, |left, flow| left.op(flow, Op::Add(quantity - 1)))
+        left.op_on_all(outputs, Op::Add(quantity - 1))
     }
 
+    /// The conditional flows of an activity split as those of an inclusive gateway do.
     fn split(&self, draft: Draft, frame: FrameId, node: NodeId) -> Draft {
-        let conditional = |flow: FlowId| {
-            self.model.flows[flow].condition.is_some() || self.data.conditions.contains_key(&flow)
+        let is_conditional = |flow: FlowId| {
+            self.model.flows[flow].condition.is_some()
+                || self.inscriptions.conditions.contains_key(&flow)
         };
-        self.branch(draft, frame, node, conditional)
+        self.branch(draft, frame, node, is_conditional)
     }
+}
+
+/// Each body that the next round can open in, with the states in which it does.
+fn room_for_next_round(run: &Run, timing: Timing) -> Vec<(&Body, Guard)> {
+    if timing.side_by_side && !timing.outgrows_net() {
+        // All rounds have opened at the beginning.
+        return Vec::new();
+    }
+    if !timing.side_by_side && timing.overlaps() {
+        // The one body counts its open rounds.
+        let body = &run.bodies[0];
+        let has_room = if timing.outgrows_net() {
+            Guard::Within(body.busy, 0, run.capacity - 1)
+        } else {
+            Guard::TRUE
+        };
+        return vec![(body, has_room)];
+    }
+    let mut room = Vec::new();
+    for (index, body) in run.bodies.iter().enumerate() {
+        let lower = run.bodies[..index].iter();
+        let lower_are_busy = Guard::all(lower.map(|lower| Guard::at_least(lower.busy, 1)));
+        room.push((body, lower_are_busy.and(Guard::empty([body.busy]))));
+    }
+    room
 }

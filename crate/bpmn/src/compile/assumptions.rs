@@ -22,8 +22,9 @@ impl Compiler<'_> {
                 node.gateway(),
                 Some(Gateway::Exclusive | Gateway::Inclusive | Gateway::Complex)
             );
-            let is_open =
-                |&flow| Some(flow) != node.default && !self.data.conditions.contains_key(&flow);
+            let is_open = |&flow| {
+                Some(flow) != node.default && !self.inscriptions.conditions.contains_key(&flow)
+            };
             let conditional = |flow: &FlowId| {
                 splits || node.activity().is_some() && model.flows[*flow].condition.is_some()
             };
@@ -164,7 +165,7 @@ impl Compiler<'_> {
             .frames
             .all
             .iter()
-            .filter(|frame| matches!(frame.owner, Owner::Partners(_)));
+            .filter(|frame| matches!(frame.owner, Owner::Partners { .. }));
         let starts = per_message
             .flat_map(|frame| frame.nodes)
             .copied()

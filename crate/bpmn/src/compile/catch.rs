@@ -21,16 +21,18 @@ pub enum Way {
     Gathered,
 }
 
+/// Whether the node needs more than a token to fire.
 pub fn waits(model: &Model, messages: &Messages, id: NodeId) -> bool {
     let node = &model.nodes[id];
     // The condition of such an event is the model's own business.
-    let is_wired = node.triggers() == [Trigger::Conditional]
+    let is_inscribed = node.triggers() == [Trigger::Conditional]
         && model.inscriptions.preconditions.contains_key(&id);
-    node.catches() && !node.triggers().is_empty() && !is_wired
+    node.catches() && !node.triggers().is_empty() && !is_inscribed
         || matches!(node.activity_kind(), Some(ActivityKind::Receive { .. }))
         || !messages.incoming(id).is_empty()
 }
 
+/// The alternatives that the node waits for.
 pub fn ways(shape: &Shape<'_>, messages: &Messages, id: NodeId) -> Vec<Way> {
     let node = &shape.model.nodes[id];
     if !waits(shape.model, messages, id) {
@@ -72,8 +74,7 @@ impl Compiler<'_> {
             drafts,
             &ways(&self.shape, &self.messages, node),
             |mut draft, way| match way {
-                Way::Free if draft.counter.is_none() => draft,
-                Way::Free => self.by_environment(draft),
+                Way::Free => self.count_firing(draft),
                 Way::Message(place) => self.receive(draft, place),
                 Way::Outside(flow) => {
                     draft.label.receives.extend(flow);
@@ -101,6 +102,16 @@ impl Compiler<'_> {
         self.messages.receive(draft, place)
     }
 
+    /// A way that starts a side path is the environment's doing. Any other stays as it is.
+    pub(super) fn count_firing(&self, draft: Draft) -> Draft {
+        if draft.counter.is_some() {
+            self.by_environment(draft)
+        } else {
+            draft
+        }
+    }
+
+    /// Marks the step as the environment's, and counts it against the event's limit.
     pub(super) fn by_environment(&self, mut draft: Draft) -> Draft {
         draft.label.external = true;
         let limit = self
@@ -190,9 +201,7 @@ impl Compiler<'_> {
             self.shape.watched(id).is_some() && !self.shape.interrupts(id) && handler.is_none();
         let fired = drafts.into_iter().map(|mut draft| {
             draft.label.non_interrupting = non_interrupting;
-            handler_entry
-                .into_iter()
-                .fold(self.pass_on(draft, frame, id), Draft::give)
+            self.pass_on(draft, frame, id).give_all(handler_entry)
         });
         fired.chain(gathering).collect()
     }

@@ -39,6 +39,17 @@ impl Draft {
         self
     }
 
+    pub fn take_all(mut self, places: impl IntoIterator<Item = PlaceId>) -> Self {
+        self.takes.extend(places);
+        self
+    }
+
+    pub fn in_phase(mut self, phase: Phase) -> Self {
+        self.label.phase = phase;
+        self
+    }
+
+    /// It now also needs the guard to hold.
     pub fn when(mut self, guard: Guard) -> Self {
         if !guard.is_true() {
             self.guard = self.guard.and(guard);
@@ -55,6 +66,29 @@ impl Draft {
         self.op(place, Op::Add(1))
     }
 
+    pub fn give_all(self, places: impl IntoIterator<Item = PlaceId>) -> Self {
+        self.op_on_all(places, Op::Add(1))
+    }
+
+    pub fn op_on_all(mut self, places: impl IntoIterator<Item = PlaceId>, op: Op) -> Self {
+        for place in places {
+            self = self.op(place, op);
+        }
+        self
+    }
+
+    /// The effect takes place only if `when` holds before the step.
+    pub fn op_if(mut self, when: Guard, place: PlaceId, op: Op) -> Self {
+        self.effects.push(Effect { when, place, op });
+        self
+    }
+
+    /// Sets a variable, and shows the value in the step.
+    pub fn write(mut self, variable: PlaceId, value: u32) -> Self {
+        self.label.sets.push((variable, value));
+        self.op(variable, Op::Set(value))
+    }
+
     /// What the draft needs of a state.
     pub fn condition(&self) -> Guard {
         Guard::all(
@@ -68,12 +102,7 @@ impl Draft {
     /// Also does what `other` does, in the states where `when` holds.
     pub fn include(mut self, when: &Guard, other: &Draft) -> Self {
         if let Some(place) = other.overflow {
-            self.effects.push(Effect {
-                when: when.clone(),
-                place,
-                op: Op::Add(1),
-            });
-            return self;
+            return self.op_if(when.clone(), place, Op::Add(1));
         }
         let guarded = |effect: &Effect| Effect {
             when: when.clone().and(effect.when.clone()),
@@ -90,31 +119,28 @@ impl Draft {
         self
     }
 
+    /// A step that is enabled when this one is, and does nothing but mark the place.
+    fn only_marking(self, place: PlaceId) -> Self {
+        let label = Label {
+            via: self.label.via,
+            receives: self.label.receives,
+            external: self.label.external,
+            ..Label::new(self.label.element, Phase::Begin(1), self.label.instance)
+        };
+        Self {
+            takes: self.takes,
+            guard: self.guard,
+            ..Self::new(label).give(place)
+        }
+    }
+
     /// `None` if it can never fire.
     pub fn finish(mut self) -> Option<Transition> {
         if self.guard.is_false() {
             return None;
         }
         if let Some(place) = self.overflow {
-            let Label {
-                element,
-                instance,
-                via,
-                receives,
-                external,
-                ..
-            } = self.label;
-            let label = Label {
-                via,
-                receives,
-                external,
-                ..Label::new(element, Phase::Begin(1), instance)
-            };
-            self = Draft {
-                takes: self.takes,
-                guard: self.guard,
-                ..Draft::new(label).give(place)
-            };
+            self = self.only_marking(place);
         }
         Some(Transition {
             label: Rc::new(self.label),
@@ -134,16 +160,18 @@ impl Draft {
 
 /// Each way to pick `count` of the items, where one may be picked several times. Equal ones stand
 /// together.
-pub fn selections<T: Copy>(items: &[T], count: u32) -> Vec<Vec<T>> {
+pub fn multisets<T: Copy>(items: &[T], count: u32) -> Vec<Vec<T>> {
     if count == 0 {
         return vec![Vec::new()];
     }
-    let beginning_with = |first: usize| {
-        selections(&items[first..], count - 1)
-            .into_iter()
-            .map(move |rest| [&items[first..=first], &rest].concat())
-    };
-    (0..items.len()).flat_map(beginning_with).collect()
+    let mut all = Vec::new();
+    for (index, &first) in items.iter().enumerate() {
+        for mut rest in multisets(&items[index..], count - 1) {
+            rest.insert(0, first);
+            all.push(rest);
+        }
+    }
+    all
 }
 
 /// Each draft with each alternative.
@@ -160,6 +188,10 @@ pub fn product<T: Copy>(
     }
     drafts
         .iter()
-        .flat_map(|draft| alternatives.iter().map(|&it| extend(draft.clone(), it)))
+        .flat_map(|draft| {
+            alternatives
+                .iter()
+                .map(|&alternative| extend(draft.clone(), alternative))
+        })
         .collect()
 }

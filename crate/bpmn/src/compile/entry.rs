@@ -1,12 +1,15 @@
 //! The ways in which a token reaches a node, before any trigger that the node waits for.
+//!
+//! A *way* is a draft that takes the token: from a flow, from the start of a scope, or from the
+//! activity that a boundary event leaves. A *handler* is an event subprocess.
 
 use super::Compiler;
 use super::catch::waits;
-use super::draft::{Draft, selections};
+use super::draft::{Draft, multisets};
 use super::frames::{Clear, FrameId, Owner, Run};
-use super::shape::{is_event_subprocess, is_start, is_unconnected};
+use super::shape::{Starter, is_event_subprocess, is_start, is_unconnected};
 use crate::{ActivityKind, EventPosition, FlowId, Gateway, NodeId};
-use faultline_check::net::{Guard, Label, Op, Phase};
+use faultline_check::net::{Guard, Label, Op, Phase, PlaceId};
 
 impl Compiler<'_> {
     pub(super) fn draft(&self, frame: FrameId, node: NodeId) -> Draft {
@@ -17,16 +20,22 @@ impl Compiler<'_> {
         ))
     }
 
+    /// The places of the node's incoming flows.
+    pub(super) fn inputs(&self, frame: FrameId, node: NodeId) -> impl Iterator<Item = PlaceId> {
+        let incoming = self.model.nodes[node].incoming.iter();
+        incoming.filter_map(move |&flow| self.frames.flow(frame, flow))
+    }
+
     /// One draft per alternative.
     pub(super) fn ways_in(&self, frame: FrameId, id: NodeId) -> Vec<Draft> {
         let mut ways = self.ways_in_without_flow(frame, id);
         let node = &self.model.nodes[id];
         if let Some(quantity) = node.threshold {
-            for flows in selections(&node.incoming, quantity) {
+            for flows in multisets(&node.incoming, quantity) {
                 let places = flows
                     .iter()
                     .filter_map(|&flow| self.frames.flow(frame, flow));
-                let mut way = places.fold(self.draft(frame, id), Draft::take);
+                let mut way = self.draft(frame, id).take_all(places);
                 way.label
                     .via
                     .extend(flows.iter().map(|&flow| self.ids.flow(flow)));
@@ -38,22 +47,20 @@ impl Compiler<'_> {
             let source = self.model.flows[flow].source;
             let races = self.races(flow);
             if races {
-                ways.extend(
-                    self.ways_in(frame, source)
-                        .into_iter()
-                        .map(|way| self.win_race(way, frame, flow)),
-                );
+                for way in self.ways_in(frame, source) {
+                    ways.push(self.win_race(way, frame, flow));
+                }
             }
-            if !races || self.needs_all_events(source) {
-                ways.extend(self.frames.flow(frame, flow).map(|place| {
-                    let mut way = self.draft(frame, id).take(place);
-                    way.label.via.push(self.ids.flow(flow));
-                    way
-                }));
+            if (!races || self.needs_all_events(source))
+                && let Some(place) = self.frames.flow(frame, flow)
+            {
+                let mut way = self.draft(frame, id).take(place);
+                way.label.via.push(self.ids.flow(flow));
+                ways.push(way);
             }
         }
         ways.into_iter()
-            .map(|way| self.tested(way, frame, self.model.inscriptions.preconditions.get(&id)))
+            .map(|way| way.when(self.precondition(frame, id)))
             .collect()
     }
 
@@ -62,8 +69,7 @@ impl Compiler<'_> {
         let slot = self.frames.slot(frame, id);
         let mut ways = Vec::from_iter(slot.entry.map(|entry| self.draft(frame, id).take(entry)));
         if let Some(EventPosition::Boundary(Some(host))) = node.position() {
-            for &run in &self.frames.slot(frame, host).runs {
-                let run = &self.frames.runs[run];
+            for run in self.frames.runs_of(frame, host) {
                 ways.push(self.leave_by_boundary(run, id).when(self.is_working(run)));
             }
         } else if is_start(node) {
@@ -107,13 +113,14 @@ impl Compiler<'_> {
         way.label.completes.push(self.ids.node(gateway));
         way.label.via.push(self.ids.flow(flow));
         way.label.fills.push(self.ids.flow(flow));
-        let others = self.model.nodes[gateway]
-            .outgoing
-            .iter()
-            .filter(|&&other| other != flow);
-        others
-            .filter(|_| self.needs_all_events(gateway))
-            .fold(way, |way, &other| self.fill(way, frame, other))
+        if self.needs_all_events(gateway) {
+            for &other in &self.model.nodes[gateway].outgoing {
+                if other != flow {
+                    way = self.fill(way, frame, other);
+                }
+            }
+        }
+        way
     }
 
     /// A subprocess is over as soon as its last token is gone, though it completes in a step of its
@@ -135,8 +142,8 @@ impl Compiler<'_> {
         way.counter = run
             .counters
             .iter()
-            .find(|counter| counter.0 == event)
-            .map(|counter| counter.1);
+            .find(|&&(counted, _)| counted == event)
+            .map(|&(_, counter)| counter);
         if self.shape.interrupts(event) {
             self.stop(way, run, Clear::Everything)
         } else {
@@ -148,67 +155,77 @@ impl Compiler<'_> {
     pub(super) fn stop(&self, draft: Draft, run: &Run, what: Clear) -> Draft {
         let boundaries = self.model.nodes[run.node].boundaries.iter();
         let gathered = boundaries.flat_map(|&event| &self.frames.slot(run.frame, event).gathered);
-        gathered.fold(
-            self.frames.clear(&self.net, draft, &run.places, what),
-            |it, &place| it.op(place, Op::Set(0)),
-        )
+        let cleared = self.frames.clear(&self.net, draft, &run.places, what);
+        cleared.op_on_all(gathered.copied(), Op::Set(0))
     }
 
+    pub(super) fn clear_frame(&self, draft: Draft, frame: FrameId, what: Clear) -> Draft {
+        self.frames
+            .clear(&self.net, draft, &self.frames.all[frame].places, what)
+    }
+
+    /// The ways into a node that starts its scope.
     fn start(&self, frame: FrameId, node: NodeId) -> Vec<Draft> {
-        let (way, copy) = (self.draft(frame, node), &self.frames.all[frame]);
-        let holder = self
-            .frames
-            .run_of(frame)
-            .map(|run| &self.model.nodes[run.node]);
-        let is_call = holder
-            .is_some_and(|holder| matches!(holder.activity_kind(), Some(ActivityKind::Call(_))));
-        if !self.shape.may_start(node, is_call) {
+        let run = self.frames.run_of(frame);
+        let holder = run.and_then(|run| self.model.nodes[run.node].activity_kind());
+        let starter = match holder {
+            Some(ActivityKind::Call(_)) => Starter::Call,
+            _ => Starter::Itself,
+        };
+        if !self.shape.may_start(node, starter) {
             return Vec::new();
         }
-        match copy.owner {
-            Owner::Partners([first, own]) => {
-                let is_busy = |copy| Guard::marked(self.frames.tokens(&self.net, copy));
-                let copies = (first.index()..own.index()).map(FrameId::new);
-                let lower = Guard::all(
-                    copies
-                        .filter(|&lower| self.frames.run_of(lower).is_none())
-                        .map(is_busy),
-                );
-                let way = way
-                    .when(self.peeked(node))
-                    .when(lower)
-                    .when(!self.setting_up.clone());
-                let is_higher = |owner| matches!(owner, Owner::Partners([same, other]) if same == first && other > own);
-                let overflow = self.frames.process_overflows.get(&first).copied();
-                let overflow = overflow
-                    .filter(|_| !self.frames.all.iter().any(|other| is_higher(other.owner)));
-                let beyond = overflow.map(|_| Draft {
-                    overflow,
-                    ..way.clone().when(is_busy(frame))
-                });
-                let way = self.frames.clear(
-                    &self.net,
-                    way.when(!is_busy(frame)),
-                    &copy.places,
-                    Clear::Notes,
-                );
-                [self.forget_completed(way, frame)]
-                    .into_iter()
-                    .chain(beyond)
-                    .collect()
-            }
-            Owner::Run(run)
-                if is_event_subprocess(&self.model.nodes[self.frames.runs[run].node]) =>
-            {
-                let run = &self.frames.runs[run];
-                let ways = [self.start_handler(run, node)]
-                    .into_iter()
-                    .chain(self.handler_overflow(run, node));
-                ways.map(|way| way.when(self.accepts_handlers(run.frame)))
-                    .collect()
-            }
-            _ => Vec::from_iter(copy.start.map(|start| way.take(start))),
+        if let Owner::Partners { first } = self.frames.all[frame].owner {
+            return self.start_by_partner(first, frame, node);
         }
+        if let Some(run) = run
+            && holder == Some(ActivityKind::EventSubprocess)
+        {
+            let mut ways = vec![self.start_handler(run, node)];
+            ways.extend(self.handler_overflow(run, node));
+            let if_accepted = |way: Draft| way.when(self.accepts_handlers(run.frame));
+            return ways.into_iter().map(if_accepted).collect();
+        }
+        match self.frames.all[frame].start {
+            Some(start) => vec![self.draft(frame, node).take(start)],
+            None => Vec::new(),
+        }
+    }
+
+    /// A message starts the lowest idle copy of the process. If none is idle, the last overflows.
+    fn start_by_partner(&self, first: FrameId, frame: FrameId, node: NodeId) -> Vec<Draft> {
+        let is_busy = |copy| Guard::marked(self.frames.tokens(&self.net, copy));
+        let lower = self
+            .frames
+            .copies_of_process(first)
+            .take_while(|&copy| copy != frame);
+        let way = self
+            .draft(frame, node)
+            .when(self.sees_message_ahead(node))
+            .when(Guard::all(lower.map(is_busy)))
+            .when(!self.setting_up.clone());
+        let started =
+            self.clear_frame(way.clone().when(!is_busy(frame)), frame, Clear::Bookkeeping);
+        let mut ways = vec![self.forget_completed(started, frame)];
+        if let Some(&overflow) = self.frames.process_overflows.get(&first)
+            && self.frames.copies_of_process(first).last() == Some(frame)
+        {
+            let mut one_too_many = way.when(is_busy(frame));
+            one_too_many.overflow = Some(overflow);
+            ways.push(one_too_many);
+        }
+        ways
+    }
+
+    /// Holds when a message waits for one of the receivers that this start event looks out for.
+    fn sees_message_ahead(&self, start: NodeId) -> Guard {
+        let Some(receivers) = self.model.semantics.start_lookaheads.get(&start) else {
+            return Guard::TRUE;
+        };
+        let channels = receivers
+            .iter()
+            .flat_map(|&node| self.messages.incoming(node));
+        Guard::marked(channels.filter_map(|channel| channel.place))
     }
 
     /// For the last copy of an event subprocess: the start that finds every copy running.
@@ -240,12 +257,7 @@ impl Compiler<'_> {
     pub(super) fn start_handler(&self, run: &Run, event: NodeId) -> Draft {
         let mut way = Draft::new(Label::new(self.ids.node(event), Phase::Fire, run.instance));
         if self.shape.interrupts(event) {
-            way = self.frames.clear(
-                &self.net,
-                way,
-                &self.frames.all[run.frame].places,
-                Clear::ButCompensable,
-            );
+            way = self.clear_frame(way, run.frame, Clear::ButCompensable);
         } else {
             way = Draft {
                 counter: self.frames.slot(run.frame, run.node).counter,
@@ -276,24 +288,22 @@ impl Compiler<'_> {
         else {
             return None;
         };
-        let (start, body) = (
-            self.frames.all[frame].start?,
-            run.bodies.iter().find(|body| body.frame == Some(frame))?,
-        );
-        let ahead = self.shape.downstream([node]);
-        let is_ahead = |other: &&NodeId| sequential || ahead.contains(other);
-        let in_the_way = self.frames.all[frame]
-            .nodes
-            .iter()
-            .filter(is_ahead)
-            .flat_map(|&other| {
-                let own =
-                    |&&flow: &&FlowId| sequential || ahead.contains(&self.model.flows[flow].source);
-                let flows = self.model.nodes[other].incoming.iter().filter(own);
-                flows
-                    .filter_map(move |&flow| self.frames.flow(frame, flow))
-                    .chain(self.frames.inside(frame, other))
-            });
+        let start = self.frames.all[frame].start?;
+        let body = run.bodies.iter().find(|body| body.frame == Some(frame))?;
+        let downstream = self.shape.downstream([node]);
+        let is_ahead = |other: NodeId| sequential || downstream.contains(&other);
+        let mut in_the_way = Vec::new();
+        for &other in self.frames.all[frame].nodes {
+            if !is_ahead(other) {
+                continue;
+            }
+            for &flow in &self.model.nodes[other].incoming {
+                if is_ahead(self.model.flows[flow].source) {
+                    in_the_way.extend(self.frames.flow(frame, flow));
+                }
+            }
+            in_the_way.extend(self.frames.inside(frame, other));
+        }
         let way = self
             .draft(frame, node)
             .when(Guard::at_least(body.busy, 1))

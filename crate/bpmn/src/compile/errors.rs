@@ -91,7 +91,7 @@ impl Compiler<'_> {
         raised.extend(
             ended
                 .into_iter()
-                .fold(drafts, |drafts, frame| self.ended(drafts, frame)),
+                .fold(drafts, |drafts, frame| self.terminate(drafts, frame)),
         );
         raised
     }

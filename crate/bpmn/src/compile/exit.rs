@@ -4,18 +4,23 @@ use super::Compiler;
 use super::draft::Draft;
 use super::frames::FrameId;
 use crate::{FlowId, NodeId};
-use faultline_check::net::{Branch, Branching, Guard, Otherwise};
+use faultline_check::net::{Branch, Branching, Otherwise};
 
 impl Compiler<'_> {
+    /// The flow gets a token.
     pub(super) fn fill(&self, mut draft: Draft, frame: FrameId, flow: FlowId) -> Draft {
         draft.label.fills.push(self.ids.flow(flow));
-        if let Some(changes) = self.model.inscriptions.updates.get(&flow) {
-            draft = self.changed(draft, frame, changes);
+        if let Some(updates) = self.inscriptions.updates.get(&flow) {
+            draft = self.update(draft, frame, updates);
         }
-        self.frames
-            .flow(frame, flow)
-            .into_iter()
-            .fold(draft, Draft::give)
+        draft.give_all(self.frames.flow(frame, flow))
+    }
+
+    fn fill_outgoing(&self, mut draft: Draft, frame: FrameId, node: NodeId) -> Draft {
+        for &flow in &self.model.nodes[node].outgoing {
+            draft = self.fill(draft, frame, flow);
+        }
+        draft
     }
 
     /// The node completes, and sends on its message flows.
@@ -26,75 +31,53 @@ impl Compiler<'_> {
 
     /// The node completes, and each outgoing flow gets a token.
     pub(super) fn pass_on(&self, draft: Draft, frame: FrameId, node: NodeId) -> Draft {
-        let outgoing = self.model.nodes[node].outgoing.iter();
-        outgoing.fold(self.complete(draft, node), |draft, &flow| {
-            self.fill(draft, frame, flow)
-        })
+        self.fill_outgoing(self.complete(draft, node), frame, node)
     }
 
-    /// The condition of a flow, where the declared variables decide it, once the draft has set its
-    /// own.
-    pub(super) fn condition(&self, draft: &Draft, flow: FlowId) -> Option<Guard> {
-        let condition = self.data.conditions.get(&flow)?.clone();
-        Some(
-            draft
-                .label
-                .sets
-                .iter()
-                .fold(condition, |guard, &(variable, value)| {
-                    guard.given(variable, value)
-                }),
-        )
-    }
-
-    /// Any set of the `optional` flows gets a token, and the default does if that set is empty. The
-    /// other flows always get one, and at least one flow must.
+    /// An inclusive split. Any set of the optional flows gets a token, and the default does if that
+    /// set is empty. The other flows always get one, and at least one flow must.
+    ///
+    /// The sets are exponentially many, so they stay in one transition, as its [`Branching`].
     pub(super) fn branch(
         &self,
         mut draft: Draft,
         frame: FrameId,
         id: NodeId,
-        optional: impl Fn(FlowId) -> bool,
+        is_optional: impl Fn(FlowId) -> bool,
     ) -> Draft {
         let node = &self.model.nodes[id];
-        let (mut branches, mut otherwise) = (Vec::new(), Otherwise::Impossible);
-        if !node
-            .outgoing
-            .iter()
-            .any(|&flow| Some(flow) != node.default && optional(flow))
-        {
-            return node
-                .outgoing
-                .iter()
-                .fold(draft, |draft, &flow| self.fill(draft, frame, flow));
+        let outgoing = node.outgoing.iter().copied();
+        let regular = outgoing.filter(|&flow| Some(flow) != node.default);
+        if !regular.clone().any(&is_optional) {
+            return self.fill_outgoing(draft, frame, id);
         }
-        for &flow in node
-            .outgoing
-            .iter()
-            .filter(|&&flow| Some(flow) != node.default)
-        {
-            match self.frames.flow(frame, flow).filter(|_| optional(flow)) {
-                Some(place) => branches.push(Branch {
-                    place,
-                    when: self.condition(&draft, flow),
-                }),
-                None => (draft, otherwise) = (self.fill(draft, frame, flow), Otherwise::Nothing),
+        let mut branches = Vec::new();
+        let mut otherwise = Otherwise::Impossible;
+        for flow in regular {
+            if let Some(place) = self.frames.flow(frame, flow)
+                && is_optional(flow)
+            {
+                let when = self.condition(&draft, frame, flow);
+                branches.push(Branch { place, when });
+            } else {
+                draft = self.fill(draft, frame, flow);
+                otherwise = Otherwise::Nothing;
             }
         }
         if let Some(default) = node.default.and_then(|flow| self.frames.flow(frame, flow)) {
             otherwise = Otherwise::Give(default);
         }
-        if let ([Branch { place, when: None }], Otherwise::Impossible) = (&branches[..], otherwise)
+        // A lone flow that must be taken is no choice.
+        if let [Branch { place, when: None }] = branches[..]
+            && matches!(otherwise, Otherwise::Impossible)
         {
-            draft.label.fills.push(self.net.places[*place].element);
-            return draft.give(*place);
+            draft.label.fills.push(self.net.places[place].element);
+            return draft.give(place);
         }
-        Draft {
-            branching: Some(Branching {
-                branches,
-                otherwise,
-            }),
-            ..draft
-        }
+        draft.branching = Some(Branching {
+            branches,
+            otherwise,
+        });
+        draft
     }
 }

@@ -1,5 +1,14 @@
 //! The tree of scope copies, and the places of each.
 //!
+//! - A [`Frame`] is one copy of the contents of a process or subprocess.
+//! - A [`Slot`] has the places of one node in one frame.
+//! - A [`Run`] is one copy of an activity that has a running state. It lies in a slot.
+//! - A [`Body`] is the part of a run in which a round takes place. That of a subprocess or a call
+//!   holds a frame again.
+//!
+//! The net has room for only so many copies. A step that needs one more marks an *overflow* place
+//! instead, so that the checks know that the search was cut short there.
+//!
 //! Places are added depth first, so everything inside a frame or a run is one range, which an
 //! interrupt clears.
 
@@ -41,8 +50,10 @@ pub struct Frame<'a> {
 pub enum Owner {
     /// A process that starts once.
     Process,
-    /// A process that gets an instance per message. Holds the copies with a lower number.
-    Partners([FrameId; 2]),
+    /// A process that gets an instance per message. `first` is the lowest of its copies.
+    Partners {
+        first: FrameId,
+    },
     Run(RunId),
 }
 
@@ -84,6 +95,7 @@ pub struct Slot {
     /// A token in an event: one that has caught a throw and is about to fire, or one that waits for
     /// compensation.
     pub held: Option<PlaceId>,
+    /// Counts how often an end event has been reached.
     pub tally: Option<PlaceId>,
     /// The activity has completed, and can be compensated.
     pub done: Option<PlaceId>,
@@ -109,7 +121,7 @@ pub struct Slot {
     pub gathered: Vec<PlaceId>,
     pub runs: Vec<RunId>,
     /// Stands for a call that lies deeper than calls are followed.
-    pub beyond: Option<PlaceId>,
+    pub too_deep: Option<PlaceId>,
 }
 
 #[derive(Default)]
@@ -125,17 +137,26 @@ pub struct Frames<'a> {
     deep_calls: FxHashSet<PlaceId>,
     /// The overflow of each process that gets an instance per message, by its first copy.
     pub process_overflows: BTreeMap<FrameId, PlaceId>,
-    /// The wiring's notes, by the frame that holds each copy. Those of the whole model are in none.
-    pub notes: FxHashMap<(Option<FrameId>, VariableId), PlaceId>,
+    /// The place of each copy of a variable, by the frame that holds it. Those of the whole model
+    /// are in none.
+    pub variables: FxHashMap<(Option<FrameId>, VariableId), PlaceId>,
 }
 
-/// Whether a clearing also forgets which activities can be compensated.
+/// Which of a scope's places are emptied.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Clear {
     Everything,
+    /// All but the record of which activities can be compensated.
     ButCompensable,
-    /// For a scope that has no tokens left.
-    Notes,
+    /// As `ButCompensable`, for a scope that has no tokens left: only counters and variables.
+    Bookkeeping,
+}
+
+impl Frame<'_> {
+    /// The places that get a token when the scope begins.
+    pub fn first_tokens(&self) -> impl Iterator<Item = PlaceId> {
+        self.start.iter().chain(&self.implicit).copied()
+    }
 }
 
 impl Frames<'_> {
@@ -149,6 +170,19 @@ impl Frames<'_> {
         } else {
             None
         }
+    }
+
+    /// The copies of an activity.
+    pub fn runs_of(&self, frame: FrameId, activity: NodeId) -> impl Iterator<Item = &Run> {
+        self.slot(frame, activity)
+            .runs
+            .iter()
+            .map(|&run| &self.runs[run])
+    }
+
+    /// The runs that hold the frame, innermost first.
+    pub fn runs_around(&self, frame: FrameId) -> impl Iterator<Item = &Run> {
+        self.outward(frame).filter_map(|frame| self.run_of(frame))
     }
 
     /// The frame itself, then those around it.
@@ -187,13 +221,16 @@ impl Frames<'_> {
             })
     }
 
+    /// The copies of a process that gets an instance per message, lowest first.
+    pub fn copies_of_process(&self, first: FrameId) -> impl Iterator<Item = FrameId> {
+        self.all.indices().skip(first.index()).filter(move |&frame| {
+            matches!(self.all[frame].owner, Owner::Partners { first: lowest } if lowest == first)
+        })
+    }
+
     /// The run is the lowest copy of its activity that does not run.
     pub fn is_free(&self, run: &Run) -> Guard {
-        let copies = self
-            .slot(run.frame, run.node)
-            .runs
-            .iter()
-            .map(|&copy| self.runs[copy].running);
+        let copies = self.runs_of(run.frame, run.node).map(|copy| copy.running);
         let lower = copies
             .take_while(|&running| running != run.running)
             .map(|running| Guard::at_least(running, 1));
@@ -213,7 +250,7 @@ impl Frames<'_> {
         for place in places.clone().map(PlaceId::new) {
             let (role, effect) = (net.places[place].role, Effect::always(place, Op::Set(0)));
             let kept = what != Clear::Everything && self.done_places.contains(&place)
-                || what == Clear::Notes && role.is_token();
+                || what == Clear::Bookkeeping && role.is_token();
             match role {
                 Role::Overflow if !self.deep_calls.contains(&place) => {}
                 Role::Tally => draft.observes.push(effect),

@@ -1,122 +1,74 @@
-//! The transitions of gateways.
+//! The transitions of gateways: each way to join, with each way to split.
 
 use super::Compiler;
-use super::draft::{Draft, product, selections};
+use super::draft::{Draft, multisets, product};
 use super::frames::FrameId;
 use super::upstream::Inputs;
 use crate::{FlowId, Gateway, NodeId};
-use faultline_check::net::{Effect, Guard, Op, Phase, PlaceId};
+use faultline_check::net::{Guard, Op, Phase, PlaceId};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 impl Compiler<'_> {
     pub(super) fn gateway(&mut self, frame: FrameId, id: NodeId, gateway: Gateway) -> Vec<Draft> {
         let node = &self.model.nodes[id];
-        if let Some(threshold) = node.threshold.filter(|_| !node.incoming.is_empty()) {
+        if let Some(threshold) = node.threshold
+            && !node.incoming.is_empty()
+        {
             return self.complex_gateway(frame, id, threshold);
         }
-        let inputs = || {
-            node.incoming
-                .iter()
-                .filter_map(|&flow| self.frames.flow(frame, flow))
-        };
-        let ways = match gateway {
-            Gateway::Parallel if node.incoming.len() > 1 => {
-                vec![inputs().fold(self.draft(frame, id), Draft::take)]
+        let mut drafts = Vec::new();
+        for way in self.ways_to_join(frame, id, gateway) {
+            match gateway {
+                Gateway::Parallel => drafts.push(self.pass_on(way, frame, id)),
+                _ if node.outgoing.is_empty() => drafts.push(self.complete(way, id)),
+                Gateway::Inclusive | Gateway::Complex => {
+                    drafts.push(self.inclusive_split(way, frame, id));
+                }
+                Gateway::Exclusive | Gateway::EventBased { .. } => {
+                    drafts.extend(self.exclusive_split(way, frame, id));
+                }
             }
-            Gateway::Inclusive | Gateway::Complex if node.incoming.len() > 1 => {
-                let inputs: Vec<PlaceId> = inputs().collect();
-                let guard = self.nothing_more_can_come(frame, id, &|input| vec![inputs[input]]);
-                let join = self
-                    .draft(frame, id)
-                    .when(Guard::marked(inputs.iter().copied()))
-                    .when(guard);
-                vec![
-                    inputs
-                        .into_iter()
-                        .fold(join, |join, input| join.op(input, Op::Drop)),
-                ]
+        }
+        drafts
+    }
+
+    fn ways_to_join(&mut self, frame: FrameId, id: NodeId, gateway: Gateway) -> Vec<Draft> {
+        let is_join = self.model.nodes[id].incoming.len() > 1;
+        match gateway {
+            Gateway::Parallel if is_join => {
+                vec![self.draft(frame, id).take_all(self.inputs(frame, id))]
+            }
+            Gateway::Inclusive | Gateway::Complex if is_join => {
+                vec![self.inclusive_join(frame, id)]
             }
             _ => self.ways_in(frame, id),
-        };
-        let each = |ways: Vec<Draft>, leave: &dyn Fn(Draft) -> Draft| {
-            ways.into_iter().map(leave).collect()
-        };
-        match gateway {
-            Gateway::Parallel => each(ways, &|way| self.pass_on(way, frame, id)),
-            _ if node.outgoing.is_empty() => each(ways, &|way| self.complete(way, id)),
-            Gateway::Inclusive | Gateway::Complex => each(ways, &|way| {
-                self.branch(self.complete(way, id), frame, id, |_| true)
-            }),
-            Gateway::Exclusive | Gateway::EventBased { .. } => {
-                let flows: Vec<FlowId> = node
-                    .outgoing
-                    .iter()
-                    .copied()
-                    .filter(|&flow| !self.races(flow))
-                    .collect();
-                product(ways, &flows, |way, flow| {
-                    self.choose(self.complete(way, id), frame, id, flow)
-                })
-            }
         }
     }
 
-    /// It fires once so many tokens wait, and takes one from each filled flow. Before it can fire
-    /// again, it resets: it waits like an inclusive join for the other flows, and takes their
-    /// tokens too.
-    fn complex_gateway(&mut self, frame: FrameId, id: NodeId, threshold: u32) -> Vec<Draft> {
-        let flows = self.model.nodes[id].incoming.iter();
-        let inputs: Vec<PlaceId> = flows
-            .filter_map(|&flow| self.frames.flow(frame, flow))
-            .collect();
-        let slot = self.frames.slot(frame, id);
-        let (Some(waiting), taken) = (slot.held, slot.gathered.clone()) else {
-            return Vec::new();
-        };
-        let is_complete =
-            self.nothing_more_can_come(frame, id, &|input| vec![inputs[input], taken[input]]);
-        let holds = |same: &[PlaceId]| Guard::at_least(same[0], same.len() as u32);
-        let enough = selections(&inputs, threshold)
-            .into_iter()
-            .map(|it| Guard::all(it.chunk_by(|a, b| a == b).map(holds)));
-        let mut fire = self.draft(frame, id).when(Guard::empty([waiting]));
-        fire = fire
+    fn inclusive_join(&mut self, frame: FrameId, id: NodeId) -> Draft {
+        let inputs: Vec<PlaceId> = self.inputs(frame, id).collect();
+        let is_complete = self.nothing_more_can_come(frame, id, &|input| vec![inputs[input]]);
+        self.draft(frame, id)
             .when(Guard::marked(inputs.iter().copied()))
-            .when(Guard::any(enough));
-        fire.effects.push(Effect {
-            when: !is_complete.clone(),
-            place: waiting,
-            op: Op::Set(1),
-        });
-        let mut reset = self
-            .draft(frame, id)
-            .take(waiting)
-            .when(is_complete.clone());
-        reset.label.phase = Phase::Finish;
-        for (&input, &taken) in inputs.iter().zip(&taken) {
-            let is_early = Guard::at_least(input, 1).and(!is_complete.clone());
-            fire.effects.extend([
-                Effect {
-                    when: is_early,
-                    place: taken,
-                    op: Op::Set(1),
-                },
-                Effect::always(input, Op::Drop),
-            ]);
-            reset.effects.push(Effect {
-                when: Guard::empty([taken]),
-                place: input,
-                op: Op::Drop,
-            });
-            reset.effects.push(Effect::always(taken, Op::Set(0)));
-        }
-        vec![
-            self.branch(self.complete(fire, id), frame, id, |_| true),
-            reset,
-        ]
+            .when(is_complete)
+            .op_on_all(inputs, Op::Drop)
     }
 
+    fn inclusive_split(&self, way: Draft, frame: FrameId, id: NodeId) -> Draft {
+        self.branch(self.complete(way, id), frame, id, |_| true)
+    }
+
+    /// A flow that races is left out: the event at its end takes the gateway's token itself.
+    fn exclusive_split(&self, way: Draft, frame: FrameId, id: NodeId) -> Vec<Draft> {
+        let outgoing = self.model.nodes[id].outgoing.iter().copied();
+        let flows: Vec<FlowId> = outgoing.filter(|&flow| !self.races(flow)).collect();
+        product(vec![way], &flows, |way, flow| {
+            self.choose(self.complete(way, id), frame, id, flow)
+        })
+    }
+
+    /// The default flow is taken only if no condition of another flow is known to hold.
     fn choose(&self, mut draft: Draft, frame: FrameId, id: NodeId, flow: FlowId) -> Draft {
         let node = &self.model.nodes[id];
         if node.outgoing.len() > 1 {
@@ -124,19 +76,45 @@ impl Compiler<'_> {
         }
         let guard = if node.default == Some(flow) {
             let others = node.outgoing.iter().filter(|&&other| other != flow);
-            !Guard::any(others.filter_map(|&other| self.condition(&draft, other)))
+            !Guard::any(others.filter_map(|&other| self.condition(&draft, frame, other)))
         } else {
-            self.condition(&draft, flow).unwrap_or_default()
+            self.condition(&draft, frame, flow).unwrap_or(Guard::TRUE)
         };
-        self.fill(
-            self.tested(
-                draft.when(guard),
-                frame,
-                self.model.inscriptions.conditions.get(&flow),
-            ),
-            frame,
-            flow,
-        )
+        self.fill(draft.when(guard), frame, flow)
+    }
+
+    /// It fires once so many tokens wait, and takes one from each filled flow. Before it can fire
+    /// again, it resets: it waits like an inclusive join for the other flows, and takes their
+    /// tokens too.
+    fn complex_gateway(&mut self, frame: FrameId, id: NodeId, threshold: u32) -> Vec<Draft> {
+        let inputs: Vec<PlaceId> = self.inputs(frame, id).collect();
+        let slot = self.frames.slot(frame, id);
+        let Some(awaits_reset) = slot.held else {
+            return Vec::new();
+        };
+        let taken = slot.gathered.clone();
+        let is_complete =
+            self.nothing_more_can_come(frame, id, &|input| vec![inputs[input], taken[input]]);
+
+        let mut fire = self
+            .draft(frame, id)
+            .when(Guard::empty([awaits_reset]))
+            .when(Guard::marked(inputs.iter().copied()))
+            .when(hold_together(&inputs, threshold))
+            .op_if(!is_complete.clone(), awaits_reset, Op::Set(1));
+        let mut reset = self
+            .draft(frame, id)
+            .in_phase(Phase::Finish)
+            .take(awaits_reset)
+            .when(is_complete.clone());
+        for (&input, &taken) in inputs.iter().zip(&taken) {
+            let is_early = Guard::at_least(input, 1).and(!is_complete.clone());
+            fire = fire.op_if(is_early, taken, Op::Set(1)).op(input, Op::Drop);
+            reset = reset
+                .op_if(Guard::empty([taken]), input, Op::Drop)
+                .op(taken, Op::Set(0));
+        }
+        vec![self.inclusive_split(fire, frame, id), reset]
     }
 
     /// A token holds an inclusive join back while it can reach an empty input, and is not bound for
@@ -148,23 +126,22 @@ impl Compiler<'_> {
         join: NodeId,
         places_of: &dyn Fn(usize) -> Vec<PlaceId>,
     ) -> Guard {
-        let model = self.model;
         let mut groups: IndexMap<Inputs, Vec<PlaceId>, FxBuildHasher> = IndexMap::default();
-        for (id, inputs) in self.upstream.of(&self.shape, join) {
-            let flows = model.nodes[id]
-                .incoming
-                .iter()
-                .filter_map(|&flow| self.frames.flow(frame, flow));
-            groups
-                .entry(inputs)
-                .or_default()
-                .extend(flows.chain(self.frames.inside(frame, id)));
+        for (node, inputs) in self.upstream.of(&self.shape, join) {
+            let group = groups.entry(inputs).or_default();
+            group.extend(self.inputs(frame, node));
+            group.extend(self.frames.inside(frame, node));
         }
         Guard::all(groups.into_iter().map(|(inputs, group)| {
-            Guard::any([
-                Guard::marked(inputs.into_iter().flat_map(places_of)),
-                Guard::empty(group),
-            ])
+            let is_filled = Guard::marked(inputs.into_iter().flat_map(places_of));
+            Guard::any([is_filled, Guard::empty(group)])
         }))
     }
+}
+
+/// The places hold at least so many tokens between them.
+fn hold_together(places: &[PlaceId], tokens: u32) -> Guard {
+    let holds = |same: &[PlaceId]| Guard::at_least(same[0], same.len() as u32);
+    let hold_all = |picked: Vec<PlaceId>| Guard::all(picked.chunk_by(PartialEq::eq).map(holds));
+    Guard::any(multisets(places, tokens).into_iter().map(hold_all))
 }

@@ -11,17 +11,17 @@ const MAX_PASSAGES: usize = 1_000_000;
 const MAX_SELECTIONS: u64 = 10_000;
 const MAX_THRESHOLD: u32 = 100;
 
-fn has_too_many_selections(node: &Node) -> bool {
+fn has_too_many_multisets(node: &Node) -> bool {
     let flows = node.incoming.len() as u64;
-    let selections = |tokens| {
+    let multisets = |tokens| {
         (1..=u64::from(tokens)).fold(1, |ways: u64, at| ways.saturating_mul(flows + at - 1) / at)
     };
     node.threshold
-        .is_some_and(|tokens| tokens > MAX_THRESHOLD || selections(tokens) > MAX_SELECTIONS)
+        .is_some_and(|tokens| tokens > MAX_THRESHOLD || multisets(tokens) > MAX_SELECTIONS)
 }
 
 pub fn check(model: &Model) -> Result<()> {
-    if let Some(node) = model.nodes.position(has_too_many_selections) {
+    if let Some(node) = model.nodes.position(has_too_many_multisets) {
         return Err(Error::new(format!(
             "The limit is {MAX_THRESHOLD} tokens for one node, and {MAX_SELECTIONS} ways to take them from its flows. \
              {} needs more.",

@@ -1,8 +1,21 @@
 //! From a BPMN model to the net. `docs/semantics.md` gives the rules in words.
 //!
-//! First each scope gets one copy of its places per instance that can run at a time (`frames`).
-//! Then each node gets its transitions, as the product of its ways in (`entry`), its triggers
-//! (`catch`) and its ways out (`exit`).
+//! The compiler works in two passes:
+//!
+//! 1. `frames` adds the places. A *scope* is a process or a subprocess. It gets one copy of its
+//!    places, a *frame*, per instance that can run at a time.
+//! 2. Each node gets its transitions in each frame. They are the product of its ways in (`entry`),
+//!    what it waits for (`catch`), the values that it writes (`variables`) and its ways out
+//!    (`exit`). A transition under construction is a *draft* (`draft`).
+//!
+//! | Modules | Job |
+//! |---|---|
+//! | `activity`, `gateway`, `catch`, `throw` | The transitions of each kind of node |
+//! | `messages`, `queue`, `signals`, `errors`, `compensation`, `closing` | How a throw reaches a catch |
+//! | `shape`, `timing`, `crowding`, `upstream` | What the drawing alone tells |
+//! | `replications`, `region` | Which parts stand for any number of instances |
+//! | `elements`, `problems`, `assumptions` | What the user is told |
+//! | `options`, `limits` | The user's bounds, and ours |
 
 mod activity;
 mod assumptions;
@@ -29,21 +42,24 @@ mod signals;
 mod throw;
 mod timing;
 mod upstream;
-mod wiring;
+mod variables;
 
 pub use options::{MAX_COUNT, Network, Options};
 
 use crate::data::Data;
-use crate::{Model, NodeId, NodeKind, Problem};
+use crate::{Inscriptions, Model, NodeId, NodeKind, Problem};
 use draft::Draft;
 use elements::Ids;
 use faultline_base::Result;
-use faultline_check::net::{Guard, InstanceId, Label, Net, Op, Phase, PlaceId, Role, TransitionId};
+use faultline_check::net::{Guard, InstanceId, Net, Role, TransitionId};
 use frames::{FrameId, Frames};
 use messages::Messages;
 use shape::Shape;
 use std::rc::Rc;
 use upstream::Upstream;
+
+/// The instance that holds all others, and what belongs to the whole model.
+const TOP: InstanceId = InstanceId::from_raw_unchecked(0);
 
 pub struct Compiled {
     pub net: Net,
@@ -54,6 +70,8 @@ pub struct Compiled {
 struct Compiler<'a> {
     model: &'a Model,
     data: &'a Data,
+    /// Those of the model and those of the data, as one.
+    inscriptions: Inscriptions,
     ids: Ids,
     shape: Shape<'a>,
     messages: Messages,
@@ -69,64 +87,65 @@ struct Compiler<'a> {
 pub fn compile(model: &Model, data: &Data, options: &Options) -> Result<Compiled> {
     options.validate()?;
     limits::check(model)?;
-    let (ids, mut elements) = elements::elements(model, data);
-    let mut net = Net::default();
-    let top = net.instances.push(String::new());
-    for (index, variable) in data.variables.iter().enumerate() {
-        net.add_place(Role::Variable, ids.variable(index), top, variable.first[0]);
-    }
-    let messages = Messages::new(model, &ids, options.network, &mut elements, &mut net);
-    net.elements = Rc::new(elements);
-    let shape = Shape::new(model, &messages, *options);
-    let frames = Frames::new(&shape, &messages, data, &ids, &mut net)?;
-    let problems = problems::of_drawing(&shape);
-    let mut compiler = Compiler {
-        model,
-        data,
-        ids,
-        shape,
-        messages,
-        frames,
-        upstream: Upstream::default(),
-        net,
-        setting_up: Guard::FALSE,
-        problems,
-    };
-    compiler.set_up_variables();
-    for frame in compiler.frames.all.indices() {
-        for &node in compiler.frames.all[frame].nodes {
-            compiler.node(frame, node)?;
-        }
-    }
-    let instances = compiler.instances_of_processes();
-    compiler.net.replications.extend(instances);
-    compiler.let_catchers_arrive();
-    let silent = problems::of_silent_catchers(&compiler.shape, &compiler.net);
-    compiler.problems.extend(silent);
-    closing::close_together(model, &mut compiler.net);
-    let assumptions = compiler.assumptions();
-    let mut seen = rustc_hash::FxHashSet::default();
-    compiler
-        .problems
-        .retain(|problem| seen.insert((problem.element.clone(), problem.message.clone())));
-    Ok(Compiled {
-        net: compiler.net,
-        problems: compiler.problems,
-        assumptions,
-    })
+    let mut compiler = Compiler::with_places(model, data, options)?;
+    compiler.add_transitions()?;
+    Ok(compiler.finish())
 }
 
-impl Compiler<'_> {
-    fn node(&mut self, frame: FrameId, node: NodeId) -> Result<()> {
+impl<'a> Compiler<'a> {
+    fn with_places(model: &'a Model, data: &'a Data, options: &Options) -> Result<Self> {
+        let (ids, mut elements) = elements::elements(model, data);
+        let mut net = Net::default();
+        net.instances.push(String::new());
+        for (index, variable) in data.variables.iter().enumerate() {
+            net.add_place(Role::Variable, ids.variable(index), TOP, variable.first[0]);
+        }
+        let messages = Messages::new(model, &ids, options.network, &mut elements, &mut net);
+        net.elements = Rc::new(elements);
+        let shape = Shape::new(model, &messages, *options);
+        let inscriptions = model.inscriptions.merged(&data.inscriptions);
+        let frames = Frames::new(&shape, &messages, data, &inscriptions, &ids, &mut net)?;
+        Ok(Self {
+            problems: problems::of_drawing(&shape),
+            model,
+            data,
+            inscriptions,
+            ids,
+            shape,
+            messages,
+            frames,
+            upstream: Upstream::default(),
+            net,
+            setting_up: Guard::FALSE,
+        })
+    }
+
+    fn add_transitions(&mut self) -> Result<()> {
+        self.set_up_variables();
+        for frame in self.frames.all.indices() {
+            for &node in self.frames.all[frame].nodes {
+                self.add_transitions_of(frame, node)?;
+            }
+        }
+        let instances = self.instances_of_processes();
+        self.net.replications.extend(instances);
+        self.let_catchers_arrive();
+        let silent = problems::of_silent_catchers(&self.shape, &self.net);
+        self.problems.extend(silent);
+        closing::close_together(self.model, &mut self.net);
+        Ok(())
+    }
+
+    fn add_transitions_of(&mut self, frame: FrameId, node: NodeId) -> Result<()> {
         let drafts = match self.model.nodes[node].kind {
             NodeKind::Activity(_) => self.activity(frame, node)?,
             NodeKind::Gateway(gateway) => self.gateway(frame, node, gateway),
             NodeKind::Event(_) => self.event(frame, node)?,
         };
-        let transitions = drafts.into_iter().filter_map(Draft::finish);
-        let own: Vec<TransitionId> = transitions
-            .map(|transition| self.net.transitions.push(transition))
-            .collect();
+        let mut own: Vec<TransitionId> = Vec::new();
+        for transition in drafts.into_iter().filter_map(Draft::finish) {
+            own.push(self.net.transitions.push(transition));
+        }
         let replications = self.replications_of(frame, node, &own);
         self.net.replications.extend(replications);
         frames::check_size(self.net.transitions.len())
@@ -138,62 +157,24 @@ impl Compiler<'_> {
         } else {
             self.catch_event(frame, node)
         };
-        let (done, begun) = drafts
+        let (completing, others): (Vec<Draft>, Vec<Draft>) = drafts
             .into_iter()
             .partition(|draft| draft.label.completes.contains(&self.ids.node(node)));
-        Ok([self.set_variables(done, node)?, begun].concat())
+        let mut drafts = self.write_variables(completing, frame, node)?;
+        drafts.extend(others);
+        Ok(drafts)
     }
 
-    /// A variable with several first values gets one of them in a step of its own, before any
-    /// process starts. They take turns by name, so that the order of their declarations changes no
-    /// count.
-    fn set_up_variables(&mut self) {
-        let top = InstanceId::new(0);
-        let open = self
-            .data
-            .variables
-            .iter()
-            .enumerate()
-            .filter(|(_, variable)| variable.first.len() > 1);
-        let mut open: Vec<usize> = open.map(|(index, _)| index).collect();
-        open.sort_by_key(|&index| &self.data.variables[index].name);
-        if open.is_empty() {
-            return;
+    fn finish(mut self) -> Compiled {
+        let assumptions = self.assumptions();
+        // Each frame of a scope reports the same problems.
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.problems
+            .retain(|problem| seen.insert((problem.element.clone(), problem.message.clone())));
+        Compiled {
+            net: self.net,
+            problems: self.problems,
+            assumptions,
         }
-        let held_back: Vec<PlaceId> = self
-            .net
-            .initial
-            .indices()
-            .skip(self.data.variables.len())
-            .filter(|&at| self.net.initial[at] > 0)
-            .collect();
-        held_back
-            .iter()
-            .for_each(|&place| self.net.initial[place] = 0);
-        let turns: Vec<PlaceId> = open
-            .iter()
-            .map(|&index| {
-                self.net
-                    .add_place(Role::Auxiliary, self.ids.variable(index), top, 0)
-            })
-            .collect();
-        self.net.initial[turns[0]] = 1;
-        for (turn, &index) in open.iter().enumerate() {
-            for &value in &self.data.variables[index].first {
-                let mut draft = Draft::new(Label::new(self.ids.variable(index), Phase::Setup, top))
-                    .take(turns[turn]);
-                draft.label.sets.push((PlaceId::new(index), value));
-                draft = draft.op(PlaceId::new(index), Op::Set(value));
-                let next = turns
-                    .get(turn + 1)
-                    .map_or(&held_back[..], std::slice::from_ref);
-                self.net.transitions.extend(
-                    next.iter()
-                        .fold(draft, |draft, &place| draft.give(place))
-                        .finish(),
-                );
-            }
-        }
-        self.setting_up = Guard::marked(turns);
     }
 }

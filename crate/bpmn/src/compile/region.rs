@@ -39,9 +39,9 @@ impl<'a> Region<'a> {
                 .iter()
                 .chain(messages.outgoing(node));
             channels.into_iter().any(|channel| channel.place.is_some())
-                || data.sets.contains_key(&node)
+                || data.inscriptions.writes.contains_key(&node)
                 || self.reaches_out(node)
-                || self.changes_outer_note(node)
+                || self.updates_outer_variable(node)
         };
         if self.nodes.iter().any(shares) {
             Coupling::Sharing
@@ -91,30 +91,23 @@ impl<'a> Region<'a> {
         node.triggers().iter().any(by_trigger) || node.outgoing.iter().any(leaves_scope)
     }
 
-    fn changes_outer_note(&self, id: NodeId) -> bool {
-        let (model, node) = (self.shape.model, &self.shape.model.nodes[id]);
-        let by_flows = node
-            .outgoing
-            .iter()
-            .filter_map(|flow| model.inscriptions.updates.get(flow))
-            .flatten();
-        let mut changes = by_flows.chain(
-            model
-                .semantics
-                .jumps
-                .get(&id)
-                .into_iter()
-                .flat_map(|leap| &leap.updates),
-        );
-        changes.any(|change| {
-            let home = model
-                .inscriptions
-                .aux_variables
-                .iter()
-                .find(|note| note.id == change.variable)
-                .map(|note| note.scope);
-            !matches!(home, Some(VariableScope::Subprocess(scope)) if self.nodes.contains(&scope))
-        })
+    /// Whether the node updates an auxiliary variable of which the replicas have no copy each.
+    fn updates_outer_variable(&self, id: NodeId) -> bool {
+        let model = self.shape.model;
+        let is_local = |variable: VariableId| {
+            let mut variables = model.inscriptions.aux_variables.iter();
+            let scope = variables
+                .find(|aux| aux.id == variable)
+                .map(|aux| aux.scope);
+            matches!(scope, Some(VariableScope::Subprocess(scope)) if self.nodes.contains(&scope))
+        };
+        let outgoing = model.nodes[id].outgoing.iter();
+        let by_flows = outgoing.filter_map(|flow| model.inscriptions.updates.get(flow));
+        let by_jump = model.semantics.jumps.get(&id).map(|jump| &jump.updates);
+        by_flows
+            .chain(by_jump)
+            .flatten()
+            .any(|update| !is_local(update.variable))
     }
 }
 
@@ -203,10 +196,7 @@ impl<'a> SidePath<'a> {
             });
         let is_free_choice = |node: &Node| {
             let is_conditional = |flow: &FlowId| model.flows[*flow].condition.is_some();
-            let reads_data = node
-                .outgoing
-                .iter()
-                .any(|flow| data.conditions.contains_key(flow));
+            let reads_data = node.outgoing.iter().any(|&flow| data.decides(flow));
             !(is_inclusive(node)
                 || reads_data
                 || node.activity().is_some() && node.outgoing.iter().any(is_conditional))

@@ -1,7 +1,7 @@
 //! Records on the net which of its parts are replicated, and what their replicas share.
 
 use super::Compiler;
-use super::frames::{FrameId, Owner, Run};
+use super::frames::{FrameId, Run};
 use super::options::MAX_COUNT;
 use super::region::{Region, SidePath};
 use super::shape::{catches_compensation, is_event_subprocess, is_start};
@@ -73,9 +73,10 @@ impl Compiler<'_> {
 
     pub(super) fn instances_of_processes(&self) -> Vec<Replication> {
         let instances = |(&first, &overflow): (&FrameId, &PlaceId)| {
-            let is_copy = |owner| matches!(owner, Owner::Partners([lowest, _]) if lowest == first);
-            let copies = self.frames.all.iter().filter(|frame| is_copy(frame.owner));
-            let places: Vec<_> = copies.map(|frame| frame.places.clone()).collect();
+            let copies = self.frames.copies_of_process(first);
+            let places: Vec<_> = copies
+                .map(|frame| self.frames.all[frame].places.clone())
+                .collect();
             let nodes = self.frames.all[first].nodes;
             let start = NodeId::new(self.net.places[overflow].element.index());
             let copies = Copies {
@@ -127,7 +128,7 @@ impl Compiler<'_> {
                 .nodes
                 .iter()
                 .flat_map(|&node| &self.model.nodes[node].outgoing);
-            let reads_data = flows.any(|flow| self.data.conditions.contains_key(flow));
+            let reads_data = flows.any(|&flow| self.data.decides(flow));
             let entry = self
                 .frames
                 .flow(frame, flow)

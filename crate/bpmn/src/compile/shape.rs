@@ -29,6 +29,14 @@ pub struct Shape<'a> {
     cycles: OnceCell<FxHashMap<NodeId, usize>>,
 }
 
+/// What starts an instance of a process.
+#[derive(Clone, Copy)]
+pub enum Starter {
+    Call,
+    /// The process is not called: it starts at the beginning, or by a partner's message.
+    Itself,
+}
+
 pub fn link_name(node: &Node) -> Option<&str> {
     node.triggers().iter().find_map(|trigger| {
         if let Trigger::Link(name) = trigger {
@@ -181,14 +189,16 @@ impl<'a> Shape<'a> {
 
     /// A call uses the plain start events of a process that has any. A partner starts it by the
     /// others.
-    pub fn may_start(&self, start: NodeId, by_call: bool) -> bool {
+    pub fn may_start(&self, start: NodeId, starter: Starter) -> bool {
         let node = &self.model.nodes[start];
         let is_plain = |&node: &NodeId| self.plain_starts.contains(&node);
         let starts = || self.start_events(self.model.siblings(start));
-        match by_call {
+        match starter {
             _ if node.parent.is_some() => true,
-            true => is_plain(&start) || !starts().any(|it| is_plain(&it)),
-            false => !is_plain(&start) || !self.called_and_messaged.contains(&node.process),
+            Starter::Call => is_plain(&start) || !starts().any(|other| is_plain(&other)),
+            Starter::Itself => {
+                !is_plain(&start) || !self.called_and_messaged.contains(&node.process)
+            }
         }
     }
 

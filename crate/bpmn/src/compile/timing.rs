@@ -26,7 +26,7 @@ pub struct Timing {
     /// Whether even the first round opens in a step after the beginning.
     pub opens_late: bool,
     /// The user's bound on instances.
-    chosen: Option<u32>,
+    max_instances: Option<u32>,
 }
 
 impl Timing {
@@ -39,11 +39,9 @@ impl Timing {
         } else {
             activity.repeat
         };
-        let (is_scope, sends, waits) = (
-            !shape.content(id).is_empty(),
-            !messages.outgoing(id).is_empty(),
-            waits(model, messages, id),
-        );
+        let is_scope = !shape.content(id).is_empty();
+        let sends = !messages.outgoing(id).is_empty();
+        let waits = waits(model, messages, id);
         let has_boundary = node
             .boundaries
             .iter()
@@ -72,10 +70,14 @@ impl Timing {
         };
         // An activity that waits for an answer, itself or through what it holds, must have asked
         // first.
-        let awaits_answer =
-            || waits || shape.holds_any(shape.content(id), |it| messages.has_modelled_sender(it));
+        let awaits_answer = || {
+            waits
+                || shape.holds_any(shape.content(id), |inner| {
+                    messages.has_modelled_sender(inner)
+                })
+        };
         let sends_first = runs && sends && !receives_first && !is_handler && awaits_answer();
-        let chosen = shape.options.instances;
+        let max_instances = shape.options.instances;
         let is_unstated = matches!(repeat, Repeat::MultiInstance { cardinality, .. } if cardinality.exact().is_none());
         Some(Self {
             runs,
@@ -91,19 +93,19 @@ impl Timing {
                         ..
                     }
                 ),
-            is_open_ended: is_unstated && chosen.is_none(),
+            is_open_ended: is_unstated && max_instances.is_none(),
             receives_first,
             sends_first,
             opens: is_scope || receives_first || sends_first || repeat == Repeat::Once,
             opens_late,
-            chosen,
+            max_instances,
         })
     }
 
     /// The numbers of rounds that it can begin with. A loop adds rounds as it goes, and so does an
     /// open-ended activity.
     pub fn counts(&self) -> Vec<u32> {
-        let some = 1..=self.chosen.unwrap_or(1);
+        let some = 1..=self.max_instances.unwrap_or(1);
         match self.repeat {
             Repeat::Once
             | Repeat::Loop {
@@ -143,10 +145,15 @@ impl Timing {
             )
     }
 
+    /// Whether a step that opens a round also chooses if another is to follow.
+    pub fn may_announce_more(&self) -> bool {
+        self.is_open_ended && self.overlaps()
+    }
+
     /// Whether more rounds may be open at a time than the net has room for, so that they open one
     /// by one.
     pub fn outgrows_net(&self) -> bool {
-        self.overlaps() && self.is_open_ended || self.side_by_side && self.most_rounds() > MAX_COUNT
+        self.may_announce_more() || self.side_by_side && self.most_rounds() > MAX_COUNT
     }
 
     /// The number of completed rounds after which it ends, whatever else is left.

@@ -1,10 +1,11 @@
-//! Turns a condition into a guard, by trying each comparison on all values of its variables.
+//! Turns a condition into a predicate, by trying each comparison on all values of its variables.
 
 use super::condition::{Condition, Operand, Sum, number};
 use super::{Data, Variable};
+use crate::{Predicate, VariableId};
 use faultline_base::names::suggestion;
 use faultline_base::{Error, Result};
-use faultline_check::net::{Guard, PlaceId};
+use faultline_check::net::Guard;
 use std::cmp::Ordering;
 
 /// The most combinations of values that one comparison may have.
@@ -38,27 +39,31 @@ fn numeric(value: &str) -> Option<f64> {
 impl Data {
     /// Holds where the condition does. An error has its position in `text`.
     pub fn guard(&self, text: &str, strangers: Strangers) -> Result<Guard> {
+        Ok(Self::on_places(&self.predicate(text, strangers)?))
+    }
+
+    pub(super) fn predicate(&self, text: &str, strangers: Strangers) -> Result<Predicate> {
         Evaluator {
             text,
             data: self,
             strangers,
         }
-        .guard(&Condition::parse(text)?)
+        .predicate(&Condition::parse(text)?)
     }
 }
 
 impl Evaluator<'_> {
-    fn guard(&self, condition: &Condition) -> Result<Guard> {
+    fn predicate(&self, condition: &Condition) -> Result<Predicate> {
         let each = |parts: &[Condition]| {
             parts
                 .iter()
-                .map(|part| self.guard(part))
-                .collect::<Result<Vec<Guard>>>()
+                .map(|part| self.predicate(part))
+                .collect::<Result<Vec<Predicate>>>()
         };
         Ok(match condition {
-            Condition::Not(inner) => !self.guard(inner)?,
-            Condition::All(parts) => Guard::all(each(parts)?),
-            Condition::Any(parts) => Guard::any(each(parts)?),
+            Condition::Not(inner) => Predicate::Not(Box::new(self.predicate(inner)?)),
+            Condition::All(parts) => Predicate::All(each(parts)?),
+            Condition::Any(parts) => Predicate::Any(each(parts)?),
             Condition::Compare(left, relation, right) => self.comparison(left, relation, right)?,
         })
     }
@@ -113,7 +118,7 @@ impl Evaluator<'_> {
         Err(self.error(operand, message))
     }
 
-    fn comparison(&self, left: &Sum, relation: &[Ordering], right: &Sum) -> Result<Guard> {
+    fn comparison(&self, left: &Sum, relation: &[Ordering], right: &Sum) -> Result<Predicate> {
         let mut involved: Vec<usize> = left
             .iter()
             .chain(right)
@@ -186,15 +191,15 @@ impl Evaluator<'_> {
         sum.iter().map(signed).sum()
     }
 
-    /// The guard for those values of the `open` variables for which `holds`.
+    /// The predicate for those values of the `open` variables for which `holds`.
     fn tabulate(
         &self,
         open: &[usize],
         chosen: &mut [usize],
         holds: &dyn Fn(&[usize]) -> Result<bool>,
-    ) -> Result<Guard> {
+    ) -> Result<Predicate> {
         let Some((&variable, rest)) = open.split_first() else {
-            return holds(chosen).map(Guard::from);
+            return holds(chosen).map(Predicate::from);
         };
         let mut cases = Vec::new();
         for value in 0..self.data.variables[variable].values.len() {
@@ -204,9 +209,10 @@ impl Evaluator<'_> {
         let mut end = 0;
         let stretches = cases.chunk_by(|a, b| a == b).map(|stretch| {
             end += stretch.len() as u32;
-            Guard::Within(PlaceId::new(variable), end - stretch.len() as u32, end - 1)
-                .and(stretch[0].clone())
+            let start = end - stretch.len() as u32;
+            let within = Predicate::Within(VariableId::declared(variable), start, end - 1);
+            Predicate::All(vec![within, stretch[0].clone()])
         });
-        Ok(Guard::any(stretches))
+        Ok(Predicate::Any(stretches.collect()))
     }
 }

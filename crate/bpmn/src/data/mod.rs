@@ -16,20 +16,16 @@ pub use declarations::{Assignment, Declarations, DeclaredCondition, DeclaredVari
 pub use evaluate::Strangers;
 pub use overview::{BranchSummary, ChoiceSummary, DataOverview};
 
-use crate::{FlowId, NodeId};
-use faultline_check::net::Guard;
-use rustc_hash::FxHashMap;
+use crate::{FlowId, Inscriptions, Predicate};
+use faultline_check::net::{Guard, PlaceId};
 
-/// Declarations resolved against a model. Variable `i` is place `i` of the net, and holds an index
-/// into its values.
+/// Declarations resolved against a model.
 #[derive(Clone, Debug, Default)]
 pub struct Data {
+    /// Each holds an index into its values.
     pub variables: Vec<Variable>,
-    /// What a node sets when it completes: each of these variables, to any one of the listed
-    /// values.
-    pub sets: FxHashMap<NodeId, Vec<(usize, Vec<u32>)>>,
-    /// The conditions that could be read. Any other is a free choice.
-    pub conditions: FxHashMap<FlowId, Guard>,
+    /// What the nodes write, and the conditions that could be read. Any other is a free choice.
+    pub inscriptions: Inscriptions,
     pub assumptions: Vec<String>,
     /// What all this was resolved from, with the saved rules.
     pub declarations: Declarations,
@@ -45,6 +41,21 @@ pub struct Variable {
 }
 
 impl Data {
+    /// The place of the variable with this position. They are the first places of the net.
+    pub fn place(position: usize) -> PlaceId {
+        PlaceId::new(position)
+    }
+
+    /// A predicate on declared variables, as a test on their places.
+    fn on_places(predicate: &Predicate) -> Guard {
+        predicate.guard(&|variable| variable.position().map(Self::place))
+    }
+
+    /// Whether the flow has a condition that the declared variables decide.
+    pub fn decides(&self, flow: FlowId) -> bool {
+        self.inscriptions.conditions.contains_key(&flow)
+    }
+
     pub fn variable(&self, name: &str) -> Option<usize> {
         self.variables
             .iter()

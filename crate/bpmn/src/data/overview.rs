@@ -47,10 +47,9 @@ fn branch(model: &Model, data: &Data, id: FlowId) -> BranchSummary {
         .condition(flow)
         .filter(|_| is_conditional(model, id));
     let mut reads = Vec::new();
-    data.conditions
-        .get(&id)
-        .iter()
-        .for_each(|guard| guard.reads(&mut |place| reads.push(place.index())));
+    if let Some(condition) = data.inscriptions.conditions.get(&id) {
+        Data::on_places(condition).reads(&mut |place| reads.push(place.index()));
+    }
     BranchSummary {
         flow: flow.id.clone(),
         target: model.nodes[flow.target].id.clone(),

@@ -3,7 +3,7 @@
 use super::condition::{Condition, number};
 use super::values::list;
 use super::{Data, Declarations, DeclaredVariable, Strangers, Variable};
-use crate::{Flow, FlowId, Gateway, Model, NodeId};
+use crate::{Flow, FlowId, Gateway, Model, NodeId, VariableId, Write};
 use faultline_base::text::listed;
 use faultline_base::{Error, Result};
 
@@ -137,7 +137,8 @@ impl Data {
     }
 
     fn declare(&mut self, declared: &DeclaredVariable, model: &Model) -> Result<()> {
-        let (index, variable) = (self.variables.len(), Variable::declared(declared)?);
+        let id = VariableId::declared(self.variables.len());
+        let variable = Variable::declared(declared)?;
         let name = &variable.name;
         if self.variable(name).is_some() {
             return Err(Error::new(format!(
@@ -171,19 +172,18 @@ impl Data {
                 ));
             }
             for node in setters {
-                let sets = self.sets.entry(node).or_default();
-                if let Some((_, earlier)) = sets.pop_if(|(variable, _)| *variable == index) {
-                    values.extend(earlier);
+                let writes = self.inscriptions.writes.entry(node).or_default();
+                if let Some(earlier) = writes.pop_if(|write| write.variable == id) {
+                    values.extend(earlier.values);
                     values.sort();
                     values.dedup();
                 }
-                sets.push((index, values.clone()));
-                if sets
-                    .iter()
-                    .map(|(_, values)| values.len())
-                    .product::<usize>()
-                    > MAX_OUTCOMES
-                {
+                writes.push(Write {
+                    variable: id,
+                    values: values.clone(),
+                });
+                let outcomes: usize = writes.iter().map(|write| write.values.len()).product();
+                if outcomes > MAX_OUTCOMES {
                     let node = &model.nodes[node];
                     let who = if node.name.is_empty() {
                         &node.id
@@ -219,8 +219,10 @@ impl Data {
                 }
                 continue;
             };
-            match self.guard(text, Strangers::AreUnequal) {
-                Ok(guard) => drop(self.conditions.insert(id, guard)),
+            match self.predicate(text, Strangers::AreUnequal) {
+                Ok(predicate) => {
+                    self.inscriptions.conditions.insert(id, predicate);
+                }
                 Err(error) => {
                     let short: String = text
                         .split_whitespace()

@@ -117,7 +117,7 @@ pub fn likely_ties(model: &Model, data: &Data) -> Vec<(String, String)> {
         !model.nodes[node]
             .outgoing
             .iter()
-            .any(|flow| data.conditions.contains_key(flow))
+            .any(|&flow| data.decides(flow))
     };
     let choices: Vec<Choice> = model
         .nodes

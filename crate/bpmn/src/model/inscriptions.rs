@@ -6,7 +6,7 @@
 //! both in the same way. A variable holds a small number, so whoever has other values numbers them.
 
 use super::{FlowId, NodeId, ProcessId};
-use faultline_check::net::Op;
+use faultline_check::net::{Guard, Op, PlaceId};
 use index_vec::define_index_type;
 use rustc_hash::FxHashMap;
 
@@ -66,6 +66,57 @@ pub struct Write {
     pub values: Vec<u32>,
 }
 
+impl VariableId {
+    /// A front end numbers its auxiliary variables from 0, so those of the user begin far above.
+    const FIRST_DECLARED: usize = 1 << 30;
+
+    /// The variable with this position in [`crate::data::Data::variables`].
+    pub fn declared(position: usize) -> Self {
+        Self::new(Self::FIRST_DECLARED + position)
+    }
+
+    /// The inverse of [`Self::declared`]. An auxiliary variable has no such position.
+    pub fn position(self) -> Option<usize> {
+        self.index().checked_sub(Self::FIRST_DECLARED)
+    }
+}
+
+impl Inscriptions {
+    /// Those of both. Where both inscribe the same element, both predicates must hold, and both
+    /// assignments are made.
+    pub fn merged(&self, other: &Self) -> Self {
+        let mut merged = self.clone();
+        merged
+            .aux_variables
+            .extend(other.aux_variables.iter().cloned());
+        for (&node, predicate) in &other.preconditions {
+            merged
+                .preconditions
+                .entry(node)
+                .or_insert(Predicate::TRUE)
+                .require(predicate);
+        }
+        for (&flow, predicate) in &other.conditions {
+            merged
+                .conditions
+                .entry(flow)
+                .or_insert(Predicate::TRUE)
+                .require(predicate);
+        }
+        for (&flow, updates) in &other.updates {
+            merged.updates.entry(flow).or_default().extend(updates);
+        }
+        for (&node, writes) in &other.writes {
+            merged
+                .writes
+                .entry(node)
+                .or_default()
+                .extend_from_slice(writes);
+        }
+        merged
+    }
+}
+
 impl Predicate {
     pub const TRUE: Self = Self::All(Vec::new());
     pub const FALSE: Self = Self::Any(Vec::new());
@@ -81,6 +132,24 @@ impl Predicate {
     /// The variable is not 0.
     pub fn set(variable: VariableId) -> Self {
         Self::at_least(variable, 1)
+    }
+
+    fn require(&mut self, other: &Self) {
+        let own = std::mem::replace(self, Self::TRUE);
+        *self = Self::All(vec![own, other.clone()]);
+    }
+
+    /// The same test on the places of a net. A variable without a place counts as 0.
+    pub fn guard(&self, place_of: &dyn Fn(VariableId) -> Option<PlaceId>) -> Guard {
+        match self {
+            &Self::Within(variable, low, high) => match place_of(variable) {
+                Some(place) => Guard::Within(place, low, high),
+                None => Guard::from(low == 0),
+            },
+            Self::Not(inner) => !inner.guard(place_of),
+            Self::All(parts) => Guard::all(parts.iter().map(|part| part.guard(place_of))),
+            Self::Any(parts) => Guard::any(parts.iter().map(|part| part.guard(place_of))),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Decides how many copies each scope needs, and adds their places to the net.
 
 use super::*;
+use crate::compile::TOP;
 use crate::compile::catch::{Way, ways};
 use crate::compile::crowding::crowded;
 use crate::compile::elements::Ids;
@@ -31,6 +32,7 @@ struct Builder<'a, 'b> {
     messages: &'b Messages,
     ids: &'b Ids,
     data: &'b Data,
+    inscriptions: &'b Inscriptions,
     net: &'b mut Net,
     frames: Frames<'a>,
     /// The processes that are being built, outermost first.
@@ -47,22 +49,27 @@ impl<'a> Frames<'a> {
         shape: &Shape<'a>,
         messages: &Messages,
         data: &Data,
+        inscriptions: &Inscriptions,
         ids: &Ids,
         net: &mut Net,
     ) -> Result<Self> {
-        let (frames, calls) = Default::default();
         let mut builder = Builder {
             shape,
             messages,
             ids,
             data,
+            inscriptions,
             net,
-            frames,
-            calls,
+            frames: Frames::default(),
+            calls: Vec::new(),
             copies_around: 1,
             accumulates: false,
         };
-        builder.notes(VariableScope::Model, None, InstanceId::new(0));
+        for index in 0..data.variables.len() {
+            let key = (None, VariableId::declared(index));
+            builder.frames.variables.insert(key, Data::place(index));
+        }
+        builder.add_variables(VariableScope::Model, None, TOP);
         for &process in &shape.roots {
             builder.process(process)?;
         }
@@ -84,17 +91,17 @@ impl<'a> Builder<'a, '_> {
             .then(|| self.place(Role::Overflow, node, instance))
     }
 
-    fn notes(&mut self, home: VariableScope, frame: Option<FrameId>, instance: InstanceId) {
-        for note in self
-            .shape
-            .model
-            .inscriptions
-            .aux_variables
-            .iter()
-            .filter(|note| note.scope == home)
-        {
-            let place = self.place(Role::Auxiliary, note.owner, instance);
-            self.frames.notes.insert((frame, note.id), place);
+    fn add_variables(
+        &mut self,
+        scope: VariableScope,
+        frame: Option<FrameId>,
+        instance: InstanceId,
+    ) {
+        for variable in &self.inscriptions.aux_variables {
+            if variable.scope == scope {
+                let place = self.place(Role::Auxiliary, variable.owner, instance);
+                self.frames.variables.insert((frame, variable.id), place);
+            }
         }
     }
 
@@ -117,28 +124,20 @@ impl<'a> Builder<'a, '_> {
     fn process(&mut self, id: ProcessId) -> Result<()> {
         let process = &self.shape.model.processes[id];
         self.calls = vec![id];
-        let top = InstanceId::new(0);
+
         if !self.only_partners_start(&process.children) {
-            let frame = self.frame(&process.children, Owner::Process, top)?;
-            let Frame {
-                start, implicit, ..
-            } = &self.frames.all[frame];
-            start
-                .iter()
-                .chain(implicit)
-                .for_each(|&place| self.net.initial[place] = 1);
+            let frame = self.frame(&process.children, Owner::Process, TOP)?;
+            for place in self.frames.all[frame].first_tokens() {
+                self.net.initial[place] = 1;
+            }
             return Ok(());
         }
         let first = self.frames.all.next_idx();
         let copies = capacity::of_process(self.shape, self.messages, &process.children);
         self.copies_around = copies as usize;
         for copy in 0..copies {
-            let instance = self.instance(top, &process.id, copy, false);
-            self.frame(
-                &process.children,
-                Owner::Partners([first, self.frames.all.next_idx()]),
-                instance,
-            )?;
+            let instance = self.instance(TOP, &process.id, copy, false);
+            self.frame(&process.children, Owner::Partners { first }, instance)?;
         }
         self.copies_around = 1;
         let start = process
@@ -146,7 +145,7 @@ impl<'a> Builder<'a, '_> {
             .iter()
             .copied()
             .find(|&node| is_start(&self.shape.model.nodes[node]));
-        let overflow = start.and_then(|start| self.overflow(start, top));
+        let overflow = start.and_then(|start| self.overflow(start, TOP));
         self.frames
             .process_overflows
             .extend(overflow.map(|overflow| (first, overflow)));
@@ -172,7 +171,9 @@ impl<'a> Builder<'a, '_> {
         let mut starts = nodes
             .iter()
             .copied()
-            .filter(|&node| is_start(&model.nodes[node]) && self.shape.may_start(node, false))
+            .filter(|&node| {
+                is_start(&model.nodes[node]) && self.shape.may_start(node, Starter::Itself)
+            })
             .peekable();
         starts.peek().is_some()
             && self.implicit_starts(nodes).is_empty()
@@ -255,7 +256,7 @@ impl<'a> Builder<'a, '_> {
             FxHashSet::default()
         };
         if let Some(first) = nodes.first().map(|&node| &model.nodes[node]) {
-            self.notes(
+            self.add_variables(
                 first.parent.map_or(
                     VariableScope::Process(first.process),
                     VariableScope::Subprocess,
@@ -413,8 +414,8 @@ impl<'a> Builder<'a, '_> {
             .filter(|&&process| Some(process) == callee)
             .count();
         if repeated > MAX_RECURSION || self.frames.outward(frame).count() > 2 * MAX_NESTING {
-            slot.beyond = Some(self.place(Role::Overflow, id, outer));
-            self.frames.deep_calls.extend(slot.beyond);
+            slot.too_deep = Some(self.place(Role::Overflow, id, outer));
+            self.frames.deep_calls.extend(slot.too_deep);
             return Ok(());
         }
         let may_repeat = |start: NodeId| {
