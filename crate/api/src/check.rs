@@ -144,7 +144,7 @@ impl Session {
                 failing: failing.map(|check| check.name().to_owned()).collect(),
             })
         };
-        let has_messages = !self.net.is_petri()
+        let has_messages = !self.net.has_final_markings()
             && self
                 .net
                 .places

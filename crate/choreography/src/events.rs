@@ -12,7 +12,7 @@ use faultline_bpmn::{
     Activity, ActivityKind, Endpoint, ExchangedMessage, Flow, MessageFlow, Model, Node, NodeId,
     NodeKind, Pool,
 };
-use faultline_check::net::{Element, ElementId, Net, Phase};
+use faultline_check::net::{Element, ElementId, Net, Phase, name_events};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -129,6 +129,7 @@ pub fn compile_choreography(
             let element = Element {
                 phrase,
                 ends: Some((from, to)),
+                is_action: true,
                 ..elements[flow].clone()
             };
             if used.insert(flow) {
@@ -143,6 +144,7 @@ pub fn compile_choreography(
         let label = Rc::make_mut(label);
         (label.sends, label.receives, label.external) = (vec![event], Vec::new(), false);
     }
+    name_events(elements, events.into_values());
     Ok(compiled)
 }
 

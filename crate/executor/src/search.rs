@@ -282,22 +282,20 @@ impl Cursor<'_> {
 
     /// Why a run that has no step left is stuck, or what it leaves behind.
     pub fn end_reason(&self) -> String {
+        let vocabulary = &self.executor.net.notation.vocabulary;
         if self.ending() == Ending::Stuck {
             let nodes = self.waiting_nodes().into_iter().take(MOST_REASONS);
             let reasons = nodes
                 .map(|node| self.lack(node))
                 .collect::<Vec<_>>()
                 .join(" ");
-            let is_unsaid = reasons.is_empty() && self.executor.net.is_petri();
-            return if is_unsaid {
-                "Nothing can fire, and the marking is not final.".to_owned()
-            } else {
-                reasons
+            return match vocabulary.stuck {
+                Some(sentence) if reasons.is_empty() => sentence.to_owned(),
+                _ => reasons,
             };
         }
         match &self.unread()[..] {
-            [] if self.executor.net.is_petri() => "The marking is final.".to_owned(),
-            [] => "No token is left.".to_owned(),
+            [] => vocabulary.finished.to_owned(),
             flows => format!(
                 "Nobody received {}.",
                 listed(flows.iter().map(|&flow| self.executor.phrase(flow)), "or")

@@ -102,7 +102,7 @@ impl Cursor<'_> {
         let holder = |flow: ElementId| {
             executor
                 .source(flow)
-                .filter(|_| executor.net.is_petri())
+                .filter(|_| executor.net.shows_tokens_on_places())
                 .unwrap_or(flow)
         };
         self.held(node) > 0
@@ -225,7 +225,7 @@ impl Cursor<'_> {
             let (role, element) = (net.places[place].role, net.places[place].element);
             let taker = executor.target(element).unwrap_or(element);
             match role {
-                Role::Flow if net.is_petri() => set(element, Status::Enabled),
+                Role::Flow if net.shows_tokens_on_places() => set(element, Status::Enabled),
                 Role::Flow | Role::Inside if !acts(taker) && !self.has_caught(taker) => {
                     set(element, Status::Disabled)
                 }

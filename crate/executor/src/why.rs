@@ -69,7 +69,7 @@ impl Cursor<'_> {
     /// A token or a message waits for as long as its taker does.
     fn why_held(&self, holder: ElementId, budget: &Budget) -> String {
         let (executor, name) = (self.executor, capitalized(self.executor.phrase(holder)));
-        let takers: Vec<ElementId> = match executor.net.is_petri() {
+        let takers: Vec<ElementId> = match executor.net.shows_tokens_on_places() {
             true => executor.parts[holder]
                 .outgoing
                 .iter()
@@ -129,7 +129,10 @@ impl Cursor<'_> {
             .map(in_words)
             .filter(|words| !words.is_empty())
             .collect();
-        if !needs.is_empty() && !net.is_petri() && !ways.iter().any(|way| self.has_token_for(way)) {
+        if !needs.is_empty()
+            && !net.shows_tokens_on_places()
+            && !ways.iter().any(|way| self.has_token_for(way))
+        {
             return format!("{name} waits for {}.", listed(needs, "or"));
         }
         waiting(net, &self.state, node)

@@ -190,8 +190,10 @@ impl Executor<'_> {
     }
 
     fn verb(&self, node: ElementId, phase: Phase) -> String {
+        if let Some(verb) = self.net.notation.vocabulary.step_verb {
+            return verb.present.to_owned();
+        }
         let plain = match (phase, self.kind(node)) {
-            _ if self.net.is_petri() => "fires",
             (Phase::OPEN_ENDED, _) => "starts an instance, with more to come",
             (Phase::Begin(count @ 2..), _) => return format!("starts {count} instances"),
             (Phase::Begin(_), _) => "starts",

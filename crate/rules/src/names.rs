@@ -2,7 +2,6 @@
 
 use faultline_base::names::{loose, suggestion};
 use faultline_base::scan::quote;
-use faultline_check::net::event_name;
 use faultline_check::net::{Element, ElementId, ElementKind, Elements};
 use regex_lite::RegexBuilder;
 
@@ -41,7 +40,7 @@ pub fn find(elements: &Elements, name: &str) -> Found {
         .or_else(|| select(elements, &|element| resembles(&element.name)))
         .or_else(|| {
             select(elements, &|element| {
-                event_name(elements, element).is_some_and(|it| resembles(&it))
+                element.event_name.as_deref().is_some_and(resembles)
             })
         })
         .or_else(|| select(elements, &|element| resembles(&element.id)))
@@ -75,13 +74,8 @@ fn nearest(elements: &Elements, name: &str) -> String {
     let ids = usable()
         .filter(|element| element.id.starts_with(&beginning))
         .map(|element| element.id.as_str());
-    let events: Vec<String> = usable()
-        .filter_map(|element| event_name(elements, element))
-        .collect();
-    suggestion(
-        name,
-        &mut names.chain(events.iter().map(String::as_str)).chain(ids),
-    )
+    let events = usable().filter_map(|element| element.event_name.as_deref());
+    suggestion(name, &mut names.chain(events).chain(ids))
 }
 
 /// CADP's expressions are POSIX basic ones, where these characters are operators only after a
@@ -124,8 +118,10 @@ pub fn matching(elements: &Elements, pattern: &str) -> Found {
             let fits =
                 |text: &str| regex.is_match(text) || (any_case && regex.is_match(&loose(text)));
             let is_event = |element: &Element| {
-                event_name(elements, element)
-                    .is_some_and(|name| fits(&name) || fits(&name.replace(' ', "_")))
+                element
+                    .event_name
+                    .as_deref()
+                    .is_some_and(|name| fits(name) || fits(&name.replace(' ', "_")))
             };
             select(elements, &is_event)
                 .or_else(|| {

@@ -6,7 +6,7 @@ use faultline_api::{Options, Session};
 use faultline_bpmn as bpmn;
 use faultline_bpmn::Trigger;
 use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::{Budget, search_widest};
+use faultline_check::engine::{Budget, Widest, search_widest};
 use faultline_check::net::{Effect, ElementId, Guard, InstanceId, Label, Op, Role};
 use faultline_export::z::Notation;
 use faultline_models::{corpus, files_in, rows};
@@ -67,7 +67,11 @@ fn outcomes(session: &Session) -> BTreeSet<String> {
             .extend(number.map(|number| Effect::always(latest, Op::Set(number))));
     }
     let net = Rc::new(net);
-    let (mut space, ends, limit) = search_widest(&net, &net.initial, &Budget::default(), |space| {
+    let Widest {
+        mut space,
+        result: ends,
+        limit,
+    } = search_widest(&net, &net.initial, &Budget::default(), |space| {
         space.terminal()
     })
     .unwrap();

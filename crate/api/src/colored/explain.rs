@@ -292,7 +292,9 @@ impl Colored {
                 )
             }
             _ if Some(step.transition) == net.stop => "ending the run".to_owned(),
-            _ if net.is_petri() => format!("firing {}", element.phrase),
+            _ if net.notation.vocabulary.step_verb.is_some() => {
+                format!("firing {}", element.phrase)
+            }
             (None, Phase::Begin(_)) => format!("starting {}", element.phrase),
             (None, Phase::Again) => format!("repeating {}", element.phrase),
             (None, Phase::Skip) => format!("skipping {}", element.phrase),

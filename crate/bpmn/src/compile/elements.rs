@@ -2,7 +2,7 @@
 
 use crate::data::Data;
 use crate::*;
-use faultline_check::net::{Element, ElementId, ElementKind, Elements, Unstated};
+use faultline_check::net::{Element, ElementId, ElementKind, Elements, Unstated, name_events};
 
 /// Nodes come first; these are the offsets of the rest.
 pub struct Ids {
@@ -171,7 +171,23 @@ pub fn elements(model: &Model, data: &Data) -> (Ids, Elements) {
             ..Element::new(id, name, phrase, ElementKind::Pool)
         });
     }
+    mark_interactions(&mut table);
     (ids, table)
+}
+
+/// A message flow from one pool to another, with no node at either end, is an interaction as in a
+/// choreography. Rules see it, by a name that tells both pools.
+fn mark_interactions(table: &mut Elements) {
+    let is_pool = |end: ElementId| table[end].kind == ElementKind::Pool;
+    let joins_pools = |&flow: &ElementId| {
+        let ends = table[flow].ends;
+        ends.is_some_and(|(source, target)| is_pool(source) && is_pool(target))
+    };
+    let interactions: Vec<ElementId> = table.indices().filter(joins_pools).collect();
+    for &interaction in &interactions {
+        table[interaction].is_action = true;
+    }
+    name_events(table, interactions);
 }
 
 fn unstated(node: &Node) -> Option<Unstated> {

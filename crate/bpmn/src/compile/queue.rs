@@ -118,7 +118,7 @@ impl Order for Causal {
                     past[sender] -= u16::from(usize::from(past[sender]) > position);
                 }
             }
-            Input::Letter(_) => return None,
+            Input::Observe(_) => return None,
         }
         Some(next)
     }

@@ -2,7 +2,7 @@
 
 use super::explain::Lack;
 use super::outcome::Explanation;
-use crate::net::{ElementId, PlaceId, Step, Unstated};
+use crate::net::{ElementId, Net, PlaceId, Step, Unstated};
 
 /// A fault, with a run that shows it.
 #[derive(Clone, Debug)]
@@ -10,6 +10,17 @@ pub struct Evidence {
     pub fault: Fault,
     pub run: Vec<Step>,
     pub premise: Option<Premise>,
+}
+
+impl Evidence {
+    /// Evidence that needs no premise.
+    pub fn new(fault: Fault, run: Vec<Step>) -> Self {
+        Self {
+            fault,
+            run,
+            premise: None,
+        }
+    }
 }
 
 /// What a fault needs that the files neither state nor rule out, or that is legal and may be meant.
@@ -22,6 +33,7 @@ pub enum Premise {
     EarlyRound(ElementId),
     /// Two choices in different pools disagree.
     Disagreement([ElementId; 2]),
+    /// The file leaves this open about this activity.
     Unstated(ElementId, Unstated),
     /// This pool is not executable.
     Illustration(ElementId),
@@ -30,22 +42,17 @@ pub enum Premise {
 #[derive(Clone, Debug)]
 pub enum Fault {
     /// On a flow, or at an end event.
-    SecondToken {
-        at: ElementId,
-        origin: Origin,
-    },
-    Stuck {
-        waiter: ElementId,
-        wait: Wait,
-    },
+    SecondToken { at: ElementId, origin: Origin },
+    /// A deadlock, at the element that is nearest to its cause.
+    Stuck { waiter: ElementId, wait: Wait },
+    /// A livelock. `entered_at` is the last element before the loop.
     Circling {
         through: Vec<ElementId>,
         entered_at: Option<ElementId>,
     },
-    Undelivered {
-        message: ElementId,
-        reason: Refusal,
-    },
+    /// The run finishes while the message waits.
+    Undelivered { message: ElementId, reason: Refusal },
+    /// The activities run in no run, for one cause.
     Dead {
         activities: Vec<ElementId>,
         blockage: Blockage,
@@ -62,7 +69,7 @@ pub enum Fault {
         stuck: Box<Fault>,
         escapes: Vec<ElementId>,
     },
-    /// A fault of a Petri net or of BPEL's links, which have words of their own.
+    /// A fault that a front end has put in words of its own.
     Worded(Explanation),
 }
 
@@ -73,6 +80,7 @@ pub struct Origin {
     pub merge: Option<ElementId>,
 }
 
+/// Where the paths of two tokens parted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Parting {
     Fork(ElementId),
@@ -88,6 +96,7 @@ pub enum Parting {
     Starts,
 }
 
+/// What a stuck element waits for.
 #[derive(Clone, Debug)]
 pub enum Wait {
     /// The token or message on `missing` does not come. `inputs` are the flows of a join.
@@ -97,9 +106,11 @@ pub enum Wait {
     },
     /// Nothing more is known than what it lacks.
     Lacks(Vec<Lack>),
+    /// A signal that is not thrown while it listens.
     Signal,
 }
 
+/// A token or message that does not come.
 #[derive(Clone, Debug)]
 pub struct Missing {
     pub place: PlaceId,
@@ -108,6 +119,7 @@ pub struct Missing {
     pub cause: Cause,
 }
 
+/// Why it does not come.
 #[derive(Clone, Debug)]
 pub enum Cause {
     /// This split took one path, and the join needs another too.
@@ -132,6 +144,7 @@ pub struct Diversion {
     pub turn: Turn,
 }
 
+/// What the diverting element did.
 #[derive(Clone, Debug)]
 pub enum Turn {
     Takes(Vec<ElementId>),
@@ -188,11 +201,11 @@ pub enum Obstacle {
 impl Parting {
     pub fn element(self) -> Option<ElementId> {
         match self {
-            Self::Fork(it)
-            | Self::Loop(it)
-            | Self::SideEvent(it)
-            | Self::Quantity(it)
-            | Self::After(it) => Some(it),
+            Self::Fork(element)
+            | Self::Loop(element)
+            | Self::SideEvent(element)
+            | Self::Quantity(element)
+            | Self::After(element) => Some(element),
             Self::Starts => None,
         }
     }
@@ -210,9 +223,10 @@ impl Origin {
 impl Cause {
     pub fn culprits(&self) -> Vec<ElementId> {
         match self {
-            Self::OnePath(it) | Self::Unreachable(it) | Self::UsedUp(it) | Self::Waits(it) => {
-                vec![*it]
-            }
+            Self::OnePath(element)
+            | Self::Unreachable(element)
+            | Self::UsedUp(element)
+            | Self::Waits(element) => vec![*element],
             Self::Diverted(diversion) => vec![diversion.by],
             Self::Surplus(origin) => origin.culprits(),
             Self::OwnLoop => Vec::new(),
@@ -256,6 +270,48 @@ impl Fault {
                 .collect(),
             Self::Masked { stuck, .. } => stuck.culprits(),
             Self::Worded(explanation) => explanation.elements.clone(),
+        }
+    }
+
+    /// The elements that it is about, the most important first.
+    pub fn subjects(&self, net: &Net) -> Vec<ElementId> {
+        let element_of = |place: PlaceId| net.places[place].element;
+        let mut culprits = self.culprits();
+        match self {
+            Self::SecondToken { at, .. } => [vec![*at], culprits].concat(),
+            Self::Stuck { wait, .. } => {
+                match wait {
+                    Wait::For { missing, .. } => culprits.push(element_of(missing.place)),
+                    Wait::Lacks(lacks) => {
+                        let places = lacks.iter().filter_map(|lack| lack.place());
+                        culprits.extend(places.map(element_of));
+                    }
+                    Wait::Signal => {}
+                }
+                culprits
+            }
+            Self::Undelivered { message, .. } => {
+                let mut subjects = vec![*message];
+                if let Some((sender, receiver)) = net.elements[*message].ends {
+                    subjects.extend([sender, receiver]);
+                }
+                [subjects, culprits].concat()
+            }
+            Self::Dead { activities, .. } => [activities.clone(), culprits].concat(),
+            Self::UnreachableEnds {
+                ends,
+                escapes,
+                stuck,
+                ..
+            } => {
+                if stuck.is_none() && escapes.is_empty() {
+                    [ends.clone(), culprits].concat()
+                } else {
+                    [culprits, ends.clone(), escapes.clone()].concat()
+                }
+            }
+            Self::Masked { stuck, escapes } => [stuck.subjects(net), escapes.clone()].concat(),
+            Self::Circling { .. } | Self::Worded(_) => culprits,
         }
     }
 }

@@ -1,34 +1,36 @@
 //! Questions about a net, each written once for every engine.
+//!
+//! The five [`Check`]s and a rule's verdict are first found as data: an [`Answer`] or a
+//! [`RuleAnswer`]. Only `wording` makes sentences of those, in an [`Outcome`].
 
 mod bounds;
 mod checks;
 mod coloring;
-mod cycles;
 mod explain;
-mod explorer;
 pub mod fault;
+mod lasso;
 mod monitor;
 mod outcome;
 mod product;
 mod rule;
 mod shortfall;
-mod threads;
 mod wording;
 
 pub use bounds::without_unseen_replicas;
-pub use checks::{Check, Depth, Diagnosis, check, diagnose};
+pub use checks::{Answer, Answers, Check, CheckAnswer, Depth, Diagnosis};
+pub use checks::{answer_checks, check, diagnose};
 pub use coloring::{Color, Coloring, Faulty, FaultyKind, Shade};
+pub use explain::{CanEndWell, Explainer, History, Leftovers, ProcessExplainer};
 pub use explain::{Lack, held, lacks, waiting};
-pub use explorer::{Explorer, Reach};
-pub use monitor::{Monitor, Observation, ObservationKind};
+pub use monitor::{Monitor, Silence};
 pub use outcome::{Explanation, Outcome, Verdict};
 pub use product::Product;
-pub use rule::check_property;
+pub use rule::{AcceptedRun, RuleAnswer, RunEnd, answer_property, check_property};
+pub use shortfall::Inconclusive;
 
 use crate::engine::explicit::{Exploration, ReachabilityGraph, Strategy};
 use crate::engine::{Bounded, Budget, Caps, Engines, Space, StateSet};
 use crate::net::Net;
-use shortfall::Shortfall;
 use std::rc::Rc;
 
 /// Which endless runs count.
@@ -44,25 +46,32 @@ pub enum Fairness {
 
 /// A breadth-first search of some ten thousand states, whose runs are the shortest.
 fn short_search(net: &Rc<Net>, budget: &Budget) -> Option<ReachabilityGraph> {
-    let scope = Exploration {
+    const SHORT: Exploration = Exploration {
         caps: Caps::all(3),
-        order: Strategy::Breadth,
+        strategy: Strategy::BreadthFirst,
         effort: 1 << 19,
     };
-    (budget.engines != Engines::Symbolic)
-        .then(|| ReachabilityGraph::explore(net, &net.initial, scope, budget))
+    if budget.engines == Engines::Symbolic {
+        return None;
+    }
+    Some(ReachabilityGraph::explore(net, &net.initial, SHORT, budget))
 }
 
-/// The states in which no step is possible: first the finished ones, then those that are stuck with
-/// tokens.
-fn endings(space: &mut dyn Space) -> Bounded<(StateSet, StateSet)> {
+/// The states in which no step is possible.
+struct TerminalStates {
+    finished: StateSet,
+    stuck: StateSet,
+}
+
+fn terminal_states(space: &mut dyn Space) -> Bounded<TerminalStates> {
     let terminal = space.terminal()?;
     let finished = space.select(terminal, &space.net().at_rest())?;
-    Ok((finished, space.difference(terminal, finished)?))
+    let stuck = space.difference(terminal, finished)?;
+    Ok(TerminalStates { finished, stuck })
 }
 
-/// The states from which `goal` surely cannot be reached. Anything may follow a cut, so none of
-/// them leads to one.
+/// The states from which `goal` surely cannot be reached. Anything may follow a cut state, so none
+/// of them leads to one.
 fn cannot_reach(space: &mut dyn Space, goal: StateSet) -> Bounded<StateSet> {
     let hope = space.union(goal, space.cut())?;
     let hopeful = space.leading_to(hope)?;

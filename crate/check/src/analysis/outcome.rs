@@ -1,4 +1,4 @@
-//! The answer to one question.
+//! The answer to one question, as a user gets it.
 
 use crate::net::{ElementId, Net, Step};
 use indexmap::IndexSet;
@@ -39,10 +39,9 @@ pub struct Explanation {
 
 impl Outcome {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        let message = message.into();
         Self {
             verdict,
-            message,
+            message: message.into(),
             elements: Vec::new(),
             trace: Vec::new(),
             loop_start: None,
@@ -50,30 +49,19 @@ impl Outcome {
         }
     }
 
-    /// A run is replayed by the firing rule before anyone sees it, so an engine's mistake cannot
-    /// become a verdict.
-    pub(super) fn shown(
+    pub(super) fn explained(
         verdict: Verdict,
         net: &Net,
         explanation: Explanation,
-        steps: Vec<Step>,
+        run: &[Step],
     ) -> Self {
-        if net.run(&net.initial, &steps).is_none() {
-            return Self::new(
-                Verdict::Unknown,
-                "The run that the search found does not replay. This is a fault in Faultline.",
-            );
-        }
         let id = |element: ElementId| net.elements[element].id.clone();
         let elements: IndexSet<String, FxBuildHasher> =
             explanation.elements.into_iter().map(id).collect();
         Self {
-            elements: elements.into_iter().collect(),
-            trace: steps
-                .iter()
-                .map(|step| id(net.label(step).element))
-                .collect(),
-            steps,
+            elements: Vec::from_iter(elements),
+            trace: run.iter().map(|step| id(net.label(step).element)).collect(),
+            steps: run.to_vec(),
             ..Self::new(verdict, explanation.message)
         }
     }

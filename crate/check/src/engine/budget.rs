@@ -1,7 +1,6 @@
 //! What a search may spend, and what it says when that runs out.
 
-use crate::net::{Net, Place, PlaceId, Replicas, Role};
-use faultline_base::text::capitalized;
+use crate::net::PlaceId;
 use serde::Serialize;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -92,73 +91,4 @@ pub enum Limit {
     Memory(usize),
     /// The host said stop.
     Stopped,
-}
-
-impl Limit {
-    /// A sentence for the user.
-    pub fn reason(self, net: &Net) -> String {
-        match self {
-            Self::Tokens(place, most) => {
-                let name = &net.elements[net.places[place].element].phrase;
-                match net.places[place].role {
-                    Role::Overflow => beyond(net, place),
-                    Role::Message => {
-                        format!("The search stopped where {name} waits more than {most} times.")
-                    }
-                    _ => format!("The search stopped where more than {most} tokens are on {name}."),
-                }
-            }
-            Self::Endless(place) => {
-                let Place { role, element, .. } = net.places[place];
-                let what = if role == Role::Message {
-                    "copies of"
-                } else {
-                    "tokens on"
-                };
-                format!(
-                    "The model has endlessly many states, because {what} {} pile up.",
-                    net.elements[element].phrase
-                )
-            }
-            Self::Effort => "The model has too many states to search them all.".to_owned(),
-            Self::Memory(bytes) => {
-                format!(
-                    "The model has too many states to search within {} MB of memory.",
-                    bytes >> 20
-                )
-            }
-            Self::Stopped => "The search was stopped at its time limit, or cancelled.".to_owned(),
-        }
-    }
-}
-
-/// Why the net does not follow a token into this place.
-fn beyond(net: &Net, place: PlaceId) -> String {
-    let element = net.places[place].element;
-    let mut own = net
-        .replications
-        .iter()
-        .filter(|replication| replication.element == element);
-    let name = &net.elements[element].phrase;
-    let of_replicas = own.find_map(|replication| match &replication.replicas {
-        Replicas::Copies(copies) if copies.overflow == place => {
-            let what = if net.elements[element].kind.is_activity() { name.clone() } else { format!("what {name} starts") };
-            Some(format!(
-                "Nothing was found with up to {} instances of {what} at a time. There can be more, and they may affect \
-                 each other or the rule. Set instances to check a bounded number.",
-                copies.capacity
-            ))
-        }
-        Replicas::Completions(_) => Some(format!(
-            "{} can complete more often than Faultline counts for its compensation. Set repeats to check a bounded number.",
-            capitalized(name)
-        )),
-        _ => None,
-    });
-    of_replicas.unwrap_or_else(|| match net.elements[element].kind.is_event() {
-        true => format!("More tokens can wait at {name} than Faultline lets one signal release."),
-        false => format!(
-            "The call {name} recurses, and the search follows a process only twice into itself."
-        ),
-    })
 }

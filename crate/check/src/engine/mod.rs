@@ -9,7 +9,9 @@ mod unbounded;
 mod walk;
 
 pub use budget::{Budget, Engines, Limit, Progress};
-pub use ladder::{Want, count, count_explicitly, search, search_widest, search_with_unbounded};
+pub use ladder::{
+    Want, Widest, count, count_explicitly, search, search_widest, search_with_unbounded,
+};
 pub use unbounded::UnboundedPlace;
 pub use walk::{Walker, random_index, shorten};
 
@@ -74,7 +76,7 @@ pub trait Space {
 /// The engine behind a space, for the search for loops, which differs between them.
 pub enum Contents<'a> {
     Explicit(&'a mut explicit::ReachabilityGraph),
-    Symbolic(&'a mut symbolic::Diagram),
+    Symbolic(&'a mut symbolic::SymbolicSpace),
 }
 
 impl dyn Space + '_ {
@@ -197,6 +199,9 @@ pub struct Caps {
 }
 
 impl Caps {
+    /// No search lets a place hold more.
+    pub const MOST: Self = Self::all(255);
+
     pub const fn all(most: u32) -> Self {
         Self {
             tokens: most,

@@ -1,12 +1,13 @@
 //! Finds a loop that leaves more tokens or messages behind with every round.
+//!
+//! As in the construction of Karp and Miller, it looks for steps that lead from a state to a larger
+//! one. Guards make the net non-monotonic, so such a *round* is also tried out several times.
 
 use super::{Bounded, Space};
 use crate::net::{ElementId, Net, PlaceId, Role, State, Step, Undo, roll_back};
-use faultline_base::text::{capitalized, listed};
-use indexmap::IndexSet;
 
-/// A loop that is bounded by something else, such as a guard on the pile, gives out within this
-/// many rounds.
+/// A loop that is bounded by something else, such as a guard on the growing place, gives out within
+/// this many rounds.
 const TRIAL_ROUNDS: usize = 16;
 /// How many of the last steps before an overflow are tried as the end of a round.
 const LAST_STEPS: usize = 32;
@@ -25,12 +26,13 @@ impl UnboundedPlace {
             return Ok(None);
         };
         let net = space.net();
-        let Some(mut state) = net.run(space.start(), &run) else {
+        let Some(last_state) = net.run(space.start(), &run) else {
             return Ok(None);
         };
-        run.extend(space.overfilling_step(&state, role));
+        run.extend(space.overfilling_step(&last_state, role));
+
+        let mut state = space.start().clone();
         let mut undo = Undo::new();
-        state.clone_from(space.start());
         let mut marks = vec![0];
         for step in &run {
             net.advance(&mut state, step, &mut undo);
@@ -38,51 +40,34 @@ impl UnboundedPlace {
         }
         for end in (1..=run.len()).rev().take(LAST_STEPS) {
             roll_back(&mut state, &mut undo, marks[end]);
-            if let Some(pile) = (0..end)
-                .rev()
-                .find_map(|begin| Self::of_round(net, &mut state, &run[begin..end], role))
-            {
-                return Ok(Some(pile));
+            for begin in (0..end).rev() {
+                let round = &run[begin..end];
+                if let Some(place) = growing_place(net, &mut state, round, role) {
+                    let through = Vec::from_iter(net.distinct_elements(round));
+                    return Ok(Some(Self { place, through }));
+                }
             }
         }
         Ok(None)
     }
+}
 
-    /// Whether the steps can be repeated from `state` with only counts changing, and none of them
-    /// falling.
-    fn of_round(net: &Net, state: &mut State, round: &[Step], role: Role) -> Option<Self> {
-        let mut undo = Undo::new();
-        let repeats =
-            (0..TRIAL_ROUNDS).all(|_| round.iter().all(|step| net.advance(state, step, &mut undo)));
-        let reached: Vec<(PlaceId, u32)> = undo
-            .iter()
-            .map(|&(place, _)| (place, state[place]))
-            .collect();
-        roll_back(state, &mut undo, 0);
-        let mut changed = reached.iter().filter(|&&(place, value)| {
-            value != state[place] && net.places[place].role != Role::Queue
-        });
-        let only_grows = changed
-            .clone()
-            .all(|&(place, value)| value > state[place] && net.places[place].role.counts());
-        let &(place, _) = changed
-            .find(|(place, _)| net.places[*place].role == role)
-            .filter(|_| repeats && only_grows)?;
-        let through: IndexSet<_, rustc_hash::FxBuildHasher> =
-            round.iter().map(|step| net.label(step).element).collect();
-        Some(Self {
-            place,
-            through: through.into_iter().collect(),
-        })
-    }
+/// A place with this role that the round fills, if it can be repeated from `state` with only counts
+/// changing, and none of them falling. The state is left as it was.
+fn growing_place(net: &Net, state: &mut State, round: &[Step], role: Role) -> Option<PlaceId> {
+    let mut undo = Undo::new();
+    let mut take_round = |_| round.iter().all(|step| net.advance(state, step, &mut undo));
+    let repeats = (0..TRIAL_ROUNDS).all(&mut take_round);
+    let touched = undo.iter().map(|&(place, _)| (place, state[place]));
+    let mut changed: Vec<(PlaceId, u32)> = touched.collect();
+    roll_back(state, &mut undo, 0);
 
-    pub fn sentence(&self, net: &Net) -> String {
-        let place = &net.places[self.place];
-        let name = &net.elements[place.element].phrase;
-        let through = listed(net.landmarks(&self.through), "and");
-        capitalized(&match place.role {
-            Role::Message => format!("the loop through {through} can send {name} without end."),
-            _ => format!("the loop through {through} can pile up tokens on {name} without end."),
-        })
+    let role_of = |place: PlaceId| net.places[place].role;
+    changed.retain(|&(place, value)| value != state[place] && role_of(place) != Role::Queue);
+    let grows = |&(place, value): &(PlaceId, u32)| value > state[place] && role_of(place).counts();
+    if !repeats || !changed.iter().all(grows) {
+        return None;
     }
+    let mut places = changed.into_iter().map(|(place, _)| place);
+    places.find(|&place| role_of(place) == role)
 }

@@ -1,6 +1,6 @@
 //! Boolean conditions on a state.
 
-use super::{Cells, Input, Net, PlaceId};
+use super::{Input, Net, PlaceId, Transition, Valuation};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -81,26 +81,35 @@ impl Guard {
         }
     }
 
+    /// None of these transitions is enabled.
+    pub fn none_enabled<'a>(transitions: impl IntoIterator<Item = &'a Transition>) -> Self {
+        let transitions = transitions.into_iter();
+        Self::all(transitions.map(|transition| !transition.enabling()))
+    }
+
     pub fn and(self, other: Guard) -> Self {
         Self::all([self, other])
     }
 
+    /// Whether it is the constant. A guard may hold everywhere without being that.
+    #[inline]
     pub fn is_true(&self) -> bool {
         matches!(self, Self::All(parts) if parts.is_empty())
     }
 
+    #[inline]
     pub fn is_false(&self) -> bool {
         matches!(self, Self::Any(parts) if parts.is_empty())
     }
 
-    pub fn holds(&self, net: &Net, cells: &impl Cells) -> bool {
+    pub fn holds(&self, net: &Net, state: &impl Valuation) -> bool {
         match self {
-            Self::Within(place, low, high) => (*low..=*high).contains(&cells.value(*place)),
-            Self::Empty(places) => places.iter().all(|&place| cells.value(place) == 0),
-            Self::Accepts(place, input) => net.feed(*place, cells.value(*place), *input).is_some(),
-            Self::Not(inner) => !inner.holds(net, cells),
-            Self::All(parts) => parts.iter().all(|part| part.holds(net, cells)),
-            Self::Any(parts) => parts.iter().any(|part| part.holds(net, cells)),
+            Self::Within(place, low, high) => (*low..=*high).contains(&state.value(*place)),
+            Self::Empty(places) => places.iter().all(|&place| state.value(place) == 0),
+            Self::Accepts(place, input) => net.feed(*place, state.value(*place), *input).is_some(),
+            Self::Not(inner) => !inner.holds(net, state),
+            Self::All(parts) => parts.iter().all(|part| part.holds(net, state)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(net, state)),
         }
     }
 
@@ -114,16 +123,25 @@ impl Guard {
         }
     }
 
+    /// Whether every place that the guard reads passes the test.
+    pub fn reads_only(&self, test: impl Fn(PlaceId) -> bool) -> bool {
+        let mut all_pass = true;
+        self.reads(&mut |place| all_pass &= test(place));
+        all_pass
+    }
+
     /// The guard with each place replaced, or taken to be empty where there is no replacement.
     pub fn moved(&self, to: &dyn Fn(PlaceId) -> Option<PlaceId>) -> Self {
         match self {
-            Self::Within(place, low, high) => {
-                to(*place).map_or((*low == 0).into(), |it| Self::Within(it, *low, *high))
-            }
+            &Self::Within(place, low, high) => match to(place) {
+                Some(place) => Self::Within(place, low, high),
+                None => Self::from(low == 0),
+            },
             Self::Empty(places) => Self::empty(places.iter().filter_map(|&place| to(place))),
-            Self::Accepts(place, input) => {
-                to(*place).map_or(Self::FALSE, |it| Self::Accepts(it, *input))
-            }
+            &Self::Accepts(place, input) => match to(place) {
+                Some(place) => Self::Accepts(place, input),
+                None => Self::FALSE,
+            },
             Self::Not(inner) => !inner.moved(to),
             Self::All(parts) => Self::all(parts.iter().map(|part| part.moved(to))),
             Self::Any(parts) => Self::any(parts.iter().map(|part| part.moved(to))),
@@ -136,9 +154,10 @@ impl Guard {
             Self::Within(read, low, high) if *read == place => {
                 Self::from((*low..=*high).contains(&value))
             }
-            Self::Empty(places) if places.contains(&place) => Self::from(value == 0).and(
-                Self::empty(places.iter().copied().filter(|&other| other != place)),
-            ),
+            Self::Empty(places) if places.contains(&place) => {
+                let others = places.iter().copied().filter(|&other| other != place);
+                Self::from(value == 0).and(Self::empty(others))
+            }
             Self::Not(inner) => !inner.given(place, value),
             Self::All(parts) => Self::all(parts.iter().map(|part| part.given(place, value))),
             Self::Any(parts) => Self::any(parts.iter().map(|part| part.given(place, value))),

@@ -7,6 +7,7 @@
 
 mod action;
 mod element;
+mod ending;
 mod fire;
 mod guard;
 mod notation;
@@ -21,6 +22,7 @@ pub use notation::{Brackets, Connectives, GuardNotation};
 pub use replication::*;
 pub use transition::*;
 
+use crate::notation::{Notation, TokenHolders};
 use index_vec::{IndexVec, define_index_type};
 use std::fmt::Debug;
 use std::rc::Rc;
@@ -40,15 +42,17 @@ pub struct Net {
     pub places: IndexVec<PlaceId, Place>,
     pub transitions: IndexVec<TransitionId, Transition>,
     pub initial: State,
-    /// The final markings of a Petri net. Any other model is at rest when it has no token.
+    /// The final markings, where the model names them. Any other is at rest when it has no token.
     pub finals: Option<Guard>,
     /// The interface of an open net.
     pub channels: Vec<Channel>,
     /// The step that ends a run in a final marking from which it could go on.
     pub stop: Option<TransitionId>,
     pub replications: Vec<Replication>,
+    pub notation: &'static Notation,
 }
 
+/// A place of the interface.
 #[derive(Clone, Copy, Debug)]
 pub struct Channel {
     /// A message flow from or to the partner.
@@ -87,7 +91,7 @@ pub enum Role {
     /// The order of messages in transit, kept by a machine.
     Queue,
     Variable,
-    /// Bookkeeping that is no token, such as "not yet started" or the rounds of a loop.
+    /// An auxiliary variable: bookkeeping that is no token, such as "not yet started" or the rounds of a loop.
     Auxiliary,
     /// How often an end event was reached. Only [`Transition::observes`] writes it.
     Tally,
@@ -98,11 +102,13 @@ pub enum Role {
 
 impl Role {
     /// A run is not finished while such a place is marked.
+    #[inline]
     pub fn is_token(self) -> bool {
         matches!(self, Role::Flow | Role::Inside | Role::Overflow)
     }
 
     /// Whether the place counts things, and so may grow without end.
+    #[inline]
     pub fn counts(self) -> bool {
         matches!(self, Role::Flow | Role::Inside | Role::Message)
     }
@@ -115,13 +121,14 @@ pub trait Machine: Debug {
     fn next(&self, value: u32, input: Input) -> Option<u32>;
 }
 
+/// What a step feeds a [`Machine`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     /// A message is put on this message place.
     Send(PlaceId),
     Receive(PlaceId),
-    /// What a rule sees of a step.
-    Letter(u32),
+    /// A step happens, of which a rule's monitor gets the observation with this number.
+    Observe(u32),
 }
 
 impl Net {
@@ -149,94 +156,34 @@ impl Net {
             .collect()
     }
 
-    pub fn is_petri(&self) -> bool {
-        self.finals.is_some()
+    pub fn shows_tokens_on_places(&self) -> bool {
+        self.notation.token_holders == TokenHolders::Places
     }
 
-    /// A run that has no step left is finished where this holds, and stuck elsewhere.
-    pub fn at_rest(&self) -> Guard {
-        self.finals
-            .clone()
-            .unwrap_or_else(|| Guard::empty(self.places_where(Role::is_token)))
+    /// Whether the transition takes a token, and not only messages or auxiliary values.
+    pub fn takes_token(&self, transition: &Transition) -> bool {
+        let mut taken = transition.taken_places();
+        taken.any(|place| self.places[place].role.is_token())
     }
 
-    /// Holds where a run may end: at rest, and for a diagram also with nothing that starts without
-    /// a token.
-    pub fn finished(&self) -> Guard {
-        let is_token = |place: PlaceId| self.places[place].role.is_token();
-        let starters = self
-            .transitions
-            .iter()
-            .filter(|it| !self.is_petri() && !it.takes.iter().any(|it| is_token(it.0)));
-        let starts = starters.map(|it| {
-            it.enabling()
-                .moved(&|place| (!is_token(place)).then_some(place))
-        });
-        self.at_rest()
-            .and(Guard::all(starts.map(|start| match start {
-                Guard::Within(place, 1, u32::MAX) => Guard::empty([place]),
-                start => !start,
-            })))
-    }
-
-    /// Whether the state is not [`Self::at_rest`].
-    pub fn has_tokens(&self, state: &State) -> bool {
-        match &self.finals {
-            Some(finals) => !finals.holds(self, state),
-            None => self
-                .places
-                .iter()
-                .zip(state)
-                .any(|(place, &value)| value > 0 && place.role.is_token()),
-        }
-    }
-
-    /// The message of a choreography that a step sends: one that goes from participant to
-    /// participant, not from a node.
-    pub fn exchange(&self, label: &Label) -> Option<ElementId> {
-        let is_pool = |end: ElementId| self.elements[end].kind == ElementKind::Pool;
-        let joins_pools = |flow: &ElementId| {
-            self.elements[*flow]
-                .ends
-                .is_some_and(|it| is_pool(it.0) && is_pool(it.1))
-        };
-        label
-            .sends
-            .iter()
-            .copied()
-            .find(joins_pools)
-            .filter(|_| !self.is_petri())
-    }
-
-    /// Whether every rule sees the step: it completes a task, or sends a message of a choreography.
-    pub fn is_visible(&self, label: &Label) -> bool {
-        let is_task = |element: &ElementId| self.elements[*element].kind == ElementKind::Task;
-        label.completes.iter().any(is_task) || self.exchange(label).is_some()
-    }
-
+    #[inline]
     pub fn label(&self, step: &Step) -> &Label {
         &self.transitions[step.transition].label
-    }
-
-    /// The phrases of the named elements among these, or of all if none has a name.
-    pub fn landmarks(&self, elements: &[ElementId]) -> Vec<&str> {
-        let elements = elements.iter().map(|&element| &self.elements[element]);
-        let any_named = elements.clone().any(|element| !element.name.is_empty());
-        elements
-            .filter(|element| !any_named || !element.name.is_empty())
-            .map(|element| &element.phrase[..])
-            .collect()
     }
 
     /// The sequence flows that a step gives a token.
     pub fn filled(&self, step: &Step) -> Vec<ElementId> {
         let transition = &self.transitions[step.transition];
         let mut flows = transition.label.fills.clone();
-        flows.extend(
-            transition
-                .picked(&step.picks)
-                .map(|place| self.places[place].element),
-        );
+        for place in transition.picked(&step.picks) {
+            flows.push(self.places[place].element);
+        }
         flows
+    }
+
+    /// The nodes that a step completes, the flows that it fills, and the messages that it sends.
+    pub fn happenings(&self, step: &Step) -> Vec<ElementId> {
+        let label = self.label(step);
+        [&label.completes[..], &self.filled(step), &label.sends].concat()
     }
 }

@@ -18,6 +18,11 @@ pub struct Replication {
 }
 
 impl Replication {
+    /// Whether a replica may run this node.
+    pub fn covers(&self, node: ElementId) -> bool {
+        self.region.binary_search(&node).is_ok()
+    }
+
     /// Whether there can be any number of replicas at a time, so that the model has endlessly many
     /// states.
     pub fn is_endless(&self) -> bool {
@@ -99,6 +104,14 @@ pub struct Copies {
     pub places: Vec<Range<usize>>,
     /// Gets a token when one more is needed.
     pub overflow: PlaceId,
+}
+
+impl Copies {
+    /// The places of all instances, and the one for an instance more.
+    pub fn all_places(&self) -> impl Iterator<Item = PlaceId> + '_ {
+        let of_instances = self.places.iter().cloned().flatten().map(PlaceId::new);
+        of_instances.chain([self.overflow])
+    }
 }
 
 /// What calls for another instance.

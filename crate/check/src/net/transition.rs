@@ -1,4 +1,4 @@
-//! Transitions: what they need, what they do, and what they stand for in the diagram.
+//! Transitions: what they need, what they do, and what they stand for in the source.
 
 use super::{ElementId, Guard, Input, InstanceId, PlaceId, TransitionId};
 use serde::{Deserialize, Serialize};
@@ -69,7 +69,7 @@ pub struct Step {
     pub picks: Vec<u32>,
 }
 
-/// What a transition means in the diagram. Two transitions that can fire in one state differ in
+/// What a transition means in the source. Two transitions that can fire in one state differ in
 /// `element`, `phase`, `instance`, `via`, `chose` or `sets`.
 #[derive(Clone, Debug)]
 pub struct Label {
@@ -137,6 +137,15 @@ impl Effect {
 }
 
 impl Step {
+    pub fn picking(transition: TransitionId, picks: &[u32]) -> Self {
+        Self {
+            transition,
+            picks: picks.to_vec(),
+        }
+    }
+
+    /// The step that picks no branch.
+    #[inline]
     pub fn plain(transition: TransitionId) -> Self {
         Self {
             transition,
@@ -163,6 +172,17 @@ impl Label {
             non_interrupting: false,
         }
     }
+
+    /// What each step with this label completes, fills or sends, whatever it picks.
+    pub fn happenings(&self) -> impl Iterator<Item = ElementId> + '_ {
+        let all = self.completes.iter().chain(&self.fills).chain(&self.sends);
+        all.copied()
+    }
+
+    /// Whether it is a non-interrupting event from outside, which happens beside the run.
+    pub fn is_side_event(&self) -> bool {
+        self.external && self.non_interrupting
+    }
 }
 
 impl Transition {
@@ -176,6 +196,40 @@ impl Transition {
             after: Guard::TRUE,
             observes: Vec::new(),
         }
+    }
+
+    /// Adds a condition on the state before the step.
+    pub fn require(&mut self, guard: Guard) {
+        self.guard = std::mem::take(&mut self.guard).and(guard);
+    }
+
+    /// Adds a condition on the state after the step.
+    pub fn require_after(&mut self, guard: Guard) {
+        self.after = std::mem::take(&mut self.after).and(guard);
+    }
+
+    /// Empty without a branching.
+    #[inline]
+    pub fn branches(&self) -> &[Branch] {
+        match &self.branching {
+            Some(branching) => &branching.branches,
+            None => &[],
+        }
+    }
+
+    pub fn taken_places(&self) -> impl Iterator<Item = PlaceId> + '_ {
+        self.takes.iter().map(|&(place, _)| place)
+    }
+
+    /// The places whose tokens it works on: those that it takes from, or else its
+    /// [wakers](Self::wakers).
+    pub fn needed_places(&self) -> impl Iterator<Item = PlaceId> + '_ {
+        let wakers = if self.takes.is_empty() {
+            self.wakers()
+        } else {
+            Vec::new()
+        };
+        self.taken_places().chain(wakers)
     }
 
     /// The places that the branching gives a token under these picks.
@@ -194,10 +248,7 @@ impl Transition {
 
     /// The places that the branching can give a token: the branches in order, then the default.
     pub fn branch_places(&self) -> impl Iterator<Item = PlaceId> + '_ {
-        let branches = self
-            .branching
-            .iter()
-            .flat_map(|branching| &branching.branches);
+        let branches = self.branches().iter();
         branches.map(|branch| branch.place).chain(self.picked(&[]))
     }
 
@@ -214,50 +265,50 @@ impl Transition {
 
     /// The places whose value can change.
     pub fn writes(&self) -> impl Iterator<Item = PlaceId> + '_ {
-        let taken = self.takes.iter().map(|&(place, _)| place);
-        taken
+        self.taken_places()
             .chain(self.effects.iter().map(|effect| effect.place))
             .chain(self.branch_places())
     }
 
     /// Holds in the states where the transition has a step, leaving `after` aside.
     pub fn enabling(&self) -> Guard {
-        let tokens = self
-            .takes
-            .iter()
-            .map(|&(place, count)| Guard::at_least(place, count));
-        let branches = self
-            .branching
-            .iter()
-            .filter(|branching| branching.otherwise == Otherwise::Impossible);
-        let some_branch = branches.map(|branching| {
-            Guard::any(
-                branching
-                    .branches
-                    .iter()
-                    .map(|branch| branch.when.clone().unwrap_or_default()),
-            )
-        });
-        Guard::all(tokens.chain([self.guard.clone()]).chain(some_branch))
+        let mut conditions = Vec::new();
+        for &(place, count) in &self.takes {
+            conditions.push(Guard::at_least(place, count));
+        }
+        conditions.push(self.guard.clone());
+        if let Some(branching) = &self.branching
+            && branching.otherwise == Otherwise::Impossible
+        {
+            let branches = branching.branches.iter();
+            let can_pick = branches.map(|branch| branch.when.clone().unwrap_or(Guard::TRUE));
+            conditions.push(Guard::any(can_pick));
+        }
+        Guard::all(conditions)
     }
 
-    /// Places of which one must be marked for the transition to fire. Empty if there is no such
-    /// set.
+    /// Its *wakers*: places of which one must be marked for it to fire, so that a search need try
+    /// it only then. Empty if no such set is known.
     pub fn wakers(&self) -> Vec<PlaceId> {
-        fn required(guard: &Guard) -> Option<Vec<PlaceId>> {
-            match guard {
-                Guard::Within(place, 1.., _) => Some(vec![*place]),
-                Guard::Not(inner) => match &**inner {
-                    Guard::Empty(places) => Some(places.to_vec()),
-                    _ => None,
-                },
-                Guard::All(parts) => parts.iter().filter_map(required).min_by_key(Vec::len),
-                _ => None,
-            }
-        }
         match self.takes.first() {
             Some(&(place, _)) => vec![place],
-            None => required(&self.guard).unwrap_or_default(),
+            None => one_must_be_marked(&self.guard).unwrap_or_default(),
         }
+    }
+}
+
+/// A small set of places of which one is marked wherever the guard holds.
+fn one_must_be_marked(guard: &Guard) -> Option<Vec<PlaceId>> {
+    match guard {
+        Guard::Within(place, 1.., _) => Some(vec![*place]),
+        Guard::Not(inner) => match &**inner {
+            Guard::Empty(places) => Some(places.to_vec()),
+            _ => None,
+        },
+        Guard::All(parts) => parts
+            .iter()
+            .filter_map(one_must_be_marked)
+            .min_by_key(Vec::len),
+        _ => None,
     }
 }

@@ -8,9 +8,9 @@ use faultline_base::automata::Partition;
 use faultline_base::graph::{Numbering, reachable};
 use faultline_bpmn::NodeId;
 use faultline_bpmn::structure::Part;
-use faultline_check::analysis::{Monitor, Observation, ObservationKind};
+use faultline_check::analysis::{Monitor, Silence};
 use faultline_check::net::{ElementId, ElementKind, Elements};
-use faultline_check::property::{Atom, Claim, Letter, Property, named};
+use faultline_check::property::{Claim, Property, named};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Before minimization.
@@ -45,19 +45,20 @@ impl RuleDfa {
             let kind = elements[element].kind;
             kind.is_activity() || (kind.is_event() && kind != ElementKind::BoundaryEvent)
         };
-        let reads_state = |atom: &Atom| matches!(atom, Atom::State(_) | Atom::Becomes(_));
-        if property.atoms.iter().any(reads_state) || !named.iter().all(is_leaf) {
+        if !named.iter().all(is_leaf) {
             return None;
         }
         let as_node = |element: ElementId| NodeId::new(element.index());
-        let mut observations = Numbering::default();
+        let mut completions = Numbering::default();
         let mut letters = FxHashMap::default();
         for (id, element) in elements.iter_enumerated() {
             if element.kind == ElementKind::Task || named.contains(&id) {
-                letters.insert(as_node(id), observations.number(completion(property, id)));
+                letters.insert(as_node(id), completions.number(property.atoms_naming(id)));
             }
         }
-        let states = explore(property, Vec::from_iter(observations.into_keys()))?;
+        let completions = Vec::from_iter(completions.into_keys());
+        let monitor = Monitor::over_completions(property, &completions)?;
+        let states = explore(&monitor, completions.len() as u32)?;
         Some(Self {
             letters,
             states: minimized(&states),
@@ -135,46 +136,20 @@ impl RuleDfa {
     }
 }
 
-/// What the rule observes when a task, or an element that it names, completes.
-fn completion(property: &Property, element: ElementId) -> Observation {
-    let mut fires: Letter = 0;
-    for (bit, atom) in property.atoms.iter().enumerate() {
-        if let Atom::Fires(elements) | Atom::HasFired(elements) = atom
-            && elements.contains(&element)
-        {
-            fires |= 1 << bit;
-        }
-    }
-    Observation {
-        fires,
-        kind: ObservationKind::Task,
-        ..Observation::default()
-    }
-}
-
-/// All states of the monitor, where letter `i` is observation `i`.
-fn explore(property: &Property, mut observations: Vec<Observation>) -> Option<Vec<State>> {
-    let letter_count = observations.len() as u32;
-    observations.push(Observation {
-        kind: ObservationKind::First,
-        ..Observation::default()
-    });
-    let monitor = Monitor::new(property, observations);
-    // A rule about what has happened so far also reads the first state, before any step.
-    let is_about_past = |atom: &Atom| matches!(atom, Atom::HasFired(_));
-    let mut initial = 0;
-    if property.atoms.iter().any(is_about_past) {
-        initial = monitor.after(initial, letter_count);
-    }
+/// All states of the monitor, whose inputs are the letters.
+fn explore(monitor: &Monitor, letter_count: u32) -> Option<Vec<State>> {
     let color = |value: u32, ending: Ending| {
-        let accepts = monitor.accepts_silence(value, ending == Ending::Stuck);
-        if accepts == (property.claim == Claim::Never) {
+        let silence = match ending {
+            Ending::Finished => Silence::NotStuck,
+            Ending::Stuck => Silence::Stuck,
+        };
+        if monitor.accepts_silence(value, silence) == (monitor.property.claim == Claim::Never) {
             RED
         } else {
             GREEN
         }
     };
-    let mut values = Numbering::starting_at(initial);
+    let mut values = Numbering::starting_at(monitor.start());
     let mut states = Vec::new();
     while let Some((_, value)) = values.next_open() {
         let next = (0..letter_count).map(|letter| values.number(monitor.after(value, letter)));

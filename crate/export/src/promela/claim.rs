@@ -4,7 +4,7 @@ use super::observer::Observer;
 use crate::c_like::CONNECTIVES;
 use faultline_check::property::BuchiAutomaton;
 use faultline_rules::Rule;
-use faultline_rules::logic::{Cube, Formula, Formulas, View};
+use faultline_rules::logic::{Formula, Formulas, View};
 
 /// SPIN's own translation can take minutes and gigabytes on a formula with more temporal operators,
 /// or more parts.
@@ -89,7 +89,8 @@ fn never(name: &str, automaton: &BuchiAutomaton, observer: &Observer) -> String 
             .iter()
             .flat_map(|&state| &automaton.states[state as usize].edges)
         {
-            let literals = Cube::of(edge)
+            let literals = edge
+                .cube()
                 .literals()
                 .map(|(atom, value)| literal(observer, atom, value));
             let guard = CONNECTIVES.all([seen.clone()].into_iter().chain(literals).collect());

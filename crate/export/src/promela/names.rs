@@ -38,7 +38,7 @@ impl Names {
         let (verb, number) = match input {
             Input::Send(message) => ("SEND", message.raw()),
             Input::Receive(message) => ("RECEIVE", message.raw()),
-            Input::Letter(letter) => ("LETTER", letter),
+            Input::Observe(letter) => ("LETTER", letter),
         };
         format!("Q{}_{verb}_{number}", queue.index())
     }

@@ -48,7 +48,10 @@ impl Member<'_> {
         };
         Rc::make_mut(&mut whole.elements).extend(net.elements.iter().map(|it| {
             if offsets.is_first {
-                it.clone()
+                Element {
+                    is_action: false,
+                    ..it.clone()
+                }
             } else {
                 hidden(it)
             }

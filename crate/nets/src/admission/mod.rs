@@ -220,7 +220,9 @@ impl Builder<'_> {
             takers.peek().is_some() && takers.all(|(id, _)| is_called(id))
         };
         let may_stay = |place: PlaceId| {
-            !service.net.is_petri() && service.net.initial[place] > 0 && waits_for_call(place)
+            !service.net.has_final_markings()
+                && service.net.initial[place] > 0
+                && waits_for_call(place)
         };
         service
             .net
@@ -232,6 +234,7 @@ impl Builder<'_> {
     fn add_ending(&mut self) {
         let finals = Guard::all((0..self.members.len()).map(|member| self.at_rest(member)));
         self.net.finals = Some(finals.clone());
+        self.net.notation = &crate::petri::NOTATION;
         let stopper = self
             .members
             .iter()
@@ -245,8 +248,12 @@ impl Builder<'_> {
             });
         let Some(label) = stopper else { return };
         let net = &mut self.net;
-        let is_diagram =
-            |id: TransitionId| !self.members[self.origin[id][0].0].service.net.is_petri();
+        let is_diagram = |id: TransitionId| {
+            !self.members[self.origin[id][0].0]
+                .service
+                .net
+                .has_final_markings()
+        };
         let starts = |it: &Transition| {
             !it.takes
                 .iter()

@@ -13,6 +13,7 @@ pub fn compile(petri: &PetriNet) -> Net {
     let mut net = Net {
         elements: Rc::new(petri.elements()),
         finals: Some(petri.finals.clone()),
+        notation: &super::NOTATION,
         ..Net::default()
     };
     net.instances.push(String::new());

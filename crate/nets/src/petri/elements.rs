@@ -2,7 +2,9 @@
 
 use super::{Arc, ArcKind, PetriNet, PlaceKind};
 use faultline_base::names::DistinctNames;
-use faultline_check::net::{Element, ElementId, ElementKind, Elements, PlaceId, TransitionId};
+use faultline_check::net::{
+    Element, ElementId, ElementKind, Elements, PlaceId, TransitionId, name_events,
+};
 use index_vec::{IndexVec, index_vec};
 
 impl PetriNet {
@@ -141,6 +143,8 @@ impl PetriNet {
             "the partner".to_owned(),
             ElementKind::Pool,
         ));
+        let places = self.places.indices();
+        name_events(&mut table, places.map(|place| self.place_element(place)));
         table
     }
 }

@@ -92,7 +92,7 @@ impl InnerGraph {
         own_budget.bytes /= 2;
         let exploration = Exploration {
             caps: Caps::all(ATTEMPTS[attempt].tokens_per_place),
-            order: Strategy::Breadth,
+            strategy: Strategy::BreadthFirst,
             effort: ATTEMPTS[attempt].effort,
         };
         let mut graph = ReachabilityGraph::explore(&net, &net.initial, exploration, &own_budget);

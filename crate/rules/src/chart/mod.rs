@@ -10,9 +10,9 @@ pub use sketch::{Route, from_run, routes};
 
 use super::Rule;
 use super::binder::Binder;
-use super::logic::{Alphabet, Cube, Numbering, atoms_of};
-use crate::logic::BuildAutomaton;
+use super::logic::{Alphabet, Cube, atoms_of, state_number};
 use faultline_base::Result;
+use faultline_base::graph::Numbering;
 use faultline_base::scan::Cursor;
 use faultline_check::property::{BuchiAutomaton, Claim, Letter};
 use rest::{Chart, Rest};
@@ -76,20 +76,20 @@ fn automaton(
 ) -> Result<BuchiAutomaton> {
     let mut beginnings = Vec::new();
     let obliged = chart.arrive(None, whole, true, &mut beginnings)?;
-    let mut states = Numbering::new();
+    let mut states = Numbering::default();
     let mut automaton = BuchiAutomaton {
         states: Vec::new(),
-        initial: vec![states.number(Watch::Idle)?],
+        initial: vec![state_number(&mut states, Watch::Idle)?],
     };
     if !obliged.is_empty() {
         // A run without any visible step lacks what is required, too.
         automaton
             .initial
-            .push(states.number(Watch::Obliged(obliged.clone()))?);
+            .push(state_number(&mut states, Watch::Obliged(obliged.clone()))?);
         beginnings.push(Watch::Obliged(obliged));
     }
     beginnings.push(Watch::Idle);
-    while let Some(watch) = states.key(automaton.states.len()) {
+    while let Some((_, watch)) = states.next_open() {
         let from = automaton.add_state(chart.is_urgent(&watch));
         if is_probe && chart.demands(&watch) {
             automaton.make_sink(from);
@@ -110,7 +110,7 @@ fn automaton(
             };
             for cube in cases(chart, alphabet, within, chart.concerns(source))? {
                 for target in chart.successors(source, cube.with)? {
-                    automaton.connect(from, &[cube], states.number(target)?);
+                    automaton.connect(from, &[cube], state_number(&mut states, target)?);
                 }
             }
         }

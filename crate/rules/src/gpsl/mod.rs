@@ -14,7 +14,6 @@ pub(super) use mentions::{is_bare_name, mentions};
 use super::Rule;
 use super::binder::{Binder, MAX_DOUBTS};
 use super::logic::{Formula, View};
-use crate::logic::BuildAutomaton;
 use faultline_base::Result;
 use faultline_check::property::{Atom, BuchiAutomaton, Claim};
 use lower::Lowering;

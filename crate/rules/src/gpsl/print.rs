@@ -48,7 +48,8 @@ impl Rule {
         for (from, state) in automaton.states.iter().enumerate() {
             for edge in &state.edges {
                 mentioned.with |= edge.with | edge.without;
-                let guard = Cube::of(edge)
+                let guard = edge
+                    .cube()
                     .literals()
                     .map(literal)
                     .collect::<Vec<String>>()

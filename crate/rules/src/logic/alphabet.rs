@@ -4,76 +4,10 @@
 //! over n tasks at n + 1 cases where free atoms would need 2^n.
 
 use faultline_check::net::{ElementId, Net, Transition};
-use faultline_check::property::{Atom, BuchiEdge, Letter, MAX_ATOMS};
+use faultline_check::property::{Atom, Cube, MAX_ATOMS};
 use fixedbitset::FixedBitSet;
 
-/// A conjunction of atoms and negated atoms. Those that [`Alphabet`] makes list all that they
-/// imply.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Cube {
-    pub with: Letter,
-    pub without: Letter,
-}
-
-impl Cube {
-    pub const TRUE: Cube = Cube {
-        with: 0,
-        without: 0,
-    };
-
-    pub fn of(edge: &BuchiEdge) -> Self {
-        Self {
-            with: edge.with,
-            without: edge.without,
-        }
-    }
-
-    pub fn edge(self, to: u32) -> BuchiEdge {
-        BuchiEdge {
-            with: self.with,
-            without: self.without,
-            to,
-        }
-    }
-
-    /// The conjunction, unless it is contradictory.
-    pub fn and(self, other: Cube) -> Option<Cube> {
-        let both = Cube {
-            with: self.with | other.with,
-            without: self.without | other.without,
-        };
-        (both.with & both.without == 0).then_some(both)
-    }
-
-    pub fn implies(self, other: Cube) -> bool {
-        other.with & !self.with == 0 && other.without & !self.without == 0
-    }
-
-    pub fn size(self) -> u32 {
-        (self.with | self.without).count_ones()
-    }
-
-    /// Each atom, and whether it must be true.
-    pub fn literals(self) -> impl Iterator<Item = (usize, bool)> {
-        atoms_of(self.with | self.without).map(move |atom| (atom, self.with >> atom & 1 == 1))
-    }
-
-    pub fn forget(self, atoms: Letter) -> Cube {
-        Cube {
-            with: self.with & !atoms,
-            without: self.without & !atoms,
-        }
-    }
-}
-
-pub fn atoms_of(mut letter: Letter) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let atom = (letter != 0).then(|| letter.trailing_zeros() as usize);
-        letter &= letter.wrapping_sub(1);
-        atom
-    })
-}
-
+/// The cubes that it makes are *closed*: they list all literals that they imply.
 #[derive(Default)]
 pub struct Alphabet {
     pub atoms: Vec<Atom>,

@@ -7,15 +7,16 @@ mod reduce;
 mod tableau;
 mod translate;
 
-pub use alphabet::{Alphabet, Cube, atoms_of, can_fire};
+pub use alphabet::{Alphabet, can_fire};
+pub use faultline_check::property::{Cube, atoms_of};
 pub use formula::{Formula, Formulas, View};
 pub use reduce::reduce;
 pub use tableau::Tableau;
 pub use translate::translate;
 
+use faultline_base::graph::Numbering;
 use faultline_base::{Error, Result};
-use faultline_check::property::{BuchiAutomaton, BuchiState};
-use petgraph::graph::{DiGraph, NodeIndex};
+use std::hash::Hash;
 
 pub const MAX_STATES: usize = 10_000;
 
@@ -43,69 +44,11 @@ fn too_complex() -> Error {
     ))
 }
 
-/// Numbers the states of an automaton in the order in which they are found.
-pub struct Numbering<Key>(indexmap::IndexSet<Key, rustc_hash::FxBuildHasher>);
-
-impl<Key: Clone + Eq + std::hash::Hash> Numbering<Key> {
-    pub fn new() -> Self {
-        Self(indexmap::IndexSet::default())
+/// The number of a state of an automaton that is being built, unless it is one too many.
+pub fn state_number<Key: Eq + Hash>(states: &mut Numbering<Key>, key: Key) -> Result<u32> {
+    let number = states.number(key);
+    if number >= MAX_STATES {
+        return Err(too_complex());
     }
-
-    pub fn number(&mut self, key: Key) -> Result<u32> {
-        let (number, _) = self.0.insert_full(key);
-        if number < MAX_STATES {
-            Ok(number as u32)
-        } else {
-            Err(too_complex())
-        }
-    }
-
-    pub fn key(&self, number: usize) -> Option<Key> {
-        self.0.get_index(number).cloned()
-    }
-}
-
-/// Building an automaton from cubes.
-pub trait BuildAutomaton {
-    fn add_state(&mut self, accepting: bool) -> u32;
-    fn connect(&mut self, from: u32, cubes: &[Cube], to: u32);
-    fn make_sink(&mut self, state: u32);
-}
-
-impl BuildAutomaton for BuchiAutomaton {
-    fn add_state(&mut self, accepting: bool) -> u32 {
-        self.states.push(BuchiState {
-            accepting,
-            edges: Vec::new(),
-        });
-        self.states.len() as u32 - 1
-    }
-
-    fn connect(&mut self, from: u32, cubes: &[Cube], to: u32) {
-        self.states[from as usize]
-            .edges
-            .extend(cubes.iter().map(|cube| cube.edge(to)));
-    }
-
-    fn make_sink(&mut self, state: u32) {
-        self.states[state as usize] = BuchiState {
-            accepting: true,
-            edges: vec![Cube::TRUE.edge(state)],
-        };
-    }
-}
-
-/// The strongly connected components, each after all those that it can reach.
-fn components(count: usize, edges: &mut dyn Iterator<Item = (usize, u32)>) -> Vec<Vec<usize>> {
-    let mut graph = DiGraph::<(), ()>::new();
-    for _ in 0..count {
-        graph.add_node(());
-    }
-    for (from, to) in edges {
-        graph.add_edge(NodeIndex::new(from), NodeIndex::new(to as usize), ());
-    }
-    let found = petgraph::algo::kosaraju_scc(&graph).into_iter();
-    found
-        .map(|component| component.into_iter().map(NodeIndex::index).collect())
-        .collect()
+    Ok(number as u32)
 }

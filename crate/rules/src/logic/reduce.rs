@@ -1,8 +1,8 @@
 //! Makes an automaton smaller without changing what it accepts, and gives it one sink where a
 //! violation is certain.
 
-use super::{Alphabet, Cube, components};
-use crate::logic::BuildAutomaton;
+use super::{Alphabet, Cube};
+use faultline_base::graph::strong_components;
 use faultline_check::property::{BuchiAutomaton, BuchiEdge, BuchiState};
 
 /// Simulation takes time in the square of the edges, so larger automata go without.
@@ -36,13 +36,13 @@ pub fn reduce(mut automaton: BuchiAutomaton, alphabet: &Alphabet) -> BuchiAutoma
         state
             .edges
             .iter_mut()
-            .for_each(|edge| *edge = alphabet.strip(Cube::of(edge)).edge(edge.to));
+            .for_each(|edge| *edge = alphabet.strip(edge.cube()).edge(edge.to));
     }
     automaton
 }
 
 fn by_target(edges: &mut [BuchiEdge]) -> impl Iterator<Item = &mut [BuchiEdge]> {
-    edges.sort_by_key(|edge| (edge.to, Cube::of(edge).size()));
+    edges.sort_by_key(|edge| (edge.to, edge.cube().size()));
     edges.chunk_by_mut(|a, b| a.to == b.to)
 }
 
@@ -54,7 +54,7 @@ fn drop_implied_edges(edges: &mut Vec<BuchiEdge>) {
             if !kept[first..]
                 .iter()
                 .take(MAX_COMPARED_EDGES)
-                .any(|other| Cube::of(edge).implies(Cube::of(other)))
+                .any(|other| edge.cube().implies(other.cube()))
             {
                 kept.push(*edge);
             }
@@ -68,9 +68,9 @@ fn widen(edges: &mut [BuchiEdge], alphabet: &Alphabet) {
     for parallel in
         by_target(edges).filter(|parallel| (2..=MAX_COMPARED_EDGES / 4).contains(&parallel.len()))
     {
-        let cubes: Vec<Cube> = parallel.iter().map(Cube::of).collect();
+        let cubes: Vec<Cube> = parallel.iter().map(BuchiEdge::cube).collect();
         for edge in parallel {
-            let mut cube = alphabet.strip(Cube::of(edge));
+            let mut cube = alphabet.strip(edge.cube());
             for (atom, _) in cube.literals() {
                 let wider = cube.forget(1 << atom);
                 if alphabet.covers(&cubes, alphabet.close(wider)) {
@@ -83,11 +83,7 @@ fn widen(edges: &mut [BuchiEdge], alphabet: &Alphabet) {
 }
 
 fn ordered_components(automaton: &BuchiAutomaton) -> Vec<Vec<usize>> {
-    let states = automaton.states.iter().enumerate();
-    components(
-        automaton.states.len(),
-        &mut states.flat_map(|(from, state)| state.edges.iter().map(move |edge| (from, edge.to))),
-    )
+    strong_components(automaton.states.len(), &mut automaton.arcs())
 }
 
 /// Joins into one sink the states that, whatever comes, can move on to a sink or among accepting
@@ -100,7 +96,10 @@ fn find_sinks(automaton: &mut BuchiAutomaton, alphabet: &Alphabet) {
                 .edges
                 .iter()
                 .filter(|edge| is_sink[edge.to as usize]);
-            alphabet.covers(&edges.map(Cube::of).collect::<Vec<Cube>>(), Cube::TRUE)
+            alphabet.covers(
+                &edges.map(BuchiEdge::cube).collect::<Vec<Cube>>(),
+                Cube::TRUE,
+            )
         };
         component
             .iter()
@@ -198,7 +197,7 @@ fn merge_similar(automaton: &mut BuchiAutomaton) {
         .map(|a| states.iter().map(|b| !a.accepting || b.accepting).collect())
         .collect();
     let is_below = |below: &[Vec<bool>], a: &BuchiEdge, b: &BuchiEdge| {
-        below[a.to as usize][b.to as usize] && Cube::of(a).implies(Cube::of(b))
+        below[a.to as usize][b.to as usize] && a.cube().implies(b.cube())
     };
     let mut changed = true;
     while std::mem::take(&mut changed) {

@@ -5,9 +5,9 @@
 //! one. It counts only the untils that a component can put off, so the parts of a conjunction of
 //! rules do not multiply.
 
-use super::{Cube, Formula, Formulas, Numbering, Tableau, View, components};
-use crate::logic::BuildAutomaton;
+use super::{Cube, Formula, Formulas, Tableau, View, state_number};
 use faultline_base::Result;
+use faultline_base::graph::{Numbering, strong_components};
 use faultline_check::property::BuchiAutomaton;
 
 struct Move {
@@ -19,14 +19,14 @@ struct Move {
 /// An automaton that accepts the runs on which `formula` holds. It is not yet reduced.
 pub fn translate(tableau: &mut Tableau, formula: Formula) -> Result<BuchiAutomaton> {
     tableau.prepare(formula);
-    let mut states = Numbering::new();
-    states.number(tableau.formulas.conjuncts(formula))?;
+    let mut states = Numbering::default();
+    state_number(&mut states, tableau.formulas.conjuncts(formula))?;
     let mut moves: Vec<Vec<Move>> = Vec::new();
-    while let Some(state) = states.key(moves.len()) {
+    while let Some((_, state)) = states.next_open() {
         let mut leaving = Vec::new();
         for term in tableau.expand_all(&state)? {
             tableau.fuel.burn(term.later.len().pow(2))?;
-            let to = states.number(without_repeats(tableau.formulas, term.later))?;
+            let to = state_number(&mut states, without_repeats(tableau.formulas, term.later))?;
             leaving.push(Move {
                 now: term.now,
                 to,
@@ -77,10 +77,13 @@ fn count_untils(tableau: &mut Tableau, moves: &[Vec<Move>]) -> Result<BuchiAutom
     let mut edges = moves
         .iter()
         .enumerate()
-        .flat_map(|(from, leaving)| leaving.iter().map(move |step| (from, step.to)));
+        .flat_map(|(from, leaving)| leaving.iter().map(move |step| (from, step.to as usize)));
     let mut component_of = vec![usize::MAX; moves.len()];
     let mut duties_of = Vec::new();
-    for (component, members) in components(moves.len(), &mut edges).iter().enumerate() {
+    for (component, members) in strong_components(moves.len(), &mut edges)
+        .iter()
+        .enumerate()
+    {
         members
             .iter()
             .for_each(|&state| component_of[state] = component);
@@ -91,12 +94,12 @@ fn count_untils(tableau: &mut Tableau, moves: &[Vec<Move>]) -> Result<BuchiAutom
         duties_of.push(duties(&inner.collect::<Vec<&Move>>()));
     }
 
-    let mut states = Numbering::new();
+    let mut states = Numbering::default();
     let mut automaton = BuchiAutomaton {
         states: Vec::new(),
-        initial: vec![states.number((0, 0))?],
+        initial: vec![state_number(&mut states, (0, 0))?],
     };
-    while let Some((state, met)) = states.key(automaton.states.len()) {
+    while let Some((_, (state, met))) = states.next_open() {
         let duties = duties_of[component_of[state]].as_deref();
         let accepting = duties.is_some_and(|duties| met == duties.len());
         let from = automaton.add_state(accepting);
@@ -112,7 +115,11 @@ fn count_untils(tableau: &mut Tableau, moves: &[Vec<Move>]) -> Result<BuchiAutom
                 }
                 None => met = 0,
             }
-            automaton.connect(from, &[step.now], states.number((step.to as usize, met))?);
+            automaton.connect(
+                from,
+                &[step.now],
+                state_number(&mut states, (step.to as usize, met))?,
+            );
         }
     }
     Ok(automaton)

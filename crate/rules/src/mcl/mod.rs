@@ -6,9 +6,9 @@ pub(super) use parse::mentions;
 
 use super::Rule;
 use super::binder::Binder;
-use super::logic::{Cube, Formula, Numbering, Tableau, View};
-use crate::logic::BuildAutomaton;
+use super::logic::{Cube, Formula, Tableau, View, state_number};
 use faultline_base::Result;
+use faultline_base::graph::Numbering;
 use faultline_base::scan::{Span, is_blank};
 use faultline_check::property::{BuchiAutomaton, Claim};
 use parse::{Pattern, Regular};
@@ -192,13 +192,13 @@ impl Graph {
     }
 
     fn automaton(&self, tableau: &mut Tableau, real: Cube) -> Result<BuchiAutomaton> {
-        let mut numbers = Numbering::new();
+        let mut numbers = Numbering::default();
         let mut automaton = BuchiAutomaton {
             states: Vec::new(),
-            initial: vec![numbers.number(0)?],
+            initial: vec![state_number(&mut numbers, 0)?],
         };
         let mut visited_from = vec![u32::MAX; self.states.len()];
-        while let Some(state) = numbers.key(automaton.states.len()) {
+        while let Some((_, state)) = numbers.next_open() {
             let from = automaton.add_state(self.waiting.contains(&state));
             let mut open = vec![state];
             while let Some(near) = open.pop() {
@@ -224,7 +224,7 @@ impl Graph {
                         .filter_map(|cube| cube.and(needed))
                         .collect();
                     tableau.fuel.burn(100 * (1 + cubes.len()))?;
-                    automaton.connect(from, &cubes, numbers.number(to)?);
+                    automaton.connect(from, &cubes, state_number(&mut numbers, to)?);
                 }
             }
         }

@@ -4,7 +4,7 @@
 //! hold whatever a step needs. The net then has every run of the model, so what never happens in it
 //! never happens.
 
-use crate::net::*;
+use crate::net::{Coupling, Demand, Effect, Guard, Input, Net, Op, PlaceId, Replicas, Transition};
 use fixedbitset::FixedBitSet;
 use std::rc::Rc;
 
@@ -16,29 +16,24 @@ pub struct Localized {
 
 impl Localized {
     /// Leaves out these places, and all that they can fill.
-    pub fn new(model: &Net, unbounded: impl IntoIterator<Item = PlaceId>) -> Self {
-        let mut untracked = FixedBitSet::with_capacity(model.places.len());
-        untracked.extend(unbounded.into_iter().map(PlaceId::index));
+    pub fn new(model: &Net, unbounded: &[PlaceId]) -> Self {
         let mut localized = Self {
             net: Rc::default(),
-            untracked,
+            untracked: FixedBitSet::with_capacity(model.places.len()),
         };
-        let mut size = usize::MAX;
-        while std::mem::replace(&mut size, localized.untracked.count_ones(..)) != size {
-            model
-                .transitions
-                .iter()
-                .for_each(|transition| localized.spread(transition));
+        localized.untrack(unbounded);
+        let mut has_grown = true;
+        while has_grown {
+            has_grown = false;
+            for transition in &model.transitions {
+                has_grown |= localized.untrack(&localized.places_lost_by(transition));
+            }
         }
-        let transitions = model
-            .transitions
-            .iter()
-            .map(|transition| localized.loosened(transition))
-            .collect();
-        localized.net = Rc::new(Net {
-            transitions,
-            ..model.clone()
-        });
+        let mut net = model.clone();
+        for transition in &mut net.transitions {
+            localized.loosen(transition);
+        }
+        localized.net = Rc::new(net);
         localized
     }
 
@@ -46,138 +41,103 @@ impl Localized {
         !self.untracked.contains(place.index())
     }
 
+    /// Whether the guard has the same value here as in the model.
     pub fn decides(&self, guard: &Guard) -> bool {
-        let mut decides = true;
-        guard.reads(&mut |place| decides &= self.tracks(place));
-        decides
+        guard.reads_only(|place| self.tracks(place))
     }
 
-    fn spread(&mut self, transition: &Transition) {
-        let is_free = !transition
-            .takes
-            .iter()
-            .any(|&(place, _)| self.tracks(place))
-            && transition
-                .wakers()
-                .into_iter()
-                .any(|place| !self.tracks(place));
-        let is_lost = |it: &&Effect| match it.op {
+    /// Whether any of the places was still tracked.
+    fn untrack(&mut self, places: &[PlaceId]) -> bool {
+        let mut is_news = false;
+        for place in places {
+            is_news |= !self.untracked.put(place.index());
+        }
+        is_news
+    }
+
+    fn has_untracked_branch(&self, transition: &Transition) -> bool {
+        transition.branch_places().any(|place| !self.tracks(place))
+    }
+
+    /// The places that cannot be tracked, given what the transition does to them.
+    fn places_lost_by(&self, transition: &Transition) -> Vec<PlaceId> {
+        // Only untracked tokens hold it back, so it can fire any number of times.
+        let is_free = !transition.taken_places().any(|place| self.tracks(place))
+            && transition.wakers().iter().any(|&place| !self.tracks(place));
+        let loses_its_place = |effect: &&Effect| match effect.op {
+            _ if !self.decides(&effect.when) => true,
             // A queue would grow with messages that nothing counts.
             Op::Feed(Input::Send(message)) if !self.tracks(message) => true,
-            op => is_free && !matches!(op, Op::Set(_) | Op::Drop) || !self.decides(&it.when),
+            Op::Set(_) | Op::Drop => false,
+            Op::Add(_) | Op::Raise(_) | Op::Feed(_) => is_free,
         };
-        let mut lost: Vec<PlaceId> = transition
-            .effects
-            .iter()
-            .filter(is_lost)
-            .map(|effect| effect.place)
-            .collect();
-        if is_free || transition.branch_places().any(|place| !self.tracks(place)) {
+        let losing = transition.effects.iter().filter(loses_its_place);
+        let mut lost: Vec<PlaceId> = losing.map(|effect| effect.place).collect();
+        if is_free || self.has_untracked_branch(transition) {
             lost.extend(transition.branch_places());
         }
-        self.untracked.extend(lost.into_iter().map(PlaceId::index));
+        lost
     }
 
-    fn loosened(&self, transition: &Transition) -> Transition {
-        let mut loose = transition.clone();
-        loose.takes.retain(|&(place, _)| self.tracks(place));
-        loose.effects.retain(|effect| self.tracks(effect.place));
-        loose.guard = self.may_be(&transition.guard, true);
-        loose
-            .branching
-            .take_if(|_| transition.branch_places().any(|place| !self.tracks(place)));
-        for branch in loose
-            .branching
-            .iter_mut()
-            .flat_map(|branching| &mut branching.branches)
-        {
-            branch.when.take_if(|when| !self.decides(when));
+    /// Makes the transition neither need nor change what is untracked.
+    fn loosen(&self, transition: &mut Transition) {
+        transition.takes.retain(|&(place, _)| self.tracks(place));
+        transition
+            .effects
+            .retain(|effect| self.tracks(effect.place));
+        transition.guard = self.may_hold(&transition.guard);
+        if self.has_untracked_branch(transition) {
+            transition.branching = None;
         }
-        loose
+        if let Some(branching) = &mut transition.branching {
+            for branch in &mut branching.branches {
+                branch.when.take_if(|when| !self.decides(when));
+            }
+        }
     }
 
-    /// Holds wherever the guard may have the wanted value.
-    pub fn may_be(&self, guard: &Guard, wanted: bool) -> Guard {
-        let each = |parts: &[Guard]| {
-            parts
-                .iter()
-                .map(|part| self.may_be(part, wanted))
-                .collect::<Vec<_>>()
-        };
-        match (guard, wanted) {
-            (Guard::Not(inner), _) => self.may_be(inner, !wanted),
-            (Guard::All(parts), true) | (Guard::Any(parts), false) => Guard::all(each(parts)),
-            (Guard::All(parts), false) | (Guard::Any(parts), true) => Guard::any(each(parts)),
-            (Guard::Empty(places), true) => {
+    /// Holds wherever the guard does for some content of the untracked places.
+    pub fn may_hold(&self, guard: &Guard) -> Guard {
+        match guard {
+            Guard::Not(inner) => self.may_fail(inner),
+            Guard::All(parts) => Guard::all(parts.iter().map(|part| self.may_hold(part))),
+            Guard::Any(parts) => Guard::any(parts.iter().map(|part| self.may_hold(part))),
+            Guard::Empty(places) => {
                 Guard::empty(places.iter().copied().filter(|&place| self.tracks(place)))
             }
-            _ if !self.decides(guard) => Guard::TRUE,
-            (_, true) => guard.clone(),
-            (_, false) => !guard.clone(),
+            _ if self.decides(guard) => guard.clone(),
+            _ => Guard::TRUE,
+        }
+    }
+
+    /// Holds wherever the guard fails for some content of the untracked places.
+    fn may_fail(&self, guard: &Guard) -> Guard {
+        match guard {
+            Guard::Not(inner) => self.may_hold(inner),
+            Guard::All(parts) => Guard::any(parts.iter().map(|part| self.may_fail(part))),
+            Guard::Any(parts) => Guard::all(parts.iter().map(|part| self.may_fail(part))),
+            _ if self.decides(guard) => !guard.clone(),
+            _ => Guard::TRUE,
         }
     }
 }
 
-/// The places of the replicas that no cutoff limits.
-pub fn unbounded_places(net: &Net) -> Vec<PlaceId> {
+/// The places of the replicas that share something, so that no cutoff limits them.
+pub fn shared_replica_places(net: &Net) -> Vec<PlaceId> {
     let mut places = Vec::new();
     for replication in &net.replications {
         match &replication.replicas {
-            Replicas::SidePath(path) if replication.coupling == Coupling::Sharing => {
-                places.extend(
-                    path.firings
-                        .iter()
-                        .flat_map(|&firing| net.transitions[firing].gives()),
-                );
+            _ if replication.coupling != Coupling::Sharing => {}
+            Replicas::SidePath(path) => {
+                for &firing in &path.firings {
+                    places.extend(net.transitions[firing].gives());
+                }
             }
-            Replicas::Copies(copies)
-                if replication.coupling == Coupling::Sharing
-                    && copies.demand == Demand::Optional =>
-            {
-                places.extend(places_of(copies));
+            Replicas::Copies(copies) if copies.demand == Demand::Optional => {
+                places.extend(copies.all_places());
             }
             _ => {}
         }
     }
     places
-}
-
-/// All copies of an instance, and the place for one more.
-pub fn places_of(copies: &Copies) -> impl Iterator<Item = PlaceId> {
-    copies
-        .places
-        .iter()
-        .cloned()
-        .flatten()
-        .map(PlaceId::new)
-        .chain([copies.overflow])
-}
-
-/// Those of the `candidates` that some token could get to, if no guard stood in its way.
-pub fn with_tokens(net: &Net, candidates: &FixedBitSet) -> FixedBitSet {
-    let mut marked: FixedBitSet = net
-        .initial
-        .iter()
-        .enumerate()
-        .filter(|(_, value)| **value > 0)
-        .map(|it| it.0)
-        .collect();
-    marked.grow(net.places.len());
-    let (mut live, mut size) = (
-        FixedBitSet::with_capacity(net.transitions.len()),
-        usize::MAX,
-    );
-    while std::mem::replace(&mut size, live.count_ones(..)) != size {
-        for id in candidates.ones() {
-            let (transition, is_marked) = (&net.transitions[id], |place: &PlaceId| {
-                marked.contains(place.index())
-            });
-            let wakers = transition.wakers();
-            let has_tokens = transition.takes.iter().all(|(place, _)| is_marked(place));
-            if has_tokens && (wakers.is_empty() || wakers.iter().any(is_marked)) && !live.put(id) {
-                marked.extend(transition.gives().map(PlaceId::index));
-            }
-        }
-    }
-    live
 }

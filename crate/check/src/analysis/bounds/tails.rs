@@ -5,8 +5,8 @@
 //! come before the next start. That is the argument of partial order reduction, and it keeps
 //! request and answer in a loop from needing endless instances.
 
-use super::observer::Observer;
-use crate::net::{Guard, Net, Op, PlaceId, Transition};
+use super::influence::RuleView;
+use crate::net::{Effect, ElementKind, Guard, Net, Op, PlaceId, Transition};
 use fixedbitset::FixedBitSet;
 use std::ops::Range;
 
@@ -14,96 +14,78 @@ use std::ops::Range;
 /// lie in.
 pub const ALWAYS_KEPT: u32 = 2;
 
-/// The places whose tokens a transition works on.
-fn inputs(transition: &Transition) -> Vec<PlaceId> {
-    transition
-        .takes
-        .iter()
-        .map(|&(place, _)| place)
-        .chain(transition.wakers())
-        .collect()
-}
-
 /// Whether the transition is a step of the instance with these places, and not one that starts or
 /// interrupts it.
 pub fn belongs_to(transition: &Transition, copy: &Range<usize>) -> bool {
-    let (wakers, is_own) = (transition.wakers(), |place: &PlaceId| {
-        copy.contains(&place.index())
-    });
-    transition.takes.iter().any(|(place, _)| is_own(place))
-        || !wakers.is_empty() && wakers.iter().all(is_own)
+    let is_own = |place: PlaceId| copy.contains(&place.index());
+    let wakers = transition.wakers();
+    transition.taken_places().any(is_own) || !wakers.is_empty() && wakers.into_iter().all(is_own)
+}
+
+/// A transition of an instance.
+struct OwnStep<'a> {
+    transition: &'a Transition,
+    /// Whether it reads and writes only the instance's places, and the rule is blind to it.
+    is_private: bool,
 }
 
 /// Holds where the instance is in its tail, and has a step to take.
-pub fn is_finishing(net: &Net, copy: &Range<usize>, observer: &Observer) -> Guard {
-    let (own, others): (Vec<&Transition>, Vec<&Transition>) =
-        net.transitions.iter().partition(|it| belongs_to(it, copy));
-    let is_private = |transition: &Transition| {
-        let mut stays_inside = transition
-            .writes()
-            .all(|place| copy.contains(&place.index()));
-        let guards = transition
-            .effects
-            .iter()
-            .map(|effect| effect.when.clone())
-            .chain([transition.enabling()]);
-        guards.for_each(|guard| {
-            guard.reads(&mut |place| stays_inside &= copy.contains(&place.index()))
-        });
-        stays_inside && observer.of_steps([transition].into_iter()).is_blind
-    };
-    let is_private: Vec<bool> = own
-        .iter()
-        .map(|transition| is_private(transition))
-        .collect();
-    // The places before the tail. First those where a signal can reach a token.
-    let mut before = FixedBitSet::with_capacity(net.places.len());
-    for effect in others
-        .iter()
-        .flat_map(|it| &it.effects)
-        .filter(|effect| copy.contains(&effect.place.index()))
-    {
-        let is_caught = effect.op == Op::Drop
-            || net.elements[net.places[effect.place].element]
-                .kind
-                .is_event();
-        if is_caught && effect.op != Op::Set(0) && !starts_instance(net, effect.place) {
-            effect.when.reads(&mut |place| before.insert(place.index()));
+pub fn is_finishing(net: &Net, copy: &Range<usize>, view: &RuleView) -> Guard {
+    let is_own = |place: PlaceId| copy.contains(&place.index());
+    let mut own_steps = Vec::new();
+    let mut before_tail = FixedBitSet::with_capacity(net.places.len());
+    for transition in &net.transitions {
+        if belongs_to(transition, copy) {
+            let is_private = stays_inside(transition, copy) && view.is_blind_to(transition);
+            own_steps.push(OwnStep {
+                transition,
+                is_private,
+            });
+            continue;
         }
-    }
-    let mut size = usize::MAX;
-    while std::mem::replace(&mut size, before.count_ones(..)) != size {
-        for (transition, &is_private) in own.iter().zip(&is_private).rev() {
-            if !is_private
-                || transition
-                    .gives()
-                    .any(|place| before.contains(place.index()))
-            {
-                before.extend(
-                    inputs(transition)
-                        .into_iter()
-                        .map(PlaceId::index)
-                        .filter(|it| copy.contains(it)),
-                );
+        for effect in &transition.effects {
+            if is_own(effect.place) && signals_a_token(net, effect) {
+                let mut add = |place: PlaceId| before_tail.insert(place.index());
+                effect.when.reads(&mut add);
             }
         }
     }
-    let makes_progress = own
+
+    // A place lies before the tail if a step from it is not private, or leads to such a place.
+    let mut has_grown = true;
+    while has_grown {
+        has_grown = false;
+        for step in own_steps.iter().rev() {
+            let mut outputs = step.transition.gives();
+            if !step.is_private || outputs.any(|place| before_tail.contains(place.index())) {
+                for input in step.transition.needed_places() {
+                    has_grown |= is_own(input) && !before_tail.put(input.index());
+                }
+            }
+        }
+    }
+
+    let before_tail = before_tail.ones().map(PlaceId::new);
+    let is_in_tail = Guard::empty(before_tail.filter(|&place| is_own(place)));
+    let progress = own_steps
         .iter()
-        .zip(&is_private)
-        .filter(|(it, is_private)| **is_private && !it.label.non_interrupting);
-    let early = before
-        .ones()
-        .filter(|place| copy.contains(place))
-        .map(PlaceId::new);
-    Guard::empty(early).and(Guard::any(
-        makes_progress.map(|(transition, _)| transition.enabling()),
-    ))
+        .filter(|step| step.is_private && !step.transition.label.non_interrupting);
+    is_in_tail.and(Guard::any(progress.map(|step| step.transition.enabling())))
 }
 
-/// Whether the place holds a signal for a start event of a process, which reaches no token of that
-/// process.
-fn starts_instance(net: &Net, place: PlaceId) -> bool {
-    let element = &net.elements[net.places[place].element];
-    element.kind == crate::net::ElementKind::StartEvent && element.parent.is_none()
+fn stays_inside(transition: &Transition, copy: &Range<usize>) -> bool {
+    let is_own = |place: PlaceId| copy.contains(&place.index());
+    let mut conditions = transition.effects.iter().map(|effect| &effect.when);
+    transition.writes().all(is_own)
+        && conditions.all(|when| when.reads_only(is_own))
+        && transition.enabling().reads_only(is_own)
+}
+
+/// Whether an effect from outside the instance hands a signal to one of its tokens. One for a start
+/// event of a process reaches no token of that process.
+fn signals_a_token(net: &Net, effect: &Effect) -> bool {
+    let element = net.element_of(effect.place);
+    let starts_process = element.kind == ElementKind::StartEvent && element.parent.is_none();
+    let is_caught = effect.op == Op::Drop || element.kind.is_event();
+    is_caught && effect.op != Op::Set(0) && !starts_process
 }

@@ -1,142 +1,149 @@
-//! Where each token of a run came from.
+//! The causal order of a run: which step gave the token that which other step took.
+//!
+//! Tokens on one place are taken to leave in the order in which they came. A step's *past* is the
+//! step itself and all that it causally depends on. Steps are known by their position in the run.
 
-use crate::net::{
-    ElementId, ElementKind, Label, Net, Phase, PlaceId, State, Step, Transition, Undo,
-};
+use crate::net::{ElementId, Label, Net, Phase, PlaceId, State, Step, Transition, Undo};
+use faultline_base::graph::extend_reachable;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-/// Steps are known by their position in the run.
 pub struct History<'a> {
     pub net: &'a Net,
     pub run: &'a [Step],
+    /// The state after the run.
     pub end: State,
     /// For each step, those that gave the tokens that it needed.
-    parents: Vec<Vec<usize>>,
+    causes: Vec<Vec<usize>>,
     /// For each place, the steps that gave the tokens that it holds at the end, oldest first.
     givers: FxHashMap<PlaceId, VecDeque<usize>>,
     /// For each place, all steps that ever gave it a token.
     all_givers: FxHashMap<PlaceId, Vec<usize>>,
-    /// For each place, the last step that removed a token from it.
-    pub spent: FxHashMap<PlaceId, usize>,
+    last_takers: FxHashMap<PlaceId, usize>,
+}
+
+/// One write to a place.
+struct Change {
+    place: PlaceId,
+    old: u32,
+    new: u32,
 }
 
 impl<'a> History<'a> {
     pub fn new(net: &'a Net, run: &'a [Step]) -> Self {
-        let (givers, all_givers, spent) = Default::default();
         let mut history = Self {
             net,
             run,
             end: net.initial.clone(),
-            parents: Vec::new(),
-            givers,
-            all_givers,
-            spent,
+            causes: Vec::new(),
+            givers: FxHashMap::default(),
+            all_givers: FxHashMap::default(),
+            last_takers: FxHashMap::default(),
         };
-        for (at, step) in run.iter().enumerate() {
-            let transition = &net.transitions[step.transition];
-            let needed = transition
-                .takes
-                .iter()
-                .map(|&(place, _)| place)
-                .chain(transition.wakers());
-            let mut parents: Vec<usize> = needed
-                .filter_map(|place| history.givers.get(&place)?.front().copied())
-                .collect();
-            if transition.label.phase == Phase::Finish {
-                // A scope completes because of the steps that emptied it.
-                transition.guard.reads(&mut |place| {
-                    parents.extend(
-                        history
-                            .spent
-                            .get(&place)
-                            .filter(|_| net.places[place].role.is_token()),
-                    )
-                });
-            }
-            history.parents.push(parents);
-            let mut undo = Undo::new();
-            net.advance(&mut history.end, step, &mut undo);
-            // Backwards, the value after each write is the one that the later write logged.
-            let mut later: FxHashMap<PlaceId, u32> = FxHashMap::default();
-            let mut changes: Vec<(PlaceId, u32, u32)> = Vec::new();
-            for &(place, old) in undo.iter().rev() {
-                changes.push((
-                    place,
-                    old,
-                    later.insert(place, old).unwrap_or(history.end[place]),
-                ));
-            }
-            for (place, old, new) in changes.into_iter().rev() {
-                let givers = history.givers.entry(place).or_default();
-                if new < old {
-                    givers.drain(..givers.len().min((old - new) as usize));
-                    history.spent.insert(place, at);
-                } else {
-                    let tokens = if net.places[place].role.counts() {
-                        (new - old) as usize
-                    } else {
-                        1
-                    };
-                    givers.extend(std::iter::repeat_n(at, tokens));
-                    history.all_givers.entry(place).or_default().push(at);
-                }
+        for (position, step) in run.iter().enumerate() {
+            let causes = history.direct_causes(&net.transitions[step.transition]);
+            history.causes.push(causes);
+            for change in history.take(step) {
+                history.record(position, change);
             }
         }
         history
     }
 
-    pub fn label(&self, at: usize) -> &'a Label {
-        self.net.label(&self.run[at])
+    fn direct_causes(&self, transition: &Transition) -> Vec<usize> {
+        let needed = transition.needed_places();
+        let mut causes: Vec<usize> = needed
+            .filter_map(|place| self.givers(place).next())
+            .collect();
+        if transition.label.phase == Phase::Finish {
+            // A scope completes because of the steps that emptied it.
+            transition.guard.reads(&mut |place| {
+                if self.net.places[place].role.is_token() {
+                    causes.extend(self.last_taker(place));
+                }
+            });
+        }
+        causes
     }
 
-    pub fn element(&self, at: usize) -> ElementId {
-        self.label(at).element
+    /// Takes the step, and lists its writes in their order.
+    fn take(&mut self, step: &Step) -> Vec<Change> {
+        let mut undo = Undo::new();
+        self.net.advance(&mut self.end, step, &mut undo);
+        // The log has only old values. A write's new value is the old one of the next write there.
+        let mut next_old: FxHashMap<PlaceId, u32> = FxHashMap::default();
+        let mut changes = Vec::new();
+        for &(place, old) in undo.iter().rev() {
+            let new = next_old.insert(place, old).unwrap_or(self.end[place]);
+            changes.push(Change { place, old, new });
+        }
+        changes.reverse();
+        changes
     }
 
+    fn record(&mut self, position: usize, Change { place, old, new }: Change) {
+        let givers = self.givers.entry(place).or_default();
+        if new < old {
+            givers.drain(..givers.len().min((old - new) as usize));
+            self.last_takers.insert(place, position);
+            return;
+        }
+        let counts = self.net.places[place].role.counts();
+        let tokens = if counts { (new - old) as usize } else { 1 };
+        givers.extend(std::iter::repeat_n(position, tokens));
+        self.all_givers.entry(place).or_default().push(position);
+    }
+
+    pub fn transition(&self, step: usize) -> &'a Transition {
+        &self.net.transitions[self.run[step].transition]
+    }
+
+    pub fn label(&self, step: usize) -> &'a Label {
+        &self.transition(step).label
+    }
+
+    pub fn element(&self, step: usize) -> ElementId {
+        self.label(step).element
+    }
+
+    /// The steps that gave the tokens that the place holds at the end, oldest first.
     pub fn givers(&self, place: PlaceId) -> impl DoubleEndedIterator<Item = usize> {
         self.givers.get(&place).into_iter().flatten().copied()
     }
 
+    /// All steps that ever gave the place a token.
     pub fn all_givers(&self, place: PlaceId) -> &[usize] {
         self.all_givers.get(&place).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether the transition starts an event subprocess.
-    pub fn is_handler(&self, transition: &Transition) -> bool {
-        let element = &self.net.elements[transition.label.element];
-        let takes_token = transition
-            .takes
-            .iter()
-            .any(|&(place, _)| self.net.places[place].role.is_token());
-        element.kind == ElementKind::StartEvent && element.parent.is_some() && !takes_token
+    /// The last step that removed a token from the place.
+    pub fn last_taker(&self, place: PlaceId) -> Option<usize> {
+        self.last_takers.get(&place).copied()
     }
 
-    /// Whether the step is that of a gateway that never takes several paths.
-    pub fn takes_one_path(&self, at: usize) -> bool {
-        !self.label(at).chose.is_empty() && self.net.elements[self.element(at)].kind.is_gateway()
-    }
-
-    /// These steps, and all that led to them.
+    /// The union of the pasts of these steps.
     pub fn past(&self, steps: impl IntoIterator<Item = usize>) -> FixedBitSet {
-        let (mut past, mut open) = (
-            FixedBitSet::with_capacity(self.run.len()),
-            Vec::from_iter(steps),
-        );
-        while let Some(at) = open.pop() {
-            if !past.put(at) {
-                open.extend(&self.parents[at]);
-            }
-        }
+        let mut past = FixedBitSet::with_capacity(self.run.len());
+        past.extend(steps);
+        extend_reachable(&mut past, |step| self.causes[step].iter().copied());
         past
     }
 
+    /// The steps that led to the newest token on each of these places.
+    pub fn past_of_tokens(&self, places: &[PlaceId]) -> FixedBitSet {
+        let newest_giver = |&place: &PlaceId| self.givers(place).next_back();
+        self.past(places.iter().filter_map(newest_giver))
+    }
+
     /// Whether the step picked among the outgoing flows of its element.
-    pub fn is_choice(&self, at: usize) -> bool {
-        !self.label(at).chose.is_empty()
-            || self.net.transitions[self.run[at].transition]
-                .branching
-                .is_some()
+    pub fn is_choice(&self, step: usize) -> bool {
+        !self.label(step).chose.is_empty() || self.transition(step).branching.is_some()
+    }
+
+    /// Whether the step is that of a gateway that never takes several paths.
+    pub fn takes_one_path(&self, step: usize) -> bool {
+        let label = self.label(step);
+        !label.chose.is_empty() && self.net.elements[label.element].kind.is_gateway()
     }
 }

@@ -1,9 +1,6 @@
 //! What keeps a transition from firing.
 
-use super::phrase;
-use crate::analysis::wording::Words;
-use crate::net::{ElementId, Guard, Input, Net, Place, PlaceId, Role, State, Transition};
-use faultline_base::text::capitalized;
+use crate::net::{ElementId, Guard, Input, Net, PlaceId, Role, State, Transition};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lack {
@@ -29,102 +26,133 @@ impl Lack {
             Self::Condition => None,
         }
     }
+
+    pub(super) fn missing_place(self) -> Option<PlaceId> {
+        match self {
+            Self::Missing(place) => Some(place),
+            _ => None,
+        }
+    }
 }
 
+/// Empty if the transition is enabled.
 pub fn lacks(net: &Net, state: &State, transition: &Transition) -> Vec<Lack> {
-    let mut lacks = Vec::new();
-    blame(net, state, &transition.enabling(), true, &mut lacks);
-    let lacks_flow =
-        |lack: &Lack| matches!(lack, Lack::Missing(place) if net.places[*place].role == Role::Flow);
-    let threshold = net.elements[transition.label.element]
-        .threshold
-        .filter(|_| lacks.iter().any(lacks_flow));
-    match threshold.and_then(|needed| Some((needed, *held(net, state, transition).first()?))) {
-        Some((needed, token)) => vec![Lack::TooFew(token, needed)],
-        None => lacks,
-    }
-}
-
-/// Adds the reasons why `guard` does not have the value `wanted`.
-fn blame(net: &Net, state: &State, guard: &Guard, wanted: bool, lacks: &mut Vec<Lack>) {
-    if guard.holds(net, state) == wanted {
-        return;
-    }
-    let mut add = |lack| lacks.extend((!lacks.contains(&lack)).then_some(lack));
-    match guard {
-        Guard::Within(place, ..) if net.places[*place].role == Role::Variable => {
-            add(Lack::Condition)
-        }
-        Guard::Within(place, low, _) if wanted && state[*place] < *low => {
-            add(Lack::Missing(*place))
-        }
-        Guard::Within(place, ..) => add(Lack::Busy(*place)),
-        Guard::Empty(places) if wanted => places
-            .iter()
-            .filter(|&&it| state[it] > 0)
-            .for_each(|&it| add(Lack::Busy(it))),
-        Guard::Empty(places) => places
-            .iter()
-            .take(1)
-            .for_each(|&place| add(Lack::Missing(place))),
-        Guard::Accepts(_, Input::Receive(message)) if state[*message] > 0 => {
-            add(Lack::Queued(*message))
-        }
-        Guard::Accepts(..) => {}
-        Guard::Not(inner) => blame(net, state, inner, !wanted, lacks),
-        Guard::Any(parts) if parts.is_empty() => add(Lack::Condition),
-        Guard::All(parts) | Guard::Any(parts) => parts
-            .iter()
-            .for_each(|part| blame(net, state, part, wanted, lacks)),
-    }
-}
-
-/// The tokens that wait at a transition.
-pub fn held(net: &Net, state: &State, transition: &Transition) -> Vec<PlaceId> {
-    let mut places: Vec<PlaceId> = transition
-        .takes
-        .iter()
-        .map(|&(place, _)| place)
-        .chain(transition.wakers())
-        .collect();
-    // The rounds of a repeated activity are notes, and stand for its token.
-    let is_round = |place: &Place| {
-        place.role == Role::Auxiliary && net.elements[place.element].kind.is_activity()
+    let mut reasons = Reasons {
+        net,
+        state,
+        lacks: Vec::new(),
     };
-    places.retain(|&place| {
-        state[place] > 0 && (net.places[place].role.is_token() || is_round(&net.places[place]))
-    });
+    reasons.explain(&transition.enabling(), Wanted::True);
+    let mut missing = reasons.lacks.iter().filter_map(|lack| lack.missing_place());
+    if let Some(needed) = net.elements[transition.label.element].threshold
+        && missing.any(|place| net.places[place].role == Role::Flow)
+        && let Some(&token) = held(net, state, transition).first()
+    {
+        return vec![Lack::TooFew(token, needed)];
+    }
+    reasons.lacks
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    True,
+    False,
+}
+
+struct Reasons<'a> {
+    net: &'a Net,
+    state: &'a State,
+    lacks: Vec<Lack>,
+}
+
+impl Reasons<'_> {
+    fn add(&mut self, lack: Lack) {
+        if !self.lacks.contains(&lack) {
+            self.lacks.push(lack);
+        }
+    }
+
+    /// Adds the reasons why the guard does not have the wanted value.
+    fn explain(&mut self, guard: &Guard, wanted: Wanted) {
+        let must_hold = wanted == Wanted::True;
+        if guard.holds(self.net, self.state) == must_hold {
+            return;
+        }
+        match guard {
+            &Guard::Within(place, low, _) => {
+                if self.net.places[place].role == Role::Variable {
+                    self.add(Lack::Condition);
+                } else if must_hold && self.state[place] < low {
+                    self.add(Lack::Missing(place));
+                } else {
+                    self.add(Lack::Busy(place));
+                }
+            }
+            Guard::Empty(places) if must_hold => {
+                for &place in places.iter() {
+                    if self.state[place] > 0 {
+                        self.add(Lack::Busy(place));
+                    }
+                }
+            }
+            Guard::Empty(places) => {
+                if let Some(&first) = places.first() {
+                    self.add(Lack::Missing(first));
+                }
+            }
+            &Guard::Accepts(_, Input::Receive(message)) if self.state[message] > 0 => {
+                self.add(Lack::Queued(message));
+            }
+            Guard::Accepts(..) => {}
+            Guard::Not(inner) if must_hold => self.explain(inner, Wanted::False),
+            Guard::Not(inner) => self.explain(inner, Wanted::True),
+            Guard::Any(parts) if parts.is_empty() => self.add(Lack::Condition),
+            Guard::All(parts) | Guard::Any(parts) => {
+                for part in parts {
+                    self.explain(part, wanted);
+                }
+            }
+        }
+    }
+}
+
+/// The places with a token that waits at a transition, ascending.
+pub fn held(net: &Net, state: &State, transition: &Transition) -> Vec<PlaceId> {
+    let holds_token = |&id: &PlaceId| {
+        let place = &net.places[id];
+        // The count of a repeated activity's rounds stands for its token.
+        let counts_rounds =
+            place.role == Role::Auxiliary && net.elements[place.element].kind.is_activity();
+        state[id] > 0 && (place.role.is_token() || counts_rounds)
+    };
+    let mut places: Vec<PlaceId> = transition.needed_places().filter(holds_token).collect();
     places.sort_unstable();
     places.dedup();
     places
 }
 
-/// What the element lacks in this state, as a sentence. `None` if it can fire, or has no step of
-/// its own.
-pub fn waiting(net: &Net, state: &State, element: ElementId) -> Option<String> {
-    if net.is_petri() {
-        return super::petri::waiting(net, state, element);
+/// What the element's transitions lack: those at which a token waits, or else the first. `None` if
+/// one of them is enabled, or if it has none.
+pub(super) fn of_element(net: &Net, state: &State, element: ElementId) -> Option<Vec<Lack>> {
+    let mut of_first = None;
+    let mut of_awaited = Vec::new();
+    for transition in &net.transitions {
+        let label = &transition.label;
+        if label.element != element && !label.completes.contains(&element) {
+            continue;
+        }
+        let lacks = lacks(net, state, transition);
+        if lacks.is_empty() {
+            return None;
+        }
+        if !held(net, state, transition).is_empty() {
+            of_awaited.extend(&lacks);
+        }
+        of_first.get_or_insert(lacks);
     }
-    let own = net
-        .transitions
-        .iter()
-        .filter(|it| it.label.element == element || it.label.completes.contains(&element));
-    let mut alternatives: Vec<(bool, Vec<Lack>)> = own
-        .map(|it| (held(net, state, it).is_empty(), lacks(net, state, it)))
-        .collect();
-    if alternatives.iter().any(|(_, lacks)| lacks.is_empty()) {
-        return None;
+    if of_awaited.is_empty() {
+        of_first
+    } else {
+        Some(of_awaited)
     }
-    let is_idle = alternatives.iter().map(|(idle, _)| *idle).min()?;
-    alternatives.retain(|(idle, _)| *idle == is_idle);
-    alternatives.truncate(if is_idle { 1 } else { usize::MAX });
-    let lacks: Vec<Lack> = alternatives
-        .into_iter()
-        .flat_map(|(_, lacks)| lacks)
-        .collect();
-    Some(capitalized(&format!(
-        "{} {}.",
-        phrase(net, element),
-        Words(net).waits_for(&lacks)
-    )))
 }

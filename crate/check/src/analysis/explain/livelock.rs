@@ -1,58 +1,46 @@
 //! Explains a run that can go on forever, but never finish.
+//!
+//! A long random walk ends up in a part of the state space that it cannot leave, so its second half
+//! shows the loop.
 
 use crate::analysis::fault::{Evidence, Fault};
-use crate::engine::Walker;
-use crate::net::{ElementId, Net, Step};
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use crate::engine::{Walker, shorten};
+use crate::net::{Net, State, Step};
+
+const WALK_STEPS_PER_TRANSITION: usize = 16;
+const SHORTEST_WALK: usize = 256;
+const LONGEST_WALK: usize = 20_000;
+const SEED: u64 = 1;
 
 /// `run` leads to a state that cannot finish. It is extended until it enters the loop that holds
 /// it.
 pub fn livelock(net: &Net, mut run: Vec<Step>) -> Option<Evidence> {
     let doomed = net.run(&net.initial, &run)?;
-    // A long random walk ends up circling where it cannot leave, and its second half shows where
-    // that is.
-    let (mut walker, mut random) = (Walker::new(net, &doomed), fastrand::Rng::with_seed(1));
-    let length = (16 * net.transitions.len()).clamp(256, 20_000);
-    if !(0..length).all(|_| walker.take_any(&mut random)) {
-        run.extend(walker.run);
-        return super::deadlock(net, run, &|_| false).map(|(_, evidence)| evidence);
+    let mut walker = Walker::new(net, &doomed);
+    let mut random = fastrand::Rng::with_seed(SEED);
+    let length = WALK_STEPS_PER_TRANSITION * net.transitions.len();
+    let length = length.clamp(SHORTEST_WALK, LONGEST_WALK);
+    for _ in 0..length {
+        if !walker.take_any(&mut random) {
+            run.extend(walker.run);
+            return super::plain_deadlock(net, run);
+        }
     }
-    let circling: IndexSet<ElementId, FxBuildHasher> = walker.run[length / 2..]
-        .iter()
-        .map(|it| net.label(it).element)
-        .collect();
-    let lead_in = walker
-        .run
-        .iter()
-        .position(|step| circling.contains(&net.label(step).element))
-        .unwrap_or(0);
-    let order: IndexSet<ElementId, FxBuildHasher> = walker.run[lead_in..]
-        .iter()
-        .map(|it| net.label(it).element)
-        .collect();
-    let through = order
-        .into_iter()
-        .filter(|element| circling.contains(element))
-        .collect();
-    let entered_at = run
-        .last()
-        .map(|step| net.label(step).element)
-        .filter(|element| !circling.contains(element));
-    let entered = |state: &crate::net::State| net.fire(state, &walker.run[lead_in]).is_some();
-    run.extend(crate::engine::shorten(
-        net,
-        &doomed,
-        walker.run[..lead_in].to_vec(),
-        entered,
-    ));
-    run.push(walker.run[lead_in].clone());
-    Some(Evidence {
-        fault: Fault::Circling {
-            through,
-            entered_at,
-        },
-        run,
-        premise: None,
-    })
+    let walk = walker.run;
+    let in_loop = net.distinct_elements(&walk[length / 2..]);
+    let is_in_loop = |step: &Step| in_loop.contains(&net.label(step).element);
+    let entry = walk.iter().position(is_in_loop).unwrap_or(0);
+
+    let mut through = net.distinct_elements(&walk[entry..]);
+    through.retain(|element| in_loop.contains(element));
+    let last_before_loop = run.last().filter(|step| !is_in_loop(step));
+    let fault = Fault::Circling {
+        through: Vec::from_iter(through),
+        entered_at: last_before_loop.map(|step| net.label(step).element),
+    };
+
+    let can_enter = |state: &State| net.fire(state, &walk[entry]).is_some();
+    run.extend(shorten(net, &doomed, walk[..entry].to_vec(), can_enter));
+    run.push(walk[entry].clone());
+    Some(Evidence::new(fault, run))
 }

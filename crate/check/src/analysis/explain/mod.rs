@@ -1,73 +1,111 @@
-//! Says why a run goes wrong, in the diagram's own words.
+//! Finds out why a run goes wrong, and what is to blame.
+//!
+//! A check hands the run to the [`Explainer`] of the net's notation. The one for process diagrams
+//! is here. It follows tokens back through the run's causal [`History`].
 
 mod cause;
 mod dead;
-mod doubling;
+mod deadlock;
 mod history;
 mod lack;
 mod livelock;
-pub(super) mod petri;
-mod stuck;
+mod second_token;
+mod undelivered;
+mod waiter;
 
-pub(super) use dead::blockages;
-pub use lack::{Lack, held, lacks, waiting};
+pub use history::History;
+pub use lack::{Lack, held, lacks};
+
+pub(super) use dead::{blockages, unreached};
 pub(super) use livelock::livelock;
 
-use super::fault::{Evidence, Fault};
-use super::outcome::Explanation;
+use super::fault::Evidence;
+use super::wording;
 use crate::net::{ElementId, Net, PlaceId, State, Step};
+use fixedbitset::FixedBitSet;
+use std::fmt::Debug;
 
-pub(super) fn of_net(explanation: Explanation, run: Vec<Step>) -> Evidence {
-    Evidence {
-        fault: Fault::Worded(explanation),
-        run,
-        premise: None,
+/// Tells whether a run can still end well from a state.
+pub type CanEndWell<'a> = &'a dyn Fn(&State) -> bool;
+
+/// The explanation of a state in which tokens or messages are left.
+pub struct Leftovers {
+    /// The places that it is about. A state in which they are empty may have another cause. Without
+    /// any, no other cause is looked for.
+    pub places: Vec<PlaceId>,
+    pub evidence: Evidence,
+}
+
+/// Explains faults in the terms of one notation.
+pub trait Explainer: Debug + Sync {
+    /// `run` ends with the step that brings a second token to one of the `counted` places.
+    fn second_token(&self, net: &Net, run: Vec<Step>, counted: &[PlaceId]) -> Option<Evidence>;
+
+    /// `run` ends in a state that is stuck.
+    fn deadlock(&self, net: &Net, run: Vec<Step>, can_end_well: CanEndWell) -> Option<Leftovers>;
+
+    /// `run` finishes with a message on one of the places `messages`.
+    fn undelivered(
+        &self,
+        net: &Net,
+        run: Vec<Step>,
+        messages: &[PlaceId],
+        can_end_well: CanEndWell,
+    ) -> Option<Leftovers>;
+
+    /// What must run and never does, by cause. `live` has every transition that can fire.
+    fn dead(&self, net: &Net, live: &FixedBitSet) -> Vec<Evidence>;
+
+    /// See [`waiting`].
+    fn waiting(&self, net: &Net, state: &State, element: ElementId) -> Option<String>;
+}
+
+/// What the element lacks in this state, as a sentence. `None` if it can fire, or has no step of
+/// its own.
+pub fn waiting(net: &Net, state: &State, element: ElementId) -> Option<String> {
+    net.notation.explainer.waiting(net, state, element)
+}
+
+/// Explains a stuck run without knowing from where it could have ended well.
+pub(super) fn plain_deadlock(net: &Net, run: Vec<Step>) -> Option<Evidence> {
+    let leftovers = net.notation.explainer.deadlock(net, run, &|_| false)?;
+    Some(leftovers.evidence)
+}
+
+/// Explains in terms of activities, events, gateways and flows.
+#[derive(Debug)]
+pub struct ProcessExplainer;
+
+impl Explainer for ProcessExplainer {
+    fn second_token(&self, net: &Net, run: Vec<Step>, counted: &[PlaceId]) -> Option<Evidence> {
+        second_token::explain(net, run, counted)
+    }
+
+    fn deadlock(&self, net: &Net, run: Vec<Step>, can_end_well: CanEndWell) -> Option<Leftovers> {
+        deadlock::explain(net, run, can_end_well)
+    }
+
+    fn undelivered(
+        &self,
+        net: &Net,
+        run: Vec<Step>,
+        messages: &[PlaceId],
+        can_end_well: CanEndWell,
+    ) -> Option<Leftovers> {
+        undelivered::explain(net, run, messages, can_end_well)
+    }
+
+    fn dead(&self, net: &Net, live: &FixedBitSet) -> Vec<Evidence> {
+        dead::explain(net, live)
+    }
+
+    fn waiting(&self, net: &Net, state: &State, element: ElementId) -> Option<String> {
+        let lacks = lack::of_element(net, state, element)?;
+        Some(wording::waiting(net, element, &lacks))
     }
 }
 
-/// `run` ends with the step that brings a second token to one of the `counted` places.
-pub(super) fn doubling(net: &Net, run: Vec<Step>, counted: &[PlaceId]) -> Option<Evidence> {
-    match net.is_petri() {
-        true => Some(of_net(petri::doubling(net, &run, counted), run)),
-        false => doubling::doubling(net, run, counted),
-    }
-}
-
-/// The tokens that the explanation is about, and the explanation. `is_fine` tells the states that
-/// can finish.
-pub(super) fn deadlock(
-    net: &Net,
-    run: Vec<Step>,
-    is_fine: &dyn Fn(&State) -> bool,
-) -> Option<(Vec<PlaceId>, Evidence)> {
-    match net.is_petri() {
-        true => Some((Vec::new(), of_net(petri::deadlock(net, &run, is_fine), run))),
-        false => stuck::deadlock(net, run, is_fine),
-    }
-}
-
-/// The messages `among` these that the explanation is about, and the explanation.
-pub(super) fn undelivered(
-    net: &Net,
-    run: Vec<Step>,
-    among: &[PlaceId],
-    is_fine: &dyn Fn(&State) -> bool,
-) -> Option<(Vec<PlaceId>, Evidence)> {
-    match net.is_petri() {
-        true => Some((among.to_vec(), of_net(petri::undelivered(net, &run), run))),
-        false => stuck::undelivered(net, run, among, is_fine)
-            .map(|(message, evidence)| (vec![message], evidence)),
-    }
-}
-
-fn phrase(net: &Net, element: ElementId) -> &str {
-    &net.elements[element].phrase
-}
-
-/// The element that a flow comes from, or the place's own element.
+/// The element that the place's flow comes from, or else the place's own element.
 fn source(net: &Net, place: PlaceId) -> ElementId {
-    let element = net.places[place].element;
-    net.elements[element]
-        .ends
-        .map_or(element, |(source, _)| source)
+    net.source_of(net.places[place].element)
 }

@@ -5,7 +5,7 @@ use super::layout::{Layout, Packed, Packing, bits_for};
 use super::plan::{Candidate, Masks, Plan};
 use super::store::{Store, hash};
 use crate::engine::{Caps, random_index};
-use crate::net::{Cells, CellsMut, Net, Otherwise, PlaceId, State, Step, TransitionId};
+use crate::net::{Net, Otherwise, PlaceId, State, Step, TransitionId, Valuation, ValuationMut};
 use index_vec::IndexVec;
 use std::rc::Rc;
 
@@ -20,7 +20,7 @@ pub const REPORT_EVERY: usize = 1 << 19;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
-    Breadth,
+    BreadthFirst,
     /// Random runs from the start, which get deep into a model that is too wide to cover.
     Walks,
 }
@@ -29,7 +29,7 @@ pub enum Strategy {
 #[derive(Clone, Copy, Debug)]
 pub struct Exploration {
     pub caps: Caps,
-    pub order: Strategy,
+    pub strategy: Strategy,
     /// In words of successor states computed, with [`Explorer::STEP_COST`] more per step.
     pub effort: usize,
 }

@@ -3,7 +3,7 @@
 use super::explore::Sink;
 use super::layout::{Layout, Packed, Packing};
 use super::store::{Store, hash};
-use crate::net::{Cells, Net, PlaceId, TransitionId};
+use crate::net::{Net, PlaceId, TransitionId, Valuation};
 use index_vec::IndexVec;
 use std::ops::ControlFlow::{Break, Continue};
 

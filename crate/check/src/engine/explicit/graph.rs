@@ -93,7 +93,7 @@ impl ReachabilityGraph {
             .find(|&edge| steps.passes(self.net(), &self.step(edge)))
     }
 
-    pub fn cells(&self, id: u32) -> Packed<'_> {
+    pub fn valuation(&self, id: u32) -> Packed<'_> {
         Packed {
             layout: &self.explorer.layout,
             words: self.explorer.store.get(id),
@@ -101,7 +101,7 @@ impl ReachabilityGraph {
     }
 
     /// A key that two states share if they differ in `place` at most.
-    pub fn without(&self, id: u32, place: PlaceId) -> Vec<u64> {
+    pub fn key_without(&self, id: u32, place: PlaceId) -> Vec<u64> {
         let (mut words, field) = (
             self.explorer.store.get(id).to_vec(),
             self.explorer.layout.fields[place],
@@ -211,7 +211,7 @@ impl Space for ReachabilityGraph {
     fn select(&mut self, among: StateSet, guard: &Guard) -> Bounded<StateSet> {
         let test = self.explorer.layout.prepare(guard);
         self.filter(among, |graph, state| {
-            test.holds(graph.net(), &graph.cells(state))
+            test.holds(graph.net(), &graph.valuation(state))
         })
     }
 

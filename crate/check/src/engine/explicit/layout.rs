@@ -1,6 +1,6 @@
 //! Where each place lies in the words of a packed state.
 
-use crate::net::{Cells, CellsMut, Guard, Net, Op, PlaceId, State};
+use crate::net::{Guard, Net, Op, PlaceId, State, Valuation, ValuationMut};
 use index_vec::IndexVec;
 
 #[derive(Clone, Copy)]
@@ -114,7 +114,7 @@ pub struct Packed<'a> {
     pub words: &'a [u64],
 }
 
-impl Cells for Packed<'_> {
+impl Valuation for Packed<'_> {
     #[inline]
     fn value(&self, place: PlaceId) -> u32 {
         let field = self.layout.fields[place];
@@ -130,7 +130,7 @@ pub struct Packing<'a> {
     pub too_wide: Option<(PlaceId, u32)>,
 }
 
-impl Cells for Packing<'_> {
+impl Valuation for Packing<'_> {
     fn value(&self, place: PlaceId) -> u32 {
         Packed {
             layout: self.layout,
@@ -140,7 +140,7 @@ impl Cells for Packing<'_> {
     }
 }
 
-impl CellsMut for Packing<'_> {
+impl ValuationMut for Packing<'_> {
     fn store(&mut self, place: PlaceId, value: u32) {
         let field = self.layout.fields[place];
         if value > field.max {

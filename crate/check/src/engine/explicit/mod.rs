@@ -27,8 +27,8 @@ pub fn reachability_graph(
         net,
         &net.initial,
         Exploration {
-            caps: Caps::all(255),
-            order: Strategy::Breadth,
+            caps: Caps::MOST,
+            strategy: Strategy::BreadthFirst,
             effort,
         },
         budget,

@@ -3,12 +3,12 @@
 //! Each function walks `within` and asks where its values can move, so no relation is ever
 //! inverted.
 
-use super::forest::{EMPTY, Edge, Mask, Node, Operation, child_in};
+use super::forest::{EMPTY, Edge, Node, Operation, TransitionMask, child_in};
 use super::forward::Engine;
 use super::relation::{IDENTITY, Move, Relation};
 
 impl Engine {
-    fn allowed_start(&self, mask: Mask, position: usize) -> Option<Move> {
+    fn allowed_start(&self, mask: TransitionMask, position: usize) -> Option<Move> {
         let (transition, step) = self.relations.start(position);
         let is_allowed = self
             .masks
@@ -17,9 +17,9 @@ impl Engine {
         (is_allowed && step.overfills.is_none()).then_some(step)
     }
 
-    /// The states of `within` that lead to `targets`, which lie in it too. Under [`Mask::EVERY`],
+    /// The states of `within` that lead to `targets`, which lie in it too. Under [`TransitionMask::EVERY`],
     /// `within` must be the reachable states.
-    pub fn closure(&mut self, mask: Mask, within: Node, targets: Node) -> Node {
+    pub fn closure(&mut self, mask: TransitionMask, within: Node, targets: Node) -> Node {
         if targets == EMPTY || targets == within {
             return targets;
         }
@@ -38,7 +38,7 @@ impl Engine {
     }
 
     /// Takes back the transitions that start at this level until they add nothing.
-    fn close(&mut self, mask: Mask, within: Node, mut edges: Vec<Edge>) -> Node {
+    fn close(&mut self, mask: TransitionMask, within: Node, mut edges: Vec<Edge>) -> Node {
         let level = self.forest.level(within);
         let mut grew = !edges.is_empty();
         while std::mem::take(&mut grew) && !self.forest.has_failed() {
@@ -71,14 +71,14 @@ impl Engine {
         within: Node,
         targets: Node,
         relation: Relation,
-        closed: Option<Mask>,
+        closed: Option<TransitionMask>,
     ) -> Node {
         if relation == IDENTITY || targets == EMPTY || within == EMPTY {
             let both = self.forest.intersection(within, targets);
             // The reachable states are closed under every step, so there the targets' own closure
             // still serves.
             return closed
-                .filter(|&mask| mask != Mask::EVERY)
+                .filter(|&mask| mask != TransitionMask::EVERY)
                 .map_or(both, |mask| self.closure(mask, within, both));
         }
         let key = (
@@ -115,7 +115,7 @@ impl Engine {
     }
 
     /// The states of `within` with a step into `targets`.
-    pub fn before(&mut self, mask: Mask, within: Node, targets: Node) -> Node {
+    pub fn before(&mut self, mask: TransitionMask, within: Node, targets: Node) -> Node {
         if targets == EMPTY || self.forest.span(within).is_empty() {
             return EMPTY;
         }

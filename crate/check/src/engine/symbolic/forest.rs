@@ -26,10 +26,10 @@ const RESULT_BYTES: usize = 40;
 
 /// The number of a set of transitions to which an operation keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Mask(pub(super) u16);
+pub struct TransitionMask(pub(super) u16);
 
-impl Mask {
-    pub const EVERY: Mask = Mask(u16::MAX);
+impl TransitionMask {
+    pub const EVERY: TransitionMask = TransitionMask(u16::MAX);
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,10 +38,10 @@ pub enum Operation {
     Intersection,
     Difference,
     Image,
-    Closure(Mask),
-    ClosedPreimage(Mask),
+    Closure(TransitionMask),
+    ClosedPreimage(TransitionMask),
     Preimage,
-    Before(Mask),
+    Before(TransitionMask),
     Disabled,
     Terminal,
     Overflowing,

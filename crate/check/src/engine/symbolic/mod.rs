@@ -21,6 +21,6 @@ mod relation;
 mod run;
 mod space;
 
-pub use forest::Mask;
+pub use forest::TransitionMask;
 pub use order::Arrangement;
-pub use space::Diagram;
+pub use space::SymbolicSpace;

@@ -22,7 +22,7 @@ pub enum Arrangement {
 /// walk first.
 pub fn order(net: &Net, start: &State, arrangement: Arrangement) -> Vec<PlaceId> {
     let line = walked(net, start, arrangement);
-    if net.is_petri() != (arrangement == Arrangement::Likely) {
+    if net.shows_tokens_on_places() != (arrangement == Arrangement::Likely) {
         return line;
     }
     let tight = with_other_places(net, Walk::new(net, start, true).line_from_the_ends());

@@ -1,6 +1,6 @@
 //! The symbolic engine behind the [`Space`] interface.
 
-use super::forest::{EMPTY, Forest, Mask, Node};
+use super::forest::{EMPTY, Forest, Node, TransitionMask};
 use super::forward::Engine;
 use super::levels::Levels;
 use super::locator::Locator;
@@ -20,7 +20,7 @@ use std::rc::Rc;
 /// one, and so is a shortest one.
 const FEW_STEPS: u32 = 400_000;
 
-pub struct Diagram {
+pub struct SymbolicSpace {
     engine: Engine,
     locator: Locator,
     start: State,
@@ -34,7 +34,7 @@ pub struct Diagram {
     listed: Option<Option<ReachabilityGraph>>,
 }
 
-impl Diagram {
+impl SymbolicSpace {
     /// `effort` bounds the work, now and for the questions that follow.
     pub fn explore(
         net: &Rc<Net>,
@@ -82,22 +82,22 @@ impl Diagram {
         })
     }
 
-    pub fn mask(&mut self, transitions: FixedBitSet) -> Mask {
+    pub fn mask(&mut self, transitions: FixedBitSet) -> TransitionMask {
         let number = self.engine.masks.insert_full(transitions).0;
-        if number >= usize::from(Mask::EVERY.0) {
+        if number >= usize::from(TransitionMask::EVERY.0) {
             self.engine.forest.failure.get_or_insert(Limit::Effort);
         }
-        Mask(number as u16)
+        TransitionMask(number as u16)
     }
 
-    pub fn is_in(&self, mask: Mask, transition: usize) -> bool {
+    pub fn is_in(&self, mask: TransitionMask, transition: usize) -> bool {
         self.engine.masks[usize::from(mask.0)].contains(transition)
     }
 
     /// The states of `within` from which one of these transitions leads into `targets`.
     pub fn before_by(
         &mut self,
-        mask: Mask,
+        mask: TransitionMask,
         within: StateSet,
         targets: StateSet,
     ) -> Bounded<StateSet> {
@@ -108,7 +108,7 @@ impl Diagram {
     /// holds the targets.
     pub fn leading_to_by(
         &mut self,
-        mask: Mask,
+        mask: TransitionMask,
         within: StateSet,
         targets: StateSet,
     ) -> Bounded<StateSet> {
@@ -125,7 +125,7 @@ impl Diagram {
     fn layers(&mut self, goal: StateSet, free: &FixedBitSet) -> Bounded<Vec<Node>> {
         let (mask, all) = (
             if free.is_full() {
-                Mask::EVERY
+                TransitionMask::EVERY
             } else {
                 self.mask(free.clone())
             },
@@ -147,7 +147,7 @@ impl Diagram {
         if self.listed.is_none() {
             let scope = Exploration {
                 caps: self.caps,
-                order: Strategy::Breadth,
+                strategy: Strategy::BreadthFirst,
                 effort: 8 * FEW_STEPS as usize,
             };
             let most = FEW_STEPS / (1 + self.net().places.len() as u32 / 128);
@@ -170,7 +170,7 @@ impl Diagram {
     }
 }
 
-impl Space for Diagram {
+impl Space for SymbolicSpace {
     fn net(&self) -> &Rc<Net> {
         &self.engine.relations.net
     }
@@ -244,12 +244,12 @@ impl Space for Diagram {
 
     fn before(&mut self, targets: StateSet) -> Bounded<StateSet> {
         let all = self.reachable;
-        self.set(|engine| engine.before(Mask::EVERY, all, targets.0))
+        self.set(|engine| engine.before(TransitionMask::EVERY, all, targets.0))
     }
 
     fn leading_to(&mut self, targets: StateSet) -> Bounded<StateSet> {
         let all = self.reachable;
-        self.set(|engine| engine.closure(Mask::EVERY, all, targets.0))
+        self.set(|engine| engine.closure(TransitionMask::EVERY, all, targets.0))
     }
 
     fn before_steps(&mut self, steps: &StepFilter, targets: StateSet) -> Bounded<StateSet> {

@@ -188,7 +188,7 @@ impl ReachabilityGraph {
             effort: scope.effort,
             budget,
         };
-        let by_breadth = scope.order == Strategy::Breadth;
+        let by_breadth = scope.strategy == Strategy::BreadthFirst;
         let stop = if by_breadth {
             search.by_breadth()
         } else {
