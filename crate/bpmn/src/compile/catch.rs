@@ -4,7 +4,7 @@ use super::Compiler;
 use super::draft::{Draft, product};
 use super::frames::FrameId;
 use super::messages::Messages;
-use super::shape::{Shape, catches_compensation};
+use super::shape::Shape;
 use crate::{ActivityKind, FaultRouting, Model, NodeId, Trigger};
 use faultline_check::net::{ElementId, Guard, Op, Phase, PlaceId};
 
@@ -189,7 +189,7 @@ impl Compiler<'_> {
                     .push(self.ids.node(self.model.flows[flow].source));
                 caught.label.fills.push(self.ids.flow(flow));
             }
-            drafts.push(if catches_compensation(node) {
+            drafts.push(if node.catches_compensation() {
                 self.start_compensation(caught, frame, id)
             } else {
                 caught

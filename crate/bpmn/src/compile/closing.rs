@@ -2,72 +2,64 @@
 //!
 //! BPMN cannot say "wait for a message, but count as finished", which a peer of a choreography
 //! does. A plain condition would let it leave too early. A closing event is a condition that holds
-//! once every token waits at such an event, and no message can be taken. After the first has fired,
-//! the others are all that their gateways can do.
+//! once every token *rests*, that is, waits at such an event, and no message can be taken. After
+//! the first has fired, the others are all that their gateways can do.
 
+use super::TOP;
 use crate::{Model, NodeId};
-use faultline_check::net::{Effect, Guard, InstanceId, Net, Op, PlaceId, Role, Transition};
+use faultline_check::net::{Effect, Guard, Net, Op, PlaceId, Role, Transition};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 pub fn close_together(model: &Model, net: &mut Net) {
-    let closes = |it: &Transition| {
-        model
-            .nodes
-            .get(NodeId::new(it.label.element.index()))
-            .is_some_and(|it| it.is_closing)
-    };
-    let Some(first) = net
-        .transitions
-        .iter()
-        .find(|it| closes(it))
-        .map(|it| it.label.element)
-    else {
-        return;
-    };
-    let taken = |it: &Transition| Vec::from_iter(it.takes.iter().map(|&(place, _)| place));
-    let resting: FxHashSet<PlaceId> = net
-        .transitions
-        .iter()
-        .filter(|it| closes(it))
-        .flat_map(taken)
-        .collect();
-    let busy = net
-        .places_where(Role::is_token)
-        .into_iter()
-        .filter(|place| !resting.contains(place));
-    let is_idle = Guard::empty(busy);
-    // What can still happen while every token rests: a receipt, or the start of a pool.
-    let wakes = |it: &&Transition| {
-        let mut tokens = taken(it)
-            .into_iter()
-            .filter(|&place| net.places[place].role.is_token())
-            .peekable();
-        let receives = taken(it)
-            .iter()
-            .any(|&place| net.places[place].role == Role::Message);
-        (receives || tokens.peek().is_none()) && tokens.all(|place| resting.contains(&place))
-    };
-    let may_close = is_idle.and(Guard::all(
+    let closing = || {
         net.transitions
             .iter()
-            .filter(wakes)
-            .map(|it| !it.enabling()),
-    ));
-    let closed = net.add_place(Role::Auxiliary, first, InstanceId::new(0), 0);
+            .filter(|transition| closes(model, transition))
+    };
+    let Some(first) = closing().next() else {
+        return;
+    };
+    let owner = first.label.element;
+    let resting: FxHashSet<PlaceId> = closing().flat_map(taken).collect();
+    let may_close = is_quiescent(net, &resting);
+    let closed = net.add_place(Role::Auxiliary, owner, TOP, 0);
     for transition in &mut net.transitions {
-        if closes(transition) {
-            transition.guard = transition
-                .guard
-                .clone()
-                .and(Guard::any([may_close.clone(), Guard::is(closed, 1)]));
+        let guard = if closes(model, transition) {
             transition.effects.push(Effect::always(closed, Op::Set(1)));
             Rc::make_mut(&mut transition.label).external = false;
-        } else if taken(transition)
-            .iter()
-            .any(|place| resting.contains(place))
-        {
-            transition.guard = transition.guard.clone().and(Guard::empty([closed]));
-        }
+            Guard::any([may_close.clone(), Guard::is(closed, 1)])
+        } else if taken(transition).any(|place| resting.contains(&place)) {
+            Guard::empty([closed])
+        } else {
+            continue;
+        };
+        transition.guard = std::mem::take(&mut transition.guard).and(guard);
     }
+}
+
+fn closes(model: &Model, transition: &Transition) -> bool {
+    let node = model
+        .nodes
+        .get(NodeId::new(transition.label.element.index()));
+    node.is_some_and(|node| node.is_closing)
+}
+
+fn taken(transition: &Transition) -> impl Iterator<Item = PlaceId> {
+    transition.takes.iter().map(|&(place, _)| place)
+}
+
+/// Every token rests, and neither a receipt nor the start of a pool can wake one.
+fn is_quiescent(net: &Net, resting: &FxHashSet<PlaceId>) -> Guard {
+    let role = |place: PlaceId| net.places[place].role;
+    let tokens = net.places_where(Role::is_token).into_iter();
+    let all_rest = Guard::empty(tokens.filter(|place| !resting.contains(place)));
+    let wakes = |transition: &&Transition| {
+        let tokens = || taken(transition).filter(|&place| role(place).is_token());
+        let receives = taken(transition).any(|place| role(place) == Role::Message);
+        let starts_pool = tokens().next().is_none();
+        (receives || starts_pool) && tokens().all(|place| resting.contains(&place))
+    };
+    let waking = net.transitions.iter().filter(wakes);
+    all_rest.and(Guard::all(waking.map(|transition| !transition.enabling())))
 }

@@ -3,9 +3,8 @@
 use super::Compiler;
 use super::draft::Draft;
 use super::frames::{Clear, FrameId};
-use super::shape::{catches_compensation, is_event_subprocess};
 use crate::{EventPosition, NodeId, Trigger};
-use faultline_check::net::{Effect, Guard, Op, Phase, PlaceId};
+use faultline_check::net::{Guard, Op, Phase, PlaceId};
 
 /// How many completions of one activity are counted. A rule counts to 20 at most.
 const MOST_COMPLETIONS: u32 = 24;
@@ -27,23 +26,18 @@ pub struct Target {
 impl Target {
     /// Starts the handler if the activity has completed, and not been compensated since.
     pub fn start(&self, mut draft: Draft) -> Draft {
-        let when = Guard::at_least(self.done, 1).and(Guard::empty(self.around.iter().copied()));
+        let is_due = Guard::at_least(self.done, 1).and(Guard::empty(self.around.iter().copied()));
         let start = if self.is_counted {
             Op::Set(1)
         } else {
             Op::Add(1)
         };
-        let forgotten = (!self.is_counted).then_some((self.done, Op::Set(0)));
-        let changes = self
-            .starts
-            .iter()
-            .map(|&place| (place, start))
-            .chain(forgotten);
-        draft.effects.extend(changes.map(|(place, op)| Effect {
-            when: when.clone(),
-            place,
-            op,
-        }));
+        for &place in &self.starts {
+            draft = draft.op_if(is_due.clone(), place, start);
+        }
+        if !self.is_counted {
+            draft = draft.op_if(is_due, self.done, Op::Set(0));
+        }
         draft
     }
 }
@@ -53,12 +47,13 @@ impl Compiler<'_> {
     pub(super) fn note_completion(&self, mut draft: Draft, frame: FrameId, node: NodeId) -> Draft {
         let slot = self.frames.slot(frame, node);
         let Some(done) = slot.done else { return draft };
-        let too_many = |place| Effect {
-            when: Guard::at_least(done, MOST_COMPLETIONS),
-            place,
-            op: Op::Add(1),
-        };
-        draft.effects.extend(slot.uncounted.map(too_many));
+        if let Some(uncounted) = slot.uncounted {
+            draft = draft.op_if(
+                Guard::at_least(done, MOST_COMPLETIONS),
+                uncounted,
+                Op::Add(1),
+            );
+        }
         match self.shape.options.repeats {
             _ if !slot.counts_completions => draft.op(done, Op::Set(1)),
             Some(most) => draft.op(done, Op::Raise(most)),
@@ -78,14 +73,9 @@ impl Compiler<'_> {
         let Some(done) = slot.done.filter(|_| slot.counts_completions) else {
             return caught;
         };
-        let due_again = |place| Effect {
-            when: Guard::at_least(done, 2),
-            place,
-            op: Op::Set(1),
-        };
-        caught
-            .effects
-            .extend(self.frames.slot(frame, event).held.map(due_again));
+        if let Some(due) = self.frames.slot(frame, event).held {
+            caught = caught.op_if(Guard::at_least(done, 2), due, Op::Set(1));
+        }
         let handler = node.event().and_then(|event| event.handler).into_iter();
         caught.op(done, Op::Drop).when(Guard::empty(
             handler.flat_map(|handler| self.frames.inside(frame, handler)),
@@ -102,9 +92,10 @@ impl Compiler<'_> {
         let (mut beginnings, mut ends) = (Vec::new(), Vec::new());
         let runs = self
             .shape
-            .jumps_into(event)
-            .flat_map(|host| &self.frames.slot(frame, host).runs);
-        for run in runs.map(|&run| &self.frames.runs[run]) {
+            .paths
+            .flowless_predecessors(event)
+            .flat_map(|host| self.frames.runs_of(frame, host));
+        for run in runs {
             let bodies = || run.bodies.iter().filter_map(|body| body.frame);
             let cancelling: Vec<PlaceId> = bodies()
                 .filter_map(|body| self.frames.all[body].cancelling)
@@ -116,29 +107,19 @@ impl Compiler<'_> {
                 .draft(frame, event)
                 .when(self.is_working(run))
                 .when(Guard::empty(cancelling.clone()));
-            (
-                begin.label.phase,
-                begin.label.instance,
-                begin.label.external,
-            ) = (Phase::Begin(1), run.instance, true);
+            begin.label.phase = Phase::Begin(1);
+            begin.label.instance = run.instance;
+            begin.label.external = true;
             for body in bodies() {
-                begin = self.frames.clear(
-                    &self.net,
-                    begin,
-                    &self.frames.all[body].places,
-                    Clear::ButCompensable,
-                );
+                begin = self.clear_frame(begin, body, Clear::ButCompensable);
             }
-            begin = run
-                .unopened
-                .into_iter()
-                .fold(begin, |begin, left| begin.op(left, Op::Set(0)));
-            begin = cancelling.iter().copied().fold(begin, Draft::give);
-            beginnings.push(
-                targets
-                    .iter()
-                    .fold(begin, |begin, target| target.start(begin)),
-            );
+            begin = begin
+                .op_on_all(run.unopened, Op::Set(0))
+                .give_all(cancelling.iter().copied());
+            for target in &targets {
+                begin = target.start(begin);
+            }
+            beginnings.push(begin);
             let busy = targets
                 .iter()
                 .flat_map(|target| target.busy.iter().copied());
@@ -165,7 +146,7 @@ impl Compiler<'_> {
         let handler = self
             .frames
             .run_of(frame)
-            .filter(|run| is_event_subprocess(&self.model.nodes[run.node]));
+            .filter(|run| self.model.nodes[run.node].is_event_subprocess());
         let scopes = [frame].into_iter().chain(handler.map(|run| run.frame));
         scopes
             .flat_map(|scope| self.compensable(scope, only))
@@ -179,7 +160,7 @@ impl Compiler<'_> {
             .iter()
             .copied()
             .filter(|_| self.shape.compensates);
-        let nodes = nodes.filter(|&node| !is_event_subprocess(&self.model.nodes[node]));
+        let nodes = nodes.filter(|&node| !self.model.nodes[node].is_event_subprocess());
         nodes
             .flat_map(|node| self.targets_of(frame, node, only.filter(|&only| only != node)))
             .collect()
@@ -195,17 +176,16 @@ impl Compiler<'_> {
             .filter_map(|body| body.frame);
         let Some(done) = slot.done.filter(|_| only.is_none()) else {
             let inner = |body| {
+                let running = self.frames.run_of(body).map(|run| run.running);
                 let mut targets = self.compensable(body, only);
-                targets.iter_mut().for_each(|target| {
-                    target
-                        .around
-                        .extend(self.frames.run_of(body).map(|run| run.running))
-                });
+                for target in &mut targets {
+                    target.around.extend(running);
+                }
                 targets
             };
             return bodies.flat_map(inner).collect();
         };
-        let catches = |event: &NodeId| catches_compensation(&self.model.nodes[*event]);
+        let catches = |event: &NodeId| self.model.nodes[*event].catches_compensation();
         let (mut starts, mut busy) = (Vec::new(), Vec::new());
         if let Some(event) = self.model.nodes[node]
             .boundaries
@@ -224,12 +204,7 @@ impl Compiler<'_> {
             );
         } else if let Some(body) = bodies.into_iter().next() {
             for &handler in self.frames.all[body].nodes {
-                let run = self
-                    .frames
-                    .slot(body, handler)
-                    .runs
-                    .first()
-                    .map(|&run| &self.frames.runs[run]);
+                let run = self.frames.runs_of(body, handler).next();
                 if let Some((event, run)) =
                     self.shape.handler_starts(handler).find(catches).zip(run)
                 {
@@ -259,10 +234,7 @@ impl Compiler<'_> {
             Some(EventPosition::Boundary(host)) => host.map(|host| (frame, host)),
             _ => None,
         };
-        let around = self
-            .frames
-            .outward(frame)
-            .filter_map(|frame| self.frames.run_of(frame));
+        let around = self.frames.runs_around(frame);
         let mut later = Vec::new();
         for (frame, activity) in own
             .into_iter()
@@ -272,7 +244,7 @@ impl Compiler<'_> {
             for &node in self.frames.all[frame]
                 .nodes
                 .iter()
-                .filter(|node| ahead.contains(node))
+                .filter(|node| ahead.contains(*node))
             {
                 let targets = self.targets_of(frame, node, None);
                 if !targets.is_empty() && !self.shape.downstream([node]).contains(&activity) {

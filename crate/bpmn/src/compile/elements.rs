@@ -163,7 +163,7 @@ pub fn elements(model: &Model, data: &Data) -> (Ids, Elements) {
     for (process, Process { id, name, file, .. }) in model
         .processes
         .iter_enumerated()
-        .filter(|(_, it)| it.pool.is_none())
+        .filter(|(_, process)| process.pool.is_none())
     {
         let phrase = model.process_phrase(process, "process");
         table.push(Element {

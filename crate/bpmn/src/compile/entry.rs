@@ -7,7 +7,7 @@ use super::Compiler;
 use super::catch::waits;
 use super::draft::{Draft, multisets};
 use super::frames::{Clear, FrameId, Owner, Run};
-use super::shape::{Starter, is_event_subprocess, is_start, is_unconnected};
+use super::shape::Starter;
 use crate::{ActivityKind, EventPosition, FlowId, Gateway, NodeId};
 use faultline_check::net::{Guard, Label, Op, Phase, PlaceId};
 
@@ -72,16 +72,16 @@ impl Compiler<'_> {
             for run in self.frames.runs_of(frame, host) {
                 ways.push(self.leave_by_boundary(run, id).when(self.is_working(run)));
             }
-        } else if is_start(node) {
+        } else if node.starts_instance() {
             ways.extend(self.start(frame, id));
-        } else if is_event_subprocess(node) && self.shape.handler_starts(id).next().is_none() {
+        } else if node.is_event_subprocess() && self.shape.handler_starts(id).next().is_none() {
             let mut way = self.draft(frame, id).when(self.accepts_handlers(frame));
             way.label.non_interrupting = true;
             ways.push(Draft {
                 counter: slot.counter,
                 ..way
             });
-        } else if is_unconnected(node) {
+        } else if node.is_unconnected() {
             ways.extend(self.ad_hoc_start(frame, id));
         }
         ways

@@ -11,7 +11,7 @@ const MAX_PASSAGES: usize = 1_000_000;
 const MAX_SELECTIONS: u64 = 10_000;
 const MAX_THRESHOLD: u32 = 100;
 
-fn has_too_many_multisets(node: &Node) -> bool {
+fn has_too_many_selections(node: &Node) -> bool {
     let flows = node.incoming.len() as u64;
     let multisets = |tokens| {
         (1..=u64::from(tokens)).fold(1, |ways: u64, at| ways.saturating_mul(flows + at - 1) / at)
@@ -21,7 +21,7 @@ fn has_too_many_multisets(node: &Node) -> bool {
 }
 
 pub fn check(model: &Model) -> Result<()> {
-    if let Some(node) = model.nodes.position(has_too_many_multisets) {
+    if let Some(node) = model.nodes.position(has_too_many_selections) {
         return Err(Error::new(format!(
             "The limit is {MAX_THRESHOLD} tokens for one node, and {MAX_SELECTIONS} ways to take them from its flows. \
              {} needs more.",

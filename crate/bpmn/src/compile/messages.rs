@@ -1,13 +1,12 @@
 //! Who sends to whom, and the places that hold messages in transit.
 
-use super::Network;
 use super::draft::Draft;
 use super::elements::{Ids, message_phrase};
 use super::queue::{Causal, Fifo, Queue, Routes};
+use super::{Network, TOP};
 use crate::*;
 use faultline_check::net::{
-    Element, ElementId, ElementKind, Elements, Guard, Input, InstanceId, Machine, Net, Op, PlaceId,
-    Role,
+    Element, ElementId, ElementKind, Elements, Guard, Input, Machine, Net, Op, PlaceId, Role,
 };
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -83,8 +82,9 @@ impl Messages {
             messages.connect(model, net, element, Some(source), &targets);
         }
         for (&node, channels) in &messages.outgoing {
-            let places = channels.iter().filter_map(|channel| channel.place);
-            places.for_each(|place| messages.senders.entry(place).or_default().push(node));
+            for place in channels.iter().filter_map(|channel| channel.place) {
+                messages.senders.entry(place).or_default().push(node);
+            }
         }
         messages.order(model, network, net);
         messages
@@ -99,7 +99,7 @@ impl Messages {
         targets: &[NodeId],
     ) {
         let place = source.zip(targets.first()).map(|(source, &target)| {
-            let place = net.add_place(Role::Message, element, InstanceId::new(0), 0);
+            let place = net.add_place(Role::Message, element, TOP, 0);
             self.routes.push((
                 place,
                 model.nodes[source].process,
@@ -107,21 +107,16 @@ impl Messages {
             ));
             place
         });
-        source.into_iter().for_each(|node| {
-            self.outgoing
-                .entry(node)
-                .or_default()
-                .push(Channel { element, place })
-        });
-        targets.iter().for_each(|&node| {
-            self.incoming
-                .entry(node)
-                .or_default()
-                .push(Channel { element, place })
-        });
+        let channel = Channel { element, place };
+        if let Some(source) = source {
+            self.outgoing.entry(source).or_default().push(channel);
+        }
+        for &target in targets {
+            self.incoming.entry(target).or_default().push(channel);
+        }
     }
 
-    /// In BPEL a message is sent to an operation, and any activity that waits for that may take it.
+    /// A message is sent to an operation, and any activity that waits for that may take it.
     /// A flow at the border of a pool that has content is an operation which that process lacks.
     fn connect_operations(&mut self, model: &Model, ids: &Ids, net: &mut Net) {
         let (mut places, mut known) = (FxHashMap::default(), FxHashSet::default());
@@ -132,16 +127,15 @@ impl Messages {
         let runs = |pool: Option<PoolId>| {
             model.pools[pool?]
                 .process
-                .filter(|&it| !model.processes[it].children.is_empty())
+                .filter(|&process| !model.processes[process].children.is_empty())
         };
         for (id, flow) in model.message_flows.iter_enumerated() {
-            let (element, key) = (
-                ids.message_flow(id),
-                (&flow.name, pool(flow.source), pool(flow.target)),
-            );
-            let place = runs(key.1).zip(runs(key.2)).map(|(from, to)| {
+            let element = ids.message_flow(id);
+            let (sender, receiver) = (pool(flow.source), pool(flow.target));
+            let key = (&flow.name, sender, receiver);
+            let place = runs(sender).zip(runs(receiver)).map(|(from, to)| {
                 *places.entry(key).or_insert_with(|| {
-                    let place = net.add_place(Role::Message, element, InstanceId::new(0), 0);
+                    let place = net.add_place(Role::Message, element, TOP, 0);
                     self.routes.push((place, from, to));
                     place
                 })
@@ -175,7 +169,9 @@ impl Messages {
                     .and_then(|activity| activity.message.as_deref()),
             ) {
                 if node.throws() || node.activity_kind() == Some(ActivityKind::Send) {
-                    throws.extend(self.outgoing(id).is_empty().then_some((name, id)));
+                    if self.outgoing(id).is_empty() {
+                        throws.push((name, id));
+                    }
                 } else if self.incoming(id).is_empty() {
                     catches
                         .entry(name)
@@ -195,6 +191,7 @@ impl Messages {
         pairs
     }
 
+    /// Adds the queues that keep messages in the order that the network promises.
     fn order(&mut self, model: &Model, network: Network, net: &mut Net) {
         let mut parties: IndexMap<ProcessId, (), FxBuildHasher> = IndexMap::default();
         let mut party = |process| parties.insert_full(pool_process(model, process), ()).0;
@@ -216,12 +213,7 @@ impl Messages {
             let Some(&first) = routes.keys().min() else {
                 continue;
             };
-            let queue = net.add_place(
-                Role::Queue,
-                net.places[first].element,
-                InstanceId::new(0),
-                0,
-            );
+            let queue = net.add_place(Role::Queue, net.places[first].element, TOP, 0);
             self.queue_of
                 .extend(routes.keys().map(|&place| (place, queue)));
             net.places[queue].machine = Some(match network {

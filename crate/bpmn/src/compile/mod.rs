@@ -11,8 +11,8 @@
 //! | Modules | Job |
 //! |---|---|
 //! | `activity`, `gateway`, `catch`, `throw` | The transitions of each kind of node |
-//! | `messages`, `queue`, `signals`, `errors`, `compensation`, `closing` | How a throw reaches a catch |
-//! | `shape`, `timing`, `crowding`, `upstream` | What the drawing alone tells |
+//! | `messages`, `queue`, `signals`, `errors`, `failures`, `compensation`, `closing` | How a throw reaches a catch |
+//! |  `roots`, `shape`, `timing`, `crowding`, `upstream` | What the drawing alone tells |
 //! | `replications`, `region` | Which parts stand for any number of instances |
 //! | `elements`, `problems`, `assumptions` | What the user is told |
 //! | `options`, `limits` | The user's bounds, and ours |
@@ -28,6 +28,7 @@ mod elements;
 mod entry;
 mod errors;
 mod exit;
+mod failures;
 mod frames;
 mod gateway;
 mod limits;
@@ -37,6 +38,8 @@ mod problems;
 mod queue;
 mod region;
 mod replications;
+
+mod roots;
 mod shape;
 mod signals;
 mod throw;

@@ -1,7 +1,7 @@
 //! Flaws that show in the drawing, without running it.
 
 use super::messages::can_receive;
-use super::shape::{Shape, catches_compensation, is_unconnected, link_name};
+use super::shape::Shape;
 use crate::*;
 use faultline_check::net::{Net, Role};
 use fixedbitset::FixedBitSet;
@@ -58,33 +58,38 @@ fn at_node(model: &Model, id: NodeId, flaw: Flaw) -> Problem {
 
 fn of_node(shape: &Shape<'_>, id: NodeId) -> Option<Flaw> {
     let (model, node) = (shape.model, &shape.model.nodes[id]);
-    if is_unconnected(node) {
+    if node.is_unconnected() {
         (!shape.is_in_ad_hoc(id) && shape.has_start_event_beside(id))
             .then_some(Flaw::NoIncomingFlow)
     } else if node.position() == Some(EventPosition::Boundary(None)) {
         Some(Flaw::UnattachedEvent)
-    } else if link_name(node).is_some() && node.throws() {
-        match shape.links.contains_key(&id) {
+    } else if node.link_name().is_some() && node.throws() {
+        match shape.paths.links.catch_of(id).is_some() {
             true => shape
-                .ambiguous_links
-                .contains(&id)
+                .paths
+                .links
+                .is_ambiguous(id)
                 .then_some(Flaw::LinkWithSeveralCatches),
             false => Some(Flaw::LinkWithoutCatch),
         }
-    } else if link_name(node).is_some() {
+    } else if node.link_name().is_some() {
         shape
-            .jumps_into(id)
+            .paths
+            .flowless_predecessors(id)
             .next()
             .is_none()
             .then_some(Flaw::LinkWithoutThrow)
-    } else if catches_compensation(node) && shape.watched(id).is_some() {
-        let has_handler =
-            node.position() == Some(EventPosition::Start) || node.event()?.handler.is_some();
+    } else if node.catches_compensation() && shape.watched(id).is_some() {
+        let has_handler = node.is_start_event() || node.event()?.handler.is_some();
         match has_handler || !node.outgoing.is_empty() {
             true => (!shape.compensates).then_some(Flaw::CompensationWithoutThrow),
             false => Some(Flaw::CompensationWithoutHandler),
         }
-    } else if node.activity().is_some_and(|it| it.for_compensation) && node.incoming.is_empty() {
+    } else if node
+        .activity()
+        .is_some_and(|activity| activity.for_compensation)
+        && node.incoming.is_empty()
+    {
         let is_handled =
             |event: &Node| event.event().is_some_and(|event| event.handler == Some(id));
         (!model.nodes.iter().any(is_handled)).then_some(Flaw::HandlerWithoutEvent)

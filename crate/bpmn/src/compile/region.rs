@@ -1,11 +1,15 @@
 //! The nodes that one replica may run, and whether it shares anything with other replicas or the
 //! rest of the model.
+//!
+//! A *replica* is one of several instances, rounds or firings that run the same nodes. Those nodes
+//! are its *region*. The less replicas share, the fewer of them a check needs to look at.
 
 use super::errors::{Fit, fit};
 use super::messages::Messages;
-use super::shape::{Shape, is_event_subprocess};
+use super::shape::Shape;
 use crate::data::Data;
 use crate::*;
+use faultline_base::graph::reachable;
 use faultline_check::net::Coupling;
 use std::collections::BTreeSet;
 
@@ -17,17 +21,12 @@ pub struct Region<'a> {
 impl<'a> Region<'a> {
     /// These nodes, with all that they hold, call, or have for compensation.
     pub fn of(shape: &'a Shape<'a>, nodes: impl IntoIterator<Item = NodeId>) -> Self {
-        let (mut open, mut nodes) = (Vec::from_iter(nodes), BTreeSet::new());
-        while let Some(node) = open.pop() {
-            if nodes.insert(node) {
-                open.extend(shape.content(node));
-                open.extend(
-                    shape.model.nodes[node]
-                        .event()
-                        .and_then(|event| event.handler),
-                );
-            }
-        }
+        let model = shape.model;
+        let held_by = |node: NodeId| {
+            let handler = model.nodes[node].event().and_then(|event| event.handler);
+            model.content(node).iter().copied().chain(handler)
+        };
+        let nodes = reachable(nodes, held_by).into_iter().collect();
         Self { shape, nodes }
     }
 
@@ -50,6 +49,7 @@ impl<'a> Region<'a> {
         }
     }
 
+    /// Whether a throw, a catch or a flow of the node has its other end outside the replica.
     fn reaches_out(&self, id: NodeId) -> bool {
         let (model, node) = (self.shape.model, &self.shape.model.nodes[id]);
         let outside = || {
@@ -73,18 +73,18 @@ impl<'a> Region<'a> {
                     && catcher
                         .triggers()
                         .iter()
-                        .any(|it| fit(trigger, it) != Fit::Never)
+                        .any(|caught| fit(trigger, caught) != Fit::Never)
                     && self
                         .shape
                         .watched(other)
-                        .is_some_and(|watched| self.shape.holds_any(watched, |it| it == id))
+                        .is_some_and(|watched| self.shape.holds_any(watched, |inner| inner == id))
             }),
             Trigger::Compensate(_) | Trigger::Cancel if node.throws() => {
                 let mut scopes =
                     std::iter::successors(node.parent, |&scope| model.nodes[scope].parent);
                 !scopes
-                    .find(|&it| !is_event_subprocess(&model.nodes[it]))
-                    .is_some_and(|it| self.nodes.contains(&it))
+                    .find(|&scope| !model.nodes[scope].is_event_subprocess())
+                    .is_some_and(|scope| self.nodes.contains(&scope))
             }
             _ => false,
         };
@@ -140,12 +140,9 @@ impl<'a> SidePath<'a> {
     pub fn is_closed(&self) -> bool {
         let (shape, model) = (self.region.shape, self.region.shape.model);
         self.path.iter().all(|&node| {
-            let sources = model.nodes[node]
-                .incoming
-                .iter()
-                .map(|&flow| model.flows[flow].source);
-            let strangers = sources
-                .chain(shape.jumps_into(node))
+            let strangers = model
+                .sources(node)
+                .chain(shape.paths.flowless_predecessors(node))
                 .filter(|&source| !self.contains(source));
             strangers.count() == usize::from(node == self.head)
         })
@@ -171,9 +168,12 @@ impl<'a> SidePath<'a> {
         let mut inclusive_joins = self
             .path
             .iter()
-            .filter(|&&it| model.nodes[it].incoming.len() > 1 && is_inclusive(&model.nodes[it]));
+            .filter(|&&id| model.nodes[id].incoming.len() > 1 && is_inclusive(&model.nodes[id]));
         if !has_parallel_join && inclusive_joins.clone().next().is_none() {
-            let returns_to_host = shape.jumps_into(self.head).any(|host| self.contains(host));
+            let returns_to_host = shape
+                .paths
+                .flowless_predecessors(self.head)
+                .any(|host| self.contains(host));
             return if returns_to_host {
                 Coupling::Mingling
             } else {
@@ -186,9 +186,9 @@ impl<'a> SidePath<'a> {
             .iter()
             .map(|&node| &model.nodes[node])
             .any(|node| {
-                let ends = |it: &Trigger| {
+                let ends = |trigger: &Trigger| {
                     matches!(
-                        it,
+                        trigger,
                         Trigger::Terminate | Trigger::Error(_) | Trigger::Escalation(_)
                     )
                 };
@@ -201,9 +201,10 @@ impl<'a> SidePath<'a> {
                 || reads_data
                 || node.activity().is_some() && node.outgoing.iter().any(is_conditional))
         };
-        let never_blocks = match has_parallel_join {
-            true => self.is_closed() && nodes().all(is_free_choice),
-            false => !inclusive_joins.any(|&join| shape.is_on_cycle(join)),
+        let never_blocks = if has_parallel_join {
+            self.is_closed() && nodes().all(is_free_choice)
+        } else {
+            !inclusive_joins.any(|&join| shape.paths.is_on_loop(join))
         };
         if never_blocks && !may_end_scope {
             Coupling::Mingling

@@ -1,10 +1,10 @@
-//! Records on the net which of its parts are replicated, and what their replicas share.
+//! Records on the net which of its parts are replicated, and what their replicas share. `region`
+//! defines the terms.
 
 use super::Compiler;
 use super::frames::{FrameId, Run};
 use super::options::MAX_COUNT;
 use super::region::{Region, SidePath};
-use super::shape::{catches_compensation, is_event_subprocess, is_start};
 use crate::{Completion, FlowId, Gateway, NodeId, Repeat};
 use faultline_check::net;
 use faultline_check::net::{
@@ -41,7 +41,7 @@ impl Compiler<'_> {
         if let Some(overflow) = slot.overflow.filter(|_| !slot.runs.is_empty()) {
             found.extend(self.copies_of_activity(frame, id, overflow));
         }
-        for run in slot.runs.iter().map(|&run| &self.frames.runs[run]) {
+        for run in self.frames.runs_of(frame, id) {
             found.extend(self.rounds(run));
             found.extend(self.open_ended(run, transitions));
         }
@@ -53,11 +53,11 @@ impl Compiler<'_> {
             let events = region
                 .nodes
                 .into_iter()
-                .filter(|&it| catches_compensation(&self.model.nodes[it]));
+                .filter(|&node| self.model.nodes[node].catches_compensation());
             let whole = |event: NodeId| {
                 self.model.nodes[event]
                     .parent
-                    .filter(|_| is_start(&self.model.nodes[event]))
+                    .filter(|_| self.model.nodes[event].starts_instance())
                     .unwrap_or(event)
             };
             Region::of(&self.shape, self.shape.downstream(events.map(whole)))
@@ -101,12 +101,7 @@ impl Compiler<'_> {
     fn tokens_on(&self, frame: FrameId, side: &SidePath) -> Vec<PlaceId> {
         let mut tokens = Vec::new();
         for &node in &side.path {
-            tokens.extend(
-                self.model.nodes[node]
-                    .incoming
-                    .iter()
-                    .filter_map(|&flow| self.frames.flow(frame, flow)),
-            );
+            tokens.extend(self.inputs(frame, node));
             tokens.extend(self.frames.inside(frame, node));
         }
         tokens
@@ -118,7 +113,7 @@ impl Compiler<'_> {
         let node = &self.model.nodes[fork];
         let is_fork =
             node.outgoing.len() > 1 && matches!(node.gateway(), None | Some(Gateway::Parallel));
-        if !is_fork || !self.shape.leaves_its_cycle(fork) {
+        if !is_fork || !self.shape.paths.is_loop_exit(fork) {
             return Vec::new();
         }
         let offshoot = |&flow: &FlowId| {
@@ -174,7 +169,8 @@ impl Compiler<'_> {
         };
         let runs = self
             .shape
-            .jumps_into(event)
+            .paths
+            .flowless_predecessors(event)
             .flat_map(|host| &self.frames.slot(frame, host).runs);
         let counters = runs.flat_map(|&run| &self.frames.runs[run].counters);
         let counters =
@@ -197,14 +193,13 @@ impl Compiler<'_> {
         overflow: PlaceId,
     ) -> Vec<Replication> {
         let (node, slot) = (&self.model.nodes[id], self.frames.slot(frame, id));
-        let demand = match self
-            .shape
-            .handler_starts(id)
-            .any(|start| self.shape.has_cause_within(&self.messages, start))
-        {
-            _ if !is_event_subprocess(node) => Demand::Token,
-            true => Demand::Trigger,
-            false => Demand::Optional,
+        let has_cause_within = |start| self.shape.has_cause_within(&self.messages, start);
+        let demand = if !node.is_event_subprocess() {
+            Demand::Token
+        } else if self.shape.handler_starts(id).any(has_cause_within) {
+            Demand::Trigger
+        } else {
+            Demand::Optional
         };
         let side_events = node
             .boundaries
@@ -243,7 +238,7 @@ impl Compiler<'_> {
         let adds_one = |&id: &TransitionId| {
             let transition = &self.net.transitions[id];
             matches!(transition.label.phase, Phase::Again | Phase::OPEN_ENDED)
-                && transition.gives().any(|it| it == unopened)
+                && transition.gives().any(|place| place == unopened)
         };
         let more = own.iter().copied().filter(adds_one).collect();
         Some(self.replication(

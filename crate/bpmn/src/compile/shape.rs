@@ -2,31 +2,26 @@
 
 use super::Options;
 use super::messages::Messages;
+use super::roots::Roots;
+use crate::structure::TokenPaths;
 use crate::*;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::OnceCell;
+use faultline_base::graph::reachable;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+pub type NodeSet = IndexSet<NodeId, FxBuildHasher>;
 
 pub struct Shape<'a> {
     pub model: &'a Model,
     pub options: Options,
-    /// Each throwing link with its catch.
-    pub links: FxHashMap<NodeId, NodeId>,
-    /// The throwing links that several catches fit equally well.
-    pub ambiguous_links: FxHashSet<NodeId>,
-    link_sources: FxHashMap<NodeId, Vec<NodeId>>,
-    thrown_signals: FxHashSet<&'a Option<String>>,
+    pub paths: TokenPaths<'a>,
+    pub roots: Roots,
     /// Whether anything in the model starts a compensation.
     pub compensates: bool,
-    /// The processes that start by themselves.
-    pub roots: Vec<ProcessId>,
+    thrown_signals: FxHashSet<&'a Option<String>>,
     /// The start events without a trigger or a message flow.
     plain_starts: FxHashSet<NodeId>,
-    /// The scopes that have a start event.
-    started: FxHashSet<(ProcessId, Option<NodeId>)>,
-    called_and_messaged: FxHashSet<ProcessId>,
-    cycles: OnceCell<FxHashMap<NodeId, usize>>,
+    scopes_with_start_event: FxHashSet<(ProcessId, Option<NodeId>)>,
 }
 
 /// What starts an instance of a process.
@@ -37,126 +32,37 @@ pub enum Starter {
     Itself,
 }
 
-pub fn link_name(node: &Node) -> Option<&str> {
-    node.triggers().iter().find_map(|trigger| {
-        if let Trigger::Link(name) = trigger {
-            Some(&name[..])
-        } else {
-            None
-        }
-    })
-}
-
-pub fn starts_compensation(node: &Node) -> bool {
-    node.throws()
-        && node
-            .triggers()
-            .iter()
-            .any(|trigger| matches!(trigger, Trigger::Compensate(_) | Trigger::Cancel))
-}
-
-pub fn catches_compensation(node: &Node) -> bool {
-    node.catches() && matches!(node.triggers(), [Trigger::Compensate(_)])
-}
-
-pub fn is_event_subprocess(node: &Node) -> bool {
-    node.activity_kind() == Some(ActivityKind::EventSubprocess)
-}
-
-/// Whether the node can start an instance of its scope, as one of several alternatives.
-pub fn is_start(node: &Node) -> bool {
-    let instantiates = matches!(
-        node.activity_kind(),
-        Some(ActivityKind::Receive { instantiate: true })
-    ) || matches!(
-        node.gateway(),
-        Some(Gateway::EventBased {
-            instantiate: true,
-            ..
-        })
-    );
-    node.position() == Some(EventPosition::Start) || instantiates && node.incoming.is_empty()
-}
-
-/// Whether the node has no incoming flow, and nothing else that would give it a token.
-pub fn is_unconnected(node: &Node) -> bool {
-    let has_other_way = is_start(node)
-        || is_event_subprocess(node)
-        || matches!(node.position(), Some(EventPosition::Boundary(_)))
-        || node.catches() && link_name(node).is_some()
-        || node
-            .activity()
-            .is_some_and(|activity| activity.for_compensation);
-    node.incoming.is_empty() && !has_other_way
-}
-
 impl<'a> Shape<'a> {
     pub fn new(model: &'a Model, messages: &Messages, options: Options) -> Self {
-        let thrown = model
-            .nodes
-            .iter()
-            .filter(|node| node.throws())
-            .flat_map(Node::triggers);
-        let thrown_signals = thrown
-            .filter_map(|it| {
-                if let Trigger::Signal(key) = it {
-                    Some(key)
-                } else {
-                    None
-                }
-            })
-            .collect();
-        let catches = link_catches(model);
-        let links: FxHashMap<NodeId, NodeId> = catches
-            .iter()
-            .map(|(throw, catches)| (*throw, catches[0]))
-            .collect();
-        let ambiguous_links = catches
-            .iter()
-            .filter(|(_, catches)| catches.len() > 1)
-            .map(|it| it.0)
-            .collect();
-        let mut link_sources: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
-        catches
-            .iter()
-            .for_each(|(throw, catches)| link_sources.entry(catches[0]).or_default().push(*throw));
-        let compensates = model
-            .nodes
-            .iter()
-            .any(|node| starts_compensation(node) || node.triggers() == [Trigger::Cancel]);
-        let is_plain = |&id: &NodeId| {
-            model.nodes[id].position() == Some(EventPosition::Start)
-                && !super::catch::waits(model, messages, id)
-        };
-        let plain_starts = model.nodes.indices().filter(is_plain).collect();
-        let starts = model
-            .nodes
-            .iter()
-            .filter(|node| node.position() == Some(EventPosition::Start));
-        let started = starts.map(|node| (node.process, node.parent)).collect();
-        let (roots, called_and_messaged) = roots(model, messages);
-        Self {
+        let mut shape = Self {
             model,
             options,
-            links,
-            ambiguous_links,
-            link_sources,
-            thrown_signals,
-            compensates,
-            roots,
-            plain_starts,
-            started,
-            called_and_messaged,
-            cycles: OnceCell::new(),
+            paths: TokenPaths::of(model),
+            roots: Roots::of(model, messages),
+            compensates: false,
+            thrown_signals: FxHashSet::default(),
+            plain_starts: FxHashSet::default(),
+            scopes_with_start_event: FxHashSet::default(),
+        };
+        for (id, node) in model.nodes.iter_enumerated() {
+            shape.compensates |= node.starts_compensation() || node.triggers() == [Trigger::Cancel];
+            for trigger in node.triggers() {
+                if let Trigger::Signal(key) = trigger
+                    && node.throws()
+                {
+                    shape.thrown_signals.insert(key);
+                }
+            }
+            if node.is_start_event() {
+                shape
+                    .scopes_with_start_event
+                    .insert((node.process, node.parent));
+                if !super::catch::waits(model, messages, id) {
+                    shape.plain_starts.insert(id);
+                }
+            }
         }
-    }
-
-    /// The nodes that run when the activity does: its own, or those of the process that it calls.
-    pub fn content(&self, node: NodeId) -> &'a [NodeId] {
-        match self.model.nodes[node].activity_kind() {
-            Some(ActivityKind::Call(Some(process))) => &self.model.processes[process].children,
-            _ => &self.model.nodes[node].children,
-        }
+        shape
     }
 
     /// Whether one of the nodes, or of what they hold at any depth, passes the test.
@@ -166,9 +72,12 @@ impl<'a> Shape<'a> {
             if test(node) {
                 return true;
             }
-            if !matches!(self.model.nodes[node].activity_kind(), Some(ActivityKind::Call(it)) if !called.insert(it))
+            // A process is entered only once, however often it is called.
+            if self.model.nodes[node]
+                .callee()
+                .is_none_or(|callee| called.insert(callee))
             {
-                open.extend(self.content(node));
+                open.extend(self.model.content(node));
             }
         }
         false
@@ -184,7 +93,8 @@ impl<'a> Shape<'a> {
 
     pub fn has_start_event_beside(&self, node: NodeId) -> bool {
         let node = &self.model.nodes[node];
-        self.started.contains(&(node.process, node.parent))
+        self.scopes_with_start_event
+            .contains(&(node.process, node.parent))
     }
 
     /// A call uses the plain start events of a process that has any. A partner starts it by the
@@ -196,16 +106,14 @@ impl<'a> Shape<'a> {
         match starter {
             _ if node.parent.is_some() => true,
             Starter::Call => is_plain(&start) || !starts().any(|other| is_plain(&other)),
-            Starter::Itself => {
-                !is_plain(&start) || !self.called_and_messaged.contains(&node.process)
-            }
+            Starter::Itself => !is_plain(&start) || !self.roots.also_called.contains(&node.process),
         }
     }
 
     /// The start events of an event subprocess. Any other node has none.
     pub fn handler_starts(&self, node: NodeId) -> impl Iterator<Item = NodeId> + use<'a> {
         let node = &self.model.nodes[node];
-        self.start_events(if is_event_subprocess(node) {
+        self.start_events(if node.is_event_subprocess() {
             &node.children
         } else {
             &[]
@@ -237,7 +145,8 @@ impl<'a> Shape<'a> {
             .incoming
             .iter()
             .map(|&flow| &model.nodes[model.flows[flow].source]);
-        is_start(node) || sources.any(|source| is_start(source) && source.gateway().is_some())
+        node.starts_instance()
+            || sources.any(|source| source.starts_instance() && source.gateway().is_some())
     }
 
     /// How often at most the environment sets off a non-interrupting event per activation.
@@ -255,7 +164,7 @@ impl<'a> Shape<'a> {
             || self.model.nodes[event]
                 .triggers()
                 .iter()
-                .any(|it| self.is_thrown(event, it))
+                .any(|trigger| self.is_thrown(event, trigger))
     }
 
     pub fn catches_thrown_signal(&self, id: NodeId) -> bool {
@@ -268,11 +177,12 @@ impl<'a> Shape<'a> {
     /// Whether the activity has a compensation handler of its own, and anything could start that.
     pub fn is_compensable(&self, id: NodeId) -> bool {
         let inner = self
+            .model
             .content(id)
             .iter()
             .flat_map(|&node| self.handler_starts(node));
         let mut events = self.model.nodes[id].boundaries.iter().copied().chain(inner);
-        self.compensates && events.any(|event| catches_compensation(&self.model.nodes[event]))
+        self.compensates && events.any(|event| self.model.nodes[event].catches_compensation())
     }
 
     fn holds_compensable(&self, nodes: &[NodeId]) -> bool {
@@ -291,8 +201,8 @@ impl<'a> Shape<'a> {
 
     /// Whether a compensation can start within a run of the scope, and so concerns that run alone.
     pub fn compensates_itself(&self, scope: NodeId) -> bool {
-        self.holds_any(self.content(scope), |node| {
-            starts_compensation(&self.model.nodes[node])
+        self.holds_any(self.model.content(scope), |node| {
+            self.model.nodes[node].starts_compensation()
         }) || self.model.nodes[scope]
             .boundaries
             .iter()
@@ -306,14 +216,14 @@ impl<'a> Shape<'a> {
             let in_handler = node
                 .children
                 .iter()
-                .map(|&it| &self.model.nodes[it])
-                .filter(|_| is_event_subprocess(node));
-            in_handler.chain([node]).any(starts_compensation)
+                .map(|&child| &self.model.nodes[child])
+                .filter(|_| node.is_event_subprocess());
+            in_handler.chain([node]).any(Node::starts_compensation)
         };
-        let mut outward = std::iter::successors(Some(scope), |&node| self.model.nodes[node].parent);
+        let mut outward = self.model.outward(scope);
         self.model.semantics.compensation == CompensationMemory::EveryCompletion
             && self.holds_compensable(&[scope])
-            && !self.content(scope).is_empty()
+            && !self.model.content(scope).is_empty()
             && outward.any(|node| self.model.siblings(node).iter().any(throws))
     }
 
@@ -321,9 +231,9 @@ impl<'a> Shape<'a> {
     pub fn watched(&self, event: NodeId) -> Option<&'a [NodeId]> {
         let node = &self.model.nodes[event];
         match (node.position()?, node.parent) {
-            (EventPosition::Boundary(Some(host)), _) => Some(self.content(host)),
+            (EventPosition::Boundary(Some(host)), _) => Some(self.model.content(host)),
             (EventPosition::Start, Some(parent))
-                if is_event_subprocess(&self.model.nodes[parent]) =>
+                if self.model.nodes[parent].is_event_subprocess() =>
             {
                 Some(self.model.siblings(parent))
             }
@@ -352,7 +262,7 @@ impl<'a> Shape<'a> {
                     .watched(event)
                     .into_iter()
                     .flatten()
-                    .filter(|&&it| Some(it) != self.model.nodes[event].parent);
+                    .filter(|&&other| Some(other) != self.model.nodes[event].parent);
                 self.holds_any(&others.copied().collect::<Vec<_>>(), throws_same_kind)
             }
             Trigger::Link(_) => true,
@@ -361,156 +271,8 @@ impl<'a> Shape<'a> {
         }
     }
 
-    /// Where a token can go next: along flows, through a link, or out by a boundary event.
-    pub fn successors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        let node = &self.model.nodes[id];
-        let targets = node
-            .outgoing
-            .iter()
-            .map(|&flow| self.model.flows[flow].target);
-        targets
-            .chain(node.boundaries.iter().copied())
-            .chain(self.links.get(&id).copied())
-    }
-
-    /// The nodes that hand this one a token without a flow.
-    pub fn jumps_into(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        let node = &self.model.nodes[id];
-        let host = match node.position() {
-            Some(EventPosition::Boundary(host)) if !catches_compensation(node) => host,
-            _ => None,
-        };
-        self.link_sources
-            .get(&id)
-            .into_iter()
-            .flatten()
-            .copied()
-            .chain(host)
-    }
-
-    /// For each node that lies on a cycle, the number of its strongly connected component.
-    fn cycles(&self) -> &FxHashMap<NodeId, usize> {
-        self.cycles.get_or_init(|| {
-            let edges = self
-                .model
-                .nodes
-                .indices()
-                .flat_map(|id| self.successors(id).map(move |next| (id.raw(), next.raw())));
-            let graph = DiGraph::<(), ()>::from_edges(edges);
-            let components = kosaraju_scc(&graph)
-                .into_iter()
-                .filter(|it| it.len() > 1 || graph.contains_edge(it[0], it[0]));
-            let numbered = components
-                .enumerate()
-                .flat_map(|(number, nodes)| nodes.into_iter().map(move |it| (it, number)));
-            numbered
-                .map(|(node, number)| (NodeId::new(node.index()), number))
-                .collect()
-        })
-    }
-
-    pub fn is_on_cycle(&self, node: NodeId) -> bool {
-        self.cycles().contains_key(&node)
-    }
-
-    /// Whether the node lies on a cycle, and has a successor that never leads back to it.
-    pub fn leaves_its_cycle(&self, node: NodeId) -> bool {
-        let own = self.cycles().get(&node);
-        own.is_some()
-            && self
-                .successors(node)
-                .any(|next| self.cycles().get(&next) != own)
-    }
-
     /// These nodes, and all that their tokens can reach.
-    pub fn downstream(&self, from: impl IntoIterator<Item = NodeId>) -> FxHashSet<NodeId> {
-        let (mut open, mut seen) = (Vec::from_iter(from), FxHashSet::default());
-        while let Some(node) = open.pop() {
-            if seen.insert(node) {
-                open.extend(self.successors(node));
-            }
-        }
-        seen
+    pub fn downstream(&self, from: impl IntoIterator<Item = NodeId>) -> NodeSet {
+        reachable(from, |node| self.paths.successors(node))
     }
-}
-
-/// Each throwing link with the catches in its scope that fit it best: by the same name, else by
-/// that name in another case. Where a scope has one catch and one of the two has no name, as some
-/// tools save them, they belong together too.
-fn link_catches(model: &Model) -> Vec<(NodeId, Vec<NodeId>)> {
-    let links = model
-        .nodes
-        .iter_enumerated()
-        .filter_map(|(id, node)| Some((id, node, link_name(node)?)));
-    let (throws, catches): (Vec<_>, Vec<_>) = links.partition(|link| link.1.throws());
-    let mut in_scope: FxHashMap<_, Vec<(NodeId, &str)>> = FxHashMap::default();
-    for (id, node, name) in catches {
-        in_scope
-            .entry((node.process, node.parent))
-            .or_default()
-            .push((id, name));
-    }
-    let pair = |(throw, node, name): (NodeId, &Node, &str)| {
-        let catches = in_scope.get(&(node.process, node.parent))?;
-        let tests: [&dyn Fn(&str) -> bool; 3] = [
-            &|other| other == name,
-            &|other| other.to_lowercase() == name.to_lowercase(),
-            &|other| catches.len() == 1 && (other.is_empty() || name.is_empty()),
-        ];
-        let mut fitting = tests.iter().map(|fits| {
-            catches
-                .iter()
-                .filter(|it| fits(it.1))
-                .map(|it| it.0)
-                .collect()
-        });
-        Some((
-            throw,
-            fitting.find(|found: &Vec<NodeId>| !found.is_empty())?,
-        ))
-    };
-    throws.into_iter().filter_map(pair).collect()
-}
-
-/// A called process starts by itself only if a message flow starts it, or if no process that runs
-/// leads to it. The set has those of the first kind.
-fn roots(model: &Model, messages: &Messages) -> (Vec<ProcessId>, FxHashSet<ProcessId>) {
-    let mut callees: FxHashMap<ProcessId, Vec<ProcessId>> = FxHashMap::default();
-    for node in &model.nodes {
-        if let Some(ActivityKind::Call(Some(callee))) = node.activity_kind() {
-            callees.entry(node.process).or_default().push(callee);
-        }
-    }
-    let called: FxHashSet<ProcessId> = callees.values().flatten().copied().collect();
-    let by_message =
-        |&node: &NodeId| is_start(&model.nodes[node]) && !messages.incoming(node).is_empty();
-    let in_flow_order = |process: &ProcessId| model.processes[*process].children.first().copied();
-    let mut processes: Vec<ProcessId> = model.processes.indices().collect();
-    processes.sort_by_key(in_flow_order);
-    let (sure, others): (Vec<_>, Vec<_>) = processes.into_iter().partition(|id| {
-        !called.contains(id) || model.processes[*id].children.iter().any(by_message)
-    });
-    let both = sure
-        .iter()
-        .copied()
-        .filter(|process| called.contains(process))
-        .collect();
-    let (mut roots, mut running) = (Vec::new(), FxHashSet::default());
-    for (process, sure) in sure
-        .into_iter()
-        .map(|it| (it, true))
-        .chain(others.into_iter().map(|it| (it, false)))
-    {
-        if sure || !running.contains(&process) {
-            roots.push(process);
-        }
-        let mut open = vec![process];
-        while let Some(next) = open.pop() {
-            if running.insert(next) {
-                open.extend(callees.get(&next).into_iter().flatten());
-            }
-        }
-    }
-    roots.sort_by_key(in_flow_order);
-    (roots, both)
 }

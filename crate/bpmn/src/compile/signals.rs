@@ -9,10 +9,9 @@ use super::Compiler;
 use super::draft::Draft;
 use super::frames::FrameId;
 use super::options::MAX_COUNT;
-use super::shape::is_event_subprocess;
-use crate::{ActivityKind, EventPosition, NodeId, Trigger};
+use crate::{EventPosition, NodeId, Trigger};
 use faultline_check::net::{
-    Coupling, Effect, ElementKind, Guard, Op, Phase, PlaceId, Replicas, Transition, TransitionId,
+    Coupling, ElementKind, Guard, Op, Phase, PlaceId, Replicas, Transition, TransitionId,
 };
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
@@ -21,28 +20,35 @@ use std::cmp::Reverse;
 /// For each place, some of the transitions that change it.
 type Writers = IndexVec<PlaceId, Vec<TransitionId>>;
 
+/// From the widest to the narrowest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    InterruptsScope,
+    BesideScope,
+    OneNode,
+}
+
 struct Neighbors {
+    /// Those that add a token to the place.
     givers: Writers,
+    /// Those that change it in any way.
     writers: Writers,
+    /// The transitions that take no time.
     instant: FixedBitSet,
 }
 
 impl Compiler<'_> {
     fn catchers(&self, signal: &Trigger) -> Vec<(FrameId, NodeId)> {
-        let catches = |node: &NodeId| {
-            self.model.nodes[*node].catches() && self.model.nodes[*node].triggers().contains(signal)
-        };
-        let frames = self.frames.all.iter_enumerated();
-        frames
-            .flat_map(|(id, frame)| {
-                frame
-                    .nodes
-                    .iter()
-                    .copied()
-                    .filter(catches)
-                    .map(move |node| (id, node))
-            })
-            .collect()
+        let mut catchers = Vec::new();
+        for (frame, copy) in self.frames.all.iter_enumerated() {
+            for &id in copy.nodes {
+                let node = &self.model.nodes[id];
+                if node.catches() && node.triggers().contains(signal) {
+                    catchers.push((frame, id));
+                }
+            }
+        }
+        catchers
     }
 
     /// Moves each token that waits at a catcher into its event. Outer catchers act last, so that
@@ -60,11 +66,7 @@ impl Compiler<'_> {
             let slot = self.frames.slot(frame, node);
             for way in self.ways_in(frame, node) {
                 if let Some(part) = part {
-                    draft.effects.push(Effect {
-                        when: way.condition(),
-                        place: part,
-                        op: Op::Set(1),
-                    });
+                    draft = draft.op_if(way.condition(), part, Op::Set(1));
                     continue;
                 }
                 let is_boundary = matches!(
@@ -85,58 +87,52 @@ impl Compiler<'_> {
                     .and(!Guard::any(rivals.map(|(.., when)| when.clone())));
                 claims.push((claim, way.condition()));
                 let queue = way.takes.first().copied().filter(|_| slot.is_crowded);
-                let caught = slot.held.into_iter().fold(way, Draft::give);
+                let caught = way.give_all(slot.held);
                 draft = draft.include(&when, &caught);
                 if let Some(queue) = queue {
                     let from = |tokens| when.clone().and(Guard::at_least(queue, tokens));
-                    draft = (2..=MAX_COUNT)
-                        .fold(draft, |draft, tokens| draft.include(&from(tokens), &caught));
-                    let too_many = |place| Effect {
-                        when: from(MAX_COUNT + 1),
-                        place,
-                        op: Op::Add(1),
-                    };
-                    draft.effects.extend(slot.overflow.map(too_many));
+                    for tokens in 2..=MAX_COUNT {
+                        draft = draft.include(&from(tokens), &caught);
+                    }
+                    if let Some(overflow) = slot.overflow {
+                        draft = draft.op_if(from(MAX_COUNT + 1), overflow, Op::Add(1));
+                    }
                 }
             }
         }
         draft
     }
 
-    /// Orders catchers by how much they interrupt: the lower, the more.
-    fn reach_of(&self, frame: FrameId, event: NodeId) -> usize {
-        let depth = 4 * self.frames.outward(frame).count();
+    /// The depth of the frame that a catcher acts on, and how much of it the catcher affects.
+    fn reach_of(&self, frame: FrameId, event: NodeId) -> (usize, Reach) {
+        let depth = self.frames.outward(frame).count();
         let node = &self.model.nodes[event];
-        let starts_handler = node.position() == Some(EventPosition::Start)
+        let starts_handler = node.is_start_event()
             && node
                 .parent
-                .is_some_and(|parent| is_event_subprocess(&self.model.nodes[parent]));
-        if starts_handler {
-            depth - 5 - usize::from(self.shape.interrupts(event))
+                .is_some_and(|parent| self.model.nodes[parent].is_event_subprocess());
+        if !starts_handler {
+            (depth, Reach::OneNode)
+        } else if self.shape.interrupts(event) {
+            (depth - 1, Reach::InterruptsScope)
         } else {
-            depth
+            (depth - 1, Reach::BesideScope)
         }
     }
 
     /// Makes the steps that take time before each throw wait for the instant steps before its
     /// catchers.
     pub(super) fn let_catchers_arrive(&mut self) {
-        let thrown = self
-            .net
-            .transitions
-            .iter_enumerated()
-            .flat_map(|(id, transition)| {
-                let node = self
-                    .model
-                    .nodes
-                    .get(transition.label.element.index())
-                    .filter(|node| node.throws());
-                let signals = node.into_iter().flat_map(|node| node.triggers());
-                signals
-                    .filter(|trigger| matches!(trigger, Trigger::Signal(_)))
-                    .map(move |signal| (id, signal))
-            });
-        let thrown: Vec<(TransitionId, &Trigger)> = thrown.collect();
+        let mut thrown: Vec<(TransitionId, &Trigger)> = Vec::new();
+        for (id, transition) in self.net.transitions.iter_enumerated() {
+            if let Some(node) = self.model.nodes.get(transition.label.element.index())
+                && node.throws()
+            {
+                let triggers = node.triggers().iter();
+                let signals = triggers.filter(|trigger| matches!(trigger, Trigger::Signal(_)));
+                thrown.extend(signals.map(|signal| (id, signal)));
+            }
+        }
         if thrown.is_empty() {
             return;
         }
@@ -187,7 +183,7 @@ impl Compiler<'_> {
                 !self.net.transitions[**id]
                     .takes
                     .iter()
-                    .any(|it| places.contains(it.0.index()))
+                    .any(|(place, _)| places.contains(place.index()))
             };
             arming.extend(
                 places
@@ -230,12 +226,12 @@ impl Compiler<'_> {
             instant,
         };
         for (id, transition) in self.net.transitions.iter_enumerated() {
-            transition
-                .gives()
-                .for_each(|place| neighbors.givers[place].push(id));
-            transition
-                .writes()
-                .for_each(|place| neighbors.writers[place].push(id));
+            for place in transition.gives() {
+                neighbors.givers[place].push(id);
+            }
+            for place in transition.writes() {
+                neighbors.writers[place].push(id);
+            }
             neighbors
                 .instant
                 .set(id.index(), self.is_instant(transition));
@@ -248,19 +244,19 @@ impl Compiler<'_> {
         let Some(node) = self.model.nodes.get(label.element.index()) else {
             return false;
         };
-        let is_ad_hoc = matches!(node.activity_kind(), Some(ActivityKind::AdHoc { .. }));
+
         // An analysis may hold such an instance back, and nothing must wait for it then.
         let may_be_put_off = || {
-            self.net.replications.iter().any(|it| {
-                it.element == label.element
-                    && it.coupling != Coupling::Sharing
-                    && matches!(it.replicas, Replicas::Copies(_))
+            self.net.replications.iter().any(|replication| {
+                replication.element == label.element
+                    && replication.coupling != Coupling::Sharing
+                    && matches!(replication.replicas, Replicas::Copies(_))
             })
         };
         match label.phase {
             _ if label.external || !label.receives.is_empty() => false,
             Phase::Begin(_) | Phase::Skip => !transition.takes.is_empty() && !may_be_put_off(),
-            _ => !is_ad_hoc && self.net.elements[label.element].kind != ElementKind::Task,
+            _ => !node.is_ad_hoc() && self.net.elements[label.element].kind != ElementKind::Task,
         }
     }
 }

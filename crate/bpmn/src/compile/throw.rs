@@ -6,7 +6,6 @@
 use super::Compiler;
 use super::draft::Draft;
 use super::frames::{Clear, FrameId};
-use super::shape::starts_compensation;
 use crate::{Jump, NodeId, Trigger};
 use faultline_check::net::{Effect, Guard, Op, Phase, PlaceId};
 
@@ -18,7 +17,7 @@ impl Compiler<'_> {
         let mut ways = self.ways_in(frame, id);
         let mut begun = Vec::new();
         if let Some(held) = self.frames.slot(frame, id).held
-            && starts_compensation(&self.model.nodes[id])
+            && self.model.nodes[id].starts_compensation()
         {
             let finish;
             (begun, finish) = self.compensate(ways, frame, id, held);
@@ -36,7 +35,7 @@ impl Compiler<'_> {
     /// The token passes the event, and goes through its link if it has one.
     fn fire(&self, way: Draft, frame: FrameId, id: NodeId) -> Draft {
         let mut draft = self.pass_on(way, frame, id);
-        if let Some(&catch) = self.shape.links.get(&id) {
+        if let Some(catch) = self.shape.paths.links.catch_of(id) {
             draft = draft.give_all(self.frames.slot(frame, catch).held);
         }
         if let Some(tally) = self.frames.slot(frame, id).tally {
@@ -50,12 +49,7 @@ impl Compiler<'_> {
     /// Triggers that end a scope come last, so that they also remove what the others started there.
     fn throw_triggers(&mut self, mut drafts: Vec<Draft>, frame: FrameId, id: NodeId) -> Vec<Draft> {
         let mut triggers: Vec<&Trigger> = self.model.nodes[id].triggers().iter().collect();
-        triggers.sort_by_key(|trigger| {
-            matches!(
-                trigger,
-                Trigger::Error(_) | Trigger::Cancel | Trigger::Terminate
-            )
-        });
+        triggers.sort_by_key(|trigger| trigger.interrupts_when_thrown());
         for trigger in triggers {
             drafts = match trigger {
                 Trigger::Signal(_) => drafts

@@ -6,7 +6,7 @@
 use super::catch::waits;
 use super::messages::Messages;
 use super::options::MAX_COUNT;
-use super::shape::{Shape, catches_compensation, is_event_subprocess, is_start};
+use super::shape::Shape;
 use crate::{ActivityKind, Cardinality, Completion, FlowId, Gateway, NodeId, Repeat};
 
 #[derive(Clone, Copy)]
@@ -33,19 +33,19 @@ impl Timing {
     pub fn of(shape: &Shape<'_>, messages: &Messages, id: NodeId) -> Option<Self> {
         let (model, node) = (shape.model, &shape.model.nodes[id]);
         let activity = node.activity()?;
-        let is_handler = is_event_subprocess(node);
+        let is_handler = node.is_event_subprocess();
         let repeat = if is_handler {
             Repeat::Once
         } else {
             activity.repeat
         };
-        let is_scope = !shape.content(id).is_empty();
+        let is_scope = !shape.model.content(id).is_empty();
         let sends = !messages.outgoing(id).is_empty();
         let waits = waits(model, messages, id);
         let has_boundary = node
             .boundaries
             .iter()
-            .any(|&event| !catches_compensation(&model.nodes[event]));
+            .any(|&event| !model.nodes[event].catches_compensation());
         let runs = is_scope || has_boundary || sends && waits || repeat != Repeat::Once;
         let from_race = |&flow: &FlowId| {
             matches!(
@@ -54,7 +54,7 @@ impl Timing {
             )
         };
         let answers = sends && matches!(activity.kind, ActivityKind::Receive { .. });
-        let begins_by_message = is_start(node) || node.incoming.iter().any(from_race);
+        let begins_by_message = node.starts_instance() || node.incoming.iter().any(from_race);
         let receives_first = runs && waits && (answers || begins_by_message);
         // Its boundary events are armed while it waits, so it takes its message in a round of its
         // own.
@@ -72,7 +72,7 @@ impl Timing {
         // first.
         let awaits_answer = || {
             waits
-                || shape.holds_any(shape.content(id), |inner| {
+                || shape.holds_any(shape.model.content(id), |inner| {
                     messages.has_modelled_sender(inner)
                 })
         };

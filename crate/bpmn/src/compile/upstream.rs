@@ -40,36 +40,35 @@ impl Upstream {
             self.searches += 1;
             self.visited[join] = self.searches;
             let (along_flows, mut hosts) = self.back_from(shape, vec![model.flows[flow].source]);
-            along_flows
-                .iter()
-                .for_each(|&node| self.counts[node].directly += 1);
-            direct.extend(along_flows.into_iter().map(|node| (node, input)));
+            for node in along_flows {
+                self.counts[node].directly += 1;
+                direct.push((node, input));
+            }
             while !hosts.is_empty() {
                 let further;
                 (further, hosts) = self.back_from(shape, hosts);
-                further
-                    .iter()
-                    .for_each(|&node| self.counts[node].by_events += 1);
-                indirect.extend(further.into_iter().map(|node| (node, input)));
+                for node in further {
+                    self.counts[node].by_events += 1;
+                    indirect.push((node, input));
+                }
             }
         }
         let counts = &self.counts;
         let directly = direct
             .iter()
-            .filter(|it| counts[it.0].directly < inputs.len());
-        let by_events = indirect
-            .iter()
-            .filter(|it| counts[it.0].directly == 0 && counts[it.0].by_events < inputs.len());
+            .filter(|&&(node, _)| counts[node].directly < inputs.len());
+        let by_events = indirect.iter().filter(|&&(node, _)| {
+            counts[node].directly == 0 && counts[node].by_events < inputs.len()
+        });
         let mut partial: Vec<_> = directly.chain(by_events).collect();
         partial.sort_unstable();
         let by_node = partial
             .chunk_by(|a, b| a.0 == b.0)
-            .map(|same| (same[0].0, same.iter().map(|it| it.1).collect()));
+            .map(|same| (same[0].0, same.iter().map(|&&(_, input)| input).collect()));
         let result = by_node.collect();
-        direct
-            .iter()
-            .chain(&indirect)
-            .for_each(|&(node, _)| self.counts[node] = Counts::default());
+        for &(node, _) in direct.iter().chain(&indirect) {
+            self.counts[node] = Counts::default();
+        }
         result
     }
 
@@ -84,13 +83,8 @@ impl Upstream {
         while let Some(node) = open.pop() {
             if std::mem::replace(&mut self.visited[node], self.searches) != self.searches {
                 found.push(node);
-                open.extend(
-                    model.nodes[node]
-                        .incoming
-                        .iter()
-                        .map(|&flow| model.flows[flow].source),
-                );
-                for source in shape.jumps_into(node) {
+                open.extend(model.sources(node));
+                for source in shape.paths.flowless_predecessors(node) {
                     if model.nodes[source].activity().is_some() {
                         hosts.push(source)
                     } else {

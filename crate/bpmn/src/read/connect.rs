@@ -4,7 +4,7 @@
 //! are never read, because tools omit them or leave them stale.
 
 use super::file::{self, Xml, attribute, children_named, content, name, reference, spellings, tag};
-use super::{Reader, counts, node};
+use super::{Connector, MAIN_FILE, Reader, counts, node};
 use crate::model::order;
 use crate::*;
 use rustc_hash::FxHashMap;
@@ -36,56 +36,73 @@ struct Loose<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn connect(&mut self) {
-        let mut nodes = Nodes::default();
-        for (node, &xml) in self.sources.iter_enumerated() {
-            let (file, Some(id)) = (self.file_of(node), file::id(xml)) else {
-                continue;
-            };
-            let first = *nodes.first.entry((file, id)).or_insert(node);
-            if self.sources[first].parent() != xml.parent() {
-                nodes
-                    .duplicates
-                    .entry((file, id, xml.parent().map(|parent| parent.id())))
-                    .or_insert(node);
-            }
-        }
-        for (lane, member) in std::mem::take(&mut self.members) {
-            let process = self.model.lanes[lane].process;
-            let found = nodes.find(self.model.processes[process].file, member, member.text());
-            if let Some(node) = found.filter(|&node| self.model.nodes[node].process == process) {
-                self.model.nodes[node].lane = Some(lane);
-            }
-        }
+        let nodes = self.nodes_by_id();
+        self.assign_lanes(&nodes);
         for node in self.model.nodes.indices() {
             self.attach(&nodes, node);
         }
+        let mut loose = self.resolve_connectors(&nodes);
+        self.pair_links();
+        let new_ids = self.model.sort();
+        self.sources = order::permuted(std::mem::take(&mut self.sources), &new_ids);
+        for flow in &mut loose {
+            flow.ends = flow.ends.map(|end| end.map(|node| new_ids[node]));
+        }
+        self.model.number_unnamed();
+        self.report_loose(loose);
+        self.read_thresholds();
+    }
+
+    fn nodes_by_id(&self) -> Nodes<'a> {
+        let mut nodes = Nodes::default();
+        for (node, &xml) in self.sources.iter_enumerated() {
+            let Some(id) = file::id(xml) else {
+                continue;
+            };
+            let file = self.file_of(node);
+            let first = *nodes.first.entry((file, id)).or_insert(node);
+            if self.sources[first].parent() != xml.parent() {
+                let container = xml.parent().map(|parent| parent.id());
+                nodes
+                    .duplicates
+                    .entry((file, id, container))
+                    .or_insert(node);
+            }
+        }
+        nodes
+    }
+
+    fn assign_lanes(&mut self, nodes: &Nodes<'a>) {
+        for (lane, member) in std::mem::take(&mut self.members) {
+            let process = self.model.lanes[lane].process;
+            let file = self.model.processes[process].file;
+            if let Some(node) = nodes.find(file, member, member.text())
+                && self.model.nodes[node].process == process
+            {
+                self.model.nodes[node].lane = Some(lane);
+            }
+        }
+    }
+
+    /// Adds the flows that have both ends, and returns the others.
+    fn resolve_connectors(&mut self, nodes: &Nodes<'a>) -> Vec<Loose<'a>> {
         let mut loose = Vec::new();
-        for (file, id, xml) in std::mem::take(&mut self.connectors) {
+        for Connector { file, id, xml } in std::mem::take(&mut self.connectors) {
             let ends =
                 ["sourceRef", "targetRef"].map(|end| nodes.find(file, xml, reference(xml, end)));
-            let connected = match tag(xml) {
+            let is_connected = match tag(xml) {
                 "sequenceFlow" => self.sequence_flow(id.clone(), xml, ends),
                 "messageFlow" => self.message_flow(id.clone(), xml, ends),
                 _ => {
                     self.association(ends);
-                    true
+                    continue;
                 }
             };
-            if !connected {
+            if !is_connected {
                 loose.push(Loose { id, xml, ends });
             }
         }
-        self.pair_links();
-        let new = self.model.sort();
-        self.sources = order::permuted(std::mem::take(&mut self.sources), &new);
         loose
-            .iter_mut()
-            .flat_map(|flow| &mut flow.ends)
-            .flatten()
-            .for_each(|node| *node = new[*node]);
-        self.model.number_unnamed();
-        self.report_loose(loose);
-        self.read_thresholds();
     }
 
     /// Ties a boundary event to its activity, and a compensation throw to the activity that it
@@ -102,7 +119,7 @@ impl<'a> Reader<'a> {
         };
         let host = activity(attribute(xml, "attachedToRef"));
         let compensated = node::definitions(&self.files[file], xml)
-            .find_map(|it| activity(attribute(it, "activityRef")));
+            .find_map(|definition| activity(attribute(definition, "activityRef")));
         let NodeKind::Event(event) = &mut self.model.nodes[node].kind else {
             return;
         };
@@ -120,24 +137,18 @@ impl<'a> Reader<'a> {
 
     /// Some tools save a boundary event inside its subprocess, or at the top of the process.
     fn move_beside(&mut self, node: NodeId, host: NodeId) {
-        let (parent, process) = (
-            self.model.nodes[host].parent,
-            self.model.nodes[host].process,
-        );
-        if (
-            self.model.nodes[node].parent,
-            self.model.nodes[node].process,
-        ) != (parent, process)
-        {
-            self.model
-                .siblings_mut(node)
-                .retain(|&sibling| sibling != node);
-            (
-                self.model.nodes[node].parent,
-                self.model.nodes[node].process,
-            ) = (parent, process);
-            self.model.siblings_mut(node).push(node);
+        let Node {
+            parent, process, ..
+        } = self.model.nodes[host];
+        if self.model.nodes[node].parent == parent && self.model.nodes[node].process == process {
+            return;
         }
+        self.model
+            .siblings_mut(node)
+            .retain(|&sibling| sibling != node);
+        self.model.nodes[node].parent = parent;
+        self.model.nodes[node].process = process;
+        self.model.siblings_mut(node).push(node);
     }
 
     fn sequence_flow(&mut self, id: String, xml: Xml<'a>, ends: [Option<NodeId>; 2]) -> bool {
@@ -172,8 +183,8 @@ impl<'a> Reader<'a> {
         ) else {
             return false;
         };
-        let message =
-            attribute(xml, "messageRef").and_then(|message| self.files[0].definition(message));
+        let message = attribute(xml, "messageRef")
+            .and_then(|message| self.files[MAIN_FILE].definition(message));
         let name = Some(name(xml))
             .filter(|name| !name.is_empty())
             .or(message.map(name))
@@ -211,6 +222,8 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Only an association between a compensation event and its handler has a meaning. Tools draw
+    /// it in either direction.
     fn association(&mut self, ends: [Option<NodeId>; 2]) {
         let [Some(one), Some(other)] = ends else {
             return;
@@ -265,13 +278,13 @@ impl<'a> Reader<'a> {
     fn pair_links(&mut self) {
         let definition = |node: NodeId| {
             node::definitions(&self.files[self.file_of(node)], self.sources[node])
-                .find(|it| tag(*it) == "linkEventDefinition")
+                .find(|definition| tag(*definition) == "linkEventDefinition")
         };
         let links: Vec<(NodeId, Xml<'a>)> = self
             .model
             .nodes
             .indices()
-            .filter_map(|it| Some((it, definition(it)?)))
+            .filter_map(|node| Some((node, definition(node)?)))
             .collect();
         let by_id: FxHashMap<_, _> = links
             .iter()
@@ -281,9 +294,9 @@ impl<'a> Reader<'a> {
             for end in file::children(xml).filter(|end| matches!(tag(*end), "source" | "target")) {
                 let other = spellings(&content(end))
                     .find_map(|id| by_id.get(&(self.file_of(node), Some(id))).copied());
-                let Some(other) = other
-                    .filter(|&it| self.model.nodes[it].throws() != self.model.nodes[node].throws())
-                else {
+                let Some(other) = other.filter(|&other| {
+                    self.model.nodes[other].throws() != self.model.nodes[node].throws()
+                }) else {
                     continue;
                 };
                 let (throw, catch) = if self.model.nodes[node].throws() {

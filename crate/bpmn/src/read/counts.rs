@@ -58,7 +58,7 @@ pub fn completion(condition: &str) -> Option<Completion> {
         let is = |left, operators: [&str; 3], right| {
             operators
                 .iter()
-                .any(|it| text == format!("{left}{it}{right}"))
+                .any(|operator| text == format!("{left}{operator}{right}"))
         };
         is(completed, ["==", "=", ">="], all) || is(all, ["==", "=", "<="], completed)
     });

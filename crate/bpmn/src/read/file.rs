@@ -62,7 +62,7 @@ impl<'a> File<'a> {
         let Some(key) = self.key(xml, reference_name) else {
             return Code::Any;
         };
-        let Some(target) = reference(xml, reference_name).and_then(|it| self.definition(it)) else {
+        let Some(target) = reference(xml, reference_name).and_then(|id| self.definition(id)) else {
             return Code::Literal(key);
         };
         match attribute(target, code_name).map(fold) {

@@ -1,4 +1,11 @@
-//! Collects the elements of a file, and of the processes that it calls in other files.
+//! From XML to a [`Model`], in three passes:
+//!
+//! 1. This module collects the elements of the main file. `node` tells what kind of node each is.
+//! 2. It follows the calls, and so collects the processes that they need from other files.
+//! 3. `connect` resolves the references between elements, and puts them in a fixed order.
+//!
+//! A flaw in the drawing becomes a [`Problem`] of the model, and reading goes on. Only a text that
+//! is not BPMN, or is past a limit, is an error.
 
 mod connect;
 mod counts;
@@ -18,6 +25,9 @@ use std::rc::Rc;
 /// How deep subprocesses or lanes may lie inside each other.
 pub const MAX_NESTING: usize = 100;
 
+/// The number of the file that is checked. The others only supply what it calls.
+const MAIN_FILE: usize = 0;
+
 /// Children of a process or an activity that do not move tokens.
 const INERT: &str = "documentation extensionElements auditing monitoring categoryValueRef incoming outgoing property \
     ioSpecification ioBinding supportedInterfaceRef supports correlationSubscription dataObject dataObjectReference \
@@ -33,16 +43,23 @@ pub struct Sourced<'a> {
     pub sources: IndexVec<NodeId, Xml<'a>>,
 }
 
+/// A sequence flow, a message flow or an association, whose ends are yet to be resolved.
+struct Connector<'a> {
+    file: usize,
+    id: String,
+    xml: Xml<'a>,
+}
+
 struct Reader<'a> {
-    pub files: Vec<File<'a>>,
-    pub model: Model,
-    pub sources: IndexVec<NodeId, Xml<'a>>,
-    /// Sequence flows, message flows and associations, each with its file and id. They are resolved
-    /// last.
-    pub connectors: Vec<(usize, String, Xml<'a>)>,
+    files: Vec<File<'a>>,
+    model: Model,
+    sources: IndexVec<NodeId, Xml<'a>>,
+
+    connectors: Vec<Connector<'a>>,
     /// Each lane with the text of a `flowNodeRef`, outer lanes first.
-    pub members: Vec<(LaneId, Xml<'a>)>,
-    pub processes: FxHashMap<(usize, &'a str), ProcessId>,
+    members: Vec<(LaneId, Xml<'a>)>,
+    /// By file and id.
+    processes: FxHashMap<(usize, &'a str), ProcessId>,
     ids: FxHashSet<(usize, &'a str)>,
     offsets: FxHashMap<String, Offset>,
 }
@@ -79,25 +96,12 @@ pub fn read_documents<'a>(documents: &'a [roxmltree::Document<'a>]) -> Result<So
         offsets: FxHashMap::default(),
     };
     for process in children(root).filter(|&xml| file::is_callable(xml)) {
-        reader.process(0, process)?;
+        reader.process(MAIN_FILE, process)?;
     }
-    children_named(root, "collaboration").for_each(|xml| reader.collaboration(xml));
-    if reader.model.processes.is_empty()
-        && reader.model.pools.is_empty()
-        && reader.model.unsupported.is_empty()
-    {
-        reader
-            .model
-            .problems
-            .push(Problem::of(Flaw::NoProcess, &id_or_place(root), "the file"));
+    for collaboration in children_named(root, "collaboration") {
+        reader.collaboration(collaboration);
     }
-    if root.attribute("exporter") == Some(PICTURE) {
-        let message = "This file is a picture of a BPEL process, and lacks rules that its runs follow. Open the BPEL file.";
-        reader
-            .model
-            .unsupported
-            .push(Problem::new(id_or_place(root), message.to_owned()));
-    }
+    reader.report_on_file(root);
     reader.calls()?;
     reader.connect();
     reader.model.offsets = Rc::new(reader.offsets);
@@ -109,6 +113,23 @@ pub fn read_documents<'a>(documents: &'a [roxmltree::Document<'a>]) -> Result<So
 }
 
 impl<'a> Reader<'a> {
+    /// Reports a main file that has nothing to run.
+    fn report_on_file(&mut self, root: Xml<'a>) {
+        let model = &mut self.model;
+        if model.processes.is_empty() && model.pools.is_empty() && model.unsupported.is_empty() {
+            model
+                .problems
+                .push(Problem::of(Flaw::NoProcess, &id_or_place(root), "the file"));
+        }
+        if root.attribute("exporter") == Some(PICTURE) {
+            let message = "This file is a picture of a BPEL process, and lacks rules that its \
+                           runs follow. Open the BPEL file.";
+            model
+                .unsupported
+                .push(Problem::new(id_or_place(root), message.to_owned()));
+        }
+    }
+
     fn unsupported(&mut self, file: usize, xml: Xml<'a>) {
         let name = attribute(xml, "name")
             .map(|name| format!(" \"{name}\""))
@@ -205,7 +226,7 @@ impl<'a> Reader<'a> {
 
     fn connector(&mut self, file: usize, xml: Xml<'a>) {
         let id = self.claim_id(file, xml);
-        self.connectors.push((file, id, xml));
+        self.connectors.push(Connector { file, id, xml });
     }
 
     fn lanes(
@@ -237,20 +258,20 @@ impl<'a> Reader<'a> {
         for child in children(xml) {
             match tag(child) {
                 "participant" => {
-                    let process =
-                        attribute(child, "processRef").and_then(|id| self.loaded_process(0, id));
-                    let id = self.claim_id(0, child);
+                    let process = attribute(child, "processRef")
+                        .and_then(|id| self.loaded_process(MAIN_FILE, id));
+                    let id = self.claim_id(MAIN_FILE, child);
                     let pool = self.model.pools.push(Pool {
                         id,
                         name: name(child),
                         process,
-                        file: 0,
+                        file: MAIN_FILE,
                     });
                     if let Some(process) = process {
                         self.model.processes[process].pool.get_or_insert(pool);
                     }
                 }
-                "messageFlow" | "association" => self.connector(0, child),
+                "messageFlow" | "association" => self.connector(MAIN_FILE, child),
                 _ => {}
             }
         }
@@ -291,7 +312,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn file_of(&self, node: NodeId) -> usize {
+    fn file_of(&self, node: NodeId) -> usize {
         self.model.processes[self.model.nodes[node].process].file
     }
 }

@@ -146,6 +146,7 @@ fn event<'a>(file: &File<'a>, xml: Xml<'a>, position: EventPosition) -> Event {
     let mut triggers: Vec<Trigger> = definitions(file, xml)
         .map(|definition| trigger(file, xml, definition))
         .collect();
+    // Signavio saves a multiple event as one that has every kind of definition.
     let signavio_multiple =
         triggers.contains(&Trigger::Cancel) && triggers.contains(&Trigger::Terminate);
     if signavio_multiple && position != EventPosition::End {
@@ -165,7 +166,7 @@ fn event<'a>(file: &File<'a>, xml: Xml<'a>, position: EventPosition) -> Event {
         handler: None,
         timer: definitions(file, xml).find_map(timer),
         waits_for_completion: definitions(file, xml)
-            .all(|it| flag(it, "waitForCompletion") != Some(false)),
+            .all(|definition| flag(definition, "waitForCompletion") != Some(false)),
     }
 }
 

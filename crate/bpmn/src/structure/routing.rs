@@ -160,6 +160,10 @@ impl Node {
         self.activity_kind() == Some(ActivityKind::EventSubprocess)
     }
 
+    pub fn is_ad_hoc(&self) -> bool {
+        matches!(self.activity_kind(), Some(ActivityKind::AdHoc { .. }))
+    }
+
     /// Whether both lie directly in the same process or subprocess.
     pub fn is_sibling_of(&self, other: &Node) -> bool {
         self.process == other.process && self.parent == other.parent

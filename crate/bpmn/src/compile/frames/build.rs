@@ -6,7 +6,7 @@ use crate::compile::catch::{Way, ways};
 use crate::compile::crowding::crowded;
 use crate::compile::elements::Ids;
 use crate::compile::messages::Messages;
-use crate::compile::shape::*;
+use crate::compile::shape::{NodeSet, Shape, Starter};
 use crate::compile::timing::Timing;
 use crate::data::Data;
 use crate::*;
@@ -70,7 +70,7 @@ impl<'a> Frames<'a> {
             builder.frames.variables.insert(key, Data::place(index));
         }
         builder.add_variables(VariableScope::Model, None, TOP);
-        for &process in &shape.roots {
+        for &process in &shape.roots.processes {
             builder.process(process)?;
         }
         Ok(builder.frames)
@@ -105,17 +105,21 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    /// The first copy keeps its parent's name, unless `always`.
-    fn instance(&mut self, parent: InstanceId, id: &str, copy: u32, always: bool) -> InstanceId {
-        if copy == 0 && !always {
-            return parent;
-        }
-        let number = if copy == 0 {
-            String::new()
+    /// The first copy stays in its parent's instance.
+    fn instance_of_copy(&mut self, parent: InstanceId, id: &str, copy: u32) -> InstanceId {
+        if copy == 0 {
+            parent
         } else {
-            format!("#{}", copy + 1)
-        };
-        let name = format!("{}/{id}{number}", self.net.instances[parent]);
+            self.new_instance(parent, id, copy)
+        }
+    }
+
+    /// Its name is a path, such as `order/ship#2`.
+    fn new_instance(&mut self, parent: InstanceId, id: &str, copy: u32) -> InstanceId {
+        let mut name = format!("{}/{id}", self.net.instances[parent]);
+        if copy > 0 {
+            name += &format!("#{}", copy + 1);
+        }
         self.net
             .instances
             .push(name.trim_start_matches('/').to_owned())
@@ -136,7 +140,7 @@ impl<'a> Builder<'a, '_> {
         let copies = capacity::of_process(self.shape, self.messages, &process.children);
         self.copies_around = copies as usize;
         for copy in 0..copies {
-            let instance = self.instance(TOP, &process.id, copy, false);
+            let instance = self.instance_of_copy(TOP, &process.id, copy);
             self.frame(&process.children, Owner::Partners { first }, instance)?;
         }
         self.copies_around = 1;
@@ -144,7 +148,7 @@ impl<'a> Builder<'a, '_> {
             .children
             .iter()
             .copied()
-            .find(|&node| is_start(&self.shape.model.nodes[node]));
+            .find(|&node| self.shape.model.nodes[node].starts_instance());
         let overflow = start.and_then(|start| self.overflow(start, TOP));
         self.frames
             .process_overflows
@@ -152,6 +156,7 @@ impl<'a> Builder<'a, '_> {
         Ok(())
     }
 
+    /// Whether each start of the process needs a message from another process of the model.
     fn only_partners_start(&self, nodes: &'a [NodeId]) -> bool {
         let model = self.shape.model;
         let by_partner = |node: NodeId| {
@@ -159,7 +164,7 @@ impl<'a> Builder<'a, '_> {
             let is_sent = |nodes: &Vec<NodeId>| {
                 nodes
                     .iter()
-                    .all(|&it| self.messages.has_modelled_sender(it))
+                    .all(|&receiver| self.messages.has_modelled_sender(receiver))
             };
             model
                 .semantics
@@ -172,13 +177,13 @@ impl<'a> Builder<'a, '_> {
             .iter()
             .copied()
             .filter(|&node| {
-                is_start(&model.nodes[node]) && self.shape.may_start(node, Starter::Itself)
+                model.nodes[node].starts_instance() && self.shape.may_start(node, Starter::Itself)
             })
             .peekable();
         starts.peek().is_some()
             && self.implicit_starts(nodes).is_empty()
             && starts.all(|start| match model.nodes[start].gateway() {
-                Some(_) => self.shape.successors(start).all(by_partner),
+                Some(_) => self.shape.paths.successors(start).all(by_partner),
                 None => by_partner(start),
             })
     }
@@ -187,7 +192,7 @@ impl<'a> Builder<'a, '_> {
         let unconnected = nodes
             .iter()
             .copied()
-            .filter(|&node| is_unconnected(&self.shape.model.nodes[node]));
+            .filter(|&node| self.shape.model.nodes[node].is_unconnected());
         if self.shape.start_events(nodes).next().is_some() {
             Vec::new()
         } else {
@@ -202,38 +207,17 @@ impl<'a> Builder<'a, '_> {
         instance: InstanceId,
     ) -> Result<FrameId> {
         let model = self.shape.model;
-        let first = self.net.places.len();
-        let holder = if let Owner::Run(run) = owner {
-            Some(&model.nodes[self.frames.runs[run].node])
-        } else {
-            None
-        };
-        let ad_hoc = matches!(
-            holder.and_then(Node::activity_kind),
-            Some(ActivityKind::AdHoc { .. })
-        );
-        let starter =
-            |test: fn(&Node) -> bool| nodes.iter().copied().find(|&node| test(&model.nodes[node]));
-        let start = match (owner, starter(is_start)) {
-            (Owner::Process, Some(node)) => Some(self.place(Role::Auxiliary, node, instance)),
-            (Owner::Run(run), node) if !holder.is_some_and(is_event_subprocess) => {
-                let node = node.or(starter(is_unconnected)
-                    .filter(|_| ad_hoc)
-                    .map(|_| self.frames.runs[run].node));
-                node.map(|node| self.place(Role::Inside, node, instance))
-            }
+        let first_place = self.net.places.len();
+        let holder = match owner {
+            Owner::Run(run) => Some(self.frames.runs[run].node),
             _ => None,
         };
-        let implicit = if ad_hoc {
-            Vec::new()
-        } else {
-            self.implicit_starts(nodes)
+        let start = self.start_place(nodes, owner, instance);
+        let (progressed, cancelling) = match holder {
+            Some(holder) => self.ways_to_end_early(holder, instance),
+            None => (None, None),
         };
-        let (progressed, cancelling) = match owner {
-            Owner::Run(run) => self.ways_to_end_early(self.frames.runs[run].node, instance),
-            _ => (None, None),
-        };
-        let frame = Frame {
+        let frame = self.frames.all.push(Frame {
             nodes,
             owner,
             instance,
@@ -242,29 +226,19 @@ impl<'a> Builder<'a, '_> {
             implicit: Vec::new(),
             progressed,
             cancelling,
-        };
-        let frame = self.frames.all.push(frame);
-        let runs = |&node: &NodeId| {
-            Timing::of(self.shape, self.messages, node).is_some_and(|timing| timing.runs)
-                || self.shape.catches_thrown_signal(node)
-                || self.shape.is_compensable(node)
-        };
-        let may_crowd = !model.semantics.is_safe && nodes.iter().any(runs);
-        let crowded = if may_crowd {
-            crowded(self.shape, nodes)
-        } else {
-            FxHashSet::default()
-        };
-        if let Some(first) = nodes.first().map(|&node| &model.nodes[node]) {
-            self.add_variables(
-                first.parent.map_or(
-                    VariableScope::Process(first.process),
-                    VariableScope::Subprocess,
-                ),
-                Some(frame),
-                instance,
-            );
+        });
+        if let Some(&first) = nodes.first() {
+            let scope = match model.nodes[first].parent {
+                Some(subprocess) => VariableScope::Subprocess(subprocess),
+                None => VariableScope::Process(model.nodes[first].process),
+            };
+            self.add_variables(scope, Some(frame), instance);
         }
+        let mut implicit = Vec::new();
+        if !holder.is_some_and(|holder| model.nodes[holder].is_ad_hoc()) {
+            implicit = self.implicit_starts(nodes);
+        }
+        let crowded = self.crowded(nodes);
         for &node in nodes {
             for &flow in &model.nodes[node].incoming {
                 let place = self
@@ -274,23 +248,63 @@ impl<'a> Builder<'a, '_> {
                 self.frames.first_copies.entry(flow).or_insert(place);
             }
             let starts = implicit.binary_search(&node).is_ok();
-            let mut slot = Slot {
-                is_crowded: crowded.contains(&node),
-                ..self.slot(node, instance, starts)
-            };
+            let mut slot = self.slot(node, instance, starts);
+            slot.is_crowded = crowded.contains(&node);
             self.count_repetitions(node, instance, &mut slot);
-            self.frames.all[frame]
-                .implicit
-                .extend(slot.entry.filter(|_| starts));
+            if starts {
+                self.frames.all[frame].implicit.extend(slot.entry);
+            }
             self.runs(frame, node, &mut slot)?;
             if model.nodes[node].gateway().is_none() || starts || slot.held.is_some() {
                 self.frames.slots.insert((frame, node), slot);
             }
         }
-        self.frames.all[frame].places = first..self.net.places.len();
-        check_size(self.net.places.len()).map(|()| frame)
+        self.frames.all[frame].places = first_place..self.net.places.len();
+        check_size(self.net.places.len())?;
+        Ok(frame)
     }
 
+    /// The place [`Frame::start`]. A scope that only a trigger starts has none.
+    fn start_place(
+        &mut self,
+        nodes: &[NodeId],
+        owner: Owner,
+        instance: InstanceId,
+    ) -> Option<PlaceId> {
+        let model = self.shape.model;
+        let first =
+            |test: fn(&Node) -> bool| nodes.iter().copied().find(|&node| test(&model.nodes[node]));
+        let holder = match owner {
+            Owner::Process => {
+                return Some(self.place(Role::Auxiliary, first(Node::starts_instance)?, instance));
+            }
+            Owner::Partners { .. } => return None,
+            Owner::Run(run) => self.frames.runs[run].node,
+        };
+        if model.nodes[holder].is_event_subprocess() {
+            return None;
+        }
+        let starts_ad_hoc =
+            model.nodes[holder].is_ad_hoc() && first(Node::is_unconnected).is_some();
+        let node = first(Node::starts_instance).or(starts_ad_hoc.then_some(holder))?;
+        Some(self.place(Role::Inside, node, instance))
+    }
+
+    /// The search is skipped where a second token would need no further place.
+    fn crowded(&self, nodes: &[NodeId]) -> NodeSet {
+        let minds_second_token = |&node: &NodeId| {
+            Timing::of(self.shape, self.messages, node).is_some_and(|timing| timing.runs)
+                || self.shape.catches_thrown_signal(node)
+                || self.shape.is_compensable(node)
+        };
+        if !self.shape.model.semantics.is_safe && nodes.iter().any(minds_second_token) {
+            crowded(self.shape, nodes)
+        } else {
+            NodeSet::default()
+        }
+    }
+
+    /// The places [`Frame::progressed`] and [`Frame::cancelling`].
     fn ways_to_end_early(
         &mut self,
         scope: NodeId,
@@ -318,10 +332,12 @@ impl<'a> Builder<'a, '_> {
         let node = &shape.model.nodes[id];
         let gathers = node.catches() && ways(shape, self.messages, id) == [Way::Gathered];
         let resets = node.gateway().is_some() && node.threshold.is_some();
-        let parts = match gathers {
-            true => self.messages.incoming(id).len() + node.triggers().len(),
-            false if resets => node.incoming.len(),
-            false => 0,
+        let parts = if gathers {
+            self.messages.incoming(id).len() + node.triggers().len()
+        } else if resets {
+            node.incoming.len()
+        } else {
+            0
         };
         let is_side_event = matches!(node.position(), Some(EventPosition::Boundary(Some(_))))
             && !shape.interrupts(id)
@@ -344,12 +360,12 @@ impl<'a> Builder<'a, '_> {
             ),
             held: place(
                 Role::Inside,
-                is_thrown_to || starts_compensation(node) || resets,
+                is_thrown_to || node.starts_compensation() || resets,
             ),
             tally: place(Role::Tally, node.position() == Some(EventPosition::End)),
             done: place(Role::Auxiliary, shape.is_compensable(id)),
             spare: place(Role::Auxiliary, is_side_event),
-            counter: place(Role::Auxiliary, is_event_subprocess(node)),
+            counter: place(Role::Auxiliary, node.is_event_subprocess()),
             gathered: (0..parts)
                 .filter_map(|_| place(Role::Auxiliary, true))
                 .collect(),
@@ -360,7 +376,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn may_run_again(&self, id: NodeId, slot: &Slot) -> bool {
-        self.accumulates || slot.is_crowded || self.shape.is_on_cycle(id)
+        self.accumulates || slot.is_crowded || self.shape.paths.is_on_loop(id)
     }
 
     /// Adds what it takes to tell how often an activity has completed, or how many tokens a signal
@@ -373,7 +389,7 @@ impl<'a> Builder<'a, '_> {
         let has_own_handler = node
             .boundaries
             .iter()
-            .any(|&event| catches_compensation(&shape.model.nodes[event]));
+            .any(|&event| shape.model.nodes[event].catches_compensation());
         if slot.done.is_some()
             && has_own_handler
             && shape.model.semantics.compensation == CompensationMemory::EveryCompletion
@@ -397,17 +413,14 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
+    /// Adds the copies of an activity that has a running state.
     fn runs(&mut self, frame: FrameId, id: NodeId, slot: &mut Slot) -> Result<()> {
         let (shape, node) = (self.shape, &self.shape.model.nodes[id]);
         let Some(timing) = Timing::of(shape, self.messages, id).filter(|timing| timing.runs) else {
             return Ok(());
         };
         let outer = self.frames.all[frame].instance;
-        let callee = if let Some(ActivityKind::Call(callee)) = node.activity_kind() {
-            callee
-        } else {
-            None
-        };
+        let callee = node.callee();
         let repeated = self
             .calls
             .iter()
@@ -423,25 +436,36 @@ impl<'a> Builder<'a, '_> {
                 && !shape.has_cause_within(self.messages, start);
             !shape.interrupts(start) && !only_once
         };
-        let starts_at_will = is_event_subprocess(node) && shape.handler_starts(id).next().is_none();
+        let starts_at_will =
+            node.is_event_subprocess() && shape.handler_starts(id).next().is_none();
         let several = slot.is_crowded
             || shape.handler_starts(id).any(may_repeat)
             || starts_at_will && shape.firing_limit(id) != Some(1);
         let copies = if several { self.capacity(id) } else { 1 };
-        slot.overflow = several.then(|| self.overflow(id, outer)).flatten();
-        let around = (self.copies_around, self.accumulates);
+        slot.overflow = if several {
+            self.overflow(id, outer)
+        } else {
+            None
+        };
+        let copies_around = self.copies_around;
+        let accumulates_around = self.accumulates;
         self.accumulates = shape.compensates
             && !shape.compensates_itself(id)
             && (node.repeat() != Repeat::Once || self.may_run_again(id, slot));
         self.calls.extend(callee);
         for copy in 0..copies {
-            let instance = self.instance(outer, &node.id, copy, callee.is_some());
-            self.copies_around = around.0.saturating_mul(copies as usize);
+            let instance = match callee {
+                Some(_) => self.new_instance(outer, &node.id, copy),
+                None => self.instance_of_copy(outer, &node.id, copy),
+            };
+            self.copies_around = copies_around.saturating_mul(copies as usize);
             slot.runs.push(self.run(frame, id, instance, timing)?);
         }
-        self.calls
-            .truncate(self.calls.len() - usize::from(callee.is_some()));
-        (self.copies_around, self.accumulates) = around;
+        if callee.is_some() {
+            self.calls.pop();
+        }
+        self.copies_around = copies_around;
+        self.accumulates = accumulates_around;
         Ok(())
     }
 
@@ -476,21 +500,22 @@ impl<'a> Builder<'a, '_> {
         let counters = side_events
             .map(|&event| (event, self.place(Role::Auxiliary, event, instance)))
             .collect();
-        let (capacity, overflow) = match timing.outgrows_net() {
-            true => (self.capacity(id), self.overflow(id, instance)),
-            false => (timing.most_rounds(), None),
+        let (capacity, overflow) = if timing.outgrows_net() {
+            (self.capacity(id), self.overflow(id, instance))
+        } else {
+            (timing.most_rounds(), None)
         };
         let spare = timing
             .is_open_ended
             .then(|| self.place(Role::Auxiliary, id, instance));
-        let (bodies, places) = (Vec::new(), 0..0);
+
         let run = Run {
             node: id,
             frame,
             instance,
-            places,
+            places: 0..0,
             running,
-            bodies,
+            bodies: Vec::new(),
             unopened,
             rounds,
             capacity,
@@ -502,19 +527,15 @@ impl<'a> Builder<'a, '_> {
         let bodies = if timing.side_by_side { capacity } else { 1 };
         self.copies_around = self.copies_around.saturating_mul(bodies as usize);
         for copy in 0..bodies {
-            let instance = self.instance(
-                instance,
-                &format!("{}*", shape.model.nodes[id].id),
-                copy,
-                false,
-            );
+            let name = format!("{}*", shape.model.nodes[id].id);
+            let instance = self.instance_of_copy(instance, &name, copy);
             let first = self.net.places.len();
             let busy = if repeats {
                 self.place(Role::Auxiliary, id, instance)
             } else {
                 running
             };
-            let content = Some(shape.content(id)).filter(|content| !content.is_empty());
+            let content = Some(shape.model.content(id)).filter(|content| !content.is_empty());
             let frame = content
                 .map(|content| self.frame(content, Owner::Run(run), instance))
                 .transpose()?;

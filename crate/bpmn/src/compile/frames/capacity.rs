@@ -61,18 +61,19 @@ pub fn of_process(shape: &Shape<'_>, messages: &Messages, nodes: &[NodeId]) -> u
 
 /// How often the markers on a node, and on the subprocesses around it, make it run.
 fn instances(model: &Model, node: NodeId) -> u32 {
-    let outward = std::iter::successors(Some(node), |&node| model.nodes[node].parent);
-    let counts = outward.map(|node| match model.nodes[node].repeat() {
-        Repeat::Once => 1,
-        Repeat::MultiInstance {
-            cardinality: Cardinality::Exactly(count),
-            ..
-        } => count,
-        Repeat::Loop {
-            maximum: Some(most),
-            ..
-        } => most,
-        _ => SHARING,
-    });
+    let counts = model
+        .outward(node)
+        .map(|node| match model.nodes[node].repeat() {
+            Repeat::Once => 1,
+            Repeat::MultiInstance {
+                cardinality: Cardinality::Exactly(count),
+                ..
+            } => count,
+            Repeat::Loop {
+                maximum: Some(most),
+                ..
+            } => most,
+            _ => SHARING,
+        });
     counts.fold(1, u32::saturating_mul)
 }
