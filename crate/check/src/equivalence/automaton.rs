@@ -1,8 +1,8 @@
 //! A view in full, with as few states as its traces and their endings allow.
 
-use super::{HIDDEN, LazyLts, Lts, LtsMove, Meter, Quotient, TraceView};
+use super::{Action, HIDDEN, LazyLts, Lts, LtsMove, Meter, Quotient, TraceView};
 use crate::engine::Bounded;
-use indexmap::IndexSet;
+use faultline_base::graph::{Numbering, reachable};
 
 /// Deterministic and minimal. States are numbered breadth first, from 0 at the start.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,67 +13,64 @@ pub struct MinimalDfa {
 }
 
 /// A loop with this action keeps the final states apart from the others.
-const FINISH: super::Action = HIDDEN - 1;
+const FINISH: Action = HIDDEN - 1;
+
+/// All states of the view, with a [`FINISH`] loop on each in which a run may end.
+fn explored(view: &TraceView) -> Bounded<Lts> {
+    let mut states = Numbering::starting_at(0);
+    let mut lts = Lts::new();
+    while let Some((number, state)) = states.next_open() {
+        let mut moves = Vec::new();
+        for &LtsMove { action, to } in view.moves(state)?.iter() {
+            let to = states.number(to) as u32;
+            moves.push(LtsMove { action, to });
+        }
+        if view.can_finish(state)? {
+            moves.push(LtsMove {
+                action: FINISH,
+                to: number as u32,
+            });
+        }
+        lts.push(moves);
+    }
+    Ok(lts)
+}
 
 impl MinimalDfa {
+    /// On a deterministic system, bisimilar states are those with the same traces.
     pub fn minimal(view: &TraceView, meter: &Meter) -> Bounded<Self> {
-        let (mut states, mut lts) = (IndexSet::from([0]), Lts::new());
-        while let Some(&state) = states.get_index(lts.len()) {
-            let moves = view.moves(state)?;
-            let moves = moves.iter().map(|it| LtsMove {
-                to: states.insert_full(it.to).0 as u32,
-                ..*it
-            });
-            let finish = view.can_finish(state)?.then_some(LtsMove {
-                action: FINISH,
-                to: lts.len() as u32,
-            });
-            lts.push(moves.chain(finish).collect());
-        }
-        let quotient = Quotient::of(&lts, meter)?;
-        let mut classes = IndexSet::from([quotient.class[0]]);
+        let quotient = Quotient::of(&explored(view)?, meter)?;
+        let mut classes = Numbering::starting_at(quotient.class[0]);
         let mut minimal = Self {
             moves: Vec::new(),
             is_final: Vec::new(),
         };
-        while let Some(&class) = classes.get_index(minimal.moves.len()) {
-            let moves = quotient.lts[class as usize].iter();
-            minimal
-                .is_final
-                .push(moves.clone().any(|it| it.action == FINISH));
-            let moves = moves.filter(|it| it.action != FINISH);
-            minimal.moves.push(
-                moves
-                    .map(|it| LtsMove {
-                        to: classes.insert_full(it.to).0 as u32,
-                        ..*it
-                    })
-                    .collect(),
-            );
+        while let Some((_, class)) = classes.next_open() {
+            let mut moves = Vec::new();
+            let mut is_final = false;
+            for &LtsMove { action, to } in &quotient.lts[class as usize] {
+                if action == FINISH {
+                    is_final = true;
+                } else {
+                    let to = classes.number(to) as u32;
+                    moves.push(LtsMove { action, to });
+                }
+            }
+            minimal.moves.push(moves);
+            minimal.is_final.push(is_final);
         }
         Ok(minimal)
     }
 
-    /// In the Aldebaran format, which has no final states. `names` are those of the actions.
     /// Whether some trace has two of these actions, or one twice.
-    pub fn can_repeat(&self, actions: &[super::Action]) -> bool {
-        let is_one = |it: &&LtsMove| actions.contains(&it.action);
-        let mut later: IndexSet<u32> = self
-            .moves
-            .iter()
-            .flatten()
-            .filter(is_one)
-            .map(|it| it.to)
-            .collect();
-        let mut done = 0;
-        while let Some(&state) = later.get_index(done) {
-            later.extend(self.moves[state as usize].iter().map(|it| it.to));
-            done += 1;
-        }
-        later
-            .iter()
-            .flat_map(|&state| &self.moves[state as usize])
-            .any(|it| is_one(&it))
+    pub fn can_repeat(&self, actions: &[Action]) -> bool {
+        let is_one = |step: &LtsMove| actions.contains(&step.action);
+        let moves_of = |state: u32| self.moves[state as usize].iter();
+        let firsts = self.moves.iter().flatten().filter(|step| is_one(step));
+        let later = reachable(firsts.map(|step| step.to), |state| {
+            moves_of(state).map(|step| step.to)
+        });
+        later.into_iter().flat_map(moves_of).any(is_one)
     }
 
     pub fn transitions(&self) -> usize {

@@ -1,20 +1,25 @@
 //! Decides whether two nets are related, and finds a run that tells them apart.
 
-use super::witness::witness;
+use super::witness::{Offers, WitnessSearch};
 use super::{
     Action, Dependencies, HIDDEN, Lts, LtsMove, Meter, QUICK_EFFORT, Quotient, Simulation,
     TraceView, inclusion_counterexample, random_walks, trace_of,
 };
 use crate::analysis::without_unseen_replicas;
-use crate::engine::explicit::ReachabilityGraph;
-use crate::engine::explicit::reachability_graph;
+use crate::engine::explicit::{ReachabilityGraph, reachability_graph};
 use crate::engine::{Bounded, Limit};
-use crate::net::{ElementId, Net, Replicas, Role, Step, Transition, TransitionId};
+use crate::net::{Branch, ElementId, Net, PlaceId, Replicas, Role, Step, Transition, TransitionId};
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::rc::Rc;
+
+/// The effort of the first search for a missing trace, and of the walks that follow it.
+const SEARCH_EFFORT: u64 = 4 * QUICK_EFFORT;
+const WALK_EFFORT: u64 = 10 * QUICK_EFFORT;
+const STATE_BYTES: usize = 96;
+const MOVE_BYTES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
@@ -57,12 +62,10 @@ pub struct LabelledNet {
 impl LabelledNet {
     /// The elements that have a step which shows something.
     pub fn seen(&self) -> FxHashSet<ElementId> {
-        self.net
-            .transitions
-            .iter()
-            .zip(&self.actions)
-            .filter(|it| it.1.is_some())
-            .map(|it| it.0.label.element)
+        let transitions = self.net.transitions.iter().zip(&self.actions);
+        transitions
+            .filter(|(_, action)| action.is_some())
+            .map(|(transition, _)| transition.label.element)
             .collect()
     }
 }
@@ -73,7 +76,7 @@ pub struct Difference {
     pub steps: Vec<Step>,
     /// Without, the other side lacks the run's trace. With, it has the trace but not this state:
     /// here is what can come next, and what can in each state of the other side.
-    pub offers: Option<(BTreeSet<Action>, Vec<BTreeSet<Action>>)>,
+    pub offers: Option<(Offers, Vec<Offers>)>,
 }
 
 /// Looks for a path of the first view whose trace the second lacks.
@@ -90,112 +93,124 @@ pub fn find_difference(
     if are_identical(subjects) {
         return Ok(None);
     }
-    let view = |subject: &LabelledNet| {
-        let seen = subject.seen();
-        let net = without_unseen_replicas(&subject.net, |it| seen.contains(&it.label.element));
-        TraceView::new(&Dependencies::new(net), subject.actions.clone(), meter)
-    };
-    let views = subjects.each_ref().map(view);
-    let blame = |limit: Limit| match limit {
-        Limit::Tokens(place, _) => (usize::from(!views[0].has_overflowed(place)), limit),
-        _ => (0, limit),
-    };
-    let by_traces = |search: Search| {
-        let found = mode
-            .sides()
-            .iter()
-            .map(|&side| Ok(search(&views[side], &views[1 - side])?.map(|path| (side, path))));
-        let (paths, limits): (Vec<Bounded<_>>, Vec<_>) = found.partition(Result::is_ok);
-        let Some((side, path)) = paths
-            .into_iter()
-            .flatten()
-            .flatten()
-            .min_by_key(|it| it.1.len())
-        else {
-            return limits
-                .into_iter()
-                .try_for_each(|limit| limit.map(drop))
-                .map(|()| None);
-        };
-        let steps = views[side]
-            .run(&views[side].markings(0), &trace_of(&path))?
-            .unwrap_or_default();
-        Ok(Some(Difference {
-            side,
-            steps,
-            offers: None,
-        }))
-    };
-    let mut found = by_traces(&|own, other| {
-        meter.within(4 * QUICK_EFFORT, || {
+    let views = subjects
+        .each_ref()
+        .map(|subject| trace_view(subject, meter));
+    let mut found = missing_trace(&views, mode, &|own, other| {
+        meter.within(SEARCH_EFFORT, || {
             inclusion_counterexample(own, other, meter)
         })
     });
     if matches!(found, Err(Limit::Effort | Limit::Tokens(..))) {
-        let actions: BTreeSet<Action> = subjects
-            .iter()
-            .flat_map(|it| it.actions.iter().flatten().copied())
-            .collect();
-        let lates: Vec<Vec<Action>> = actions
-            .into_iter()
-            .map(|action| vec![action])
-            .chain([Vec::new()])
-            .collect();
-        found = by_traces(&|own, other| {
-            random_walks(own, other, &lates, 10 * QUICK_EFFORT, meter)
-                .ok_or(Limit::Effort)
-                .map(Some)
+        let lates = late_actions(subjects);
+        found = missing_trace(&views, mode, &|own, other| {
+            let path = random_walks(own, other, &lates, WALK_EFFORT, meter);
+            path.map(Some).ok_or(Limit::Effort)
         });
     }
-    let in_full =
-        || by_traces(&|own, other| inclusion_counterexample(own, other, meter)).map_err(blame);
+    let search_in_full = || {
+        missing_trace(&views, mode, &|own, other| {
+            inclusion_counterexample(own, other, meter)
+        })
+    };
     match found {
         Ok(Some(difference)) => Ok(Some(difference)),
-        Ok(None) if !mode.is_branching() => Ok(None),
-        Err(_) if !mode.is_branching() => in_full(),
-        // A missing trace is the plainest way to show a difference.
-        _ => by_branching(subjects, mode, meter)?
-            .map_or(Ok(None), |it| Ok(in_full().ok().flatten().or(Some(it)))),
+        _ if mode.is_branching() => {
+            let Some(difference) = by_branching(subjects, mode, meter)? else {
+                return Ok(None);
+            };
+            // A missing trace is the plainest way to show a difference.
+            Ok(search_in_full().ok().flatten().or(Some(difference)))
+        }
+        Ok(None) => Ok(None),
+        Err(_) => search_in_full().map_err(|limit| match limit {
+            Limit::Tokens(place, _) if !views[0].has_overflowed(place) => (1, limit),
+            _ => (0, limit),
+        }),
     }
+}
+
+fn trace_view<'a>(subject: &LabelledNet, meter: &'a Meter<'a>) -> TraceView<'a> {
+    let seen = subject.seen();
+    let net = without_unseen_replicas(&subject.net, |transition| {
+        seen.contains(&transition.label.element)
+    });
+    TraceView::new(&Dependencies::new(net), subject.actions.clone(), meter)
+}
+
+/// What the walks put off in turn: each action, and then none.
+fn late_actions(subjects: &[LabelledNet; 2]) -> Vec<Vec<Action>> {
+    let actions = subjects.iter().flat_map(|subject| &subject.actions);
+    let distinct: BTreeSet<Action> = actions.flatten().copied().collect();
+    let single = distinct.into_iter().map(|action| vec![action]);
+    single.chain([Vec::new()]).collect()
+}
+
+/// The shorter of the traces that `search` finds on the sides of the mode. A limit counts only if
+/// it finds none.
+fn missing_trace(
+    views: &[TraceView; 2],
+    mode: Mode,
+    search: Search,
+) -> Bounded<Option<Difference>> {
+    let mut paths = Vec::new();
+    let mut first_limit = None;
+    for &side in mode.sides() {
+        match search(&views[side], &views[1 - side]) {
+            Ok(Some(path)) => paths.push((side, path)),
+            Ok(None) => {}
+            Err(limit) => first_limit = first_limit.or(Some(limit)),
+        }
+    }
+    let Some((side, path)) = paths.into_iter().min_by_key(|(_, path)| path.len()) else {
+        return first_limit.map_or(Ok(None), Err);
+    };
+    let steps = views[side].run(&views[side].markings(0), &trace_of(&path))?;
+    Ok(Some(Difference {
+        side,
+        steps: steps.unwrap_or_default(),
+        offers: None,
+    }))
 }
 
 /// The same net with the same actions is related to itself in every way, however many states it
 /// has.
 pub fn are_identical([one, other]: &[LabelledNet; 2]) -> bool {
-    let branches = |it: &Transition| {
-        let whens = it
-            .branching
-            .iter()
-            .flat_map(|it| &it.branches)
-            .map(|branch| (branch.place, branch.when.clone()));
-        (
-            Vec::from_iter(whens),
-            it.branching.as_ref().map(|branching| branching.otherwise),
-        )
+    let mut pairs = one.net.transitions.iter().zip(&other.net.transitions);
+    one.actions == other.actions
+        && one.net.initial == other.net.initial
+        && is_told_by_transitions(&one.net)
+        && is_told_by_transitions(&other.net)
+        && pairs.all(|(one, other)| fire_alike(one, other))
+}
+
+fn fire_alike(one: &Transition, other: &Transition) -> bool {
+    let otherwise = |transition: &Transition| {
+        let branching = transition.branching.as_ref();
+        branching.map(|branching| branching.otherwise)
     };
-    let is_same = |(a, b): (&Transition, &Transition)| {
-        (&a.takes, &a.guard, &a.effects, &a.after) == (&b.takes, &b.guard, &b.effects, &b.after)
-            && branches(a) == branches(b)
+    let are_same =
+        |(one, other): (&Branch, &Branch)| one.place == other.place && one.when == other.when;
+    one.takes == other.takes
+        && one.guard == other.guard
+        && one.effects == other.effects
+        && one.after == other.after
+        && otherwise(one) == otherwise(other)
+        && one.branches().len() == other.branches().len()
+        && one.branches().iter().zip(other.branches()).all(are_same)
+}
+
+/// Whether the transitions are all there is to the net's behavior. One instance more is like the
+/// others, but a machine, or what lies beyond a recursive call, cannot be compared.
+fn is_told_by_transitions(net: &Net) -> bool {
+    let is_further_instance = |place: PlaceId| {
+        net.replications.iter().any(|replication| {
+            matches!(&replication.replicas, Replicas::Copies(copies) if copies.overflow == place)
+        })
     };
-    // One instance more is like the others, but what lies beyond a recursive call is not known.
-    let is_plain = |net: &Net| {
-        let is_overflow = |place| {
-            net.replications
-                .iter()
-                .any(|it| matches!(&it.replicas, Replicas::Copies(it) if it.overflow == place))
-        };
-        net.places
-            .iter_enumerated()
-            .all(|(id, it)| it.machine.is_none() && (it.role != Role::Overflow || is_overflow(id)))
-    };
-    (one.actions == other.actions && one.net.initial == other.net.initial)
-        && (is_plain(&one.net) && is_plain(&other.net))
-        && one
-            .net
-            .transitions
-            .iter()
-            .zip(&other.net.transitions)
-            .all(is_same)
+    net.places.iter_enumerated().all(|(id, place)| {
+        place.machine.is_none() && (place.role != Role::Overflow || is_further_instance(id))
+    })
 }
 
 fn by_branching(
@@ -211,62 +226,69 @@ fn by_branching(
     compare_graphs(subjects, &graphs, mode, meter).map_err(|limit| (0, limit))
 }
 
+/// Adds the states of a graph to `lts`, after those that it has.
+fn append_graph(
+    lts: &mut Lts,
+    graph: &ReachabilityGraph,
+    subject: &LabelledNet,
+    meter: &Meter,
+) -> Bounded<()> {
+    let start = lts.len() as u32;
+    for state in 0..graph.states() {
+        let moves = graph.edges(state).iter().map(|&edge| LtsMove {
+            action: subject.actions[graph.transition(edge)].unwrap_or(HIDDEN),
+            to: start + edge.to,
+        });
+        lts.push(moves.collect());
+        meter.spend(STATE_BYTES + MOVE_BYTES * graph.edges(state).len())?;
+    }
+    Ok(())
+}
+
 fn compare_graphs(
     subjects: &[LabelledNet; 2],
     graphs: &[ReachabilityGraph; 2],
     mode: Mode,
     meter: &Meter,
 ) -> Bounded<Option<Difference>> {
-    let (starts, mut lts) = ([0, graphs[0].states()], Lts::new());
-    for ((graph, subject), start) in graphs.iter().zip(subjects).zip(starts) {
-        for state in 0..graph.states() {
-            let action = |edge| subject.actions[graph.transition(edge)].unwrap_or(HIDDEN);
-            lts.push(
-                graph
-                    .edges(state)
-                    .iter()
-                    .map(|&edge| LtsMove {
-                        action: action(edge),
-                        to: start + edge.to,
-                    })
-                    .collect(),
-            );
-            meter.spend(96 + 16 * graph.edges(state).len())?;
-        }
+    let starts = [0, graphs[0].states()];
+    let mut lts = Lts::new();
+    for (graph, subject) in graphs.iter().zip(subjects) {
+        append_graph(&mut lts, graph, subject, meter)?;
     }
     let quotient = Quotient::of(&lts, meter)?;
     let mut simulation = Simulation::new(&quotient, meter);
-    let is_equivalence = mode == Mode::Conservative;
-    let mut related = |own: u32, other: u32| {
-        if is_equivalence {
-            Ok(own == other)
-        } else {
-            simulation.holds(own, other)
-        }
-    };
-    let fits = if is_equivalence {
-        BTreeSet::eq
-    } else {
-        BTreeSet::is_subset
+    let mut search = WitnessSearch {
+        lts: &lts,
+        quotient: &quotient,
+        are_related: &mut |own, other| match mode {
+            Mode::Conservative => Ok(own == other),
+            _ => simulation.holds(own, other),
+        },
+        offers_fit: match mode {
+            Mode::Conservative => Offers::eq,
+            _ => Offers::is_subset,
+        },
+        meter,
     };
     let mut found = Vec::new();
     for &side in mode.sides() {
-        let ends = [starts[side], starts[1 - side]];
-        found.extend(
-            witness((&lts, &quotient), ends, &mut related, fits, meter)?.map(|it| (side, it)),
-        );
+        if let Some(witness) = search.find(starts[side], starts[1 - side])? {
+            found.push((side, witness));
+        }
     }
-    Ok(found
+    let plainest = found
         .into_iter()
-        .min_by_key(|(_, it)| (!it.is_evident, it.path.len()))
-        .map(|(side, found)| {
-            let step = |&(state, at): &(u32, usize)| {
-                graphs[side].step(graphs[side].edges(state - starts[side])[at])
-            };
-            Difference {
-                side,
-                steps: found.path.iter().map(step).collect(),
-                offers: Some((found.offers, found.others)),
-            }
-        }))
+        .min_by_key(|(_, witness)| (!witness.is_evident, witness.path.len()));
+    let Some((side, witness)) = plainest else {
+        return Ok(None);
+    };
+    let graph = &graphs[side];
+    let step =
+        |&(state, position): &(u32, usize)| graph.step(graph.edges(state - starts[side])[position]);
+    Ok(Some(Difference {
+        side,
+        steps: witness.path.iter().map(step).collect(),
+        offers: Some((witness.offers, witness.others)),
+    }))
 }

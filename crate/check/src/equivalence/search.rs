@@ -1,9 +1,10 @@
-//! Looks for a trace that a system has and a judge has not.
+//! Trace inclusion: looks for a trace that a system has and a deterministic *judge* has not, by
+//! searching their product on the fly.
 
 use super::{Acceptor, Action, HIDDEN, LazyLts, LtsMove, Meter};
-use crate::engine::{Bounded, Limit};
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use crate::engine::{Bounded, Limit, random_index};
+use faultline_base::graph::SearchTree;
+use rustc_hash::FxHashSet;
 
 /// An effort, in a [`Meter`]'s units, that takes some tens of milliseconds and settles most real
 /// models.
@@ -26,37 +27,26 @@ pub fn inclusion_counterexample(
     judge: &dyn Acceptor,
     meter: &Meter,
 ) -> Bounded<Option<Vec<LtsMove>>> {
-    // Each pair of states, with the position of the one before and the action between them.
-    let mut pairs: IndexMap<(u32, u32), (u32, Action), FxBuildHasher> =
-        IndexMap::from_iter([((0, 0), (0, 0))]);
-    let (mut at, mut loan) = (0, meter.loan());
-    while let Some((&(state, seen), _)) = pairs.get_index(at) {
+    let mut pairs = SearchTree::rooted_at((0, 0));
+    let mut loan = meter.loan();
+    while let Some((number, (state, judge_state))) = pairs.next_open() {
         for &next in system.moves(state)?.iter() {
-            let Some(seen) = judged(judge, seen, next.action)? else {
-                let mut path = vec![next];
-                while let Some((&(to, _), &(before, action))) =
-                    pairs.get_index(at).filter(|_| at > 0)
-                {
-                    path.push(LtsMove { action, to });
-                    at = before as usize;
-                }
-                path.reverse();
+            let Some(judge_state) = judged(judge, judge_state, next.action)? else {
+                let mut path = pairs.path_to(number);
+                path.push(next);
                 return Ok(Some(path));
             };
-            let known = pairs.len();
-            pairs
-                .entry((next.to, seen))
-                .or_insert((at as u32, next.action));
-            loan.spend((pairs.len() - known) * PAIR_BYTES)?;
+            let known = pairs.nodes().len();
+            let is_new = pairs.reach(number, next, (next.to, judge_state)) == known;
+            loan.spend(if is_new { PAIR_BYTES } else { 0 })?;
         }
-        at += 1;
     }
     Ok(None)
 }
 
 /// One random path, which takes the `late` actions only where there is no other. It gets deep into
-/// a system that is too wide for [`inclusion_counterexample`], and is returned if it comes to an action that the
-/// judge refuses.
+/// a system that is too wide for [`inclusion_counterexample`], and is returned if it comes to an
+/// action that the judge refuses.
 fn walk(
     system: &dyn LazyLts,
     judge: &dyn Acceptor,
@@ -65,12 +55,14 @@ fn walk(
     meter: &Meter,
 ) -> Bounded<Option<Vec<LtsMove>>> {
     let mut random = fastrand::Rng::with_seed(seed);
-    let (mut path, mut visited, mut here) = (Vec::new(), FxHashSet::default(), (0, 0));
-    while visited.insert(here) && path.len() < LONGEST_WALK {
+    let mut path = Vec::new();
+    let mut visited = FxHashSet::default();
+    let (mut state, mut judge_state) = (0, 0);
+    while visited.insert((state, judge_state)) && path.len() < LONGEST_WALK {
         meter.spend(0)?;
         let mut options = Vec::new();
-        for &next in system.moves(here.0)?.iter() {
-            match judged(judge, here.1, next.action)? {
+        for &next in system.moves(state)?.iter() {
+            match judged(judge, judge_state, next.action)? {
                 None => return Ok(Some([path, vec![next]].concat())),
                 Some(seen) if !visited.contains(&(next.to, seen)) => options.push((next, seen)),
                 Some(_) => {}
@@ -82,10 +74,10 @@ fn walk(
         if options.is_empty() {
             break;
         }
-        let (next, seen) =
-            options.swap_remove(crate::engine::random_index(&mut random, options.len()));
+        let (next, seen) = options.swap_remove(random_index(&mut random, options.len()));
         path.push(next);
-        here = (next.to, seen);
+        state = next.to;
+        judge_state = seen;
     }
     Ok(None)
 }
@@ -98,10 +90,15 @@ pub fn random_walks(
     effort: u64,
     meter: &Meter,
 ) -> Option<Vec<LtsMove>> {
-    let walks = (0..)
-        .zip(lates.iter().cycle())
-        .map(|(seed, late)| walk(system, judge, late, seed, meter));
-    // A walk that meets a limit on tokens says nothing of the others.
-    let mut useful = walks.filter(|found| !matches!(found, Ok(None) | Err(Limit::Tokens(..))));
-    meter.within(effort, || useful.next()?.ok()?)
+    meter.within(effort, || {
+        for (seed, late) in (0..).zip(lates.iter().cycle()) {
+            match walk(system, judge, late, seed, meter) {
+                Ok(Some(path)) => return Some(path),
+                // A walk that meets a limit on tokens says nothing of the others.
+                Ok(None) | Err(Limit::Tokens(..)) => {}
+                Err(_) => return None,
+            }
+        }
+        None
+    })
 }

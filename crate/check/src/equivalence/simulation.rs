@@ -6,10 +6,13 @@ use crate::engine::Bounded;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+/// A class, and one that is to simulate it.
 type Pair = (u32, u32);
 
-/// Each pair is taken to be in the relation until it is refuted, and lists the pairs that lean on
-/// it.
+const DEPENDENCY_BYTES: usize = 48;
+
+/// Each pair is taken to be in the relation until it is refuted, and lists the pairs that depend on
+/// it: a greatest fixed point, computed locally.
 pub struct Simulation<'a> {
     quotient: &'a Quotient,
     meter: &'a Meter<'a>,
@@ -40,12 +43,14 @@ impl<'a> Simulation<'a> {
                 continue;
             };
             for needed in support {
-                self.meter.spend(48)?;
-                let leaning = self.pairs.entry(needed).or_insert_with(|| {
+                self.meter.spend(DEPENDENCY_BYTES)?;
+                let dependents = self.pairs.entry(needed).or_insert_with(|| {
                     open.push(needed);
                     Some(Vec::new())
                 });
-                leaning.iter_mut().for_each(|leaning| leaning.push(pair));
+                if let Some(dependents) = dependents {
+                    dependents.push(pair);
+                }
             }
         }
         Ok(self.stands((small, large)))

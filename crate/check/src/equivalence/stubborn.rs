@@ -31,35 +31,23 @@ pub struct Dependencies {
 }
 
 fn accesses(transition: &Transition) -> Vec<(PlaceId, Access)> {
-    let mut all: Vec<(PlaceId, Access)> = transition
-        .takes
-        .iter()
-        .map(|&(place, _)| (place, Take))
-        .collect();
+    let mut all = Vec::from_iter(transition.taken_places().map(|place| (place, Take)));
     let mut read = |place| all.push((place, Read));
-    let branches = transition
-        .branching
-        .iter()
-        .flat_map(|branching| &branching.branches);
-    let conditions = transition
-        .effects
-        .iter()
-        .map(|effect| &effect.when)
-        .chain(branches.flat_map(|it| &it.when));
-    conditions
-        .chain([&transition.guard, &transition.after])
-        .for_each(|guard| guard.reads(&mut read));
-    let effects = transition.effects.iter();
-    all.extend(effects.map(|it| {
-        (
-            it.place,
-            if matches!(it.op, Op::Add(_)) {
-                Give
-            } else {
-                Overwrite
-            },
-        )
-    }));
+    transition.guard.reads(&mut read);
+    transition.after.reads(&mut read);
+    for effect in &transition.effects {
+        effect.when.reads(&mut read);
+    }
+    for condition in transition.branches().iter().flat_map(|branch| &branch.when) {
+        condition.reads(&mut read);
+    }
+    for effect in &transition.effects {
+        let access = match effect.op {
+            Op::Add(_) => Give,
+            _ => Overwrite,
+        };
+        all.push((effect.place, access));
+    }
     all.extend(transition.branch_places().map(|place| (place, Give)));
     all.sort_unstable();
     all.dedup();
@@ -82,9 +70,9 @@ impl Dependencies {
         let mut users: IndexVec<PlaceId, [Vec<TransitionId>; 4]> =
             index_vec![Default::default(); net.places.len()];
         for (transition, touched) in accesses.iter_enumerated() {
-            touched
-                .iter()
-                .for_each(|&(place, access)| users[place][access as usize].push(transition));
+            for &(place, access) in touched {
+                users[place][access as usize].push(transition);
+            }
         }
         let needs_empty = net
             .transitions
@@ -100,10 +88,11 @@ impl Dependencies {
     }
 
     fn users(&self, place: PlaceId, kinds: &[Access], add: &mut dyn FnMut(TransitionId)) {
-        kinds
-            .iter()
-            .flat_map(|&kind| &self.users[place][kind as usize])
-            .for_each(|&user| add(user));
+        for &kind in kinds {
+            for &user in &self.users[place][kind as usize] {
+                add(user);
+            }
+        }
     }
 
     /// The transitions of which one must fire before `place` is empty.
@@ -133,11 +122,8 @@ impl Dependencies {
         }
         // What needs one of the taken places empty cannot fire before a member of the set has.
         let mut add_rival = |rival: TransitionId| {
-            if !transition
-                .takes
-                .iter()
-                .any(|(place, _)| self.needs_empty[rival].binary_search(place).is_ok())
-            {
+            let excludes = |place: PlaceId| self.needs_empty[rival].binary_search(&place).is_ok();
+            if !transition.taken_places().any(excludes) {
                 add(rival);
             }
         };
@@ -150,10 +136,9 @@ impl Dependencies {
             };
             self.users(place, rivals, &mut add_rival);
         }
-        transition
-            .takes
-            .iter()
-            .for_each(|&(place, _)| self.emptying(place, add));
+        for place in transition.taken_places() {
+            self.emptying(place, add);
+        }
         true
     }
 
@@ -161,17 +146,14 @@ impl Dependencies {
     fn enabling(&self, guard: &Guard, state: &State, add: &mut dyn FnMut(TransitionId)) {
         match guard {
             Guard::Empty(places) => {
-                places
-                    .iter()
-                    .find(|&&place| state[place] > 0)
-                    .into_iter()
-                    .for_each(|&it| self.emptying(it, add));
+                if let Some(&marked) = places.iter().find(|&&place| state[place] > 0) {
+                    self.emptying(marked, add);
+                }
             }
             Guard::All(parts) => {
-                let false_part = parts.iter().find(|part| !part.holds(&self.net, state));
-                false_part
-                    .into_iter()
-                    .for_each(|part| self.enabling(part, state, add));
+                if let Some(part) = parts.iter().find(|part| !part.holds(&self.net, state)) {
+                    self.enabling(part, state, add);
+                }
             }
             _ => guard.reads(&mut |place| self.users(place, CHANGE, add)),
         }

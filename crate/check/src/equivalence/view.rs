@@ -5,9 +5,10 @@
 //! that set under hidden steps, which takes exponential space where hidden branches run side by
 //! side. Here a hidden step is taken only once the next action depends on it.
 
-use super::{Acceptor, Action, Dependencies, LazyLts, LtsMove, Meter};
+use super::{Acceptor, Action, Dependencies, LazyLts, Loan, LtsMove, Meter};
 use crate::engine::{Bounded, Limit};
 use crate::net::{Net, PlaceId, Role, State, Step, TransitionId, Undo, roll_back};
+use faultline_base::graph::SearchTree;
 use index_vec::{IndexVec, index_vec};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -20,6 +21,7 @@ use std::rc::Rc;
 const MAX_TOKENS: u32 = 64;
 /// What a table spends on an entry beside its content.
 const ENTRY_BYTES: usize = 96;
+const SUCCESSOR_BYTES: usize = 32;
 
 /// The places that are not 0, ascending.
 pub type SparseMarking = Rc<[(PlaceId, u32)]>;
@@ -48,13 +50,17 @@ struct Scratch {
     overflowed: Vec<PlaceId>,
 }
 
-/// The markings that a search met, each with the position of the one before and the step between
-/// them.
-#[derive(Default)]
+/// The markings that one search met.
 struct Reached {
-    hidden: IndexMap<SparseMarking, Option<(usize, Step)>, FxBuildHasher>,
+    /// Those that hidden steps lead to.
+    hidden: SearchTree<SparseMarking, Step>,
+    /// Those after the action, each with the number of the hidden one before, and the step.
     goals: IndexMap<SparseMarking, (usize, Step), FxBuildHasher>,
     finishes: bool,
+}
+
+fn bytes_of(marking: &SparseMarking) -> usize {
+    ENTRY_BYTES + size_of::<(PlaceId, u32)>() * marking.len()
 }
 
 impl<'a> TraceView<'a> {
@@ -66,15 +72,15 @@ impl<'a> TraceView<'a> {
         let net = &dependencies.net;
         let mut showing: BTreeMap<Action, Vec<TransitionId>> = BTreeMap::new();
         for (id, action) in actions.iter_enumerated() {
-            action
-                .iter()
-                .for_each(|&action| showing.entry(action).or_default().push(id));
+            if let Some(action) = *action {
+                showing.entry(action).or_default().push(id);
+            }
         }
         let start: SparseMarking = net
             .initial
             .iter_enumerated()
-            .map(|(at, &n)| (at, n))
-            .filter(|it| it.1 > 0)
+            .map(|(place, &value)| (place, value))
+            .filter(|&(_, value)| value > 0)
             .collect();
         let scratch = Scratch {
             state: net.initial.clone(),
@@ -127,22 +133,25 @@ impl<'a> TraceView<'a> {
 
     /// Steps from a marking among `from` that show this trace, and end with its last action.
     pub fn run(&self, from: &[SparseMarking], trace: &[Action]) -> Bounded<Option<Vec<Step>>> {
-        let (mut layers, mut markings) = (Vec::new(), from.to_vec());
+        let mut layers = Vec::new();
+        let mut markings = from.to_vec();
         for &action in trace {
             let reached = self.reach(&markings, Some(action))?;
             markings = reached.goals.keys().cloned().collect();
             layers.push(reached);
         }
-        let (mut steps, mut goal) = (Vec::new(), 0);
+        // The goals of one layer are the roots of the next, with the same numbers.
+        let mut steps = Vec::new();
+        let mut goal = 0;
         for layer in layers.iter().rev() {
-            let Some((_, last)) = layer.goals.get_index(goal) else {
+            let Some((_, (before, last))) = layer.goals.get_index(goal) else {
                 return Ok(None);
             };
-            for (before, step) in
-                std::iter::successors(Some(last), |(before, _)| layer.hidden[*before].as_ref())
-            {
-                steps.push(step.clone());
-                goal = *before;
+            steps.push(last.clone());
+            goal = *before;
+            for (source, step) in layer.hidden.hops_to(*before).into_iter().rev() {
+                steps.push(step);
+                goal = source;
             }
         }
         steps.reverse();
@@ -152,54 +161,35 @@ impl<'a> TraceView<'a> {
     /// Takes hidden steps towards the action, and then the action. Without one, the goal is to
     /// finish.
     fn reach(&self, from: &[SparseMarking], goal: Option<Action>) -> Bounded<Reached> {
-        let (net, scratch, mut loan) = (
-            self.net(),
-            &mut *self.scratch.borrow_mut(),
-            self.meter.loan(),
-        );
+        let net = self.net();
+        let scratch = &mut *self.scratch.borrow_mut();
+        let mut loan = self.meter.loan();
         let mut reached = Reached {
-            hidden: from.iter().map(|it| (it.clone(), None)).collect(),
-            ..Reached::default()
+            hidden: SearchTree::with_roots(from.iter().cloned()),
+            goals: IndexMap::default(),
+            finishes: false,
         };
-        let mut at = 0;
-        while let Some((marking, _)) = reached.hidden.get_index(at) {
+        while let Some((number, marking)) = reached.hidden.next_open() {
             loan.spend(0)?;
-            scratch.load(marking);
-            let token = marking
-                .iter()
-                .map(|it| it.0)
-                .find(|&place| net.places[place].role.is_token());
+            scratch.load(&marking);
+            let mut marked = marking.iter().map(|&(place, _)| place);
+            let token = marked.find(|&place| net.places[place].role.is_token());
             if goal.is_none() && token.is_none() && net.is_finished(&scratch.state) {
-                return Ok(Reached {
-                    finishes: true,
-                    ..reached
-                });
+                reached.finishes = true;
+                break;
             }
             for transition in self.stubborn(scratch, goal, token) {
-                let mut steps = Vec::new();
-                let listed =
-                    net.each_picks(&net.transitions[transition], &scratch.state, |picks| {
-                        steps.push(Step {
-                            transition,
-                            picks: picks.to_vec(),
-                        });
-                        loan.spend(ENTRY_BYTES + 8 * scratch.loaded.len())
-                            .map_or_else(ControlFlow::Break, ControlFlow::Continue)
-                    });
-                listed.break_value().map_or(Ok(()), Err)?;
-                for step in steps {
-                    match (scratch.fire(net, &step)?, self.actions[transition]) {
-                        (None, _) => {}
-                        (Some(next), None) => {
-                            _ = reached.hidden.entry(next).or_insert(Some((at, step)))
-                        }
-                        (Some(next), Some(_)) => {
-                            _ = reached.goals.entry(next).or_insert((at, step))
-                        }
+                for step in scratch.steps_of(net, transition, &mut loan)? {
+                    let Some(next) = scratch.fire(net, &step)? else {
+                        continue;
+                    };
+                    if self.actions[transition].is_some() {
+                        reached.goals.entry(next).or_insert((number, step));
+                    } else {
+                        reached.hidden.reach(number, step, next);
                     }
                 }
             }
-            at += 1;
         }
         Ok(reached)
     }
@@ -228,13 +218,15 @@ impl<'a> TraceView<'a> {
         }
         let mut ready = Vec::new();
         while let Some(id) = open.pop() {
-            let counts = self.actions[id].is_none() || self.actions[id] == goal;
-            if counts
-                && std::mem::replace(&mut seen[id], *round) != *round
-                && self
-                    .dependencies
-                    .close(id, state, &mut |other| open.push(other))
-            {
+            let is_other_action = self.actions[id].is_some() && self.actions[id] != goal;
+            if is_other_action || seen[id] == *round {
+                continue;
+            }
+            seen[id] = *round;
+            let is_ready = self
+                .dependencies
+                .close(id, state, &mut |other| open.push(other));
+            if is_ready {
                 ready.push(id);
             }
         }
@@ -245,13 +237,29 @@ impl<'a> TraceView<'a> {
 
 impl Scratch {
     fn load(&mut self, marking: &SparseMarking) {
-        self.loaded
-            .iter()
-            .for_each(|&(place, _)| self.state[place] = 0);
-        marking
-            .iter()
-            .for_each(|&(place, value)| self.state[place] = value);
+        for &(place, _) in self.loaded.iter() {
+            self.state[place] = 0;
+        }
+        for &(place, value) in marking.iter() {
+            self.state[place] = value;
+        }
         self.loaded = marking.clone();
+    }
+
+    /// Each is paid for as it is listed, since a wide branching has very many.
+    fn steps_of(&self, net: &Net, transition: TransitionId, loan: &mut Loan) -> Bounded<Vec<Step>> {
+        let mut steps = Vec::new();
+        let listed = net.each_picks(&net.transitions[transition], &self.state, |picks| {
+            steps.push(Step::picking(transition, picks));
+            match loan.spend(bytes_of(&self.loaded)) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(limit) => ControlFlow::Break(limit),
+            }
+        });
+        match listed {
+            ControlFlow::Continue(()) => Ok(steps),
+            ControlFlow::Break(limit) => Err(limit),
+        }
     }
 
     fn fire(&mut self, net: &Net, step: &Step) -> Bounded<Option<SparseMarking>> {
@@ -263,18 +271,17 @@ impl Scratch {
             .iter()
             .chain(&self.undo)
             .map(|&(place, _)| (place, self.state[place]));
-        let mut next: Vec<(PlaceId, u32)> = touched.filter(|it| it.1 > 0).collect();
+        let mut next: Vec<(PlaceId, u32)> = touched.filter(|&(_, value)| value > 0).collect();
         roll_back(&mut self.state, &mut self.undo, 0);
         next.sort_unstable();
         next.dedup();
         for &(place, value) in &next {
-            let (role, most) = (
-                net.places[place].role,
-                net.initial[place].saturating_add(MAX_TOKENS),
-            );
-            if role == Role::Overflow || role.counts() && value > most {
-                self.overflowed
-                    .extend(Some(place).filter(|it| !self.overflowed.contains(it)));
+            let role = net.places[place].role;
+            let most = net.initial[place].saturating_add(MAX_TOKENS);
+            if role == Role::Overflow || (role.counts() && value > most) {
+                if !self.overflowed.contains(&place) {
+                    self.overflowed.push(place);
+                }
                 return Err(Limit::Tokens(place, most));
             }
         }
@@ -288,7 +295,7 @@ impl Acceptor for TraceView<'_> {
             return Ok(known);
         }
         let next = self.successor(state, action)?;
-        self.meter.spend(32)?;
+        self.meter.spend(SUCCESSOR_BYTES)?;
         self.successors.borrow_mut().insert((state, action), next);
         Ok(next)
     }
@@ -301,18 +308,15 @@ impl LazyLts for TraceView<'_> {
         }
         let mut moves = Vec::new();
         for &action in self.showing.keys() {
-            moves.extend(
-                self.successor(state, action)?
-                    .map(|to| LtsMove { action, to }),
-            );
+            if let Some(to) = self.successor(state, action)? {
+                moves.push(LtsMove { action, to });
+            }
         }
-        self.meter.spend(ENTRY_BYTES + 8 * moves.len())?;
-        Ok(self
-            .moves
-            .borrow_mut()
-            .entry(state)
-            .or_insert(moves.into())
-            .clone())
+        self.meter
+            .spend(ENTRY_BYTES + size_of::<LtsMove>() * moves.len())?;
+        let moves: Rc<[LtsMove]> = moves.into();
+        self.moves.borrow_mut().insert(state, moves.clone());
+        Ok(moves)
     }
 }
 
@@ -327,10 +331,7 @@ impl TraceView<'_> {
             return Ok(None);
         }
         markings.sort_unstable();
-        let bytes = markings
-            .iter()
-            .map(|marking| ENTRY_BYTES + 8 * marking.len())
-            .sum();
+        let bytes = markings.iter().map(bytes_of).sum();
         let (next, is_new) = self.states.borrow_mut().insert_full(markings.into());
         self.meter.spend(if is_new { bytes } else { 0 })?;
         Ok(Some(next as u32))

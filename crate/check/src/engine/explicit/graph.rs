@@ -2,16 +2,16 @@
 
 mod build;
 
-use super::explore::Explorer;
+use super::explore::{Explorer, Strategy};
 use super::layout::Packed;
 use crate::engine::{
     Bounded, CAPPED, Caps, Contents, Limit, Size, Space, StateSet, StepFilter, StepSummary, shorten,
 };
 use crate::net::{Guard, Net, PlaceId, Role, State, Step, TransitionId};
+use faultline_base::graph::{Predecessors, extend_reachable, shortest_path};
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug)]
@@ -30,11 +30,11 @@ pub struct ReachabilityGraph {
     /// Where each state's edges begin and end.
     spans: Vec<(u32, u32)>,
     picking_steps: IndexSet<Step, FxBuildHasher>,
-    /// The sources of the edges into each state: offsets, then states.
-    reverse: Option<(Vec<u32>, Vec<u32>)>,
+    /// Made when they are first needed.
+    predecessors: Option<Predecessors>,
     sets: Vec<FixedBitSet>,
     limit: Option<Limit>,
-    by_breadth: bool,
+    strategy: Strategy,
 }
 
 const NONE: StateSet = StateSet(0);
@@ -102,10 +102,8 @@ impl ReachabilityGraph {
 
     /// A key that two states share if they differ in `place` at most.
     pub fn key_without(&self, id: u32, place: PlaceId) -> Vec<u64> {
-        let (mut words, field) = (
-            self.explorer.store.get(id).to_vec(),
-            self.explorer.layout.fields[place],
-        );
+        let mut words = self.explorer.store.get(id).to_vec();
+        let field = self.explorer.layout.fields[place];
         words[field.word as usize] &= !field.mask();
         words
     }
@@ -116,9 +114,9 @@ impl ReachabilityGraph {
 
     pub fn set_of(&mut self, states: impl IntoIterator<Item = u32>) -> StateSet {
         let mut members = self.members(NONE).clone();
-        states
-            .into_iter()
-            .for_each(|state| members.insert(state as usize));
+        for state in states {
+            members.insert(state as usize);
+        }
         self.keep(members)
     }
 
@@ -128,12 +126,8 @@ impl ReachabilityGraph {
     }
 
     fn filter(&mut self, among: StateSet, test: impl Fn(&Self, u32) -> bool) -> Bounded<StateSet> {
-        let found: Vec<u32> = self
-            .members(among)
-            .ones()
-            .map(|it| it as u32)
-            .filter(|&it| test(self, it))
-            .collect();
+        let states = self.members(among).ones().map(|state| state as u32);
+        let found: Vec<u32> = states.filter(|&state| test(self, state)).collect();
         Ok(self.set_of(found))
     }
 
@@ -148,21 +142,11 @@ impl ReachabilityGraph {
         Ok(self.keep(members))
     }
 
-    fn reversed(&self) -> (Vec<u32>, Vec<u32>) {
-        let mut offsets = vec![0u32; self.spans.len() + 2];
-        self.edges
-            .iter()
-            .for_each(|edge| offsets[edge.to as usize + 2] += 1);
-        (1..offsets.len()).for_each(|at| offsets[at] += offsets[at - 1]);
-        let mut sources = vec![0; self.edges.len()];
-        for source in 0..self.states() {
-            for edge in self.edges(source) {
-                let free = &mut offsets[edge.to as usize + 1];
-                sources[*free as usize] = source;
-                *free += 1;
-            }
-        }
-        (offsets, sources)
+    fn reversed(&self) -> Predecessors {
+        Predecessors::new(self.spans.len(), |source| {
+            let edges = self.edges(source as u32).iter();
+            edges.map(move |edge| (edge.to as usize, source as u32))
+        })
     }
 }
 
@@ -245,18 +229,12 @@ impl Space for ReachabilityGraph {
     }
 
     fn leading_to(&mut self, targets: StateSet) -> Bounded<StateSet> {
-        let (offsets, sources) = self.reverse.take().unwrap_or_else(|| self.reversed());
+        let predecessors = self.predecessors.take().unwrap_or_else(|| self.reversed());
         let mut found = self.members(targets).clone();
-        let mut open: Vec<usize> = found.ones().collect();
-        while let Some(state) = open.pop() {
-            let before = sources[offsets[state] as usize..offsets[state + 1] as usize].iter();
-            open.extend(
-                before
-                    .map(|&source| source as usize)
-                    .filter(|&source| !found.put(source)),
-            );
-        }
-        self.reverse = Some((offsets, sources));
+        extend_reachable(&mut found, |state| {
+            predecessors.of(state).iter().map(|&source| source as usize)
+        });
+        self.predecessors = Some(predecessors);
         Ok(self.keep(found))
     }
 
@@ -273,26 +251,23 @@ impl Space for ReachabilityGraph {
     fn steps_between(&mut self, sources: StateSet, targets: StateSet) -> Bounded<StepSummary> {
         let net = self.net();
         let mut used = FixedBitSet::with_capacity(net.transitions.len() + self.picking_steps.len());
-        let edges = self
-            .members(sources)
-            .ones()
-            .flat_map(|state| self.edges(state as u32));
-        edges
-            .filter(|edge| self.members(targets).contains(edge.to as usize))
-            .for_each(|edge| used.insert(edge.step as usize));
+        let targets = self.members(targets);
+        for state in self.members(sources).ones() {
+            for edge in self.edges(state as u32) {
+                if targets.contains(edge.to as usize) {
+                    used.insert(edge.step as usize);
+                }
+            }
+        }
         let mut steps = StepSummary::none(net);
-        for step in used.ones().map(|step| {
-            self.step(StepEdge {
-                step: step as u32,
+        for number in used.ones() {
+            let step = self.step(StepEdge {
+                step: number as u32,
                 to: 0,
-            })
-        }) {
+            });
             steps.fired.insert(step.transition.index());
-            steps.picked.extend(
-                net.transitions[step.transition]
-                    .picked(&step.picks)
-                    .map(PlaceId::index),
-            );
+            let picked = net.transitions[step.transition].picked(&step.picks);
+            steps.picked.extend(picked.map(PlaceId::index));
         }
         Ok(steps)
     }
@@ -301,33 +276,20 @@ impl Space for ReachabilityGraph {
         if self.is_empty(targets) {
             return Ok(None);
         }
-        let mut came_by: Vec<Option<StepEdge>> = vec![None; self.spans.len()];
-        let mut open = VecDeque::from([0]);
-        while let Some(state) = open.pop_front() {
-            if self.members(targets).contains(state as usize) {
-                let back = std::iter::successors(came_by[state as usize], |edge| {
-                    came_by[edge.to as usize]
-                });
-                let mut run: Vec<Step> = back.map(|edge| self.step(edge)).collect();
-                run.reverse();
-                let arrives = |state: &State| self.contains(targets, state);
-                return Ok(Some(if self.by_breadth {
-                    run
-                } else {
-                    shorten(self.net(), &self.start, run, arrives)
-                }));
-            }
-            for edge in self.edges(state).iter().filter(|edge| edge.to != 0) {
-                if came_by[edge.to as usize].is_none() {
-                    came_by[edge.to as usize] = Some(StepEdge {
-                        step: edge.step,
-                        to: state,
-                    });
-                    open.push_back(edge.to);
-                }
-            }
-        }
-        Ok(None)
+        let edges_of = |state: usize| {
+            let edges = self.edges(state as u32).iter();
+            edges.map(|&edge| (edge, edge.to as usize))
+        };
+        let is_target = |state: usize| self.members(targets).contains(state);
+        let Some(path) = shortest_path(self.spans.len(), 0, edges_of, is_target) else {
+            return Ok(None);
+        };
+        let run = path.into_iter().map(|edge| self.step(edge)).collect();
+        let arrives = |state: &State| self.contains(targets, state);
+        Ok(Some(match self.strategy {
+            Strategy::BreadthFirst => run,
+            Strategy::Walks => shorten(self.net(), &self.start, run, arrives),
+        }))
     }
 
     fn size(&mut self) -> Bounded<Size> {

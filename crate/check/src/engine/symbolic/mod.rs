@@ -20,6 +20,7 @@ mod query;
 mod relation;
 mod run;
 mod space;
+mod token_graph;
 
 pub use forest::TransitionMask;
 pub use order::Arrangement;

@@ -4,9 +4,10 @@ use super::forest::{EMPTY, Forest, Node, TransitionMask};
 use super::forward::Engine;
 use super::levels::Levels;
 use super::locator::Locator;
-use super::order::{Arrangement, onward, order};
+use super::order::{Arrangement, order};
 use super::relation::Relations;
 use super::run::Course;
+use super::token_graph::onward;
 use crate::engine::explicit::{Exploration, ReachabilityGraph, Strategy};
 use crate::engine::{
     Bounded, Budget, CAPPED, Caps, Contents, Engines, Limit, Size, Space, StateSet, StepFilter,

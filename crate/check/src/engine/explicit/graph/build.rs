@@ -5,7 +5,7 @@ use crate::engine::explicit::explore::{Exploration, Explorer, REPORT_EVERY, Sink
 use crate::engine::{Bounded, Budget, CAPPED, Limit};
 use crate::net::{Net, PlaceId, State, Step, TransitionId};
 use fixedbitset::FixedBitSet;
-use index_vec::IndexVec;
+use index_vec::index_vec;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::rc::Rc;
@@ -15,42 +15,52 @@ const UNEXPANDED: (u32, u32) = (u32::MAX, u32::MAX);
 const EDGE_BYTES: usize = 12;
 /// A span, an offset in the reversed graph, and room for the searches over the graph.
 const STATE_BYTES: usize = 28;
+const PICKING_STEP_BYTES: usize = 96;
+/// A walk starts over after this many steps per transition of the net.
+const WALK_STEPS_PER_TRANSITION: usize = 4;
+/// After a step that turns out impossible, a walk starts over once in this many times.
+const RESTART_ODDS: u8 = 8;
+/// One transition may have as many steps as this fraction of the effort pays for.
+const EFFORT_PER_BRANCHING_STEP: usize = 32;
 
 #[derive(Default)]
 struct Recorder {
     transitions: u32,
     edges: Vec<StepEdge>,
     picking_steps: IndexSet<Step, FxBuildHasher>,
-    /// The state that is being expanded, and its first edge.
-    current: (u32, usize),
+    /// The state that is being expanded.
+    source: u32,
+    first_edge: usize,
     overflows: Vec<(u32, PlaceId)>,
+}
+
+impl Recorder {
+    fn begin(&mut self, source: u32) {
+        self.source = source;
+        self.first_edge = self.edges.len();
+    }
 }
 
 impl Sink for Recorder {
     #[inline]
     fn step(&mut self, transition: TransitionId, picks: &[u32], to: u32) {
-        let step = match picks {
-            [] => transition.raw(),
-            _ => {
-                self.transitions
-                    + self
-                        .picking_steps
-                        .insert_full(Step {
-                            transition,
-                            picks: picks.to_vec(),
-                        })
-                        .0 as u32
-            }
+        let step = if picks.is_empty() {
+            transition.raw()
+        } else {
+            let (index, _) = self
+                .picking_steps
+                .insert_full(Step::picking(transition, picks));
+            self.transitions + index as u32
         };
         self.edges.push(StepEdge { step, to });
     }
 
     fn overflow(&mut self, place: PlaceId) {
-        self.overflows.push((self.current.0, place));
+        self.overflows.push((self.source, place));
     }
 
     fn restart(&mut self) {
-        self.edges.truncate(self.current.1);
+        self.edges.truncate(self.first_edge);
     }
 }
 
@@ -72,7 +82,7 @@ impl Search<'_> {
 
     fn expand(&mut self, state: u32) -> Bounded<()> {
         let first = self.recorder.edges.len();
-        self.recorder.current = (state, first);
+        self.recorder.begin(state);
         if !self.explorer.expand(state, &mut self.recorder) {
             self.partial.push(state);
         }
@@ -88,8 +98,8 @@ impl Search<'_> {
         self.spent = self.spent.saturating_add(effort);
         if self.spent - self.reported > REPORT_EVERY {
             self.reported = self.spent;
-            let steps =
-                EDGE_BYTES * self.recorder.edges.len() + 96 * self.recorder.picking_steps.len();
+            let steps = EDGE_BYTES * self.recorder.edges.len()
+                + PICKING_STEP_BYTES * self.recorder.picking_steps.len();
             self.budget.spend(
                 self.spans.len(),
                 self.explorer.store.bytes() + STATE_BYTES * self.spans.len() + steps,
@@ -114,51 +124,41 @@ impl Search<'_> {
     /// Each state gets just the steps that walks took from it, and so stays cut, unless it has none
     /// at all.
     fn by_walks(&mut self) -> Bounded<()> {
-        let (mut random, mut sources) = (fastrand::Rng::with_seed(1), Vec::new());
-        let mut visits = self
-            .explorer
-            .net
-            .transitions
-            .iter()
-            .map(|_| 0)
-            .collect::<IndexVec<TransitionId, u32>>();
-        let (mut state, mut length, mut ends) = (0, 0, FxHashSet::default());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut visits = index_vec![0; self.explorer.net.transitions.len()];
+        // The source of each recorded edge, and the states in which a walk did not get on.
+        let mut sources = Vec::new();
+        let mut ends = FxHashSet::default();
+        let mut state = 0;
+        let mut length = 0;
         let limit = loop {
             let step = self.explorer.pick(state, &mut random, &visits);
-            self.recorder.current = (state, self.recorder.edges.len());
+            self.recorder.begin(state);
             if let Some(step) = &step {
                 visits[step.transition] += 1;
                 self.explorer.take(state, step, &mut self.recorder);
             }
-            let moved = self.recorder.edges.get(sources.len()).map(|edge| edge.to);
-            sources.extend(moved.map(|_| state));
-            ends.extend(moved.is_none().then_some(state));
-            let is_over = step.is_none()
-                || length > 4 * visits.len()
-                || moved.is_none() && random.u8(..8) == 0;
-            (state, length) = if is_over {
-                (0, 0)
+            let target = self.recorder.edges.get(sources.len()).map(|edge| edge.to);
+            if target.is_some() {
+                sources.push(state);
             } else {
-                (moved.unwrap_or(state), length + 1)
-            };
+                ends.insert(state);
+            }
+            let is_over = step.is_none()
+                || length > WALK_STEPS_PER_TRANSITION * visits.len()
+                || (target.is_none() && random.u8(..RESTART_ODDS) == 0);
+            if is_over {
+                state = 0;
+                length = 0;
+            } else {
+                state = target.unwrap_or(state);
+                length += 1;
+            }
             if let Err(limit) = self.spend(self.explorer.layout.words + Self::WALK_COST) {
                 break limit;
             }
         };
-        let mut taken: Vec<(u32, StepEdge)> = sources
-            .into_iter()
-            .zip(self.recorder.edges.drain(..))
-            .collect();
-        taken.sort_by_key(|&(source, _)| source);
-        self.spans.resize(self.explorer.store.len(), UNEXPANDED);
-        for same in taken.chunk_by(|a, b| a.0 == b.0) {
-            let first = self.recorder.edges.len() as u32;
-            self.recorder
-                .edges
-                .extend(same.iter().map(|&(_, edge)| edge));
-            self.spans[same[0].0 as usize] = (first, self.recorder.edges.len() as u32);
-            self.partial.push(same[0].0);
-        }
+        self.group_edges(sources);
         for state in ends {
             if self.spans[state as usize] == UNEXPANDED {
                 _ = self.expand(state);
@@ -166,17 +166,67 @@ impl Search<'_> {
         }
         Err(limit)
     }
+
+    /// Sorts the edges that the walks have taken by their sources, and gives those their spans.
+    fn group_edges(&mut self, sources: Vec<u32>) {
+        let edges = &mut self.recorder.edges;
+        let mut taken = Vec::from_iter(sources.into_iter().zip(edges.drain(..)));
+        taken.sort_by_key(|&(source, _)| source);
+        self.spans.resize(self.explorer.store.len(), UNEXPANDED);
+        for group in taken.chunk_by(|(one, _), (other, _)| one == other) {
+            let (source, _) = group[0];
+            let first = edges.len() as u32;
+            edges.extend(group.iter().map(|&(_, edge)| edge));
+            self.spans[source as usize] = (first, edges.len() as u32);
+            self.partial.push(source);
+        }
+    }
+
+    /// The sets that every graph has, and why some states are cut. `stop` is what ended the search.
+    fn standard_sets(&mut self, stop: Option<Limit>) -> (Vec<FixedBitSet>, Option<Limit>) {
+        const CUT_INDEX: usize = CUT.0 as usize;
+        let no_states = FixedBitSet::with_capacity(self.spans.len());
+        let mut sets = vec![no_states; CUT_INDEX + 1 + CAPPED.len()];
+        sets[ALL.0 as usize].insert_range(..);
+        sets[CUT_INDEX].extend(self.partial.iter().map(|&state| state as usize));
+        for (state, span) in self.spans.iter_mut().enumerate() {
+            if *span == UNEXPANDED {
+                *span = (0, 0);
+                sets[CUT_INDEX].insert(state);
+            }
+        }
+        let mut limit = None;
+        if !sets[CUT_INDEX].is_clear() {
+            limit = stop.or(Some(Limit::Effort));
+        }
+        for &(state, place) in &self.recorder.overflows {
+            limit.get_or_insert(Limit::Tokens(place, self.explorer.caps[place]));
+            sets[CUT_INDEX].insert(state as usize);
+            let role = self.explorer.net.places[place].role;
+            if let Some(index) = CAPPED.iter().position(|&capped| capped == role) {
+                sets[CUT_INDEX + 1 + index].insert(state as usize);
+            }
+        }
+        (sets, limit)
+    }
 }
 
 impl ReachabilityGraph {
-    pub fn explore(net: &Rc<Net>, start: &State, scope: Exploration, budget: &Budget) -> Self {
+    pub fn explore(
+        net: &Rc<Net>,
+        start: &State,
+        exploration: Exploration,
+        budget: &Budget,
+    ) -> Self {
+        let Exploration {
+            caps,
+            strategy,
+            effort,
+        } = exploration;
+        let affordable_words = effort.min(budget.bytes / size_of::<u64>());
+        let most_steps = affordable_words / EFFORT_PER_BRANCHING_STEP;
         let mut search = Search {
-            explorer: Explorer::new(
-                net,
-                start,
-                scope.caps,
-                scope.effort.min(budget.bytes / 8) / 32,
-            ),
+            explorer: Explorer::new(net, start, caps, most_steps),
             recorder: Recorder {
                 transitions: net.transitions.len() as u32,
                 ..Recorder::default()
@@ -185,65 +235,25 @@ impl ReachabilityGraph {
             partial: Vec::new(),
             spent: 0,
             reported: 0,
-            effort: scope.effort,
+            effort,
             budget,
         };
-        let by_breadth = scope.strategy == Strategy::BreadthFirst;
-        let stop = if by_breadth {
-            search.by_breadth()
-        } else {
-            search.by_walks()
-        }
-        .err();
-        let Search {
-            explorer,
-            recorder,
-            mut spans,
-            partial,
-            ..
-        } = search;
-        let mut sets =
-            vec![FixedBitSet::with_capacity(spans.len()); CUT.0 as usize + 1 + CAPPED.len()];
-        sets[ALL.0 as usize].insert_range(..);
-        sets[CUT.0 as usize].extend(partial.iter().map(|&state| state as usize));
-        for (state, span) in spans
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, span)| **span == UNEXPANDED)
-        {
-            *span = (0, 0);
-            sets[CUT.0 as usize].insert(state);
-        }
-        let unfinished = (!sets[CUT.0 as usize].is_clear()).then(|| stop.unwrap_or(Limit::Effort));
-        for &(state, place) in &recorder.overflows {
-            let role = CAPPED
-                .iter()
-                .position(|&role| role == net.places[place].role)
-                .map_or(0, |index| index + 1);
-            sets[CUT.0 as usize].insert(state as usize);
-            sets[CUT.0 as usize + role].insert(state as usize);
-        }
-        let overflow = recorder
-            .overflows
-            .first()
-            .map(|&(_, place)| Limit::Tokens(place, explorer.caps[place]));
-        let Recorder {
-            edges,
-            picking_steps,
-            ..
-        } = recorder;
-        let (start, limit) = (start.clone(), unfinished.or(overflow));
+        let searched = match strategy {
+            Strategy::BreadthFirst => search.by_breadth(),
+            Strategy::Walks => search.by_walks(),
+        };
+        let (sets, limit) = search.standard_sets(searched.err());
         Self {
-            explorer,
-            start,
-            caps: scope.caps,
-            edges,
-            spans,
-            picking_steps,
-            reverse: None,
+            explorer: search.explorer,
+            start: start.clone(),
+            caps,
+            edges: search.recorder.edges,
+            spans: search.spans,
+            picking_steps: search.recorder.picking_steps,
+            predecessors: None,
             sets,
             limit,
-            by_breadth,
+            strategy,
         }
     }
 }
