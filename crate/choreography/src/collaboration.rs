@@ -2,27 +2,38 @@
 //! state needs one.
 //!
 //! A peer in a final state may still get a message, and cannot know by itself that none will come.
-//! So it waits beside a *closing event*, which fires only once all peers can stop; see
-//! `compile/closing.rs`.
+//! So it waits beside a *closing event*, which fires only once all peers can stop.
 
-use super::Choreography;
+use crate::Choreography;
 use faultline_base::xml::Ids;
-use faultline_bpmn::*;
+use faultline_bpmn::{
+    Activity, ActivityKind, Endpoint, EventPosition, Gateway, MessageFlow, Model, NodeId, NodeKind,
+    Pool, Process, ProcessId, Trigger,
+};
 use faultline_check::equivalence::{Action, LtsMove, MinimalDfa};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
-struct Builder<'a> {
-    stage: &'a Choreography,
+/// What the pools share while they are built.
+#[derive(Default)]
+struct Draft {
     model: Model,
     ids: Ids,
-    /// For each event, the nodes that send it and those that receive it.
-    ends: BTreeMap<Action, [Vec<NodeId>; 2]>,
+    ends: BTreeMap<Action, EventEnds>,
 }
 
-/// One peer's process, while it is built.
-struct Peer<'a> {
-    index: usize,
+/// The nodes that send an event, and those that receive it.
+#[derive(Default)]
+struct EventEnds {
+    senders: Vec<NodeId>,
+    receivers: Vec<NodeId>,
+}
+
+/// Builds the process of one peer.
+struct PoolBuilder<'a> {
+    draft: &'a mut Draft,
+    choreography: &'a Choreography,
+    peer: usize,
     automaton: &'a MinimalDfa,
     process: ProcessId,
     /// The node that a token enters in each state.
@@ -30,268 +41,233 @@ struct Peer<'a> {
     /// The task for a move, where states can share it.
     tasks: FxHashMap<LtsMove, NodeId>,
     /// Nodes that still lack their flow into a state.
-    open: Vec<(NodeId, u32)>,
+    unconnected: VecDeque<(NodeId, u32)>,
 }
 
-/// `automata` has one for each peer of the stage.
-pub fn collaboration(stage: &Choreography, automata: &[MinimalDfa]) -> Model {
-    let mut builder = Builder {
-        stage,
-        model: Model::default(),
-        ids: Ids::default(),
-        ends: BTreeMap::new(),
-    };
-    (0..automata.len()).for_each(|index| builder.peer(index, automata));
-    let Builder {
-        mut model,
-        mut ids,
-        ends,
-        ..
-    } = builder;
-    for (action, [senders, receivers]) in ends {
-        // A task sends on all its message flows. So where several tasks receive an event, only its
-        // name joins them.
-        let [target] = receivers[..] else { continue };
-        for source in senders {
-            let (id, name) = (
-                ids.fresh("MessageFlow"),
-                stage.event(action).message.clone(),
-            );
-            model.message_flows.push(MessageFlow {
-                id,
-                name,
-                source: Endpoint::Node(source),
-                target: Endpoint::Node(target),
-            });
+/// `automata` has one for each peer of the choreography.
+pub fn collaboration(choreography: &Choreography, automata: &[MinimalDfa]) -> Model {
+    let mut draft = Draft::default();
+    for (peer, automaton) in automata.iter().enumerate() {
+        let mut pool = PoolBuilder {
+            process: draft.add_pool(&choreography.peers[peer]),
+            draft: &mut draft,
+            choreography,
+            peer,
+            automaton,
+            entries: FxHashMap::default(),
+            tasks: FxHashMap::default(),
+            unconnected: VecDeque::new(),
+        };
+        if is_started_by_message(choreography, peer, automata) {
+            pool.add_message_starts();
+        } else {
+            pool.add_plain_start();
         }
+        pool.add_states();
     }
-    model
+    draft.add_message_flows(choreography);
+    draft.model
 }
 
 /// Whether it is a peer that some runs never reach, and that can get only one of its first
 /// messages. A second one would start a second instance, where the peer leaves it in its mailbox.
-pub(super) fn is_started_by_message(
-    stage: &Choreography,
+pub(crate) fn is_started_by_message(
+    choreography: &Choreography,
     peer: usize,
     automata: &[MinimalDfa],
 ) -> bool {
-    let firsts = Vec::from_iter(automata[peer].moves[0].iter().map(|it| it.action));
-    let Some(sender) = firsts.first().map(|&action| stage.event(action).sender) else {
+    let automaton = &automata[peer];
+    let firsts = Vec::from_iter(automaton.moves[0].iter().map(|first| first.action));
+    let mut senders = firsts
+        .iter()
+        .map(|&action| choreography.event(action).sender);
+    let Some(sender) = senders.next() else {
         return false;
     };
-    automata[peer].is_final[0]
+    automaton.is_final[0]
         && sender != peer
-        && firsts
-            .iter()
-            .all(|&action| stage.event(action).sender == sender)
+        && senders.all(|other| other == sender)
         && !automata[sender].can_repeat(&firsts)
 }
 
-impl Builder<'_> {
-    fn peer(&mut self, index: usize, automata: &[MinimalDfa]) {
-        let (name, automaton) = (&self.stage.peers[index], &automata[index]);
-        let (id, pool) = (
-            self.ids.fresh(&format!("Process_{name}")),
-            Some(self.model.pools.next_idx()),
-        );
+impl Draft {
+    fn add_pool(&mut self, name: &str) -> ProcessId {
         let process = self.model.processes.push(Process {
-            id,
-            pool,
+            id: self.ids.fresh(&format!("Process_{name}")),
+            pool: Some(self.model.pools.next_idx()),
             ..Process::default()
         });
-        let id = self.ids.fresh(&format!("Pool_{name}"));
         self.model.pools.push(Pool {
-            id,
-            name: name.clone(),
+            id: self.ids.fresh(&format!("Pool_{name}")),
+            name: name.to_owned(),
             process: Some(process),
             file: 0,
         });
-        let (entries, tasks, open) = Default::default();
-        let mut peer = Peer {
-            index,
-            automaton,
-            process,
-            entries,
-            tasks,
-            open,
-        };
-        if is_started_by_message(self.stage, index, automata) {
-            for &next in &automaton.moves[0] {
-                let kind = NodeKind::event(
-                    EventPosition::Start,
-                    vec![Trigger::Message(Some(self.stage.event_name(next.action)))],
-                );
-                let start = self.node(
-                    &peer,
-                    "startEvent",
-                    &self.stage.event(next.action).message,
-                    kind,
-                );
-                self.ends.entry(next.action).or_default()[1].push(start);
-                peer.open.push((start, next.to));
+        process
+    }
+
+    fn add_message_flows(&mut self, choreography: &Choreography) {
+        for (&action, ends) in &self.ends {
+            // A task sends on all its message flows. So where several tasks receive an event, only
+            // its name joins them.
+            let [receiver] = ends.receivers[..] else {
+                continue;
+            };
+            for &sender in &ends.senders {
+                self.model.message_flows.push(MessageFlow {
+                    id: self.ids.fresh("MessageFlow"),
+                    name: choreography.event(action).message.clone(),
+                    source: Endpoint::Node(sender),
+                    target: Endpoint::Node(receiver),
+                });
             }
-        } else {
-            let start = self.node(
-                &peer,
-                "startEvent",
-                "",
-                NodeKind::event(EventPosition::Start, Vec::new()),
-            );
-            peer.open.push((start, 0));
         }
-        let mut done = 0;
-        while let Some(&(source, state)) = peer.open.get(done) {
-            let entry = peer
-                .entries
-                .get(&state)
-                .copied()
-                .unwrap_or_else(|| self.state(&mut peer, state));
-            peer.entries.insert(state, entry);
-            self.flow(source, entry);
-            done += 1;
+    }
+}
+
+impl PoolBuilder<'_> {
+    fn add_plain_start(&mut self) {
+        let start = self.add_node("", NodeKind::event(EventPosition::Start, Vec::new()));
+        self.unconnected.push_back((start, 0));
+    }
+
+    fn add_message_starts(&mut self) {
+        for &first in &self.automaton.moves[0] {
+            let trigger = Trigger::Message(Some(self.choreography.event_name(first.action)));
+            let kind = NodeKind::event(EventPosition::Start, vec![trigger]);
+            let start = self.add_node(&self.choreography.event(first.action).message, kind);
+            self.assign(start, first);
         }
     }
 
-    fn sends(&self, peer: &Peer, next: LtsMove) -> bool {
-        self.stage.event(next.action).sender == peer.index
+    fn add_states(&mut self) {
+        while let Some((source, state)) = self.unconnected.pop_front() {
+            if !self.entries.contains_key(&state) {
+                let entry = self.add_state(state);
+                self.entries.insert(state, entry);
+            }
+            self.connect(source, self.entries[&state]);
+        }
     }
 
-    fn node(&mut self, peer: &Peer, tag: &str, name: &str, kind: NodeKind) -> NodeId {
-        let id = self.ids.fresh(&format!(
-            "{}_{}",
-            self.stage.peers[peer.index],
-            if name.is_empty() { tag } else { name }
-        ));
-        self.model
-            .add_node(Node::new(id, name.to_owned(), tag, kind, peer.process))
-    }
-
-    fn flow(&mut self, source: NodeId, target: NodeId) {
-        let id = self.ids.fresh("Flow");
-        self.model.add_flow(Flow {
-            id,
-            name: String::new(),
-            source,
-            target,
-            condition: None,
-        });
-    }
-
-    fn state(&mut self, peer: &mut Peer, state: u32) -> NodeId {
-        let (moves, is_final) = (
-            &peer.automaton.moves[state as usize],
-            peer.automaton.is_final[state as usize],
-        );
-        let end = |builder: &mut Self, peer: &Peer| {
-            builder.node(
-                peer,
-                "endEvent",
-                "",
-                NodeKind::event(EventPosition::End, Vec::new()),
-            )
-        };
+    /// Returns the node that a token enters.
+    fn add_state(&mut self, state: u32) -> NodeId {
+        let moves = &self.automaton.moves[state as usize];
+        let is_final = self.automaton.is_final[state as usize];
         match moves[..] {
-            [] if is_final => return end(self, peer),
-            [] => return self.dead_end(peer),
-            [only] if !is_final => return self.shared_task(peer, only),
+            [] if is_final => return self.add_end(),
+            [] => return self.add_dead_end(),
+            [only] if !is_final => return self.shared_task(only),
             _ => {}
         }
-        let races = is_final || moves.iter().any(|&it| !self.sends(peer, it));
-        let (tag, kind) = match races {
-            true => (
-                "eventBasedGateway",
-                Gateway::EventBased {
-                    instantiate: false,
-                    parallel: false,
-                },
-            ),
-            false => ("exclusiveGateway", Gateway::Exclusive),
+        let is_race = is_final || moves.iter().any(|&next| !self.sends(next));
+        let kind = if is_race {
+            Gateway::RACE
+        } else {
+            Gateway::Exclusive
         };
-        let gateway = self.node(peer, tag, "", NodeKind::Gateway(kind));
+        let gateway = self.add_node("", NodeKind::Gateway(kind));
         for &next in moves {
-            if !self.sends(peer, next) {
-                let task = self.task(peer, next);
-                self.flow(gateway, task);
+            if !self.sends(next) {
+                let task = self.add_task(next);
+                self.connect(gateway, task);
                 continue;
             }
             // Only a catch may follow an event-based gateway.
-            let source = if races {
-                self.condition(peer, gateway, "Ready to send")
+            let source = if is_race {
+                self.add_condition(gateway, "Ready to send")
             } else {
                 gateway
             };
-            let task = self.shared_task(peer, next);
-            self.flow(source, task);
+            let task = self.shared_task(next);
+            self.connect(source, task);
         }
         if is_final {
-            let (closing, end) = (
-                self.condition(peer, gateway, "All are done"),
-                end(self, peer),
-            );
-            self.model.nodes[closing].is_closing = true;
-            self.flow(closing, end);
+            let closing = self.add_condition(gateway, "All are done");
+            self.draft.model.nodes[closing].is_closing = true;
+            let end = self.add_end();
+            self.connect(closing, end);
         }
         gateway
     }
 
-    fn condition(&mut self, peer: &Peer, gateway: NodeId, name: &str) -> NodeId {
+    fn add_end(&mut self) -> NodeId {
+        self.add_node("", NodeKind::event(EventPosition::End, Vec::new()))
+    }
+
+    fn add_condition(&mut self, gateway: NodeId, name: &str) -> NodeId {
         let kind = NodeKind::event(EventPosition::Catch, vec![Trigger::Conditional]);
-        let event = self.node(peer, "intermediateCatchEvent", name, kind);
-        self.flow(gateway, event);
+        let event = self.add_node(name, kind);
+        self.connect(gateway, event);
         event
     }
 
     /// Where the choreography itself is stuck: a join that gets only one of its two tokens.
-    fn dead_end(&mut self, peer: &Peer) -> NodeId {
-        let split = self.node(
-            peer,
-            "exclusiveGateway",
-            "",
-            NodeKind::Gateway(Gateway::Exclusive),
-        );
-        let join = self.node(
-            peer,
-            "parallelGateway",
-            "Stuck",
-            NodeKind::Gateway(Gateway::Parallel),
-        );
-        self.flow(split, join);
-        self.flow(split, join);
+    fn add_dead_end(&mut self) -> NodeId {
+        let split = self.add_node("", NodeKind::Gateway(Gateway::Exclusive));
+        let join = self.add_node("Stuck", NodeKind::Gateway(Gateway::Parallel));
+        self.connect(split, join);
+        self.connect(split, join);
         split
     }
 
-    fn shared_task(&mut self, peer: &mut Peer, next: LtsMove) -> NodeId {
-        let task = peer
-            .tasks
-            .get(&next)
-            .copied()
-            .unwrap_or_else(|| self.task(peer, next));
-        *peer.tasks.entry(next).or_insert(task)
+    fn shared_task(&mut self, next: LtsMove) -> NodeId {
+        if let Some(&task) = self.tasks.get(&next) {
+            return task;
+        }
+        let task = self.add_task(next);
+        self.tasks.insert(next, task);
+        task
     }
 
-    fn task(&mut self, peer: &mut Peer, next: LtsMove) -> NodeId {
-        let (happening, sends) = (self.stage.event(next.action), self.sends(peer, next));
-        let (tag, verb, kind) = match sends {
-            true => ("sendTask", "Send", ActivityKind::Send),
-            false => (
-                "receiveTask",
-                "Receive",
-                ActivityKind::Receive { instantiate: false },
-            ),
+    fn add_task(&mut self, next: LtsMove) -> NodeId {
+        let (verb, kind) = if self.sends(next) {
+            ("Send", ActivityKind::Send)
+        } else {
+            ("Receive", ActivityKind::Receive { instantiate: false })
         };
         let activity = Activity {
             kind,
-            message: Some(self.stage.event_name(next.action)),
+            message: Some(self.choreography.event_name(next.action)),
             ..Activity::default()
         };
-        let task = self.node(
-            peer,
-            tag,
-            &format!("{verb} {}", happening.message),
-            NodeKind::Activity(activity),
-        );
-        self.ends.entry(next.action).or_default()[usize::from(!sends)].push(task);
-        peer.open.push((task, next.to));
+        let name = format!("{verb} {}", self.choreography.event(next.action).message);
+        let task = self.add_node(&name, NodeKind::Activity(activity));
+        self.assign(task, next);
         task
+    }
+
+    /// Notes that the node makes this move.
+    fn assign(&mut self, node: NodeId, next: LtsMove) {
+        let sends = self.sends(next);
+        let ends = self.draft.ends.entry(next.action).or_default();
+        if sends {
+            ends.senders.push(node);
+        } else {
+            ends.receivers.push(node);
+        }
+        self.unconnected.push_back((node, next.to));
+    }
+
+    fn sends(&self, next: LtsMove) -> bool {
+        self.choreography.event(next.action).sender == self.peer
+    }
+
+    fn add_node(&mut self, name: &str, kind: NodeKind) -> NodeId {
+        let peer = &self.choreography.peers[self.peer];
+        let stem = if name.is_empty() {
+            kind.standard_tag()
+        } else {
+            name
+        };
+        let id = self.draft.ids.fresh(&format!("{peer}_{stem}"));
+        self.draft
+            .model
+            .add_standard_node(id, name, kind, self.process)
+    }
+
+    fn connect(&mut self, source: NodeId, target: NodeId) {
+        let id = self.draft.ids.fresh("Flow");
+        self.draft.model.connect(id, source, target);
     }
 }

@@ -1,38 +1,31 @@
 //! Choreographies: who sends what to whom, and whether peers that see only their own messages can
 //! keep to that.
 //!
-//! The flow of a choreography is read and compiled as a process. Its `script` says which messages
-//! each task stands for, and `events` writes them on the steps of the net. The rest works on one
-//! `stage`: one choreography of the file.
+//! An *event* is a message with its sender and receiver. A *peer* is the *projection* of the
+//! choreography onto one participant: its traces without the events of others. The flow of a file
+//! is read and compiled as a process, and its [`Interactions`] put the events on the steps of the
+//! net. Realizability, repair and conformance each work on one [`Choreography`] of the file.
 //!
 //! It knows nothing of Petri nets, BPEL or rules.
 
-mod additions;
-
+mod choreography;
 mod collaboration;
+mod compile;
 mod composition;
 mod conformance;
-mod events;
-mod explain;
-mod insert;
-mod judgement;
-mod likeness;
+mod interactions;
 mod outline;
-mod proof;
-mod realize;
+mod realizability;
 mod repair;
-mod room;
-mod script;
-mod stage;
 
+pub use choreography::{Choreography, MessageEvent};
 pub use collaboration::collaboration;
+pub use compile::compile_choreography;
 pub use composition::{Composition, Delivery, FaultFree, MAX_MAILBOX_SIZE, PeerFault, Peers};
-pub use conformance::{MessageNet, TransitBound, message_net};
-pub use events::compile_choreography;
-pub use judgement::{PeerChart, PeerChartRow, PeerOutcome};
-pub use likeness::{pools_are_peers, without_closing};
+pub use conformance::{MessageNet, TransitBound, message_net, pools_are_peers, without_closing};
+pub use interactions::Interactions;
 pub use outline::Outline;
-pub use realize::{CHECKS, Realizability, TraceRelation};
+pub use realizability::{
+    CHECKS, PeerChart, PeerChartRow, PeerOutcome, Realizability, TraceRelation,
+};
 pub use repair::{AddedMessage, NoRepair, Repaired, repair};
-pub use script::Interactions;
-pub use stage::{Choreography, MessageEvent};

@@ -5,7 +5,7 @@
 //! A *gap* is a message after which a peer may send that took no part in it. A *dispute* is a choice
 //! whose branches begin with different senders. At either, some peer cannot know that it is its turn.
 
-use super::script::{Interactions, Peer};
+use crate::interactions::{Interactions, Peer};
 use faultline_base::graph::reachable;
 use faultline_bpmn::structure::{Entry, Feature, Join, Split, features};
 use faultline_bpmn::{FlowId, MAX_NESTING, Model, NodeId, ProcessId, Repeat, Trigger};
@@ -42,6 +42,12 @@ pub struct OutlinePoint {
     pub previous: Vec<usize>,
     /// Who may send the first message from here on.
     pub senders: BTreeSet<Peer>,
+}
+
+impl OutlinePoint {
+    pub fn is_dispute(&self) -> bool {
+        self.chooses && self.senders.len() > 1
+    }
 }
 
 pub struct Outline<'a> {
@@ -217,6 +223,22 @@ impl<'a> Outline<'a> {
         points.filter_map(|(index, point)| Some((index, point.sending.as_ref()?)))
     }
 
+    /// The silent point before one that sends.
+    pub fn point_before(&self, sending: usize) -> usize {
+        self.points[sending].previous[0]
+    }
+
+    /// The silent point after one that sends.
+    pub fn point_after(&self, sending: usize) -> usize {
+        let (after, _) = self.points[sending].next[0];
+        after
+    }
+
+    /// The id of the node that a point belongs to.
+    pub fn node_id(&self, point: usize) -> &str {
+        &self.model.nodes[self.points[point].node].id
+    }
+
     /// The points that send first after a silent one.
     pub fn next_sendings(&self, start: usize) -> Vec<(usize, &Sending)> {
         self.nearest_sendings(start, |point| {
@@ -255,8 +277,7 @@ impl<'a> Outline<'a> {
     /// Each point that sends, with a peer that may send next though it took no part.
     pub fn gaps(&self) -> impl Iterator<Item = (usize, Peer)> {
         self.sendings().flat_map(move |(index, sending)| {
-            let (after, _) = self.points[index].next[0];
-            let senders = self.points[after].senders.iter();
+            let senders = self.points[self.point_after(index)].senders.iter();
             senders
                 .filter(|&&peer| !sending.involves(peer))
                 .map(move |&peer| (index, peer))
@@ -265,10 +286,7 @@ impl<'a> Outline<'a> {
 
     /// The choices whose branches begin with different senders.
     pub fn disputes(&self) -> impl Iterator<Item = usize> {
-        (0..self.points.len()).filter(|&index| {
-            let point = &self.points[index];
-            point.chooses && point.senders.len() > 1
-        })
+        (0..self.points.len()).filter(|&index| self.points[index].is_dispute())
     }
 }
 

@@ -164,7 +164,12 @@ fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states
         }
         let outline = Outline::new(&model, &script, script.roots[0]);
         for (has_mailboxes, is_true) in [(false, sync), (true, expected == [true; 5])] {
-            let is_proved = outline.proves(has_mailboxes) && stage.admits_proof(&meter);
+            let delivery = if has_mailboxes {
+                Delivery::Mailboxes(bound)
+            } else {
+                Delivery::Rendezvous
+            };
+            let is_proved = outline.proves(delivery) && stage.admits_proof(&meter);
             assert!(
                 is_true || !is_proved,
                 "a wrong proof, with mailboxes: {has_mailboxes}, of {notation}"

@@ -9,13 +9,17 @@ use faultline_bpmn::write::{Cut, DOWN, Plane, PlaneShape, RIGHT, pen_inside, spr
 use faultline_draw::{Point, Rect};
 use rustc_hash::FxHashMap;
 
-const TASK: (i32, i32) = (140, 90);
+const TASK_WIDTH: i32 = 140;
+const TASK_HEIGHT: i32 = 90;
+/// How much more room is made than the task takes.
 const GAP: i32 = 50;
+/// A piece of a flow that is no wider than this counts as vertical.
+const MAX_SLANT: i32 = 10;
 
 /// Ids: the flow that is cut, the task, the flow that leaves it, and its sender and receiver.
-pub(super) struct Newcomer<'a> {
+pub(super) struct NewTask<'a> {
     pub flow: &'a str,
-    pub task: &'a str,
+    pub id: &'a str,
     pub onward: &'a str,
     pub participants: [&'a str; 2],
 }
@@ -26,23 +30,21 @@ pub(super) fn make_room<'a>(
     model: &Model,
     edits: &mut Edits<'a>,
     ids: &mut Ids,
-    new: &Newcomer<'a>,
+    new: &NewTask<'a>,
 ) -> Option<()> {
     let mut plane = Plane::all(root).find(|plane| plane.line(new.flow).is_some())?;
-    let is_level = |piece: &[Point]| (piece[1].x - piece[0].x).abs() > 10;
+    let is_horizontal = |piece: &[Point]| (piece[1].x - piece[0].x).abs() > MAX_SLANT;
     let pieces = plane.line(new.flow)?.windows(2).enumerate();
     let (index, piece) =
-        pieces.max_by_key(|(_, piece)| (is_level(piece), piece[0].distance(piece[1])))?;
-    let (direction, length) = if is_level(piece) {
-        (RIGHT, TASK.0)
+        pieces.max_by_key(|(_, piece)| (is_horizontal(piece), piece[0].distance(piece[1])))?;
+    let (direction, length) = if is_horizontal(piece) {
+        (RIGHT, TASK_WIDTH)
     } else {
-        (DOWN, TASK.1)
+        (DOWN, TASK_HEIGHT)
     };
     let along = |point: Point| point.x * direction.x + point.y * direction.y;
-    let (middle, way) = (
-        Rect::spanning(piece[0], piece[1]).center(),
-        (along(piece[1]) - along(piece[0])).signum(),
-    );
+    let middle = Rect::spanning(piece[0], piece[1]).center();
+    let way = (along(piece[1]) - along(piece[0])).signum();
     let cut = Cut {
         direction,
         position: along(middle),
@@ -51,23 +53,33 @@ pub(super) fn make_room<'a>(
     spread(&mut plane, model, cut);
     stretch_bands(&mut plane);
 
-    let (center, points) = (
-        middle.moved(direction, (length + GAP) / 2),
-        plane.line(new.flow)?.to_vec(),
-    );
+    let center = middle.moved(direction, (length + GAP) / 2);
+    let points = plane.line(new.flow)?.to_vec();
     let [enters, leaves] = [-way, way].map(|side| center.moved(direction, side * length / 2));
     plane.set_line(new.flow, [&points[..=index], &[enters]].concat());
     plane.set_line(new.onward, [&[leaves], &points[index + 1..]].concat());
     plane.release(edits, new.flow);
-    let rect = Rect::around(center, TASK);
+    let rect = Rect::around(center, (TASK_WIDTH, TASK_HEIGHT));
     plane.shapes.push(PlaneShape {
-        id: new.task,
+        id: new.id,
         rect,
         xml: None,
     });
     plane.write(edits, |_| false);
+    add_bands(&plane, edits, ids, new, rect);
+    Some(())
+}
 
-    let (pen, shape) = (pen_inside(plane.xml), format!("{}_di", new.task));
+/// The sender's band is at the top of the task, and the receiver's at the bottom.
+fn add_bands<'a>(
+    plane: &Plane<'a>,
+    edits: &mut Edits<'a>,
+    ids: &mut Ids,
+    new: &NewTask,
+    rect: Rect,
+) {
+    let pen = pen_inside(plane.xml);
+    let shape = format!("{}_di", new.id);
     let bands = [
         ("top_initiating", rect.top),
         ("bottom_non_initiating", rect.bottom - BAND),
@@ -80,7 +92,8 @@ pub(super) fn make_room<'a>(
             ("participantBandKind", kind),
             ("choreographyActivityShape", &shape),
         ];
-        let [x, y, width, height] = [rect.left, top, TASK.0, BAND].map(|number| number.to_string());
+        let [x, y, width, height] =
+            [rect.left, top, TASK_WIDTH, BAND].map(|number| number.to_string());
         let bounds = [
             ("x", &*x),
             ("y", &y),
@@ -92,7 +105,6 @@ pub(super) fn make_room<'a>(
             .with_children(|pen| vec![pen.open(DC, "Bounds", &bounds).empty()]);
         edits.insert(plane.xml, plane.xml.last_element_child(), &band);
     }
-    Some(())
 }
 
 /// Bands stay at the edges of their activity, however it has moved or grown.
@@ -100,20 +112,17 @@ fn stretch_bands(plane: &mut Plane) {
     let rects: FxHashMap<&str, Rect> = plane
         .shapes
         .iter()
-        .filter_map(|it| Some((id(it.xml?)?, it.rect)))
+        .filter_map(|shape| Some((id(shape.xml?)?, shape.rect)))
         .collect();
     for band in &mut plane.shapes {
         let Some(xml) = band.xml else { continue };
         let Some(&activity) = attribute(xml, "choreographyActivityShape")
-            .and_then(|it| spellings(it).find_map(|id| rects.get(id)))
+            .and_then(|shape| spellings(shape).find_map(|id| rects.get(id)))
         else {
             continue;
         };
-        let top = match attribute(xml, "participantBandKind")
-            .unwrap_or("top")
-            .split('_')
-            .next()
-        {
+        let kind = attribute(xml, "participantBandKind").unwrap_or("top");
+        let top = match kind.split('_').next() {
             Some("top") => activity.top,
             Some("bottom") => activity.bottom - band.rect.height(),
             _ => band.rect.top,
