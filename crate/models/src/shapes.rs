@@ -56,21 +56,24 @@ pub fn star(partners: usize) -> String {
     )
 }
 
-/// The same file with the lines inside each process in another order. The model must have no
-/// subprocess.
+/// The same file with the children of each process, subprocess and collaboration in another order.
 pub fn shuffled(seed: u64, bpmn: &str) -> String {
-    let (mut random, mut lines) = (
-        fastrand::Rng::with_seed(seed),
-        bpmn.lines().collect::<Vec<_>>(),
-    );
-    let is_frame = |line: &&str| {
-        line.contains("process")
-            || line.contains("collaboration")
-            || line.contains("definitions")
-            || line.starts_with("<?")
-    };
-    lines
-        .split_mut(is_frame)
-        .for_each(|part| random.shuffle(part));
-    lines.join("\n")
+    let document = roxmltree::Document::parse(bpmn).expect("a generated file is well-formed");
+    with_children_shuffled(document.root_element(), &mut fastrand::Rng::with_seed(seed))
+}
+
+fn with_children_shuffled(node: roxmltree::Node, random: &mut fastrand::Rng) -> String {
+    const CONTAINERS: [&str; 4] = ["definitions", "process", "subProcess", "collaboration"];
+    let text = node.document().input_text();
+    let mut children: Vec<_> = node.children().filter(|child| child.is_element()).collect();
+    if children.is_empty() || !CONTAINERS.contains(&node.tag_name().name()) {
+        return text[node.range()].to_owned();
+    }
+    let opening = &text[node.range().start..children[0].range().start];
+    let closing = &text[children[children.len() - 1].range().end..node.range().end];
+    random.shuffle(&mut children);
+    let inner = children
+        .into_iter()
+        .map(|child| with_children_shuffled(child, random));
+    format!("{opening}{}{closing}", Vec::from_iter(inner).join("\n"))
 }

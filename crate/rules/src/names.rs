@@ -26,9 +26,9 @@ fn select(elements: &Elements, wanted: &dyn Fn(&Element) -> bool) -> Option<Vec<
 /// The elements with just this id or name.
 pub fn exactly(elements: &Elements, name: &str) -> Option<Vec<ElementId>> {
     let folded = name.split_whitespace().collect::<Vec<&str>>().join(" ");
-    let is_it = |text: &str| !text.is_empty() && (text == name || text == folded);
+    let is_match = |text: &str| !text.is_empty() && (text == name || text == folded);
     select(elements, &|element| {
-        is_it(&element.id) || is_it(&element.name)
+        is_match(&element.id) || is_match(&element.name)
     })
 }
 
@@ -45,11 +45,8 @@ pub fn find(elements: &Elements, name: &str) -> Found {
         })
         .or_else(|| select(elements, &|element| resembles(&element.id)))
         .ok_or_else(|| {
-            match elements
-                .iter()
-                .find(|element| resembles(&element.name))
-                .map(|element| element.kind)
-            {
+            let namesake = elements.iter().find(|element| resembles(&element.name));
+            match namesake.map(|element| element.kind) {
                 Some(ElementKind::Variable) => {
                     format!("\"{name}\" is a variable. Here a task or an event is needed.")
                 }
@@ -81,7 +78,8 @@ fn nearest(elements: &Elements, name: &str) -> String {
 /// CADP's expressions are POSIX basic ones, where these characters are operators only after a
 /// backslash.
 fn from_basic(pattern: &str) -> String {
-    let (mut extended, mut characters) = (String::new(), pattern.chars().peekable());
+    let mut extended = String::new();
+    let mut characters = pattern.chars().peekable();
     let is_swapped = |character: &char| "(){}|+?".contains(*character);
     while let Some(character) = characters.next() {
         if character == '\\' {
@@ -90,12 +88,10 @@ fn from_basic(pattern: &str) -> String {
                 None => extended.extend(std::iter::once('\\').chain(characters.next())),
             }
         } else {
-            extended.extend(
-                is_swapped(&character)
-                    .then_some('\\')
-                    .into_iter()
-                    .chain([character]),
-            );
+            if is_swapped(&character) {
+                extended.push('\\');
+            }
+            extended.push(character);
         }
     }
     extended

@@ -6,6 +6,7 @@ use faultline_check::analysis::fault::*;
 use faultline_check::analysis::{Depth, diagnose};
 use faultline_check::net::{ElementId, Net, State, Step};
 use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
+use faultline_models::shapes::shuffled;
 use faultline_models::{bpmn, seeds};
 
 fn sound(seed: u64) -> String {
@@ -225,41 +226,6 @@ fn each_sentence_is_true_of_its_own_run() {
     );
 }
 
-/// The same file with the children of each process, subprocess and collaboration in another order.
-fn shuffled(text: &str, seed: u64) -> String {
-    fn write(node: roxmltree::Node, text: &str, random: &mut fastrand::Rng) -> String {
-        let mut children: Vec<_> = node.children().filter(|child| child.is_element()).collect();
-        let is_container = matches!(
-            node.tag_name().name(),
-            "definitions" | "process" | "subProcess" | "collaboration"
-        );
-        let Some((first, last)) = children
-            .first()
-            .copied()
-            .zip(children.last().copied())
-            .filter(|_| is_container)
-        else {
-            return text[node.range()].to_owned();
-        };
-        random.shuffle(&mut children);
-        let inner: String = children
-            .into_iter()
-            .map(|child| write(child, text, random))
-            .collect();
-        [
-            &text[node.range().start..first.range().start],
-            &inner,
-            &text[last.range().end..node.range().end],
-        ]
-        .concat()
-    }
-    write(
-        roxmltree::Document::parse(text).unwrap().root_element(),
-        text,
-        &mut fastrand::Rng::with_seed(seed),
-    )
-}
-
 #[test]
 fn causes_runs_fixes_and_counts_do_not_depend_on_the_order_of_the_xml() {
     for seed in seeds(80) {
@@ -289,7 +255,7 @@ fn causes_runs_fixes_and_counts_do_not_depend_on_the_order_of_the_xml() {
         let text = bpmn(&any_model(seed));
         assert_eq!(
             results(&text),
-            results(&shuffled(&text, seed)),
+            results(&shuffled(seed, &text)),
             "seed {seed}"
         );
     }

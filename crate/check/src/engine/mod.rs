@@ -19,6 +19,7 @@ use crate::net::{Guard, Net, PlaceId, Role, State, Step, TransitionId};
 use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 use std::rc::Rc;
+use walk::step_with_free_picks;
 
 /// A set of states. It means something only to the space that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,34 +80,27 @@ pub enum Contents<'a> {
     Symbolic(&'a mut symbolic::SymbolicSpace),
 }
 
+/// How many steps of a state are tried for one that overfills a place.
+const MOST_STEPS_TRIED: usize = 64;
+
 impl dyn Space + '_ {
     /// A step that the search left out because it overfills a place with this role.
     pub fn overfilling_step(&self, state: &State, role: Role) -> Option<Step> {
         let net = self.net();
         let overfills = |step: &Step| {
-            let gives = |next: &State, place: PlaceId| {
+            let Some(next) = net.fire(state, step) else {
+                return false;
+            };
+            net.transitions[step.transition].gives().any(|place| {
                 net.places[place].role == role
                     && next[place] > self.caps().of(net, self.start(), place)
-            };
-            net.fire(state, step).is_some_and(|next| {
-                net.transitions[step.transition]
-                    .gives()
-                    .any(|it| gives(&next, it))
             })
         };
         // Picking every free branch overfills whatever picking some of them does.
-        let widest = net.ready(state).map(|transition| {
-            let forced = net.forced_picks(&net.transitions[transition], state);
-            Step {
-                transition,
-                picks: (0..)
-                    .zip(forced)
-                    .filter(|(_, forced)| *forced != Some(false))
-                    .map(|it| it.0)
-                    .collect(),
-            }
-        });
-        net.steps(state, 64)
+        let widest = net
+            .ready(state)
+            .map(|transition| step_with_free_picks(net, transition, state, || true));
+        net.steps(state, MOST_STEPS_TRIED)
             .into_iter()
             .chain(widest)
             .find(overfills)
@@ -125,12 +119,11 @@ impl dyn Space + '_ {
             return Ok(None);
         };
         let state = self.net().run(self.start(), &run);
-        Ok(state
-            .and_then(|state| self.step_into(&state, last, targets))
-            .map(|step| {
-                run.push(step);
-                run
-            }))
+        let Some(step) = state.and_then(|state| self.step_into(&state, last, targets)) else {
+            return Ok(None);
+        };
+        run.push(step);
+        Ok(Some(run))
     }
 }
 
@@ -156,7 +149,7 @@ impl StepFilter {
         let is_picked = |place: &PlaceId| {
             net.transitions[self.transition]
                 .picked(&step.picks)
-                .any(|it| it == *place)
+                .any(|picked| picked == *place)
         };
         step.transition == self.transition
             && self.with.iter().all(is_picked)
@@ -174,6 +167,13 @@ pub struct StepSummary {
 }
 
 impl StepSummary {
+    /// Whether no step of this transition could add anything.
+    fn has_all_of(&self, net: &Net, transition: TransitionId) -> bool {
+        let mut places = net.transitions[transition].branch_places();
+        self.fired.contains(transition.index())
+            && places.all(|place| self.picked.contains(place.index()))
+    }
+
     pub fn none(net: &Net) -> Self {
         Self {
             fired: FixedBitSet::with_capacity(net.transitions.len()),

@@ -1,12 +1,14 @@
 //! Single runs through a net that may be large: a step costs what it touches, not the size of the
 //! net.
 
-use crate::net::{Net, PlaceId, State, Step, TransitionId, Undo, roll_back};
+use crate::net::{Net, PlaceId, State, Step, TransitionId, Undo, Valuation, roll_back};
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 
 /// Steps replayed while shortening one run.
 const SHORTENING_EFFORT: usize = 1 << 19;
+/// Looking at this many places costs as much as replaying a step.
+const PLACES_PER_STEP: usize = 64;
 
 /// A random position in a list. Drawing a `usize` would give other runs in the browser than
 /// natively.
@@ -14,6 +16,23 @@ pub fn random_index(random: &mut fastrand::Rng, length: usize) -> usize {
     random.u32(..length as u32) as usize
 }
 
+/// The step that picks the branches that it must, and asks `decide` about each free one.
+pub(super) fn step_with_free_picks(
+    net: &Net,
+    transition: TransitionId,
+    state: &impl Valuation,
+    mut decide: impl FnMut() -> bool,
+) -> Step {
+    let mut picks = Vec::new();
+    for (branch, forced) in (0..).zip(net.forced_picks(&net.transitions[transition], state)) {
+        if forced.unwrap_or_else(&mut decide) {
+            picks.push(branch);
+        }
+    }
+    Step { transition, picks }
+}
+
+/// A run that can be extended and taken back, step by step.
 pub struct Walker<'a> {
     net: &'a Net,
     pub state: State,
@@ -24,6 +43,7 @@ pub struct Walker<'a> {
     woken: IndexVec<PlaceId, Vec<TransitionId>>,
     /// Includes every transition that is ready.
     awake: FixedBitSet,
+    /// The transitions without [wakers](crate::net::Transition::wakers).
     sleepless: FixedBitSet,
 }
 
@@ -35,7 +55,9 @@ impl<'a> Walker<'a> {
         for (id, transition) in net.transitions.iter_enumerated() {
             let wakers = transition.wakers();
             sleepless.set(id.index(), wakers.is_empty());
-            wakers.into_iter().for_each(|place| woken[place].push(id));
+            for place in wakers {
+                woken[place].push(id);
+            }
         }
         let mut awake = sleepless.clone();
         awake.insert_range(..);
@@ -58,7 +80,10 @@ impl<'a> Walker<'a> {
             let is_ready = net.is_ready(&net.transitions[id], state);
             let stays = || {
                 self.sleepless.contains(id.index())
-                    || net.transitions[id].wakers().iter().any(|&it| state[it] > 0)
+                    || net.transitions[id]
+                        .wakers()
+                        .iter()
+                        .any(|&waker| state[waker] > 0)
             };
             self.awake.set(id.index(), is_ready || stays());
             is_ready
@@ -88,31 +113,31 @@ impl<'a> Walker<'a> {
     /// Takes one of the possible steps, at random. False if there is none.
     pub fn take_any(&mut self, random: &mut fastrand::Rng) -> bool {
         let mut ready = self.ready();
-        (1..ready.len()).for_each(|at| ready.swap(at, random_index(random, at + 1)));
+        for index in 1..ready.len() {
+            ready.swap(index, random_index(random, index + 1));
+        }
         ready.into_iter().any(|transition| {
-            let forced = self
-                .net
-                .forced_picks(&self.net.transitions[transition], &self.state);
-            let drawn = |on: &mut dyn FnMut() -> bool| {
-                let picks = (0..)
-                    .zip(&forced)
-                    .filter(|(_, forced)| forced.unwrap_or_else(&mut *on));
-                Step {
-                    transition,
-                    picks: picks.map(|(branch, _)| branch).collect(),
-                }
-            };
-            self.take(drawn(&mut || random.bool()))
-                || self.take(drawn(&mut || true))
-                || self.take(drawn(&mut || false))
+            self.take_with(transition, || random.bool())
+                || self.take_with(transition, || true)
+                || self.take_with(transition, || false)
         })
     }
 
+    fn take_with(&mut self, transition: TransitionId, decide: impl FnMut() -> bool) -> bool {
+        self.take(step_with_free_picks(
+            self.net,
+            transition,
+            &self.state,
+            decide,
+        ))
+    }
+
     fn wake(&mut self, mark: usize) {
-        let woken = self.undo[mark..]
-            .iter()
-            .flat_map(|&(place, _)| &self.woken[place]);
-        woken.for_each(|transition| self.awake.insert(transition.index()));
+        for &(place, _) in &self.undo[mark..] {
+            for transition in &self.woken[place] {
+                self.awake.insert(transition.index());
+            }
+        }
     }
 }
 
@@ -124,13 +149,16 @@ pub fn shorten(
     mut run: Vec<Step>,
     arrives: impl Fn(&State) -> bool,
 ) -> Vec<Step> {
-    let (mut state, mut undo, mut effort, mut kept) = (start.clone(), Undo::new(), 0, 0);
+    let mut state = start.clone();
+    let mut undo = Undo::new();
+    let mut effort = 0;
+    let mut kept = 0;
     while kept < run.len() && effort < SHORTENING_EFFORT {
         let mark = undo.len();
         let rest: Vec<usize> = (kept + 1..run.len())
             .filter(|&at| net.advance(&mut state, &run[at], &mut undo))
             .collect();
-        effort += run.len() - kept + net.places.len() / 64;
+        effort += run.len() - kept + net.places.len() / PLACES_PER_STEP;
         let is_spare = arrives(&state);
         roll_back(&mut state, &mut undo, mark);
         if is_spare {

@@ -3,7 +3,7 @@
 mod parse;
 mod rest;
 mod sketch;
-mod watch;
+mod state;
 
 pub use parse::{ChartItem, Constraint, MessageKind, parse};
 pub use sketch::{Route, from_run, routes};
@@ -16,7 +16,13 @@ use faultline_base::graph::Numbering;
 use faultline_base::scan::Cursor;
 use faultline_check::property::{BuchiAutomaton, Claim, Letter};
 use rest::{Chart, Rest};
-use watch::Watch;
+use state::ChartState;
+
+const CHECKED_ANEW: &str = "A chart may begin at any step, so its first message is checked anew \
+    after every step. To check it once, put the start event before it as a regular message.";
+
+/// What following one case or thread costs, in the units of [`Fuel`](super::logic::Fuel).
+const CASE_COST: usize = 100;
 
 pub(super) fn recognizes(text: &str) -> bool {
     let Ok(cursor) = Cursor::new(text, &parse::SYNTAX) else {
@@ -40,10 +46,16 @@ pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
         ));
     }
     let step = binder.step(&(0..0))?;
-    let violations = automaton(&mut chart, whole, &binder.alphabet, step, false)?;
+    let violations = automaton(
+        &mut chart,
+        whole,
+        &binder.alphabet,
+        step,
+        Accepted::Violations,
+    )?;
     let first = chart.options(whole)?;
     if !first.is_obliged && first.forbidden.is_empty() {
-        let triggered = automaton(&mut chart, whole, &binder.alphabet, step, true)?;
+        let triggered = automaton(&mut chart, whole, &binder.alphabet, step, Accepted::Demands)?;
         binder.vacuity(
             triggered,
             false,
@@ -56,54 +68,58 @@ pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
             .iter()
             .any(|chain| !chain.wanted)
     });
-    let advice = (first.is_obliged || looks_back).then_some(
-"A chart may begin at any step, so its first message is checked anew after every step. To check it once, put the \
-         start event before it as a regular message.");
     Ok(Rule {
-        advice: advice.map(str::to_owned),
+        advice: (first.is_obliged || looks_back).then(|| CHECKED_ANEW.to_owned()),
         ..binder.finish(violations, Claim::Never, None)
     })
 }
 
-/// Accepts the violations or, with `is_probe`, the runs on which the chart comes to demand
-/// anything.
+/// The runs that an automaton of a chart accepts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Accepted {
+    Violations,
+    /// Those on which the chart comes to demand anything.
+    Demands,
+}
+
 fn automaton(
     chart: &mut Chart,
     whole: Rest,
     alphabet: &Alphabet,
     step: usize,
-    is_probe: bool,
+    accepted: Accepted,
 ) -> Result<BuchiAutomaton> {
     let mut beginnings = Vec::new();
     let obliged = chart.arrive(None, whole, true, &mut beginnings)?;
     let mut states = Numbering::default();
     let mut automaton = BuchiAutomaton {
         states: Vec::new(),
-        initial: vec![state_number(&mut states, Watch::Idle)?],
+        initial: vec![state_number(&mut states, ChartState::Idle)?],
     };
     if !obliged.is_empty() {
         // A run without any visible step lacks what is required, too.
-        automaton
-            .initial
-            .push(state_number(&mut states, Watch::Obliged(obliged.clone()))?);
-        beginnings.push(Watch::Obliged(obliged));
+        automaton.initial.push(state_number(
+            &mut states,
+            ChartState::Obliged(obliged.clone()),
+        )?);
+        beginnings.push(ChartState::Obliged(obliged));
     }
-    beginnings.push(Watch::Idle);
-    while let Some((_, watch)) = states.next_open() {
-        let from = automaton.add_state(chart.is_urgent(&watch));
-        if is_probe && chart.demands(&watch) {
+    beginnings.push(ChartState::Idle);
+    while let Some((_, state)) = states.next_open() {
+        let from = automaton.add_state(chart.is_urgent(&state));
+        if accepted == Accepted::Demands && chart.demands(&state) {
             automaton.make_sink(from);
             continue;
         }
         // Idle stands for every state in which an attempt begins. It waits on any step, but begins
         // only on a real one.
-        let sources = if watch == Watch::Idle {
+        let sources = if state == ChartState::Idle {
             &beginnings[..]
         } else {
-            std::slice::from_ref(&watch)
+            std::slice::from_ref(&state)
         };
         for source in sources {
-            let within = if *source == watch {
+            let within = if *source == state {
                 Cube::TRUE
             } else {
                 alphabet.literal(step, true)
@@ -122,7 +138,7 @@ fn automaton(
 fn cases(chart: &mut Chart, alphabet: &Alphabet, within: Cube, atoms: Letter) -> Result<Vec<Cube>> {
     let mut cubes = vec![within];
     for atom in atoms_of(atoms) {
-        chart.fuel.burn(100 * cubes.len())?;
+        chart.fuel.burn(CASE_COST * cubes.len())?;
         cubes = cubes
             .iter()
             .flat_map(|cube| [true, false].map(|value| cube.and(alphabet.literal(atom, value))))

@@ -7,6 +7,9 @@ use faultline_check::net::{ElementId, Net, Transition};
 use faultline_check::property::{Atom, Cube, MAX_ATOMS};
 use fixedbitset::FixedBitSet;
 
+/// Into how many cases [`Alphabet::covers`] splits a cube before it gives up.
+const MAX_CASES: usize = 500;
+
 /// The cubes that it makes are *closed*: they list all literals that they imply.
 #[derive(Default)]
 pub struct Alphabet {
@@ -21,17 +24,10 @@ pub struct Alphabet {
 
 /// Whether some step of the transition fires one of `elements`, which are ascending.
 pub fn can_fire(net: &Net, transition: &Transition, elements: &[ElementId]) -> bool {
-    let label = &transition.label;
     let branches = transition
         .branch_places()
         .map(|place| net.places[place].element);
-    let mut fired = label
-        .completes
-        .iter()
-        .chain(&label.fills)
-        .chain(&label.sends)
-        .copied()
-        .chain(branches);
+    let mut fired = transition.label.happenings().chain(branches);
     fired.any(|element| elements.binary_search(&element).is_ok())
 }
 
@@ -41,7 +37,10 @@ impl Alphabet {
         if let Some(known) = self.atoms.iter().position(|known| *known == atom) {
             return Some(known);
         }
-        let new = Some(self.atoms.len()).filter(|&new| new < MAX_ATOMS)?;
+        let new = self.atoms.len();
+        if new == MAX_ATOMS {
+            return None;
+        }
         self.causes.push(match &atom {
             Atom::Fires(elements) => (0..net.transitions.len())
                 .filter(|&at| can_fire(net, &net.transitions[at], elements))
@@ -97,26 +96,24 @@ impl Alphabet {
 
     /// The cube without the literals that its others imply.
     pub fn strip(&self, cube: Cube) -> Cube {
-        let is_true_first = cube
-            .literals()
-            .filter(|literal| literal.1)
-            .chain(cube.literals().filter(|literal| !literal.1));
-        is_true_first.fold(cube, |left, (atom, value)| {
-            let follows = self.literal(atom, value);
-            let is_left = (left.with | left.without) >> atom & 1 == 1;
-            if is_left {
-                left.forget((follows.with | follows.without) & !(1 << atom))
-            } else {
-                left
+        let positive = cube.literals().filter(|&(_, value)| value);
+        let negative = cube.literals().filter(|&(_, value)| !value);
+        let mut stripped = cube;
+        for (atom, value) in positive.chain(negative) {
+            let bit = 1 << atom;
+            if (stripped.with | stripped.without) & bit != 0 {
+                let implied = self.literal(atom, value);
+                stripped = stripped.forget((implied.with | implied.without) & !bit);
             }
-        })
+        }
+        stripped
     }
 
     /// Whether each letter of `cube` is in one of `cubes`. It gives up with a no where that is hard
     /// to tell.
     pub fn covers(&self, cubes: &[Cube], cube: Cube) -> bool {
         let mut open = vec![cube];
-        for _ in 0..500 {
+        for _ in 0..MAX_CASES {
             let Some(part) = open.pop() else { return true };
             if cubes.iter().any(|&other| part.implies(other)) {
                 continue;

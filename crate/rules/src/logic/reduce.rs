@@ -1,49 +1,47 @@
-//! Makes an automaton smaller without changing what it accepts, and gives it one sink where a
+//! Makes a Büchi automaton smaller without changing what it accepts, and gives it one sink where a
 //! violation is certain.
+//!
+//! States are merged and edges dropped by *direct simulation*, as Somenzi and Bloem do: a state
+//! simulates another if it accepts where that does, and answers each of its edges with one on at
+//! least the same letters, to a state that simulates the target.
 
 use super::{Alphabet, Cube};
-use faultline_base::graph::strong_components;
+use faultline_base::graph::{Numbering, strong_components};
 use faultline_check::property::{BuchiAutomaton, BuchiEdge, BuchiState};
 
 /// Simulation takes time in the square of the edges, so larger automata go without.
 const MAX_SIMULATED_EDGES: usize = 600;
 
-/// The most edges between two states that are still compared with each other.
+/// The most edges between two states that are still compared with each other, and that are widened.
 const MAX_COMPARED_EDGES: usize = 64;
+const MAX_WIDENED_EDGES: usize = 16;
 
 /// The cubes of `automaton` must be closed, as those of a tableau are. Those of the result are
 /// stripped.
 pub fn reduce(mut automaton: BuchiAutomaton, alphabet: &Alphabet) -> BuchiAutomaton {
-    automaton
-        .states
-        .iter_mut()
-        .for_each(|state| drop_implied_edges(&mut state.edges));
-    find_sinks(&mut automaton, alphabet);
+    for state in &mut automaton.states {
+        drop_implied_edges(&mut state.edges);
+    }
+    join_sinks(&mut automaton, alphabet);
     automaton = trim(&automaton);
-    if automaton
-        .states
-        .iter()
-        .map(|state| state.edges.len())
-        .sum::<usize>()
-        <= MAX_SIMULATED_EDGES
-    {
+    if automaton.arcs().count() <= MAX_SIMULATED_EDGES {
         merge_similar(&mut automaton);
         automaton = trim(&automaton);
     }
     for state in &mut automaton.states {
         widen(&mut state.edges, alphabet);
         drop_implied_edges(&mut state.edges);
-        state
-            .edges
-            .iter_mut()
-            .for_each(|edge| *edge = alphabet.strip(edge.cube()).edge(edge.to));
+        for edge in &mut state.edges {
+            *edge = alphabet.strip(edge.cube()).edge(edge.to);
+        }
     }
     automaton
 }
 
+/// Within a group, the edges with the fewest literals come first.
 fn by_target(edges: &mut [BuchiEdge]) -> impl Iterator<Item = &mut [BuchiEdge]> {
     edges.sort_by_key(|edge| (edge.to, edge.cube().size()));
-    edges.chunk_by_mut(|a, b| a.to == b.to)
+    edges.chunk_by_mut(|one, other| one.to == other.to)
 }
 
 fn drop_implied_edges(edges: &mut Vec<BuchiEdge>) {
@@ -51,11 +49,8 @@ fn drop_implied_edges(edges: &mut Vec<BuchiEdge>) {
     for parallel in by_target(edges) {
         let first = kept.len();
         for edge in parallel {
-            if !kept[first..]
-                .iter()
-                .take(MAX_COMPARED_EDGES)
-                .any(|other| edge.cube().implies(other.cube()))
-            {
+            let mut earlier = kept[first..].iter().take(MAX_COMPARED_EDGES);
+            if !earlier.any(|other| edge.cube().implies(other.cube())) {
                 kept.push(*edge);
             }
         }
@@ -65,9 +60,10 @@ fn drop_implied_edges(edges: &mut Vec<BuchiEdge>) {
 
 /// Drops each literal that the other edges to the same state make needless.
 fn widen(edges: &mut [BuchiEdge], alphabet: &Alphabet) {
-    for parallel in
-        by_target(edges).filter(|parallel| (2..=MAX_COMPARED_EDGES / 4).contains(&parallel.len()))
-    {
+    for parallel in by_target(edges) {
+        if !(2..=MAX_WIDENED_EDGES).contains(&parallel.len()) {
+            continue;
+        }
         let cubes: Vec<Cube> = parallel.iter().map(BuchiEdge::cube).collect();
         for edge in parallel {
             let mut cube = alphabet.strip(edge.cube());
@@ -82,35 +78,36 @@ fn widen(edges: &mut [BuchiEdge], alphabet: &Alphabet) {
     }
 }
 
-fn ordered_components(automaton: &BuchiAutomaton) -> Vec<Vec<usize>> {
+/// Each comes after all those that it leads to.
+fn components(automaton: &BuchiAutomaton) -> Vec<Vec<usize>> {
     strong_components(automaton.states.len(), &mut automaton.arcs())
 }
 
 /// Joins into one sink the states that, whatever comes, can move on to a sink or among accepting
 /// states of their kind.
-fn find_sinks(automaton: &mut BuchiAutomaton, alphabet: &Alphabet) {
+fn join_sinks(automaton: &mut BuchiAutomaton, alphabet: &Alphabet) {
+    let always_reaches_sink = |state: usize, is_sink: &[bool]| {
+        let edges = automaton.states[state].edges.iter();
+        let into_sinks = edges.filter(|edge| is_sink[edge.to as usize]);
+        alphabet.covers(&Vec::from_iter(into_sinks.map(BuchiEdge::cube)), Cube::TRUE)
+    };
     let mut is_sink = vec![false; automaton.states.len()];
-    for component in ordered_components(automaton) {
-        let always_moves = |state: usize, is_sink: &[bool]| {
-            let edges = automaton.states[state]
-                .edges
-                .iter()
-                .filter(|edge| is_sink[edge.to as usize]);
-            alphabet.covers(
-                &edges.map(BuchiEdge::cube).collect::<Vec<Cube>>(),
-                Cube::TRUE,
-            )
-        };
-        component
-            .iter()
-            .for_each(|&state| is_sink[state] = automaton.states[state].accepting);
-        // First the greatest such set of accepting states, then the states that must move into it.
-        for value in [false, true] {
-            let mut changed = true;
-            while std::mem::take(&mut changed) {
+    for component in components(automaton) {
+        for &state in &component {
+            is_sink[state] = automaton.states[state].accepting;
+        }
+        // First shrink to the greatest such set of accepting states, then add the states that must
+        // move into it.
+        for new_value in [false, true] {
+            let mut has_changed = true;
+            while has_changed {
+                has_changed = false;
                 for &state in &component {
-                    if is_sink[state] != value && always_moves(state, &is_sink) == value {
-                        (is_sink[state], changed) = (value, true);
+                    if is_sink[state] != new_value
+                        && always_reaches_sink(state, &is_sink) == new_value
+                    {
+                        is_sink[state] = new_value;
+                        has_changed = true;
                     }
                 }
             }
@@ -125,112 +122,120 @@ fn find_sinks(automaton: &mut BuchiAutomaton, alphabet: &Alphabet) {
 }
 
 fn redirect(automaton: &mut BuchiAutomaton, target: &dyn Fn(usize) -> usize) {
-    let edges = automaton
+    for edge in automaton
         .states
         .iter_mut()
         .flat_map(|state| &mut state.edges)
-        .map(|edge| &mut edge.to);
-    edges
-        .chain(&mut automaton.initial)
-        .for_each(|state| *state = target(*state as usize) as u32);
+    {
+        edge.to = target(edge.to as usize) as u32;
+    }
+    for state in &mut automaton.initial {
+        *state = target(*state as usize) as u32;
+    }
 }
 
 /// Keeps the states that an accepted run can visit, numbered from the start.
 fn trim(automaton: &BuchiAutomaton) -> BuchiAutomaton {
     let states = &automaton.states;
-    let (mut is_useful, mut accepts) = (vec![false; states.len()], vec![false; states.len()]);
-    for component in ordered_components(automaton) {
-        let mut targets = component
-            .iter()
-            .flat_map(|&state| &states[state].edges)
-            .map(|edge| edge.to as usize);
+    let mut accepts_on_cycle = vec![false; states.len()];
+    let mut is_useful = vec![false; states.len()];
+    for component in components(automaton) {
+        let edges = component.iter().flat_map(|&state| &states[state].edges);
+        let mut targets = edges.map(|edge| edge.to as usize);
         let is_cycle = component.len() > 1 || targets.clone().any(|to| to == component[0]);
-        component
-            .iter()
-            .for_each(|&state| accepts[state] = is_cycle && states[state].accepting);
-        let useful =
-            component.iter().any(|&state| accepts[state]) || targets.any(|to| is_useful[to]);
-        component
-            .iter()
-            .for_each(|&state| is_useful[state] = useful);
-    }
-    let (mut order, mut numbers) = (Vec::new(), vec![None; states.len()]);
-    let mut number = |state: u32, order: &mut Vec<usize>| {
-        is_useful[state as usize].then(|| {
-            *numbers[state as usize].get_or_insert_with(|| {
-                order.push(state as usize);
-                order.len() as u32 - 1
-            })
-        })
-    };
-    let mut trimmed = BuchiAutomaton::default();
-    for state in automaton
-        .initial
-        .iter()
-        .filter_map(|&state| number(state, &mut order))
-    {
-        if !trimmed.initial.contains(&state) {
-            trimmed.initial.push(state);
+        let has_accepting = component.iter().any(|&state| states[state].accepting);
+        let leads_to_acceptance = (is_cycle && has_accepting) || targets.any(|to| is_useful[to]);
+        for state in component {
+            accepts_on_cycle[state] = is_cycle && states[state].accepting;
+            is_useful[state] = leads_to_acceptance;
         }
     }
-    while let Some(&state) = order.get(trimmed.states.len()) {
-        let edges = states[state].edges.iter().filter_map(|edge| {
-            Some(BuchiEdge {
-                to: number(edge.to, &mut order)?,
-                ..*edge
-            })
-        });
+    let initial = automaton.initial.iter().map(|&state| state as usize);
+    let mut kept: Numbering<usize> = initial.filter(|&state| is_useful[state]).collect();
+    let mut trimmed = BuchiAutomaton {
+        states: Vec::new(),
+        initial: (0..kept.len() as u32).collect(),
+    };
+    while let Some((_, state)) = kept.next_open() {
+        let edges = states[state]
+            .edges
+            .iter()
+            .filter(|edge| is_useful[edge.to as usize]);
+        let renumbered = edges.map(|edge| edge.cube().edge(kept.number(edge.to as usize) as u32));
         trimmed.states.push(BuchiState {
-            accepting: accepts[state],
-            edges: edges.collect(),
+            accepting: accepts_on_cycle[state],
+            edges: renumbered.collect(),
         });
     }
     trimmed
 }
 
+/// For each state, and each other: whether the other simulates it.
+struct DirectSimulation(Vec<Vec<bool>>);
+
+impl DirectSimulation {
+    /// Starts with all pairs that acceptance allows, and removes those with an unanswered edge.
+    fn of(states: &[BuchiState]) -> Self {
+        let row = |small: &BuchiState| {
+            states
+                .iter()
+                .map(|large| !small.accepting || large.accepting)
+                .collect()
+        };
+        let mut simulation = Self(states.iter().map(row).collect());
+        let mut has_changed = true;
+        while has_changed {
+            has_changed = false;
+            for small in (0..states.len()).rev() {
+                for large in (0..states.len()).rev() {
+                    let is_answered = |edge: &BuchiEdge| {
+                        let mut answers = states[large].edges.iter();
+                        answers.any(|answer| simulation.answers(answer, edge))
+                    };
+                    if simulation.simulates(large, small)
+                        && !states[small].edges.iter().all(is_answered)
+                    {
+                        simulation.0[small][large] = false;
+                        has_changed = true;
+                    }
+                }
+            }
+        }
+        simulation
+    }
+
+    fn simulates(&self, large: usize, small: usize) -> bool {
+        self.0[small][large]
+    }
+
+    fn answers(&self, answer: &BuchiEdge, edge: &BuchiEdge) -> bool {
+        self.simulates(answer.to as usize, edge.to as usize) && edge.cube().implies(answer.cube())
+    }
+
+    /// The first of the states that simulate this one and are simulated by it.
+    fn representative(&self, state: usize) -> usize {
+        let is_similar =
+            |&other: &usize| self.simulates(other, state) && self.simulates(state, other);
+        (0..state).find(is_similar).unwrap_or(state)
+    }
+}
+
 /// Merges the states that simulate each other, and drops each edge beside which a better one can
 /// always be taken.
 fn merge_similar(automaton: &mut BuchiAutomaton) {
-    let states = &automaton.states;
-    let mut below: Vec<Vec<bool>> = states
-        .iter()
-        .map(|a| states.iter().map(|b| !a.accepting || b.accepting).collect())
-        .collect();
-    let is_below = |below: &[Vec<bool>], a: &BuchiEdge, b: &BuchiEdge| {
-        below[a.to as usize][b.to as usize] && a.cube().implies(b.cube())
-    };
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for (a, b) in (0..states.len())
-            .rev()
-            .flat_map(|a| (0..states.len()).rev().map(move |b| (a, b)))
-        {
-            let is_matched = |edge: &BuchiEdge| {
-                states[b]
-                    .edges
-                    .iter()
-                    .any(|other| is_below(&below, edge, other))
-            };
-            if below[a][b] && !states[a].edges.iter().all(is_matched) {
-                (below[a][b], changed) = (false, true);
-            }
-        }
-    }
-    redirect(automaton, &|state| {
-        (0..state)
-            .find(|&other| below[state][other] && below[other][state])
-            .unwrap_or(state)
-    });
+    let simulation = DirectSimulation::of(&automaton.states);
+    redirect(automaton, &|state| simulation.representative(state));
     for state in &mut automaton.states {
         let all = state.edges.clone();
         state.edges.retain(|edge| {
             !all.iter()
-                .any(|other| other != edge && is_below(&below, edge, other))
+                .any(|other| other != edge && simulation.answers(other, edge))
         });
     }
     let all = automaton.initial.clone();
     automaton.initial.retain(|&state| {
-        !all.iter()
-            .any(|&other| other != state && below[state as usize][other as usize])
+        let is_better =
+            |&other: &u32| other != state && simulation.simulates(other as usize, state as usize);
+        !all.iter().any(is_better)
     });
 }

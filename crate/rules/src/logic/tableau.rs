@@ -31,6 +31,8 @@ struct Sketch {
 
 /// What making a term costs, in comparisons.
 const TERM_COST: usize = 60;
+/// And each formula that it leaves for later.
+const FORMULA_COST: usize = 4;
 
 fn union(a: &[Formula], b: &[Formula]) -> Vec<Formula> {
     let mut both = [a, b].concat();
@@ -112,7 +114,16 @@ impl<'a> Tableau<'a> {
         }
     }
 
-    fn defer(&self, later: Vec<Formula>, is_postponed: bool) -> Term {
+    /// The term that puts an until off to the next step.
+    fn postpone(&self, until: Formula) -> Term {
+        let mut term = self.defer(vec![until]);
+        term.postponed = vec![until];
+        term.sketch.postponed = term.sketch.later;
+        term
+    }
+
+    /// The term that asks nothing now, and these formulas from the next step on.
+    fn defer(&self, later: Vec<Formula>) -> Term {
         let bits = |is_in: &dyn Fn(Formula, Formula) -> bool| {
             let listed = self.listed.iter().enumerate();
             listed
@@ -125,16 +136,12 @@ impl<'a> Tableau<'a> {
             later: own,
             implied: bits(&|own, other| self.formulas.implies(own, other)),
             excluded: bits(&|own, other| self.formulas.implies(own, !other)),
-            postponed: if is_postponed { own } else { 0 },
+            postponed: 0,
             is_partial: (own.count_ones() as usize) < later.len(),
         };
         Term {
             now: Cube::TRUE,
-            postponed: if is_postponed {
-                later.clone()
-            } else {
-                Vec::new()
-            },
+            postponed: Vec::new(),
             later,
             sketch,
         }
@@ -178,18 +185,15 @@ impl<'a> Tableau<'a> {
                 }
                 self.prune(terms)?
             }
-            View::Next(inner) => vec![self.defer(self.formulas.conjuncts(inner), false)],
+            View::Next(inner) => vec![self.defer(self.formulas.conjuncts(inner))],
             View::Until(left, right) => {
                 let (left, right) = (self.expand(left)?, self.expand(right)?);
-                let waiting = self.product(&left, &[self.defer(vec![formula], true)])?;
+                let waiting = self.product(&left, &[self.postpone(formula)])?;
                 self.prune([&right[..], &waiting].concat())?
             }
             View::Release(left, right) => {
                 let (left, right) = (self.expand(left)?, self.expand(right)?);
-                self.product(
-                    &right,
-                    &[&left[..], &[self.defer(vec![formula], false)]].concat(),
-                )?
+                self.product(&right, &[&left[..], &[self.defer(vec![formula])]].concat())?
             }
         };
         let terms = Rc::new(terms);
@@ -213,7 +217,7 @@ impl<'a> Tableau<'a> {
             }
             for (b, (now, sketch)) in right.iter().filter_map(|b| Some((b, a.meet(b)?))) {
                 self.fuel
-                    .burn(TERM_COST + 4 * (a.later.len() + b.later.len()))?;
+                    .burn(TERM_COST + FORMULA_COST * (a.later.len() + b.later.len()))?;
                 terms.push(Term {
                     now,
                     later: union(&a.later, &b.later),
@@ -235,7 +239,9 @@ impl<'a> Tableau<'a> {
         for term in terms {
             let weaker = kept.iter().position(|other| other.asks_no_more_than(&term));
             self.fuel.burn(weaker.unwrap_or(kept.len()))?;
-            kept.extend(weaker.is_none().then_some(term));
+            if weaker.is_none() {
+                kept.push(term);
+            }
         }
         Ok(kept)
     }

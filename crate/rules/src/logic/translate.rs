@@ -10,7 +10,11 @@ use faultline_base::Result;
 use faultline_base::graph::{Numbering, strong_components};
 use faultline_check::property::BuchiAutomaton;
 
-struct Move {
+/// What making an edge costs, in comparisons.
+const EDGE_COST: usize = 100;
+
+/// An edge of the generalized Büchi automaton.
+struct TableauEdge {
     now: Cube,
     to: u32,
     postponed: Vec<Formula>,
@@ -21,21 +25,21 @@ pub fn translate(tableau: &mut Tableau, formula: Formula) -> Result<BuchiAutomat
     tableau.prepare(formula);
     let mut states = Numbering::default();
     state_number(&mut states, tableau.formulas.conjuncts(formula))?;
-    let mut moves: Vec<Vec<Move>> = Vec::new();
+    let mut edges: Vec<Vec<TableauEdge>> = Vec::new();
     while let Some((_, state)) = states.next_open() {
         let mut leaving = Vec::new();
         for term in tableau.expand_all(&state)? {
             tableau.fuel.burn(term.later.len().pow(2))?;
             let to = state_number(&mut states, without_repeats(tableau.formulas, term.later))?;
-            leaving.push(Move {
+            leaving.push(TableauEdge {
                 now: term.now,
                 to,
                 postponed: term.postponed,
             });
         }
-        moves.push(leaving);
+        edges.push(leaving);
     }
-    count_untils(tableau, &moves)
+    degeneralize(tableau, &edges)
 }
 
 /// Drops what an older formula implies, and `b` beside `a R b`, whose tableau holds that of `b`. So
@@ -62,7 +66,7 @@ fn without_repeats(formulas: &Formulas, mut state: Vec<Formula>) -> Vec<Formula>
 
 /// The untils that a run which stays in a component must each stop putting off. `None` if no run
 /// can.
-fn duties(inner: &[&Move]) -> Option<Vec<Formula>> {
+fn duties(inner: &[&TableauEdge]) -> Option<Vec<Formula>> {
     let mut duties: Vec<Formula> = inner
         .iter()
         .flat_map(|step| step.postponed.iter().copied())
@@ -73,25 +77,23 @@ fn duties(inner: &[&Move]) -> Option<Vec<Formula>> {
     (!inner.is_empty() && duties.iter().all(can_meet)).then_some(duties)
 }
 
-fn count_untils(tableau: &mut Tableau, moves: &[Vec<Move>]) -> Result<BuchiAutomaton> {
-    let mut edges = moves
+/// A state of the result also counts how many of its component's duties have been met in turn.
+fn degeneralize(tableau: &mut Tableau, edges: &[Vec<TableauEdge>]) -> Result<BuchiAutomaton> {
+    let mut arcs = edges
         .iter()
         .enumerate()
         .flat_map(|(from, leaving)| leaving.iter().map(move |step| (from, step.to as usize)));
-    let mut component_of = vec![usize::MAX; moves.len()];
+    let mut component_of = vec![usize::MAX; edges.len()];
     let mut duties_of = Vec::new();
-    for (component, members) in strong_components(moves.len(), &mut edges)
-        .iter()
-        .enumerate()
-    {
-        members
-            .iter()
-            .for_each(|&state| component_of[state] = component);
+    for (component, members) in strong_components(edges.len(), &mut arcs).iter().enumerate() {
+        for &state in members {
+            component_of[state] = component;
+        }
         let inner = members
             .iter()
-            .flat_map(|&state| &moves[state])
+            .flat_map(|&state| &edges[state])
             .filter(|step| component_of[step.to as usize] == component);
-        duties_of.push(duties(&inner.collect::<Vec<&Move>>()));
+        duties_of.push(duties(&inner.collect::<Vec<&TableauEdge>>()));
     }
 
     let mut states = Numbering::default();
@@ -103,8 +105,8 @@ fn count_untils(tableau: &mut Tableau, moves: &[Vec<Move>]) -> Result<BuchiAutom
         let duties = duties_of[component_of[state]].as_deref();
         let accepting = duties.is_some_and(|duties| met == duties.len());
         let from = automaton.add_state(accepting);
-        tableau.fuel.burn(moves[state].len() * 100)?;
-        for step in &moves[state] {
+        tableau.fuel.burn(edges[state].len() * EDGE_COST)?;
+        for step in &edges[state] {
             let mut met = if accepting { 0 } else { met };
             match duties.filter(|_| component_of[step.to as usize] == component_of[state]) {
                 Some(duties) => {

@@ -7,6 +7,8 @@ use std::rc::Rc;
 
 /// Lookups that are started side by side.
 const BATCH: usize = 256;
+/// The least that a step which leads to a new state takes.
+const STEP_BYTES: usize = 16;
 
 #[derive(Default)]
 struct Counter {
@@ -33,8 +35,11 @@ impl Sink for Counter {
 
 /// Visits and stores every state, and keeps no steps.
 pub fn enumerate(net: &Rc<Net>, caps: Caps, budget: &Budget) -> Bounded<Size> {
-    let mut explorer = Explorer::new(net, &net.initial, caps, budget.bytes / 16);
-    let (mut counter, mut steps, mut unreported, mut next) = (Counter::default(), 0u64, 0, 0);
+    let mut explorer = Explorer::new(net, &net.initial, caps, budget.bytes / STEP_BYTES);
+    let mut counter = Counter::default();
+    let mut steps = 0u64;
+    let mut unreported = 0;
+    let mut next = 0;
     while next < explorer.store.len() {
         if !explorer.expand(next as u32, &mut counter) {
             return Err(Limit::Memory(budget.bytes));

@@ -4,6 +4,7 @@ use super::firing::{Firing, Interrupt};
 use super::layout::{Layout, Packed, Packing, bits_for};
 use super::plan::{Candidate, Masks, Plan};
 use super::store::{Store, hash};
+use crate::engine::walk::step_with_free_picks;
 use crate::engine::{Caps, random_index};
 use crate::net::{Net, Otherwise, PlaceId, State, Step, TransitionId, Valuation, ValuationMut};
 use index_vec::IndexVec;
@@ -76,18 +77,16 @@ impl Explorer {
         let mut store = Store::new(layout.words);
         let packed = layout.pack(start).unwrap_or_default();
         store.add(&packed, hash(&packed));
-        let (plan, widest) = (Plan::new(net, &layout, &caps), most_steps.max(1).ilog2());
-        let (source, target) = (vec![0; layout.words], vec![0; layout.words]);
         Self {
             net: net.clone(),
+            plan: Plan::new(net, &layout, &caps),
+            source: vec![0; layout.words],
+            target: vec![0; layout.words],
             layout,
             store,
             caps,
-            plan,
-            widest,
+            widest: most_steps.max(1).ilog2(),
             widenings: 0,
-            source,
-            target,
             found: Vec::new(),
             successors: Vec::new(),
         }
@@ -176,9 +175,9 @@ impl Explorer {
         if S::NEEDS_TARGETS {
             self.store_found::<WORDS>(|transition, target| sink.step(transition, &[], target));
         } else {
-            found[earlier_steps..]
-                .iter()
-                .for_each(|&(transition, _)| sink.step(transition, &[], 0));
+            for &(transition, _) in &found[earlier_steps..] {
+                sink.step(transition, &[], 0);
+            }
         }
         interrupt
     }
@@ -218,13 +217,11 @@ impl Explorer {
         random: &mut fastrand::Rng,
         visits: &IndexVec<TransitionId, u32>,
     ) -> Option<Step> {
-        let (net, cells) = (
-            &*self.net,
-            Packed {
-                layout: &self.layout,
-                words: self.store.get(id),
-            },
-        );
+        let net = &*self.net;
+        let cells = Packed {
+            layout: &self.layout,
+            words: self.store.get(id),
+        };
         let mut groups = vec![&self.plan.always];
         self.layout
             .each_marked(cells.words, |place| groups.push(&self.plan.woken[place]));
@@ -235,14 +232,9 @@ impl Explorer {
                 .map(|candidate| candidate.transition);
             let ready = candidates.filter(|&id| net.is_ready(&net.transitions[id], &cells));
             if let Some(transition) = ready.min_by_key(|&id| visits[id] + random.u32(..2)) {
-                let forced = net.forced_picks(&net.transitions[transition], &cells);
-                let picks = (0..)
-                    .zip(forced)
-                    .filter(|(_, forced)| forced.unwrap_or_else(|| random.bool()));
-                return Some(Step {
-                    transition,
-                    picks: picks.map(|(branch, _)| branch).collect(),
-                });
+                return Some(step_with_free_picks(net, transition, &cells, || {
+                    random.bool()
+                }));
             }
         }
         None
@@ -254,31 +246,26 @@ impl Explorer {
         if step.picks.is_empty()
             && branching
                 .as_ref()
-                .is_some_and(|it| it.otherwise == Otherwise::Impossible)
+                .is_some_and(|branching| branching.otherwise == Otherwise::Impossible)
         {
             return;
         }
         loop {
-            let Self {
-                net,
-                layout,
-                store,
-                caps,
-                widest,
-                source,
-                target,
-                ..
-            } = self;
-            source.copy_from_slice(store.get(id));
-            match (Firing {
-                net,
-                layout,
-                caps,
-                widest: *widest,
-                source,
-            })
-            .fire_picks(step.transition, &step.picks, target, store, sink)
-            {
+            self.source.copy_from_slice(self.store.get(id));
+            let firing = Firing {
+                net: &self.net,
+                layout: &self.layout,
+                caps: &self.caps,
+                widest: self.widest,
+                source: &self.source,
+            };
+            match firing.fire_picks(
+                step.transition,
+                &step.picks,
+                &mut self.target,
+                &mut self.store,
+                sink,
+            ) {
                 Some(Interrupt::TooWide(place, value)) => self.widen(place, value),
                 _ => return,
             }
@@ -288,10 +275,8 @@ impl Explorer {
     fn widen(&mut self, place: PlaceId, value: u32) {
         self.settle();
         self.widenings += 1;
-        let (role, wanted) = (
-            self.net.places[place].role,
-            bits_for(value).next_power_of_two(),
-        );
+        let role = self.net.places[place].role;
+        let wanted = bits_for(value).next_power_of_two();
         let grows = |other: PlaceId| {
             other == place
                 || self.widenings > SINGLE_WIDENINGS && self.net.places[other].role == role
@@ -318,7 +303,8 @@ impl Explorer {
             store.add(&self.target, hash(&self.target));
         }
         self.source.resize(wider.words, 0);
-        (self.plan, self.store, self.layout) =
-            (Plan::new(&self.net, &wider, &self.caps), store, wider);
+        self.plan = Plan::new(&self.net, &wider, &self.caps);
+        self.store = store;
+        self.layout = wider;
     }
 }

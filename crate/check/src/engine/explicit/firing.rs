@@ -32,25 +32,18 @@ impl Firing<'_> {
         store: &mut Store,
         sink: &mut impl Sink,
     ) -> Option<Interrupt> {
-        let (net, layout) = (self.net, self.layout);
-        let (transition, cells) = (
-            &net.transitions[id],
-            Packed {
-                layout,
-                words: self.source,
-            },
-        );
-        if earlier.iter().any(|&place| cells.value(place) > 0) || !net.is_ready(transition, &cells)
-        {
+        let net = self.net;
+        let transition = &net.transitions[id];
+        let cells = Packed {
+            layout: self.layout,
+            words: self.source,
+        };
+        let was_tried = earlier.iter().any(|&waker| cells.value(waker) > 0);
+        if was_tried || !net.is_ready(transition, &cells) {
             return None;
         }
-        if net
-            .forced_picks(transition, &cells)
-            .iter()
-            .filter(|forced| forced.is_none())
-            .count()
-            > self.widest as usize
-        {
+        let forced = net.forced_picks(transition, &cells);
+        if forced.iter().filter(|forced| forced.is_none()).count() > self.widest as usize {
             return Some(Interrupt::TooManySteps);
         }
         net.each_picks(transition, &cells, |picks| {
@@ -79,18 +72,19 @@ impl Firing<'_> {
         if let Some((place, value)) = next.too_wide {
             return Some(Interrupt::TooWide(place, value));
         }
-        let given = transition
-            .effects
-            .iter()
-            .map(|effect| effect.place)
-            .chain(transition.picked(picks));
-        let mut overfull = given
-            .filter(|&place| next.value(place) > self.caps[place])
-            .peekable();
-        match (possible, overfull.peek().is_some()) {
-            (false, _) => {}
-            (true, true) => overfull.for_each(|place| sink.overflow(place)),
-            (true, false) => sink.step(id, picks, store.add(target, hash(target))),
+        if !possible {
+            return None;
+        }
+        let written = transition.effects.iter().map(|effect| effect.place);
+        let mut overfills = false;
+        for place in written.chain(transition.picked(picks)) {
+            if next.value(place) > self.caps[place] {
+                sink.overflow(place);
+                overfills = true;
+            }
+        }
+        if !overfills {
+            sink.step(id, picks, store.add(target, hash(target)));
         }
         None
     }

@@ -48,8 +48,9 @@ impl Plan {
                 masks: masks.unwrap_or_default(),
                 earlier,
             };
-            plan.always
-                .extend(plan.wakers[id].is_empty().then(|| candidate(0)));
+            if plan.wakers[id].is_empty() {
+                plan.always.push(candidate(0));
+            }
             for (earlier, &place) in plan.wakers[id].iter().enumerate() {
                 plan.woken[place].push(candidate(earlier));
             }
@@ -88,40 +89,59 @@ fn masks(
     {
         return None;
     }
-    let mut all: Vec<Masks> = Vec::new();
-    let takes = transition
-        .takes
-        .iter()
-        .map(|&(place, count)| (count == 1).then_some((place, None)));
-    let effects = transition.effects.iter().map(|effect| {
-        effect
-            .when
-            .is_true()
-            .then_some((effect.place, Some(effect.op)))
-    });
-    for part in takes.chain(effects) {
-        let (place, op) = part?;
-        let field = Some(layout.fields[place]).filter(|field| field.max == 1 && caps[place] > 0)?;
-        let (word, bit) = (field.word as usize, field.mask());
-        if !all.iter().any(|masks| masks.word == word) {
-            (all.len() < 2).then_some(())?;
-            all.push(Masks {
-                word,
-                ..Masks::default()
-            });
+    let mut words: Vec<Masks> = Vec::new();
+    for &(place, count) in &transition.takes {
+        if count != 1 {
+            return None;
         }
-        let masks = all.iter_mut().find(|masks| masks.word == word)?;
-        match op {
-            None => (masks.need, masks.clear) = (masks.need | bit, masks.clear | bit),
-            Some(Op::Set(0) | Op::Drop) => {
-                (masks.clear, masks.set) = (masks.clear | bit, masks.set & !bit)
+        let (masks, bit) = bit_of(place, &mut words, layout, caps)?;
+        masks.need |= bit;
+        masks.clear |= bit;
+    }
+    for effect in &transition.effects {
+        if !effect.when.is_true() {
+            return None;
+        }
+        let (masks, bit) = bit_of(effect.place, &mut words, layout, caps)?;
+        match effect.op {
+            Op::Set(0) | Op::Drop => {
+                masks.clear |= bit;
+                masks.set &= !bit;
             }
-            Some(Op::Set(1)) => masks.set |= bit,
-            Some(Op::Add(1) | Op::Raise(1..)) if masks.set & bit == 0 => {
-                (masks.set, masks.clash) = (masks.set | bit, masks.clash | bit & !masks.clear);
+            Op::Set(1) => masks.set |= bit,
+            Op::Add(1) | Op::Raise(1..) if masks.set & bit == 0 => {
+                masks.set |= bit;
+                masks.clash |= bit & !masks.clear;
             }
-            Some(_) => return None,
+            _ => return None,
         }
     }
-    Some([*all.first()?, all.get(1).copied().unwrap_or_default()])
+    match words[..] {
+        [only] => Some([only, Masks::default()]),
+        [one, other] => Some([one, other]),
+        _ => None,
+    }
+}
+
+/// The masks of the place's word, which are added if they are new, and its bit. `None` unless the
+/// place is one bit that may be set.
+fn bit_of<'a>(
+    place: PlaceId,
+    words: &'a mut Vec<Masks>,
+    layout: &Layout,
+    caps: &IndexVec<PlaceId, u32>,
+) -> Option<(&'a mut Masks, u64)> {
+    let field = layout.fields[place];
+    if field.max != 1 || caps[place] == 0 {
+        return None;
+    }
+    let word = field.word as usize;
+    if !words.iter().any(|masks| masks.word == word) {
+        words.push(Masks {
+            word,
+            ..Masks::default()
+        });
+    }
+    let masks = words.iter_mut().find(|masks| masks.word == word)?;
+    Some((masks, field.mask()))
 }

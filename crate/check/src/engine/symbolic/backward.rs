@@ -4,11 +4,11 @@
 //! inverted.
 
 use super::forest::{EMPTY, Edge, Node, Operation, TransitionMask, child_in};
-use super::forward::Engine;
-use super::relation::{IDENTITY, Move, Relation};
+use super::forward::Saturation;
+use super::relation::{IDENTITY, LevelMove, Relation};
 
-impl Engine {
-    fn allowed_start(&self, mask: TransitionMask, position: usize) -> Option<Move> {
+impl Saturation {
+    fn allowed_start(&self, mask: TransitionMask, position: usize) -> Option<LevelMove> {
         let (transition, step) = self.relations.start(position);
         let is_allowed = self
             .masks
@@ -90,7 +90,8 @@ impl Engine {
         if let Some(known) = self.forest.known(key) {
             return known;
         }
-        let (level, mut edges) = (self.forest.level(within), Vec::new());
+        let level = self.forest.level(within);
+        let mut edges = Vec::new();
         for position in self.forest.span(within) {
             let (value, allowed) = self.forest.edge(position);
             for position in self.relations.moves(relation, level, value) {
@@ -123,7 +124,8 @@ impl Engine {
         if let Some(known) = self.forest.known(key) {
             return known;
         }
-        let (level, mut edges) = (self.forest.level(within), Vec::new());
+        let level = self.forest.level(within);
+        let mut edges = Vec::new();
         for position in self.forest.span(within) {
             let (value, allowed) = self.forest.edge(position);
             let below = self.before(mask, allowed, self.forest.child(targets, value));

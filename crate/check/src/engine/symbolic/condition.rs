@@ -10,6 +10,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub type Condition = u32;
 
+/// The variable that tells whether a write happens: its place, and its number in the transition.
+pub type Choice = (PlaceId, u32);
+
 pub const NEVER: Condition = 0;
 pub const ALWAYS: Condition = 1;
 
@@ -46,10 +49,37 @@ pub struct Fork {
     pub next: [Condition; 2],
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Junction {
+    And,
+    Or,
+}
+
+impl Junction {
+    /// The operand that changes nothing, and the one that decides the result.
+    fn neutral_and_absorbing(self) -> (Condition, Condition) {
+        match self {
+            Self::And => (ALWAYS, NEVER),
+            Self::Or => (NEVER, ALWAYS),
+        }
+    }
+
+    /// By De Morgan's laws: how the parts are joined where the whole has the value `wanted`.
+    fn for_value(self, wanted: bool) -> Self {
+        match (self, wanted) {
+            (_, true) => self,
+            (Self::And, false) => Self::Or,
+            (Self::Or, false) => Self::And,
+        }
+    }
+}
+
+const IS_ZERO: Test = Test::Within(0, 0);
+
 pub struct Conditions {
     forks: IndexSet<Fork, FxBuildHasher>,
     pub tests: IndexSet<Test, FxBuildHasher>,
-    joined: FxHashMap<(bool, Condition, Condition), Condition>,
+    joined: FxHashMap<(Junction, Condition, Condition), Condition>,
     position: IndexVec<PlaceId, u32>,
 }
 
@@ -103,89 +133,130 @@ impl Conditions {
     }
 
     pub fn choice(&mut self, place: PlaceId, number: u32, wanted: bool) -> Condition {
-        self.literal(place, Stage::Choice(number), Test::Within(0, 0), wanted)
+        self.literal(place, Stage::Choice(number), IS_ZERO, wanted)
     }
 
     /// Holds where the guard has the value `wanted`.
     pub fn of(&mut self, guard: &Guard, stage: Stage, wanted: bool) -> Condition {
-        let (is_and, parts) = match guard {
-            Guard::Within(place, 1, u32::MAX) => {
-                return self.literal(*place, stage, Test::Within(0, 0), !wanted);
-            }
+        match guard {
+            Guard::Within(place, 1, u32::MAX) => self.literal(*place, stage, IS_ZERO, !wanted),
             Guard::Within(place, low, high) => {
-                return self.literal(*place, stage, Test::Within(*low, *high), wanted);
+                self.literal(*place, stage, Test::Within(*low, *high), wanted)
             }
             Guard::Accepts(place, input) => {
-                return self.literal(*place, stage, Test::Accepts(*input), wanted);
+                self.literal(*place, stage, Test::Accepts(*input), wanted)
             }
-            Guard::Not(inner) => return self.of(inner, stage, !wanted),
-            Guard::Empty(places) => (
-                wanted,
-                places
-                    .iter()
-                    .map(|&it| self.literal(it, stage, Test::Within(0, 0), wanted))
-                    .collect(),
-            ),
-            Guard::All(parts) => (
-                wanted,
-                parts
-                    .iter()
-                    .map(|part| self.of(part, stage, wanted))
-                    .collect(),
-            ),
-            Guard::Any(parts) => (
-                !wanted,
-                parts
-                    .iter()
-                    .map(|part| self.of(part, stage, wanted))
-                    .collect(),
-            ),
-        };
-        self.join_all(is_and, parts)
+            Guard::Not(inner) => self.of(inner, stage, !wanted),
+            Guard::Empty(places) => {
+                let literal = |&place: &PlaceId| self.literal(place, stage, IS_ZERO, wanted);
+                let literals = places.iter().map(literal).collect();
+                self.join_all(Junction::And.for_value(wanted), literals)
+            }
+            Guard::All(parts) => self.of_parts(Junction::And, parts, stage, wanted),
+            Guard::Any(parts) => self.of_parts(Junction::Or, parts, stage, wanted),
+        }
     }
 
-    /// The conjunction, or else the disjunction. Joining from the bottom up keeps each join short.
-    pub fn join_all(&mut self, is_and: bool, mut parts: Vec<Condition>) -> Condition {
+    fn of_parts(
+        &mut self,
+        junction: Junction,
+        parts: &[Guard],
+        stage: Stage,
+        wanted: bool,
+    ) -> Condition {
+        let parts = parts
+            .iter()
+            .map(|part| self.of(part, stage, wanted))
+            .collect();
+        self.join_all(junction.for_value(wanted), parts)
+    }
+
+    /// Where the guard is false before the step, and where it is true.
+    pub fn cases(&mut self, guard: &Guard) -> [Condition; 2] {
+        [false, true].map(|wanted| self.of(guard, Stage::Before, wanted))
+    }
+
+    /// Holds where all of the choices have this value.
+    pub fn all_choices(&mut self, choices: &[Choice], wanted: bool) -> Condition {
+        self.join_choices(Junction::And, choices, wanted)
+    }
+
+    /// Holds where at least one of the choices is made.
+    pub fn any_choice(&mut self, choices: &[Choice]) -> Condition {
+        self.join_choices(Junction::Or, choices, true)
+    }
+
+    fn join_choices(&mut self, junction: Junction, choices: &[Choice], wanted: bool) -> Condition {
+        let literal = |&(place, number): &Choice| self.choice(place, number, wanted);
+        let literals = choices.iter().map(literal).collect();
+        self.join_all(junction, literals)
+    }
+
+    /// None of the choices is made in the first case, and all are in the second.
+    pub fn tie(&mut self, choices: &[Choice], cases: [Condition; 2]) -> Condition {
+        let ways = [false, true].map(|is_made| {
+            let agreeing = self.all_choices(choices, is_made);
+            self.join_all(Junction::And, vec![agreeing, cases[usize::from(is_made)]])
+        });
+        self.join_all(Junction::Or, ways.into())
+    }
+
+    /// Joining from the bottom up keeps each join short.
+    pub fn join_all(&mut self, junction: Junction, mut parts: Vec<Condition>) -> Condition {
         parts.sort_unstable_by_key(|&part| std::cmp::Reverse(self.fork(part).variable));
-        parts
-            .into_iter()
-            .fold(Condition::from(is_and), |joined, part| {
-                self.join(is_and, part, joined)
-            })
+        let (mut joined, _) = junction.neutral_and_absorbing();
+        for part in parts {
+            joined = self.join(junction, part, joined);
+        }
+        joined
     }
 
-    /// With a stack of its own, because a guard can test thousands of places.
-    fn join(&mut self, is_and: bool, a: Condition, b: Condition) -> Condition {
-        let (neutral, decisive) = (Condition::from(is_and), Condition::from(!is_and));
-        let known = |this: &Self, (a, b): (Condition, Condition)| match (a, b) {
-            _ if a == decisive || b == decisive => Some(decisive),
-            _ if a == neutral || a == b => Some(b),
-            _ if b == neutral => Some(a),
-            _ => this.joined.get(&(is_and, a, b)).copied(),
-        };
+    /// The result of a join that needs no work.
+    fn known_join(&self, junction: Junction, (a, b): (Condition, Condition)) -> Option<Condition> {
+        let (neutral, absorbing) = junction.neutral_and_absorbing();
+        if a == absorbing || b == absorbing {
+            Some(absorbing)
+        } else if a == neutral || a == b {
+            Some(b)
+        } else if b == neutral {
+            Some(a)
+        } else {
+            self.joined.get(&(junction, a, b)).copied()
+        }
+    }
+
+    /// What is left of the condition where the variable is false, and where it is true.
+    fn cofactors(&self, condition: Condition, variable: Variable) -> [Condition; 2] {
+        let fork = self.fork(condition);
+        if fork.variable == variable {
+            fork.next
+        } else {
+            [condition; 2]
+        }
+    }
+
+    /// Bryant's *apply*, with a stack of its own, because a guard can test thousands of places.
+    fn join(&mut self, junction: Junction, a: Condition, b: Condition) -> Condition {
         let mut open = Vec::new();
         loop {
-            if let Some(result) = known(self, (a, b)).or(self.is_full().then_some(NEVER)) {
+            if let Some(result) = self.known_join(junction, (a, b)) {
                 return result;
             }
-            let pair = open.pop().unwrap_or((a, b));
-            let (left, right) = (self.fork(pair.0), self.fork(pair.1));
-            let variable = left.variable.min(right.variable);
-            let side = |fork: Fork, own, value: usize| {
-                if fork.variable == variable {
-                    fork.next[value]
-                } else {
-                    own
-                }
-            };
-            let halves =
-                [0, 1].map(|value| (side(left, pair.0, value), side(right, pair.1, value)));
-            match halves.map(|half| known(self, half)) {
+            if self.is_full() {
+                return NEVER;
+            }
+            let (left, right) = open.pop().unwrap_or((a, b));
+            let variable = self.fork(left).variable.min(self.fork(right).variable);
+            let [left_low, left_high] = self.cofactors(left, variable);
+            let [right_low, right_high] = self.cofactors(right, variable);
+            let halves = [(left_low, right_low), (left_high, right_high)];
+            match halves.map(|half| self.known_join(junction, half)) {
                 [Some(low), Some(high)] => {
                     let result = self.make(variable, [low, high]);
-                    self.joined.insert((is_and, pair.0, pair.1), result);
+                    self.joined.insert((junction, left, right), result);
                 }
-                [low, _] => open.extend([pair, halves[usize::from(low.is_some())]]),
+                [None, _] => open.extend([(left, right), halves[0]]),
+                [_, None] => open.extend([(left, right), halves[1]]),
             }
         }
     }

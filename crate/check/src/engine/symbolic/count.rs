@@ -1,21 +1,21 @@
 //! Exact numbers of states and steps.
 
 use super::forest::{FULL, Node};
-use super::forward::Engine;
-use super::relation::{IDENTITY, Move, Relation};
+use super::forward::Saturation;
+use super::relation::{IDENTITY, LevelMove, Relation};
 use crate::engine::Size;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 struct Counter<'a> {
-    engine: &'a mut Engine,
+    engine: &'a mut Saturation,
     /// The steps of a relation from a node's states. Those of the identity are the states
     /// themselves.
     of_relation: FxHashMap<(Node, Relation), BigUint>,
     of_all: FxHashMap<Node, BigUint>,
 }
 
-impl Engine {
+impl Saturation {
     pub fn size(&mut self, node: Node) -> Size {
         let mut counter = Counter {
             engine: self,
@@ -33,7 +33,8 @@ impl Engine {
 impl Counter<'_> {
     fn one(&mut self, node: Node, relation: Relation) -> &BigUint {
         if !self.of_relation.contains_key(&(node, relation)) {
-            let (level, mut sum) = (self.engine.forest.level(node), BigUint::ZERO);
+            let level = self.engine.forest.level(node);
+            let mut sum = BigUint::ZERO;
             for position in self.engine.forest.span(node) {
                 let (value, child) = self.engine.forest.edge(position);
                 for position in self.engine.relations.moves(relation, level, value) {
@@ -47,7 +48,8 @@ impl Counter<'_> {
 
     fn all(&mut self, node: Node) -> &BigUint {
         if !self.of_all.contains_key(&node) {
-            let (level, mut sum) = (self.engine.forest.level(node), BigUint::ZERO);
+            let level = self.engine.forest.level(node);
+            let mut sum = BigUint::ZERO;
             for position in self.engine.forest.span(node) {
                 let (value, child) = self.engine.forest.edge(position);
                 sum += self.all(child);
@@ -60,7 +62,7 @@ impl Counter<'_> {
         &self.of_all[&node]
     }
 
-    fn add(&mut self, sum: &mut BigUint, below: Node, step: Move) {
+    fn add(&mut self, sum: &mut BigUint, below: Node, step: LevelMove) {
         if step.overfills.is_none() {
             *sum += self.one(below, step.rest);
         }

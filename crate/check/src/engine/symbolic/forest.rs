@@ -23,6 +23,8 @@ const REPORT_EVERY: usize = 1 << 17;
 const RESULT_WORK: usize = 4;
 /// A cached result, with the slack of its table and the copy made while that grows.
 const RESULT_BYTES: usize = 40;
+const NODE_BYTES: usize = 24;
+const EDGE_BYTES: usize = 12;
 
 /// The number of a set of transitions to which an operation keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,14 +75,13 @@ fn hash(level: u32, edges: &[Edge]) -> u64 {
 
 impl Forest {
     pub fn new(budget: &Budget, effort: usize) -> Self {
-        let (nodes, budget) = (vec![(u32::MAX, 0); 2], budget.clone());
-        let (edges, unique, results) = Default::default();
+        let leaf = (u32::MAX, 0);
         Self {
-            nodes,
-            edges,
-            unique,
-            results,
-            budget,
+            nodes: vec![leaf; 2],
+            edges: Vec::new(),
+            unique: HashTable::new(),
+            results: FxHashMap::default(),
+            budget: budget.clone(),
             effort,
             unreported: 0,
             other_bytes: 0,
@@ -160,12 +161,13 @@ impl Forest {
             self.failure.get_or_insert(Limit::Effort);
         } else if self.unreported > REPORT_EVERY {
             self.unreported = 0;
-            let own =
-                24 * self.nodes.len() + 12 * self.edges.len() + RESULT_BYTES * self.results.len();
-            self.failure = self.failure.or(self
-                .budget
-                .spend(self.nodes.len(), own + self.other_bytes)
-                .err());
+            let bytes = NODE_BYTES * self.nodes.len()
+                + EDGE_BYTES * self.edges.len()
+                + RESULT_BYTES * self.results.len()
+                + self.other_bytes;
+            if let Err(limit) = self.budget.spend(self.nodes.len(), bytes) {
+                self.failure.get_or_insert(limit);
+            }
         }
     }
 
@@ -223,7 +225,9 @@ impl Forest {
                 Operation::Intersection => self.intersection(one, other),
                 _ => self.difference(one, other),
             };
-            merged.extend((child != EMPTY).then_some((value, child)));
+            if child != EMPTY {
+                merged.push((value, child));
+            }
         }
         let result = self.make(self.level(a), &merged);
         self.remember(key, result)

@@ -37,13 +37,14 @@ impl Levels {
             .collect();
         let mut level_of = index_vec::index_vec![0; net.places.len()];
         let mut position = level_of.clone();
-        let places = all
-            .iter()
-            .zip(0..)
-            .flat_map(|(level, index)| level.places.iter().map(move |&place| (place, index)));
-        places
-            .zip(0..)
-            .for_each(|((place, level), at)| (level_of[place], position[place]) = (level, at));
+        let mut next_position = 0;
+        for (level, number) in all.iter().zip(0..) {
+            for &place in &level.places {
+                level_of[place] = number;
+                position[place] = next_position;
+                next_position += 1;
+            }
+        }
         Self {
             all,
             level_of,
@@ -73,11 +74,7 @@ fn runs(net: &Net, line: Vec<PlaceId>) -> Vec<Vec<PlaceId>> {
     let mut handed_from: IndexVec<PlaceId, Vec<PlaceId>> =
         net.places.iter().map(|_| Vec::new()).collect();
     for transition in &net.transitions {
-        let mut inputs = transition
-            .takes
-            .iter()
-            .map(|&(place, _)| place)
-            .filter(is_token);
+        let mut inputs = transition.taken_places().filter(is_token);
         let mut outputs = transition.gives().filter(is_token);
         if let [Some(input), None, Some(output), None] =
             [inputs.next(), inputs.next(), outputs.next(), outputs.next()]
@@ -86,17 +83,17 @@ fn runs(net: &Net, line: Vec<PlaceId>) -> Vec<Vec<PlaceId>> {
         }
     }
     let mut runs: Vec<Vec<PlaceId>> = Vec::new();
-    // Most notes follow from where the token is.
-    let is_note = |place: PlaceId| {
+    // Most auxiliary values follow from where the token is.
+    let is_auxiliary = |place: PlaceId| {
         matches!(net.places[place].role, Role::Auxiliary | Role::Tally)
             && net.places[place].machine.is_none()
     };
     for place in line {
         match runs.last_mut() {
-            Some(run) if run.len() < 2 * LONGEST_RUN && is_note(place) => run.push(place),
+            Some(run) if run.len() < 2 * LONGEST_RUN && is_auxiliary(place) => run.push(place),
             Some(run)
                 if run.len() < LONGEST_RUN
-                    && handed_from[place].iter().any(|it| run.contains(it)) =>
+                    && handed_from[place].iter().any(|giver| run.contains(giver)) =>
             {
                 run.push(place)
             }

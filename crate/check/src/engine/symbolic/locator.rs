@@ -2,7 +2,7 @@
 //! follows only the levels that differ, until it is back on the path that it took last time.
 
 use super::forest::{EMPTY, Node};
-use super::forward::Engine;
+use super::forward::Saturation;
 use crate::net::State;
 use std::cell::RefCell;
 use std::ops::Range;
@@ -34,7 +34,7 @@ struct Memory {
 pub struct Locator(RefCell<Memory>);
 
 impl Locator {
-    pub fn contains(&self, engine: &Engine, root: Node, state: &State) -> bool {
+    pub fn contains(&self, engine: &Saturation, root: Node, state: &State) -> bool {
         let memory = &mut *self.0.borrow_mut();
         memory.move_to(engine, state);
         let Memory { values, paths, .. } = memory;
@@ -67,7 +67,7 @@ impl Locator {
     }
 
     /// The value of each level, if the state can be in any diagram.
-    pub fn values(&self, engine: &Engine, state: &State) -> Option<Vec<u32>> {
+    pub fn values(&self, engine: &Saturation, state: &State) -> Option<Vec<u32>> {
         let memory = &mut *self.0.borrow_mut();
         memory.move_to(engine, state);
         memory.open.is_empty().then(|| memory.values.clone())
@@ -75,7 +75,7 @@ impl Locator {
 }
 
 impl Memory {
-    fn move_to(&mut self, engine: &Engine, state: &State) {
+    fn move_to(&mut self, engine: &Saturation, state: &State) {
         let levels = &engine.relations.levels;
         if self.state.is_empty() {
             self.state.clone_from(&state.raw);

@@ -1,5 +1,7 @@
 //! The symbolic engine: sets of states as multi-valued decision diagrams, explored by saturation.
 //!
+//! Saturation is the algorithm of Ciardo, Lüttgen and Siminiceanu.
+//!
 //! Places are put in an order (`order`) and grouped into levels (`levels`). A transition becomes a
 //! relation that reads and writes one level after another (`relation`), so it costs only the levels
 //! that it spans. Saturation finishes all that can happen below a level before it fires anything at

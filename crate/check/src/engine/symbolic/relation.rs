@@ -6,10 +6,12 @@
 
 mod moves;
 
-use super::condition::{ALWAYS, Condition, Conditions, NEVER, Stage};
+use super::condition::{ALWAYS, Choice, Condition, Conditions, Junction, NEVER, Stage};
 use super::levels::Levels;
 use crate::engine::{Caps, StepFilter};
-use crate::net::{Guard, Net, Op, Otherwise, PlaceId, State, TransitionId};
+use crate::net::{
+    Branching, Effect, Guard, Net, Op, Otherwise, PlaceId, State, Transition, TransitionId,
+};
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 use indexmap::IndexSet;
@@ -22,9 +24,11 @@ pub type Relation = u32;
 /// Changes nothing, and needs nothing.
 pub const IDENTITY: Relation = 0;
 const NO_WRITES: u32 = u32::MAX;
+/// What an entry of one of the tables takes, roughly.
+const ENTRY_BYTES: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Action {
+enum WriteKind {
     Take(u32),
     Always(Op),
     Chosen(u32, Op),
@@ -36,13 +40,13 @@ enum Action {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Write {
     place: PlaceId,
-    action: Action,
+    kind: WriteKind,
     next: u32,
 }
 
 /// One way for a relation to pass a level.
 #[derive(Clone, Copy)]
-pub struct Move {
+pub struct LevelMove {
     pub to: u32,
     pub rest: Relation,
     /// A place that it overfills. The search does not make such a move.
@@ -61,7 +65,7 @@ pub struct Relations {
     /// The first level that each relation reads or writes.
     tops: Vec<u32>,
     level_at: Vec<u32>,
-    moves: Vec<Move>,
+    moves: Vec<LevelMove>,
     known_moves: FxHashMap<(Relation, u32), Range<u32>>,
     /// The places that a move picks, where it picks any.
     pub picks: FxHashMap<usize, Vec<PlaceId>>,
@@ -69,7 +73,7 @@ pub struct Relations {
     pub starting: Vec<Vec<(TransitionId, Relation)>>,
     known_starts: FxHashMap<(u32, u32), Range<u32>>,
     /// The moves of those transitions, listed per value.
-    starts: Vec<(TransitionId, Move)>,
+    starts: Vec<(TransitionId, LevelMove)>,
     /// Whether a relation had too many moves through one level to list them.
     lacks_moves: bool,
 }
@@ -123,7 +127,8 @@ impl Relations {
     }
 
     pub fn bytes(&self) -> usize {
-        64 * (self.moves.len() + self.starts.len() + self.known_moves.len() + self.relations.len())
+        ENTRY_BYTES
+            * (self.moves.len() + self.starts.len() + self.known_moves.len() + self.relations.len())
     }
 
     /// False if no move so far overfills a place, whether or not the rest of it is possible.
@@ -159,117 +164,122 @@ impl Relations {
 
     /// `None` if there can be no such step.
     pub fn of_steps(&mut self, steps: &StepFilter) -> Option<Relation> {
-        let (net, conditions) = (self.net.clone(), &mut self.conditions);
+        let net = self.net.clone();
         let transition = &net.transitions[steps.transition];
+        let mut draft = Draft::new(&mut self.conditions, transition);
+        for effects in transition
+            .effects
+            .chunk_by(|one, other| one.when == other.when)
+        {
+            draft.add_effects(effects, &self.can_be_marked);
+        }
+        if let Some(branching) = &transition.branching {
+            draft.add_branching(transition, branching, steps);
+        }
+        let Draft {
+            parts, mut writes, ..
+        } = draft;
+        let condition = self.conditions.join_all(Junction::And, parts);
+        writes.sort_by_key(|&(place, _)| self.levels.position[place]);
+        let mut next = NO_WRITES;
+        for (place, kind) in writes.into_iter().rev() {
+            next = self.writes.insert_full(Write { place, kind, next }).0 as u32;
+        }
+        (condition != NEVER).then(|| self.relation(condition, next))
+    }
+}
+
+/// A transition on its way to becoming a relation. A choice has the number of its write.
+struct Draft<'a> {
+    conditions: &'a mut Conditions,
+    /// All of them must hold.
+    parts: Vec<Condition>,
+    writes: Vec<(PlaceId, WriteKind)>,
+}
+
+impl<'a> Draft<'a> {
+    /// With the transition's guards, and what it takes.
+    fn new(conditions: &'a mut Conditions, transition: &Transition) -> Self {
         let mut parts = vec![
             conditions.of(&transition.guard, Stage::Before, true),
             conditions.of(&transition.after, Stage::After, true),
         ];
-        let mut actions: Vec<(PlaceId, Action)> = Vec::new();
+        let mut writes = Vec::new();
         for &(place, count) in &transition.takes {
             parts.push(conditions.of(&Guard::at_least(place, count), Stage::Before, true));
-            actions.push((place, Action::Take(count)));
+            writes.push((place, WriteKind::Take(count)));
         }
-        // The choices are all made if the second condition holds, and none is if the first does.
-        let tied =
-            |conditions: &mut Conditions, choices: &[(PlaceId, u32)], cause: [Condition; 2]| {
-                let cases = [false, true].map(|on| {
-                    let each = choices
-                        .iter()
-                        .map(|&(place, number)| conditions.choice(place, number, on))
-                        .collect();
-                    let all = conditions.join_all(true, each);
-                    conditions.join_all(true, vec![all, cause[usize::from(on)]])
-                });
-                conditions.join_all(false, cases.into())
-            };
-        let truth = |conditions: &mut Conditions, guard| {
-            [false, true].map(|on| conditions.of(guard, Stage::Before, on))
-        };
-        for same in transition.effects.chunk_by(|a, b| a.when == b.when) {
-            let effects = same
-                .iter()
-                .filter(|effect| self.can_be_marked.contains(effect.place.index()));
-            if same[0].when.is_true() {
-                actions.extend(effects.map(|effect| (effect.place, Action::Always(effect.op))));
+        Self {
+            conditions,
+            parts,
+            writes,
+        }
+    }
+
+    /// The effects must share their condition.
+    fn add_effects(&mut self, effects: &[Effect], can_be_marked: &FixedBitSet) {
+        let when = &effects[0].when;
+        let mut choices = Vec::new();
+        for &Effect { place, op, .. } in effects {
+            if !can_be_marked.contains(place.index()) {
                 continue;
             }
-            let numbered = effects.zip(actions.len() as u32..);
-            let cause = truth(conditions, &same[0].when);
-            parts.push(tied(
-                conditions,
-                &numbered
-                    .clone()
-                    .map(|(effect, number)| (effect.place, number))
-                    .collect::<Vec<_>>(),
-                cause,
-            ));
-            actions.extend(
-                numbered.map(|(effect, number)| (effect.place, Action::Chosen(number, effect.op))),
-            );
-        }
-        if let Some(branching) = &transition.branching {
-            let first = actions.len() as u32;
-            let numbered = || branching.branches.iter().zip(first..);
-            for (branch, number) in numbered() {
-                if let Some(cause) = branch.when.as_ref().map(|when| truth(conditions, when)) {
-                    parts.push(tied(conditions, &[(branch.place, number)], cause));
-                }
-            }
-            let [none, some] = [false, true].map(|on| {
-                let each = numbered()
-                    .map(|(branch, number)| conditions.choice(branch.place, number, on))
-                    .collect();
-                conditions.join_all(!on, each)
-            });
-            parts.push(match branching.otherwise {
-                Otherwise::Impossible => some,
-                Otherwise::Nothing => ALWAYS,
-                Otherwise::Give(place) => tied(
-                    conditions,
-                    &[(place, first + branching.branches.len() as u32)],
-                    [some, none],
-                ),
-            });
-            for (place, number) in transition.branch_places().zip(first..) {
-                let demands = [(&steps.with, true), (&steps.without, false)]
-                    .into_iter()
-                    .filter(|(list, _)| list.contains(&place));
-                parts.extend(demands.map(|(_, on)| conditions.choice(place, number, on)));
-                actions.push((place, Action::Pick(number)));
+            if when.is_true() {
+                self.writes.push((place, WriteKind::Always(op)));
+            } else {
+                let number = self.writes.len() as u32;
+                choices.push((place, number));
+                self.writes.push((place, WriteKind::Chosen(number, op)));
             }
         }
-        let condition = conditions.join_all(true, parts);
-        actions.sort_by_key(|&(place, _)| self.levels.position[place]);
-        let link = |next, (place, action)| {
-            self.writes
-                .insert_full(Write {
-                    place,
-                    action,
-                    next,
-                })
-                .0 as u32
-        };
-        let writes = actions.into_iter().rev().fold(NO_WRITES, link);
-        (condition != NEVER).then(|| self.relation(condition, writes))
+        if !when.is_true() {
+            let cases = self.conditions.cases(when);
+            self.parts.push(self.conditions.tie(&choices, cases));
+        }
+    }
+
+    fn add_branching(
+        &mut self,
+        transition: &Transition,
+        branching: &Branching,
+        steps: &StepFilter,
+    ) {
+        let numbers = self.writes.len() as u32..;
+        let choices: Vec<Choice> = transition.branch_places().zip(numbers).collect();
+        let (of_branches, of_default) = choices.split_at(branching.branches.len());
+        for (branch, &choice) in branching.branches.iter().zip(of_branches) {
+            if let Some(when) = &branch.when {
+                let cases = self.conditions.cases(when);
+                self.parts.push(self.conditions.tie(&[choice], cases));
+            }
+        }
+        let none = self.conditions.all_choices(of_branches, false);
+        let some = self.conditions.any_choice(of_branches);
+        self.parts.push(match branching.otherwise {
+            Otherwise::Impossible => some,
+            Otherwise::Nothing => ALWAYS,
+            Otherwise::Give(_) => self.conditions.tie(of_default, [some, none]),
+        });
+        for (place, number) in choices {
+            if steps.with.contains(&place) {
+                self.parts.push(self.conditions.choice(place, number, true));
+            }
+            if steps.without.contains(&place) {
+                self.parts
+                    .push(self.conditions.choice(place, number, false));
+            }
+            self.writes.push((place, WriteKind::Pick(number)));
+        }
     }
 }
 
 fn can_be_marked(net: &Net, start: &State) -> FixedBitSet {
-    let effects = net
-        .transitions
-        .iter()
-        .flat_map(|transition| &transition.effects);
-    let fed = effects
-        .filter(|effect| matches!(effect.op, Op::Feed(_)))
-        .map(|effect| effect.place);
-    let given = net
-        .transitions
-        .iter()
-        .flat_map(|transition| transition.gives());
-    given
-        .chain(fed)
-        .chain(start.indices().filter(|&place| start[place] > 0))
-        .map(PlaceId::index)
-        .collect()
+    let mut places = Vec::from_iter(start.indices().filter(|&place| start[place] > 0));
+    for transition in &net.transitions {
+        places.extend(transition.gives());
+        let effects = transition.effects.iter();
+        let feeding = effects.filter(|effect| matches!(effect.op, Op::Feed(_)));
+        places.extend(feeding.map(|effect| effect.place));
+    }
+    places.into_iter().map(PlaceId::index).collect()
 }

@@ -1,17 +1,20 @@
 //! Single states and runs, found with the help of diagrams.
 
-use super::forest::{EMPTY, FULL, Node};
-use super::forward::Engine;
+use super::forest::{Edge, FULL, Node};
+use super::forward::Saturation;
 use super::locator::Locator;
 use super::relation::Relation;
 use crate::engine::{StepFilter, Walker};
 use crate::net::{PlaceId, State, Step, TransitionId};
+use faultline_base::graph::reachable;
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A walk gives up once it has taken some free transition this often.
 const MOST_VISITS: u32 = 100;
+/// Moving a token that the goal has counts like this many visits.
+const DISTURBANCE: u32 = 8;
 
 /// Where a walk may go.
 pub struct Course<'a> {
@@ -24,61 +27,49 @@ pub struct Course<'a> {
     pub free: &'a FixedBitSet,
 }
 
-impl Engine {
+impl Saturation {
     /// The state of a set whose tokens have come least far, as a guess at the one with the shortest
     /// run.
     pub fn earliest(&self, node: Node) -> State {
-        let (levels, net) = (&self.relations.levels, &self.relations.net);
-        let weight = |level: u32, value: u32| -> u64 {
-            let own = &levels.all[level as usize];
-            let tokens = own
-                .places
-                .iter()
-                .zip(&own.values[value as usize])
-                .filter(|(place, _)| net.places[**place].role.counts());
-            tokens
-                .map(|(_, &count)| {
-                    u64::from(count) * (u64::from(level + 1) << 16 | u64::from(value))
-                })
-                .sum()
-        };
+        let children = |node: Node| self.forest.edges(node).iter().map(|&(_, child)| child);
         // A node's children are older than it is, so ascending order has them first.
-        let (mut nodes, mut open) = (FxHashSet::default(), vec![node]);
-        while let Some(node) = open.pop() {
-            open.extend(
-                self.forest
-                    .edges(node)
-                    .iter()
-                    .map(|edge| edge.1)
-                    .filter(|&child| child != FULL && nodes.insert(child)),
-            );
-        }
-        let mut nodes: Vec<Node> = nodes.into_iter().chain([node]).collect();
+        let mut nodes = Vec::from_iter(reachable([node], children));
         nodes.sort_unstable();
-        let mut best: FxHashMap<Node, (u64, u32, Node)> =
-            FxHashMap::from_iter([(FULL, (0, 0, EMPTY))]);
+        // For each node, the weight of its lightest path, and the edge with which that begins.
+        let mut lightest: FxHashMap<Node, (u64, Edge)> = FxHashMap::default();
         for node in nodes {
-            let costs = self.forest.edges(node).iter().map(|&(value, child)| {
+            let paths = self.forest.edges(node).iter().map(|&(value, child)| {
+                let (below, _) = lightest[&child];
                 (
-                    best[&child].0 + weight(self.forest.level(node), value),
-                    value,
-                    child,
+                    below + self.weight(self.forest.level(node), value),
+                    (value, child),
                 )
             });
-            let cheapest = costs.min().unwrap_or_default();
-            best.insert(node, cheapest);
+            let path = paths.min().unwrap_or_default();
+            lightest.insert(node, path);
         }
-        let (mut state, mut node) = (net.initial.clone(), node);
-        for level in &levels.all {
-            let (_, value, child) = best[&node];
-            level
-                .places
-                .iter()
-                .zip(&level.values[value as usize])
-                .for_each(|(&place, &count)| state[place] = count);
+        let mut state = self.relations.net.initial.clone();
+        let mut node = node;
+        for level in &self.relations.levels.all {
+            let (_, (value, child)) = lightest[&node];
+            for (&place, &count) in level.places.iter().zip(&level.values[value as usize]) {
+                state[place] = count;
+            }
             node = child;
         }
         state
+    }
+
+    /// How far the tokens of a value have come: by their level, and then by when it was met.
+    fn weight(&self, level: u32, value: u32) -> u64 {
+        let own = &self.relations.levels.all[level as usize];
+        let mut tokens = 0;
+        for (&place, &count) in own.places.iter().zip(&own.values[value as usize]) {
+            if self.relations.net.places[place].role.counts() {
+                tokens += u64::from(count);
+            }
+        }
+        tokens * (u64::from(level + 1) << u16::BITS | u64::from(value))
     }
 
     /// It prefers steps that it has taken least, and keeps tokens that are where the goal has them.
@@ -105,26 +96,39 @@ impl Engine {
                     .iter()
                     .any(|&(place, _)| walker.state[place] <= goal[place])
             };
-            ready.sort_by_cached_key(|&id| visits[id] + 8 * u32::from(disturbs(id)));
+            ready.sort_by_cached_key(|&id| visits[id] + DISTURBANCE * u32::from(disturbs(id)));
             let taken = ready.into_iter().find(|&id| {
-                let Some(&leading) = layers.iter().nth_back(usize::from(!free[id.index()])) else {
-                    return false;
-                };
-                if net.transitions[id].branching.is_some() {
-                    return self
-                        .step_into(locator, &walker.state, &StepFilter::any(id), leading)
-                        .is_some_and(|step| walker.take(step));
-                }
-                walker.take(Step::plain(id))
-                    && (locator.contains(self, leading, &walker.state) || {
-                        walker.back();
-                        false
-                    })
+                let layer = layers.iter().nth_back(usize::from(!free[id.index()]));
+                layer.is_some_and(|&layer| self.take_into(locator, &mut walker, id, layer))
             })?;
             visits[taken] += u32::from(free[taken.index()]);
-            (visits[taken] < MOST_VISITS).then_some(())?;
+            if visits[taken] == MOST_VISITS {
+                return None;
+            }
         }
         Some(walker.run)
+    }
+
+    /// Takes a step of the transition that leads into `targets`, if there is one.
+    fn take_into(
+        &mut self,
+        locator: &Locator,
+        walker: &mut Walker,
+        id: TransitionId,
+        targets: Node,
+    ) -> bool {
+        if self.relations.net.transitions[id].branching.is_some() {
+            let step = self.step_into(locator, &walker.state, &StepFilter::any(id), targets);
+            return step.is_some_and(|step| walker.take(step));
+        }
+        if !walker.take(Step::plain(id)) {
+            return false;
+        }
+        let has_arrived = locator.contains(self, targets, &walker.state);
+        if !has_arrived {
+            walker.back();
+        }
+        has_arrived
     }
 
     /// One of the steps that lead from `state` into `targets`, with few picks.
@@ -139,9 +143,8 @@ impl Engine {
         let relation = self.relations.of_steps(steps)?;
         let picked = self.picks_into(&values, targets, relation, &mut FxHashSet::default())?;
         let branches = self.relations.net.transitions[steps.transition]
-            .branching
-            .iter()
-            .flat_map(|it| &it.branches);
+            .branches()
+            .iter();
         let picks = branches
             .zip(0..)
             .filter(|(branch, _)| picked.contains(&branch.place))
@@ -163,15 +166,19 @@ impl Engine {
             return (node == FULL).then(Vec::new);
         }
         let level = self.forest.level(node);
-        self.relations
+        for position in self
+            .relations
             .moves(relation, level, values[level as usize])
-            .find_map(|position| {
-                let step =
-                    Some(self.relations.get(position)).filter(|step| step.overfills.is_none())?;
-                let mut picks =
-                    self.picks_into(values, self.forest.child(node, step.to), step.rest, failed)?;
+        {
+            let step = self.relations.get(position);
+            let below = self.forest.child(node, step.to);
+            if step.overfills.is_none()
+                && let Some(mut picks) = self.picks_into(values, below, step.rest, failed)
+            {
                 picks.extend(self.relations.picks.get(&position).into_iter().flatten());
-                Some(picks)
-            })
+                return Some(picks);
+            }
+        }
+        None
     }
 }

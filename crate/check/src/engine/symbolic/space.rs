@@ -1,7 +1,7 @@
 //! The symbolic engine behind the [`Space`] interface.
 
 use super::forest::{EMPTY, Forest, Node, TransitionMask};
-use super::forward::Engine;
+use super::forward::Saturation;
 use super::levels::Levels;
 use super::locator::Locator;
 use super::order::{Arrangement, order};
@@ -20,9 +20,12 @@ use std::rc::Rc;
 /// With no more steps than this, or fewer in a large net, a run is found among the states one by
 /// one, and so is a shortest one.
 const FEW_STEPS: u32 = 400_000;
+/// Each so many places make an explicit step dearer by as much again.
+const PLACES_PER_STEP_COST: u32 = 128;
+const EFFORT_PER_STEP: usize = 8;
 
 pub struct SymbolicSpace {
-    engine: Engine,
+    engine: Saturation,
     locator: Locator,
     start: State,
     caps: Caps,
@@ -45,22 +48,25 @@ impl SymbolicSpace {
         effort: usize,
         budget: &Budget,
     ) -> Bounded<Self> {
-        let line = Some(order(net, start, arrangement))
-            .filter(|line| !line.is_empty())
-            .ok_or(Limit::Effort)?;
+        let line = order(net, start, arrangement);
+        if line.is_empty() {
+            return Err(Limit::Effort);
+        }
         let relations = Relations::new(net, start, caps, Levels::new(net, line));
-        let mut engine = Engine {
+        let mut engine = Saturation {
             forest: Forest::new(budget, effort),
             relations,
             masks: Default::default(),
         };
         engine.checked(())?;
-        let reachable = engine.starting_from(start, true);
-        let (may_overfill, mut witness) = (engine.relations.may_overfill(), None);
+        let reachable = engine.reachable_from(start);
+        let may_overfill = engine.relations.may_overfill();
+        let mut witness = None;
         let overflowing = CAPPED.map(|role| {
-            match may_overfill && net.places.iter().any(|place| place.role == role) {
-                true => engine.overflowing(reachable, None, role, &mut witness),
-                false => EMPTY,
+            if may_overfill && net.places.iter().any(|place| place.role == role) {
+                engine.overflowing(reachable, None, role, &mut witness)
+            } else {
+                EMPTY
             }
         });
         let cut = overflowing
@@ -68,13 +74,12 @@ impl SymbolicSpace {
             .fold(EMPTY, |cut, &more| engine.forest.union(cut, more));
         let limit = witness.map(|place| Limit::Tokens(place, engine.relations.caps[place]));
         engine.checked(())?;
-        let (locator, start, budget) = (Locator::default(), start.clone(), budget.clone());
         Ok(Self {
             engine,
-            locator,
-            start,
+            locator: Locator::default(),
+            start: start.clone(),
             caps,
-            budget,
+            budget: budget.clone(),
             reachable,
             overflowing,
             cut,
@@ -116,7 +121,7 @@ impl SymbolicSpace {
         self.set(|engine| engine.closure(mask, within.0, targets.0))
     }
 
-    fn set(&mut self, compute: impl FnOnce(&mut Engine) -> Node) -> Bounded<StateSet> {
+    fn set(&mut self, compute: impl FnOnce(&mut Saturation) -> Node) -> Bounded<StateSet> {
         let node = compute(&mut self.engine);
         self.engine.checked(StateSet(node))
     }
@@ -124,14 +129,12 @@ impl SymbolicSpace {
     /// Growing sets of states, from `goal` out to the start. From each, `free` steps and one more
     /// lead to the one before.
     fn layers(&mut self, goal: StateSet, free: &FixedBitSet) -> Bounded<Vec<Node>> {
-        let (mask, all) = (
-            if free.is_full() {
-                TransitionMask::EVERY
-            } else {
-                self.mask(free.clone())
-            },
-            self.all(),
-        );
+        let mask = if free.is_full() {
+            TransitionMask::EVERY
+        } else {
+            self.mask(free.clone())
+        };
+        let all = self.all();
         let mut outermost = self.leading_to_by(mask, all, goal)?;
         let mut layers = vec![outermost.0];
         while !self.contains(outermost, &self.start) {
@@ -144,20 +147,28 @@ impl SymbolicSpace {
         Ok(layers)
     }
 
+    /// The same space, state by state, if it is small.
+    fn list_states(&mut self) -> Bounded<Option<ReachabilityGraph>> {
+        let most_steps = FEW_STEPS / (1 + self.net().places.len() as u32 / PLACES_PER_STEP_COST);
+        if self.budget.engines == Engines::Symbolic || self.size()?.steps > most_steps.into() {
+            return Ok(None);
+        }
+        let exploration = Exploration {
+            caps: self.caps,
+            strategy: Strategy::BreadthFirst,
+            effort: EFFORT_PER_STEP * FEW_STEPS as usize,
+        };
+        Ok(Some(ReachabilityGraph::explore(
+            self.net(),
+            &self.start,
+            exploration,
+            &self.budget,
+        )))
+    }
+
     fn shortest_run_to(&mut self, targets: StateSet) -> Bounded<Option<Vec<Step>>> {
         if self.listed.is_none() {
-            let scope = Exploration {
-                caps: self.caps,
-                strategy: Strategy::BreadthFirst,
-                effort: 8 * FEW_STEPS as usize,
-            };
-            let most = FEW_STEPS / (1 + self.net().places.len() as u32 / 128);
-            let is_small =
-                self.budget.engines != Engines::Symbolic && self.size()?.steps <= most.into();
-            self.listed =
-                Some(is_small.then(|| {
-                    ReachabilityGraph::explore(self.net(), &self.start, scope, &self.budget)
-                }));
+            self.listed = Some(self.list_states()?);
         }
         let Some(Some(graph)) = &mut self.listed else {
             return Ok(None);
@@ -256,10 +267,9 @@ impl Space for SymbolicSpace {
     fn before_steps(&mut self, steps: &StepFilter, targets: StateSet) -> Bounded<StateSet> {
         let all = self.reachable;
         self.set(|engine| {
-            engine
-                .relations
-                .of_steps(steps)
-                .map_or(EMPTY, |it| engine.preimage(all, targets.0, it, None))
+            engine.relations.of_steps(steps).map_or(EMPTY, |relation| {
+                engine.preimage(all, targets.0, relation, None)
+            })
         })
     }
 
@@ -276,7 +286,7 @@ impl Space for SymbolicSpace {
             return Ok(Some(run));
         }
         let goal = self.engine.earliest(targets.0);
-        let only_goal = self.set(|engine| engine.starting_from(&goal, false))?;
+        let only_goal = self.set(|engine| engine.singleton(&goal))?;
         // Steps that close no loop cannot circle. Should they all the same, every step gets a
         // layer, which is slow.
         let nothing = FixedBitSet::with_capacity(self.net().transitions.len());

@@ -1,6 +1,6 @@
 //! How a relation passes one level, worked out once per value.
 
-use super::{Action, Move, Relation, Relations};
+use super::{LevelMove, Relation, Relations, WriteKind};
 use crate::engine::symbolic::condition::{Condition, NEVER, Stage, Test};
 use crate::net::{Op, PlaceId, TransitionId};
 use std::ops::Range;
@@ -24,15 +24,12 @@ impl Relations {
     pub fn moves(&mut self, relation: Relation, level: u32, value: u32) -> Range<usize> {
         // A relation that skips the level has the same move at every level, so the level is no part
         // of the key.
-        let key = if self.top(relation) > level {
-            (relation, !value)
-        } else {
-            (relation, value)
-        };
+        let skips_level = self.top(relation) > level;
+        let key = (relation, if skips_level { !value } else { value });
         let span = self.known_moves.get(&key).cloned().unwrap_or_else(|| {
             let first = self.moves.len() as u32;
-            if self.top(relation) > level {
-                self.moves.push(Move {
+            if skips_level {
+                self.moves.push(LevelMove {
                     to: value,
                     rest: relation,
                     overfills: None,
@@ -40,39 +37,42 @@ impl Relations {
             } else {
                 self.find_moves(relation, level, value);
             }
-            self.known_moves.insert(key, first..self.moves.len() as u32);
-            first..self.moves.len() as u32
+            let span = first..self.moves.len() as u32;
+            self.known_moves.insert(key, span.clone());
+            span
         });
         span.start as usize..span.end as usize
     }
 
-    pub fn get(&self, position: usize) -> Move {
+    pub fn get(&self, position: usize) -> LevelMove {
         self.moves[position]
     }
 
     /// Positions for [`Relations::start`]: the moves of all transitions whose top is `level`.
     pub fn starts(&mut self, level: u32, value: u32) -> Range<usize> {
-        let span = self
-            .known_starts
-            .get(&(level, value))
-            .cloned()
-            .unwrap_or_else(|| {
-                let (first, keep) = (self.starts.len() as u32, self.moves.len());
-                for index in 0..self.starting[level as usize].len() {
-                    let (transition, relation) = self.starting[level as usize][index];
-                    self.find_moves(relation, level, value);
-                    (keep..self.moves.len()).for_each(|position| _ = self.picks.remove(&position));
-                    self.starts
-                        .extend(self.moves.drain(keep..).map(|found| (transition, found)));
-                }
-                self.known_starts
-                    .insert((level, value), first..self.starts.len() as u32);
-                first..self.starts.len() as u32
-            });
+        let known = self.known_starts.get(&(level, value)).cloned();
+        let span = known.unwrap_or_else(|| self.find_starts(level, value));
         span.start as usize..span.end as usize
     }
 
-    pub fn start(&self, position: usize) -> (TransitionId, Move) {
+    fn find_starts(&mut self, level: u32, value: u32) -> Range<u32> {
+        let first = self.starts.len() as u32;
+        let earlier_moves = self.moves.len();
+        for index in 0..self.starting[level as usize].len() {
+            let (transition, relation) = self.starting[level as usize][index];
+            self.find_moves(relation, level, value);
+            for position in earlier_moves..self.moves.len() {
+                self.picks.remove(&position);
+            }
+            let found = self.moves.drain(earlier_moves..);
+            self.starts.extend(found.map(|step| (transition, step)));
+        }
+        let span = first..self.starts.len() as u32;
+        self.known_starts.insert((level, value), span.clone());
+        span
+    }
+
+    pub fn start(&self, position: usize) -> (TransitionId, LevelMove) {
         self.starts[position]
     }
 
@@ -87,8 +87,8 @@ impl Relations {
             .variable
             .position
             .wrapping_sub(self.levels.position[own.places[0]]) as usize;
-        if values.get(first).is_some_and(|&it| {
-            self.tested(condition, own.places[first], Stage::Before, it) == NEVER
+        if values.get(first).is_some_and(|&count| {
+            self.tested(condition, own.places[first], Stage::Before, count) == NEVER
         }) {
             return;
         }
@@ -103,29 +103,30 @@ impl Relations {
         while let Some(mut pass) = open.pop().filter(|_| !self.lacks_moves) {
             self.lacks_moves = self.moves.len() - first > MOST_MOVES;
             if self.finish_pass(&mut pass, level, &mut open) {
-                let places = self.levels.all[level as usize]
-                    .places
-                    .iter()
-                    .zip(&pass.values);
-                let overfills = places
-                    .into_iter()
-                    .find(|&(&place, &value)| value > self.caps[place])
-                    .map(|(&place, _)| place);
-                let to = if overfills.is_some() {
-                    value
-                } else {
-                    self.levels.number(level, &pass.values)
-                };
-                let rest = self.relation(pass.condition, pass.writes);
-                self.picks
-                    .extend((!pass.picks.is_empty()).then_some((self.moves.len(), pass.picks)));
-                self.moves.push(Move {
-                    to,
-                    rest,
-                    overfills,
-                });
+                self.add_move(pass, level, value);
             }
         }
+    }
+
+    fn add_move(&mut self, pass: Pass, level: u32, from: u32) {
+        let places = self.levels.all[level as usize].places.iter().copied();
+        let overfills = places
+            .zip(&pass.values)
+            .find(|&(place, &count)| count > self.caps[place])
+            .map(|(place, _)| place);
+        let to = match overfills {
+            Some(_) => from,
+            None => self.levels.number(level, &pass.values),
+        };
+        let rest = self.relation(pass.condition, pass.writes);
+        if !pass.picks.is_empty() {
+            self.picks.insert(self.moves.len(), pass.picks);
+        }
+        self.moves.push(LevelMove {
+            to,
+            rest,
+            overfills,
+        });
     }
 
     /// Goes through the level's places. At each choice it goes on without the write, and leaves the
@@ -139,18 +140,17 @@ impl Relations {
                 Stage::Before,
                 pass.values[pass.index],
             );
-            while let Some(write) = self
-                .writes
-                .get_index(pass.writes as usize)
-                .filter(|it| it.place == place && pass.condition != NEVER)
+            while let Some(write) = self.writes.get_index(pass.writes as usize)
+                && write.place == place
+                && pass.condition != NEVER
             {
                 pass.writes = write.next;
                 let value = pass.values[pass.index];
-                let (number, op) = match write.action {
-                    Action::Take(count) => (None, Op::Set(value - count)),
-                    Action::Always(op) => (None, op),
-                    Action::Chosen(number, op) => (Some(number), op),
-                    Action::Pick(number) => (Some(number), Op::Add(1)),
+                let (number, op) = match write.kind {
+                    WriteKind::Take(count) => (None, Op::Set(value - count)),
+                    WriteKind::Always(op) => (None, op),
+                    WriteKind::Chosen(number, op) => (Some(number), op),
+                    WriteKind::Pick(number) => (Some(number), Op::Add(1)),
                 };
                 let written = self.net.operate(place, value, op);
                 let Some(number) = number else {
@@ -170,9 +170,9 @@ impl Relations {
                     ..pass.clone()
                 };
                 other.values[pass.index] = written;
-                other
-                    .picks
-                    .extend(matches!(write.action, Action::Pick(_)).then_some(place));
+                if let WriteKind::Pick(_) = write.kind {
+                    other.picks.push(place);
+                }
                 open.push(other);
                 pass.condition = without;
             }
@@ -200,11 +200,11 @@ impl Relations {
             {
                 return condition;
             }
-            condition =
-                fork.next[usize::from(match self.conditions.tests[fork.variable.test as usize] {
-                    Test::Within(low, high) => (low..=high).contains(&value),
-                    Test::Accepts(input) => self.net.feed(place, value, input).is_some(),
-                })];
+            let passes = match self.conditions.tests[fork.variable.test as usize] {
+                Test::Within(low, high) => (low..=high).contains(&value),
+                Test::Accepts(input) => self.net.feed(place, value, input).is_some(),
+            };
+            condition = fork.next[usize::from(passes)];
         }
     }
 }

@@ -4,6 +4,7 @@
 //! among required messages, which fail only if all alternatives do, so a state holds all of those
 //! at once.
 
+use super::CASE_COST;
 use super::parse::MessageKind;
 use super::rest::{Chain, Chart, DONE, Rest};
 use faultline_base::Result;
@@ -21,7 +22,7 @@ pub struct Thread {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Watch {
+pub enum ChartState {
     /// No attempt has begun.
     Idle,
     /// Waits for a message that need not come.
@@ -37,7 +38,7 @@ pub enum Watch {
     Violated,
 }
 
-enum Outcome {
+enum ThreadStep {
     Waits(Thread),
     Matches,
     Stops,
@@ -85,46 +86,46 @@ impl Chart {
     }
 
     /// The atoms on which the next state depends.
-    pub fn concerns(&self, watch: &Watch) -> Letter {
+    pub fn concerns(&self, state: &ChartState) -> Letter {
         let of = |thread: &Thread| {
             self.messages[thread.message].atom
                 | links(&self.chains(thread.message, thread.previous))
         };
-        match watch {
-            Watch::Optional(thread) => of(thread),
-            Watch::Obliged(threads) => threads.iter().fold(0, |all, thread| all | of(thread)),
-            Watch::Guarding { message, until, .. } => until | links(&self.guarded(*message)),
-            Watch::Idle | Watch::Violated => 0,
+        match state {
+            ChartState::Optional(thread) => of(thread),
+            ChartState::Obliged(threads) => threads.iter().fold(0, |all, thread| all | of(thread)),
+            ChartState::Guarding { message, until, .. } => until | links(&self.guarded(*message)),
+            ChartState::Idle | ChartState::Violated => 0,
         }
     }
 
     /// Whether staying in this state forever is a violation.
-    pub fn is_urgent(&self, watch: &Watch) -> bool {
-        match watch {
-            Watch::Obliged(_) | Watch::Violated => true,
-            Watch::Guarding {
+    pub fn is_urgent(&self, state: &ChartState) -> bool {
+        match state {
+            ChartState::Obliged(_) | ChartState::Violated => true,
+            ChartState::Guarding {
                 message, progress, ..
             } => !is_served(&self.guarded(*message), progress),
-            Watch::Idle | Watch::Optional(_) => false,
+            ChartState::Idle | ChartState::Optional(_) => false,
         }
     }
 
     /// Whether the state demands something, so that the chart's precondition has come.
-    pub fn demands(&self, watch: &Watch) -> bool {
-        match watch {
-            Watch::Optional(thread) => self.messages[thread.message].kind == MessageKind::Fail,
-            other => *other != Watch::Idle,
+    pub fn demands(&self, state: &ChartState) -> bool {
+        match state {
+            ChartState::Optional(thread) => self.messages[thread.message].kind == MessageKind::Fail,
+            other => *other != ChartState::Idle,
         }
     }
 
-    /// Adds to `watches` what need not come after `previous`, and returns the threads of which one
+    /// Adds to `states` what need not come after `previous`, and returns the threads of which one
     /// must get through.
     pub fn arrive(
         &mut self,
         previous: Option<usize>,
         rest: Rest,
         can_oblige: bool,
-        watches: &mut Vec<Watch>,
+        states: &mut Vec<ChartState>,
     ) -> Result<Vec<Thread>> {
         let options = self.options(rest)?;
         let is_obliged = can_oblige && options.is_obliged;
@@ -135,7 +136,7 @@ impl Chart {
                 .next
                 .iter()
                 .fold(0, |all, &(next, _)| all | self.messages[next].atom);
-            watches.push(Watch::Guarding {
+            states.push(ChartState::Guarding {
                 message,
                 until,
                 progress: vec![0; self.messages[message].after.len()],
@@ -153,11 +154,11 @@ impl Chart {
             .iter()
             .copied()
             .filter(|&(message, _)| !(is_obliged && is_required(message)));
-        watches.extend(
+        states.extend(
             optional
                 .chain(options.forbidden.iter().map(|&message| (message, DONE)))
                 .map(thread)
-                .map(Watch::Optional),
+                .map(ChartState::Optional),
         );
         Ok(options
             .next
@@ -168,81 +169,90 @@ impl Chart {
             .collect())
     }
 
-    fn step(&self, thread: &Thread, letter: Letter) -> Outcome {
-        let (message, chains) = (
-            &self.messages[thread.message],
-            self.chains(thread.message, thread.previous),
-        );
+    fn step(&self, thread: &Thread, letter: Letter) -> ThreadStep {
+        let message = &self.messages[thread.message];
+        let chains = self.chains(thread.message, thread.previous);
         if message.atom & letter != 0 && is_served(&chains, &thread.progress) {
-            return Outcome::Matches;
+            return ThreadStep::Matches;
         }
         match follow(&chains, &thread.progress, letter).filter(|_| !message.strict) {
-            Some(progress) => Outcome::Waits(Thread {
+            Some(progress) => ThreadStep::Waits(Thread {
                 progress,
                 ..thread.clone()
             }),
-            None => Outcome::Stops,
+            None => ThreadStep::Stops,
         }
     }
 
     /// The states after a step on which just the atoms of `letter` are true. An empty step has
     /// none.
-    pub fn successors(&mut self, watch: &Watch, letter: Letter) -> Result<Vec<Watch>> {
-        let mut watches = Vec::new();
-        match watch {
-            Watch::Idle | Watch::Violated => watches.push(watch.clone()),
-            Watch::Optional(thread) => match (
+    pub fn successors(&mut self, state: &ChartState, letter: Letter) -> Result<Vec<ChartState>> {
+        let mut states = Vec::new();
+        match state {
+            ChartState::Idle | ChartState::Violated => states.push(state.clone()),
+            ChartState::Optional(thread) => match (
                 self.step(thread, letter),
                 self.messages[thread.message].kind,
             ) {
-                (Outcome::Waits(thread), _) => watches.push(Watch::Optional(thread)),
-                (Outcome::Stops, _) => {}
-                (Outcome::Matches, MessageKind::Fail) => watches.push(Watch::Violated),
-                (Outcome::Matches, kind) => {
+                (ThreadStep::Waits(thread), _) => states.push(ChartState::Optional(thread)),
+                (ThreadStep::Stops, _) => {}
+                (ThreadStep::Matches, MessageKind::Fail) => states.push(ChartState::Violated),
+                (ThreadStep::Matches, kind) => {
                     // A required message that is optional belongs to a spare round of a loop, which
                     // obliges nothing.
                     let obliged = self.arrive(
                         Some(thread.message),
                         thread.rest,
                         kind == MessageKind::Regular,
-                        &mut watches,
+                        &mut states,
                     )?;
-                    watches.extend((!obliged.is_empty()).then_some(Watch::Obliged(obliged)));
+                    if !obliged.is_empty() {
+                        states.push(ChartState::Obliged(obliged));
+                    }
                 }
             },
-            Watch::Obliged(threads) => self.race(threads, letter, &mut watches)?,
-            Watch::Guarding {
+            ChartState::Obliged(threads) => self.race(threads, letter, &mut states)?,
+            ChartState::Guarding {
                 message,
                 until,
                 progress,
             } => {
                 let chains = self.guarded(*message);
                 if until & letter != 0 {
-                    watches.extend((!is_served(&chains, progress)).then_some(Watch::Violated));
+                    if !is_served(&chains, progress) {
+                        states.push(ChartState::Violated);
+                    }
                 } else {
-                    let going_on = |progress| Watch::Guarding {
+                    let going_on = |progress| ChartState::Guarding {
                         message: *message,
                         until: *until,
                         progress,
                     };
-                    watches
-                        .push(follow(&chains, progress, letter).map_or(Watch::Violated, going_on));
+                    states.push(
+                        follow(&chains, progress, letter).map_or(ChartState::Violated, going_on),
+                    );
                 }
             }
         }
-        Ok(watches)
+        Ok(states)
     }
 
     /// The obligation is met as soon as one thread comes to a point where nothing more is required.
-    fn race(&mut self, threads: &[Thread], letter: Letter, watches: &mut Vec<Watch>) -> Result<()> {
-        let (mut rivals, mut is_met) = (Vec::new(), false);
-        self.fuel.burn(100 * threads.len())?;
+    fn race(
+        &mut self,
+        threads: &[Thread],
+        letter: Letter,
+        states: &mut Vec<ChartState>,
+    ) -> Result<()> {
+        let mut rivals = Vec::new();
+        let mut is_met = false;
+        self.fuel.burn(CASE_COST * threads.len())?;
         for thread in threads {
             match self.step(thread, letter) {
-                Outcome::Waits(thread) => rivals.push(thread),
-                Outcome::Stops => {}
-                Outcome::Matches => {
-                    let obliged = self.arrive(Some(thread.message), thread.rest, true, watches)?;
+                ThreadStep::Waits(thread) => rivals.push(thread),
+                ThreadStep::Stops => {}
+                ThreadStep::Matches => {
+                    let obliged = self.arrive(Some(thread.message), thread.rest, true, states)?;
                     is_met |= obliged.is_empty();
                     rivals.extend(obliged);
                 }
@@ -251,10 +261,10 @@ impl Chart {
         rivals.sort();
         rivals.dedup();
         if !is_met {
-            watches.push(if rivals.is_empty() {
-                Watch::Violated
+            states.push(if rivals.is_empty() {
+                ChartState::Violated
             } else {
-                Watch::Obliged(rivals)
+                ChartState::Obliged(rivals)
             });
         }
         Ok(())
