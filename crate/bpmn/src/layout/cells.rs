@@ -1,8 +1,11 @@
 //! The room that each node needs, and the links that order the nodes of one scope.
+//!
+//! A *cell* is a node with all that stands around it: its label, its boundary events and its
+//! artifacts. A *link* is a flow, or the association to a compensation handler, between two cells.
 
 use super::sizes::{Footer, label_size, task_size};
 use super::{Artifact, ArtifactKind, BAND, Band, Extras};
-use crate::{EventPosition, FlowId, Model, NodeId, NodeKind};
+use crate::{ FlowId, Model, NodeId, NodeKind};
 use faultline_draw::geometry::snap;
 use faultline_draw::text::{text_width, wrapped};
 use index_vec::{IndexVec, index_vec};
@@ -12,6 +15,20 @@ pub const GAP: i32 = 50;
 pub const EVENT: i32 = 36;
 /// How far an envelope and its name reach from their band.
 pub const ENVELOPE: i32 = 56;
+
+/// How far a cell reaches up and down at least.
+pub const MIN_REACH: i32 = 40;
+/// From a corner of an activity to the middle of the nearest boundary event.
+pub const BOUNDARY_INSET: i32 = 30;
+const GATEWAY: i32 = 50;
+const MIN_BOUNDARY_PITCH: i32 = 50;
+/// What the label of a flow, and that of a boundary event, need on both sides together.
+const FLOW_LABEL_MARGINS: i32 = 24;
+const BOUNDARY_LABEL_MARGINS: i32 = 16;
+/// How much of a label's width may hang into the gaps beside its cell.
+const LABEL_OVERHANG: i32 = 30;
+const MAX_BAND_NAME: i32 = 180;
+const BAND_NAME_MARGIN: i32 = 6;
 
 #[derive(Clone, Debug, Default)]
 pub struct Cell {
@@ -68,29 +85,11 @@ impl<'a> Cells<'a> {
             }
         }
         for (id, node) in model.nodes.iter_enumerated() {
-            let flows = node
-                .outgoing
-                .iter()
-                .map(|&flow| (model.flows[flow].target, Some(flow)));
-            for (to, flow) in flows.chain(
-                node.event()
-                    .and_then(|event| event.handler)
-                    .map(|to| (to, None)),
-            ) {
-                let (from, to) = (cells.host(id), cells.host(to));
-                let scope = |node: NodeId| (model.nodes[node].process, model.nodes[node].parent);
-                if scope(from) == scope(to) {
-                    let gap = flow
-                        .map_or(0, |flow| label_size(&model.flows[flow].name).0 + 24)
-                        .max(GAP);
-                    cells.of[from].links.push(Link {
-                        to,
-                        flow,
-                        gap,
-                        aside: from != id,
-                        back: false,
-                    });
-                }
+            for &flow in &node.outgoing {
+                cells.link(id, model.flows[flow].target, Some(flow));
+            }
+            if let Some(handler) = node.event().and_then(|event| event.handler) {
+                cells.link(id, handler, None);
             }
         }
         cells
@@ -98,13 +97,26 @@ impl<'a> Cells<'a> {
 
     /// The activity that carries a boundary event; any other node stands by itself.
     pub fn host(&self, node: NodeId) -> NodeId {
-        match self.model.nodes[node].position() {
-            Some(EventPosition::Boundary(Some(host))) => host,
-            _ => node,
-        }
+        self.model.nodes[node].host().unwrap_or(node)
     }
 
-    pub fn standing(&self, nodes: &[NodeId]) -> Vec<NodeId> {
+    fn link(&mut self, source: NodeId, target: NodeId, flow: Option<FlowId>) {
+        let (from, to) = (self.host(source), self.host(target));
+        if !self.model.nodes[from].is_sibling_of(&self.model.nodes[to]) {
+            return;
+        }
+        let label_width = flow.map_or(0, |flow| label_size(&self.model.flows[flow].name).0);
+        self.of[from].links.push(Link {
+            to,
+            flow,
+            gap: GAP.max(label_width + FLOW_LABEL_MARGINS),
+            aside: from != source,
+            back: false,
+        });
+    }
+
+    /// The nodes that have cells of their own.
+pub fn standing(&self, nodes: &[NodeId]) -> Vec<NodeId> {
         nodes
             .iter()
             .copied()
@@ -117,8 +129,7 @@ impl<'a> Cells<'a> {
         let events = self.model.nodes[host].boundaries.iter();
         snap(
             events
-                .map(|&event| label_size(&self.model.nodes[event].name).0 + 16)
-                .fold(50, i32::max),
+                .map(|&event| label_size(&self.model.nodes[event].name).0 + BOUNDARY_LABEL_MARGINS).fold(MIN_BOUNDARY_PITCH, i32::max),
         )
     }
 
@@ -132,77 +143,71 @@ impl<'a> Cells<'a> {
     /// Sets the size of a node, given that of its content if it shows any.
     pub fn measure(&mut self, id: NodeId, content: Option<(i32, i32)>) {
         let node = &self.model.nodes[id];
-        let crowded = !node.boundaries.is_empty()
-            || matches!(
-                &*node.tag,
-                "callActivity" | "subProcess" | "callChoreography" | "subChoreography"
-            );
-        let footer = if crowded {
-            Footer::Symbols
-        } else {
-            Footer::Nothing
+        let (mut width, height) = self.shape_size(id, content);
+        let (label_width, label_height) = match node.kind {
+            NodeKind::Activity(_) => (0, 0),
+            _ => label_size(&node.name),
         };
-        let (mut size, label) = match node.kind {
-            NodeKind::Activity(_) => (
-                content.unwrap_or_else(|| task_size(&node.name, footer)),
-                (0, 0),
-            ),
-            NodeKind::Event(_) => ((EVENT, EVENT), label_size(&node.name)),
-            NodeKind::Gateway(_) => ((50, 50), label_size(&node.name)),
+        let envelope = |band: Option<&Band>| match band {
+            Some(band) if band.message.is_some() => ENVELOPE,
+            _ => 0,
+        };
+        let mut above = height / 2 + envelope(self.bands(id).first());
+        let mut below = height / 2 + envelope(self.bands(id).last());
+        if node.gateway().is_some() {
+            above += label_height;
+        } else {
+            below += label_height;
+        }
+        if !node.boundaries.is_empty() {
+            let row = (node.boundaries.len() as i32 - 1) * self.boundary_pitch(id);
+            width = width.max(2 * snap(row / 2 + BOUNDARY_INSET));
+            let events = node.boundaries.iter();
+            let label_heights = events.map(|&event| label_size(&self.model.nodes[event].name).1);
+            below += EVENT / 2 + label_heights.max().unwrap_or(0);
+        }
+        let (shelf_width, shelf_height) = self.shelf_size(&self.of[id].artifacts);
+        let cell = &mut self.of[id];
+        cell.size = (width, height);
+        cell.reach = width.max(label_width - LABEL_OVERHANG).max(shelf_width - GAP) / 2;
+        cell.above = snap(above.max(MIN_REACH) + shelf_height);
+        cell.below = snap(below.max(MIN_REACH));
+    }
+
+    /// With the bands of its participants, if it is part of a choreography.
+    fn shape_size(&self, id: NodeId, content: Option<(i32, i32)>) -> (i32, i32) {
+        let node = &self.model.nodes[id];
+        let has_marker = matches!(
+            &*node.tag,
+            "callActivity" | "subProcess" | "callChoreography" | "subChoreography"
+        );
+        let footer = if has_marker || !node.boundaries.is_empty() { Footer::Symbols } else { Footer::Nothing };
+        let (mut width, mut height) = match node.kind {
+            NodeKind::Activity(_) => content.unwrap_or_else(|| task_size(&node.name, footer)),
+            NodeKind::Event(_) => (EVENT, EVENT),
+            NodeKind::Gateway(_) => (GATEWAY, GATEWAY),
         };
         let bands = self.bands(id);
-        if !bands.is_empty() {
-            let widest = bands
-                .iter()
-                .map(|band| text_width(&band.name))
-                .fold(0, i32::max)
-                .min(180);
-            size.0 = size.0.max(2 * snap(widest / 2 + 6));
-            size.1 += BAND * bands.len().next_multiple_of(2) as i32
-                - if content.is_none() && !crowded {
-                    BAND
-                } else {
-                    0
-                };
-        }
-        let envelope = |band: Option<&Band>| {
-            if band.is_some_and(|it| it.message.is_some()) {
-                ENVELOPE
-            } else {
-                0
+        if let Some(widest) = bands.iter().map(|band| text_width(&band.name)).max() {
+            width = width.max(2 * snap(widest.min(MAX_BAND_NAME) / 2 + BAND_NAME_MARGIN));
+            height += BAND * bands.len().next_multiple_of(2) as i32;
+            // A plain task has room to spare for one band.
+            if content.is_none() && footer == Footer::Nothing {
+                height -= BAND;
             }
-        };
-        let (mut above, mut below) = (
-            size.1 / 2 + envelope(bands.first()),
-            size.1 / 2 + envelope(bands.last()),
-        );
-        *(if node.gateway().is_some() {
-            &mut above
-        } else {
-            &mut below
-        }) += label.1;
-        if let Some(others) = node.boundaries.len().checked_sub(1) {
-            size.0 = size
-                .0
-                .max(2 * snap((others as i32 * self.boundary_pitch(id) + 60) / 2));
-            let labels = node
-                .boundaries
-                .iter()
-                .map(|&event| label_size(&self.model.nodes[event].name).1);
-            below += EVENT / 2 + labels.max().unwrap_or(0);
         }
-        let cell = &mut self.of[id];
-        let slots = cell
-            .artifacts
-            .iter()
-            .map(|&index| artifact_slot(&self.extras.artifacts[index]));
-        let shelf = slots.fold((0, 0), |shelf, slot| {
-            (shelf.0 + slot.0, shelf.1.max(slot.1))
-        });
-        cell.size = size;
-        cell.reach = size.0.max(label.0 - 30).max(shelf.0 - GAP) / 2;
-        cell.above = snap(above.max(40) + shelf.1);
-        cell.below = snap(below.max(40));
+        (width, height)
+    }
+
+    /// The room for these artifacts side by side.
+    pub fn shelf_size(&self, artifacts: &[usize]) -> (i32, i32) {
+        let (mut width, mut height) = (0, 0);
+        for &index in artifacts {
+            let (slot_width, slot_height) = artifact_slot(&self.extras.artifacts[index]);
+            width += slot_width;
+            height = height.max(slot_height);
+        }
+        (width, height)
     }
 }
 

@@ -13,9 +13,11 @@ mod frames;
 mod labels;
 mod lanes;
 mod lines;
+mod ports;
 mod route;
 mod rows;
 mod sizes;
+mod skyline;
 mod space;
 
 use faultline_draw::{Point, Rect, text_width};

@@ -1,6 +1,7 @@
 //! Finds a right-angled route for one line: a usual shape if one is free, else a search.
 
 use super::detour;
+use super::ports::Port;
 use super::space::{BEND, Bundle, COLLISION, OVERLAP, Space};
 use faultline_draw::geometry::{Point, Rect, point};
 
@@ -10,23 +11,12 @@ pub const EFFORT: usize = 500_000;
 /// Even the usual shapes of a longer line take effort to compare. Without any left, it takes the
 /// first.
 const LONG: i32 = 5_000;
-/// A line runs straight for this far at both ends.
-pub const STUB: i32 = 20;
+/// The pixels of a long line that take as much effort as one point of a search.
+const PIXELS_PER_EFFORT: usize = 100;
+/// A shorter piece of a line looks like a mistake.
+const MIN_PIECE: i32 = 5;
 
-/// Where a line can leave or enter a shape.
-#[derive(Clone, Copy)]
-pub struct Port {
-    pub at: Point,
-    pub outward: Point,
-    pub cost: i32,
-}
-
-impl Port {
-    pub fn stub(self) -> Point {
-        self.at.moved(self.outward, STUB)
-    }
-}
-
+/// A line that is to be routed. Its source comes first, and then its target.
 pub struct Request {
     pub bundle: Bundle,
     pub ends: [Rect; 2],
@@ -51,60 +41,54 @@ impl Request {
 /// `effort` is how many more points all searches on this sheet may visit.
 pub fn route(space: &Space, request: &Request, effort: &mut usize) -> Vec<Point> {
     let [sources, targets] = &request.ports;
-    let pairs = sources.iter().flat_map(|&from| {
-        targets
-            .iter()
-            .map(move |&to| (least_cost(from, to), from, to))
-    });
-    let mut pairs: Vec<(i32, Port, Port)> = pairs.collect();
-    pairs.sort_by_key(|pair| pair.0);
-    let shortest = pairs[0].0;
-    if shortest > LONG {
-        *effort = effort.saturating_sub(shortest as usize / 100);
-        if let Some(path) = usual_shapes(request, pairs[0].1, pairs[0].2)
-            .next()
-            .filter(|_| *effort == 0)
-        {
+    let mut pairs = Vec::new();
+    for &from in sources {
+        pairs.extend(targets.iter().map(|&to| (least_cost(from, to), from, to)));
+    }
+    pairs.sort_by_key(|&(least, ..)| least);
+    let (lower_bound, from, to) = pairs[0];
+    if lower_bound > LONG {
+        *effort = effort.saturating_sub(lower_bound as usize / PIXELS_PER_EFFORT);
+        if *effort == 0 && let Some(path) = usual_shapes(request, from, to).next() {
             return path;
         }
     }
-    let (mut best, mut best_cost) = (vec![pairs[0].1.at, pairs[0].2.at], i32::MAX);
+    let mut best = vec![from.at, to.at];
+    let mut best_cost = i32::MAX;
     for (least, from, to) in pairs {
-        if least >= best_cost
-            || (*effort == 0 && best_cost < i32::MAX && least > shortest + 2 * BEND)
-        {
+        let has_route = best_cost < i32::MAX;
+        if least >= best_cost || (*effort == 0 && has_route && least > lower_bound + 2 * BEND) {
             break;
         }
         for path in usual_shapes(request, from, to) {
-            let mut cost = from.cost + to.cost + BEND * (path.len() as i32 - 2);
-            if cost + from.at.distance(to.at) < best_cost {
-                for piece in path.windows(2) {
-                    cost += if cost < best_cost {
-                        request.cost(space, piece[0], piece[1], best_cost - cost)
-                    } else {
-                        0
-                    };
-                }
-                if cost < best_cost {
-                    (best, best_cost) = (path, cost);
-                }
+            if let Some(cost) = cost_below(best_cost, space, request, &path, [from, to]) {
+                best = path;
+                best_cost = cost;
             }
         }
     }
     // Most of the effort is kept for lines that would pass through a shape.
-    if best_cost
-        < shortest
-            + if *effort > EFFORT / 4 * 3 {
-                OVERLAP
-            } else {
-                COLLISION / 2
-            }
-    {
+    let tolerance = if *effort > EFFORT / 4 * 3 { OVERLAP } else { COLLISION / 2 };
+    if best_cost < lower_bound + tolerance {
         return best;
     }
-    detour::search(space, request, best_cost, effort)
-        .and_then(|path| straighten(&path))
-        .unwrap_or(best)
+    let detour = detour::search(space, request, best_cost, effort);
+    detour.and_then(|path| straighten(&path)).unwrap_or(best)
+}
+
+/// The cost of a path between two ports, if it is less than `limit`.
+fn cost_below(limit: i32, space: &Space, request: &Request, path: &[Point], [from, to]: [Port; 2]) -> Option<i32> {
+    let mut cost = from.cost + to.cost + BEND * (path.len() as i32 - 2);
+    if cost + from.at.distance(to.at) >= limit {
+        return None;
+    }
+    for piece in path.windows(2) {
+        cost += request.cost(space, piece[0], piece[1], limit - cost);
+        if cost >= limit {
+            return None;
+        }
+    }
+    Some(cost)
 }
 
 fn least_cost(from: Port, to: Port) -> i32 {
@@ -144,7 +128,7 @@ fn usual_shapes(request: &Request, from: Port, to: Port) -> impl Iterator<Item =
     let paths = corners.filter_map(move |[a, b]| straighten(&[from.at, start, a, b, end, to.at]));
     straight.into_iter().chain(paths.filter(|path| {
         path.windows(2)
-            .all(|piece| piece[0].distance(piece[1]) >= 5)
+            .all(|piece| piece[0].distance(piece[1]) >= MIN_PIECE)
     }))
 }
 

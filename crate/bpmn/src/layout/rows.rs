@@ -1,8 +1,12 @@
-//! Gives each node its y. A chain of nodes shares a row, and settles on what is already there,
-//! inner branches first.
+//! Gives each node its y.
+//!
+//! A *chain* is a path that takes the most promising link at each node. Its nodes share a row,
+//! which settles on the [`Skyline`] of what is already there, inner branches first. A *track* is a
+//! horizontal strip that is kept free for a flow that passes other nodes.
 
-use super::cells::{Cells, Link};
+use super::cells::{Cells, GAP, Link};
 use super::columns::roots_first;
+use super::skyline::Skyline;
 use crate::NodeId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -10,32 +14,26 @@ use std::collections::BTreeMap;
 const ROW_GAP: i32 = 30;
 const TRACK: i32 = 20;
 
-/// How far down a band is filled, from each x to the next.
-#[derive(Clone, Default)]
-struct Skyline(BTreeMap<i32, i32>);
+/// What lies ahead of a node. A chain goes on where that is greatest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Outlook {
+    /// Without going round a loop.
+    reaches_end: bool,
+    longest_path: u32,
+}
 
-impl Skyline {
-    fn at(&self, x: i32) -> i32 {
-        self.0
-            .range(..=x)
-            .next_back()
-            .map_or(0, |(_, &depth)| depth)
-    }
+/// The room that a node or a line takes in its row.
+#[derive(Clone, Copy)]
+struct Span {
+    left: i32,
+    right: i32,
+    above: i32,
+    below: i32,
+}
 
-    fn depth(&self, left: i32, right: i32) -> i32 {
-        self.0
-            .range(left..right.max(left))
-            .map(|(_, &depth)| depth)
-            .fold(self.at(left), i32::max)
-    }
-
-    fn fill(&mut self, left: i32, right: i32, depth: i32) {
-        if left < right {
-            let after = self.at(right);
-            let inside: Vec<i32> = self.0.range(left..right).map(|(&x, _)| x).collect();
-            inside.iter().for_each(|x| _ = self.0.remove(x));
-            self.0.extend([(left, depth), (right, after)]);
-        }
+impl Span {
+    fn of_line(left: i32, right: i32) -> Self {
+        Self { left, right, above: TRACK / 2, below: TRACK / 2 }
     }
 }
 
@@ -43,167 +41,162 @@ struct Rows<'a, 'b> {
     cells: &'a mut Cells<'b>,
     bands: Vec<Skyline>,
     placed: FxHashSet<NodeId>,
-    /// Whether an end can be reached without going round a loop, and the longest way there.
-    outlook: FxHashMap<NodeId, (bool, u32)>,
+    outlooks: FxHashMap<NodeId, Outlook>,
 }
 
 /// Places the nodes of one scope, given in forward order. Returns the height that each band needs.
 pub fn place(cells: &mut Cells, order: &[NodeId], bands: usize) -> Vec<i32> {
-    let mut outlook: FxHashMap<NodeId, (bool, u32)> = FxHashMap::default();
-    for &node in order.iter().rev() {
-        let links = || cells.of[node].links.iter().filter(|link| !link.aside);
-        let best = links()
-            .filter(|link| !link.back)
-            .map(|link| outlook[&link.to])
-            .max();
-        outlook.insert(
-            node,
-            best.map_or((links().count() == 0, 0), |(ends, length)| {
-                (ends, length + 1)
-            }),
-        );
-    }
-    let mut in_file_order = order.to_vec();
-    in_file_order.sort();
-    let roots = roots_first(cells, &in_file_order);
+    let mut in_model_order = order.to_vec();
+    in_model_order.sort();
+    let roots = roots_first(cells, &in_model_order);
     let mut rows = Rows {
+        outlooks: outlooks(cells, order),
         cells,
         bands: vec![Skyline::default(); bands],
         placed: FxHashSet::default(),
-        outlook,
     };
     for root in roots {
-        let mut branches = if rows.placed.contains(&root) {
-            Vec::new()
-        } else {
-            rows.chain(None, root)
-        };
-        // A loop passes below all branches that leave between its ends, so its track waits for
-        // them.
-        let mut loops = BTreeMap::new();
-        while let Some((from, link)) = branches.pop() {
-            let passed = loops.split_off(&(rows.cells.of[from].x + 1, 0));
-            passed
-                .into_values()
-                .rev()
-                .for_each(|(from, link)| rows.keep_track(from, link));
-            if link.back && rows.placed.contains(&link.to) {
-                loops.insert((rows.cells.of[link.to].x, from.index()), (from, link));
-            } else if rows.placed.contains(&link.to) {
-                rows.keep_track(from, link);
-            } else {
-                branches.extend(rows.chain(Some(from), link.to));
-            }
+        if !rows.placed.contains(&root) {
+            rows.place_all_from(root);
         }
-        loops
-            .into_values()
-            .rev()
-            .for_each(|(from, link)| rows.keep_track(from, link));
     }
-    rows.bands
-        .iter()
-        .map(|band| band.depth(i32::MIN, i32::MAX) - ROW_GAP)
-        .map(|height| height.max(0))
-        .collect()
+    let height = |band: &Skyline| (band.depth(i32::MIN, i32::MAX) - ROW_GAP).max(0);
+    rows.bands.iter().map(height).collect()
+}
+
+fn outlooks(cells: &Cells, order: &[NodeId]) -> FxHashMap<NodeId, Outlook> {
+    let mut outlooks: FxHashMap<NodeId, Outlook> = FxHashMap::default();
+    for &node in order.iter().rev() {
+        let links = || cells.of[node].links.iter().filter(|link| !link.aside);
+        let forward = links().filter(|link| !link.back);
+        let outlook = match forward.map(|link| outlooks[&link.to]).max() {
+            Some(best) => Outlook { longest_path: best.longest_path + 1, ..best },
+            None => Outlook { reaches_end: links().next().is_none(), longest_path: 0 },
+        };
+        outlooks.insert(node, outlook);
+    }
+    outlooks
 }
 
 impl Rows<'_, '_> {
-    /// Places the path from `first` on. Returns the links that leave it, the one to follow first at
-    /// the end.
+    fn place_all_from(&mut self, root: NodeId) {
+        let mut branches = self.chain(None, root);
+        // A loop passes below all branches that leave between its ends, so its track waits for
+        // them. The loops are kept by the x of their left ends.
+        let mut loops: BTreeMap<(i32, usize), (NodeId, Link)> = BTreeMap::new();
+        while let Some((from, link)) = branches.pop() {
+            let passed = loops.split_off(&(self.cells.of[from].x + 1, 0));
+            for (from, link) in passed.into_values().rev() {
+                self.keep_track(from, link);
+            }
+            if !self.placed.contains(&link.to) {
+                branches.extend(self.chain(Some(from), link.to));
+            } else if link.back {
+                loops.insert((self.cells.of[link.to].x, from.index()), (from, link));
+            } else {
+                self.keep_track(from, link);
+            }
+        }
+        for (from, link) in loops.into_values().rev() {
+            self.keep_track(from, link);
+        }
+    }
+
+    /// Places the chain from `first` on. Returns the links that leave it, the one to follow first
+    /// at the end.
     fn chain(&mut self, from: Option<NodeId>, first: NodeId) -> Vec<(NodeId, Link)> {
-        let (mut chain, mut branches, mut next) = (Vec::new(), Vec::new(), Some(first));
-        while let Some(node) = next.filter(|&node| self.placed.insert(node)) {
+        let mut chain = Vec::new();
+        let mut branches = Vec::new();
+        let mut next = Some(first);
+        while let Some(node) = next && self.placed.insert(node) {
             chain.push(node);
             let mut links = self.cells.of[node].links.clone();
-            let onward = (0..links.len())
-                .rev()
-                .filter(|&index| !links[index].back && !links[index].aside);
-            let main = onward.max_by_key(|&index| {
-                (
-                    !self.placed.contains(&links[index].to),
-                    self.outlook[&links[index].to],
-                )
-            });
-            next = main.map(|index| links.remove(index).to);
+            next = self.main_link(&links).map(|index| links.remove(index).to);
             links.sort_by_key(|link| (link.back, !link.aside));
             branches.extend(links.into_iter().rev().map(|link| (node, link)));
         }
         let of = &self.cells.of;
-        let stretches: Vec<&[NodeId]> = chain.chunk_by(|&a, &b| of[a].band == of[b].band).collect();
-        for (index, stretch) in stretches.iter().enumerate() {
-            let before = if index == 0 { from } else { None };
-            self.settle(
-                stretch,
-                before,
-                if index + 1 == stretches.len() {
-                    next
-                } else {
-                    None
-                },
-            );
+        let rows: Vec<&[NodeId]> = chain.chunk_by(|&a, &b| of[a].band == of[b].band).collect();
+        for (index, row) in rows.iter().enumerate() {
+            let before = from.filter(|_| index == 0);
+            let after = next.filter(|_| index + 1 == rows.len());
+            self.settle(row, before, after);
         }
         branches
     }
 
+    /// The position of the link along which a chain goes on. Of equally good ones, the first.
+    fn main_link(&self, links: &[Link]) -> Option<usize> {
+        let onward = links.iter().enumerate().filter(|(_, link)| !link.back && !link.aside);
+        let promise = |link: &Link| (!self.placed.contains(&link.to), self.outlooks[&link.to]);
+        let (position, _) = onward.rev().max_by_key(|(_, link)| promise(link))?;
+        Some(position)
+    }
+
     /// Puts nodes of one band in a row, with room for the lines from `before` and to `after`.
     fn settle(&mut self, row: &[NodeId], before: Option<NodeId>, after: Option<NodeId>) {
-        let of = &self.cells.of;
-        let mut spans = Vec::new();
-        let mut left = before.map(|node| of[node].x);
-        for &node in row {
-            let cell = &of[node];
-            let (start, end) = (cell.x - cell.reach - TRACK, cell.x + cell.reach + TRACK);
-            spans.extend(left.map(|left| (left, start, 10, 10)));
-            spans.push((start, end, cell.above, cell.below));
-            left = Some(end);
+        let spans = self.spans(row, before, after);
+        let room_for_loops = self.nested_loops(row) * TRACK;
+        let band = &mut self.bands[self.cells.of[row[0]].band];
+        let resting_y = |span: &Span| band.depth(span.left, span.right) + span.above;
+        let y = spans.iter().map(resting_y).max().unwrap_or(0) + room_for_loops;
+        for span in &spans {
+            band.fill(span.left, span.right, y + span.below + ROW_GAP);
         }
-        spans.extend(
-            left.zip(after)
-                .map(|(left, node)| (left, of[node].x, 10, 10)),
-        );
-        let loops = self.nested_loops(row) * TRACK;
-        let band = &mut self.bands[of[row[0]].band];
-        let y = spans
-            .iter()
-            .map(|&(left, right, above, _)| band.depth(left, right) + above + loops)
-            .max()
-            .unwrap_or(0);
-        spans
-            .iter()
-            .for_each(|&(left, right, _, below)| band.fill(left, right, y + below + ROW_GAP));
-        let highest = spans.iter().map(|span| span.2).fold(0, i32::max);
+        let highest = spans.iter().map(|span| span.above).fold(0, i32::max);
         for &node in row {
             self.cells.of[node].y = y;
-            let loops = self.cells.of[node]
-                .links
-                .iter()
-                .filter(|link| link.back)
-                .filter_map(|link| link.flow);
-            self.cells
-                .tracks
-                .extend(loops.map(|flow| (flow, -highest - TRACK)));
+            for link in &self.cells.of[node].links {
+                if let Some(flow) = link.flow && link.back {
+                    self.cells.tracks.insert(flow, -highest - TRACK);
+                }
+            }
         }
     }
 
-    /// The most loops within a row that pass over one point.
-    fn nested_loops(&self, row: &[NodeId]) -> i32 {
-        let (of, members) = (&self.cells.of, row.iter().collect::<FxHashSet<_>>());
-        let mut ends = Vec::new();
+    fn spans(&self, row: &[NodeId], before: Option<NodeId>, after: Option<NodeId>) -> Vec<Span> {
+        let of = &self.cells.of;
+        let mut spans = Vec::new();
+        let mut line_start = before.map(|node| of[node].x);
         for &node in row {
-            for link in of[node]
-                .links
-                .iter()
-                .filter(|link| link.back && members.contains(&link.to))
-            {
-                ends.extend([(of[link.to].x, 1), (of[node].x + 1, -1)]);
+            let cell = &of[node];
+            let span = Span {
+                left: cell.x - cell.reach - TRACK,
+                right: cell.x + cell.reach + TRACK,
+                above: cell.above,
+                below: cell.below,
+            };
+            if let Some(start) = line_start {
+                spans.push(Span::of_line(start, span.left));
+            }
+            spans.push(span);
+            line_start = Some(span.right);
+        }
+        if let (Some(start), Some(after)) = (line_start, after) {
+            spans.push(Span::of_line(start, of[after].x));
+        }
+        spans
+    }
+
+    /// The most loops within a row that pass over one point, by a sweep from left to right.
+    fn nested_loops(&self, row: &[NodeId]) -> i32 {
+        let of = &self.cells.of;
+        let members: FxHashSet<&NodeId> = row.iter().collect();
+        let mut changes = Vec::new();
+        for &node in row {
+            for link in &of[node].links {
+                if link.back && members.contains(&link.to) {
+                    changes.extend([(of[link.to].x, 1), (of[node].x + 1, -1)]);
+                }
             }
         }
-        ends.sort_unstable();
-        ends.iter()
-            .fold((0, 0), |(open, most), (_, change)| {
-                (open + change, most.max(open + change))
-            })
-            .1
+        changes.sort_unstable();
+        let (mut open, mut most) = (0, 0);
+        for (_, change) in changes {
+            open += change;
+            most = most.max(open);
+        }
+        most
     }
 
     /// Keeps a track free below for a link that skips part of its row, or that loops back from a
@@ -211,22 +204,17 @@ impl Rows<'_, '_> {
     fn keep_track(&mut self, from: NodeId, link: Link) {
         let (source, target) = (&self.cells.of[from], &self.cells.of[link.to]);
         let same_row = (source.band, source.y) == (target.band, target.y);
-        if link.aside || same_row != link.back {
-            let (left, right) = (
-                source.x.min(target.x),
-                source.x.max(target.x) + i32::from(link.back),
-            );
-            let band = &mut self.bands[source.band];
-            let y = band.depth(left, right)
-                + if link.gap > super::cells::GAP {
-                    TRACK
-                } else {
-                    0
-                };
-            band.fill(left, right, y + ROW_GAP);
-            self.cells
-                .tracks
-                .extend(link.flow.map(|flow| (flow, y - source.y)));
+        if !link.aside && same_row == link.back {
+            return;
+        }
+        let left = source.x.min(target.x);
+        let right = source.x.max(target.x) + i32::from(link.back);
+        let room_for_label = if link.gap > GAP { TRACK } else { 0 };
+        let band = &mut self.bands[source.band];
+        let y = band.depth(left, right) + room_for_label;
+        band.fill(left, right, y + ROW_GAP);
+        if let Some(flow) = link.flow {
+            self.cells.tracks.insert(flow, y - source.y);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! What already stands on the sheet, found by place, and what it costs a line or a label to meet
 //! it.
 
-use faultline_draw::geometry::{Point, Rect};
+use super::lines::LineKind;
+use faultline_draw::geometry::{Point, Rect, point};
 use rustc_hash::FxHashMap;
 
 /// Costs are in pixels of detour that they are worth.
@@ -11,12 +12,17 @@ pub const OVERLAP: i32 = 3_000;
 pub const COLLISION: i32 = 200_000;
 /// No cost is counted further, so that sums of them cannot overflow.
 const HOPELESS: i32 = 100_000_000;
-const TILE: i32 = 256;
+/// Things are filed under each square of this size that they touch.
+pub const TILE: i32 = 256;
+/// A line keeps this far from what it passes.
+pub const CLEARANCE: i32 = 9;
+/// A label that meets so many things is hopeless, however many more there are.
+const MAX_MET_BY_LABEL: usize = 1_000;
 
 /// Lines of one kind may run together where they share one end, and only then.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Bundle {
-    pub kind: u8,
+    pub kind: LineKind,
     pub ends: [usize; 2],
 }
 
@@ -44,6 +50,15 @@ fn shares_an_end(a: Bundle, b: Bundle) -> bool {
     a.kind == b.kind && (a.ends[0] == b.ends[0]) != (a.ends[1] == b.ends[1])
 }
 
+/// Whether two parallel pieces share a stretch of their length.
+fn run_side_by_side(piece: Rect, other: Rect) -> bool {
+    if piece.width() == 0 {
+        other.top <= piece.bottom && piece.top <= other.bottom
+    } else {
+        other.left <= piece.right && piece.left <= other.right
+    }
+}
+
 impl Space {
     pub fn add(&mut self, area: Rect, thing: Thing) {
         for tile in tiles(area) {
@@ -65,35 +80,11 @@ impl Space {
     }
 
     pub fn add_borders(&mut self, frame: Rect) {
-        let Rect {
-            left,
-            top,
-            right,
-            bottom,
-        } = frame;
-        for side in [
-            Rect {
-                right: left,
-                ..frame
-            },
-            Rect {
-                left: right,
-                ..frame
-            },
-        ] {
-            self.add(side, Thing::Border);
+        for x in [frame.left, frame.right] {
+            self.add(Rect::spanning(point(x, frame.top), point(x, frame.bottom)), Thing::Border);
         }
-        for side in [
-            Rect {
-                bottom: top,
-                ..frame
-            },
-            Rect {
-                top: bottom,
-                ..frame
-            },
-        ] {
-            self.add(side, Thing::Border);
+        for y in [frame.top, frame.bottom] {
+            self.add(Rect::spanning(point(frame.left, y), point(frame.right, y)), Thing::Border);
         }
     }
 
@@ -118,7 +109,7 @@ impl Space {
     ) -> i32 {
         let piece = Rect::spanning(from, to);
         let (mut cost, mut met) = (0, Vec::new());
-        for (other, thing) in self.within(piece.grown(9)) {
+        for (other, thing) in self.within(piece.grown(CLEARANCE)) {
             let price = match thing {
                 Thing::Solid | Thing::Hollow if ends.contains(&other) => {
                     COLLISION * i32::from(other.overlaps(piece))
@@ -128,17 +119,7 @@ impl Space {
                 Thing::Solid => COLLISION,
                 Thing::Line(old) if shares_an_end(old, bundle) => 0,
                 Thing::Border | Thing::Line(_) if (other.width() == 0) == (piece.width() == 0) => {
-                    let along = |rect: Rect| {
-                        if piece.width() == 0 {
-                            (rect.top, rect.bottom)
-                        } else {
-                            (rect.left, rect.right)
-                        }
-                    };
-                    OVERLAP
-                        * i32::from(
-                            along(other).0 <= along(piece).1 && along(piece).0 <= along(other).1,
-                        )
+                    OVERLAP * i32::from(run_side_by_side(piece, other))
                 }
                 Thing::Border => 0,
                 // A crossing at the very start belongs to the piece before.
@@ -166,6 +147,6 @@ impl Space {
             Thing::Border => OVERLAP / 2,
             Thing::Line(_) => OVERLAP,
         };
-        self.within(label.grown(2)).take(1_000).map(price).sum()
+        self.within(label.grown(2)).take(MAX_MET_BY_LABEL).map(price).sum()
     }
 }

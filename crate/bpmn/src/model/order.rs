@@ -7,6 +7,7 @@
 //! Weisfeiler and Leman), and only then by id.
 
 use super::*;
+use crate::structure::drawn_successors;
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 
@@ -23,7 +24,7 @@ fn ranks<K: Ord>(model: &Model, key: impl Fn(NodeId) -> K) -> IndexVec<NodeId, u
     keyed.sort_unstable();
     let mut ranks = index_vec::index_vec![0; keyed.len()];
     for (rank, same) in keyed.chunk_by(|a, b| a.0 == b.0).enumerate() {
-        same.iter().for_each(|&(_, node)| ranks[node] = rank);
+        for &(_, node) in same { ranks[node] = rank; }
     }
     ranks
 }
@@ -46,10 +47,7 @@ fn distinct_ranks(model: &Model) -> IndexVec<NodeId, usize> {
             ranks
         };
         known = ranks(model, |node| {
-            let mut sources = model.nodes[node]
-                .incoming
-                .iter()
-                .map(|&flow| model.flows[flow].source);
+            let mut sources = model.sources(node);
             let mut inside = model.nodes[node].children.iter().copied();
             (
                 known[node],
@@ -64,14 +62,7 @@ fn distinct_ranks(model: &Model) -> IndexVec<NodeId, usize> {
 
 /// The siblings that get their token from this node.
 fn next(model: &Model, id: NodeId) -> impl Iterator<Item = NodeId> {
-    let node = &model.nodes[id];
-    let targets = node.outgoing.iter().map(|&flow| model.flows[flow].target);
-    let is_sibling = |&it: &NodeId| {
-        (model.nodes[it].process, model.nodes[it].parent) == (node.process, node.parent)
-    };
-    targets
-        .chain(node.boundaries.iter().copied())
-        .filter(is_sibling)
+    drawn_successors(model, id).filter(move |&next| model.nodes[next].is_sibling_of(&model.nodes[id]))
 }
 
 struct Sorter<'a> {
@@ -88,9 +79,9 @@ impl Sorter<'_> {
         roots.sort_by_key(|&id| {
             let node = &model.nodes[id];
             let is_led_to = !node.incoming.is_empty()
-                || matches!(node.position(), Some(EventPosition::Boundary(_)));
+                || node.is_boundary_event();
             (
-                node.position() != Some(EventPosition::Start),
+                !node.is_start_event(),
                 is_led_to,
                 self.ranks[id],
             )
@@ -109,12 +100,7 @@ impl Sorter<'_> {
         loop {
             if let Some(node) = entering.filter(|node| !self.seen.put(node.index())) {
                 let mut ahead: Vec<NodeId> = next(self.model, node).collect();
-                ahead.sort_by_key(|&it| {
-                    (
-                        self.model.nodes[node].boundaries.contains(&it),
-                        self.ranks[it],
-                    )
-                });
+                ahead.sort_by_key(|&next| (self.model.nodes[node].boundaries.contains(&next), self.ranks[next]));
                 path.push((node, ahead));
             }
             let Some((node, ahead)) = path.last_mut() else {
@@ -141,10 +127,7 @@ pub fn permuted<I: index_vec::Idx, T>(
 
 fn positions<I: index_vec::Idx>(order: &[I]) -> IndexVec<I, I> {
     let mut positions = index_vec::index_vec![I::from_usize(0); order.len()];
-    order
-        .iter()
-        .enumerate()
-        .for_each(|(position, &item)| positions[item] = I::from_usize(position));
+    for (position, &item) in order.iter().enumerate() { positions[item] = I::from_usize(position); }
     positions
 }
 
@@ -172,9 +155,7 @@ impl Model {
                 first,
             )
         });
-        processes
-            .into_iter()
-            .for_each(|process| sorter.scope(&process.children));
+        for process in processes { sorter.scope(&process.children); }
         let new = positions(&sorter.order);
         self.move_nodes(&new);
         self.sort_flows();
@@ -188,9 +169,7 @@ impl Model {
             nodes.sort_unstable();
         };
         self.nodes = permuted(std::mem::take(&mut self.nodes), new);
-        self.processes
-            .iter_mut()
-            .for_each(|process| update_all(&mut process.children));
+        for process in &mut self.processes { update_all(&mut process.children); }
         for node in &mut self.nodes {
             node.parent.iter_mut().for_each(update);
             update_all(&mut node.children);
@@ -208,10 +187,7 @@ impl Model {
                 }
             }
         }
-        self.flows
-            .iter_mut()
-            .flat_map(|flow| [&mut flow.source, &mut flow.target])
-            .for_each(update);
+        for flow in &mut self.flows { update(&mut flow.source); update(&mut flow.target); }
         for end in self
             .message_flows
             .iter_mut()
@@ -243,7 +219,7 @@ impl Model {
                 .iter_mut()
                 .chain(&mut node.outgoing)
                 .chain(&mut node.default);
-            flows.for_each(|flow| *flow = new[*flow]);
+            for flow in flows { *flow = new[*flow]; }
             node.incoming.sort_unstable();
             node.outgoing.sort_unstable();
         }
@@ -252,13 +228,6 @@ impl Model {
             Endpoint::Node(node) => (Some(node), String::new()),
             Endpoint::Pool(pool) => (None, pools[pool].name.clone()),
         };
-        self.message_flows.raw.sort_by_cached_key(|it| {
-            (
-                end(it.source),
-                end(it.target),
-                it.name.clone(),
-                it.id.clone(),
-            )
-        });
+        self.message_flows.raw.sort_by_cached_key(|flow| (end(flow.source), end(flow.target), flow.name.clone(), flow.id.clone()));
     }
 }
