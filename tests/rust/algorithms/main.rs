@@ -3,6 +3,7 @@
 mod automata;
 mod graphs;
 mod layouts;
+mod structure;
 
 use fastrand::Rng;
 

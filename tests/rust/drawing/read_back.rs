@@ -83,8 +83,8 @@ pub fn fault(original: &Session, rule: Option<&str>, unfolded: &Unfolded) -> Opt
     for (element, shade) in generated.net.elements.iter().zip(&coloring.shades) {
         let truth = [(Color::Red, "red"), (Color::Green, "green")]
             .into_iter()
-            .find(|it| shade.is(it.0))
-            .map(|it| it.1);
+            .find(|&(color, _)| shade.is(color))
+            .map(|(_, paint)| paint);
         let is_dead = *shade == Default::default() && !element.kind.is_gateway();
         if paints.get(&element.id).copied() != truth && !is_dead {
             return Some(format!(

@@ -207,81 +207,110 @@ fn colors_that_depend_on_every_order_get_a_reason_instead() {
     );
 }
 
-/// Checks every result for rules on random tasks. Returns the number of results, and their greatest
-/// growth.
-fn read_back(seeds: u64, options: Options, make: impl Fn(u64, usize) -> String) -> (usize, usize) {
-    let (mut results, mut growth) = (0, 0);
+/// Each count follows from the runs: a task is copied once for each color that it can run in.
+#[test]
+fn a_task_is_copied_once_for_each_of_its_colors() {
+    let choice = "start:s > xor:x > A > xor:m > C > end:e x > B > m";
+    let parallel = "start:s > and:p > A > and:j > end:e p > B > j";
+    let rework = "start:s > xor:m > A > xor:x > C > end:e x > B > m";
+    let loop_with_two_entries =
+        "start:s > xor:x > xor:m > A > xor:n > B > xor:y > end:e x > n y > m";
+    for (notation, rule, expected) in [
+        (
+            choice,
+            never_then("A", "C"),
+            "A red, B green, C green, C red",
+        ),
+        (
+            parallel,
+            never_then("A", "B"),
+            "A green, A red, B green, B red",
+        ),
+        (
+            rework,
+            "[] !B".into(),
+            "A plain, A red, B red, C green, C red",
+        ),
+        (
+            loop_with_two_entries,
+            "[] !A".into(),
+            "A red, B plain, B red",
+        ),
+    ] {
+        assert_eq!(
+            tasks(&unfold(&model(notation), &rule)),
+            expected,
+            "{notation}"
+        );
+    }
+}
+
+/// Four rules on two random tasks, and no rule.
+fn random_rules(session: &Session, random: &mut fastrand::Rng) -> [Option<String>; 5] {
+    let elements = session.net.elements.iter();
+    let tasks = elements.filter(|element| element.kind == ElementKind::Task);
+    let mut names: Vec<&String> = tasks.map(|task| &task.name).collect();
+    names.sort_by_key(|name| session.model.offsets[*name].byte);
+    let [a, b] = [(); 2].map(|()| *random.choice(&names).unwrap());
+    [
+        Some(never_then(a, b)),
+        Some(format!("[] ({a} -> <> {b})")),
+        Some(format!("[(not {a})* . {b}] false")),
+        Some(format!("[] !{a}")),
+        None,
+    ]
+}
+
+/// Unfolds random models wherever their colors do not fit, and checks every result against the
+/// original. Returns the cases that were refused.
+fn read_back(seeds: u64, options: Options, make: impl Fn(u64, usize) -> String) -> Vec<String> {
+    let budget = Budget::default;
+    let mut refused = Vec::new();
+    let mut has_checked_any = false;
     for seed in 0..seeds {
         let mut random = fastrand::Rng::with_seed(seed);
         let notation = make(seed, random.usize(2..=7));
         let session = open_with(bpmn(&notation), options);
-        let names = session
-            .net
-            .elements
-            .iter()
-            .filter(|it| it.kind == ElementKind::Task)
-            .map(|it| &it.name);
-        let mut names = Vec::from_iter(names);
-        names.sort_by_key(|name| session.model.offsets[*name].byte);
-        let [a, b] = [(); 2].map(|_| *random.choice(&names).unwrap());
-        let rules = [
-            never_then(a, b),
-            format!("[] ({a} -> <> {b})"),
-            format!("[(not {a})* . {b}] false"),
-            format!("[] !{a}"),
-        ];
-        for rule in rules.iter().map(|rule| Some(&**rule)).chain([None]) {
-            let mut colored = session.colors(rule, &Budget::default()).unwrap();
-            let Some(unfolded) = (!colored.report(&session, &Budget::default()).matches)
-                .then(|| colored.unfolded(&session, &Budget::default()))
-            else {
+        for rule in random_rules(&session, &mut random) {
+            let rule = rule.as_deref();
+            let mut colored = session.colors(rule, &budget()).unwrap();
+            if colored.report(&session, &budget()).matches {
                 continue;
-            };
-            let Ok(unfolded) = unfolded else {
-                growth = usize::MAX;
-                continue;
-            };
-            assert_eq!(
-                fault(&session, rule, &unfolded),
-                None,
-                "{rule:?} on {notation}"
-            );
-            (results, growth) = (
-                results + 1,
-                growth.max(unfolded.tasks.div_ceil(unfolded.original_tasks)),
-            );
+            }
+            let case = format!("{rule:?} on {notation}");
+            match colored.unfolded(&session, &budget()) {
+                Ok(unfolded) => {
+                    assert_eq!(fault(&session, rule, &unfolded), None, "{case}");
+                    has_checked_any = true;
+                }
+                Err(_) => refused.push(case),
+            }
         }
     }
-    (results, growth)
+    assert!(has_checked_any);
+    refused
 }
 
 #[test]
-fn random_flat_models_are_unfolded_rightly_and_grow_at_most_eightfold() {
+fn random_flat_models_are_all_unfolded_rightly() {
     for unfair in [false, true] {
-        let (results, growth) = read_back(
-            250,
-            Options {
-                unfair,
-                ..Options::default()
-            },
-            |seed, tasks| random::blocks(seed, tasks, Mix::FLAT),
-        );
-        assert!(
-            results > 200 && growth <= 8,
-            "{results} results, {growth} times as large"
-        );
+        let options = Options {
+            unfair,
+            ..Options::default()
+        };
+        let refused = read_back(250, options, |seed, tasks| {
+            random::blocks(seed, tasks, Mix::FLAT)
+        });
+        assert!(refused.is_empty(), "{refused:?}");
     }
 }
 
 #[test]
-fn random_unstructured_loops_are_unfolded_rightly_and_grow_at_most_eightfold() {
-    let (results, growth) = read_back(60, Options::default(), |seed, tasks| {
+fn random_unstructured_loops_are_all_unfolded_rightly() {
+    let refused = read_back(60, Options::default(), |seed, tasks| {
         random::graph(seed, tasks, &["xor"], 2)
     });
-    assert!(
-        results > 100 && growth <= 8,
-        "{results} results, {growth} times as large"
-    );
+    assert!(refused.is_empty(), "{refused:?}");
 }
 
 #[test]
@@ -292,6 +321,6 @@ fn whatever_is_unfolded_of_unsound_models_scopes_and_pools_is_right() {
         &|seed, _| random::collaboration(seed, 2, 2, 1, Mix::FLAT, Messaging::InStep),
     ];
     for make in kinds {
-        assert!(read_back(60, Options::default().bounded(), make).0 > 20);
+        read_back(60, Options::default().bounded(), make);
     }
 }

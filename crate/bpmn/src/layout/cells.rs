@@ -5,7 +5,7 @@
 
 use super::sizes::{Footer, label_size, task_size};
 use super::{Artifact, ArtifactKind, BAND, Band, Extras};
-use crate::{ FlowId, Model, NodeId, NodeKind};
+use crate::{FlowId, Model, NodeId, NodeKind};
 use faultline_draw::geometry::snap;
 use faultline_draw::text::{text_width, wrapped};
 use index_vec::{IndexVec, index_vec};
@@ -116,7 +116,7 @@ impl<'a> Cells<'a> {
     }
 
     /// The nodes that have cells of their own.
-pub fn standing(&self, nodes: &[NodeId]) -> Vec<NodeId> {
+    pub fn standing(&self, nodes: &[NodeId]) -> Vec<NodeId> {
         nodes
             .iter()
             .copied()
@@ -129,7 +129,8 @@ pub fn standing(&self, nodes: &[NodeId]) -> Vec<NodeId> {
         let events = self.model.nodes[host].boundaries.iter();
         snap(
             events
-                .map(|&event| label_size(&self.model.nodes[event].name).0 + BOUNDARY_LABEL_MARGINS).fold(MIN_BOUNDARY_PITCH, i32::max),
+                .map(|&event| label_size(&self.model.nodes[event].name).0 + BOUNDARY_LABEL_MARGINS)
+                .fold(MIN_BOUNDARY_PITCH, i32::max),
         )
     }
 
@@ -169,7 +170,10 @@ pub fn standing(&self, nodes: &[NodeId]) -> Vec<NodeId> {
         let (shelf_width, shelf_height) = self.shelf_size(&self.of[id].artifacts);
         let cell = &mut self.of[id];
         cell.size = (width, height);
-        cell.reach = width.max(label_width - LABEL_OVERHANG).max(shelf_width - GAP) / 2;
+        cell.reach = width
+            .max(label_width - LABEL_OVERHANG)
+            .max(shelf_width - GAP)
+            / 2;
         cell.above = snap(above.max(MIN_REACH) + shelf_height);
         cell.below = snap(below.max(MIN_REACH));
     }
@@ -181,7 +185,11 @@ pub fn standing(&self, nodes: &[NodeId]) -> Vec<NodeId> {
             &*node.tag,
             "callActivity" | "subProcess" | "callChoreography" | "subChoreography"
         );
-        let footer = if has_marker || !node.boundaries.is_empty() { Footer::Symbols } else { Footer::Nothing };
+        let footer = if has_marker || !node.boundaries.is_empty() {
+            Footer::Symbols
+        } else {
+            Footer::Nothing
+        };
         let (mut width, mut height) = match node.kind {
             NodeKind::Activity(_) => content.unwrap_or_else(|| task_size(&node.name, footer)),
             NodeKind::Event(_) => (EVENT, EVENT),

@@ -37,7 +37,12 @@ pub fn sort(cells: &mut Cells, nodes: &[NodeId]) -> Vec<NodeId> {
             link.back = search.is_back_edge(source, position[&link.to]);
         }
     }
-    search.postorder().iter().rev().map(|&index| nodes[index]).collect()
+    search
+        .postorder()
+        .iter()
+        .rev()
+        .map(|&index| nodes[index])
+        .collect()
 }
 
 /// Start events, then other nodes that begin a path, then the rest.
@@ -45,7 +50,11 @@ pub fn roots_first(cells: &Cells, nodes: &[NodeId]) -> Vec<NodeId> {
     let mut sorted = nodes.to_vec();
     sorted.sort_by_key(|&id| {
         let node = &cells.model.nodes[id];
-        (!node.is_start_event(), cells.of[id].links.is_empty(), !node.incoming.is_empty())
+        (
+            !node.is_start_event(),
+            cells.of[id].links.is_empty(),
+            !node.incoming.is_empty(),
+        )
     });
     sorted
 }
@@ -81,9 +90,17 @@ struct Columns<'a, 'b> {
 
 pub fn place(cells: &mut Cells, nodes: &[NodeId], exchanges: &[Exchange]) {
     let mut partners: FxHashMap<NodeId, Vec<Partner>> = FxHashMap::default();
-    for &Exchange { sender, receiver, shift } in exchanges {
+    for &Exchange {
+        sender,
+        receiver,
+        shift,
+    } in exchanges
+    {
         let mut add = |own, node, role, shift| {
-            partners.entry(own).or_default().push(Partner { node, role, shift });
+            partners
+                .entry(own)
+                .or_default()
+                .push(Partner { node, role, shift });
         };
         add(sender, receiver, Role::Receiver, shift);
         add(receiver, sender, Role::Sender, -shift);
@@ -98,7 +115,11 @@ pub fn place(cells: &mut Cells, nodes: &[NodeId], exchanges: &[Exchange]) {
     let mut columns = Columns {
         cells,
         partners: &partners,
-        ready: nodes.iter().copied().filter(|node| unplaced[node] == 0).collect(),
+        ready: nodes
+            .iter()
+            .copied()
+            .filter(|node| unplaced[node] == 0)
+            .collect(),
         unplaced,
         waiting: BTreeSet::new(),
         decided: Vec::new(),
@@ -127,8 +148,18 @@ impl<'a> Columns<'a, '_> {
     }
 
     fn turn(&self, node: NodeId) -> (Role, NodeId) {
-        let receives = self.partners_of(node).iter().any(|partner| partner.role == Role::Sender);
-        (if receives { Role::Receiver } else { Role::Sender }, node)
+        let receives = self
+            .partners_of(node)
+            .iter()
+            .any(|partner| partner.role == Role::Sender);
+        (
+            if receives {
+                Role::Receiver
+            } else {
+                Role::Sender
+            },
+            node,
+        )
     }
 
     fn decide_or_wait(&mut self, node: NodeId) {
@@ -142,7 +173,10 @@ impl<'a> Columns<'a, '_> {
                 return;
             }
         }
-        if partners.iter().any(|partner| self.unplaced.contains_key(&partner.node)) {
+        if partners
+            .iter()
+            .any(|partner| self.unplaced.contains_key(&partner.node))
+        {
             self.waiting.insert(self.turn(node));
         } else {
             self.decided.push(node);
@@ -190,7 +224,9 @@ fn line_up_unconnected(cells: &mut Cells, nodes: &[NodeId], is_fixed: impl Fn(No
         if !cell.links.is_empty() || targets.contains(&node) || is_fixed(node) {
             continue;
         }
-        let left = next_left.entry((cells.model.nodes[node].process, cell.band)).or_insert(0);
+        let left = next_left
+            .entry((cells.model.nodes[node].process, cell.band))
+            .or_insert(0);
         if *left + 2 * cell.reach > width {
             *left = 0;
         }

@@ -1,8 +1,8 @@
 //! The cheapest route around obstacles, by weighted A* on a grid. The grid has a column and a row
 //! through each port, and on each side of each obstacle.
 
-use super::route::Request;
 use super::ports::STUB;
+use super::route::Request;
 use super::space::{BEND, Space, TILE, Thing};
 use faultline_draw::geometry::{Point, Rect, point};
 use rustc_hash::FxHashMap;
@@ -56,9 +56,11 @@ pub fn search(
 ) -> Option<Vec<Point>> {
     let window = request.ends[0].union(request.ends[1]).grown(LEEWAY);
     let tiles = (window.width() / TILE) as usize * (window.height() / TILE) as usize;
-*effort = effort.saturating_sub(tiles);
-if *effort == 0 { return None; }
-let (xs, ys) = grid(space, request, window);
+    *effort = effort.saturating_sub(tiles);
+    if *effort == 0 {
+        return None;
+    }
+    let (xs, ys) = grid(space, request, window);
     let at = |spot: Spot| point(xs[spot.column], ys[spot.row]);
     let [sources, targets] = &request.ports;
     let last_pieces: Vec<i32> = targets
@@ -77,7 +79,11 @@ let (xs, ys) = grid(space, request, window);
         let direction = DIRECTIONS
             .iter()
             .position(|&direction| direction == port.outward)?;
-        let spot = Spot { column: xs.binary_search(&port.stub().x).ok()?, row: ys.binary_search(&port.stub().y).ok()?, heading: direction };
+        let spot = Spot {
+            column: xs.binary_search(&port.stub().x).ok()?,
+            row: ys.binary_search(&port.stub().y).ok()?,
+            heading: direction,
+        };
         let cost = port.cost + request.cost(space, port.at, port.stub(), limit);
         queue.push((Reverse(cost + estimate(port.stub())), cost, spot, None));
     }
@@ -99,7 +105,7 @@ let (xs, ys) = grid(space, request, window);
             let total = cost + last + BEND * i32::from(heading != port.outward.reversed());
             if total < limit && heading != port.outward {
                 best = Some((spot, port.at));
-limit = total;
+                limit = total;
             }
         }
         for (index, direction) in DIRECTIONS.into_iter().enumerate() {

@@ -56,7 +56,12 @@ struct Strip {
 }
 
 impl Strip {
-    fn new(cells: &mut Cells, pool: Option<PoolId>, process: Option<ProcessId>, nodes: &[NodeId]) -> Self {
+    fn new(
+        cells: &mut Cells,
+        pool: Option<PoolId>,
+        process: Option<ProcessId>,
+        nodes: &[NodeId],
+    ) -> Self {
         let lanes = Lanes::of(cells, process);
         let order = prepare(cells, nodes);
         lanes.assign(cells, &order);
@@ -91,7 +96,12 @@ impl Strip {
         }
         for lane in &self.lanes.0 {
             let left = HEADER * (lane.depth + i32::from(self.pool.is_some()));
-            placed.add(&model.lanes[lane.id].id, ShapeKind::Band, across(left, &lane.bands), "");
+            placed.add(
+                &model.lanes[lane.id].id,
+                ShapeKind::Band,
+                across(left, &lane.bands),
+                "",
+            );
         }
         for &node in &self.order {
             let band = cells.of[node].band;
@@ -108,13 +118,17 @@ fn strips(cells: &mut Cells, sheet: &Sheet) -> Vec<Strip> {
     let nodes_of = |process: ProcessId| &model.processes[process].children[..];
     match sheet {
         &Sheet::Process(process) => vec![Strip::new(cells, None, Some(process), nodes_of(process))],
-        &Sheet::Subprocess(node) => vec![Strip::new(cells, None, None, &model.nodes[node].children)],
+        &Sheet::Subprocess(node) => {
+            vec![Strip::new(cells, None, None, &model.nodes[node].children)]
+        }
         Sheet::Pools(pools) => {
             // A process that several pools refer to is drawn in the first.
             let mut drawn = FxHashSet::default();
             let mut strips = Vec::new();
             for &pool in pools {
-                let process = model.pools[pool].process.filter(|&process| drawn.insert(process));
+                let process = model.pools[pool]
+                    .process
+                    .filter(|&process| drawn.insert(process));
                 let nodes = process.map(nodes_of).unwrap_or_default();
                 strips.push(Strip::new(cells, Some(pool), process, nodes));
             }
@@ -125,9 +139,16 @@ fn strips(cells: &mut Cells, sheet: &Sheet) -> Vec<Strip> {
 
 pub fn place(cells: &mut Cells, sheet: &Sheet) -> Placed {
     let strips = strips(cells, sheet);
-    let all: Vec<NodeId> = strips.iter().flat_map(|strip| &strip.order).copied().collect();
+    let all: Vec<NodeId> = strips
+        .iter()
+        .flat_map(|strip| &strip.order)
+        .copied()
+        .collect();
     columns::place(cells, &all, &exchanges(cells, &all));
-    let lane_depth = strips.iter().map(|strip| strip.lanes.depth()).fold(0, i32::max);
+    let lane_depth = strips
+        .iter()
+        .map(|strip| strip.lanes.depth())
+        .fold(0, i32::max);
     let headers = lane_depth + i32::from(matches!(sheet, Sheet::Pools(_)));
     let left = HEADER * headers + MARGIN.x;
     let right = left + content_width(cells, &all).max(MIN_POOL_CONTENT) + MARGIN.x;
@@ -138,10 +159,16 @@ pub fn place(cells: &mut Cells, sheet: &Sheet) -> Placed {
         top = strip.add_shapes(cells, &mut placed, point(left, top), right) + POOL_GAP;
     }
     let artifacts = &cells.extras.artifacts;
-    let unanchored: Vec<usize> =
-        (0..artifacts.len()).filter(|&index| artifacts[index].anchor.is_none()).collect();
+    let unanchored: Vec<usize> = (0..artifacts.len())
+        .filter(|&index| artifacts[index].anchor.is_none())
+        .collect();
     let (_, height) = cells.shelf_size(&unanchored);
-    add_artifacts(cells, &mut placed, &unanchored, point(0, top + height - POOL_GAP));
+    add_artifacts(
+        cells,
+        &mut placed,
+        &unanchored,
+        point(0, top + height - POOL_GAP),
+    );
     placed
 }
 
@@ -257,7 +284,10 @@ fn add_node(cells: &Cells, placed: &mut Placed, id: NodeId, origin: Point) {
         cells,
         placed,
         &cell.artifacts,
-        point(center.x - width / 2, center.y - cell.above + height - MIN_REACH),
+        point(
+            center.x - width / 2,
+            center.y - cell.above + height - MIN_REACH,
+        ),
     );
 }
 

@@ -65,7 +65,13 @@ pub fn connect(
     tracks: &FxHashMap<FlowId, i32>,
 ) -> (Space, Vec<(Line, String)>) {
     let space = occupied(placed, extras);
-    let mut router = Router { model, placed, space, lines: Vec::new(), effort: EFFORT };
+    let mut router = Router {
+        model,
+        placed,
+        space,
+        lines: Vec::new(),
+        effort: EFFORT,
+    };
     router.sequence_flows(tracks);
     let first_message = router.lines.len();
     router.message_flows();
@@ -104,14 +110,25 @@ impl<'a> Router<'a> {
         }
         flows.sort_by_key(|(id, from, to)| {
             let (from, to) = (from.center(), to.center());
-            (to.x <= from.x, tracks.contains_key(id), from.y != to.y, from.distance(to))
+            (
+                to.x <= from.x,
+                tracks.contains_key(id),
+                from.y != to.y,
+                from.distance(to),
+            )
         });
         for (id, from, to) in flows {
             let flow = &model.flows[id];
-            let host = model.nodes[flow.source].host().and_then(|host| self.node(host));
+            let host = model.nodes[flow.source]
+                .host()
+                .and_then(|host| self.node(host));
             let guides = Guides {
-                track: tracks.get(&id).map(|below| host.unwrap_or(from).center().y + below),
-                frame: self.frame_around(flow.source).filter(|frame| frame.contains(to.shape.bounds)),
+                track: tracks
+                    .get(&id)
+                    .map(|below| host.unwrap_or(from).center().y + below),
+                frame: self
+                    .frame_around(flow.source)
+                    .filter(|frame| frame.contains(to.shape.bounds)),
             };
             self.draw(LineKind::Sequence, &flow.id, &flow.name, [from, to], guides);
         }
@@ -137,7 +154,13 @@ impl<'a> Router<'a> {
         }
         flows.sort_by_key(|(_, [from, to])| (from.center().x - to.center().x).abs());
         for (flow, ends) in flows {
-            self.draw(LineKind::Message, &flow.id, &flow.name, ends, Guides::default());
+            self.draw(
+                LineKind::Message,
+                &flow.id,
+                &flow.name,
+                ends,
+                Guides::default(),
+            );
         }
     }
 
@@ -164,7 +187,13 @@ impl<'a> Router<'a> {
             if let Some(&from) = by_id.get(&association.source)
                 && let Some(&to) = by_id.get(&association.target)
             {
-                self.draw(LineKind::Association, &association.id, "", [from, to], Guides::default());
+                self.draw(
+                    LineKind::Association,
+                    &association.id,
+                    "",
+                    [from, to],
+                    Guides::default(),
+                );
             }
         }
     }
@@ -190,7 +219,11 @@ impl<'a> Router<'a> {
             let area = Rect::spanning(piece[0], piece[1]);
             self.space.add(area, Thing::Line(request.bundle));
         }
-        let line = Line { id: id.to_owned(), points, label: None };
+        let line = Line {
+            id: id.to_owned(),
+            points,
+            label: None,
+        };
         self.lines.push((line, name.to_owned()));
     }
 }
@@ -236,7 +269,10 @@ fn occupied(placed: &Placed, extras: &Extras) -> Space {
 
 /// Those above and below an activity of a choreography.
 fn add_envelopes(space: &mut Space, bounds: Rect, bands: &[Band]) {
-    for (band, edge, down) in [(bands.first(), bounds.top, -1), (bands.last(), bounds.bottom, 1)] {
+    for (band, edge, down) in [
+        (bands.first(), bounds.top, -1),
+        (bands.last(), bounds.bottom, 1),
+    ] {
         let Some(message) = band.and_then(|band| band.message.as_ref()) else {
             continue;
         };

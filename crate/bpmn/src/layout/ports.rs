@@ -83,11 +83,17 @@ pub fn ports(kind: LineKind, end: LineEnd, shape: &Shape, other: Rect) -> Vec<Po
     match shape.kind {
         ShapeKind::Boundary => ports.retain(|port| port.outward.y > 0),
         ShapeKind::Band => {}
-        _ => ports.extend([side(usual_side, usual_cost), side(-usual_side, opposite_cost)]),
+        _ => ports.extend([
+            side(usual_side, usual_cost),
+            side(-usual_side, opposite_cost),
+        ]),
     }
     if is_activity {
         for shift in SHIFTS_OFF_CENTER {
-            ports.extend(top_and_bottom(center.x + shift, upright_cost + OFF_CENTER_COST));
+            ports.extend(top_and_bottom(
+                center.x + shift,
+                upright_cost + OFF_CENTER_COST,
+            ));
         }
     }
     ports

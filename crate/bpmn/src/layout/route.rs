@@ -49,7 +49,9 @@ pub fn route(space: &Space, request: &Request, effort: &mut usize) -> Vec<Point>
     let (lower_bound, from, to) = pairs[0];
     if lower_bound > LONG {
         *effort = effort.saturating_sub(lower_bound as usize / PIXELS_PER_EFFORT);
-        if *effort == 0 && let Some(path) = usual_shapes(request, from, to).next() {
+        if *effort == 0
+            && let Some(path) = usual_shapes(request, from, to).next()
+        {
             return path;
         }
     }
@@ -68,7 +70,11 @@ pub fn route(space: &Space, request: &Request, effort: &mut usize) -> Vec<Point>
         }
     }
     // Most of the effort is kept for lines that would pass through a shape.
-    let tolerance = if *effort > EFFORT / 4 * 3 { OVERLAP } else { COLLISION / 2 };
+    let tolerance = if *effort > EFFORT / 4 * 3 {
+        OVERLAP
+    } else {
+        COLLISION / 2
+    };
     if best_cost < lower_bound + tolerance {
         return best;
     }
@@ -77,7 +83,13 @@ pub fn route(space: &Space, request: &Request, effort: &mut usize) -> Vec<Point>
 }
 
 /// The cost of a path between two ports, if it is less than `limit`.
-fn cost_below(limit: i32, space: &Space, request: &Request, path: &[Point], [from, to]: [Port; 2]) -> Option<i32> {
+fn cost_below(
+    limit: i32,
+    space: &Space,
+    request: &Request,
+    path: &[Point],
+    [from, to]: [Port; 2],
+) -> Option<i32> {
     let mut cost = from.cost + to.cost + BEND * (path.len() as i32 - 2);
     if cost + from.at.distance(to.at) >= limit {
         return None;

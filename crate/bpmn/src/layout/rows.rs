@@ -33,7 +33,12 @@ struct Span {
 
 impl Span {
     fn of_line(left: i32, right: i32) -> Self {
-        Self { left, right, above: TRACK / 2, below: TRACK / 2 }
+        Self {
+            left,
+            right,
+            above: TRACK / 2,
+            below: TRACK / 2,
+        }
     }
 }
 
@@ -70,8 +75,14 @@ fn outlooks(cells: &Cells, order: &[NodeId]) -> FxHashMap<NodeId, Outlook> {
         let links = || cells.of[node].links.iter().filter(|link| !link.aside);
         let forward = links().filter(|link| !link.back);
         let outlook = match forward.map(|link| outlooks[&link.to]).max() {
-            Some(best) => Outlook { longest_path: best.longest_path + 1, ..best },
-            None => Outlook { reaches_end: links().next().is_none(), longest_path: 0 },
+            Some(best) => Outlook {
+                longest_path: best.longest_path + 1,
+                ..best
+            },
+            None => Outlook {
+                reaches_end: links().next().is_none(),
+                longest_path: 0,
+            },
         };
         outlooks.insert(node, outlook);
     }
@@ -108,7 +119,9 @@ impl Rows<'_, '_> {
         let mut chain = Vec::new();
         let mut branches = Vec::new();
         let mut next = Some(first);
-        while let Some(node) = next && self.placed.insert(node) {
+        while let Some(node) = next
+            && self.placed.insert(node)
+        {
             chain.push(node);
             let mut links = self.cells.of[node].links.clone();
             next = self.main_link(&links).map(|index| links.remove(index).to);
@@ -127,7 +140,10 @@ impl Rows<'_, '_> {
 
     /// The position of the link along which a chain goes on. Of equally good ones, the first.
     fn main_link(&self, links: &[Link]) -> Option<usize> {
-        let onward = links.iter().enumerate().filter(|(_, link)| !link.back && !link.aside);
+        let onward = links
+            .iter()
+            .enumerate()
+            .filter(|(_, link)| !link.back && !link.aside);
         let promise = |link: &Link| (!self.placed.contains(&link.to), self.outlooks[&link.to]);
         let (position, _) = onward.rev().max_by_key(|(_, link)| promise(link))?;
         Some(position)
@@ -147,7 +163,9 @@ impl Rows<'_, '_> {
         for &node in row {
             self.cells.of[node].y = y;
             for link in &self.cells.of[node].links {
-                if let Some(flow) = link.flow && link.back {
+                if let Some(flow) = link.flow
+                    && link.back
+                {
                     self.cells.tracks.insert(flow, -highest - TRACK);
                 }
             }

@@ -8,7 +8,10 @@ pub struct Skyline(BTreeMap<i32, i32>);
 
 impl Skyline {
     fn at(&self, x: i32) -> i32 {
-        self.0.range(..=x).next_back().map_or(0, |(_, &depth)| depth)
+        self.0
+            .range(..=x)
+            .next_back()
+            .map_or(0, |(_, &depth)| depth)
     }
 
     /// The greatest depth between the two.

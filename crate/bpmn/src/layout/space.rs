@@ -81,10 +81,16 @@ impl Space {
 
     pub fn add_borders(&mut self, frame: Rect) {
         for x in [frame.left, frame.right] {
-            self.add(Rect::spanning(point(x, frame.top), point(x, frame.bottom)), Thing::Border);
+            self.add(
+                Rect::spanning(point(x, frame.top), point(x, frame.bottom)),
+                Thing::Border,
+            );
         }
         for y in [frame.top, frame.bottom] {
-            self.add(Rect::spanning(point(frame.left, y), point(frame.right, y)), Thing::Border);
+            self.add(
+                Rect::spanning(point(frame.left, y), point(frame.right, y)),
+                Thing::Border,
+            );
         }
     }
 
@@ -147,6 +153,9 @@ impl Space {
             Thing::Border => OVERLAP / 2,
             Thing::Line(_) => OVERLAP,
         };
-        self.within(label.grown(2)).take(MAX_MET_BY_LABEL).map(price).sum()
+        self.within(label.grown(2))
+            .take(MAX_MET_BY_LABEL)
+            .map(price)
+            .sum()
     }
 }

@@ -24,7 +24,9 @@ fn ranks<K: Ord>(model: &Model, key: impl Fn(NodeId) -> K) -> IndexVec<NodeId, u
     keyed.sort_unstable();
     let mut ranks = index_vec::index_vec![0; keyed.len()];
     for (rank, same) in keyed.chunk_by(|a, b| a.0 == b.0).enumerate() {
-        for &(_, node) in same { ranks[node] = rank; }
+        for &(_, node) in same {
+            ranks[node] = rank;
+        }
     }
     ranks
 }
@@ -62,7 +64,8 @@ fn distinct_ranks(model: &Model) -> IndexVec<NodeId, usize> {
 
 /// The siblings that get their token from this node.
 fn next(model: &Model, id: NodeId) -> impl Iterator<Item = NodeId> {
-    drawn_successors(model, id).filter(move |&next| model.nodes[next].is_sibling_of(&model.nodes[id]))
+    drawn_successors(model, id)
+        .filter(move |&next| model.nodes[next].is_sibling_of(&model.nodes[id]))
 }
 
 struct Sorter<'a> {
@@ -78,13 +81,8 @@ impl Sorter<'_> {
         let mut roots = nodes.to_vec();
         roots.sort_by_key(|&id| {
             let node = &model.nodes[id];
-            let is_led_to = !node.incoming.is_empty()
-                || node.is_boundary_event();
-            (
-                !node.is_start_event(),
-                is_led_to,
-                self.ranks[id],
-            )
+            let is_led_to = !node.incoming.is_empty() || node.is_boundary_event();
+            (!node.is_start_event(), is_led_to, self.ranks[id])
         });
         for root in roots {
             for node in self.postorder(root).into_iter().rev() {
@@ -100,7 +98,12 @@ impl Sorter<'_> {
         loop {
             if let Some(node) = entering.filter(|node| !self.seen.put(node.index())) {
                 let mut ahead: Vec<NodeId> = next(self.model, node).collect();
-                ahead.sort_by_key(|&next| (self.model.nodes[node].boundaries.contains(&next), self.ranks[next]));
+                ahead.sort_by_key(|&next| {
+                    (
+                        self.model.nodes[node].boundaries.contains(&next),
+                        self.ranks[next],
+                    )
+                });
                 path.push((node, ahead));
             }
             let Some((node, ahead)) = path.last_mut() else {
@@ -127,7 +130,9 @@ pub fn permuted<I: index_vec::Idx, T>(
 
 fn positions<I: index_vec::Idx>(order: &[I]) -> IndexVec<I, I> {
     let mut positions = index_vec::index_vec![I::from_usize(0); order.len()];
-    for (position, &item) in order.iter().enumerate() { positions[item] = I::from_usize(position); }
+    for (position, &item) in order.iter().enumerate() {
+        positions[item] = I::from_usize(position);
+    }
     positions
 }
 
@@ -155,7 +160,9 @@ impl Model {
                 first,
             )
         });
-        for process in processes { sorter.scope(&process.children); }
+        for process in processes {
+            sorter.scope(&process.children);
+        }
         let new = positions(&sorter.order);
         self.move_nodes(&new);
         self.sort_flows();
@@ -169,7 +176,9 @@ impl Model {
             nodes.sort_unstable();
         };
         self.nodes = permuted(std::mem::take(&mut self.nodes), new);
-        for process in &mut self.processes { update_all(&mut process.children); }
+        for process in &mut self.processes {
+            update_all(&mut process.children);
+        }
         for node in &mut self.nodes {
             node.parent.iter_mut().for_each(update);
             update_all(&mut node.children);
@@ -187,7 +196,10 @@ impl Model {
                 }
             }
         }
-        for flow in &mut self.flows { update(&mut flow.source); update(&mut flow.target); }
+        for flow in &mut self.flows {
+            update(&mut flow.source);
+            update(&mut flow.target);
+        }
         for end in self
             .message_flows
             .iter_mut()
@@ -219,7 +231,9 @@ impl Model {
                 .iter_mut()
                 .chain(&mut node.outgoing)
                 .chain(&mut node.default);
-            for flow in flows { *flow = new[*flow]; }
+            for flow in flows {
+                *flow = new[*flow];
+            }
             node.incoming.sort_unstable();
             node.outgoing.sort_unstable();
         }
@@ -228,6 +242,13 @@ impl Model {
             Endpoint::Node(node) => (Some(node), String::new()),
             Endpoint::Pool(pool) => (None, pools[pool].name.clone()),
         };
-        self.message_flows.raw.sort_by_cached_key(|flow| (end(flow.source), end(flow.target), flow.name.clone(), flow.id.clone()));
+        self.message_flows.raw.sort_by_cached_key(|flow| {
+            (
+                end(flow.source),
+                end(flow.target),
+                flow.name.clone(),
+                flow.id.clone(),
+            )
+        });
     }
 }
