@@ -27,18 +27,20 @@ fn bounds(drawing: &Drawing, id: &str) -> Option<Rect> {
 fn flaws(model: &Model) -> Vec<String> {
     let (drawing, mut flaws) = (draw(model), Vec::new());
     let mut check = |is_fine: bool, flaw: &str, ids: [&str; 2]| {
-        flaws.extend((!is_fine).then(|| format!("{flaw}: {ids:?}")))
+        if !is_fine {
+            flaws.push(format!("{flaw}: {ids:?}"));
+        }
     };
     let solids: Vec<_> = drawing
         .shapes
         .iter()
-        .filter(|it| !matches!(it.kind, ShapeKind::Band | ShapeKind::Expanded))
+        .filter(|shape| !matches!(shape.kind, ShapeKind::Band | ShapeKind::Expanded))
         .collect();
     let labels = drawing
         .shapes
         .iter()
-        .map(|it| (&it.id, it.label))
-        .chain(drawing.lines.iter().map(|it| (&it.id, it.label)));
+        .map(|shape| (&shape.id, shape.label))
+        .chain(drawing.lines.iter().map(|line| (&line.id, line.label)));
     let labels: Vec<(&String, Rect)> = labels
         .filter_map(|(id, label)| Some((id, label?)))
         .collect();
@@ -50,11 +52,11 @@ fn flaws(model: &Model) -> Vec<String> {
             node.parent.is_none() && !matches!(node.position(), Some(EventPosition::Boundary(_)))
         });
         let frames = [
-            node.parent.map(|it| &model.nodes[it].id),
+            node.parent.map(|parent| &model.nodes[parent].id),
             model.processes[node.process]
                 .pool
-                .map(|it| &model.pools[it].id),
-            lane.map(|it| &model.lanes[it].id),
+                .map(|pool| &model.pools[pool].id),
+            lane.map(|lane| &model.lanes[lane].id),
         ];
         for frame in frames.into_iter().flatten() {
             check(

@@ -16,6 +16,32 @@ pub struct Ids {
 }
 
 impl Ids {
+    fn new(model: &Model, data: &Data) -> Self {
+        let flows = model.nodes.len();
+        let message_flows = flows + model.flows.len();
+        let pools = message_flows + model.message_flows.len();
+        let lanes = pools + model.pools.len();
+        let variables = lanes + model.lanes.len();
+        let mut next_without_pool = variables + data.variables.len();
+        let mut processes = Vec::new();
+        for process in &model.processes {
+            if let Some(pool) = process.pool {
+                processes.push(ElementId::new(pools + pool.index()));
+            } else {
+                processes.push(ElementId::new(next_without_pool));
+                next_without_pool += 1;
+            }
+        }
+        Self {
+            flows,
+            message_flows,
+            pools,
+            lanes,
+            variables,
+            processes,
+        }
+    }
+
     pub fn node(&self, node: NodeId) -> ElementId {
         ElementId::new(node.index())
     }
@@ -41,116 +67,11 @@ impl Ids {
 }
 
 pub fn elements(model: &Model, data: &Data) -> (Ids, Elements) {
-    let flows = model.nodes.len();
-    let message_flows = flows + model.flows.len();
-    let pools = message_flows + model.message_flows.len();
-    let lanes = pools + model.pools.len();
-    let variables = lanes + model.lanes.len();
-    let mut poolless = variables + data.variables.len()..;
-    let home = |process: &Process| {
-        process
-            .pool
-            .map(|pool| pools + pool.index())
-            .or_else(|| poolless.next())
-    };
-    let processes = model
-        .processes
-        .iter()
-        .filter_map(home)
-        .map(ElementId::new)
-        .collect();
-    let ids = Ids {
-        flows,
-        message_flows,
-        pools,
-        lanes,
-        variables,
-        processes,
-    };
-
-    let pooled = || {
-        model
-            .processes
-            .iter()
-            .filter(|process| process.pool.is_some())
-    };
-    let has_executable_pool = pooled().any(|process| process.executable == Some(true));
-    let is_only_drawn =
-        |process: &Process| process.pool.is_some() && process.executable == Some(false);
-    let mut table = Elements::with_capacity(variables);
-    for ((id, node), phrase) in model.nodes.iter_enumerated().zip(model.distinct_phrases()) {
-        table.push(Element {
-            pool: Some(ids.processes[node.process.index()]),
-            lane: node
-                .lane
-                .map(|lane| ElementId::new(ids.lanes + lane.index())),
-            parent: node.parent.map(|parent| ids.node(parent)),
-            file: model.processes[node.process].file,
-            copy_of: model
-                .source_map
-                .copies
-                .get(&id)
-                .map(|&first| ids.node(first)),
-            threshold: node.threshold,
-            unstated: unstated(node),
-            is_illustration: has_executable_pool && is_only_drawn(&model.processes[node.process]),
-            ..Element::new(&node.id, &node.name, phrase, kind(model, node))
-        });
-    }
-    for flow in &model.flows {
-        let (source, target) = (ids.node(flow.source), ids.node(flow.target));
-        let Element {
-            pool,
-            lane,
-            parent,
-            file,
-            is_illustration,
-            ..
-        } = table[source];
-        let element = connection(
-            &table,
-            &flow.id,
-            &flow.name,
-            ElementKind::Flow,
-            (source, target),
-        );
-        table.push(Element {
-            pool,
-            lane,
-            parent,
-            file,
-            is_illustration,
-            ..element
-        });
-    }
-    for flow in &model.message_flows {
-        let ends = (ids.endpoint(flow.source), ids.endpoint(flow.target));
-        let phrase = message_phrase(model, &flow.name, flow.source, flow.target);
-        table.push(Element {
-            ends: Some(ends),
-            ..Element::new(&flow.id, &flow.name, phrase, ElementKind::MessageFlow)
-        });
-    }
-    for (id, pool) in model.pools.iter_enumerated() {
-        table.push(Element::new(
-            &pool.id,
-            &pool.name,
-            model.pool_phrase(id),
-            ElementKind::Pool,
-        ));
-    }
-    for lane in &model.lanes {
-        let phrase = if lane.name.is_empty() {
-            "the lane without a name".to_owned()
-        } else {
-            format!("\"{}\"", lane.name)
-        };
-        let element = Element::new(&lane.id, &lane.name, phrase, ElementKind::Lane);
-        table.push(Element {
-            pool: Some(ids.processes[lane.process.index()]),
-            ..element
-        });
-    }
+    let ids = Ids::new(model, data);
+    let mut table = Elements::with_capacity(ids.variables);
+    add_nodes(model, &ids, &mut table);
+    add_flows(model, &ids, &mut table);
+    add_pools_and_lanes(model, &ids, &mut table);
     for variable in &data.variables {
         let name = &variable.name;
         table.push(Element::new(
@@ -160,19 +81,97 @@ pub fn elements(model: &Model, data: &Data) -> (Ids, Elements) {
             ElementKind::Variable,
         ));
     }
-    for (process, Process { id, name, file, .. }) in model
-        .processes
-        .iter_enumerated()
-        .filter(|(_, process)| process.pool.is_none())
-    {
-        let phrase = model.process_phrase(process, "process");
-        table.push(Element {
-            file: *file,
-            ..Element::new(id, name, phrase, ElementKind::Pool)
-        });
+    for (id, process) in model.processes.iter_enumerated() {
+        if process.pool.is_none() {
+            let phrase = model.process_phrase(id, "process");
+            let element = Element::new(&process.id, &process.name, phrase, ElementKind::Pool);
+            table.push(Element {
+                file: process.file,
+                ..element
+            });
+        }
     }
     mark_interactions(&mut table);
     (ids, table)
+}
+
+fn add_nodes(model: &Model, ids: &Ids, table: &mut Elements) {
+    // Beside an executable pool, one that is not only illustrates a partner.
+    let is_pool = |process: &Process, executable| {
+        process.pool.is_some() && process.executable == Some(executable)
+    };
+    let has_executable_pool = model.processes.iter().any(|process| is_pool(process, true));
+    for ((id, node), phrase) in model.nodes.iter_enumerated().zip(model.distinct_phrases()) {
+        let process = &model.processes[node.process];
+        table.push(Element {
+            pool: Some(ids.processes[node.process.index()]),
+            lane: node
+                .lane
+                .map(|lane| ElementId::new(ids.lanes + lane.index())),
+            parent: node.parent.map(|parent| ids.node(parent)),
+            file: process.file,
+            copy_of: model
+                .source_map
+                .copies
+                .get(&id)
+                .map(|&first| ids.node(first)),
+            threshold: node.threshold,
+            unstated: unstated(node),
+            is_illustration: has_executable_pool && is_pool(process, false),
+            ..Element::new(&node.id, &node.name, phrase, kind(model, node))
+        });
+    }
+}
+
+/// A sequence flow belongs where its source does.
+fn add_flows(model: &Model, ids: &Ids, table: &mut Elements) {
+    for flow in &model.flows {
+        let ends = (ids.node(flow.source), ids.node(flow.target));
+        let (source, target) = (&table[ends.0], &table[ends.1]);
+        let phrase = match flow.name.as_str() {
+            "" => ["the flow from ", &source.phrase, " to ", &target.phrase].concat(),
+            name => ["the flow \"", name, "\" to ", &target.phrase].concat(),
+        };
+        let element = Element {
+            ends: Some(ends),
+            pool: source.pool,
+            lane: source.lane,
+            parent: source.parent,
+            file: source.file,
+            is_illustration: source.is_illustration,
+            ..Element::new(&flow.id, &flow.name, phrase, ElementKind::Flow)
+        };
+        table.push(element);
+    }
+    for flow in &model.message_flows {
+        let phrase = message_phrase(model, &flow.name, flow.source, flow.target);
+        table.push(Element {
+            ends: Some((ids.endpoint(flow.source), ids.endpoint(flow.target))),
+            ..Element::new(&flow.id, &flow.name, phrase, ElementKind::MessageFlow)
+        });
+    }
+}
+
+fn add_pools_and_lanes(model: &Model, ids: &Ids, table: &mut Elements) {
+    for (id, pool) in model.pools.iter_enumerated() {
+        let phrase = model.pool_phrase(id);
+        table.push(Element::new(
+            &pool.id,
+            &pool.name,
+            phrase,
+            ElementKind::Pool,
+        ));
+    }
+    for lane in &model.lanes {
+        let phrase = match lane.name.as_str() {
+            "" => "the lane without a name".to_owned(),
+            name => format!("\"{name}\""),
+        };
+        table.push(Element {
+            pool: Some(ids.processes[lane.process.index()]),
+            ..Element::new(&lane.id, &lane.name, phrase, ElementKind::Lane)
+        });
+    }
 }
 
 /// A message flow from one pool to another, with no node at either end, is an interaction as in a
@@ -198,24 +197,6 @@ fn unstated(node: &Node) -> Option<Unstated> {
         }
         _ => (activity.completion == Some(Completion::Unknown))
             .then_some(Unstated::CompletionCondition),
-    }
-}
-
-fn connection(
-    table: &Elements,
-    id: &str,
-    name: &str,
-    kind: ElementKind,
-    ends: (ElementId, ElementId),
-) -> Element {
-    let (source, target) = (&table[ends.0].phrase, &table[ends.1].phrase);
-    let phrase = match name {
-        "" => ["the flow from ", source, " to ", target].concat(),
-        name => ["the flow \"", name, "\" to ", target].concat(),
-    };
-    Element {
-        ends: Some(ends),
-        ..Element::new(id, name, phrase, kind)
     }
 }
 

@@ -8,43 +8,32 @@ use fixedbitset::FixedBitSet;
 
 pub fn of_drawing(shape: &Shape<'_>) -> Vec<Problem> {
     let model = shape.model;
+    let mut problems = model.problems.clone();
     if model.source_map.is_generated {
         // The user did not draw it, and its reader has said what is wrong with the source.
-        return model.problems.clone();
+        return problems;
     }
-    let nodes = model
-        .nodes
-        .indices()
-        .filter_map(|id| Some(at_node(model, id, of_node(shape, id)?)));
-    let flows = model.flows.iter().filter_map(|flow| {
-        let flaw = of_flow(model, flow)?;
-        let subject = format!(
-            "the flow from {} to {}",
-            model.phrase(flow.source),
-            model.phrase(flow.target)
-        );
-        Some(Problem::of(flaw, &flow.id, &subject))
-    });
-    let message_flows = model.message_flows.iter().filter_map(|flow| {
-        let flaw = of_message_flow(model, flow)?;
-        let (source, target) = (
-            model.endpoint_phrase(flow.source),
-            model.endpoint_phrase(flow.target),
-        );
-        Some(Problem::of(
-            flaw,
-            &flow.id,
-            &format!("the message flow from {source} to {target}"),
-        ))
-    });
-    model
-        .problems
-        .iter()
-        .cloned()
-        .chain(nodes)
-        .chain(flows)
-        .chain(message_flows)
-        .collect()
+    for id in model.nodes.indices() {
+        if let Some(flaw) = of_node(shape, id) {
+            problems.push(at_node(model, id, flaw));
+        }
+    }
+    for flow in &model.flows {
+        if let Some(flaw) = of_flow(model, flow) {
+            let (source, target) = (model.phrase(flow.source), model.phrase(flow.target));
+            let subject = format!("the flow from {source} to {target}");
+            problems.push(Problem::of(flaw, &flow.id, &subject));
+        }
+    }
+    for flow in &model.message_flows {
+        if let Some(flaw) = of_message_flow(model, flow) {
+            let source = model.endpoint_phrase(flow.source);
+            let target = model.endpoint_phrase(flow.target);
+            let subject = format!("the message flow from {source} to {target}");
+            problems.push(Problem::of(flaw, &flow.id, &subject));
+        }
+    }
+    problems
 }
 
 fn at_node(model: &Model, id: NodeId, flaw: Flaw) -> Problem {
@@ -63,27 +52,14 @@ fn of_node(shape: &Shape<'_>, id: NodeId) -> Option<Flaw> {
             .then_some(Flaw::NoIncomingFlow)
     } else if node.position() == Some(EventPosition::Boundary(None)) {
         Some(Flaw::UnattachedEvent)
-    } else if node.link_name().is_some() && node.throws() {
-        match shape.paths.links.catch_of(id).is_some() {
-            true => shape
-                .paths
-                .links
-                .is_ambiguous(id)
-                .then_some(Flaw::LinkWithSeveralCatches),
-            false => Some(Flaw::LinkWithoutCatch),
-        }
     } else if node.link_name().is_some() {
-        shape
-            .paths
-            .flowless_predecessors(id)
-            .next()
-            .is_none()
-            .then_some(Flaw::LinkWithoutThrow)
+        of_link(shape, id)
     } else if node.catches_compensation() && shape.watched(id).is_some() {
         let has_handler = node.is_start_event() || node.event()?.handler.is_some();
-        match has_handler || !node.outgoing.is_empty() {
-            true => (!shape.compensates).then_some(Flaw::CompensationWithoutThrow),
-            false => Some(Flaw::CompensationWithoutHandler),
+        if has_handler || !node.outgoing.is_empty() {
+            (!shape.compensates).then_some(Flaw::CompensationWithoutThrow)
+        } else {
+            Some(Flaw::CompensationWithoutHandler)
         }
     } else if node
         .activity()
@@ -93,6 +69,20 @@ fn of_node(shape: &Shape<'_>, id: NodeId) -> Option<Flaw> {
         let is_handled =
             |event: &Node| event.event().is_some_and(|event| event.handler == Some(id));
         (!model.nodes.iter().any(is_handled)).then_some(Flaw::HandlerWithoutEvent)
+    } else {
+        None
+    }
+}
+
+fn of_link(shape: &Shape<'_>, id: NodeId) -> Option<Flaw> {
+    let paths = &shape.paths;
+    if !shape.model.nodes[id].throws() {
+        let is_reached = paths.flowless_predecessors(id).next().is_some();
+        (!is_reached).then_some(Flaw::LinkWithoutThrow)
+    } else if paths.links.catch_of(id).is_none() {
+        Some(Flaw::LinkWithoutCatch)
+    } else if paths.links.is_ambiguous(id) {
+        Some(Flaw::LinkWithSeveralCatches)
     } else {
         None
     }

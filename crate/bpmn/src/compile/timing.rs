@@ -78,7 +78,10 @@ impl Timing {
         };
         let sends_first = runs && sends && !receives_first && !is_handler && awaits_answer();
         let max_instances = shape.options.instances;
-        let is_unstated = matches!(repeat, Repeat::MultiInstance { cardinality, .. } if cardinality.exact().is_none());
+        let is_unstated = match repeat {
+            Repeat::MultiInstance { cardinality, .. } => cardinality.exact().is_none(),
+            _ => false,
+        };
         Some(Self {
             runs,
             repeat,

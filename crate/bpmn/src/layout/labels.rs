@@ -6,6 +6,15 @@ use super::{Drawing, Line, Shape, ShapeKind};
 use faultline_draw::geometry::{Point, Rect, point};
 
 const CLEARANCE: i32 = 5;
+/// How much further from its shape a label may go when the nearer places are taken.
+const EXTRA_DISTANCES: [i32; 4] = [0, 10, 20, 35];
+/// How far from its line a label may stand, the best first.
+const LINE_DISTANCES: [i32; 3] = [CLEARANCE - 1, 20, 42];
+/// A label keeps this far from a corner of its line, and from a line that leaves its shape.
+const INDENT: i32 = 10;
+/// Along each piece of a line, a place is tried at every step, up to the reach.
+const STEP: usize = 12;
+const REACH: i32 = 600;
 
 pub fn label(
     space: &mut Space,
@@ -60,12 +69,12 @@ fn around_shape(shape: &Shape, (width, height): (i32, i32)) -> Vec<Point> {
     );
     let (near_x, near_y) = (width / 2 + CLEARANCE, height / 2 + CLEARANCE);
     let mut offsets = vec![(0, up * far_y), (0, -up * far_y)];
-    for extra in [0, 10, 20, 35] {
+    for extra in EXTRA_DISTANCES {
         for (x, y) in [
             (near_x, far_y + extra),
             (far_x + extra, 0),
             (far_x + extra, near_y),
-            (near_x + 10 + extra, far_y),
+            (near_x + INDENT + extra, far_y),
         ] {
             offsets.extend([(-x, up * y), (x, up * y), (-x, -up * y), (x, -up * y)]);
         }
@@ -82,7 +91,7 @@ fn along_line(points: &[Point], (width, height): (i32, i32)) -> Vec<Point> {
     let mut pieces: Vec<&[Point]> = points.windows(2).collect();
     pieces.sort_by_key(|piece| piece[0].y != piece[1].y || piece[0].distance(piece[1]) < width);
     let mut places = Vec::new();
-    for clearance in [CLEARANCE - 1, 20, 42] {
+    for clearance in LINE_DISTANCES {
         for piece in &pieces {
             let (direction, length) = (piece[0].towards(piece[1]), piece[0].distance(piece[1]));
             let (along, across, side) = if direction.y == 0 {
@@ -90,8 +99,8 @@ fn along_line(points: &[Point], (width, height): (i32, i32)) -> Vec<Point> {
             } else {
                 (height, width, point(1, 0))
             };
-            let first = (along / 2 + 10).min(length / 2);
-            for distance in (first..length.min(600)).step_by(12) {
+            let first = (along / 2 + INDENT).min(length / 2);
+            for distance in (first..length.min(REACH)).step_by(STEP) {
                 let foot = piece[0].moved(direction, distance);
                 places.extend([1, -1].map(|way| foot.moved(side, way * (across / 2 + clearance))));
             }

@@ -29,11 +29,9 @@ impl Model {
                 .map(|&id| self.placings(&self.nodes[id]))
                 .collect();
             let mut uses: FxHashMap<&String, usize> = FxHashMap::default();
-            placings
-                .iter()
-                .flatten()
-                .flatten()
-                .for_each(|placing| *uses.entry(placing).or_default() += 1);
+            for placing in placings.iter().flatten().flatten() {
+                *uses.entry(placing).or_default() += 1;
+            }
             for (index, (&id, own)) in group.iter().zip(&placings).enumerate() {
                 let telling = own
                     .iter()

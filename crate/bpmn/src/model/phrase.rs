@@ -17,7 +17,7 @@ impl Model {
         if !node.name.is_empty() {
             return format!("\"{}\"", node.name);
         }
-        if let Some(EventPosition::Boundary(Some(host))) = node.position() {
+        if let Some(host) = node.host() {
             return format!("the {} on {}", noun(node), self.phrase(host));
         }
         let before = self
@@ -51,9 +51,9 @@ impl Model {
             alike.entry(noun(node)).or_default().push(id);
         }
         for nodes in alike.into_values().filter(|nodes| nodes.len() > 1) {
-            (1..)
-                .zip(nodes)
-                .for_each(|(number, node)| self.nodes[node].number = number);
+            for (number, node) in (1..).zip(nodes) {
+                self.nodes[node].number = number;
+            }
         }
     }
 

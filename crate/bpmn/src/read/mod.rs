@@ -29,12 +29,48 @@ pub const MAX_NESTING: usize = 100;
 const MAIN_FILE: usize = 0;
 
 /// Children of a process or an activity that do not move tokens.
-const INERT: &str = "documentation extensionElements auditing monitoring categoryValueRef incoming outgoing property \
-    ioSpecification ioBinding supportedInterfaceRef supports correlationSubscription dataObject dataObjectReference \
-    dataStoreReference dataStore dataInput dataOutput dataInputAssociation dataOutputAssociation textAnnotation group \
-    resourceRole performer humanPerformer potentialOwner standardLoopCharacteristics completionCondition \
-    multiInstanceLoopCharacteristics message participant participantRef participantAssociation correlationKey \
-    messageFlowAssociation conversationAssociation conversation conversationLink choreographyRef";
+const INERT: &[&str] = &[
+    "documentation",
+    "extensionElements",
+    "auditing",
+    "monitoring",
+    "categoryValueRef",
+    "incoming",
+    "outgoing",
+    "property",
+    "ioSpecification",
+    "ioBinding",
+    "supportedInterfaceRef",
+    "supports",
+    "correlationSubscription",
+    "dataObject",
+    "dataObjectReference",
+    "dataStoreReference",
+    "dataStore",
+    "dataInput",
+    "dataOutput",
+    "dataInputAssociation",
+    "dataOutputAssociation",
+    "textAnnotation",
+    "group",
+    "resourceRole",
+    "performer",
+    "humanPerformer",
+    "potentialOwner",
+    "standardLoopCharacteristics",
+    "completionCondition",
+    "multiInstanceLoopCharacteristics",
+    "message",
+    "participant",
+    "participantRef",
+    "participantAssociation",
+    "correlationKey",
+    "messageFlowAssociation",
+    "conversationAssociation",
+    "conversation",
+    "conversationLink",
+    "choreographyRef",
+];
 
 /// A model with the XML that it was read from.
 pub struct Sourced<'a> {
@@ -217,7 +253,7 @@ impl<'a> Reader<'a> {
                 "messageFlow" if matches!(tag(xml), "choreography" | "subChoreography") => {}
                 "sequenceFlow" | "messageFlow" | "association" => self.connector(file, child),
                 "laneSet" if parent.is_none() => self.lanes(child, process, None, 0)?,
-                other if other == "laneSet" || INERT.split(' ').any(|inert| inert == other) => {}
+                other if other == "laneSet" || INERT.contains(&other) => {}
                 _ => self.unsupported(file, child),
             }
         }
