@@ -1,12 +1,14 @@
 //! Models for tests and benchmarks: a short notation for BPMN, generators that write it, and the
 //! outside corpus.
 
+mod cases;
 pub mod choreographies;
 pub mod nets;
 mod notation;
 pub mod random;
 pub mod shapes;
 
+pub use cases::Cases;
 pub use notation::bpmn;
 
 use std::path::{Path, PathBuf};

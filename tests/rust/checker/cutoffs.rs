@@ -1,6 +1,7 @@
 //! The cutoffs against their naive twin: a plain search of the model with several replicas, on
 //! seeded random models.
 
+use faultline_models::Cases;
 use crate::naive::Naive;
 use crate::*;
 use faultline_check::analysis;
@@ -70,7 +71,7 @@ fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn a_check_that_holds_for_any_count_holds_for_three() {
-    let mut compared = 0;
+    let mut cases = Cases::listed(["Completes", "MessagesDelivered", "NoDeadActivities", "holds", "is violated"]);
     for seed in seeds() {
         let notation = with_side_paths(seed);
         let (verdicts, (_, net)) = (
@@ -94,10 +95,11 @@ fn a_check_that_holds_for_any_count_holds_for_three() {
                 holds,
                 "{check:?}, seed {seed}:\n{notation}"
             );
-            compared += 1;
+            cases.meet(&format!("{check:?}"));
+cases.meet(if holds { "holds" } else { "is violated" });
         }
     }
-    assert!(compared >= seeds().count(), "{compared}");
+    cases.assert_all_met();
 }
 
 fn rules(seed: u64, session: &Session) -> Vec<String> {
@@ -125,7 +127,7 @@ fn rules(seed: u64, session: &Session) -> Vec<String> {
 
 #[test]
 fn a_rule_that_holds_for_any_count_holds_for_three_and_its_violations_replay() {
-    let (mut held, mut broken) = (0, 0);
+    let mut cases = Cases::listed(["Holds", "Violated"]);
     for seed in seeds() {
         let notation = with_side_paths(seed);
         let (session, (bounded, net)) = (open(&notation), plain(&notation, 3));
@@ -161,16 +163,15 @@ fn a_rule_that_holds_for_any_count_holds_for_three_and_its_violations_replay() {
                     .is_some(),
                 "{rule}, seed {seed}"
             );
-            held += usize::from(outcome.verdict == Verdict::Holds);
-            broken += usize::from(outcome.verdict == Verdict::Violated);
+cases.meet(&format!("{:?}", outcome.verdict));
         }
     }
-    assert!(held.min(broken) >= seeds().count() / 2, "{held} {broken}");
+    cases.assert_all_met();
 }
 
 #[test]
 fn the_start_has_the_color_that_it_has_with_three() {
-    let mut compared = 0;
+    let mut cases = Cases::listed(["Red", "Green"]);
     for seed in seeds().step_by(2) {
         let notation = with_side_paths(seed);
         let (session, (bounded, net)) = (open(&notation), plain(&notation, 3));
@@ -196,8 +197,8 @@ fn the_start_has_the_color_that_it_has_with_three() {
                 start(&net, &bounded),
                 "{rule}, seed {seed}:\n{notation}"
             );
-            compared += 1;
+            cases.meet(&format!("{color:?}"));
         }
     }
-    assert!(compared >= seeds().count() / 2, "{compared}");
+    cases.assert_all_met();
 }

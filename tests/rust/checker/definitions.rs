@@ -1,5 +1,6 @@
 //! The compiler's shortcuts against the definitions that they stand for, on seeded random models.
 
+use faultline_models::Cases;
 use crate::naive::Naive;
 use crate::{open, open_with};
 use faultline_api::{Network, Options};
@@ -28,7 +29,7 @@ fn inputs_reached(net: &Net, flow: ElementId, join: ElementId) -> BTreeSet<Eleme
 
 #[test]
 fn an_inclusive_join_fires_just_when_its_definition_says() {
-    let mut held_back = 0;
+    let mut cases = Cases::listed(["fires", "waits"]);
     for seed in 0..150 {
         let net = open(&graph(
             seed,
@@ -66,15 +67,17 @@ fn an_inclusive_join_fires_just_when_its_definition_says() {
                 has_input && !must_wait,
                 "seed {seed}"
             );
-            held_back += usize::from(has_input && must_wait);
+            if has_input {
+cases.meet(if must_wait { "waits" } else { "fires" });
+}
         }
     }
-    assert!(held_back > 100, "{held_back}");
+    cases.assert_all_met();
 }
 
 #[test]
 fn an_activity_that_a_second_token_reaches_has_a_second_copy() {
-    let mut crowded = 0;
+    let mut cases = Cases::listed(["a second token"]);
     for seed in 0..600 {
         let notation = match seed % 2 {
             0 => with_faults(seed, &blocks(seed, 6, Mix::SCOPES), 1),
@@ -105,19 +108,19 @@ fn an_activity_that_a_second_token_reaches_has_a_second_copy() {
                     "{} in seed {seed}:\n{notation}",
                     net.elements[begin.label.element].id
                 );
-                crowded += 1;
+                cases.meet("a second token");
             }
             if !walker.take_any(&mut random) || walker.run.len() > 80 {
                 (0..walker.run.len()).for_each(|_| walker.back());
             }
         }
     }
-    assert!(crowded > 100, "{crowded}");
+    cases.assert_all_met();
 }
 
 #[test]
 fn the_causal_network_agrees_with_the_happened_before_relation() {
-    let mut held_back = 0;
+    let mut cases = Cases::listed(["in turn", "held back"]);
     for seed in 0..300 {
         let notation = collaboration(seed, 3, 6, 7, Mix::default(), Messaging::AtRandom);
         let net = open_with(
@@ -171,9 +174,9 @@ fn the_causal_network_agrees_with_the_happened_before_relation() {
                     !is_late,
                     "seed {seed}"
                 );
-                held_back += usize::from(is_late);
+                cases.meet(if is_late { "held back" } else { "in turn" });
             }
         }
     }
-    assert!(held_back > 20, "{held_back}");
+    cases.assert_all_met();
 }

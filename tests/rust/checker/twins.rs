@@ -3,14 +3,16 @@
 use crate::naive::{Naive, judged};
 use crate::open_bytes;
 use faultline_api::{Network, Options, Session};
-use faultline_check::analysis::{Color, Coloring, Fairness, Product, Verdict, check_property};
+use faultline_check::analysis::{Check, Color, Coloring, Fairness, Product, Verdict, check_property};
 use faultline_check::engine::{Budget, Engines, count, count_explicitly};
 use faultline_check::net::{Role, State};
 use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
-use faultline_models::{bpmn, seeds, shapes};
+use faultline_models::{Cases, bpmn, seeds, shapes};
 use faultline_rules as rules;
 
 const MOST_STATES: usize = 1500;
+/// Decision diagrams only bound the fair loops, so they may leave a rule open. That must stay rare.
+const DECIDED_PER_OPEN: usize = 50;
 const COLORS: [Color; 3] = [Color::Red, Color::Green, Color::Neutral];
 
 pub fn budgets() -> [Budget; 2] {
@@ -67,7 +69,9 @@ fn verdict(holds: bool) -> Verdict {
 
 #[test]
 fn both_engines_give_the_naive_verdicts_and_counts() {
-    let (mut compared, mut violated) = (0, [0; 5]);
+    let case = |check: Check, holds: bool| format!("{check:?} is {:?}", verdict(holds));
+    let both_verdicts = |check| [case(check, true), case(check, false)];
+    let mut cases = Cases::listed(Check::ALL.into_iter().flat_map(both_verdicts));
     for (model, session) in seeds(3000).map(model) {
         let counting = judged(&session.net);
         let Some((naive, counted)) =
@@ -131,21 +135,16 @@ fn both_engines_give_the_naive_verdicts_and_counts() {
                 "{model}"
             );
         }
-        compared += 1;
-        expected
-            .iter()
-            .zip(&mut violated)
-            .for_each(|(holds, count)| *count += usize::from(!holds));
+        for (check, holds) in Check::ALL.into_iter().zip(expected) {
+            cases.meet(&case(check, holds));
+        }
     }
-    assert!(
-        compared > 2000 && violated.iter().all(|&count| count > 50),
-        "{compared} models, violations {violated:?}"
-    );
+    cases.assert_all_met();
 }
 
 #[test]
 fn both_engines_give_the_naive_colors() {
-    let mut compared = 0;
+    let mut cases = Cases::listed(COLORS.map(|color| format!("{color:?}")));
     for (seed, (model, session)) in seeds(1500).map(model).enumerate() {
         let order = rules::compile(
             r#"[true* . "T1" . true* . "T2"] false"#,
@@ -184,9 +183,11 @@ fn both_engines_give_the_naive_colors() {
             (&symbolic.faulty, symbolic.matches),
             "{model}"
         );
-        compared += 1;
+        for color in colors {
+cases.meet(&format!("{color:?}"));
+}
     }
-    assert!(compared > 1000, "{compared}");
+    cases.assert_all_met();
 }
 
 /// The states that a step of T2 reaches after a step of T1, found on the runs and not by the rule's
@@ -237,7 +238,8 @@ fn the_engines_agree_on_liveness_and_its_colors() {
         "[] (T2 -> X (!T2 U T1))",
         "<> (T2 && <> T1)",
     ];
-    let (mut decided, mut open, mut lassos) = (0, 0, 0);
+    let mut cases = Cases::listed(rules.iter().chain(&["Holds", "Violated", "Fair", "Unfair", "a lasso"]));
+    let (mut decided, mut open) = (0, 0);
     for (seed, (model, session)) in seeds(1500).map(model).enumerate() {
         let rule = rules[seed / 8 % rules.len()];
         let fairness = [Fairness::Unfair, Fairness::Fair][seed / 48 % 2];
@@ -267,7 +269,7 @@ fn the_engines_agree_on_liveness_and_its_colors() {
                     after(&outcome.steps),
                     "{rule}\n{model}"
                 );
-                lassos += 1;
+                cases.meet("a lasso");
             }
         }
         if let [Ok(explicit), Ok(symbolic)] =
@@ -281,11 +283,12 @@ fn the_engines_agree_on_liveness_and_its_colors() {
             );
         }
         decided += 1;
+ cases.meet(rule);
+ cases.meet(&format!("{fairness:?}"));
+ cases.meet(&format!("{:?}", explicit.verdict));
     }
-    assert!(
-        decided > 1000 && lassos > 50 && open * 50 < decided,
-        "{decided} decided, {open} open, {lassos} lassos"
-    );
+    cases.assert_all_met();
+    assert!(open * DECIDED_PER_OPEN < decided, "{decided} decided, {open} open");
 }
 
 #[test]

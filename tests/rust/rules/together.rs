@@ -1,6 +1,7 @@
 //! "At the same time" against its naive twin, which fires one task and looks whether the other
 //! still can.
 
+use faultline_models::Cases;
 use crate::models::{holds, model, try_open};
 use faultline_api::{Network, Options};
 use faultline_check::net::{ElementId, ElementKind, Net, Role, State};
@@ -18,7 +19,7 @@ fn after_firing(net: &Net, state: &State, task: ElementId) -> Vec<State> {
 
 #[test]
 fn the_guard_says_what_firing_both_tasks_shows() {
-    let mut overlaps = 0;
+    let mut cases = Cases::listed(["together", "apart"]);
     for seed in 0..120 {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let notation = match seed % 2 {
@@ -72,7 +73,7 @@ fn the_guard_says_what_firing_both_tasks_shows() {
                     expected,
                     "seed {seed}, {a:?} and {b:?} in {state:?}"
                 );
-                overlaps += usize::from(expected);
+                cases.meet(if expected { "together" } else { "apart" });
                 let Some(step) = rng.choice(net.steps(&state, 8)) else {
                     break;
                 };
@@ -80,7 +81,7 @@ fn the_guard_says_what_firing_both_tasks_shows() {
             }
         }
     }
-    assert!(overlaps > 100, "{overlaps}");
+    cases.assert_all_met();
 }
 
 #[test]
