@@ -35,7 +35,7 @@ impl Actor<'_> {
         let mut ways: Vec<Guard> = self
             .moves
             .iter()
-            .map(|transition| transition.enabling().and(before(net, transition, other)))
+            .map(|transition| transition.enabling().and(precondition(net, transition, other)))
             .collect();
         ways.dedup();
         ways.push(Guard::marked(self.running.iter().copied()));
@@ -94,15 +94,19 @@ pub fn together(net: &Net, left: &[ElementId], right: &[ElementId]) -> Result<Gu
             "These elements can fire in too many ways to tell whether they do so at the same time.",
         );
     }
-    let pairs = left.iter().flat_map(|a| right.iter().map(move |b| (a, b)));
-    Ok(Guard::any(pairs.map(|((one, a), (other, b))| {
-        match one == other {
-            true => twice(net, a),
-            false => a
-                .is_active_beside(net, &b.is_active())
-                .and(b.is_active_beside(net, &a.is_active())),
+    let mut cases = Vec::new();
+    for (one_key, one) in &left {
+        for (other_key, other) in &right {
+            if one_key == other_key {
+                cases.push(twice(net, one));
+            } else {
+                let spares_other = one.is_active_beside(net, &other.is_active());
+                let spares_one = other.is_active_beside(net, &one.is_active());
+                cases.push(spares_other.and(spares_one));
+            }
         }
-    })))
+    }
+    Ok(Guard::any(cases))
 }
 
 /// An element is at the same time as itself when it has two tokens to work on.
@@ -129,18 +133,18 @@ fn twice(net: &Net, actor: &Actor) -> Guard {
         .and(Guard::any(places.iter().enumerate().map(with_another)))
 }
 
-/// Holds before the transition fires just if `guard` holds after it. Tokens that its branching
-/// gives are left aside.
-fn before(net: &Net, transition: &Transition, guard: &Guard) -> Guard {
+/// The weakest precondition: holds before the transition fires just if `guard` holds after it.
+/// Tokens that its branching gives are left aside.
+fn precondition(net: &Net, transition: &Transition, guard: &Guard) -> Guard {
     let within = |place: PlaceId, low: u32, high: u32| {
         within_before(transition, &transition.effects, place, low, high)
     };
     match guard {
         Guard::Within(place, low, high) => within(*place, *low, *high),
         Guard::Empty(places) => Guard::all(places.iter().map(|&place| within(place, 0, 0))),
-        Guard::Not(inner) => !before(net, transition, inner),
-        Guard::All(parts) => Guard::all(parts.iter().map(|part| before(net, transition, part))),
-        Guard::Any(parts) => Guard::any(parts.iter().map(|part| before(net, transition, part))),
+        Guard::Not(inner) => !precondition(net, transition, inner),
+        Guard::All(parts) => Guard::all(parts.iter().map(|part| precondition(net, transition, part))),
+        Guard::Any(parts) => Guard::any(parts.iter().map(|part| precondition(net, transition, part))),
         // No guard can look into a queue. But a network that lacks room for both messages lacks it
         // when empty, too.
         Guard::Accepts(place, input) => {

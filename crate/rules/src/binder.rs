@@ -19,7 +19,14 @@ pub struct Binder<'a> {
 }
 
 /// Each vacuity costs a search, so a rule raises only its first few.
-pub const MAX_DOUBTS: usize = 8;
+pub const MAX_VACUITIES: usize = 8;
+
+/// How much of a rule depends on a trigger.
+#[derive(Clone, Copy)]
+pub enum Extent {
+    WholeRule,
+    Part,
+}
 
 impl<'a> Binder<'a> {
     pub fn new(text: &'a str, net: &'a Net, data: &'a Data) -> Self {
@@ -117,28 +124,37 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// Notes that a pass deserves `remark` if there is a run that `runs` accepts, or if there is
-    /// none.
-    pub fn vacuity(&mut self, runs: BuchiAutomaton, if_there_is_one: bool, remark: String) {
+    /// Notes that a pass deserves `remark` if `runs` accepts some run of the model.
+    pub fn remark_if_some(&mut self, runs: BuchiAutomaton, remark: String) {
         self.vacuities.push(Vacuity {
             property: self.property(runs, Claim::Never),
-            if_violated: if_there_is_one,
+            if_violated: true,
             remark,
         });
     }
 
-    /// Notes that a pass is hollow if one of these formulas, each with its phrase, is never true.
-    pub fn triggers(&mut self, triggers: &[(Formula, String)], is_whole_rule: bool) {
-        for (trigger, phrase) in triggers.iter().take(MAX_DOUBTS) {
+    /// Notes that a pass deserves `remark` if `runs` accepts no run of the model.
+    pub fn remark_if_none(&mut self, runs: BuchiAutomaton, remark: String) {
+        self.vacuities.push(Vacuity {
+            property: self.property(runs, Claim::Never),
+            if_violated: false,
+            remark,
+        });
+    }
+
+    /// Notes that a pass is vacuous if one of these formulas, each with its phrase, is never true.
+    pub fn triggers(&mut self, triggers: &[(Formula, String)], extent: Extent) {
+        let subject = match extent {
+            Extent::WholeRule => "It",
+            Extent::Part => "Part of it",
+        };
+        for (trigger, phrase) in triggers.iter().take(MAX_VACUITIES) {
             let sometime = self.formulas.eventually(*trigger);
-            let remark = match is_whole_rule {
-                true => format!("It holds only because {phrase} never happens."),
-                false => format!("Part of it holds only because {phrase} never happens."),
-            };
             // A trigger that is too complex to translate costs the rule its remark, but not its
             // verdict.
             if let Ok(runs) = self.translate(sometime) {
-                self.vacuity(runs, false, remark);
+                let remark = format!("{subject} holds only because {phrase} never happens.");
+                self.remark_if_none(runs, remark);
             }
         }
     }

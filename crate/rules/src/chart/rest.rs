@@ -1,5 +1,7 @@
-//! A chart bound to a model, and what is left of it after each message.
+//! A chart bound to a model, and what is left of it after each message: its derivative, in the
+//! sense of Brzozowski.
 
+use super::CASE_COST;
 use super::parse::{ChartItem, MessageKind};
 use crate::binder::Binder;
 use crate::logic::Fuel;
@@ -28,6 +30,9 @@ pub struct Message {
 pub type Rest = usize;
 
 pub const DONE: Rest = 0;
+
+/// What an option costs beside `CASE_COST`, for each part next to it.
+const SIBLING_COST: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Part {
@@ -117,12 +122,11 @@ impl Chart {
                             .map(&mut atom)
                             .collect::<Result<_>>()?,
                     };
-                    if constraint.after {
-                        &mut message.after
-                    } else {
-                        &mut message.before
-                    }
-                    .push(chain);
+if constraint.after {
+message.after.push(chain);
+} else {
+message.before.push(chain);
+}
                 }
                 Part::Message(self.messages.insert_full(message).0)
             }
@@ -145,94 +149,96 @@ impl Chart {
         let mut options = self.derive(rest)?;
         options.next.sort();
         options.next.dedup();
-        let merged = options
-            .next
-            .chunk_by(|a, b| a.0 == b.0)
-            .map(|same| match same {
-                [only] => *only,
-                _ => (
-                    same[0].0,
-                    self.parts
-                        .insert_full(Part::Alt(same.iter().map(|&(_, rest)| rest).collect()))
-                        .0,
-                ),
-            });
-        options.next = merged.collect();
+        let mut merged = Vec::new();
+        for same in options.next.chunk_by(|(one, _), (other, _)| one == other) {
+            let (message, mut rest) = same[0];
+            if same.len() > 1 {
+                let alternatives = same.iter().map(|&(_, rest)| rest).collect();
+                rest = self.parts.insert_full(Part::Alt(alternatives)).0;
+            }
+            merged.push((message, rest));
+        }
+        options.next = merged;
         Ok(options)
     }
 
     fn derive(&mut self, rest: Rest) -> Result<Options> {
         let part = self.parts[rest].clone();
+        let mut options = match part {
+            Part::Message(message) => self.derive_message(message),
+            Part::Loop { least, most, body } => self.derive_loop(least, most, body)?,
+            Part::Sequence(ref parts) | Part::Alt(ref parts) | Part::Par(ref parts) => {
+                self.derive_group(&part, parts)?
+            }
+        };
+        options.is_obliged &= !options.can_end;
+        Ok(options)
+    }
+
+    fn derive_message(&self, message: usize) -> Options {
+        match self.messages[message].kind {
+            MessageKind::Fail => Options {
+                forbidden: vec![message],
+                can_end: true,
+                ..Options::default()
+            },
+            kind => Options {
+                next: vec![(message, DONE)],
+                is_obliged: kind == MessageKind::Required,
+                ..Options::default()
+            },
+        }
+    }
+
+    fn derive_loop(&mut self, least: u32, most: u32, body: Rest) -> Result<Options> {
+        let mut further_rounds = DONE;
+        if most > 1 {
+            let shorter = Part::Loop {
+                least: least.saturating_sub(1),
+                most: most - 1,
+                body,
+            };
+            further_rounds = self.parts.insert_full(shorter).0;
+        }
+        let mut options = self.derive(body)?;
+        for (_, left) in &mut options.next {
+            *left = self.join(Part::Sequence, vec![*left, further_rounds]);
+        }
+        options.can_end |= least == 0;
+        Ok(options)
+    }
+
+    /// `parts` are those of `group`.
+    fn derive_group(&mut self, group: &Part, parts: &[Rest]) -> Result<Options> {
+        let is_choice = matches!(group, Part::Alt(_));
         let mut options = Options {
-            can_end: !matches!(part, Part::Alt(_)),
+            can_end: !is_choice,
             ..Options::default()
         };
-        match &part {
-            &Part::Message(message) if self.messages[message].kind == MessageKind::Fail => {
-                options.forbidden.push(message)
-            }
-            &Part::Message(message) => {
-                let is_obliged = self.messages[message].kind == MessageKind::Required;
-                options = Options {
-                    next: vec![(message, DONE)],
-                    can_end: false,
-                    is_obliged,
-                    ..options
+        for (index, &part) in parts.iter().enumerate() {
+            let inner = self.derive(part)?;
+            let count = 1 + inner.next.len() + inner.forbidden.len();
+            self.fuel.burn(count * (CASE_COST + SIBLING_COST * parts.len()))?;
+            let (earlier, later) = (&parts[..index], &parts[index + 1..]);
+            for (message, left) in inner.next {
+                let left = match group {
+                    Part::Sequence(_) => self.join(Part::Sequence, [&[left], later].concat()),
+                    Part::Par(_) => self.join(Part::Par, [earlier, &[left], later].concat()),
+                    _ => left,
                 };
+                options.next.push((message, left));
             }
-            &Part::Loop { least, most, body } => {
-                let again = Part::Loop {
-                    least: least.saturating_sub(1),
-                    most: most - 1,
-                    body,
-                };
-                let again = if most == 1 {
-                    DONE
-                } else {
-                    self.parts.insert_full(again).0
-                };
-                options = self.derive(body)?;
-                options
-                    .next
-                    .iter_mut()
-                    .for_each(|(_, left)| *left = self.join(Part::Sequence, vec![*left, again]));
-                options.can_end |= least == 0;
+            options.forbidden.extend(inner.forbidden);
+            options.is_obliged |= inner.is_obliged;
+            if is_choice {
+                options.can_end |= inner.can_end;
+            } else {
+                options.can_end &= inner.can_end;
             }
-            Part::Sequence(parts) | Part::Alt(parts) | Part::Par(parts) => {
-                let mut has_free_way = false;
-                for (at, &inner) in parts.iter().enumerate() {
-                    let inner = self.derive(inner)?;
-                    self.fuel.burn(
-                        (1 + inner.next.len() + inner.forbidden.len()) * (100 + 8 * parts.len()),
-                    )?;
-                    for (message, left) in inner.next {
-                        let left = match part {
-                            Part::Sequence(_) => {
-                                self.join(Part::Sequence, [&[left], &parts[at + 1..]].concat())
-                            }
-                            Part::Par(_) => self.join(
-                                Part::Par,
-                                [&parts[..at], &[left], &parts[at + 1..]].concat(),
-                            ),
-                            _ => left,
-                        };
-                        options.next.push((message, left));
-                    }
-                    options.forbidden.extend(inner.forbidden);
-                    options.is_obliged |= inner.is_obliged;
-                    has_free_way |= inner.can_end;
-                    options.can_end = if matches!(part, Part::Alt(_)) {
-                        has_free_way
-                    } else {
-                        options.can_end && inner.can_end
-                    };
-                    if matches!(part, Part::Sequence(_)) && !inner.can_end {
-                        break;
-                    }
-                }
+            if matches!(group, Part::Sequence(_)) && !inner.can_end {
+                break;
             }
         }
-        options.is_obliged &= !options.can_end;
         Ok(options)
     }
 }

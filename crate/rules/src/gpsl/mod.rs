@@ -12,7 +12,7 @@ mod syntax;
 pub(super) use mentions::{is_bare_name, mentions};
 
 use super::Rule;
-use super::binder::{Binder, MAX_DOUBTS};
+use super::binder::{Binder, Extent, MAX_VACUITIES};
 use super::logic::{Formula, View};
 use faultline_base::Result;
 use faultline_check::property::{Atom, BuchiAutomaton, Claim};
@@ -88,23 +88,28 @@ fn phrase(binder: &Binder, formula: Formula, expression: &Expression) -> String 
     }
 }
 
+/// Declared names can make the tree exponentially larger than its text, so the search for premises
+/// visits only so many nodes, and so many parts of one conjunction.
+const MAX_VISITED_NODES: usize = 800;
+const MAX_VISITED_CONJUNCTS: usize = 80;
+
 /// The left side of each implication that the formula demands is a trigger.
 fn note_premises<'b>(lowering: &mut Lowering<'_, 'b>, formula: &'b Expression) -> Result<()> {
-    let (mut open, mut triggers, mut is_whole_rule) = (vec![(formula, false)], Vec::new(), true);
-    // Declared names can make the tree exponentially larger than its text.
-    for _ in 0..100 * MAX_DOUBTS {
-        let Some((expression, is_part)) = open.pop().filter(|_| triggers.len() < MAX_DOUBTS) else {
-            break;
-        };
+    let mut open = vec![(formula, Extent::WholeRule)];
+    let mut triggers = Vec::new();
+    let mut narrowest = Extent::WholeRule;
+    let mut visited = 0;
+    while let Some((expression, extent)) = open.pop()
+        && visited < MAX_VISITED_NODES
+        && triggers.len() < MAX_VACUITIES
+    {
+        visited += 1;
         match &lowering.resolve(expression).node {
-            Node::Unary(Unary::Always, inner) => open.push((inner, is_part)),
-            Node::Binary(Binary::And, parts) => open.extend(
-                parts
-                    .iter()
-                    .take(10 * MAX_DOUBTS)
-                    .rev()
-                    .map(|part| (part, true)),
-            ),
+            Node::Unary(Unary::Always, inner) => open.push((inner, extent)),
+            Node::Binary(Binary::And, parts) => {
+                let parts = parts.iter().take(MAX_VISITED_CONJUNCTS).rev();
+                open.extend(parts.map(|part| (part, Extent::Part)));
+            }
             Node::Binary(Binary::Implies, parts) => {
                 let premise = match &parts[0].node {
                     Node::Unary(Unary::Eventually, inner) => inner,
@@ -112,13 +117,15 @@ fn note_premises<'b>(lowering: &mut Lowering<'_, 'b>, formula: &'b Expression) -
                 };
                 let trigger = lowering.formula(premise)?;
                 triggers.push((trigger, phrase(&lowering.binder, trigger, premise)));
-                is_whole_rule &= !is_part;
-                open.push((&parts[1], is_part));
+                if let Extent::Part = extent {
+narrowest = Extent::Part;
+}
+                open.push((&parts[1], extent));
             }
             _ => {}
         }
     }
-    lowering.binder.triggers(&triggers, is_whole_rule);
+    lowering.binder.triggers(&triggers, narrowest);
     Ok(())
 }
 
@@ -184,6 +191,6 @@ fn automaton(lowering: &mut Lowering, machine: &Machine, claim: Claim) -> Result
             automaton.make_sink(state);
         }
     }
-    binder.triggers(trigger.as_slice(), true);
+    binder.triggers(trigger.as_slice(), Extent::WholeRule);
     Ok(automaton)
 }

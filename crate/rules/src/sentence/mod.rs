@@ -6,7 +6,7 @@ mod parse;
 pub(crate) use parse::MAX_COUNT;
 pub use parse::{Pattern, Scope, Sentence, parse};
 
-use super::binder::Binder;
+use super::binder::{Binder, Extent};
 use super::logic::{Cube, Formula, View};
 use super::{Rule, gpsl};
 use faultline_base::scan::{Cursor, Kind, Token, quote};
@@ -136,27 +136,8 @@ impl Writer<'_> {
         match self.sentence.pattern {
             Pattern::Never => self.never(a),
             Pattern::Eventually | Pattern::Possible => self.sometime(a),
-            Pattern::AtMost => self.never(&(0..self.sentence.count).fold(a.clone(), |more, _| {
-                format!("({a} && X {})", self.sometime(&more))
-            })),
-            Pattern::OnlyAfter => {
-                let each = self.slots[1..].iter().map(|cause| {
-                    let cause = if first.coincides(cause) {
-                        format!("({} && !{a})", cause.text)
-                    } else {
-                        cause.text.clone()
-                    };
-                    self.closing.map_or(format!("(!{a} W {cause})"), |end| {
-                        format!("(!{a} W ({cause} || {}))", end.text)
-                    })
-                });
-                let all = each.collect::<Vec<String>>().join(" && ");
-                if self.slots.len() > 2 {
-                    format!("({all})")
-                } else {
-                    all
-                }
-            }
+            Pattern::AtMost => self.at_most(a),
+            Pattern::OnlyAfter => self.only_after(first, &self.slots[1..]),
             Pattern::Followed => match self.closing {
                 Some(end) => format!("(({a} -> {}) W {})", later(), end.text),
                 None => format!("[] ({a} -> {})", later()),
@@ -166,6 +147,33 @@ impl Writer<'_> {
             Pattern::NeverTogether => {
                 self.never(&format!("together({}, {})", first.phrase, last.phrase))
             }
+        }
+    }
+
+    /// Forbids one occurrence more than the sentence allows.
+    fn at_most(&self, what: &str) -> String {
+        let mut too_many = what.to_owned();
+        for _ in 0..self.sentence.count {
+            too_many = format!("({what} && X {})", self.sometime(&too_many));
+        }
+        self.never(&too_many)
+    }
+
+    fn only_after(&self, effect: &Slot, causes: &[Slot]) -> String {
+        let mut parts = Vec::new();
+        for cause in causes {
+            let mut release = cause.text.clone();
+            if effect.coincides(cause) {
+                release = format!("({release} && !{})", effect.text);
+            }
+            if let Some(end) = self.closing {
+                release = format!("({release} || {})", end.text);
+            }
+            parts.push(format!("(!{} W {release})", effect.text));
+        }
+        match &parts[..] {
+            [only] => only.clone(),
+            _ => format!("({})", parts.join(" && ")),
         }
     }
 
@@ -191,14 +199,9 @@ impl Writer<'_> {
         } else {
             self.slots
         };
-        let (start, inside) = (
-            &opening.text,
-            Self::after(
-                opening,
-                &events.iter().chain(self.closing).collect::<Vec<&Slot>>(),
-                &inside,
-            ),
-        );
+        let start = &opening.text;
+        let later: Vec<&Slot> = events.iter().chain(self.closing).collect();
+        let inside = Self::after(opening, &later, &inside);
         match self.closing {
             _ if is_possible => format!("<> ({start} && {inside})"),
             Some(_) => format!("[] ({start} -> {inside})"),
@@ -211,9 +214,13 @@ impl Writer<'_> {
 /// becoming true.
 fn make_event(binder: &mut Binder, name: &mut Token) -> Result<()> {
     let formula = binder.named(name)?;
-    let is_state = matches!(binder.formulas.view(formula), View::Literal(atom, _) if matches!(binder.alphabet.atoms[atom], Atom::State(_)));
+    let is_state = match binder.formulas.view(formula) {
+        View::Literal(atom, _) => matches!(binder.alphabet.atoms[atom], Atom::State(_)),
+        _ => false,
+    };
     if is_state && binder.data.guard(&name.text, Strangers::AreErrors).is_ok() {
-        (name.kind, name.text) = (Kind::Quoted('|'), format!("+ {}", name.text));
+        name.kind = Kind::Quoted('|');
+name.text = format!("+ {}", name.text);
     }
     Ok(())
 }
@@ -227,9 +234,9 @@ pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
     let mut sentence = parse(binder.text)?;
     let (pattern, scope) = (sentence.pattern, sentence.scope);
     if matches!(pattern, Pattern::Followed | Pattern::AtMost) {
-        sentence.slots[0]
-            .iter_mut()
-            .try_for_each(|name| make_event(&mut binder, name))?;
+for name in &mut sentence.slots[0] {
+make_event(&mut binder, name)?;
+}
     }
     let blanks = || sentence.slots.iter().chain(&sentence.bounds);
     let formulas = blanks()
@@ -288,20 +295,17 @@ pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
         .into_iter()
         .chain(closing.filter(|_| must_close))
         .chain(subjects);
-    binder.triggers(
-        &needed
-            .map(|slot| (slot.formula, slot.phrase.clone()))
-            .collect::<Vec<(Formula, String)>>(),
-        true,
-    );
+    let triggers = Vec::from_iter(needed.map(|slot| (slot.formula, slot.phrase.clone())));
+    binder.triggers(&triggers, Extent::WholeRule);
     if let Some(end) = closing.filter(|_| must_close) {
         let (open_ended, bound) = bind(&writer.formula(false), binder)?;
         binder = bound;
         let remark = format!(
-            "It fails in runs where {} never comes, which this rule leaves out. Use \"until\" to include them.",
+            "It fails in runs where {} never comes, which this rule leaves out. Use \
+             \"until\" to include them.",
             end.phrase
         );
-        binder.vacuity(binder.translate(!open_ended)?, true, remark);
+        binder.remark_if_some(binder.translate(!open_ended)?, remark);
     }
     let violations = binder.translate(!formula)?;
     Ok(Rule {
