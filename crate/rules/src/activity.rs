@@ -35,7 +35,11 @@ impl Actor<'_> {
         let mut ways: Vec<Guard> = self
             .moves
             .iter()
-            .map(|transition| transition.enabling().and(precondition(net, transition, other)))
+            .map(|transition| {
+                transition
+                    .enabling()
+                    .and(precondition(net, transition, other))
+            })
             .collect();
         ways.dedup();
         ways.push(Guard::marked(self.running.iter().copied()));
@@ -143,8 +147,12 @@ fn precondition(net: &Net, transition: &Transition, guard: &Guard) -> Guard {
         Guard::Within(place, low, high) => within(*place, *low, *high),
         Guard::Empty(places) => Guard::all(places.iter().map(|&place| within(place, 0, 0))),
         Guard::Not(inner) => !precondition(net, transition, inner),
-        Guard::All(parts) => Guard::all(parts.iter().map(|part| precondition(net, transition, part))),
-        Guard::Any(parts) => Guard::any(parts.iter().map(|part| precondition(net, transition, part))),
+        Guard::All(parts) => {
+            Guard::all(parts.iter().map(|part| precondition(net, transition, part)))
+        }
+        Guard::Any(parts) => {
+            Guard::any(parts.iter().map(|part| precondition(net, transition, part)))
+        }
         // No guard can look into a queue. But a network that lacks room for both messages lacks it
         // when empty, too.
         Guard::Accepts(place, input) => {

@@ -26,8 +26,13 @@ pub fn circumstances(property: &Property, net: &Net, data: &Data, steps: &[Step]
 /// The phrases of the events that could have saved the run: those that do not happen in it, and
 /// that some edge of the automaton needs to be absent.
 fn missing_events<'a>(property: &Property, net: &'a Net, steps: &[Step]) -> IndexSet<&'a str> {
-    let happened: FxHashSet<ElementId> = steps.iter().flat_map(|step| net.happenings(step)).collect();
-    let edges = property.automaton.states.iter().flat_map(|state| &state.edges);
+    let happened: FxHashSet<ElementId> =
+        steps.iter().flat_map(|step| net.happenings(step)).collect();
+    let edges = property
+        .automaton
+        .states
+        .iter()
+        .flat_map(|state| &state.edges);
     let saving = edges.fold(0, |atoms, edge| atoms | edge.without);
     let mut missing = IndexSet::new();
     for (bit, atom) in property.atom_bits() {

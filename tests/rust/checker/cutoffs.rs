@@ -1,12 +1,12 @@
 //! The cutoffs against their naive twin: a plain search of the model with several replicas, on
 //! seeded random models.
 
-use faultline_models::Cases;
 use crate::naive::Naive;
 use crate::*;
 use faultline_check::analysis;
 use faultline_check::analysis::{Check, Coloring};
 use faultline_check::net::Net;
+use faultline_models::Cases;
 use faultline_models::random::{Messaging, Mix, blocks, collaboration, with_faults};
 use std::rc::Rc;
 
@@ -71,7 +71,13 @@ fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn a_check_that_holds_for_any_count_holds_for_three() {
-    let mut cases = Cases::listed(["Completes", "MessagesDelivered", "NoDeadActivities", "holds", "is violated"]);
+    let mut cases = Cases::listed([
+        "Completes",
+        "MessagesDelivered",
+        "NoDeadActivities",
+        "holds",
+        "is violated",
+    ]);
     for seed in seeds() {
         let notation = with_side_paths(seed);
         let (verdicts, (_, net)) = (
@@ -96,7 +102,7 @@ fn a_check_that_holds_for_any_count_holds_for_three() {
                 "{check:?}, seed {seed}:\n{notation}"
             );
             cases.meet(&format!("{check:?}"));
-cases.meet(if holds { "holds" } else { "is violated" });
+            cases.meet(if holds { "holds" } else { "is violated" });
         }
     }
     cases.assert_all_met();
@@ -163,7 +169,7 @@ fn a_rule_that_holds_for_any_count_holds_for_three_and_its_violations_replay() {
                     .is_some(),
                 "{rule}, seed {seed}"
             );
-cases.meet(&format!("{:?}", outcome.verdict));
+            cases.meet(&format!("{:?}", outcome.verdict));
         }
     }
     cases.assert_all_met();

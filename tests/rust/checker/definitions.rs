@@ -1,11 +1,11 @@
 //! The compiler's shortcuts against the definitions that they stand for, on seeded random models.
 
-use faultline_models::Cases;
 use crate::naive::Naive;
 use crate::{open, open_with};
 use faultline_api::{Network, Options};
 use faultline_check::engine::Walker;
 use faultline_check::net::*;
+use faultline_models::Cases;
 use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
@@ -68,8 +68,8 @@ fn an_inclusive_join_fires_just_when_its_definition_says() {
                 "seed {seed}"
             );
             if has_input {
-cases.meet(if must_wait { "waits" } else { "fires" });
-}
+                cases.meet(if must_wait { "waits" } else { "fires" });
+            }
         }
     }
     cases.assert_all_met();

@@ -3,7 +3,9 @@
 use crate::naive::{Naive, judged};
 use crate::open_bytes;
 use faultline_api::{Network, Options, Session};
-use faultline_check::analysis::{Check, Color, Coloring, Fairness, Product, Verdict, check_property};
+use faultline_check::analysis::{
+    Check, Color, Coloring, Fairness, Product, Verdict, check_property,
+};
 use faultline_check::engine::{Budget, Engines, count, count_explicitly};
 use faultline_check::net::{Role, State};
 use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
@@ -184,8 +186,8 @@ fn both_engines_give_the_naive_colors() {
             "{model}"
         );
         for color in colors {
-cases.meet(&format!("{color:?}"));
-}
+            cases.meet(&format!("{color:?}"));
+        }
     }
     cases.assert_all_met();
 }
@@ -238,7 +240,11 @@ fn the_engines_agree_on_liveness_and_its_colors() {
         "[] (T2 -> X (!T2 U T1))",
         "<> (T2 && <> T1)",
     ];
-    let mut cases = Cases::listed(rules.iter().chain(&["Holds", "Violated", "Fair", "Unfair", "a lasso"]));
+    let mut cases = Cases::listed(
+        rules
+            .iter()
+            .chain(&["Holds", "Violated", "Fair", "Unfair", "a lasso"]),
+    );
     let (mut decided, mut open) = (0, 0);
     for (seed, (model, session)) in seeds(1500).map(model).enumerate() {
         let rule = rules[seed / 8 % rules.len()];
@@ -283,12 +289,15 @@ fn the_engines_agree_on_liveness_and_its_colors() {
             );
         }
         decided += 1;
- cases.meet(rule);
- cases.meet(&format!("{fairness:?}"));
- cases.meet(&format!("{:?}", explicit.verdict));
+        cases.meet(rule);
+        cases.meet(&format!("{fairness:?}"));
+        cases.meet(&format!("{:?}", explicit.verdict));
     }
     cases.assert_all_met();
-    assert!(open * DECIDED_PER_OPEN < decided, "{decided} decided, {open} open");
+    assert!(
+        open * DECIDED_PER_OPEN < decided,
+        "{decided} decided, {open} open"
+    );
 }
 
 #[test]

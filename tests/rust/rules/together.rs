@@ -1,11 +1,11 @@
 //! "At the same time" against its naive twin, which fires one task and looks whether the other
 //! still can.
 
-use faultline_models::Cases;
 use crate::models::{holds, model, try_open};
 use faultline_api::{Network, Options};
 use faultline_check::net::{ElementId, ElementKind, Net, Role, State};
 use faultline_check::property::Atom;
+use faultline_models::Cases;
 use faultline_models::bpmn;
 use faultline_models::random::{self, Messaging, Mix};
 

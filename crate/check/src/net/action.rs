@@ -29,7 +29,7 @@ pub fn action_name(net: &Net, action: ElementId) -> String {
     name.unwrap_or(element.title()).to_owned()
 }
 
-/// Gives each of these messages its [event name](super::Element::event_name): `sender_receiver_message`.
+/// Gives each of these messages its event name: `sender_receiver_message`.
 pub fn name_events(elements: &mut Elements, messages: impl IntoIterator<Item = ElementId>) {
     for message in messages {
         if let Some((sender, receiver)) = elements[message].ends {

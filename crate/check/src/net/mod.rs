@@ -91,7 +91,7 @@ pub enum Role {
     /// The order of messages in transit, kept by a machine.
     Queue,
     Variable,
-    /// An auxiliary variable: bookkeeping that is no token, such as "not yet started" or the rounds of a loop.
+    /// Bookkeeping that is no token, such as "not yet started" or the rounds of a loop.
     Auxiliary,
     /// How often an end event was reached. Only [`Transition::observes`] writes it.
     Tally,

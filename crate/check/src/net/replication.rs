@@ -1,8 +1,8 @@
 //! The parts of a model that may run any number of times, or more often than a search could follow.
 //!
 //! The net itself never lies about a count: where it has no room for one more instance, a step
-//! leads to a place of role [`Role::Overflow`](super::Role::Overflow), and a search stops there. What
-//! is recorded here lets an analysis prove that a small count stands for all.
+//! leads to a place of role [`Role::Overflow`](super::Role::Overflow), and a search stops there.
+//! What is recorded here lets an analysis prove that a small count stands for all.
 
 use super::{ElementId, PlaceId, TransitionId};
 use std::ops::Range;

@@ -56,7 +56,8 @@ pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
     let first = chart.options(whole)?;
     if !first.is_obliged && first.forbidden.is_empty() {
         let triggered = automaton(&mut chart, whole, &binder.alphabet, step, Accepted::Demands)?;
-        binder.remark_if_none(triggered,
+        binder.remark_if_none(
+            triggered,
             "It holds only because its regular messages never happen as drawn.".to_owned(),
         );
     }

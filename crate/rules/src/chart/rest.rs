@@ -122,11 +122,11 @@ impl Chart {
                             .map(&mut atom)
                             .collect::<Result<_>>()?,
                     };
-if constraint.after {
-message.after.push(chain);
-} else {
-message.before.push(chain);
-}
+                    if constraint.after {
+                        message.after.push(chain);
+                    } else {
+                        message.before.push(chain);
+                    }
                 }
                 Part::Message(self.messages.insert_full(message).0)
             }
@@ -218,7 +218,8 @@ message.before.push(chain);
         for (index, &part) in parts.iter().enumerate() {
             let inner = self.derive(part)?;
             let count = 1 + inner.next.len() + inner.forbidden.len();
-            self.fuel.burn(count * (CASE_COST + SIBLING_COST * parts.len()))?;
+            self.fuel
+                .burn(count * (CASE_COST + SIBLING_COST * parts.len()))?;
             let (earlier, later) = (&parts[..index], &parts[index + 1..]);
             for (message, left) in inner.next {
                 let left = match group {

@@ -118,8 +118,8 @@ fn note_premises<'b>(lowering: &mut Lowering<'_, 'b>, formula: &'b Expression) -
                 let trigger = lowering.formula(premise)?;
                 triggers.push((trigger, phrase(&lowering.binder, trigger, premise)));
                 if let Extent::Part = extent {
-narrowest = Extent::Part;
-}
+                    narrowest = Extent::Part;
+                }
                 open.push((&parts[1], extent));
             }
             _ => {}

@@ -39,8 +39,8 @@ impl Fuel {
 
 fn too_complex() -> Error {
     Error::new(format!(
-        "This rule is too complex: its automaton would have more than {MAX_STATES} states, or take too long to \
-         build. Split it into smaller rules."
+        "This rule is too complex: its automaton would have more than {MAX_STATES} states, or \
+         take too long to build. Split it into smaller rules."
     ))
 }
 

@@ -11,8 +11,8 @@ use super::logic::{Formula, View};
 use faultline_base::Result;
 use faultline_base::scan::is_blank;
 use faultline_check::property::Claim;
-use thompson::Nfa;
 use parse::{Pattern, Regular};
+use thompson::Nfa;
 
 /// Whether the text starts like MCL. GPSL's `[]` and `<>` have nothing inside.
 pub fn recognizes(text: &str) -> bool {

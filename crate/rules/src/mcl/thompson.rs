@@ -88,7 +88,11 @@ impl Nfa {
                 }
                 joint
             }
-            Regular::Repeat { inner, can_skip, can_repeat } => {
+            Regular::Repeat {
+                inner,
+                can_skip,
+                can_repeat,
+            } => {
                 let entry = self.extend(from, Reads::Nothing);
                 let exit = self.add(inner, entry);
                 if *can_repeat {

@@ -220,7 +220,7 @@ fn make_event(binder: &mut Binder, name: &mut Token) -> Result<()> {
     };
     if is_state && binder.data.guard(&name.text, Strangers::AreErrors).is_ok() {
         name.kind = Kind::Quoted('|');
-name.text = format!("+ {}", name.text);
+        name.text = format!("+ {}", name.text);
     }
     Ok(())
 }
@@ -234,9 +234,9 @@ pub(super) fn compile(mut binder: Binder) -> Result<Rule> {
     let mut sentence = parse(binder.text)?;
     let (pattern, scope) = (sentence.pattern, sentence.scope);
     if matches!(pattern, Pattern::Followed | Pattern::AtMost) {
-for name in &mut sentence.slots[0] {
-make_event(&mut binder, name)?;
-}
+        for name in &mut sentence.slots[0] {
+            make_event(&mut binder, name)?;
+        }
     }
     let blanks = || sentence.slots.iter().chain(&sentence.bounds);
     let formulas = blanks()

@@ -115,8 +115,9 @@ impl<'a> Abstraction<'a> {
 
     /// This is a game. We pick the steps, but one that takes from many has two outcomes, and the
     /// opponent picks among those. While nothing is added to a full counter, he can say "still
-    /// many" only finitely often. So a state is won if it gets to a won state without such additions
-    /// and stays among such states whatever the outcomes, or if every outcome of one step is won.
+    /// many" only finitely often. So a state is won if it gets to a won state without such
+    /// additions and stays among such states whatever the outcomes, or if every outcome of one step
+    /// is won.
     fn can_always_finish(&self, finished: StateSet) -> bool {
         let mut won = self.graph.members(finished).clone();
         loop {

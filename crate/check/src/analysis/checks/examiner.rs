@@ -152,14 +152,14 @@ impl Examiner<'_> {
     /// A second token that an event from outside brings may be meant, and must not hide one that
     /// comes anyway. Within a called file, it is that file's business.
     fn look_past_side_events(&self, findings: &mut Findings) {
-        let mut doubted = Vec::new();
+        let mut with_premise = Vec::new();
         let mut in_called_files = Vec::new();
         for (check, answer) in &findings.answers {
             if let Some(evidence) = answer.evidence().first()
                 && let Fault::SecondToken { at, .. } = evidence.fault
                 && evidence.premise.is_some()
             {
-                doubted.push(*check);
+                with_premise.push(*check);
                 if !self.model.elements[at].is_in_main_file() {
                     in_called_files.push(*check);
                 }
@@ -168,8 +168,8 @@ impl Examiner<'_> {
         if !in_called_files.is_empty() {
             self.look_in_main_file(&in_called_files, findings);
         }
-        if !doubted.is_empty() {
-            self.look_without_side_events(&doubted, findings);
+        if !with_premise.is_empty() {
+            self.look_without_side_events(&with_premise, findings);
         }
     }
 

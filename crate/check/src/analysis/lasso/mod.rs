@@ -1,5 +1,5 @@
-//! Finds the endless runs that a rule's automaton accepts. Such a run is shown as a *lasso*: a stem,
-//! and a loop that repeats forever.
+//! Finds the endless runs that a rule's automaton accepts. Such a run is shown as a *lasso*: a
+//! stem, and a loop that repeats forever.
 //!
 //! A state of the product knows all states that the automaton may be in, but Büchi acceptance is
 //! about one path of it. So both searches here pair each state with one *thread*: one of those

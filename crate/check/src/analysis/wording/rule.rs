@@ -40,7 +40,8 @@ impl RuleAnswer {
 }
 
 impl Wording<'_> {
-    /// What the run does with the elements that the rule names, and the elements that this is about.
+    /// What the run does with the elements that the rule names, and the elements that this is
+    /// about.
     fn deeds(&self, run: &AcceptedRun, property: &Property) -> (String, Vec<ElementId>) {
         let net = self.net;
         let (stem, round) = run.stem_and_loop();

@@ -164,7 +164,10 @@ pub enum Prepared<'g> {
 
 impl Layout {
     pub fn prepare<'g>(&self, guard: &'g Guard) -> Prepared<'g> {
-        let fits = |part: &&Guard| !matches!(part, Guard::Within(place, low, _) if *low > self.fields[*place].max);
+        let fits = |part: &&Guard| match part {
+            Guard::Within(place, low, _) => *low <= self.fields[*place].max,
+            _ => true,
+        };
         match guard {
             Guard::Empty(places) => {
                 let mut masks = vec![0; self.words];

@@ -17,8 +17,8 @@ impl Saturation {
         (is_allowed && step.overfills.is_none()).then_some(step)
     }
 
-    /// The states of `within` that lead to `targets`, which lie in it too. Under [`TransitionMask::EVERY`],
-    /// `within` must be the reachable states.
+    /// The states of `within` that lead to `targets`, which lie in it too. Under
+    /// [`TransitionMask::EVERY`], `within` must be the reachable states.
     pub fn closure(&mut self, mask: TransitionMask, within: Node, targets: Node) -> Node {
         if targets == EMPTY || targets == within {
             return targets;

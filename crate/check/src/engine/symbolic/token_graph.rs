@@ -24,7 +24,8 @@ pub struct TokenGraph<'a> {
     net: &'a Net,
     /// Sorted by how far they lead, furthest first.
     successors: Vec<Vec<usize>>,
-    /// All places that it follows. Those that nothing fills come first, and of them the marked ones.
+    /// All places that it follows. Those that nothing fills come first, and of them the marked
+    /// ones.
     roots: Vec<usize>,
     /// The edges that were left out because they close a loop.
     back_edges: Vec<[usize; 2]>,
