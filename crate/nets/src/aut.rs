@@ -1,6 +1,7 @@
 //! The Aldebaran format: a line `des (first, transitions, states)`, then one `(from, label, to)`
 //! for each transition.
 
+use faultline_base::graph::Numbering;
 use faultline_base::text::quoted;
 use faultline_base::xml::Ids;
 use faultline_base::{Error, Result};
@@ -37,27 +38,30 @@ pub fn read_aut(text: &str) -> Result<Net> {
         .map(str::trim)
         .filter(|line| !line.is_empty());
     let header = lines.next().unwrap_or(text);
-    let fields = header.strip_prefix("des").and_then(triple);
-    let [first, declared, _] = fields.ok_or_else(|| {
-        fail(
+    let Some([first, declared, _]) = header.strip_prefix("des").and_then(triple) else {
+        return Err(fail(
             header,
             "An .aut file starts with a line like des (0, 12, 7).",
-        )
-    })?;
-    let (mut states, mut steps, mut found) = (IndexSet::from([number(first)?]), IndexSet::new(), 0);
+        ));
+    };
+    let mut states = Numbering::starting_at(number(first)?);
+    let mut steps = IndexSet::new();
+    let mut found = 0;
     for line in lines {
-        let [from, label, to] =
-            triple(line).ok_or_else(|| fail(line, "A transition looks like (0, \"name\", 1)."))?;
-        let from = states
-            .insert_full(number(from.split(':').next().unwrap_or(from))?)
-            .0;
-        let name =
-            unquoted(label).ok_or_else(|| fail(label, "This label is empty, or lacks a quote."))?;
-        steps.insert((from, name, states.insert_full(number(to)?).0));
+        let Some([source, label, target]) = triple(line) else {
+            return Err(fail(line, "A transition looks like (0, \"name\", 1)."));
+        };
+        let unmarked = source.split_once(':').map_or(source, |(state, _)| state);
+        let source = states.number(number(unmarked)?);
+        let Some(name) = unquoted(label) else {
+            return Err(fail(label, "This label is empty, or lacks a quote."));
+        };
+        steps.insert((source, name, states.number(number(target)?)));
         found += 1;
         if states.len() > MAX_STATES_READ || steps.len() > MAX_TRANSITIONS_READ {
             let limit = format!(
-                "Faultline reads up to {MAX_STATES_READ} states and {MAX_TRANSITIONS_READ} transitions."
+                "Faultline reads up to {MAX_STATES_READ} states and {MAX_TRANSITIONS_READ} \
+                 transitions."
             );
             return Err(fail(line, &limit));
         }
@@ -94,8 +98,11 @@ fn unquoted(label: &str) -> Option<&str> {
     Some(name.trim()).filter(|name| !name.is_empty())
 }
 
-fn net_of(states: &IndexSet<i64>, steps: &IndexSet<(usize, &str, usize)>) -> Net {
-    let (mut net, mut elements, mut ids) = (Net::default(), Elements::new(), Ids::default());
+/// A step has the number of its source, its label and the number of its target.
+fn net_of(states: &Numbering<i64>, steps: &IndexSet<(usize, &str, usize)>) -> Net {
+    let mut net = Net::default();
+    let mut elements = Elements::new();
+    let mut ids = Ids::default();
     let instance = net.instances.push(String::new());
     let mut actions = FxHashMap::default();
     for &(_, name, _) in steps {
@@ -108,29 +115,26 @@ fn net_of(states: &IndexSet<i64>, steps: &IndexSet<(usize, &str, usize)>) -> Net
             elements.push(Element::new(&ids.fresh(name), name, quoted(name), kind))
         });
     }
-    for (index, number) in states.iter().enumerate() {
-        let state = Element::new(
-            &ids.fresh(&format!("state_{number}")),
-            "",
-            format!("state {number}"),
-            ElementKind::Flow,
-        );
-        net.add_place(
-            Role::Auxiliary,
-            elements.push(state),
-            instance,
-            u32::from(index == 0),
-        );
+    for (index, number) in states.keys().iter().enumerate() {
+        let id = ids.fresh(&format!("state_{number}"));
+        let state = Element::new(&id, "", format!("state {number}"), ElementKind::Flow);
+        let tokens = u32::from(index == 0);
+        net.add_place(Role::Auxiliary, elements.push(state), instance, tokens);
     }
-    let mut targets = FxHashMap::default();
-    steps
-        .iter()
-        .for_each(|&(from, name, _)| *targets.entry((from, name)).or_insert(0) += 1);
+    let mut target_counts = FxHashMap::default();
+    for &(from, name, _) in steps {
+        *target_counts.entry((from, name)).or_insert(0) += 1;
+    }
     for &(from, name, to) in steps {
-        let chooses = targets[&(from, name)] > 1;
-        let (from, to, action) = (PlaceId::new(from), PlaceId::new(to), actions[name]);
+        let is_choice = target_counts[&(from, name)] > 1;
+        let (from, to) = (PlaceId::new(from), PlaceId::new(to));
+        let action = actions[name];
         net.places[from].role = Role::Flow;
-        let chose = Vec::from_iter(chooses.then_some(net.places[to].element));
+        let chose = if is_choice {
+            vec![net.places[to].element]
+        } else {
+            Vec::new()
+        };
         let label = Label {
             chose,
             completes: vec![action],

@@ -1,5 +1,5 @@
 //! All that an adapter could do. Each step waits for a synchronous label of its own, by which a
-//! controller allows it.
+//! controller allows it. A *store* is a place in which the adapter holds the copies of a message.
 
 use super::rules::{self, Name, Rule};
 use crate::petri::{PetriNet, PlaceKind};
@@ -7,7 +7,7 @@ use faultline_base::names::{loose, suggestion};
 use faultline_base::{Error, Result};
 use faultline_check::net::PlaceId;
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// What the adapter has of a name: a channel to a service, or with [`PlaceKind::Internal`] just a
 /// store.
@@ -17,8 +17,27 @@ struct Message {
     most: u32,
 }
 
+impl Message {
+    fn new(kind: PlaceKind) -> Self {
+        Self { kind, most: 1 }
+    }
+}
+
+/// What a name stands for, by its position in a rule.
+#[derive(Clone, Copy)]
+enum NameOf {
+    Message,
+    SynchronousLabel,
+}
+
+/// The engine as an open net.
+pub struct EngineNet {
+    pub net: PetriNet,
+    /// By the name of each store, the most copies that one rule needs in it.
+    pub needs: FxHashMap<String, u32>,
+}
+
 /// Messages are indices into [`Engine::messages`].
-#[derive(Default)]
 struct Step {
     title: String,
     takes: Vec<usize>,
@@ -44,18 +63,16 @@ pub fn label(step: usize) -> String {
 impl Engine {
     /// `services` is their composition.
     pub fn new(parts: &[PetriNet], services: &PetriNet, text: &str) -> Result<Self> {
-        let mirrored = |place: PlaceId| {
-            let kind = match services.places[place].kind {
+        let mut messages = IndexMap::default();
+        for place in services.interface() {
+            let place = &services.places[place];
+            let kind = match place.kind {
                 PlaceKind::Input => PlaceKind::Output,
                 PlaceKind::Output => PlaceKind::Input,
                 other => other,
             };
-            (
-                services.places[place].name.clone(),
-                Message { kind, most: 1 },
-            )
-        };
-        let messages: IndexMap<_, _, _> = services.interface().map(mirrored).collect();
+            messages.insert(place.name.clone(), Message::new(kind));
+        }
         let all = parts.iter().flat_map(|part| {
             part.interface()
                 .map(|place| part.places[place].name.clone())
@@ -67,16 +84,16 @@ impl Engine {
             steps: Vec::new(),
             warnings: Vec::new(),
         };
-        rules::read(text)?
-            .iter()
-            .try_for_each(|rule| engine.add_rule(rule, text))?;
+        for rule in rules::read(text)? {
+            engine.add_rule(&rule, text)?;
+        }
         engine.add_exchanges();
         Ok(engine)
     }
 
     /// An exact match wins; else case, spaces and punctuation are ignored. An unknown name is a new
     /// store.
-    fn find(&mut self, name: &Name, is_label: bool, text: &str) -> Result<usize> {
+    fn find(&mut self, name: &Name, name_of: NameOf, text: &str) -> Result<usize> {
         let refusal = |reason: &str| {
             Err(Error::at(
                 text,
@@ -92,39 +109,33 @@ impl Engine {
                 "goes straight from one service to the other. To use it in a rule, rename it in one.",
             );
         }
-        let alike = Vec::from_iter(
-            (0..self.messages.len()).filter(|&at| self.is_channel(at) && resembles(self.name(at))),
-        );
+        let mut alike = Vec::from_iter(0..self.messages.len());
+        alike.retain(|&message| self.is_channel(message) && resembles(self.name(message)));
         let found = match (exact, &alike[..]) {
-            (Some(at), _) | (None, &[at]) => at,
+            (Some(message), _) | (None, &[message]) => message,
             (None, []) => {
-                self.messages
-                    .insert_full(
-                        name.text.clone(),
-                        Message {
-                            kind: PlaceKind::Internal,
-                            most: 1,
-                        },
-                    )
-                    .0
+                let store = Message::new(PlaceKind::Internal);
+                let (message, _) = self.messages.insert_full(name.text.clone(), store);
+                message
             }
             _ => return refusal("could mean several messages. Spell it as the service does."),
         };
-        match (
-            is_label,
-            self.messages[found].kind == PlaceKind::Synchronous,
-        ) {
-            (true, false) => refusal("is no synchronous label of these services."),
-            (false, true) => refusal("is a synchronous label. Write it between `--` and `->`."),
+        let is_synchronous = self.messages[found].kind == PlaceKind::Synchronous;
+        match name_of {
+            NameOf::SynchronousLabel if !is_synchronous => {
+                refusal("is no synchronous label of these services.")
+            }
+            NameOf::Message if is_synchronous => {
+                refusal("is a synchronous label. Write it between `--` and `->`.")
+            }
             _ => Ok(found),
         }
     }
 
     fn name(&self, message: usize) -> &String {
-        self.messages
-            .get_index(message)
-            .map(|(name, _)| name)
-            .expect("an index that the table gave")
+        let entry = self.messages.get_index(message);
+        let (name, _) = entry.expect("an index that the table gave");
+        name
     }
 
     fn is_channel(&self, message: usize) -> bool {
@@ -132,17 +143,15 @@ impl Engine {
     }
 
     fn add_rule(&mut self, rule: &Rule, text: &str) -> Result<()> {
-        let mut find = |names: &[Name], is_label: bool| -> Result<Vec<usize>> {
+        let mut find = |names: &[Name], name_of: NameOf| -> Result<Vec<usize>> {
             names
                 .iter()
-                .map(|name| self.find(name, is_label, text))
+                .map(|name| self.find(name, name_of, text))
                 .collect()
         };
-        let (takes, channels, makes) = (
-            find(&rule.takes, false)?,
-            find(&rule.meets, true)?,
-            find(&rule.makes, false)?,
-        );
+        let takes = find(&rule.takes, NameOf::Message)?;
+        let channels = find(&rule.meets, NameOf::SynchronousLabel)?;
+        let makes = find(&rule.makes, NameOf::Message)?;
         for side in [&takes, &makes] {
             for &message in side {
                 let copies = side.iter().filter(|&&other| other == message).count() as u32;
@@ -158,40 +167,28 @@ impl Engine {
         Ok(())
     }
 
-    /// Whether some step takes the message, and whether some step makes it.
-    fn uses(&self, message: usize) -> (bool, bool) {
-        let steps = self.steps.iter();
-        (
-            steps.clone().any(|it| it.takes.contains(&message)),
-            steps.clone().any(|it| it.makes.contains(&message)),
-        )
-    }
-
     /// The adapter must end up empty-handed, so it receives only what some rule takes.
     fn add_exchanges(&mut self) {
-        for at in 0..self.messages.len() {
-            let (name, (is_taken, is_made)) = (self.name(at), self.uses(at));
-            let step = |verb: &str| Step {
-                title: format!("{verb} {name}"),
-                channels: vec![at],
-                ..Step::default()
-            };
-            match self.messages[at].kind {
+        for message in 0..self.messages.len() {
+            let name = self.name(message);
+            let is_taken = self.steps.iter().any(|step| step.takes.contains(&message));
+            let is_made = self.steps.iter().any(|step| step.makes.contains(&message));
+            match self.messages[message].kind {
                 PlaceKind::Input if is_taken => self.steps.push(Step {
-                    makes: vec![at],
-                    ..step("receive")
+                    title: format!("receive {name}"),
+                    takes: Vec::new(),
+                    makes: vec![message],
+                    channels: vec![message],
                 }),
                 PlaceKind::Output if is_made => self.steps.push(Step {
-                    takes: vec![at],
-                    ..step("send")
+                    title: format!("send {name}"),
+                    takes: vec![message],
+                    makes: Vec::new(),
+                    channels: vec![message],
                 }),
                 PlaceKind::Internal if is_taken != is_made => {
-                    let channels = self
-                        .messages
-                        .iter()
-                        .filter(|(_, message)| message.kind.is_interface());
-                    let nearest = suggestion(name, &mut channels.map(|(name, _)| name.as_str()));
                     let lack = if is_made { "takes" } else { "makes" };
+                    let nearest = self.suggest_channel(name);
                     self.warnings.push(format!(
                         "No service has a message \"{name}\", and no rule {lack} it.{nearest}"
                     ));
@@ -201,60 +198,74 @@ impl Engine {
         }
     }
 
-    /// The channels of this kind, as the adapter sees them, on which it has no step.
-    pub fn unserved(&self, kind: PlaceKind) -> Vec<&str> {
-        let is_served = |at: &usize| self.steps.iter().any(|step| step.channels.contains(at));
-        let unserved =
-            (0..self.messages.len()).filter(|at| self.messages[*at].kind == kind && !is_served(at));
-        unserved.map(|at| self.name(at).as_str()).collect()
+    fn suggest_channel(&self, name: &str) -> String {
+        let channels = (0..self.messages.len()).filter(|&message| self.is_channel(message));
+        suggestion(
+            name,
+            &mut channels.map(|channel| self.name(channel).as_str()),
+        )
     }
 
-    /// The net of the steps that are kept, and the most copies that a rule needs in each of its
-    /// stores.
-    pub fn net(&self, is_kept: &dyn Fn(usize) -> bool) -> (PetriNet, Vec<(String, u32)>) {
+    /// The channels of this kind, as the adapter sees them, on which it has no step.
+    pub fn unserved(&self, kind: PlaceKind) -> Vec<&str> {
+        let mut unserved = Vec::new();
+        for (index, (name, message)) in self.messages.iter().enumerate() {
+            let is_served = self.steps.iter().any(|step| step.channels.contains(&index));
+            if message.kind == kind && !is_served {
+                unserved.push(name.as_str());
+            }
+        }
+        unserved
+    }
+
+    /// The net of the steps that are kept.
+    pub fn net(&self, is_kept: &dyn Fn(usize) -> bool) -> EngineNet {
         let mut net = PetriNet {
             name: "Adapter".to_owned(),
             ..PetriNet::default()
         };
-        let channel = |(name, it): (&String, &Message)| {
-            it.kind
-                .is_interface()
-                .then(|| net.add_place(name, it.kind, 0))
-        };
-        let channels: Vec<Option<PlaceId>> = self.messages.iter().map(channel).collect();
-        let mut stores: IndexMap<usize, PlaceId, FxBuildHasher> = IndexMap::default();
+        let mut channels = FxHashMap::default();
+        for (index, (name, message)) in self.messages.iter().enumerate() {
+            if message.kind.is_interface() {
+                channels.insert(index, net.add_place(name, message.kind, 0));
+            }
+        }
+        let mut stores = FxHashMap::default();
+        let mut needs = FxHashMap::default();
         for (index, step) in self.steps.iter().enumerate() {
-            let allowed = net.add_place(&label(index), PlaceKind::Synchronous, 0);
+            let permission = net.add_place(&label(index), PlaceKind::Synchronous, 0);
             if !is_kept(index) {
                 continue;
             }
-            let on = |kind| {
-                step.channels
+            for &message in step.takes.iter().chain(&step.makes) {
+                stores.entry(message).or_insert_with(|| {
+                    let name = format!("holds {}", self.name(message));
+                    let store = net.add_place(&name, PlaceKind::Internal, 0);
+                    needs.insert(name, self.messages[message].most);
+                    store
+                });
+            }
+            let channels_of = |kind: PlaceKind| -> Vec<PlaceId> {
+                let own = step
+                    .channels
                     .iter()
-                    .filter(move |&&at| self.messages[at].kind == kind)
-                    .flat_map(|&at| channels[at])
+                    .filter(|&&channel| self.messages[channel].kind == kind);
+                own.map(|channel| channels[channel]).collect()
             };
-            let mut arcs = |messages: &[usize], kind: PlaceKind| {
-                let mut add = |at: usize| {
-                    net.add_place(&format!("holds {}", self.name(at)), PlaceKind::Internal, 0)
-                };
-                let own = messages
-                    .iter()
-                    .map(|&at| *stores.entry(at).or_insert_with(|| add(at)));
-                own.chain(on(kind)).map(|place| (place, 1)).collect()
+            let arcs = |messages: &[usize], kind: PlaceKind| {
+                let stores = messages.iter().map(|message| stores[message]);
+                stores
+                    .chain(channels_of(kind))
+                    .map(|place| (place, 1))
+                    .collect()
             };
-            let (consumes, produces) = (
-                arcs(&step.takes, PlaceKind::Input),
-                arcs(&step.makes, PlaceKind::Output),
-            );
+            let consumes = arcs(&step.takes, PlaceKind::Input);
+            let produces = arcs(&step.makes, PlaceKind::Output);
             let id = net.add_transition(&step.title, consumes, produces);
-            net.transitions[id].meets = on(PlaceKind::Synchronous).chain([allowed]).collect();
+            net.transitions[id].meets = channels_of(PlaceKind::Synchronous);
+            net.transitions[id].meets.push(permission);
         }
         net.finals = net.exactly(&[]);
-        let needs = stores
-            .into_iter()
-            .map(|(at, place)| (net.places[place].name.clone(), self.messages[at].most));
-        let needs = needs.collect();
-        (net, needs)
+        EngineNet { net, needs }
     }
 }

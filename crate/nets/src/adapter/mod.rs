@@ -9,10 +9,9 @@ mod rules;
 
 use crate::petri::{PetriNet, PlaceKind, SearchEffort, can_reach, compile, compose};
 use crate::service::{Goal, PartnerKind, Requirements, Service, ServiceAnalysis};
-use engine::{Engine, label};
+use engine::{Engine, EngineNet, label};
 use faultline_base::Result;
-use faultline_base::text::counted;
-use faultline_base::text::listed;
+use faultline_base::text::{counted, listed};
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::{Bounded, Budget};
 use faultline_check::net::{Guard, Net};
@@ -35,183 +34,175 @@ pub fn adapt(
 ) -> Result<Synthesis> {
     let together = compose(&Vec::from_iter(services))?;
     let engine = Engine::new(services, &together, rules)?;
-    let mut study = ServiceAnalysis::new(
-        Service::of_net(Rc::new(to_control(&together, &engine, requirements.bound)?))?,
+    let uncontrolled = uncontrolled_system(&together, &engine, requirements.bound)?;
+    let problem = Problem {
+        services,
+        engine,
         requirements,
         budget,
-    )?;
-    let (outcome, adapter) = match study.controllable() {
-        Outcome {
-            verdict: Verdict::Holds,
-            ..
-        } if requirements.goal == Goal::Terminating => {
-            let message = "There is an adapter with which the services can always finish.";
-            (
-                Outcome::new(Verdict::Holds, message),
-                Some(controlled(&engine, &mut study, PartnerKind::Small)?),
-            )
-        }
-        Outcome {
-            verdict: Verdict::Holds,
-            ..
-        } => deadlock_free(services, &engine, &mut study, requirements, budget)?,
-        Outcome {
-            verdict: Verdict::Violated,
-            ..
-        } => (
-            Outcome::new(
-                Verdict::Violated,
-                refusal(services, &engine, requirements, budget)?,
-            ),
-            None,
-        ),
-        unknown => (Outcome::new(Verdict::Unknown, unknown.message), None),
     };
-    Ok(Synthesis {
-        outcome,
-        adapter,
-        warnings: engine.warnings,
-    })
+    let mut analysis = problem.analyze(uncontrolled)?;
+    let controllable = analysis.controllable();
+    match controllable.verdict {
+        Verdict::Holds if requirements.goal == Goal::Terminating => {
+            let adapter = problem.adapter(&mut analysis, PartnerKind::Small)?;
+            Ok(problem.success(adapter, "can always finish"))
+        }
+        Verdict::Holds => problem.deadlock_free_adapter(&mut analysis),
+        Verdict::Violated => Ok(problem.failure(Verdict::Violated, problem.why_no_adapter()?)),
+        Verdict::Unknown => Ok(problem.failure(Verdict::Unknown, controllable.message)),
+    }
 }
 
-/// Once a channel or a store holds too much, nothing moves any more, so no controller lets that
-/// happen.
-fn to_control(services: &PetriNet, engine: &Engine, bound: u32) -> Result<Net> {
-    let (own, needs) = engine.net(&|_| true);
-    let whole = compose(&[services, &own])?;
-    let within = Guard::all(whole.places.iter_enumerated().filter_map(|(id, place)| {
-        let need = needs
-            .iter()
-            .find(|(store, _)| place.part == 1 && *store == place.name)
-            .map(|&(_, need)| need);
-        let need = need.or((place.kind == PlaceKind::Channel).then_some(1))?;
-        Some(Guard::Within(id, 0, need.max(bound)))
-    }));
+/// The services with the whole engine. Once a channel or a store holds too much, nothing moves any
+/// more, so no controller lets that happen.
+fn uncontrolled_system(services: &PetriNet, engine: &Engine, bound: u32) -> Result<Net> {
+    const ENGINE_PART: usize = 1;
+    let EngineNet { net: engine, needs } = engine.net(&|_| true);
+    let whole = compose(&[services, &engine])?;
+    let mut capacities = Vec::new();
+    for (id, place) in whole.places.iter_enumerated() {
+        let need = match needs.get(&place.name) {
+            Some(&need) if place.part == ENGINE_PART => need,
+            _ if place.kind == PlaceKind::Channel => 1,
+            _ => continue,
+        };
+        capacities.push(Guard::Within(id, 0, need.max(bound)));
+    }
+    let is_within_capacity = Guard::all(capacities);
     let mut net = compile(&whole);
-    net.transitions
-        .iter_mut()
-        .for_each(|it| it.guard = it.guard.clone().and(within.clone()));
+    for transition in &mut net.transitions {
+        transition.guard = transition.guard.clone().and(is_within_capacity.clone());
+    }
     Ok(net)
 }
 
-/// Keeping one service busy forever avoids a deadlock too, while another waits in vain. So some run
-/// must also let the services finish, those aside that never do. If the most permissive controller
-/// has no such run, none has.
-fn deadlock_free(
-    services: &[PetriNet],
-    engine: &Engine,
-    study: &mut ServiceAnalysis,
+struct Problem<'a> {
+    services: &'a [PetriNet],
+    engine: Engine,
     requirements: Requirements,
-    budget: &Budget,
-) -> Result<(Outcome, Option<PetriNet>)> {
-    let is_endless = Vec::from_iter(
-        services
+    budget: &'a Budget,
+}
+
+impl Problem<'_> {
+    fn analyze(&self, net: Net) -> Result<ServiceAnalysis> {
+        ServiceAnalysis::new(
+            Service::of_net(Rc::new(net))?,
+            self.requirements,
+            self.budget,
+        )
+    }
+
+    fn success(&self, adapter: PetriNet, promise: &str) -> Synthesis {
+        let message = format!("There is an adapter with which the services {promise}.");
+        Synthesis {
+            outcome: Outcome::new(Verdict::Holds, message),
+            adapter: Some(adapter),
+            warnings: self.engine.warnings.clone(),
+        }
+    }
+
+    fn failure(&self, verdict: Verdict, message: String) -> Synthesis {
+        Synthesis {
+            outcome: Outcome::new(verdict, message),
+            adapter: None,
+            warnings: self.engine.warnings.clone(),
+        }
+    }
+
+    /// A controller and the steps of the engine that it uses, as one service.
+    fn adapter(&self, analysis: &mut ServiceAnalysis, kind: PartnerKind) -> Result<PetriNet> {
+        let controller = analysis.partner(kind)?.to_petri();
+        let labels = controller
+            .transitions
             .iter()
-            .map(|it| can_finish(&Rc::new(compile(it)), budget) == Ok(false)),
-    );
-    let excused = |net: &PetriNet, is_excused: bool| PetriNet {
-        finals: if is_excused {
-            Guard::TRUE
-        } else {
-            net.finals.clone()
-        },
-        ..net.clone()
-    };
-    for breadth in [PartnerKind::Small, PartnerKind::MostPermissive] {
-        let adapter = match controlled(engine, study, breadth) {
-            Ok(adapter) => adapter,
-            Err(limit) => return Ok((Outcome::new(Verdict::Unknown, limit.message), None)),
-        };
-        let mut parts = Vec::from_iter(
-            services
-                .iter()
-                .zip(&is_endless)
-                .map(|(net, &endless)| excused(net, endless)),
-        );
-        parts.push(excused(&adapter, is_endless.contains(&true)));
-        let whole = Rc::new(compile(&compose(&Vec::from_iter(&parts))?));
-        match can_finish(&whole, budget) {
-            Ok(true) => {
-                let message = "There is an adapter with which the services never get stuck.";
-                return Ok((Outcome::new(Verdict::Holds, message), Some(adapter)));
+            .flat_map(|transition| &transition.meets);
+        let used: FxHashSet<&str> = labels
+            .map(|&label| controller.places[label].name.as_str())
+            .collect();
+        let engine = self
+            .engine
+            .net(&|step| used.contains(label(step).as_str()))
+            .net;
+        let mut adapter = compose(&[&engine, &controller])?;
+        adapter.name = engine.name;
+        adapter.parts.clear();
+        for place in &mut adapter.places {
+            place.part = 0;
+        }
+        for transition in &mut adapter.transitions {
+            transition.part = 0;
+        }
+        Ok(adapter)
+    }
+
+    /// Keeping one service busy forever avoids a deadlock too, while another waits in vain. So some
+    /// run must also let the services finish, those aside that never do. If the most permissive
+    /// controller has no such run, none has.
+    fn deadlock_free_adapter(&self, analysis: &mut ServiceAnalysis) -> Result<Synthesis> {
+        let mut services = self.services.to_vec();
+        let mut has_endless_service = false;
+        for service in &mut services {
+            if self.can_finish(&Rc::new(compile(service))) == Ok(false) {
+                service.finals = Guard::TRUE;
+                has_endless_service = true;
             }
-            Ok(false) => {}
-            Err(limit) => return Ok((Outcome::new(Verdict::Unknown, limit.reason(&whole)), None)),
         }
-    }
-    let message = format!(
-        "{} One could only keep them busy forever.",
-        shortfall(engine, requirements)
-    );
-    Ok((Outcome::new(Verdict::Violated, message), None))
-}
-
-fn can_finish(net: &Rc<Net>, budget: &Budget) -> Bounded<bool> {
-    can_reach(net, &net.at_rest(), SearchEffort::Full, budget)
-}
-
-fn controlled(
-    engine: &Engine,
-    study: &mut ServiceAnalysis,
-    breadth: PartnerKind,
-) -> Result<PetriNet> {
-    let controller = study.partner(breadth)?.to_petri();
-    let labels = controller.transitions.iter().flat_map(|it| &it.meets);
-    let used: FxHashSet<&str> = labels
-        .map(|&label| controller.places[label].name.as_str())
-        .collect();
-    let (own, _) = engine.net(&|step| used.contains(label(step).as_str()));
-    let mut adapter = PetriNet {
-        name: own.name.clone(),
-        parts: Vec::new(),
-        ..compose(&[&own, &controller])?
-    };
-    adapter.places.iter_mut().for_each(|place| place.part = 0);
-    adapter
-        .transitions
-        .iter_mut()
-        .for_each(|transition| transition.part = 0);
-    Ok(adapter)
-}
-
-/// The likeliest reason that there is no adapter.
-fn refusal(
-    services: &[PetriNet],
-    engine: &Engine,
-    requirements: Requirements,
-    budget: &Budget,
-) -> Result<String> {
-    for service in services {
-        let alone = ServiceAnalysis::new(
-            Service::of_net(Rc::new(compile(service)))?,
-            requirements,
-            budget,
-        )?
-        .controllable();
-        if alone.verdict == Verdict::Violated {
-            return Ok(format!(
-                "No adapter can help, since \"{}\" has no partner at all. {}",
-                service.name, alone.message
-            ));
+        for kind in [PartnerKind::Small, PartnerKind::MostPermissive] {
+            let adapter = match self.adapter(analysis, kind) {
+                Ok(adapter) => adapter,
+                Err(limit) => return Ok(self.failure(Verdict::Unknown, limit.message)),
+            };
+            let mut tested = adapter.clone();
+            if has_endless_service {
+                tested.finals = Guard::TRUE;
+            }
+            let parts: Vec<&PetriNet> = services.iter().chain([&tested]).collect();
+            let whole = Rc::new(compile(&compose(&parts)?));
+            match self.can_finish(&whole) {
+                Ok(true) => return Ok(self.success(adapter, "never get stuck")),
+                Ok(false) => {}
+                Err(limit) => return Ok(self.failure(Verdict::Unknown, limit.reason(&whole))),
+            }
         }
-    }
-    Ok(shortfall(engine, requirements))
-}
-
-fn shortfall(engine: &Engine, requirements: Requirements) -> String {
-    let bound = counted(requirements.bound as usize, "message");
-    let mut message = format!(
-        "No adapter that keeps to these rules, and to {bound} per channel, lets the services finish."
-    );
-    for (kind, verb) in [(PlaceKind::Input, "takes"), (PlaceKind::Output, "makes")] {
-        let names = listed(
-            engine
-                .unserved(kind)
-                .into_iter()
-                .map(|name| format!("\"{name}\"")),
-            "or",
+        let message = format!(
+            "{} One could only keep them busy forever.",
+            self.rules_fall_short()
         );
-        message.extend((!names.is_empty()).then(|| format!(" No rule {verb} {names}.")));
+        Ok(self.failure(Verdict::Violated, message))
     }
-    message
+
+    fn can_finish(&self, net: &Rc<Net>) -> Bounded<bool> {
+        can_reach(net, &net.at_rest(), SearchEffort::Full, self.budget)
+    }
+
+    /// The likeliest reason.
+    fn why_no_adapter(&self) -> Result<String> {
+        for service in self.services {
+            let alone = self.analyze(compile(service))?.controllable();
+            if alone.verdict == Verdict::Violated {
+                return Ok(format!(
+                    "No adapter can help, since \"{}\" has no partner at all. {}",
+                    service.name, alone.message
+                ));
+            }
+        }
+        Ok(self.rules_fall_short())
+    }
+
+    fn rules_fall_short(&self) -> String {
+        let bound = counted(self.requirements.bound as usize, "message");
+        let mut message = format!(
+            "No adapter that keeps to these rules, and to {bound} per channel, lets the services \
+             finish."
+        );
+        for (kind, verb) in [(PlaceKind::Input, "takes"), (PlaceKind::Output, "makes")] {
+            let unserved = self.engine.unserved(kind);
+            if !unserved.is_empty() {
+                let names = listed(unserved.iter().map(|name| format!("\"{name}\"")), "or");
+                message += &format!(" No rule {verb} {names}.");
+            }
+        }
+        message
+    }
 }

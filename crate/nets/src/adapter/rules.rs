@@ -47,7 +47,8 @@ impl Rule {
 /// Costs are passed over, and so is what a rule's controller may see: ours sees and decides every
 /// step.
 pub fn read(text: &str) -> Result<Vec<Rule>> {
-    let (mut words, mut rules) = (Cursor::new(text, &SYNTAX)?, Vec::new());
+    let mut words = Cursor::new(text, &SYNTAX)?;
+    let mut rules = Vec::new();
     while !words.is_done() {
         let start = words.start();
         if words.peek().is("HIDDEN OBSERVABLE CONTROLLABLE") && words.ahead(1).kind != Kind::Symbol
@@ -71,7 +72,9 @@ pub fn read(text: &str) -> Result<Vec<Rule>> {
         }
         if words.eat("(") {
             words.number().ok_or_else(|| words.expected("a cost"))?;
-            _ = words.eat(".") && words.number().is_some();
+            if words.eat(".") {
+                words.number();
+            }
             words.expect(")")?;
         }
         if !words.is_done() {
@@ -91,12 +94,11 @@ fn at_name(words: &Cursor<'_>) -> bool {
 }
 
 fn names(words: &mut Cursor<'_>) -> Result<Vec<Name>> {
-    let mut names = Vec::new();
-    while if names.is_empty() {
-        at_name(words)
-    } else {
-        words.eat(",")
-    } {
+    if !at_name(words) {
+        return Ok(Vec::new());
+    }
+    let mut names = vec![name(words)?];
+    while words.eat(",") {
         names.push(name(words)?);
     }
     Ok(names)

@@ -2,6 +2,7 @@
 //! read off the net's structure, with no search of its states.
 
 use crate::service::{EventId, Service};
+use faultline_base::graph::reachable;
 use faultline_check::net::{PlaceId, Transition, TransitionId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,7 +19,7 @@ fn inputs(transition: &Transition) -> Vec<PlaceId> {
     if transition.takes.is_empty() {
         transition.wakers()
     } else {
-        transition.takes.iter().map(|it| it.0).collect()
+        transition.takes.iter().map(|&(place, _)| place).collect()
     }
 }
 
@@ -26,18 +27,13 @@ fn outputs(transition: &Transition) -> Vec<PlaceId> {
     transition.gives().collect()
 }
 
-/// `from`, and all that `next` leads to from there.
-fn closure(
-    from: &[TransitionId],
-    mut next: impl FnMut(TransitionId) -> Vec<TransitionId>,
-) -> FxHashSet<TransitionId> {
-    let (mut found, mut open) = (FxHashSet::default(), from.to_vec());
-    while let Some(id) = open.pop() {
-        if found.insert(id) {
-            open.extend(next(id));
-        }
+fn may_fire(transition: &Transition, marked: &FxHashSet<PlaceId>) -> bool {
+    let inputs = inputs(transition);
+    if transition.takes.is_empty() {
+        inputs.is_empty() || inputs.iter().any(|place| marked.contains(place))
+    } else {
+        inputs.iter().all(|place| marked.contains(place))
     }
-    found
 }
 
 impl<'a> RequestGraph<'a> {
@@ -49,18 +45,14 @@ impl<'a> RequestGraph<'a> {
             givers: FxHashMap::default(),
         };
         for (id, transition) in service.net.transitions.iter_enumerated() {
-            inputs(transition)
-                .into_iter()
-                .for_each(|place| graph.takers.entry(place).or_default().push(id));
-            outputs(transition)
-                .into_iter()
-                .for_each(|place| graph.givers.entry(place).or_default().push(id));
-            if service
-                .exchange(id)
-                .gives
-                .iter()
-                .any(|event| requests.contains(event))
-            {
+            for place in inputs(transition) {
+                graph.takers.entry(place).or_default().push(id);
+            }
+            for place in outputs(transition) {
+                graph.givers.entry(place).or_default().push(id);
+            }
+            let sent = &service.exchange(id).gives;
+            if sent.iter().any(|event| requests.contains(event)) {
                 graph.senders.push(id);
             }
         }
@@ -70,61 +62,48 @@ impl<'a> RequestGraph<'a> {
     /// The inputs that lead up to the first request.
     pub fn triggers(&self) -> FxHashSet<EventId> {
         let early = self.before_any_request();
-        let earlier = |id| self.preceding(id).filter(|it| early.contains(it)).collect();
-        let firsts = Vec::from_iter(self.senders.iter().copied().filter(|it| early.contains(it)));
-        self.taken_by(closure(&firsts, earlier))
+        let is_early = |id: &TransitionId| early.contains(id);
+        let firsts = self.senders.iter().copied().filter(is_early);
+        self.taken_by(reachable(firsts, |id| self.preceding(id).filter(is_early)))
     }
 
     /// The inputs that are the first to be awaited after a request.
     pub fn answers(&self) -> FxHashSet<EventId> {
-        let goes_on = |id| {
+        let next = self.senders.iter().flat_map(|&id| self.following(id));
+        self.taken_by(reachable(next, |id| {
             if self.service.exchange(id).takes.is_empty() {
                 self.following(id).collect()
             } else {
                 Vec::new()
             }
-        };
-        let next = Vec::from_iter(self.senders.iter().flat_map(|&id| self.following(id)));
-        self.taken_by(closure(&next, goes_on))
+        }))
     }
 
-    /// The transitions that may fire while no request has been sent.
+    /// The transitions that may fire while no request has been sent. Tokens are never taken away
+    /// here, so this may be more than can.
     fn before_any_request(&self) -> FxHashSet<TransitionId> {
         let net = &self.service.net;
-        let mut marked = FxHashSet::from_iter(
-            net.initial
-                .indices()
-                .filter(|&place| net.initial[place] > 0),
-        );
-        let is_ready = |id: TransitionId, marked: &FxHashSet<PlaceId>| {
-            let (transition, inputs) = (&net.transitions[id], inputs(&net.transitions[id]));
-            let is_woken = inputs.is_empty() || inputs.iter().any(|place| marked.contains(place));
-            is_woken
-                && transition
-                    .takes
-                    .iter()
-                    .all(|(place, _)| marked.contains(place))
-        };
-        let firsts = Vec::from_iter(
-            net.transitions
-                .indices()
-                .filter(|&id| is_ready(id, &marked)),
-        );
-        closure(&firsts, |id| {
+        let places = net.initial.indices();
+        let mut marked: FxHashSet<PlaceId> =
+            places.filter(|&place| net.initial[place] > 0).collect();
+        let mut firsts = Vec::from_iter(net.transitions.indices());
+        firsts.retain(|&id| may_fire(&net.transitions[id], &marked));
+        let early = reachable(firsts, |id| {
             if self.senders.contains(&id) {
                 return Vec::new();
             }
             marked.extend(outputs(&net.transitions[id]));
             self.following(id)
-                .filter(|&next| is_ready(next, &marked))
+                .filter(|&next| may_fire(&net.transitions[next], &marked))
                 .collect()
-        })
+        });
+        early.into_iter().collect()
     }
 
     fn following(&self, id: TransitionId) -> impl Iterator<Item = TransitionId> {
         outputs(&self.service.net.transitions[id])
             .into_iter()
-            .filter_map(|it| self.takers.get(&it))
+            .filter_map(|place| self.takers.get(&place))
             .flatten()
             .copied()
     }
@@ -132,12 +111,12 @@ impl<'a> RequestGraph<'a> {
     fn preceding(&self, id: TransitionId) -> impl Iterator<Item = TransitionId> {
         inputs(&self.service.net.transitions[id])
             .into_iter()
-            .filter_map(|it| self.givers.get(&it))
+            .filter_map(|place| self.givers.get(&place))
             .flatten()
             .copied()
     }
 
-    fn taken_by(&self, transitions: FxHashSet<TransitionId>) -> FxHashSet<EventId> {
+    fn taken_by(&self, transitions: impl IntoIterator<Item = TransitionId>) -> FxHashSet<EventId> {
         transitions
             .into_iter()
             .flat_map(|id| self.service.exchange(id).takes.iter().copied())

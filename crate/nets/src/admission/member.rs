@@ -22,49 +22,46 @@ pub struct Offsets {
 impl Member<'_> {
     /// Adds all but the transitions.
     pub(super) fn add_to(&self, whole: &mut Net) -> Offsets {
-        let (elements, places, instances) = (
-            whole.elements.len(),
-            whole.places.len(),
-            whole.instances.len(),
-        );
-        let (net, offsets) = (
-            &self.service.net,
-            Offsets {
-                is_first: elements == 0,
-                elements,
-                places,
-                instances,
-            },
-        );
-        // No rule can name a lane, so a step of another member is never taken for the first one's
-        // of the same name.
-        let hidden = |it: &Element| {
-            Element::new(
-                &format!("{}/{}", self.name, it.id),
-                &it.name,
-                it.phrase.clone(),
-                ElementKind::Lane,
-            )
+        let net = &self.service.net;
+        let offsets = Offsets {
+            is_first: whole.elements.is_empty(),
+            elements: whole.elements.len(),
+            places: whole.places.len(),
+            instances: whole.instances.len(),
         };
-        Rc::make_mut(&mut whole.elements).extend(net.elements.iter().map(|it| {
-            if offsets.is_first {
+        let elements = Rc::make_mut(&mut whole.elements);
+        for element in net.elements.iter() {
+            elements.push(if offsets.is_first {
                 Element {
                     is_action: false,
-                    ..it.clone()
+                    ..element.clone()
                 }
             } else {
-                hidden(it)
-            }
-        }));
+                self.hidden(element)
+            });
+        }
         whole.instances.extend(net.instances.iter().cloned());
         whole.initial.extend(net.initial.iter().copied());
-        let moved = |it: &Place| Place {
-            element: offsets.element(it.element),
-            instance: it.instance + instances,
-            ..it.clone()
-        };
-        whole.places.extend(net.places.iter().map(moved));
+        for place in &net.places {
+            whole.places.push(Place {
+                element: offsets.element(place.element),
+                instance: place.instance + offsets.instances,
+                ..place.clone()
+            });
+        }
         offsets
+    }
+
+    /// No rule can name a lane, so a step of another member is never taken for the first one's of
+    /// the same name.
+    fn hidden(&self, element: &Element) -> Element {
+        let id = format!("{}/{}", self.name, element.id);
+        Element::new(
+            &id,
+            &element.name,
+            element.phrase.clone(),
+            ElementKind::Lane,
+        )
     }
 }
 
@@ -81,26 +78,33 @@ impl Offsets {
         own.moved(&|place| Some(self.place(place)))
     }
 
+    fn branching(&self, own: &Branching) -> Branching {
+        let branch = |branch: &Branch| Branch {
+            place: self.place(branch.place),
+            when: branch.when.as_ref().map(|guard| self.guard(guard)),
+        };
+        Branching {
+            branches: own.branches.iter().map(branch).collect(),
+            otherwise: match own.otherwise {
+                Otherwise::Give(place) => Otherwise::Give(self.place(place)),
+                other => other,
+            },
+        }
+    }
+
     pub fn transition(&self, own: &Transition) -> Transition {
         if self.is_first {
             return own.clone();
         }
-        let effect = |it: &Effect| Effect {
-            when: self.guard(&it.when),
-            place: self.place(it.place),
-            op: it.op,
+        let effect = |effect: &Effect| Effect {
+            when: self.guard(&effect.when),
+            place: self.place(effect.place),
+            op: effect.op,
         };
-        let branch = |it: &Branch| Branch {
-            place: self.place(it.place),
-            when: it.when.as_ref().map(|it| self.guard(it)),
-        };
-        let branching = own.branching.as_ref().map(|it| Branching {
-            branches: it.branches.iter().map(branch).collect(),
-            otherwise: match it.otherwise {
-                Otherwise::Give(place) => Otherwise::Give(self.place(place)),
-                other => other,
-            },
-        });
+        let branching = own
+            .branching
+            .as_ref()
+            .map(|branching| self.branching(branching));
         let label = Label::new(
             self.element(own.label.element),
             Phase::Fire,

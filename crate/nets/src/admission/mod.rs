@@ -5,6 +5,7 @@
 //! of the others but their effect on it.
 
 mod answers;
+mod ending;
 mod links;
 mod member;
 mod names;
@@ -43,7 +44,8 @@ struct Builder<'a> {
 
 impl ComposedSystem {
     pub fn new(members: &[Member<'_>], reserved: &[String]) -> Result<Self> {
-        let (mut net, links) = (Net::default(), links(members, reserved)?);
+        let links = links(members, reserved)?;
+        let mut net = Net::default();
         let offsets = members
             .iter()
             .map(|member| member.add_to(&mut net))
@@ -55,12 +57,15 @@ impl ComposedSystem {
             places: FxHashMap::default(),
             origin: IndexVec::new(),
         };
-        links.iter().for_each(|link| builder.add_channel(link));
-        (0..members.len()).for_each(|member| builder.add_steps(member));
-        links
-            .iter()
-            .filter(|link| link.is_synchronous())
-            .for_each(|link| builder.add_meetings(link));
+        for link in &links {
+            builder.add_channel(link);
+        }
+        for member in 0..members.len() {
+            builder.add_steps(member);
+        }
+        for link in links.iter().filter(|link| link.is_synchronous()) {
+            builder.add_meetings(link);
+        }
         builder.add_ending();
         // The first member keeps the numbers of its places and transitions, unless it is a net,
         // which replicates nothing.
@@ -68,14 +73,9 @@ impl ComposedSystem {
             .net
             .replications
             .clone_from(&members[0].service.net.replications);
-        let linked = |(index, member): (usize, &Member<'_>)| {
-            member
-                .service
-                .events()
-                .filter(|&event| builder.places.contains_key(&(index, event)))
-                .collect()
-        };
-        let linked = members.iter().enumerate().map(linked).collect();
+        let linked = (0..members.len())
+            .map(|member| builder.linked_events(member))
+            .collect();
         Ok(Self {
             net: Rc::new(builder.net),
             origin: builder.origin,
@@ -86,94 +86,98 @@ impl ComposedSystem {
 
     /// Whether another member has this member's channel too.
     pub fn is_shared(&self, member: usize, event: EventId) -> bool {
-        let mut own = self.links.iter().filter(|link| {
-            link.ends
-                .iter()
-                .any(|end| (end.member, end.event) == (member, event))
-        });
-        own.any(|link| link.inside.is_some() || link.ends.iter().any(|end| end.member != member))
+        let is_own = |end: &End| end.member == member && end.event == event;
+        let mut own = self
+            .links
+            .iter()
+            .filter(|link| link.ends.iter().any(is_own));
+        own.any(|link| link.inside.is_some() || link.has_member_besides(member))
     }
 
     /// The members that take what this member sends on its channel.
     pub fn receivers(&self, member: usize, event: EventId) -> Vec<usize> {
-        let is_source =
-            |end: &End| (end.member, end.event, end.kind) == (member, event, EventKind::Receive);
-        let ends = self
-            .links
-            .iter()
-            .filter(|link| link.ends.iter().any(is_source))
-            .flat_map(|link| &link.ends);
-        ends.filter(|end| end.kind == EventKind::Send)
-            .map(|end| end.member)
-            .collect()
+        let is_own = |end: &End| end.member == member && end.event == event;
+        let mut receivers = Vec::new();
+        for link in &self.links {
+            if link.ends_of_kind(EventKind::Receive).any(is_own) {
+                receivers.extend(link.ends_of_kind(EventKind::Send).map(|end| end.member));
+            }
+        }
+        receivers
     }
 }
 
 impl Builder<'_> {
+    fn is_linked(&self, member: usize, event: EventId) -> bool {
+        self.places.contains_key(&(member, event))
+    }
+
+    fn linked_events(&self, member: usize) -> Vec<EventId> {
+        let events = self.members[member].service.events();
+        events
+            .filter(|&event| self.is_linked(member, event))
+            .collect()
+    }
+
     fn add_channel(&mut self, link: &SharedChannel) {
-        let first = link.ends[0];
-        let element = self.offsets[first.member].element(
-            self.members[first.member]
-                .service
-                .channel(first.event)
-                .elements[0],
-        );
-        let place = (!link.is_synchronous()).then(|| match link.inside {
-            Some((member, place)) => self.offsets[member].place(place),
-            None => self
-                .net
-                .add_place(Role::Message, element, InstanceId::new(0), 0),
-        });
+        let place = if link.is_synchronous() {
+            None
+        } else {
+            Some(self.place_for(link))
+        };
         for end in &link.ends {
-            let waiting = self.members[end.member].service.channel(end.event).initial;
-            place
-                .into_iter()
-                .for_each(|place| self.net.initial[place] += waiting);
+            if let Some(place) = place {
+                let channel = self.members[end.member].service.channel(end.event);
+                self.net.initial[place] += channel.initial;
+            }
             self.places.insert((end.member, end.event), place);
         }
     }
 
-    /// A member's transition with its messages on the channels, and the linked label that it waits
-    /// for.
-    fn wired(&self, member: usize, id: TransitionId) -> (Transition, Option<EventId>) {
+    fn place_for(&mut self, link: &SharedChannel) -> PlaceId {
+        if let Some((member, place)) = link.inside {
+            return self.offsets[member].place(place);
+        }
+        let first = link.ends[0];
+        let channel = self.members[first.member].service.channel(first.event);
+        let element = self.offsets[first.member].element(channel.elements[0]);
+        self.net
+            .add_place(Role::Message, element, InstanceId::new(0), 0)
+    }
+
+    /// A member's transition with its messages on the channels.
+    fn wired(&self, member: usize, id: TransitionId) -> Transition {
         let service = self.members[member].service;
         let exchange = service.exchange(id);
         let place = |event: &EventId| self.places.get(&(member, *event)).copied().flatten();
         let mut transition = self.offsets[member].transition(&service.net.transitions[id]);
-        transition.takes = summed(
-            transition
-                .takes
-                .into_iter()
-                .chain(exchange.takes.iter().filter_map(place).map(|it| (it, 1))),
-        );
+        let received = exchange.takes.iter().filter_map(place);
+        transition.takes.extend(received.map(|place| (place, 1)));
+        transition.takes = summed(transition.takes);
         for place in exchange.gives.iter().filter_map(place) {
             transition.effects.push(Effect::always(place, Op::Add(1)));
             // A message between two parts of the first member happens when it is sent, whoever
             // sends it.
             if member > 0 && place.index() < self.members[0].service.net.places.len() {
-                Rc::make_mut(&mut transition.label)
-                    .sends
-                    .push(self.net.places[place].element);
+                let label = Rc::make_mut(&mut transition.label);
+                label.sends.push(self.net.places[place].element);
             }
         }
-        (
-            transition,
-            exchange
-                .synchronizes
-                .filter(|&event| self.places.contains_key(&(member, event))),
-        )
+        transition
     }
 
+    /// The transitions of a member that wait for this linked label, or else for none.
     fn steps_of(&self, member: usize, label: Option<EventId>) -> Vec<(TransitionId, Transition)> {
-        let net = &self.members[member].service.net;
-        let own = net
-            .transitions
-            .indices()
-            .filter(|&id| Some(id) != net.stop)
-            .map(|id| (id, self.wired(member, id)));
-        own.filter(|(_, (_, waits))| *waits == label)
-            .map(|(id, (transition, _))| (id, transition))
-            .collect()
+        let service = self.members[member].service;
+        let mut steps = Vec::new();
+        for id in service.net.transitions.indices() {
+            let awaited = service.exchange(id).synchronizes;
+            let awaited = awaited.filter(|&event| self.is_linked(member, event));
+            if awaited == label && Some(id) != service.net.stop {
+                steps.push((id, self.wired(member, id)));
+            }
+        }
+        steps
     }
 
     fn add_steps(&mut self, member: usize) {
@@ -190,92 +194,16 @@ impl Builder<'_> {
         };
         let partners = self.steps_of(other.member, Some(other.event));
         for (id, own) in self.steps_of(one.member, Some(one.event)) {
-            for (its_id, its) in &partners {
+            for (partner_id, partner) in &partners {
                 self.net.transitions.push(Transition {
-                    takes: summed([&own.takes[..], &its.takes].concat()),
-                    guard: own.guard.clone().and(its.guard.clone()),
-                    effects: [&own.effects[..], &its.effects].concat(),
+                    takes: summed([&own.takes[..], &partner.takes].concat()),
+                    guard: own.guard.clone().and(partner.guard.clone()),
+                    effects: [&own.effects[..], &partner.effects].concat(),
                     ..own.clone()
                 });
                 self.origin
-                    .push(vec![(one.member, id), (other.member, *its_id)]);
+                    .push(vec![(one.member, id), (other.member, *partner_id)]);
             }
         }
-    }
-
-    /// A diagram that waits for its first message from another member need not start.
-    fn at_rest(&self, member: usize) -> Guard {
-        let service = self.members[member].service;
-        let is_called = |id: TransitionId| {
-            let takes = &service.exchange(id).takes;
-            takes.iter().any(|&event| {
-                service.kind(event) == EventKind::Send && self.places.contains_key(&(member, event))
-            })
-        };
-        let waits_for_call = |place: PlaceId| {
-            let all = service.net.transitions.iter_enumerated();
-            let mut takers = all
-                .filter(|(_, it)| it.takes.iter().any(|take| take.0 == place))
-                .peekable();
-            takers.peek().is_some() && takers.all(|(id, _)| is_called(id))
-        };
-        let may_stay = |place: PlaceId| {
-            !service.net.has_final_markings()
-                && service.net.initial[place] > 0
-                && waits_for_call(place)
-        };
-        service
-            .net
-            .at_rest()
-            .moved(&|place| (!may_stay(place)).then(|| self.offsets[member].place(place)))
-    }
-
-    /// Where a net could go on from a final marking, the members stop together or not at all.
-    fn add_ending(&mut self) {
-        let finals = Guard::all((0..self.members.len()).map(|member| self.at_rest(member)));
-        self.net.finals = Some(finals.clone());
-        self.net.notation = &crate::petri::NOTATION;
-        let stopper = self
-            .members
-            .iter()
-            .zip(&self.offsets)
-            .find_map(|(member, offsets)| {
-                Some(
-                    offsets
-                        .transition(&member.service.net.transitions[member.service.net.stop?])
-                        .label,
-                )
-            });
-        let Some(label) = stopper else { return };
-        let net = &mut self.net;
-        let is_diagram = |id: TransitionId| {
-            !self.members[self.origin[id][0].0]
-                .service
-                .net
-                .has_final_markings()
-        };
-        let starts = |it: &Transition| {
-            !it.takes
-                .iter()
-                .any(|take| net.places[take.0].role.is_token())
-        };
-        let starters = net
-            .transitions
-            .iter_enumerated()
-            .filter(|&(id, it)| is_diagram(id) && starts(it));
-        let is_idle = !Guard::any(starters.map(|(_, it)| it.enabling()));
-        let is_delivered = Guard::empty(self.places.values().flatten().copied());
-        let stopped = net.add_place(Role::Auxiliary, label.element, label.instance, 0);
-        let guard = Guard::all([finals, is_idle, is_delivered]);
-        let effects = vec![Effect::always(stopped, Op::Set(1))];
-        net.stop = Some(net.transitions.push(Transition {
-            guard,
-            effects,
-            ..Transition::new(Label::clone(&label))
-        }));
-        net.transitions
-            .iter_mut()
-            .for_each(|it| it.guard = it.guard.clone().and(Guard::empty([stopped])));
-        self.origin.push(Vec::new());
     }
 }

@@ -1,11 +1,12 @@
 //! From a Petri net to the one net. Places and transitions keep their ids.
 
 use super::finals::most_tokens;
-use super::{Arc, ArcKind, PetriNet, PlaceKind};
+use super::{ArcKind, PetriNet, PlaceKind};
 use faultline_check::net::*;
 use std::iter::repeat_n;
 use std::rc::Rc;
 
+/// A Petri net calls and repeats nothing, so it has one instance.
 const ONLY: InstanceId = InstanceId::from_raw_unchecked(0);
 
 /// The partner is the environment: it can always send, and it takes everything.
@@ -25,23 +26,23 @@ pub fn compile(petri: &PetriNet) -> Net {
             PlaceKind::Output => (Role::Auxiliary, Some(Direction::Output)),
             PlaceKind::Synchronous => (Role::Auxiliary, Some(Direction::Synchronous)),
         };
-        let (element, initial) = (petri.place_element(id), place.tokens);
-        net.add_place(
-            role,
-            element,
-            ONLY,
-            if direction.is_some() { 0 } else { initial },
-        );
-        net.channels.extend(direction.map(|direction| Channel {
+        let element = petri.place_element(id);
+        let Some(direction) = direction else {
+            net.add_place(role, element, ONLY, place.tokens);
+            continue;
+        };
+        net.add_place(role, element, ONLY, 0);
+        net.channels.push(Channel {
             element,
             place: id,
             direction,
-            initial,
-        }));
+            initial: place.tokens,
+        });
     }
-    let mut arcs = (petri.first_arc_element().index()..).map(ElementId::new);
+    let mut arc_elements = (petri.first_arc_element().index()..).map(ElementId::new);
     for id in petri.transitions.indices() {
-        net.transitions.push(transition(petri, id, &mut arcs));
+        net.transitions
+            .push(transition(petri, id, &mut arc_elements));
     }
     allow_stopping(&mut net, petri);
     net
@@ -50,7 +51,7 @@ pub fn compile(petri: &PetriNet) -> Net {
 fn transition(
     petri: &PetriNet,
     id: TransitionId,
-    arcs: &mut impl Iterator<Item = ElementId>,
+    arc_elements: &mut impl Iterator<Item = ElementId>,
 ) -> Transition {
     let own = &petri.transitions[id];
     let mut label = Label::new(petri.transition_element(id), Phase::Fire, ONLY);
@@ -61,41 +62,33 @@ fn transition(
         .iter()
         .map(|&place| Effect::always(place, Op::Set(0)))
         .collect();
-    for (
-        Arc {
-            place,
-            kind,
-            weight,
-            ..
-        },
-        arc,
-    ) in petri.arcs_of(id).zip(arcs)
-    {
-        let (element, role) = (petri.place_element(place), petri.places[place].kind);
-        let messages = repeat_n(
-            element,
-            if role == PlaceKind::Internal {
-                0
-            } else {
-                weight as usize
-            },
-        );
-        label.fills.push(arc);
-        match kind {
+    for (arc, arc_element) in petri.arcs_of(id).zip(arc_elements) {
+        let element = petri.place_element(arc.place);
+        let kind = petri.places[arc.place].kind;
+        let messages = repeat_n(element, arc.weight as usize);
+        label.fills.push(arc_element);
+        match arc.kind {
             ArcKind::Consume => {
-                label.receives.extend(messages);
-                // Nothing else sends it, so for rules and colors a partner's message happens when
-                // it is taken.
-                label.fills.extend(role.is_interface().then_some(element));
-                takes.extend((!role.is_interface()).then_some((place, weight)));
+                if kind != PlaceKind::Internal {
+                    label.receives.extend(messages);
+                }
+                if kind.is_interface() {
+                    // Nothing else sends it, so for rules and colors a partner's message happens
+                    // when it is taken.
+                    label.fills.push(element);
+                } else {
+                    takes.push((arc.place, arc.weight));
+                }
             }
             ArcKind::Produce => {
-                label.sends.extend(messages);
-                label
-                    .fills
-                    .extend((role == PlaceKind::Internal).then_some(element));
-                effects
-                    .extend((!role.is_interface()).then(|| Effect::always(place, Op::Add(weight))));
+                if kind == PlaceKind::Internal {
+                    label.fills.push(element);
+                } else {
+                    label.sends.extend(messages);
+                }
+                if !kind.is_interface() {
+                    effects.push(Effect::always(arc.place, Op::Add(arc.weight)));
+                }
             }
             ArcKind::Meet => {
                 label.meets.push(element);
@@ -103,7 +96,7 @@ fn transition(
             }
             ArcKind::Inhibit | ArcKind::Reset => {}
         }
-        label.external |= matches!(role, PlaceKind::Input | PlaceKind::Synchronous);
+        label.external |= matches!(kind, PlaceKind::Input | PlaceKind::Synchronous);
     }
     Transition {
         takes,
@@ -127,7 +120,7 @@ fn allow_stopping(net: &mut Net, petri: &PetriNet) {
     if going_on.is_empty() || petri.finals.is_false() {
         return;
     }
-    let pool = petri.first_arc_element() + petri.arcs().count();
+    let pool = petri.first_pool_element();
     let stopped = net.add_place(Role::Auxiliary, pool, ONLY, 0);
     let could_go_on = Guard::any(going_on.iter().map(|&id| net.transitions[id].enabling()));
     for id in going_on {

@@ -15,7 +15,8 @@ const MAX_TRANSITIONS: usize = 1_000_000;
 /// stays open.
 pub fn compose(nets: &[&PetriNet]) -> Result<PetriNet> {
     let mut whole = PetriNet::default();
-    let (mut names, mut ids) = (DistinctNames::default(), DistinctNames::default());
+    let mut names = DistinctNames::default();
+    let mut ids = DistinctNames::default();
     for (net, number) in nets.iter().zip(1..) {
         let name = if net.name.is_empty() {
             format!("Service {number}")
@@ -26,9 +27,11 @@ pub fn compose(nets: &[&PetriNet]) -> Result<PetriNet> {
     }
     whole.name = whole.parts.join(" + ");
     let shared = shared_labels(nets, &whole.parts)?;
-    let (mut channels, mut finals) = (FxHashMap::<&str, PlaceId>::default(), Vec::new());
+    let mut channels: FxHashMap<&str, PlaceId> = FxHashMap::default();
+    let mut finals = Vec::new();
     let mut transitions: Vec<Joint> = Vec::new();
     for (part, net) in nets.iter().enumerate() {
+        // Where each place is in the whole. A shared synchronous label is nowhere.
         let mut homes: IndexVec<PlaceId, Option<PlaceId>> = IndexVec::new();
         for place in &net.places {
             let mut add = |kind: PlaceKind, tokens: u32| {
@@ -77,24 +80,28 @@ pub fn compose(nets: &[&PetriNet]) -> Result<PetriNet> {
 
 /// The names of the interface places that two nets have.
 fn shared_labels<'a>(nets: &[&'a PetriNet], parts: &[String]) -> Result<FxHashSet<&'a str>> {
-    let (mut first, mut shared) = (FxHashMap::default(), FxHashSet::default());
+    let mut users = FxHashMap::default();
+    let mut shared = FxHashSet::default();
     for (part, net) in nets.iter().enumerate() {
         for Place { name, kind, .. } in net.interface().map(|place| &net.places[place]) {
-            let Some((other, its)) = first.insert(name, (part, *kind)) else {
+            let Some((other, other_kind)) = users.insert(name, (part, *kind)) else {
                 continue;
             };
+            if !shared.insert(name.as_str()) {
+                return Err(Error::new(format!(
+                    "More than two services use \"{name}\". A channel has two ends."
+                )));
+            }
             let both = format!("\"{}\" and \"{}\"", parts[other], parts[part]);
-            return Err(Error::new(match (its, kind) {
-                _ if !shared.insert(name.as_str()) => {
-                    format!("More than two services use \"{name}\". A channel has two ends.")
-                }
+            let conflict = match (other_kind, kind) {
+                (PlaceKind::Input, PlaceKind::Output)
+                | (PlaceKind::Output, PlaceKind::Input)
+                | (PlaceKind::Synchronous, PlaceKind::Synchronous) => continue,
                 (PlaceKind::Input, PlaceKind::Input) => format!("Both {both} receive \"{name}\"."),
                 (PlaceKind::Output, PlaceKind::Output) => format!("Both {both} send \"{name}\"."),
-                _ if (its == PlaceKind::Synchronous) == (*kind == PlaceKind::Synchronous) => {
-                    continue;
-                }
                 _ => format!("\"{name}\" is synchronous in only one of {both}."),
-            }));
+            };
+            return Err(Error::new(conflict));
         }
     }
     Ok(shared)
@@ -116,7 +123,7 @@ impl<'a> Joint<'a> {
     ) -> Self {
         let weighted = |arcs: &[(PlaceId, u32)]| {
             arcs.iter()
-                .filter_map(|it| Some((homes[it.0]?, it.1)))
+                .filter_map(|&(place, weight)| Some((homes[place]?, weight)))
                 .collect()
         };
         let plain = |places: &[PlaceId]| places.iter().filter_map(|&place| homes[place]).collect();
@@ -152,17 +159,14 @@ impl<'a> Joint<'a> {
     /// It goes by the name of the first that is not silent.
     fn with(&self, other: &Self) -> Self {
         let (one, two) = (&self.transition, &other.transition);
+        let named = if one.silent && !two.silent { two } else { one };
         let transition = Transition {
             consumes: summed([&one.consumes[..], &two.consumes].concat()),
             produces: summed([&one.produces[..], &two.produces].concat()),
             meets: [&one.meets[..], &two.meets].concat(),
             inhibitors: [&one.inhibitors[..], &two.inhibitors].concat(),
             resets: [&one.resets[..], &two.resets].concat(),
-            ..if one.silent && !two.silent {
-                two.clone()
-            } else {
-                one.clone()
-            }
+            ..named.clone()
         };
         Self {
             transition,
@@ -193,17 +197,14 @@ fn joined<'a>(
             .or_default()
             .push(joint);
     }
-    let (alone, mut all) = (partners.remove(&Vec::new()).unwrap_or_default(), Vec::new());
+    let alone = partners.remove(&Vec::new()).unwrap_or_default();
+    let mut all = Vec::new();
     for mut joint in old {
-        match joint.split_off(&own) {
-            met if met.is_empty() => all.push(joint),
-            met => all.extend(
-                partners
-                    .get(&met)
-                    .into_iter()
-                    .flatten()
-                    .map(|partner| joint.with(partner)),
-            ),
+        let met = joint.split_off(&own);
+        if met.is_empty() {
+            all.push(joint);
+        } else if let Some(partners) = partners.get(&met) {
+            all.extend(partners.iter().map(|partner| joint.with(partner)));
         }
         if all.len() > MAX_TRANSITIONS {
             return Err(Error::new(format!(

@@ -32,9 +32,9 @@ impl PetriNet {
             .iter()
             .map(|place| place.kind != PlaceKind::Synchronous && among(place.kind))
             .collect();
-        marking
-            .iter()
-            .for_each(|&(place, _)| is_other[place] = false);
+        for &(place, _) in marking {
+            is_other[place] = false;
+        }
         Guard::empty(self.places.indices().filter(|&place| is_other[place]))
     }
 
@@ -43,12 +43,13 @@ impl PetriNet {
         let mut sinks: IndexVec<PlaceId, bool> = self
             .places
             .iter()
-            .map(|it| it.kind == PlaceKind::Internal)
+            .map(|place| place.kind == PlaceKind::Internal)
             .collect();
-        self.transitions
-            .iter()
-            .flat_map(|it| &it.consumes)
-            .for_each(|&(place, _)| sinks[place] = false);
+        for transition in &self.transitions {
+            for &(place, _) in &transition.consumes {
+                sinks[place] = false;
+            }
+        }
         sinks
     }
 
@@ -67,7 +68,7 @@ impl PetriNet {
     /// to be marked, or else the sinks that it allows to be.
     pub fn final_places(&self) -> IndexVec<PlaceId, bool> {
         let mut asked = index_vec![false; self.places.len()];
-        ask(&self.finals, true, &mut asked);
+        note_required_tokens(&self.finals, Polarity::Positive, &mut asked);
         if asked.iter().any(|&asked| asked) || self.finals.is_false() {
             return asked;
         }
@@ -91,7 +92,9 @@ impl PetriNet {
             .count();
         let marking = |way: &Guard| {
             let mut fixed = FxHashMap::default();
-            fix(way, &mut fixed).filter(|()| fixed.len() == holders)?;
+            if !collect_fixed_values(way, &mut fixed) || fixed.len() != holders {
+                return None;
+            }
             let mut marking: Marking = fixed.into_iter().filter(|&(_, count)| count > 0).collect();
             marking.sort_unstable();
             Some(marking)
@@ -100,27 +103,42 @@ impl PetriNet {
     }
 }
 
-fn ask(guard: &Guard, wanted: bool, asked: &mut IndexVec<PlaceId, bool>) {
+/// Whether a part of a guard lies under an even or an odd number of negations.
+#[derive(Clone, Copy, PartialEq)]
+enum Polarity {
+    Positive,
+    Negative,
+}
+
+/// Notes each place of which some part of the guard asks that it be marked.
+fn note_required_tokens(guard: &Guard, polarity: Polarity, asked: &mut IndexVec<PlaceId, bool>) {
+    let is_positive = polarity == Polarity::Positive;
     match guard {
-        Guard::Within(place, low, _) => asked[*place] |= (*low > 0) == wanted,
-        Guard::Empty(places) => places.iter().for_each(|&place| asked[place] |= !wanted),
-        Guard::Not(inner) => ask(inner, !wanted, asked),
+        Guard::Within(place, low, _) => asked[*place] |= (*low > 0) == is_positive,
+        Guard::Empty(places) => {
+            for &place in places.iter() {
+                asked[place] |= !is_positive;
+            }
+        }
+        Guard::Not(inner) if is_positive => note_required_tokens(inner, Polarity::Negative, asked),
+        Guard::Not(inner) => note_required_tokens(inner, Polarity::Positive, asked),
         Guard::All(parts) | Guard::Any(parts) => {
-            parts.iter().for_each(|part| ask(part, wanted, asked))
+            for part in parts.iter() {
+                note_required_tokens(part, polarity, asked);
+            }
         }
         Guard::Accepts(..) => {}
     }
 }
 
-/// Collects the values of a guard that does nothing but fix some.
-fn fix(guard: &Guard, fixed: &mut FxHashMap<PlaceId, u32>) -> Option<()> {
-    let mut set =
-        |place: PlaceId, count: u32| (*fixed.entry(place).or_insert(count) == count).then_some(());
+/// Says whether the guard does nothing but fix the values of some places, each to one.
+fn collect_fixed_values(guard: &Guard, fixed: &mut FxHashMap<PlaceId, u32>) -> bool {
+    let mut fix = |place: PlaceId, count: u32| *fixed.entry(place).or_insert(count) == count;
     match guard {
-        Guard::Within(place, low, high) if low == high => set(*place, *low),
-        Guard::Empty(places) => places.iter().try_for_each(|&place| set(place, 0)),
-        Guard::All(parts) => parts.iter().try_for_each(|part| fix(part, fixed)),
-        _ => None,
+        Guard::Within(place, low, high) if low == high => fix(*place, *low),
+        Guard::Empty(places) => places.iter().all(|&place| fix(place, 0)),
+        Guard::All(parts) => parts.iter().all(|part| collect_fixed_values(part, fixed)),
+        _ => false,
     }
 }
 
@@ -129,26 +147,25 @@ pub(super) fn most_tokens(guard: &Guard) -> FxHashMap<PlaceId, u32> {
     match guard {
         Guard::Within(place, _, high) => [(*place, *high)].into_iter().collect(),
         Guard::Empty(places) => places.iter().map(|&place| (place, 0)).collect(),
-        Guard::All(parts) => parts.iter().flat_map(most_tokens).fold(
-            FxHashMap::default(),
-            |mut all, (place, most)| {
-                all.entry(place)
-                    .and_modify(|known: &mut u32| *known = most.min(*known))
-                    .or_insert(most);
-                all
-            },
-        ),
-        Guard::Any(parts) => (parts.iter().map(most_tokens))
-            .reduce(|mut all, other| {
-                all.retain(|place, most| {
-                    other
-                        .get(place)
-                        .map(|&other| *most = other.max(*most))
-                        .is_some()
-                });
-                all
-            })
-            .unwrap_or_default(),
+        Guard::All(parts) => {
+            let mut tightest = FxHashMap::default();
+            for (place, most) in parts.iter().flat_map(most_tokens) {
+                let known = tightest.entry(place).or_insert(most);
+                *known = most.min(*known);
+            }
+            tightest
+        }
+        Guard::Any(parts) => {
+            let mut bounds = parts.iter().map(most_tokens);
+            let mut loosest = bounds.next().unwrap_or_default();
+            for other in bounds {
+                loosest.retain(|place, _| other.contains_key(place));
+                for (place, most) in &mut loosest {
+                    *most = other[place].max(*most);
+                }
+            }
+            loosest
+        }
         Guard::Not(_) | Guard::Accepts(..) => FxHashMap::default(),
     }
 }
@@ -156,13 +173,13 @@ pub(super) fn most_tokens(guard: &Guard) -> FxHashMap<PlaceId, u32> {
 /// For a condition that allows no token on the interface: what it asks of the other places.
 pub(super) fn without_empty_interface(net: &PetriNet) -> Option<Guard> {
     let most = most_tokens(&net.finals);
-    let mut channels = net
-        .interface()
-        .filter(|&place| net.places[place].kind != PlaceKind::Synchronous)
-        .peekable();
-    let is_empty = channels.peek().is_some() && channels.all(|place| most.get(&place) == Some(&0));
-    is_empty.then(|| {
-        net.finals
-            .moved(&|place| (!net.places[place].kind.is_interface()).then_some(place))
-    })
+    let has_channels = net.message_places().next().is_some();
+    let are_empty = net
+        .message_places()
+        .all(|place| most.get(&place) == Some(&0));
+    if !has_channels || !are_empty {
+        return None;
+    }
+    let if_inner = |place: PlaceId| (!net.places[place].kind.is_interface()).then_some(place);
+    Some(net.finals.moved(&if_inner))
 }

@@ -1,5 +1,6 @@
 //! Petri nets as files hold them: open workflow nets in `.owfn`, and PNML.
 
+mod arcs;
 mod compile;
 mod compose;
 mod draw;
@@ -12,6 +13,7 @@ mod pnml;
 mod process;
 mod reach;
 
+pub use arcs::{Arc, ArcGraphics, ArcKind, summed};
 pub use compile::compile;
 pub use compose::compose;
 pub use draw::{draw, placed};
@@ -26,12 +28,11 @@ pub use reach::{SearchEffort, can_reach, never, whole_space};
 use faultline_base::Result;
 use faultline_check::net::{Guard, PlaceId, TransitionId};
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// The most tokens that a file may put on one place, or move along one arc.
 const MAX_TOKENS: u32 = 10_000;
-/// A step lists each message that it sends or receives.
-const MAX_MESSAGES: u32 = 255;
 
 /// The middle of a node, or a bend of an arc.
 pub type Point = (f64, f64);
@@ -95,29 +96,6 @@ pub struct Transition {
     pub at: Option<Point>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ArcKind {
-    Consume,
-    Produce,
-    Meet,
-    Inhibit,
-    Reset,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Arc {
-    pub transition: TransitionId,
-    pub place: PlaceId,
-    pub kind: ArcKind,
-    pub weight: u32,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct ArcGraphics {
-    pub id: String,
-    pub bends: Vec<Point>,
-}
-
 pub fn read(text: &str) -> Result<PetriNet> {
     if text.trim_start().starts_with('<') {
         pnml::read(text)
@@ -149,17 +127,11 @@ impl PetriNet {
         consumes: Vec<(PlaceId, u32)>,
         produces: Vec<(PlaceId, u32)>,
     ) -> TransitionId {
-        let (id, name, consumes, produces) = (
-            name.to_owned(),
-            name.to_owned(),
-            summed(consumes),
-            summed(produces),
-        );
         self.transitions.push(Transition {
-            id,
-            name,
-            consumes,
-            produces,
+            id: name.to_owned(),
+            name: name.to_owned(),
+            consumes: summed(consumes),
+            produces: summed(produces),
             ..Transition::default()
         })
     }
@@ -176,111 +148,33 @@ impl PetriNet {
             .filter(|&place| self.places[place].kind != PlaceKind::Synchronous)
     }
 
-    /// Those of the arcs whose place is not in the interface.
-    fn inner_arcs(&self, arcs: &[(PlaceId, u32)]) -> impl Iterator<Item = (PlaceId, u32)> {
-        arcs.iter()
-            .copied()
-            .filter(|&(place, _)| !self.places[place].kind.is_interface())
-    }
-
-    /// Every arc, transition by transition.
-    pub fn arcs(&self) -> impl Iterator<Item = Arc> + '_ {
-        self.transitions
+    fn inner_places(&self) -> impl Iterator<Item = PlaceId> + '_ {
+        self.places
             .indices()
-            .flat_map(|transition| self.arcs_of(transition))
+            .filter(|&place| !self.places[place].kind.is_interface())
     }
 
-    pub fn arcs_of(&self, transition: TransitionId) -> impl Iterator<Item = Arc> + '_ {
-        let Transition {
-            consumes,
-            produces,
-            meets,
-            inhibitors,
-            resets,
-            ..
-        } = &self.transitions[transition];
-        let weighted = [(consumes, ArcKind::Consume), (produces, ArcKind::Produce)].into_iter();
-        let plain = [
-            (meets, ArcKind::Meet),
-            (inhibitors, ArcKind::Inhibit),
-            (resets, ArcKind::Reset),
-        ]
-        .into_iter();
-        let weighted = weighted.flat_map(|(list, kind)| {
-            list.iter()
-                .map(move |&(place, weight)| (place, kind, weight))
-        });
-        let plain = plain.flat_map(|(list, kind)| list.iter().map(move |&place| (place, kind, 1)));
-        weighted.chain(plain).map(move |(place, kind, weight)| Arc {
-            transition,
-            place,
-            kind,
-            weight,
-        })
+    fn is_open(&self) -> bool {
+        self.interface().next().is_some()
     }
 
-    /// Why this arc breaks the rules of an open net, if it does.
-    fn misfit(&self, place: PlaceId, kind: ArcKind, weight: u32) -> Option<String> {
-        let Place {
-            name, kind: role, ..
-        } = &self.places[place];
-        Some(match (role, kind) {
-            (PlaceKind::Input, ArcKind::Consume) | (PlaceKind::Output, ArcKind::Produce)
-                if weight > MAX_MESSAGES =>
-            {
-                format!("One step may send or receive \"{name}\" at most {MAX_MESSAGES} times.")
-            }
-            (PlaceKind::Input, ArcKind::Consume) | (PlaceKind::Output, ArcKind::Produce) => {
-                return None;
-            }
-            (PlaceKind::Synchronous, ArcKind::Meet) => return None,
-            (_, ArcKind::Meet) => format!("\"{name}\" is not declared as a synchronous label."),
-            (PlaceKind::Input, _) => {
-                format!("\"{name}\" is an input place, so a transition can only consume from it.")
-            }
-            (PlaceKind::Output, _) => {
-                format!("\"{name}\" is an output place, so a transition can only produce to it.")
-            }
-            (PlaceKind::Synchronous, _) => {
-                format!("\"{name}\" is a synchronous label, which holds no tokens.")
-            }
-            _ if weight > MAX_TOKENS => format!("An arc may move at most {MAX_TOKENS} tokens."),
-            _ => return None,
-        })
+    /// The interface places by the name of their port, which is empty for those in none.
+    fn ports(&self) -> IndexMap<&str, Vec<PlaceId>, FxBuildHasher> {
+        let mut ports: IndexMap<&str, Vec<PlaceId>, FxBuildHasher> = IndexMap::default();
+        for place in self.interface() {
+            ports
+                .entry(&self.places[place].port)
+                .or_default()
+                .push(place);
+        }
+        ports
     }
-}
 
-/// Each place once, in the order of first mention, and none with a weight of 0.
-pub fn summed(arcs: impl IntoIterator<Item = (PlaceId, u32)>) -> Vec<(PlaceId, u32)> {
-    let mut sums: indexmap::IndexMap<PlaceId, u32, rustc_hash::FxBuildHasher> =
-        indexmap::IndexMap::default();
-    for (place, weight) in arcs {
-        let sum = sums.entry(place).or_default();
-        *sum = sum.saturating_add(weight);
-    }
-    sums.into_iter().filter(|&(_, weight)| weight > 0).collect()
-}
-
-impl PetriNet {
-    /// For a `format` that has neither inhibitor nor reset arcs.
-    fn require_ordinary_arcs(&self, format: &str) -> Result<()> {
-        let Some(arc) = self
-            .arcs()
-            .find(|arc| matches!(arc.kind, ArcKind::Inhibit | ArcKind::Reset))
-        else {
-            return Ok(());
-        };
-        let kind = if arc.kind == ArcKind::Reset {
-            "reset"
-        } else {
-            "inhibitor"
-        };
-        let (from, to) = (
-            &self.places[arc.place].id,
-            &self.transitions[arc.transition].id,
-        );
-        Err(faultline_base::Error::new(format!(
-            "{format} cannot hold the {kind} arc from \"{from}\" to \"{to}\"."
-        )))
+    fn initial_marking(&self) -> Marking {
+        let marked = self
+            .places
+            .iter_enumerated()
+            .filter(|(_, place)| place.tokens > 0);
+        marked.map(|(id, place)| (id, place.tokens)).collect()
     }
 }

@@ -7,6 +7,7 @@ use crate::petri::{Arc, ArcKind, PetriNet, PlaceKind, Point, Transition};
 use faultline_base::names::DistinctNames;
 use faultline_base::xml::Markup;
 use faultline_base::{Error, Result};
+use faultline_bpmn::namespace::{BPMNDI, DC, DI, MODEL};
 use faultline_check::net::{Element, ElementKind, Elements, PlaceId};
 use rustc_hash::FxHashSet;
 
@@ -32,10 +33,10 @@ pub fn draw(net: &PetriNet) -> Result<String> {
     let process = ids.fresh("drawing");
     let diagram = ids.fresh("diagram");
     let namespaces = [
-        ("xmlns", "http://www.omg.org/spec/BPMN/20100524/MODEL"),
-        ("xmlns:bpmndi", "http://www.omg.org/spec/BPMN/20100524/DI"),
-        ("xmlns:dc", "http://www.omg.org/spec/DD/20100524/DC"),
-        ("xmlns:di", "http://www.omg.org/spec/DD/20100524/DI"),
+        ("xmlns", MODEL),
+        ("xmlns:bpmndi", BPMNDI),
+        ("xmlns:dc", DC),
+        ("xmlns:di", DI),
         ("xmlns:net", "urn:faultline:net"),
         ("targetNamespace", "urn:faultline:generated"),
     ];

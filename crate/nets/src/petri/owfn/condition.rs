@@ -11,16 +11,35 @@ use rustc_hash::FxHashMap;
 
 const MAX_DEPTH: usize = 100;
 
-pub struct Condition<'a, 'b> {
-    pub words: &'b mut Scanner<'a>,
-    pub net: &'b PetriNet,
-    pub places: &'b FxHashMap<&'b str, PlaceId>,
-    /// How many places the keywords for empty places have stood for.
-    pub cells: usize,
+/// Reads a condition, and then the token `end`, which is empty for the end of the text.
+pub fn read_condition(
+    words: &mut Scanner<'_>,
+    net: &PetriNet,
+    places: &FxHashMap<&str, PlaceId>,
+    end: &str,
+) -> Result<Guard> {
+    let mut parser = Parser {
+        words,
+        net,
+        places,
+        cells: 0,
+    };
+    let condition = parser.disjunction(0)?;
+    words.expect(end)?;
+    Ok(condition)
 }
 
-impl Condition<'_, '_> {
-    pub fn disjunction(&mut self, depth: usize) -> Result<Guard> {
+/// Recursive descent, in which `NOT` binds tightest and `OR` loosest.
+struct Parser<'a, 'b> {
+    words: &'b mut Scanner<'a>,
+    net: &'b PetriNet,
+    places: &'b FxHashMap<&'b str, PlaceId>,
+    /// How many places the keywords for empty places have stood for.
+    cells: usize,
+}
+
+impl Parser<'_, '_> {
+    fn disjunction(&mut self, depth: usize) -> Result<Guard> {
         let mut ways = vec![self.conjunction(depth)?];
         while self.words.eat("OR") {
             ways.push(self.conjunction(depth)?);
@@ -47,9 +66,9 @@ impl Condition<'_, '_> {
                 }
                 self.words.take();
                 let mut named = Vec::new();
-                parts
-                    .iter()
-                    .for_each(|part: &Guard| part.reads(&mut |place| named.push((place, 0))));
+                for part in &parts {
+                    Guard::reads(part, &mut |place| named.push((place, 0)));
+                }
                 parts.push(self.net.others_empty(&named, among));
             } else {
                 parts.push(self.operand(depth)?);
@@ -86,7 +105,8 @@ impl Condition<'_, '_> {
         ) {
             return Err(self.words.expected("a comparison such as \"= 1\""));
         }
-        let (operator, count) = (self.words.take(), self.words.number(u32::MAX - 1)?);
+        let operator = self.words.take();
+        let count = self.words.number(u32::MAX - 1)?;
         Ok(match operator {
             "=" => Guard::is(place, count),
             "<" if count == 0 => !Guard::at_least(place, 0),

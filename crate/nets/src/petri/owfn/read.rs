@@ -1,14 +1,15 @@
 //! Reads both header styles. Capacities, costs, roles and constraints say nothing of behavior, and
 //! are passed over.
 
-use super::condition::{Condition, place};
+use super::condition::{place, read_condition};
 use super::lexicon::{Owfn, OwfnTokens};
 use crate::petri::finals::{MAX_FINAL_CELLS, Marking};
 use crate::petri::{ArcKind, MAX_TOKENS, PetriNet, PlaceKind, summed};
 use faultline_base::Result;
 use faultline_base::scan::Scanner;
 use faultline_check::net::{Guard, PlaceId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 struct Reader<'a> {
     words: Scanner<'a>,
@@ -24,7 +25,7 @@ pub fn read(text: &str) -> Result<PetriNet> {
         places: FxHashMap::default(),
     };
     reader.header()?;
-    for (place, tokens) in reader.marking(None)? {
+    for (place, tokens) in reader.marking()? {
         reader.net.places[place].tokens = tokens;
     }
     reader.net.finals = reader.finals()?;
@@ -91,7 +92,7 @@ impl<'a> Reader<'a> {
     }
 
     fn pass_list(&mut self) -> Result<()> {
-        self.list(|it| it.words.name("a name").map(drop))
+        self.list(|reader| reader.words.name("a name").map(drop))
     }
 
     fn declare(&mut self, kind: PlaceKind, port: &str) -> Result<()> {
@@ -100,20 +101,22 @@ impl<'a> Reader<'a> {
                 self.words.number(u32::MAX)?;
                 self.words.expect(":")?;
             }
-            self.list(|it| {
-                if it.places.contains_key(it.words.peek()) {
-                    return Err(it.words.error(format!(
-                        "The place \"{}\" is declared twice.",
-                        it.words.peek()
-                    )));
-                }
-                let name = it.words.name("the name of a place")?;
-                let place = it.net.add_place(name, kind, 0);
-                it.net.places[place].port = port.to_owned();
-                it.places.insert(name, place);
-                Ok(())
-            })?;
+            self.list(|reader| reader.declare_place(kind, port))?;
         }
+        Ok(())
+    }
+
+    fn declare_place(&mut self, kind: PlaceKind, port: &str) -> Result<()> {
+        let next = self.words.peek();
+        if self.places.contains_key(next) {
+            return Err(self
+                .words
+                .error(format!("The place \"{next}\" is declared twice.")));
+        }
+        let name = self.words.name("the name of a place")?;
+        let place = self.net.add_place(name, kind, 0);
+        self.net.places[place].port = port.to_owned();
+        self.places.insert(name, place);
         Ok(())
     }
 
@@ -121,36 +124,51 @@ impl<'a> Reader<'a> {
         while self.words.at_name() {
             let port = self.words.take();
             self.words.expect(":")?;
-            self.list(|it| {
-                place(&mut it.words, &it.places)
-                    .map(|place| it.net.places[place].port = port.to_owned())
+            self.list(|reader| {
+                let place = place(&mut reader.words, &reader.places)?;
+                reader.net.places[place].port = port.to_owned();
+                Ok(())
             })?;
         }
         Ok(())
     }
 
-    /// Places with weights: a marking, or the arcs of one kind.
-    fn marking(&mut self, arcs: Option<ArcKind>) -> Result<Marking> {
-        let mut sums: indexmap::IndexMap<PlaceId, u32, rustc_hash::FxBuildHasher> =
-            indexmap::IndexMap::default();
-        self.list(|it| {
-            let at_place = it.words.clone();
-            let place = place(&mut it.words, &it.places)?;
-            let sum = sums.entry(place).or_default();
-            *sum += if it.words.eat(":") {
-                it.words.number(MAX_TOKENS)?
+    fn marking(&mut self) -> Result<Marking> {
+        self.weighted_places(|net, place, tokens| {
+            if net.places[place].kind == PlaceKind::Synchronous {
+                net.arc_error(place, ArcKind::Produce, tokens)
+            } else if tokens > MAX_TOKENS {
+                Some(format!("A place may hold at most {MAX_TOKENS} tokens."))
+            } else {
+                None
+            }
+        })
+    }
+
+    fn arcs(&mut self, kind: ArcKind) -> Result<Marking> {
+        self.weighted_places(|net, place, weight| net.arc_error(place, kind, weight))
+    }
+
+    /// `error` says what is wrong with a place that has this weight so far.
+    fn weighted_places(
+        &mut self,
+        error: impl Fn(&PetriNet, PlaceId, u32) -> Option<String>,
+    ) -> Result<Marking> {
+        let mut sums: IndexMap<PlaceId, u32, FxBuildHasher> = IndexMap::default();
+        self.list(|reader| {
+            let at_place = reader.words.clone();
+            let place = place(&mut reader.words, &reader.places)?;
+            let weight = if reader.words.eat(":") {
+                reader.words.number(MAX_TOKENS)?
             } else {
                 1
             };
-            let misfit = match arcs {
-                Some(kind) => it.net.misfit(place, kind, *sum),
-                None if it.net.places[place].kind == PlaceKind::Synchronous => {
-                    it.net.misfit(place, ArcKind::Produce, 1)
-                }
-                None => (*sum > MAX_TOKENS)
-                    .then(|| format!("A place may hold at most {MAX_TOKENS} tokens.")),
-            };
-            misfit.map_or(Ok(()), |message| Err(at_place.error(message)))
+            let sum = sums.entry(place).or_default();
+            *sum += weight;
+            match error(&reader.net, place, *sum) {
+                Some(message) => Err(at_place.error(message)),
+                None => Ok(()),
+            }
         })?;
         Ok(summed(sums))
     }
@@ -164,14 +182,7 @@ impl<'a> Reader<'a> {
             if self.words.eat(";") {
                 return Ok(Guard::FALSE);
             }
-            let mut reader = Condition {
-                words: &mut self.words,
-                net: &self.net,
-                places: &self.places,
-                cells: 0,
-            };
-            let condition = reader.disjunction(0)?;
-            return self.words.expect(";").map(|()| condition);
+            return read_condition(&mut self.words, &self.net, &self.places, ";");
         }
         if !self.words.eat("FINALMARKING") {
             return Err(self
@@ -185,7 +196,7 @@ impl<'a> Reader<'a> {
                     .words
                     .error("There are too many final markings for a net with so many places."));
             }
-            let marking = self.marking(None)?;
+            let marking = self.marking()?;
             ways.push(self.net.exactly(&marking));
         }
         Ok(Guard::any(ways))
@@ -196,7 +207,7 @@ impl<'a> Reader<'a> {
         // Wendy lets a transition have any name, even a keyword or one with "=" in it.
         let rest = self.words.rest();
         let length = rest
-            .find(|it: char| it.is_whitespace() || ",;:(){}".contains(it))
+            .find(|letter: char| letter.is_whitespace() || ",;:(){}".contains(letter))
             .unwrap_or(rest.len());
         if length == 0 {
             return Err(self.words.expected("the name of a transition"));
@@ -217,16 +228,13 @@ impl<'a> Reader<'a> {
             self.pass_list()?;
         }
         self.words.expect("CONSUME")?;
-        let consumes = self.marking(Some(ArcKind::Consume))?;
+        let consumes = self.arcs(ArcKind::Consume)?;
         self.words.expect("PRODUCE")?;
-        let produces = self.marking(Some(ArcKind::Produce))?;
+        let produces = self.arcs(ArcKind::Produce)?;
         let id = self.net.add_transition(name, consumes, produces);
         if self.words.eat("SYNCHRONIZE") && (self.words.at_name() || self.words.peek() == ";") {
-            self.net.transitions[id].meets = self
-                .marking(Some(ArcKind::Meet))?
-                .into_iter()
-                .map(|it| it.0)
-                .collect();
+            let labels = self.arcs(ArcKind::Meet)?.into_iter();
+            self.net.transitions[id].meets = labels.map(|(label, _)| label).collect();
         }
         if self.words.eat("CONSTRAIN") {
             self.pass_list()

@@ -2,126 +2,133 @@
 
 use super::condition::written;
 use super::lexicon::OwfnNames;
-use crate::petri::{PetriNet, PlaceKind};
+use crate::petri::finals::without_empty_interface;
+use crate::petri::{PetriNet, PlaceKind, Transition};
 use faultline_base::Result;
-use faultline_check::net::PlaceId;
+use faultline_check::net::{Guard, PlaceId};
 use index_vec::{IndexVec, index_vec};
-use indexmap::IndexMap;
+
+struct Writer<'a> {
+    net: &'a PetriNet,
+    names: IndexVec<PlaceId, String>,
+}
 
 pub fn write_owfn(net: &PetriNet) -> Result<String> {
     net.require_ordinary_arcs("An .owfn file")?;
-    let (mut distinct, mut names) = (
-        OwfnNames::default(),
-        index_vec![String::new(); net.places.len()],
-    );
-    let mut name = |name: &str, id: &str| distinct.fresh(if name.is_empty() { id } else { name });
+    let mut distinct = OwfnNames::default();
+    let mut fresh = |name: &str, id: &str| distinct.fresh(if name.is_empty() { id } else { name });
+    let mut names = index_vec![String::new(); net.places.len()];
     // Partners find each other by the names of their channels, so those have first pick.
-    for place in net.interface().chain(
-        net.places
-            .indices()
-            .filter(|&it| !net.places[it].kind.is_interface()),
-    ) {
-        names[place] = name(&net.places[place].name, &net.places[place].id);
+    for place in net.interface().chain(net.inner_places()) {
+        names[place] = fresh(&net.places[place].name, &net.places[place].id);
     }
-    let marking = |arcs: &[(PlaceId, u32)]| {
-        let entry = |&(place, count): &(PlaceId, u32)| match count {
-            1 => names[place].clone(),
-            _ => format!("{}:{count}", names[place]),
-        };
-        arcs.iter().map(entry).collect::<Vec<String>>().join(", ")
-    };
-    let initial: Vec<_> = net
-        .places
-        .iter_enumerated()
-        .map(|(id, it)| (id, it.tokens))
-        .filter(|it| it.1 > 0)
-        .collect();
-    let mut text = format!(
-        "{}\nINITIALMARKING {};\n",
-        header(net, &names),
-        marking(&initial)
-    );
-    text += &match (net.final_markings(), names.first()) {
-        (Some(all), _) if all.is_empty() => "FINALCONDITION;\n".to_owned(),
-        (Some(all), _) => format!(
-            "FINALMARKING {};\n",
-            Vec::from_iter(all.iter().map(|it| marking(it))).join(";\n  ")
-        ),
-        (None, first) => {
-            // Wendy lets no condition read an interface place, and asks for empty channels anyway.
-            let inner = crate::petri::finals::without_empty_interface(net);
-            let condition = match (inner.as_ref().unwrap_or(&net.finals), first) {
-                (guard, Some(first)) if guard.is_true() => format!("({first} >= 0)"),
-                (guard, _) => written(guard, &names),
-            };
-            let suffix = if inner.is_some() {
-                " AND ALL_OTHER_EXTERNAL_PLACES_EMPTY"
-            } else {
-                ""
-            };
-            format!("FINALCONDITION {condition}{suffix};\n")
-        }
-    };
+    let writer = Writer { net, names };
+    let initial = writer.marking(&net.initial_marking());
+    let mut text = format!("{}\nINITIALMARKING {initial};\n", writer.header());
+    text += &writer.finals();
     for transition in &net.transitions {
-        let (consumes, produces) = (marking(&transition.consumes), marking(&transition.produces));
-        let own = name(&transition.name, &transition.id);
-        text += &format!("\nTRANSITION {own}\n  CONSUME {consumes};\n  PRODUCE {produces};\n");
-        if !transition.meets.is_empty() {
-            let labels: Vec<_> = transition.meets.iter().map(|&label| (label, 1)).collect();
-            text += &format!("  SYNCHRONIZE {};\n", marking(&labels));
-        }
+        text += &writer.transition(transition, &fresh(&transition.name, &transition.id));
     }
     Ok(text)
 }
 
-fn header(net: &PetriNet, names: &IndexVec<PlaceId, String>) -> String {
-    let list = |places: &[PlaceId], wanted: fn(PlaceKind) -> bool| {
-        let chosen = places
+impl Writer<'_> {
+    fn list(&self, places: impl Iterator<Item = PlaceId>) -> String {
+        let names: Vec<&str> = places.map(|place| self.names[place].as_str()).collect();
+        names.join(", ")
+    }
+
+    fn marking(&self, marking: &[(PlaceId, u32)]) -> String {
+        let entry = |&(place, count): &(PlaceId, u32)| match count {
+            1 => self.names[place].clone(),
+            _ => format!("{}:{count}", self.names[place]),
+        };
+        marking
             .iter()
-            .filter(|&&place| wanted(net.places[place].kind));
-        chosen
-            .map(|&place| names[place].as_str())
-            .collect::<Vec<&str>>()
+            .map(entry)
+            .collect::<Vec<String>>()
             .join(", ")
-    };
-    let interface = |places: &[PlaceId]| {
-        let sections = [
-            ("INPUT", list(places, |kind| kind == PlaceKind::Input)),
-            ("OUTPUT", list(places, |kind| kind == PlaceKind::Output)),
-            (
-                "SYNCHRONOUS",
-                list(places, |kind| kind == PlaceKind::Synchronous),
-            ),
-        ];
-        let filled = sections.into_iter().filter(|(_, names)| !names.is_empty());
-        filled
-            .map(|(keyword, names)| format!("  {keyword} {names};\n"))
-            .collect::<String>()
-    };
-    let all: Vec<PlaceId> = net.places.indices().collect();
-    let internal = list(&all, |kind| !kind.is_interface());
-    let mut ports: IndexMap<&str, Vec<PlaceId>, rustc_hash::FxBuildHasher> = IndexMap::default();
-    net.interface().for_each(|place| {
-        ports
-            .entry(&net.places[place].port)
-            .or_default()
-            .push(place)
-    });
-    if ports.keys().any(|port| !port.is_empty()) {
-        let mut distinct = OwfnNames::default();
-        let mut name = |port: &str| distinct.fresh(if port.is_empty() { "main" } else { port });
-        let ports: String = ports
+    }
+
+    /// Only ports and synchronous labels need the style that begins with `INTERFACE`.
+    fn header(&self) -> String {
+        let net = self.net;
+        let internal = self.list(net.inner_places());
+        let ports = net.ports();
+        if ports.keys().any(|port| !port.is_empty()) {
+            let mut distinct = OwfnNames::default();
+            let mut sections = String::new();
+            for (port, places) in ports {
+                let name = distinct.fresh(if port.is_empty() { "main" } else { port });
+                sections += &format!("PORT {name}\n{}", self.interface(&places));
+            }
+            return format!("INTERFACE\n{sections}\nPLACE {internal};\n");
+        }
+        let interface = self.interface(&Vec::from_iter(net.interface()));
+        if net
+            .places
             .iter()
-            .map(|(port, own)| format!("PORT {}\n{}", name(port), interface(own)))
+            .any(|place| place.kind == PlaceKind::Synchronous)
+        {
+            format!("INTERFACE\n{interface}\nPLACE {internal};\n")
+        } else {
+            format!("PLACE\n  INTERNAL {internal};\n{interface}")
+        }
+    }
+
+    fn interface(&self, places: &[PlaceId]) -> String {
+        let mut text = String::new();
+        for (keyword, kind) in [
+            ("INPUT", PlaceKind::Input),
+            ("OUTPUT", PlaceKind::Output),
+            ("SYNCHRONOUS", PlaceKind::Synchronous),
+        ] {
+            let is_of_kind = |&place: &PlaceId| self.net.places[place].kind == kind;
+            let names = self.list(places.iter().copied().filter(is_of_kind));
+            if !names.is_empty() {
+                text += &format!("  {keyword} {names};\n");
+            }
+        }
+        text
+    }
+
+    fn finals(&self) -> String {
+        let Some(markings) = self.net.final_markings() else {
+            return format!("FINALCONDITION {};\n", self.final_condition());
+        };
+        if markings.is_empty() {
+            return "FINALCONDITION;\n".to_owned();
+        }
+        let markings: Vec<String> = markings
+            .iter()
+            .map(|marking| self.marking(marking))
             .collect();
-        format!("INTERFACE\n{ports}\nPLACE {internal};\n")
-    } else if net
-        .places
-        .iter()
-        .any(|place| place.kind == PlaceKind::Synchronous)
-    {
-        format!("INTERFACE\n{}\nPLACE {internal};\n", interface(&all))
-    } else {
-        format!("PLACE\n  INTERNAL {internal};\n{}", interface(&all))
+        format!("FINALMARKING {};\n", markings.join(";\n  "))
+    }
+
+    fn final_condition(&self) -> String {
+        let condition = |guard: &Guard| match self.names.first() {
+            Some(first) if guard.is_true() => format!("({first} >= 0)"),
+            _ => written(guard, &self.names),
+        };
+        // Wendy lets no condition read an interface place, and asks for empty channels anyway.
+        match without_empty_interface(self.net) {
+            Some(inner) => format!("{} AND ALL_OTHER_EXTERNAL_PLACES_EMPTY", condition(&inner)),
+            None => condition(&self.net.finals),
+        }
+    }
+
+    fn transition(&self, transition: &Transition, name: &str) -> String {
+        let consumes = self.marking(&transition.consumes);
+        let produces = self.marking(&transition.produces);
+        let mut text =
+            format!("\nTRANSITION {name}\n  CONSUME {consumes};\n  PRODUCE {produces};\n");
+        if !transition.meets.is_empty() {
+            text += &format!(
+                "  SYNCHRONIZE {};\n",
+                self.list(transition.meets.iter().copied())
+            );
+        }
+        text
     }
 }

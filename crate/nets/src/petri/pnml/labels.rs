@@ -1,24 +1,17 @@
 //! What PNML hangs on a node or an arc: names, numbers and positions, as the various editors save
 //! them.
 
+use super::TOOL;
 use crate::petri::{MAX_TOKENS, Point};
+use faultline_base::xml::{Xml, child_by_local_name, children_by_local_name, content, tag};
 use faultline_base::{Error, Result};
-
-pub type Xml<'a> = roxmltree::Node<'a, 'a>;
 
 /// Farther out, a position is taken for a mistake and the net is laid out anew.
 const MAX_COORDINATE: f64 = 1e7;
 
-pub fn tag<'a>(xml: Xml<'a>) -> &'a str {
-    xml.tag_name().name()
-}
-
-pub fn children<'a>(xml: Xml<'a>, name: &'a str) -> impl Iterator<Item = Xml<'a>> {
-    xml.children().filter(move |child| tag(*child) == name)
-}
-
-pub fn child<'a>(xml: Xml<'a>, name: &'a str) -> Option<Xml<'a>> {
-    children(xml, name).next()
+/// Whether it is an element in which we keep what the standard lacks.
+pub fn is_ours(xml: Xml<'_>) -> bool {
+    tag(xml) == "toolspecific" && xml.attribute("tool") == Some(TOOL)
 }
 
 pub fn error(xml: Xml<'_>, message: impl Into<String>) -> Error {
@@ -41,15 +34,11 @@ pub fn required<'a>(xml: Xml<'a>, name: &str) -> Result<&'a str> {
 /// The text of a label with its white space folded. Older editors write `value` where the standard
 /// has `text`.
 pub fn text(label: Xml<'_>) -> String {
-    let holder = child(label, "text")
-        .or_else(|| child(label, "value"))
+    let holder = child_by_local_name(label, "text")
+        .or_else(|| child_by_local_name(label, "value"))
         .unwrap_or(label);
-    let pieces: String = holder
-        .children()
-        .filter(Xml::is_text)
-        .filter_map(|piece| piece.text())
-        .collect();
-    let whole = if pieces.trim().is_empty() {
+    let pieces = content(holder);
+    let whole = if pieces.is_empty() {
         label.attribute("value").unwrap_or_default()
     } else {
         &pieces
@@ -58,7 +47,9 @@ pub fn text(label: Xml<'_>) -> String {
 }
 
 pub fn name(xml: Xml<'_>) -> Option<String> {
-    child(xml, "name").map(text).filter(|name| !name.is_empty())
+    child_by_local_name(xml, "name")
+        .map(text)
+        .filter(|name| !name.is_empty())
 }
 
 /// `None` for a label without text. PIPE writes the name of its one token color first.
@@ -75,6 +66,14 @@ pub fn number(label: Xml<'_>) -> Result<Option<u32>> {
     }
 }
 
+/// The number in the child with this tag.
+pub fn number_in(xml: Xml<'_>, label: &str) -> Result<Option<u32>> {
+    match child_by_local_name(xml, label) {
+        Some(label) => number(label),
+        None => Ok(None),
+    }
+}
+
 pub fn positions(xml: Xml<'_>) -> impl Iterator<Item = Point> {
     let coordinate = |position: Xml<'_>, axis: &str| {
         position
@@ -84,6 +83,7 @@ pub fn positions(xml: Xml<'_>) -> impl Iterator<Item = Point> {
             .ok()
             .filter(|value| value.abs() < MAX_COORDINATE)
     };
-    let all = children(xml, "graphics").flat_map(|graphics| children(graphics, "position"));
+    let all = children_by_local_name(xml, "graphics")
+        .flat_map(|graphics| children_by_local_name(graphics, "position"));
     all.filter_map(move |position| coordinate(position, "x").zip(coordinate(position, "y")))
 }

@@ -1,19 +1,17 @@
 //! Reads the first net of a PNML file, with all of its pages.
 
-use super::labels::*;
-use super::{INVISIBLE, TOOL, TOOL_VERSION};
-use crate::petri::finals::MAX_FINAL_CELLS;
-use crate::petri::owfn::condition::Condition;
-use crate::petri::owfn::lexicon::Owfn;
+use super::labels::{error, is_ours, name, number_in, positions, required, text};
+use super::{DEFAULT_PORT, INVISIBLE};
 use crate::petri::{ArcGraphics, ArcKind, PetriNet, Place, PlaceKind, Transition, summed};
 use faultline_base::Result;
-use faultline_base::scan::Scanner;
+use faultline_base::graph::reachable;
 use faultline_base::text::parse_xml;
-use faultline_check::net::{Guard, PlaceId, TransitionId};
+use faultline_base::xml::{Xml, child_by_local_name, children_by_local_name, tag};
+use faultline_check::net::{PlaceId, TransitionId};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
-enum Node<'a> {
+pub(super) enum Node<'a> {
     Place(PlaceId),
     Transition(TransitionId),
     /// Stands on one page for a node of another.
@@ -21,8 +19,8 @@ enum Node<'a> {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
-    net: PetriNet,
+pub(super) struct Reader<'a> {
+    pub net: PetriNet,
     nodes: FxHashMap<&'a str, Node<'a>>,
     /// The interface has ids of its own, which nodes may use again.
     labels: FxHashMap<&'a str, PlaceId>,
@@ -30,101 +28,101 @@ struct Reader<'a> {
 
 pub fn read(text: &str) -> Result<PetriNet> {
     let document = parse_xml(text)?;
-    let module = child(document.root_element(), "module").unwrap_or(document.root_element());
-    let net = child(module, "net").ok_or_else(|| error(module, "The PNML file holds no net."))?;
+    let module =
+        child_by_local_name(document.root_element(), "module").unwrap_or(document.root_element());
+    let net = child_by_local_name(module, "net")
+        .ok_or_else(|| error(module, "The PNML file holds no net."))?;
     let mut reader = Reader::default();
     reader.net.name = name(net).unwrap_or_default();
-    if children(module, "net").nth(1).is_some() {
-        reader
-            .net
-            .assumptions
-            .push("The file holds several nets, and only the first is read.".to_owned());
+    if children_by_local_name(module, "net").nth(1).is_some() {
+        let assumption = "The file holds several nets, and only the first is read.";
+        reader.net.assumptions.push(assumption.to_owned());
     }
-    let (parts, pages) = contents(net);
-    let colored = ["hlinitialMarking", "hlinscription", "declaration"];
-    if let Some(label) = parts
+    // The net counts as the outermost page.
+    let pages = reachable([net], |page| children_by_local_name(page, "page"));
+    let parts: Vec<Xml> = pages
         .iter()
-        .flat_map(|it| it.children().chain([*it]))
-        .find(|it| colored.contains(&tag(*it)))
-    {
-        return Err(error(
-            label,
-            "This is a high-level net, whose tokens carry data. Faultline reads place/transition nets.",
-        ));
+        .flat_map(Xml::children)
+        .filter(Xml::is_element)
+        .collect();
+    refuse_high_level_net(&parts)?;
+    for ports in additions(module, "ports").chain(additions(net, "ports")) {
+        for port in children_by_local_name(ports, "port") {
+            reader.port(port)?;
+        }
     }
-    additions(module, "ports")
-        .chain(additions(net, "ports"))
-        .flat_map(|ports| children(ports, "port"))
-        .try_for_each(|port| reader.port(port))?;
-    parts.iter().try_for_each(|&part| reader.node(part))?;
+    for &part in &parts {
+        reader.node(part)?;
+    }
     reader.follow_references(net)?;
-    parts
-        .iter()
-        .filter(|part| tag(**part) == "arc")
-        .try_for_each(|&arc| reader.arc(arc))?;
+    for &arc in parts.iter().filter(|&&part| tag(part) == "arc") {
+        reader.arc(arc)?;
+    }
     reader.sum_arcs(net)?;
-    let beside = parts
-        .iter()
-        .copied()
-        .chain(module.children())
-        .chain(ours(net).flat_map(|tool| tool.children()));
-    reader.net.finals = reader.finals(&beside.collect::<Vec<Xml>>())?;
+    let mut candidates = parts;
+    candidates.extend(module.children().chain(wrapped_children(net)));
+    reader.net.finals = reader.finals(&candidates)?;
+
     let mut net = reader.net;
-    if pages > 1 {
+    if pages.iter().filter(|&&page| has_nodes(page)).count() > 1 {
         // Each page has coordinates of its own.
-        net.transitions
-            .iter_mut()
-            .for_each(|transition| transition.at = None);
+        for transition in &mut net.transitions {
+            transition.at = None;
+        }
     }
     start_at_source(&mut net);
     Ok(net)
 }
 
-fn ours(xml: Xml<'_>) -> impl Iterator<Item = Xml<'_>> {
-    children(xml, "toolspecific").filter(|tool| tool.attribute("tool") == Some(TOOL))
+/// What we have wrapped in `toolspecific` elements, to keep to the standard.
+fn wrapped_children(xml: Xml<'_>) -> impl Iterator<Item = Xml<'_>> {
+    xml.children()
+        .filter(|&tool| is_ours(tool))
+        .flat_map(|tool| tool.children())
 }
 
-/// Children that the standard lacks, also where they are wrapped to keep to it.
+/// Children that the standard lacks, whether or not they are wrapped.
 fn additions<'a>(xml: Xml<'a>, name: &'a str) -> impl Iterator<Item = Xml<'a>> {
-    children(xml, name).chain(ours(xml).flat_map(move |tool| children(tool, name)))
+    let all = xml.children().chain(wrapped_children(xml));
+    all.filter(move |&addition| tag(addition) == name)
 }
 
-/// The children of the net and of its pages at any depth, and how many of those hold nodes.
-fn contents(net: Xml<'_>) -> (Vec<Xml<'_>>, usize) {
-    let (mut parts, mut pages, mut open) = (Vec::new(), 0, std::collections::VecDeque::from([net]));
-    while let Some(page) = open.pop_front() {
-        pages += usize::from(
-            page.children()
-                .any(|it| matches!(tag(it), "place" | "transition")),
-        );
-        open.extend(children(page, "page"));
-        parts.extend(page.children().filter(Xml::is_element));
+fn has_nodes(page: Xml<'_>) -> bool {
+    page.children()
+        .any(|part| matches!(tag(part), "place" | "transition"))
+}
+
+fn refuse_high_level_net(parts: &[Xml]) -> Result<()> {
+    for xml in parts.iter().flat_map(|&part| part.children().chain([part])) {
+        if matches!(
+            tag(xml),
+            "hlinitialMarking" | "hlinscription" | "declaration"
+        ) {
+            let message = "This is a high-level net, whose tokens carry data. Faultline reads \
+                           place/transition nets.";
+            return Err(error(xml, message));
+        }
     }
-    (parts, pages)
+    Ok(())
 }
 
 /// Editors of workflow nets often save no token.
 fn start_at_source(net: &mut PetriNet) {
-    let mut is_source: Vec<bool> = net
-        .places
-        .iter()
-        .map(|place| place.kind == PlaceKind::Internal)
-        .collect();
-    net.transitions
-        .iter()
-        .flat_map(|it| &it.produces)
-        .for_each(|(place, _)| is_source[place.index()] = false);
-    let sinks = net.sinks();
+    if net.is_open() || !net.initial_marking().is_empty() {
+        return;
+    }
+    let mut is_source: Vec<bool> = net.sinks().iter().map(|is_sink| !is_sink).collect();
+    for transition in &net.transitions {
+        for (place, _) in &transition.produces {
+            is_source[place.index()] = false;
+        }
+    }
     let sources: Vec<PlaceId> = net
         .places
         .indices()
-        .filter(|&it| is_source[it.index()] && !sinks[it])
+        .filter(|place| is_source[place.index()])
         .collect();
-    let is_plain = net
-        .places
-        .iter()
-        .all(|place| place.tokens == 0 && place.kind == PlaceKind::Internal);
-    if let (&[source], true) = (&sources[..], is_plain) {
+    if let [source] = sources[..] {
         net.places[source].tokens = 1;
         let name = &net.places[source].name;
         net.assumptions.push(format!(
@@ -133,8 +131,18 @@ fn start_at_source(net: &mut PetriNet) {
     }
 }
 
+/// The type of an arc in lowercase, wherever its editor puts it.
+fn arc_type(arc: Xml<'_>) -> String {
+    match child_by_local_name(arc, "arctype").or_else(|| child_by_local_name(arc, "type")) {
+        Some(label) => text(label).to_lowercase(),
+        None => arc.attribute("type").unwrap_or_default().to_lowercase(),
+    }
+}
+
 impl<'a> Reader<'a> {
     fn port(&mut self, port: Xml<'a>) -> Result<()> {
+        let id = port.attribute("id").filter(|&id| id != DEFAULT_PORT);
+        let port_name = name(port).unwrap_or_else(|| id.unwrap_or_default().to_owned());
         for label in port.children() {
             let kind = match tag(label) {
                 "input" => PlaceKind::Input,
@@ -142,48 +150,32 @@ impl<'a> Reader<'a> {
                 "synchronous" => PlaceKind::Synchronous,
                 _ => continue,
             };
-            let port = name(port).or_else(|| {
-                port.attribute("id")
-                    .filter(|id| *id != "main")
-                    .map(str::to_owned)
-            });
             let place = self.place(label, kind)?;
-            self.net.places[place].port = port.unwrap_or_default();
-            if self.labels.insert(required(label, "id")?, place).is_some() {
-                return Err(error(
-                    label,
-                    format!("The id \"{}\" is used twice.", self.net.places[place].id),
-                ));
+            self.net.places[place].port.clone_from(&port_name);
+            let id = required(label, "id")?;
+            if self.labels.insert(id, place).is_some() {
+                return Err(error(label, format!("The id \"{id}\" is used twice.")));
             }
         }
         Ok(())
     }
 
     fn place(&mut self, xml: Xml<'a>, kind: PlaceKind) -> Result<PlaceId> {
-        let id = required(xml, "id")?.to_owned();
-        let tokens = child(xml, "initialMarking")
-            .map(number)
-            .transpose()?
-            .flatten()
-            .unwrap_or(0);
-        if let Some(capacity) =
-            child(xml, "capacity").filter(|&it| !matches!(&text(it)[..], "" | "0"))
+        let id = required(xml, "id")?;
+        let tokens = number_in(xml, "initialMarking")?.unwrap_or(0);
+        if let Some(capacity) = child_by_local_name(xml, "capacity")
+            && !matches!(text(capacity).as_str(), "" | "0")
         {
-            return Err(error(
-                capacity,
-                format!("The place \"{id}\" has a capacity, which Faultline does not follow."),
-            ));
+            let message =
+                format!("The place \"{id}\" has a capacity, which Faultline does not follow.");
+            return Err(error(capacity, message));
         }
-        let (name, at) = (
-            name(xml).unwrap_or_else(|| id.clone()),
-            positions(xml).next(),
-        );
         Ok(self.net.places.push(Place {
-            id,
-            name,
+            id: id.to_owned(),
+            name: name(xml).unwrap_or_else(|| id.to_owned()),
             kind,
             tokens,
-            at,
+            at: positions(xml).next(),
             ..Place::default()
         }))
     }
@@ -196,24 +188,20 @@ impl<'a> Reader<'a> {
             _ => return Ok(()),
         };
         let id = required(xml, "id")?;
-        self.nodes.insert(id, node).map_or(Ok(()), |_| {
-            Err(error(xml, format!("The id \"{id}\" is used twice.")))
-        })
+        if self.nodes.insert(id, node).is_some() {
+            return Err(error(xml, format!("The id \"{id}\" is used twice.")));
+        }
+        Ok(())
     }
 
     fn transition(&mut self, xml: Xml<'a>) -> Result<TransitionId> {
-        let id = required(xml, "id")?.to_owned();
-        let silent = additions(xml, "toolspecific")
-            .any(|tool| tool.attribute("activity") == Some(INVISIBLE));
-        let (name, at) = (
-            name(xml).unwrap_or_else(|| id.clone()),
-            positions(xml).next(),
-        );
+        let id = required(xml, "id")?;
+        let mut tools = additions(xml, "toolspecific");
         let transition = self.net.transitions.push(Transition {
-            id,
-            name,
-            silent,
-            at,
+            id: id.to_owned(),
+            name: name(xml).unwrap_or_else(|| id.to_owned()),
+            silent: tools.any(|tool| tool.attribute("activity") == Some(INVISIBLE)),
+            at: positions(xml).next(),
             ..Transition::default()
         });
         for (word, kind) in [
@@ -235,49 +223,44 @@ impl<'a> Reader<'a> {
 
     /// Replaces each reference by the node at the end of its chain.
     fn follow_references(&mut self, net: Xml<'_>) -> Result<()> {
-        for start in self.nodes.keys().copied().collect::<Vec<&str>>() {
-            let (mut chain, mut at) = (Vec::new(), start);
-            while let Some(&Node::Reference(next)) = self
-                .nodes
-                .get(at)
-                .filter(|_| chain.len() <= self.nodes.len())
-            {
-                chain.push(std::mem::replace(&mut at, next));
-            }
-            let end = self
-                .nodes
-                .get(at)
-                .copied()
-                .filter(|node| !matches!(node, Node::Reference(_)));
-            let end = end.ok_or_else(|| {
-                error(
-                    net,
-                    format!("The reference \"{start}\" leads to no place or transition."),
-                )
-            })?;
+        let references = self
+            .nodes
+            .iter()
+            .filter(|(_, node)| matches!(node, Node::Reference(_)));
+        let references: Vec<&str> = references.map(|(&id, _)| id).collect();
+        for start in references {
+            let chain = reachable([start], |id| match self.nodes.get(id) {
+                Some(&Node::Reference(next)) => Some(next),
+                _ => None,
+            });
+            let end = chain.last().and_then(|id| self.nodes.get(id));
+            let Some(&end @ (Node::Place(_) | Node::Transition(_))) = end else {
+                let message = format!("The reference \"{start}\" leads to no place or transition.");
+                return Err(error(net, message));
+            };
             self.nodes.extend(chain.into_iter().map(|id| (id, end)));
         }
         Ok(())
     }
 
-    fn end(&self, xml: Xml<'_>, attribute: &str) -> Result<Node<'a>> {
+    /// The node whose id is in this attribute.
+    pub(super) fn node_in(&self, xml: Xml<'_>, attribute: &str) -> Result<Node<'a>> {
         let id = required(xml, attribute)?;
-        let node = self
-            .nodes
-            .get(id)
-            .copied()
-            .or_else(|| self.labels.get(id).map(|&label| Node::Place(label)));
-        node.ok_or_else(|| {
-            error(
-                xml,
-                format!("The net has no place or transition with the id \"{id}\"."),
-            )
-        })
+        if let Some(&node) = self.nodes.get(id) {
+            return Ok(node);
+        }
+        if let Some(&label) = self.labels.get(id) {
+            return Ok(Node::Place(label));
+        }
+        Err(error(
+            xml,
+            format!("The net has no place or transition with the id \"{id}\"."),
+        ))
     }
 
     fn arc(&mut self, xml: Xml<'a>) -> Result<()> {
-        let (transition, place, usual) = match (self.end(xml, "source")?, self.end(xml, "target")?)
-        {
+        let ends = (self.node_in(xml, "source")?, self.node_in(xml, "target")?);
+        let (transition, place, usual) = match ends {
             (Node::Place(place), Node::Transition(transition)) => {
                 (transition, place, ArcKind::Consume)
             }
@@ -286,42 +269,31 @@ impl<'a> Reader<'a> {
             }
             _ => return Err(error(xml, "An arc must join a place and a transition.")),
         };
-        let weight = child(xml, "inscription")
-            .map(number)
-            .transpose()?
-            .flatten()
-            .unwrap_or(1);
-        let written = child(xml, "arctype")
-            .or_else(|| child(xml, "type"))
-            .map(text);
-        let written = written
-            .or_else(|| xml.attribute("type").map(str::to_owned))
-            .unwrap_or_default()
-            .to_lowercase();
+        let weight = number_in(xml, "inscription")?.unwrap_or(1);
+        let written = arc_type(xml);
         let kinds: &[ArcKind] = match &written[..] {
             "" | "normal" | "regular" => &[usual],
             "inhibitor" | "inhibition" if weight == 1 => &[ArcKind::Inhibit],
             "reset" => &[ArcKind::Reset],
             "read" | "test" => &[ArcKind::Consume, ArcKind::Produce],
             _ => {
-                return Err(error(
-                    xml,
-                    format!(
-                        "Faultline does not follow an arc of type \"{written}\" and weight {weight}."
-                    ),
-                ));
+                let message = format!(
+                    "Faultline does not follow an arc of type \"{written}\" and weight {weight}."
+                );
+                return Err(error(xml, message));
             }
         };
-        let look = ArcGraphics {
+        let graphics = ArcGraphics {
             id: xml.attribute("id").unwrap_or_default().to_owned(),
             bends: positions(xml).collect(),
         };
         self.net
             .arc_graphics
-            .insert((transition, place, kinds[0]), look);
-        kinds
-            .iter()
-            .try_for_each(|&kind| self.connect(xml, transition, place, kind, weight))
+            .insert((transition, place, kinds[0]), graphics);
+        for &kind in kinds {
+            self.connect(xml, transition, place, kind, weight)?;
+        }
+        Ok(())
     }
 
     fn connect(
@@ -332,9 +304,9 @@ impl<'a> Reader<'a> {
         kind: ArcKind,
         weight: u32,
     ) -> Result<()> {
-        self.net
-            .misfit(place, kind, weight)
-            .map_or(Ok(()), |message| Err(error(xml, message)))?;
+        if let Some(message) = self.net.arc_error(place, kind, weight) {
+            return Err(error(xml, message));
+        }
         let transition = &mut self.net.transitions[id];
         match kind {
             ArcKind::Consume => transition.consumes.push((place, weight)),
@@ -348,87 +320,24 @@ impl<'a> Reader<'a> {
 
     /// Arcs that run side by side are one.
     fn sum_arcs(&mut self, net: Xml<'_>) -> Result<()> {
-        for Transition {
-            consumes,
-            produces,
-            meets,
-            inhibitors,
-            resets,
-            ..
-        } in &mut self.net.transitions
-        {
-            [consumes, produces]
-                .into_iter()
-                .for_each(|arcs| *arcs = summed(std::mem::take(arcs)));
-            for places in [meets, inhibitors, resets] {
+        for transition in &mut self.net.transitions {
+            for arcs in [&mut transition.consumes, &mut transition.produces] {
+                *arcs = summed(std::mem::take(arcs));
+            }
+            for places in [
+                &mut transition.meets,
+                &mut transition.inhibitors,
+                &mut transition.resets,
+            ] {
                 places.sort_unstable();
                 places.dedup();
             }
         }
-        let misfit = self
-            .net
-            .arcs()
-            .find_map(|arc| self.net.misfit(arc.place, arc.kind, arc.weight));
-        misfit.map_or(Ok(()), |message| Err(error(net, message)))
-    }
-
-    fn finals(&mut self, parts: &[Xml<'a>]) -> Result<Guard> {
-        let ours = parts
-            .iter()
-            .filter(|it| tag(**it) == "toolspecific" && it.attribute("tool") == Some(TOOL));
-        if let Some((tool, condition)) = ours
-            .copied()
-            .find_map(|tool| Some((tool, child(tool, "finalCondition")?)))
-        {
-            if tool.attribute("version") != Some(TOOL_VERSION) {
-                return Err(error(
-                    tool,
-                    "The final condition was written by a newer version of Faultline.",
-                ));
-            }
-            let (written, places) = (text(condition), self.net.places.iter_enumerated());
-            let places = places.map(|(id, place)| (place.id.as_str(), id)).collect();
-            let mut words = Scanner::new(&written, &Owfn);
-            let guard = Condition {
-                words: &mut words,
-                net: &self.net,
-                places: &places,
-                cells: 0,
-            }
-            .disjunction(0);
-            let whole = guard.and_then(|guard| words.expect("").map(|()| guard));
-            return whole.map_err(|cause| error(condition, cause.message));
-        }
-        let mut markings = Vec::new();
-        for xml in parts
-            .iter()
-            .filter(|it| tag(**it) == "finalmarkings")
-            .flat_map(|&it| children(it, "marking"))
-        {
-            let entry = |place: Xml<'a>| match self.end(place, "idref")? {
-                Node::Place(id) => Ok((id, number(place)?.unwrap_or(0))),
-                _ => Err(error(place, "A final marking can only mark places.")),
-            };
-            markings.push(summed(
-                children(xml, "place")
-                    .map(entry)
-                    .collect::<Result<Vec<_>>>()?,
-            ));
-            if markings.len().saturating_mul(self.net.places.len()) > MAX_FINAL_CELLS {
-                return Err(error(
-                    xml,
-                    "There are too many final markings for a net with so many places.",
-                ));
+        for arc in self.net.arcs() {
+            if let Some(message) = self.net.arc_error(arc.place, arc.kind, arc.weight) {
+                return Err(error(net, message));
             }
         }
-        // Converters write one empty marking for a net that came without any.
-        if markings.is_empty() || self.labels.is_empty() && markings.iter().all(Vec::is_empty) {
-            let assumption = "The file has no final marking, so a run is finished when only sink places hold tokens.";
-            self.net.assumptions.push(assumption.to_owned());
-            return Ok(self.net.only_sinks_marked());
-        }
-        Ok(Guard::any(
-            markings.iter().map(|marking| self.net.exactly(marking)),
-        ))
+        Ok(())
     }
 }

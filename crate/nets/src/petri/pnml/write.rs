@@ -3,7 +3,7 @@
 //! the 2009 grammar of place/transition nets, so it has the same additions inside `toolspecific`
 //! elements.
 
-use super::{INVISIBLE, TOOL, TOOL_VERSION};
+use super::{DEFAULT_PORT, INVISIBLE, TOOL, TOOL_VERSION};
 use crate::petri::owfn::condition::written;
 use crate::petri::owfn::lexicon::legal;
 use crate::petri::{Arc, ArcKind, PetriNet, PlaceKind, Point};
@@ -11,10 +11,17 @@ use faultline_base::Result;
 use faultline_base::xml::{Ids, Markup};
 use faultline_check::net::{PlaceId, TransitionId};
 use index_vec::{IndexVec, index_vec};
-use indexmap::IndexMap;
 
 const NAMESPACE: &str = "http://www.pnml.org/version-2009/grammar/pnml";
 const NET_TYPE: &str = "http://www.pnml.org/version-2009/grammar/ptnet";
+/// The attributes of the `toolspecific` elements that are ours, and of the one that hides a
+/// transition.
+const OURS: [(&str, &str); 2] = [("tool", TOOL), ("version", TOOL_VERSION)];
+const SILENT: [(&str, &str); 3] = [
+    ("tool", "ProM"),
+    ("version", "6.4"),
+    ("activity", INVISIBLE),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Dialect {
@@ -40,13 +47,10 @@ pub fn write_standard_pnml(net: &PetriNet) -> Result<String> {
 }
 
 fn write(net: &PetriNet, dialect: Dialect) -> String {
-    let (mut ids, mut places) = (Ids::default(), index_vec![String::new(); net.places.len()]);
+    let mut ids = Ids::default();
+    let mut places = index_vec![String::new(); net.places.len()];
     // Other tools know a channel by its id alone, so channels have first pick.
-    for place in net.interface().chain(
-        net.places
-            .indices()
-            .filter(|&it| !net.places[it].kind.is_interface()),
-    ) {
+    for place in net.interface().chain(net.inner_places()) {
         places[place] = ids.fresh(&legal(&net.places[place].id));
     }
     let transitions = net
@@ -54,26 +58,20 @@ fn write(net: &PetriNet, dialect: Dialect) -> String {
         .iter()
         .map(|transition| ids.fresh(&transition.id))
         .collect();
-    let (mut writer, mut out) = (
-        Writer {
-            net,
-            dialect,
-            ids,
-            places,
-            transitions,
-        },
-        Markup::default(),
-    );
-    let is_module = dialect == Dialect::Extended && net.interface().next().is_some();
+    let mut writer = Writer {
+        net,
+        dialect,
+        ids,
+        places,
+        transitions,
+    };
+    let mut out = Markup::default();
     out.element("pnml", &[("xmlns", NAMESPACE)], |out| {
-        if !is_module {
-            return writer.net(out, true);
+        if writer.is_module() {
+            writer.module(out);
+        } else {
+            writer.net(out);
         }
-        out.element("module", &[], |out| {
-            writer.ports(out);
-            writer.net(out, false);
-            writer.final_markings(out);
-        });
     });
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}",
@@ -86,11 +84,7 @@ impl Dialect {
     fn addition(self, out: &mut Markup, content: impl FnOnce(&mut Markup)) {
         match self {
             Self::Extended => content(out),
-            Self::Standard => out.element(
-                "toolspecific",
-                &[("tool", TOOL), ("version", TOOL_VERSION)],
-                content,
-            ),
+            Self::Standard => out.element("toolspecific", &OURS, content),
         }
     }
 }
@@ -102,87 +96,90 @@ fn label(out: &mut Markup, tag: &str, text: &str) {
 }
 
 fn graphics(out: &mut Markup, points: &[Point]) {
-    if !points.is_empty() {
-        let position = |out: &mut Markup, &(x, y): &Point| {
-            out.empty("position", &[("x", &x.to_string()), ("y", &y.to_string())])
-        };
-        out.element("graphics", &[], |out| {
-            points.iter().for_each(|point| position(out, point))
-        });
+    if points.is_empty() {
+        return;
     }
+    out.element("graphics", &[], |out| {
+        for (x, y) in points {
+            out.empty("position", &[("x", &x.to_string()), ("y", &y.to_string())]);
+        }
+    });
 }
 
 impl Writer<'_> {
-    fn ports(&mut self, out: &mut Markup) {
-        let mut ports: IndexMap<&str, Vec<PlaceId>, rustc_hash::FxBuildHasher> =
-            IndexMap::default();
-        self.net.interface().for_each(|place| {
-            ports
-                .entry(&self.net.places[place].port)
-                .or_default()
-                .push(place)
+    fn is_module(&self) -> bool {
+        self.dialect == Dialect::Extended && self.net.is_open()
+    }
+
+    fn module(&mut self, out: &mut Markup) {
+        out.element("module", &[], |out| {
+            self.ports(out);
+            self.net(out);
+            self.final_markings(out);
         });
+    }
+
+    fn ports(&mut self, out: &mut Markup) {
         out.element("ports", &[], |out| {
-            for (name, places) in ports {
-                out.element(
-                    "port",
-                    &[(
-                        "id",
-                        &self.ids.fresh(if name.is_empty() { "main" } else { name }),
-                    )],
-                    |out| {
-                        label(out, "name", name);
-                        places.into_iter().for_each(|place| self.place(out, place));
-                    },
-                );
+            for (name, places) in self.net.ports() {
+                let id = self
+                    .ids
+                    .fresh(if name.is_empty() { DEFAULT_PORT } else { name });
+                out.element("port", &[("id", &id)], |out| {
+                    label(out, "name", name);
+                    for place in places {
+                        self.place(out, place);
+                    }
+                });
             }
         });
     }
 
-    fn net(&mut self, out: &mut Markup, is_whole: bool) {
+    fn net(&mut self, out: &mut Markup) {
+        let id = self.ids.fresh("net");
+        out.element("net", &[("id", &id), ("type", NET_TYPE)], |out| {
+            label(out, "name", &self.net.name);
+            self.page(out);
+            self.final_condition(out);
+            if self.is_module() {
+                return;
+            }
+            self.dialect.addition(out, |out| {
+                if self.net.is_open() {
+                    self.ports(out);
+                }
+                self.final_markings(out);
+            });
+        });
+    }
+
+    fn page(&mut self, out: &mut Markup) {
         let net = self.net;
-        out.element(
-            "net",
-            &[("id", &self.ids.fresh("net")), ("type", NET_TYPE)],
-            |out| {
-                label(out, "name", &net.name);
-                out.element("page", &[("id", &self.ids.fresh("page"))], |out| {
-                    let is_inner = |place: PlaceId| !net.places[place].kind.is_interface();
-                    net.places
-                        .indices()
-                        .filter(|&place| is_inner(place))
-                        .for_each(|place| self.place(out, place));
-                    net.transitions
-                        .indices()
-                        .for_each(|transition| self.transition(out, transition));
-                    net.arcs()
-                        .filter(|arc| is_inner(arc.place))
-                        .for_each(|arc| self.arc(out, arc));
-                });
-                // A list of markings says most conditions. An empty list, or an empty marking
-                // alone, is read as "the sinks".
-                let is_listed = net
-                    .final_markings()
-                    .is_some_and(|all| all.iter().any(|marking| !marking.is_empty()));
-                if !is_listed && net.finals != net.only_sinks_marked() {
-                    out.element(
-                        "toolspecific",
-                        &[("tool", TOOL), ("version", TOOL_VERSION)],
-                        |out| {
-                            out.text("finalCondition", &[], &written(&net.finals, &self.places));
-                        },
-                    );
+        out.element("page", &[("id", &self.ids.fresh("page"))], |out| {
+            for place in net.inner_places() {
+                self.place(out, place);
+            }
+            for transition in net.transitions.indices() {
+                self.transition(out, transition);
+            }
+            for arc in net.arcs() {
+                if !net.places[arc.place].kind.is_interface() {
+                    self.arc(out, arc);
                 }
-                if is_whole {
-                    self.dialect.addition(out, |out| {
-                        if net.interface().next().is_some() {
-                            self.ports(out);
-                        }
-                        self.final_markings(out);
-                    });
-                }
-            },
-        );
+            }
+        });
+    }
+
+    /// A list of markings says most conditions. An empty list, or an empty marking alone, is read
+    /// as "the sinks".
+    fn final_condition(&self, out: &mut Markup) {
+        let markings = self.net.final_markings().unwrap_or_default();
+        if markings.iter().all(Vec::is_empty) && self.net.finals != self.net.only_sinks_marked() {
+            let condition = written(&self.net.finals, &self.places);
+            out.element("toolspecific", &OURS, |out| {
+                out.text("finalCondition", &[], &condition)
+            });
+        }
     }
 
     fn place(&self, out: &mut Markup, id: PlaceId) {
@@ -213,14 +210,7 @@ impl Writer<'_> {
             }
             self.dialect.addition(out, |out| {
                 if transition.silent {
-                    out.empty(
-                        "toolspecific",
-                        &[
-                            ("tool", "ProM"),
-                            ("version", "6.4"),
-                            ("activity", INVISIBLE),
-                        ],
-                    );
+                    out.empty("toolspecific", &SILENT);
                 }
                 for arc in self.net.arcs_of(id).filter(is_outer) {
                     let tag = match arc.kind {
@@ -228,48 +218,36 @@ impl Writer<'_> {
                         ArcKind::Produce => "send",
                         _ => "synchronize",
                     };
-                    (0..arc.weight)
-                        .for_each(|_| out.empty(tag, &[("idref", &self.places[arc.place])]));
+                    for _ in 0..arc.weight {
+                        out.empty(tag, &[("idref", &self.places[arc.place])]);
+                    }
                 }
             });
         });
     }
 
-    fn arc(
-        &mut self,
-        out: &mut Markup,
-        Arc {
-            transition,
-            place,
-            kind,
-            weight,
-        }: Arc,
-    ) {
-        let look = self.net.arc_graphics.get(&(transition, place, kind));
-        let id = self.ids.fresh(
-            look.map(|look| look.id.as_str())
-                .filter(|id| !id.is_empty())
-                .unwrap_or("arc"),
-        );
-        let (place, transition) = (&self.places[place], &self.transitions[transition]);
-        let (source, target) = if kind == ArcKind::Produce {
-            (transition, place)
-        } else {
-            (place, transition)
+    fn arc(&mut self, out: &mut Markup, arc: Arc) {
+        let drawn = self
+            .net
+            .arc_graphics
+            .get(&(arc.transition, arc.place, arc.kind));
+        let id = match drawn {
+            Some(drawn) if !drawn.id.is_empty() => self.ids.fresh(&drawn.id),
+            _ => self.ids.fresh("arc"),
         };
-        out.element(
-            "arc",
-            &[("id", &id), ("source", source), ("target", target)],
-            |out| {
-                graphics(out, look.map_or(&[], |look| &look.bends));
-                match kind {
-                    ArcKind::Inhibit => label(out, "arctype", "inhibitor"),
-                    ArcKind::Reset => label(out, "arctype", "reset"),
-                    _ if weight > 1 => label(out, "inscription", &weight.to_string()),
-                    _ => {}
-                }
-            },
-        );
+        let (source, target) = arc.ends(&self.places[arc.place], &self.transitions[arc.transition]);
+        let attributes = [("id", id.as_str()), ("source", source), ("target", target)];
+        out.element("arc", &attributes, |out| {
+            if let Some(drawn) = drawn {
+                graphics(out, &drawn.bends);
+            }
+            match arc.kind {
+                ArcKind::Inhibit => label(out, "arctype", "inhibitor"),
+                ArcKind::Reset => label(out, "arctype", "reset"),
+                _ if arc.weight > 1 => label(out, "inscription", &arc.weight.to_string()),
+                _ => {}
+            }
+        });
     }
 
     fn final_markings(&self, out: &mut Markup) {

@@ -1,18 +1,20 @@
 //! A free-choice net node by node: a task for each transition, and gateways where paths part or
 //! meet.
 
-use super::{Translation, clusters, inner};
+use super::{Translation, clusters, inner_tokens};
 use crate::petri::{PetriNet, Transition};
 use faultline_base::xml::Ids;
 use faultline_base::{Error, Result};
-use faultline_bpmn::*;
+use faultline_bpmn::{
+    Activity, ActivityKind, Endpoint, EventPosition, Gateway, MessageFlow, Model, NodeId, NodeKind,
+    Pool, PoolId, Process, ProcessId, Trigger,
+};
 use faultline_check::net::PlaceId;
 use index_vec::{IndexVec, index_vec};
 
-const RACE: Gateway = Gateway::EventBased {
-    instantiate: false,
-    parallel: false,
-};
+const PROCESS: ProcessId = ProcessId::from_raw_unchecked(0);
+/// The black box beside the pool of an open net.
+const PARTNER: Endpoint = Endpoint::Pool(PoolId::from_raw_unchecked(1));
 
 pub struct Builder<'a> {
     net: &'a PetriNet,
@@ -26,124 +28,94 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn build(net: &'a PetriNet) -> Result<Translation> {
-        let (givers, takers) = (
-            index_vec![Vec::new(); net.places.len()],
-            index_vec![None; net.places.len()],
-        );
-        let mut it = Self {
+        let mut builder = Self {
             net,
             model: Model::default(),
             ids: Ids::default(),
             sources: Vec::new(),
-            givers,
-            takers,
+            givers: index_vec![Vec::new(); net.places.len()],
+            takers: index_vec![None; net.places.len()],
         };
-        let (id, name) = (it.ids.fresh("Process"), net.name.clone());
-        let process = it.model.processes.push(Process {
-            id,
-            name: name.clone(),
-            ..Process::default()
-        });
-        if net.interface().next().is_some() {
-            let own = Pool {
-                id: it.ids.fresh("Service"),
-                name,
-                process: Some(process),
-                file: 0,
-            };
-            it.model.processes[process].pool = Some(it.model.pools.push(own));
-            it.model.pools.push(Pool {
-                id: it.ids.fresh("Partner"),
-                name: "Partner".to_owned(),
-                process: None,
-                file: 0,
-            });
-        }
-        let start = it.event("Start", "", EventPosition::Start, None);
-        it.give(
-            start,
-            &Vec::from_iter(
-                net.places
-                    .iter_enumerated()
-                    .map(|(id, place)| (id, place.tokens)),
-            ),
+        builder.add_process();
+        let start = builder.add_node(
+            "Start",
+            "",
+            NodeKind::event(EventPosition::Start, Vec::new()),
         );
-        clusters(net)
-            .iter()
-            .try_for_each(|(places, transitions)| it.cluster(places, transitions))?;
-        net.places.indices().for_each(|place| it.place(place));
+        builder.give(start, &net.initial_marking());
+        for (places, transitions) in clusters(net) {
+            builder.add_cluster(&places, &transitions)?;
+        }
+        for place in net.places.indices() {
+            builder.connect_place(place);
+        }
         Ok(Translation {
-            model: it.model,
-            sources: it.sources,
+            model: builder.model,
+            sources: builder.sources,
         })
     }
 
-    fn node(&mut self, id: &str, name: &str, tag: &str, kind: NodeKind) -> NodeId {
-        let source = id.to_owned();
-        let id = self.ids.fresh(if id.is_empty() { tag } else { id });
-        self.sources
-            .extend((!source.is_empty()).then(|| (id.clone(), source)));
-        self.model
-            .add_node(Node::new(id, name.to_owned(), tag, kind, ProcessId::new(0)))
+    fn add_process(&mut self) {
+        self.model.processes.push(Process {
+            id: self.ids.fresh("Process"),
+            name: self.net.name.clone(),
+            ..Process::default()
+        });
+        if !self.net.is_open() {
+            return;
+        }
+        let own = self.model.pools.push(Pool {
+            id: self.ids.fresh("Service"),
+            name: self.net.name.clone(),
+            process: Some(PROCESS),
+            file: 0,
+        });
+        self.model.processes[PROCESS].pool = Some(own);
+        self.model.pools.push(Pool {
+            id: self.ids.fresh("Partner"),
+            name: "Partner".to_owned(),
+            process: None,
+            file: 0,
+        });
     }
 
-    fn gateway(&mut self, name: &str, kind: Gateway) -> NodeId {
-        let tag = match kind {
-            Gateway::Exclusive => "exclusiveGateway",
-            Gateway::Parallel => "parallelGateway",
-            _ => "eventBasedGateway",
+    /// `source` is the id of the transition or place that the node stands for, or else empty.
+    fn add_node(&mut self, source: &str, name: &str, kind: NodeKind) -> NodeId {
+        let id = if source.is_empty() {
+            self.ids.fresh(kind.standard_tag())
+        } else {
+            let id = self.ids.fresh(source);
+            self.sources.push((id.clone(), source.to_owned()));
+            id
         };
-        self.node("", name, tag, NodeKind::Gateway(kind))
+        self.model.add_standard_node(id, name, kind, PROCESS)
     }
 
-    fn event(
-        &mut self,
-        id: &str,
-        name: &str,
-        position: EventPosition,
-        trigger: Option<Trigger>,
-    ) -> NodeId {
-        let tag = match position {
-            EventPosition::Start => "startEvent",
-            EventPosition::End => "endEvent",
-            _ => "intermediateCatchEvent",
-        };
-        self.node(
-            id,
+    fn add_gateway(&mut self, name: &str, kind: Gateway) -> NodeId {
+        self.add_node("", name, NodeKind::Gateway(kind))
+    }
+
+    fn add_catch(&mut self, name: &str, trigger: Trigger) -> NodeId {
+        self.add_node(
+            "",
             name,
-            tag,
-            NodeKind::event(position, Vec::from_iter(trigger)),
+            NodeKind::event(EventPosition::Catch, vec![trigger]),
         )
     }
 
-    /// Returns the target.
-    fn flow(&mut self, source: NodeId, target: NodeId) -> NodeId {
-        self.model.add_flow(Flow {
-            id: self.ids.fresh("Flow"),
-            name: String::new(),
+    fn add_end(&mut self, source: &str, name: &str) -> NodeId {
+        self.add_node(
             source,
-            target,
-            condition: None,
-        });
-        target
+            name,
+            NodeKind::event(EventPosition::End, Vec::new()),
+        )
     }
 
-    fn messages(&self, arcs: &[(PlaceId, u32)]) -> Vec<&'a str> {
-        let open = arcs
-            .iter()
-            .map(|&(place, count)| (&self.net.places[place], count))
-            .filter(|it| it.0.kind.is_interface());
-        open.flat_map(|(place, count)| std::iter::repeat_n(place.name.as_str(), count as usize))
-            .collect()
+    fn connect(&mut self, source: NodeId, target: NodeId) {
+        self.model.connect(self.ids.fresh("Flow"), source, target);
     }
 
-    fn message(&mut self, name: &str, node: NodeId, is_received: bool) {
-        let (own, partner) = (Endpoint::Node(node), Endpoint::Pool(PoolId::new(1)));
-        let (source, target) = if is_received {
-            (partner, own)
-        } else {
-            (own, partner)
-        };
+    fn add_message_flow(&mut self, name: &str, source: Endpoint, target: Endpoint) {
         self.model.message_flows.push(MessageFlow {
             id: self.ids.fresh("Message"),
             name: name.to_owned(),
@@ -152,129 +124,143 @@ impl<'a> Builder<'a> {
         });
     }
 
-    fn cluster(&mut self, places: &[PlaceId], transitions: &[&Transition]) -> Result<()> {
-        let mut head = (places.len() > 1).then(|| self.gateway("", Gateway::Parallel));
-        let mut before = head;
-        let is_race = transitions.len() > 1
-            && transitions
-                .iter()
-                .any(|it| !self.messages(&it.consumes).is_empty());
-        if transitions.len() > 1 {
-            let name = if let [only] = places {
-                &self.net.places[*only].name
-            } else {
-                ""
+    /// The name of each message that these arcs carry.
+    fn messages(&self, arcs: &[(PlaceId, u32)]) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        for &(place, count) in arcs {
+            let place = &self.net.places[place];
+            if place.kind.is_interface() {
+                names.extend(std::iter::repeat_n(place.name.as_str(), count as usize));
+            }
+        }
+        names
+    }
+
+    /// A join for several places, then a choice between several transitions, then each transition.
+    fn add_cluster(&mut self, places: &[PlaceId], transitions: &[&Transition]) -> Result<()> {
+        let is_choice = transitions.len() > 1;
+        let receives = |transition: &&Transition| !self.messages(&transition.consumes).is_empty();
+        let is_race = is_choice && transitions.iter().any(receives);
+        let mut gateways = Vec::new();
+        if places.len() > 1 {
+            gateways.push(self.add_gateway("", Gateway::Parallel));
+        }
+        if is_choice {
+            let name = match *places {
+                [only] => self.net.places[only].name.as_str(),
+                _ => "",
             };
-            let choice = self.gateway(name, if is_race { RACE } else { Gateway::Exclusive });
-            (head, before) = (
-                head.or(Some(choice)),
-                Some(before.map_or(choice, |join| self.flow(join, choice))),
-            );
+            let kind = if is_race {
+                Gateway::RACE
+            } else {
+                Gateway::Exclusive
+            };
+            gateways.push(self.add_gateway(name, kind));
         }
+        if let [join, choice] = gateways[..] {
+            self.connect(join, choice);
+        }
+        let mut entry = gateways.first().copied();
         for transition in transitions {
-            let nodes = Vec::from_iter(
-                before
-                    .into_iter()
-                    .chain(self.transition(transition, is_race)?),
-            );
-            nodes
-                .windows(2)
-                .for_each(|pair| _ = self.flow(pair[0], pair[1]));
-            head = head.or(nodes.first().copied());
-            nodes
-                .last()
-                .into_iter()
-                .for_each(|&last| self.give(last, &transition.produces));
+            let mut row = Vec::from_iter(gateways.last().copied());
+            if is_race {
+                row.extend(self.add_timer_for_race(transition)?);
+            }
+            row.extend(self.add_transition(transition));
+            for pair in row.windows(2) {
+                self.connect(pair[0], pair[1]);
+            }
+            entry.get_or_insert(row[0]);
+            self.give(row[row.len() - 1], &transition.produces);
         }
-        places.iter().for_each(|&place| self.takers[place] = head);
+        for &place in places {
+            self.takers[place] = entry;
+        }
         Ok(())
     }
 
-    /// The nodes of one transition, in a row.
-    fn transition(&mut self, transition: &Transition, is_race: bool) -> Result<Vec<NodeId>> {
-        let Transition { id, name, .. } = transition;
-        let (mut received, sent) = (
-            self.messages(&transition.consumes),
-            self.messages(&transition.produces),
-        );
-        if is_race && received.len() > 1 {
-            return Err(Error::new(format!(
-                "BPMN cannot hold \"{name}\", which needs several messages to win a choice."
-            )));
+    /// Only events can race, so a branch that needs no message waits for a timer.
+    fn add_timer_for_race(&mut self, transition: &Transition) -> Result<Option<NodeId>> {
+        match self.messages(&transition.consumes)[..] {
+            [] => Ok(Some(self.add_catch("", Trigger::Timer))),
+            [_] => Ok(None),
+            _ => Err(Error::new(format!(
+                "BPMN cannot hold \"{}\", which needs several messages to win a choice.",
+                transition.name
+            ))),
         }
-        let (last, mut nodes) = (received.pop(), Vec::new());
+    }
+
+    /// The nodes of one transition, in a row: an event for each message but the last, then a task.
+    fn add_transition(&mut self, transition: &Transition) -> Vec<NodeId> {
+        let mut received = self.messages(&transition.consumes);
+        let sent = self.messages(&transition.produces);
+        let last = received.pop();
+        let mut nodes = Vec::new();
         for message in received {
-            let catch = self.event(
-                "",
-                message,
-                EventPosition::Catch,
-                Some(Trigger::Message(None)),
-            );
-            self.message(message, catch, true);
+            let catch = self.add_catch(message, Trigger::Message(None));
+            self.add_message_flow(message, PARTNER, Endpoint::Node(catch));
             nodes.push(catch);
         }
-        // Only events can race, so the branch that needs no message waits for a timer.
-        nodes.extend(
-            (is_race && last.is_none())
-                .then(|| self.event("", "", EventPosition::Catch, Some(Trigger::Timer))),
-        );
-        let (tag, kind) = match last {
-            Some(_) => ("receiveTask", ActivityKind::Receive { instantiate: false }),
-            None if !sent.is_empty() => ("sendTask", ActivityKind::Send),
-            None if transition.silent => {
-                nodes.push(self.gateway(name, Gateway::Parallel));
-                return Ok(nodes);
-            }
-            None => ("task", ActivityKind::Task),
+        let kind = if last.is_some() {
+            ActivityKind::Receive { instantiate: false }
+        } else if !sent.is_empty() {
+            ActivityKind::Send
+        } else if transition.silent {
+            return vec![self.add_gateway(&transition.name, Gateway::Parallel)];
+        } else {
+            ActivityKind::Task
         };
-        let task = self.node(
-            id,
-            name,
-            tag,
-            NodeKind::Activity(Activity {
-                kind,
-                ..Activity::default()
-            }),
+        let activity = Activity {
+            kind,
+            ..Activity::default()
+        };
+        let task = self.add_node(
+            &transition.id,
+            &transition.name,
+            NodeKind::Activity(activity),
         );
-        last.into_iter()
-            .for_each(|message| self.message(message, task, true));
-        sent.into_iter()
-            .for_each(|message| self.message(message, task, false));
+        if let Some(message) = last {
+            self.add_message_flow(message, PARTNER, Endpoint::Node(task));
+        }
+        for message in sent {
+            self.add_message_flow(message, Endpoint::Node(task), PARTNER);
+        }
         nodes.push(task);
-        Ok(nodes)
+        nodes
     }
 
     fn give(&mut self, mut giver: NodeId, tokens: &[(PlaceId, u32)]) {
-        let places = inner(self.net, tokens);
+        let places = inner_tokens(self.net, tokens);
         if places.is_empty() {
-            let end = self.event("", "", EventPosition::End, None);
-            self.flow(giver, end);
+            let end = self.add_end("", "");
+            self.connect(giver, end);
         } else if places.len() > 1 && self.model.nodes[giver].gateway() != Some(Gateway::Parallel) {
-            let fork = self.gateway("", Gateway::Parallel);
-            giver = self.flow(giver, fork);
+            let fork = self.add_gateway("", Gateway::Parallel);
+            self.connect(giver, fork);
+            giver = fork;
         }
-        places
-            .into_iter()
-            .for_each(|place| self.givers[place].push(giver));
+        for place in places {
+            self.givers[place].push(giver);
+        }
     }
 
-    fn place(&mut self, id: PlaceId) {
-        let (place, givers) = (&self.net.places[id], std::mem::take(&mut self.givers[id]));
+    /// Leads the givers of a place to its taker, or for a sink to an end event.
+    fn connect_place(&mut self, id: PlaceId) {
+        let place = &self.net.places[id];
+        let givers = std::mem::take(&mut self.givers[id]);
         let taker = match self.takers[id] {
-            None if givers.is_empty() => return,
-            None => self.event(&place.id, &place.name, EventPosition::End, None),
             Some(taker) => taker,
+            None if givers.is_empty() => return,
+            None => self.add_end(&place.id, &place.name),
         };
-        let merge = if givers.len() == 1 {
-            taker
-        } else {
-            self.gateway("", Gateway::Exclusive)
-        };
-        givers
-            .into_iter()
-            .for_each(|giver| _ = self.flow(giver, merge));
-        if merge != taker {
-            self.flow(merge, taker);
+        if let [only] = givers[..] {
+            return self.connect(only, taker);
         }
+        let merge = self.add_gateway("", Gateway::Exclusive);
+        for giver in givers {
+            self.connect(giver, merge);
+        }
+        self.connect(merge, taker);
     }
 }
