@@ -7,10 +7,10 @@ use faultline_fuzz::{brief, open};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some(session) = open(bytes) {
         _ = (
-            session.check_all(None, &brief()),
-            session.drawable_xml(0),
-            session.data_overview(),
+            session.with_budget(&brief()).checks().all(None),
+            session.exporter().drawing(0),
+            session.editor().data_overview(),
         );
-        _ = session.z(Notation::Unicode);
+        _ = session.exporter().z(Notation::Unicode);
     }
 });

@@ -6,5 +6,5 @@ use faultline_fuzz::with_example;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     _ = Condition::parse(text);
-    with_example(|session| _ = session.read_rule(text));
+    with_example(|session| _ = session.rules().reading(text));
 });

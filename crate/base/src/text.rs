@@ -2,11 +2,15 @@
 
 mod entities;
 mod foreign;
+mod prose;
+
+pub use prose::{after, capitalized, counted, listed, quoted};
 
 use crate::error::{Error, Position, Result};
 use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::Event;
 use roxmltree::{Document, ParsingOptions};
+use std::borrow::Cow;
 
 /// Twenty times the largest real diagram that we know of.
 pub const MAX_FILE_BYTES: usize = 50 << 20;
@@ -24,32 +28,32 @@ pub fn check_size(bytes: u64) -> Result<()> {
     Ok(())
 }
 
-pub fn is_owfn(bytes: &[u8]) -> bool {
-    let first = bytes.iter().find(|byte| byte.is_ascii_graphic());
-    first != Some(&b'<') && bytes.windows(5).any(|word| word == b"PLACE")
-}
-
 /// Decodes by the byte-order mark, else by the XML declaration, and as UTF-8 without either.
 pub fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, encoding, has_errors) = decode_with_replacements(bytes)?;
+    let is_unreadable =
+        |letter| letter == '\0' || has_errors && letter == char::REPLACEMENT_CHARACTER;
+    if (has_errors || text.contains('\0'))
+        && let Some(offset) = text.find(is_unreadable)
+    {
+        let encoding = encoding.name();
+        let message = format!("The file's text cannot be read as {encoding}. Save it as UTF-8.");
+        return Err(Error::at(&text, offset..offset, message));
+    }
+    Ok(text.into_owned())
+}
+
+/// As [`decode`], but what cannot be read becomes the replacement character.
+pub fn decode_lossy(bytes: &[u8]) -> Result<String> {
+    let (text, ..) = decode_with_replacements(bytes)?;
+    Ok(text.into_owned())
+}
+
+/// The text, its encoding, and whether any bytes were replaced.
+fn decode_with_replacements(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static Encoding, bool)> {
     check_size(bytes.len() as u64)?;
     foreign::refuse_binary(bytes)?;
-    let (text, encoding, has_errors) = declared_encoding(bytes)?.decode(bytes);
-    // An open net's comments may hold any bytes. Its reader refuses a name with an unreadable one.
-    let forgives = is_owfn(bytes);
-    let unreadable = |letter| letter == '\0' || has_errors && letter == char::REPLACEMENT_CHARACTER;
-    match (!forgives && (has_errors || text.contains('\0')))
-        .then(|| text.find(unreadable))
-        .flatten()
-    {
-        Some(at) => {
-            let message = format!(
-                "The file's text cannot be read as {}. Save it as UTF-8.",
-                encoding.name()
-            );
-            Err(Error::at(&text, at..at, message))
-        }
-        None => Ok(text.into_owned()),
-    }
+    Ok(declared_encoding(bytes)?.decode(bytes))
 }
 
 /// The text of a file in UTF-8. A program that calls only this lacks the tables of the other
@@ -57,7 +61,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
 pub fn utf8(bytes: &[u8]) -> Option<&str> {
     let text = std::str::from_utf8(bytes)
         .ok()
-        .filter(|_| declared_encoding(bytes).is_ok_and(|it| it == UTF_8))?;
+        .filter(|_| declared_encoding(bytes).is_ok_and(|encoding| encoding == UTF_8))?;
     Some(text.strip_prefix('\u{feff}').unwrap_or(text))
 }
 
@@ -129,64 +133,12 @@ pub fn parse_xml(text: &str) -> Result<Document<'_>> {
         _ => {
             let at = cause.pos();
             let reason = cause.to_string().replace(&format!(" at {at}"), "");
-            let position = Some(Position {
+            let position = Position {
                 line: at.row,
                 column: at.col,
                 length: 1,
-            });
-            Error {
-                message: format!("The XML is not well-formed: {reason}."),
-                position,
-            }
+            };
+            Error::at_position(position, format!("The XML is not well-formed: {reason}."))
         }
     })
-}
-
-/// `a`, `a and b`, or `a, b and c`, with the given last word. Past five, the rest are counted.
-pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, word: &str) -> String {
-    const SHOWN: usize = 5;
-    let mut items: Vec<String> = items
-        .into_iter()
-        .map(|item| item.as_ref().to_owned())
-        .collect();
-    if items.len() > SHOWN + 1 {
-        let more = format!("{} more", items.len() - SHOWN);
-        items.splice(SHOWN.., [more]);
-    }
-    match items.split_last() {
-        None => String::new(),
-        Some((only, [])) => only.clone(),
-        Some((last, rest)) => format!("{} {word} {last}", rest.join(", ")),
-    }
-}
-
-/// The text with its first letter in upper case.
-pub fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().map_or_else(String::new, |first| {
-        first.to_uppercase().chain(letters).collect()
-    })
-}
-
-/// A point in a run, by the `things` that came before it. A long run is told by its end.
-pub fn after(run: &[String], things: &str) -> String {
-    const TOLD: usize = 6;
-    match run.len() {
-        0 => "at the start".to_owned(),
-        1..=TOLD => format!("after {}", listed(run, "and")),
-        length => format!(
-            "after {length} {things} that end with {}",
-            listed(&run[length - TOLD..], "and")
-        ),
-    }
-}
-
-/// "1 step", "2 steps".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// In double quotes, for formats that cannot escape one.
-pub fn quoted(label: &str) -> String {
-    format!("\"{}\"", label.replace('"', "'"))
 }

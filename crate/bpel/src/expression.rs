@@ -14,6 +14,7 @@ pub struct Condition {
 }
 
 /// A condition on the links into an activity.
+#[derive(Clone)]
 pub enum Join {
     /// It reads more than links, or is opaque.
     Free,

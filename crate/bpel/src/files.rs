@@ -9,6 +9,7 @@ use faultline_base::Error;
 use faultline_base::text::parse_xml;
 use faultline_bpmn::file::tag;
 
+#[derive(Clone)]
 pub struct Files {
     pub processes: Vec<Process>,
     pub interfaces: Interfaces,

@@ -12,7 +12,7 @@ define_index_type! { pub struct LinkId = u32; }
 /// The process itself, as a scope.
 pub const ROOT: ActivityId = ActivityId::from_raw_unchecked(0);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Process {
     pub name: String,
     /// Each comes before all that it holds.
@@ -25,7 +25,7 @@ pub struct Process {
     pub assumptions: Vec<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Activity {
     pub name: String,
     pub tag: String,
@@ -41,6 +41,7 @@ pub struct Activity {
     pub exits_on_standard_fault: bool,
 }
 
+#[derive(Clone)]
 pub struct Link {
     pub name: String,
     pub span: Span,
@@ -50,7 +51,7 @@ pub struct Link {
     pub condition: Option<Condition>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub enum Kind {
     /// Also an opaque activity, and an extension that holds no activities.
     #[default]
@@ -122,6 +123,7 @@ pub struct Fault {
     pub element: Option<Name>,
 }
 
+#[derive(Clone)]
 pub struct ForEach {
     pub parallel: bool,
     /// Where both counter values are plain numbers.
@@ -138,6 +140,7 @@ pub struct Completion {
     pub successful_only: bool,
 }
 
+#[derive(Clone)]
 pub struct Scope {
     pub body: ActivityId,
     pub catches: Vec<Catch>,
@@ -149,6 +152,7 @@ pub struct Scope {
     pub is_isolated: bool,
 }
 
+#[derive(Clone)]
 pub struct Catch {
     pub pattern: Fault,
     pub span: Span,

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 type Table<K, V> = IndexMap<K, V, FxBuildHasher>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Interfaces {
     pub sorts: Table<Sort, Values>,
     pub messages: Table<Name, Vec<Part>>,
@@ -19,11 +19,13 @@ pub struct Interfaces {
     pub aliases: Vec<Alias>,
 }
 
+#[derive(Clone)]
 pub struct Part {
     pub name: String,
     pub sort: Option<Sort>,
 }
 
+#[derive(Clone)]
 pub struct Operation {
     pub name: String,
     pub input: Option<Name>,
@@ -33,7 +35,7 @@ pub struct Operation {
 }
 
 /// Says where a property is found in a message, or in a value of some sort.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Alias {
     pub property: Name,
     pub message: Option<Name>,

@@ -1,18 +1,16 @@
 //! `faultline adapt`
 
-use crate::compare::{one_of, open_other};
+use crate::arguments::goal;
 use crate::inputs;
 use crate::output::{Files, Output};
-use crate::report::{Report, Status, outcome_row, row};
+use crate::report::{Report, Status, outcome_row, row, rows};
 use crate::settings::Settings;
-use faultline_api::adapter::Adaptation;
-use faultline_api::petri::write_net;
-use faultline_api::{Format, Session};
-use faultline_base::text::decode;
-use faultline_base::{Error, Result};
-use faultline_nets::petri::PetriNet;
-use faultline_nets::service::{Goal, Requirements};
-use serde_json::{Map, Value, json};
+use faultline_api::adapter::{Adaptation, FORMATS};
+use faultline_api::export::{ExportFormat, write_net};
+use faultline_api::service::{Goal, Requirements};
+use faultline_api::text::decode;
+use faultline_api::{Document, Error, Origin, Result};
+use serde_json::json;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -35,7 +33,7 @@ pub struct Args {
     #[arg(long, default_value_t = 1, value_name = "K")]
     bound: u32,
     /// What the adapter has to achieve
-    #[arg(long, default_value = "terminating", value_parser = one_of::<Goal>(&["deadlock-free", "terminating"]))]
+    #[arg(long, default_value = "terminating", value_parser = goal())]
     goal: Goal,
     /// Write the adapter: .owfn, .pnml or .bpmn
     #[arg(short, long, value_name = "OUT")]
@@ -47,12 +45,14 @@ pub struct Args {
     settings: Settings,
 }
 
-fn format_of(out: &Output) -> Result<Format> {
-    match out.ending().as_deref() {
-        Some("owfn") | None => Ok(Format::Owfn),
-        Some("pnml") => Ok(Format::Pnml),
-        Some("bpmn") => Ok(Format::Bpmn),
-        _ => Err(Error::new(format!(
+/// By the ending of the output's name. Standard output gets an open net.
+fn format_of(out: &Output) -> Result<ExportFormat> {
+    let Some(ending) = out.ending() else {
+        return Ok(ExportFormat::Owfn);
+    };
+    match FORMATS.iter().find(|(_, known)| *known == ending) {
+        Some(&(format, _)) => Ok(format),
+        None => Err(Error::new(format!(
             "The name {out} must end in .owfn, .pnml or .bpmn."
         ))),
     }
@@ -69,91 +69,78 @@ impl Args {
         }
         Ok(files)
     }
+
+    fn rules(&self) -> Result<String> {
+        match &self.rules_file {
+            Some(path) => decode(&inputs::read(path)?).map_err(|error| self.blame_rules(error)),
+            None => Ok(self.rules.clone().unwrap_or_default()),
+        }
+    }
+
+    /// Only an error in the rules has a position.
+    fn blame_rules(&self, error: Error) -> Error {
+        if error.position.is_none() {
+            return error;
+        }
+        error.within(Origin::Text(match &self.rules_file {
+            Some(path) => path.display().to_string(),
+            None => "the rules".to_owned(),
+        }))
+    }
 }
 
 pub fn run(args: &Args) -> Status {
-    inputs::for_each(
-        std::slice::from_ref(&args.first),
-        &[],
-        &args.settings,
-        |first, budget| {
-            let others = args
-                .others
-                .iter()
-                .map(|path| open_other(path, first.options, budget))
-                .collect::<Result<Vec<Session>>>()?;
-            let source = args
-                .rules_file
-                .as_ref()
-                .map_or("the rules".to_owned(), |path| path.display().to_string());
-            let blame = |error: Error| match error.position {
-                Some(_) => Error {
-                    message: format!("in {source}: {}", error.message),
-                    ..error
-                },
-                None => error,
-            };
-            let rules = match &args.rules_file {
-                Some(path) => decode(&inputs::read(path)?).map_err(blame)?,
-                None => args.rules.clone().unwrap_or_default(),
-            };
-            let (services, terms) = (
-                Vec::from_iter([first].into_iter().chain(&others)),
-                Requirements {
-                    bound: args.bound,
-                    goal: args.goal,
-                },
-            );
-            let found = Adaptation::new(&services, &rules, terms, budget).map_err(blame)?;
-            let mut report = describe(&found);
-            for (path, net) in [
-                (&args.output, found.adapter()),
-                (&args.composed, found.composed.as_ref()),
-            ] {
-                let Some((path, net)): Option<(&Output, &PetriNet)> = path.as_ref().zip(net) else {
-                    continue;
-                };
-                path.write(write_net(net, format_of(path)?, budget)?)?;
-                report.lines.push(row("wrote", &path.to_string()));
-            }
-            Ok(report)
-        },
-    )
+    inputs::run_on_file(&args.first, &[], &args.settings, |first| adapt(args, first))
 }
 
-fn describe(found: &Adaptation) -> Report {
-    let mut lines = Vec::from_iter(
-        found
-            .checks
-            .iter()
-            .map(|(name, outcome)| outcome_row(name, outcome)),
-    );
-    lines.extend(found.warnings.iter().map(|warning| row("warning", warning)));
-    let size = found
-        .adapter()
-        .map(|net| (net.places.len(), net.transitions.len()));
-    lines.extend(size.map(|(places, transitions)| {
-        row(
+fn adapt(args: &Args, first: &Document) -> Result<Report> {
+    let mut others = Vec::new();
+    for path in &args.others {
+        others.push(inputs::open_other(first, path)?);
+    }
+    let requirements = Requirements {
+        bound: args.bound,
+        goal: args.goal,
+    };
+    let adaptation = Adaptation::new(
+        first,
+        &Vec::from_iter(&others),
+        &args.rules()?,
+        requirements,
+    )
+    .map_err(|error| args.blame_rules(error))?;
+    let mut report = describe(&adaptation);
+    let outputs = [
+        (&args.output, adaptation.adapter()),
+        (&args.composed, adaptation.composed.as_ref()),
+    ];
+    for (out, net) in outputs {
+        if let (Some(out), Some(net)) = (out, net) {
+            out.write(write_net(net, format_of(out)?, first.budget())?)?;
+            report.lines.push(row("wrote", &out.to_string()));
+        }
+    }
+    Ok(report)
+}
+
+fn describe(adaptation: &Adaptation) -> Report {
+    let Adaptation {
+        checks, warnings, ..
+    } = adaptation;
+    let mut lines = Vec::new();
+    for (check, outcome) in checks.iter() {
+        lines.push(outcome_row(check, outcome));
+    }
+    lines.extend(rows("warning", warnings));
+    let mut json = json!({ "checks": checks, "warnings": warnings, "adapter": null });
+    if let Some(adapter) = adaptation.adapter() {
+        let places = adapter.places.len();
+        let transitions = adapter.transitions.len();
+        lines.push(row(
             "adapter",
             &format!("places: {places}, transitions: {transitions}"),
-        )
-    }));
-    let checks: Map<String, Value> = found
-        .checks
-        .iter()
-        .map(|(name, it)| (name.to_string(), json!(it)))
-        .collect();
-    let adapter =
-        size.map(|(places, transitions)| json!({ "places": places, "transitions": transitions }));
-    let status = found
-        .checks
-        .iter()
-        .map(|(_, outcome)| outcome.verdict.into())
-        .max()
-        .unwrap_or(Status::Fine);
-    Report::new(
-        json!({ "checks": checks, "warnings": found.warnings, "adapter": adapter }),
-        lines,
-        status,
-    )
+        ));
+        json["adapter"] = json!({ "places": places, "transitions": transitions });
+    }
+    Report::new(json, lines, checks.worst_verdict().into())
 }

@@ -1,18 +1,17 @@
 //! `faultline admit`
 
-use crate::compare::one_of;
+use crate::arguments::goal;
 use crate::inputs;
-use crate::report::{Report, Status, outcome_row, print, row};
+use crate::report::{self, Report, Status, outcome_row, row, rows};
 use crate::settings::Settings;
-use faultline_api::admission::{Baseline, Criterion, Policy, Ruling, worst};
-use faultline_api::{Session, Source};
-use faultline_base::text::decode;
-use faultline_base::{Error, Result};
-use faultline_bpmn::data::SavedRule;
-use faultline_check::analysis::Verdict;
-use faultline_nets::service::{Goal, Requirements};
+use faultline_api::admission::{Baseline, Criterion, Policy, Ruling, verdict_of};
+use faultline_api::input::{open_baseline, open_each};
+use faultline_api::rules::SavedRule;
+use faultline_api::service::{Goal, Requirements};
+use faultline_api::text::decode;
+use faultline_api::{Budget, Options, Origin, Result, Verdict};
 use indicatif::ProgressBar;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
 use std::path::{Path, PathBuf};
 
 /// A longer run shows its end.
@@ -39,82 +38,80 @@ pub struct Args {
     #[arg(long, default_value_t = 1, value_name = "K")]
     bound: u32,
     /// What a partner of a new service has to achieve
-    #[arg(long, default_value = "deadlock-free", value_parser = one_of::<Goal>(&["deadlock-free", "terminating"]))]
+    #[arg(long, default_value = "deadlock-free", value_parser = goal())]
     goal: Goal,
     #[command(flatten)]
     settings: Settings,
 }
 
 pub fn run(args: &Args) -> Status {
-    inputs::on_threads(1, || {
-        judge(args).unwrap_or_else(|error| args.tell(&args.baseline[0], Err(error)))
+    inputs::on_threads(1, || match judge(args) {
+        Ok(status) => status,
+        Err(error) => args.print(&args.baseline[0], Err(error)),
     })
 }
 
 fn judge(args: &Args) -> Result<Status> {
-    let budget = |path: &Path| args.settings.budget(path, ProgressBar::hidden());
-    let sources = args
-        .baseline
-        .iter()
-        .map(|path| inputs::source(path))
-        .collect::<Result<Vec<Source>>>()?;
-    let options = args.settings.options(&sources[0])?;
-    let sessions = Session::open_baseline(sources, options, &budget(&args.baseline[0]))?;
-    let baseline = Baseline::new(
-        Vec::from_iter(&sessions),
-        args.policy()?,
-        &budget(&args.baseline[0]),
-    )?;
+    let mut sources = Vec::new();
+    for path in &args.baseline {
+        sources.push(inputs::source(path)?);
+    }
+    let options = args.settings.options().for_source(&sources[0])?;
+    let documents = open_baseline(sources, options, &args.budget(&args.baseline[0]))?;
+    let baseline = Baseline::new(Vec::from_iter(&documents), args.policy()?)?;
     let mut status = Status::Fine;
-    for (owner, session) in sessions.iter().enumerate() {
-        let own = Vec::from_iter(
-            baseline
-                .criteria
-                .iter()
-                .filter(|it| it.owner == Some(owner))
-                .cloned(),
-        );
-        for name in &session.names {
-            status = status.max(args.tell(Path::new(name), Ok(describe_baseline(&own))));
+    for (owner, document) in documents.iter().enumerate() {
+        let mut own = baseline.criteria.clone();
+        own.retain(|criterion| criterion.owner == Some(owner));
+        for name in &document.names {
+            status = status.max(args.print(Path::new(name), Ok(describe_baseline(&own))));
         }
     }
+    Ok(status.max(judge_services(args, &baseline, options)))
+}
+
+fn judge_services(args: &Args, baseline: &Baseline, options: Options) -> Status {
+    let mut status = Status::Fine;
     let mut sources = Vec::new();
     for path in &args.services {
         match inputs::source(path) {
             Ok(source) => sources.push(source),
-            Err(error) => status = status.max(args.tell(path, Err(error))),
+            Err(error) => status = status.max(args.print(path, Err(error))),
         }
     }
-    for (name, session) in Session::open_each(&sources, options, &budget(&args.baseline[0])) {
-        let ruling =
-            session.and_then(|session| baseline.admit(&session, &budget(Path::new(&name))));
-        status = status.max(args.tell(
-            Path::new(&name),
-            ruling.map(|ruling| describe_ruling(&ruling)),
-        ));
+    for (name, service) in open_each(&sources, options, &args.budget(&args.baseline[0])) {
+        let path = Path::new(&name);
+        // Each service gets the whole time limit.
+        let service = service.map(|service| service.with_budget(&args.budget(path)));
+        let ruling = service.and_then(|service| baseline.admit(&service));
+        status = status.max(args.print(path, ruling.map(describe_ruling)));
     }
-    Ok(status)
+    status
 }
 
 impl Args {
-    fn tell(&self, file: &Path, report: Result<Report>) -> Status {
-        print(file, report, self.settings.json)
+    fn print(&self, file: &Path, report: Result<Report>) -> Status {
+        report::print(file, report, self.settings.style())
+    }
+
+    fn budget(&self, file: &Path) -> Budget {
+        self.settings.budget(file, ProgressBar::hidden())
     }
 
     fn policy(&self) -> Result<Policy> {
-        let typed = self.property.iter().map(|text| {
-            Ok(SavedRule {
+        let mut rules = Vec::new();
+        for text in &self.property {
+            rules.push(SavedRule {
                 name: text.clone(),
                 text: text.clone(),
-            })
-        });
-        let saved = self.property_file.iter().map(|path| {
+            });
+        }
+        for path in &self.property_file {
             let name = path.display().to_string();
             let text = decode(&inputs::read(path)?)
-                .map_err(|error| Error::new(format!("{name}: {error}")))?;
-            Ok(SavedRule { name, text })
-        });
-        let rules = typed.chain(saved).collect::<Result<_>>()?;
+                .map_err(|error| error.within(Origin::OtherFile(name.clone())))?;
+            rules.push(SavedRule { name, text });
+        }
         Ok(Policy {
             rules,
             reserved: self.reserve.clone(),
@@ -128,58 +125,49 @@ impl Args {
 
 fn describe(criteria: &[Criterion]) -> Report {
     let mut lines = Vec::new();
-    for Criterion {
-        name, outcome, run, ..
-    } in criteria
-    {
-        lines.push(outcome_row(name, outcome));
-        let hidden = run.len().saturating_sub(STEPS_SHOWN);
-        lines.extend((hidden > 0).then(|| row("", &format!("({hidden} earlier steps)"))));
-        lines.extend(run[hidden..].iter().map(|step| row("", step)));
+    let mut checks = Map::new();
+    for criterion in criteria {
+        lines.push(outcome_row(&criterion.check, &criterion.outcome));
+        let hidden = criterion.run.len().saturating_sub(STEPS_SHOWN);
+        if hidden > 0 {
+            lines.push(row("", &format!("({hidden} earlier steps)")));
+        }
+        lines.extend(rows("", &criterion.run[hidden..]));
+        checks.insert(criterion.check.to_string(), json!(criterion));
     }
-    let checks: Map<String, Value> = criteria
-        .iter()
-        .map(|it| (it.name.clone(), json!(it)))
-        .collect();
-    Report::new(json!({ "checks": checks }), lines, worst(criteria).into())
+    Report::new(
+        json!({ "checks": checks }),
+        lines,
+        verdict_of(criteria).into(),
+    )
 }
 
 fn describe_baseline(criteria: &[Criterion]) -> Report {
     let mut report = describe(criteria);
     report.json["role"] = json!("baseline");
-    report.lines.extend(
-        criteria
-            .is_empty()
-            .then(|| row("baseline", "It has no rules.")),
-    );
+    if criteria.is_empty() {
+        report.lines.push(row("baseline", "It has no rules."));
+    }
     report
 }
 
-fn describe_ruling(
-    Ruling {
-        criteria,
-        shared,
-        open,
-        warnings,
-    }: &Ruling,
-) -> Report {
-    let mut report = describe(criteria);
-    let decision = match worst(criteria) {
+fn describe_ruling(ruling: Ruling) -> Report {
+    let mut report = describe(&ruling.criteria);
+    let decision = match verdict_of(&ruling.criteria) {
         Verdict::Holds => "accepted",
         Verdict::Violated => "refused",
         Verdict::Unknown => "undecided",
     };
     report.lines.insert(0, decision.to_uppercase());
-    report
-        .lines
-        .extend(warnings.iter().map(|warning| row("warning", warning)));
-    for (key, names) in [("shared", shared), ("open", open)] {
-        report
-            .lines
-            .extend((!names.is_empty()).then(|| row(key, &names.join(", "))));
+    report.lines.extend(rows("warning", &ruling.warnings));
+    for (key, names) in [("shared", ruling.shared), ("open", ruling.open)] {
+        if !names.is_empty() {
+            report.lines.push(row(key, &names.join(", ")));
+        }
         report.json[key] = json!(names);
     }
-    (report.json["role"], report.json["decision"]) = (json!("extended"), json!(decision));
-    report.json["warnings"] = json!(warnings);
+    report.json["role"] = json!("extended");
+    report.json["decision"] = json!(decision);
+    report.json["warnings"] = json!(ruling.warnings);
     report
 }

@@ -1,19 +1,17 @@
 //! `faultline check`
 
 use crate::findings::{self, Names};
-use crate::inputs::{self, Opened};
-use crate::output::{self, Content, Files, Output};
+use crate::inputs;
+use crate::output::{self, Files, Output};
 use crate::property::PropertyArgs;
 use crate::report::{self, Report, Status, row};
 use crate::settings::Settings;
-use faultline_api::fix::Fix;
-use faultline_api::{CheckReport, Session, Severity, distribute};
-use faultline_base::Result;
-use faultline_check::analysis::Verdict;
-use faultline_check::engine::Budget;
-use std::collections::BTreeMap;
+use faultline_api::checks::CheckReport;
+use faultline_api::edit::Fix;
+use faultline_api::findings::{Severity, distribute};
+use faultline_api::input::{BatchEntry, FileContent};
+use faultline_api::{Document, Result};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum FailOn {
@@ -46,7 +44,7 @@ impl Args {
         Files::default()
             .reads(&self.files)
             .reads(self.property.file())
-            .writes(&self.scenario, Content::Scenario)
+            .writes(&self.scenario, FileContent::Scenario)
     }
 }
 
@@ -63,77 +61,55 @@ pub fn run(args: &Args) -> Status {
     let rule = args.property.text();
     // Nothing is printed before all is known, since a caller may find something in a file that it
     // calls.
-    let results = Mutex::new(BTreeMap::new());
-    inputs::open_each(
-        &args.files,
-        &[],
-        &args.settings,
-        |session, budget| check(args, rule.clone()?.as_deref(), session, budget),
-        |index, result| {
-            _ = results
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(index, result)
-        },
-    );
-    let mut results: Vec<_> = results
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner)
-        .into_values()
-        .collect();
-    let (mut findings, mut scenario) = (Vec::new(), None);
+    let mut results = inputs::collect(&args.files, &args.settings, |document| {
+        check(args, rule.clone()?.as_deref(), document)
+    });
+    let mut findings = Vec::new();
+    let mut scenario = None;
     for result in &mut results {
-        if let Ok(Opened::Done(checked)) = result {
+        if let Ok(BatchEntry::Model(checked)) = result {
             scenario = scenario.or(checked.scenario.take());
             findings.push((checked.name.as_str(), &mut checked.report.findings));
         }
     }
     distribute(&mut findings);
-    let print = |(file, result): (&PathBuf, Result<Opened<Checked>>)| {
-        let described = result.map(|opened| match opened {
-            Opened::Done(checked) => checked.describe(args.fail_on),
-            Opened::Imported(report) => report,
-        });
-        report::print(file, described, args.settings.json)
-    };
-    let status = args
-        .files
-        .iter()
-        .zip(results)
-        .map(print)
-        .max()
-        .unwrap_or(Status::Fine);
-    match args
-        .scenario
-        .as_ref()
-        .zip(scenario)
-        .map(|(out, text)| out.write(text))
-    {
-        Some(Err(error)) => output::complain(error),
-        _ => status,
+
+    let mut status = Status::Fine;
+    for (file, result) in args.files.iter().zip(results) {
+        let describe = |checked: Checked| checked.describe(args.fail_on);
+        let described = result.map(|entry| inputs::describe(entry, describe));
+        status = status.max(report::print(file, described, args.settings.style()));
     }
+    if let (Some(out), Some(text)) = (&args.scenario, scenario)
+        && let Err(error) = out.write(text)
+    {
+        return output::complain(error);
+    }
+    status
 }
 
-fn check(args: &Args, rule: Option<&str>, session: &Session, budget: &Budget) -> Result<Checked> {
-    let report = session
-        .check_all(rule, budget)
-        .map_err(|error| args.property.blame(error))?;
-    let violated = report
-        .checks
-        .iter()
-        .filter(|(_, it)| it.verdict == Verdict::Violated && args.scenario.is_some());
-    let first = violated.min_by_key(|(_, outcome)| outcome.steps.is_empty());
+fn check(args: &Args, rule: Option<&str>, document: &Document) -> Result<Checked> {
+    let report = document.checks().all(rule);
+    let report = report.map_err(|error| args.property.blame(error))?;
+    let mut scenario = None;
+    if args.scenario.is_some()
+        && let Some((check, outcome)) = report.first_counterexample()
+    {
+        scenario = Some(
+            document
+                .scenarios()
+                .counterexample(&check.to_string(), outcome)?,
+        );
+    }
     Ok(Checked {
-        name: session.names[0].clone(),
-        scenario: first
-            .map(|(name, outcome)| session.counterexample(name, outcome, budget))
-            .transpose()?,
+        name: document.names[0].clone(),
+        scenario,
         fixes: if args.no_fixes {
             Vec::new()
         } else {
-            session.fixes(&report, budget)
+            document.editor().fixes(&report)
         },
-        names: Names::of(session, &report),
+        names: Names::of(document, &report),
         report,
     })
 }
@@ -151,19 +127,7 @@ impl Checked {
     }
 }
 
-pub fn describe(session: &Session, report: &CheckReport) -> Report {
-    findings::describe(report, &Names::of(session, report), Severity::Error)
-}
-
 fn fix_row(fix: &Fix) -> String {
-    let removed: Vec<&str> = fix
-        .checks
-        .iter()
-        .chain(&fix.problems)
-        .map(String::as_str)
-        .collect();
-    row(
-        "fix",
-        &format!("{}. {} [{}]", fix.title, fix.effect, removed.join(", ")),
-    )
+    let removed = [fix.checks.as_slice(), &fix.problems].concat().join(", ");
+    row("fix", &format!("{}. {} [{removed}]", fix.title, fix.effect))
 }

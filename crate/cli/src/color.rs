@@ -1,17 +1,17 @@
 //! `faultline color`
 
 use crate::inputs;
-use crate::output::{Content, Files, Output};
+use crate::output::{Files, Output};
 use crate::property::PropertyArgs;
 use crate::report::{Report, Status, row};
 use crate::settings::Settings;
-use faultline_api::{ColorReport, Colored, FileFormat, LtsFormat, Session};
-use faultline_base::Result;
-use faultline_base::text::listed;
-use faultline_check::analysis::Color;
-use faultline_check::engine::Budget;
-use faultline_check::net::ElementKind;
-use serde_json::json;
+use faultline_api::colors::{
+    Color, ColorReport, ColoredDiagram, Colors, FaultyChoice, KeyStep, LtsFormat,
+};
+use faultline_api::input::{FileContent, FileFormat};
+use faultline_api::text::listed;
+use faultline_api::{Document, Result};
+use serde_json::{Value, json};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -47,100 +47,82 @@ impl Args {
             .reads([&self.file])
             .reads(&self.called)
             .reads(self.property.file())
-            .writes(&self.output, Content::Model(FileFormat::Bpmn))
-            .writes(&self.autx, Content::Model(FileFormat::Autx))
-            .writes(&self.dot, Content::Other)
-            .writes(&self.svg, Content::Other)
+            .writes(&self.output, FileContent::Model(FileFormat::Bpmn))
+            .writes(&self.autx, FileContent::Model(FileFormat::Autx))
+            .writes(&self.dot, FileContent::Other)
+            .writes(&self.svg, FileContent::Other)
     }
 }
 
 pub fn run(args: &Args) -> Status {
-    inputs::for_each(
-        std::slice::from_ref(&args.file),
-        &args.called,
-        &args.settings,
-        |session, budget| color(args, session, budget),
-    )
+    inputs::run_on_file(&args.file, &args.called, &args.settings, |document| {
+        color(args, document)
+    })
 }
 
-fn color(args: &Args, session: &Session, budget: &Budget) -> Result<Report> {
-    let rule = args.property.text()?;
-    if let Some(text) = &rule {
-        session
-            .property(text)
-            .map_err(|error| args.property.blame(error))?;
-    }
-    let mut colored = session.colors(rule.as_deref(), budget)?;
-    let colors = colored.report(session, budget);
-    let status = match colors.start {
-        Some(Color::Green) => Status::Fine,
-        Some(_) => Status::Violated,
-        None => Status::Unknown,
+fn color(args: &Args, document: &Document) -> Result<Report> {
+    let mut colors = match args.property.text()? {
+        Some(text) => {
+            let rule = document.rules().parse(&text);
+            Colors::of_rule(document, rule.map_err(|error| args.property.blame(error))?)?
+        }
+        None => document.colors(None)?,
     };
-    let mut report = Report::new(&colors, describe(session, &colors), status);
-    report.json["start"] = colors.start.map_or(json!("unknown"), |color| json!(color));
-    if colors.start == Some(Color::Neutral) {
-        let steps = colored.way_to_red();
-        let texts: Vec<&str> = steps.iter().map(|step| &*step.text).collect();
-        report
-            .lines
-            .extend((!steps.is_empty()).then(|| row("in short", &texts.join(" > "))));
-        report.json["deciding"] = json!(steps);
+    let found = colors.report();
+    let mut report = Report::new(&found, describe(&colors, &found), found.verdict().into());
+    match found.start {
+        None => report.json["start"] = json!("unknown"),
+        Some(Color::Neutral) => add_key_steps(&mut report, &colors.way_to_red()),
+        Some(Color::Red | Color::Green) => {}
     }
-    if let Some(path) = &args.output {
-        let xml = diagram(
-            &colored,
-            session,
-            budget,
-            args.overlay || colors.matches,
-            &mut report,
-        )?;
-        write(&mut report, path, xml)?;
+    if let Some(out) = &args.output {
+        let xml = if args.overlay {
+            colors.painted(0)?
+        } else {
+            add_diagram(&mut report, colors.diagram()?)
+        };
+        write(&mut report, out, xml)?;
     }
-    for (path, format) in [(&args.autx, LtsFormat::Autx), (&args.dot, LtsFormat::Dot)] {
-        if let Some(path) = path {
-            write(&mut report, path, colored.lts_file(format)?)?;
+    for (out, format) in [(&args.autx, LtsFormat::Autx), (&args.dot, LtsFormat::Dot)] {
+        if let Some(out) = out {
+            write(&mut report, out, colors.lts_file(format)?)?;
         }
     }
-    if let Some(path) = &args.svg {
-        write(&mut report, path, colored.lts_view(session, &[])?.svg)?;
+    if let Some(out) = &args.svg {
+        write(&mut report, out, colors.lts_view(&[])?.svg)?;
     }
     Ok(report)
 }
 
-fn diagram(
-    colored: &Colored,
-    session: &Session,
-    budget: &Budget,
-    as_overlay: bool,
-    report: &mut Report,
-) -> Result<String> {
-    match (!as_overlay).then(|| colored.unfolded(session, budget)) {
-        Some(Ok(unfolded)) => {
-            let (tasks, before) = (unfolded.tasks, unfolded.original_tasks);
-            let sources: serde_json::Map<_, _> = unfolded
-                .sources
-                .into_iter()
-                .map(|(copy, source)| (copy, json!(source)))
-                .collect();
+fn add_key_steps(report: &mut Report, steps: &[KeyStep]) {
+    if !steps.is_empty() {
+        let texts: Vec<&str> = steps.iter().map(|step| step.text.as_str()).collect();
+        report.lines.push(row("in short", &texts.join(" > ")));
+    }
+    report.json["deciding"] = json!(steps);
+}
+
+/// Says in the report what kind of diagram it is, and returns its text.
+fn add_diagram(report: &mut Report, diagram: ColoredDiagram) -> String {
+    match diagram {
+        ColoredDiagram::Painted(xml) => xml,
+        ColoredDiagram::Unfolded(unfolded) => {
+            let tasks = unfolded.tasks;
+            let before = unfolded.original_tasks;
+            let sources = Value::from_iter(unfolded.sources);
             report.json["unfolded"] =
                 json!({ "tasks": tasks, "original_tasks": before, "sources": sources });
-            report.lines.push(row(
-                "unfolded",
-                &format!("{tasks} tasks, where the original has {before}"),
-            ));
-            return Ok(unfolded.xml);
+            let size = format!("{tasks} tasks, where the original has {before}");
+            report.lines.push(row("unfolded", &size));
+            unfolded.xml
         }
-        Some(Err(reason)) => {
+        ColoredDiagram::PaintedInstead { xml, reason } => {
             report.json["not_unfolded"] = json!(reason.message);
-            report.lines.push(row(
-                "overlay",
-                &format!("The original is painted instead. {}", reason.message),
-            ));
+            let excuse = format!("The original is painted instead. {}", reason.message);
+            report.lines.push(row("overlay", &excuse));
+            xml
         }
-        None => {}
     }
-    colored.painted(session, 0)
 }
 
 fn write(report: &mut Report, out: &Output, text: String) -> Result<()> {
@@ -148,61 +130,49 @@ fn write(report: &mut Report, out: &Output, text: String) -> Result<()> {
     out.write(text)
 }
 
-fn describe(session: &Session, colors: &ColorReport) -> Vec<String> {
-    let start = match colors.start {
+fn describe(colors: &Colors, found: &ColorReport) -> Vec<String> {
+    let start = match found.start {
         Some(Color::Green) => "green: no run can go wrong.",
         Some(Color::Red) => "red: every run is doomed from the start.",
         Some(Color::Neutral) => "neutral: it depends on the choices made.",
         None => "unknown",
     };
     let mut lines = vec![row("start", start)];
-    lines.extend(
-        colors
-            .cause
-            .iter()
-            .map(|cause| row("cause", &cause.message)),
-    );
-    if let Some(reason) = &colors.unknown {
-        return [lines, vec![row("UNKNOWN", reason)]].concat();
+    if let Some(cause) = &found.cause {
+        lines.push(row("cause", &cause.message));
+    }
+    if let Some(reason) = &found.unknown {
+        lines.push(row("UNKNOWN", reason));
+        return lines;
     }
     for (word, ids) in [
-        ("red", &colors.red),
-        ("green", &colors.green),
-        ("mixed", &colors.mixed),
+        ("red", &found.red),
+        ("green", &found.green),
+        ("mixed", &found.mixed),
     ] {
-        let ids: std::collections::HashSet<&String> = ids.iter().collect();
-        let nodes = session
-            .net
-            .elements
-            .iter()
-            .filter(|it| ids.contains(&it.id) && it.kind != ElementKind::Flow);
-        lines.extend(
-            Some(listed(nodes.map(|it| &it.phrase), "and"))
-                .filter(|it| !it.is_empty())
-                .map(|it| row(word, &it)),
-        );
+        let nodes = listed(colors.node_phrases(ids), "and");
+        if !nodes.is_empty() {
+            lines.push(row(word, &nodes));
+        }
     }
-    for choices in colors.faulty.chunk_by(|a, b| a.element == b.element) {
-        let kinds: Vec<String> = choices
-            .iter()
-            .map(|choice| format!("{:?}", choice.kind).to_uppercase())
-            .collect();
-        let (element, message) = (
-            &choices[0].element,
-            choices[0].message.as_deref().unwrap_or_default(),
-        );
-        lines.push(row(
-            "faulty",
-            format!("{message} [{element}: {}]", kinds.join(", ")).trim(),
-        ));
-    }
-    lines.push(row(
-        "matches",
-        if colors.matches {
-            "yes"
-        } else {
-            "no: the colors do not fit this diagram"
-        },
-    ));
+    let by_element = found
+        .faulty
+        .chunk_by(|one, next| one.element == next.element);
+    lines.extend(by_element.map(faulty_row));
+    let matches = if found.matches {
+        "yes"
+    } else {
+        "no: the colors do not fit this diagram"
+    };
+    lines.push(row("matches", matches));
     lines
+}
+
+/// All the ways in which one element is faulty.
+fn faulty_row(choices: &[FaultyChoice]) -> String {
+    let kind = |choice: &FaultyChoice| format!("{:?}", choice.kind).to_uppercase();
+    let kinds = Vec::from_iter(choices.iter().map(kind)).join(", ");
+    let element = &choices[0].element;
+    let message = choices[0].message.as_deref().unwrap_or_default();
+    row("faulty", format!("{message} [{element}: {kinds}]").trim())
 }

@@ -1,24 +1,16 @@
 //! `faultline compare`
 
-use crate::output::{Content, Files, Output};
-use crate::report::{Report, Status, outcome_row, row};
+use crate::arguments::one_of;
+use crate::inputs;
+use crate::output::{Files, Output};
+use crate::report::{Report, Status, outcome_row, row, rows};
 use crate::settings::Settings;
-use crate::{imports, inputs};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use faultline_api::compare::{Comparison, Criteria, Mode, Side};
-use faultline_api::{Kind, Options, Session, Source};
-use faultline_base::{Error, Result};
-use faultline_check::engine::Budget;
-use serde::de::DeserializeOwned;
+use faultline_api::checks::CheckId;
+use faultline_api::compare::{Comparison, Criteria, Mode, Side, beside, compare};
+use faultline_api::input::FileContent;
+use faultline_api::{Document, Result};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
-
-/// A choice among the names that the core knows a value by.
-pub fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
-    names: &[&'static str],
-) -> impl TypedValueParser<Value = T> + use<T> {
-    PossibleValuesParser::new(names.to_vec()).try_map(|name| serde_json::from_value(name.into()))
-}
 
 fn renaming(text: &str) -> std::result::Result<(String, String), String> {
     let pair = text.split_once('=').or_else(|| text.split_once(':'));
@@ -84,88 +76,60 @@ pub struct Args {
     settings: Settings,
 }
 
-/// Opens a second file. Its errors name it, since they are printed under the first.
-pub fn open_other(path: &Path, options: Options, budget: &Budget) -> Result<Session> {
-    let opened = Session::open_within(
-        &imports::complete(vec![inputs::source(path)?]),
-        options,
-        budget,
-    );
-    opened.map_err(|error| Error::new(format!("{}: {error}", path.display())))
-}
-
-/// Two versions run under the same options. A choreography has no network, so beside one a file
-/// keeps its own.
-pub fn open_beside(
-    path: &Path,
-    first: &Session,
-    settings: &Settings,
-    budget: &Budget,
-) -> Result<Session> {
-    let other = open_other(path, first.options, budget)?;
-    if first.kind != Kind::Choreography {
-        return Ok(other);
-    }
-    // With a byte-order mark, since the text may declare the encoding that it was read from.
-    let source = Source {
-        name: other.names[0].clone(),
-        bytes: format!("\u{feff}{}", other.texts[0]).into_bytes(),
-    };
-    other.under(Options {
-        network: settings.options(&source)?.network,
-        ..first.options
-    })
-}
-
-/// The result as JSON, and its lines.
-pub fn describe(name: &str, comparison: &Comparison, files: [&Session; 2]) -> (Value, Vec<String>) {
-    let (mut result, mut lines) = (
-        json!(comparison.outcome),
-        vec![outcome_row(name, &comparison.outcome)],
-    );
-    if let Some(side) = comparison.side {
-        let file = &files[side as usize].names[0];
-        (result["side"], result["file"], result["actions"]) =
-            (json!(side), json!(file), json!(comparison.actions));
-        let run = (!comparison.actions.is_empty())
-            .then(|| format!("run of {file}: {}", comparison.actions.join(" > ")));
-        lines.extend(run.map(|run| row("", &run)));
-    }
-    (result, lines)
-}
-
 impl Args {
     pub fn files(&self) -> Files<'_> {
         Files::default()
             .reads([&self.old, &self.new])
-            .writes(&self.scenario, Content::Scenario)
+            .writes(&self.scenario, FileContent::Scenario)
     }
 }
 
 pub fn run(args: &Args) -> Status {
-    inputs::for_each(
-        std::slice::from_ref(&args.old),
-        &[],
-        &args.settings,
-        |old, budget| {
-            let new = &open_beside(&args.new, old, &args.settings, budget)?;
-            let comparison = old.compare(new, &args.names.criteria(args.mode), budget)?;
-            if let Some((out, side)) = args.scenario.as_ref().zip(comparison.side) {
-                out.write([old, new][side as usize].counterexample(
-                    "compare",
-                    &comparison.outcome,
-                    budget,
-                )?)?;
-            }
-            let (result, mut lines) = describe("compare", &comparison, [old, new]);
-            lines.extend(
-                comparison
-                    .assumptions
-                    .iter()
-                    .map(|assumption| row("assumes", assumption)),
-            );
-            let json = json!({ "new": new.names[0], "checks": { "compare": result }, "assumptions": comparison.assumptions });
-            Ok(Report::new(json, lines, comparison.outcome.verdict.into()))
-        },
-    )
+    inputs::run_on_file(&args.old, &[], &args.settings, |old| {
+        compare_with_new(args, old)
+    })
+}
+
+fn compare_with_new(args: &Args, old: &Document) -> Result<Report> {
+    let new = &open_beside(old, &args.new, &args.settings)?;
+    let comparison = compare(old, new, &args.names.criteria(args.mode))?;
+    let Comparison {
+        outcome,
+        assumptions,
+        ..
+    } = &comparison;
+    if let (Some(out), Some(side)) = (&args.scenario, comparison.side) {
+        let scenarios = side.pick([old, new]).scenarios();
+        out.write(scenarios.counterexample(&CheckId::Compare.to_string(), outcome)?)?;
+    }
+    let (checks, mut lines) = describe(&CheckId::Compare, &comparison, [old, new]);
+    lines.extend(rows("assumes", assumptions));
+    let json = json!({ "new": new.names[0], "checks": checks, "assumptions": assumptions });
+    Ok(Report::new(json, lines, outcome.verdict.into()))
+}
+
+/// Opens a file that is to be compared with `first`.
+pub fn open_beside(first: &Document, path: &Path, settings: &Settings) -> Result<Document> {
+    beside(first, inputs::open_other(first, path)?, settings.options())
+}
+
+/// A JSON object with the result under the name of the check, and the result's lines.
+pub fn describe(
+    check: &CheckId,
+    comparison: &Comparison,
+    sides: [&Document; 2],
+) -> (Value, Vec<String>) {
+    let mut result = json!(comparison.outcome);
+    let mut lines = vec![outcome_row(check, &comparison.outcome)];
+    if let Some(side) = comparison.side {
+        let file = &side.pick(sides).names[0];
+        result["side"] = json!(side);
+        result["file"] = json!(file);
+        result["actions"] = json!(comparison.actions);
+        if !comparison.actions.is_empty() {
+            let run = comparison.actions.join(" > ");
+            lines.push(row("", &format!("run of {file}: {run}")));
+        }
+    }
+    (json!({ check.to_string(): result }), lines)
 }

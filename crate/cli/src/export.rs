@@ -1,15 +1,14 @@
 //! `faultline export`
 
-use crate::compare::one_of;
+use crate::arguments::one_of;
 use crate::inputs;
 use crate::output::{Files, Output};
 use crate::property::PropertyArgs;
-use crate::report::{Report, Status, row};
+use crate::report::{Report, Status, row, rows};
 use crate::settings::Settings;
-use faultline_api::choreography::Setting;
-use faultline_api::{Format, Kind};
-use faultline_base::Error;
-use faultline_export::aut::AutDialect;
+use faultline_api::choreography::ChoreographyQuery;
+use faultline_api::export::{ExportDetails, ExportFormat, Exporter};
+use faultline_api::{Error, Result};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -32,8 +31,8 @@ pub struct Args {
     /// Files with the processes that it calls
     #[arg(value_name = "CALLED")]
     called: Vec<PathBuf>,
-    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(&FORMATS))]
-    to: Format,
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<ExportFormat>(&FORMATS))]
+    to: ExportFormat,
     /// The file to write, or - for standard output
     #[arg(short, long, value_name = "OUT")]
     output: Output,
@@ -63,49 +62,45 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Status {
-    inputs::for_each(
-        std::slice::from_ref(&args.file),
-        &args.called,
-        &args.settings,
-        |session, budget| {
-            let setting = Setting {
-                choreography: args.choreography.clone(),
-                ..Setting::default()
-            };
-            let is_minimal = args.minimal || args.peer.is_some() || args.choreography.is_some();
-            let text = match (args.to, is_minimal) {
-                (Format::Aut, true) => {
-                    session.minimal_aut(&setting, args.peer.as_deref(), AutDialect::Cadp, budget)?
-                }
-                (Format::AutMcrl2, true) => session.minimal_aut(
-                    &setting,
-                    args.peer.as_deref(),
-                    AutDialect::Mcrl2,
-                    budget,
-                )?,
-                (_, true) => {
-                    return Err(Error::new(
-                        "--peer, --minimal and --choreography go with --to aut.",
-                    ));
-                }
-                (Format::Lnt, _) => session.lnt(&args.output.stem().unwrap_or("model".into()))?,
-                (format, _) => session.export(format, args.property.text()?.as_deref(), budget)?,
-            };
-            args.output.write(text)?;
-            let output = args.output.to_string();
-            let keeps_counts = is_minimal
-                || args.to == Format::Z
-                || args.to == Format::Bpmn && session.kind != Kind::Bpel;
-            let assumptions = Vec::from_iter(session.bound().filter(|_| !keeps_counts));
-            let lines = [row("wrote", &output)]
-                .into_iter()
-                .chain(assumptions.iter().map(|it| row("assumes", it)))
-                .collect();
-            Ok(Report::new(
-                json!({ "output": output, "assumptions": assumptions }),
-                lines,
-                Status::Fine,
-            ))
-        },
-    )
+    inputs::run_on_file(&args.file, &args.called, &args.settings, |document| {
+        export(args, document.exporter())
+    })
+}
+
+fn export(args: &Args, exporter: Exporter) -> Result<Report> {
+    let is_minimal = args.minimal || args.peer.is_some() || args.choreography.is_some();
+    let (text, assumptions) = if is_minimal {
+        (minimal_automaton(args, exporter)?, Vec::new())
+    } else {
+        (whole_model(args, exporter)?, exporter.assumptions(args.to))
+    };
+    args.output.write(text)?;
+    let output = args.output.to_string();
+    let mut lines = vec![row("wrote", &output)];
+    lines.extend(rows("assumes", &assumptions));
+    let json = json!({ "output": output, "assumptions": assumptions });
+    Ok(Report::new(json, lines, Status::Fine))
+}
+
+fn whole_model(args: &Args, exporter: Exporter) -> Result<String> {
+    let rule = args.property.text()?;
+    let file_stem = args.output.stem();
+    let details = ExportDetails {
+        rule: rule.as_deref(),
+        file_stem: file_stem.as_deref(),
+    };
+    exporter.write_with(args.to, details)
+}
+
+fn minimal_automaton(args: &Args, exporter: Exporter) -> Result<String> {
+    let Some(dialect) = args.to.aut_dialect() else {
+        return Err(Error::new(
+            "--peer, --minimal and --choreography go with --to aut.",
+        ));
+    };
+    let query = ChoreographyQuery {
+        choreography: args.choreography.clone(),
+        ..ChoreographyQuery::default()
+    };
+    exporter.minimal_aut(&query, args.peer.as_deref(), dialect)
 }

@@ -1,9 +1,9 @@
 //! A report of checks and findings, for people.
 
-use crate::report::{Report, Status, outcome_row, row};
-use faultline_api::{CheckReport, Finding, PROPERTY, SAVED_RULE, Session, Severity};
-use faultline_check::analysis::Verdict;
-use faultline_check::net::Element;
+use crate::report::{Report, outcome_row, row, rows};
+use faultline_api::Document;
+use faultline_api::checks::CheckReport;
+use faultline_api::findings::{Finding, Severity};
 use std::collections::HashMap;
 
 /// A longer run shows its beginning and its end.
@@ -14,37 +14,35 @@ const STEPS_SHOWN: usize = 24;
 pub struct Names(HashMap<String, String>);
 
 impl Names {
-    /// Of the elements that the report's runs pass.
-    pub fn of(session: &Session, report: &CheckReport) -> Self {
-        let has_runs = report
-            .findings
-            .iter()
-            .flat_map(Finding::and_consequences)
-            .any(|it| !it.trace.is_empty())
+    /// Empty if the report has no runs.
+    pub fn of(document: &Document, report: &CheckReport) -> Self {
+        let mut names = HashMap::new();
+        let mut findings = report.findings.iter().flat_map(Finding::and_consequences);
+        let has_runs = findings.any(|finding| !finding.trace.is_empty())
             || report
                 .checks
                 .values()
                 .any(|outcome| !outcome.trace.is_empty());
-        let name = |it: &Element| {
-            if it.name.is_empty() {
-                format!("({})", it.phrase)
+        if !has_runs {
+            return Self(names);
+        }
+        for element in document.net.elements.iter() {
+            let name = if element.name.is_empty() {
+                format!("({})", element.phrase)
             } else {
-                it.name.clone()
-            }
-        };
-        let elements = session.net.elements.iter().rev().filter(|_| has_runs);
-        Self(
-            elements
-                .map(|element| (element.id.clone(), name(element)))
-                .collect(),
-        )
+                element.name.clone()
+            };
+            names.entry(element.id.clone()).or_insert(name);
+        }
+        Self(names)
     }
 
-    fn run(&self, trace: &[String], loop_start: Option<usize>) -> Option<String> {
-        let mut names: Vec<String> = trace
-            .iter()
-            .map(|id| self.0.get(id).unwrap_or(id).clone())
-            .collect();
+    fn run_row(&self, trace: &[String], loop_start: Option<usize>) -> Option<String> {
+        if trace.is_empty() {
+            return None;
+        }
+        let name = |id: &String| self.0.get(id).unwrap_or(id).clone();
+        let mut names: Vec<String> = trace.iter().map(name).collect();
         if let Some(first) = loop_start.and_then(|start| names.get_mut(start)) {
             first.insert_str(0, "(forever:) ");
         }
@@ -52,72 +50,39 @@ impl Names {
             let hidden = STEPS_SHOWN / 2..names.len() - STEPS_SHOWN / 2;
             names.splice(hidden.clone(), [format!("({} more)", hidden.len())]);
         }
-        (!names.is_empty()).then(|| row("", &format!("run: {}", names.join(" > "))))
+        Some(row("", &format!("run: {}", names.join(" > "))))
     }
 }
 
 /// `fails_from` is the least severity that fails.
 pub fn describe(report: &CheckReport, names: &Names, fails_from: Severity) -> Report {
-    let is_rule = |name: &str| name == PROPERTY || name.starts_with(SAVED_RULE);
     let mut lines = Vec::new();
-    // A rule's row has its name, and so stands for its finding.
-    for finding in report.findings.iter().filter(|finding| {
-        !report
-            .checks
-            .iter()
-            .any(|it| is_rule(it.0) && it.1.message == finding.message)
-    }) {
-        let word = match finding.severity {
-            Severity::Error => "ERROR",
-            Severity::Warning => "WARNING",
-            Severity::Note => "note",
-        };
-        lines.push(row(
-            word,
-            &format!(
-                "{} (line {}): {}",
-                finding.kind, finding.line, finding.message
-            ),
-        ));
-        lines.extend(names.run(&finding.trace, None));
-        lines.extend(
-            finding
-                .consequences
-                .iter()
-                .map(|it| row("", &format!("so {}: {}", it.kind, it.message))),
-        );
-    }
-    for (name, outcome) in &report.checks {
-        let is_told = report
-            .findings
-            .iter()
-            .flat_map(Finding::and_consequences)
-            .any(|finding| finding.kind == *name);
-        if outcome.verdict != Verdict::Violated || !is_told {
-            lines.push(outcome_row(name, outcome));
-            lines.extend(names.run(&outcome.trace, outcome.loop_start));
+    for finding in report.listed_findings() {
+        lines.push(finding_row(finding));
+        lines.extend(names.run_row(&finding.trace, None));
+        for Finding { kind, message, .. } in &finding.consequences {
+            lines.push(row("", &format!("so {kind}: {message}")));
         }
     }
-    lines.extend(
-        report
-            .assumptions
-            .iter()
-            .map(|assumption| row("assumes", assumption)),
-    );
-    let status = if report
-        .findings
-        .iter()
-        .any(|finding| finding.severity >= fails_from)
-    {
-        Status::Violated
-    } else if report
-        .checks
-        .values()
-        .any(|outcome| outcome.verdict == Verdict::Unknown)
-    {
-        Status::Unknown
-    } else {
-        Status::Fine
+    for (check, outcome) in report.listed_checks() {
+        lines.push(outcome_row(check, outcome));
+        lines.extend(names.run_row(&outcome.trace, outcome.loop_start));
+    }
+    lines.extend(rows("assumes", &report.assumptions));
+    Report::new(report, lines, report.verdict(fails_from).into())
+}
+
+fn finding_row(finding: &Finding) -> String {
+    let word = match finding.severity {
+        Severity::Error => "ERROR",
+        Severity::Warning => "WARNING",
+        Severity::Note => "note",
     };
-    Report::new(report, lines, status)
+    row(
+        word,
+        &format!(
+            "{} (line {}): {}",
+            finding.kind, finding.line, finding.message
+        ),
+    )
 }

@@ -1,27 +1,28 @@
 //! Reads the named files, and runs a command on each.
 
-use crate::imports;
-use crate::report::{Report, Status, row};
+use crate::report::{self, Report, Status, row};
 use crate::settings::Settings;
-use faultline_api::{Library, Session, Source};
-use faultline_base::text::{MAX_FILE_BYTES, check_size};
-use faultline_base::{Error, Result};
-use faultline_check::engine::Budget;
+use faultline_api::input::{self, Batch, BatchEntry, Dependencies, FileSystem};
+use faultline_api::text::{MAX_FILE_BYTES, check_size};
+use faultline_api::{Document, Error, Result, Source};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 use serde_json::json;
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 /// Decision diagrams recurse once per level.
 const STACK_BYTES: usize = 64 << 20;
+/// A progress bar counts in percent.
+const BAR_LENGTH: u64 = 100;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let unreadable =
         |cause: std::io::Error| Error::new(format!("Cannot read {}: {cause}.", path.display()));
-    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let file = fs::File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
     check_size(size)?;
     let mut bytes = Vec::with_capacity(size as usize);
@@ -33,121 +34,168 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn source(path: &Path) -> Result<Source> {
-    read(path).map(|bytes| Source {
+    Ok(Source {
         name: path.display().to_string(),
-        bytes,
+        bytes: read(path)?,
     })
 }
 
-/// Opens each file, with those among `files` and `called` that it calls, and prints the reports in
-/// order.
-pub fn for_each(
+struct Disk;
+
+impl FileSystem for Disk {
+    fn read(&self, path: &Path) -> Option<Vec<u8>> {
+        if path.is_file() {
+            read(path).ok()
+        } else {
+            None
+        }
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        // The path of the current folder may be empty.
+        let Ok(entries) = fs::read_dir(folder.join(".")) else {
+            return Vec::new();
+        };
+        let names = entries.flatten().map(|entry| entry.file_name());
+        names.map(|name| folder.join(name)).collect()
+    }
+
+    fn identity(&self, path: &Path) -> Option<PathBuf> {
+        fs::canonicalize(path).ok()
+    }
+}
+
+/// Opens a second model, with what it imports.
+pub fn open_other(first: &Document, path: &Path) -> Result<Document> {
+    input::open_other(first, &input::with_imports(vec![source(path)?], &Disk))
+}
+
+/// Runs the command on one model, which may call processes in the `called` files, and prints its
+/// report.
+pub fn run_on_file(
+    file: &Path,
+    called: &[PathBuf],
+    settings: &Settings,
+    command: impl Fn(&Document) -> Result<Report> + Sync,
+) -> Status {
+    run_and_print(&[file.to_owned()], called, settings, command)
+}
+
+/// Runs the command on each file, and prints the reports in order.
+pub fn run_on_each(
+    files: &[PathBuf],
+    settings: &Settings,
+    command: impl Fn(&Document) -> Result<Report> + Sync,
+) -> Status {
+    run_and_print(files, &[], settings, command)
+}
+
+/// What the command makes of each file, in order.
+pub fn collect<T: Send>(
+    files: &[PathBuf],
+    settings: &Settings,
+    command: impl Fn(&Document) -> Result<T> + Sync,
+) -> Vec<Result<BatchEntry<T>>> {
+    let results = Mutex::new(BTreeMap::new());
+    run_in_parallel(files, &[], settings, command, |index, result| {
+        let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
+        results.insert(index, result);
+    });
+    let results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+    results.into_values().collect()
+}
+
+/// The report on one file of several.
+pub fn describe<T>(entry: BatchEntry<T>, describe_model: impl FnOnce(T) -> Report) -> Report {
+    match entry {
+        BatchEntry::Model(result) => describe_model(result),
+        BatchEntry::ImportedBy(importer) => {
+            let name = importer.display().to_string();
+            let lines = vec![row("used by", &name)];
+            Report::new(json!({ "importedBy": name }), lines, Status::Fine)
+        }
+    }
+}
+
+/// Holds each report back until those of all earlier files are printed.
+#[derive(Default)]
+struct PrintQueue {
+    next: usize,
+    waiting: BTreeMap<usize, Result<Report>>,
+    status: Status,
+}
+
+fn run_and_print(
     files: &[PathBuf],
     called: &[PathBuf],
     settings: &Settings,
-    command: impl Fn(&Session, &Budget) -> Result<Report> + Sync,
+    command: impl Fn(&Document) -> Result<Report> + Sync,
 ) -> Status {
-    let printer = Mutex::new((0, BTreeMap::new(), Status::Fine));
-    let print = |index, report: Result<Opened<Report>>| {
-        let (next, waiting, status) = &mut *printer.lock().unwrap_or_else(PoisonError::into_inner);
-        waiting.insert(
-            index,
-            report.map(|(Opened::Done(report) | Opened::Imported(report))| report),
-        );
-        while let Some(report) = waiting.remove(next) {
-            *status = crate::report::print(&files[*next], report, settings.json).max(*status);
-            *next += 1;
+    let queue = Mutex::new(PrintQueue::default());
+    run_in_parallel(files, called, settings, command, |index, result| {
+        let queue = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let report = result.map(|entry| describe(entry, |report| report));
+        queue.waiting.insert(index, report);
+        while let Some(report) = queue.waiting.remove(&queue.next) {
+            let status = report::print(&files[queue.next], report, settings.style());
+            queue.status = queue.status.max(status);
+            queue.next += 1;
         }
-    };
-    open_each(files, called, settings, command, print);
-    printer
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner)
-        .2
-}
-
-/// What comes of one file.
-pub enum Opened<T> {
-    Done(T),
-    /// A WSDL file that is named along with its process is part of that, and has nothing to say by
-    /// itself.
-    Imported(Report),
+    });
+    let queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
+    queue.status
 }
 
 /// Opens each file, with those among `files` and `called` that it calls. `take` gets what the
-/// command makes of each, with the file's position, as soon as that is ready.
-pub fn open_each<T>(
+/// command makes of each, with the file's index, as soon as that is ready.
+fn run_in_parallel<T>(
     files: &[PathBuf],
     called: &[PathBuf],
     settings: &Settings,
-    command: impl Fn(&Session, &Budget) -> Result<T> + Sync,
-    take: impl Fn(usize, Result<Opened<T>>) + Sync,
+    command: impl Fn(&Document) -> Result<T> + Sync,
+    take: impl Fn(usize, Result<BatchEntry<T>>) + Sync,
 ) {
     on_threads(files.len(), || {
-        let paths: Vec<&PathBuf> = files.iter().chain(called).collect();
-        let sources: Vec<Result<Source>> = paths.par_iter().map(|path| source(path)).collect();
-        let links = |source: &Result<Source>| {
-            source
-                .as_ref()
-                .ok()
-                .filter(|_| paths.len() > 1)
-                .map(Library::all_links)
-        };
-        let library = Library::new(
-            sources
-                .par_iter()
-                .map(|source| links(source).unwrap_or_default())
-                .collect(),
-        );
+        let batch = read_batch(files, called);
         let bars = MultiProgress::new();
-        let importer = |index: usize, source: &Source| {
-            (files.len() > 1 && !imports::outline(source)?.is_process).then_some(())?;
-            let mut others = (0..files.len()).filter(|&other| other != index);
-            let name = files
-                [others.find(|&other| library.needed_by(other, |_| true).contains(&index))?]
-            .display()
-            .to_string();
-            Some(Report::new(
-                json!({ "importedBy": name }),
-                vec![row("used by", &name)],
-                Status::Fine,
-            ))
-        };
         let run = |index: usize| {
-            let needed = library.needed_by(index, |other| {
-                paths[other].parent() == paths[index].parent()
-            });
-            let needed = needed
-                .into_iter()
-                .filter(|&file| file < files.len())
-                .chain(files.len()..paths.len());
-            let bar = bars.add(ProgressBar::new(100).with_finish(ProgressFinish::AndClear));
-            let budget = settings.budget(paths[index], bar);
-            let sources = needed
-                .map(|file| sources[file].clone())
-                .collect::<Result<Vec<Source>>>()?;
-            if let Some(report) = importer(index, &sources[0]) {
-                return Ok(Opened::Imported(report));
-            }
-            let options = settings.options(&sources[0])?;
-            let mut session = Session::open_within(&imports::complete(sources), options, &budget)?;
-            session.leave_throws_to_callers(|process| library.is_called(process));
-            command(&session, &budget).map(Opened::Done)
+            let bar = bars.add(ProgressBar::new(BAR_LENGTH).with_finish(ProgressFinish::AndClear));
+            let budget = settings.budget(&files[index], bar);
+            Ok(
+                match batch.open(index, settings.options(), &Disk, &budget)? {
+                    BatchEntry::Model(document) => BatchEntry::Model(command(&document)?),
+                    BatchEntry::ImportedBy(importer) => BatchEntry::ImportedBy(importer),
+                },
+            )
         };
         (0..files.len()).par_bridge().for_each(|index| {
             let result = run(index);
             bars.suspend(|| take(index, result));
         });
-        Status::Fine
     });
 }
 
+fn read_batch(files: &[PathBuf], called: &[PathBuf]) -> Batch {
+    let paths = [files, called].concat();
+    let sources = paths.par_iter().map(|path| source(path)).collect();
+    let dependencies = |source: &Result<Source>| match source {
+        Ok(source) => input::dependencies(source),
+        Err(_) => Dependencies::default(),
+    };
+    Batch::new(paths, sources, files.len(), |sources| {
+        sources.par_iter().map(dependencies).collect()
+    })
+}
+
 /// Does the work on up to so many threads, which have the stack that searches need.
-pub fn on_threads(most: usize, work: impl Fn() -> Status + Sync) -> Status {
+pub fn on_threads<T: Send>(most: usize, work: impl FnOnce() -> T + Send) -> T {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let threads = rayon::ThreadPoolBuilder::new()
         .num_threads(cores.min(most))
         .stack_size(STACK_BYTES)
         .build();
-    threads.map_or_else(|_| work(), |threads| threads.install(&work))
+    match threads {
+        Ok(threads) => threads.install(work),
+        Err(_) => work(),
+    }
 }

@@ -2,12 +2,12 @@
 
 mod adapt;
 mod admit;
+mod arguments;
 mod check;
 mod color;
 mod compare;
 mod export;
 mod findings;
-mod imports;
 mod inputs;
 mod output;
 mod property;
@@ -58,7 +58,7 @@ enum Command {
 }
 
 impl Command {
-    fn files(&self) -> faultline_base::Result<Files<'_>> {
+    fn files(&self) -> faultline_api::Result<Files<'_>> {
         Ok(match self {
             Self::Check(args) => args.files(),
             Self::States(args) => args.files(),

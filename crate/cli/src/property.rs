@@ -1,8 +1,8 @@
 //! The options that give a rule.
 
 use crate::inputs;
-use faultline_base::text::decode;
-use faultline_base::{Error, Result};
+use faultline_api::text::decode;
+use faultline_api::{Error, Origin, Result};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -37,13 +37,9 @@ impl PropertyArgs {
 
     /// Says that an error and its position are about the rule, and not about the model's file.
     pub fn blame(&self, error: Error) -> Error {
-        let source = self
-            .property_file
-            .as_ref()
-            .map_or("the rule".to_owned(), |path| path.display().to_string());
-        Error {
-            message: format!("in {source}: {}", error.message),
-            ..error
-        }
+        error.within(Origin::Text(match &self.property_file {
+            Some(path) => path.display().to_string(),
+            None => "the rule".to_owned(),
+        }))
     }
 }

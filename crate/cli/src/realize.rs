@@ -1,18 +1,19 @@
 //! `faultline realize`
 
-use crate::compare::{Names, describe, one_of, open_beside};
+use crate::arguments::one_of;
+use crate::compare::{Names, describe, open_beside};
 use crate::inputs;
-use crate::output::{Content, Files, Output};
-use crate::report::{Report, Status, outcome_row, row};
+use crate::output::{Files, Output};
+use crate::report::{Report, Status, outcome_row, row, rows};
 use crate::settings::Settings;
+use faultline_api::checks::CheckId;
 use faultline_api::choreography::{
-    AddedMessage, Judgements, PeerOutcome, PeerSummary, Repair, Setting, TraceRelation,
+    ChoreographyQuery, NoRepair, PeerResults, PeerSummary, Repair, TraceRelation,
 };
-use faultline_api::{FileFormat, Session};
-use faultline_base::text::counted;
-use faultline_base::{Error, Result};
-use faultline_check::analysis::Verdict;
-use faultline_check::engine::Budget;
+use faultline_api::compare::conformance;
+use faultline_api::input::{FileContent, FileFormat};
+use faultline_api::text::counted;
+use faultline_api::{Document, Error, Result};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -22,7 +23,7 @@ pub struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The size of a mailbox
-    #[arg(long, value_name = "K", default_value_t = Setting::default().bound)]
+    #[arg(long, value_name = "K", default_value_t = ChoreographyQuery::default().bound)]
     bound: u32,
     /// Whether the peers must send the same as the choreography, or only no more or no less
     #[arg(long, default_value = "same", value_parser = one_of::<TraceRelation>(&["same", "no-more", "no-less"]))]
@@ -52,189 +53,157 @@ impl Args {
             .reads(&self.against)
             .writes(
                 self.output.iter().chain(&self.repair),
-                Content::Model(FileFormat::Bpmn),
+                FileContent::Model(FileFormat::Bpmn),
             )
     }
 }
 
 pub fn run(args: &Args) -> Status {
-    let setting = Setting {
+    inputs::run_on_each(&args.files, &args.settings, |document| {
+        realize(args, document)
+    })
+}
+
+fn realize(args: &Args, document: &Document) -> Result<Report> {
+    if args.files.len() > 1 && (args.output.is_some() || args.repair.is_some()) {
+        return Err(Error::new(
+            "One output file cannot hold the results of several inputs. Give one FILE.",
+        ));
+    }
+    let query = ChoreographyQuery {
         bound: args.bound,
         notion: args.notion,
         choreography: args.choreography.clone(),
     };
-    inputs::for_each(&args.files, &[], &args.settings, |session, budget| {
-        if args.files.len() > 1 && (args.output.is_some() || args.repair.is_some()) {
-            return Err(Error::new(
-                "One output file cannot hold the results of several inputs. Give one FILE.",
-            ));
-        }
-        let mut report = match &args.against {
-            Some(path) => conformance(session, path, args, &setting, budget)?,
-            None => realizability(session, &setting, budget)?,
-        };
-        if let Some(out) = &args.repair {
-            repair(&mut report, session, out, &setting, budget)?;
-        }
-        if let Some(out) = &args.output {
-            out.write(session.peers_bpmn(&setting, budget)?)?;
-            report.json["output"] = json!(out.to_string());
-            report.lines.push(row("wrote", &out.to_string()));
-        }
-        report.json["problems"] = json!(session.problems);
-        report.lines.extend(
-            session
-                .problems
-                .iter()
-                .map(|it| row("PROBLEM", &format!("{} [{}]", it.message, it.element))),
-        );
-        let assumptions = report.json["assumptions"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str);
-        report
-            .lines
-            .extend(assumptions.map(|assumption| row("assumes", assumption)));
-        report.status = report.status.max(if session.problems.is_empty() {
-            Status::Fine
-        } else {
-            Status::Violated
-        });
-        Ok(report)
-    })
-}
-
-fn by_name(checks: &Judgements) -> Value {
-    let result = |check: &PeerOutcome| {
-        let mut result = json!(check.outcome);
-        (result["events"], result["all_sizes"]) = (json!(check.events), json!(check.all_sizes));
-        result
+    let (mut report, assumptions) = match &args.against {
+        Some(path) => check_collaboration(args, document, path, &query)?,
+        None => check_peers(document, &query)?,
     };
-    checks
-        .iter()
-        .map(|(name, check)| (*name, result(check)))
-        .collect()
-}
-
-fn rows((name, check): (&&str, &PeerOutcome)) -> impl Iterator<Item = String> + use<> {
-    let run =
-        (!check.events.is_empty()).then(|| row("", &format!("run: {}", check.events.join(" > "))));
-    std::iter::once(outcome_row(name, &check.outcome)).chain(run)
-}
-
-fn realizability(session: &Session, setting: &Setting, budget: &Budget) -> Result<Report> {
-    let (checks, projections) = (
-        session.realize(setting, budget)?,
-        session.projections(setting, budget)?,
-    );
-    let size = |peer: &PeerSummary| match peer.states.zip(peer.transitions) {
-        Some((states, moves)) => {
-            format!(
-                "{}: {}, {}",
-                peer.name,
-                counted(states, "state"),
-                counted(moves, "transition")
-            )
+    report.json["assumptions"] = json!(assumptions);
+    if let Some(out) = &args.repair {
+        match document.choreography(&query)?.repair()? {
+            Ok(repair) => write_repair(&mut report, out, repair)?,
+            Err(failure) => add_refusal(&mut report, &failure),
         }
-        None => format!("{}: not counted", peer.name),
-    };
-    let peers = projections
-        .iter()
-        .flat_map(|projection| &projection.peers)
-        .map(|peer| row("peer", &size(peer)));
-    let lines = checks.iter().flat_map(rows).chain(peers).collect();
-    let mut assumptions = session.assumptions.clone();
-    let is_bounded = checks.values().any(|check| check.all_sizes == Some(false));
-    assumptions.extend(is_bounded.then(|| {
-        format!(
-            "A mailbox holds up to {} (bound).",
-            counted(setting.bound as usize, "message")
-        )
-    }));
-    let json = json!({ "checks": by_name(&checks), "bound": setting.bound, "choreographies": projections, "assumptions": assumptions });
-    Ok(Report::new(
-        json,
-        lines,
-        worst(checks.values().map(|check| check.outcome.verdict)),
+    }
+    if let Some(out) = &args.output {
+        out.write(document.choreography(&query)?.peers_bpmn()?)?;
+        report.json["output"] = json!(out.to_string());
+        report.lines.push(row("wrote", &out.to_string()));
+    }
+    report.json["problems"] = json!(document.problems);
+    for problem in &document.problems {
+        let text = format!("{} [{}]", problem.message, problem.element);
+        report.lines.push(row("PROBLEM", &text));
+        report.status = report.status.max(Status::Violated);
+    }
+    report.lines.extend(rows("assumes", &assumptions));
+    Ok(report)
+}
+
+/// The report, and what it assumes.
+fn check_peers(document: &Document, query: &ChoreographyQuery) -> Result<(Report, Vec<String>)> {
+    let found = document.choreography(query)?.report();
+    let mut lines = check_rows(&found.checks);
+    for projection in &found.projections {
+        lines.extend(projection.peers.iter().map(peer_row));
+    }
+    let json = json!({
+        "checks": checks_json(&found.checks),
+        "bound": query.bound,
+        "choreographies": found.projections,
+    });
+    Ok((
+        Report::new(json, lines, found.verdict().into()),
+        found.assumptions,
     ))
 }
 
-fn worst(verdicts: impl Iterator<Item = Verdict>) -> Status {
-    verdicts.map(Status::from).max().unwrap_or(Status::Fine)
+/// The report, and what it assumes.
+fn check_collaboration(
+    args: &Args,
+    choreography: &Document,
+    path: &Path,
+    query: &ChoreographyQuery,
+) -> Result<(Report, Vec<String>)> {
+    let collaboration = &open_beside(choreography, path, &args.settings)?;
+    let found = conformance(
+        choreography,
+        collaboration,
+        query,
+        &args.names.criteria(None),
+    )?;
+    let sides = [choreography, collaboration];
+    let (mut checks, mut lines) = describe(&CheckId::Conforms, &found.comparison, sides);
+    for (check, outcome) in found.own_checks.iter() {
+        lines.push(outcome_row(check, outcome));
+        checks[check.name()] = json!(outcome);
+    }
+    let report = Report::new(json!({ "checks": checks }), lines, found.verdict().into());
+    Ok((report, found.comparison.assumptions))
 }
 
-fn repair(
-    report: &mut Report,
-    session: &Session,
-    out: &Output,
-    setting: &Setting,
-    budget: &Budget,
-) -> Result<()> {
-    let Repair {
-        additions,
-        xml,
-        checks,
-    } = match session.repair(setting, budget)? {
-        Ok(repair) => repair,
-        Err(failure) => {
-            report.lines.push(row(
-                "NO REPAIR",
-                &format!("{} [{}]", failure.message, failure.elements.join(", ")),
-            ));
-            report.json["repair"] = json!({ "failure": failure });
-            return Ok(());
-        }
-    };
-    out.write(xml)?;
-    for AddedMessage {
-        message,
-        sender,
-        receiver,
-        flow,
-        ..
-    } in &additions
-    {
-        report.lines.push(row(
-            "adds",
-            &format!("\"{message}\" from {sender} to {receiver}, on the flow {flow}"),
-        ));
+fn write_repair(report: &mut Report, out: &Output, repair: Repair) -> Result<()> {
+    out.write(repair.xml)?;
+    for added in &repair.additions {
+        let text = format!(
+            "\"{}\" from {} to {}, on the flow {}",
+            added.message, added.sender, added.receiver, added.flow
+        );
+        report.lines.push(row("adds", &text));
     }
     report
         .lines
-        .push(row("wrote", &format!("{}, for which:", out)));
-    report
-        .lines
-        .extend(checks.iter().flat_map(rows).map(|line| format!("  {line}")));
-    report.json["repair"] =
-        json!({ "output": out.to_string(), "additions": additions, "checks": by_name(&checks) });
+        .push(row("wrote", &format!("{out}, for which:")));
+    for line in check_rows(&repair.checks) {
+        report.lines.push(format!("  {line}"));
+    }
+    report.json["repair"] = json!({
+        "output": out.to_string(),
+        "additions": repair.additions,
+        "checks": checks_json(&repair.checks),
+    });
     Ok(())
 }
 
-fn conformance(
-    session: &Session,
-    path: &Path,
-    args: &Args,
-    setting: &Setting,
-    budget: &Budget,
-) -> Result<Report> {
-    let collaboration = open_beside(path, session, &args.settings, budget)?;
-    let (comparison, own) =
-        session.conformance(&collaboration, setting, &args.names.criteria(None), budget)?;
-    let (result, mut lines) = describe("conforms", &comparison, [session, &collaboration]);
-    lines.extend(own.iter().map(|(name, outcome)| outcome_row(name, outcome)));
-    let checks: Value = [("conforms", result)]
-        .into_iter()
-        .chain(own.iter().map(|(name, it)| (*name, json!(it))))
-        .collect();
-    let status = worst(
-        own.iter()
-            .map(|it| it.1.verdict)
-            .chain([comparison.outcome.verdict]),
-    );
-    Ok(Report::new(
-        json!({ "checks": checks, "assumptions": comparison.assumptions }),
-        lines,
-        status,
-    ))
+fn add_refusal(report: &mut Report, failure: &NoRepair) {
+    let text = format!("{} [{}]", failure.message, failure.elements.join(", "));
+    report.lines.push(row("NO REPAIR", &text));
+    report.json["repair"] = json!({ "failure": failure });
+}
+
+fn checks_json(checks: &PeerResults) -> Value {
+    let mut by_name = json!({});
+    for (check, answer) in checks.iter() {
+        let mut result = json!(answer.outcome);
+        result["events"] = json!(answer.events);
+        result["all_sizes"] = json!(answer.all_sizes);
+        by_name[check.name()] = result;
+    }
+    by_name
+}
+
+fn check_rows(checks: &PeerResults) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (check, answer) in checks.iter() {
+        lines.push(outcome_row(check, &answer.outcome));
+        if !answer.events.is_empty() {
+            lines.push(row("", &format!("run: {}", answer.events.join(" > "))));
+        }
+    }
+    lines
+}
+
+fn peer_row(peer: &PeerSummary) -> String {
+    let size = match (peer.states, peer.transitions) {
+        (Some(states), Some(transitions)) => {
+            format!(
+                "{}, {}",
+                counted(states, "state"),
+                counted(transitions, "transition")
+            )
+        }
+        _ => "not counted".to_owned(),
+    };
+    row("peer", &format!("{}: {size}", peer.name))
 }

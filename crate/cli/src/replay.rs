@@ -1,18 +1,14 @@
 //! `faultline replay`
 
 use crate::inputs;
-use crate::output::{Content, Files, Output};
+use crate::output::{Files, Output};
 use crate::report::{Report, Status, outcome_row, row};
 use crate::settings::Settings;
-use faultline_api::{Options, Session, read_scenarios};
-use faultline_base::Result;
-use faultline_base::xml::Markup;
-use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::Budget;
-use faultline_check::net::ElementId;
-use faultline_executor::Scenario;
-use serde_json::{Value, json};
-use std::path::{Path, PathBuf};
+use faultline_api::Result;
+use faultline_api::input::FileContent;
+use faultline_api::scenarios::{Coverage, Replayed, ScenarioPlayer, TestCase, junit};
+use serde_json::json;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(
@@ -33,94 +29,46 @@ pub struct Args {
     settings: Settings,
 }
 
-/// One scenario, or one file that could not be read.
-struct Case {
-    file: String,
-    name: String,
-    /// With the elements that the scenario reaches.
-    outcome: Result<(Outcome, Vec<ElementId>)>,
-}
-
 impl Args {
     pub fn files(&self) -> Files<'_> {
         Files::default()
             .reads([&self.file])
             .reads(&self.scenarios)
             .reads(&self.with)
-            .writes(&self.junit, Content::Other)
+            .writes(&self.junit, FileContent::Other)
     }
 }
 
 pub fn run(args: &Args) -> Status {
-    inputs::for_each(
-        std::slice::from_ref(&args.file),
-        &args.with,
-        &args.settings,
-        |session, budget| {
-            let cases: Vec<Case> = args
-                .scenarios
-                .iter()
-                .flat_map(|path| replay_file(session, path, budget))
-                .collect();
-            if let Some(out) = &args.junit {
-                out.write(junit(&args.file.display().to_string(), &cases))?;
-            }
-            Ok(report(session, &cases))
-        },
-    )
+    inputs::run_on_file(&args.file, &args.with, &args.settings, |document| {
+        replay(args, document.scenarios())
+    })
 }
 
-fn replay_file(session: &Session, path: &Path, budget: &Budget) -> Vec<Case> {
-    let file = path.display().to_string();
-    let replay = |mut scenario: Scenario| {
-        scenario.options = overridden(scenario.options, session.options);
-        let outcome = session.replay(&scenario, budget, |_, outcome| outcome);
-        Case {
-            file: file.clone(),
-            name: scenario.name,
-            outcome,
-        }
-    };
-    match inputs::read(path).and_then(|bytes| read_scenarios(&bytes)) {
-        Ok(scenarios) => scenarios.into_iter().map(replay).collect(),
-        Err(error) => vec![Case {
-            name: file.clone(),
-            file,
-            outcome: Err(error),
-        }],
+fn replay(args: &Args, player: ScenarioPlayer) -> Result<Report> {
+    let mut cases = Vec::new();
+    for path in &args.scenarios {
+        cases.extend(player.replay_file(&path.display().to_string(), inputs::read(path)));
     }
+    if let Some(out) = &args.junit {
+        out.write(junit(&args.file.display().to_string(), &cases))?;
+    }
+    let coverage = player.coverage(cases.iter().flat_map(|case| &case.result));
+    Ok(describe(&cases, &coverage))
 }
 
-fn overridden(recorded: Options, given: Options) -> Options {
-    fn pick<T: PartialEq>(recorded: T, given: T, default: T) -> T {
-        if given == default { recorded } else { given }
-    }
-    let default = Options::default();
-    Options {
-        network: pick(recorded.network, given.network, default.network),
-        instances: pick(recorded.instances, given.instances, default.instances),
-        repeats: pick(recorded.repeats, given.repeats, default.repeats),
-        ..given
-    }
-}
-
-fn report(session: &Session, cases: &[Case]) -> Report {
-    let (mut results, mut lines, mut reached, mut status) =
-        (Vec::new(), Vec::new(), Vec::new(), Status::Fine);
-    for Case {
-        file,
-        name,
-        outcome,
-    } in cases
-    {
-        match outcome {
-            Ok((outcome, elements)) => {
-                let mut result = json!(outcome);
-                (result["name"], result["file"]) =
-                    (Value::from(name.as_str()), Value::from(file.as_str()));
-                results.push(result);
+fn describe(cases: &[TestCase], coverage: &Coverage) -> Report {
+    let mut results = Vec::new();
+    let mut lines = Vec::new();
+    let mut status = Status::Fine;
+    for TestCase { file, name, result } in cases {
+        match result {
+            Ok(Replayed { outcome, .. }) => {
+                let mut json = json!(outcome);
+                json["name"] = json!(name);
+                json["file"] = json!(file);
+                results.push(json);
                 lines.push(outcome_row(name, outcome));
-                reached.extend(elements);
                 status = status.max(outcome.verdict.into());
             }
             Err(error) => {
@@ -130,79 +78,12 @@ fn report(session: &Session, cases: &[Case]) -> Report {
             }
         }
     }
-    let coverage = session.coverage(&reached);
-    lines.push(row(
-        "covers",
-        &format!(
-            "{} of {} elements",
-            coverage.elements - coverage.uncovered.len(),
-            coverage.elements
-        ),
-    ));
+    let all = coverage.elements;
+    let covered = all - coverage.uncovered.len();
+    lines.push(row("covers", &format!("{covered} of {all} elements")));
     Report::new(
         json!({ "scenarios": results, "coverage": coverage }),
         lines,
         status,
-    )
-}
-
-fn junit(model: &str, cases: &[Case]) -> String {
-    let fault = |case: &Case| match &case.outcome {
-        Ok((
-            Outcome {
-                verdict: Verdict::Holds,
-                ..
-            },
-            _,
-        )) => None,
-        Ok((
-            Outcome {
-                verdict: Verdict::Violated,
-                message,
-                ..
-            },
-            _,
-        )) => Some(("failure", message.clone())),
-        Ok((Outcome { message, .. }, _)) => Some(("error", message.clone())),
-        Err(error) => Some(("error", error.to_string())),
-    };
-    let count = |tag| {
-        cases
-            .iter()
-            .filter_map(fault)
-            .filter(|(kind, _)| *kind == tag)
-            .count()
-            .to_string()
-    };
-    let (tests, failures, errors) = (cases.len().to_string(), count("failure"), count("error"));
-    let totals = [
-        ("name", model),
-        ("tests", &tests),
-        ("failures", &failures),
-        ("errors", &errors),
-    ];
-    let mut out = Markup::default();
-    out.element("testsuites", &totals, |out| {
-        out.element("testsuite", &totals, |out| {
-            for case in cases {
-                out.element(
-                    "testcase",
-                    &[
-                        ("name", &case.name),
-                        ("classname", model),
-                        ("file", &case.file),
-                    ],
-                    |out| {
-                        fault(case).inspect(|(tag, message)| {
-                            out.text(tag, &[("message", message)], message)
-                        });
-                    },
-                );
-            }
-        });
-    });
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}",
-        out.finish()
     )
 }

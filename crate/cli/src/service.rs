@@ -1,19 +1,20 @@
 //! `faultline service`
 
-use crate::check::describe;
-use crate::compare::{one_of, open_other};
+use crate::arguments::{goal, one_of};
+use crate::findings::{self, Names};
 use crate::inputs;
 use crate::output::{self, Files, Output};
-use crate::report::{Report, Status, row};
+use crate::report::{Report, Status, row, rows};
 use crate::settings::Settings;
-use faultline_api::Session;
-use faultline_api::service::{Brief, Inquiry, Product, ProductFormat, ServicePool};
-use faultline_base::text::counted;
-use faultline_base::{Error, Result};
-use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::Budget;
-use faultline_nets::service::{Goal, MAX_BOUND, Requirements};
-use serde_json::{Value, json};
+use faultline_api::checks::{CheckId, CheckReport};
+use faultline_api::findings::Severity;
+use faultline_api::service::{
+    Artifact, ArtifactFormat, FalseNode, Goal, GuidelineCount, MAX_BOUND, Requirements,
+    ServicePool, ServiceQuery, serving_pools,
+};
+use faultline_api::text::counted;
+use faultline_api::{Document, Error, Result, Verdict};
+use serde_json::json;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ pub struct Args {
     #[arg(long, default_value_t = 1, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_BOUND)))]
     bound: u32,
     /// What a partner has to achieve
-    #[arg(long, default_value = "deadlock-free", value_parser = one_of::<Goal>(&["deadlock-free", "terminating"]))]
+    #[arg(long, default_value = "deadlock-free", value_parser = goal())]
     goal: Goal,
     /// The pool that is the service, by name or id [default: each in turn]
     #[arg(long, value_name = "POOL")]
@@ -58,8 +59,8 @@ pub struct Args {
     #[arg(long, value_name = "OUT", help_heading = "Write")]
     most_permissive: Option<Output>,
     /// Whose format an .og file has
-    #[arg(long, default_value = "fiona", value_parser = one_of::<ProductFormat>(&["fiona", "wendy"]), help_heading = "Write")]
-    dialect: ProductFormat,
+    #[arg(long, default_value = "fiona", value_parser = one_of::<ArtifactFormat>(&["fiona", "wendy"]), help_heading = "Write")]
+    dialect: ArtifactFormat,
     #[command(flatten)]
     settings: Settings,
 }
@@ -67,44 +68,37 @@ pub struct Args {
 impl Args {
     pub fn files(&self) -> Result<Files<'_>> {
         let mut files = Files::default().reads(&self.files).reads(&self.given);
-        for (product, out) in self.outputs() {
-            files = files.writes([out], self.format(product, out)?.into());
+        for (artifact, out) in self.outputs() {
+            files = files.writes([out], self.format(artifact, out)?.into());
         }
         Ok(files)
     }
 
-    fn outputs(&self) -> Vec<(Product, &Output)> {
+    fn outputs(&self) -> Vec<(Artifact, &Output)> {
+        let guideline = if self.false_nodes {
+            Artifact::FalseNodes
+        } else {
+            Artifact::Guideline
+        };
         let all = [
-            (
-                if self.false_nodes {
-                    Product::FalseNodes
-                } else {
-                    Product::Guideline
-                },
-                &self.guideline,
-            ),
-            (Product::InteractionGraph, &self.interaction_graph),
-            (Product::PublicView, &self.public_view),
-            (Product::SmallPartner, &self.partner),
-            (Product::MostPermissivePartner, &self.most_permissive),
+            (guideline, &self.guideline),
+            (Artifact::InteractionGraph, &self.interaction_graph),
+            (Artifact::PublicView, &self.public_view),
+            (Artifact::SmallPartner, &self.partner),
+            (Artifact::MostPermissivePartner, &self.most_permissive),
         ];
         all.into_iter()
-            .filter_map(|(product, path)| Some((product, path.as_ref()?)))
+            .filter_map(|(artifact, out)| Some((artifact, out.as_ref()?)))
             .collect()
     }
 
-    fn format(&self, product: Product, out: &Output) -> Result<ProductFormat> {
-        let is_graph = matches!(
-            product,
-            Product::Guideline | Product::FalseNodes | Product::InteractionGraph
-        );
-        match out
-            .ending()
-            .as_deref()
-            .unwrap_or(if is_graph { "og" } else { "owfn" })
-        {
-            "og" | "ig" => Ok(self.dialect),
-            other => serde_json::from_value(other.into()).map_err(|_| {
+    /// By the ending of the output's name. Standard output has none.
+    fn format(&self, artifact: Artifact, out: &Output) -> Result<ArtifactFormat> {
+        match out.ending().as_deref() {
+            None if artifact.is_graph() => Ok(self.dialect),
+            None => Ok(ArtifactFormat::Owfn),
+            Some("og" | "ig") => Ok(self.dialect),
+            Some(other) => serde_json::from_value(other.into()).map_err(|_| {
                 Error::new(format!(
                     "The name {out} must end in .og, .svg, .sa, .owfn, .pnml or .bpmn."
                 ))
@@ -113,169 +107,133 @@ impl Args {
     }
 }
 
+/// The report on one service of a file.
+struct ServiceResult {
+    report: Report,
+    is_uncontrollable: bool,
+}
+
 pub fn run(args: &Args) -> Status {
     if args.files.len() > 1 && !args.outputs().is_empty() {
         return output::complain("A graph or a partner is written for one FILE at a time.");
     }
-    inputs::for_each(&args.files, &[], &args.settings, |session, budget| {
-        let pools = if args.together || args.pool.is_some() {
-            Vec::new()
-        } else {
-            session.serving_pools()
-        };
-        if pools.len() < 2 {
-            return one(
-                args,
-                session,
-                args.pool
-                    .clone()
-                    .or(pools.first().map(|pool| pool.id.clone())),
-                budget,
-            );
-        }
-        if args.given.is_some() || !args.outputs().is_empty() {
-            let names: Vec<&str> = pools.iter().map(title).collect();
-            return Err(Error::new(format!(
-                "Say which pool is the service with --pool: {}.",
-                names.join(", ")
-            )));
-        }
-        let reports = pools
-            .iter()
-            .map(|pool| one(args, session, Some(pool.id.clone()), budget));
-        Ok(joined(&pools, reports.collect::<Result<_>>()?))
+    inputs::run_on_each(&args.files, &args.settings, |document| {
+        check_file(args, document)
     })
 }
 
-fn title(pool: &ServicePool) -> &str {
-    if pool.name.is_empty() {
-        &pool.id
-    } else {
-        &pool.name
+fn check_file(args: &Args, document: &Document) -> Result<Report> {
+    if args.together || args.pool.is_some() {
+        return Ok(check_service(args, document, args.pool.clone())?.report);
     }
+    let pools = serving_pools(document);
+    if pools.len() < 2 {
+        let pool = pools.first().map(|pool| pool.id.clone());
+        return Ok(check_service(args, document, pool)?.report);
+    }
+    if args.given.is_some() || !args.outputs().is_empty() {
+        let names = Vec::from_iter(pools.iter().map(ServicePool::title)).join(", ");
+        return Err(Error::new(format!(
+            "Say which pool is the service with --pool: {names}."
+        )));
+    }
+    let mut results = Vec::new();
+    for pool in &pools {
+        results.push(check_service(args, document, Some(pool.id.clone()))?);
+    }
+    Ok(joined(&pools, &results))
 }
 
 /// The fields at the top are those of the first pool that is not controllable, else of the worst,
 /// so that a script that reads only them misses no fault.
-fn joined(pools: &[ServicePool], reports: Vec<Report>) -> Report {
-    let badness = |it: &&Report| {
-        (
-            it.json["checks"]["controllable"]["verdict"] == "violated",
-            it.status,
-        )
-    };
-    let mut json = reports
+fn joined(pools: &[ServicePool], results: &[ServiceResult]) -> Report {
+    let badness = |result: &&ServiceResult| (result.is_uncontrollable, result.report.status);
+    // `max_by_key` takes the last among equals.
+    let worst = results.iter().rev().max_by_key(badness);
+    let top = worst.map(|worst| &worst.report.json);
+    let mut joined = Report::new(top, Vec::new(), Status::Fine);
+    joined.json["pools"] = results
         .iter()
-        .rev()
-        .max_by_key(badness)
-        .map(|worst| worst.json.clone())
-        .unwrap_or_default();
-    json["pools"] = reports.iter().map(|report| report.json.clone()).collect();
-    let status = reports
-        .iter()
-        .map(|report| report.status)
-        .max()
-        .unwrap_or(Status::Fine);
-    let lines = pools.iter().zip(reports).flat_map(|(pool, report)| {
-        [format!("pool {}", title(pool))]
-            .into_iter()
-            .chain(report.lines.into_iter().map(|line| format!("  {line}")))
-    });
-    Report {
-        json,
-        lines: lines.collect(),
-        status,
+        .map(|result| result.report.json.clone())
+        .collect();
+    for (pool, ServiceResult { report, .. }) in pools.iter().zip(results) {
+        joined.status = joined.status.max(report.status);
+        joined.lines.push(format!("pool {}", pool.title()));
+        for line in &report.lines {
+            joined.lines.push(format!("  {line}"));
+        }
     }
+    joined
 }
 
-fn one(args: &Args, session: &Session, pool: Option<String>, budget: &Budget) -> Result<Report> {
-    let mut inquiry = session.inquire(
-        &Brief {
-            pool,
-            terms: Requirements {
-                bound: args.bound,
-                goal: args.goal,
-            },
-        },
-        budget,
-    )?;
+fn check_service(args: &Args, document: &Document, pool: Option<String>) -> Result<ServiceResult> {
+    let terms = Requirements {
+        bound: args.bound,
+        goal: args.goal,
+    };
+    let query = ServiceQuery { pool, terms };
+    let mut study = document.service(&query)?;
     let matched = match &args.given {
-        Some(path) => {
-            Some(inquiry.match_partner(session, &open_other(path, session.options, budget)?)?)
-        }
-        None => args
-            .match_drawn
-            .then(|| inquiry.match_drawn(session))
-            .transpose()?,
+        Some(path) => Some(study.match_partner(&inputs::open_other(document, path)?)?),
+        None if args.match_drawn => Some(study.match_drawn()?),
+        None => None,
     };
-    if let Some(found) = matched {
-        let untraced = Outcome {
-            trace: Vec::new(),
-            ..found.outcome.clone()
-        };
-        let mut report = describe(session, &session.report([("matches".to_owned(), untraced)]));
-        report
-            .lines
-            .splice(1..1, found.run.iter().map(|step| row("", step)));
-        report.json["checks"]["matches"] = json!(found);
-        return Ok(report);
+    if let Some(matched) = matched {
+        let mut report = describe(document, &study.report_match(&matched));
+        report.lines.splice(1..1, rows("", &matched.run));
+        report.json["checks"][CheckId::Matches.to_string()] = json!(matched);
+        return Ok(ServiceResult {
+            report,
+            is_uncontrollable: false,
+        });
     }
-    let found = inquiry.report(session);
-    let mut report = describe(session, &found.report);
-    (report.json["guideline"], report.json["pool"]) =
-        (json!(found.guideline), json!(inquiry.brief.pool));
-    let size = found.guideline.nodes.zip(found.guideline.edges);
-    report.lines.push(match size {
-        Some((nodes, edges)) => row(
-            "guideline",
-            &format!("{}, {}", counted(nodes, "node"), counted(edges, "edge")),
-        ),
-        None => row(
-            "UNKNOWN",
-            &format!("guideline: {}", found.guideline.unknown.unwrap_or_default()),
-        ),
-    });
-    report.status = report.status.max(if size.is_some() {
-        Status::Fine
-    } else {
-        Status::Unknown
-    });
-    if args.false_nodes && size.is_some() {
-        list_false_nodes(&mut inquiry, &mut report)?;
+
+    let found = study.report();
+    let mut report = describe(document, &found.report);
+    report.status = found.verdict().into();
+    report.json["guideline"] = json!(found.guideline);
+    report.json["pool"] = json!(query.pool);
+    report.lines.push(guideline_row(&found.guideline));
+    if args.false_nodes && found.has_guideline() {
+        add_false_nodes(&mut report, &study.false_nodes()?);
     }
-    let controllable = found.report.checks["controllable"].verdict;
-    for (product, path) in args.outputs() {
-        let is_partner = matches!(
-            product,
-            Product::SmallPartner | Product::MostPermissivePartner
-        );
-        let name = path.to_string();
+    for (artifact, out) in args.outputs() {
         // A verdict that rules the file out is no bad input, and keeps its own exit status.
-        if is_partner && controllable != Verdict::Holds
-            || size.is_none() && product != Product::SmallPartner
-        {
-            report.lines.push(row("skipped", &name));
-            continue;
+        if found.allows(artifact) {
+            out.write(study.write(artifact, args.format(artifact, out)?)?)?;
+            report.lines.push(row("wrote", &out.to_string()));
+        } else {
+            report.lines.push(row("skipped", &out.to_string()));
         }
-        path.write(inquiry.write(session, product, args.format(product, path)?)?)?;
-        report.lines.push(row("wrote", &name));
     }
-    Ok(report)
+    Ok(ServiceResult {
+        report,
+        is_uncontrollable: found.controllability() == Verdict::Violated,
+    })
 }
 
-fn list_false_nodes(inquiry: &mut Inquiry, report: &mut Report) -> Result<()> {
-    let nodes = inquiry.false_nodes()?;
-    for node in &nodes {
+fn describe(document: &Document, report: &CheckReport) -> Report {
+    findings::describe(report, &Names::of(document, report), Severity::Error)
+}
+
+fn guideline_row(count: &GuidelineCount) -> String {
+    if let (Some(nodes), Some(edges)) = (count.nodes, count.edges) {
+        let size = format!("{}, {}", counted(nodes, "node"), counted(edges, "edge"));
+        return row("guideline", &size);
+    }
+    let reason = count.unknown.as_deref().unwrap_or_default();
+    row("UNKNOWN", &format!("guideline: {reason}"))
+}
+
+fn add_false_nodes(report: &mut Report, nodes: &[FalseNode]) {
+    for node in nodes {
         let place = if node.path.is_empty() {
             "the root".to_owned()
         } else {
             format!("after {}", node.path.join(" "))
         };
-        report.lines.push(row(
-            "false",
-            &format!("node {}, {place}: {}", node.node, node.reason),
-        ));
+        let text = format!("node {}, {place}: {}", node.node, node.reason);
+        report.lines.push(row("false", &text));
     }
-    report.json["false_nodes"] = Value::from_iter(nodes.iter().map(|node| json!(node)));
-    Ok(())
+    report.json["false_nodes"] = json!(nodes);
 }

@@ -1,7 +1,7 @@
 //! The options that every command shares.
 
-use faultline_api::{Network, Options, Source};
-use faultline_check::engine::Budget;
+use crate::report::Style;
+use faultline_api::{Budget, Network, OptionChoice};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ const BAR_AFTER: Duration = Duration::from_millis(300);
 pub struct Settings {
     /// Print one JSON object per file
     #[arg(long)]
-    pub json: bool,
+    json: bool,
     /// The order in which messages are taken: bag (the default), pair, causal, inbox, outbox,
     /// global or single
     #[arg(long, help_heading = "Model")]
@@ -48,24 +48,24 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 impl Settings {
-    /// Those that are given win over those that the model's file saves.
-    pub fn options(&self, model: &Source) -> faultline_base::Result<Options> {
-        let saved = if self.no_saved_options {
-            Options::default()
-        } else {
-            model.saved_options()?
-        };
-        Ok(Options {
-            network: self.network.unwrap_or(saved.network),
-            instances: self.instances.or(saved.instances),
-            repeats: self.repeats.or(saved.repeats),
-            unfair: self.unfair || saved.unfair,
-        })
+    pub fn style(&self) -> Style {
+        if self.json { Style::Json } else { Style::Text }
+    }
+
+    pub fn options(&self) -> OptionChoice {
+        OptionChoice {
+            network: self.network,
+            instances: self.instances,
+            repeats: self.repeats,
+            unfair: self.unfair,
+            ignores_saved: self.no_saved_options,
+        }
     }
 
     /// The clock starts now. `bar` shows how much of the memory limit a long search has used.
     pub fn budget(&self, file: &Path, bar: ProgressBar) -> Budget {
-        let (started, limit) = (Instant::now(), self.time_limit);
+        let started = Instant::now();
+        let limit = self.time_limit;
         let style = ProgressStyle::with_template(
             "{prefix} {elapsed} {msg} {bar:20} {percent}% of the memory limit",
         );

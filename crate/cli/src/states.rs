@@ -1,10 +1,12 @@
 //! `faultline states`
 
 use crate::inputs;
-use crate::output::{Content, Files, Output};
-use crate::report::{Report, Status, row};
+use crate::output::{Files, Output};
+use crate::report::{Report, Status, rows};
 use crate::settings::Settings;
-use faultline_api::FileFormat;
+use faultline_api::export::ExportFormat;
+use faultline_api::input::{FileContent, FileFormat};
+use faultline_api::{Document, Result};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -28,38 +30,30 @@ impl Args {
         Files::default()
             .reads([&self.file])
             .reads(&self.called)
-            .writes(&self.aut, Content::Model(FileFormat::Aut))
+            .writes(&self.aut, FileContent::Model(FileFormat::Aut))
     }
 }
 
 pub fn run(args: &Args) -> Status {
-    inputs::for_each(
-        std::slice::from_ref(&args.file),
-        &args.called,
-        &args.settings,
-        |session, budget| {
-            let count = session.states(args.enumerate, budget);
-            if let Some(out) = args.aut.as_ref().filter(|_| count.unknown.is_none()) {
-                out.write(session.aut(budget)?)?;
-            }
-            Ok(match (&count.states, &count.transitions) {
-                (Some(states), Some(steps)) => {
-                    let bound = count.bound.iter().map(|bound| row("assumes", bound));
-                    let lines = [format!("{states} states, {steps} transitions")]
-                        .into_iter()
-                        .chain(bound);
-                    Report::new(&count, lines.collect(), Status::Fine)
-                }
-                _ => Report::new(
-                    &count,
-                    count
-                        .unknown
-                        .iter()
-                        .map(|reason| row("UNKNOWN", reason))
-                        .collect(),
-                    Status::Unknown,
-                ),
-            })
-        },
-    )
+    inputs::run_on_file(&args.file, &args.called, &args.settings, |document| {
+        count(args, document)
+    })
+}
+
+fn count(args: &Args, document: &Document) -> Result<Report> {
+    let count = if args.enumerate {
+        document.states().enumerate()
+    } else {
+        document.states().count()
+    };
+    let (Some(states), Some(transitions)) = (&count.states, &count.transitions) else {
+        let lines = rows("UNKNOWN", count.unknown.as_slice());
+        return Ok(Report::new(&count, lines, Status::Unknown));
+    };
+    if let Some(out) = &args.aut {
+        out.write(document.exporter().write(ExportFormat::Aut)?)?;
+    }
+    let mut lines = vec![format!("{states} states, {transitions} transitions")];
+    lines.extend(rows("assumes", count.bound.as_slice()));
+    Ok(Report::new(&count, lines, Status::Fine))
 }

@@ -6,7 +6,15 @@ use faultline_base::text::capitalized;
 use faultline_check::net::{ElementId, Label, Step};
 
 impl Cursor<'_> {
-    pub fn can_decide(&self, decisions: &Decisions, flow: ElementId, enable: bool) -> bool {
+    pub fn can_enable(&self, decisions: &Decisions, flow: ElementId) -> bool {
+        self.can_decide(decisions, flow, true)
+    }
+
+    pub fn can_disable(&self, decisions: &Decisions, flow: ElementId) -> bool {
+        self.can_decide(decisions, flow, false)
+    }
+
+    fn can_decide(&self, decisions: &Decisions, flow: ElementId, enable: bool) -> bool {
         decisions.get(&flow) != Some(&enable)
             && self.decide(&mut decisions.clone(), flow, enable).is_ok()
     }

@@ -33,6 +33,16 @@ pub struct RecordedStep {
     pub sets: BTreeMap<String, String>,
 }
 
+impl RecordedStep {
+    pub fn from_json(text: &str) -> Option<Self> {
+        serde_json::from_str(text).ok()
+    }
+
+    pub fn to_json(&self) -> String {
+        crate::scenario::json(self)
+    }
+}
+
 impl Executor<'_> {
     fn sorted_ids(&self, elements: &[ElementId]) -> Vec<String> {
         sorted(&self.ids(elements.iter().copied()))

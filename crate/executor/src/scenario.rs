@@ -156,9 +156,6 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<Vec<T>> {
             column: before.len().max(1) as u32,
             length: 1,
         };
-        Error {
-            message: format!("The scenario is damaged: {reason}."),
-            position: Some(position),
-        }
+        Error::at_position(position, format!("The scenario is damaged: {reason}."))
     })
 }

@@ -1,41 +1,20 @@
-//! The call of the Compare panel.
+//! The calls of the Compare panel.
 
-use crate::{Checker, Replies, Reply, receive, reply};
-use faultline_api::compare::{Comparison, Criteria, NameMatch, Side};
-use faultline_api::{Kind, NamedOutcome, ShownOutcome, headings};
+use crate::Checker;
+use crate::convert::{Replies, Reply, receive, reply, reply_all};
+use crate::opening::{open, sources};
+use faultline_api::checks::NamedOutcome;
+use faultline_api::compare::{Compared, Criteria, Side};
 use js_sys::Uint8Array;
-use serde::Serialize;
-use tsify::{Ts, Tsify};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
-
-#[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Compared {
-    title: &'static str,
-    /// Its elements and run are those of `side`.
-    finding: ShownOutcome,
-    side: Option<Side>,
-    /// What the run shows.
-    actions: Vec<String>,
-    /// The names of the old and of the new side, before any is hidden or renamed.
-    names: [Vec<String>; 2],
-    matching: NameMatch,
-    assumptions: Vec<String>,
-}
 
 #[wasm_bindgen]
 impl Checker {
     /// The checks of a collaboration that still matter once it conforms to its choreography.
     #[wasm_bindgen(js_name = poolChecks)]
     pub fn pool_checks(&self) -> Replies<NamedOutcome> {
-        let mut replies = Vec::new();
-        for mut check in self.session.overview(&self.budget()).checks {
-            if let Some(title) = headings::of_pool_check(&check.name) {
-                check.title = title.to_owned();
-                replies.push(reply(&check)?);
-            }
-        }
-        Ok(replies)
+        reply_all(&self.document().checks().of_pools())
     }
 
     /// Compares this model with the one in the given files, which is the `other` side.
@@ -46,35 +25,13 @@ impl Checker {
         other: Ts<Side>,
         criteria: Ts<Criteria>,
     ) -> Reply<Compared> {
-        // Two versions run under the same options. A choreography has no network, so beside one a
-        // file keeps its own.
-        let options = (self.session.kind != Kind::Choreography).then_some(self.session.options);
-        let (session, _) = crate::open(names, contents, options, &self.budget())?;
-        let mut sides = [&session, &self.session];
-        sides.rotate_left(receive(&other)? as usize);
-        let criteria = receive(&criteria)?;
-        let Comparison {
-            outcome,
-            side,
-            actions,
-            names,
-            matching,
-            assumptions,
-        } = sides[0].compare(sides[1], &criteria, &self.budget())?;
-        let finding = sides[side.map_or(0, |side| side as usize)].finding(&outcome);
-        let title = if session.prescribes(&self.session) || self.session.prescribes(&session) {
-            headings::of_conformance(criteria.mode, outcome.verdict)
-        } else {
-            headings::of_comparison(criteria.mode, outcome.verdict)
+        let own = self.document();
+        let options = Compared::options_beside(own);
+        let (given, _) = open(sources(names, contents)?, options, own.budget())?;
+        let (old, new) = match receive(&other)? {
+            Side::Old => (&given, own),
+            Side::New => (own, &given),
         };
-        reply(&Compared {
-            title,
-            finding,
-            side,
-            actions,
-            names,
-            matching,
-            assumptions,
-        })
+        reply(&Compared::new(old, new, &receive(&criteria)?)?)
     }
 }

@@ -1,45 +1,43 @@
 //! The calls of the Problems and Run panels. A run is the numbers of its steps, in a row.
 
-use crate::{Checker, Replies, Reply, receive, receive_all, reply};
-use faultline_api::*;
+use crate::Checker;
+use crate::convert::{Replies, Reply, receive, receive_all, reply, reply_all};
+use faultline_api::checks::{NetworkReport, Overview};
+use faultline_api::states::Exploration;
+use faultline_api::stepper::{
+    Acted, Advice, Answer, Decision, Inspection, Question, RunView, Trace, UserAction,
+};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 impl Checker {
     pub fn check(&self) -> Reply<Overview> {
-        reply(&self.session.overview(&self.budget()))
+        reply(&self.document().checks().overview())
     }
 
     pub fn networks(&self) -> Replies<NetworkReport> {
-        self.session
-            .networks(&self.budget())
-            .iter()
-            .map(reply)
-            .collect()
+        reply_all(&self.document().checks().networks())
     }
 
     pub fn explore(&self) -> Reply<Exploration> {
-        reply(&self.session.explore(&self.budget()))
+        reply(&self.document().states().explore())
     }
 
     pub fn view(&self, run: &[u32]) -> Reply<RunView> {
-        reply(&self.session.view(run)?)
+        reply(&self.document().stepper().view(run)?)
     }
 
     pub fn act(
         &self,
         run: &[u32],
         decisions: Vec<Ts<Decision>>,
-        action: Ts<Action>,
+        action: Ts<UserAction>,
         breakpoints: Vec<String>,
     ) -> Reply<Acted> {
-        reply(&self.session.act(
-            run,
-            &receive_all(&decisions)?,
-            &receive(&action)?,
-            &breakpoints,
-        )?)
+        let decisions = receive_all(&decisions)?;
+        let stepper = self.document().stepper();
+        reply(&stepper.act(run, &decisions, &receive(&action)?, &breakpoints)?)
     }
 
     pub fn inspect(
@@ -48,31 +46,26 @@ impl Checker {
         decisions: Vec<Ts<Decision>>,
         element: &str,
     ) -> Reply<Inspection> {
+        let decisions = receive_all(&decisions)?;
         reply(
             &self
-                .session
-                .inspect(run, &receive_all(&decisions)?, element)?,
+                .document()
+                .stepper()
+                .inspect(run, &decisions, element)?,
         )
     }
 
     pub fn retrace(&self, recorded: Vec<String>) -> Reply<Trace> {
-        reply(&self.session.retrace(&recorded)?)
+        reply(&self.document().stepper().retrace(&recorded)?)
     }
 
-    pub fn advise(&mut self, run: &[u32], decisions: Vec<Ts<Decision>>) -> Reply<Advice> {
-        let (decisions, budget) = (receive_all(&decisions)?, self.budget());
-        reply(
-            &self
-                .adviser
-                .advise(&self.session, run, &decisions, &budget)?,
-        )
+    pub fn advise(&self, run: &[u32], decisions: Vec<Ts<Decision>>) -> Reply<Advice> {
+        let decisions = receive_all(&decisions)?;
+        reply(&self.document().stepper().advise(run, &decisions)?)
     }
 
     pub fn ask(&self, question: Ts<Question>, run: &[u32], element: &str) -> Reply<Answer> {
-        reply(
-            &self
-                .session
-                .ask(receive(&question)?, run, element, &self.budget())?,
-        )
+        let question = receive(&question)?;
+        reply(&self.document().stepper().ask(question, run, element)?)
     }
 }

@@ -1,8 +1,9 @@
 //! The calls about scenarios, and the stepper's calls that need a rule or a chart.
 
-use crate::{Checker, Replies, Reply, receive_all, reply};
-use faultline_api::{Advice, Decision, ScenarioFile, Scenarios, Suite, read_scenarios};
-use faultline_executor::Chart;
+use crate::Checker;
+use crate::convert::{Replies, Reply, receive_all, reply};
+use faultline_api::scenarios::{ScenarioFile, Scenarios, Suite, read_scenarios};
+use faultline_api::stepper::{Advice, Chart, Decision};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -10,21 +11,17 @@ use wasm_bindgen::prelude::*;
 impl Checker {
     #[wasm_bindgen(js_name = adviseByRule)]
     pub fn advise_by_rule(
-        &mut self,
+        &self,
         run: &[u32],
         decisions: Vec<Ts<Decision>>,
         rule: &str,
     ) -> Reply<Advice> {
-        let (decisions, budget) = (receive_all(&decisions)?, self.budget());
-        reply(
-            &self
-                .adviser
-                .advise_by_rule(&self.session, run, &decisions, rule, &budget)?,
-        )
+        let stepper = self.document().stepper();
+        reply(&stepper.advise_by_rule(run, &receive_all(&decisions)?, rule)?)
     }
 
     pub fn chart(&self, run: &[u32]) -> Reply<Chart> {
-        reply(&self.session.chart(run)?)
+        reply(&self.document().stepper().chart(run)?)
     }
 
     pub fn record(
@@ -33,12 +30,8 @@ impl Checker {
         run: &[u32],
         loop_start: Option<usize>,
     ) -> Reply<ScenarioFile> {
-        reply(&ScenarioFile::from(&self.session.record(
-            name,
-            run,
-            loop_start,
-            &self.budget(),
-        )?))
+        let scenario = self.document().scenarios().record(name, run, loop_start)?;
+        reply(&ScenarioFile::from(&scenario))
     }
 
     #[wasm_bindgen(js_name = readScenarios)]
@@ -50,10 +43,10 @@ impl Checker {
     }
 
     pub fn replay(&self, texts: Vec<String>) -> Reply<Suite> {
-        reply(&self.session.suite(&texts, &self.budget()))
+        reply(&self.document().scenarios().suite(&texts))
     }
 
     pub fn cover(&self, texts: Vec<String>) -> Reply<Scenarios> {
-        reply(&self.session.cover(&texts, &self.budget())?)
+        reply(&self.document().scenarios().cover(&texts)?)
     }
 }

@@ -1,14 +1,13 @@
 //! Functions that need no model, and answer at once. The page calls them outside its workers.
 
-use crate::{Refusal, Reply, reply};
-use faultline_base::Error;
-use faultline_base::text::MAX_FILE_BYTES;
-use faultline_rules::forms::{self, Grammar, ItemForm, SentenceForm};
+use crate::convert::{Refusal, Reply, reply};
+use faultline_api::rules::forms::{self, Grammar, ItemForm, SentenceForm};
+use faultline_api::text::MAX_FILE_BYTES;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 fn read_form<T: DeserializeOwned>(form: JsValue) -> Result<T, Refusal> {
-    serde_wasm_bindgen::from_value(form).map_err(|error| Error::new(error.to_string()).into())
+    serde_wasm_bindgen::from_value(form).map_err(Refusal::new)
 }
 
 /// The size of the largest file that is read.

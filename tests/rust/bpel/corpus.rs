@@ -1,8 +1,8 @@
 //! Real processes: betsy's conformance tests, the standard's examples, and those of Apache ODE.
 
 use crate::{csp, example, failing, open_paths};
-use faultline_api::service::Brief;
-use faultline_api::{Options, Session};
+use faultline_api::service::ServiceQuery;
+use faultline_api::{Document, Options};
 use faultline_bpmn as bpmn;
 use faultline_bpmn::Trigger;
 use faultline_check::analysis::{Outcome, Verdict};
@@ -16,7 +16,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 /// With the WSDL and schema files of its folder and of the one above.
-fn open_beside(file: &Path) -> Session {
+fn open_beside(file: &Path) -> Document {
     let folders: Vec<&Path> = file.ancestors().skip(1).take(2).collect();
     let near = ["wsdl", "xsd"]
         .into_iter()
@@ -29,7 +29,7 @@ fn open_beside(file: &Path) -> Session {
 }
 
 /// How the runs end: by the fault or the exit that ends the process, or else by their last reply.
-fn outcomes(session: &Session) -> BTreeSet<String> {
+fn outcomes(session: &Document) -> BTreeSet<String> {
     let session = &session.under(session.options.bounded()).unwrap();
     let outcome = |label: &Label| {
         let (id, node) = session
@@ -111,12 +111,12 @@ fn every_process_is_drawn_and_decided_and_its_csp_has_its_traces() {
         let session = open_beside(file)
             .under(Options::default().bounded())
             .unwrap();
-        let checks = session.check(&Budget::default()).checks;
+        let checks = session.checks().standard().checks;
         assert!(
             checks.values().all(|it| it.verdict != Verdict::Unknown),
             "{file:?}"
         );
-        let drawing = session.drawable_xml(0).unwrap();
+        let drawing = session.exporter().drawing(0).unwrap();
         assert!(
             session
                 .model
@@ -171,19 +171,17 @@ fn each_outcome_that_betsy_expects_is_possible_and_is_the_only_one_where_nothing
     assert!(exact > 25, "{exact}");
 }
 
-fn controllable(session: &Session) -> Outcome {
-    let mut inquiry = session
-        .inquire(&Brief::default(), &Budget::default())
-        .unwrap();
+fn controllable(session: &Document) -> Outcome {
+    let mut inquiry = session.service(&ServiceQuery::default()).unwrap();
     inquiry
-        .verdicts(session)
+        .verdicts()
         .into_iter()
-        .find(|(name, _)| *name == "controllable")
+        .find(|(name, _)| *name == faultline_api::checks::ServiceCheck::Controllable)
         .unwrap()
         .1
 }
 
-fn paper() -> Session {
+fn paper() -> Document {
     open_beside(&corpus("bpel/paper/shippingService.bpel"))
 }
 
@@ -221,8 +219,8 @@ fn our_variant_that_awaits_acknowledgements_is_controllable() {
 fn the_csp_and_z_of_the_papers_service_have_the_parts_that_the_paper_describes() {
     let session = paper();
     let (csp, z) = (
-        session.csp(&Budget::default()).unwrap(),
-        session.z(Notation::Unicode).unwrap(),
+        session.exporter().csp().unwrap(),
+        session.exporter().z(Notation::Unicode).unwrap(),
     );
     let csp = csp.split_whitespace().collect::<Vec<_>>().join(" ");
     for part in [

@@ -2,8 +2,7 @@
 
 use crate::language::Language;
 use crate::{example, failing, notation, open, open_all, pat, random, try_open};
-use faultline_api::{Network, Options, Session};
-use faultline_check::engine::Budget;
+use faultline_api::{Document, Network, Options};
 use faultline_check::net::{ElementKind, Label};
 use faultline_check::net::{action_name, shown};
 use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
@@ -20,7 +19,7 @@ fn plain(name: &str) -> String {
 }
 
 /// A message as its channel, and a task, a timer or a fault by its name.
-fn deed(session: &Session, label: &Label) -> Option<String> {
+fn deed(session: &Document, label: &Label) -> Option<String> {
     let elements = &session.net.elements;
     if let Some(&flow) = label.sends.iter().chain(&label.receives).next() {
         let ((source, target), name) = (elements[flow].ends?, &elements[flow].name);
@@ -59,8 +58,8 @@ fn deed(session: &Session, label: &Label) -> Option<String> {
 }
 
 /// Whether both were small enough to compare. Panics if they differ.
-fn compare(session: &Session, most: usize, letter: impl Fn(&Label) -> Option<String>) -> bool {
-    let text = session.csp(&Budget::default()).unwrap();
+fn compare(session: &Document, most: usize, letter: impl Fn(&Label) -> Option<String>) -> bool {
+    let text = session.exporter().csp().unwrap();
     let letters: HashSet<String> = session
         .net
         .transitions
@@ -86,17 +85,17 @@ fn compare(session: &Session, most: usize, letter: impl Fn(&Label) -> Option<Str
     true
 }
 
-pub fn agrees(session: &Session, most: usize) -> bool {
+pub fn agrees(session: &Document, most: usize) -> bool {
     compare(session, most, |label| deed(session, label))
 }
 
-fn agrees_on_tasks(session: &Session, most: usize) -> bool {
+fn agrees_on_tasks(session: &Document, most: usize) -> bool {
     compare(session, most, |label| {
         shown(&session.net, label).map(|it| plain(&action_name(&session.net, it)))
     })
 }
 
-fn bpmn(notation: &str, options: Options) -> Session {
+fn bpmn(notation: &str, options: Options) -> Document {
     try_open(
         &[("model.bpmn", &faultline_models::bpmn(notation))],
         options,
@@ -132,12 +131,7 @@ fn the_comparison_notices_a_wrong_order_and_a_deadlock() {
     let session = open("([A] [B])");
     let ours = Language::of_net(&session.net, |label| deed(&session, label));
     for (right, wrong) in [("A -> B", "B -> A"), ("B -> Skip", "B -> Stop")] {
-        let script = pat::parse(
-            &session
-                .csp(&Budget::default())
-                .unwrap()
-                .replace(right, wrong),
-        );
+        let script = pat::parse(&session.exporter().csp().unwrap().replace(right, wrong));
         let theirs = pat::language(&script, 100, |event| {
             (event != "tau").then(|| event.to_owned())
         })
@@ -162,7 +156,8 @@ fn the_examples_agree_and_a_fatal_fault_is_asserted_absent() {
     ));
     let script = pat::parse(
         &open("<if><condition>c</condition>[^f]</if>")
-            .csp(&Budget::default())
+            .exporter()
+            .csp()
             .unwrap(),
     );
     assert_eq!(
@@ -177,7 +172,8 @@ fn names_that_are_keywords_or_hold_markup_stay_harmless() {
         .map(|name| format!("<empty name='{name}'/>"));
     let script = pat::parse(
         &open(&format!("({})", names.concat()))
-            .csp(&Budget::default())
+            .exporter()
+            .csp()
             .unwrap(),
     );
     let words = pat::language(&script, 100, |event| {
@@ -205,7 +201,7 @@ fn a_bpmn_process_with_nested_blocks_keeps_its_structure() {
         "start:s > xor:again > and:f > A > and:j > C > xor:x > end:e  f > B > j  x > again",
         Options::default(),
     );
-    let text = session.csp(&Budget::default()).unwrap();
+    let text = session.exporter().csp().unwrap();
     assert!(
         text.contains("A -> Skip ||| B -> Skip") && !text.contains("Net()"),
         "{text}"
@@ -233,7 +229,7 @@ fn random_bpmn_models_agree_with_their_csp() {
         {
             let session = bpmn(model, Options::default());
             compared += u32::from(agrees_on_tasks(&session, 400));
-            structured += u32::from(!session.csp(&Budget::default()).unwrap().contains("Net()"));
+            structured += u32::from(!session.exporter().csp().unwrap().contains("Net()"));
         }
     }
     assert!(compared > 60 && structured > 10, "{compared} {structured}");
@@ -254,7 +250,8 @@ fn a_transition_system_is_written_and_an_ordered_network_is_refused_by_name() {
             ..Options::default()
         },
     )
-    .csp(&Budget::default())
+    .exporter()
+    .csp()
     .unwrap_err();
     assert!(refusal.message.contains("order of messages"));
 }
@@ -265,7 +262,8 @@ fn a_model_that_always_deadlocks_never_reaches_done() {
         "start:s > xor:x > A > and:j > end:e  x > B > j",
         Options::default(),
     )
-    .csp(&Budget::default())
+    .exporter()
+    .csp()
     .unwrap();
     let language = pat::language(&pat::parse(&text), 100, |_| None).unwrap();
     // `done` lets the process terminate, so it holds in no state if no run terminates.

@@ -29,9 +29,8 @@ fn bpel4ws_has_its_own_spelling() {
 #[test]
 fn each_element_knows_its_lines_whatever_ends_them() {
     for ending in ["\n", "\r\n", "\r"] {
-        let origins = open(&["(", "[A]", "<assign name='B'>", "</assign>)"].join(ending))
-            .origins()
-            .elements;
+        let document = open(&["(", "[A]", "<assign name='B'>", "</assign>)"].join(ending));
+        let origins = faultline_api::bpel::Origins::of(&document).elements;
         let lines = |id| {
             origins
                 .iter()

@@ -1,16 +1,16 @@
 //! What is reported of a process is true, whatever the limits, and speaks of its source.
 
 use crate::*;
-use faultline_api::CheckReport;
+use faultline_api::checks::CheckReport;
 use std::cell::Cell;
 use std::rc::Rc;
 
-fn open_within(body: &str, budget: &Budget) -> Session {
+fn open_within(body: &str, budget: &Budget) -> Document {
     let source = Source {
         name: "process.bpel".to_owned(),
         bytes: notation::process(body).into(),
     };
-    Session::open_within(&[source], Options::default(), budget).unwrap()
+    Document::open(&[source], Options::default(), budget).unwrap()
 }
 
 fn sentences(report: &CheckReport) -> Vec<&str> {
@@ -55,7 +55,7 @@ fn a_search_that_is_cut_short_reports_no_fault_and_says_so() {
     let stopped = Budget::new(move |_| counter.replace(counter.get() + 1) == u32::MAX);
     let session = open_within(&saga("<if><condition>d</condition>[=go]</if>"), &stopped);
     assert_eq!(calls.get(), 1, "the first refusal ends every search");
-    let report = session.check(&stopped);
+    let report = session.with_budget(&stopped).checks().standard();
     assert!(
         sentences(&report)
             .iter()
@@ -71,13 +71,18 @@ fn a_check_settles_the_faults_that_were_open_when_the_file_was_read() {
     let mut cramped = Budget::default();
     cramped.bytes = 0;
     let session = open_within("([??go] <if><condition>d</condition>[=go]</if>)", &cramped);
-    let report = session.check(&Budget::default());
+    let report = session.with_budget(&Budget::default()).checks().standard();
     assert!(
         matches!(sentences(&report)[..], [only] if only.contains("missingReply")),
         "{:?}",
         sentences(&report)
     );
-    assert!(!report.checks.contains_key("no-fatal-faults"));
+    assert!(
+        report
+            .checks
+            .get(&faultline_api::checks::CheckId::NoFatalFaults)
+            .is_none()
+    );
 }
 
 #[test]
@@ -104,7 +109,7 @@ fn an_activity_that_never_runs_is_explained_by_the_text() {
             "No fault gets to the <catch> of g (line 1).",
         ),
     ] {
-        let message = open(body).check(&Budget::default()).checks["no-dead-activities"]
+        let message = open(body).checks().standard().checks["no-dead-activities"]
             .message
             .clone();
         assert!(message.contains(reason), "{message}");
@@ -114,10 +119,15 @@ fn an_activity_that_never_runs_is_explained_by_the_text() {
 #[test]
 fn links_that_wait_on_each_other_are_one_finding() {
     let findings = open("<flow>{a b} [A <b >a] [B <a >b]</flow>")
-        .check(&Budget::default())
+        .checks()
+        .standard()
         .findings;
     assert_eq!(
-        Vec::from_iter(findings.iter().map(|it| (&*it.kind, it.elements.len()))),
+        Vec::from_iter(
+            findings
+                .iter()
+                .map(|it| (it.kind.name(), it.elements.len()))
+        ),
         [("source-flaw", 2)]
     );
 }
@@ -131,7 +141,7 @@ fn no_finding_speaks_of_the_drawing() {
     ]);
     let mut told = 0;
     for session in random.chain([partners]) {
-        for sentence in sentences(&session.check(&Budget::default())) {
+        for sentence in sentences(&session.checks().standard()) {
             let words = [
                 "gateway",
                 "token",

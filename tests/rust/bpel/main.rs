@@ -13,22 +13,26 @@ mod pat;
 mod random;
 mod z;
 
-use faultline_api::{Options, Session, Source};
+use faultline_api::{Document, Options, Source};
 use faultline_check::analysis::Verdict;
 use faultline_check::engine::Budget;
 use language::Language;
 use std::path::Path;
 
-fn try_open(files: &[(&str, &str)], options: Options) -> faultline_base::Result<Session> {
+fn try_open(files: &[(&str, &str)], options: Options) -> faultline_base::Result<Document> {
     let source = |(name, text): &(&str, &str)| Source {
         name: name.to_string(),
         bytes: text.as_bytes().to_vec(),
     };
-    Session::open(&files.iter().map(source).collect::<Vec<_>>(), options)
+    Document::open(
+        &files.iter().map(source).collect::<Vec<_>>(),
+        options,
+        &Default::default(),
+    )
 }
 
 /// Opens processes, each given as what its `<process>` holds, in the [`notation`].
-fn open_all(bodies: &[&str]) -> Session {
+fn open_all(bodies: &[&str]) -> Document {
     let texts: Vec<String> = bodies.iter().map(|body| notation::process(body)).collect();
     try_open(
         &Vec::from_iter(texts.iter().map(|text| ("process.bpel", &text[..]))),
@@ -37,34 +41,35 @@ fn open_all(bodies: &[&str]) -> Session {
     .unwrap()
 }
 
-fn open(body: &str) -> Session {
+fn open(body: &str) -> Document {
     open_all(&[body])
 }
 
-fn open_paths(paths: &[impl AsRef<Path>]) -> Session {
+fn open_paths(paths: &[impl AsRef<Path>]) -> Document {
     let source = |path: &Path| Source {
         name: path.display().to_string(),
         bytes: std::fs::read(path).unwrap(),
     };
-    Session::open(
+    Document::open(
         &Vec::from_iter(paths.iter().map(|path| source(path.as_ref()))),
         Options::default(),
+        &Default::default(),
     )
     .unwrap()
 }
 
-fn example(names: &[&str]) -> Session {
+fn example(names: &[&str]) -> Document {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../www/examples/bpel");
     open_paths(&Vec::from_iter(names.iter().map(|name| folder.join(name))))
 }
 
 /// The checks that do not hold.
-fn failing(session: &Session) -> String {
-    let checks = session.check(&Budget::default()).checks;
+fn failing(session: &Document) -> String {
+    let checks = session.checks().standard().checks;
     checks
         .into_iter()
         .filter(|(_, it)| it.verdict != Verdict::Holds)
-        .map(|it| it.0)
+        .map(|(check, _)| check.to_string())
         .collect::<Vec<_>>()
         .join(" ")
 }
@@ -72,7 +77,7 @@ fn failing(session: &Session) -> String {
 /// The runs that end within six letters, sorted and separated by `|`. A stuck one ends in `!`. A
 /// run shows the activities that the notation names, and the faults and exits. An event handler
 /// fires once, and a `forEach` has two instances.
-fn runs(session: &Session) -> String {
+fn runs(session: &Document) -> String {
     let session = &session.under(session.options.bounded()).unwrap();
     let shown = |name: &str| name.len() == 1 || name.starts_with(['?', '=', '!']);
     let letter = |id: usize| {

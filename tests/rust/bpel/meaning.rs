@@ -3,7 +3,6 @@
 use crate::{csp, failing, open, runs};
 use faultline_api::Options;
 use faultline_check::analysis::Verdict;
-use faultline_check::engine::Budget;
 
 /// With one firing of an event handler, and up to two instances. Also compares the CSP#.
 #[track_caller]
@@ -120,7 +119,7 @@ fn links_that_wait_on_each_other_are_reported_at_those_links() {
             ["there", "back"]
         );
         assert_eq!(runs(&session), "C D!");
-        let stuck = &session.check(&Budget::default()).checks["completes"];
+        let stuck = &session.checks().standard().checks["completes"];
         assert!(
             ["there", "back"]
                 .iter()
@@ -283,7 +282,8 @@ fn an_event_handler_fires_any_number_of_times() {
         ))
     };
     let twice = scope("[E]")
-        .check_rule("\"E\" happens at most once", &Budget::default())
+        .rules()
+        .check("\"E\" happens at most once")
         .unwrap();
     assert_eq!(twice.verdict, Verdict::Violated);
     // Two instances of the handler wait for the same message.

@@ -2,9 +2,8 @@
 
 use crate::language::Language;
 use crate::{failing, open, open_all, runs, try_open};
-use faultline_api::{Options, Session};
+use faultline_api::{Document, Options};
 use faultline_check::analysis::Verdict;
-use faultline_check::engine::Budget;
 use faultline_check::net::shown;
 
 #[test]
@@ -66,24 +65,19 @@ fn an_operation_that_the_partner_lacks_is_not_supplied_by_the_environment() {
 const LINKED: &str =
     "<flow suppressJoinFailure='yes'>{l m} [A >l?] <scope>[B <l >m]</scope> [C <m] [D]</flow>";
 
-fn tasks(session: &Session) -> Language {
+fn tasks(session: &Document) -> Language {
     Language::of_net(&session.net, |label| {
         shown(&session.net, label).map(|it| session.net.elements[it].title().to_owned())
     })
 }
 
-fn reopened(xml: &str) -> Session {
+fn reopened(xml: &str) -> Document {
     try_open(&[("out.bpmn", xml)], Options::default()).unwrap()
 }
 
 #[test]
 fn rules_name_activities_and_faults() {
-    let verdict = |body, rule| {
-        open(body)
-            .check_rule(rule, &Budget::default())
-            .unwrap()
-            .verdict
-    };
+    let verdict = |body, rule| open(body).rules().check(rule).unwrap().verdict;
     assert_eq!(verdict(LINKED, "[] (B -> <> C)"), Verdict::Holds);
     assert_eq!(verdict(LINKED, "[] (A -> <> C)"), Verdict::Violated);
     assert_eq!(
@@ -102,13 +96,13 @@ fn exported_and_unfolded_bpmn_has_the_runs_of_the_process() {
         "<flow>[A] [D]</flow>",
         "<flow>{l m} <scope>[A <l >m]</scope> [B <m >l] [D]</flow>",
     ] {
-        let (session, budget) = (open(body), Budget::default());
+        let session = open(body);
         let colored = session
-            .colors(Some("[true* . \"D\" . true* . \"A\"] false"), &budget)
+            .colors(Some("[true* . \"D\" . true* . \"A\"] false"))
             .unwrap();
         for xml in [
-            session.bpmn().unwrap(),
-            colored.unfolded(&session, &budget).unwrap().xml,
+            session.exporter().bpmn().unwrap(),
+            colored.unfolded().unwrap().xml,
         ] {
             assert_eq!(
                 tasks(&session).difference(&tasks(&reopened(&xml)), &[false, true]),
@@ -122,7 +116,7 @@ fn exported_and_unfolded_bpmn_has_the_runs_of_the_process() {
 #[test]
 fn a_picture_that_lacks_the_rules_of_its_process_gets_no_verdict() {
     let is_runnable = |body| {
-        reopened(&open(body).drawable_xml(0).unwrap())
+        reopened(&open(body).exporter().drawing(0).unwrap())
             .unsupported()
             .is_none()
     };

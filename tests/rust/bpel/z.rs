@@ -11,6 +11,7 @@ fn latex(types: &str, rest: &str) -> String {
     );
     try_open(&[("a.wsdl", &wsdl)], Options::default())
         .unwrap()
+        .exporter()
         .z(Notation::Latex)
         .unwrap()
 }

@@ -29,7 +29,7 @@ fn the_first_finding_names_the_swapped_gateway() {
         let Some((_, swapped)) = changed.next().and_then(|(new, _)| new.split_once(':')) else {
             continue;
         };
-        let findings = open(&after).check(&Budget::default()).findings;
+        let findings = open(&after).checks().standard().findings;
         let Some(first) = findings.first() else {
             continue;
         };
@@ -231,9 +231,10 @@ fn causes_runs_fixes_and_counts_do_not_depend_on_the_order_of_the_xml() {
     for seed in seeds(80) {
         let results = |text: &str| {
             let session = open_bytes(&[text.as_bytes()], Options::default()).unwrap();
-            let mut report = session.check(&Budget::default());
+            let mut report = session.checks().standard();
             let fixes: Vec<String> = session
-                .fixes(&report, &Budget::default())
+                .editor()
+                .fixes(&report)
                 .into_iter()
                 .map(|fix| fix.title)
                 .collect();
@@ -246,11 +247,7 @@ fn causes_runs_fixes_and_counts_do_not_depend_on_the_order_of_the_xml() {
             }
             // A model with second tokens may have no end of states.
             let is_safe = report.checks["safe"].verdict == Verdict::Holds;
-            serde_json::json!([
-                report,
-                fixes,
-                is_safe.then(|| session.states(false, &Budget::default()))
-            ])
+            serde_json::json!([report, fixes, is_safe.then(|| session.states().count())])
         };
         let text = bpmn(&any_model(seed));
         assert_eq!(

@@ -7,7 +7,7 @@ fn reminder(timer: &str) -> String {
     format!("start:s > Work > end:e  boundary:b({timer},on=Work,ni) > Remind > Log > end:done")
 }
 
-fn verdicts<const N: usize>(session: &Session, rules: [&str; N]) -> [Verdict; N] {
+fn verdicts<const N: usize>(session: &Document, rules: [&str; N]) -> [Verdict; N] {
     rules.map(|rule| verdict_on(session, rule))
 }
 
@@ -319,7 +319,7 @@ fn an_event_subprocess_starts_any_number_of_times() {
 
 #[test]
 fn a_count_of_states_names_its_bounds() {
-    let count = |timer| open(&reminder(timer)).states(false, &Budget::default());
+    let count = |timer| open(&reminder(timer)).states().count();
     assert_eq!(count("cycle=R/P1D").states, count("duration=P1D").states);
     assert!(
         count("cycle=R/P1D")

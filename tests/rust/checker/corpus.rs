@@ -6,13 +6,15 @@ use faultline_check::analysis::{Color, Coloring};
 use faultline_models::{corpus, files_in, rows};
 use std::path::Path;
 
-fn open_file(file: &Path, options: Options) -> faultline_base::Result<Session> {
+fn open_file(file: &Path, options: Options) -> faultline_base::Result<Document> {
     open_bytes(&[&std::fs::read(file).unwrap()], options)
 }
 
-fn verdicts(session: &Session, budget: &Budget) -> Vec<String> {
+fn verdicts(session: &Document, budget: &Budget) -> Vec<String> {
     session
-        .check(budget)
+        .with_budget(budget)
+        .checks()
+        .standard()
         .checks
         .values()
         .map(|outcome| format!("{:?}", outcome.verdict).to_lowercase())

@@ -11,7 +11,7 @@ use faultline_models::random::{Messaging, Mix, blocks, collaboration, with_fault
 use std::rc::Rc;
 
 /// The model with up to three of everything, of which no analysis can tell that it has replicas.
-fn plain(notation: &str, count: u32) -> (Session, Rc<Net>) {
+fn plain(notation: &str, count: u32) -> (Document, Rc<Net>) {
     let session = open_with(
         notation,
         Options {
@@ -108,7 +108,7 @@ fn a_check_that_holds_for_any_count_holds_for_three() {
     cases.assert_all_met();
 }
 
-fn rules(seed: u64, session: &Session) -> Vec<String> {
+fn rules(seed: u64, session: &Document) -> Vec<String> {
     let tasks = session
         .net
         .elements
@@ -141,11 +141,12 @@ fn a_rule_that_holds_for_any_count_holds_for_three_and_its_violations_replay() {
             continue;
         }
         for rule in rules(seed, &session) {
-            let outcome =
-                session.check_property(&session.property(&rule).unwrap(), &Budget::default());
+            let outcome = session
+                .checks()
+                .property(&session.rules().property(&rule).unwrap());
             let naive = analysis::check_property(
                 &net,
-                &bounded.property(&rule).unwrap(),
+                &bounded.rules().property(&rule).unwrap(),
                 analysis::Fairness::Fair,
                 &Budget::default(),
             );
@@ -185,10 +186,10 @@ fn the_start_has_the_color_that_it_has_with_three() {
             continue;
         }
         for rule in rules(seed, &session).into_iter().take(3) {
-            let start = |net, session: &Session| {
+            let start = |net, session: &Document| {
                 Coloring::new(
                     net,
-                    Some(&session.property(&rule).unwrap()),
+                    Some(&session.rules().property(&rule).unwrap()),
                     analysis::Fairness::Fair,
                     &Budget::default(),
                 )

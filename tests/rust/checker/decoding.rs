@@ -1,7 +1,7 @@
 //! From bytes to XML: encodings, entities, and files that are no models.
 
 use crate::*;
-use faultline_base::text::decode;
+use faultline_api::text::decode;
 use faultline_models::bpmn;
 
 fn refusal(bytes: impl AsRef<[u8]>) -> String {

@@ -4,7 +4,7 @@ use crate::*;
 use faultline_models::bpmn;
 
 /// With `<error>` definitions for `id` or `id=code`.
-fn with_errors(notation: &str, definitions: &[&str]) -> Session {
+fn with_errors(notation: &str, definitions: &[&str]) -> Document {
     let define = |it: &&str| {
         let (id, code) = it
             .split_once('=')
@@ -23,7 +23,7 @@ fn with_errors(notation: &str, definitions: &[&str]) -> Session {
     open_bytes(&[text.as_bytes()], Options::default()).unwrap()
 }
 
-fn together(caller: &str, callee: &str) -> Session {
+fn together(caller: &str, callee: &str) -> Document {
     open_bytes(
         &[bpmn(caller).as_bytes(), bpmn(callee).as_bytes()],
         Options::default(),

@@ -6,7 +6,7 @@ use faultline_models::bpmn;
 const MODEL: &str =
     "pool:P { start:s > xor:x > Prüfen > and:j > end:e  x > B > j }  pool:Q  B ~> Q";
 
-fn read(text: &str) -> faultline_base::Result<Session> {
+fn read(text: &str) -> faultline_base::Result<Document> {
     open_bytes(&[text.as_bytes()], Options::default())
 }
 
@@ -21,7 +21,8 @@ fn the_spelling_of_a_file_does_not_change_its_result() {
         serde_json::to_string(
             &open_bytes(&[bytes], Options::default())
                 .unwrap()
-                .check(&Budget::default()),
+                .checks()
+                .standard(),
         )
         .unwrap()
     };
@@ -136,7 +137,7 @@ fn other_broken_drawings_are_reported_and_still_run() {
 fn an_unknown_element_makes_every_verdict_unknown_and_is_named() {
     let session =
         read(&bpmn("start:s > A").replace("<task", "<robotTask id=\"R\"/><task")).unwrap();
-    for outcome in session.check(&Budget::default()).checks.values() {
+    for outcome in session.checks().standard().checks.values() {
         assert_eq!(
             (outcome.verdict, &outcome.elements[..]),
             (Verdict::Unknown, &["R".to_owned()][..])

@@ -1,14 +1,15 @@
 //! One cause is one finding, with the severity that the files justify.
 
 use crate::*;
-use faultline_api::Finding;
+use faultline_api::findings::Finding;
 use faultline_models::bpmn;
 
 fn findings_of(texts: &[&str]) -> Vec<Finding> {
     let files: Vec<&[u8]> = texts.iter().map(|text| text.as_bytes()).collect();
     open_bytes(&files, Options::default())
         .unwrap()
-        .check(&Budget::default())
+        .checks()
+        .standard()
         .findings
 }
 
@@ -218,7 +219,8 @@ fn no_sentence_shows_an_id_of_an_unnamed_element() {
     }
     let report = open_bytes(&[text.as_bytes()], Options::default())
         .unwrap()
-        .check(&Budget::default());
+        .checks()
+        .standard();
     let sentences = Vec::from_iter(
         report
             .findings

@@ -25,7 +25,8 @@ fn endlessly_many_messages_that_all_get_handled_are_no_fault() {
     );
     assert!(
         open(&model)
-            .states(false, &Budget::default())
+            .states()
+            .count()
             .unknown
             .unwrap()
             .contains("endlessly many")
@@ -55,7 +56,7 @@ fn a_fault_that_needs_a_pile_beyond_every_cap_is_never_called_sound() {
 #[test]
 fn recursion_ends_in_a_named_limit() {
     let session = open("process:P { start:s > xor:x > call:Again(calls=P) > end:e  x > A > e }");
-    let completes = &session.check(&Budget::default()).checks["completes"];
+    let completes = &session.checks().standard().checks["completes"];
     assert_eq!(completes.verdict, Verdict::Unknown);
     assert!(
         completes.message.contains(r#""Again" recurses"#),
@@ -67,7 +68,11 @@ fn recursion_ends_in_a_named_limit() {
 #[test]
 fn a_stopped_search_says_unknown_and_why() {
     let session = open(&shapes::branches("and", 3000, 1));
-    let checks = session.check(&Budget::new(|_| false)).checks;
+    let checks = session
+        .with_budget(&Budget::new(|_| false))
+        .checks()
+        .standard()
+        .checks;
     assert_eq!(
         (checks["safe"].verdict, checks["completes"].verdict),
         (Verdict::Unknown, Verdict::Unknown)
@@ -81,7 +86,9 @@ fn enumeration_keeps_to_its_memory_limit() {
     budget.bytes = 1 << 20;
     assert!(
         open(&shapes::branches("and", 22, 1))
-            .states(true, &budget)
+            .with_budget(&budget)
+            .states()
+            .enumerate()
             .unknown
             .unwrap()
             .contains("1 MB")
@@ -96,12 +103,13 @@ fn a_model_past_the_limit_on_elements_is_refused() {
     let bytes = faultline_models::bpmn("A")
         .replace("</process>", &format!("{tasks}</process>"))
         .into_bytes();
-    let refusal = Session::open(
+    let refusal = Document::open(
         &[Source {
             name: "wide.bpmn".to_owned(),
             bytes,
         }],
         Options::default(),
+        &Default::default(),
     )
     .err()
     .unwrap();
@@ -114,12 +122,13 @@ fn a_node_with_too_many_ways_through_it_is_refused() {
         .map(|at| format!("A{at} > Hub > B{at}  "))
         .collect();
     let bytes = faultline_models::bpmn(&ways).into_bytes();
-    let refusal = Session::open(
+    let refusal = Document::open(
         &[Source {
             name: "hub.bpmn".to_owned(),
             bytes,
         }],
         Options::default(),
+        &Default::default(),
     )
     .err()
     .unwrap();

@@ -19,39 +19,40 @@ mod settings;
 mod twins;
 mod verdicts;
 
-use faultline_api::{Options, Session, Source};
+use faultline_api::{Document, Options, Source};
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::Budget;
 use faultline_check::net::ElementKind;
 use faultline_rules as rules;
 use std::collections::BTreeSet;
 
-fn open_bytes(files: &[&[u8]], options: Options) -> faultline_base::Result<Session> {
+fn open_bytes(files: &[&[u8]], options: Options) -> faultline_base::Result<Document> {
     let source = |(index, bytes): (usize, &&[u8])| Source {
         name: format!("file{index}.bpmn"),
         bytes: bytes.to_vec(),
     };
-    Session::open(
+    Document::open(
         &files.iter().enumerate().map(source).collect::<Vec<_>>(),
         options,
+        &Default::default(),
     )
 }
 
-fn open_with(notation: &str, options: Options) -> Session {
+fn open_with(notation: &str, options: Options) -> Document {
     open_bytes(&[faultline_models::bpmn(notation).as_bytes()], options).unwrap()
 }
 
-fn open(notation: &str) -> Session {
+fn open(notation: &str) -> Document {
     open_with(notation, Options::default())
 }
 
 /// The checks that do not hold, each with `?` if it is unknown. Empty for a sound model.
-fn failing(session: &Session) -> String {
-    let checks = session.check(&Budget::default()).checks;
-    let name = |(name, outcome): (String, Outcome)| match outcome.verdict {
+fn failing(session: &Document) -> String {
+    let checks = session.checks().standard().checks;
+    let name = |(name, outcome): (faultline_api::checks::CheckId, Outcome)| match outcome.verdict {
         Verdict::Holds => None,
-        Verdict::Violated => Some(name),
-        Verdict::Unknown => Some(name + "?"),
+        Verdict::Violated => Some(name.to_string()),
+        Verdict::Unknown => Some(format!("{name}?")),
     };
     checks
         .into_iter()
@@ -61,10 +62,10 @@ fn failing(session: &Session) -> String {
 }
 
 fn outcome(notation: &str, check: &str) -> Outcome {
-    open(notation).check(&Budget::default()).checks[check].clone()
+    open(notation).checks().standard().checks[check].clone()
 }
 
-fn problems(session: &Session) -> Vec<&str> {
+fn problems(session: &Document) -> Vec<&str> {
     session
         .problems
         .iter()
@@ -72,16 +73,14 @@ fn problems(session: &Session) -> Vec<&str> {
         .collect()
 }
 
-fn verdict_on(session: &Session, rule: &str) -> Verdict {
+fn verdict_on(session: &Document, rule: &str) -> Verdict {
     let property = rules::compile(rule, &session.net, &session.data).unwrap();
-    session
-        .check_property(&property, &Budget::default())
-        .verdict
+    session.checks().property(&property).verdict
 }
 
 /// The task sequences of the runs that end, sorted and separated by `|`. A stuck run ends in `!`.
 /// Runs are followed for up to `longest` tasks.
-fn runs_up_to(session: &Session, longest: usize) -> String {
+fn runs_up_to(session: &Document, longest: usize) -> String {
     let net = &session.net;
     let (mut ended, mut seen) = (BTreeSet::new(), BTreeSet::new());
     let mut open = vec![(net.initial.clone(), Vec::<&str>::new())];

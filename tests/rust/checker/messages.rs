@@ -6,7 +6,8 @@ use faultline_api::Network;
 /// The networks under which every check holds.
 fn works_under(notation: &str) -> String {
     let reports = open(notation)
-        .networks(&Budget::default())
+        .checks()
+        .networks()
         .into_iter()
         .filter(|it| it.verdict == Verdict::Holds);
     reports

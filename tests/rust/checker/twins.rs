@@ -2,7 +2,7 @@
 
 use crate::naive::{Naive, judged};
 use crate::open_bytes;
-use faultline_api::{Network, Options, Session};
+use faultline_api::{Document, Network, Options};
 use faultline_check::analysis::{
     Check, Color, Coloring, Fairness, Product, Verdict, check_property,
 };
@@ -27,7 +27,7 @@ pub fn budgets() -> [Budget; 2] {
 
 /// Sound and faulty processes with every kind of element, unstructured graphs, and collaborations
 /// on every network.
-fn model(seed: u64) -> (String, Session) {
+fn model(seed: u64) -> (String, Document) {
     let size = 2 + (seed / 8 % 7) as usize;
     let notation = match seed % 8 {
         0 => with_faults(seed, &blocks(seed, size + 2, Mix::FLAT), 1),
@@ -95,7 +95,7 @@ fn both_engines_give_the_naive_verdicts_and_counts() {
         ];
         let is_crowded = naive.states.iter().flatten().any(|&count| count > 7);
         for budget in budgets() {
-            let checks = session.check(&budget).checks;
+            let checks = session.with_budget(&budget).checks().standard().checks;
             for ((name, outcome), holds) in checks.iter().zip(expected) {
                 let excused = is_crowded && outcome.verdict == Verdict::Unknown;
                 assert!(
@@ -194,7 +194,7 @@ fn both_engines_give_the_naive_colors() {
 
 /// The states that a step of T2 reaches after a step of T1, found on the runs and not by the rule's
 /// monitor.
-fn broken_by_order(naive: &Naive<'_>, session: &Session) -> Vec<bool> {
+fn broken_by_order(naive: &Naive<'_>, session: &Document) -> Vec<bool> {
     let mut progress = vec![0; naive.states.len()];
     for (state, steps) in naive.steps.iter().enumerate() {
         for (step, next) in steps.iter().filter(|(_, next)| *next > state) {
@@ -320,10 +320,7 @@ fn huge_state_spaces_have_the_sizes_that_their_shapes_dictate() {
                     Options::default(),
                 )
                 .unwrap();
-                assert_eq!(
-                    session.states(false, &Budget::default()).states,
-                    Some(states.to_string())
-                );
+                assert_eq!(session.states().count().states, Some(states.to_string()));
                 assert_eq!(crate::failing(&session), "");
             }
         });

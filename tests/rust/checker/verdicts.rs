@@ -1,7 +1,9 @@
 //! The corpus's small failing cases, and the deployed processes, against their `expected.tsv`.
 
 use crate::*;
-use faultline_api::{CheckReport, Finding, Library, Severity, distribute};
+use faultline_api::checks::CheckReport;
+use faultline_api::findings::{Finding, Severity, distribute};
+use faultline_api::input::{Batch, BatchEntry, FileSystem, dependencies};
 use faultline_models::{corpus, files_in};
 use std::path::{Path, PathBuf};
 
@@ -12,8 +14,8 @@ fn source(path: &Path) -> Source {
     }
 }
 
-fn report(session: &Session) -> CheckReport {
-    session.check_all(None, &Budget::default()).unwrap()
+fn report(session: &Document) -> CheckReport {
+    session.checks().all(None).unwrap()
 }
 
 /// Each finding as `severity kind`, and each unknown check as `name?`.
@@ -99,9 +101,10 @@ const RULES: [(&str, &str, Verdict); 7] = [
 fn the_small_cases_get_their_right_results() {
     let folder = corpus("faults/verdicts");
     let open = |name: &str| {
-        Session::open(
+        Document::open(
             &[source(&folder.join(format!("{name}.bpmn")))],
             Options::default(),
+            &Default::default(),
         )
         .unwrap()
     };
@@ -132,38 +135,63 @@ fn the_small_cases_get_their_right_results() {
         let report = report(&session);
         let fixes = Vec::from_iter(
             session
-                .fixes(&report, &budget)
+                .with_budget(&budget)
+                .editor()
+                .fixes(&report)
                 .into_iter()
                 .map(|fix| fix.title),
         );
         let told = Vec::from_iter(
             report
                 .checks
-                .into_values()
-                .map(|it| (it.message, it.trace.len())),
+                .values()
+                .map(|it| (it.message.clone(), it.trace.len())),
         );
-        (told, fixes, session.states(false, &budget).states)
+        (
+            told,
+            fixes,
+            session.with_budget(&budget).states().count().states,
+        )
     };
     twins
         .into_iter()
         .for_each(|(one, other)| assert_eq!(results(one), results(other), "{one}"));
 }
 
+/// Diagrams import nothing.
+struct NoFiles;
+
+impl FileSystem for NoFiles {
+    fn read(&self, _: &std::path::Path) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn list(&self, _: &std::path::Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn identity(&self, _: &std::path::Path) -> Option<PathBuf> {
+        None
+    }
+}
+
 /// The report of each file, checked with the others as the command line does.
 fn project(files: &[PathBuf]) -> Vec<CheckReport> {
     let sources: Vec<Source> = files.iter().map(|path| source(path)).collect();
-    let library = Library::new(sources.iter().map(Library::links).collect());
-    let check = |index: usize| {
-        let needed = library.needed_by(index, |other| {
-            files[other].parent() == files[index].parent()
-        });
-        let mut session = Session::open(
-            &Vec::from_iter(needed.into_iter().map(|it| sources[it].clone())),
-            Options::default(),
+    let readable = sources.iter().cloned().map(Ok).collect();
+    let scan = |_: &[_]| sources.iter().map(dependencies).collect();
+    let batch = Batch::new(files.to_vec(), readable, files.len(), scan);
+    let check = |index: usize| match batch
+        .open(
+            index,
+            Options::default().into(),
+            &NoFiles,
+            &Budget::default(),
         )
-        .unwrap();
-        session.leave_throws_to_callers(|process| library.is_called(process));
-        report(&session)
+        .unwrap()
+    {
+        BatchEntry::Model(document) => report(&document),
+        BatchEntry::ImportedBy(file) => panic!("{} imports a diagram", file.display()),
     };
     let mut reports: Vec<CheckReport> = (0..files.len()).map(check).collect();
     distribute(&mut Vec::from_iter(

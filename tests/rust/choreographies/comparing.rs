@@ -14,9 +14,7 @@ const MODES: [Mode; 6] = [
 ];
 
 fn compare(old: &str, new: &str, criteria: Criteria) -> Comparison {
-    process(old)
-        .compare(&process(new), &criteria, &Budget::default())
-        .unwrap()
+    faultline_api::compare::compare(&process(old), &process(new), &criteria).unwrap()
 }
 
 /// The modes that hold.
@@ -127,8 +125,7 @@ fn hidden_names_are_left_out_and_unknown_ones_are_an_error() {
         ..Criteria::default()
     };
     assert!(
-        process(old)
-            .compare(&process(new), &criteria, &Budget::default())
+        faultline_api::compare::compare(&process(old), &process(new), &criteria)
             .unwrap_err()
             .message
             .contains("\"Log\"")

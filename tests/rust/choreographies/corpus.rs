@@ -5,13 +5,14 @@ use faultline_api::compare::Criteria;
 use faultline_models::{corpus, files_in, rows};
 use std::path::Path;
 
-fn open_file(path: &Path) -> faultline_base::Result<Session> {
-    Session::open(
+fn open_file(path: &Path) -> faultline_base::Result<Document> {
+    Document::open(
         &[Source {
             name: "model.bpmn".to_owned(),
             bytes: std::fs::read(path).unwrap(),
         }],
         Options::default(),
+        &Default::default(),
     )
 }
 
@@ -39,7 +40,8 @@ fn every_choreography_gets_its_expected_verdicts_and_a_repair_or_a_reason() {
             );
         }
         match session
-            .repair(&Setting::default(), &Budget::default())
+            .choreography(&ChoreographyQuery::default())
+            .and_then(|study| study.repair())
             .unwrap()
         {
             Ok(repair) => assert_eq!(
@@ -73,14 +75,13 @@ fn online_shopping_is_not_synchronizable_for_the_published_reason() {
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn each_vbpmn_process_compares_with_the_next_by_a_run_that_replays() {
     let folder = corpus("vbpmn");
-    let sessions: Vec<Session> = files_in(&folder, "bpmn")
+    let sessions: Vec<Document> = files_in(&folder, "bpmn")
         .iter()
         .map(|file| open_file(file).unwrap())
         .collect();
     for pair in sessions.windows(2) {
-        let found = pair[0]
-            .compare(&pair[1], &Criteria::default(), &Budget::default())
-            .unwrap();
+        let found =
+            faultline_api::compare::compare(&pair[0], &pair[1], &Criteria::default()).unwrap();
         let net = &pair[found.side.map_or(0, |side| side as usize)].net;
         assert!(
             found.outcome.verdict != Verdict::Unknown
@@ -99,7 +100,8 @@ fn the_peers_of_every_choreography_and_of_its_repair_are_as_judged() {
         };
         peers::assert_peers_are_as_judged(&session, &row[0]);
         if let Ok(repair) = session
-            .repair(&Setting::default(), &Budget::default())
+            .choreography(&ChoreographyQuery::default())
+            .and_then(|study| study.repair())
             .unwrap()
         {
             peers::assert_peers_are_as_judged(

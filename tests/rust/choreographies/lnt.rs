@@ -175,7 +175,7 @@ fn the_export_has_the_states_and_steps_of_the_model() {
             .iter_mut()
             .flatten()
             .for_each(|(name, _)| *name = name.to_uppercase());
-        let exported = run(&session.lnt("model").unwrap());
+        let exported = run(&session.exporter().lnt("model").unwrap());
         assert!(
             exported.moves.len() == expected.moves.len()
                 && exported.is_simulated_by(&expected, true)
@@ -188,6 +188,7 @@ fn the_export_has_the_states_and_steps_of_the_model() {
 #[test]
 fn names_become_gates_that_clash_with_nothing() {
     let text = process("stop > p1 > 1st > Über > _ber")
+        .exporter()
         .lnt("my model")
         .unwrap();
     let head = text[text.find("module").unwrap()..text.find(": none]").unwrap()]
@@ -204,6 +205,7 @@ fn what_lnt_cannot_hold_is_named() {
     let recursive = process("process:P { start:s > xor:x > call:Again(calls=P)  x > A }");
     assert!(
         recursive
+            .exporter()
             .lnt("m")
             .unwrap_err()
             .message
@@ -216,6 +218,7 @@ fn what_lnt_cannot_hold_is_named() {
     assert!(
         ordered
             .unwrap()
+            .exporter()
             .lnt("m")
             .unwrap_err()
             .message

@@ -10,8 +10,8 @@ mod realizing;
 mod repairing;
 mod twins;
 
-use faultline_api::choreography::{Judgements, Setting};
-use faultline_api::{Options, Session, Source};
+use faultline_api::choreography::{ChoreographyQuery, PeerResults};
+use faultline_api::{Document, Options, Source};
 use faultline_check::analysis::Verdict;
 use faultline_check::engine::Budget;
 use faultline_models::choreographies::choreography;
@@ -19,40 +19,42 @@ use faultline_models::choreographies::choreography;
 const E_BOOKING: &str = include_str!("../../../www/examples/e-booking.bpmn");
 const E_BOOKING_REVISED: &str = include_str!("../../../www/examples/e-booking-revised.bpmn");
 
-fn open_text(text: &str) -> Session {
-    Session::open(
+fn open_text(text: &str) -> Document {
+    Document::open(
         &[Source {
             name: "model.bpmn".to_owned(),
             bytes: text.into(),
         }],
         Options::default(),
+        &Default::default(),
     )
     .unwrap()
 }
 
-fn open(notation: &str) -> Session {
+fn open(notation: &str) -> Document {
     open_text(&choreography(notation))
 }
 
-fn process(notation: &str) -> Session {
+fn process(notation: &str) -> Document {
     open_text(&faultline_models::bpmn(notation))
 }
 
-fn bounded(bound: u32) -> Setting {
-    Setting {
+fn bounded(bound: u32) -> ChoreographyQuery {
+    ChoreographyQuery {
         bound,
-        ..Setting::default()
+        ..ChoreographyQuery::default()
     }
 }
 
-fn realize(session: &Session) -> Judgements {
+fn realize(session: &Document) -> PeerResults {
     session
-        .realize(&Setting::default(), &Budget::default())
+        .choreography(&ChoreographyQuery::default())
+        .map(|study| study.realize())
         .unwrap()
 }
 
 /// The checks that do not hold, each with `?` if it is unknown.
-fn failing(checks: &Judgements) -> String {
+fn failing(checks: &PeerResults) -> String {
     let names = checks
         .iter()
         .filter_map(|(name, check)| match check.outcome.verdict {

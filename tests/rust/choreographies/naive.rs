@@ -1,6 +1,6 @@
 //! The definitions, with every state stored and nothing left out.
 
-use faultline_api::Session;
+use faultline_api::Document;
 use faultline_check::net::{Label, Net};
 use faultline_check::net::{action_name, shown};
 use indexmap::IndexSet;
@@ -49,14 +49,14 @@ impl Graph {
         })
     }
 
-    pub fn of_tasks(session: &Session, most: usize) -> Option<Self> {
+    pub fn of_tasks(session: &Document, most: usize) -> Option<Self> {
         let net = &session.net;
         Self::of_net(net, most, |label| {
             shown(net, label).map(|it| action_name(net, it))
         })
     }
 
-    pub fn of_events(session: &Session, most: usize) -> Option<Self> {
+    pub fn of_events(session: &Document, most: usize) -> Option<Self> {
         let net = &session.net;
         Self::of_net(net, most, |label| {
             net.exchange(label).map(|it| action_name(net, it))

@@ -5,43 +5,62 @@ use crate::twins::random_choreography;
 use crate::*;
 use faultline_api::Network;
 use faultline_api::choreography::TraceRelation;
-use faultline_api::compare::{Comparison, Criteria, Side};
+use faultline_api::compare::{self, Comparison, Criteria, Side};
+use faultline_api::export::ExportFormat;
 use faultline_check::analysis::Outcome;
 use faultline_export::aut::AutDialect;
 
 /// As a host opens the saved file.
-fn peers(session: &Session) -> Session {
+fn peers(session: &Document) -> Document {
     let text = session
-        .peers_bpmn(&Setting::default(), &Budget::default())
+        .choreography(&ChoreographyQuery::default())
+        .and_then(|study| study.peers_bpmn())
         .unwrap();
     let source = Source {
         name: "peers.bpmn".to_owned(),
         bytes: text.into(),
     };
-    let options = source.saved_options().unwrap();
+    let options = faultline_api::OptionChoice::default()
+        .for_source(&source)
+        .unwrap();
     assert!(options.network == Network::Inbox || source.bytes.windows(4).all(|it| it != b"Pool"));
-    Session::open(&[source], options).unwrap()
+    Document::open(&[source], options, &Default::default()).unwrap()
 }
 
 /// The written peers have the verdicts of the judged ones. Only rendezvous, which they do not run
 /// under, may differ.
-pub fn assert_peers_are_as_judged(session: &Session, name: &str) {
+pub fn assert_peers_are_as_judged(session: &Document, name: &str) {
     let first = session
-        .projections(&Setting::default(), &Budget::default())
+        .choreography(&ChoreographyQuery::default())
+        .map(|study| study.projections())
         .unwrap()
         .remove(0);
     let (setting, mut budget) = (
-        Setting {
+        ChoreographyQuery {
             choreography: Some(first.id),
-            ..Setting::default()
+            ..ChoreographyQuery::default()
         },
         Budget::default(),
     );
     budget.bytes = 16 << 20;
-    let (judged, written) = (session.realize(&setting, &budget).unwrap(), peers(session));
-    let (conforms, own) = session
-        .conformance(&written, &setting, &Criteria::default(), &budget)
-        .unwrap();
+    let (judged, written) = (
+        session
+            .with_budget(&budget)
+            .choreography(&setting)
+            .map(|study| study.realize())
+            .unwrap(),
+        peers(session),
+    );
+    let compare::Conformance {
+        comparison: conforms,
+        own_checks: own,
+    } = compare::conformance(
+        &session.with_budget(&budget),
+        &written.with_budget(&budget),
+        &setting,
+        &Criteria::default(),
+    )
+    .unwrap();
     assert_eq!(
         conforms.outcome.verdict, judged["async"].outcome.verdict,
         "{name}: {}",
@@ -56,10 +75,14 @@ pub fn assert_peers_are_as_judged(session: &Session, name: &str) {
         let outcome = &judged[check].outcome;
         outcome.verdict == Verdict::Violated && !outcome.message.starts_with("Without mailboxes")
     };
-    let verdicts = own.each_ref().map(|(_, outcome)| outcome.verdict);
+    let verdicts = ["no-deadlock", "no-orphans"]
+        .map(|name| (name, &own[name]))
+        .map(|(_, outcome)| outcome.verdict);
     if is_faulty("no-deadlock") || is_faulty("no-orphans") {
         assert_ne!(verdicts, [Verdict::Holds; 2], "{name}");
-    } else if session.check(&budget).checks["completes"].verdict == Verdict::Holds {
+    } else if session.with_budget(&budget).checks().standard().checks["completes"].verdict
+        == Verdict::Holds
+    {
         let is_too_large = |outcome: &Outcome| {
             written.net.transitions.len() > 300 && outcome.verdict == Verdict::Unknown
         };
@@ -72,23 +95,17 @@ pub fn assert_peers_are_as_judged(session: &Session, name: &str) {
 }
 
 fn conformance(
-    choreography: &Session,
-    collaboration: &Session,
+    choreography: &Document,
+    collaboration: &Document,
     notion: TraceRelation,
 ) -> Comparison {
-    let setting = Setting {
+    let setting = ChoreographyQuery {
         notion,
-        ..Setting::default()
+        ..ChoreographyQuery::default()
     };
-    choreography
-        .conformance(
-            collaboration,
-            &setting,
-            &Criteria::default(),
-            &Budget::default(),
-        )
+    compare::conformance(&choreography, collaboration, &setting, &Criteria::default())
         .unwrap()
-        .0
+        .comparison
 }
 
 #[test]
@@ -102,7 +119,8 @@ fn the_peers_of_e_booking_are_a_sound_collaboration_that_shows_the_fault() {
     );
     assert!(
         collaboration
-            .check(&Budget::default())
+            .checks()
+            .standard()
             .checks
             .values()
             .all(|check| check.verdict == Verdict::Holds)
@@ -154,13 +172,17 @@ fn the_saved_peers_conform_exactly_if_the_choreography_is_realizable() {
             rename: vec![(event.clone(), event)],
             ..Criteria::default()
         };
-        let searched = session.conformance(
+        let searched = compare::conformance(
+            &session,
             &peers(&session),
-            &Setting::default(),
+            &ChoreographyQuery::default(),
             &criteria,
-            &Budget::default(),
         );
-        assert_eq!(searched.unwrap().0.outcome.verdict, expected, "{notation}");
+        assert_eq!(
+            searched.unwrap().comparison.outcome.verdict,
+            expected,
+            "{notation}"
+        );
         compared += 1;
     }
     assert!(compared > 15, "{compared}");
@@ -191,7 +213,8 @@ fn a_peer_that_may_get_another_message_does_not_leave_early() {
     assert_eq!(failing(&realize(&session)), "");
     assert!(
         peers(&session)
-            .check(&Budget::default())
+            .checks()
+            .standard()
             .checks
             .values()
             .all(|it| it.verdict == Verdict::Holds)
@@ -202,7 +225,8 @@ fn a_peer_that_may_get_another_message_does_not_leave_early() {
 fn peers_that_were_edited_are_not_taken_for_the_judged_ones() {
     let session = open("start:s > a.b.ask > xor:x > b.a.yes > end:e  x > b.a.no > e");
     let text = session
-        .peers_bpmn(&Setting::default(), &Budget::default())
+        .choreography(&ChoreographyQuery::default())
+        .and_then(|study| study.peers_bpmn())
         .unwrap();
     let edits = [
         (
@@ -245,14 +269,13 @@ fn a_sequence_that_only_the_bound_takes_away_is_no_difference() {
          tick ~> Tick  go ~> Go",
     );
     let verdict = |bound| {
-        let setting = Setting {
+        let setting = ChoreographyQuery {
             notion: TraceRelation::NoLess,
             ..bounded(bound)
         };
-        ticks
-            .conformance(&pools, &setting, &Criteria::default(), &Budget::default())
+        compare::conformance(&ticks, &pools, &setting, &Criteria::default())
             .unwrap()
-            .0
+            .comparison
             .outcome
             .verdict
     };
@@ -292,11 +315,11 @@ fn a_drawn_collaboration_may_do_less_or_more_than_its_choreography() {
 
 #[test]
 fn a_process_without_messages_is_no_collaboration() {
-    let refusal = open("a.b.x").conformance(
+    let refusal = compare::conformance(
+        &open("a.b.x"),
         &process("A"),
-        &Setting::default(),
+        &ChoreographyQuery::default(),
         &Criteria::default(),
-        &Budget::default(),
     );
     assert!(refusal.unwrap_err().message.contains("no collaboration"));
 }
@@ -308,14 +331,31 @@ fn the_minimal_automaton_of_e_booking_follows_its_drawing() {
     let (session, budget) = (open_text(E_BOOKING), Budget::default());
     let minimal = Graph::of_aut(
         &session
-            .minimal_aut(&Setting::default(), None, AutDialect::Cadp, &budget)
+            .with_budget(&budget)
+            .exporter()
+            .minimal_aut(&ChoreographyQuery::default(), None, AutDialect::Cadp)
             .unwrap(),
     );
     assert!(minimal.moves.len() == 7 && minimal.has_traces_of(&Graph::of_aut(expected)));
-    assert!(Graph::of_aut(&session.aut(&budget).unwrap()).has_traces_of(&minimal));
+    assert!(
+        Graph::of_aut(
+            &session
+                .with_budget(&budget)
+                .exporter()
+                .write(ExportFormat::Aut)
+                .unwrap()
+        )
+        .has_traces_of(&minimal)
+    );
     assert!(
         session
-            .minimal_aut(&Setting::default(), Some("bank"), AutDialect::Cadp, &budget)
+            .with_budget(&budget)
+            .exporter()
+            .minimal_aut(
+                &ChoreographyQuery::default(),
+                Some("bank"),
+                AutDialect::Cadp
+            )
             .unwrap_err()
             .message
             .contains("\"bk\"")

@@ -6,7 +6,7 @@ use faultline_check::analysis::Color;
 use std::collections::BTreeSet;
 
 /// The messages of each finished run of up to four, sorted and separated by `|`.
-fn runs_of(session: &Session) -> String {
+fn runs_of(session: &Document) -> String {
     let graph = Graph::of_events(session, 1_000).unwrap().determinized();
     let (mut open, mut finished) = (vec![(0, Vec::new())], BTreeSet::new());
     while let Some((state, run)) = open.pop() {
@@ -23,12 +23,8 @@ fn runs(notation: &str) -> String {
     runs_of(&open(notation))
 }
 
-fn verdict_on(session: &Session, rule: &str) -> Verdict {
-    session
-        .check_all(Some(rule), &Budget::default())
-        .unwrap()
-        .checks["property"]
-        .verdict
+fn verdict_on(session: &Document, rule: &str) -> Verdict {
+    session.checks().all(Some(rule)).unwrap().checks["property"].verdict
 }
 
 #[test]
@@ -134,17 +130,14 @@ fn rules_name_events_as_the_paper_does() {
 
 #[test]
 fn the_unfolding_of_a_choreography_is_a_choreography_with_the_same_messages() {
-    let (session, budget) = (open_text(E_BOOKING_REVISED), Budget::default());
+    let session = open_text(E_BOOKING_REVISED);
     for rule in [
         "[ (not CL_BK_PAY)* . BS_DB_STORE ] false",
         "[ (not \"Pay\")* . \"Store the booking\" ] false",
     ] {
-        let mut colored = session.colors(Some(rule), &budget).unwrap();
-        assert_eq!(
-            colored.report(&session, &budget).start,
-            Some(Color::Neutral)
-        );
-        let unfolded = open_text(&colored.unfolded(&session, &budget).unwrap().xml);
+        let mut colored = session.colors(Some(rule)).unwrap();
+        assert_eq!(colored.report().start, Some(Color::Neutral));
+        let unfolded = open_text(&colored.unfolded().unwrap().xml);
         let [before, after] = [&session, &unfolded].map(|it| Graph::of_events(it, 1_000).unwrap());
         assert!(unfolded.problems.is_empty() && before.has_traces_of(&after));
     }
@@ -152,7 +145,10 @@ fn the_unfolding_of_a_choreography_is_a_choreography_with_the_same_messages() {
 
 #[test]
 fn a_file_without_a_diagram_gets_one_with_a_band_for_each_participant() {
-    let drawn = open("start:s > a.b.x.y > b.c.z > end:e").bpmn().unwrap();
+    let drawn = open("start:s > a.b.x.y > b.c.z > end:e")
+        .exporter()
+        .bpmn()
+        .unwrap();
     assert_eq!(
         drawn
             .matches("participantBandKind=\"top_initiating\"")
@@ -180,11 +176,11 @@ fn a_collapsed_sub_choreography_keeps_its_participants_when_it_is_written() {
         "<subChoreography initiatingParticipantRef=\"b\"",
     )
     .replace("</subChoreography>", members);
-    let (session, budget) = (open_text(&text), Budget::default());
+    let session = open_text(&text);
     let colored = session
-        .colors(Some("\"ship\" happens only after \"pay\""), &budget)
+        .colors(Some("\"ship\" happens only after \"pay\""))
         .unwrap();
-    let xml = colored.unfolded(&session, &budget).unwrap().xml;
+    let xml = colored.unfolded().unwrap().xml;
     let written = Vec::from_iter(
         xml.split("<subChoreography")
             .skip(1)

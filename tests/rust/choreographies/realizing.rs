@@ -69,7 +69,8 @@ fn the_chart_shows_what_waits_in_a_mailbox() {
 fn a_pass_holds_for_all_mailbox_sizes_only_if_no_send_was_held_back() {
     let at = |notation: &str, bound| {
         open(notation)
-            .realize(&bounded(bound), &Budget::default())
+            .choreography(&bounded(bound))
+            .map(|study| study.realize())
             .unwrap()
     };
     let (burst, stream) = (
@@ -127,13 +128,12 @@ fn equal_traces_do_not_hide_a_choreography_that_gets_stuck() {
 #[test]
 fn peers_always_do_no_less_than_their_choreography() {
     let under = |notion| {
-        open_text(E_BOOKING).realize(
-            &Setting {
+        open_text(E_BOOKING)
+            .choreography(&ChoreographyQuery {
                 notion,
-                ..Setting::default()
-            },
-            &Budget::default(),
-        )
+                ..ChoreographyQuery::default()
+            })
+            .map(|study| study.realize())
     };
     assert_eq!(failing(&under(TraceRelation::NoLess).unwrap()), "");
     assert_eq!(
@@ -148,13 +148,12 @@ fn each_choreography_of_a_file_is_judged_alone() {
         "process:Good { start:s > a.b.x > end:e } process:Bad { start:t > a.b.y > c.d.z > end:f }",
     );
     let only = |name: &str| {
-        session.realize(
-            &Setting {
+        session
+            .choreography(&ChoreographyQuery {
                 choreography: Some(name.into()),
                 ..bounded(3)
-            },
-            &Budget::default(),
-        )
+            })
+            .map(|study| study.realize())
     };
     assert!(
         realize(&session)["sync"]
@@ -186,7 +185,9 @@ fn a_search_that_is_cut_short_is_no_pass() {
     let mut budget = Budget::default();
     budget.bytes = 1_000;
     let checks = open_text(E_BOOKING_REVISED)
-        .realize(&Setting::default(), &budget)
+        .with_budget(&budget)
+        .choreography(&ChoreographyQuery::default())
+        .map(|study| study.realize())
         .unwrap();
     assert!(
         checks
@@ -199,12 +200,14 @@ fn a_search_that_is_cut_short_is_no_pass() {
 fn a_process_and_a_bound_out_of_range_are_refused() {
     assert!(
         process("A > B")
-            .realize(&Setting::default(), &Budget::default())
+            .choreography(&ChoreographyQuery::default())
+            .map(|study| study.realize())
             .is_err()
     );
     assert!([0, 101].iter().all(|&bound| {
         open("a.b.x")
-            .realize(&bounded(bound), &Budget::default())
+            .choreography(&bounded(bound))
+            .map(|study| study.realize())
             .is_err()
     }));
 }

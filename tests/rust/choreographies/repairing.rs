@@ -5,9 +5,10 @@ use crate::*;
 use faultline_api::choreography::{NoRepair, Repair};
 use faultline_models::choreographies::{Habits, blocks};
 
-fn repair(session: &Session) -> Result<Repair, NoRepair> {
+fn repair(session: &Document) -> Result<Repair, NoRepair> {
     session
-        .repair(&Setting::default(), &Budget::default())
+        .choreography(&ChoreographyQuery::default())
+        .and_then(|study| study.repair())
         .unwrap()
 }
 

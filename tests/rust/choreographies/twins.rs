@@ -2,7 +2,7 @@
 
 use crate::naive::{Graph, compose, peers_of};
 use crate::{bounded, open, process, seeds};
-use faultline_api::choreography::Setting;
+use faultline_api::choreography::ChoreographyQuery;
 use faultline_api::compare::{Criteria, Mode};
 use faultline_check::analysis::Verdict;
 use faultline_check::engine::Budget;
@@ -58,11 +58,12 @@ fn peers_are_the_minimal_projections() {
         for (name, expected) in peers_of(&whole) {
             let peer = Graph::of_aut(
                 &session
+                    .with_budget(&budget)
+                    .exporter()
                     .minimal_aut(
-                        &Setting::default(),
+                        &ChoreographyQuery::default(),
                         Some(&name),
                         faultline_export::aut::AutDialect::Cadp,
-                        &budget,
                     )
                     .unwrap(),
             );
@@ -108,7 +109,11 @@ fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states
             !mailed.deadlocks && !met.deadlocks,
             !mailed.has_orphans,
         ];
-        let checks = session.realize(&bounded(bound), &budget).unwrap();
+        let checks = session
+            .with_budget(&budget)
+            .choreography(&bounded(bound))
+            .map(|study| study.realize())
+            .unwrap();
         for ((name, check), holds) in checks.iter().zip(expected) {
             let expected = if holds {
                 Verdict::Holds
@@ -236,9 +241,8 @@ fn comparisons_agree_with_the_definitions_of_the_six_relations() {
                 rename: rename.clone(),
                 ..Criteria::default()
             };
-            let found = sessions[0]
-                .compare(&sessions[1], &criteria, &Budget::default())
-                .unwrap();
+            let found =
+                faultline_api::compare::compare(&sessions[0], &sessions[1], &criteria).unwrap();
             let expected = if holds {
                 Verdict::Holds
             } else {

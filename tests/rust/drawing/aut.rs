@@ -2,7 +2,7 @@
 
 use crate::helpers::{model, open};
 use crate::read_back::difference;
-use faultline_check::engine::Budget;
+use faultline_api::export::ExportFormat;
 use faultline_models::random::{self, Mix};
 use faultline_models::shapes;
 use faultline_nets::aut::read_aut;
@@ -13,7 +13,8 @@ const CHOICE: &str = "des (0, 3, 3)\n(0, A, 1)\n(0, \"PUT !1, (2)\", 1)\n(1, C, 
 fn a_state_space_is_written_with_its_gateways_silent() {
     // Before the start, the split, the end and after it; and 2 by 2 states between the gateways.
     let text = model(&shapes::branches("and", 2, 1))
-        .aut(&Budget::default())
+        .exporter()
+        .write(ExportFormat::Aut)
         .unwrap();
     assert!(text.starts_with("des (0, 8, 8)\n"), "{text}");
     assert_eq!(
@@ -29,7 +30,7 @@ fn a_written_state_space_reads_back_with_the_same_runs() {
         assert_eq!(
             difference(
                 &session.net,
-                &open(session.aut(&Budget::default()).unwrap()).net
+                &open(session.exporter().write(ExportFormat::Aut).unwrap()).net
             ),
             None
         );
@@ -81,7 +82,7 @@ fn a_broken_file_is_refused_at_its_line() {
 fn an_lts_is_exported_as_a_process_with_its_runs() {
     let session = open(CHOICE);
     assert_eq!(
-        difference(&session.net, &open(session.bpmn().unwrap()).net),
+        difference(&session.net, &open(session.exporter().bpmn().unwrap()).net),
         None
     );
 }

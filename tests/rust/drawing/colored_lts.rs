@@ -2,15 +2,16 @@
 
 use crate::helpers::{model, never_then, open, open_file};
 use crate::read_back::difference;
-use faultline_api::{LtsFormat, Session};
-use faultline_check::engine::Budget;
+use faultline_api::Document;
+use faultline_api::colors::LtsFormat;
+use faultline_api::export::ExportFormat;
 use faultline_models::random::{self, Mix};
 use faultline_models::{corpus, files_in, shapes};
 use std::collections::{BTreeMap, BTreeSet};
 
-fn file(session: &Session, rule: &str, format: LtsFormat) -> String {
+fn file(session: &Document, rule: &str, format: LtsFormat) -> String {
     session
-        .colors(Some(rule), &Budget::default())
+        .colors(Some(rule))
         .unwrap()
         .lts_file(format)
         .unwrap()
@@ -133,7 +134,7 @@ fn hiding_gateways_loses_no_sequence_of_tasks() {
         assert_eq!(
             difference(
                 &hidden,
-                &stoppable(session.aut(&Budget::default()).unwrap())
+                &stoppable(session.exporter().write(ExportFormat::Aut).unwrap())
             ),
             None,
             "seed {seed}"
@@ -144,14 +145,13 @@ fn hiding_gateways_loses_no_sequence_of_tasks() {
 #[test]
 fn a_large_lts_is_shown_around_the_current_state_and_its_states_lead_back_to_runs() {
     let session = model(&shapes::branches("and", 5, 3));
-    let colored = session
-        .colors(Some(&never_then("T1", "T15")), &Budget::default())
-        .unwrap();
+    let colored = session.colors(Some(&never_then("T1", "T15"))).unwrap();
     let mut run = Vec::new();
     for _ in 0..4 {
-        let view = colored.lts_view(&session, &run).unwrap();
+        let code: Vec<u32> = run.iter().flat_map(faultline_executor::encode).collect();
+        let view = colored.lts_view(&code).unwrap();
         assert!(!view.is_whole && view.states < 70 && view.svg.matches("current").count() == 1);
-        let further = colored.run_to_state(&run, view.states - 1).unwrap();
+        let further = colored.run_to_state(&code, view.states - 1).unwrap();
         assert!(
             further.len() > run.len() && session.net.run(&session.net.initial, &further).is_some()
         );
@@ -165,12 +165,7 @@ fn a_name_stays_text_in_dot_and_svg() {
         .replace("name=\"A\"", r#"name="&lt;img>&quot;]; x\""#);
     let session = open(text);
     assert!(file(&session, "[] !A", LtsFormat::Dot).contains(r#"label="<img>\"]; x\\","#));
-    let svg = session
-        .colors(None, &Budget::default())
-        .unwrap()
-        .lts_view(&session, &[])
-        .unwrap()
-        .svg;
+    let svg = session.colors(None).unwrap().lts_view(&[]).unwrap().svg;
     assert!(
         roxmltree::Document::parse(&svg)
             .unwrap()

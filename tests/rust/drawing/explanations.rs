@@ -1,19 +1,16 @@
 //! What the colors say, and why.
 
 use crate::helpers::{model, never_then, open_file};
-use faultline_api::{ColorReport, Session};
+use faultline_api::Document;
+use faultline_api::colors::ColorReport;
 use faultline_check::analysis::Color;
-use faultline_check::engine::Budget;
 use faultline_check::net::ElementKind;
 use faultline_models::corpus;
 
 const MERGING: &str = "start:s > Take > Look > xor:Big > A > xor:m > C > D > end:e Big > B > m";
 
-fn report(session: &Session, rule: Option<&str>) -> ColorReport {
-    session
-        .colors(rule, &Budget::default())
-        .unwrap()
-        .report(session, &Budget::default())
+fn report(session: &Document, rule: Option<&str>) -> ColorReport {
+    session.colors(rule).unwrap().report()
 }
 
 #[test]
@@ -72,7 +69,7 @@ fn a_race_names_both_of_its_tasks() {
 fn a_mixed_task_says_what_it_depends_on_with_a_run_of_each_color() {
     let session = model(MERGING);
     let explanation = session
-        .colors(Some(&never_then("A", "C")), &Budget::default())
+        .colors(Some(&never_then("A", "C")))
         .unwrap()
         .explain("D")
         .unwrap();
@@ -105,10 +102,8 @@ fn a_mixed_task_says_what_it_depends_on_with_a_run_of_each_color() {
 #[test]
 fn a_counterexample_is_shortened_to_the_steps_into_and_out_of_its_faulty_state() {
     let session = model(MERGING);
-    let colored = session
-        .colors(Some(&never_then("A", "D")), &Budget::default())
-        .unwrap();
-    let steps = colored.key_steps(&colored.verdict(&session, &Budget::default()).steps);
+    let colored = session.colors(Some(&never_then("A", "D"))).unwrap();
+    let steps = colored.key_steps(&colored.outcome().steps);
     let kept: Vec<_> = steps
         .iter()
         .map(|step| (step.position, &*step.element, step.color))

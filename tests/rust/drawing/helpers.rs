@@ -1,31 +1,32 @@
 //! Opening models, and reading what was written with nothing but an XML parser.
 
-use faultline_api::{Options, Session, Source};
+use faultline_api::{Document, Options, Source};
 use std::collections::BTreeMap;
 use std::path::Path;
 
 pub const COLOR: &str = "http://www.omg.org/spec/BPMN/non-normative/color/1.0";
 
-pub fn open_with(text: impl Into<Vec<u8>>, options: Options) -> Session {
-    Session::open(
+pub fn open_with(text: impl Into<Vec<u8>>, options: Options) -> Document {
+    Document::open(
         &[Source {
             name: "test".into(),
             bytes: text.into(),
         }],
         options,
+        &Default::default(),
     )
     .unwrap()
 }
 
-pub fn open(text: impl Into<Vec<u8>>) -> Session {
+pub fn open(text: impl Into<Vec<u8>>) -> Document {
     open_with(text, Options::default())
 }
 
-pub fn model(notation: &str) -> Session {
+pub fn model(notation: &str) -> Document {
     open(faultline_models::bpmn(notation))
 }
 
-pub fn open_file(path: &Path) -> Session {
+pub fn open_file(path: &Path) -> Document {
     open(std::fs::read(path).unwrap())
 }
 

@@ -2,7 +2,7 @@
 //! side by side.
 
 use crate::helpers::{open_with, paints};
-use faultline_api::Session;
+use faultline_api::Document;
 use faultline_check::analysis::{Color, Coloring};
 use faultline_check::engine::Budget;
 use faultline_check::net::{ElementKind, Net, State, Step};
@@ -62,7 +62,7 @@ pub fn difference(one: &Net, other: &Net) -> Option<Vec<String>> {
 }
 
 /// What is wrong with a generated process, judged on its own runs.
-pub fn fault(original: &Session, rule: Option<&str>, unfolded: &Unfolded) -> Option<String> {
+pub fn fault(original: &Document, rule: Option<&str>, unfolded: &Unfolded) -> Option<String> {
     let generated = open_with(unfolded.xml.clone(), original.options);
     if let Some(word) = difference(&original.net, &generated.net) {
         return Some(format!("the runs differ after {word:?}"));

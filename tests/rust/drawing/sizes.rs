@@ -1,7 +1,6 @@
 //! How much real models grow. With `--nocapture`, it prints the figures of `docs/colors.md`.
 
 use crate::helpers::{never_then, open, open_file};
-use faultline_check::engine::Budget;
 use faultline_check::net::ElementKind;
 use faultline_models::{corpus, files_in};
 
@@ -28,7 +27,7 @@ fn real_flat_models_stay_flat_and_the_listed_ones_at_most_double() {
     let mut total = [0; 4];
     let mut at_most_doubled = Vec::new();
     for path in files_in(&folder, "bpmn") {
-        let (session, budget, mut counts) = (open_file(&path), Budget::default(), [0; 4]);
+        let (session, mut counts) = (open_file(&path), [0; 4]);
         let tasks = || {
             session
                 .net
@@ -48,15 +47,13 @@ fn real_flat_models_stay_flat_and_the_listed_ones_at_most_double() {
             usize::MAX
         });
         for (first, second) in pairs {
-            let mut colored = session
-                .colors(Some(&never_then(first, second)), &budget)
-                .unwrap();
-            let report = colored.report(&session, &budget);
+            let mut colored = session.colors(Some(&never_then(first, second))).unwrap();
+            let report = colored.report();
             if report.unknown.is_some() {
                 println!("{}: no colors", path.display());
                 break;
             }
-            let outcome = (!report.matches).then(|| colored.unfolded(&session, &budget));
+            let outcome = (!report.matches).then(|| colored.unfolded());
             counts[match outcome {
                 None => 0,
                 Some(Ok(unfolded)) => {

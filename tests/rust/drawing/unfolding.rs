@@ -3,22 +3,18 @@
 
 use crate::helpers::{model, never_then, open, open_file, open_with, paints};
 use crate::read_back::fault;
-use faultline_api::{Options, Session};
-use faultline_check::engine::Budget;
+use faultline_api::{Document, Options};
 use faultline_check::net::ElementKind;
 use faultline_debug::unfold::Unfolded;
 use faultline_models::random::{self, Messaging, Mix};
 use faultline_models::{bpmn, corpus, shapes};
 
-fn try_unfold(session: &Session, rule: Option<&str>) -> faultline_base::Result<Unfolded> {
-    session
-        .colors(rule, &Budget::default())
-        .unwrap()
-        .unfolded(session, &Budget::default())
+fn try_unfold(session: &Document, rule: Option<&str>) -> faultline_base::Result<Unfolded> {
+    session.colors(rule).unwrap().unfolded()
 }
 
 #[track_caller]
-fn unfold(session: &Session, rule: &str) -> Unfolded {
+fn unfold(session: &Document, rule: &str) -> Unfolded {
     let unfolded = try_unfold(session, Some(rule)).unwrap();
     assert_eq!(fault(session, Some(rule), &unfolded), None);
     unfolded
@@ -246,7 +242,7 @@ fn a_task_is_copied_once_for_each_of_its_colors() {
 }
 
 /// Four rules on two random tasks, and no rule.
-fn random_rules(session: &Session, random: &mut fastrand::Rng) -> [Option<String>; 5] {
+fn random_rules(session: &Document, random: &mut fastrand::Rng) -> [Option<String>; 5] {
     let elements = session.net.elements.iter();
     let tasks = elements.filter(|element| element.kind == ElementKind::Task);
     let mut names: Vec<&String> = tasks.map(|task| &task.name).collect();
@@ -264,7 +260,6 @@ fn random_rules(session: &Session, random: &mut fastrand::Rng) -> [Option<String
 /// Unfolds random models wherever their colors do not fit, and checks every result against the
 /// original. Returns the cases that were refused.
 fn read_back(seeds: u64, options: Options, make: impl Fn(u64, usize) -> String) -> Vec<String> {
-    let budget = Budget::default;
     let mut refused = Vec::new();
     let mut has_checked_any = false;
     for seed in 0..seeds {
@@ -273,12 +268,12 @@ fn read_back(seeds: u64, options: Options, make: impl Fn(u64, usize) -> String) 
         let session = open_with(bpmn(&notation), options);
         for rule in random_rules(&session, &mut random) {
             let rule = rule.as_deref();
-            let mut colored = session.colors(rule, &budget()).unwrap();
-            if colored.report(&session, &budget()).matches {
+            let mut colored = session.colors(rule).unwrap();
+            if colored.report().matches {
                 continue;
             }
             let case = format!("{rule:?} on {notation}");
-            match colored.unfolded(&session, &budget()) {
+            match colored.unfolded() {
                 Ok(unfolded) => {
                     assert_eq!(fault(&session, rule, &unfolded), None, "{case}");
                     has_checked_any = true;

@@ -1,9 +1,8 @@
 //! The BPMN writers change only what they are asked to.
 
 use crate::helpers::{COLOR, model, never_then, open, open_file, paints};
-use faultline_api::Session;
+use faultline_api::Document;
 use faultline_bpmn::write::write_model;
-use faultline_check::engine::Budget;
 use faultline_models::random::{self, Messaging, Mix};
 use faultline_models::{bpmn, corpus, files_in};
 use regex_lite::Regex;
@@ -17,12 +16,8 @@ fn without(pattern: &str, text: &str) -> String {
         .into_owned()
 }
 
-fn painted(session: &Session, rule: &str) -> String {
-    session
-        .colors(Some(rule), &Budget::default())
-        .unwrap()
-        .painted(session, 0)
-        .unwrap()
+fn painted(session: &Document, rule: &str) -> String {
+    session.colors(Some(rule)).unwrap().painted(0).unwrap()
 }
 
 fn drawn_ids(xml: &str) -> Vec<String> {
@@ -35,7 +30,7 @@ fn drawn_ids(xml: &str) -> Vec<String> {
 }
 
 /// Each transition of the net, in words that do not depend on the order of the file.
-fn steps(session: &Session) -> Vec<String> {
+fn steps(session: &Document) -> Vec<String> {
     let net = &session.net;
     let describe = |transition: &faultline_check::net::Transition| {
         let (label, element) = (&transition.label, &net.elements[transition.label.element]);
@@ -65,7 +60,7 @@ fn a_diagram_is_added_and_the_rest_stays_byte_for_byte() {
     let text = bpmn(CHOICE)
         .replace("<task", "<!-- mine -->\t<task")
         .replace('\n', "\r\n");
-    let drawn = open(text.clone()).drawable_xml(0).unwrap();
+    let drawn = open(text.clone()).exporter().drawing(0).unwrap();
     assert_eq!(
         without(
             r"(?s)\r\n  <bpmndi:BPMNDiagram.*</bpmndi:BPMNDiagram>",
@@ -73,7 +68,7 @@ fn a_diagram_is_added_and_the_rest_stays_byte_for_byte() {
         ),
         text
     );
-    assert_eq!(open(drawn.clone()).drawable_xml(0).unwrap(), drawn);
+    assert_eq!(open(drawn.clone()).exporter().drawing(0).unwrap(), drawn);
 }
 
 #[test]
@@ -82,9 +77,10 @@ fn data_annotations_associations_and_flows_without_an_id_are_drawn_too() {
         <association id="n" sourceRef="N" targetRef="s-x"/><sequenceFlow sourceRef="e" targetRef="W"/>
         <task id="W"><dataOutputAssociation id="d"><targetRef>D</targetRef></dataOutputAssociation></task></process>"#;
     let drawn = open(bpmn(CHOICE).replace("</process>", extras))
-        .drawable_xml(0)
+        .exporter()
+        .drawing(0)
         .unwrap();
-    let (ids, flows) = (drawn_ids(&drawn), open(drawn).model.flows);
+    let (ids, flows) = (drawn_ids(&drawn), open(drawn).model.flows.clone());
     for id in ["D", "S", "N", "n", "d", &flows.last().unwrap().id] {
         assert!(ids.iter().any(|drawn| drawn == id), "{id}");
     }
@@ -93,18 +89,19 @@ fn data_annotations_associations_and_flows_without_an_id_are_drawn_too() {
 #[test]
 fn a_collapsed_subprocess_without_shapes_gets_a_diagram_of_its_own() {
     let collapsed = model("start:s > sub:S > end:e")
-        .drawable_xml(0)
+        .exporter()
+        .drawing(0)
         .unwrap()
         .replace("</subProcess>", r#"<task id="Inner"/></subProcess>"#);
     assert!(
-        drawn_ids(&open(collapsed).drawable_xml(0).unwrap())
+        drawn_ids(&open(collapsed).exporter().drawing(0).unwrap())
             .ends_with(&["S".to_owned(), "Inner".to_owned()])
     );
 }
 
 #[test]
 fn painting_changes_only_colors_and_writes_both_notations() {
-    let plain = model(CHOICE).drawable_xml(0).unwrap();
+    let plain = model(CHOICE).exporter().drawing(0).unwrap();
     let xml = painted(&open(plain.clone()), "[] !A");
     assert_eq!(
         without(
@@ -200,12 +197,12 @@ fn a_written_model_has_the_steps_and_the_names_of_the_one_that_was_read() {
 fn every_real_file_gets_a_shape_for_each_node_once_its_own_are_gone() {
     let folder = corpus("miwg/Reference");
     for path in files_in(&folder, "bpmn") {
-        let own = open_file(&path).drawable_xml(0).unwrap();
+        let own = open_file(&path).exporter().drawing(0).unwrap();
         let session = open(without(
             r"(?s)<(\w+:)?BPMNDiagram\b.*</(\w+:)?BPMNDiagram>",
             &own,
         ));
-        let ids = drawn_ids(&session.drawable_xml(0).unwrap());
+        let ids = drawn_ids(&session.exporter().drawing(0).unwrap());
         let missing = session
             .model
             .nodes

@@ -1,8 +1,7 @@
 use crate::*;
-use faultline_check::engine::Budget;
 
-fn generate(session: &Session, known: &[String]) -> (Vec<String>, String) {
-    let made = session.cover(known, &Budget::default()).unwrap();
+fn generate(session: &Document, known: &[String]) -> (Vec<String>, String) {
+    let made = session.scenarios().cover(known).unwrap();
     (
         made.scenarios
             .into_iter()
@@ -16,11 +15,13 @@ fn generate(session: &Session, known: &[String]) -> (Vec<String>, String) {
 fn coverage_lists_what_no_scenario_reaches() {
     let session = open("start:s > xor:x > A  x > B");
     let text = session
-        .record("A", &code(&session, "s x-A A"), None, &Budget::default())
+        .scenarios()
+        .record("A", &code(&session, "s x-A A"), None)
         .unwrap()
         .write();
     let coverage = session
-        .suite(std::slice::from_ref(&text), &Budget::default())
+        .scenarios()
+        .suite(std::slice::from_ref(&text))
         .coverage;
     assert_eq!(
         (coverage.elements, coverage.uncovered),
@@ -39,7 +40,7 @@ fn two_runs_cover_any_number_of_two_way_choices_in_a_row() {
     assert_eq!(
         (
             texts.len(),
-            session.suite(&texts, &Budget::default()).coverage.uncovered
+            session.scenarios().suite(&texts).coverage.uncovered
         ),
         (2, vec![])
     );

@@ -157,7 +157,7 @@ fn check(
     Ok(())
 }
 
-fn sessions() -> impl Iterator<Item = (u64, String, Session)> {
+fn sessions() -> impl Iterator<Item = (u64, String, Document)> {
     const RACES: [&str; 4] = [
         "start:s > A > B > end:e  handler:H { start:t(timer) > C }  handler:K { start:u(timer,ni) > D > E }",
         "pool:P { start:s > Ask > race:g > catch:Got(message) > end:e  g > catch:Late(timer) > xor:x > end:f  x > g }
@@ -182,7 +182,7 @@ fn sessions() -> impl Iterator<Item = (u64, String, Session)> {
         (
             seed,
             model,
-            Session::open(&[source], Options::default()).unwrap(),
+            Document::open(&[source], Options::default(), &Default::default()).unwrap(),
         )
     };
     diagrams.chain((0..15).map(open_net))

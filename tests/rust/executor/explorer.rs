@@ -1,5 +1,4 @@
 use crate::*;
-use faultline_check::engine::Budget;
 
 fn branches(split: &str, join: &str, width: usize) -> String {
     (0..width)
@@ -14,7 +13,7 @@ fn the_gateway_that_multiplies_the_states_is_named_with_what_would_be_left() {
         branches("a", "b", 2),
         branches("wide", "j", 8)
     );
-    let exploration = open(&model).explore(&Budget::default());
+    let exploration = open(&model).states().explore();
     // Each of the eight branches is not taken, before its task or after it, and one at least is
     // taken. Around that lie the four states of the narrow block, and five with at most one token.
     assert_eq!(
@@ -38,7 +37,7 @@ fn a_parallel_split_is_measured_with_all_that_follows_its_join() {
         "start:s > and:a  and:b > A > B > end:e {}",
         branches("a", "b", 10)
     );
-    let blamed = open(&model).explore(&Budget::default()).multiplier.unwrap();
+    let blamed = open(&model).states().explore().multiplier.unwrap();
     assert!(
         blamed
             .message
@@ -50,5 +49,5 @@ fn a_parallel_split_is_measured_with_all_that_follows_its_join() {
 
 #[test]
 fn a_model_in_proportion_blames_no_gateway() {
-    assert_eq!(open(ORDER).explore(&Budget::default()).multiplier, None);
+    assert_eq!(open(ORDER).states().explore().multiplier, None);
 }

@@ -1,7 +1,7 @@
 //! Files that are dropped together.
 
 use crate::*;
-use faultline_api::{Library, Selection};
+use faultline_api::input::Selection;
 use faultline_base::Result;
 use faultline_models::bpmn;
 
@@ -16,7 +16,7 @@ fn sources(files: &[(&str, &str)]) -> Vec<Source> {
 }
 
 fn select(files: &[(&str, &str)]) -> Result<Selection> {
-    Library::select(&sources(files), Library::all_links)
+    faultline_api::input::select(&sources(files))
 }
 
 #[test]
@@ -27,13 +27,18 @@ fn a_damaged_file_that_may_be_called_is_refused_with_its_place() {
     );
     let mut files = [("caller.bpmn", &*caller), ("sub.bpmn", &*damaged)];
     for _ in 0..2 {
-        let error = Session::open_each(&sources(&files), Options::default(), &Default::default())
-            .remove(0)
-            .1
-            .err()
-            .unwrap();
+        let error = faultline_api::input::open_each(
+            &sources(&files),
+            Options::default(),
+            &Default::default(),
+        )
+        .remove(0)
+        .1
+        .err()
+        .unwrap();
         assert!(
             error
+                .worded()
                 .message
                 .starts_with("sub.bpmn: The XML is not well-formed")
                 && error.position.is_some(),
@@ -46,6 +51,7 @@ fn a_damaged_file_that_may_be_called_is_refused_with_its_place() {
         .unwrap();
     assert!(
         cut_early
+            .worded()
             .message
             .starts_with("sub.bpmn: The file is cut off"),
         "{cut_early}"

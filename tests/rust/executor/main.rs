@@ -10,7 +10,7 @@ mod scenarios;
 mod stepping;
 mod twins;
 
-use faultline_api::{Options, Session, Source};
+use faultline_api::{Document, Options, Source};
 use faultline_executor::{Cursor, Decisions, Executor, encode};
 
 /// Gets stuck at `j` if `x` takes the way to `Remind`.
@@ -23,15 +23,15 @@ const TRIP: &str = "pool:Traveler { start:s > Ask > catch:Wait(message) > end:e 
     process:Payment { start:due > xor:x > Charge > end:paid  x > Bill > paid }
     Ask ~> Asked  Send ~> Wait";
 
-fn open_with(notation: &str, options: Options) -> Session {
+fn open_with(notation: &str, options: Options) -> Document {
     let source = Source {
         name: "test.bpmn".into(),
         bytes: faultline_models::bpmn(notation).into_bytes(),
     };
-    Session::open(&[source], options).unwrap()
+    Document::open(&[source], options, &Default::default()).unwrap()
 }
 
-fn open(notation: &str) -> Session {
+fn open(notation: &str) -> Document {
     open_with(notation, Options::default())
 }
 
@@ -56,7 +56,7 @@ fn play<'a>(executor: &'a Executor, clicks: &str) -> Cursor<'a> {
     cursor
 }
 
-fn code(session: &Session, clicks: &str) -> Vec<u32> {
+fn code(session: &Document, clicks: &str) -> Vec<u32> {
     play(&session.executor(), clicks)
         .steps
         .iter()

@@ -1,12 +1,12 @@
 use crate::*;
-use faultline_api::{Advice, Adviser, Answer, Question};
+use faultline_api::stepper::{Advice, Answer, Question};
 use faultline_check::analysis::Color::{Green, Neutral, Red};
-use faultline_check::engine::Budget;
 
 fn ask(notation: &str, clicks: &str, question: Question, id: &str) -> Answer {
     let session = open(notation);
     session
-        .ask(question, &code(&session, clicks), id, &Budget::default())
+        .stepper()
+        .ask(question, &code(&session, clicks), id)
         .unwrap()
 }
 
@@ -20,16 +20,10 @@ fn elements(answer: &Answer) -> Vec<&str> {
 
 fn advise(notation: &str, clicks: &str, rule: Option<&str>) -> Advice {
     let session = open(notation);
-    let (mut adviser, run, budget) = (
-        Adviser::default(),
-        code(&session, clicks),
-        Budget::default(),
-    );
+    let run = code(&session, clicks);
     match rule {
-        Some(rule) => adviser
-            .advise_by_rule(&session, &run, &[], rule, &budget)
-            .unwrap(),
-        None => adviser.advise(&session, &run, &[], &budget).unwrap(),
+        Some(rule) => session.stepper().advise_by_rule(&run, &[], rule).unwrap(),
+        None => session.stepper().advise(&run, &[]).unwrap(),
     }
 }
 
@@ -114,7 +108,7 @@ fn a_run_that_rules_out_a_possibility_breaks_no_rule() {
         "s x-B",
         Some("\"A\" can happen"),
     );
-    assert_eq!(advice.basis, faultline_api::ColorBasis::Possibility);
+    assert_eq!(advice.basis, faultline_api::colors::ColorBasis::Possibility);
     assert!(!advice.doom.unwrap().message.contains("rule"));
 }
 
@@ -124,16 +118,18 @@ fn nodes_of_one_name_are_told_apart() {
     let xml = xml
         .replace("name=\"C1\"", "name=\"Check\"")
         .replace("name=\"C2\"", "name=\"Check\"");
-    let session = Session::open(
+    let session = Document::open(
         &[Source {
             name: String::new(),
             bytes: xml.into(),
         }],
         Options::default(),
+        &Default::default(),
     )
     .unwrap();
     let message = session
-        .check_rule("\"C2\" always eventually happens", &Budget::default())
+        .rules()
+        .check("\"C2\" always eventually happens")
         .unwrap()
         .message;
     assert!(
@@ -146,7 +142,8 @@ fn nodes_of_one_name_are_told_apart() {
 fn a_search_that_is_cut_short_does_not_say_never() {
     let session = open("start:s > xor:m > and:p > m  p > and:j > end:e  Never > j");
     let answer = session
-        .ask(Question::Why, &code(&session, "s"), "j", &Budget::default())
+        .stepper()
+        .ask(Question::Why, &code(&session, "s"), "j")
         .unwrap();
     assert!(answer.message.contains("not known"), "{}", answer.message);
 }

@@ -1,7 +1,7 @@
 use crate::*;
-use faultline_api::{Network, read_scenarios};
+use faultline_api::Network;
+use faultline_api::scenarios::read_scenarios;
 use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::Budget;
 use faultline_executor::{Ending, Scenario};
 
 const PAID: &str = "s p Pack x-Book Book j Ship e";
@@ -9,29 +9,24 @@ const PAID: &str = "s p Pack x-Book Book j Ship e";
 fn record(notation: &str, clicks: &str) -> String {
     let session = open(notation);
     session
-        .record("Test", &code(&session, clicks), None, &Budget::default())
+        .scenarios()
+        .record("Test", &code(&session, clicks), None)
         .unwrap()
         .write()
 }
 
 fn replay(notation: &str, text: &str) -> Outcome {
     open(notation)
-        .replay(
-            &Scenario::read(text).unwrap()[0],
-            &Budget::default(),
-            |_, outcome| outcome,
-        )
+        .scenarios()
+        .replay(&Scenario::read(text).unwrap()[0])
         .unwrap()
-        .0
+        .outcome
 }
 
-fn counterexample(session: &Session, check: &str) -> String {
+fn counterexample(session: &Document, check: &str) -> String {
     session
-        .counterexample(
-            check,
-            &session.check(&Budget::default()).checks[check],
-            &Budget::default(),
-        )
+        .scenarios()
+        .counterexample(check, &session.checks().standard().checks[check])
         .unwrap()
 }
 
@@ -68,16 +63,17 @@ fn a_scenario_survives_edits_that_do_not_touch_it() {
     let redrawn = faultline_models::bpmn(ORDER)
         .replace("p-Pack", "redrawn")
         .replace("name=\"Pack\"", "name=\"Wrap\"");
-    let session = Session::open(
+    let session = Document::open(
         &[Source {
             name: String::new(),
             bytes: redrawn.into(),
         }],
         Options::default(),
+        &Default::default(),
     )
     .unwrap();
     assert_eq!(
-        session.suite(&[text], &Budget::default()).replays[0]
+        session.scenarios().suite(&[text]).replays[0]
             .finding
             .verdict,
         Verdict::Holds
@@ -126,7 +122,8 @@ fn a_broken_scenario_marks_what_is_new_and_not_the_join_that_waits_for_it() {
 #[test]
 fn a_scenario_that_differs_at_its_first_step_has_a_run_to_show() {
     let suite = open(&ORDER.replace("start:s", "start:t"))
-        .suite(&[record(ORDER, PAID)], &Budget::default());
+        .scenarios()
+        .suite(&[record(ORDER, PAID)]);
     let finding = &suite.replays[0].finding;
     assert_eq!(
         (
@@ -155,7 +152,8 @@ fn a_counterexample_without_an_exit_is_doomed_until_it_gets_one() {
     let model = "start:s > xor:x > end:e  x > xor:m > A > xor:y > m";
     let session = open(model);
     let text = session
-        .record("Test", &code(&session, "s x-m"), None, &Budget::default())
+        .scenarios()
+        .record("Test", &code(&session, "s x-m"), None)
         .unwrap()
         .write();
     assert_eq!(
@@ -175,12 +173,8 @@ fn a_loop_must_lead_back_to_where_it_began() {
     let model = "start:s > xor:m > A > m";
     let session = open(model);
     let text = session
-        .record(
-            "Test",
-            &code(&session, "s m A m"),
-            Some(2),
-            &Budget::default(),
-        )
+        .scenarios()
+        .record("Test", &code(&session, "s m A m"), Some(2))
         .unwrap()
         .write();
     assert_eq!(replay(model, &text).loop_start, Some(2));

@@ -1,5 +1,5 @@
 use crate::*;
-use faultline_api::{Action, Decision};
+use faultline_api::stepper::{Decision, UserAction};
 use faultline_executor::Status::{Active, Disabled, Enabled, Ready};
 use faultline_executor::{Ending, Halt, Status};
 use faultline_models::shapes;
@@ -8,6 +8,7 @@ fn statuses<const N: usize>(notation: &str, clicks: &str, ids: [&str; N]) -> [St
     let session = open(notation);
     ids.map(|id| {
         session
+            .stepper()
             .inspect(&code(&session, clicks), &[], id)
             .unwrap()
             .status
@@ -20,11 +21,12 @@ fn decide(notation: &str, clicks: &str, actions: &str) -> Result<Vec<String>, St
     let session = open(notation);
     let (mut run, mut decisions, mut held) = (code(&session, clicks), Vec::new(), Vec::new());
     for action in actions.split(' ') {
-        let action = Action::Decide(Decision {
+        let action = UserAction::Decide(Decision {
             element: action[1..].into(),
             enable: action.starts_with('+'),
         });
         let acted = session
+            .stepper()
             .act(&run, &decisions, &action, &[])
             .map_err(|error| error.message)?;
         run.extend(acted.steps.into_iter().flat_map(|step| step.code));
@@ -87,6 +89,7 @@ fn the_loser_of_a_race_and_interrupted_work_are_disabled() {
 fn the_history_has_every_round_of_a_loop() {
     let session = open("start:s > xor:m > A > xor:x > end:e  x > m");
     let history = session
+        .stepper()
         .inspect(&code(&session, "s m A x-m m A"), &[], "A")
         .unwrap()
         .history;
@@ -246,12 +249,13 @@ fn a_run_pauses_at_each_token_on_a_flow_and_before_a_start_event() {
     let session = open("start:s > and:p > A > xor:m > and:j > end:e  p > B > m  Never > j");
     let act = |clicks, action, at: &str| {
         session
+            .stepper()
             .act(&code(&session, clicks), &[], &action, &[at.to_owned()])
             .unwrap()
     };
     let second = act(
         "s p A m",
-        Action::Run {
+        UserAction::Run {
             seed: None,
             limit: 100,
         },
@@ -262,10 +266,10 @@ fn a_run_pauses_at_each_token_on_a_flow_and_before_a_start_event() {
         (Some(Halt::Breakpoint("m-j".into())), 2)
     );
     assert_eq!(
-        act("", Action::Begin, "s").halt,
+        act("", UserAction::Begin, "s").halt,
         Some(Halt::Breakpoint("s".into()))
     );
-    assert_eq!(act("", Action::Begin, "A").halt, None);
+    assert_eq!(act("", UserAction::Begin, "A").halt, None);
 }
 
 #[test]
@@ -297,6 +301,7 @@ fn running_on_waits_at_the_last_chance_of_an_event() {
 fn the_end_of_a_run_says_what_waits_or_was_never_received() {
     let session = open(ORDER);
     let end = session
+        .stepper()
         .view(&code(&session, "s p Pack x-Remind Remind r"))
         .unwrap()
         .end
@@ -309,6 +314,7 @@ fn the_end_of_a_run_says_what_waits_or_was_never_received() {
 
     let session = open("pool:P { start:s > A } pool:Q { start:t > xor:x > B  x > C }  A ~> B");
     let end = session
+        .stepper()
         .view(&code(&session, "s A t x-C C"))
         .unwrap()
         .end
@@ -325,6 +331,7 @@ fn a_move_names_its_instance_only_where_there_are_several() {
         let session = open(notation);
         Vec::from_iter(
             session
+                .stepper()
                 .view(&code(&session, clicks))
                 .unwrap()
                 .moves
@@ -356,6 +363,6 @@ fn numbers_that_are_no_run_of_the_model_are_refused() {
         &[0, 1, 3],
         &code(&session, "s p")[2..],
     ] {
-        assert!(session.view(run).is_err(), "{run:?}");
+        assert!(session.stepper().view(run).is_err(), "{run:?}");
     }
 }

@@ -90,7 +90,8 @@ fn any_run_is_the_same_after_being_written_read_and_replayed() {
                 .unwrap();
             let run: Vec<u32> = cursor.steps.iter().flat_map(encode).collect();
             let text = session
-                .record("Random", &run, None, &Budget::default())
+                .scenarios()
+                .record("Random", &run, None)
                 .unwrap()
                 .write();
             let outcome = executor.replay(&Scenario::read(&text).unwrap()[0], &Budget::default());

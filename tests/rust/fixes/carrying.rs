@@ -26,6 +26,7 @@ fn edited(from: &str, to: &str) -> String {
         format!(r#"<definitions xmlns="{MODEL}"><process id="P">{content}</process></definitions>"#)
     };
     open(OWN)
+        .editor()
         .with_edit(&saved(SAVED), &saved(&SAVED.replace(from, to)))
         .unwrap()
 }

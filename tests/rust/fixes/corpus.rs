@@ -1,7 +1,7 @@
 //! Fixes in files as other tools save them.
 
 use crate::fixes;
-use faultline_api::{Options, Session, Source};
+use faultline_api::{Document, Options, Source};
 use faultline_models::{corpus, files_in};
 
 /// The elements and attributes of other namespaces than the standard's.
@@ -30,7 +30,7 @@ fn fixes_of_real_files_keep_their_promise_and_the_vendors_parts() {
             name: path.display().to_string(),
             bytes: std::fs::read(&path).unwrap(),
         };
-        let Ok(session) = Session::open(&[source], Options::default()) else {
+        let Ok(session) = Document::open(&[source], Options::default(), &Default::default()) else {
             continue;
         };
         for fix in fixes(&session) {

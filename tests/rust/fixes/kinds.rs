@@ -1,7 +1,7 @@
 //! Each kind of fix, and when none may be offered.
 
 use crate::{faults, fixes, open, report};
-use faultline_api::fix::Fix;
+use faultline_api::edit::Fix;
 use faultline_bpmn::data::{Declarations, SavedRule};
 use faultline_bpmn::write::with_declarations;
 use faultline_models::bpmn;
@@ -18,7 +18,7 @@ fn titles(text: &str) -> Vec<String> {
 /// The first fix for the model once it is laid out. It must leave no fault, and nothing without a
 /// shape.
 fn cure(text: &str) -> Fix {
-    let fix = fixes(&open(&open(text).drawable_xml(0).unwrap())).remove(0);
+    let fix = fixes(&open(&open(text).exporter().drawing(0).unwrap())).remove(0);
     assert_eq!(faults(&report(&open(&fix.text))), [""; 0]);
     assert!(
         fix.elements
@@ -159,7 +159,8 @@ fn a_catching_event_on_the_border_of_a_task_is_attached() {
     let drawn = open(&bpmn(
         "start:s > A > end:e  boundary:late(timer,on=A) > B > end:f",
     ))
-    .drawable_xml(0)
+    .exporter()
+    .drawing(0)
     .unwrap();
     let detached = drawn.replace(" attachedToRef=\"A\"", "");
     for text in [
@@ -205,9 +206,7 @@ fn a_deadlock_that_a_cancellation_masks_gets_a_fix() {
         "{}  handler:H {{ start:h(message) > Refund }}",
         STUCK.replace("> C >", ">")
     )));
-    let fix = session
-        .fixes(&report(&session), &Default::default())
-        .remove(0);
+    let fix = session.editor().fixes(&report(&session)).remove(0);
     assert!(
         fix.problems == ["j"] && report(&open(&fix.text)).findings.is_empty(),
         "{}",

@@ -5,24 +5,25 @@ mod corpus;
 mod kinds;
 mod swaps;
 
-use faultline_api::fix::Fix;
-use faultline_api::{CheckReport, Options, Session, Source};
+use faultline_api::checks::CheckReport;
+use faultline_api::edit::Fix;
+use faultline_api::{Document, Options, Source};
 use faultline_check::analysis::Verdict;
-use faultline_check::engine::Budget;
 
-fn open(text: &str) -> Session {
-    Session::open(
+fn open(text: &str) -> Document {
+    Document::open(
         &[Source {
             name: "model.bpmn".to_owned(),
             bytes: text.into(),
         }],
         Options::default(),
+        &Default::default(),
     )
     .unwrap()
 }
 
-fn report(session: &Session) -> CheckReport {
-    session.check_all(None, &Budget::default()).unwrap()
+fn report(session: &Document) -> CheckReport {
+    session.checks().all(None).unwrap()
 }
 
 /// The checks that do not hold, and the elements that are flawed.
@@ -31,10 +32,14 @@ fn faults(report: &CheckReport) -> Vec<String> {
         .checks
         .iter()
         .filter(|(_, it)| it.verdict != Verdict::Holds)
-        .map(|(name, _)| name);
+        .map(|(check, _)| check.to_string());
     failing
-        .chain(report.problems.iter().map(|problem| &problem.element))
-        .cloned()
+        .chain(
+            report
+                .problems
+                .iter()
+                .map(|problem| problem.element.clone()),
+        )
         .collect()
 }
 
@@ -63,9 +68,9 @@ fn left_by(fix: &Fix, before: &CheckReport) -> Vec<String> {
 }
 
 /// The suggestions, each of which has kept its promise.
-fn fixes(session: &Session) -> Vec<Fix> {
+fn fixes(session: &Document) -> Vec<Fix> {
     let before = report(session);
-    let fixes = session.fixes(&before, &Budget::default());
+    let fixes = session.editor().fixes(&before);
     fixes.iter().for_each(|fix| drop(left_by(fix, &before)));
     fixes
 }

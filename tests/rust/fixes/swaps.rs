@@ -1,7 +1,6 @@
 //! Sound random models in which one gateway has the wrong type.
 
 use crate::{faults, left_by, open, report};
-use faultline_check::engine::Budget;
 use faultline_models::bpmn;
 use faultline_models::random::{Messaging, Mix, blocks, collaboration, with_faults};
 
@@ -17,7 +16,8 @@ fn most_are_mended(seeds: u64, sound: impl Fn(u64) -> String) {
         }
         broken += 1;
         if !session
-            .fixes(&before, &Budget::default())
+            .editor()
+            .fixes(&before)
             .first()
             .is_some_and(|fix| left_by(fix, &before).is_empty())
         {

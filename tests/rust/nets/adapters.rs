@@ -10,15 +10,15 @@ const RULES: &str = "purchase -> order, card; card, invoice -> payment; parcel -
 
 fn adapt_within(
     bound: u32,
-    one: &Session,
-    other: &Session,
+    one: &Document,
+    other: &Document,
     rules: &str,
 ) -> faultline_base::Result<Adaptation> {
     let terms = Requirements {
         bound,
         goal: faultline_nets::service::Goal::Terminating,
     };
-    Adaptation::new(&[one, other], rules, terms, &Budget::default())
+    Adaptation::new(one, &[other], rules, terms)
 }
 
 fn adapt(one: &str, other: &str, rules: &str) -> Adaptation {
@@ -26,13 +26,16 @@ fn adapt(one: &str, other: &str, rules: &str) -> Adaptation {
 }
 
 fn failures(found: &Adaptation) -> String {
-    failing(found.checks.iter().map(|(name, outcome)| (*name, outcome)))
+    failing(found.checks.iter())
 }
 
 #[test]
 fn the_written_adapter_makes_the_services_fit() {
     let found = adapt(CLIENT, SHOP, RULES);
-    assert_eq!((failures(&found), found.checks.len()), (String::new(), 3));
+    assert_eq!(
+        (failures(&found), found.checks.iter().count()),
+        (String::new(), 3)
+    );
     let all = together(&[
         owfn(CLIENT),
         write_owfn(found.adapter().unwrap()).unwrap(),
@@ -40,9 +43,7 @@ fn the_written_adapter_makes_the_services_fit() {
     ]);
     assert_eq!(faults(&all), "");
     assert_eq!(
-        all.check_rule("!unpack W cash", &Budget::default())
-            .unwrap()
-            .verdict,
+        all.rules().check("!unpack W cash").unwrap().verdict,
         Verdict::Holds
     );
 }
@@ -60,9 +61,9 @@ fn each_rule_is_needed_and_the_refusal_says_what_lacks() {
             ("adaptable".to_owned(), true)
         );
         assert!(
-            found.checks[0].1.message.contains(hint),
+            found.checks["adaptable"].message.contains(hint),
             "{}",
-            found.checks[0].1.message
+            found.checks["adaptable"].message
         );
     }
 }
@@ -79,7 +80,11 @@ fn the_controller_waits_to_learn_which_message_to_make() {
         "t: i > o",
         "-> x; -> y;",
     );
-    assert!(silent.checks[0].1.message.contains("has no partner at all"));
+    assert!(
+        silent.checks["adaptable"]
+            .message
+            .contains("has no partner at all")
+    );
 }
 
 #[test]
@@ -189,19 +194,13 @@ fn an_adapter_that_only_keeps_a_server_busy_is_not_offered() {
     let client = net("query: i > p !query; read: p ?result > o");
     let server = "take: i ?ask > p; reply: p > i !answer; stop: i ?quit > o";
     let endless = owfn(server).replace("FINALMARKING o", "NOFINALMARKING");
-    let verdict = |server: &Session, rules| {
-        let found = Adaptation::new(
-            &[&client, server],
-            rules,
-            Requirements::default(),
-            &Budget::default(),
-        )
-        .unwrap();
+    let verdict = |server: &Document, rules| {
+        let found = Adaptation::new(&client, &[server], rules, Requirements::default()).unwrap();
         assert_eq!(
             found.adapter().is_some(),
-            found.checks[0].1.verdict == Verdict::Holds
+            found.checks["adaptable"].verdict == Verdict::Holds
         );
-        found.checks[0].1.verdict
+        found.checks["adaptable"].verdict
     };
     assert!(
         endless.contains("NOFINALMARKING")

@@ -22,11 +22,11 @@ fn policy(rules: &[&str], reserved: &[&str]) -> Policy {
 }
 
 fn ruling(
-    baseline: &[&Session],
+    baseline: &[&Document],
     policy: Policy,
-    service: &Session,
+    service: &Document,
 ) -> faultline_base::Result<Ruling> {
-    Baseline::new(baseline.to_vec(), policy, &Budget::default())?.admit(service, &Budget::default())
+    Baseline::new(baseline.to_vec(), policy)?.admit(service)
 }
 
 fn unmet(ruling: &Ruling) -> String {
@@ -34,7 +34,7 @@ fn unmet(ruling: &Ruling) -> String {
         ruling
             .criteria
             .iter()
-            .map(|criterion| (criterion.name.as_str(), &criterion.outcome)),
+            .map(|criterion| (&criterion.check, &criterion.outcome)),
     )
 }
 
@@ -142,7 +142,7 @@ fn diagrams_in_several_files_are_one_baseline() {
     let back =
         diagram("pool:B { start:s > receive:fine > send:done > end:e } pool:X X ~> fine done ~> X");
     let judge =
-        |service: &Session| ruling(&[&back, &front], policy(&["<> Close"], &[]), service).unwrap();
+        |service: &Document| ruling(&[&back, &front], policy(&["<> Close"], &[]), service).unwrap();
     let pool = "pool:N { start:s > receive:check > xor:x > send:fine > end:e MORE } pool:X X ~> check fine ~> X";
     assert_eq!(unmet(&judge(&diagram(&pool.replace("MORE", "")))), "");
     let refused = judge(&diagram(&pool.replace("MORE", "x > e")));
@@ -183,7 +183,7 @@ fn example_text(name: &str) -> String {
     .unwrap()
 }
 
-fn example(name: &str) -> Session {
+fn example(name: &str) -> Document {
     read(example_text(name)).unwrap()
 }
 
@@ -206,7 +206,7 @@ fn the_smart_home_refuses_a_silent_service_however_it_spells_and_whatever_is_res
             .zip([&[][..], &["dose safe", "Dose_Conflict"], &["dose safe"]])
     {
         let judge =
-            |service: &Session| unmet(&ruling(&[&home], policy(&[], reserved), service).unwrap());
+            |service: &Document| unmet(&ruling(&[&home], policy(&[], reserved), service).unwrap());
         assert_eq!(judge(&respelled("interaction-check.owfn", case)), "");
         let faulty = [
             respelled("sugar-monitor.owfn", case),
@@ -343,11 +343,7 @@ fn rules_on_random_services_agree_with_their_composition_as_nets() {
             // left is no deadlock here.
             let is_left = rule.contains("deadlock")
                 && outcome(&composed, "messages-delivered").verdict != Verdict::Holds;
-            let Some(expected) = composed
-                .check_rule(rule, &Budget::default())
-                .ok()
-                .filter(|_| !is_left)
-            else {
+            let Some(expected) = composed.rules().check(rule).ok().filter(|_| !is_left) else {
                 continue;
             };
             assert_eq!(

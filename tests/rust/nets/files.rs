@@ -31,7 +31,7 @@ fn both_header_styles_give_the_same_net() {
         ported,
         format!("\u{feff}{{ a comment }}\r\n{}", PLAIN.replace('\n', "\r\n")),
     ] {
-        let net = read(text).unwrap().petri(&Budget::default()).unwrap();
+        let net = read(text).unwrap().exporter().petri().unwrap();
         let kind = |name| {
             net.places
                 .iter()
@@ -123,14 +123,14 @@ fn pnml_has_weights_and_inhibitors_and_ends_on_its_sinks() {
     .unwrap();
     assert_eq!(states(&held_back).unwrap(), "2");
     assert!(
-        exported(&held_back, Format::Owfn)
+        exported(&held_back, ExportFormat::Owfn)
             .err()
             .unwrap()
             .message
             .contains("inhibitor arc from \"o\" to \"t\"")
     );
     assert_eq!(
-        states(&exported(&held_back, Format::Pnml).unwrap()).unwrap(),
+        states(&exported(&held_back, ExportFormat::Pnml).unwrap()).unwrap(),
         "2"
     );
 }
@@ -138,7 +138,7 @@ fn pnml_has_weights_and_inhibitors_and_ends_on_its_sinks() {
 #[test]
 fn names_stay_text_in_the_drawing_and_in_pnml() {
     let session = read(PLAIN.replace('x', "<x>&\"")).unwrap();
-    let drawing = session.drawable_xml(0).unwrap();
+    let drawing = session.exporter().drawing(0).unwrap();
     let document = roxmltree::Document::parse(&drawing).unwrap();
     let kind = |name| {
         let node = document
@@ -152,7 +152,7 @@ fn names_stay_text_in_the_drawing_and_in_pnml() {
         ["internal", "final", "input", "output"]
     );
     assert!(
-        exported(&session, Format::Pnml)
+        exported(&session, ExportFormat::Pnml)
             .unwrap()
             .net
             .elements
@@ -165,8 +165,8 @@ fn names_stay_text_in_the_drawing_and_in_pnml() {
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_open_nets_of_the_corpus_are_drawn_and_survive_both_formats() {
     let folder = corpus("open-nets");
-    let shape = |session: &Session| {
-        let net = session.petri(&Budget::default()).unwrap();
+    let shape = |session: &Document| {
+        let net = session.exporter().petri().unwrap();
         let arcs = net.arcs().map(|arc| {
             format!(
                 "{} {:?} {} {}",
@@ -185,9 +185,13 @@ fn the_open_nets_of_the_corpus_are_drawn_and_survive_both_formats() {
     };
     for file in files_in(&folder, "owfn") {
         let session = read(std::fs::read(&file).unwrap()).unwrap();
-        let back = exported(&exported(&session, Format::Pnml).unwrap(), Format::Owfn).unwrap();
+        let back = exported(
+            &exported(&session, ExportFormat::Pnml).unwrap(),
+            ExportFormat::Owfn,
+        )
+        .unwrap();
         assert!(shape(&session) == shape(&back), "{file:?}");
-        assert!(session.drawable_xml(0).is_ok(), "{file:?}");
+        assert!(session.exporter().drawing(0).is_ok(), "{file:?}");
     }
 }
 
@@ -228,9 +232,7 @@ fn standard_pnml_keeps_to_the_grammar_and_loses_nothing() {
         ),
     ];
     for session in sessions {
-        let text = session
-            .export(Format::Pnml2009, None, &Budget::default())
-            .unwrap();
+        let text = session.exporter().write(ExportFormat::Pnml2009).unwrap();
         assert!(
             keeps_to_the_grammar(
                 faultline_base::text::parse_xml(&text)
@@ -239,11 +241,7 @@ fn standard_pnml_keeps_to_the_grammar_and_loses_nothing() {
             ),
             "{text}"
         );
-        let extended = |session: &Session| {
-            session
-                .export(Format::Pnml, None, &Budget::default())
-                .unwrap()
-        };
+        let extended = |session: &Document| session.exporter().write(ExportFormat::Pnml).unwrap();
         assert_eq!(
             extended(&read(&text).unwrap()),
             extended(&read(extended(&session)).unwrap())
@@ -256,10 +254,7 @@ fn mcrl2_gets_its_own_silent_label_and_no_multi_action() {
     let model =
         faultline_models::bpmn("start:s > A > i > tau").replace("name=\"A\"", "name=\"1) yes|no\"");
     let labels = |format| {
-        let text = read(&model)
-            .unwrap()
-            .export(format, None, &Budget::default())
-            .unwrap();
+        let text = read(&model).unwrap().exporter().write(format).unwrap();
         Vec::from_iter(
             text.lines()
                 .skip(1)
@@ -267,6 +262,9 @@ fn mcrl2_gets_its_own_silent_label_and_no_multi_action() {
         )
         .join(" ")
     };
-    assert_eq!(labels(Format::AutMcrl2), r#""tau" "1] yes/no" "i_" "tau_""#);
-    assert_eq!(labels(Format::Aut), r#"i "1) yes|no" "i_" "tau_""#);
+    assert_eq!(
+        labels(ExportFormat::AutMcrl2),
+        r#""tau" "1] yes/no" "i_" "tau_""#
+    );
+    assert_eq!(labels(ExportFormat::Aut), r#"i "1) yes|no" "i_" "tau_""#);
 }

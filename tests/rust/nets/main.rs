@@ -6,9 +6,9 @@ mod files;
 mod translations;
 mod verdicts;
 
-use faultline_api::{Format, Options, Session, Source};
+use faultline_api::export::ExportFormat;
+use faultline_api::{Document, Options, Source};
 use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::Budget;
 use faultline_check::net::ElementKind;
 use faultline_models::nets::owfn;
 use std::collections::BTreeSet;
@@ -20,38 +20,46 @@ fn source(name: &str, text: impl AsRef<[u8]>) -> Source {
     }
 }
 
-fn read(text: impl AsRef<[u8]>) -> faultline_base::Result<Session> {
-    Session::open(&[source("model", text)], Options::default())
+fn read(text: impl AsRef<[u8]>) -> faultline_base::Result<Document> {
+    Document::open(
+        &[source("model", text)],
+        Options::default(),
+        &Default::default(),
+    )
 }
 
-fn net(notation: &str) -> Session {
+fn net(notation: &str) -> Document {
     read(owfn(notation)).unwrap()
 }
 
-fn diagram(notation: &str) -> Session {
+fn diagram(notation: &str) -> Document {
     read(faultline_models::bpmn(notation)).unwrap()
 }
 
-fn together(texts: &[String]) -> Session {
-    Session::open(
+fn together(texts: &[String]) -> Document {
+    Document::open(
         &Vec::from_iter(texts.iter().map(|text| source("part", text))),
         Options::default(),
+        &Default::default(),
     )
     .unwrap()
 }
 
-fn exported(session: &Session, format: Format) -> faultline_base::Result<Session> {
+fn exported(session: &Document, format: ExportFormat) -> faultline_base::Result<Document> {
     session
-        .export(format, None, &Budget::default())
+        .exporter()
+        .write(format)
         .map(|text| read(text).unwrap())
 }
 
-fn outcome(session: &Session, check: &str) -> Outcome {
-    session.check(&Budget::default()).checks[check].clone()
+fn outcome(session: &Document, check: &str) -> Outcome {
+    session.checks().standard().checks[check].clone()
 }
 
 /// The names that do not hold, each with `?` if it is unknown.
-fn failing<'a>(outcomes: impl IntoIterator<Item = (&'a str, &'a Outcome)>) -> String {
+fn failing<'a>(
+    outcomes: impl IntoIterator<Item = (&'a faultline_api::checks::CheckId, &'a Outcome)>,
+) -> String {
     let open = outcomes
         .into_iter()
         .filter(|(_, outcome)| outcome.verdict != Verdict::Holds);
@@ -65,23 +73,17 @@ fn failing<'a>(outcomes: impl IntoIterator<Item = (&'a str, &'a Outcome)>) -> St
     Vec::from_iter(open.map(|(name, outcome)| format!("{name}{}", mark(outcome)))).join(", ")
 }
 
-fn faults(session: &Session) -> String {
-    failing(
-        session
-            .check(&Budget::default())
-            .checks
-            .iter()
-            .map(|(name, outcome)| (name.as_str(), outcome)),
-    )
+fn faults(session: &Document) -> String {
+    failing(session.checks().standard().checks.iter())
 }
 
-fn states(session: &Session) -> Option<String> {
-    session.states(false, &Budget::default()).states
+fn states(session: &Document) -> Option<String> {
+    session.states().count().states
 }
 
 /// Every sequence of up to `longest` task names, and again with `.` where the run can then be
 /// finished. `None` if it takes more than a moment.
-fn sequences(session: &Session, longest: usize) -> Option<BTreeSet<String>> {
+fn sequences(session: &Document, longest: usize) -> Option<BTreeSet<String>> {
     let (net, mut found, mut seen) = (&session.net, BTreeSet::new(), BTreeSet::new());
     let mut open = vec![(net.initial.clone(), Vec::<&str>::new())];
     while let Some((state, tasks)) = open.pop() {

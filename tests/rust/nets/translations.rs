@@ -6,7 +6,7 @@ use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, wit
 use faultline_models::{bpmn, nets};
 
 /// Whether the two were small enough to compare.
-fn compare(source: &Session, copy: &Session, what: &str) -> bool {
+fn compare(source: &Document, copy: &Document, what: &str) -> bool {
     let Some((expected, found)) = sequences(source, 5).zip(sequences(copy, 5)) else {
         return false;
     };
@@ -19,7 +19,7 @@ fn compare(source: &Session, copy: &Session, what: &str) -> bool {
     true
 }
 
-fn is_small(session: &Session) -> bool {
+fn is_small(session: &Document) -> bool {
     let (net, mut seen, mut open) = (
         &session.net,
         BTreeSet::new(),
@@ -51,11 +51,16 @@ fn random_diagrams_keep_their_runs_as_nets() {
             network: Network::ALL[seed as usize % 7],
             ..Options::default()
         };
-        let session = Session::open(&[source("model", bpmn(&notation))], options).unwrap();
+        let session = Document::open(
+            &[source("model", bpmn(&notation))],
+            options,
+            &Default::default(),
+        )
+        .unwrap();
         if is_small(&session) {
             compared += usize::from(compare(
                 &session,
-                &exported(&session, Format::Pnml).unwrap(),
+                &exported(&session, ExportFormat::Pnml).unwrap(),
                 &notation,
             ));
         }
@@ -73,7 +78,7 @@ fn random_nets_keep_their_runs_as_diagrams() {
             6,
             if seed % 2 == 0 { &[] } else { &["?a", "!b"] },
         );
-        match exported(&net(&notation), Format::Bpmn) {
+        match exported(&net(&notation), ExportFormat::Bpmn) {
             Ok(copy) => compared += usize::from(compare(&net(&notation), &copy, &notation)),
             Err(refusal) => assert!(
                 refusal.message.starts_with("BPMN cannot hold"),
@@ -89,7 +94,7 @@ fn the_messages_of_a_black_box_become_the_interface() {
     let shop = diagram(
         "pool:Shop { start:s > receive:Take > send:Ship > end:e } pool:Buyer Buyer ~> Take Ship ~> Buyer",
     );
-    let text = shop.export(Format::Owfn, None, &Budget::default()).unwrap();
+    let text = shop.exporter().write(ExportFormat::Owfn).unwrap();
     assert!(
         text.contains("INPUT Take;") && text.contains("OUTPUT Ship;"),
         "{text}"
@@ -102,17 +107,17 @@ fn a_state_space_becomes_a_state_machine() {
     let lts = read("des (0, 3, 3)\n(0, \"a\", 1)\n(1, \"b\", 0)\n(1, \"c\", 2)\n").unwrap();
     assert!(compare(
         &lts,
-        &exported(&lts, Format::Pnml).unwrap(),
+        &exported(&lts, ExportFormat::Pnml).unwrap(),
         "an LTS"
     ));
 }
 
 #[test]
 fn what_a_format_cannot_hold_is_named() {
-    let refusal = |session: Session, format| exported(&session, format).err().unwrap().message;
-    assert!(refusal(net("t: i #go > o"), Format::Bpmn).contains("synchronous label \"go\""));
+    let refusal = |session: Document, format| exported(&session, format).err().unwrap().message;
+    assert!(refusal(net("t: i #go > o"), ExportFormat::Bpmn).contains("synchronous label \"go\""));
     let endless = diagram("start:s > xor:m > and:f > m  f > A > or:j > end:e  f > B > j");
-    assert!(refusal(endless, Format::Owfn).contains("endlessly many states"));
+    assert!(refusal(endless, ExportFormat::Owfn).contains("endlessly many states"));
     let recursive = diagram("process:P { start:s > xor:x > call:C(calls=P)  x > A }");
-    assert!(refusal(recursive, Format::Pnml).contains("recursive call \"C\""));
+    assert!(refusal(recursive, ExportFormat::Pnml).contains("recursive call \"C\""));
 }

@@ -134,15 +134,13 @@ fn a_run_may_end_in_a_final_marking_that_could_go_on() {
         (String::new(), "2".to_owned())
     );
     assert_eq!(
-        server
-            .check_rule("<> serve", &Budget::default())
-            .unwrap()
-            .verdict,
+        server.rules().check("<> serve").unwrap().verdict,
         Verdict::Violated
     );
     assert_eq!(
         server
-            .check_rule("[] (serve -> <> reply)", &Budget::default())
+            .rules()
+            .check("[] (serve -> <> reply)")
             .unwrap()
             .verdict,
         Verdict::Holds
@@ -155,7 +153,8 @@ fn a_rule_can_name_places_and_messages() {
     for name in ["request", "answer", "p"] {
         assert_eq!(
             session
-                .check_rule(&format!("[] !{name}"), &Budget::default())
+                .rules()
+                .check(&format!("[] !{name}"))
                 .unwrap()
                 .verdict,
             Verdict::Violated
@@ -174,11 +173,11 @@ fn a_deadlock_is_blamed_on_its_choice_and_colored() {
         "{}",
         stuck.message
     );
-    let mut colored = session.colors(None, &Budget::default()).unwrap();
-    let report = colored.report(&session, &Budget::default());
+    let mut colored = session.colors(None).unwrap();
+    let report = colored.report();
     assert_eq!(report.start, Some(Color::Neutral));
     assert!(report.red.contains(&"lose".to_owned()) && report.green.contains(&"keep".to_owned()));
-    let painted = colored.painted(&session, 0).unwrap();
+    let painted = colored.painted(0).unwrap();
     let shape = painted
         .split('<')
         .find(|tag| tag.contains("bpmnElement=\"lose\""))
@@ -188,14 +187,11 @@ fn a_deadlock_is_blamed_on_its_choice_and_colored() {
 
 #[test]
 fn a_race_in_a_net_is_unfolded_into_its_two_orders() {
-    let (session, budget) = (
-        net("fork: i > p q; a: p > r; b: q > s; join: r s > o"),
-        Budget::default(),
-    );
+    let session = net("fork: i > p q; a: p > r; b: q > s; join: r s > o");
     let unfolded = session
-        .colors(Some("b happens only after a"), &budget)
+        .colors(Some("b happens only after a"))
         .unwrap()
-        .unfolded(&session, &budget)
+        .unfolded()
         .unwrap();
     assert_eq!(
         sequences(&read(&unfolded.xml).unwrap(), 5),
@@ -211,9 +207,9 @@ fn a_race_in_a_net_is_unfolded_into_its_two_orders() {
     }
     assert!(
         session
-            .colors(Some("b happens only after r"), &budget)
+            .colors(Some("b happens only after r"))
             .unwrap()
-            .unfolded(&session, &budget)
+            .unfolded()
             .is_err()
     );
 }

@@ -1,12 +1,12 @@
 use crate::models::{completes, holds, model, open, variable, with_data};
-use faultline_api::Session;
+use faultline_api::Document;
 use faultline_bpmn::data::{Declarations, Strangers};
 use faultline_check::analysis::Verdict;
 use faultline_check::net::State;
 use faultline_models::bpmn;
 
 /// A model whose conditional flows have these conditions, in order.
-fn conditioned(notation: &str, conditions: &[&str]) -> Session {
+fn conditioned(notation: &str, conditions: &[&str]) -> Document {
     let escaped = conditions
         .iter()
         .map(|text| format!("><![CDATA[{text}]]><"));
@@ -226,6 +226,7 @@ fn a_wrong_declaration_is_refused_with_its_reason() {
         (vec![wide("n"), wide("m")], "more than 1024 ways"),
     ] {
         let error = session
+            .editor()
             .with_declarations(&Declarations {
                 variables,
                 ..Declarations::default()
@@ -255,9 +256,10 @@ fn suggested_variables_make_each_condition_both_true_and_false() {
         variable("rush", "boolean", "", &renewed("A")),
         variable("age", "4, 5", "", &renewed("A")),
     ];
-    assert_eq!(session.data_overview().suggestions, expected);
+    assert_eq!(session.editor().data_overview().suggestions, expected);
     assert_eq!(
         with_data(&session, &expected[1..], &[])
+            .editor()
             .data_overview()
             .suggestions,
         expected[..1]
@@ -274,14 +276,14 @@ fn tying_two_choices_rules_out_the_runs_where_they_disagree() {
     );
     assert_eq!(completes(&free).verdict, Verdict::Violated);
     assert_eq!(
-        free.data_overview().ties,
+        free.editor().data_overview().ties,
         [("y".to_owned(), "x".to_owned())]
     );
-    let tied = open(&free.with_tie("x", "y").unwrap());
+    let tied = open(&free.editor().with_tie("x", "y").unwrap());
     assert_eq!(completes(&tied).verdict, Verdict::Holds);
     assert!(holds(&tied, "GetGoods can happen") && holds(&tied, "GetRefusal can happen"));
-    assert!(tied.data_overview().ties.is_empty());
-    assert!(free.with_tie("x", "SendGoods").is_err());
+    assert!(tied.editor().data_overview().ties.is_empty());
+    assert!(free.editor().with_tie("x", "SendGoods").is_err());
 }
 
 #[test]
@@ -292,7 +294,7 @@ fn choices_that_are_tied_in_a_loop_can_still_leave_it() {
          Object ~> GetReview  Accept ~> GetReview  Revise ~> GetRevision",
     );
     assert_eq!(completes(&free).verdict, Verdict::Violated);
-    let tied = open(&free.with_tie("x", "y").unwrap());
+    let tied = open(&free.editor().with_tie("x", "y").unwrap());
     assert_eq!(completes(&tied).verdict, Verdict::Holds);
     assert!(holds(&tied, "Accept can happen after Object"));
 }
@@ -301,7 +303,7 @@ fn choices_that_are_tied_in_a_loop_can_still_leave_it() {
 fn values_that_may_be_meant_otherwise_are_refused_when_typed() {
     let session = model("start:s > A");
     let declare = |values: &str| {
-        session.with_declarations(&Declarations {
+        session.editor().with_declarations(&Declarations {
             variables: vec![variable("n", values, "", &[])],
             ..Declarations::default()
         })
@@ -345,6 +347,7 @@ fn a_file_with_ambiguous_values_opens_and_says_how_they_are_read() {
     };
     let session = open(
         &model("start:s > A")
+            .editor()
             .with_declarations(&declarations)
             .unwrap()
             .replace("1..5", "1-5"),
@@ -357,6 +360,7 @@ fn a_file_with_ambiguous_values_opens_and_says_how_they_are_read() {
     );
     assert!(
         session
+            .editor()
             .with_declarations(&session.data.declarations)
             .is_ok()
     );

@@ -1,26 +1,26 @@
 //! Opens test models, with or without data.
 
-use faultline_api::{Options, Session, Source};
+use faultline_api::{Document, Options, Source};
 use faultline_bpmn::data::{Assignment, Declarations, DeclaredCondition, DeclaredVariable};
 use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::Budget;
 use faultline_models::bpmn;
 
-pub fn try_open(xml: &str, options: Options) -> faultline_base::Result<Session> {
-    Session::open(
+pub fn try_open(xml: &str, options: Options) -> faultline_base::Result<Document> {
+    Document::open(
         &[Source {
             name: "model.bpmn".into(),
             bytes: xml.into(),
         }],
         options,
+        &Default::default(),
     )
 }
 
-pub fn open(xml: &str) -> Session {
+pub fn open(xml: &str) -> Document {
     try_open(xml, Options::default()).unwrap()
 }
 
-pub fn model(notation: &str) -> Session {
+pub fn model(notation: &str) -> Document {
     open(&bpmn(notation))
 }
 
@@ -42,10 +42,10 @@ pub fn variable(name: &str, values: &str, first: &str, sets: &[(&str, &str)]) ->
 
 /// The model after these variables and conditions were saved in it.
 pub fn with_data(
-    session: &Session,
+    session: &Document,
     variables: &[DeclaredVariable],
     conditions: &[(&str, &str)],
-) -> Session {
+) -> Document {
     let conditions = conditions.iter().map(|&(flow, text)| DeclaredCondition {
         flow: flow.into(),
         text: text.into(),
@@ -56,19 +56,20 @@ pub fn with_data(
         ..Declarations::default()
     };
     try_open(
-        &session.with_declarations(&declarations).unwrap(),
+        &session.editor().with_declarations(&declarations).unwrap(),
         session.options,
     )
     .unwrap()
 }
 
-pub fn outcome(session: &Session, rule: &str) -> Outcome {
+pub fn outcome(session: &Document, rule: &str) -> Outcome {
     session
-        .check_rule(rule, &Budget::default())
+        .rules()
+        .check(rule)
         .unwrap_or_else(|error| panic!("{rule}: {error}"))
 }
 
-pub fn holds(session: &Session, rule: &str) -> bool {
+pub fn holds(session: &Document, rule: &str) -> bool {
     let outcome = outcome(session, rule);
     assert_ne!(
         outcome.verdict,
@@ -79,6 +80,6 @@ pub fn holds(session: &Session, rule: &str) -> bool {
     outcome.verdict == Verdict::Holds
 }
 
-pub fn completes(session: &Session) -> Outcome {
-    session.check(&Budget::default()).checks["completes"].clone()
+pub fn completes(session: &Document) -> Outcome {
+    session.checks().standard().checks["completes"].clone()
 }

@@ -1,15 +1,14 @@
 //! Every property that the five papers print, on a model that keeps it and on a faulty twin.
 
 use crate::models::{holds, model, open};
-use faultline_api::Session;
+use faultline_api::Document;
 use faultline_check::analysis::Verdict;
-use faultline_check::engine::Budget;
 
 const AIR_SUPPORT: &str = include_str!("../../../www/examples/close-air-support.bpmn");
 const RECORDS: &str = include_str!("../../../www/examples/medicine-records.bpmn");
 
 #[track_caller]
-fn tells_apart(rule: &str, right: &Session, faulty: &Session) {
+fn tells_apart(rule: &str, right: &Document, faulty: &Document) {
     assert_eq!(
         (holds(right, rule), holds(faulty, rule)),
         (true, false),
@@ -24,7 +23,8 @@ fn changed(xml: &str, old: &str, new: &str) -> String {
 
 fn saved_verdicts(xml: &str) -> Vec<Verdict> {
     open(xml)
-        .check_saved_rules(&Budget::default())
+        .rules()
+        .check_saved()
         .into_iter()
         .map(|(_, outcome)| outcome.verdict)
         .collect()

@@ -1,7 +1,7 @@
 //! Rules and conditions follow a task or a variable that gets another name.
 
 use crate::models::{completes, holds, model, open, variable, with_data};
-use faultline_api::Session;
+use faultline_api::Document;
 use faultline_bpmn::data::{Declarations, SavedRule};
 use faultline_check::analysis::Verdict;
 
@@ -12,21 +12,21 @@ fn rule(name: &str, text: &str) -> SavedRule {
     }
 }
 
-fn redeclared(session: &Session, change: impl FnOnce(&mut Declarations)) -> Session {
+fn redeclared(session: &Document, change: impl FnOnce(&mut Declarations)) -> Document {
     let mut declarations = session.data.declarations.clone();
     change(&mut declarations);
-    open(&session.with_declarations(&declarations).unwrap())
+    open(&session.editor().with_declarations(&declarations).unwrap())
 }
 
 /// The task with the id `A` is called "Pack goods".
-fn packing() -> Session {
+fn packing() -> Document {
     open(&model("start:s > A > B > end:e").texts[0].replace("name=\"A\"", "name=\"Pack goods\""))
 }
 
-fn with_task_renamed(session: &Session, from: &str, to: &str) -> Session {
+fn with_task_renamed(session: &Document, from: &str, to: &str) -> Document {
     let before = &session.texts[0];
     let after = before.replace(&format!("name=\"{from}\""), &format!("name=\"{to}\""));
-    open(&session.with_edit(before, &after).unwrap())
+    open(&session.editor().with_edit(before, &after).unwrap())
 }
 
 fn after_renaming_task(text: &str, to: &str) -> String {
@@ -127,6 +127,7 @@ fn a_setter_and_a_rule_that_is_called_by_its_text_follow_a_task() {
     );
     assert!(holds(&renamed, "<> ok"));
     let back = renamed
+        .editor()
         .rule_after(&rule("Mine", "<> Box"), &session.texts[0])
         .unwrap();
     assert_eq!(back, rule("Mine", "<> \"Pack goods\""));

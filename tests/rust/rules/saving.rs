@@ -2,7 +2,7 @@
 
 use crate::models::{model, open, try_open, variable};
 use faultline_api::Options;
-use faultline_base::text::decode;
+use faultline_api::text::decode;
 use faultline_bpmn::data::{Declarations, DeclaredCondition, SavedRule};
 use faultline_bpmn::write::with_declarations;
 use faultline_models::{bpmn, corpus, files_in};
@@ -102,6 +102,7 @@ fn the_files_of_every_tool_take_rules() {
 #[test]
 fn declarations_that_could_be_misread_are_refused_at_their_line() {
     let saved = model("start:s > A")
+        .editor()
         .with_declarations(&declarations())
         .unwrap();
     assert_eq!(open(&saved).data.declarations, declarations());

@@ -4,7 +4,7 @@
 use crate::ltl::Ltl;
 use crate::models::{holds, try_open, variable, with_data};
 use fastrand::Rng;
-use faultline_api::{Network, Options, Session};
+use faultline_api::{Document, Network, Options};
 use faultline_check::net::ElementKind;
 use faultline_check::property::Claim;
 use faultline_export::promela;
@@ -31,7 +31,7 @@ fn shell(folder: &Path, command: &str) -> String {
 
 /// Whether the model can get stuck, by the firing rule alone. `None` if it has too many states for
 /// a quick test.
-fn can_get_stuck(session: &Session) -> Option<bool> {
+fn can_get_stuck(session: &Document) -> Option<bool> {
     let net = &session.net;
     let (mut seen, mut open, mut is_stuck) = (
         HashSet::from([net.initial.clone()]),
@@ -52,12 +52,12 @@ fn can_get_stuck(session: &Session) -> Option<bool> {
 }
 
 /// Returns how many of the rules hold.
-fn compare(name: &str, session: &Session, texts: &[String]) -> usize {
+fn compare(name: &str, session: &Document, texts: &[String]) -> usize {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("spin-{name}"));
     std::fs::create_dir_all(&folder).unwrap();
     let rules: Vec<_> = texts
         .iter()
-        .map(|text| (String::new(), session.rule(text).unwrap()))
+        .map(|text| (String::new(), session.rules().read(text).unwrap()))
         .collect();
     std::fs::write(
         folder.join("model.pml"),
@@ -92,7 +92,7 @@ fn compare(name: &str, session: &Session, texts: &[String]) -> usize {
     holding
 }
 
-fn unfair(xml: &str, network: Network) -> Session {
+fn unfair(xml: &str, network: Network) -> Document {
     try_open(
         xml,
         Options {
@@ -104,7 +104,7 @@ fn unfair(xml: &str, network: Network) -> Session {
     .unwrap()
 }
 
-fn ids(session: &Session, wanted: impl Fn(ElementKind) -> bool) -> Vec<String> {
+fn ids(session: &Document, wanted: impl Fn(ElementKind) -> bool) -> Vec<String> {
     session
         .net
         .elements
@@ -114,7 +114,7 @@ fn ids(session: &Session, wanted: impl Fn(ElementKind) -> bool) -> Vec<String> {
         .collect()
 }
 
-fn random_model(seed: u64, rng: &mut Rng) -> Session {
+fn random_model(seed: u64, rng: &mut Rng) -> Document {
     let notation = match seed % 4 {
         0 => random::with_faults(seed, &random::blocks(seed, 6, Mix::FLAT), rng.usize(..2)),
         1 => random::collaboration(
@@ -162,7 +162,7 @@ fn random_model(seed: u64, rng: &mut Rng) -> Session {
     with_data(&session, &variables, &conditions)
 }
 
-fn random_rules(session: &Session, rng: &mut Rng) -> Vec<String> {
+fn random_rules(session: &Document, rng: &mut Rng) -> Vec<String> {
     let tasks = ids(session, |kind| kind == ElementKind::Task);
     let others = ids(session, |kind| {
         kind.is_event()
@@ -254,12 +254,14 @@ fn only_a_formula_without_next_goes_out_as_ltl() {
     let session = unfair(&bpmn("start:s > A > B"), Network::Bag);
     assert!(
         session
+            .exporter()
             .promela(Some("[] (A -> <> B)"))
             .unwrap()
             .contains("ltl rule1_property {")
     );
     assert!(
         session
+            .exporter()
             .promela(Some("[] (A -> X B)"))
             .unwrap()
             .contains("never rule1_property {")

@@ -51,7 +51,7 @@ fn the_guard_says_what_firing_both_tasks_shows() {
             .flat_map(|&a| tasks.iter().map(move |&b| (a, b)))
             .filter(|(a, b)| a < b)
         {
-            let property = session.property(&format!(
+            let property = session.rules().property(&format!(
                 "together({:?}, {:?})",
                 net.elements[a].id, net.elements[b].id
             ));

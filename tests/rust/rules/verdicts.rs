@@ -4,7 +4,6 @@ use crate::models::{holds, model, open, outcome, try_open, variable, with_data};
 use faultline_api::Options;
 use faultline_bpmn::data::{Declarations, SavedRule};
 use faultline_check::analysis::Verdict;
-use faultline_check::engine::Budget;
 use faultline_models::bpmn;
 
 #[test]
@@ -151,11 +150,18 @@ fn a_saved_rule_about_a_deleted_task_is_unknown_and_stops_no_other() {
         name: "Same".into(),
         text: text.into(),
     });
-    let xml = model("start:s > A").with_declarations(&Declarations {
-        rules: rules.into(),
-        ..Declarations::default()
-    });
-    let checked = open(&xml.unwrap()).check_saved_rules(&Budget::default());
+    let xml = model("start:s > A")
+        .editor()
+        .with_declarations(&Declarations {
+            rules: rules.into(),
+            ..Declarations::default()
+        });
+    let checked = open(&xml.unwrap()).rules().check_saved();
+    let checked = Vec::from_iter(
+        checked
+            .into_iter()
+            .map(|(check, outcome)| (check.to_string(), outcome)),
+    );
     let verdicts: Vec<_> = checked
         .iter()
         .map(|(name, outcome)| (name.as_str(), outcome.verdict))
@@ -171,6 +177,7 @@ fn a_chart_starts_from_the_messages_of_a_run_or_else_from_its_tasks() {
     let chart = |notation: &str| {
         let session = model(notation);
         session
+            .rules()
             .chart_of(&outcome(&session, "Last can happen").steps)
             .unwrap()
     };

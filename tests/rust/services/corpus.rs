@@ -52,7 +52,7 @@ fn open_nets_have_the_verdicts_and_sizes_of_fiona_and_wendy() {
         );
         let controllable = |goal| {
             let outcome = inquire(&session, Requirements { bound, goal })
-                .verdicts(&session)
+                .verdicts()
                 .remove(0)
                 .1;
             if holds(&outcome) { "yes" } else { "no" }.to_owned()
@@ -128,7 +128,7 @@ fn guidelines_are_judged_as_in_the_tests_of_fiona() {
                 let expected =
                     Guideline::read(&text(&files[0].replace(".og", ".expected.og"))).unwrap();
                 let pruned =
-                    Guideline::read(&written(&last, Product::Guideline, ProductFormat::Fiona))
+                    Guideline::read(&written(&last, Artifact::Guideline, ArtifactFormat::Fiona))
                         .unwrap();
                 assert_eq!(
                     shape(&pruned),

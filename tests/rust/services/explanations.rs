@@ -90,14 +90,14 @@ fn a_service_that_only_goes_round_is_controllable_but_not_usable() {
     let session =
         drawn("pool:P  pool:S { start:s > receive:Ask > send:Tell > Ask }  P ~> Ask  Tell ~> P");
     let checks = inquire(&session, Requirements::default())
-        .report(&session)
+        .report()
         .report
         .checks;
     let failing = Vec::from_iter(
         checks
             .iter()
             .filter(|(_, it)| !holds(it))
-            .map(|(name, _)| &name[..]),
+            .map(|(name, _)| name.to_string()),
     );
     assert_eq!(
         failing,
@@ -138,9 +138,10 @@ fn a_guideline_that_is_too_large_has_no_size_but_its_service_a_verdict() {
     let mut budget = Budget::default();
     budget.bytes = 2 << 20;
     let found = session
-        .inquire(&Brief::default(), &budget)
+        .with_budget(&budget)
+        .service(&ServiceQuery::default())
         .unwrap()
-        .report(&session);
+        .report();
     assert!(holds(&found.report.checks["controllable"]) && found.guideline.nodes.is_none());
     assert_eq!(
         found.guideline.unknown.unwrap(),
@@ -155,7 +156,7 @@ fn a_service_with_endlessly_many_states_is_never_called_controllable_on_a_part_o
          TRANSITION pile CONSUME p; PRODUCE p, heap;  TRANSITION trap CONSUME p, heap:5000; PRODUCE;",
     );
     assert_ne!(
-        inquire(&session, Requirements::default()).verdicts(&session)[0]
+        inquire(&session, Requirements::default()).verdicts()[0]
             .1
             .verdict,
         Verdict::Holds
@@ -173,9 +174,10 @@ fn a_large_process_without_messages_is_judged_by_the_ordinary_engines() {
     ] {
         let session = drawn(&notation);
         let checks = session
-            .inquire(&Brief::default(), &budget)
+            .with_budget(&budget)
+            .service(&ServiceQuery::default())
             .unwrap()
-            .report(&session)
+            .report()
             .report
             .checks;
         assert_eq!(

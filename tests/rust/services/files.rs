@@ -5,7 +5,7 @@ use super::*;
 #[test]
 fn the_guideline_is_written_as_fiona_and_wendy_write_it() {
     let body = |format| {
-        written(&open(ECHO), Product::Guideline, format)
+        written(&open(ECHO), Artifact::Guideline, format)
             .split_whitespace()
             .skip(6)
             .collect::<Vec<_>>()
@@ -13,14 +13,14 @@ fn the_guideline_is_written_as_fiona_and_wendy_write_it() {
     };
     let head = "INTERFACE INPUT answer; OUTPUT ask; NODES";
     assert_eq!(
-        body(ProductFormat::Fiona),
+        body(ArtifactFormat::Fiona),
         format!(
             "{head} 0 : !ask : blue, 1 : true : blue, 2 : ?answer : blue, 3 : final : blue : finalnode; INITIALNODE 0; \
              TRANSITIONS 0 -> 1 : ?answer, 0 -> 2 : !ask, 1 -> 1 : ?answer, 1 -> 1 : !ask, 2 -> 3 : ?answer, 3 -> 1 : ?answer;"
         )
     );
     assert_eq!(
-        body(ProductFormat::Wendy),
+        body(ArtifactFormat::Wendy),
         format!(
             "{head} 1 : ask answer -> 0 ask -> 3 0 : true answer -> 0 ask -> 0 3 : answer answer -> 4 4 : final answer -> 0"
         )
@@ -31,15 +31,23 @@ fn the_guideline_is_written_as_fiona_and_wendy_write_it() {
 fn what_is_written_is_read_back_with_the_same_partners() {
     let service =
         drawn("pool:P  pool:S { start:true(message) > send:Tell > end:e }  P ~> true  Tell ~> P");
-    let partner = open(written(&service, Product::SmallPartner, ProductFormat::Sa));
+    let partner = open(written(
+        &service,
+        Artifact::SmallPartner,
+        ArtifactFormat::Sa,
+    ));
     let files =
-        [ProductFormat::Fiona, ProductFormat::Wendy].map(|format| (Product::Guideline, format));
-    let views = [ProductFormat::Sa, ProductFormat::Owfn, ProductFormat::Pnml]
-        .map(|format| (Product::PublicView, format));
+        [ArtifactFormat::Fiona, ArtifactFormat::Wendy].map(|format| (Artifact::Guideline, format));
+    let views = [
+        ArtifactFormat::Sa,
+        ArtifactFormat::Owfn,
+        ArtifactFormat::Pnml,
+    ]
+    .map(|format| (Artifact::PublicView, format));
     for (product, format) in files
         .into_iter()
         .chain(views)
-        .chain([(Product::InteractionGraph, ProductFormat::Fiona)])
+        .chain([(Artifact::InteractionGraph, ArtifactFormat::Fiona)])
     {
         let text = written(&service, product, format);
         assert!(holds(&matched(&open(&text), &partner)), "{text}");
@@ -53,16 +61,17 @@ fn a_name_stays_text_in_every_format() {
             .replace("name=\"Tell\"", "name=\"&lt;b&gt; &amp; {x}; -&gt; y\""),
     );
     assert!(
-        written(&service, Product::Guideline, ProductFormat::Svg).contains("?&lt;b&gt; &amp; {x}")
+        written(&service, Artifact::Guideline, ArtifactFormat::Svg)
+            .contains("?&lt;b&gt; &amp; {x}")
     );
     let partner = open(written(
         &service,
-        Product::SmallPartner,
-        ProductFormat::Bpmn,
+        Artifact::SmallPartner,
+        ArtifactFormat::Bpmn,
     ));
-    for format in [ProductFormat::Fiona, ProductFormat::Wendy] {
+    for format in [ArtifactFormat::Fiona, ArtifactFormat::Wendy] {
         assert!(holds(&matched(
-            &open(written(&service, Product::Guideline, format)),
+            &open(written(&service, Artifact::Guideline, format)),
             &partner
         )));
     }
@@ -72,8 +81,8 @@ fn a_name_stays_text_in_every_format() {
 fn a_mismatch_comes_with_its_run() {
     let guideline = open(written(
         &open(ECHO),
-        Product::Guideline,
-        ProductFormat::Fiona,
+        Artifact::Guideline,
+        ArtifactFormat::Fiona,
     ));
     let partner = |second: &str| {
         open(format!(
@@ -133,11 +142,15 @@ fn a_message_may_be_named_like_a_word_of_the_formats() {
             "pool:P  pool:S { start:s > receive:Ask > send:a }  P ~> Ask  a ~> P",
         );
         let service = open(model.replace("name=\"Ask\"", &format!("name=\"{word}\"")));
-        let partner = open(written(&service, Product::SmallPartner, ProductFormat::Sa));
-        let guidelines =
-            [ProductFormat::Fiona, ProductFormat::Wendy].map(|format| (Product::Guideline, format));
+        let partner = open(written(
+            &service,
+            Artifact::SmallPartner,
+            ArtifactFormat::Sa,
+        ));
+        let guidelines = [ArtifactFormat::Fiona, ArtifactFormat::Wendy]
+            .map(|format| (Artifact::Guideline, format));
         let views =
-            [ProductFormat::Sa, ProductFormat::Owfn].map(|format| (Product::PublicView, format));
+            [ArtifactFormat::Sa, ArtifactFormat::Owfn].map(|format| (Artifact::PublicView, format));
         assert!(holds(&matched(&service, &partner)), "{word}");
         for (product, format) in guidelines.into_iter().chain(views) {
             let text = written(&service, product, format);

@@ -8,8 +8,8 @@ mod pools;
 mod random;
 mod twins;
 
-use faultline_api::service::{Brief, Inquiry, Product, ProductFormat};
-use faultline_api::{Options, Session, Source};
+use faultline_api::service::{Artifact, ArtifactFormat, ServiceQuery, ServiceStudy};
+use faultline_api::{Document, Options, Source};
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::Budget;
 use faultline_nets::service::{Goal, Requirements};
@@ -23,48 +23,49 @@ const ECHO: &str =
     "PLACE INTERNAL p, q, r; INPUT ask; OUTPUT answer; INITIALMARKING p; FINALMARKING r;
     TRANSITION listen CONSUME p, ask; PRODUCE q;  TRANSITION reply CONSUME q; PRODUCE r, answer;";
 
-fn try_open(text: impl AsRef<[u8]>) -> faultline_base::Result<Session> {
-    Session::open(
+fn try_open(text: impl AsRef<[u8]>) -> faultline_base::Result<Document> {
+    Document::open(
         &[Source {
             name: "model".to_owned(),
             bytes: text.as_ref().to_vec(),
         }],
         Options::default(),
+        &Default::default(),
     )
 }
 
-fn open(text: impl AsRef<[u8]>) -> Session {
+fn open(text: impl AsRef<[u8]>) -> Document {
     try_open(text).unwrap()
 }
 
-fn drawn(notation: &str) -> Session {
+fn drawn(notation: &str) -> Document {
     open(faultline_models::bpmn(notation))
 }
 
-fn inquire(session: &Session, terms: Requirements) -> Inquiry {
+fn inquire(session: &Document, terms: Requirements) -> ServiceStudy<'_> {
     session
-        .inquire(&Brief { pool: None, terms }, &Budget::default())
+        .service(&ServiceQuery { pool: None, terms })
         .unwrap()
 }
 
-fn check(session: &Session, terms: Requirements, name: &str) -> Outcome {
-    inquire(session, terms).report(session).report.checks[name].clone()
+fn check(session: &Document, terms: Requirements, name: &str) -> Outcome {
+    inquire(session, terms).report().report.checks[name].clone()
 }
 
-fn size(session: &Session, terms: Requirements) -> (usize, usize) {
-    let count = inquire(session, terms).count(session);
+fn size(session: &Document, terms: Requirements) -> (usize, usize) {
+    let count = inquire(session, terms).guideline_count();
     (count.nodes.unwrap(), count.edges.unwrap())
 }
 
-fn written(session: &Session, product: Product, format: ProductFormat) -> String {
+fn written(session: &Document, product: Artifact, format: ArtifactFormat) -> String {
     inquire(session, Requirements::default())
-        .write(session, product, format)
+        .write(product, format)
         .unwrap()
 }
 
-fn matched(session: &Session, partner: &Session) -> Outcome {
+fn matched(session: &Document, partner: &Document) -> Outcome {
     inquire(session, Requirements::default())
-        .match_partner(session, partner)
+        .match_partner(partner)
         .unwrap()
         .outcome
 }

@@ -7,8 +7,8 @@ use faultline_models::random::{Mix, blocks};
 const SHOP: &str = "pool:Customer  pool:Shop { start:Order(message) > xor:x > send:Accept > receive:Pay > end:e
     x > send:Refuse > e }  Customer ~> Order  Accept ~> Customer  Refuse ~> Customer  Customer ~> Pay";
 
-fn failing(session: &Session) -> Vec<String> {
-    let report = session.check(&Budget::default());
+fn failing(session: &Document) -> Vec<String> {
+    let report = session.checks().standard();
     let checks = report
         .checks
         .into_iter()
@@ -19,15 +19,12 @@ fn failing(session: &Session) -> Vec<String> {
         .collect()
 }
 
-fn of_pool(session: &Session, pool: &str) -> Inquiry {
+fn of_pool<'a>(session: &'a Document, pool: &str) -> ServiceStudy<'a> {
     session
-        .inquire(
-            &Brief {
-                pool: Some(pool.to_owned()),
-                ..Brief::default()
-            },
-            &Budget::default(),
-        )
+        .service(&ServiceQuery {
+            pool: Some(pool.to_owned()),
+            ..ServiceQuery::default()
+        })
         .unwrap()
 }
 
@@ -49,8 +46,8 @@ fn each_pool_of_a_full_collaboration_is_a_service_with_the_others_as_its_partner
         ("seller", "the partner waits for \"Quote\""),
     ] {
         let mut inquiry = of_pool(&session, pool);
-        assert!(holds(&inquiry.verdicts(&session)[0].1));
-        let found = inquiry.match_drawn(&session).unwrap().outcome;
+        assert!(holds(&inquiry.verdicts()[0].1));
+        let found = inquiry.match_drawn().unwrap().outcome;
         assert!(
             !holds(&found) && found.message.contains(why),
             "{}",
@@ -59,7 +56,7 @@ fn each_pool_of_a_full_collaboration_is_a_service_with_the_others_as_its_partner
         let end = session.net.run(&session.net.initial, &found.steps).unwrap();
         assert!(session.net.steps(&end, 1).is_empty() && session.net.has_tokens(&end));
     }
-    let emptied = open(of_pool(&session, "Buyer").emptied(&session).unwrap());
+    let emptied = open(of_pool(&session, "Buyer").with_black_boxes().unwrap());
     // The partner may take the question and send the quote in either order.
     assert_eq!(
         (
@@ -68,13 +65,10 @@ fn each_pool_of_a_full_collaboration_is_a_service_with_the_others_as_its_partner
         ),
         (4, (4, 4))
     );
-    let unknown = session.inquire(
-        &Brief {
-            pool: Some("Bank".to_owned()),
-            ..Brief::default()
-        },
-        &Budget::default(),
-    );
+    let unknown = session.service(&ServiceQuery {
+        pool: Some("Bank".to_owned()),
+        ..ServiceQuery::default()
+    });
     assert!(
         unknown
             .err()
@@ -86,18 +80,15 @@ fn each_pool_of_a_full_collaboration_is_a_service_with_the_others_as_its_partner
 
 #[test]
 fn the_partner_fills_the_black_box() {
-    for product in [Product::SmallPartner, Product::MostPermissivePartner] {
-        let filled = open(written(&drawn(SHOP), product, ProductFormat::Bpmn));
+    for product in [Artifact::SmallPartner, Artifact::MostPermissivePartner] {
+        let filled = open(written(&drawn(SHOP), product, ArtifactFormat::Bpmn));
         assert_eq!(failing(&filled), [""; 0]);
         assert!(
             filled.model.has_diagram
                 && filled.model.pools.iter().all(|pool| pool.process.is_some())
         );
         assert!(holds(
-            &of_pool(&filled, "Shop")
-                .match_drawn(&filled)
-                .unwrap()
-                .outcome
+            &of_pool(&filled, "Shop").match_drawn().unwrap().outcome
         ));
     }
 }
@@ -111,10 +102,10 @@ fn a_message_that_the_partner_must_not_send_does_not_come_from_its_border() {
     assert!(failing(&session)[0].starts_with("completes"));
     let filled = open(written(
         &session,
-        Product::SmallPartner,
-        ProductFormat::Bpmn,
+        Artifact::SmallPartner,
+        ArtifactFormat::Bpmn,
     ));
-    assert!(holds(&filled.check(&Budget::default()).checks["completes"]));
+    assert!(holds(&filled.checks().standard().checks["completes"]));
 }
 
 #[test]
@@ -125,8 +116,8 @@ fn the_small_pool_takes_each_alternative_but_one_order() {
     );
     let filled = open(written(
         &session,
-        Product::SmallPartner,
-        ProductFormat::Bpmn,
+        Artifact::SmallPartner,
+        ArtifactFormat::Bpmn,
     ));
     assert_eq!(
         (failing(&filled), filled.model.message_flows.len()),
@@ -147,9 +138,7 @@ fn a_partner_that_never_calls_the_service_does_not_count() {
     let both = drawn(
         "pool:P { start:s > xor:x > send:Ask  x > end:e }  pool:S { start:Call(message) }  Ask ~> Call",
     );
-    assert!(holds(
-        &of_pool(&both, "S").match_drawn(&both).unwrap().outcome
-    ));
+    assert!(holds(&of_pool(&both, "S").match_drawn().unwrap().outcome));
 }
 
 #[test]
@@ -157,8 +146,8 @@ fn a_message_that_can_come_at_two_points_is_received_once() {
     let session = drawn("pool:P  pool:S { start:s > send:A > send:B }  A ~> P  B ~> P");
     let xml = written(
         &session,
-        Product::MostPermissivePartner,
-        ProductFormat::Bpmn,
+        Artifact::MostPermissivePartner,
+        ArtifactFormat::Bpmn,
     );
     assert!(xml.contains("partnerStep =="), "{xml}");
     let filled = open(xml);
@@ -172,8 +161,8 @@ fn a_message_that_can_come_at_two_points_is_received_once() {
 fn a_net_gets_its_partner_beside_a_black_box() {
     let filled = open(written(
         &open(ECHO),
-        Product::SmallPartner,
-        ProductFormat::Bpmn,
+        Artifact::SmallPartner,
+        ArtifactFormat::Bpmn,
     ));
     let names = Vec::from_iter(filled.model.nodes.iter().map(|node| &node.name[..]));
     assert_eq!(names, ["", "Send ask", "answer received", "Done"]);
@@ -209,12 +198,8 @@ fn random_pools_finish_with_their_synthesized_partners() {
         let session = drawn(&notation)
             .under(Options::default().bounded())
             .unwrap();
-        for product in [Product::SmallPartner, Product::MostPermissivePartner] {
-            let xml = match inquire(&session, TERMINATING).write(
-                &session,
-                product,
-                ProductFormat::Bpmn,
-            ) {
+        for product in [Artifact::SmallPartner, Artifact::MostPermissivePartner] {
+            let xml = match inquire(&session, TERMINATING).write(product, ArtifactFormat::Bpmn) {
                 Err(error)
                     if ["no partner", "end for good", "drawn for up to"]
                         .iter()
@@ -227,7 +212,8 @@ fn random_pools_finish_with_their_synthesized_partners() {
             let checks = open(&xml)
                 .under(session.options)
                 .unwrap()
-                .check(&Budget::default())
+                .checks()
+                .standard()
                 .checks;
             assert!(
                 holds(&checks["completes"]) && holds(&checks["messages-delivered"]),
@@ -265,7 +251,7 @@ fn the_stepper_tells_which_messages_are_safe() {
         Vec::from_iter(cursor.steps.iter().flat_map(encode))
     };
     take("s");
-    let advice = inquiry.advise(&session, &take("x"), &[]).unwrap();
+    let advice = inquiry.advise(&take("x"), &[]).unwrap();
     let mut moves = Vec::from_iter(
         advice
             .moves
@@ -283,7 +269,7 @@ fn the_stepper_tells_which_messages_are_safe() {
     );
     assert!(
         inquiry
-            .advise(&session, &take("Cash"), &[])
+            .advise(&take("Cash"), &[])
             .unwrap()
             .lost
             .unwrap()

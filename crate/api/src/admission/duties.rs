@@ -4,9 +4,9 @@
 //! never does.
 
 use super::Baseline;
-use crate::{Kind, Session};
+use crate::{Document, InputKind};
 use faultline_base::Result;
-use faultline_check::engine::Budget;
+
 use faultline_nets::admission::{ComposedSystem, Member, RequestGraph};
 use faultline_nets::service::{EventId, EventKind, Service};
 use rustc_hash::FxHashSet;
@@ -21,19 +21,19 @@ pub struct Duties {
 }
 
 /// By event: the pool, partner link or port at the other end of a channel, if the file names one.
-fn partners(session: &Session, service: &Service, budget: &Budget) -> Result<Vec<Option<String>>> {
-    if session.kind == Kind::Net {
-        let net = session.petri(budget)?;
+fn partners(document: &Document, service: &Service) -> Result<Vec<Option<String>>> {
+    if document.kind == InputKind::Net {
+        let net = document.exporter().petri()?;
         let port = |name: &str| {
             net.interface()
-                .map(|it| &net.places[it])
-                .find(|it| it.name == name)
-                .map(|it| it.port.clone())
+                .map(|place| &net.places[place])
+                .find(|place| place.name == name)
+                .map(|place| place.port.clone())
         };
         return Ok(service
             .channels
             .iter()
-            .map(|it| port(&it.name).filter(|port| !port.is_empty()))
+            .map(|channel| port(&channel.name).filter(|port| !port.is_empty()))
             .collect());
     }
     let elements = &service.net.elements;
@@ -51,14 +51,9 @@ fn partners(session: &Session, service: &Service, budget: &Budget) -> Result<Vec
 
 impl Baseline<'_> {
     /// `members` are those of `system`, with the new service last.
-    pub(super) fn duties(
-        &self,
-        members: &[Member<'_>],
-        system: &ComposedSystem,
-        budget: &Budget,
-    ) -> Result<Duties> {
+    pub(super) fn duties(&self, members: &[Member<'_>], system: &ComposedSystem) -> Result<Duties> {
         let mut duties = Duties::default();
-        for (index, (session, member)) in self.sessions.iter().zip(members).enumerate() {
+        for (index, (document, member)) in self.documents.iter().zip(members).enumerate() {
             let service = member.service;
             let is_request = |event: &EventId| {
                 system
@@ -66,7 +61,7 @@ impl Baseline<'_> {
                     .contains(&(members.len() - 1))
             };
             let requests = Vec::from_iter(service.events().filter(is_request));
-            let partners = partners(session, service, budget)?;
+            let partners = partners(document, service)?;
             let replaced =
                 FxHashSet::from_iter(requests.iter().map(|&event| &partners[usize::from(event)]));
             let graph = RequestGraph::new(service, &requests);

@@ -1,25 +1,29 @@
 //! Admission: whether a new service may join a baseline of services that have rules.
+//!
+//! The *baseline* is the services that are always there, and the *extended* service asks to join.
+//! The *environment* sends the messages that no service does, unless they are *reserved*.
 
 mod duties;
-mod files;
+mod rules;
 mod runs;
+mod view;
+mod warnings;
 
-use super::Session;
-use super::petri::stem;
-use super::service::Brief;
-use duties::Duties;
-use faultline_base::names::{loose, suggestion};
-use faultline_base::text::listed;
+pub use view::{BaselineView, CriterionView, RulingView};
+
+use crate::Document;
+use crate::checks::{CheckId, ServiceCheck, worst};
+use crate::input::stem;
+use crate::service::{ServiceQuery, service_of};
+use crate::wording::quoted_list;
+use faultline_base::names::suggestion;
 use faultline_base::{Error, Result};
 use faultline_bpmn::data::SavedRule;
-use faultline_check::analysis;
-use faultline_check::analysis::{Check, Outcome, Verdict};
-use faultline_check::engine::Budget;
+use faultline_check::analysis::{Outcome, Verdict};
 use faultline_nets::admission::{ComposedSystem, Member, MessageNames};
 use faultline_nets::service::{EventId, EventKind, Requirements, Service};
 use indexmap::IndexSet;
-use runs::{in_words, own_part};
-use rustc_hash::FxBuildHasher;
+use rules::Extension;
 use serde::{Deserialize, Serialize};
 
 /// What is asked besides the rules that the baseline's files hold.
@@ -37,8 +41,8 @@ pub struct Policy {
 #[derive(Clone, Debug, Serialize)]
 pub struct Criterion {
     #[serde(skip)]
-    pub name: String,
-    /// The index of the baseline that has the rule. The outcome tells that one's part of the run.
+    pub check: CheckId,
+    /// The index of the document that has the rule. The outcome tells that one's part of the run.
     #[serde(skip)]
     pub owner: Option<usize>,
     #[serde(flatten)]
@@ -58,72 +62,24 @@ pub struct Ruling {
 }
 
 pub struct Baseline<'a> {
-    sessions: Vec<&'a Session>,
+    documents: Vec<&'a Document>,
     services: Vec<Service>,
-    /// Each with the index of the session whose elements it names.
+    /// Each with the index of the document whose elements it names.
     rules: Vec<(usize, SavedRule)>,
     policy: Policy,
     /// The rules, with no extended service.
     pub criteria: Vec<Criterion>,
 }
 
-/// Violated if one is, else unknown if one is.
-pub fn worst(criteria: &[Criterion]) -> Verdict {
-    let has = |verdict: &Verdict| {
-        criteria
-            .iter()
-            .any(|criterion| criterion.outcome.verdict == *verdict)
-    };
-    [Verdict::Violated, Verdict::Unknown]
-        .into_iter()
-        .find(has)
-        .unwrap_or(Verdict::Holds)
-}
-
-fn gravity(verdict: Verdict) -> u8 {
-    match verdict {
-        Verdict::Holds => 0,
-        Verdict::Unknown => 1,
-        Verdict::Violated => 2,
-    }
-}
-
-fn any_of(messages: &[String]) -> String {
-    listed(messages.iter().map(|name| format!("\"{name}\"")), "or")
-}
-
-/// A sentence for each message of the new service, the last member, that misses one of the baseline
-/// by a letter or two.
-fn misspellings(members: &[Member<'_>], system: &ComposedSystem) -> IndexSet<String> {
-    let unlinked = |index: usize| {
-        let member = &members[index];
-        let events = member
-            .service
-            .events()
-            .filter(move |&event| !system.is_shared(index, event));
-        events.map(|event| (member.message(event), member.service.kind(event)))
-    };
-    let mut sentences = IndexSet::new();
-    for (own, act) in unlinked(members.len() - 1) {
-        let is_near = |name: &str| {
-            strsim::damerau_levenshtein(&loose(own), &loose(name)) <= (own.len() / 4).min(2)
-        };
-        for (name, _) in (0..members.len() - 1)
-            .flat_map(unlinked)
-            .filter(|it| it.1 == act.mirrored() && is_near(it.0))
-        {
-            sentences.insert(format!(
-                "Its \"{own}\" is not the baseline's \"{name}\". If they are one message, spell them alike."
-            ));
-        }
-    }
-    sentences
+/// It holds if every criterion does.
+pub fn verdict_of(criteria: &[Criterion]) -> Verdict {
+    worst(criteria.iter().map(|criterion| criterion.outcome.verdict))
 }
 
 impl Criterion {
-    fn plain(name: &str, outcome: Outcome) -> Self {
+    fn without_run(check: CheckId, outcome: Outcome) -> Self {
         Self {
-            name: name.to_owned(),
+            check,
             owner: None,
             outcome,
             run: Vec::new(),
@@ -132,121 +88,42 @@ impl Criterion {
 }
 
 impl<'a> Baseline<'a> {
-    pub fn new(sessions: Vec<&'a Session>, policy: Policy, budget: &Budget) -> Result<Self> {
-        let services = sessions
-            .iter()
-            .map(|session| session.service(&Brief::default()))
-            .collect::<Result<_>>()?;
+    /// Judges the baseline by itself, under the limits of the first document.
+    pub fn new(documents: Vec<&'a Document>, policy: Policy) -> Result<Self> {
+        let Some(budget) = documents.first().map(|first| first.budget()) else {
+            return Err(Error::new("No file was given."));
+        };
+        let mut services = Vec::new();
+        for document in &documents {
+            services.push(service_of(document, &ServiceQuery::default())?);
+        }
         let mut baseline = Self {
-            sessions,
+            rules: rules::with_owners(&documents, &policy)?,
+            documents,
             services,
-            rules: Vec::new(),
             policy,
             criteria: Vec::new(),
         };
-        for (owner, session) in baseline.sessions.iter().enumerate() {
-            baseline.rules.extend(
-                session
-                    .data
-                    .declarations
-                    .rules
-                    .iter()
-                    .map(|rule| (owner, rule.clone())),
-            );
-        }
-        for rule in &baseline.policy.rules {
-            let owner = baseline
-                .sessions
-                .iter()
-                .position(|session| session.rule(&rule.text).is_ok());
-            let unreadable =
-                |error| Error::new(format!("The rule {} cannot be read. {error}", rule.name));
-            let owner = owner
-                .map_or_else(|| baseline.sessions[0].rule(&rule.text).map(|_| 0), Ok)
-                .map_err(unreadable)?;
-            baseline.rules.push((owner, rule.clone()));
-        }
-        let (inputs, names) = (
-            baseline.inputs(),
-            MessageNames::new(&baseline.members(0, None)),
-        );
-        if let Some(name) = baseline
-            .policy
-            .reserved
-            .iter()
-            .find(|name| !inputs.iter().any(|it| names.key(it) == names.key(name)))
-        {
-            let nearest = suggestion(name, &mut inputs.iter().map(String::as_str));
-            return Err(Error::new(format!(
-                "The baseline receives no message \"{name}\".{nearest}"
-            )));
-        }
+        baseline.require_reserved_inputs()?;
         baseline.criteria = baseline.judge_alone(budget)?;
         Ok(baseline)
     }
 
-    /// A rule may count on a reserved message staying away, or on an answer coming. Either is up to
-    /// the new service.
-    fn judge_alone(&self, budget: &Budget) -> Result<Vec<Criterion>> {
-        let mut criteria = self.judge_rules(None, &self.policy.reserved, budget)?;
-        if self.policy.reserved.is_empty() || worst(&criteria) == Verdict::Holds {
-            return Ok(criteria);
-        }
-        for (criterion, mut served) in
-            criteria
-                .iter_mut()
-                .zip(self.judge_rules(None, &[], budget)?)
-        {
-            if gravity(served.outcome.verdict) < gravity(criterion.outcome.verdict) {
-                served.outcome.message += &format!(
-                    " This needs a service that sends {}.",
-                    any_of(&self.policy.reserved)
-                );
-                *criterion = served;
-            }
-        }
-        Ok(criteria)
-    }
-
-    /// The rules must hold whether or not the environment stands in for the messages that the
-    /// service has taken on.
-    fn judge_together(
-        &self,
-        extended: (&Session, Member<'_>),
-        duties: &Duties,
-        budget: &Budget,
-    ) -> Result<Vec<Criterion>> {
-        let mut reserved = self.policy.reserved.clone();
-        let mut criteria = self.judge_rules(Some(extended), &reserved, budget)?;
-        for (names, is_certain) in [(&duties.certain, true), (&duties.possible, false)] {
-            if names.is_empty() {
-                continue;
-            }
-            reserved.extend_from_slice(names);
-            for (criterion, mut unserved) in
-                criteria
-                    .iter_mut()
-                    .zip(self.judge_rules(Some(extended), &reserved, budget)?)
+    fn require_reserved_inputs(&self) -> Result<()> {
+        let inputs = self.inputs();
+        let names = MessageNames::new(&self.members(0, None));
+        for name in &self.policy.reserved {
+            if !inputs
+                .iter()
+                .any(|input| names.key(input) == names.key(name))
             {
-                let (outcome, names) = (&mut unserved.outcome, any_of(names));
-                if outcome.verdict == Verdict::Violated && is_certain {
-                    outcome.message += &format!(
-                        " The service takes the place of the partner that sends {names}, and does not."
-                    );
-                } else if outcome.verdict == Verdict::Violated {
-                    let message = format!(
-                        "It holds only if something else sends {names}, which the baseline awaits right after its \
-                         request to the service. Reserve what the service must send, or give another partner's messages \
-                         a port of their own."
-                    );
-                    (outcome.verdict, outcome.message) = (Verdict::Unknown, message);
-                }
-                if gravity(outcome.verdict) > gravity(criterion.outcome.verdict) {
-                    *criterion = unserved;
-                }
+                let nearest = suggestion(name, &mut inputs.iter().map(String::as_str));
+                return Err(Error::new(format!(
+                    "The baseline receives no message \"{name}\".{nearest}"
+                )));
             }
         }
-        Ok(criteria)
+        Ok(())
     }
 
     /// The messages that it receives.
@@ -254,172 +131,106 @@ impl<'a> Baseline<'a> {
         self.inputs_where(&|_, _| true)
     }
 
+    /// `is_wanted` gets the index of a member, and one of its events.
     fn inputs_where(&self, is_wanted: &dyn Fn(usize, EventId) -> bool) -> Vec<String> {
-        let mut names = IndexSet::<String, FxBuildHasher>::default();
+        let mut names = IndexSet::new();
         for (index, member) in self.members(0, None).into_iter().enumerate() {
-            let inputs = member
-                .service
-                .events()
-                .filter(|&event| member.service.kind(event) == EventKind::Send);
-            names.extend(
-                inputs
-                    .filter(|&event| is_wanted(index, event))
-                    .map(|event| member.message(event).to_owned()),
-            );
+            for event in member.service.events() {
+                if member.service.kind(event) == EventKind::Send && is_wanted(index, event) {
+                    names.insert(member.message(event).to_owned());
+                }
+            }
         }
         Vec::from_iter(names)
     }
 
-    /// The service is accepted if every criterion holds.
-    pub fn admit(&self, session: &Session, budget: &Budget) -> Result<Ruling> {
-        let brief = Brief {
+    /// Judges a new service under its own limits. It is accepted if every criterion holds.
+    pub fn admit(&self, document: &Document) -> Result<Ruling> {
+        let query = ServiceQuery {
             terms: self.policy.terms,
-            ..Brief::default()
+            ..ServiceQuery::default()
         };
-        let (mut inquiry, service) = (session.inquire(&brief, budget)?, session.service(&brief)?);
+        let mut study = document.service(&query)?;
+        let service = service_of(document, &query)?;
         let member = Member {
-            name: stem(&session.names[0]),
+            name: stem(&document.names[0]),
             service: &service,
             is_baseline: false,
         };
         let members = self.members(0, Some(member));
-        let duties = self.duties(
-            &members,
-            &ComposedSystem::new(&members, &self.policy.reserved)?,
-            budget,
-        )?;
-        let system = ComposedSystem::new(
-            &members,
-            &[&self.policy.reserved[..], &duties.certain].concat(),
-        )?;
-        let own = inquiry
-            .verdicts(session)
-            .into_iter()
-            .filter(|(name, _)| *name == "controllable")
-            .chain(inquiry.guideline_verdicts(session));
-        let mut ruling = Ruling::default();
-        ruling
-            .criteria
-            .push(Criterion::plain("baseline", self.standing()));
-        ruling
-            .criteria
-            .extend(own.map(|(name, outcome)| Criterion::plain(name, outcome)));
-        ruling
-            .criteria
-            .extend(self.judge_together((session, member), &duties, budget)?);
+        let reserved = &self.policy.reserved[..];
+        let duties = self.duties(&members, &ComposedSystem::new(&members, reserved)?)?;
+        let system = ComposedSystem::new(&members, &[reserved, &duties.certain].concat())?;
+
+        let mut own = study.verdicts();
+        own.retain(|(check, _)| *check == ServiceCheck::Controllable);
+        own.extend(study.guideline_verdicts());
+        let mut criteria = vec![Criterion::without_run(CheckId::Baseline, self.standing())];
+        for (check, outcome) in own {
+            criteria.push(Criterion::without_run(CheckId::Service(check), outcome));
+        }
+        criteria.extend(self.judge_together(Extension { document, member }, &duties)?);
+
+        let mut shared = IndexSet::new();
+        let mut open = IndexSet::new();
         for event in service.events() {
-            let is_linked = system.linked[self.sessions.len()].contains(&event);
-            let names = if is_linked {
-                &mut ruling.shared
+            let name = member.message(event).to_owned();
+            if system.linked[self.documents.len()].contains(&event) {
+                shared.insert(name);
             } else {
-                &mut ruling.open
-            };
-            if !names.iter().any(|name| name == member.message(event)) {
-                names.push(member.message(event).to_owned());
+                open.insert(name);
             }
         }
-        if ruling.shared.is_empty() {
-            ruling
-                .warnings
-                .push("It shares no message with the baseline, so it cannot affect it.".to_owned());
-        } else if worst(&ruling.criteria) == Verdict::Holds {
-            ruling.warnings = self.doubts(&system, budget);
+        let mut warnings = Vec::new();
+        if shared.is_empty() {
+            warnings.push(warnings::NOTHING_SHARED.to_owned());
+        } else if verdict_of(&criteria) == Verdict::Holds {
+            warnings = self.warnings_on_acceptance(&system, document.budget());
         }
-        ruling.warnings.extend(misspellings(&members, &system));
-        Ok(ruling)
+        warnings.extend(warnings::misspellings(&members, &system));
+        Ok(Ruling {
+            criteria,
+            shared: Vec::from_iter(shared),
+            open: Vec::from_iter(open),
+            warnings,
+        })
     }
 
-    /// What to know of a service that is accepted.
-    fn doubts(&self, system: &ComposedSystem, budget: &Budget) -> Vec<String> {
-        let outcomes = analysis::check(&system.net, budget);
-        let faults =
-            [Check::Completes, Check::MessagesDelivered].map(|check| &outcomes[check as usize]);
-        let faults = faults
-            .into_iter()
-            .filter(|it| it.verdict == Verdict::Violated)
-            .map(|it| it.message.clone());
-        let open = self.inputs_where(&|member, event| !system.linked[member].contains(&event));
-        let names = any_of(&open);
-        let assumption = format!(
-            "No service sends {names}, so the environment is taken to, whenever the baseline waits. If only a new \
-             service can, reserve it."
-        );
-        faults
-            .chain((!open.is_empty()).then_some(assumption))
-            .collect()
-    }
-
+    /// Whether the baseline keeps its rules by itself.
     fn standing(&self) -> Outcome {
-        let verdict = worst(&self.criteria);
-        let those = self
-            .criteria
-            .iter()
-            .filter(|criterion| criterion.outcome.verdict == verdict);
-        let names = listed(
-            those.map(|it| format!("\"{}\"", it.name.trim_start_matches("rule: "))),
-            "and",
-        );
-        Outcome::new(
-            verdict,
-            match verdict {
-                Verdict::Holds if names.is_empty() => "The baseline has no rules.".to_owned(),
-                Verdict::Holds => "The baseline keeps its rules.".to_owned(),
-                Verdict::Violated => {
-                    format!("The baseline breaks {names} by itself, so nothing can join it.")
-                }
-                Verdict::Unknown => {
-                    format!("It is not known whether the baseline keeps {names} by itself.")
-                }
-            },
-        )
+        let verdict = verdict_of(&self.criteria);
+        let mut rules = Vec::new();
+        for criterion in &self.criteria {
+            if let CheckId::SavedRule(name) = &criterion.check
+                && criterion.outcome.verdict == verdict
+            {
+                rules.push(name);
+            }
+        }
+        let names = quoted_list(rules, "and");
+        let message = match verdict {
+            Verdict::Holds if names.is_empty() => "The baseline has no rules.".to_owned(),
+            Verdict::Holds => "The baseline keeps its rules.".to_owned(),
+            Verdict::Violated => {
+                format!("The baseline breaks {names} by itself, so nothing can join it.")
+            }
+            Verdict::Unknown => {
+                format!("It is not known whether the baseline keeps {names} by itself.")
+            }
+        };
+        Outcome::new(verdict, message)
     }
 
-    /// `first` comes first, and `extended` last.
+    /// The service with the index `first` comes first, and `extended` last.
     fn members<'b>(&'b self, first: usize, extended: Option<Member<'b>>) -> Vec<Member<'b>> {
-        let own = self.sessions.iter().zip(&self.services);
-        let own = own.map(|(session, service)| Member {
-            name: stem(&session.names[0]),
+        let own = self.documents.iter().zip(&self.services);
+        let own = own.map(|(document, service)| Member {
+            name: stem(&document.names[0]),
             service,
             is_baseline: true,
         });
         let mut members = Vec::from_iter(own.chain(extended));
         members.swap(0, first);
         members
-    }
-
-    fn judge_rules(
-        &self,
-        extended: Option<(&Session, Member<'_>)>,
-        reserved: &[String],
-        budget: &Budget,
-    ) -> Result<Vec<Criterion>> {
-        let unsupported = self
-            .sessions
-            .iter()
-            .copied()
-            .chain(extended.map(|it| it.0))
-            .find_map(Session::unsupported);
-        let mut criteria: Vec<Criterion> = Vec::new();
-        for (owner, session) in self.sessions.iter().enumerate() {
-            let members = self.members(owner, extended.map(|it| it.1));
-            let system = ComposedSystem::new(&members, reserved)?;
-            let together = session.running(system.net.clone());
-            for (_, rule) in self.rules.iter().filter(|(its, _)| *its == owner) {
-                let outcome = unsupported
-                    .clone()
-                    .unwrap_or_else(|| together.judge_saved_rule(&rule.text, budget).into());
-                let name = super::rules::unused(&format!("rule: {}", rule.name), |name| {
-                    criteria.iter().any(|it| it.name == name)
-                });
-                let run = in_words(&system, &members, &outcome.steps);
-                criteria.push(Criterion {
-                    name,
-                    owner: Some(owner),
-                    outcome: own_part(&system, session, outcome),
-                    run,
-                });
-            }
-        }
-        Ok(criteria)
     }
 }

@@ -1,27 +1,9 @@
-//! A system as the session of its first member, and its runs as that one's and in words.
+//! A run of several services together: in words, and as a run of the first of them.
 
-use crate::Session;
+use crate::Document;
 use faultline_check::analysis::Outcome;
-use faultline_check::net::{Net, Step};
+use faultline_check::net::Step;
 use faultline_nets::admission::{ComposedSystem, Member};
-use std::rc::Rc;
-
-impl Session {
-    /// The same model, of which this net is the first member.
-    pub(super) fn running(&self, net: Rc<Net>) -> Self {
-        let (model, data, names) = (self.model.clone(), self.data.clone(), self.names.clone());
-        Self {
-            net,
-            model,
-            data,
-            names,
-            texts: Vec::new(),
-            problems: Vec::new(),
-            assumptions: Vec::new(),
-            ..*self
-        }
-    }
-}
 
 pub fn in_words(system: &ComposedSystem, members: &[Member<'_>], run: &[Step]) -> Vec<String> {
     let executors = Vec::from_iter(members.iter().map(|member| member.service.executor()));
@@ -41,8 +23,8 @@ pub fn in_words(system: &ComposedSystem, members: &[Member<'_>], run: &[Step]) -
 }
 
 /// The outcome with only the steps and elements of the first member. It keeps no steps that do not
-/// run in `session`.
-pub fn own_part(system: &ComposedSystem, session: &Session, mut outcome: Outcome) -> Outcome {
+/// run in `document`.
+pub fn own_part(system: &ComposedSystem, document: &Document, mut outcome: Outcome) -> Outcome {
     let own = |run: &[Step]| -> Vec<Step> {
         let step = |step: &Step| {
             let &(_, transition) = system.origin[step.transition]
@@ -55,11 +37,11 @@ pub fn own_part(system: &ComposedSystem, session: &Session, mut outcome: Outcome
         };
         run.iter().filter_map(step).collect()
     };
-    let (net, steps) = (&session.net, own(&outcome.steps));
+    let (net, steps) = (&document.net, own(&outcome.steps));
     outcome.loop_start = outcome
         .loop_start
         .map(|start| own(&outcome.steps[..start]).len())
-        .filter(|&it| it < steps.len());
+        .filter(|&start| start < steps.len());
     outcome
         .elements
         .retain(|id| net.elements.iter().any(|element| element.id == *id));

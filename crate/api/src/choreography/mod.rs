@@ -1,29 +1,34 @@
-//! Choreographies: opening them, their peers, and whether those keep to them.
+//! Choreographies: their peers, and whether those keep to them.
+//!
+//! A participant's *peer* is its own part of the choreography, as an automaton. The choreography is
+//! *realizable* if its peers, run together, send just what it says.
 
 mod peers;
 mod realize;
+mod view;
 
-pub use faultline_choreography::{AddedMessage, NoRepair, PeerChart, PeerOutcome, TraceRelation};
-pub use peers::*;
-pub use realize::*;
+pub use peers::{PeerSummary, Projection};
+pub use realize::{PeerResults, RealizabilityReport, Repair};
+pub use view::{PeerFinding, PeerRepair};
 
-use super::session::naming;
-use super::{Kind, Opened, Options, Session};
+pub use faultline_choreography::{AddedMessage, NoRepair, PeerOutcome, TraceRelation};
+pub use faultline_export::aut::AutDialect;
+
+use crate::Document;
+use crate::document::Parsed;
 use faultline_base::names::{loose, suggestion};
 use faultline_base::{Error, Result};
-use faultline_bpmn as bpmn;
-use faultline_bpmn::Model;
-use faultline_bpmn::compile::Compiled;
-use faultline_bpmn::data::Data;
-use faultline_bpmn::write::drawable;
-use faultline_choreography::{Choreography, Interactions, MAX_MAILBOX_SIZE, compile_choreography};
+use faultline_bpmn::{Model, ProcessId};
+use faultline_choreography::{Choreography, Interactions, MAX_MAILBOX_SIZE};
 use serde::Deserialize;
 
-/// What a question about the peers assumes.
+const DEFAULT_MAILBOX_SIZE: u32 = 3;
+
+/// Which choreography is meant, and what a question about its peers assumes.
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+#[cfg_attr(feature = "js", derive(tsify::Tsify), tsify(rename = "Setting"))]
 #[serde(default)]
-pub struct Setting {
+pub struct ChoreographyQuery {
     /// The size of a mailbox.
     pub bound: u32,
     pub notion: TraceRelation,
@@ -32,112 +37,75 @@ pub struct Setting {
     pub choreography: Option<String>,
 }
 
-impl Default for Setting {
+impl Default for ChoreographyQuery {
     fn default() -> Self {
         Self {
-            bound: 3,
+            bound: DEFAULT_MAILBOX_SIZE,
             notion: TraceRelation::Same,
             choreography: None,
         }
     }
 }
 
-pub(super) fn open(names: &[String], texts: &[String], options: &Options) -> Result<Opened> {
-    let (mut model, script) = Interactions::read(&Vec::from_iter(texts.iter().map(String::as_str)))
-        .map_err(|error| {
-            let alone = |(name, text): (&String, &String)| {
-                Some(naming(names, name, bpmn::read(&[text]).err()?))
-            };
-            names.iter().zip(texts).find_map(alone).unwrap_or(error)
-        })?;
-    let data = Data::declared(&texts[0], &model)?;
-    let Compiled {
-        net,
-        problems,
-        assumptions,
-    } = compile_choreography(&mut model, &script, &data, options)?;
-    Ok(Opened {
-        model,
-        data,
-        net,
-        problems,
-        assumptions,
-    })
-}
-
-/// The XML that the page draws.
-pub(super) fn drawing(session: &Session, file: usize) -> Result<String> {
-    with_diagram(&session.texts[file])
-}
-
-/// What `export --to bpmn` writes.
-pub(super) fn as_bpmn(session: &Session) -> Result<String> {
-    drawing(session, 0)
-}
-
-fn with_diagram(text: &str) -> Result<String> {
-    drawable(text, &bpmn::read(&[text])?)
-}
-
-/// A file's choreographies as they are drawn, and those of them that a question is about.
-pub(super) struct Cast {
-    model: Model,
-    script: Interactions,
+/// The questions about those of a document's choreographies that a query means.
+pub struct ChoreographyStudy<'a> {
+    document: &'a Document,
+    query: ChoreographyQuery,
+    /// The file as it is drawn.
+    drawn: &'a Model,
+    interactions: &'a Interactions,
     /// Never empty.
-    pub stages: Vec<Choreography>,
+    pub(crate) choreographies: Vec<Choreography>,
 }
 
-impl Session {
-    pub(super) fn cast(&self, setting: &Setting) -> Result<Cast> {
+impl<'a> ChoreographyStudy<'a> {
+    pub(crate) fn new(document: &'a Document, query: &ChoreographyQuery) -> Result<Self> {
         let none =
             || Error::new("This file holds no choreography. A process is checked with `check`.");
-        if self.kind != Kind::Choreography {
+        let Parsed::Choreography {
+            model: drawn,
+            interactions,
+            ..
+        } = document.parsed()
+        else {
             return Err(none());
-        }
-        if !(1..=MAX_MAILBOX_SIZE).contains(&setting.bound) {
+        };
+        if !(1..=MAX_MAILBOX_SIZE).contains(&query.bound) {
             return Err(Error::new(format!(
                 "The bound must be from 1 to {MAX_MAILBOX_SIZE}, not {}.",
-                setting.bound
+                query.bound
             )));
         }
-        let (model, script) =
-            Interactions::read(&Vec::from_iter(self.texts.iter().map(String::as_str)))?;
-        let mut roots = script.roots.clone();
-        if let Some(wanted) = &setting.choreography {
-            let names =
-                |&root: &bpmn::ProcessId| [&*model.processes[root].id, &model.processes[root].name];
-            let found = roots.iter().find(|root| names(root).contains(&&**wanted));
-            let found = found.or_else(|| {
-                roots
-                    .iter()
-                    .find(|root| names(root).map(loose).contains(&loose(wanted)))
-            });
-            let nearest = || {
-                suggestion(
-                    wanted,
-                    &mut roots.iter().flat_map(names).filter(|name| !name.is_empty()),
-                )
-            };
-            let unknown = || {
-                Error::new(format!(
-                    "No choreography \"{wanted}\" starts by itself in this file.{}",
-                    nearest()
-                ))
-            };
-            roots = vec![*found.ok_or_else(unknown)?];
-        }
-        let stages: Vec<Choreography> = roots
-            .into_iter()
-            .map(|root| Choreography::new(&self.model, &self.net, root))
-            .collect();
-        if stages.is_empty() {
-            Err(none())
-        } else {
-            Ok(Cast {
-                model,
-                script,
-                stages,
-            })
-        }
+        let roots = match &query.choreography {
+            Some(wanted) => vec![find_root(drawn, &interactions.roots, wanted)?],
+            None if interactions.roots.is_empty() => return Err(none()),
+            None => interactions.roots.clone(),
+        };
+        let choreography = |root| Choreography::new(&document.model, &document.net, root);
+        Ok(Self {
+            document,
+            query: query.clone(),
+            drawn,
+            interactions,
+            choreographies: roots.into_iter().map(choreography).collect(),
+        })
     }
+}
+
+/// The one with this name or id among the `roots`, the choreographies that no other calls.
+fn find_root(model: &Model, roots: &[ProcessId], wanted: &str) -> Result<ProcessId> {
+    let names = |&root: &ProcessId| {
+        let process = &model.processes[root];
+        [process.id.as_str(), process.name.as_str()]
+    };
+    let exact = roots.iter().find(|root| names(root).contains(&wanted));
+    let resembles = |root: &&ProcessId| names(root).map(loose).contains(&loose(wanted));
+    if let Some(&root) = exact.or_else(|| roots.iter().find(resembles)) {
+        return Ok(root);
+    }
+    let mut known = roots.iter().flat_map(names).filter(|name| !name.is_empty());
+    let nearest = suggestion(wanted, &mut known);
+    Err(Error::new(format!(
+        "No choreography \"{wanted}\" starts by itself in this file.{nearest}"
+    )))
 }

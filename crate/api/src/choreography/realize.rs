@@ -1,16 +1,24 @@
 //! Realizability, and repair.
 
-use super::{AddedMessage, NoRepair, PeerOutcome, Setting, with_diagram};
-use crate::Session;
+use super::{
+    AddedMessage, ChoreographyQuery, ChoreographyStudy, NoRepair, PeerOutcome, Projection,
+};
+use crate::checks::{PeerCheck, Results, gravity, worst};
+use crate::edit::preview;
+use crate::wording::{Assumption, Remark};
 use faultline_base::Result;
 use faultline_check::analysis::Verdict;
-use faultline_check::engine::Budget;
 use faultline_check::equivalence::Meter;
-use faultline_choreography::{CHECKS, Outline, Peers, Realizability, repair};
-use indexmap::IndexMap;
+use faultline_choreography::{Outline, Peers, Realizability, repair};
 
-/// By name, in the order of showing.
-pub type Judgements = IndexMap<&'static str, PeerOutcome>;
+pub type PeerResults = Results<PeerCheck, PeerOutcome>;
+
+/// All that there is to say of a file's choreographies.
+pub struct RealizabilityReport {
+    pub checks: PeerResults,
+    pub projections: Vec<Projection>,
+    pub assumptions: Vec<String>,
+}
 
 #[derive(Clone, Debug)]
 pub struct Repair {
@@ -19,115 +27,111 @@ pub struct Repair {
     /// The repaired file, with a diagram.
     pub xml: String,
     /// The checks of the repaired file.
-    pub checks: Judgements,
+    pub checks: PeerResults,
 }
 
-/// Of two answers to one question, the one that promises less.
-fn worse(one: PeerOutcome, other: PeerOutcome) -> PeerOutcome {
-    let rank = |it: &PeerOutcome| {
-        (
-            it.outcome.verdict == Verdict::Violated,
-            it.outcome.verdict == Verdict::Unknown,
-            it.all_sizes == Some(false),
-        )
-    };
-    if rank(&other) > rank(&one) {
-        other
-    } else {
-        one
+impl RealizabilityReport {
+    pub fn verdict(&self) -> Verdict {
+        worst(self.checks.values().map(|check| check.outcome.verdict))
     }
 }
 
-impl Session {
-    /// The checks `sync`, `async`, `synchronizable`, `no-deadlock` and `no-orphans`.
-    pub fn realize(&self, setting: &Setting, budget: &Budget) -> Result<Judgements> {
-        let checks = self.judge(setting, budget, CHECKS.len(), &|realizer| {
-            realizer.all(setting.notion)
-        })?;
-        Ok(CHECKS.into_iter().zip(checks).collect())
-    }
-
-    /// The check `async` alone.
-    pub fn with_mailboxes(&self, setting: &Setting, budget: &Budget) -> Result<PeerOutcome> {
-        Ok(self
-            .judge(setting, budget, 1, &|realizer| {
-                vec![realizer.with_mailboxes()]
-            })?
-            .remove(0))
-    }
-
-    fn judge(
-        &self,
-        setting: &Setting,
-        budget: &Budget,
-        count: usize,
-        ask: &dyn Fn(&Realizability) -> Vec<PeerOutcome>,
-    ) -> Result<Vec<PeerOutcome>> {
-        let cast = self.cast(setting)?;
-        if let Some(unknown) = self.unsupported() {
-            return Ok(vec![
-                PeerOutcome::new(Verdict::Unknown, unknown.message);
-                count
-            ]);
+impl ChoreographyStudy<'_> {
+    pub fn report(&self) -> RealizabilityReport {
+        let checks = self.realize();
+        let mut assumptions = self.document.assumptions.clone();
+        if checks.values().any(is_up_to_bound) {
+            assumptions.push(Assumption::MailboxSize(self.query.bound).to_string());
         }
-        let each = cast.stages.iter().map(|stage| {
-            let (meter, outline) = (
-                Meter::new(budget),
-                Outline::new(&cast.model, &cast.script, stage.process),
-            );
-            let mut checks = ask(&Realizability::new(
-                &Peers::new(stage, &meter),
-                &outline,
-                setting.bound,
-            ));
-            for check in checks
-                .iter_mut()
-                .filter(|it| cast.stages.len() > 1 && it.outcome.verdict != Verdict::Holds)
-            {
-                check.outcome.message +=
-                    &format!(" This is in the choreography \"{}\".", stage.title);
+        RealizabilityReport {
+            checks,
+            projections: self.projections(),
+            assumptions,
+        }
+    }
+
+    /// Each of [`PeerCheck::ALL`].
+    pub fn realize(&self) -> PeerResults {
+        let outcomes = match self.unsupported() {
+            Some(unknown) => vec![unknown; PeerCheck::ALL.len()],
+            None => self.worst_answers(&|realizability| realizability.all(self.query.notion)),
+        };
+        Vec::from_iter(PeerCheck::ALL.into_iter().zip(outcomes)).into()
+    }
+
+    /// [`PeerCheck::Asynchronous`] alone.
+    pub(crate) fn with_mailboxes(&self) -> PeerOutcome {
+        self.unsupported().unwrap_or_else(|| {
+            self.worst_answers(&|realizability| vec![realizability.with_mailboxes()])
+                .remove(0)
+        })
+    }
+
+    fn unsupported(&self) -> Option<PeerOutcome> {
+        let unknown = self.document.unsupported()?;
+        Some(PeerOutcome::new(Verdict::Unknown, unknown.message))
+    }
+
+    /// Asks the same questions about each choreography, and keeps for each question the first
+    /// answer that promises least.
+    fn worst_answers(&self, ask: &dyn Fn(&Realizability) -> Vec<PeerOutcome>) -> Vec<PeerOutcome> {
+        let badness =
+            |answer: &PeerOutcome| (gravity(answer.outcome.verdict), is_up_to_bound(answer));
+        let mut kept: Vec<PeerOutcome> = Vec::new();
+        for choreography in &self.choreographies {
+            let meter = Meter::new(self.document.budget());
+            let outline = Outline::new(self.drawn, self.interactions, choreography.process);
+            let peers = Peers::new(choreography, &meter);
+            let answers = ask(&Realizability::new(&peers, &outline, self.query.bound));
+            for (question, mut answer) in answers.into_iter().enumerate() {
+                if self.choreographies.len() > 1 && answer.outcome.verdict != Verdict::Holds {
+                    answer.outcome = Remark::InChoreography(&choreography.title).on(answer.outcome);
+                }
+                match kept.get_mut(question) {
+                    Some(earlier) if badness(&answer) > badness(earlier) => *earlier = answer,
+                    Some(_) => {}
+                    None => kept.push(answer),
+                }
             }
-            checks
-        });
-        Ok(each
-            .reduce(|all, next| {
-                all.into_iter()
-                    .zip(next)
-                    .map(|(a, b)| worse(a, b))
-                    .collect()
-            })
-            .unwrap_or_default())
+        }
+        kept
     }
 
     /// Adds messages until the peers keep to the choreography, by rendezvous and with mailboxes.
-    pub fn repair(
-        &self,
-        setting: &Setting,
-        budget: &Budget,
-    ) -> Result<std::result::Result<Repair, NoRepair>> {
-        let (mut text, mut additions) = (self.texts[0].clone(), Vec::new());
-        for stage in self.cast(setting)?.stages {
-            let alone = Setting {
-                choreography: Some(stage.id.clone()),
-                ..setting.clone()
+    pub fn repair(&self) -> Result<std::result::Result<Repair, NoRepair>> {
+        let document = self.document;
+        let mut text = document.texts[0].clone();
+        let mut additions = Vec::new();
+        for choreography in &self.choreographies {
+            let alone = ChoreographyQuery {
+                choreography: Some(choreography.id.clone()),
+                ..self.query.clone()
             };
-            let check = |text: &str| self.revised(text)?.with_mailboxes(&alone, budget);
-            let texts: Vec<&str> = std::iter::once(&text)
-                .chain(&self.texts[1..])
-                .map(String::as_str)
-                .collect();
-            match repair(&texts, &stage.id, &check)? {
-                Ok(mended) => {
-                    (text, additions) = (mended.text, [additions, mended.additions].concat())
+            let check = |text: &str| {
+                let revised = document.revised(text)?;
+                Ok(revised.choreography(&alone)?.with_mailboxes())
+            };
+            let mut texts = vec![text.as_str()];
+            texts.extend(document.texts[1..].iter().map(String::as_str));
+            match repair(&texts, &choreography.id, &check)? {
+                Ok(repaired) => {
+                    text = repaired.text;
+                    additions.extend(repaired.additions);
                 }
                 Err(failure) => return Ok(Err(failure)),
             }
         }
-        let xml = with_diagram(&text)?;
+        let xml = preview(&text)?;
+        let checks = document.revised(&xml)?.choreography(&self.query)?.realize();
         Ok(Ok(Repair {
-            checks: self.revised(&xml)?.realize(setting, budget)?,
             additions,
             xml,
+            checks,
         }))
     }
+}
+
+/// Whether it is a pass that is known only up to the size of a mailbox.
+fn is_up_to_bound(answer: &PeerOutcome) -> bool {
+    answer.all_sizes == Some(false)
 }

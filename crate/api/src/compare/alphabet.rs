@@ -1,8 +1,8 @@
 //! Numbers the names of two versions alike, after hiding and renaming.
 
 use super::{Criteria, Side, Version};
+use crate::wording::Assumption;
 use faultline_base::names::{loose, suggestion};
-use faultline_base::text::listed;
 use faultline_base::{Error, Result};
 use faultline_check::equivalence::{Action, LabelledNet};
 use indexmap::{IndexMap, IndexSet};
@@ -50,17 +50,14 @@ impl<'a> Spellings<'a> {
         }
     }
 
-    fn assumption(&self) -> Option<String> {
-        let merged = self
-            .0
-            .values()
-            .filter(|[old, new]| old.len() == 1 && new.len() == 1 && old != new);
-        let merged = listed(
-            merged.map(|[old, new]| format!("\"{}\" = \"{}\"", old[0], new[0])),
-            "and",
-        );
-        (!merged.is_empty())
-            .then(|| format!("Names that differ only in case or spacing are one: {merged}."))
+    fn assumption(&self) -> Option<Assumption> {
+        let mut merged = Vec::new();
+        for [old, new] in self.0.values() {
+            if old.len() == 1 && new.len() == 1 && old != new {
+                merged.push([old[0].to_owned(), new[0].to_owned()]);
+            }
+        }
+        (!merged.is_empty()).then_some(Assumption::SameNames(merged))
     }
 }
 
@@ -207,16 +204,14 @@ impl Alphabet {
         let is_any_hidden = !left_out.is_empty();
         let mut assumptions = Vec::from_iter(spellings.assumption());
         if is_any_hidden {
-            assumptions.push(format!(
-                "Hidden: {}.",
-                listed(left_out.values().map(|name| format!("\"{name}\"")), "and")
-            ));
+            let names = left_out.values().map(|&name| name.to_owned());
+            assumptions.push(Assumption::Hidden(names.collect()));
         }
         Ok(Self {
             subjects,
             names: actions.into_values().collect(),
             is_any_hidden,
-            assumptions,
+            assumptions: assumptions.iter().map(Assumption::to_string).collect(),
         })
     }
 }

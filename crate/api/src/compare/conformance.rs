@@ -3,11 +3,12 @@
 //! The collaboration runs with a bound on its messages in transit. Where that holds a sender back,
 //! a pass says so, and a sequence that only the bound takes away is no difference.
 
-use super::{Alphabet, Comparison, Criteria, Mode, Side, Version, Words, compare};
-use crate::choreography::{Setting, TraceRelation};
-use crate::{Kind, Network, Session};
+use super::{Alphabet, Comparison, Criteria, Mode, Side, Version, Words, compare_versions};
+use crate::checks::{PeerCheck, Results, worst};
+use crate::choreography::{ChoreographyQuery, TraceRelation};
+use crate::wording::{Assumption, Remark, TransitLimit};
+use crate::{Document, InputKind, Network};
 use faultline_base::names::loose;
-use faultline_base::text::counted;
 use faultline_base::{Error, Result};
 use faultline_check::analysis;
 use faultline_check::analysis::{Check, Outcome, Verdict};
@@ -20,68 +21,80 @@ use faultline_choreography::{
 use faultline_nets::petri::{SearchEffort, can_reach};
 use std::rc::Rc;
 
+/// What may be spent on telling whether the pools are the choreography's peers.
+const PEER_EFFORT: u64 = 20 * QUICK_EFFORT;
+
 pub(super) struct Pair<'a> {
-    choreography: &'a Session,
-    collaboration: &'a Session,
+    choreography: &'a Document,
+    collaboration: &'a Document,
     /// Of the file's choreographies, the one that shares the most participants with the
     /// collaboration.
-    stage: Choreography,
-    is_only_stage: bool,
+    chosen: Choreography,
+    has_alternatives: bool,
     /// A net of the collaboration that has its sequences of messages.
     net: Net,
     bound: u32,
 }
 
-impl Session {
-    /// Whether the collaboration sends what this choreography says, under the name `conforms`, and
-    /// then the collaboration's own `no-deadlock` and `no-orphans`.
-    pub fn conformance(
-        &self,
-        collaboration: &Session,
-        setting: &Setting,
-        criteria: &Criteria,
-        budget: &Budget,
-    ) -> Result<(Comparison, [(&'static str, Outcome); 2])> {
-        let pair = Pair::new(self, collaboration, setting)?;
-        if !collaboration.has_message_flows()
-            && pair.stage.events.iter().any(|it| it.sender != it.receiver)
-        {
-            let name = &collaboration.names[0];
-            return Err(Error::new(format!(
-                "{name} is no collaboration: it has no pools that exchange messages."
-            )));
-        }
-        let mode = match setting.notion {
-            TraceRelation::Same => Mode::Traces,
-            TraceRelation::NoMore => Mode::NoMore,
-            TraceRelation::NoLess => Mode::NoLess,
-        };
-        let comparison = pair.compare(
-            Side::Old,
-            &Criteria {
-                mode: Some(mode),
-                ..criteria.clone()
-            },
-            budget,
-        )?;
-        Ok((comparison, pair.own_checks(budget)))
-    }
+/// Whether a collaboration sends what its choreography says.
+#[derive(Clone, Debug)]
+pub struct Conformance {
+    pub comparison: Comparison,
+    /// Whether its pools never get stuck, and leave no message behind.
+    pub own_checks: Results<PeerCheck>,
+}
 
-    pub(super) fn has_message_flows(&self) -> bool {
-        self.kind == Kind::Bpmn
-            && self
-                .net
-                .elements
-                .iter()
-                .any(|element| element.kind == ElementKind::MessageFlow)
+impl Conformance {
+    pub fn verdict(&self) -> Verdict {
+        worst([
+            self.comparison.outcome.verdict,
+            self.own_checks.worst_verdict(),
+        ])
     }
+}
+
+/// It runs under the limits of the choreography.
+pub fn conformance(
+    choreography: &Document,
+    collaboration: &Document,
+    query: &ChoreographyQuery,
+    criteria: &Criteria,
+) -> Result<Conformance> {
+    let pair = Pair::new(choreography, collaboration, query)?;
+    let mut events = pair.chosen.events.iter();
+    if !has_message_flows(collaboration) && events.any(|event| event.sender != event.receiver) {
+        let name = &collaboration.names[0];
+        return Err(Error::new(format!(
+            "{name} is no collaboration: it has no pools that exchange messages."
+        )));
+    }
+    let mode = match query.notion {
+        TraceRelation::Same => Mode::Traces,
+        TraceRelation::NoMore => Mode::NoMore,
+        TraceRelation::NoLess => Mode::NoLess,
+    };
+    let criteria = Criteria {
+        mode: Some(mode),
+        ..criteria.clone()
+    };
+    let budget = choreography.budget();
+    Ok(Conformance {
+        comparison: pair.compare(Side::Old, &criteria, budget)?,
+        own_checks: pair.own_checks(budget),
+    })
+}
+
+pub(super) fn has_message_flows(document: &Document) -> bool {
+    let mut elements = document.net.elements.iter();
+    document.kind == InputKind::Bpmn
+        && elements.any(|element| element.kind == ElementKind::MessageFlow)
 }
 
 impl<'a> Pair<'a> {
     pub fn new(
-        choreography: &'a Session,
-        collaboration: &'a Session,
-        setting: &Setting,
+        choreography: &'a Document,
+        collaboration: &'a Document,
+        query: &ChoreographyQuery,
     ) -> Result<Self> {
         let pools: Vec<String> = collaboration
             .model
@@ -89,29 +102,23 @@ impl<'a> Pair<'a> {
             .iter()
             .map(|pool| loose(&pool.name))
             .collect();
-        let mut stages = choreography.cast(setting)?.stages;
-        let shared = |&at: &usize| {
-            stages[at]
-                .peers
-                .iter()
-                .filter(|peer| pools.contains(&loose(peer)))
-                .count()
+        let mut candidates = choreography.choreography(query)?.choreographies;
+        let shared_participants = |&index: &usize| {
+            let peers = candidates[index].peers.iter();
+            peers.filter(|peer| pools.contains(&loose(peer))).count()
         };
-        let (best, is_only_stage) = (
-            (0..stages.len()).rev().max_by_key(shared).unwrap_or(0),
-            stages.len() == 1,
-        );
-        let (stage, net) = (
-            stages.swap_remove(best),
-            without_closing(&collaboration.model, &collaboration.net),
-        );
+        // `max_by_key` takes the last among equals.
+        let best = (0..candidates.len()).rev().max_by_key(shared_participants);
+        let has_alternatives = candidates.len() > 1;
+        let chosen = candidates.swap_remove(best.unwrap_or(0));
+        let net = without_closing(&collaboration.model, &collaboration.net);
         Ok(Self {
             choreography,
             collaboration,
-            stage,
-            is_only_stage,
+            chosen,
+            has_alternatives,
             net,
-            bound: setting.bound,
+            bound: query.bound,
         })
     }
 
@@ -122,67 +129,65 @@ impl<'a> Pair<'a> {
         }
     }
 
-    /// The bound in words.
-    fn reach(&self) -> String {
-        let place = if matches!(self.room(), TransitBound::PerMailbox(_)) {
-            "in a mailbox"
-        } else {
-            "on a flow"
-        };
-        format!("{} {place}", counted(self.bound as usize, "message"))
+    fn limit(&self) -> TransitLimit {
+        match self.room() {
+            TransitBound::PerMailbox(most) => TransitLimit::PerMailbox(most),
+            _ => TransitLimit::PerFlow(self.bound),
+        }
     }
 
-    fn qualify(&self, pass: &mut Outcome) {
-        pass.message += &format!(" This was checked only up to {}.", self.reach());
+    /// The pass, saying that the bound may have helped it.
+    fn qualified(&self, pass: Outcome) -> Outcome {
+        Remark::OnlyUpTo(self.limit()).on(pass)
     }
 
-    /// The two versions, with the choreography on the side `script`.
-    fn versions(&self, script: Side, room: TransitBound) -> [Version<'a>; 2] {
+    /// The two versions, with the choreography on the side `prescribing`.
+    fn versions(&self, prescribing: Side, room: TransitBound) -> [Version<'a>; 2] {
         let mut drawn = Version {
-            net: self.stage.net().clone(),
+            net: self.chosen.net().clone(),
             ..Version::of(self.choreography)
         };
-        for (shown, action) in drawn.shown.iter_mut().zip(&self.stage.actions) {
+        for (shown, action) in drawn.shown.iter_mut().zip(&self.chosen.actions) {
             // A message to itself is a peer's own step, which no message flow shows.
             if action
-                .map(|action| self.stage.event(action))
+                .map(|action| self.chosen.event(action))
                 .is_none_or(|event| event.sender == event.receiver)
             {
                 *shown = None;
             }
         }
-        if !self.is_only_stage {
+        if self.has_alternatives {
             drawn
                 .assumptions
-                .push(format!("The choreography is \"{}\".", self.stage.title));
+                .push(Assumption::Choreography(self.chosen.title.clone()).to_string());
         }
-        let (session, messages) = (
+        let (document, messages) = (
             self.collaboration,
-            message_net(&self.net, &self.stage, room),
+            message_net(&self.net, &self.chosen, room),
         );
-        let assumptions = [session.assumptions.clone(), messages.assumptions].concat();
+        let assumptions = [document.assumptions.clone(), messages.assumptions].concat();
         let mut versions = [
             drawn,
             Version {
-                session,
+                document,
                 net: Rc::new(messages.net),
                 shown: messages.shown,
                 assumptions,
             },
         ];
-        versions.rotate_left(script as usize);
+        versions.rotate_left(prescribing as usize);
         versions
     }
 
     pub fn compare(
         &self,
-        script: Side,
+        prescribing: Side,
         criteria: &Criteria,
         budget: &Budget,
     ) -> Result<Comparison> {
         let (mut words, mode) = (Words::CONFORMANCE, criteria.mode.unwrap_or(Mode::Traces));
-        words.sides.rotate_left(script as usize);
-        let versions = self.versions(script, self.room());
+        words.sides.rotate_left(prescribing as usize);
+        let versions = self.versions(prescribing, self.room());
         if let Some(is_bounded) = self.conforms_as_peers(mode, criteria, budget) {
             let mut comparison = Comparison::agreeing(
                 &versions,
@@ -191,12 +196,13 @@ impl<'a> Pair<'a> {
                 &words,
             );
             if is_bounded {
-                self.qualify(&mut comparison.outcome);
+                comparison.outcome = self.qualified(comparison.outcome);
             }
             return Ok(comparison);
         }
-        let (mut comparison, difference) = compare(&versions, criteria, mode, &words, budget)?;
-        let bounded = message_net(&self.net, &self.stage, self.room());
+        let (mut comparison, difference) =
+            compare_versions(&versions, criteria, mode, &words, budget)?;
+        let bounded = message_net(&self.net, &self.chosen, self.room());
         if can_reach(
             &Rc::new(bounded.net),
             &bounded.is_held_back,
@@ -208,15 +214,15 @@ impl<'a> Pair<'a> {
         }
         comparison
             .assumptions
-            .push(format!("Checked up to {} (bound).", self.reach()));
+            .push(Assumption::InTransit(self.limit()).to_string());
         match difference {
             None if comparison.outcome.verdict == Verdict::Holds => {
-                self.qualify(&mut comparison.outcome)
+                comparison.outcome = self.qualified(comparison.outcome);
             }
-            Some(difference) if !self.is_real(&difference, script, criteria, budget)? => {
+            Some(difference) if !self.is_real(&difference, prescribing, criteria, budget)? => {
                 let message = format!(
                     "The two differ with up to {}, but may not with a higher bound.",
-                    self.reach()
+                    self.limit()
                 );
                 let outcome = Outcome::new(Verdict::Unknown, message);
                 comparison = Comparison {
@@ -237,20 +243,26 @@ impl<'a> Pair<'a> {
         let is_plain = !mode.is_branching()
             && criteria.rename.is_empty()
             && self.collaboration.unsupported().is_none();
-        (is_plain && self.collaboration.options.network == Network::Inbox).then_some(())?;
+        if !is_plain || self.collaboration.options.network != Network::Inbox {
+            return None;
+        }
         let meter = Meter::new(budget);
-        meter
-            .within(20 * QUICK_EFFORT, || {
-                pools_are_peers(&self.net, &self.stage, &meter)
-            })
-            .ok()?
-            .then_some(())?;
-        let setting = Setting {
+        let are_peers = meter.within(PEER_EFFORT, || {
+            pools_are_peers(&self.net, &self.chosen, &meter)
+        });
+        if are_peers != Ok(true) {
+            return None;
+        }
+        let query = ChoreographyQuery {
             bound: self.bound,
-            choreography: Some(self.stage.id.clone()),
-            ..Setting::default()
+            choreography: Some(self.chosen.id.clone()),
+            ..ChoreographyQuery::default()
         };
-        let judged = self.choreography.with_mailboxes(&setting, budget).ok()?;
+        let judged = self
+            .choreography
+            .choreography(&query)
+            .ok()?
+            .with_mailboxes();
         (judged.outcome.verdict == Verdict::Holds).then_some(judged.all_sizes != Some(true))
     }
 
@@ -258,15 +270,18 @@ impl<'a> Pair<'a> {
     fn is_real(
         &self,
         difference: &Difference,
-        script: Side,
+        prescribing: Side,
         criteria: &Criteria,
         budget: &Budget,
     ) -> Result<bool> {
-        if difference.offers.is_some() || difference.side != script as usize {
+        if difference.offers.is_some() || difference.side != prescribing as usize {
             return Ok(difference.offers.is_none());
         }
-        let subjects =
-            Alphabet::new(&self.versions(script, TransitBound::Unlimited), criteria)?.subjects;
+        let subjects = Alphabet::new(
+            &self.versions(prescribing, TransitBound::Unlimited),
+            criteria,
+        )?
+        .subjects;
         let (drawn, pools, meter) = (
             &subjects[difference.side],
             &subjects[1 - difference.side],
@@ -287,32 +302,26 @@ impl<'a> Pair<'a> {
     }
 
     /// Where messages can pile up, a check that is open gets the bound, as those of `realize` do.
-    fn own_checks(&self, budget: &Budget) -> [(&'static str, Outcome); 2] {
-        let checks = self.collaboration.check(budget).checks;
+    fn own_checks(&self, budget: &Budget) -> Results<PeerCheck> {
+        let exact = self.collaboration.checks().outcomes();
         let bounded = std::cell::LazyCell::new(|| {
-            analysis::check(
-                &Rc::new(message_net(&self.collaboration.net, &self.stage, self.room()).net),
-                budget,
-            )
+            let messages = message_net(&self.collaboration.net, &self.chosen, self.room());
+            analysis::check(&Rc::new(messages.net), budget)
         });
-        [
-            ("no-deadlock", Check::Completes),
-            ("no-orphans", Check::MessagesDelivered),
-        ]
-        .map(|(name, check)| {
-            let mut outcome = checks[check.name()].clone();
-            let is_open =
-                outcome.verdict == Verdict::Unknown && self.collaboration.unsupported().is_none();
+        let holds_bounded = |check: Check| bounded[check as usize].verdict == Verdict::Holds;
+        let outcome = |check: Check| {
+            let outcome = &exact[check as usize];
+            let is_open = outcome.verdict == Verdict::Unknown && self.collaboration.is_runnable();
             // A run that the bound leaves stuck could have finished with a message left.
-            if is_open
-                && [Check::Completes, check]
-                    .iter()
-                    .all(|&it| bounded[it as usize].verdict == Verdict::Holds)
-            {
-                outcome = bounded[check as usize].clone();
-                self.qualify(&mut outcome);
+            if is_open && holds_bounded(Check::Completes) && holds_bounded(check) {
+                self.qualified(bounded[check as usize].clone())
+            } else {
+                outcome.clone()
             }
-            (name, outcome)
-        })
+        };
+        Results::from(vec![
+            (PeerCheck::NoDeadlock, outcome(Check::Completes)),
+            (PeerCheck::NoOrphans, outcome(Check::MessagesDelivered)),
+        ])
     }
 }

@@ -3,15 +3,19 @@
 mod alphabet;
 mod conformance;
 mod open_counts;
+mod view;
 mod words;
 
 pub use alphabet::NameMatch;
+pub use conformance::{Conformance, conformance};
 pub use faultline_check::equivalence::Mode;
+pub use view::Compared;
 
-use super::choreography::Setting;
-use super::{Kind, Session};
+use crate::choreography::ChoreographyQuery;
+use crate::wording::Remark;
+use crate::{Document, InputKind, OptionChoice, Options};
 use alphabet::Alphabet;
-use conformance::Pair;
+use conformance::{Pair, has_message_flows};
 use faultline_base::Result;
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::{Bounded, Budget, Want, search};
@@ -29,6 +33,22 @@ use words::Words;
 pub enum Side {
     Old,
     New,
+}
+
+impl Side {
+    const BOTH: [Self; 2] = [Self::Old, Self::New];
+
+    /// This side's one of an old and a new thing.
+    pub fn pick<T>(self, [old, new]: [T; 2]) -> T {
+        match self {
+            Self::Old => old,
+            Self::New => new,
+        }
+    }
+
+    fn opposite(self) -> Self {
+        self.pick([Self::New, Self::Old])
+    }
 }
 
 /// Names are those of tasks, or of a choreography's events.
@@ -62,16 +82,19 @@ pub struct Comparison {
 
 /// A model with the element and the name that each transition shows.
 struct Version<'a> {
-    session: &'a Session,
-    /// May have transitions after the session's own, which no run shows.
+    document: &'a Document,
+    /// May have transitions after the document's own, which no run shows.
     net: Rc<Net>,
     shown: Vec<Option<(ElementId, String)>>,
     assumptions: Vec<String>,
 }
 
 impl<'a> Version<'a> {
-    fn of(session: &'a Session) -> Self {
-        let (net, is_choreography) = (session.net.clone(), session.kind == Kind::Choreography);
+    fn of(document: &'a Document) -> Self {
+        let (net, is_choreography) = (
+            document.net.clone(),
+            document.kind == InputKind::Choreography,
+        );
         let labels = net.transitions.iter().map(|transition| &transition.label);
         let elements = labels.map(|label| {
             if is_choreography {
@@ -81,13 +104,13 @@ impl<'a> Version<'a> {
             }
         });
         let shown = elements
-            .map(|element| element.map(|it| (it, action_name(&net, it))))
+            .map(|element| element.map(|element| (element, action_name(&net, element))))
             .collect();
         Self {
-            session,
+            document,
             net,
             shown,
-            assumptions: session.assumptions.clone(),
+            assumptions: document.assumptions.clone(),
         }
     }
 
@@ -106,7 +129,7 @@ impl Comparison {
         };
         let assumptions = versions
             .iter()
-            .flat_map(|it| &it.assumptions)
+            .flat_map(|version| &version.assumptions)
             .chain(&alphabet.assumptions)
             .cloned();
         Self {
@@ -123,46 +146,59 @@ impl Comparison {
     }
 }
 
-impl Session {
-    /// Whether this is a choreography, and the other a collaboration that should keep to it.
-    pub fn prescribes(&self, other: &Session) -> bool {
-        self.kind == Kind::Choreography && other.has_message_flows()
+/// Compares two versions under the limits of the old one. A choreography and a collaboration are
+/// compared by the messages that they send.
+pub fn compare(old: &Document, new: &Document, criteria: &Criteria) -> Result<Comparison> {
+    let documents = [old, new];
+    let budget = old.budget();
+    if let Some(side) = prescribing_side(documents) {
+        let collaboration = side.opposite().pick(documents);
+        let query = ChoreographyQuery::default();
+        return Pair::new(side.pick(documents), collaboration, &query)?
+            .compare(side, criteria, budget);
     }
+    let versions = documents.map(Version::of);
+    let mode = criteria.mode.unwrap_or(Mode::Conservative);
+    let mut comparison = match open_counts::compare_bounded(&versions, criteria, mode, budget)? {
+        Some(comparison) => comparison,
+        None => compare_versions(&versions, criteria, mode, &Words::VERSIONS, budget)?.0,
+    };
+    if comparison.outcome.verdict == Verdict::Holds
+        && let Some(side) = only_stuck_side(documents, budget)
+    {
+        let name = side.pick(Words::VERSIONS.sides);
+        comparison.outcome = Remark::OnlyOneGetsStuck(name).on(comparison.outcome);
+    }
+    Ok(comparison)
+}
 
-    /// This is the old version. A choreography and a collaboration are compared by the messages
-    /// that they send.
-    pub fn compare(
-        &self,
-        new: &Session,
-        criteria: &Criteria,
-        budget: &Budget,
-    ) -> Result<Comparison> {
-        let sessions = [self, new];
-        let script = (0..2).find(|&at| sessions[at].prescribes(sessions[1 - at]));
-        if let Some(script) = script {
-            let pair = Pair::new(sessions[script], sessions[1 - script], &Setting::default())?;
-            return pair.compare([Side::Old, Side::New][script], criteria, budget);
-        }
-        let (versions, mode) = (
-            sessions.map(Version::of),
-            criteria.mode.unwrap_or(Mode::Conservative),
-        );
-        let mut comparison = match open_counts::compare_bounded(&versions, criteria, mode, budget)?
-        {
-            Some(comparison) => comparison,
-            None => compare(&versions, criteria, mode, &Words::VERSIONS, budget)?.0,
-        };
-        if comparison.outcome.verdict == Verdict::Holds {
-            let stuck = sessions.map(|session| can_get_stuck(&session.net, budget));
-            if let Some(side) =
-                (0..2).find(|&side| stuck[side] == Ok(true) && stuck[1 - side] == Ok(false))
-            {
-                let name = Words::VERSIONS.sides[side];
-                comparison.outcome.message +=
-                    &format!(" But only {name} can get stuck, which a comparison does not see.");
-            }
-        }
-        Ok(comparison)
+/// Two versions run under the same options, and `other` has been opened under those of `first`. But
+/// a choreography has no network, so beside one a file gets that which `choice` gives it alone.
+pub fn beside(first: &Document, other: Document, choice: OptionChoice) -> Result<Document> {
+    if first.kind != InputKind::Choreography {
+        return Ok(other);
+    }
+    let own = choice.resolve(&other.data.declarations.options)?;
+    other.under(Options {
+        network: own.network,
+        ..first.options
+    })
+}
+
+/// The side that is a choreography, if the other is a collaboration that should keep to it.
+fn prescribing_side(documents: [&Document; 2]) -> Option<Side> {
+    Side::BOTH.into_iter().find(|side| {
+        side.pick(documents).kind == InputKind::Choreography
+            && has_message_flows(side.opposite().pick(documents))
+    })
+}
+
+/// The side that can get stuck, if the other is known not to.
+fn only_stuck_side(documents: [&Document; 2], budget: &Budget) -> Option<Side> {
+    match documents.map(|document| can_get_stuck(&document.net, budget)) {
+        [Ok(true), Ok(false)] => Some(Side::Old),
+        [Ok(false), Ok(true)] => Some(Side::New),
+        _ => None,
     }
 }
 
@@ -183,7 +219,7 @@ fn can_get_stuck(net: &Rc<Net>, budget: &Budget) -> Bounded<bool> {
 }
 
 /// Also returns the difference that the comparison tells of.
-fn compare(
+fn compare_versions(
     versions: &[Version; 2],
     criteria: &Criteria,
     mode: Mode,
@@ -194,7 +230,7 @@ fn compare(
     let mut comparison = Comparison::agreeing(versions, &alphabet, mode, words);
     if let Some(unknown) = versions
         .iter()
-        .find_map(|version| version.session.unsupported())
+        .find_map(|version| version.document.unsupported())
     {
         return Ok((
             Comparison {
@@ -212,7 +248,7 @@ fn compare(
         Ok(Some(difference)) => {
             (comparison.outcome, comparison.actions) =
                 words.difference(&difference, versions, &alphabet);
-            comparison.side = Some([Side::Old, Side::New][difference.side]);
+            comparison.side = Some(Side::BOTH[difference.side]);
             return Ok((comparison, Some(difference)));
         }
     }

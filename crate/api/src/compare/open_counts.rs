@@ -5,8 +5,8 @@
 //! independent, those that do nothing in the sequence can be left out, but for one that ends their
 //! scope. Agreement under a bound proves nothing.
 
-use super::{Alphabet, Comparison, Criteria, Mode, Version, Words, compare};
-use crate::{Options, Session};
+use super::{Alphabet, Comparison, Criteria, Mode, Version, Words, compare_versions};
+use crate::{Document, Options};
 use faultline_base::Result;
 use faultline_bpmn::compile::MAX_COUNT;
 use faultline_check::analysis::{Outcome, Verdict};
@@ -23,9 +23,9 @@ pub(super) fn compare_bounded(
     mode: Mode,
     budget: &Budget,
 ) -> Result<Option<Comparison>> {
-    let (exact, sessions) = (
+    let (exact, documents) = (
         Alphabet::new(versions, criteria)?,
-        versions.each_ref().map(|it| it.session),
+        versions.each_ref().map(|it| it.document),
     );
     let is_open = exact.subjects.iter().any(|subject| {
         let seen = subject.seen();
@@ -43,25 +43,25 @@ pub(super) fn compare_bounded(
     });
     if !is_open
         || are_identical(&exact.subjects)
-        || sessions.iter().any(|it| it.unsupported().is_some())
+        || documents.iter().any(|it| it.unsupported().is_some())
     {
         return Ok(None);
     }
     let mut bound = FIRST_BOUND;
     let told = Comparison::agreeing(versions, &exact, mode, &Words::VERSIONS);
     let doubt = loop {
-        let under = |session: &Session| {
+        let under = |document: &Document| {
             let Options {
                 instances, repeats, ..
-            } = session.options;
-            session.under(Options {
+            } = document.options;
+            document.under(Options {
                 instances: instances.or(Some(bound)),
                 repeats: repeats.or(Some(bound)),
-                ..session.options
+                ..document.options
             })
         };
-        let bounded = [under(sessions[0])?, under(sessions[1])?];
-        let (found, difference) = compare(
+        let bounded = [under(documents[0])?, under(documents[1])?];
+        let (found, difference) = compare_versions(
             &bounded.each_ref().map(Version::of),
             criteria,
             mode,
@@ -89,7 +89,7 @@ pub(super) fn compare_bounded(
             cutoff(&exact.subjects[1 - side], &trace).filter(|_| difference.offers.is_none());
         match (
             needed,
-            same_run(&bounded[side], &found.outcome.steps, sessions[side]),
+            same_run(&bounded[side], &found.outcome.steps, documents[side]),
         ) {
             (Some(needed), Some(steps)) if needed <= bound => {
                 let outcome = Outcome {
@@ -146,8 +146,8 @@ fn cutoff(LabelledNet { net, actions }: &LabelledNet, trace: &[Action]) -> Optio
     are_independent.then(|| trace.iter().filter(is_replicated).count() as u32 + 1)
 }
 
-/// The steps of one session as those of another, which has the same files under other options.
-fn same_run(from: &Session, steps: &[Step], to: &Session) -> Option<Vec<Step>> {
+/// The steps of one document as those of another, which has the same files under other options.
+fn same_run(from: &Document, steps: &[Step], to: &Document) -> Option<Vec<Step>> {
     let executor = from.executor();
     let recorded = executor.start().record_all(steps).ok()?;
     Some(to.executor().retrace(&recorded).steps).filter(|run| run.len() == steps.len())

@@ -118,13 +118,13 @@ impl Words {
         let steps: Vec<Step> = found
             .steps
             .iter()
-            .filter(|it| it.transition < version.session.net.transitions.len())
+            .filter(|it| it.transition < version.document.net.transitions.len())
             .cloned()
             .collect();
         if version
-            .session
+            .document
             .net
-            .run(&version.session.net.initial, &steps)
+            .run(&version.document.net.initial, &steps)
             .is_none()
         {
             let message =

@@ -2,14 +2,8 @@
 
 use super::Finding;
 
-/// An id without the number that it got because a calling file has the same one.
-fn own_id(id: &str) -> &str {
-    id.rsplit_once('@')
-        .filter(|(_, number)| number.parse::<u8>().is_ok())
-        .map_or(id, |(id, _)| id)
-}
-
 /// Moves each finding to the file that holds its first element, unless that file has it already.
+/// Each file comes as its name and its findings.
 pub fn distribute(files: &mut [(&str, &mut Vec<Finding>)]) {
     let names: Vec<&str> = files.iter().map(|(name, _)| *name).collect();
     let mut moving = Vec::new();
@@ -22,20 +16,29 @@ pub fn distribute(files: &mut [(&str, &mut Vec<Finding>)]) {
         let Some((_, home)) = files.iter_mut().find(|(name, _)| *name == finding.file) else {
             continue;
         };
-        finding
-            .elements
-            .iter_mut()
-            .for_each(|id| *id = own_id(id).to_owned());
-        let is_same = |known: &Finding| {
-            known.kind == finding.kind
-                && known
-                    .elements
-                    .iter()
-                    .any(|it| finding.elements.contains(it))
-        };
+        for id in &mut finding.elements {
+            *id = own_id(id).to_owned();
+        }
+        let is_known = home
+            .iter()
+            .flat_map(Finding::and_consequences)
+            .any(|known| overlap(known, &finding));
         // Each rule is its own file's.
-        if finding.kind == "rule" || !home.iter().flat_map(Finding::and_consequences).any(is_same) {
+        if finding.kind.is_rule() || !is_known {
             home.push(finding);
         }
+    }
+}
+
+fn overlap(one: &Finding, other: &Finding) -> bool {
+    one.kind.name() == other.kind.name()
+        && one.elements.iter().any(|id| other.elements.contains(id))
+}
+
+/// An id without the `@` and number that it got because a calling file has the same one.
+fn own_id(id: &str) -> &str {
+    match id.rsplit_once('@') {
+        Some((own, number)) if number.parse::<u8>().is_ok() => own,
+        _ => id,
     }
 }

@@ -1,5 +1,5 @@
-//! One cause is one finding. Faults that blame the same element hang under the one that is nearest
-//! to the cause.
+//! One cause is one finding. Findings that blame the same element hang under the one that is
+//! nearest to the cause, as its consequences.
 
 use super::Finding;
 use faultline_bpmn::{Flaw, LooseEnd, Model, Node};
@@ -7,16 +7,17 @@ use faultline_check::analysis::Check;
 use faultline_check::analysis::fault::Fault;
 use rustc_hash::FxHashMap;
 
+/// A finding that may turn out to be the consequence of another.
 pub struct Candidate {
     pub finding: Finding,
-    pub standing: Standing,
+    pub rank: Rank,
     /// The ids of the elements at which it could be mended.
     pub culprits: Vec<String>,
 }
 
 /// What a finding is, in the order from causes to their effects.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum Rank {
     Flaw(Flaw),
     /// Runs finish only by being interrupted.
     NoOrdinaryEnd,
@@ -28,8 +29,8 @@ pub enum Standing {
     SecondEnd,
 }
 
-impl Standing {
-    pub fn of(check: Option<Check>, fault: &Fault) -> Self {
+impl Rank {
+    pub fn of_fault(check: Option<Check>, fault: &Fault) -> Self {
         match (check, fault) {
             (Some(Check::Safe), _) => Self::SecondToken,
             (Some(Check::EndsOnce), _) => Self::SecondEnd,
@@ -42,91 +43,82 @@ impl Standing {
             _ => Self::Stuck,
         }
     }
+
+    /// For a sequence flow that lacks a source or a target: which.
+    fn loose_end(self) -> Option<LooseEnd> {
+        match self {
+            Self::Flaw(Flaw::Loose {
+                end,
+                is_message: false,
+            }) => Some(end),
+            _ => None,
+        }
+    }
 }
 
 impl Candidate {
     /// A finding never hides a graver one, unless that needs the same two choices to disagree. A
     /// flaw that keeps tokens from something is as grave as what comes of it.
-    fn may_explain(&self, other: &Candidate) -> bool {
-        let is_unreached = matches!(other.standing, Standing::Dead | Standing::EndUnreachable);
-        match (self.standing, other.standing) {
-            (Standing::Flaw(cause), Standing::Flaw(effect)) => {
-                matches!(cause, Flaw::Loose { .. }) && effect == Flaw::NoIncomingFlow
-                    || effect == Flaw::HandlerWithoutEvent
-            }
-            (Standing::Flaw(flaw), _) => !flaw.is_legal() || is_unreached,
-            _ => {
-                other.finding.severity <= self.finding.severity
-                    || self.finding.disagreeing.is_some() && !is_unreached
-            }
+    fn may_explain(&self, effect: &Candidate) -> bool {
+        let is_unreached = matches!(effect.rank, Rank::Dead | Rank::EndUnreachable);
+        match (self.rank, effect.rank) {
+            (Rank::Flaw(_), Rank::Flaw(Flaw::HandlerWithoutEvent)) => true,
+            (Rank::Flaw(Flaw::Loose { .. }), Rank::Flaw(Flaw::NoIncomingFlow)) => true,
+            (Rank::Flaw(_), Rank::Flaw(_)) => false,
+            (Rank::Flaw(flaw), _) => !flaw.is_legal() || is_unreached,
+            _ if effect.finding.severity <= self.finding.severity => true,
+            _ => self.finding.disagreeing.is_some() && !is_unreached,
+        }
+    }
+
+    /// Takes the effect as a consequence, unless it has one of that kind on that element.
+    fn absorb(&mut self, effect: Finding) {
+        let cause = &mut self.finding;
+        if matches!(self.rank, Rank::Flaw(_)) {
+            cause.severity = cause.severity.max(effect.severity);
+        }
+        let is_known = cause.and_consequences().any(|known| {
+            known.kind.name() == effect.kind.name()
+                && known.elements.first() == effect.elements.first()
+        });
+        if !is_known {
+            cause.consequences.push(Finding {
+                severity: cause.severity.min(effect.severity),
+                ..effect
+            });
         }
     }
 }
 
 pub fn by_cause(model: &Model, mut candidates: Vec<Candidate>) -> Vec<Finding> {
-    candidates.sort_by_key(|candidate| candidate.standing);
+    candidates.sort_by_key(|candidate| candidate.rank);
     pair_loose_flows(model, &mut candidates);
     let mut causes: Vec<Candidate> = Vec::new();
+    // For each element, the indices of the causes that blame it, themselves or by a consequence.
     let mut blamed_by: FxHashMap<String, Vec<usize>> = FxHashMap::default();
     for candidate in candidates {
-        let sharing = candidate
-            .culprits
-            .iter()
-            .filter_map(|culprit| blamed_by.get(culprit))
-            .flatten()
-            .copied();
+        let sharing = candidate.culprits.iter().filter_map(|id| blamed_by.get(id));
         let cause = sharing
+            .flatten()
+            .copied()
             .filter(|&cause| causes[cause].may_explain(&candidate))
-            .min()
-            .unwrap_or(causes.len());
-        candidate
-            .culprits
-            .iter()
-            .for_each(|culprit| blamed_by.entry(culprit.clone()).or_default().push(cause));
-        let Some(Candidate {
-            finding, standing, ..
-        }) = causes.get_mut(cause)
-        else {
-            causes.push(candidate);
-            continue;
-        };
-        if matches!(standing, Standing::Flaw(_)) {
-            finding.severity = finding.severity.max(candidate.finding.severity);
+            .min();
+        for id in &candidate.culprits {
+            let blamers = blamed_by.entry(id.clone()).or_default();
+            blamers.push(cause.unwrap_or(causes.len()));
         }
-        let severity = finding.severity.min(candidate.finding.severity);
-        if finding.and_consequences().all(|known| {
-            (&known.kind, known.elements.first())
-                != (&candidate.finding.kind, candidate.finding.elements.first())
-        }) {
-            finding.consequences.push(Finding {
-                severity,
-                ..candidate.finding
-            });
+        match cause {
+            Some(cause) => causes[cause].absorb(candidate.finding),
+            None => causes.push(candidate),
         }
     }
     causes.into_iter().map(|cause| cause.finding).collect()
 }
 
 /// A sequence flow that ends nowhere was most likely meant for a node in its scope that has no
-/// incoming flow.
+/// incoming flow. That node becomes one of its culprits.
 fn pair_loose_flows(model: &Model, candidates: &mut [Candidate]) {
-    let is = |flaw| move |candidate: &&Candidate| candidate.standing == Standing::Flaw(flaw);
-    let is_claimed = |id: &String| {
-        let into = Flaw::Loose {
-            end: LooseEnd::Source,
-            is_message: false,
-        };
-        candidates
-            .iter()
-            .filter(is(into))
-            .any(|flow| flow.culprits.contains(id))
-    };
-    let unconnected = candidates
-        .iter()
-        .filter(is(Flaw::NoIncomingFlow))
-        .map(|it| &it.culprits[0])
-        .filter(|id| !is_claimed(id));
-    let mut unconnected: Vec<String> = unconnected.cloned().collect();
+    let mut unconnected = unconnected_nodes(candidates);
     if unconnected.is_empty() {
         return;
     }
@@ -135,28 +127,36 @@ fn pair_loose_flows(model: &Model, candidates: &mut [Candidate]) {
         .iter()
         .map(|node| (node.id.as_str(), node))
         .collect();
-    let scope = |id: &String| {
-        nodes
-            .get(id.as_str())
-            .map(|node| (node.process, node.parent))
-    };
+    let scope = |id: &str| nodes.get(id).map(|node| (node.process, node.parent));
     for candidate in candidates {
-        if matches!(
-            candidate.standing,
-            Standing::Flaw(Flaw::Loose {
-                end: LooseEnd::Target | LooseEnd::Both,
-                is_message: false
-            })
-        ) {
-            let source = candidate.culprits.get(1);
-            let fits = |node: &String| {
-                source.is_none_or(|source| source != node && scope(source) == scope(node))
-            };
-            let target = unconnected
-                .iter()
-                .position(fits)
-                .map(|at| unconnected.remove(at));
-            candidate.culprits.extend(target);
+        let Some(LooseEnd::Target | LooseEnd::Both) = candidate.rank.loose_end() else {
+            continue;
+        };
+        // The first culprit is the flow itself.
+        let source = candidate.culprits.get(1);
+        let fits = |node: &String| {
+            source.is_none_or(|source| source != node && scope(source) == scope(node))
+        };
+        if let Some(index) = unconnected.iter().position(fits) {
+            candidate.culprits.push(unconnected.remove(index));
         }
     }
+}
+
+/// The nodes that have no incoming flow, not even one that lacks its source.
+fn unconnected_nodes(candidates: &[Candidate]) -> Vec<String> {
+    let has_loose_flow = |node: &String| {
+        candidates.iter().any(|flow| {
+            flow.rank.loose_end() == Some(LooseEnd::Source) && flow.culprits.contains(node)
+        })
+    };
+    let mut nodes = Vec::new();
+    for candidate in candidates {
+        if candidate.rank == Rank::Flaw(Flaw::NoIncomingFlow)
+            && !has_loose_flow(&candidate.culprits[0])
+        {
+            nodes.push(candidate.culprits[0].clone());
+        }
+    }
+    nodes
 }

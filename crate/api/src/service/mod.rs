@@ -1,38 +1,63 @@
-//! A model as a service: its verdicts, its guideline and its partners.
+//! A model as a service: its verdicts, its operating guideline and its partners.
+//!
+//! A *service* exchanges messages with a *partner* that is not given. It is *controllable* if some
+//! partner can work with it, and its *operating guideline* describes all that can.
 
+mod artifacts;
 mod partners;
-mod products;
+mod pools;
+mod view;
 
-pub use partners::*;
-pub use products::*;
+pub use artifacts::{Artifact, ArtifactFormat};
+pub use partners::{MatchReport, MessageSafety, PartnerAdvice};
+pub(crate) use pools::service_of;
+pub use pools::{ServicePool, serving_pools};
+pub use view::{GuidelineFindings, MatchFinding, ServiceFindings};
 
-use super::{CheckReport, Kind, Session};
-use faultline_base::names::loose;
-use faultline_base::text::listed;
-use faultline_base::{Error, Result};
-use faultline_bpmn::PoolId;
+pub use faultline_nets::service::{FalseNode, Goal, MAX_BOUND, Requirements};
+
+use crate::Document;
+use crate::cache::Loan;
+use crate::checks::{CheckId, CheckReport, ServiceCheck, worst};
+use crate::findings::Severity;
+use crate::wording::Assumption;
+use faultline_base::Result;
 use faultline_bpmn::compile::Network;
 use faultline_check::analysis::{Outcome, Verdict};
-use faultline_check::engine::Budget;
-use faultline_nets::service::*;
+use faultline_nets::service::{
+    ChannelGrouping, Guideline, PoolSplit, Service, ServiceAnalysis, is_guideline,
+};
 use serde::{Deserialize, Serialize};
 
 /// Which service is meant, and what its partner has to achieve.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+#[cfg_attr(feature = "js", derive(tsify::Tsify), tsify(rename = "Brief"))]
 #[serde(default)]
-pub struct Brief {
+pub struct ServiceQuery {
     /// The id or name of a pool. Without it, all that is drawn is the service, and the black boxes
     /// are its partner.
     pub pool: Option<String>,
     pub terms: Requirements,
 }
 
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
-pub struct ServicePool {
-    pub id: String,
-    pub name: String,
+/// The questions about one service of a document.
+pub struct ServiceStudy<'a> {
+    document: &'a Document,
+    query: ServiceQuery,
+    search: Loan<'a, ServiceQuery, ServiceSearch>,
+}
+
+/// What a document keeps of a service, with all that has been searched.
+pub(crate) struct ServiceSearch {
+    subject: Subject,
+    /// For a BPMN or BPEL model: which pools are the service, and which its partner.
+    split: Option<PoolSplit>,
+}
+
+enum Subject {
+    Service(Box<ServiceAnalysis>),
+    /// A guideline that was opened as a file.
+    Guideline(Guideline),
 }
 
 /// Without the empty node and the edges into it. Where a limit stopped its construction, `unknown`
@@ -53,205 +78,153 @@ pub struct ServiceReport {
     pub guideline: GuidelineCount,
 }
 
-/// The questions about one service. It keeps what it has searched.
-pub struct Inquiry {
-    pub brief: Brief,
-    subject: Subject,
-    budget: Budget,
-    /// For a BPMN or BPEL model.
-    split: Option<PoolSplit>,
-}
-
-enum Subject {
-    Service(Box<ServiceAnalysis>),
-    /// A guideline that was opened as a file.
-    Given(Guideline),
-}
-
-impl Session {
-    /// The pools that have content and exchange messages with others.
-    pub fn serving_pools(&self) -> Vec<ServicePool> {
-        let pools = if self.kind == Kind::Bpmn {
-            serving_pools(&self.model, &self.net)
-        } else {
-            Vec::new()
+impl ServiceSearch {
+    fn new(document: &Document, query: &ServiceQuery) -> Result<Self> {
+        let split = pools::split(document, query.pool.as_deref(), ChannelGrouping::PerFlow)?;
+        let subject = match &document.texts[..] {
+            [text] if is_guideline(text) => Subject::Guideline(Guideline::read(text)?),
+            _ => {
+                let service = pools::service_of_split(document, split.as_ref())?;
+                let analysis = ServiceAnalysis::new(service, query.terms, document.budget())?;
+                Subject::Service(Box::new(analysis))
+            }
         };
-        let named = |pool: PoolId| ServicePool {
-            id: self.model.pools[pool].id.clone(),
-            name: self.model.pools[pool].name.clone(),
-        };
-        pools.into_iter().map(named).collect()
+        Ok(Self { subject, split })
     }
+}
 
-    fn find_pool(&self, wanted: &str) -> Result<PoolId> {
-        let (pools, all) = (serving_pools(&self.model, &self.net), &self.model.pools);
-        let is_it = |&pool: &PoolId| all[pool].id == wanted || all[pool].name == wanted;
-        let resembles =
-            |&pool: &PoolId| !all[pool].name.is_empty() && loose(&all[pool].name) == loose(wanted);
-        let found = pools
-            .iter()
-            .copied()
-            .find(is_it)
-            .or_else(|| pools.iter().copied().find(resembles));
-        found.ok_or_else(|| {
-            let names = listed(pools.iter().map(|&pool| self.model.pool_phrase(pool)), "or");
-            let advice = if pools.is_empty() {
-                String::new()
-            } else {
-                format!(" Name {names}.")
-            };
-            Error::new(format!(
-                "There is no pool \"{wanted}\" that has content and exchanges messages.{advice}"
-            ))
+impl<'a> ServiceStudy<'a> {
+    pub(crate) fn new(document: &'a Document, query: &ServiceQuery) -> Result<Self> {
+        let cache = &document.caches.service;
+        let search = || ServiceSearch::new(document, query);
+        Ok(Self {
+            document,
+            query: query.clone(),
+            search: cache.lend(query.clone(), document.budget(), search)?,
         })
     }
 
-    /// A BPEL process is always split by name, since one operation may be at several activities.
-    fn split(&self, brief: &Brief, grouping: ChannelGrouping) -> Result<Option<PoolSplit>> {
-        let pool = brief
-            .pool
-            .as_deref()
-            .map(|wanted| self.find_pool(wanted))
-            .transpose()?;
-        match self.kind {
-            Kind::Bpmn | Kind::Bpel => Ok(Some(PoolSplit::new(
-                &self.model,
-                &self.net,
-                pool,
-                if self.kind == Kind::Bpel {
-                    ChannelGrouping::ByName
-                } else {
-                    grouping
-                },
-            ))),
-            Kind::Net | Kind::Lts => Ok(None),
-            Kind::Choreography => Err(Error::new(
-                "A choreography is no service. Its peers are: save them with `realize`.",
-            )),
-        }
-    }
-
-    fn service_of(&self, split: Option<&PoolSplit>) -> Result<Service> {
-        match split {
-            Some(split) => split.service(&self.data, &self.options),
-            None => Service::of_net(self.net.clone()),
-        }
-    }
-
-    pub fn service(&self, brief: &Brief) -> Result<Service> {
-        self.service_of(self.split(brief, ChannelGrouping::PerFlow)?.as_ref())
-    }
-
-    pub fn inquire(&self, brief: &Brief, budget: &Budget) -> Result<Inquiry> {
-        let split = self.split(brief, ChannelGrouping::PerFlow)?;
-        let subject = match &self.texts[..] {
-            [text] if is_guideline(text) => Subject::Given(Guideline::read(text)?),
-            _ => Subject::Service(Box::new(ServiceAnalysis::new(
-                self.service_of(split.as_ref())?,
-                brief.terms,
-                budget,
-            )?)),
-        };
-        Ok(Inquiry {
-            brief: brief.clone(),
-            subject,
-            budget: budget.clone(),
-            split,
-        })
-    }
-}
-
-impl Inquiry {
     /// The service, unless a guideline was opened.
     pub fn service(&self) -> Option<&Service> {
-        match &self.subject {
-            Subject::Service(study) => Some(&study.service),
-            Subject::Given(_) => None,
+        match &self.search.subject {
+            Subject::Service(analysis) => Some(&analysis.service),
+            Subject::Guideline(_) => None,
         }
     }
 
     /// The verdicts that need no more than one partner. Their steps are of [`Self::service`].
-    pub fn verdicts(&mut self, session: &Session) -> Vec<(&'static str, Outcome)> {
-        let verdicts = match &mut self.subject {
-            Subject::Given(given) => vec![("controllable", given.controllable())],
-            Subject::Service(study) => vec![
-                ("controllable", study.controllable()),
-                ("weak-soundness", study.weak_soundness()),
-                ("soundness", study.soundness()),
-                ("usability", study.usability()),
+    pub fn verdicts(&mut self) -> Vec<(ServiceCheck, Outcome)> {
+        let verdicts = match &mut self.search.subject {
+            Subject::Guideline(given) => vec![(ServiceCheck::Controllable, given.controllable())],
+            Subject::Service(analysis) => vec![
+                (ServiceCheck::Controllable, analysis.controllable()),
+                (ServiceCheck::WeakSoundness, analysis.weak_soundness()),
+                (ServiceCheck::Soundness, analysis.soundness()),
+                (ServiceCheck::Usability, analysis.usability()),
             ],
         };
-        if_supported(session, verdicts)
+        self.unless_unsupported(verdicts)
     }
 
     /// The verdicts on the guideline, which may have to be built for them.
-    pub fn guideline_verdicts(&mut self, session: &Session) -> Vec<(&'static str, Outcome)> {
-        let (acyclic, no_false_nodes) = match &mut self.subject {
-            Subject::Given(given) => (given.acyclic(), given.no_false_nodes()),
-            Subject::Service(study) => (study.acyclic(), study.no_false_nodes()),
+    pub fn guideline_verdicts(&mut self) -> Vec<(ServiceCheck, Outcome)> {
+        let (acyclic, no_false_nodes) = match &mut self.search.subject {
+            Subject::Guideline(given) => (given.acyclic(), given.no_false_nodes()),
+            Subject::Service(analysis) => (analysis.acyclic(), analysis.no_false_nodes()),
         };
-        if_supported(
-            session,
-            vec![("acyclic", acyclic), ("no-false-nodes", no_false_nodes)],
-        )
+        self.unless_unsupported(vec![
+            (ServiceCheck::Acyclic, acyclic),
+            (ServiceCheck::NoFalseNodes, no_false_nodes),
+        ])
     }
 
-    pub fn count(&mut self, session: &Session) -> GuidelineCount {
-        let size = match (&mut self.subject, session.unsupported()) {
-            (_, Some(unknown)) => Err(unknown.message),
-            (Subject::Given(given), _) => Ok(given.size()),
-            (Subject::Service(study), _) => study.size(),
+    /// A model with an element that cannot be run gets no verdict but unknown.
+    fn unless_unsupported(
+        &self,
+        mut verdicts: Vec<(ServiceCheck, Outcome)>,
+    ) -> Vec<(ServiceCheck, Outcome)> {
+        if let Some(unknown) = self.document.unsupported() {
+            for (_, outcome) in &mut verdicts {
+                if outcome.verdict != Verdict::Unknown {
+                    *outcome = unknown.clone();
+                }
+            }
+        }
+        verdicts
+    }
+
+    pub fn guideline_count(&mut self) -> GuidelineCount {
+        let size = match (self.document.unsupported(), &mut self.search.subject) {
+            (Some(unknown), _) => Err(unknown.message),
+            (None, Subject::Guideline(given)) => Ok(given.size()),
+            (None, Subject::Service(analysis)) => analysis.size(),
         };
         let known = size.as_ref().ok();
         GuidelineCount {
-            nodes: known.map(|it| it.nodes),
-            edges: known.map(|it| it.edges),
+            nodes: known.map(|size| size.nodes),
+            edges: known.map(|size| size.edges),
             unknown: size.err(),
         }
     }
 
-    pub fn assumptions(&self, session: &Session) -> Vec<String> {
-        let own = self
-            .service()
-            .filter(|_| self.split.is_some())
-            .map_or(&session.assumptions, |it| &it.assumptions);
-        let order = (session.options.network != Network::Bag).then(|| {
-            "Messages between the service and its partner are taken in any order, whatever the network.".to_owned()
-        });
-        own.iter().cloned().chain(order).collect()
+    pub fn assumptions(&self) -> Vec<String> {
+        let mut assumptions = match self.service() {
+            Some(service) if self.search.split.is_some() => service.assumptions.clone(),
+            _ => self.document.assumptions.clone(),
+        };
+        if self.document.options.network != Network::Bag {
+            assumptions.push(Assumption::UnorderedChannels.to_string());
+        }
+        assumptions
     }
 
-    pub fn report(&mut self, session: &Session) -> ServiceReport {
-        let mut checks = self.verdicts(session);
-        checks.splice(1..1, self.guideline_verdicts(session));
-        let report = session.report(
-            checks
-                .into_iter()
-                .map(|(name, outcome)| (name.to_owned(), outcome)),
-        );
+    /// Controllability, the verdicts on the guideline, and then the others.
+    pub fn report(&mut self) -> ServiceReport {
+        let mut verdicts = self.verdicts();
+        verdicts.splice(1..1, self.guideline_verdicts());
+        let checks = verdicts
+            .into_iter()
+            .map(|(check, outcome)| (CheckId::Service(check), outcome));
         ServiceReport {
             report: CheckReport {
-                assumptions: self.assumptions(session),
-                ..report
+                assumptions: self.assumptions(),
+                ..self.document.checks().report(checks.collect())
             },
-            guideline: self.count(session),
+            guideline: self.guideline_count(),
         }
     }
 }
 
-fn if_supported(
-    session: &Session,
-    verdicts: Vec<(&'static str, Outcome)>,
-) -> Vec<(&'static str, Outcome)> {
-    let unknown = session.unsupported();
-    let judged = |outcome: Outcome| {
-        unknown
-            .clone()
-            .filter(|_| outcome.verdict != Verdict::Unknown)
-            .unwrap_or(outcome)
-    };
-    verdicts
-        .into_iter()
-        .map(|(name, outcome)| (name, judged(outcome)))
-        .collect()
+impl ServiceReport {
+    /// A guideline whose size is not known makes it unknown too.
+    pub fn verdict(&self) -> Verdict {
+        let of_guideline = if self.has_guideline() {
+            Verdict::Holds
+        } else {
+            Verdict::Unknown
+        };
+        worst([self.report.verdict(Severity::Error), of_guideline])
+    }
+
+    pub fn controllability(&self) -> Verdict {
+        let check = CheckId::Service(ServiceCheck::Controllable);
+        let outcome = self.report.checks.get(&check);
+        outcome.map_or(Verdict::Unknown, |outcome| outcome.verdict)
+    }
+
+    /// Whether the guideline could be built within the limits.
+    pub fn has_guideline(&self) -> bool {
+        self.guideline.unknown.is_none()
+    }
+
+    /// Whether these verdicts leave room for the artifact. Only a small partner is made without the
+    /// whole guideline.
+    pub fn allows(&self, artifact: Artifact) -> bool {
+        let has_partner = self.controllability() == Verdict::Holds;
+        match artifact {
+            Artifact::SmallPartner => has_partner,
+            Artifact::MostPermissivePartner => has_partner && self.has_guideline(),
+            _ => self.has_guideline(),
+        }
+    }
 }

@@ -3,10 +3,10 @@
 
 mod guard;
 
-pub use guard::{Content, Files};
+pub use guard::Files;
 
 use crate::report::Status;
-use faultline_base::{Error, Result};
+use faultline_api::{Error, Result};
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fmt::{self, Display};

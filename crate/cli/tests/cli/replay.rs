@@ -101,7 +101,7 @@ fn the_junit_report_has_a_case_for_each_scenario() {
         "replay model.bpmn good.json old.json cut.json --junit report.xml",
     );
     let text = fs::read_to_string(folder.path().join("report.xml")).unwrap();
-    let document = faultline_base::text::parse_xml(&text).unwrap();
+    let document = roxmltree::Document::parse(&text).unwrap();
     let suite = document.root_element().first_element_child().unwrap();
     assert_eq!(
         ["tests", "failures", "errors"].map(|name| suite.attribute(name).unwrap()),

@@ -1,0 +1,274 @@
+//! Saving, replaying and generating scenarios.
+
+mod junit;
+
+pub use junit::junit;
+
+pub use faultline_executor::Scenario;
+
+use crate::Document;
+use crate::stepper::ShownOutcome;
+use faultline_base::text::{self, counted, listed};
+use faultline_base::{Error, Result};
+use faultline_bpmn::compile::Options;
+use faultline_check::analysis::{Outcome, Verdict};
+use faultline_check::net::{ElementId, Step};
+use faultline_executor::{Ending, decode};
+use serde::Serialize;
+
+/// Records and replays scenarios of a document.
+#[derive(Clone, Copy)]
+pub struct ScenarioPlayer<'a> {
+    pub(crate) document: &'a Document,
+}
+
+/// What came of replaying a scenario.
+pub struct Replayed {
+    pub outcome: Outcome,
+    /// The elements that it reaches, which are the same under any options.
+    reached: Vec<ElementId>,
+}
+
+/// One scenario of a file, or one file that could not be read.
+pub struct TestCase {
+    pub file: String,
+    pub name: String,
+    pub result: Result<Replayed>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct ScenarioFile {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct Scenarios {
+    pub scenarios: Vec<ScenarioFile>,
+    /// What there is to say about them.
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct Replay {
+    /// Its run is of the model under `options`.
+    pub finding: ShownOutcome,
+    pub options: Options,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct Suite {
+    pub replays: Vec<Replay>,
+    pub coverage: Coverage,
+}
+
+/// How many nodes and flows there are, and those that no scenario reaches.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct Coverage {
+    pub elements: usize,
+    pub uncovered: Vec<String>,
+}
+
+impl Replay {
+    fn shown(document: &Document, outcome: &Outcome) -> Self {
+        let mut finding = document.stepper().show(outcome);
+        // One that differs at its first step is shown too.
+        finding.run.get_or_insert_default();
+        Self {
+            finding,
+            options: document.options,
+        }
+    }
+
+    fn failed(document: &Document, error: Error) -> Self {
+        let unknown = Outcome::new(Verdict::Unknown, error.message);
+        Self {
+            finding: ShownOutcome::verdict_only(&unknown),
+            options: document.options,
+        }
+    }
+}
+
+impl From<&Scenario> for ScenarioFile {
+    fn from(scenario: &Scenario) -> Self {
+        Self {
+            name: scenario.name.clone(),
+            text: scenario.write(),
+        }
+    }
+}
+
+pub fn read_scenarios(bytes: &[u8]) -> Result<Vec<Scenario>> {
+    Scenario::read(&text::decode(bytes)?)
+}
+
+impl ScenarioPlayer<'_> {
+    /// A run of the stepper as a scenario.
+    pub fn record(self, name: &str, run: &[u32], loop_start: Option<usize>) -> Result<Scenario> {
+        self.scenario(name, &decode(run)?, loop_start)
+    }
+
+    /// The text of a scenario that plays the run of an outcome of this document.
+    pub fn counterexample(self, name: &str, outcome: &Outcome) -> Result<String> {
+        let scenario = self.scenario(name, &outcome.steps, outcome.loop_start)?;
+        Ok(scenario.write())
+    }
+
+    /// Telling a doomed run from one that goes on takes a search. Where a limit cuts that short, it
+    /// goes on.
+    fn scenario(self, name: &str, run: &[Step], loop_start: Option<usize>) -> Result<Scenario> {
+        let document = self.document;
+        let executor = document.executor();
+        let mut cursor = executor.start();
+        let steps = cursor.record_all(run)?;
+        let ending = match cursor.ending() {
+            Ending::Running if cursor.can_finish(document.budget()) == Ok(false) => Ending::Doomed,
+            ending => ending,
+        };
+        Ok(Scenario {
+            name: name.to_owned(),
+            options: Options {
+                unfair: false,
+                ..document.options
+            },
+            steps,
+            loop_start,
+            ending,
+        })
+    }
+
+    /// Replays a scenario under the options that it was recorded with.
+    pub fn replay(self, scenario: &Scenario) -> Result<Replayed> {
+        Ok(self.replay_with_variant(scenario)?.0)
+    }
+
+    /// Also gives the model under the scenario's options, if it needed those. The outcome's run is
+    /// then of that.
+    fn replay_with_variant(self, scenario: &Scenario) -> Result<(Replayed, Option<Document>)> {
+        let own = self.document.options;
+        let recorded = Options {
+            unfair: own.unfair,
+            ..scenario.options
+        };
+        if recorded == own || recorded == own.bounded() {
+            let replayed = replay_on(self.document, scenario);
+            // Small bounds that change nothing of this run are not forced on whoever replays it.
+            if recorded == own || replayed.outcome.verdict == Verdict::Holds {
+                return Ok((replayed, None));
+            }
+        }
+        let variant = self.document.under(recorded)?;
+        Ok((replay_on(&variant, scenario), Some(variant)))
+    }
+
+    /// Replays the scenarios of a file, given as its bytes or as why it cannot be read. Those of
+    /// the document's options that are not at their defaults win over the recorded ones.
+    pub fn replay_file(self, file: &str, bytes: Result<Vec<u8>>) -> Vec<TestCase> {
+        let case = |name: String, result| TestCase {
+            file: file.to_owned(),
+            name,
+            result,
+        };
+        let scenarios = match bytes.and_then(|bytes| read_scenarios(&bytes)) {
+            Ok(scenarios) => scenarios,
+            Err(error) => return vec![case(file.to_owned(), Err(error))],
+        };
+        let mut cases = Vec::new();
+        for mut scenario in scenarios {
+            scenario.options = overridden(scenario.options, self.document.options);
+            let result = self.replay(&scenario);
+            cases.push(case(scenario.name, result));
+        }
+        cases
+    }
+
+    pub fn coverage<'r>(self, replays: impl IntoIterator<Item = &'r Replayed>) -> Coverage {
+        let executor = self.document.executor();
+        let mut reached = Vec::new();
+        for replayed in replays {
+            reached.extend(&replayed.reached);
+        }
+        Coverage {
+            elements: executor.coverable().count(),
+            uncovered: executor.ids(executor.uncovered(&reached)),
+        }
+    }
+
+    /// Replays each text's scenario. One that cannot be read gets the verdict unknown.
+    pub fn suite(self, texts: &[String]) -> Suite {
+        let mut replays = Vec::new();
+        let mut played = Vec::new();
+        for text in texts {
+            match self.replay_text(text) {
+                Ok((replayed, variant)) => {
+                    let document = variant.as_ref().unwrap_or(self.document);
+                    replays.push(Replay::shown(document, &replayed.outcome));
+                    played.push(replayed);
+                }
+                Err(error) => replays.push(Replay::failed(self.document, error)),
+            }
+        }
+        Suite {
+            replays,
+            coverage: self.coverage(&played),
+        }
+    }
+
+    fn replay_text(self, text: &str) -> Result<(Replayed, Option<Document>)> {
+        self.replay_with_variant(&Scenario::read(text)?[0])
+    }
+
+    /// New scenarios that, with those of `texts`, reach every element that can be reached.
+    pub fn cover(self, texts: &[String]) -> Result<Scenarios> {
+        let mut known = Vec::new();
+        for (replayed, _) in texts.iter().flat_map(|text| self.replay_text(text)) {
+            known.extend(replayed.reached);
+        }
+        let executor = self.document.executor();
+        let cover = executor.cover(&known, self.document.budget());
+        let mut scenarios = Vec::new();
+        for (number, run) in (texts.len() + 1..).zip(&cover.runs) {
+            let name = format!("Generated {number}: {}", executor.title(run));
+            scenarios.push(ScenarioFile::from(&self.scenario(&name, run, None)?));
+        }
+        let missed = cover.missed.iter().map(|&element| executor.phrase(element));
+        let missed = listed(missed, "or");
+        let rest = match cover.limit {
+            _ if cover.missed.is_empty() => "Every element is covered.".to_owned(),
+            None => {
+                format!("Every element that can be reached is covered. No run reaches {missed}.")
+            }
+            Some(limit) => format!("No run was found that reaches {missed}. {}", limit.message),
+        };
+        let message = format!("Added {}. {rest}", counted(scenarios.len(), "scenario"));
+        Ok(Scenarios { scenarios, message })
+    }
+}
+
+fn replay_on(document: &Document, scenario: &Scenario) -> Replayed {
+    let executor = document.executor();
+    let outcome = executor.replay(scenario, document.budget());
+    Replayed {
+        reached: executor.reached(&outcome.steps),
+        outcome,
+    }
+}
+
+fn overridden(recorded: Options, given: Options) -> Options {
+    let is_network_given = given.network != Options::default().network;
+    Options {
+        network: if is_network_given {
+            given.network
+        } else {
+            recorded.network
+        },
+        instances: given.instances.or(recorded.instances),
+        repeats: given.repeats.or(recorded.repeats),
+        unfair: given.unfair,
+    }
+}
