@@ -78,7 +78,7 @@ impl Condition {
             || left.matches(['(', '[']).count() != left.matches([')', ']']).count()
             || self
                 .text
-                .split(|it: char| !it.is_alphanumeric())
+                .split(|character: char| !character.is_alphanumeric())
                 .any(|word| matches!(word, "and" | "or"));
         (!has_more).then(|| (left.trim(), &rest[..rest.len() - right.len()], right.trim()))
     }

@@ -1,15 +1,20 @@
 //! WS-BPEL, BPEL4WS and WSDL.
 //!
-//! A process is read into a `tree`, and `lower` spells its meaning out as a `plan`. `draw` makes a
-//! BPMN model of that, which BPMN's compiler runs with a few hidden numbers beside the tokens.
+//! `translate` takes a process through these stages:
 //!
-//! It knows nothing of Petri nets, choreographies or exports.
+//! 1. `read` makes a `tree` of its activities, scopes and links.
+//! 2. `lower` spells out what the standard says they mean, as a [`plan`] with auxiliary variables.
+//! 3. A search (`reach`) finds the checks that no run fails, and they are pruned.
+//! 4. `draw` makes a BPMN model of the plan, which BPMN's compiler turns into a net.
+//!
+//! `static_analysis` and `obstacles` word what is wrong in terms of the source. The crate knows
+//! nothing of Petri net files, choreographies or exports.
 
 mod draw;
 mod expression;
-pub mod files;
-mod flaws;
+mod files;
 mod lower;
+mod nesting;
 mod obstacles;
 mod order;
 mod outline;
@@ -18,6 +23,7 @@ pub mod plan;
 mod reach;
 mod read;
 pub mod schema;
+mod static_analysis;
 mod translate;
 mod tree;
 pub mod wsdl;

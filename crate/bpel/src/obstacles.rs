@@ -1,15 +1,17 @@
 //! Why an activity never runs, where the reason lies in the text and the drawing would only obscure
 //! it.
 
+use faultline_base::graph::{Numbering, reachable};
 use faultline_bpmn::{ActivityKind, EventPosition, Gateway, Model, NodeId, Problem};
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 /// The nearest obstacle before the node, if there is one that no run can pass.
 pub fn obstacle(model: &Model, dead: NodeId) -> Option<Problem> {
     let connected = connected(model);
-    let (mut before, mut done) = (IndexSet::from([dead]), 0);
-    while let Some(&id) = before.get_index(done) {
-        if let Some(reason) = at(model, id) {
+    let mut before = Numbering::starting_at(dead);
+    while let Some((_, id)) = before.next_open() {
+        if let Some(reason) = obstacle_at(model, id) {
             return Some(reason);
         }
         // Past a choice that a run may get to, the choice may be the reason.
@@ -19,23 +21,22 @@ pub fn obstacle(model: &Model, dead: NodeId) -> Option<Problem> {
             sources.filter(|&source| !chooses(model, source) || !connected.contains(&source)),
         );
         before.extend(node.parent.filter(|_| node.incoming.is_empty()));
-        let mut leaps = Vec::from_iter(
+        let mut jumps = Vec::from_iter(
             model
                 .semantics
                 .jumps
                 .iter()
-                .filter(|it| it.1.catcher == Some(id))
-                .map(|it| *it.0),
+                .filter(|(_, jump)| jump.catcher == Some(id))
+                .map(|(&node, _)| node),
         );
-        leaps.sort_unstable();
-        before.extend(leaps);
-        done += 1;
+        jumps.sort_unstable();
+        before.extend(jumps);
     }
     None
 }
 
 /// The nodes that a path leads to, whatever its conditions.
-fn connected(model: &Model) -> IndexSet<NodeId> {
+fn connected(model: &Model) -> IndexSet<NodeId, FxBuildHasher> {
     let starts = |nodes: &[NodeId]| {
         let is_start = |&id: &NodeId| {
             let node = &model.nodes[id];
@@ -44,22 +45,17 @@ fn connected(model: &Model) -> IndexSet<NodeId> {
         };
         Vec::from_iter(nodes.iter().copied().filter(is_start))
     };
-    let (mut found, mut done) = (
-        IndexSet::from_iter(model.processes.iter().flat_map(|it| starts(&it.children))),
-        0,
-    );
-    while let Some(&id) = found.get_index(done) {
+    let roots = model
+        .processes
+        .iter()
+        .flat_map(|process| starts(&process.children));
+    reachable(roots, |id| {
         let node = &model.nodes[id];
-        found.extend(
-            node.outgoing
-                .iter()
-                .map(|&flow| model.flows[flow].target)
-                .chain(starts(&node.children)),
-        );
-        found.extend(model.semantics.jumps.get(&id).and_then(|leap| leap.catcher));
-        done += 1;
-    }
-    found
+        let mut successors = starts(&node.children);
+        successors.extend(node.outgoing.iter().map(|&flow| model.flows[flow].target));
+        successors.extend(model.semantics.jumps.get(&id).and_then(|jump| jump.catcher));
+        successors
+    })
 }
 
 fn chooses(model: &Model, id: NodeId) -> bool {
@@ -67,7 +63,7 @@ fn chooses(model: &Model, id: NodeId) -> bool {
     node.outgoing.len() > 1 && node.gateway() != Some(Gateway::Parallel)
 }
 
-fn at(model: &Model, id: NodeId) -> Option<Problem> {
+fn obstacle_at(model: &Model, id: NodeId) -> Option<Problem> {
     let node = &model.nodes[id];
     let is_awaited = |link: &String| {
         *link == node.id
@@ -92,7 +88,7 @@ fn at(model: &Model, id: NodeId) -> Option<Problem> {
                 .semantics
                 .jumps
                 .values()
-                .all(|leap| leap.catcher != Some(id)) =>
+                .all(|jump| jump.catcher != Some(id)) =>
         {
             format!("No fault gets to {phrase}.")
         }

@@ -122,7 +122,7 @@ impl Outline {
             let types = [port_type, link_type]
                 .into_iter()
                 .flatten()
-                .map(|it| format!("{} {}", it.namespace, it.local));
+                .map(|name| format!("{} {}", name.namespace, name.local));
             for key in types.chain(port_type.is_none().then(|| partner.clone())) {
                 links.defines.push(format!("{calls} {operation} {key}"));
                 links.needs.push(format!("{} {operation} {key}", !calls));
@@ -142,7 +142,7 @@ impl Outline {
         })?;
         outline.mentions = root
             .namespaces()
-            .map(|it| it.uri().trim().to_owned())
+            .map(|namespace| namespace.uri().trim().to_owned())
             .collect();
         let (mut link_types, mut replies) = (rustc_hash::FxHashMap::default(), Vec::new());
         for xml in root.descendants() {
@@ -172,7 +172,7 @@ impl Outline {
                     // used.
                     let is_standard = ["http://www.w3.org/", "http://schemas.xmlsoap.org/"]
                         .iter()
-                        .any(|it| import.title().starts_with(it));
+                        .any(|prefix| import.title().starts_with(prefix));
                     outline
                         .imports
                         .extend((!import.title().is_empty() && !is_standard).then_some(import));

@@ -1,13 +1,14 @@
 //! Finds the partner links by which the processes that are opened together talk to each other.
 
 use super::draw::Bindings;
+use super::lower::StartedBy;
 use super::tree::{Activity, Call, Fault, Kind, Process};
 
 fn calls(process: &Process) -> impl Iterator<Item = &Call> {
     process
         .activities
         .iter()
-        .filter(|it| !matches!(it.kind, Kind::Reply { .. }))
+        .filter(|activity| !matches!(activity.kind, Kind::Reply { .. }))
         .filter_map(Activity::call)
 }
 
@@ -66,15 +67,16 @@ pub fn share_faults(processes: &mut [Process], bindings: &Bindings) {
     }
 }
 
-/// Whether only other processes send what creates an instance of this one.
-pub fn is_on_call(index: usize, process: &Process, bindings: &Bindings) -> bool {
+pub fn started_by(index: usize, process: &Process, bindings: &Bindings) -> StartedBy {
     let starts = process
         .activities
         .iter()
-        .filter(|it| matches!(it.kind, Kind::Receive { creates: true, .. }));
-    let bound: Vec<bool> = starts
-        .filter_map(Activity::call)
-        .map(|it| bindings.contains_key(&(index, it.port.partner.clone())))
-        .collect();
-    !bound.is_empty() && !bound.contains(&false)
+        .filter(|activity| activity.is_start());
+    let calls = Vec::from_iter(starts.filter_map(Activity::call));
+    let is_bound = |call: &&Call| bindings.contains_key(&(index, call.port.partner.clone()));
+    if !calls.is_empty() && calls.iter().all(is_bound) {
+        StartedBy::Partners
+    } else {
+        StartedBy::Environment
+    }
 }

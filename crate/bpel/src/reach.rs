@@ -26,14 +26,16 @@ impl Reached {
                         .fills
                         .iter()
                         .chain([&label.element])
-                        .map(|it| it.index()),
+                        .map(|element| element.index()),
                 );
             }
-            Ok(if wanted.iter().all(|&it| elements.contains(it)) {
-                Want::Nothing
-            } else {
-                Want::Anything
-            })
+            Ok(
+                if wanted.iter().all(|&element| elements.contains(element)) {
+                    Want::Nothing
+                } else {
+                    Want::Anything
+                },
+            )
         });
         Self {
             elements,
@@ -55,7 +57,7 @@ impl Faults {
     pub fn search(net: &Rc<Net>, faults: &[(NodeId, Problem)], budget: &Budget) -> Self {
         let Reached { elements, limit } = Reached::search(
             net,
-            &Vec::from_iter(faults.iter().map(|it| it.0.index())),
+            &Vec::from_iter(faults.iter().map(|(node, _)| node.index())),
             budget,
         );
         // A handler is drawn at each place that runs it, and its fault is still one.

@@ -3,12 +3,12 @@
 
 use super::draw::{Bindings, Drawn, Part, draw};
 use super::files::Files;
-use super::lower::lower;
+use super::lower::{Lowered, lower};
 use super::order::Order;
-use super::plan::*;
+use super::plan::{Jump, Plan, Plans, Step, TagId, visit_steps};
 use super::reach::{Faults, Reached};
 use super::tree::{Activity, Kind, Process};
-use super::{flaws, partners};
+use super::{partners, static_analysis};
 use faultline_base::Result;
 use faultline_base::xml::Ids;
 use faultline_bpmn::compile::{Options, compile};
@@ -23,7 +23,10 @@ use std::rc::Rc;
 /// How often a search may report progress while a file is opened, which it does every few
 /// milliseconds. What it has not ruled out then stays in the model, which costs only clarity. A
 /// count, unlike a clock, gives the same model anywhere.
-const PATIENCE: u32 = 100;
+const MAX_PROGRESS_REPORTS: u32 = 100;
+
+/// Instances of a handler or a parallel `forEach` that are enough to show any fault.
+const SEARCHED_INSTANCES: u32 = 2;
 
 pub struct Translation {
     pub model: Model,
@@ -47,12 +50,9 @@ pub fn translate(mut files: Files, options: &Options, budget: &Budget) -> Result
         .collect();
     let (mut plans, mut assumed) = (Plans::default(), IndexSet::new());
     for (index, (process, order)) in processes.iter().zip(&orders).enumerate() {
-        let (plan, assumptions) = lower(
-            process,
-            order,
-            partners::is_on_call(index, process, &bindings),
-            &mut plans.notes,
-        )?;
+        let started_by = partners::started_by(index, process, &bindings);
+        let Lowered { plan, assumptions } =
+            lower(process, order, started_by, &mut plans.variables)?;
         assumed.extend(assumptions);
         let plan = pruned(plan, process, &plans, options, budget)?;
         plans.all.push(plan);
@@ -60,20 +60,16 @@ pub fn translate(mut files: Files, options: &Options, budget: &Budget) -> Result
     let mut drawn = draw(&plans, &processes, &bindings);
     let (mut problems, mut unsupported) = (Vec::new(), Vec::new());
     for (process, order) in processes.iter().zip(&orders) {
-        let undecided = flaws::undecided(process, order, &drawn);
-        problems.extend(
-            undecided
-                .concat()
-                .into_iter()
-                .chain(flaws::problems(process, &drawn)),
-        );
+        let undecided = static_analysis::undecided(process, order, &drawn);
+        problems.extend(undecided.concat());
+        problems.extend(static_analysis::problems(process, &drawn));
         drawn.model.source_map.undecided.extend(undecided);
-        unsupported.extend(flaws::unsupported(process, &drawn));
+        unsupported.extend(static_analysis::unsupported(process, &drawn));
     }
     let faults = fatal_faults(&plans, &drawn);
     if !faults.is_empty() {
         let net = Rc::new(compile(&drawn.model, &Data::default(), options)?.net);
-        let Faults { possible, open, .. } = Faults::search(&net, &faults, &impatient(budget));
+        let Faults { possible, open, .. } = Faults::search(&net, &faults, &opening_budget(budget));
         problems.extend(possible);
         drawn.model.source_map.open_faults = open;
     }
@@ -93,13 +89,18 @@ pub fn translate(mut files: Files, options: &Options, budget: &Budget) -> Result
 /// A fault of messages or links takes two instances at most, and compensation counts no further.
 /// Only a completion condition does.
 fn search_options(processes: &[Process], options: &Options) -> Options {
-    let counts = |it: &Activity| matches!(&it.kind, Kind::ForEach(each) if each.parallel && each.completion.is_some());
+    let counts = |activity: &Activity| match &activity.kind {
+        Kind::ForEach(for_each) => for_each.parallel && for_each.completion.is_some(),
+        _ => false,
+    };
     let is_counted = processes
         .iter()
         .flat_map(|process| &process.activities)
         .any(counts);
     Options {
-        instances: options.instances.or((!is_counted).then_some(2)),
+        instances: options
+            .instances
+            .or((!is_counted).then_some(SEARCHED_INSTANCES)),
         ..*options
     }
 }
@@ -113,81 +114,60 @@ fn pruned(
     budget: &Budget,
 ) -> Result<Plan> {
     let mut alone = Plan {
-        gate: None,
+        start_lock: None,
         ..plan.clone()
     };
-    let mut doubtful = Vec::new();
-    alone.remove_spares();
-    each(&alone.steps, &mut |step| match step {
-        Step::Choice(choice) => doubtful.extend(
-            choice
-                .arms
-                .iter()
-                .filter(|it| !it.is_written)
-                .map(|it| it.tag.mark),
-        ),
-        Step::Block(block) => doubtful.extend(
-            block
-                .catchers
-                .iter()
-                .filter(|it| !it.is_written)
-                .map(|it| it.tag.mark),
-        ),
-        _ => {}
-    });
-    // The marks that a search of this plan has ruled out, and whether it saw all there is.
-    let rule_out = |plan: Plan, marks: &[Mark]| -> Result<(FxHashSet<Mark>, bool)> {
-        let drawn = draw(
-            &Plans {
-                all: vec![plan],
-                notes: plans.notes.clone(),
-            },
-            &[process],
-            &Bindings::default(),
-        );
-        let parts = Vec::from_iter(
-            marks
-                .iter()
-                .filter_map(|&mark| Some((mark, element(&drawn, (0, mark))?))),
-        );
+    alone.remove_unused_handlers();
+    let prunable = alone.prunable();
+    // The prunable parts that no run of this plan gets to, unless the search is cut short.
+    let unreachable = |plan: Plan| -> Result<Option<FxHashSet<TagId>>> {
+        let plans = Plans {
+            all: vec![plan],
+            variables: plans.variables.clone(),
+        };
+        let drawn = draw(&plans, &[process], &Bindings::default());
+        let element = |tag: TagId| net_element(&drawn, tag);
+        let wanted = Vec::from_iter(prunable.iter().copied().filter_map(element));
         let net = Rc::new(compile(&drawn.model, &Data::default(), options)?.net);
-        let reached = Reached::search(
-            &net,
-            &Vec::from_iter(parts.iter().map(|it| it.1)),
-            &impatient(budget),
-        );
-        let unreached = parts
-            .into_iter()
-            .filter(|it| reached.limit.is_none() && !reached.elements.contains(it.1));
-        Ok((unreached.map(|it| it.0).collect(), reached.limit.is_none()))
+        let reached = Reached::search(&net, &wanted, &opening_budget(budget));
+        if reached.limit.is_some() {
+            return Ok(None);
+        }
+        let is_dead =
+            |&tag: &TagId| element(tag).is_some_and(|index| !reached.elements.contains(index));
+        Ok(Some(prunable.iter().copied().filter(is_dead).collect()))
     };
     let mut dead = FxHashSet::default();
-    if !doubtful.is_empty() {
-        dead = match rule_out(alone.clone(), &doubtful)? {
-            (dead, true) => dead,
-            (_, false) => rule_out(alone.sliced(), &doubtful)?.0,
+    if !prunable.is_empty() {
+        dead = match unreachable(alone.clone())? {
+            Some(dead) => dead,
+            None => unreachable(alone.sliced())?.unwrap_or_default(),
         };
     }
-    let live = FxHashSet::from_iter(doubtful.into_iter().filter(|mark| !dead.contains(mark)));
-    plan.prune(&|mark| live.contains(&mark));
+    plan.prune(
+        &prunable
+            .into_iter()
+            .filter(|tag| !dead.contains(tag))
+            .collect(),
+    );
     Ok(plan)
 }
 
 /// The host's limit on time, a part of its memory, since several plans and nets are held meanwhile,
-/// and little patience.
-fn impatient(host: &Budget) -> Budget {
+/// and a limit on work.
+fn opening_budget(host: &Budget) -> Budget {
     let (limits, reports) = (host.clone(), Cell::new(0));
     let mut budget = Budget::new(move |progress| {
-        reports.replace(reports.get() + 1) < PATIENCE
+        reports.replace(reports.get() + 1) < MAX_PROGRESS_REPORTS
             && limits.spend(progress.states as usize, 0).is_ok()
     });
     budget.bytes = host.bytes / 4;
     budget
 }
 
-/// The index of a part among the elements of the net.
-fn element(drawn: &Drawn, key: (usize, Mark)) -> Option<usize> {
-    drawn.parts.get(&key).map(|part| match part {
+/// The index of a part of the only plan among the elements of the net.
+fn net_element(drawn: &Drawn, tag: TagId) -> Option<usize> {
+    drawn.parts.get(&(0, tag)).map(|part| match part {
         Part::Node(node) => node.index(),
         Part::Flow(flow) => drawn.model.nodes.len() + flow.index(),
     })
@@ -197,13 +177,13 @@ fn element(drawn: &Drawn, key: (usize, Mark)) -> Option<usize> {
 fn fatal_faults(plans: &Plans, drawn: &Drawn) -> Vec<(NodeId, Problem)> {
     let mut faults = Vec::new();
     for (index, plan) in plans.all.iter().enumerate() {
-        each(&plan.steps, &mut |step| {
+        visit_steps(&plan.steps, &mut |step| {
             if let Step::Jump(Jump {
                 tag,
                 problem: Some(message),
                 ..
             }) = step
-                && let Some(&Part::Node(node)) = drawn.parts.get(&(index, tag.mark))
+                && let Some(&Part::Node(node)) = drawn.parts.get(&(index, tag.id))
             {
                 faults.push((
                     node,
@@ -234,20 +214,20 @@ fn assumptions(files: &Files, model: &Model, are_bound: bool) -> Vec<String> {
         .filter(|pool| pool.process.is_none())
         .map(|pool| format!("\"{}\"", pool.name));
     let outside = faultline_base::text::listed(outside, "and");
-    said.extend((!outside.is_empty()).then(|| {
-        format!(
-            "These partner links are the environment, which sends whatever is awaited and takes everything: {outside}."
-        )
-    }));
-    said.extend(are_bound.then(|| {
-        "Correlation is not followed: any instance that waits for a message may take it.".to_owned()
-    }));
-    said.extend(
-        files
-            .processes
-            .iter()
-            .flat_map(|process| process.assumptions.iter().cloned()),
-    );
+    if !outside.is_empty() {
+        said.push(format!(
+            "These partner links are the environment, which sends whatever is awaited and takes \
+             everything: {outside}."
+        ));
+    }
+    if are_bound {
+        let message =
+            "Correlation is not followed: any instance that waits for a message may take it.";
+        said.push(message.to_owned());
+    }
+    for process in &files.processes {
+        said.extend_from_slice(&process.assumptions);
+    }
     said
 }
 

@@ -1,4 +1,7 @@
 //! A BPEL process as its text has it, with names resolved and the two versions made alike.
+//!
+//! A *basic* activity does one thing, such as `invoke`. A *structured* one holds others, such as
+//! `sequence`. Activities are numbered in preorder, so that each subtree is a range.
 
 use super::expression::{Condition, Join};
 use super::outline::Port;
@@ -21,7 +24,7 @@ pub struct Process {
     /// Where each partner link is declared.
     pub partners: Vec<(String, Span)>,
     /// Whether it is BPEL4WS 1.1 or older.
-    pub is_old: bool,
+    pub is_bpel4ws: bool,
     pub assumptions: Vec<String>,
 }
 
@@ -34,7 +37,9 @@ pub struct Activity {
     pub parent: Option<ActivityId>,
     /// The index after the last activity that it holds.
     pub end: usize,
+    /// Its incoming links, of which it is the target.
     pub targets: Vec<LinkId>,
+    /// Its outgoing links.
     pub sources: Vec<LinkId>,
     pub join: Option<Join>,
     pub suppresses_join_failure: bool,
@@ -66,7 +71,7 @@ pub enum Kind {
     /// Also `onMessage` and `onEvent`.
     Receive {
         call: Call,
-        creates: bool,
+        creates_instance: bool,
     },
     Reply {
         call: Call,
@@ -97,6 +102,7 @@ pub enum Kind {
     Scope(Scope),
 }
 
+/// The operation of a partner link that an activity is about.
 #[derive(Clone)]
 pub struct Call {
     pub port: Port,
@@ -142,12 +148,14 @@ pub struct Completion {
 
 #[derive(Clone)]
 pub struct Scope {
+    /// The primary activity.
     pub body: ActivityId,
     pub catches: Vec<Catch>,
     pub compensation: Option<ActivityId>,
     pub termination: Option<ActivityId>,
     /// The event handlers: scopes with a trigger.
     pub events: Vec<ActivityId>,
+    /// If this scope is an event handler, its `onEvent` or `onAlarm`.
     pub trigger: Option<ActivityId>,
     pub is_isolated: bool,
 }
@@ -202,112 +210,79 @@ impl Fault {
             .map_or("fault", |name| &name.local)
     }
 
-    /// How well this pattern fits a thrown fault, by the order of the standard's section 12.5;
-    /// lower is better.
-    pub fn fit(&self, thrown: &Fault) -> Option<u8> {
-        let by_data = match (&self.message, &self.element) {
-            (None, None) => 2,
-            (Some(_), _) if self.message == thrown.message => 0,
-            (None, Some(_)) if self.element == thrown.element => u8::from(thrown.message.is_some()),
+    /// Whether this is the pattern of `catchAll`.
+    pub fn fits_all(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// How well this pattern fits a thrown fault, if at all.
+    pub fn fit(&self, thrown: &Fault) -> Option<Fit> {
+        let data = match (&self.message, &self.element) {
+            (None, None) => DataFit::Ignored,
+            (Some(_), _) if self.message == thrown.message => DataFit::SameType,
+            (None, Some(_)) if self.element == thrown.element => match thrown.message {
+                Some(_) => DataFit::OnlyPartOfMessage,
+                None => DataFit::SameType,
+            },
             _ => return None,
         };
-        if self.name.is_none() {
-            Some(3 + by_data)
-        } else {
-            (self.name == thrown.name).then_some(by_data)
+        match self.name {
+            None => Some(Fit::AnyName(data)),
+            Some(_) if self.name == thrown.name => Some(Fit::SameName(data)),
+            Some(_) => None,
         }
     }
 }
 
-impl Process {
-    /// Whether `inner` is `outer` or lies in it.
-    pub fn holds(&self, outer: ActivityId, inner: ActivityId) -> bool {
-        outer <= inner && inner.index() < self.activities[outer].end
-    }
+/// The order in which the standard's section 12.5 prefers fault handlers, best first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    SameName(DataFit),
+    AnyName(DataFit),
+}
 
-    /// The activity and all that it holds.
-    pub fn within(&self, id: ActivityId) -> impl DoubleEndedIterator<Item = ActivityId> + use<> {
-        (id.index()..self.activities[id].end).map(ActivityId::new)
-    }
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum DataFit {
+    SameType,
+    OnlyPartOfMessage,
+    Ignored,
+}
 
-    /// The activities around it, innermost first.
-    pub fn around(&self, id: ActivityId) -> impl Iterator<Item = ActivityId> {
-        std::iter::successors(self.activities[id].parent, |&id| self.activities[id].parent)
-    }
-
-    pub fn scope(&self, id: ActivityId) -> Option<&Scope> {
-        if let Kind::Scope(scope) = &self.activities[id].kind {
-            Some(scope)
-        } else {
-            None
-        }
-    }
-
-    /// What it holds directly, but for a scope's fault, compensation and termination handlers.
-    pub fn parts(&self, id: ActivityId) -> Vec<ActivityId> {
-        match &self.activities[id].kind {
-            Kind::Sequence(parts) | Kind::Flow(parts) => parts.clone(),
-            Kind::If { cases, otherwise } => {
-                cases.iter().map(|case| case.1).chain(*otherwise).collect()
-            }
-            Kind::While(_, body)
-            | Kind::RepeatUntil(_, body)
-            | Kind::ForEach(ForEach { body, .. }) => vec![*body],
-            Kind::Pick(arms) => arms
-                .iter()
-                .flat_map(|&(event, body)| [event, body])
-                .collect(),
-            Kind::Scope(scope) => scope
-                .trigger
-                .into_iter()
-                .chain([scope.body])
-                .chain(scope.events.clone())
-                .collect(),
-            _ => Vec::new(),
-        }
-    }
-
-    /// The scope in whose fault, compensation or termination handler the activity lies most
-    /// closely.
-    pub fn handled_scope(&self, id: ActivityId) -> Option<ActivityId> {
-        let mut steps = [id].into_iter().chain(self.around(id)).zip(self.around(id));
-        steps
-            .find(|&(inner, outer)| {
-                self.scope(outer).is_some() && !self.parts(outer).contains(&inner)
-            })
-            .map(|it| it.1)
-    }
-
-    /// Whether it runs what it holds more than once: a loop, or an event handler.
-    pub fn repeats(&self, id: ActivityId) -> bool {
-        let is_loop = matches!(
-            self.activities[id].kind,
-            Kind::While(..) | Kind::RepeatUntil(..) | Kind::ForEach(_)
-        );
-        is_loop || self.scope(id).is_some_and(|scope| scope.trigger.is_some())
-    }
-
-    /// The scopes that it holds with no other scope between, but for those in a scope's handlers.
-    pub fn inner_scopes(&self, id: ActivityId) -> Vec<ActivityId> {
-        let own = |part| {
-            if self.scope(part).is_some() {
-                vec![part]
-            } else {
-                self.inner_scopes(part)
-            }
-        };
-        self.parts(id).into_iter().flat_map(own).collect()
-    }
-
-    /// The activity and those around it, as far as `outer`, which is left out.
-    pub fn up_to(&self, id: ActivityId, outer: ActivityId) -> impl Iterator<Item = ActivityId> {
-        [id].into_iter()
-            .chain(self.around(id))
-            .take_while(move |&it| it != outer)
+impl Catch {
+    /// `None` for a `catchAll`.
+    pub fn fault_name(&self) -> Option<&str> {
+        (!self.pattern.fits_all()).then(|| self.pattern.label())
     }
 }
 
 impl Activity {
+    /// Whether its message creates the process instance.
+    pub fn is_start(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::Receive {
+                creates_instance: true,
+                ..
+            }
+        )
+    }
+
+    /// The call of a `receive`, an `onMessage` or an `onEvent`.
+    pub fn inbound_call(&self) -> Option<&Call> {
+        match &self.kind {
+            Kind::Receive { call, .. } => Some(call),
+            _ => None,
+        }
+    }
+
+    /// The faults that the partner of an `invoke` is known to answer with.
+    pub fn declared_faults(&self) -> &[Fault] {
+        match &self.kind {
+            Kind::Invoke(call) => call.faults.as_deref().unwrap_or_default(),
+            _ => &[],
+        }
+    }
+
     pub fn call(&self) -> Option<&Call> {
         match &self.kind {
             Kind::Receive { call, .. } | Kind::Reply { call, .. } | Kind::Invoke(call) => {
@@ -319,12 +294,16 @@ impl Activity {
 }
 
 impl Call {
-    /// What pairs a reply with its request, led by the scope that must not end while that is open.
-    pub fn request(&self) -> (ActivityId, String) {
-        let Port {
-            partner, operation, ..
-        } = &self.port;
-        let name = format!("{partner} {operation} {}", self.exchange.1);
-        (self.link_scope.max(self.exchange.0), name.trim().to_owned())
+    /// The scope that must not end while the request is open.
+    pub fn exchange_scope(&self) -> ActivityId {
+        let (declared_in, _) = self.exchange;
+        self.link_scope.max(declared_in)
+    }
+
+    /// What pairs a reply with its request in that scope.
+    pub fn exchange_name(&self) -> String {
+        let (_, exchange) = &self.exchange;
+        let name = format!("{} {} {exchange}", self.port.partner, self.port.operation);
+        name.trim().to_owned()
     }
 }

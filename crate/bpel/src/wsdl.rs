@@ -125,8 +125,9 @@ impl Interfaces {
 }
 
 fn operation(xml: Xml<'_>) -> Operation {
-    let message =
-        |name| child(xml, name).map(|it| Name::referred(it, "message").unwrap_or_default());
+    let message = |name| {
+        child(xml, name).map(|element| Name::referred(element, "message").unwrap_or_default())
+    };
     let faults = named(xml, "fault")
         .map(|fault| (text(fault, "name"), Name::referred(fault, "message")))
         .collect();

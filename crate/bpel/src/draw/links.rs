@@ -1,19 +1,19 @@
-//! Draws flows and their links. A link is a sequence flow if every run of its flow gets to both of
-//! its ends in the same subprocess; its token then always comes, and a note has its status. Any
+//! Draws flows and their links. A link is *direct*, a sequence flow, if every run of its flow gets
+//! to both ends in the same subprocess; its token then always comes, and a variable has its status. Any
 //! other link is a conditional event, with a dotted line from its source.
 
 use super::*;
 
-/// Visits the steps that every run gets to, unless it leaps.
-fn each_sure<'a>(branches: &'a [Steps], visit: &mut impl FnMut(&'a Step)) {
+/// Visits the steps that every run gets to, unless it jumps.
+fn visit_certain_steps<'a>(branches: &'a [Steps], visit: &mut impl FnMut(&'a Step)) {
     for branch in branches {
         for step in branch.iter().take_while(|&step| {
-            returns(std::slice::from_ref(step)) || matches!(step, Step::Parallel(_))
+            can_complete(std::slice::from_ref(step)) || matches!(step, Step::Parallel(_))
         }) {
             visit(step);
             if let Step::Parallel(inner) = step {
-                each_sure(&inner.branches, visit);
-                if !returns(std::slice::from_ref(step)) {
+                visit_certain_steps(&inner.branches, visit);
+                if !can_complete(std::slice::from_ref(step)) {
                     break;
                 }
             }
@@ -23,9 +23,9 @@ fn each_sure<'a>(branches: &'a [Steps], visit: &mut impl FnMut(&'a Step)) {
 
 fn direct_links(parallel: &Parallel) -> Vec<VariableId> {
     let (mut released, mut awaited) = (FxHashSet::default(), FxHashSet::default());
-    each_sure(&parallel.branches, &mut |step| match step {
-        Step::Release(links) => released.extend(links.iter().copied()),
-        Step::Await(waits) => awaited.extend(waits.iter().map(|wait| wait.link)),
+    visit_certain_steps(&parallel.branches, &mut |step| match step {
+        Step::ReleaseLinks(links) => released.extend(links.iter().copied()),
+        Step::AwaitLinks(waits) => awaited.extend(waits.iter().map(|wait| wait.link)),
         _ => {}
     });
     parallel
@@ -38,18 +38,18 @@ fn direct_links(parallel: &Parallel) -> Vec<VariableId> {
 
 /// A link that is a sequence flow is awaited by its token.
 pub fn drop_waits_of_direct(plan: &mut Plan) {
-    each_mut(&mut plan.steps, &mut |step| {
+    visit_steps_mut(&mut plan.steps, &mut |step| {
         let Step::Parallel(parallel) = step else {
             return;
         };
         let direct = direct_links(parallel);
         for branch in parallel.branches.iter_mut().filter(|_| !direct.is_empty()) {
-            each_mut(branch, &mut |step| {
-                if let Step::Await(waits) = step {
+            visit_steps_mut(branch, &mut |step| {
+                if let Step::AwaitLinks(waits) = step {
                     waits
                         .iter_mut()
                         .filter(|wait| direct.contains(&wait.link))
-                        .for_each(|wait| wait.test = Predicate::TRUE);
+                        .for_each(|wait| wait.guard = Predicate::TRUE);
                 }
             });
         }
@@ -57,7 +57,11 @@ pub fn drop_waits_of_direct(plan: &mut Plan) {
 }
 
 impl Drawer<'_> {
-    pub(super) fn parallel(&mut self, parallel: &Parallel, from: Option<End>) -> Option<End> {
+    pub(super) fn parallel(
+        &mut self,
+        parallel: &Parallel,
+        from: Option<OpenFlow>,
+    ) -> Option<OpenFlow> {
         let Parallel {
             tag,
             branches,
@@ -68,52 +72,58 @@ impl Drawer<'_> {
         self.direct.extend(
             direct
                 .iter()
-                .map(|&link| (link, self.sheet.junction(tag.beside("link")))),
+                .map(|&link| (link, self.builder.junction(tag.beside("link")))),
         );
-        let split = self.sheet.junction(tag.clone());
-        self.sheet.connect(from, split);
+        let split = self.builder.junction(tag.clone());
+        self.builder.connect(from, split);
         let join = branches
             .iter()
-            .all(|branch| returns(branch))
-            .then(|| self.sheet.junction(tag.beside("join")));
+            .all(|branch| can_complete(branch))
+            .then(|| self.builder.junction(tag.beside("join")));
         // A link stands in for the flow from the split, and for that to the join.
         let replaces = |link: &VariableId| direct.contains(link) && !has_cycle;
         for branch in branches {
             let from = match branch.first() {
-                Some(Step::Await(waits)) if waits.iter().any(|wait| replaces(&wait.link)) => None,
-                _ => Some(End::at(split)),
+                Some(Step::AwaitLinks(waits)) if waits.iter().any(|wait| replaces(&wait.link)) => {
+                    None
+                }
+                _ => Some(OpenFlow::at(split)),
             };
             let end = self.steps(branch, from).filter(
-                |_| !matches!(branch.last(), Some(Step::Release(it)) if it.iter().any(replaces)),
+                |_| !matches!(branch.last(), Some(Step::ReleaseLinks(links)) if links.iter().any(replaces)),
             );
             match join {
-                Some(join) => self.sheet.connect(end, join),
+                Some(join) => self.builder.connect(end, join),
                 None => self.finish(tag, end),
             }
         }
         direct.iter().for_each(|link| _ = self.direct.remove(link));
-        join.map(End::at)
+        join.map(OpenFlow::at)
     }
 
-    pub(super) fn wait(&mut self, waits: &[Wait], mut from: Option<End>) -> Option<End> {
+    pub(super) fn wait(
+        &mut self,
+        waits: &[LinkWait],
+        mut from: Option<OpenFlow>,
+    ) -> Option<OpenFlow> {
         let mut join = None;
         for wait in waits {
             if let Some(&link) = self.direct.get(&wait.link) {
                 let join =
-                    *join.get_or_insert_with(|| self.sheet.junction(wait.tag.beside("join")));
-                self.sheet.connect(
-                    Some(End {
+                    *join.get_or_insert_with(|| self.builder.junction(wait.tag.beside("join")));
+                self.builder.connect(
+                    Some(OpenFlow {
                         tag: Some(wait.tag.clone()),
-                        ..End::at(link)
+                        ..OpenFlow::at(link)
                     }),
                     join,
                 );
             }
         }
         if let Some(join) = join {
-            from = self.sheet.pass(from, join);
+            from = self.builder.pass(from, join);
         }
-        for Wait { tag, test, link } in waits
+        for LinkWait { tag, guard, link } in waits
             .iter()
             .filter(|wait| !self.direct.contains_key(&wait.link))
         {
@@ -121,23 +131,27 @@ impl Drawer<'_> {
                 name: format!("link {}", tag.name),
                 ..tag.clone()
             };
-            let node = self.sheet.node(
+            let node = self.builder.node(
                 &named,
                 "intermediateCatchEvent",
                 event(EventPosition::Catch, Some(Trigger::Conditional)),
             );
-            let Drawn { model, links, .. } = &mut self.sheet.drawn;
-            model.inscriptions.preconditions.insert(node, test.clone());
+            let Drawn { model, links, .. } = &mut self.builder.drawn;
+            model.inscriptions.preconditions.insert(node, guard.clone());
             links.push((tag.span, tag.name.clone(), model.nodes[node].id.clone()));
             self.targets.push((*link, node));
-            from = self.sheet.pass(from, node);
+            from = self.builder.pass(from, node);
         }
         from
     }
 
-    pub(super) fn release(&mut self, links: &[VariableId], from: Option<End>) -> Option<End> {
-        let last = self.sheet.drawn.model.nodes.last_idx();
-        let source = if let Some(End {
+    pub(super) fn release(
+        &mut self,
+        links: &[VariableId],
+        from: Option<OpenFlow>,
+    ) -> Option<OpenFlow> {
+        let last = self.builder.drawn.model.nodes.last_idx();
+        let source = if let Some(OpenFlow {
             from: Point::Node(node),
             ..
         }) = from
@@ -155,21 +169,23 @@ impl Drawer<'_> {
         if points.is_empty() {
             return from;
         }
-        let split = self.sheet.junction(self.sheet.tags[source].beside("split"));
+        let split = self
+            .builder
+            .junction(self.builder.tags[source].beside("split"));
         points
             .into_iter()
-            .for_each(|link| self.sheet.connect(Some(End::at(split)), link));
-        self.sheet.pass(from, split)
+            .for_each(|link| self.builder.connect(Some(OpenFlow::at(split)), link));
+        self.builder.pass(from, split)
     }
 
-    pub(super) fn tie(&mut self) {
+    pub(super) fn draw_dotted_lines(&mut self) {
         let sources = std::mem::take(&mut self.sources);
         for (link, target) in std::mem::take(&mut self.targets) {
-            self.sheet.drawn.model.source_map.dotted_lines.extend(
+            self.builder.drawn.model.source_map.dotted_lines.extend(
                 sources
                     .iter()
-                    .filter(|it| it.0 == link)
-                    .map(|it| (it.1, target)),
+                    .filter(|&&(released, _)| released == link)
+                    .map(|&(_, source)| (source, target)),
             );
         }
     }

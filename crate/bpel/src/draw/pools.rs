@@ -7,15 +7,21 @@ use indexmap::IndexMap;
 /// The process and partner link at the other end of a process's partner link.
 pub type Bindings = FxHashMap<(usize, String), (usize, String)>;
 
-pub struct Talker {
+/// A node that sends or receives a message.
+pub struct Messenger {
     pub node: NodeId,
     pub message: Message,
     pub sends: bool,
-    pub creates: bool,
+    pub creates_instance: bool,
 }
 
-pub fn connect(sheet: &mut Sheet, sources: &[&Source], bindings: &Bindings, talkers: &[Talker]) {
-    let (ids, model) = (&mut sheet.ids, &mut sheet.drawn.model);
+pub fn connect(
+    builder: &mut Builder,
+    sources: &[&Source],
+    bindings: &Bindings,
+    messengers: &[Messenger],
+) {
+    let (ids, model) = (&mut builder.ids, &mut builder.drawn.model);
     let mut pool = |model: &mut Model, name: &str, process, span| {
         let id = ids.fresh(name);
         model.source_map.origins.insert(id.clone(), span);
@@ -32,12 +38,12 @@ pub fn connect(sheet: &mut Sheet, sources: &[&Source], bindings: &Bindings, talk
             Some(pool(model, &source.name, Some(process), whole(source)));
     }
     let mut groups: IndexMap<(usize, &Message, bool), Vec<NodeId>> = IndexMap::new();
-    for Talker {
+    for Messenger {
         node,
         message,
         sends,
         ..
-    } in talkers
+    } in messengers
     {
         groups
             .entry((model.nodes[*node].process.index(), message, *sends))
@@ -66,7 +72,7 @@ pub fn connect(sheet: &mut Sheet, sources: &[&Source], bindings: &Bindings, talk
                     .partners
                     .iter()
                     .find(|(name, _)| name == partner);
-                let span = declared.map_or(whole(sources[process]), |it| it.1);
+                let span = declared.map_or(whole(sources[process]), |&(_, span)| span);
                 vec![Endpoint::Pool(
                     *outside
                         .entry((process, partner))

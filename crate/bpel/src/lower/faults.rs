@@ -1,50 +1,29 @@
-//! Where a fault can come from, and where it goes.
+//! Throwing faults. A *standard fault* is one that the engine throws when the process breaks a
+//! rule. Any fault goes to the innermost scope that has something to do about it, and ends the
+//! process if there is none. The way is known while lowering, so a throw becomes a jump.
 
-use super::undo::Running;
-use super::*;
-use crate::tree::Catch;
+use super::Lowering;
+use super::frames::{Catching, CatchingRole, Frame, Thrown};
+use crate::plan::{Arm, Cause, Jump, Step, Steps, Tag};
+use crate::tree::{ActivityId, Catch, Fault};
+use faultline_bpmn::{Predicate, Update, VariableId};
 
-/// The standard faults that data or a message's content can cause.
-const DATA_FAULTS: &str = "uninitializedVariable selectionFailure mismatchedAssignmentFailure subLanguageExecutionFault \
-    invalidExpressionValue uninitializedPartnerRole unsupportedReference xsltInvalidSource xsltStylesheetNotFound \
-    invalidVariables";
-
-/// A fault, and where it arose.
-pub type Thrown = (Fault, Span);
-
-/// A block that leaps can leave.
-pub struct Catching {
-    pub at: ActivityId,
-    pub role: Role,
-    /// One per `catch`, and a last one for all else, each with the faults that get there.
-    pub exits: Vec<(Mark, Vec<Thrown>)>,
-    /// Counts the fault handlers that run inside it. They are allowed to finish, so a leap waits
-    /// for them.
-    pub recovering: VariableId,
-    /// The scopes inside that a leap has to terminate.
-    pub running: Vec<Running>,
-    /// The notes that say where a token is, and so are wrong after a leap.
-    pub stale: Vec<VariableId>,
-}
-
+/// Where a fault goes. A depth is an index into the frames.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    Scope,
-    /// A termination handler, which no fault leaves.
-    Shield,
-    /// A parallel `forEach`, which faults pass through.
-    Completion,
+pub(super) enum Destination {
+    Catcher {
+        depth: usize,
+        exit: usize,
+    },
+    /// A scope with `exitOnStandardFault`.
+    ExitingScope {
+        depth: usize,
+    },
+    Uncaught,
 }
 
-impl<'a> Lowering<'a> {
-    pub(super) fn catches(&self, id: ActivityId, role: Role) -> &'a [Catch] {
-        self.process
-            .scope(id)
-            .filter(|_| role == Role::Scope)
-            .map_or(&[], |scope| &scope.catches)
-    }
-
-    /// A choice between a standard fault and going on.
+impl Lowering<'_> {
+    /// A choice between a standard fault and going on. Both conditions hold where data decides.
     pub(super) fn check(
         &mut self,
         at: ActivityId,
@@ -53,316 +32,207 @@ impl<'a> Lowering<'a> {
         fault: &str,
     ) -> Step {
         if fails == Predicate::FALSE {
-            return Step::Set(Vec::new());
+            return Step::NOTHING;
         }
         let arms = vec![
-            self.failing(at, fails, &Fault::standard(fault)),
+            self.failing_arm(at, fails, &Fault::standard(fault)),
             self.arm(at, "", passes, Vec::new()),
         ];
         self.choice(at, arms)
     }
 
+    /// A free choice between these faults and going on.
     pub(super) fn may_fail(&mut self, at: ActivityId, faults: &[Fault]) -> Step {
-        let mut arms: Vec<Arm> = faults
-            .iter()
-            .map(|fault| self.failing(at, Predicate::TRUE, fault))
-            .collect();
+        let mut arms = Vec::new();
+        for fault in faults {
+            arms.push(self.failing_arm(at, Predicate::TRUE, fault));
+        }
         arms.push(self.arm(at, "", Predicate::TRUE, Vec::new()));
         self.choice(at, arms)
     }
 
-    pub(super) fn failing(&mut self, at: ActivityId, test: Predicate, fault: &Fault) -> Arm {
+    pub(super) fn failing_arm(&mut self, at: ActivityId, guard: Predicate, fault: &Fault) -> Arm {
         let tag = self.fault_tag(self.process.activities[at].span, fault);
-        let steps = self.raise(tag, fault);
+        let steps = self.throw(tag, fault);
         Arm {
             is_check: true,
-            ..self.arm(at, "", test, steps)
+            ..self.arm(at, "", guard, steps)
         }
     }
 
-    /// The index of the frame that takes the fault, and of its exit. A scope that exits on it has
-    /// none.
-    fn landing(&self, fault: &Fault) -> Option<(usize, Option<usize>)> {
-        self.frames
-            .iter()
-            .enumerate()
-            .rev()
-            .find_map(|(index, frame)| {
-                let &Frame::Catching(Catching { at, role, .. }) = frame else {
-                    return None;
+    pub(super) fn destination(&self, fault: &Fault) -> Destination {
+        for (depth, frame) in self.frames.iter().enumerate().rev() {
+            let Some(&Catching { at, role, .. }) = frame.catching() else {
+                continue;
+            };
+            match role {
+                CatchingRole::ParallelForEach => continue,
+                CatchingRole::TerminationHandler => return Destination::Catcher { depth, exit: 0 },
+                CatchingRole::Scope => {}
+            }
+            if self.process.activities[at].exits_on_standard_fault
+                && fault.is_standard()
+                && fault.label() != "joinFailure"
+            {
+                return Destination::ExitingScope { depth };
+            }
+            let catches = self.catches(at, role);
+            if let Some(exit) = best_catch(catches, fault) {
+                return Destination::Catcher { depth, exit };
+            }
+            // A default handler that would only throw the fault again is left out.
+            if self.has_inner_handlers(at) || self.is_terminable(at) {
+                return Destination::Catcher {
+                    depth,
+                    exit: catches.len(),
                 };
-                let catches = self.catches(at, role);
-                let exits = self.process.activities[at].exits_on_standard_fault
-                    && fault.is_standard()
-                    && fault.label() != "joinFailure";
-                let best = catches
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(exit, it)| Some((it.pattern.fit(fault)?, exit)))
-                    .min();
-                match role {
-                    Role::Completion => None,
-                    Role::Shield => Some((index, Some(0))),
-                    Role::Scope if exits => Some((index, None)),
-                    Role::Scope
-                        if best.is_none()
-                            && !self.has_inner_handlers(at)
-                            && !self.is_terminable(at) =>
-                    {
-                        None
-                    }
-                    Role::Scope => {
-                        Some((index, Some(best.map_or(catches.len(), |(_, exit)| exit))))
-                    }
-                }
-            })
+            }
+        }
+        Destination::Uncaught
     }
 
-    pub(super) fn raise(&mut self, tag: Tag, fault: &Fault) -> Steps {
-        let (name, line) = (fault.label(), tag.span.first);
+    pub(super) fn throw(&mut self, tag: Tag, fault: &Fault) -> Steps {
+        let name = fault.label();
+        let line = tag.span.first;
         let cause = Cause::Fault(Some(name.to_owned()));
-        match self.landing(fault) {
-            Some((_, None)) => {
-                let problem = format!(
-                    "The fault {name} (line {line}) ends the process, by exitOnStandardFault."
-                );
-                vec![self.exit(tag, Some(problem))]
+        match self.destination(fault) {
+            Destination::Catcher { depth, exit } => {
+                let jump = self.ending_jump(tag, cause);
+                self.jump_to_catcher(jump, depth, exit, fault)
             }
-            Some((frame, Some(exit))) => self.leap(tag, cause, frame, Some((exit, Some(fault)))),
-            None => {
-                let mut steps = self.leap(tag, cause, 0, None);
-                if let Some(Step::Jump(leap)) = steps.last_mut() {
-                    let why = reason(fault)
-                        .map(|why| format!(": {why}"))
-                        .unwrap_or_default();
-                    leap.problem = Some(format!(
-                        "The fault {name} (line {line}) is not caught, and ends the process{why}."
-                    ));
-                }
-                steps
+            Destination::ExitingScope { .. } => {
+                let mut jump = self.ending_jump(tag, Cause::Exit);
+                jump.problem = Some(format!(
+                    "The fault {name} (line {line}) ends the process, by exitOnStandardFault."
+                ));
+                vec![Step::Jump(jump)]
+            }
+            Destination::Uncaught => {
+                let mut jump = self.ending_jump(tag, cause);
+                let why = explanation(fault).map_or(String::new(), |why| format!(": {why}"));
+                jump.problem = Some(format!(
+                    "The fault {name} (line {line}) is not caught, and ends the process{why}."
+                ));
+                self.leave_frames(jump, 0)
             }
         }
     }
 
-    pub(super) fn exit(&mut self, tag: Tag, problem: Option<String>) -> Step {
-        Step::Jump(Jump {
-            tag,
-            cause: Cause::Exit,
-            catcher: None,
-            needs: Predicate::TRUE,
-            changes: self.ending(),
-            problem,
-        })
-    }
-
-    /// Leaves the innermost parallel `forEach`.
-    pub(super) fn have_enough(&mut self, at: ActivityId) -> Steps {
-        let frame = self
-            .frames
-            .iter()
-            .rposition(|frame| matches!(frame, Frame::Catching(it) if it.at == at));
-        let tag = self.rule(at, "enough", "enough");
-        self.leap(tag, Cause::Enough, frame.unwrap_or(0), Some((0, None)))
-    }
-
-    /// Leaves the frame with this index by one of its exits, or else ends the process.
-    fn leap(
-        &mut self,
-        tag: Tag,
-        cause: Cause,
-        index: usize,
-        exit: Option<(usize, Option<&Fault>)>,
-    ) -> Steps {
-        let left = self.frames[index..].iter().filter_map(|it| {
-            if let Frame::Recovering(notes) = it {
-                Some(notes)
-            } else {
-                None
-            }
-        });
-        let release = Step::Set(left.flatten().copied().map(Update::drop).collect());
-        let mut leap = Jump {
+    /// A jump that ends the instance at once.
+    pub(super) fn ending_jump(&self, tag: Tag, cause: Cause) -> Jump {
+        Jump {
             tag,
             cause,
             catcher: None,
-            needs: Predicate::TRUE,
-            changes: self.ending(),
+            guard: Predicate::TRUE,
+            updates: self.on_instance_end(),
             problem: None,
-        };
-        if let Some(Frame::Catching(frame)) = self.frames.get_mut(index) {
-            leap.needs = Predicate::is(frame.recovering, 0);
-            if let Some((exit, fault)) = exit {
-                let (at, (mark, faults)) = (frame.at, &mut frame.exits[exit]);
-                let fault = (fault.cloned().unwrap_or_default(), leap.tag.span);
-                let number = faults
-                    .iter()
-                    .position(|known| *known == fault)
-                    .unwrap_or(faults.len());
-                faults.extend((number == faults.len()).then_some(fault));
-                leap.catcher = Some(*mark);
-                leap.changes = self
-                    .counters_around(index)
-                    .into_iter()
-                    .map(Update::add)
-                    .collect();
-                leap.changes
-                    .push(Update::set(self.note_on(at, "fault", at), number as u32));
-            }
         }
-        vec![release, Step::Jump(leap)]
     }
 
-    /// The counters of the blocks outside this frame in which other work runs beside it.
-    pub(super) fn counters_around(&self, index: usize) -> Vec<VariableId> {
-        let fork = self.frames[..index]
-            .iter()
-            .rposition(|it| matches!(it, Frame::Fork | Frame::Instances(..)));
-        let outside = self.frames[..fork.unwrap_or(0)].iter();
-        outside
-            .filter_map(|frame| {
-                if let Frame::Catching(it) = frame {
-                    Some(it.recovering)
-                } else {
-                    None
-                }
-            })
-            .collect()
+    /// Redirects the jump to an exit of the frame at this depth.
+    pub(super) fn jump_to_catcher(
+        &mut self,
+        mut jump: Jump,
+        depth: usize,
+        exit: usize,
+        fault: &Fault,
+    ) -> Steps {
+        if let Some(Frame::Catching(frame)) = self.frames.get_mut(depth) {
+            let at = frame.at;
+            let exit = &mut frame.exits[exit];
+            let index = exit.admit(Thrown {
+                fault: fault.clone(),
+                span: jump.tag.span,
+            });
+            jump.catcher = Some(exit.catcher);
+            let counters = self.recovery_counters(depth);
+            jump.updates = counters.into_iter().map(Update::add).collect();
+            jump.updates
+                .push(Update::set(self.caught_fault(at), index as u32));
+        }
+        self.leave_frames(jump, depth)
     }
 
-    pub(super) fn reset_on_leap(&mut self, note: VariableId) {
-        for frame in self.frames.iter_mut().rev() {
-            match frame {
-                Frame::Instances(_, mark) if Some(*mark) == self.notes[note].home => break,
-                Frame::Catching(catching) => catching.stale.push(note),
-                _ => {}
+    /// Leaves the frames from this depth on. The fault handlers among them are over, and the jump
+    /// waits for those that run beside it.
+    fn leave_frames(&self, mut jump: Jump, depth: usize) -> Steps {
+        let mut handlers_left = Vec::new();
+        for frame in &self.frames[depth..] {
+            if let Frame::Recovering(counters) = frame {
+                handlers_left.extend(counters.iter().copied().map(Update::drop));
             }
         }
+        if let Some(Frame::Catching(frame)) = self.frames.get(depth) {
+            jump.guard = Predicate::is(frame.recovering, 0);
+        }
+        vec![Step::Set(handlers_left), Step::Jump(jump)]
+    }
+
+    /// Which of the faults that lead to the scope's running handler was thrown.
+    fn caught_fault(&mut self, scope: ActivityId) -> VariableId {
+        self.variable_of(scope, "fault", scope)
     }
 
     pub(super) fn rethrow(&mut self, id: ActivityId) -> Steps {
-        let handler = self.frames.iter().rev().find_map(|frame| {
-            if let Frame::Handler(it) = frame {
-                Some(it)
-            } else {
-                None
+        match self.frames.iter().rev().find_map(Frame::handler) {
+            Some(handler) if !handler.faults.is_empty() => {
+                let faults = handler.faults.clone();
+                self.throw_again(id, handler.scope, &faults)
             }
-        });
-        match handler
-            .filter(|handler| !handler.faults.is_empty())
-            .map(|it| (it.scope, it.faults.clone()))
-        {
-            Some((scope, faults)) => self.throw_again(id, scope, &faults),
-            None => vec![self.task(id, "rethrow")],
+            _ => vec![self.task(id, "rethrow")],
         }
     }
 
-    /// Throws the fault that the scope has caught. The default handler does so as if from where it
-    /// arose.
+    /// Throws the fault that the scope has caught. `at` is a `rethrow`, or else the scope, whose
+    /// default handler throws the fault as if from where it arose.
     pub(super) fn throw_again(
         &mut self,
         at: ActivityId,
         scope: ActivityId,
         faults: &[Thrown],
     ) -> Steps {
-        let (caught, own) = (
-            self.note_on(scope, "fault", scope),
-            self.process.activities[at].span,
-        );
+        let is_default_handler = at == scope;
+        let caught = self.caught_fault(scope);
         let mut cases: Vec<(Thrown, Vec<Predicate>)> = Vec::new();
-        for (number, (fault, span)) in (0..).zip(faults) {
-            let thrown = (fault.clone(), if at == scope { *span } else { own });
-            match cases.iter_mut().find(|case| case.0 == thrown) {
-                Some((_, tests)) => tests.push(Predicate::is(caught, number)),
-                None => cases.push((thrown, vec![Predicate::is(caught, number)])),
+        for (index, mut thrown) in (0..).zip(faults.iter().cloned()) {
+            if !is_default_handler {
+                thrown.span = self.process.activities[at].span;
+            }
+            let is_caught = Predicate::is(caught, index);
+            match cases.iter_mut().find(|(known, _)| *known == thrown) {
+                Some((_, guards)) => guards.push(is_caught),
+                None => cases.push((thrown, vec![is_caught])),
             }
         }
-        let arms = cases.into_iter().map(|((fault, span), tests)| {
-            let tag = if at == scope {
+        let mut arms = Vec::new();
+        for (Thrown { fault, span }, guards) in cases {
+            let tag = if is_default_handler {
                 self.fault_tag(span, &fault)
             } else {
-                self.own(at, fault.label())
+                self.activity_tag(at, fault.label())
             };
-            let steps = self.raise(tag, &fault);
-            self.arm(at, "", Predicate::Any(tests), steps)
-        });
-        let arms = arms.collect();
+            let steps = self.throw(tag, &fault);
+            arms.push(self.arm(at, "", Predicate::Any(guards), steps));
+        }
         vec![self.choice(at, arms)]
-    }
-
-    /// The faults that this activity may cause because a handler around it expects them, and
-    /// nothing in the source throws them: work can fail on its data, and a partner can answer with
-    /// a fault that it has not declared.
-    pub(super) fn unexplained(&mut self, id: ActivityId) -> Vec<Fault> {
-        let (process, activity) = (self.process, &self.process.activities[id]);
-        let (call, mut faults) = (activity.call(), Vec::new());
-        let is_invoke = matches!(activity.kind, Kind::Invoke(_));
-        let is_answered = is_invoke && call.is_some_and(|call| call.is_two_way);
-        let declared = call
-            .iter()
-            .filter(|_| is_invoke)
-            .flat_map(|call| call.faults.iter().flatten());
-        let mut landings: Vec<_> = declared.map(|fault| self.landing(fault)).collect();
-        for frame in self.frames.iter().rev() {
-            let &Frame::Catching(Catching { at, role, .. }) = frame else {
-                continue;
-            };
-            let Some(scope) = process
-                .scope(at)
-                .filter(|scope| role == Role::Scope && !scope.catches.is_empty())
-            else {
-                continue;
-            };
-            let inside = || {
-                [scope.body]
-                    .into_iter()
-                    .chain(scope.events.iter().copied())
-                    .flat_map(|it| process.within(it))
-            };
-            let sources = || inside().map(|it| &process.activities[it].kind);
-            let is_quiet = !sources().any(|it| {
-                matches!(it, Kind::Throw(_)) || matches!(it, Kind::Invoke(call) if call.is_two_way)
-            });
-            for Catch { pattern, .. } in &scope.catches {
-                let is_thrown = || {
-                    sources().any(|kind| match kind {
-                        Kind::Throw(fault) => pattern.fit(fault).is_some(),
-                        Kind::Invoke(call) => call
-                            .faults
-                            .iter()
-                            .flatten()
-                            .any(|fault| pattern.fit(fault).is_some()),
-                        _ => false,
-                    })
-                };
-                let works = is_invoke || call.is_none();
-                let fits = match pattern.label() {
-                    _ if *pattern == Fault::default() => is_answered || works && is_quiet,
-                    _ if is_thrown() => false,
-                    "correlationViolation" => {
-                        call.is_some_and(|call| !call.correlations.is_empty())
-                    }
-                    name if pattern.is_standard() => {
-                        works && DATA_FAULTS.split_whitespace().any(|it| it == name)
-                    }
-                    _ => is_answered || is_invoke && is_quiet,
-                };
-                if fits && !landings.contains(&self.landing(pattern)) {
-                    landings.push(self.landing(pattern));
-                    faults.push(pattern.clone());
-                }
-            }
-        }
-        if !faults.is_empty() {
-            self.assumptions.insert(
-                "An assign or invoke may cause a fault that a handler expects and nothing throws.",
-            );
-        }
-        faults
     }
 }
 
-fn reason(fault: &Fault) -> Option<&'static str> {
-    fault.is_standard().then_some(())?;
+/// The index of the first among the handlers that fit the fault best.
+fn best_catch(catches: &[Catch], fault: &Fault) -> Option<usize> {
+    let ranked = catches
+        .iter()
+        .enumerate()
+        .filter_map(|(index, catch)| Some((catch.pattern.fit(fault)?, index)));
+    ranked.min().map(|(_, index)| index)
+}
+
+/// What a standard fault means.
+fn explanation(fault: &Fault) -> Option<&'static str> {
+    if !fault.is_standard() {
+        return None;
+    }
     Some(match fault.label() {
         "joinFailure" => "the links into an activity do not meet its join condition",
         "missingReply" => "a request is still unanswered when its scope ends",

@@ -1,9 +1,20 @@
-//! Flows, links, join conditions and dead-path elimination.
+//! Flows, links and dead-path elimination.
+//!
+//! A *link* orders two activities in a `flow`. When its *source* completes, its *transition
+//! condition* gives it a *status*, true or false. Its *target* waits until all its incoming links
+//! have one, and then evaluates its *join condition*, by default that one of them is true. If that
+//! fails, the target throws `joinFailure`, or with `suppressJoinFailure` is skipped.
+//!
+//! *Dead-path elimination* makes false the links that leave an activity which will not run, so that
+//! their targets do not wait forever.
 
-use super::*;
+use super::Lowering;
 use crate::expression::{Condition, Join};
-use crate::tree::LinkId;
+use crate::plan::{LinkWait, Parallel, Step, Steps};
+use crate::tree::{Activity, ActivityId, Kind, LinkId};
+use faultline_bpmn::{Predicate, Update, VariableId};
 use faultline_check::net::Op;
+use std::iter::once;
 
 /// The status of a link is 0 until it is one of these. `DEAD` is false because its source will not
 /// run; it is the lowest, so that one operation sets it on exactly the links that are undecided.
@@ -11,260 +22,231 @@ const DEAD: u32 = 1;
 const FALSE: u32 = 2;
 const TRUE: u32 = 3;
 
+fn decide(status: VariableId, value: bool) -> Update {
+    Update::set(status, if value { TRUE } else { FALSE })
+}
+
+/// The links of one source whose transition conditions are equal or opposite.
+struct RelatedLinks<'a> {
+    condition: &'a Condition,
+    /// The status of each link, and its value if the condition holds.
+    statuses: Vec<(VariableId, bool)>,
+}
+
 impl Lowering<'_> {
     fn status(&mut self, link: LinkId) -> VariableId {
         let link = &self.process.links[link];
-        self.note(link.name.clone(), link.flow, link.flow)
+        self.variable(link.name.clone(), link.flow, link.flow)
     }
 
-    fn set_status(&mut self, links: impl IntoIterator<Item = LinkId>, op: Op) -> Step {
-        Step::Set(
-            links
-                .into_iter()
-                .map(|link| Update {
-                    variable: self.status(link),
-                    op,
-                })
-                .collect(),
-        )
+    fn statuses(&mut self, links: &[LinkId]) -> Vec<VariableId> {
+        links.iter().map(|&link| self.status(link)).collect()
     }
 
-    pub(super) fn flow(&mut self, id: ActivityId, parts: &[ActivityId]) -> Steps {
-        let own: Vec<LinkId> = self
-            .process
-            .links
-            .indices()
-            .filter(|&it| self.process.links[it].flow == id)
-            .collect();
-        let (branches, _) = self.within(Frame::Fork, |this| {
-            parts.iter().map(|&part| this.activity(part)).collect()
-        });
-        let has_cycle = self
-            .order
-            .cycles
-            .iter()
-            .flatten()
-            .any(|link| own.contains(link));
-        let (tag, links) = (
-            self.own(id, ""),
-            own.iter().map(|&link| self.status(link)).collect(),
-        );
-        let reset = self.set_status(
-            own.into_iter()
-                .filter(|_| self.may_rerun(id))
-                .collect::<Vec<_>>(),
-            Op::Set(0),
-        );
-        vec![
-            reset,
-            Step::Parallel(Parallel {
-                tag,
-                branches,
-                links,
-                has_cycle,
-            }),
-        ]
+    fn set_statuses(&mut self, links: &[LinkId], op: Op) -> Step {
+        let statuses = self.statuses(links).into_iter();
+        Step::set(statuses.map(|variable| Update { variable, op }))
     }
 
-    /// Whether an earlier run of the activity can have left its notes set.
-    pub(super) fn may_rerun(&self, id: ActivityId) -> bool {
-        self.process.handled_scope(id).is_some()
-            || self.process.around(id).any(|it| self.process.repeats(it))
+    pub(super) fn flow(&mut self, id: ActivityId, children: &[ActivityId]) -> Steps {
+        let links = &self.process.links;
+        let declared = Vec::from_iter(links.indices().filter(|&link| links[link].flow == id));
+        let branches = self.branches(children, |this, &child| this.activity(child));
+        let mut on_cycles = self.order.cycles.iter().flatten();
+        let parallel = Parallel {
+            tag: self.activity_tag(id, ""),
+            branches,
+            links: self.statuses(&declared),
+            has_cycle: on_cycles.any(|link| declared.contains(link)),
+        };
+        let mut steps = Vec::new();
+        if self.process.may_rerun(id) {
+            steps.push(self.set_statuses(&declared, Op::Set(0)));
+        }
+        steps.push(Step::Parallel(parallel));
+        steps
     }
 
-    /// Makes false the undecided links that leave these activities.
-    pub(super) fn eliminate(
+    /// Makes false the undecided links that start at the dead activities, but for those that are
+    /// declared inside `around`, which nothing waits for any more.
+    pub(super) fn eliminate_dead_paths(
         &mut self,
         dead: impl IntoIterator<Item = ActivityId>,
-        within: ActivityId,
+        around: ActivityId,
     ) -> Step {
         let process = self.process;
-        let leaving = dead
-            .into_iter()
-            .flat_map(|id| process.activities[id].sources.iter().copied());
-        self.set_status(
-            leaving.filter(|&link| !process.holds(within, process.links[link].flow)),
-            Op::Raise(DEAD),
-        )
-    }
-
-    /// One alternative of `owner`: the links that leave the others are dead.
-    pub(super) fn instead(&mut self, owner: ActivityId, taken: Option<ActivityId>) -> Steps {
-        let process = self.process;
-        let others = process
-            .within(owner)
-            .skip(1)
-            .filter(|&id| taken.is_none_or(|taken| !process.holds(taken, id)));
-        let mut steps = vec![self.eliminate(others, owner)];
-        steps.extend(taken.into_iter().flat_map(|taken| self.activity(taken)));
-        steps
-    }
-
-    pub(super) fn linked(&mut self, id: ActivityId) -> Steps {
-        let activity = &self.process.activities[id];
-        let mut steps = self.work(id);
-        steps.extend(self.evaluate(id));
-        if !activity.targets.is_empty() {
-            steps = self.joined(id, steps);
+        let mut leaving = Vec::new();
+        for id in dead {
+            leaving.extend(&process.activities[id].sources);
         }
-        let sources: Vec<VariableId> = activity
-            .sources
-            .iter()
-            .map(|&link| self.status(link))
-            .collect();
-        steps.extend((!sources.is_empty()).then_some(Step::Release(sources)));
+        leaving.retain(|&link: &LinkId| !process.contains(around, process.links[link].flow));
+        self.set_statuses(&leaving, Op::Raise(DEAD))
+    }
+
+    /// One alternative of an `if` or a `pick`, which may be to do nothing. The others are dead.
+    pub(super) fn alternative(&mut self, owner: ActivityId, taken: Option<ActivityId>) -> Steps {
+        let process = self.process;
+        let is_dead = |&id: &ActivityId| taken.is_none_or(|taken| !process.contains(taken, id));
+        let dead = process.subtree(owner).skip(1).filter(is_dead);
+        let mut steps = vec![self.eliminate_dead_paths(dead, owner)];
+        if let Some(taken) = taken {
+            steps.extend(self.activity(taken));
+        }
         steps
     }
 
-    fn joined(&mut self, id: ActivityId, work: Steps) -> Steps {
+    /// Puts the steps of an activity between its incoming and its outgoing links.
+    pub(super) fn with_links(&mut self, id: ActivityId, mut steps: Steps) -> Steps {
         let activity = &self.process.activities[id];
-        let mut steps = vec![Step::Await(
-            activity
-                .targets
-                .iter()
-                .map(|&link| self.wait(link, id))
-                .collect(),
-        )];
-        let any = Join::Any(activity.targets.iter().copied().map(Join::Link).collect());
-        let test = self.join_test(activity.join.as_ref().unwrap_or(&any));
-        let (passes, fails) = test.map_or((Predicate::TRUE, Predicate::TRUE), |test| {
-            (test.clone(), !test)
-        });
+        steps.extend(self.evaluate_transition_conditions(id));
+        if !activity.targets.is_empty() {
+            steps = self.after_join(id, steps);
+        }
+        if !activity.sources.is_empty() {
+            steps.push(Step::ReleaseLinks(self.statuses(&activity.sources)));
+        }
+        steps
+    }
+
+    fn after_join(&mut self, id: ActivityId, work: Steps) -> Steps {
+        let activity = &self.process.activities[id];
+        let incoming = &activity.targets;
+        let waits = incoming.iter().map(|&link| self.link_wait(link, id));
+        let mut steps = vec![Step::AwaitLinks(waits.collect())];
+        let default = Join::Any(incoming.iter().copied().map(Join::Link).collect());
+        let (passes, fails) = match self.join_condition(activity.join.as_ref().unwrap_or(&default))
+        {
+            Some(condition) => (condition.clone(), !condition),
+            None => (Predicate::TRUE, Predicate::TRUE),
+        };
         // To forget what has been used keeps the states few.
-        let forget = self.set_status(activity.targets.iter().copied(), Op::Set(FALSE));
+        let forget = self.set_statuses(incoming, Op::Set(FALSE));
         if activity.suppresses_join_failure {
-            let dead = self.eliminate(self.process.within(id), id);
+            let dead = self.eliminate_dead_paths(self.process.subtree(id), id);
             let skip = self.arm(id, "skip", fails, vec![forget.clone(), dead]);
-            let run = Arm {
-                is_written: true,
-                ..self.arm(id, "", passes, [forget].into_iter().chain(work).collect())
-            };
+            let run = self.source_arm(id, "", passes, once(forget).chain(work).collect());
             steps.push(self.choice(id, vec![skip, run]));
         } else {
-            steps.extend([self.check(id, fails, passes, "joinFailure"), forget]);
+            steps.push(self.check(id, fails, passes, "joinFailure"));
+            steps.push(forget);
             steps.extend(work);
         }
         steps
     }
 
-    /// A dead path gets to a link only when all links into what precedes its source are decided. A
-    /// link leaves an isolated scope only when that is over.
-    fn wait(&mut self, id: LinkId, target: ActivityId) -> Wait {
-        let (process, link, status) = (self.process, &self.process.links[id], self.status(id));
-        let mut tests = vec![Predicate::set(status)];
+    /// `None` if it is a free choice.
+    fn join_condition(&mut self, join: &Join) -> Option<Predicate> {
+        let mut operands = |joins: &[Join]| -> Option<Vec<Predicate>> {
+            joins.iter().map(|join| self.join_condition(join)).collect()
+        };
+        Some(match join {
+            Join::Free => return None,
+            Join::All(joins) => Predicate::All(operands(joins)?),
+            Join::Any(joins) => Predicate::Any(operands(joins)?),
+            Join::Link(link) => Predicate::is(self.status(*link), TRUE),
+            Join::Not(inner) => !self.join_condition(inner)?,
+        })
+    }
+
+    fn link_wait(&mut self, id: LinkId, target: ActivityId) -> LinkWait {
+        let process = self.process;
+        let link = &process.links[id];
+        let status = self.status(id);
+        let mut conditions = vec![Predicate::set(status)];
         if let Some(source) = link.source {
-            let may_be_cut_off = |id: ActivityId| {
-                let activity = &process.activities[id];
-                !matches!(activity.kind, Kind::Sequence(_) | Kind::Flow(_))
-                    || !activity.targets.is_empty()
-            };
-            let around = || process.up_to(source, link.flow).skip(1);
-            if around().any(may_be_cut_off) {
-                let before = self.order.before(source);
-                let precedes = |other: &LinkId| {
-                    let other = &process.links[*other];
-                    process.holds(other.flow, target)
-                        && other.target.is_some_and(|it| before.contains(it.index()))
-                };
-                let earlier = process
-                    .links
-                    .indices()
-                    .filter(precedes)
-                    .map(|other| Predicate::set(self.status(other)));
-                tests.push(Predicate::Any(vec![
+            let enclosing = Vec::from_iter(process.path_below(source, link.flow).skip(1));
+            // A dead path gets to a link only when all links into what precedes its source are
+            // decided.
+            if !enclosing
+                .iter()
+                .all(|&outer| always_runs_children(&process.activities[outer]))
+            {
+                conditions.push(Predicate::Any(vec![
                     Predicate::at_least(status, FALSE),
-                    Predicate::All(earlier.collect()),
+                    self.earlier_links_decided(source, target),
                 ]));
             }
-            let isolates = |&it: &ActivityId| {
-                process.scope(it).is_some_and(|it| it.is_isolated) && !process.holds(it, target)
-            };
-            tests.extend(
-                around()
-                    .filter(isolates)
-                    .map(|scope| Predicate::is(self.isolating(scope), 0)),
-            );
+            // A link leaves an isolated scope only when that is over.
+            for outer in enclosing {
+                let is_isolated = process.scope(outer).is_some_and(|scope| scope.is_isolated);
+                if is_isolated && !process.contains(outer, target) {
+                    conditions.push(Predicate::is(self.isolating(outer), 0));
+                }
+            }
         }
-        Wait {
-            tag: self.tag_at(
-                link.span,
-                &link.name,
-                &link.name,
-                format!("the link \"{}\"", link.name),
-            ),
-            test: Predicate::All(tests),
+        let subject = format!("the link \"{}\"", link.name);
+        LinkWait {
+            tag: self.tag_at(link.span, &link.name, &link.name, subject),
+            guard: Predicate::All(conditions),
             link: status,
         }
     }
 
-    /// `None` if it is a free choice.
-    fn join_test(&mut self, join: &Join) -> Option<Predicate> {
-        Some(match join {
-            Join::Free => return None,
-            Join::Link(link) => Predicate::is(self.status(*link), TRUE),
-            Join::Not(inner) => !self.join_test(inner)?,
-            Join::All(parts) => Predicate::All(
-                parts
-                    .iter()
-                    .map(|part| self.join_test(part))
-                    .collect::<Option<_>>()?,
-            ),
-            Join::Any(parts) => Predicate::Any(
-                parts
-                    .iter()
-                    .map(|part| self.join_test(part))
-                    .collect::<Option<_>>()?,
-            ),
-        })
-    }
-
-    /// Decides the links that start at the activity. Equal conditions are one choice, and so are
-    /// opposite ones.
-    fn evaluate(&mut self, id: ActivityId) -> Steps {
-        let (mut steps, mut open) = (
-            Vec::new(),
-            Vec::<(&Condition, Vec<(VariableId, bool)>)>::new(),
-        );
-        for &link in &self.process.activities[id].sources {
-            let (status, condition) = (
-                self.status(link),
-                self.process.links[link].condition.as_ref(),
-            );
-            let Some(condition) = condition.filter(|it| it.constant().is_none()) else {
-                let holds = condition.and_then(Condition::constant).unwrap_or(true);
-                steps.push(Step::Set(vec![Update::set(
-                    status,
-                    if holds { TRUE } else { FALSE },
-                )]));
-                continue;
-            };
-            match open
-                .iter_mut()
-                .find_map(|(known, links)| Some((known.agrees(condition)?, links)))
-            {
-                Some((same, links)) => links.push((status, same)),
-                None => open.push((condition, vec![(status, true)])),
+    /// Of the links that `target` can see, all that lead into what precedes `source` have a status.
+    fn earlier_links_decided(&mut self, source: ActivityId, target: ActivityId) -> Predicate {
+        let process = self.process;
+        let before = self.order.before(source);
+        let mut decided = Vec::new();
+        for (id, link) in process.links.iter_enumerated() {
+            let is_earlier = link.target.is_some_and(|end| before.contains(end.index()));
+            if is_earlier && process.contains(link.flow, target) {
+                decided.push(Predicate::set(self.status(id)));
             }
         }
-        for (condition, links) in open {
-            let arms = [(condition.label(), true), ("otherwise".to_owned(), false)].map(
-                |(name, holds)| {
-                    let set = |&(status, same)| {
-                        Update::set(status, if same == holds { TRUE } else { FALSE })
-                    };
-                    Arm {
-                        is_written: true,
-                        ..self.arm(
-                            id,
-                            &name,
-                            Predicate::TRUE,
-                            vec![Step::Set(links.iter().map(set).collect())],
-                        )
-                    }
-                },
-            );
-            steps.push(self.choice(id, arms.into()));
+        Predicate::All(decided)
+    }
+
+    /// Decides the links that start at the activity. Related conditions are one choice.
+    fn evaluate_transition_conditions(&mut self, id: ActivityId) -> Steps {
+        let process = self.process;
+        let mut steps = Vec::new();
+        let mut groups: Vec<RelatedLinks> = Vec::new();
+        for &link in &process.activities[id].sources {
+            let status = self.status(link);
+            let Some(condition) = &process.links[link].condition else {
+                steps.push(Step::set([decide(status, true)]));
+                continue;
+            };
+            if let Some(value) = condition.constant() {
+                steps.push(Step::set([decide(status, value)]));
+                continue;
+            }
+            let related = groups
+                .iter_mut()
+                .find_map(|group| Some((group.condition.agrees(condition)?, group)));
+            match related {
+                Some((is_equal, group)) => group.statuses.push((status, is_equal)),
+                None => groups.push(RelatedLinks {
+                    condition,
+                    statuses: vec![(status, true)],
+                }),
+            }
+        }
+        for group in groups {
+            let arms = vec![
+                self.source_arm(
+                    id,
+                    &group.condition.label(),
+                    Predicate::TRUE,
+                    group.decided(true),
+                ),
+                self.source_arm(id, "otherwise", Predicate::TRUE, group.decided(false)),
+            ];
+            steps.push(self.choice(id, arms));
         }
         steps
     }
+}
+
+impl RelatedLinks<'_> {
+    fn decided(&self, holds: bool) -> Steps {
+        let statuses = self.statuses.iter();
+        vec![Step::set(
+            statuses.map(|&(status, value)| decide(status, value == holds)),
+        )]
+    }
+}
+
+fn always_runs_children(activity: &Activity) -> bool {
+    matches!(activity.kind, Kind::Sequence(_) | Kind::Flow(_)) && activity.targets.is_empty()
 }

@@ -1,298 +1,232 @@
-//! The meaning of BPEL: spells a process out as a [`Plan`]. `docs/bpel.md` gives the rules in
-//! words.
+//! The meaning of WS-BPEL 2.0: lowers the tree of a process to a [`Plan`]. `docs/bpel.md` gives
+//! the rules in words. Each module here holds one topic of the standard, and defines its terms.
 //!
-//! Every check that the standard asks for is written in, wherever it could apply. A search then
-//! finds those that no run fails, and they are taken out again. That is simpler than a static
-//! analysis, and exact.
+//! What an engine would keep in mind, such as the status of a link or an open request, becomes an
+//! auxiliary variable. A *check* is a choice between a standard fault and going on. Every check
+//! that the standard asks for is written in, wherever it could apply. A search then finds those
+//! that no run fails, and they are pruned. That is simpler than a static analysis, and exact.
+//!
+//! Variables are numbered at their first mention, and the places of the net follow that order.
 
+mod compensation;
+mod conditions;
 mod correlations;
+mod event_handlers;
+mod exchanges;
+mod expected_faults;
+mod fault_handlers;
 mod faults;
+mod for_each;
+mod frames;
+mod handlers;
 mod links;
-mod loops;
 mod messages;
+mod receive_conflicts;
 mod scopes;
-mod undo;
+mod tags;
+mod termination;
 
-use super::order::Order;
-use super::plan::*;
-use super::tree::{ActivityId, Fault, Kind, Process, ROOT};
+use crate::order::Order;
+use crate::plan::{
+    Action, ActionKind, Arm, AuxVariable, Cause, Parallel, Plan, Step, Steps, TagId,
+};
+use crate::tree::{ActivityId, Fault, Kind, Process, ROOT};
 use faultline_base::{Error, Result};
-use faultline_bpmn::{Predicate, Span, Update, VariableId};
-use faults::{Catching, Thrown};
+use faultline_bpmn::{Predicate, Update, VariableId};
+use frames::Frame;
 use index_vec::IndexVec;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
+use scopes::OnCompletion;
 
 /// The most elements of a plan. A handler counts once for each place that runs it.
 const MAX_PARTS: usize = 200_000;
 
-/// What lies around the activity that is being lowered, as it runs. That is not always what lies
-/// around it in the text, since a compensation or termination handler is written out where it is
-/// called.
-enum Frame {
-    Catching(Catching),
-    /// Other work runs beside what lies inside.
-    Fork,
-    /// A block with an instance for each run of this scope.
-    Instances(ActivityId, Mark),
-    /// A fault is being handled, and has raised these counters.
-    Recovering(Vec<VariableId>),
-    Handler(Handler),
-}
-
-struct Handler {
-    scope: ActivityId,
-    memory: Memory,
-    /// The faults that lead to it. The scope's note `fault` tells them apart.
-    faults: Vec<Thrown>,
-}
-
-/// What is known of the scopes inside the one whose handler runs.
+/// Who sends the message that creates an instance of a process.
 #[derive(Clone, Copy, PartialEq)]
-enum Memory {
-    Exact,
-    /// It is one of several runs, of which only the number was kept.
-    Lost,
-    /// As `Lost`, but the run has completed and this is its only compensation.
-    Completed,
+pub enum StartedBy {
+    Environment,
+    /// Only the other processes that are opened with it.
+    Partners,
 }
 
-pub struct Lowering<'a> {
+pub struct Lowered {
+    pub plan: Plan,
+    pub assumptions: IndexSet<&'static str>,
+}
+
+struct Lowering<'a> {
     process: &'a Process,
     order: &'a Order,
-    notes: &'a mut IndexVec<VariableId, Note>,
-    known: FxHashMap<(String, ActivityId, Option<Mark>), VariableId>,
+    variables: &'a mut IndexVec<VariableId, AuxVariable>,
+    /// Each variable by its name, the activity that it is about, and its home.
+    declared: FxHashMap<(String, ActivityId, Option<TagId>), VariableId>,
+    /// Outermost first.
     frames: Vec<Frame>,
-    marks: usize,
-    gate: Option<VariableId>,
+    tag_count: usize,
+    start_lock: Option<VariableId>,
     assumptions: IndexSet<&'static str>,
 }
 
-/// `on_call` says that only other processes start it. Also returns what had to be assumed.
+/// Adds the variables of the plan to those of the processes that were lowered before it.
 pub fn lower(
     process: &Process,
     order: &Order,
-    on_call: bool,
-    notes: &mut IndexVec<VariableId, Note>,
-) -> Result<(Plan, IndexSet<&'static str>)> {
-    let gate = on_call.then(|| {
-        notes.push(Note {
+    started_by: StartedBy,
+    variables: &mut IndexVec<VariableId, AuxVariable>,
+) -> Result<Lowered> {
+    let start_lock = match started_by {
+        StartedBy::Environment => None,
+        StartedBy::Partners => Some(variables.push(AuxVariable {
             name: "starting".to_owned(),
             home: None,
-        })
-    });
-    let (known, frames, assumptions) = Default::default();
+        })),
+    };
     let mut lowering = Lowering {
         process,
         order,
-        notes,
-        known,
-        frames,
-        marks: 0,
-        gate,
-        assumptions,
+        variables,
+        declared: FxHashMap::default(),
+        frames: Vec::new(),
+        tag_count: 0,
+        start_lock,
+        assumptions: IndexSet::new(),
     };
-    let tag = lowering.rule(ROOT, "process", &process.name);
-    let mut steps = vec![Step::Set(Vec::from_iter(
-        gate.map(|gate| Update::set(gate, 1)),
-    ))];
-    steps.extend(lowering.scope(ROOT, Vec::new(), Vec::new()));
-    steps.push(Step::Set(lowering.ending()));
-    if lowering.marks > MAX_PARTS {
+    let tag = lowering.helper_tag(ROOT, "process", &process.name);
+    let mut steps = vec![Step::set(start_lock.map(|lock| Update::set(lock, 1)))];
+    steps.extend(lowering.scope(ROOT, &OnCompletion::default()));
+    steps.push(Step::Set(lowering.on_instance_end()));
+    if lowering.tag_count > MAX_PARTS {
         return Err(Error::new(format!(
             "Spelled out, the process has more than {MAX_PARTS} parts, which is the limit."
         )));
     }
-    let mut plan = Plan { tag, steps, gate };
-    plan.tidy();
-    Ok((plan, lowering.assumptions))
+    let mut plan = Plan {
+        tag,
+        steps,
+        start_lock,
+    };
+    plan.simplify();
+    Ok(Lowered {
+        plan,
+        assumptions: lowering.assumptions,
+    })
 }
 
 impl Lowering<'_> {
-    fn tag_at(&mut self, span: Span, id: &str, name: &str, subject: String) -> Tag {
-        self.marks += 1;
-        let (id, name) = (id.to_owned(), name.to_owned());
-        Tag {
-            mark: Mark::new(self.marks),
-            id,
-            name,
-            subject: subject.into(),
-            span,
-            source: None,
+    /// The activity with its links. Past the limit it is left out, since the plan will be refused.
+    fn activity(&mut self, id: ActivityId) -> Steps {
+        if self.tag_count > MAX_PARTS {
+            return Vec::new();
         }
+        let steps = self.activity_without_links(id);
+        self.with_links(id, steps)
     }
 
-    /// For an element that carries out a rule at this activity.
-    fn rule(&mut self, at: ActivityId, id: &str, name: &str) -> Tag {
-        self.tag_at(self.process.activities[at].span, id, name, self.subject(at))
-    }
-
-    fn fault_tag(&mut self, span: Span, fault: &Fault) -> Tag {
-        self.tag_at(
-            span,
-            fault.label(),
-            fault.label(),
-            format!("the fault {}", fault.label()),
-        )
-    }
-
-    /// Its name, or else its element.
-    fn subject(&self, id: ActivityId) -> String {
+    fn activity_without_links(&mut self, id: ActivityId) -> Steps {
         let activity = &self.process.activities[id];
-        match activity.call() {
-            _ if !activity.name.is_empty() => format!("\"{}\"", activity.name),
-            Some(call) if !call.is_opaque => {
-                format!("the <{}> of \"{}\"", activity.tag, call.port.operation)
+        match &activity.kind {
+            Kind::Sequence(children) | Kind::Flow(children) if children.is_empty() => {
+                vec![self.task(id, "empty")]
             }
-            _ => format!("the <{}>", activity.tag),
+            Kind::Empty | Kind::Unknown => vec![self.task(id, &activity.tag)],
+            Kind::Assign { validates, targets } => self.assign(id, *validates, targets),
+            Kind::Receive { .. } | Kind::Wait { .. } => self.pick(id, &[(id, None)]),
+            Kind::Pick(arms) => {
+                let arms = arms.iter().map(|&(event, body)| (event, Some(body)));
+                self.pick(id, &Vec::from_iter(arms))
+            }
+            Kind::Reply { call, fault } => self.reply(id, call, fault.as_ref()),
+            Kind::Invoke(call) => self.invoke(id, call),
+            Kind::Throw(fault) => {
+                let tag = self.activity_tag(id, fault.label());
+                self.throw(tag, fault)
+            }
+            Kind::Rethrow => self.rethrow(id),
+            Kind::Exit => {
+                let tag = self.activity_tag(id, "exit");
+                vec![Step::Jump(self.ending_jump(tag, Cause::Exit))]
+            }
+            Kind::Compensate { target } => self.compensate(id, target.as_deref()),
+            Kind::Sequence(children) => children
+                .iter()
+                .flat_map(|&child| self.activity(child))
+                .collect(),
+            Kind::Flow(children) => self.flow(id, children),
+            Kind::If { cases, otherwise } => self.if_activity(id, cases, *otherwise),
+            Kind::While(condition, body) => self.while_loop(id, condition, *body),
+            Kind::RepeatUntil(condition, body) => self.repeat_until(id, condition, *body),
+            Kind::ForEach(for_each) => self.for_each(id, for_each),
+            Kind::Scope(_) => self.scope(id, &OnCompletion::default()),
         }
     }
 
-    /// For the activity itself. `fallback` names it if the source does not.
-    fn own(&mut self, id: ActivityId, fallback: &str) -> Tag {
-        let activity = &self.process.activities[id];
-        let name = if activity.name.is_empty() {
-            fallback
+    fn assign(&mut self, id: ActivityId, validates: bool, targets: &[String]) -> Steps {
+        let name = if targets.is_empty() {
+            self.process.activities[id].tag.clone()
         } else {
-            &activity.name
+            format!("change {}", targets.join(", "))
         };
-        Tag {
-            source: Some(id),
-            ..self.rule(id, if name.is_empty() { &activity.tag } else { name }, name)
+        let mut faults = self.expected_faults(id);
+        if validates {
+            faults.push(Fault::standard("invalidVariables"));
         }
+        vec![self.may_fail(id, &faults), self.task(id, &name)]
     }
 
-    /// What a note's name says of an activity.
-    fn title(&self, id: ActivityId) -> String {
-        let activity = &self.process.activities[id];
-        let call = self
-            .process
-            .scope(id)
-            .and_then(|scope| self.process.activities[scope.body].call());
-        let unnamed = call.map_or(&activity.tag, |call| &call.port.operation);
-        if activity.name.is_empty() {
-            unnamed
-        } else {
-            &activity.name
+    /// `fallback` names the task if the source does not.
+    fn task(&mut self, id: ActivityId, fallback: &str) -> Step {
+        let tag = self.activity_tag(id, fallback);
+        Step::Action(Action::new(tag, ActionKind::Task))
+    }
+
+    /// An arm that is pruned if no run takes it.
+    fn arm(&mut self, at: ActivityId, name: &str, guard: Predicate, steps: Steps) -> Arm {
+        Arm::new(self.helper_tag(at, "flow", name), guard, steps)
+    }
+
+    /// An arm that the source has, and that therefore stays.
+    fn source_arm(&mut self, at: ActivityId, name: &str, guard: Predicate, steps: Steps) -> Arm {
+        Arm {
+            is_in_source: true,
+            ..self.arm(at, name, guard, steps)
         }
-        .clone()
-    }
-
-    /// The note of this name about `subject`, of which each instance of `owner` has its own.
-    fn note(&mut self, name: String, subject: ActivityId, owner: ActivityId) -> VariableId {
-        let home = self.frames.iter().rev().find_map(|frame| match frame {
-            Frame::Instances(scope, mark) if self.process.holds(*scope, owner) => Some(*mark),
-            _ => None,
-        });
-        *self
-            .known
-            .entry((name.clone(), subject, home))
-            .or_insert_with(|| self.notes.push(Note { name, home }))
-    }
-
-    /// The note `<activity> <what>`.
-    fn note_on(&mut self, id: ActivityId, what: &str, owner: ActivityId) -> VariableId {
-        self.note(format!("{} {what}", self.title(id)), id, owner)
-    }
-
-    fn within<T>(
-        &mut self,
-        frame: Frame,
-        lower: impl FnOnce(&mut Self) -> T,
-    ) -> (T, Option<Frame>) {
-        self.frames.push(frame);
-        (lower(self), self.frames.pop())
-    }
-
-    fn arm(&mut self, at: ActivityId, name: &str, test: Predicate, steps: Steps) -> Arm {
-        Arm::new(self.rule(at, "flow", name), test, steps)
     }
 
     fn choice(&mut self, at: ActivityId, arms: Vec<Arm>) -> Step {
-        Step::Choice(Choice {
-            tag: self.rule(at, "check", ""),
-            first: Vec::new(),
-            arms,
-        })
+        Step::choice(self.helper_tag(at, "check", ""), arms)
     }
 
-    fn parallel(&mut self, at: ActivityId, branches: Vec<Steps>) -> Step {
+    fn parallel(&mut self, at: ActivityId, branches: Vec<Steps>, links: Vec<VariableId>) -> Step {
         Step::Parallel(Parallel {
-            tag: self.rule(at, "all", ""),
+            tag: self.helper_tag(at, "all", ""),
             branches,
-            links: Vec::new(),
+            links,
             has_cycle: false,
         })
     }
 
-    /// The activity with its links.
-    fn activity(&mut self, id: ActivityId) -> Steps {
-        if self.marks > MAX_PARTS {
-            Vec::new()
-        } else {
-            self.linked(id)
+    /// The variable of this name about `subject`, of which each instance of `owner` has its own.
+    fn variable(&mut self, name: String, subject: ActivityId, owner: ActivityId) -> VariableId {
+        let home = self.frames.iter().rev().find_map(|frame| match *frame {
+            Frame::Instances { scope, block } if self.process.contains(scope, owner) => Some(block),
+            _ => None,
+        });
+        let entry = self.declared.entry((name.clone(), subject, home));
+        *entry.or_insert_with(|| self.variables.push(AuxVariable { name, home }))
+    }
+
+    /// The variable `<activity> <what>`.
+    fn variable_of(&mut self, id: ActivityId, what: &str, owner: ActivityId) -> VariableId {
+        self.variable(format!("{} {what}", self.title(id)), id, owner)
+    }
+
+    /// What happens when the instance ends, in whatever way. With several start activities, no
+    /// further instance may start until then.
+    fn on_instance_end(&self) -> Vec<Update> {
+        match self.start_lock {
+            Some(lock) if self.process.has_several_starts() => vec![Update::set(lock, 0)],
+            _ => Vec::new(),
         }
-    }
-
-    /// The activity without its links.
-    fn work(&mut self, id: ActivityId) -> Steps {
-        let activity = &self.process.activities[id];
-        match &activity.kind {
-            Kind::Sequence(parts) | Kind::Flow(parts) if parts.is_empty() => {
-                vec![self.task(id, "empty")]
-            }
-            Kind::Empty | Kind::Unknown => vec![self.task(id, &activity.tag)],
-            Kind::Assign { validates, targets } => {
-                let name = if targets.is_empty() {
-                    activity.tag.clone()
-                } else {
-                    format!("change {}", targets.join(", "))
-                };
-                let mut faults = self.unexplained(id);
-                faults.extend(validates.then(|| Fault::standard("invalidVariables")));
-                vec![self.may_fail(id, &faults), self.task(id, &name)]
-            }
-            Kind::Receive { .. } | Kind::Wait { .. } => self.first_of(id, &[(id, None)]),
-            Kind::Pick(arms) => self.first_of(
-                id,
-                &Vec::from_iter(arms.iter().map(|&(event, body)| (event, Some(body)))),
-            ),
-            Kind::Reply { call, fault } => self.reply(id, call, fault.as_ref()),
-            Kind::Invoke(call) => self.invoke(id, call),
-            Kind::Throw(fault) => {
-                let tag = self.own(id, fault.label());
-                self.raise(tag, fault)
-            }
-            Kind::Rethrow => self.rethrow(id),
-            Kind::Exit => {
-                let tag = self.own(id, "exit");
-                vec![self.exit(tag, None)]
-            }
-            Kind::Compensate { target } => self.compensate(id, target.as_deref()),
-            Kind::Sequence(parts) => parts.iter().flat_map(|&part| self.activity(part)).collect(),
-            Kind::Flow(parts) => self.flow(id, parts),
-            Kind::If { cases, otherwise } => self.branch(id, cases, *otherwise),
-            Kind::While(condition, body) => self.repeat(id, condition, *body, true),
-            Kind::RepeatUntil(condition, body) => self.repeat(id, condition, *body, false),
-            Kind::ForEach(each) => self.for_each(id, each),
-            Kind::Scope(_) => self.scope(id, Vec::new(), Vec::new()),
-        }
-    }
-
-    fn task(&mut self, id: ActivityId, fallback: &str) -> Step {
-        Step::Act(Act {
-            tag: self.own(id, fallback),
-            deed: Deed::Task,
-            creates: false,
-        })
-    }
-
-    /// What happens when the instance ends, in whatever way.
-    fn ending(&self) -> Vec<Update> {
-        Vec::from_iter(
-            self.gate
-                .filter(|_| self.has_several_starts())
-                .map(|gate| Update::set(gate, 0)),
-        )
     }
 }

@@ -1,26 +1,32 @@
-//! A process in a small structured language, in which all of BPEL's rules have been spelled out.
-//! The diagram and the CSP# are both written from it.
+//! A *plan* is a process in a small structured language, in which all of BPEL's rules have been
+//! spelled out. The diagram and the CSP# are both written from it.
+//!
+//! It has sequences, guarded choices, parallel branches, and blocks that a jump can leave. Its only
+//! data are auxiliary variables: small numbers that start at 0.
 
+mod prune;
+mod simplify;
 mod slice;
-mod tidy;
+mod visit;
 
-pub use tidy::*;
+pub(crate) use visit::visit_steps_mut;
+pub use visit::{can_complete, visit_steps};
 
-use super::tree::ActivityId;
+use crate::tree::ActivityId;
 use faultline_bpmn::{Predicate, Span, Update, VariableId};
 use index_vec::{IndexVec, define_index_type};
 use std::ops::Range;
 use std::rc::Rc;
 
-define_index_type! { pub struct Mark = u32; }
+define_index_type! { pub struct TagId = u32; }
 
 pub type Steps = Vec<Step>;
 
-/// The plans of processes that are opened together. Their notes are numbered through.
+/// The plans of processes that are opened together. Their variables are numbered through.
 #[derive(Clone, Default)]
 pub struct Plans {
     pub all: Vec<Plan>,
-    pub notes: IndexVec<VariableId, Note>,
+    pub variables: IndexVec<VariableId, AuxVariable>,
 }
 
 #[derive(Clone)]
@@ -28,22 +34,23 @@ pub struct Plan {
     pub tag: Tag,
     pub steps: Steps,
     /// Where other processes start this one: set while no further instance may start.
-    pub gate: Option<VariableId>,
+    pub start_lock: Option<VariableId>,
 }
 
 #[derive(Clone)]
-pub struct Note {
+pub struct AuxVariable {
     pub name: String,
     /// The block that has a copy of it per instance.
-    pub home: Option<Mark>,
+    pub home: Option<TagId>,
 }
 
+/// Identifies a part of a plan, and ties it to the source.
 #[derive(Clone)]
 pub struct Tag {
     /// Unique within a plan, or 0.
-    pub mark: Mark,
+    pub id: TagId,
     /// The id that its element should have, if that is free.
-    pub id: String,
+    pub element_id: String,
     pub name: String,
     /// How a finding refers to it: by what the source has there, and not by what is drawn for that.
     pub subject: Rc<str>,
@@ -56,30 +63,32 @@ pub struct Tag {
 pub enum Step {
     /// Happens together with the step before it.
     Set(Vec<Update>),
-    Act(Act),
-    Await(Vec<Wait>),
+    Action(Action),
+    /// Waits until these links have a status.
+    AwaitLinks(Vec<LinkWait>),
     /// These links have their status now.
-    Release(Vec<VariableId>),
+    ReleaseLinks(Vec<VariableId>),
     Parallel(Parallel),
     Choice(Choice),
     /// The first event that comes decides.
-    Race(Tag, Vec<(Act, Steps)>),
+    Pick(Tag, Vec<(Action, Steps)>),
     Block(Block),
     Jump(Jump),
     /// A handler to draw if nothing runs it, with the indices of its activities.
-    Spare(Range<usize>, Block),
+    UnusedHandler(Range<usize>, Block),
 }
 
+/// A step that a user can see.
 #[derive(Clone)]
-pub struct Act {
+pub struct Action {
     pub tag: Tag,
-    pub deed: Deed,
+    pub kind: ActionKind,
     /// Whether its message creates the instance.
-    pub creates: bool,
+    pub creates_instance: bool,
 }
 
 #[derive(Clone)]
-pub enum Deed {
+pub enum ActionKind {
     Task,
     Timer,
     Send(Message),
@@ -96,10 +105,10 @@ pub struct Message {
 }
 
 #[derive(Clone)]
-pub struct Wait {
+pub struct LinkWait {
     pub tag: Tag,
-    pub test: Predicate,
-    /// The note that holds the status of the link that is awaited.
+    pub guard: Predicate,
+    /// The variable that holds the status of the link that is awaited.
     pub link: VariableId,
 }
 
@@ -112,7 +121,7 @@ pub struct Parallel {
     pub has_cycle: bool,
 }
 
-/// Takes any arm whose test holds, and one always does.
+/// Takes any arm whose guard holds, and one always does.
 #[derive(Clone)]
 pub struct Choice {
     pub tag: Tag,
@@ -124,13 +133,13 @@ pub struct Choice {
 #[derive(Clone)]
 pub struct Arm {
     pub tag: Tag,
-    pub test: Predicate,
+    pub guard: Predicate,
     pub steps: Steps,
     /// Whether it leads back to the choice.
-    pub again: bool,
+    pub loops_back: bool,
     /// Whether the source has it, so that it stays even if no run takes it.
-    pub is_written: bool,
-    /// Whether its test is the condition of a fault.
+    pub is_in_source: bool,
+    /// Whether its guard is the condition of a fault.
     pub is_check: bool,
 }
 
@@ -139,7 +148,7 @@ pub struct Block {
     pub tag: Tag,
     pub body: Steps,
     pub instances: Instances,
-    pub watchers: Vec<Watcher>,
+    pub event_handlers: Vec<EventHandler>,
     pub catchers: Vec<Catcher>,
 }
 
@@ -149,26 +158,26 @@ pub enum Instances {
     Single,
     Exactly(u32),
     /// From one to the number that the options give.
-    Some,
+    Unknown,
 }
 
-/// Starts an instance of its block whenever the event comes while `needs` holds.
+/// Starts an instance of its block whenever the event comes while `guard` holds.
 #[derive(Clone)]
-pub struct Watcher {
-    pub event: Act,
-    pub needs: Predicate,
-    /// Once this holds, `needs` does not hold again.
+pub struct EventHandler {
+    pub event: Action,
+    pub guard: Predicate,
+    /// Once this holds, `guard` does not hold again.
     pub until: Predicate,
     pub block: Block,
 }
 
-/// What follows a leap out of a block, in place of the rest of it.
+/// What follows a jump out of a block, in place of the rest of it.
 #[derive(Clone)]
 pub struct Catcher {
     pub tag: Tag,
     pub cause: Cause,
     pub steps: Steps,
-    pub is_written: bool,
+    pub is_in_source: bool,
 }
 
 #[derive(Clone)]
@@ -176,9 +185,9 @@ pub struct Jump {
     pub tag: Tag,
     pub cause: Cause,
     /// Without one, the process ends.
-    pub catcher: Option<Mark>,
-    pub needs: Predicate,
-    pub changes: Vec<Update>,
+    pub catcher: Option<TagId>,
+    pub guard: Predicate,
+    pub updates: Vec<Update>,
     /// What to report if a run gets here.
     pub problem: Option<String>,
 }
@@ -189,16 +198,16 @@ pub enum Cause {
     Fault(Option<String>),
     Exit,
     /// A `forEach` has met its completion condition.
-    Enough,
+    CompletionCondition,
 }
 
 impl Tag {
     /// For an unnamed element that nothing refers to, and that belongs to the same part of the
     /// source.
-    pub fn beside(&self, id: &str) -> Self {
+    pub(crate) fn beside(&self, element_id: &str) -> Self {
         Self {
-            mark: Mark::new(0),
-            id: id.to_owned(),
+            id: TagId::new(0),
+            element_id: element_id.to_owned(),
             name: String::new(),
             source: None,
             ..self.clone()
@@ -206,33 +215,74 @@ impl Tag {
     }
 }
 
-impl Arm {
-    /// An arm that only carries out a rule.
-    pub fn new(tag: Tag, test: Predicate, steps: Steps) -> Self {
+impl Step {
+    pub(crate) const NOTHING: Self = Self::Set(Vec::new());
+
+    pub(crate) fn set(updates: impl IntoIterator<Item = Update>) -> Self {
+        Self::Set(updates.into_iter().collect())
+    }
+
+    pub(crate) fn reset(variables: impl IntoIterator<Item = VariableId>) -> Self {
+        Self::set(
+            variables
+                .into_iter()
+                .map(|variable| Update::set(variable, 0)),
+        )
+    }
+
+    pub(crate) fn choice(tag: Tag, arms: Vec<Arm>) -> Self {
+        Self::Choice(Choice {
+            tag,
+            first: Vec::new(),
+            arms,
+        })
+    }
+}
+
+impl Action {
+    pub(crate) fn new(tag: Tag, kind: ActionKind) -> Self {
         Self {
             tag,
-            test,
+            kind,
+            creates_instance: false,
+        }
+    }
+}
+
+impl Arm {
+    pub(crate) fn looping_back(self) -> Self {
+        Self {
+            loops_back: true,
+            ..self
+        }
+    }
+
+    /// An arm that only carries out a rule.
+    pub(crate) fn new(tag: Tag, guard: Predicate, steps: Steps) -> Self {
+        Self {
+            tag,
+            guard,
             steps,
-            again: false,
-            is_written: false,
+            loops_back: false,
+            is_in_source: false,
             is_check: false,
         }
     }
 }
 
 impl Block {
-    pub fn new(tag: Tag, body: Steps) -> Self {
+    pub(crate) fn new(tag: Tag, body: Steps) -> Self {
         Self {
             tag,
             body,
             instances: Instances::Single,
-            watchers: Vec::new(),
+            event_handlers: Vec::new(),
             catchers: Vec::new(),
         }
     }
 }
 
-impl Deed {
+impl ActionKind {
     /// Its message, and whether it sends that.
     pub fn message(&self) -> Option<(&Message, bool)> {
         match self {
@@ -241,20 +291,4 @@ impl Deed {
             Self::Task | Self::Timer => None,
         }
     }
-}
-
-/// Whether some path through the steps ends in no leap.
-pub fn returns(steps: &[Step]) -> bool {
-    steps.iter().all(|step| match step {
-        Step::Jump(_) => false,
-        Step::Parallel(parallel) => parallel.branches.iter().all(|branch| returns(branch)),
-        Step::Choice(it) => {
-            returns(&it.first) && it.arms.iter().any(|arm| !arm.again && returns(&arm.steps))
-        }
-        Step::Race(_, arms) => arms.iter().any(|(_, steps)| returns(steps)),
-        Step::Block(block) => {
-            returns(&block.body) || block.catchers.iter().any(|catcher| returns(&catcher.steps))
-        }
-        _ => true,
-    })
 }

@@ -17,7 +17,7 @@ impl<'a> Reader<'a> {
             },
             _ => Kind::Receive {
                 call: self.call(xml),
-                creates: yes(holder, "createInstance") == Some(true),
+                creates_instance: yes(holder, "createInstance") == Some(true),
             },
         }
     }
@@ -29,7 +29,9 @@ impl<'a> Reader<'a> {
         kind: &'static str,
         name: &str,
     ) -> Option<(ActivityId, Xml<'a>)> {
-        let find = |scope| listed(scope, list, kind).find(|&it| stated(it, "name") == Some(name));
+        let find = |scope| {
+            listed(scope, list, kind).find(|&declaration| stated(declaration, "name") == Some(name))
+        };
         self.scopes
             .iter()
             .rev()
@@ -66,9 +68,9 @@ impl<'a> Reader<'a> {
                     }
                 })
             });
-        let known = port_type
-            .as_ref()
-            .and_then(|it| Some((it, self.interfaces.operation(it, &operation)?)));
+        let known = port_type.as_ref().and_then(|port_type| {
+            Some((port_type, self.interfaces.operation(port_type, &operation)?))
+        });
         let faults = known.map(|(port_type, operation)| {
             let fault = |(name, message): &(String, Option<Name>)| Fault {
                 name: Some(Name::new(&port_type.namespace, name)),
@@ -87,7 +89,8 @@ impl<'a> Reader<'a> {
                 || child(xml, "fromParts").or(child(xml, "fromPart")).is_some());
         let scoped = |list, kind, name: &str| {
             (
-                self.declared(list, kind, name).map_or(ROOT, |it| it.0),
+                self.declared(list, kind, name)
+                    .map_or(ROOT, |(scope, _)| scope),
                 name.to_owned(),
             )
         };

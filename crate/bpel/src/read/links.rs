@@ -49,8 +49,9 @@ impl<'a> Reader<'a> {
     /// Reads the links that start and end at an activity.
     pub(super) fn tie(&mut self, id: ActivityId, xml: Xml<'a>) -> Result<()> {
         // An extension activity is in a namespace of its own, and its links are not.
-        let inside =
-            |xml: Xml<'a>, name: &'static str| xml.children().filter(move |&it| tag(it) == name);
+        let inside = |xml: Xml<'a>, name: &'static str| {
+            xml.children().filter(move |&child| tag(child) == name)
+        };
         for (list, name) in [("sources", "source"), ("targets", "target")] {
             for end in inside(xml, list)
                 .chain([xml])
@@ -105,14 +106,19 @@ impl<'a> Reader<'a> {
         let owner = end
             .ancestors()
             .skip(1)
-            .find(|&it| !matches!(tag(it), "sources" | "targets"))
+            .find(|&outer| !matches!(tag(outer), "sources" | "targets"))
             .unwrap_or(end);
         let around = || owner.ancestors().skip(1);
-        let flow = around().filter(|&it| tag(it) == "flow").nth(inner_flows);
-        let is_wall = |&it: &Xml| {
-            CLOSED.contains(&tag(it)) || tag(end) == "target" && ONE_WAY.contains(&tag(it))
+        let flow = around()
+            .filter(|&outer| tag(outer) == "flow")
+            .nth(inner_flows);
+        let is_wall = |&outer: &Xml| {
+            CLOSED.contains(&tag(outer)) || tag(end) == "target" && ONE_WAY.contains(&tag(outer))
         };
-        match around().take_while(|&it| Some(it) != flow).find(is_wall) {
+        match around()
+            .take_while(|&outer| Some(outer) != flow)
+            .find(is_wall)
+        {
             Some(wall) => Err(error_at(
                 end,
                 format!(

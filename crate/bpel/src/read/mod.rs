@@ -36,7 +36,7 @@ struct Reader<'a> {
 }
 
 pub fn read<'a>(root: Xml<'a>, file: usize, interfaces: &'a Interfaces) -> Result<Process> {
-    let is_old = ["/2002/", "/2003/"]
+    let is_bpel4ws = ["/2002/", "/2003/"]
         .iter()
         .any(|year| namespace(root).contains(year));
     let title = Some(name(root))
@@ -45,7 +45,7 @@ pub fn read<'a>(root: Xml<'a>, file: usize, interfaces: &'a Interfaces) -> Resul
     let mut reader = Reader {
         process: Process {
             name: title,
-            is_old,
+            is_bpel4ws,
             ..Process::default()
         },
         interfaces,
@@ -62,7 +62,7 @@ pub fn read<'a>(root: Xml<'a>, file: usize, interfaces: &'a Interfaces) -> Resul
         ));
     }
     for extension in listed(root, "extensions", "extension")
-        .filter(|&it| yes(it, "mustUnderstand") == Some(true))
+        .filter(|&extension| yes(extension, "mustUnderstand") == Some(true))
     {
         let name = stated(extension, "namespace").unwrap_or_default();
         reader.process.assumptions.push(format!(
@@ -146,22 +146,22 @@ impl<'a> Reader<'a> {
         // BPEL4Chor names activities by `wsu:id`.
         let other_name = || {
             xml.attributes()
-                .find(|it| it.name() == "id")
-                .map(|it| it.value().trim().to_owned())
+                .find(|attribute| attribute.name() == "id")
+                .map(|attribute| attribute.value().trim().to_owned())
         };
         let activity = Activity {
             name: Some(name(xml))
-                .filter(|it| !it.is_empty() && it != "##opaque")
+                .filter(|name| !name.is_empty() && name != "##opaque")
                 .or_else(other_name)
                 .unwrap_or_default(),
             tag: tag(xml).to_owned(),
             span: self.lines.span(xml),
             parent,
-            suppresses_join_failure: inherited("suppressJoinFailure", |it| {
-                it.suppresses_join_failure
+            suppresses_join_failure: inherited("suppressJoinFailure", |outer| {
+                outer.suppresses_join_failure
             }),
-            exits_on_standard_fault: inherited("exitOnStandardFault", |it| {
-                it.exits_on_standard_fault
+            exits_on_standard_fault: inherited("exitOnStandardFault", |outer| {
+                outer.exits_on_standard_fault
             }),
             ..Activity::default()
         };
@@ -179,7 +179,7 @@ impl<'a> Reader<'a> {
         let language = namespace(xml.document().root_element());
         let wrapped = xml
             .children()
-            .find(|it| it.is_element() && tag(*it) != "documentation");
+            .find(|child| child.is_element() && tag(*child) != "documentation");
         let own = wrapped
             .filter(|_| tag(xml) == "extensionActivity")
             .unwrap_or(xml);
@@ -269,7 +269,7 @@ impl<'a> Reader<'a> {
         }
         let otherwise = child(xml, "else")
             .or(child(xml, "otherwise"))
-            .map(|it| self.body(it))
+            .map(|branch| self.body(branch))
             .transpose()?;
         Ok(Kind::If { cases, otherwise })
     }

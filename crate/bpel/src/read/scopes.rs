@@ -23,7 +23,7 @@ impl<'a> Reader<'a> {
         let body = self.body(xml)?;
         let events = named(xml, "eventHandlers")
             .flat_map(children)
-            .filter(|&it| tag(it) != "documentation");
+            .filter(|&child| tag(child) != "documentation");
         let events =
             events.map(|event| self.inner_scope(event, tag(event) == "onEvent", Some(event)));
         let events = events.collect::<Result<_>>()?;
@@ -60,7 +60,8 @@ impl<'a> Reader<'a> {
     /// An `invoke` with handlers of its own is short for a scope around it.
     pub(super) fn invoke(&mut self, id: ActivityId, xml: Xml<'a>) -> Result<Kind> {
         let invoke = Kind::Invoke(self.call(xml));
-        if !children(xml).any(|it| matches!(tag(it), "catch" | "catchAll" | "compensationHandler"))
+        if !children(xml)
+            .any(|child| matches!(tag(child), "catch" | "catchAll" | "compensationHandler"))
         {
             return Ok(invoke);
         }
@@ -79,7 +80,7 @@ impl<'a> Reader<'a> {
         for catch in faults
             .into_iter()
             .flat_map(children)
-            .filter(|&it| matches!(tag(it), "catch" | "catchAll"))
+            .filter(|&child| matches!(tag(child), "catch" | "catchAll"))
         {
             catches.push(Catch {
                 pattern: self.pattern(catch),
@@ -96,14 +97,14 @@ impl<'a> Reader<'a> {
             handler("compensationHandler")?,
             handler("terminationHandler")?,
         );
-        if self.process.is_old {
+        if self.process.is_bpel4ws {
             // BPEL4WS terminates a scope by a fault, which its handlers may catch.
             let forced = Fault::standard("forcedTermination");
             termination = catches
                 .iter()
-                .filter_map(|it| Some((it.pattern.fit(&forced)?, it.body)))
+                .filter_map(|catch| Some((catch.pattern.fit(&forced)?, catch.body)))
                 .min()
-                .map(|it| it.1);
+                .map(|(_, body)| body);
             catches.retain(|catch| catch.pattern != forced);
         }
         let is_isolated = yes(xml, "isolated") == Some(true);
@@ -154,14 +155,15 @@ impl<'a> Reader<'a> {
                 || tag(around) == "onEvent" && stated(around, "variable") == Some(variable);
             let mut declared =
                 listed(around, "variables", "variable").chain(is_own.then_some(around));
-            declared.find_map(|it| {
-                let either =
-                    |one, other| Name::referred(it, one).or_else(|| Name::referred(it, other));
+            declared.find_map(|declaration| {
+                let either = |one, other| {
+                    Name::referred(declaration, one).or_else(|| Name::referred(declaration, other))
+                };
                 let types = (
                     either("messageType", "faultMessageType"),
                     either("element", "faultElement"),
                 );
-                ((it == around || stated(it, "name") == Some(variable)) && types != (None, None))
+                ((declaration == around || stated(declaration, "name") == Some(variable)) && types != (None, None))
                     .then_some(types)
             })
         };

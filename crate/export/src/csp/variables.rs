@@ -3,7 +3,7 @@
 
 use super::{Script, negated, statement, within};
 use crate::c_like::CONNECTIVES;
-use faultline_bpel::plan::{Mark, Note};
+use faultline_bpel::plan::{TagId, AuxVariable};
 use faultline_bpmn::{Predicate, Update, VariableId};
 use index_vec::IndexSlice;
 use indexmap::IndexMap;
@@ -16,18 +16,18 @@ pub struct Variable {
 }
 
 pub struct Variables<'a> {
-    notes: &'a IndexSlice<VariableId, [Note]>,
+    variables: &'a IndexSlice<VariableId, [AuxVariable]>,
     declared: IndexMap<VariableId, Variable>,
     /// The blocks with instances around the step that is being written, each with its cells and its
     /// variables.
-    homes: Vec<(Mark, u32, Vec<Variable>)>,
+    homes: Vec<(TagId, u32, Vec<Variable>)>,
     pub are_used: bool,
 }
 
 impl<'a> Variables<'a> {
-    pub fn new(notes: &'a IndexSlice<VariableId, [Note]>) -> Self {
+    pub fn new(variables: &'a IndexSlice<VariableId, [AuxVariable]>) -> Self {
         Self {
-            notes,
+            variables,
             declared: IndexMap::new(),
             homes: Vec::new(),
             are_used: false,
@@ -39,7 +39,7 @@ impl<'a> Variables<'a> {
         self.homes.last().map_or(1, |home| home.1)
     }
 
-    pub fn enter(&mut self, block: Mark, copies: u32) {
+    pub fn enter(&mut self, block: TagId, copies: u32) {
         self.homes
             .push((block, self.instances() * copies, Vec::new()));
     }
@@ -118,9 +118,9 @@ impl<'a> Variables<'a> {
             .collect()
     }
 
-    /// `None` outside the note's home.
-    fn note(&mut self, script: &mut Script, id: VariableId) -> Option<String> {
-        let Note { name, home } = &self.notes[id];
+    /// `None` outside the variable's home.
+    fn variable(&mut self, script: &mut Script, id: VariableId) -> Option<String> {
+        let AuxVariable { name, home } = &self.variables[id];
         let home = if let Some(home) = home {
             Some(self.homes.iter().position(|it| it.0 == *home)?)
         } else {
@@ -133,26 +133,26 @@ impl<'a> Variables<'a> {
         self.cells(&self.declared[&id]).pop()
     }
 
-    pub fn statements(&mut self, script: &mut Script, changes: &[Update]) -> Vec<String> {
-        changes
+    pub fn statements(&mut self, script: &mut Script, updates: &[Update]) -> Vec<String> {
+        updates
             .iter()
-            .filter_map(|change| statement(&self.note(script, change.variable)?, change.op))
+            .filter_map(|change| statement(&self.variable(script, change.variable)?, change.op))
             .collect()
     }
 
-    pub fn condition(&mut self, script: &mut Script, test: &Predicate) -> String {
+    pub fn condition(&mut self, script: &mut Script, guard: &Predicate) -> String {
         let mut all = |parts: &[Predicate]| {
             parts
                 .iter()
                 .map(|part| self.condition(script, part))
                 .collect()
         };
-        match test {
+        match guard {
             Predicate::All(parts) => CONNECTIVES.all(all(parts)),
             Predicate::Any(parts) => CONNECTIVES.any(all(parts)),
             Predicate::Not(inner) => negated(&self.condition(script, inner)),
-            &Predicate::Within(note, low, high) => self
-                .note(script, note)
+            &Predicate::Within(variable, low, high) => self
+                .variable(script, variable)
                 .map_or((low == 0).to_string(), |it| within(&it, low, high)),
         }
     }

@@ -6,7 +6,7 @@ pub use text::Notation;
 
 use crate::c_like::Identifiers;
 use faultline_base::{Error, Result};
-use faultline_bpel::files::Files;
+use faultline_bpel::Files;
 use faultline_bpel::schema::{Sort, Values};
 use faultline_bpel::wsdl::{Alias, Interfaces, Operation};
 use faultline_bpel::xml::Name;
@@ -267,7 +267,7 @@ impl Writer<'_> {
             for (fault, message) in faults {
                 answers.push((
                     self.names.fresh(&format!("{name} {fault}")),
-                    message.as_ref().map(|it| self.message(it)),
+                    message.as_ref().map(|message| self.message(message)),
                 ));
             }
             answer = Some(

@@ -31,7 +31,7 @@ impl Specification {
             } else {
                 1
             }) {
-                parts.push(notation.paragraphs(&Vec::from_iter(paragraphs.iter().map(|it| &it.1))));
+                parts.push(notation.paragraphs(&Vec::from_iter(paragraphs.iter().map(|(_, paragraph)| paragraph))));
             }
         }
         let body = parts.join("\n\n");
@@ -82,8 +82,8 @@ impl Notation {
         };
         match paragraphs[0] {
             Paragraph::Given(_) => {
-                let names = paragraphs.iter().filter_map(|it| {
-                    if let Paragraph::Given(name) = it {
+                let names = paragraphs.iter().filter_map(|paragraph| {
+                    if let Paragraph::Given(name) = paragraph {
                         Some(self.name(name))
                     } else {
                         None

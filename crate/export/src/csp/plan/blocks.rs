@@ -6,20 +6,20 @@ use crate::c_like::CONNECTIVES;
 use faultline_bpmn::compile::MAX_COUNT;
 
 impl<'a> Writer<'a> {
-    pub(super) fn leap(&mut self, leap: &'a Jump) -> Next {
-        if let Some(handler) = self.near.get(&leap.catcher).cloned() {
-            return self.thrown(leap, Vec::new(), Vec::new(), handler).into();
+    pub(super) fn jump(&mut self, jump: &'a Jump) -> Next {
+        if let Some(handler) = self.near.get(&jump.catcher).cloned() {
+            return self.thrown(jump, Vec::new(), Vec::new(), handler).into();
         }
         let flag = self
             .variables
-            .declare(&mut self.script, &format!("{} due", leap.tag.name));
+            .declare(&mut self.script, &format!("{} due", jump.tag.name));
         let statements = self
             .variables
             .cells(&flag)
             .into_iter()
             .map(|cell| format!("{cell} = 1;"))
             .collect();
-        self.due.push((leap, flag));
+        self.due.push((jump, flag));
         Next {
             statements,
             term: Term::stop(),
@@ -28,22 +28,22 @@ impl<'a> Writer<'a> {
 
     fn thrown(
         &mut self,
-        leap: &Jump,
+        jump: &Jump,
         mut conditions: Vec<String>,
         mut statements: Vec<String>,
         handler: Term,
     ) -> Term {
-        conditions.extend((leap.needs != Predicate::TRUE).then(|| self.condition(&leap.needs)));
-        statements.extend(self.variables.statements(&mut self.script, &leap.changes));
+        conditions.extend((jump.guard != Predicate::TRUE).then(|| self.condition(&jump.guard)));
+        statements.extend(self.variables.statements(&mut self.script, &jump.updates));
         handler
-            .after_event(&self.script.names.of(&leap.tag.name), &statements)
+            .after_event(&self.script.names.of(&jump.tag.name), &statements)
             .guarded(&CONNECTIVES.all(conditions))
     }
 
-    /// What `write` gives, until a leap goes to one of the handlers.
+    /// What `write` gives, until a jump goes to one of the handlers.
     pub(super) fn interruptible(
         &mut self,
-        handlers: FxHashMap<Option<Mark>, Term>,
+        handlers: FxHashMap<Option<TagId>, Term>,
         write: impl FnOnce(&mut Self) -> Term,
     ) -> Term {
         let first = self.due.len();
@@ -57,10 +57,10 @@ impl<'a> Writer<'a> {
             .flat_map(|(_, flag)| self.variables.reset(flag))
             .collect();
         let mut interrupts = Vec::new();
-        for (leap, flag) in inside
+        for (jump, flag) in inside
             .iter()
             .rev()
-            .filter(|(leap, _)| handlers.contains_key(&leap.catcher))
+            .filter(|(jump, _)| handlers.contains_key(&jump.catcher))
         {
             let is_due = self
                 .variables
@@ -69,10 +69,10 @@ impl<'a> Writer<'a> {
                 .map(|cell| format!("{cell} == 1"))
                 .collect();
             interrupts.push(self.thrown(
-                leap,
+                jump,
                 vec![CONNECTIVES.any(is_due)],
                 resets.clone(),
-                handlers[&leap.catcher].clone(),
+                handlers[&jump.catcher].clone(),
             ));
         }
         if interrupts.is_empty() {
@@ -92,7 +92,7 @@ impl<'a> Writer<'a> {
                 return self.titled(&block.tag, term);
             }
             Instances::Exactly(count) => count.min(MAX_COUNT)..=count.min(MAX_COUNT),
-            Instances::Some => 1..=self.options.instance_bound(),
+            Instances::Unknown => 1..=self.options.instance_bound(),
         };
         let calls = self.instances(block, *counts.end(), |_, _, next| next.after(""));
         let side_by_side =
@@ -107,7 +107,7 @@ impl<'a> Writer<'a> {
             // there.
             let term = self.whole(&catcher.steps);
             handlers.insert(
-                Some(catcher.tag.mark),
+                Some(catcher.tag.id),
                 if matches!(term, Term::Word(_)) {
                     term
                 } else {
@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
                 },
             );
         }
-        self.interruptible(handlers, |this| match block.watchers.is_empty() {
+        self.interruptible(handlers, |this| match block.event_handlers.is_empty() {
             true => this.whole(&block.body),
             false => this.apart(|this| this.watched(block)),
         })
@@ -130,7 +130,7 @@ impl<'a> Writer<'a> {
         finish: impl FnOnce(&mut Self, Term, Next) -> Term,
     ) -> Vec<Term> {
         let name = self.name(&block.tag);
-        self.variables.enter(block.tag.mark, copies);
+        self.variables.enter(block.tag.id, copies);
         let own = name.clone() + self.variables.parameters();
         let body = self.apart(|this| this.steps(&block.body, Term::skip().into()));
         let body = body.led_by(self.variables.first_values());
@@ -145,12 +145,12 @@ impl<'a> Writer<'a> {
     fn watched(&mut self, block: &'a Block) -> Term {
         let (repeats, instances) = (self.options.repeat_bound(), self.options.instance_bound());
         let (mut parts, mut resets) = (Vec::new(), Vec::new());
-        for Watcher {
+        for EventHandler {
             event,
-            needs,
+            guard,
             until,
             block,
-        } in &block.watchers
+        } in &block.event_handlers
         {
             let count = self
                 .variables
@@ -168,7 +168,7 @@ impl<'a> Writer<'a> {
                     .led_by(vec![format!("{count}++;")]);
                     let start = body
                         .after(&this.event(event))
-                        .guarded(&format!("{} && {count} < {repeats}", this.condition(needs)));
+                        .guarded(&format!("{} && {count} < {repeats}", this.condition(guard)));
                     Term::joined(
                         Operator::Either,
                         [start, Term::skip().guarded(&this.condition(until))],

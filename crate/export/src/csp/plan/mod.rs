@@ -31,8 +31,8 @@ struct Writer<'a> {
     channels: IndexMap<(&'a Message, bool), String>,
     /// The catchers that can simply take over here, since nothing runs beside this step or waits
     /// for its end. `None` is the end of the process.
-    near: FxHashMap<Option<Mark>, Term>,
-    /// The other leaps so far, each with the variable that is set once it is due.
+    near: FxHashMap<Option<TagId>, Term>,
+    /// The other jumps so far, each with the variable that is set once it is due.
     due: Vec<(&'a Jump, Variable)>,
 }
 
@@ -87,7 +87,7 @@ impl<'a> Writer<'a> {
         self.steps(steps, Term::skip().into()).after("")
     }
 
-    /// Writes something that a leap cannot simply continue from.
+    /// Writes something that a jump cannot simply continue from.
     fn apart<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
         let near = std::mem::take(&mut self.near);
         let written = write(self);
@@ -109,7 +109,7 @@ impl<'a> Writer<'a> {
     /// line.
     fn name(&mut self, tag: &Tag) -> String {
         let stem = if tag.name.is_empty() {
-            format!("{}{}", tag.id, tag.span.first)
+            format!("{}{}", tag.element_id, tag.span.first)
         } else {
             tag.name.clone()
         };
@@ -131,9 +131,9 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn event(&mut self, act: &'a Act) -> String {
-        let Some((message, sends)) = act.deed.message() else {
-            return self.script.names.of(&act.tag.name);
+    fn event(&mut self, action: &'a Action) -> String {
+        let Some((message, sends)) = action.kind.message() else {
+            return self.script.names.of(&action.tag.name);
         };
         format!(
             "{}{}",
@@ -142,21 +142,21 @@ impl<'a> Writer<'a> {
         )
     }
 
-    fn condition(&mut self, test: &Predicate) -> String {
-        self.variables.condition(&mut self.script, test)
+    fn condition(&mut self, guard: &Predicate) -> String {
+        self.variables.condition(&mut self.script, guard)
     }
 
     fn step(&mut self, step: &'a Step, next: Next) -> Next {
         match step {
-            Step::Set(changes) => next.led_by(self.variables.statements(&mut self.script, changes)),
-            Step::Act(act) => next.after(&self.event(act)).into(),
-            Step::Await(waits) => {
+            Step::Set(updates) => next.led_by(self.variables.statements(&mut self.script, updates)),
+            Step::Action(action) => next.after(&self.event(action)).into(),
+            Step::AwaitLinks(waits) => {
                 let condition = self.condition(&Predicate::All(
-                    waits.iter().map(|wait| wait.test.clone()).collect(),
+                    waits.iter().map(|wait| wait.guard.clone()).collect(),
                 ));
                 next.after("").guarded(&condition).into()
             }
-            Step::Release(_) | Step::Spare(..) => next,
+            Step::ReleaseLinks(_) | Step::UnusedHandler(..) => next,
             Step::Parallel(Parallel { tag, branches, .. }) => self.before(next, |this| {
                 let branches: Vec<Term> =
                     this.apart(|this| branches.iter().map(|branch| this.whole(branch)).collect());
@@ -166,23 +166,23 @@ impl<'a> Writer<'a> {
                 let exits = choice
                     .arms
                     .iter()
-                    .filter(|arm| !arm.again && returns(&arm.steps))
+                    .filter(|arm| !arm.loops_back && can_complete(&arm.steps))
                     .count();
                 self.branching(exits, next, |this, next| this.choice(choice, next))
             }
-            Step::Race(tag, arms) => self.branching(
-                arms.iter().filter(|arm| returns(&arm.1)).count(),
+            Step::Pick(tag, arms) => self.branching(
+                arms.iter().filter(|arm| can_complete(&arm.1)).count(),
                 next,
                 |this, next| {
                     let arms: Vec<Term> = arms
                         .iter()
-                        .map(|(act, steps)| this.steps(steps, next.clone()).after(&this.event(act)))
+                        .map(|(action, steps)| this.steps(steps, next.clone()).after(&this.event(action)))
                         .collect();
                     this.titled(tag, Term::joined(Operator::Either, arms))
                 },
             ),
             Step::Block(block) => self.before(next, |this| this.block(block)),
-            Step::Jump(leap) => self.leap(leap),
+            Step::Jump(jump) => self.jump(jump),
         }
     }
 
@@ -203,24 +203,24 @@ impl<'a> Writer<'a> {
     fn choice(&mut self, Choice { tag, first, arms }: &'a Choice, next: Next) -> Term {
         let own = arms
             .iter()
-            .any(|arm| arm.again)
+            .any(|arm| arm.loops_back)
             .then(|| self.name(tag) + self.variables.parameters());
         let mut terms = Vec::new();
-        for arm in arms.iter().filter(|arm| arm.test != Predicate::FALSE) {
+        for arm in arms.iter().filter(|arm| arm.guard != Predicate::FALSE) {
             let rest = own
                 .clone()
-                .filter(|_| arm.again)
+                .filter(|_| arm.loops_back)
                 .map_or_else(|| next.clone(), |own| Term::Word(own).into());
             let others: Vec<&Arm> = arms
                 .iter()
-                .filter(|other| other.tag.mark != arm.tag.mark)
+                .filter(|other| other.tag.id != arm.tag.id)
                 .collect();
             let label = match (&*arm.tag.name, &others[..]) {
                 ("", [other]) if other.tag.name == "skip" => "joins".to_owned(),
                 ("otherwise" | "", [other]) if !other.tag.name.is_empty() => {
                     format!("not {}", other.tag.name)
                 }
-                ("", _) => if returns(&arm.steps) {
+                ("", _) => if can_complete(&arm.steps) {
                     "passes"
                 } else {
                     "fails"
@@ -230,7 +230,7 @@ impl<'a> Writer<'a> {
             };
             let (event, condition) = (
                 self.script.names.of(&format!(" {}", spelled(&label))),
-                self.condition(&arm.test),
+                self.condition(&arm.guard),
             );
             terms.push(
                 self.steps(&arm.steps, rest)
@@ -240,7 +240,7 @@ impl<'a> Writer<'a> {
         }
         let is_free = arms
             .iter()
-            .all(|arm| arm.test == Predicate::TRUE || arm.test == Predicate::FALSE);
+            .all(|arm| arm.guard == Predicate::TRUE || arm.guard == Predicate::FALSE);
         let term = Term::joined(
             if is_free {
                 Operator::Internal

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 pub fn from_plan(plans: &Plans, options: &Options) -> String {
     let plan = &plans.all[0];
-    let (script, variables) = (Script::new(), Variables::new(&plans.notes));
+    let (script, variables) = (Script::new(), Variables::new(&plans.variables));
     let mut writer = Writer {
         script,
         variables,
@@ -16,25 +16,25 @@ pub fn from_plan(plans: &Plans, options: &Options) -> String {
         near: FxHashMap::default(),
         due: Vec::new(),
     };
-    let (acts, faults) = writer.name_events(plan);
+    let (actions, faults) = writer.name_events(plan);
     let own = writer.script.names.fresh(&plan.tag.name) + "()";
     let ends = FxHashMap::from_iter([(None, Term::skip())]);
     let mut term = writer.interruptible(ends, |writer| writer.whole(&plan.steps));
-    let is_only_start = |first: &&Act| {
-        acts.iter()
-            .filter(|act| act.deed.message() == first.deed.message())
+    let is_only_start = |first: &&Action| {
+        actions.iter()
+            .filter(|action| action.kind.message() == first.kind.message())
             .count()
             == 1
     };
-    let first = if let Some(Step::Act(act)) = plan.steps.first() {
-        Some(act)
+    let first = if let Some(Step::Action(action)) = plan.steps.first() {
+        Some(action)
     } else {
         None
     };
     // Instances would share the variables, so a process that has any holds one conversation.
     let start = first
-        .filter(|act| {
-            matches!(act.deed, Deed::Receive(_) | Deed::Catch(_)) && !writer.variables.are_used
+        .filter(|action| {
+            matches!(action.kind, ActionKind::Receive(_) | ActionKind::Catch(_)) && !writer.variables.are_used
         })
         .filter(is_only_start);
     if let Some(start) = start {
@@ -56,13 +56,13 @@ pub fn from_plan(plans: &Plans, options: &Options) -> String {
     }
     writer.script.define(0, &own, &term);
     let mut parts = vec![finishing(&mut writer.script, Term::Word(own))];
-    parts.extend(writer.partners(start.and_then(|act| act.deed.message())));
+    parts.extend(writer.partners(start.and_then(|action| action.kind.message())));
     let mut remarks = vec![
         format!("{}, written by Faultline as CSP# for PAT.", plan.tag.name),
         "Data is abstracted to choices among events. A partner sends whatever is awaited, and takes everything."
             .to_owned(),
     ];
-    each(&plan.steps, &mut |step| {
+    visit_steps(&plan.steps, &mut |step| {
         if matches!(step, Step::Parallel(it) if !it.links.is_empty()) && remarks.len() < 3 {
             remarks.push(
                 "A link is 0 while undecided, then 1 on a dead path, 2 if false or used, and 3 if true.".to_owned(),
@@ -82,20 +82,20 @@ pub fn from_plan(plans: &Plans, options: &Options) -> String {
 }
 
 impl<'a> Writer<'a> {
-    /// Gives activities the first pick of names. Returns the acts, and the events of the faults
+    /// Gives activities the first pick of names. Returns the actions, and the events of the faults
     /// that end the process.
-    fn name_events(&mut self, plan: &'a Plan) -> (Vec<&'a Act>, IndexSet<String>) {
-        let (mut acts, mut faults) = (Vec::new(), IndexSet::new());
-        each(&plan.steps, &mut |step| {
-            acts.extend(step.acts());
-            if let Step::Jump(leap) = step {
-                let event = self.script.names.of(&leap.tag.name);
-                faults.extend(leap.problem.is_some().then_some(event));
+    fn name_events(&mut self, plan: &'a Plan) -> (Vec<&'a Action>, IndexSet<String>) {
+        let (mut actions, mut faults) = (Vec::new(), IndexSet::new());
+        visit_steps(&plan.steps, &mut |step| {
+            actions.extend(step.actions());
+            if let Step::Jump(jump) = step {
+                let event = self.script.names.of(&jump.tag.name);
+                faults.extend(jump.problem.is_some().then_some(event));
             }
         });
-        for act in &acts {
-            match act.deed.message() {
-                None => drop(self.script.names.of(&act.tag.name)),
+        for action in &actions {
+            match action.kind.message() {
+                None => drop(self.script.names.of(&action.tag.name)),
                 Some(key) if self.channels.contains_key(&key) => {}
                 Some((message, sends)) => {
                     let label = format!("{} {}", message.partner, message.name);
@@ -108,7 +108,7 @@ impl<'a> Writer<'a> {
                 }
             }
         }
-        (acts, faults)
+        (actions, faults)
     }
 
     /// `start` is the message that starts an instance.
@@ -123,10 +123,10 @@ impl<'a> Writer<'a> {
             let own = self.script.names.fresh(link) + "()";
             let offer =
                 |(&key, channel): (&(&Message, bool), &String)| match Term::Word(own.clone()) {
-                    again if Some(key) == start => again
+                    loops_back if Some(key) == start => loops_back
                         .after_event(&format!("{channel}!0"), &["count--;".to_owned()])
                         .guarded("count > 0"),
-                    again => again.after_event(
+                    loops_back => loops_back.after_event(
                         &format!("{channel}{}", if key.1 { "?x" } else { "!0" }),
                         &[],
                     ),

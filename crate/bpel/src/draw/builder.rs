@@ -1,5 +1,5 @@
 //! Adds nodes and flows to the model. A parallel gateway is first a junction, which becomes a node
-//! only if several flows meet there, or if notes change there.
+//! only if several flows meet there, or if variables change there.
 
 use super::*;
 use crate::tree::ActivityId;
@@ -13,11 +13,11 @@ pub enum Point {
 
 /// A flow that has no target yet.
 #[derive(Clone)]
-pub struct End {
+pub struct OpenFlow {
     pub from: Point,
     pub tag: Option<Tag>,
-    pub test: Predicate,
-    pub changes: Vec<Update>,
+    pub guard: Predicate,
+    pub updates: Vec<Update>,
 }
 
 impl From<NodeId> for Point {
@@ -26,33 +26,33 @@ impl From<NodeId> for Point {
     }
 }
 
-impl End {
+impl OpenFlow {
     pub fn at(from: impl Into<Point>) -> Self {
         Self {
             from: from.into(),
             tag: None,
-            test: Predicate::TRUE,
-            changes: Vec::new(),
+            guard: Predicate::TRUE,
+            updates: Vec::new(),
         }
     }
 }
 
-pub struct Sheet {
+pub struct Builder {
     pub drawn: Drawn,
     pub ids: Ids,
     /// The subprocess that new nodes go into.
     pub parent: Option<NodeId>,
     /// That of each node.
     pub tags: IndexVec<NodeId, Tag>,
-    own_ids: FxHashMap<(usize, Mark), String>,
+    own_ids: FxHashMap<(usize, TagId), String>,
     junctions: Vec<(Tag, Option<NodeId>)>,
-    lines: Vec<(End, Point)>,
+    lines: Vec<(OpenFlow, Point)>,
     /// The first node of each activity, and whether that is a subprocess.
     firsts: FxHashMap<(ActivityId, bool), NodeId>,
 }
 
-impl Sheet {
-    pub fn new(ids: Ids, own_ids: FxHashMap<(usize, Mark), String>) -> Self {
+impl Builder {
+    pub fn new(ids: Ids, own_ids: FxHashMap<(usize, TagId), String>) -> Self {
         let drawn = Drawn {
             model: Model {
                 semantics: bpmn::Semantics {
@@ -100,8 +100,8 @@ impl Sheet {
     pub fn id(&mut self, tag: &Tag) -> String {
         let id = self
             .own_ids
-            .remove(&(self.process().index(), tag.mark))
-            .unwrap_or_else(|| self.ids.fresh(&tag.id));
+            .remove(&(self.process().index(), tag.id))
+            .unwrap_or_else(|| self.ids.fresh(&tag.element_id));
         self.drawn
             .model
             .source_map
@@ -118,7 +118,7 @@ impl Sheet {
         });
         self.drawn
             .parts
-            .insert((process.index(), tag.mark), Part::Node(node));
+            .insert((process.index(), tag.id), Part::Node(node));
         self.tags.push(tag.clone());
         if let Some(source) = tag
             .source
@@ -137,20 +137,20 @@ impl Sheet {
         node
     }
 
-    pub fn node_of(&self, mark: Mark) -> Option<NodeId> {
-        if let Some(&Part::Node(node)) = self.drawn.parts.get(&(self.process().index(), mark)) {
+    pub fn node_of(&self, tag_id: TagId) -> Option<NodeId> {
+        if let Some(&Part::Node(node)) = self.drawn.parts.get(&(self.process().index(), tag_id)) {
             Some(node)
         } else {
             None
         }
     }
 
-    pub fn require(&mut self, node: NodeId, test: &Predicate) {
+    pub fn require(&mut self, node: NodeId, guard: &Predicate) {
         self.drawn
             .model
             .inscriptions
             .preconditions
-            .extend((*test != Predicate::TRUE).then(|| (node, test.clone())));
+            .extend((*guard != Predicate::TRUE).then(|| (node, guard.clone())));
     }
 
     pub fn junction(&mut self, tag: Tag) -> Point {
@@ -158,19 +158,23 @@ impl Sheet {
         Point::Junction(self.junctions.len() - 1)
     }
 
-    pub fn connect(&mut self, from: Option<End>, to: impl Into<Point>) {
+    pub fn connect(&mut self, from: Option<OpenFlow>, to: impl Into<Point>) {
         let to = to.into();
         self.lines.extend(from.map(|from| (from, to)));
     }
 
     /// Leads into the point, and on from it.
-    pub fn pass(&mut self, from: Option<End>, through: impl Into<Point> + Copy) -> Option<End> {
+    pub fn pass(
+        &mut self,
+        from: Option<OpenFlow>,
+        through: impl Into<Point> + Copy,
+    ) -> Option<OpenFlow> {
         self.connect(from, through);
-        Some(End::at(through))
+        Some(OpenFlow::at(through))
     }
 
     /// The one way on from alternatives.
-    pub fn merge(&mut self, tag: &Tag, mut ends: Vec<End>) -> Option<End> {
+    pub fn merge(&mut self, tag: &Tag, mut ends: Vec<OpenFlow>) -> Option<OpenFlow> {
         if ends.len() < 2 {
             return ends.pop();
         }
@@ -181,7 +185,7 @@ impl Sheet {
         );
         ends.into_iter()
             .for_each(|end| self.connect(Some(end), gateway));
-        Some(End::at(gateway))
+        Some(OpenFlow::at(gateway))
     }
 
     pub fn end_process(&mut self) {
@@ -204,7 +208,7 @@ impl Sheet {
             self.parent = *parent;
             // What changes after a junction must not change together with the step before it.
             let is_needed = entering[index] != 1
-                || !matches!(leaving[index][..], [only] if lines[only].0.changes.is_empty());
+                || !matches!(leaving[index][..], [only] if lines[only].0.updates.is_empty());
             gateways.push(
                 is_needed.then(|| {
                     self.node(tag, "parallelGateway", NodeKind::Gateway(Gateway::Parallel))
@@ -252,7 +256,7 @@ impl Sheet {
         self.drawn
     }
 
-    fn flow(&mut self, source: NodeId, target: NodeId, parts: &[&End]) {
+    fn flow(&mut self, source: NodeId, target: NodeId, parts: &[&OpenFlow]) {
         let tags: Vec<&Tag> = parts.iter().filter_map(|part| part.tag.as_ref()).collect();
         let id = tags
             .last()
@@ -280,19 +284,19 @@ impl Sheet {
         });
         drawn.extend(
             tags.iter()
-                .map(|tag| ((process.index(), tag.mark), Part::Flow(flow))),
+                .map(|tag| ((process.index(), tag.id), Part::Flow(flow))),
         );
-        let changes: Vec<Update> = parts
+        let updates: Vec<Update> = parts
             .iter()
-            .flat_map(|part| part.changes.iter().copied())
+            .flat_map(|part| part.updates.iter().copied())
             .collect();
         model
             .inscriptions
             .updates
-            .extend((!changes.is_empty()).then_some((flow, changes)));
+            .extend((!updates.is_empty()).then_some((flow, updates)));
         model
             .inscriptions
             .conditions
-            .extend((parts[0].test != Predicate::TRUE).then(|| (flow, parts[0].test.clone())));
+            .extend((parts[0].guard != Predicate::TRUE).then(|| (flow, parts[0].guard.clone())));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::draw::Drawn;
 use super::order::Order;
-use super::tree::{Kind, Link, LinkId, Process};
+use super::tree::{Activity, ActivityId, Kind, Link, LinkId, Process};
 use faultline_base::text::listed;
 use faultline_bpmn::{Problem, Span};
 
@@ -15,10 +15,11 @@ fn element_at(drawn: &Drawn, span: Span) -> String {
         .map(|node| &node.id)
         .chain(model.pools.iter().map(|pool| &pool.id));
     let around = ids.filter_map(|id| Some((id, model.source_map.origins.get(id)?)));
-    let around = around
-        .filter(|(_, it)| it.file == span.file && it.first <= span.first && span.last <= it.last);
+    let around = around.filter(|(_, lines)| {
+        lines.file == span.file && lines.first <= span.first && span.last <= lines.last
+    });
     around
-        .min_by_key(|(_, it)| it.last - it.first)
+        .min_by_key(|(_, lines)| lines.last - lines.first)
         .map(|(id, _)| id.clone())
         .unwrap_or_default()
 }
@@ -33,7 +34,7 @@ fn at_link(drawn: &Drawn, link: &Link, fault: &str) -> Problem {
         .iter()
         .find(|(span, name, _)| (*span, name) == (link.span, &link.name));
     Problem::new(
-        own.map_or_else(|| element_at(drawn, link.span), |it| it.2.clone()),
+        own.map_or_else(|| element_at(drawn, link.span), |(_, _, id)| id.clone()),
         message,
     )
 }
@@ -75,36 +76,65 @@ pub fn undecided(process: &Process, order: &Order, drawn: &Drawn) -> Vec<Vec<Pro
         .collect()
 }
 
+/// Links without a target, and activities that stand where they mean nothing.
 pub fn problems(process: &Process, drawn: &Drawn) -> Vec<Problem> {
-    let loose = process
-        .links
+    let mut problems = Vec::new();
+    for link in process.links.iter().filter(|link| link.target.is_none()) {
+        problems.push(at_link(drawn, link, "has no target"));
+    }
+    for (id, activity) in process.activities.iter_enumerated() {
+        if let Some(reason) = misplacement(process, id) {
+            let message = format!(
+                "The <{}> in line {} {reason}.",
+                activity.tag, activity.span.first
+            );
+            problems.push(Problem::new(element_at(drawn, activity.span), message));
+        }
+    }
+    problems
+}
+
+fn misplacement(process: &Process, id: ActivityId) -> Option<String> {
+    match &process.activities[id].kind {
+        Kind::Rethrow if !is_in_fault_handler(process, id) => {
+            Some("is in no fault handler, so it has nothing to throw".to_owned())
+        }
+        Kind::Compensate { target } => match (process.handled_scope(id), target) {
+            (None, _) => Some(
+                "is in no fault, compensation or termination handler, so it does nothing"
+                    .to_owned(),
+            ),
+            (Some(scope), Some(target)) if !can_be_compensated(process, scope, target) => {
+                Some(format!(
+                    "names \"{target}\", which is no scope directly inside the one that it belongs to"
+                ))
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn is_in_fault_handler(process: &Process, id: ActivityId) -> bool {
+    let Some(scope) = process
+        .handled_scope(id)
+        .and_then(|scope| process.scope(scope))
+    else {
+        return false;
+    };
+    scope
+        .catches
         .iter()
-        .filter(|link| link.target.is_none())
-        .map(|link| at_link(drawn, link, "has no target"));
-    let misplaced = process.activities.iter_enumerated().filter_map(|(id, activity)| {
-        let scope = process.handled_scope(id);
-        let is_in_catch = || {
-            scope
-                .and_then(|it| process.scope(it))
-                .is_some_and(|it| it.catches.iter().any(|catch| process.holds(catch.body, id)))
-        };
-        let fault = match (&activity.kind, scope) {
-            (Kind::Rethrow, _) if !is_in_catch() => "is in no fault handler, so it has nothing to throw".to_owned(),
-            (Kind::Compensate { .. }, None) => {
-                "is in no fault, compensation or termination handler, so it does nothing".to_owned()
-            }
-            (Kind::Compensate { target: Some(target) }, Some(scope)) => {
-                let inner = process.inner_scopes(scope).into_iter().map(|it| &process.activities[it]);
-                let invokes = process.within(scope).map(|it| &process.activities[it]).filter(|it| it.tag == "invoke");
-                inner.chain(invokes).all(|it| it.name != *target).then_some(())?;
-                format!("names \"{target}\", which is no scope directly inside the one that it belongs to")
-            }
-            _ => return None,
-        };
-        let message = format!("The <{}> in line {} {fault}.", activity.tag, activity.span.first);
-        Some(Problem::new(element_at(drawn, activity.span), message))
-    });
-    loose.chain(misplaced).collect()
+        .any(|catch| process.contains(catch.body, id))
+}
+
+/// An `invoke` is a scope of its own, also if it states no handler.
+fn can_be_compensated(process: &Process, scope: ActivityId, name: &str) -> bool {
+    let invokes = process
+        .subtree(scope)
+        .filter(|&id| process.activities[id].tag == "invoke");
+    let mut targets = process.child_scopes(scope).into_iter().chain(invokes);
+    targets.any(|id| process.activities[id].name == name)
 }
 
 pub fn unsupported(process: &Process, drawn: &Drawn) -> Vec<Problem> {
@@ -112,12 +142,12 @@ pub fn unsupported(process: &Process, drawn: &Drawn) -> Vec<Problem> {
         .activities
         .iter()
         .filter(|activity| matches!(activity.kind, Kind::Unknown));
-    let problem = |it: &super::tree::Activity| {
+    let problem = |extension: &Activity| {
         let message = format!(
             "The extension <{}> (line {}) holds activities, and Faultline does not know how it runs them.",
-            it.tag, it.span.first
+            extension.tag, extension.span.first
         );
-        Problem::new(element_at(drawn, it.span), message)
+        Problem::new(element_at(drawn, extension.span), message)
     };
     unknown.map(problem).collect()
 }
