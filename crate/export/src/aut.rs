@@ -55,8 +55,8 @@ pub fn write_aut(net: &Rc<Net>, dialect: AutDialect, budget: &Budget) -> Result<
         return Err(Error::new(message));
     }
     let label = |transition: &Transition| {
-        shown(net, &transition.label).map_or(dialect.silent().to_owned(), |it| {
-            dialect.label(&action_name(net, it))
+        shown(net, &transition.label).map_or(dialect.silent().to_owned(), |element| {
+            dialect.label(&action_name(net, element))
         })
     };
     let labels: Vec<String> = net.transitions.iter().map(label).collect();

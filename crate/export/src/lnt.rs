@@ -1,6 +1,7 @@
 //! The net as one LNT process for CADP. Each place is a variable, and each step is one action: a
 //! gate, or `i`.
 
+use crate::c_like::underscored;
 use faultline_base::names::{FreshNames, Spelling};
 use faultline_base::{Error, Result};
 use faultline_check::net::{Brackets, Connectives, GuardNotation};
@@ -10,29 +11,33 @@ use indexmap::IndexMap;
 
 /// LNT's numbers have eight bits unless a module asks for more.
 const MAX_NAT: u32 = 255;
+const MAX_COMMENT_LENGTH: usize = 200;
+const VARIABLES_PER_LINE: usize = 16;
+/// Starts a line inside a step.
+const NEW_LINE: &str = "\n               ";
 /// Names that mean something in LNT, or in the LOTOS that CADP makes of it, where case does not
 /// count.
-const RESERVED: &str = "ACCEPT ACTUALIZEDBY ANY BEHAVIOR BEHAVIOUR BOOL CHOICE ENDLIB ENDPROC ENDSPEC ENDTYPE EQNS EXIT \
-    FALSE FOR FORALL FORMALEQNS FORMALOPNS FORMALSORTS HIDE I IN IS LET LIBRARY MAIN NAT NOEXIT NONE OF OFSORT OPNNAMES \
-    OPNS PAR PICKED PROCESS RENAMEDBY SORTNAMES SORTS SPECIFICATION STOP TRUE TYPE UNEXPECTED USING WHERE";
+const RESERVED: &str = "ACCEPT ACTUALIZEDBY ANY BEHAVIOR BEHAVIOUR BOOL CHOICE ENDLIB ENDPROC \
+    ENDSPEC ENDTYPE EQNS EXIT FALSE FOR FORALL FORMALEQNS FORMALOPNS FORMALSORTS HIDE I IN IS LET \
+    LIBRARY MAIN NAT NOEXIT NONE OF OFSORT OPNNAMES OPNS PAR PICKED PROCESS RENAMEDBY SORTNAMES \
+    SORTS SPECIFICATION STOP TRUE TYPE UNEXPECTED USING WHERE";
 
 /// A letter, then letters, digits and single underscores between them.
 fn identifier(text: &str) -> String {
-    let words: Vec<&str> = text
-        .split(|it: char| !it.is_ascii_alphanumeric())
-        .filter(|it| !it.is_empty())
-        .collect();
-    match words.join("_") {
+    match underscored(text) {
         name if name.starts_with(|first: char| first.is_ascii_alphabetic()) => name,
         name => format!("X{name}"),
     }
 }
 
 fn comment(text: &str) -> String {
-    let printable = text
-        .chars()
-        .take(200)
-        .map(|it| if it.is_ascii_graphic() { it } else { ' ' });
+    let printable = text.chars().take(MAX_COMMENT_LENGTH).map(|character| {
+        if character.is_ascii_graphic() {
+            character
+        } else {
+            ' '
+        }
+    });
     format!("-- {}", printable.collect::<String>().trim_end())
 }
 
@@ -112,8 +117,9 @@ impl Statements {
             return self.rest.push(statement);
         }
         let condition = Notation.guard(guard);
-        self.early
-            .extend((self.early.last() != Some(&condition)).then_some(condition));
+        if self.early.last() != Some(&condition) {
+            self.early.push(condition);
+        }
         self.rest.push(format!(
             "if due{} then {statement} end if",
             self.early.len()
@@ -140,78 +146,77 @@ impl Statements {
     }
 }
 
+/// A transition as one alternative of the process's loop.
 fn option(net: &Net, transition: &Transition, action: &str) -> String {
     let mut body = Statements::default();
-    body.rest.extend(
-        transition
-            .takes
-            .iter()
-            .map(|&(at, count)| format!("{0} := {0} - {count}", variable(at))),
-    );
-    transition
-        .effects
-        .iter()
-        .for_each(|effect| body.when(&effect.when, assignment(effect.place, effect.op)));
-    transition
-        .branching
-        .iter()
-        .for_each(|branching| body.branch(branching));
-    let locals = (1..=body.early.len()).map(|number| format!("due{number}"));
-    let locals: Vec<String> = locals
-        .chain(transition.branching.iter().map(|_| "picked".to_owned()))
-        .collect();
-    let early = body
-        .early
-        .iter()
-        .zip(&locals)
-        .map(|(condition, name)| format!("{name} := {condition}"));
-    let mut statements = early
-        .chain(body.rest)
-        .collect::<Vec<String>>()
-        .join(";\n               ");
-    if !locals.is_empty() {
-        statements = format!(
-            "var {}: Bool in\n               {statements}\n               end var",
-            locals.join(", ")
-        );
+    for &(place, count) in &transition.takes {
+        body.rest
+            .push(format!("{0} := {0} - {count}", variable(place)));
     }
-    statements += if statements.is_empty() {
-        ""
-    } else {
-        ";\n               "
-    };
+    for effect in &transition.effects {
+        body.when(&effect.when, assignment(effect.place, effect.op));
+    }
+    let mut locals = Vec::new();
+    if let Some(branching) = &transition.branching {
+        body.branch(branching);
+    }
+    let mut statements = Vec::new();
+    for (number, condition) in (1..).zip(&body.early) {
+        locals.push(format!("due{number}"));
+        statements.push(format!("due{number} := {condition}"));
+    }
+    if transition.branching.is_some() {
+        locals.push("picked".to_owned());
+    }
+    statements.extend(body.rest);
+    let separator = format!(";{NEW_LINE}");
+    if !locals.is_empty() {
+        let locals = locals.join(", ");
+        let inside = statements.join(&separator);
+        statements = vec![format!(
+            "var {locals}: Bool in{NEW_LINE}{inside}{NEW_LINE}end var"
+        )];
+    }
+    statements.push(action.to_owned());
     format!(
-        "            {}\n            only if {} then\n               {statements}{action}\n            end if\n",
+        "            {}\n            only if {} then{NEW_LINE}{}\n            end if\n",
         comment(&net.elements[transition.label.element].phrase),
-        Notation.guard(&transition.enabling())
+        Notation.guard(&transition.enabling()),
+        statements.join(&separator),
     )
 }
 
-fn refuse(net: &Net) -> Result<()> {
+/// The numbers that the process would mention, each with its place.
+fn numbers(net: &Net) -> Vec<(PlaceId, u32)> {
+    let mut numbers = Vec::new();
+    for (place, &number) in net.initial.iter_enumerated() {
+        numbers.push((place, number));
+    }
+    for effect in net
+        .transitions
+        .iter()
+        .flat_map(|transition| &transition.effects)
+    {
+        if let Op::Add(number) | Op::Set(number) = effect.op {
+            numbers.push((effect.place, number));
+        }
+    }
+    for transition in &net.transitions {
+        numbers.extend(transition.takes.iter().copied());
+    }
+    numbers
+}
+
+fn ensure_expressible(net: &Net) -> Result<()> {
     let phrase = |place: PlaceId| &net.elements[net.places[place].element].phrase;
-    let set = net
-        .transitions
-        .iter()
-        .flat_map(|it| &it.effects)
-        .filter_map(|effect| match effect.op {
-            Op::Add(number) | Op::Set(number) => Some((effect.place, number)),
-            _ => None,
-        });
-    let taken = net
-        .transitions
-        .iter()
-        .flat_map(|it| it.takes.iter().copied());
-    let mut numbers = net
-        .initial
-        .iter_enumerated()
-        .map(|(place, &number)| (place, number))
-        .chain(set)
-        .chain(taken);
+    let too_large = numbers(net)
+        .into_iter()
+        .find(|&(_, number)| number > MAX_NAT);
     let construct = if net.places.iter().any(|place| place.machine.is_some()) {
         "an ordered network. Use the network `bag`".to_owned()
     } else if let Some(place) = net.places.position(|place| place.role == Role::Overflow) {
         format!("the recursive call {}", phrase(place))
-    } else if let Some((place, number)) = numbers.find(|it| it.1 > MAX_NAT) {
+    } else if let Some((place, number)) = too_large {
         format!(
             "the number {number} at {}, since its numbers end at {MAX_NAT}",
             phrase(place)
@@ -225,7 +230,7 @@ fn refuse(net: &Net) -> Result<()> {
 }
 
 pub fn write_lnt(net: &Net, module: &str) -> Result<String> {
-    refuse(net)?;
+    ensure_expressible(net)?;
     let mut names = FreshNames::<Gate>::default();
     let mut gates: IndexMap<String, String> = IndexMap::new();
     let options = net.transitions.iter().map(|transition| {
@@ -248,7 +253,10 @@ pub fn write_lnt(net: &Net, module: &str) -> Result<String> {
     };
     if !net.places.is_empty() {
         let names: Vec<String> = net.places.indices().map(variable).collect();
-        let names: Vec<String> = names.chunks(16).map(|line| line.join(", ")).collect();
+        let names: Vec<String> = names
+            .chunks(VARIABLES_PER_LINE)
+            .map(|line| line.join(", "))
+            .collect();
         let first = net.places.iter_enumerated().map(|(id, place)| {
             format!(
                 "      {} := {}; {}\n",

@@ -163,7 +163,8 @@ impl<'a> Reader<'a> {
                     either("messageType", "faultMessageType"),
                     either("element", "faultElement"),
                 );
-                ((declaration == around || stated(declaration, "name") == Some(variable)) && types != (None, None))
+                ((declaration == around || stated(declaration, "name") == Some(variable))
+                    && types != (None, None))
                     .then_some(types)
             })
         };

@@ -107,7 +107,7 @@ fn title<'a>(name: &'a str, fallback: &'a str) -> &'a str {
 
 impl Writer<'_> {
     fn event(&mut self, node: &Node) -> String {
-        self.script.names.of(title(&node.name, &node.id))
+        self.script.names.event(title(&node.name, &node.id))
     }
 
     fn fresh_call(&mut self, name: &str) -> String {
@@ -148,7 +148,7 @@ impl Writer<'_> {
         for start in starts {
             terms.push(self.node(start, thread)?);
         }
-        Some(Term::joined(Operator::Either, terms))
+        Some(Term::joined(Operator::GeneralChoice, terms))
     }
 
     /// What the thread does from this flow on. A parallel join ends it.
@@ -219,14 +219,14 @@ impl Writer<'_> {
             } else {
                 // The space keeps the name apart from that of a task with the same words.
                 let name = format!(" {}", title(&flow.name, &flow.id));
-                self.script.names.of(&name)
+                self.script.names.event(&name)
             };
             branches.push(self.flow(id, thread)?.after_event(&event, &[]));
         }
         let operator = if is_race {
-            Operator::Either
+            Operator::GeneralChoice
         } else {
-            Operator::Internal
+            Operator::InternalChoice
         };
         Some(Term::joined(operator, branches))
     }

@@ -36,7 +36,7 @@ impl Names {
     }
 
     /// The name of an event: the same one each time for the same label.
-    pub fn of(&mut self, label: &str) -> String {
+    pub fn event(&mut self, label: &str) -> String {
         let event = self.events.entry(label.to_owned());
         event
             .or_insert_with(|| self.identifiers.fresh(label))

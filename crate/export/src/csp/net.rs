@@ -19,9 +19,9 @@ struct Writer<'a> {
 
 pub fn from_net(net: &Net) -> Result<String> {
     let mut script = Script::new();
-    let event = |it: &Transition| {
-        shown(net, &it.label).map_or("tau".to_owned(), |element| {
-            script.names.of(&action_name(net, element))
+    let event = |transition: &Transition| {
+        shown(net, &transition.label).map_or("tau".to_owned(), |element| {
+            script.names.event(&action_name(net, element))
         })
     };
     let events: Vec<String> = net.transitions.iter().map(event).collect();
@@ -42,17 +42,15 @@ pub fn from_net(net: &Net) -> Result<String> {
             }
             _ => {}
         }
-        let name = script.names.fresh(&format!(
-            "{} {id}",
-            if place.role == Role::Variable {
-                "value"
-            } else {
-                "at"
-            }
-        ));
-        script
-            .declarations
-            .extend((place.role != Role::Tally).then(|| format!("var {name} = {first};")));
+        let prefix = if place.role == Role::Variable {
+            "value"
+        } else {
+            "at"
+        };
+        let name = script.names.fresh(&format!("{prefix} {id}"));
+        if place.role != Role::Tally {
+            script.declarations.push(format!("var {name} = {first};"));
+        }
         places.push(name);
     }
     let (writer, mut steps) = (Writer { net, places }, Vec::new());
@@ -67,7 +65,7 @@ pub fn from_net(net: &Net) -> Result<String> {
         }
     }
     steps.push(Term::skip().guarded("done"));
-    script.define(0, &own, &Term::joined(Operator::Either, steps));
+    script.define(0, &own, &Term::joined(Operator::GeneralChoice, steps));
     let done = writer.guard(&net.finished());
     let remark = "Written by Faultline as CSP# for PAT, from the model's net: variables count tokens, and tasks are events.";
     Ok(script.finish(&[remark.to_owned()], &Term::Word(own), &done, &[]))
@@ -106,12 +104,12 @@ impl Writer<'_> {
         };
         let forced: Vec<Effect> = branches
             .iter()
-            .filter_map(|it| Some(give(it.when.clone()?, it.place)))
+            .filter_map(|branch| Some(give(branch.when.clone()?, branch.place)))
             .collect();
         let free: Vec<PlaceId> = branches
             .iter()
-            .filter(|it| it.when.is_none())
-            .map(|it| it.place)
+            .filter(|branch| branch.when.is_none())
+            .map(|branch| branch.place)
             .collect();
         if free.len() > MAX_FREE_BRANCHES {
             let phrase = &self.net.elements[transition.label.element].phrase;
@@ -154,12 +152,15 @@ impl Writer<'_> {
             _ => format!("{0} = {0} - {count};", self.places[place]),
         }));
         for Effect { when, place, op } in effects {
-            changes.extend(statement(&self.places[*place], *op).map(
-                |change| match when.is_true() {
-                    true => change,
-                    false => format!("if (at{}) {{{change}}}", conditions.insert_full(when).0),
-                },
-            ));
+            let Some(change) = statement(&self.places[*place], *op) else {
+                continue;
+            };
+            if when.is_true() {
+                changes.push(change);
+            } else {
+                let (index, _) = conditions.insert_full(when);
+                changes.push(format!("if (at{index}) {{{change}}}"));
+            }
         }
         let taken = conditions
             .iter()

@@ -14,11 +14,11 @@ pub enum Term {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operator {
-    Then,
+    Sequence,
     /// The first event decides, also if a partner or a guard has a say in it.
-    Either,
+    GeneralChoice,
     /// The process decides by itself.
-    Internal,
+    InternalChoice,
     Interleave,
     Interrupt,
 }
@@ -82,12 +82,12 @@ impl Term {
                     flat.extend(inner)
                 }
                 part if part.is_skip()
-                    && matches!(operator, Operator::Then | Operator::Interleave) => {}
+                    && matches!(operator, Operator::Sequence | Operator::Interleave) => {}
                 part => flat.push(part),
             }
         }
         match (flat.len(), operator) {
-            (0, Operator::Either | Operator::Internal) => Self::stop(),
+            (0, Operator::GeneralChoice | Operator::InternalChoice) => Self::stop(),
             (0, _) => Self::skip(),
             (1, _) => flat.remove(0),
             _ => Self::Joined(operator, flat),
@@ -95,7 +95,7 @@ impl Term {
     }
 
     pub fn then(self, next: Term) -> Self {
-        Self::joined(Operator::Then, [self, next])
+        Self::joined(Operator::Sequence, [self, next])
     }
 
     /// `name = this;`
@@ -107,9 +107,12 @@ impl Term {
     }
 
     fn lines(&self, indent: usize) -> String {
-        Some(self.text(None))
-            .filter(|line| indent + line.len() < WIDTH)
-            .unwrap_or_else(|| self.text(Some(indent)))
+        let line = self.text(None);
+        if indent + line.len() < WIDTH {
+            line
+        } else {
+            self.text(Some(indent))
+        }
     }
 
     /// On one line, or on several with this indentation. Operators are never mixed without
@@ -130,22 +133,21 @@ impl Term {
                 let (mut text, mut column) = (String::new(), 0);
                 for word in prefixes.iter().rev().cloned().chain([operand(rest)]) {
                     let is_full = indent.is_some_and(|indent| indent + column + word.len() > WIDTH);
-                    text += if text.is_empty() {
-                        ""
-                    } else if is_full {
-                        &gap
-                    } else {
-                        " "
-                    };
+                    if !text.is_empty() {
+                        text += if is_full { &gap } else { " " };
+                    }
                     column = if is_full { 0 } else { column + 1 } + word.len();
                     text += &word;
                 }
                 text
             }
             Self::Joined(operator, parts) => {
-                let separator = match ["", "[]", "<>", "|||", "interrupt"][*operator as usize] {
-                    "" => format!(";{gap}"),
-                    sign => format!("{gap}{sign} "),
+                let separator = match operator {
+                    Operator::Sequence => format!(";{gap}"),
+                    Operator::GeneralChoice => format!("{gap}[] "),
+                    Operator::InternalChoice => format!("{gap}<> "),
+                    Operator::Interleave => format!("{gap}||| "),
+                    Operator::Interrupt => format!("{gap}interrupt "),
                 };
                 parts
                     .iter()

@@ -3,7 +3,7 @@
 
 use super::{Script, negated, statement, within};
 use crate::c_like::CONNECTIVES;
-use faultline_bpel::plan::{TagId, AuxVariable};
+use faultline_bpel::plan::{AuxVariable, TagId};
 use faultline_bpmn::{Predicate, Update, VariableId};
 use index_vec::IndexSlice;
 use indexmap::IndexMap;
@@ -15,12 +15,19 @@ pub struct Variable {
     cells: u32,
 }
 
+/// A block with instances.
+struct Home {
+    block: TagId,
+    /// In all instances of the blocks around it.
+    instances: u32,
+    variables: Vec<Variable>,
+}
+
 pub struct Variables<'a> {
     variables: &'a IndexSlice<VariableId, [AuxVariable]>,
     declared: IndexMap<VariableId, Variable>,
-    /// The blocks with instances around the step that is being written, each with its cells and its
-    /// variables.
-    homes: Vec<(TagId, u32, Vec<Variable>)>,
+    /// The blocks with instances around the step that is being written, outermost first.
+    homes: Vec<Home>,
     pub are_used: bool,
 }
 
@@ -36,12 +43,15 @@ impl<'a> Variables<'a> {
 
     /// How many instances of the present block there can be in all.
     fn instances(&self) -> u32 {
-        self.homes.last().map_or(1, |home| home.1)
+        self.homes.last().map_or(1, |home| home.instances)
     }
 
     pub fn enter(&mut self, block: TagId, copies: u32) {
-        self.homes
-            .push((block, self.instances() * copies, Vec::new()));
+        self.homes.push(Home {
+            block,
+            instances: self.instances() * copies,
+            variables: Vec::new(),
+        });
     }
 
     pub fn leave(&mut self) {
@@ -53,7 +63,7 @@ impl<'a> Variables<'a> {
         self.homes
             .last()
             .into_iter()
-            .flat_map(|home| &home.2)
+            .flat_map(|home| &home.variables)
             .flat_map(|variable| self.reset(variable))
             .collect()
     }
@@ -88,14 +98,15 @@ impl<'a> Variables<'a> {
     fn declare_in(&mut self, script: &mut Script, name: &str, home: Option<usize>) -> Variable {
         let variable = Variable {
             name: script.names.fresh(name),
-            cells: home.map_or(1, |home| self.homes[home].1),
+            cells: home.map_or(1, |home| self.homes[home].instances),
         };
         script.declarations.push(match variable.cells {
             1 => format!("var {} = 0;", variable.name),
             cells => format!("var {}[{cells}];", variable.name),
         });
-        home.into_iter()
-            .for_each(|home| self.homes[home].2.push(variable.clone()));
+        if let Some(home) = home {
+            self.homes[home].variables.push(variable.clone());
+        }
         self.are_used = true;
         variable
     }
@@ -119,12 +130,11 @@ impl<'a> Variables<'a> {
     }
 
     /// `None` outside the variable's home.
-    fn variable(&mut self, script: &mut Script, id: VariableId) -> Option<String> {
+    fn cell_of(&mut self, script: &mut Script, id: VariableId) -> Option<String> {
         let AuxVariable { name, home } = &self.variables[id];
-        let home = if let Some(home) = home {
-            Some(self.homes.iter().position(|it| it.0 == *home)?)
-        } else {
-            None
+        let home = match *home {
+            Some(block) => Some(self.homes.iter().position(|home| home.block == block)?),
+            None => None,
         };
         if !self.declared.contains_key(&id) {
             let variable = self.declare_in(script, name, home);
@@ -136,7 +146,7 @@ impl<'a> Variables<'a> {
     pub fn statements(&mut self, script: &mut Script, updates: &[Update]) -> Vec<String> {
         updates
             .iter()
-            .filter_map(|change| statement(&self.variable(script, change.variable)?, change.op))
+            .filter_map(|update| statement(&self.cell_of(script, update.variable)?, update.op))
             .collect()
     }
 
@@ -152,8 +162,8 @@ impl<'a> Variables<'a> {
             Predicate::Any(parts) => CONNECTIVES.any(all(parts)),
             Predicate::Not(inner) => negated(&self.condition(script, inner)),
             &Predicate::Within(variable, low, high) => self
-                .variable(script, variable)
-                .map_or((low == 0).to_string(), |it| within(&it, low, high)),
+                .cell_of(script, variable)
+                .map_or((low == 0).to_string(), |cell| within(&cell, low, high)),
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Rules as SPIN's claims, over the bits of an [`Observer`].
+//! Rules as SPIN's claims, over the [`Bit`]s of an [`Observer`].
 
-use super::observer::Observer;
+use super::observer::{Bit, Observer};
 use crate::c_like::CONNECTIVES;
 use faultline_check::property::BuchiAutomaton;
 use faultline_rules::Rule;
@@ -27,7 +27,7 @@ pub fn claim(name: &str, rule: &Rule, observer: &Observer) -> String {
     let Some(text) = text else {
         return never(name, &rule.property.automaton, observer);
     };
-    let (seen, first) = (observer.bit("seen", None), observer.bit("first", None));
+    let (seen, first) = (observer.bit(Bit::Seen), observer.bit(Bit::First));
     let ignored = if observer.may_go_quiet {
         format!("(<> [] !{seen}) || ")
     } else {
@@ -75,13 +75,13 @@ fn literal(observer: &Observer, atom: usize, value: bool) -> String {
     format!(
         "{}{}",
         if value { "" } else { "!" },
-        observer.bit("is", Some(atom))
+        observer.bit(Bit::Holds(atom))
     )
 }
 
 /// Each state waits out the steps that are not seen. It does so in a copy that does not accept.
 fn never(name: &str, automaton: &BuchiAutomaton, observer: &Observer) -> String {
-    let seen = observer.bit("seen", None);
+    let seen = observer.bit(Bit::Seen);
     let mut lines = vec![format!("never {name} {{")];
     let mut block = |label: &str, waiting: &str, states: &[u32]| {
         lines.push(format!("{label}:\n  if\n  :: !{seen} -> goto {waiting}"));

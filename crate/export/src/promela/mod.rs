@@ -15,7 +15,7 @@ use faultline_check::net::{Net, Phase, Role, Transition};
 use faultline_check::property::Claim;
 use faultline_rules::Rule;
 use names::Names;
-use observer::{MAX_CLAIMS, Observer};
+use observer::{Bit, MAX_CLAIMS, Observer};
 use step::{Writer, early_guards};
 
 const HEADER: &str = "\
@@ -29,46 +29,39 @@ const HEADER: &str = "\
 ";
 
 fn declarations(net: &Net, data: &Data, names: &Names) -> Vec<String> {
-    let places = net
-        .places
-        .iter_enumerated()
-        .filter(|(_, place)| place.role != Role::Tally)
-        .map(|(id, place)| {
-            let values = data.variables.get(id.index()).map(|variable| {
-                variable
-                    .values
-                    .iter()
-                    .enumerate()
-                    .map(|(number, value)| format!("{number} = {value}"))
-                    .collect::<Vec<String>>()
-                    .join(", ")
-            });
-            let meaning = values.unwrap_or_else(|| {
-                format!(
-                    "{} {}",
-                    net.elements[place.element].phrase, net.instances[place.instance]
-                )
-            });
-            format!(
-                "short {} = {}; {}",
-                names.place(id),
-                net.initial[id],
-                comment(&meaning)
-            )
-        });
+    let mut lines = Vec::new();
+    for (id, place) in net.places.iter_enumerated() {
+        if place.role == Role::Tally {
+            continue;
+        }
+        let meaning = match data.variables.get(id.index()) {
+            Some(variable) => {
+                let values = variable.values.iter().enumerate();
+                let legend = values.map(|(number, value)| format!("{number} = {value}"));
+                Vec::from_iter(legend).join(", ")
+            }
+            None => format!(
+                "{} {}",
+                net.elements[place.element].phrase, net.instances[place.instance]
+            ),
+        };
+        let name = names.place(id);
+        lines.push(format!(
+            "short {name} = {}; {}",
+            net.initial[id],
+            comment(&meaning)
+        ));
+    }
     let slots = net
         .transitions
         .iter()
-        .map(|transition| early_guards(transition).len())
-        .max()
-        .unwrap_or(0);
-    let finished = names.guard(&net.at_rest());
-    places
-        .chain([
-            format!("bit picked, due[{}];", slots.max(1)),
-            format!("#define FINISHED ({finished})"),
-        ])
-        .collect()
+        .map(|transition| early_guards(transition).len());
+    lines.push(format!("bit picked, due[{}];", slots.fold(1, usize::max)));
+    lines.push(format!(
+        "#define FINISHED ({})",
+        names.guard(&net.at_rest())
+    ));
+    lines
 }
 
 fn observation(observers: &[Observer], names: &Names) -> Vec<String> {
@@ -86,22 +79,20 @@ fn observation(observers: &[Observer], names: &Names) -> Vec<String> {
         ));
     }
     lines.push("\ninline observe(now) {".to_owned());
-    let guesses = observers.iter().filter(|observer| observer.may_go_quiet);
-    let guesses: String = guesses
-        .map(|observer| {
-            format!(
-                " :: quiet == 0 && now == STEP -> quiet = {}",
-                observer.number
-            )
-        })
-        .collect();
-    lines.extend((!guesses.is_empty()).then(|| format!("  if :: skip{guesses} fi;")));
+    let mut guesses = String::new();
+    for observer in observers.iter().filter(|observer| observer.may_go_quiet) {
+        guesses += &format!(
+            " :: quiet == 0 && now == STEP -> quiet = {}",
+            observer.number
+        );
+    }
+    if !guesses.is_empty() {
+        lines.push(format!("  if :: skip{guesses} fi;"));
+    }
     lines.push("  moment = now;".to_owned());
-    lines.extend(
-        observers
-            .iter()
-            .map(|observer| format!("  observe{}();", observer.number)),
-    );
+    for observer in observers {
+        lines.push(format!("  observe{}();", observer.number));
+    }
     lines.push("  task = 0\n}".to_owned());
     lines
 }
@@ -187,7 +178,7 @@ pub fn promela(net: &Net, data: &Data, rules: &[(String, Rule)]) -> Result<Strin
         lines.push(format!("\n{}", comment(name)));
         let atoms = rule.spellings.iter().enumerate();
         lines.extend(atoms.map(|(atom, spelling)| {
-            comment(&format!("{}: {spelling}", observer.bit("is", Some(atom))))
+            comment(&format!("{}: {spelling}", observer.bit(Bit::Holds(atom))))
         }));
         if rule.property.claim == Claim::Possible {
             lines

@@ -19,6 +19,22 @@ use faultline_rules::logic::can_fire;
 const SPOILED: usize = 255;
 pub const MAX_CLAIMS: usize = SPOILED - 1;
 
+/// What an observer keeps. A number is that of an atom.
+#[derive(Clone, Copy)]
+pub enum Bit {
+    /// The rule sees the last step.
+    Seen,
+    /// It has seen some step.
+    Began,
+    /// The last step that it saw was its first.
+    First,
+    Holds(usize),
+    /// The atom's event has happened in this step.
+    Fired(usize),
+    /// The atom's guard held before this step.
+    Held(usize),
+}
+
 pub struct Observer<'a> {
     /// From 1 on.
     pub number: usize,
@@ -77,53 +93,57 @@ impl<'a> Observer<'a> {
         }
     }
 
-    /// `seen`, `began`, `first`, or with an atom's number `is` for its truth, `fired` for its event
-    /// and `held` for its guard.
-    pub fn bit(&self, kind: &str, atom: Option<usize>) -> String {
-        format!(
-            "r{}_{kind}{}",
-            self.number,
-            atom.map(|atom| atom.to_string()).unwrap_or_default()
-        )
+    pub fn bit(&self, bit: Bit) -> String {
+        let rule = self.number;
+        match bit {
+            Bit::Seen => format!("r{rule}_seen"),
+            Bit::Began => format!("r{rule}_began"),
+            Bit::First => format!("r{rule}_first"),
+            Bit::Holds(atom) => format!("r{rule}_is{atom}"),
+            Bit::Fired(atom) => format!("r{rule}_fired{atom}"),
+            Bit::Held(atom) => format!("r{rule}_held{atom}"),
+        }
     }
 
-    fn each(&self) -> impl Iterator<Item = (Option<usize>, &Atom)> {
-        self.atoms
-            .iter()
-            .enumerate()
-            .map(|(number, atom)| (Some(number), atom))
+    fn numbered_atoms(&self) -> impl Iterator<Item = (usize, &Atom)> {
+        self.atoms.iter().enumerate()
     }
 
-    fn guards(&self) -> impl Iterator<Item = (Option<usize>, &Guard)> {
-        self.each().filter_map(|(number, atom)| match atom {
-            Atom::State(guard) | Atom::Becomes(guard) => Some((number, guard)),
-            _ => None,
-        })
+    fn guards(&self) -> impl Iterator<Item = (usize, &Guard)> {
+        self.numbered_atoms()
+            .filter_map(|(number, atom)| match atom {
+                Atom::State(guard) | Atom::Becomes(guard) => Some((number, guard)),
+                _ => None,
+            })
     }
 
     fn fired(&self) -> Vec<String> {
-        self.each()
+        self.numbered_atoms()
             .filter(|(_, atom)| !events(atom).is_empty())
-            .map(|(number, _)| self.bit("fired", number))
+            .map(|(number, _)| self.bit(Bit::Fired(number)))
             .collect()
     }
 
     pub fn declaration(&self) -> String {
-        let bits = ["seen", "began", "first"]
-            .map(|kind| self.bit(kind, None))
-            .into_iter()
-            .chain(self.fired());
-        let bits = bits
-            .chain(self.guards().map(|(number, _)| self.bit("held", number)))
-            .chain(self.each().map(|(number, _)| self.bit("is", number)));
-        format!("bit {};", bits.collect::<Vec<String>>().join(", "))
+        let mut bits = Vec::from([Bit::Seen, Bit::Began, Bit::First].map(|bit| self.bit(bit)));
+        bits.extend(self.fired());
+        bits.extend(self.guards().map(|(number, _)| self.bit(Bit::Held(number))));
+        bits.extend(
+            self.numbered_atoms()
+                .map(|(number, _)| self.bit(Bit::Holds(number))),
+        );
+        format!("bit {};", bits.join(", "))
     }
 
     /// What to do after a step, the first state or the last. The variable `moment` tells which.
     pub fn statements(&self, names: &Names) -> Vec<String> {
-        let (seen, began, own) = (self.bit("seen", None), self.bit("began", None), self.number);
+        let (seen, began, own) = (self.bit(Bit::Seen), self.bit(Bit::Began), self.number);
         let changes = self.guards().map(|(number, guard)| {
-            format!("{} != ({})", self.bit("held", number), names.guard(guard))
+            format!(
+                "{} != ({})",
+                self.bit(Bit::Held(number)),
+                names.guard(guard)
+            )
         });
         let causes = CONNECTIVES.any(
             ["task".to_owned()]
@@ -147,14 +167,18 @@ impl<'a> Observer<'a> {
             lines.push(format!("{seen} = (quiet == {own} || quiet == 0 && {seen})"));
             is_empty = format!("({is_empty} || quiet == {own})");
         }
-        for (number, atom) in self.each() {
-            let (bit, fired) = (self.bit("is", number), self.bit("fired", number));
+        for (number, atom) in self.numbered_atoms() {
+            let (bit, fired) = (self.bit(Bit::Holds(number)), self.bit(Bit::Fired(number)));
             let value = match atom {
                 Atom::Fires(_) => fired,
                 Atom::HasFired(_) => format!("({bit} || {fired})"),
                 Atom::State(guard) => names.guard(guard),
                 Atom::Becomes(guard) => {
-                    format!("(!{} && {})", self.bit("held", number), names.guard(guard))
+                    format!(
+                        "(!{} && {})",
+                        self.bit(Bit::Held(number)),
+                        names.guard(guard)
+                    )
                 }
                 Atom::Deadlock => "(moment == LAST && !FINISHED)".to_owned(),
                 Atom::Step => format!("(moment == STEP && !({is_empty}))"),
@@ -163,12 +187,12 @@ impl<'a> Observer<'a> {
             lines.push(format!("{bit} = ({seen} -> ({value}) : {bit})"));
         }
         lines.extend(self.guards().map(|(number, guard)| {
-            format!("{} = ({})", self.bit("held", number), names.guard(guard))
+            format!("{} = ({})", self.bit(Bit::Held(number)), names.guard(guard))
         }));
         lines.extend(self.fired().iter().map(|fired| format!("{fired} = 0")));
         lines.push(format!(
             "{0} = ({seen} -> !{began} : {0})",
-            self.bit("first", None)
+            self.bit(Bit::First)
         ));
         lines.push(format!("{began} = ({began} || {seen})"));
         lines

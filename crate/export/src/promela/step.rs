@@ -1,7 +1,7 @@
 //! A transition as one option of the model's loop.
 
 use super::names::Names;
-use super::observer::{Observer, events};
+use super::observer::{Bit, Observer, events};
 use crate::c_like::comment;
 use faultline_check::net::GuardNotation;
 use faultline_check::net::{
@@ -61,11 +61,9 @@ impl Writer<'_> {
         }
         statements.extend((0..early.len()).map(|at| format!("due[{at}] = 0")));
         if !self.observers.is_empty() && label.phase != Phase::Setup {
-            statements.extend(
-                self.net
-                    .is_visible(&transition.label)
-                    .then(|| "task = 1".to_owned()),
-            );
+            if self.net.is_visible(label) {
+                statements.push("task = 1".to_owned());
+            }
             statements
                 .extend(self.fired(&[&label.completes[..], &label.fills, &label.sends].concat()));
         }
@@ -100,29 +98,24 @@ impl Writer<'_> {
 
     /// Tells the observers that these elements fire.
     fn fired(&self, elements: &[ElementId]) -> Vec<String> {
-        let atoms = self.observers.iter().flat_map(|observer| {
-            observer
-                .atoms
-                .iter()
-                .enumerate()
-                .map(move |atom| (observer, atom))
-        });
-        let hit = atoms.filter(|(_, (_, atom))| {
-            events(atom)
-                .iter()
-                .any(|element| elements.contains(element))
-        });
-        hit.map(|(observer, (number, _))| format!("{} = 1", observer.bit("fired", Some(number))))
-            .collect()
+        let mut statements = Vec::new();
+        for observer in self.observers {
+            for (number, atom) in observer.atoms.iter().enumerate() {
+                if events(atom)
+                    .iter()
+                    .any(|element| elements.contains(element))
+                {
+                    statements.push(format!("{} = 1", observer.bit(Bit::Fired(number))));
+                }
+            }
+        }
+        statements
     }
 
     fn give(&self, place: PlaceId) -> String {
-        [
-            vec![format!("{}++", self.names.place(place))],
-            self.fired(&[self.net.places[place].element]),
-        ]
-        .concat()
-        .join("; ")
+        let mut statements = vec![format!("{}++", self.names.place(place))];
+        statements.extend(self.fired(&[self.net.places[place].element]));
+        statements.join("; ")
     }
 
     /// Picks branch by branch, so a wide split stays short. The last free one cannot be left out if

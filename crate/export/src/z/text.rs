@@ -31,7 +31,9 @@ impl Specification {
             } else {
                 1
             }) {
-                parts.push(notation.paragraphs(&Vec::from_iter(paragraphs.iter().map(|(_, paragraph)| paragraph))));
+                parts.push(notation.paragraphs(&Vec::from_iter(
+                    paragraphs.iter().map(|(_, paragraph)| paragraph),
+                )));
             }
         }
         let body = parts.join("\n\n");

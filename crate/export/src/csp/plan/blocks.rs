@@ -6,8 +6,8 @@ use crate::c_like::CONNECTIVES;
 use faultline_bpmn::compile::MAX_COUNT;
 
 impl<'a> Writer<'a> {
-    pub(super) fn jump(&mut self, jump: &'a Jump) -> Next {
-        if let Some(handler) = self.near.get(&jump.catcher).cloned() {
+    pub(super) fn jump(&mut self, jump: &'a Jump) -> Continuation {
+        if let Some(handler) = self.direct_catchers.get(&jump.catcher).cloned() {
             return self.thrown(jump, Vec::new(), Vec::new(), handler).into();
         }
         let flag = self
@@ -20,7 +20,7 @@ impl<'a> Writer<'a> {
             .map(|cell| format!("{cell} = 1;"))
             .collect();
         self.due.push((jump, flag));
-        Next {
+        Continuation {
             statements,
             term: Term::stop(),
         }
@@ -33,10 +33,12 @@ impl<'a> Writer<'a> {
         mut statements: Vec<String>,
         handler: Term,
     ) -> Term {
-        conditions.extend((jump.guard != Predicate::TRUE).then(|| self.condition(&jump.guard)));
+        if jump.guard != Predicate::TRUE {
+            conditions.push(self.condition(&jump.guard));
+        }
         statements.extend(self.variables.statements(&mut self.script, &jump.updates));
         handler
-            .after_event(&self.script.names.of(&jump.tag.name), &statements)
+            .after_event(&self.script.names.event(&jump.tag.name), &statements)
             .guarded(&CONNECTIVES.all(conditions))
     }
 
@@ -47,9 +49,9 @@ impl<'a> Writer<'a> {
         write: impl FnOnce(&mut Self) -> Term,
     ) -> Term {
         let first = self.due.len();
-        self.near.extend(handlers.clone());
+        self.direct_catchers.extend(handlers.clone());
         let body = write(self);
-        self.near
+        self.direct_catchers
             .retain(|catcher, _| !handlers.contains_key(catcher));
         let inside = self.due[first..].to_vec();
         let resets: Vec<String> = inside
@@ -80,7 +82,7 @@ impl<'a> Writer<'a> {
         } else {
             Term::Joined(
                 Operator::Interrupt,
-                vec![body, Term::joined(Operator::Either, interrupts)],
+                vec![body, Term::joined(Operator::GeneralChoice, interrupts)],
             )
         }
     }
@@ -89,7 +91,7 @@ impl<'a> Writer<'a> {
         let counts = match block.instances {
             Instances::Single => {
                 let term = self.scope(block);
-                return self.titled(&block.tag, term);
+                return self.named_if_activity(&block.tag, term);
             }
             Instances::Exactly(count) => count.min(MAX_COUNT)..=count.min(MAX_COUNT),
             Instances::Unknown => 1..=self.options.instance_bound(),
@@ -97,7 +99,7 @@ impl<'a> Writer<'a> {
         let calls = self.instances(block, *counts.end(), |_, _, next| next.after(""));
         let side_by_side =
             |count: u32| Term::joined(Operator::Interleave, calls[..count as usize].to_vec());
-        Term::joined(Operator::Internal, counts.map(side_by_side))
+        Term::joined(Operator::InternalChoice, counts.map(side_by_side))
     }
 
     fn scope(&mut self, block: &'a Block) -> Term {
@@ -105,7 +107,7 @@ impl<'a> Writer<'a> {
         for catcher in &block.catchers {
             // A handler that takes over directly is still inside the interrupt, but nothing is due
             // there.
-            let term = self.whole(&catcher.steps);
+            let term = self.complete_term(&catcher.steps);
             handlers.insert(
                 Some(catcher.tag.id),
                 if matches!(term, Term::Word(_)) {
@@ -115,9 +117,12 @@ impl<'a> Writer<'a> {
                 },
             );
         }
-        self.interruptible(handlers, |this| match block.event_handlers.is_empty() {
-            true => this.whole(&block.body),
-            false => this.apart(|this| this.watched(block)),
+        self.interruptible(handlers, |this| {
+            if block.event_handlers.is_empty() {
+                this.complete_term(&block.body)
+            } else {
+                this.without_direct_catchers(|this| this.with_event_handlers(block))
+            }
         })
     }
 
@@ -127,13 +132,14 @@ impl<'a> Writer<'a> {
         &mut self,
         block: &'a Block,
         copies: u32,
-        finish: impl FnOnce(&mut Self, Term, Next) -> Term,
+        finish: impl FnOnce(&mut Self, Term, Continuation) -> Term,
     ) -> Vec<Term> {
         let name = self.name(&block.tag);
         self.variables.enter(block.tag.id, copies);
         let own = name.clone() + self.variables.parameters();
-        let body = self.apart(|this| this.steps(&block.body, Term::skip().into()));
-        let body = body.led_by(self.variables.first_values());
+        let body =
+            self.without_direct_catchers(|this| this.steps(&block.body, Term::skip().into()));
+        let body = body.after_statements(self.variables.first_values());
         let term = finish(self, Term::Word(own.clone()), body);
         self.variables.leave();
         self.script.define(block.tag.span.first, &own, &term);
@@ -142,7 +148,7 @@ impl<'a> Writer<'a> {
             .collect()
     }
 
-    fn watched(&mut self, block: &'a Block) -> Term {
+    fn with_event_handlers(&mut self, block: &'a Block) -> Term {
         let (repeats, instances) = (self.options.repeat_bound(), self.options.instance_bound());
         let (mut parts, mut resets) = (Vec::new(), Vec::new());
         for EventHandler {
@@ -161,16 +167,16 @@ impl<'a> Writer<'a> {
                 if repeats > 1 { instances } else { 1 },
                 |this, own, body| {
                     let count = this.variables.cells(&count).concat();
-                    let body = Next {
+                    let body = Continuation {
                         term: body.term.then(own),
                         ..body
                     }
-                    .led_by(vec![format!("{count}++;")]);
+                    .after_statements(vec![format!("{count}++;")]);
                     let start = body
                         .after(&this.event(event))
                         .guarded(&format!("{} && {count} < {repeats}", this.condition(guard)));
                     Term::joined(
-                        Operator::Either,
+                        Operator::GeneralChoice,
                         [start, Term::skip().guarded(&this.condition(until))],
                     )
                 },
@@ -179,7 +185,7 @@ impl<'a> Writer<'a> {
         parts.insert(
             0,
             self.steps(&block.body, Term::skip().into())
-                .led_by(resets)
+                .after_statements(resets)
                 .after(""),
         );
         Term::joined(Operator::Interleave, parts)

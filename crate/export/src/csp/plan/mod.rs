@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 /// What follows a step, with the statements that the step itself must run.
 #[derive(Clone)]
-struct Next {
+struct Continuation {
     statements: Vec<String>,
     term: Term,
 }
@@ -31,12 +31,12 @@ struct Writer<'a> {
     channels: IndexMap<(&'a Message, bool), String>,
     /// The catchers that can simply take over here, since nothing runs beside this step or waits
     /// for its end. `None` is the end of the process.
-    near: FxHashMap<Option<TagId>, Term>,
+    direct_catchers: FxHashMap<Option<TagId>, Term>,
     /// The other jumps so far, each with the variable that is set once it is due.
     due: Vec<(&'a Jump, Variable)>,
 }
 
-impl From<Term> for Next {
+impl From<Term> for Continuation {
     fn from(term: Term) -> Self {
         Self {
             statements: Vec::new(),
@@ -45,7 +45,7 @@ impl From<Term> for Next {
     }
 }
 
-impl Next {
+impl Continuation {
     fn after(self, event: &str) -> Term {
         self.term.after_event(event, &self.statements)
     }
@@ -54,7 +54,7 @@ impl Next {
         self.statements.is_empty() && self.term.is_skip()
     }
 
-    fn led_by(mut self, statements: Vec<String>) -> Self {
+    fn after_statements(mut self, statements: Vec<String>) -> Self {
         self.statements.splice(..0, statements);
         self
     }
@@ -75,32 +75,50 @@ fn spelled(label: &str) -> String {
     })
 }
 
+/// What the event of an arm says. One without a name of its own is named by its opposite.
+fn arm_label(arm: &Arm, arms: &[Arm]) -> String {
+    let others = Vec::from_iter(arms.iter().filter(|other| other.tag.id != arm.tag.id));
+    match (&*arm.tag.name, &others[..]) {
+        ("", [other]) if other.tag.name == "skip" => "joins".to_owned(),
+        ("otherwise" | "", [other]) if !other.tag.name.is_empty() => {
+            format!("not {}", other.tag.name)
+        }
+        ("", _) if can_complete(&arm.steps) => "passes".to_owned(),
+        ("", _) => "fails".to_owned(),
+        (name, _) => name.to_owned(),
+    }
+}
+
 impl<'a> Writer<'a> {
-    fn steps(&mut self, steps: &'a [Step], next: Next) -> Next {
+    fn steps(&mut self, steps: &'a [Step], next: Continuation) -> Continuation {
         steps
             .iter()
             .rev()
             .fold(next, |next, step| self.step(step, next))
     }
 
-    fn whole(&mut self, steps: &'a [Step]) -> Term {
+    fn complete_term(&mut self, steps: &'a [Step]) -> Term {
         self.steps(steps, Term::skip().into()).after("")
     }
 
     /// Writes something that a jump cannot simply continue from.
-    fn apart<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
-        let near = std::mem::take(&mut self.near);
+    fn without_direct_catchers<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+        let direct_catchers = std::mem::take(&mut self.direct_catchers);
         let written = write(self);
-        self.near = near;
+        self.direct_catchers = direct_catchers;
         written
     }
 
     /// What `write` gives, and then `next`.
-    fn before(&mut self, next: Next, write: impl FnOnce(&mut Self) -> Term) -> Next {
+    fn before(
+        &mut self,
+        next: Continuation,
+        write: impl FnOnce(&mut Self) -> Term,
+    ) -> Continuation {
         if next.is_end() {
             write(self)
         } else {
-            self.apart(write).then(next.after(""))
+            self.without_direct_catchers(write).then(next.after(""))
         }
         .into()
     }
@@ -123,7 +141,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Names the process if it is one of the source's activities.
-    fn titled(&mut self, tag: &Tag, term: Term) -> Term {
+    fn named_if_activity(&mut self, tag: &Tag, term: Term) -> Term {
         if tag.source.is_some() {
             self.named(tag, term)
         } else {
@@ -133,7 +151,7 @@ impl<'a> Writer<'a> {
 
     fn event(&mut self, action: &'a Action) -> String {
         let Some((message, sends)) = action.kind.message() else {
-            return self.script.names.of(&action.tag.name);
+            return self.script.names.event(&action.tag.name);
         };
         format!(
             "{}{}",
@@ -146,9 +164,11 @@ impl<'a> Writer<'a> {
         self.variables.condition(&mut self.script, guard)
     }
 
-    fn step(&mut self, step: &'a Step, next: Next) -> Next {
+    fn step(&mut self, step: &'a Step, next: Continuation) -> Continuation {
         match step {
-            Step::Set(updates) => next.led_by(self.variables.statements(&mut self.script, updates)),
+            Step::Set(updates) => {
+                next.after_statements(self.variables.statements(&mut self.script, updates))
+            }
             Step::Action(action) => next.after(&self.event(action)).into(),
             Step::AwaitLinks(waits) => {
                 let condition = self.condition(&Predicate::All(
@@ -158,9 +178,13 @@ impl<'a> Writer<'a> {
             }
             Step::ReleaseLinks(_) | Step::UnusedHandler(..) => next,
             Step::Parallel(Parallel { tag, branches, .. }) => self.before(next, |this| {
-                let branches: Vec<Term> =
-                    this.apart(|this| branches.iter().map(|branch| this.whole(branch)).collect());
-                this.titled(tag, Term::joined(Operator::Interleave, branches))
+                let branches: Vec<Term> = this.without_direct_catchers(|this| {
+                    branches
+                        .iter()
+                        .map(|branch| this.complete_term(branch))
+                        .collect()
+                });
+                this.named_if_activity(tag, Term::joined(Operator::Interleave, branches))
             }),
             Step::Choice(choice) => {
                 let exits = choice
@@ -171,14 +195,16 @@ impl<'a> Writer<'a> {
                 self.branching(exits, next, |this, next| this.choice(choice, next))
             }
             Step::Pick(tag, arms) => self.branching(
-                arms.iter().filter(|arm| can_complete(&arm.1)).count(),
+                arms.iter().filter(|(_, steps)| can_complete(steps)).count(),
                 next,
                 |this, next| {
                     let arms: Vec<Term> = arms
                         .iter()
-                        .map(|(action, steps)| this.steps(steps, next.clone()).after(&this.event(action)))
+                        .map(|(action, steps)| {
+                            this.steps(steps, next.clone()).after(&this.event(action))
+                        })
                         .collect();
-                    this.titled(tag, Term::joined(Operator::Either, arms))
+                    this.named_if_activity(tag, Term::joined(Operator::GeneralChoice, arms))
                 },
             ),
             Step::Block(block) => self.before(next, |this| this.block(block)),
@@ -190,9 +216,9 @@ impl<'a> Writer<'a> {
     fn branching(
         &mut self,
         exits: usize,
-        next: Next,
-        write: impl FnOnce(&mut Self, Next) -> Term,
-    ) -> Next {
+        next: Continuation,
+        write: impl FnOnce(&mut Self, Continuation) -> Term,
+    ) -> Continuation {
         if exits < 2 || next.statements.is_empty() && matches!(next.term, Term::Word(_)) {
             write(self, next).into()
         } else {
@@ -200,38 +226,21 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn choice(&mut self, Choice { tag, first, arms }: &'a Choice, next: Next) -> Term {
+    fn choice(&mut self, Choice { tag, first, arms }: &'a Choice, next: Continuation) -> Term {
         let own = arms
             .iter()
             .any(|arm| arm.loops_back)
             .then(|| self.name(tag) + self.variables.parameters());
         let mut terms = Vec::new();
         for arm in arms.iter().filter(|arm| arm.guard != Predicate::FALSE) {
-            let rest = own
-                .clone()
-                .filter(|_| arm.loops_back)
-                .map_or_else(|| next.clone(), |own| Term::Word(own).into());
-            let others: Vec<&Arm> = arms
-                .iter()
-                .filter(|other| other.tag.id != arm.tag.id)
-                .collect();
-            let label = match (&*arm.tag.name, &others[..]) {
-                ("", [other]) if other.tag.name == "skip" => "joins".to_owned(),
-                ("otherwise" | "", [other]) if !other.tag.name.is_empty() => {
-                    format!("not {}", other.tag.name)
-                }
-                ("", _) => if can_complete(&arm.steps) {
-                    "passes"
-                } else {
-                    "fails"
-                }
-                .to_owned(),
-                (label, _) => label.to_owned(),
+            let rest = match &own {
+                Some(own) if arm.loops_back => Term::Word(own.clone()).into(),
+                _ => next.clone(),
             };
-            let (event, condition) = (
-                self.script.names.of(&format!(" {}", spelled(&label))),
-                self.condition(&arm.guard),
-            );
+            let label = spelled(&arm_label(arm, arms));
+            // The space keeps the name apart from that of an activity with the same words.
+            let event = self.script.names.event(&format!(" {label}"));
+            let condition = self.condition(&arm.guard);
             terms.push(
                 self.steps(&arm.steps, rest)
                     .after(&event)
@@ -243,15 +252,15 @@ impl<'a> Writer<'a> {
             .all(|arm| arm.guard == Predicate::TRUE || arm.guard == Predicate::FALSE);
         let term = Term::joined(
             if is_free {
-                Operator::Internal
+                Operator::InternalChoice
             } else {
-                Operator::Either
+                Operator::GeneralChoice
             },
             terms,
         );
         let term = self.steps(first, term.into()).after("");
         let Some(own) = own else {
-            return self.titled(tag, term);
+            return self.named_if_activity(tag, term);
         };
         self.script.define(tag.span.first, &own, &term);
         Term::Word(own)

@@ -13,30 +13,15 @@ pub fn from_plan(plans: &Plans, options: &Options) -> String {
         variables,
         options,
         channels: IndexMap::new(),
-        near: FxHashMap::default(),
+        direct_catchers: FxHashMap::default(),
         due: Vec::new(),
     };
     let (actions, faults) = writer.name_events(plan);
     let own = writer.script.names.fresh(&plan.tag.name) + "()";
     let ends = FxHashMap::from_iter([(None, Term::skip())]);
-    let mut term = writer.interruptible(ends, |writer| writer.whole(&plan.steps));
-    let is_only_start = |first: &&Action| {
-        actions.iter()
-            .filter(|action| action.kind.message() == first.kind.message())
-            .count()
-            == 1
-    };
-    let first = if let Some(Step::Action(action)) = plan.steps.first() {
-        Some(action)
-    } else {
-        None
-    };
+    let mut term = writer.interruptible(ends, |writer| writer.complete_term(&plan.steps));
     // Instances would share the variables, so a process that has any holds one conversation.
-    let start = first
-        .filter(|action| {
-            matches!(action.kind, ActionKind::Receive(_) | ActionKind::Catch(_)) && !writer.variables.are_used
-        })
-        .filter(is_only_start);
+    let start = only_start(plan, &actions).filter(|_| !writer.variables.are_used);
     if let Some(start) = start {
         writer
             .script
@@ -47,7 +32,7 @@ pub fn from_plan(plans: &Plans, options: &Options) -> String {
             [term.without_first_event(), Term::Word(own.clone())],
         );
         term = Term::joined(
-            Operator::Either,
+            Operator::GeneralChoice,
             [
                 serve.after_event(&writer.event(start), &[]),
                 Term::skip().guarded("count == 0"),
@@ -62,13 +47,11 @@ pub fn from_plan(plans: &Plans, options: &Options) -> String {
         "Data is abstracted to choices among events. A partner sends whatever is awaited, and takes everything."
             .to_owned(),
     ];
-    visit_steps(&plan.steps, &mut |step| {
-        if matches!(step, Step::Parallel(it) if !it.links.is_empty()) && remarks.len() < 3 {
-            remarks.push(
-                "A link is 0 while undecided, then 1 on a dead path, 2 if false or used, and 3 if true.".to_owned(),
-            );
-        }
-    });
+    if has_links(plan) {
+        let remark = "A link is 0 while undecided, then 1 on a dead path, 2 if false or used, and 3 \
+            if true.";
+        remarks.push(remark.to_owned());
+    }
     let claims: Vec<String> = faults
         .iter()
         .map(|fault| format!("|= [] !{fault}"))
@@ -81,6 +64,26 @@ pub fn from_plan(plans: &Plans, options: &Options) -> String {
     )
 }
 
+/// The first step, if it takes a message that no other action takes.
+fn only_start<'a>(plan: &'a Plan, actions: &[&Action]) -> Option<&'a Action> {
+    let Step::Action(first) = plan.steps.first()? else {
+        return None;
+    };
+    let receives = matches!(first.kind, ActionKind::Receive(_) | ActionKind::Catch(_));
+    let alike = actions
+        .iter()
+        .filter(|action| action.kind.message() == first.kind.message());
+    (receives && alike.count() == 1).then_some(first)
+}
+
+fn has_links(plan: &Plan) -> bool {
+    let mut found = false;
+    visit_steps(&plan.steps, &mut |step| {
+        found |= matches!(step, Step::Parallel(flow) if !flow.links.is_empty());
+    });
+    found
+}
+
 impl<'a> Writer<'a> {
     /// Gives activities the first pick of names. Returns the actions, and the events of the faults
     /// that end the process.
@@ -89,13 +92,15 @@ impl<'a> Writer<'a> {
         visit_steps(&plan.steps, &mut |step| {
             actions.extend(step.actions());
             if let Step::Jump(jump) = step {
-                let event = self.script.names.of(&jump.tag.name);
-                faults.extend(jump.problem.is_some().then_some(event));
+                let event = self.script.names.event(&jump.tag.name);
+                if jump.problem.is_some() {
+                    faults.insert(event);
+                }
             }
         });
         for action in &actions {
             match action.kind.message() {
-                None => drop(self.script.names.of(&action.tag.name)),
+                None => drop(self.script.names.event(&action.tag.name)),
                 Some(key) if self.channels.contains_key(&key) => {}
                 Some((message, sends)) => {
                     let label = format!("{} {}", message.partner, message.name);
@@ -121,25 +126,23 @@ impl<'a> Writer<'a> {
         let mut partners = Vec::new();
         for link in links {
             let own = self.script.names.fresh(link) + "()";
-            let offer =
-                |(&key, channel): (&(&Message, bool), &String)| match Term::Word(own.clone()) {
-                    loops_back if Some(key) == start => loops_back
-                        .after_event(&format!("{channel}!0"), &["count--;".to_owned()])
-                        .guarded("count > 0"),
-                    loops_back => loops_back.after_event(
-                        &format!("{channel}{}", if key.1 { "?x" } else { "!0" }),
-                        &[],
-                    ),
-                };
-            let offers = self
-                .channels
-                .iter()
-                .filter(|(key, _)| key.0.partner == *link)
-                .map(offer);
-            let term = Term::joined(
-                Operator::Either,
-                offers.chain([Term::skip().guarded("finished == 1")]),
-            );
+            let mut offers = Vec::new();
+            for (&(message, process_sends), channel) in &self.channels {
+                if message.partner != *link {
+                    continue;
+                }
+                let again = Term::Word(own.clone());
+                let event = format!("{channel}{}", if process_sends { "?x" } else { "!0" });
+                offers.push(if start == Some((message, process_sends)) {
+                    again
+                        .after_event(&event, &["count--;".to_owned()])
+                        .guarded("count > 0")
+                } else {
+                    again.after_event(&event, &[])
+                });
+            }
+            offers.push(Term::skip().guarded("finished == 1"));
+            let term = Term::joined(Operator::GeneralChoice, offers);
             self.script.define(u32::MAX, &own, &term);
             partners.push(Term::Word(own));
         }
