@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineConfig } from 'vite';
+import { maxFileBytes } from './package/node.js';
 
 // Nothing may come from or go to another host, and no text may run as code. bpmn-js writes style attributes.
 const POLICY = [
@@ -56,11 +57,12 @@ const site = () => ({
 });
 
 export default defineConfig(({ mode }) => {
-  const { build, resolve, ...rest } = (MODES[mode] ?? site)();
+  const { build, resolve, define, ...rest } = (MODES[mode] ?? site)();
   return {
     root: 'www',
     base: './',
     worker: { format: 'iife' },
+    define: { MAX_FILE_BYTES: maxFileBytes(), ...define },
     build: { target: 'es2022', ...build },
     // The modeler's menus would build their nodes with our Preact and render them with an older one, and so stay empty.
     resolve: { dedupe: ['preact'], ...resolve },

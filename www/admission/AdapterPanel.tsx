@@ -2,28 +2,33 @@
 
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { AdaptationView } from '../../pkg/faultline';
-import { terms } from '../service/state';
-import { Terms } from '../service/Choices';
+import type { AdaptationView, InterfaceView } from '../../pkg/faultline';
+import { addGuests, guests } from '../panels/guests';
+import { TermsForm } from '../service/Choices';
+import { startTerms, terms } from '../service/state';
 import { openDetour } from '../store/detour';
 import { download } from '../store/download';
 import { setTyped } from '../store/drafts';
+import { fileFromText } from '../store/files';
 import { createLane } from '../store/lane';
-import { fileFromText } from '../store/model';
 import { useJob } from '../store/useJob';
-import { guests } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
-import { TYPING_PAUSE_MS, useSettled } from '../ui/useSettled';
+import { TYPING_PAUSE_MS, useDebounced } from '../ui/useDebounced';
+import { type ModelFile, namesAndContents } from '../worker/protocol';
 import './admission.css';
 import { Criteria, Messages, Warnings } from './Criteria';
-import { addGuests, ChooseGuests, RemoveGuest, unzipped } from './Guests';
+import { ChooseGuests, RemoveGuest } from './Guests';
 
-const [reader, builder] = [createLane(), createLane()];
+const reader = createLane();
+const builder = createLane();
+
+/** The rules are kept as one more guest, so that they can be typed or chosen. */
+const isRuleFile = ({ name }: ModelFile): boolean => /\.ar$/i.test(name);
 
 function Adapter({ result: { together, downloads } }: { result: AdaptationView }): JSX.Element {
   const openAll = (): void =>
-    void openDetour({ files: together.map((it) => fileFromText(it.name, it.text)), options: {} });
+    void openDetour({ files: together.map(({ name, text }) => fileFromText(name, text)), options: {} });
   return (
     <div class="row wrap">
       <button type="button" class="primary" title="Draw the services with the adapter between them" onClick={openAll}>
@@ -43,30 +48,50 @@ function Adapter({ result: { together, downloads } }: { result: AdaptationView }
   );
 }
 
-export function AdapterPanel(): JSX.Element {
+interface InterfaceCardProps {
+  /** Undefined for the open model. */
+  file?: ModelFile;
+  side: InterfaceView | undefined;
+}
+
+function InterfaceCard({ file, side }: InterfaceCardProps): JSX.Element {
+  return (
+    <section class="card" hidden={!file && !side}>
+      <div class="row">
+        <h3 class="grow clip">{file?.name ?? side?.file}</h3>
+        {file && <RemoveGuest host="adapter" name={file.name} />}
+      </div>
+      <Messages label="Sends" names={side?.sends ?? []} />
+      <Messages label="Receives" names={side?.receives ?? []} />
+    </section>
+  );
+}
+
+export const start = startTerms;
+
+export function Panel(): JSX.Element {
   const all = guests.value.adapter ?? [];
-  // The rules are kept as one more file, so they can be typed or chosen.
-  const [ruleFile, others] = [
-    all.findLast(({ name }) => /\.ar$/i.test(name)),
-    all.filter(({ name }) => !/\.ar$/i.test(name)),
-  ];
+  const ruleFile = all.findLast(isRuleFile);
+  const others = all.filter((file) => !isRuleFile(file));
+  // The same list while only the rules change.
   const services = useMemo(() => others, [others.length, ...others]);
   const typed = new TextDecoder().decode(ruleFile?.bytes);
   const ruleName = ruleFile?.name ?? 'rules.ar';
-  const type = (text: string): void => {
+  const setRules = (text: string): void => {
     addGuests('adapter', [fileFromText(ruleName, text)]);
-    setTyped({ rules: text || undefined });
+    setTyped('rules', text || undefined);
   };
   const saveRules = (): void => {
     download(ruleName, typed, 'text/plain');
-    setTyped({ rules: undefined });
+    setTyped('rules', undefined);
   };
-  const rules = useSettled(typed, TYPING_PAUSE_MS);
-  const sides = useJob(reader, (call) => call('interfaces', ...unzipped(services)), [services]);
+  const rules = useDebounced(typed, TYPING_PAUSE_MS);
+  const sides = useJob(reader, (call) => call('interfaces', ...namesAndContents(services)), [services]);
+  const [ownSide, ...otherSides] = sides.value ?? [];
   const isReady = services.length > 0 && rules !== undefined && !!sides.value;
   const job = useJob(
     builder,
-    isReady ? (call) => call('adapt', ...unzipped(services), rules, terms.value) : undefined,
+    isReady ? (call) => call('adapt', ...namesAndContents(services), rules, terms.value) : undefined,
     [services, rules, terms.value],
   );
   return (
@@ -76,19 +101,10 @@ export function AdapterPanel(): JSX.Element {
         <p class="hint">Say which messages may become which. Faultline works out when, and checks the result.</p>
       </div>
       <JobStatus doing="Reading" job={sides} />
-      {[undefined, ...services].map((file, index) => {
-        const side = sides.value?.find((it, at) => (file ? at > 0 && it.file === file.name : at === 0));
-        return (
-          <section key={index} class="card" hidden={!file && !side}>
-            <div class="row">
-              <h3 class="grow clip">{file?.name ?? side?.file}</h3>
-              {file && <RemoveGuest host="adapter" name={file.name} />}
-            </div>
-            <Messages label="Sends" names={side?.sends ?? []} />
-            <Messages label="Receives" names={side?.receives ?? []} />
-          </section>
-        );
-      })}
+      <InterfaceCard side={ownSide} />
+      {services.map((file) => (
+        <InterfaceCard key={file.name} file={file} side={otherSides.find((side) => side.file === file.name)} />
+      ))}
       {!services.length && <ChooseGuests host="adapter" label="Choose the other service" isPrimary />}
       <label class="field" hidden={!services.length}>
         Message rules
@@ -98,7 +114,7 @@ export function AdapterPanel(): JSX.Element {
           spellcheck={false}
           placeholder={'a, b -> c;   # turn a and b into c\n-> c;        # make c\na -> ;       # drop a'}
           value={typed}
-          onInput={({ currentTarget }) => type(currentTarget.value)}
+          onInput={({ currentTarget }) => setRules(currentTarget.value)}
         />
       </label>
       <div hidden={!services.length || !typed}>
@@ -113,7 +129,7 @@ export function AdapterPanel(): JSX.Element {
         {!!job.value?.together.length && <Adapter result={job.value} />}
       </div>
       <div class="more" hidden={!services.length}>
-        <Terms />
+        <TermsForm />
       </div>
     </>
   );

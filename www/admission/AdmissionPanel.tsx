@@ -1,38 +1,45 @@
 /** The Admission panel: the open model is the baseline, and each added file asks to join it. */
 
+import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { array, string } from 'valibot';
-import type { Policy, RulingView } from '../../pkg/faultline';
-import { terms } from '../service/state';
-import { Terms } from '../service/Choices';
+import type { Policy, RulingView, Verdict } from '../../pkg/faultline';
+import { guests } from '../panels/guests';
+import { panel } from '../panels/state';
+import { TermsForm } from '../service/Choices';
+import { startTerms, terms } from '../service/state';
 import { createLane } from '../store/lane';
-import { kept } from '../store/parts';
+import { keepSignal } from '../store/parts';
 import { useJob } from '../store/useJob';
-import { activeRule, guests, panel } from '../store/view';
+import { activeRule } from '../store/view';
 import { JobStatus } from '../ui/JobStatus';
+import { toneOf } from '../ui/VerdictMark';
+import { namesAndContents } from '../worker/protocol';
 import './admission.css';
 import { Criteria, Messages, Warnings } from './Criteria';
-import { ChooseGuests, RemoveGuest, unzipped } from './Guests';
+import { ChooseGuests, RemoveGuest } from './Guests';
 
-const DECISIONS = {
-  holds: { word: 'Accepted', tone: 'good' },
-  violated: { word: 'Refused', tone: 'bad' },
-  unknown: { word: 'Undecided', tone: 'plain' },
-};
+const DECISIONS: Record<Verdict, string> = { holds: 'Accepted', violated: 'Refused', unknown: 'Undecided' };
 
-const [baselineLane, servicesLane] = [createLane(), createLane()];
+const baselineLane = createLane();
+const servicesLane = createLane();
 
-const reservedMessages = kept<string[]>('reserved', array(string()), []);
+/** The inputs of the baseline that only a new service sends. */
+const reservedMessages = signal<string[]>([]);
+
+export function start(): void {
+  startTerms();
+  keepSignal('reserved', reservedMessages, { shape: array(string()) });
+}
 
 function Ruling({ ruling }: { ruling: RulingView }): JSX.Element {
   const { file, error, verdict, criteria, shared, open, warnings } = ruling;
-  const { word, tone } = DECISIONS[verdict];
   return (
     <section class="card stack" aria-label={file}>
       <div class="row">
         <h3 class="grow clip">{file}</h3>
-        {!error && <span class={`badge ${tone}`}>{word}</span>}
+        {!error && <span class={`badge ${toneOf(verdict)}`}>{DECISIONS[verdict]}</span>}
         <RemoveGuest host="admission" name={file} />
       </div>
       {error && (
@@ -52,6 +59,8 @@ function Ruling({ ruling }: { ruling: RulingView }): JSX.Element {
 
 function Reserved(props: { inputs: string[]; reserved: string[]; onChange: (names: string[]) => void }): JSX.Element {
   const { inputs, reserved, onChange } = props;
+  const toggle = (toggled: string): void =>
+    onChange(inputs.filter((name) => (name === toggled ? !reserved.includes(name) : reserved.includes(name))));
   return (
     <details hidden={!inputs.length}>
       <summary>Messages that only a new service sends ({reserved.length})</summary>
@@ -59,11 +68,7 @@ function Reserved(props: { inputs: string[]; reserved: string[]; onChange: (name
         <p class="hint">Any other message can come at any time, unless the new service is one that sends it.</p>
         {inputs.map((name) => (
           <label class="row">
-            <input
-              type="checkbox"
-              checked={reserved.includes(name)}
-              onChange={() => onChange(inputs.filter((it) => reserved.includes(it) !== (it === name)))}
-            />
+            <input type="checkbox" checked={reserved.includes(name)} onChange={() => toggle(name)} />
             {name}
           </label>
         ))}
@@ -72,17 +77,19 @@ function Reserved(props: { inputs: string[]; reserved: string[]; onChange: (name
   );
 }
 
-export function AdmissionPanel(): JSX.Element {
+export function Panel(): JSX.Element {
   const reserved = reservedMessages.value;
-  const [files, rule] = [guests.value.admission, activeRule.value];
+  const files = guests.value.admission;
+  const rule = activeRule.value;
   const rules = rule ? [{ name: rule.title, text: rule.text }] : [];
   const policy: Policy = { rules, reserved, terms: terms.value };
   const baseline = useJob(baselineLane, (call) => call('baseline', policy), [rule, reserved]);
   const rulings = useJob(
     servicesLane,
-    files?.length ? (call) => call('admit', ...unzipped(files), policy) : undefined,
+    files?.length ? (call) => call('admit', ...namesAndContents(files), policy) : undefined,
     [rule, reserved, terms.value, files],
   );
+  // They stay while the baseline is checked again, since the user may be ticking them.
   const [inputs, setInputs] = useState<string[]>([]);
   if (baseline.value && baseline.value.inputs !== inputs) setInputs(baseline.value.inputs);
   return (
@@ -111,7 +118,7 @@ export function AdmissionPanel(): JSX.Element {
       <ChooseGuests host="admission" label="Add a service" isPrimary={!files?.length} />
       <div class="more">
         <Reserved inputs={inputs} reserved={reserved} onChange={(names) => (reservedMessages.value = names)} />
-        <Terms />
+        <TermsForm />
       </div>
     </>
   );

@@ -1,21 +1,12 @@
 import type { JSX } from 'preact';
 import type { CriterionView } from '../../pkg/faultline';
+import { firstIf } from '../base/lists';
+import { count } from '../base/text';
 import { showRun } from '../run/actions';
 import { withPhrases } from '../store/names';
 import { Icon } from '../ui/Icon';
-import { count, Sentence } from '../ui/Sentence';
+import { Hint, Sentence } from '../ui/Sentence';
 import { VerdictMark } from '../ui/VerdictMark';
-
-/** Each as what is asked, whatever the answer. */
-const TITLES: Record<string, string | undefined> = {
-  baseline: 'The baseline keeps its own rules',
-  controllable: 'A partner can work with it',
-  acyclic: 'No conversation with it goes on forever',
-  'no-false-nodes': 'Its guideline has no false nodes',
-  adaptable: 'The rules allow an adapter',
-  completes: 'Together they can always finish',
-  'messages-delivered': 'Every message is received',
-};
 
 interface EvidenceProps {
   criterion: CriterionView;
@@ -26,9 +17,7 @@ interface EvidenceProps {
 function Evidence({ criterion: { finding, run }, title, isExcerpt }: EvidenceProps): JSX.Element {
   return (
     <>
-      <p class="hint">
-        <Sentence text={finding.message} />
-      </p>
+      <Hint text={finding.message} />
       {run.length > 0 && (
         <details>
           <summary>The run, in {count(run.length, 'step')}</summary>
@@ -50,31 +39,30 @@ function Evidence({ criterion: { finding, run }, title, isExcerpt }: EvidencePro
   );
 }
 
-/** `isAlone` says that they are about the open model as the stepper runs it. */
-export function Criteria({
-  criteria,
-  isAlone,
-}: {
+interface CriteriaProps {
   criteria: readonly CriterionView[];
+  /** They are about the open model as the stepper runs it, without other services. */
   isAlone?: boolean;
-}): JSX.Element {
+}
+
+/** Those that do not hold come first. */
+export function Criteria({ criteria, isAlone }: CriteriaProps): JSX.Element {
+  const sorted = criteria.toSorted(firstIf(({ finding }) => finding.verdict !== 'holds'));
   return (
     <ul class="list checks criteria">
-      {criteria
-        .toSorted((a, b) => Number(a.finding.verdict === 'holds') - Number(b.finding.verdict === 'holds'))
-        .map((criterion) => {
-          const { name, finding } = criterion;
-          const title = TITLES[name] ?? withPhrases(name.replace(/^rule: /, ''));
-          return (
-            <li key={name} data-check={name} data-verdict={finding.verdict} title={finding.message}>
-              <VerdictMark verdict={finding.verdict} />
-              <div class="grow">
-                <Sentence text={title} />
-                {finding.verdict !== 'holds' && <Evidence criterion={criterion} title={title} isExcerpt={!isAlone} />}
-              </div>
-            </li>
-          );
-        })}
+      {sorted.map((criterion) => {
+        const { name, finding } = criterion;
+        const title = withPhrases(criterion.title);
+        return (
+          <li key={name} data-check={name} data-verdict={finding.verdict} title={finding.message}>
+            <VerdictMark verdict={finding.verdict} />
+            <div class="grow">
+              <Sentence text={title} />
+              {finding.verdict !== 'holds' && <Evidence criterion={criterion} title={title} isExcerpt={!isAlone} />}
+            </div>
+          </li>
+        );
+      })}
     </ul>
   );
 }

@@ -1,10 +1,23 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Span } from '../../pkg/faultline';
-import { panel } from '../store/view';
+import { panel } from '../panels/state';
+import { covers } from './spans';
 
 /** A longer text is shown in parts of this many lines. */
 const PART = 2000;
+
+/** A line below this share of the window counts as out of view, and is scrolled to the second share. */
+const LOWEST_IN_VIEW = 0.8;
+const SCROLLED_TO = 0.25;
+
+function scrollToLine(frame: HTMLElement, line: number): void {
+  const element = frame.querySelector<HTMLElement>(`[data-line="${line}"]`);
+  if (!element) return;
+  const offset = element.offsetTop - frame.scrollTop;
+  const isInView = offset >= 0 && offset <= frame.clientHeight * LOWEST_IN_VIEW;
+  if (!isInView) frame.scrollTop += offset - frame.clientHeight * SCROLLED_TO;
+}
 
 interface ListingProps {
   label: string;
@@ -23,9 +36,7 @@ export function Listing({ label, text, marks = {}, focus, onPick }: ListingProps
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => focus && setStart(Math.floor((focus.first - 1) / PART) * PART), [focus]);
   useLayoutEffect(() => {
-    const [frame, first] = [box.current, box.current?.querySelector<HTMLElement>(`[data-line="${focus?.first}"]`)];
-    const offset = frame && first ? first.offsetTop - frame.scrollTop : 0;
-    if (frame && (offset < 0 || offset > frame.clientHeight * 0.8)) frame.scrollTop += offset - frame.clientHeight / 4;
+    if (box.current && focus) scrollToLine(box.current, focus.first);
   }, [focus, start, panel.value]);
 
   const turn = (to: number, name: string): JSX.Element | false =>
@@ -40,10 +51,9 @@ export function Listing({ label, text, marks = {}, focus, onPick }: ListingProps
       {turn(start - PART, 'Earlier lines')}
       {lines.slice(start, start + PART).map((line, index) => {
         const number = start + index + 1;
-        const covers = ({ first, last }: Span): boolean => first <= number && number <= last;
-        const classes = Object.entries(marks).flatMap(([name, spans]) => (spans.some(covers) ? name : []));
+        const names = Object.keys(marks).filter((name) => marks[name]?.some((span) => covers(span, number)));
         return (
-          <div data-line={number} class={classes.join(' ')} onClick={() => onPick?.(number)}>
+          <div data-line={number} class={names.join(' ')} onClick={() => onPick?.(number)}>
             {line}
           </div>
         );

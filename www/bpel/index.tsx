@@ -2,17 +2,20 @@
 
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Origins } from '../../pkg/faultline';
+import type { Origins, Span } from '../../pkg/faultline';
+import { panel } from '../panels/state';
 import { download } from '../store/download';
 import { createLane } from '../store/lane';
-import { baseName, model } from '../store/model';
+import { model } from '../store/model';
+import { baseName } from '../store/names';
 import { useJob } from '../store/useJob';
-import { panel, selected } from '../store/view';
+import { selected } from '../store/view';
 import { JobStatus } from '../ui/JobStatus';
 import type { Call } from '../worker/connection';
 import { Listing } from './Listing';
 import { useSourceMarks } from './marks';
 import './source.css';
+import { elementAt } from './spans';
 
 const lane = createLane();
 const translating = createLane();
@@ -61,25 +64,20 @@ function Translated({ translation }: { translation: Translation }): JSX.Element 
   );
 }
 
-/** The element that stands for the fewest lines around this one. Among equals, the first. */
-function elementAt({ elements }: Origins, file: number, line: number): string | undefined {
-  const around = elements.filter(([, span]) => span.file === file && span.first <= line && line <= span.last);
-  return around.toSorted(([, a], [, b]) => a.last - a.first - (b.last - b.first))[0]?.[0];
-}
-
 function Source({ origins }: { origins: Origins }): JSX.Element {
   const [file, setFile] = useState(0);
   const { marks, focus } = useSourceMarks(origins);
   useEffect(() => focus && setFile(focus.file), [focus]);
-  const inFile = Object.entries(marks).map(([name, spans]) => [name, spans.filter((it) => it.file === file)] as const);
+  const isInFile = (span: Span): boolean => span.file === file;
+  const inFile = Object.entries(marks).map(([name, spans]) => [name, spans.filter(isInFile)] as const);
   const { files = [], texts = [] } = model.value ?? {};
-  const isDrawn = origins.elements.some(([, it]) => it.file === file);
+  const isDrawn = origins.elements.some(([, span]) => isInFile(span));
   return (
     <>
       {origins.missing.length > 0 && (
         <p class="callout warn">
           Not opened: {origins.missing.join(', ')}. The control flow is checked without{' '}
-          {origins.missing[1] ? 'them' : 'it'}. Drop all files together to include what they define.
+          {origins.missing.length > 1 ? 'them' : 'it'}. Drop all files together to include what they define.
         </p>
       )}
       {files.length > 1 && (
@@ -107,7 +105,7 @@ function Source({ origins }: { origins: Origins }): JSX.Element {
   );
 }
 
-export function SourcePanel(): JSX.Element {
+export function Panel(): JSX.Element {
   const [view, setView] = useState('Text');
   const origins = useJob(lane, (call) => call('origins'), []);
   const translation = TRANSLATIONS[view];

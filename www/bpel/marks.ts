@@ -2,11 +2,11 @@
 
 import { useMemo, useRef } from 'preact/hooks';
 import type { Origins, Span } from '../../pkg/faultline';
-import { marked } from '../problems/findings';
-import { fault, run } from '../run/state';
+import { markedProblems } from '../problems/state';
+import { reachedOrigin, run } from '../run/state';
 import { selected } from '../store/view';
 
-export interface SourceMarks {
+interface SourceMarks {
   readonly marks: Record<'marked' | 'current' | 'faulty', Span[]>;
   /** Whichever of them has moved last. */
   readonly focus: Span | undefined;
@@ -15,8 +15,9 @@ export interface SourceMarks {
 /** What is at fault: where a counterexample or a stuck run ends, and before any step, every problem. */
 function culprits(): readonly string[] {
   const current = run.value;
-  if (!current?.position && !fault.value) return marked.value.flatMap(({ finding }) => finding.elements);
-  return (fault.value ?? current?.view.end)?.elements ?? [];
+  if (!current?.position && !reachedOrigin.value)
+    return markedProblems.value.flatMap(({ finding }) => finding.elements);
+  return (reachedOrigin.value ?? current?.view.end)?.elements ?? [];
 }
 
 export function useSourceMarks({ elements }: Origins): SourceMarks {

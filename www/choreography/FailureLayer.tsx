@@ -1,36 +1,35 @@
 /** A failing run on the diagram: its messages are numbered, and what the sender should have awaited is marked. */
 
-import type { Element } from 'bpmn-js/lib/model/Types';
 import { createPortal, type JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
-import type { ExchangeRow, PeerFinding } from '../../pkg/faultline';
+import { groupBy } from '../base/lists';
 import type { Diagram } from '../diagram/diagram';
-import { useMarks } from '../diagram/marks';
+import { useMark } from '../diagram/marks';
 import { Pin, PinLayer } from '../diagram/Pins';
+import type { Failure } from './state';
 
 /** A task in a loop shows only its last rounds. */
 const MOST_NUMBERS = 4;
 
-export function FailureLayer({ diagram, failure }: { diagram: Diagram; failure: PeerFinding }): JSX.Element {
+export function FailureLayer({ diagram, failure }: { diagram: Diagram; failure: Failure }): JSX.Element {
   const { finding, chart } = failure;
-  const marks = useMemo(() => {
-    const shapes = finding.elements.flatMap((id) => diagram.locate(id)?.id ?? []);
-    return new Map(shapes.map((id, index) => [id, index ? 'peer-cause' : 'peer-fault'] as const).reverse());
-  }, [finding, diagram.shown.value]);
-  useMarks(diagram, marks);
+  const [culprit, ...causes] = diagram.locateIds(finding.elements);
+  useMark(diagram, [culprit], 'peer-fault');
+  useMark(
+    diagram,
+    causes.filter((id) => id !== culprit),
+    'peer-cause',
+  );
 
-  const pins = new Map<Element, [number, ExchangeRow][]>();
-  for (const [index, row] of (chart?.rows ?? []).filter(({ sends }) => sends).entries()) {
-    const shape = diagram.locate(row.task);
-    if (shape) pins.set(shape, [...(pins.get(shape) ?? []), [index + 1, row]]);
-  }
+  const sendings = (chart?.rows ?? []).filter(({ sends }) => sends);
+  const numbered = sendings.map((row, index) => ({ ...row, number: index + 1 }));
+  const pins = groupBy(numbered, ({ task }) => diagram.locate(task));
   return createPortal(
     <>
       <div class="mutes" />
       <PinLayer diagram={diagram}>
         {Array.from(pins, ([shape, sent]) => (
           <Pin element={shape} corner="top-right">
-            {sent.slice(-MOST_NUMBERS).map(([number, { message, allowed, task }]) => (
+            {sent.slice(-MOST_NUMBERS).map(({ number, message, allowed, task }) => (
               <span
                 class={`problem-number ${allowed ? 'info' : 'bad'}`}
                 data-at={task}

@@ -2,117 +2,132 @@
 
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { ExchangeRow, Exchange } from '../../pkg/faultline';
-import '../chart/chart.css';
-import { columnToFit, Heads, ON_SCREEN, SIZE, x } from '../chart/Drawing';
-import { reveal } from '../diagram/diagram';
-import { hovered } from '../run/RunLayer';
+import type { PeerChart, PeerChartRow } from '../../pkg/faultline';
+import { shortened } from '../base/text';
+import { columnToFit, lifelineX } from '../chart/layout';
+import { SequenceChart } from '../chart/SequenceChart';
+import { Arrow, type Columns, haloOn, ON_SCREEN, TO_BASELINE } from '../chart/shapes';
+import { classes } from '../ui/classes';
 import { Sentence } from '../ui/Sentence';
-import { scaleToFit, useWidth } from '../ui/useWidth';
+import { useWidth } from '../ui/useWidth';
+import { scaleToFit } from '../ui/zoom';
 
 /** A sending needs room for its name above the arrow. */
-const ROW = { sent: 34, taken: 22 };
-/** A mailbox stands left of its lifeline. */
-const BOX = { width: 104, height: 18, gap: 16, letters: 17 };
+const ROW_HEIGHT = { sent: 34, taken: 22 };
+/** A mailbox stands `gap` to the left of its lifeline. */
+const MAILBOX = { width: 104, height: 18, gap: 16 };
+/** How many characters each kind of text may have. */
+const LETTERS = { mailbox: 17, sent: 28, taken: 22 };
+const ARROW_HEAD = 7;
+/** Between a lifeline and the name beside it. */
+const TEXT_GAP = 6;
 
-const shortened = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+interface PlacedRow {
+  readonly row: PeerChartRow;
+  readonly y: number;
+  /** How many messages are sent up to and in this row. */
+  readonly number: number;
+}
 
-function Arrow({ from, to, y }: { from: number; to: number; y: number }): JSX.Element {
+function placeRows(rows: readonly PeerChartRow[]): PlacedRow[] {
+  let y = 0;
+  let number = 0;
+  return rows.map((row) => {
+    y += row.sends ? ROW_HEIGHT.sent : ROW_HEIGHT.taken;
+    if (row.sends) number++;
+    return { row, y, number };
+  });
+}
+
+function StraightArrow({ from, to, y }: { from: number; to: number; y: number }): JSX.Element {
   const line = from === to ? `M${from} ${y - 6}h18v6h-12` : `M${from} ${y}H${to}`;
-  return (
-    <>
-      <path class="line" d={line} />
-      <path d={`M${to} ${y}l${from < to ? -7 : 7} -4v8z`} />
-    </>
-  );
+  return <Arrow line={line} tip={{ x: to, y }} back={from < to ? -ARROW_HEAD : ARROW_HEAD} color="var(--ink)" />;
 }
 
-interface RowProps {
-  row: ExchangeRow;
-  y: number;
-  number: number;
-  peers: string[];
-  column: number;
-}
-
-function Row({ row, y, number, peers, column }: RowProps): JSX.Element {
-  const { message, sender, receiver, sends, takes, mailbox } = row;
-  const [from, to] = [x({ column }, sender), x({ column }, receiver)];
-  const [left, right] = [to - BOX.gap - BOX.width, to - BOX.gap];
-  const deed = sends
-    ? `${peers[sender]} sends ${message} to ${peers[receiver]}`
-    : `${peers[receiver]} takes ${message}`;
-  const isLeftward = to < from;
+function Mailbox({ messages, left, y }: { messages: readonly string[]; left: number; y: number }): JSX.Element {
+  const { width, height } = MAILBOX;
   return (
-    <g
-      class={sends ? (row.allowed ? 'sent' : 'sent forbidden') : 'taken'}
-      data-element={row.task}
-      onClick={() => reveal([row.task])}
-      onPointerEnter={() => (hovered.value = row.task)}
-      onPointerLeave={() => (hovered.value = undefined)}
-    >
-      <title>{sends && takes ? deed : `${deed}. Its mailbox then holds: ${mailbox.join(', ') || 'nothing'}`}</title>
-      <Arrow from={sends ? from : right} to={takes ? to : isLeftward ? right : left} y={y} />
-      {!(sends && takes) && (
-        <g class={mailbox.length ? 'mailbox' : 'mailbox empty'}>
-          <rect x={left} y={y - BOX.height / 2} width={BOX.width} height={BOX.height} rx={4} />
-          <text x={left + BOX.width / 2} y={y + 4} text-anchor="middle">
-            {shortened(mailbox.join(', '), BOX.letters) || 'empty'}
-          </text>
-        </g>
-      )}
-      <text
-        x={sends ? from + (isLeftward ? -6 : 6) : to + 6}
-        y={sends ? y - (takes ? 6 : 11) : y + 4}
-        text-anchor={sends && isLeftward ? 'end' : 'start'}
-      >
-        {sends ? `${number}. ${shortened(message, 28)}` : `takes ${shortened(message, 22)}`}
+    <g class={messages.length ? 'mailbox' : 'mailbox empty'}>
+      <rect x={left} y={y - height / 2} width={width} height={height} rx={4} />
+      <text x={left + width / 2} y={y + TO_BASELINE} text-anchor="middle">
+        {shortened(messages.join(', '), LETTERS.mailbox) || 'empty'}
       </text>
     </g>
   );
 }
 
-export function MailChart({ chart: { peers, rows }, message }: { chart: Exchange; message: string }): JSX.Element {
+/** Without mailboxes, one row both sends and takes its message. */
+function tooltipOf(
+  { message, sender, receiver, sends, takes, mailbox }: PeerChartRow,
+  peers: readonly string[],
+): string {
+  const deed = sends
+    ? `${peers[sender]} sends ${message} to ${peers[receiver]}`
+    : `${peers[receiver]} takes ${message}`;
+  return sends && takes ? deed : `${deed}. Its mailbox then holds: ${mailbox.join(', ') || 'nothing'}`;
+}
+
+function Row({ row, y, number, lifelines, column }: PlacedRow & Columns): JSX.Element {
+  const { message, sends, takes } = row;
+  const sender = lifelineX(row.sender, column);
+  const receiver = lifelineX(row.receiver, column);
+  const boxRight = receiver - MAILBOX.gap;
+  const boxLeft = boxRight - MAILBOX.width;
+  const isLeftward = receiver < sender;
+  const nearSideOfBox = isLeftward ? boxRight : boxLeft;
+  return (
+    <g class={classes({ sent: sends, taken: !sends, forbidden: sends && !row.allowed })} data-element={row.task}>
+      <title>{tooltipOf(row, lifelines)}</title>
+      <StraightArrow from={sends ? sender : boxRight} to={takes ? receiver : nearSideOfBox} y={y} />
+      {!(sends && takes) && <Mailbox messages={row.mailbox} left={boxLeft} y={y} />}
+      {sends ? (
+        <text
+          x={sender + (isLeftward ? -TEXT_GAP : TEXT_GAP)}
+          y={y - (takes ? TEXT_GAP : MAILBOX.height / 2 + 2)}
+          text-anchor={isLeftward ? 'end' : 'start'}
+          {...haloOn(ON_SCREEN)}
+        >
+          {`${number}. ${shortened(message, LETTERS.sent)}`}
+        </text>
+      ) : (
+        <text x={receiver + TEXT_GAP} y={y + TO_BASELINE} {...haloOn(ON_SCREEN)}>
+          {`takes ${shortened(message, LETTERS.taken)}`}
+        </text>
+      )}
+    </g>
+  );
+}
+
+export function MailChart({ chart: { peers, rows }, message }: { chart: PeerChart; message: string }): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   const room = useWidth(scroller);
-  const column = columnToFit(room - BOX.width / 2, peers.length, BOX.width + 2 * BOX.gap);
-  let [number, bottom] = [0, 0];
-  const placed = rows.map((row) => ({
-    row,
-    number: (number += Number(row.sends)),
-    y: (bottom += row.sends ? ROW.sent : ROW.taken),
-  }));
+  const column = columnToFit(room - MAILBOX.width / 2, peers.length, MAILBOX.width + 2 * MAILBOX.gap);
   // The first mailbox reaches out of its column.
-  const margin = BOX.width + 1.5 * BOX.gap - column / 2;
-  const [width, height] = [peers.length * column + margin, bottom + ROW.taken];
-  const scale = scaleToFit(room, width);
+  const margin = MAILBOX.width + 1.5 * MAILBOX.gap - column / 2;
+  const scale = scaleToFit(room, peers.length * column + margin);
+  const placed = placeRows(rows);
   // The fault is at the end.
   useLayoutEffect(() => {
-    const left = (x({ column }, rows.at(-1)?.sender ?? 0) + margin) * scale - room / 2;
+    const left = (lifelineX(rows.at(-1)?.sender ?? 0, column) + margin) * scale - room / 2;
     scroller.current?.scrollTo(left, scroller.current.scrollHeight);
   }, [rows, scale]);
-  const frame = (tall: number): object => ({
-    viewBox: `${-margin} 0 ${width} ${tall}`,
-    style: { width: width * scale },
-  });
   return (
     <div class="below mail-chart">
       <p class="view-bar">
         <Sentence text={message} />
       </p>
-      <div ref={scroller} class="chart" tabIndex={0}>
-        <svg class="heads" {...frame(SIZE.head)}>
-          <Heads chart={{ lifelines: peers, rows: [], arrows: [], column }} palette={ON_SCREEN} />
-        </svg>
-        <svg {...frame(height)}>
-          {peers.map((_, peer) => (
-            <path d={`M${x({ column }, peer)} 0V${height}`} stroke={ON_SCREEN.line} />
-          ))}
-          {placed.map((place) => (
-            <Row {...place} peers={peers} column={column} />
-          ))}
-        </svg>
-      </div>
+      <SequenceChart
+        scroller={scroller}
+        lifelines={peers}
+        column={column}
+        scale={scale}
+        margin={margin}
+        height={(placed.at(-1)?.y ?? 0) + ROW_HEIGHT.taken}
+      >
+        {placed.map((place) => (
+          <Row {...place} lifelines={peers} column={column} />
+        ))}
+      </SequenceChart>
     </div>
   );
 }

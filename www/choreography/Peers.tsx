@@ -3,25 +3,32 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Projection } from '../../pkg/faultline';
+import { count } from '../base/text';
 import { chooseOther } from '../compare/state';
 import { MarkedDiagram } from '../diagram/MarkedDiagram';
+import { useReopening } from '../store/aside';
 import { openDetour } from '../store/detour';
+import { fileFromText } from '../store/files';
 import { createLane } from '../store/lane';
-import { baseName, fileFromText, model } from '../store/model';
+import { model } from '../store/model';
+import { baseName } from '../store/names';
 import { useJob } from '../store/useJob';
-import { useReopening } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
 import { save, saveBpmn } from '../ui/save';
-import { count } from '../ui/Sentence';
 import { showBelow } from './state';
 
-const [drawer, writer] = [createLane(), createLane()];
+const drawer = createLane();
+const writer = createLane();
 
-/** `title` tells the choreography from the others of its file. */
+const fileNameOf = (title: string | undefined, what: string): string =>
+  [baseName(), title, what].filter(Boolean).join('-');
+
+/** `title` tells the choreography from the others of its file, if there are any. */
 function Collaboration({ id, title }: { id: string; title: string | undefined }): JSX.Element {
   const job = useJob(drawer, (call) => call('peers', { choreography: id }), [id]);
-  const [xml, name] = [job.value, [baseName(), title, 'peers'].filter(Boolean).join('-')];
+  const xml = job.value;
+  const name = fileNameOf(title, 'peers');
   const texts = useMemo(() => (xml ? [xml] : []), [xml]);
   if (!xml) {
     return (
@@ -59,19 +66,17 @@ function Collaboration({ id, title }: { id: string; title: string | undefined })
   );
 }
 
-export function showPeers({ id, title }: Projection, isOnlyOne: boolean): void {
-  showBelow('peers', <Collaboration id={id} title={isOnlyOne ? undefined : title} />, id);
+export function showPeers(id: string, title: string | undefined): void {
+  showBelow('peers', <Collaboration id={id} title={title} />, id);
 }
 
 export function Peers({ projection, isOnlyOne }: { projection: Projection; isOnlyOne: boolean }): JSX.Element {
   const { id, title, peers } = projection;
-  const asked = { choreography: id };
+  const distinction = isOnlyOne ? undefined : title;
+  // Without a peer, it saves the whole choreography.
   const saveAut = (peer?: string): void =>
-    save(
-      `${baseName()}-${isOnlyOne ? '' : `${title}-`}${peer ?? 'minimal'}.aut`,
-      writer.call('minimalAut', asked, peer),
-    );
-  const show = (): void => showPeers(projection, isOnlyOne);
+    save(`${fileNameOf(distinction, peer ?? 'minimal')}.aut`, writer.call('minimalAut', { choreography: id }, peer));
+  const show = (): void => showPeers(id, distinction);
   useReopening(`peers ${id}`, show);
   if (!peers.length)
     return <p class="hint">No message is sent in {isOnlyOne ? 'this choreography' : title}, so there are no peers.</p>;
@@ -113,7 +118,6 @@ export function Peers({ projection, isOnlyOne }: { projection: Projection; isOnl
         ))}
       </ul>
       <div class="row">
-        {' '}
         <button
           type="button"
           class="small"

@@ -1,28 +1,29 @@
 /** The messages that would make the choreography realizable, or the choice that forbids any. */
 
 import type { JSX } from 'preact';
-import type { AddedMessage, NoRepair, PeerFinding } from '../../pkg/faultline';
-import { reveal } from '../diagram/diagram';
+import type { NoRepair, PeerRepair } from '../../pkg/faultline';
+import { count } from '../base/text';
+import { zoomTo } from '../diagram/main';
 import { MarkedDiagram } from '../diagram/MarkedDiagram';
 import { complain } from '../store/alerts';
+import { useReopening } from '../store/aside';
 import { edit } from '../store/edits';
 import { createLane } from '../store/lane';
-import { baseName } from '../store/model';
+import { baseName } from '../store/names';
 import { useJob } from '../store/useJob';
-import { useReopening } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
 import { saveBpmn } from '../ui/save';
-import { count, Sentence } from '../ui/Sentence';
-import { explained, setting, showBelow } from './state';
+import { Sentence } from '../ui/Sentence';
+import { explainedFailure, setting, showBelow } from './state';
 
 const lane = createLane();
 
 function Refused({ failure: { message, elements } }: { failure: NoRepair }): JSX.Element {
   const show = (): void => {
     const finding = { verdict: 'violated', message, elements, run: undefined } as const;
-    explained.value = { name: 'repair', finding, allSizes: undefined, chart: undefined };
-    reveal(elements, true);
+    explainedFailure.value = { finding, chart: undefined };
+    zoomTo(elements);
   };
   return (
     <section class="callout stack warn" aria-label="Repair">
@@ -39,24 +40,17 @@ function Refused({ failure: { message, elements } }: { failure: NoRepair }): JSX
   );
 }
 
-function Mended({
-  additions,
-  xml,
-  checks,
-}: {
-  additions: AddedMessage[];
-  xml: string;
-  checks: PeerFinding[];
-}): JSX.Element {
+function Mended({ additions, xml, checks }: Extract<PeerRepair, { xml: string }>): JSX.Element {
   const apply = (): void => void edit(() => xml).catch(complain);
-  const preview = (): void =>
-    showBelow(
-      'repair',
+  const preview = (): void => {
+    const content = (
       <div class="below">
         <p class="view-bar hint">The added messages are green.</p>
         <MarkedDiagram texts={[xml]} ids={additions.map(({ task }) => task)} mark="peer-added" />
-      </div>,
+      </div>
     );
+    showBelow('repair', content);
+  };
   useReopening('repair', preview);
   const isClean = checks.every(({ finding }) => finding.verdict === 'holds');
   const reach = checks.some(({ allSizes }) => allSizes === false)

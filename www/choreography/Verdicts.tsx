@@ -1,22 +1,22 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { PeerFinding } from '../../pkg/faultline';
-import { reveal } from '../diagram/diagram';
+import { groupBy } from '../base/lists';
+import { reveal } from '../diagram/main';
 import { showRun } from '../run/actions';
-import { useReopening } from '../store/view';
+import { useReopening } from '../store/aside';
 import { Icon } from '../ui/Icon';
-import { Sentence } from '../ui/Sentence';
+import { Hint, Sentence } from '../ui/Sentence';
 import { VerdictMark } from '../ui/VerdictMark';
 import { MailChart } from './MailChart';
-import { explained, setting, showBelow } from './state';
-import { titleOf } from './titles';
+import { explainedFailure, setting, showBelow } from './state';
 
 function Heading({ check, children }: { check: PeerFinding; children?: ComponentChildren }): JSX.Element {
-  const { name, finding } = check;
+  const { name, title, finding } = check;
   return (
     <div class="peer-check" data-check={name} data-verdict={finding.verdict} title={finding.message}>
       <VerdictMark verdict={finding.verdict} />
       <div class="grow">
-        {finding.verdict === 'violated' ? <h3>{titleOf(check)}</h3> : titleOf(check)}
+        {finding.verdict === 'violated' ? <h3>{title}</h3> : title}
         {children}
       </div>
     </div>
@@ -24,10 +24,11 @@ function Heading({ check, children }: { check: PeerFinding; children?: Component
 }
 
 /** Checks that fail in the same way share a card, which shows the last one's run. */
-function Failure({ checks, shown }: { checks: readonly PeerFinding[]; shown: PeerFinding }): JSX.Element {
+function FailureCard({ checks }: { checks: readonly PeerFinding[] }): JSX.Element {
+  const shown = checks.at(-1) as PeerFinding;
   const { finding, chart } = shown;
   const show = (): void => {
-    explained.value = shown;
+    explainedFailure.value = shown;
     if (chart) showBelow('chart', <MailChart key={shown} chart={chart} message={finding.message} />, shown.name);
     reveal(finding.elements);
   };
@@ -49,7 +50,7 @@ function Failure({ checks, shown }: { checks: readonly PeerFinding[]; shown: Pee
             type="button"
             class="quiet"
             title="Step through the choreography, as far as it allows this run"
-            onClick={() => showRun(finding, titleOf(shown))}
+            onClick={() => showRun(finding, shown.title)}
           >
             Step through it
           </button>
@@ -59,72 +60,72 @@ function Failure({ checks, shown }: { checks: readonly PeerFinding[]; shown: Pee
   );
 }
 
+function FailureCards({ groups }: { groups: readonly PeerFinding[][] }): JSX.Element | null {
+  if (!groups.length) return null;
+  return (
+    <ul class="list problems">
+      {groups.map((checks) => (
+        <FailureCard checks={checks} />
+      ))}
+    </ul>
+  );
+}
+
 function Headline({ checks }: { checks: readonly PeerFinding[] }): JSX.Element {
   const verdicts = checks.map(({ finding }) => finding.verdict);
   if (verdicts.includes('violated')) return <h2>On their own, the participants can go wrong</h2>;
-  const isSure = !verdicts.includes('unknown');
+  if (verdicts.includes('unknown')) {
+    return (
+      <div class="callout plain">
+        <h2>No full answer</h2>
+        <p>No fault was found, but not everything could be checked.</p>
+      </div>
+    );
+  }
   const { bound, notion } = setting.value;
-  const claim =
-    notion === 'no-less' ? 'The participants can do all that is drawn' : 'The participants keep to the choreography';
   return (
-    <div class={`callout ${isSure ? 'good' : 'plain'}`}>
-      <h2>{isSure ? claim : 'No full answer'}</h2>
+    <div class="callout good">
+      <h2>
+        {notion === 'no-less'
+          ? 'The participants can do all that is drawn'
+          : 'The participants keep to the choreography'}
+      </h2>
       <p>
-        {!isSure
-          ? 'No fault was found, but not everything could be checked.'
-          : checks.some(({ allSizes }) => allSizes === false)
-            ? `This was checked only up to mailbox size ${bound}, because a full mailbox held a sender back.`
-            : 'Each needs to know only its own messages. This holds for all mailbox sizes.'}
+        {checks.some(({ allSizes }) => allSizes === false)
+          ? `This was checked only up to mailbox size ${bound}, because a full mailbox held a sender back.`
+          : 'Each needs to know only its own messages. This holds for all mailbox sizes.'}
       </p>
     </div>
   );
 }
 
+const isViolated = ({ finding }: PeerFinding): boolean => finding.verdict === 'violated';
+
+const isOfRealizability = (checks: readonly PeerFinding[]): boolean =>
+  checks.some(({ name }) => name === 'sync' || name === 'async');
+
 /** The children come right after the failures of realizability itself. */
-export function Verdicts({
-  checks,
-  children,
-}: {
-  checks: readonly PeerFinding[];
-  children: ComponentChildren;
-}): JSX.Element {
-  const failures = new Map<string, PeerFinding[]>();
-  const rest = checks.filter(({ finding }) => finding.verdict !== 'violated');
-  for (const check of checks.filter((check) => !rest.includes(check)))
-    failures.set(check.finding.message, [...(failures.get(check.finding.message) ?? []), check]);
-  const cards = (areFirst: boolean): JSX.Element | false => {
-    const groups = [...failures.values()].filter(
-      (alike) => alike.some(({ name }) => /^a?sync$/.test(name)) === areFirst,
-    );
-    return (
-      groups.length > 0 && (
-        <ul class="list problems">
-          {groups.map((alike) => alike.slice(-1).map((shown) => <Failure checks={alike} shown={shown} />))}
-        </ul>
-      )
-    );
-  };
+export function Verdicts(props: { checks: readonly PeerFinding[]; children: ComponentChildren }): JSX.Element {
+  const { checks, children } = props;
+  const failures = [...groupBy(checks.filter(isViolated), ({ finding }) => finding.message).values()];
+  const others = checks.filter((check) => !isViolated(check));
   return (
     <>
       <div aria-live="polite">
         <Headline checks={checks} />
       </div>
-      {cards(true)}
+      <FailureCards groups={failures.filter(isOfRealizability)} />
       {children}
-      {cards(false)}
-      <div class="list checks" hidden={!rest.length}>
-        {rest.map((check) => (
+      <FailureCards groups={failures.filter((group) => !isOfRealizability(group))} />
+      <div class="list checks" hidden={!others.length}>
+        {others.map((check) => (
           <Heading check={check}>
             {check.allSizes !== undefined && (
               <p class="hint">
                 {check.allSizes ? 'For all mailbox sizes' : `Only up to mailbox size ${setting.value.bound}`}
               </p>
             )}
-            {check.finding.verdict === 'unknown' && (
-              <p class="hint">
-                <Sentence text={check.finding.message} />
-              </p>
-            )}
+            {check.finding.verdict === 'unknown' && <Hint text={check.finding.message} />}
           </Heading>
         ))}
       </div>

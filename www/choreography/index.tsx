@@ -2,35 +2,41 @@
 
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Notion, Projection } from '../../pkg/faultline';
-import { mainDiagram } from '../diagram/diagram';
-import { useCount } from '../store/counts';
+import type { Projection, TraceRelation } from '../../pkg/faultline';
+import { startComparing } from '../compare/state';
+import { mainDiagram } from '../diagram/main';
+import { panel, useFailureCount } from '../panels/state';
 import { createLane } from '../store/lane';
 import { model } from '../store/model';
+import { keepSignal } from '../store/parts';
 import { useJob } from '../store/useJob';
-import { panel } from '../store/view';
 import { Assumptions } from '../ui/Assumptions';
 import { JobStatus } from '../ui/JobStatus';
+import { NumberField } from '../ui/NumberField';
 import './choreography.css';
 import { FailureLayer } from './FailureLayer';
 import { Peers, showPeers } from './Peers';
 import { Repair } from './Repair';
-import { closeView, explained, isOpen, setting } from './state';
+import { closeView, explainedFailure, isViewOpen, SETTING, setting } from './state';
 import { Verdicts } from './Verdicts';
 
-const [checker, projector] = [createLane(), createLane()];
+const checker = createLane();
+const projector = createLane();
 
-const NOTIONS: Record<Notion, string> = {
+const LARGEST_MAILBOX = 100;
+
+const NOTIONS: Record<TraceRelation, string> = {
   same: 'Exactly what is drawn',
   'no-more': 'No more than is drawn',
   'no-less': 'No less than is drawn',
 };
 
-function Choice({ projections }: { projections: readonly Projection[] }): JSX.Element {
+/** Chooses among the choreographies of a file. */
+function ChoreographyChoice({ projections }: { projections: readonly Projection[] }): JSX.Element {
   const diagram = mainDiagram.value;
   const followWithPeers = (id: string | undefined): void => {
-    const projection = projections.find((it) => it.id === id);
-    if (projection && isOpen('peers')) showPeers(projection, false);
+    const projection = projections.find((other) => other.id === id);
+    if (projection && isViewOpen('peers')) showPeers(projection.id, projection.title);
   };
   const choose = (id: string): void => {
     setting.value = { ...setting.peek(), choreography: id || undefined };
@@ -70,22 +76,21 @@ function Settings(): JSX.Element {
     <div class="stack peer-settings">
       <label class="row">
         <span class="grow">Mailbox size</span>
-        <input
-          type="number"
+        <NumberField
           required
           min={1}
-          max={100}
+          max={LARGEST_MAILBOX}
           value={current.bound}
-          onChange={({ currentTarget: input }) => {
-            if (input.reportValidity()) setting.value = { ...current, bound: input.valueAsNumber };
-          }}
+          onChange={(bound) => (setting.value = { ...current, bound })}
         />
       </label>
       <label class="row">
         <span class="grow">They must send</span>
         <select
           value={current.notion}
-          onChange={({ currentTarget }) => (setting.value = { ...current, notion: currentTarget.value as Notion })}
+          onChange={({ currentTarget }) =>
+            (setting.value = { ...current, notion: currentTarget.value as TraceRelation })
+          }
         >
           {Object.entries(NOTIONS).map(([notion, title]) => (
             <option value={notion}>{title}</option>
@@ -96,22 +101,28 @@ function Settings(): JSX.Element {
   );
 }
 
-export function PeersPanel(): JSX.Element {
-  const [asked, diagram] = [setting.value, mainDiagram.value];
+export function start(): void {
+  keepSignal('peers', setting, { shape: SETTING });
+  startComparing();
+}
+
+export function Panel(): JSX.Element {
+  const asked = setting.value;
+  const diagram = mainDiagram.value;
   const job = useJob(checker, (call) => call('realize', asked), [asked]);
   const projecting = useJob(projector, (call) => call('projections'), []);
   const projections = projecting.value ?? [];
   const failures = job.value?.filter(({ finding }) => finding.verdict === 'violated') ?? [];
-  useCount('peers', failures.length);
+  useFailureCount('peers', failures.length);
   useLayoutEffect(() => {
-    explained.value = failures[0];
+    explainedFailure.value = failures[0];
     closeView('chart');
     closeView('repair');
   }, [job.value]);
 
   return (
     <>
-      {projections.length > 1 && <Choice projections={projections} />}
+      {projections.length > 1 && <ChoreographyChoice projections={projections} />}
       <JobStatus doing="Checking the peers" job={job} />
       {job.value && (
         <Verdicts checks={job.value}>{failures.some(({ name }) => name === 'async') && <Repair />}</Verdicts>
@@ -124,8 +135,8 @@ export function PeersPanel(): JSX.Element {
           <Peers key={projection.id} projection={projection} isOnlyOne={projections.length === 1} />
         ))}
       <Assumptions texts={model.value?.assumptions} />
-      {diagram && explained.value && panel.value === 'peers' && (
-        <FailureLayer diagram={diagram} failure={explained.value} />
+      {diagram && explainedFailure.value && panel.value === 'peers' && (
+        <FailureLayer diagram={diagram} failure={explainedFailure.value} />
       )}
     </>
   );

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { type Colors, meanings, SIGNS } from './marks';
+import { type Colors, meanings, SIGNS } from './meanings';
 
 /** What the signs that are in use mean. */
 export function Key({ colors }: { colors: Colors }): JSX.Element {

@@ -3,22 +3,24 @@
 import type { JSX, RefObject } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ColorReport } from '../../pkg/faultline';
-import { reveal } from '../diagram/diagram';
+import { count } from '../base/text';
+import { reveal } from '../diagram/main';
 import { picking } from '../diagram/pick';
 import { editor } from '../edit/state';
 import { showRun } from '../run/actions';
 import { complain } from '../store/alerts';
-import { nameOf } from '../store/model';
+import { aside, closeAside } from '../store/aside';
+import { nameOf } from '../store/names';
 import type { Job } from '../store/useJob';
-import { activeRule, aside, selected } from '../store/view';
+import { activeRule, ruleText, selected } from '../store/view';
 import { IconButton } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
-import { count, Sentence } from '../ui/Sentence';
+import { Sentence } from '../ui/Sentence';
 import type { Call } from '../worker/connection';
 import { Key } from './Key';
-import { faultyIds, kinds, SIGNS, standing } from './marks';
+import { faultyIds, faultyKinds, overallVerdict, SIGNS } from './meanings';
 import { KeySteps, Reason } from './Reason';
-import { explained, ruleText, ruleTitle, showsFinishing, VIEW_TITLES, type ViewName } from './state';
+import { explained, ruleTitle, showsFinishing, VIEW_TITLES, type ViewName } from './state';
 import { openedView, openView } from './views';
 
 function switchOff(): void {
@@ -26,8 +28,9 @@ function switchOff(): void {
   activeRule.value = undefined;
 }
 
-function Standing({ report, call }: { report: ColorReport; call: Call }): JSX.Element | null {
-  const [words, cause] = [standing(report), report.cause];
+function OverallVerdict({ report, call }: { report: ColorReport; call: Call }): JSX.Element | null {
+  const words = overallVerdict(report);
+  const { cause } = report;
   const showCause = (): void =>
     void call('colorVerdict', ruleText.value).then((finding) => {
       showRun(finding, ruleTitle.value);
@@ -62,7 +65,7 @@ function Choices({ report }: { report: ColorReport }): JSX.Element | null {
             <button type="button" class="quiet" onClick={() => ask(id)}>
               <span class="sign sign-faulty">{SIGNS.faulty}</span>
               <span class="grow">
-                <Sentence text={message ?? `"${nameOf(id)}" ${kinds(report.basis)[kind ?? 'GRB']}.`} />
+                <Sentence text={message ?? `"${nameOf(id)}" ${faultyKinds(report.basis)[kind ?? 'GRB']}.`} />
               </span>
             </button>
           </li>
@@ -75,12 +78,7 @@ function Choices({ report }: { report: ColorReport }): JSX.Element | null {
 function ViewButton({ name }: { name: ViewName }): JSX.Element {
   const isOpen = openedView() === name;
   return (
-    <button
-      type="button"
-      class="small"
-      aria-pressed={isOpen}
-      onClick={() => (isOpen ? (aside.value = undefined) : openView(name))}
-    >
+    <button type="button" class="small" aria-pressed={isOpen} onClick={() => (isOpen ? closeAside() : openView(name))}>
       {VIEW_TITLES[name]}
     </button>
   );
@@ -101,13 +99,19 @@ function useDock(): RefObject<HTMLElement | null> {
   return bar;
 }
 
+/** On a phone the explanations would leave no room for the diagram. */
+const isScreenSmall = (): boolean => matchMedia('(max-width: 640px), (max-height: 500px)').matches;
+
 export function Legend({ job, call }: { job: Job<ColorReport>; call: Call }): JSX.Element {
   const [isFolded, setFolded] = useState(false);
-  const [report, asked, hasView] = [job.value, explained.value ?? selected.value, !!aside.value || !!editor.value];
-  // On a phone the explanations would leave no room for the diagram.
-  useEffect(() => setFolded(hasView || matchMedia('(max-width: 640px), (max-height: 500px)').matches), [hasView]);
-  useEffect(() => void (explained.value && setFolded(false)), [explained.value]);
-  const misfits = !!report && !report.matches && !report.unknown;
+  const report = job.value;
+  const asked = explained.value ?? selected.value;
+  const needsRoom = !!aside.value || !!editor.value;
+  useEffect(() => setFolded(needsRoom || isScreenSmall()), [needsRoom]);
+  useEffect(() => {
+    if (explained.value) setFolded(false);
+  }, [explained.value]);
+  const needsUnfolding = !!report && !report.matches && !report.unknown;
   return (
     <section ref={useDock()} class="legend row wrap" aria-label="Colors" data-start={report?.start}>
       <h3 class="grow clip" title={ruleTitle.value}>
@@ -120,7 +124,7 @@ export function Legend({ job, call }: { job: Job<ColorReport>; call: Call }): JS
             <button type="button" class="small" aria-pressed={!isFolded} onClick={() => setFolded(!isFolded)}>
               Why?
             </button>
-            {misfits && <ViewButton name="unfolded" />}
+            {needsUnfolding && <ViewButton name="unfolded" />}
             <ViewButton name="lts" />
           </>
         )}
@@ -129,10 +133,12 @@ export function Legend({ job, call }: { job: Job<ColorReport>; call: Call }): JS
       {report && <Key colors={report} />}
       {report && !isFolded && !picking.value && (
         <div class="explanations stack">
-          <Standing report={report} call={call} />
+          <OverallVerdict report={report} call={call} />
           {asked && !report.unknown ? <Reason key={asked} id={asked} call={call} /> : <Choices report={report} />}
           {report.start === 'neutral' && <KeySteps call={call} />}
-          {misfits && !asked && <p class="hint">Some steps have no one color here. The unfolded diagram sorts them.</p>}
+          {needsUnfolding && !asked && (
+            <p class="hint">Some steps have no one color here. The unfolded diagram sorts them.</p>
+          )}
         </div>
       )}
     </section>

@@ -1,15 +1,16 @@
 /** Why one element has its color, and which steps of the run decided its own. */
 
 import type { JSX } from 'preact';
-import { reveal } from '../diagram/diagram';
+import { count } from '../base/text';
+import { reveal } from '../diagram/main';
 import { seek, showRun } from '../run/actions';
 import { line } from '../run/state';
-import { nameOf } from '../store/model';
-import { selected } from '../store/view';
-import { count, Sentence } from '../ui/Sentence';
+import { nameOf } from '../store/names';
+import { ruleText, selected } from '../store/view';
+import { Sentence } from '../ui/Sentence';
 import type { Call } from '../worker/connection';
-import { SIGNS } from './marks';
-import { explained, ruleText } from './state';
+import { SIGNS } from './meanings';
+import { explained } from './state';
 import { useReply } from './useReply';
 
 const RUNS = { red: 'Show a red run', green: 'Show a green run', neutral: 'Show an undecided run' };

@@ -1,34 +1,40 @@
-/** The colored LTS. It follows the stepper, and a click on a state takes the stepper there. */
+/** The colored labelled transition system (LTS). It follows the stepper, and a click on a state takes the stepper there. */
 
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ColorReport } from '../../pkg/faultline';
-import { ZOOM_STEP } from '../diagram/DiagramView';
-import { follow } from '../run/actions';
-import { hovered } from '../run/RunLayer';
+import { count } from '../base/text';
+import { parseSvg } from '../base/xml';
+import { followSteps } from '../run/actions';
 import { run } from '../run/state';
 import { complain } from '../store/alerts';
 import { createLane } from '../store/lane';
-import { baseName } from '../store/model';
+import { baseName } from '../store/names';
 import { useJob } from '../store/useJob';
-import { selected } from '../store/view';
-import { Icon, IconButton } from '../ui/Icon';
+import { hovered, ruleText, selected } from '../store/view';
+import { Icon } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
 import { save } from '../ui/save';
-import { count, Sentence } from '../ui/Sentence';
-import { scaleToFit, useWidth } from '../ui/useWidth';
-import { kinds, meanings } from './marks';
-import { ruleText, ruleTitle } from './state';
+import { Sentence } from '../ui/Sentence';
+import { useWidth } from '../ui/useWidth';
+import { scaleToFit } from '../ui/zoom';
+import { ZoomButtons } from '../ui/ZoomButtons';
+import { faultyKinds, meanings } from './meanings';
+import { ruleTitle } from './state';
 import { useReply } from './useReply';
 
 const lane = createLane();
+
+const SMALLEST_ZOOM = 0.2;
+
+const widthOf = (svg = ''): number => Number(/ width="([\d.]+)/.exec(svg)?.[1] ?? 1);
 
 const closest = (event: Event, selector: string): SVGElement | null => (event.target as Element).closest(selector);
 
 /** Puts the picture into `frame`, with its states as buttons, and scrolls to the current one. */
 function show(frame: HTMLElement, svg: string): void {
   const hadFocus = frame.contains(document.activeElement);
-  frame.replaceChildren(new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement);
+  frame.replaceChildren(parseSvg(svg));
   for (const state of frame.querySelectorAll<SVGElement>('.state')) {
     const color = ['red', 'green'].find((name) => state.classList.contains(name)) ?? 'undecided';
     state.tabIndex = 0;
@@ -51,7 +57,7 @@ function ViewKey({ report: { basis, unknown } }: { report: ColorReport }): JSX.E
       {unknown && <Sentence text={`A state with a question mark may have any color. ${unknown} `} />}
       Red: {red.toLowerCase()}. Green: {green.toLowerCase()}. Arrows are tasks. Click a state to go there. A diamond
       decides:{' '}
-      {Object.entries(kinds(basis)).map(([kind, meaning], index) => (
+      {Object.entries(faultyKinds(basis)).map(([kind, meaning], index) => (
         <>
           {index > 0 && '; '}
           <b>{kind}</b> {meaning}
@@ -63,7 +69,8 @@ function ViewKey({ report: { basis, unknown } }: { report: ColorReport }): JSX.E
 }
 
 export function StateSpace(): JSX.Element {
-  const [rule, current] = [ruleText.value, run.value];
+  const rule = ruleText.value;
+  const current = run.value;
   const [chosenZoom, setZoom] = useState<number>();
   const frame = useRef<HTMLDivElement>(null);
   const coloring = useJob(lane, (call) => call('colors', rule), [rule]);
@@ -71,7 +78,7 @@ export function StateSpace(): JSX.Element {
   const ask = steps && coloring.value && (async () => ({ ...(await lane.call('ltsView', rule, steps)), steps }));
   const view = useReply(ask, [current]);
   const room = useWidth(frame);
-  const zoom = chosenZoom ?? scaleToFit(room, Number(/ width="([\d.]+)/.exec(view?.svg ?? '')?.[1] ?? 1));
+  const zoom = chosenZoom ?? scaleToFit(room, widthOf(view?.svg));
 
   useLayoutEffect(() => {
     if (frame.current && view) show(frame.current, view.svg);
@@ -89,7 +96,7 @@ export function StateSpace(): JSX.Element {
     event.preventDefault();
     lane
       .call('runToState', rule, view.steps, Number(state ?? to))
-      .then((finding) => follow(current, 0, finding.run?.steps ?? []))
+      .then((finding) => followSteps(current, 0, finding.run?.steps ?? []))
       .catch(complain);
   };
   const files = {
@@ -115,8 +122,7 @@ export function StateSpace(): JSX.Element {
           </button>
         ))}
         <div class="row zoom">
-          <IconButton icon="minus" label="Smaller" onClick={() => setZoom(Math.max(0.2, zoom / ZOOM_STEP))} />
-          <IconButton icon="plus" label="Larger" onClick={() => setZoom(Math.min(3, zoom * ZOOM_STEP))} />
+          <ZoomButtons zoom={zoom} smallest={SMALLEST_ZOOM} onZoom={setZoom} />
         </div>
       </div>
       {!coloring.value && (

@@ -3,23 +3,24 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import type { Unfolded } from '../../pkg/faultline';
-import { type Diagram, reveal } from '../diagram/diagram';
+import { count } from '../base/text';
+import type { Diagram } from '../diagram/diagram';
 import { DiagramView } from '../diagram/DiagramView';
-import { marksOf, useMarks } from '../diagram/marks';
-import { hovered } from '../run/RunLayer';
+import { reveal } from '../diagram/main';
+import { useMark } from '../diagram/marks';
 import { explain } from '../store/alerts';
 import { createLane } from '../store/lane';
-import { baseName } from '../store/model';
+import { baseName } from '../store/names';
 import { useJob } from '../store/useJob';
-import { selected } from '../store/view';
+import { hovered, ruleText, selected } from '../store/view';
 import { JobStatus } from '../ui/JobStatus';
 import { saveBpmn } from '../ui/save';
-import { count, Sentence } from '../ui/Sentence';
+import { Sentence } from '../ui/Sentence';
 import type { Call } from '../worker/connection';
-import type { Colors } from './marks';
+import type { Colors } from './meanings';
 import { Painting } from './Painting';
-import { picture, savePicture } from './picture';
-import { ruleText } from './state';
+import { picture } from './picture';
+import { savePicture } from './pictureFiles';
 
 const lane = createLane();
 
@@ -40,14 +41,8 @@ function Layers({ diagram, unfolded }: { diagram: Diagram; unfolded: Unfolded & 
     return () => stops.forEach((stop) => stop());
   }, [diagram, sources]);
   const pointed = hovered.value ?? selected.value;
-  const copies = useMemo(
-    () => unfolded.sources.flatMap(([copy, source]) => (source === pointed ? copy : [])),
-    [unfolded, pointed],
-  );
-  useMarks(
-    diagram,
-    useMemo(() => marksOf(copies, 'pointed'), [copies]),
-  );
+  const copies = unfolded.sources.filter(([, source]) => source === pointed).map(([copy]) => copy);
+  useMark(diagram, copies, 'pointed');
   return <Painting diagram={diagram} colors={unfolded} onAsk={showSource} />;
 }
 

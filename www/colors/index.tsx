@@ -2,31 +2,46 @@
 
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { boolean } from 'valibot';
+import { onChange } from '../base/signals';
 import type { Diagram } from '../diagram/diagram';
 import { origin } from '../run/state';
+import { aside, closeAside, useReopening } from '../store/aside';
 import { createLane } from '../store/lane';
-import { model } from '../store/model';
+import { currentDocument, model } from '../store/model';
+import { keepSignal } from '../store/parts';
 import { useJob } from '../store/useJob';
-import { aside, currentDocument, useReopening } from '../store/view';
+import { ruleText } from '../store/view';
 import './colors.css';
 import { Legend } from './Legend';
 import { Painting } from './Painting';
-import { explained, isColored, ruleText, showsFinishing } from './state';
-import { openView } from './views';
+import { explained, isColored, showsFinishing } from './state';
+import { openedView, openView } from './views';
 
 const lane = createLane();
+
+export function startColors(): void {
+  keepSignal('finishing', showsFinishing, { shape: boolean() });
+  onChange([currentDocument, ruleText], () => (explained.value = undefined));
+  // A diagram is unfolded for one rule, and means nothing once the colors are off.
+  isColored.subscribe((isOn) => {
+    if (!isOn && openedView() === 'unfolded') closeAside();
+  });
+}
 
 /** An LTS has no diagram of its own, so its state space opens by itself. */
 function useFirstView(): void {
   useReopening('unfolded', () => openView('unfolded'));
   useReopening('lts', () => openView('lts'));
   useEffect(() => {
-    if (!aside.peek() && /^\s*des\b/.test(model.peek()?.texts[0] ?? '')) openView('lts');
+    const isAutFile = /^\s*des\b/.test(model.peek()?.texts[0] ?? '');
+    if (!aside.peek() && isAutFile) openView('lts');
   }, [currentDocument.value]);
 }
 
 export function ColorLayer({ diagram }: { diagram: Diagram }): JSX.Element | null {
-  const [rule, isOn] = [ruleText.value, isColored.value];
+  const rule = ruleText.value;
+  const isOn = isColored.value;
   const job = useJob(lane, isOn ? (call) => call('colors', rule) : undefined, [rule]);
   useFirstView();
   // The colors are of the model alone.

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { complain } from '../store/alerts';
 import { model } from '../store/model';
-import { ruleText } from './state';
+import { ruleText } from '../store/view';
 
 /**
  * The reply to a quick question about colors that a worker already has. Unlike a job, it never ends that worker, and
@@ -20,7 +20,10 @@ export function useReply<T>(ask: (() => Promise<T>) | undefined, inputs: unknown
         if (isWanted) setReply({ about, value });
       })
       .catch(complain);
-    return () => void (isWanted = false);
+    return () => {
+      isWanted = false;
+    };
   }, [...about, !ask, ...inputs]);
-  return ask && reply?.about.every((part, index) => part === about[index]) ? reply.value : undefined;
+  const isCurrent = !!reply?.about.every((part, index) => part === about[index]);
+  return ask && isCurrent ? reply?.value : undefined;
 }

@@ -1,8 +1,8 @@
 /** The views that open beside the diagram. Their code is fetched when they first do. */
 
-import { aside } from '../store/view';
+import { aside } from '../store/aside';
 import { lazy } from '../ui/lazy';
-import { isColored, VIEW_TITLES, type ViewName } from './state';
+import { VIEW_TITLES, type ViewName } from './state';
 
 const VIEWS = {
   unfolded: lazy(async () => (await import('./UnfoldedView')).UnfoldedView),
@@ -13,11 +13,6 @@ export function openView(name: ViewName): void {
   const View = VIEWS[name];
   aside.value = { name, title: VIEW_TITLES[name], content: <View /> };
 }
-
-// It is unfolded for one rule, and means nothing once the colors are off.
-isColored.subscribe((isOn) => {
-  if (!isOn && openedView() === 'unfolded') aside.value = undefined;
-});
 
 export function openedView(): ViewName | undefined {
   return (['unfolded', 'lts'] as const).find((name) => VIEW_TITLES[name] === aside.value?.title);

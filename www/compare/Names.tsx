@@ -2,9 +2,11 @@
 
 import type { JSX } from 'preact';
 import type { NameMatch } from '../../pkg/faultline';
+import { renamedSide, treatmentOf, withHidden, withTreatment } from './renaming';
 import { criteria } from './state';
 
-const HIDDEN = ':hidden';
+/** The values of the list's options. That of a partner is its index. */
+const OPTIONS = { compare: '', hide: ':hidden' };
 
 interface NameProps {
   name: string;
@@ -16,18 +18,11 @@ interface NameProps {
 }
 
 function Name({ name, twin = name, remark, partners }: NameProps): JSX.Element {
-  const { hide = [], rename = [], ...rest } = criteria.value;
-  const isOwn = (other: string): boolean => other === name || other === twin;
-  const partner = rename.find(([from]) => isOwn(from))?.[1];
-  const renamed = rename.length ? rest.renamed : 'old';
-  const choose = (index: string): void => {
-    const chosen = index === '' ? undefined : partners[Number(index)];
-    criteria.value = {
-      ...rest,
-      renamed,
-      hide: [...hide.filter((it) => !isOwn(it)), ...(index === HIDDEN ? [name] : [])],
-      rename: [...rename.filter(([from]) => !isOwn(from)), ...(chosen ? [[name, chosen] as [string, string]] : [])],
-    };
+  const treatment = treatmentOf(criteria.value, [name, twin]);
+  const choose = (option: string): void => {
+    const partner = option === OPTIONS.compare ? undefined : partners[Number(option)];
+    const otherwise = option === OPTIONS.hide ? 'hide' : 'compare';
+    criteria.value = withTreatment(criteria.peek(), [name, twin], partner ? { takenFor: partner } : otherwise);
   };
   return (
     <li class="row">
@@ -36,14 +31,14 @@ function Name({ name, twin = name, remark, partners }: NameProps): JSX.Element {
       </span>
       <select
         aria-label={name}
-        value={hide.some(isOwn) ? HIDDEN : partner ? String(partners.indexOf(partner)) : ''}
+        value={typeof treatment === 'string' ? OPTIONS[treatment] : String(partners.indexOf(treatment.takenFor))}
         onChange={({ currentTarget }) => choose(currentTarget.value)}
       >
-        <option value="">Compare</option>
-        <option value={HIDDEN}>Hide</option>
+        <option value={OPTIONS.compare}>Compare</option>
+        <option value={OPTIONS.hide}>Hide</option>
         {partners.map((title, index) => (
           <option value={index}>
-            {renamed === 'new' ? 'Was' : 'Is now'} {title}
+            {renamedSide(criteria.value) === 'new' ? 'Was' : 'Is now'} {title}
           </option>
         ))}
       </select>
@@ -53,13 +48,11 @@ function Name({ name, twin = name, remark, partners }: NameProps): JSX.Element {
 
 export function Names({ matching, sides }: { matching: NameMatch; sides: [string, string] }): JSX.Element {
   const { shared, oneSided } = matching;
-  const { hide = [], rename = [], renamed } = criteria.value;
-  // Renamings stay with their file when the two are swapped.
-  const own = rename.length && renamed === 'new' ? 1 : 0;
-  const partners = oneSided[own ? 0 : 1];
+  // Pairs have the old side first.
+  const [own, opposite] = renamedSide(criteria.value) === 'old' ? ([0, 1] as const) : ([1, 0] as const);
+  const partners = oneSided[opposite];
   const hideAll = (): void => {
-    const unmatched = oneSided.flat().filter((name) => !rename.flat().includes(name));
-    criteria.value = { ...criteria.peek(), hide: [...new Set([...hide, ...unmatched])] };
+    criteria.value = withHidden(criteria.peek(), oneSided.flat());
   };
   return (
     <section class="stack compared-names">
@@ -84,7 +77,7 @@ export function Names({ matching, sides }: { matching: NameMatch; sides: [string
         <summary>On both sides ({shared.length})</summary>
         <ul class="list">
           {shared.map((names) => (
-            <Name key={names[0]} name={names[own]} twin={names[own ? 0 : 1]} partners={partners} />
+            <Name key={names[0]} name={names[own]} twin={names[opposite]} partners={partners} />
           ))}
         </ul>
       </details>

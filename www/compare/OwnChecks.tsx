@@ -10,23 +10,18 @@ import { Connection } from '../worker/connection';
 import type { ModelFile } from '../worker/protocol';
 import { sharedOptions } from './state';
 
-const TITLES: Record<string, string | undefined> = {
-  completes: 'The pools can always finish',
-  'messages-delivered': 'Every message is received',
-};
-
 export function OwnChecks({ files }: { files: readonly ModelFile[] }): JSX.Element {
   const lane = useMemo(() => new Connection(() => ({ files, options: sharedOptions() })), [files]);
-  const job = useJob(lane, (call) => call('check'), [files]);
+  const job = useJob(lane, (call) => call('poolChecks'), [files]);
   useLayoutEffect(() => () => lane.end(), [lane]);
-  const checks = job.value?.checks.filter(({ name }) => TITLES[name]);
+  const checks = job.value;
   if (!checks) return <JobStatus doing="Checking the collaboration" job={job} />;
   return (
     <ul class="list checks">
-      {checks.map(({ name, finding }) => (
+      {checks.map(({ title, finding }) => (
         <li>
           <VerdictMark verdict={finding.verdict} />
-          <div>{finding.verdict === 'holds' ? TITLES[name] : <Sentence text={finding.message} />}</div>
+          <div>{finding.verdict === 'holds' ? title : <Sentence text={finding.message} />}</div>
         </li>
       ))}
     </ul>

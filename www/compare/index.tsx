@@ -1,73 +1,85 @@
 /** Two versions of a process, or a collaboration and its choreography. */
 
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import type { Compared, Mode } from '../../pkg/faultline';
-import { mainDiagram } from '../diagram/diagram';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Compared, Mode, Side } from '../../pkg/faultline';
+import { mainDiagram } from '../diagram/main';
 import { MarkedDiagram } from '../diagram/MarkedDiagram';
-import { marksOf, useMarks } from '../diagram/marks';
+import { useMark } from '../diagram/marks';
 import { editor } from '../edit/state';
+import { panel } from '../panels/state';
 import { complain } from '../store/alerts';
+import { aside, closeAside } from '../store/aside';
 import { createLane } from '../store/lane';
 import { type Model, model } from '../store/model';
 import { useJob } from '../store/useJob';
-import { aside, panel } from '../store/view';
 import { Assumptions } from '../ui/Assumptions';
 import { Icon, IconButton } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
 import { Sentence } from '../ui/Sentence';
-import { VerdictMark } from '../ui/VerdictMark';
+import { toneOf, VerdictMark } from '../ui/VerdictMark';
+import { namesAndContents } from '../worker/protocol';
 import './compare.css';
 import { Names } from './Names';
 import { OwnChecks } from './OwnChecks';
-import { chooseOther, isConformance, opposite, other, criteria, stepThrough, swapSides, versionOf } from './state';
+import {
+  chooseOther,
+  criteria,
+  isConformance,
+  opposite,
+  type OtherVersion,
+  otherVersion,
+  startComparing,
+  stepThrough,
+  stopComparing,
+  swapSides,
+  type Version,
+  versionOf,
+} from './state';
 
 const lane = createLane();
 
 interface Wording {
-  sides: [string, string];
-  /** The first is the core's default. Each has its question, and the titles of a pass and of a failure. */
-  modes: [Mode, string, string, string][];
+  readonly sides: [old: string, new: string];
+  /** The choices of the list. The first is the core's default. */
+  readonly modes: readonly { mode: Mode; label: string }[];
 }
 
 const VERSIONS: Wording = {
   sides: ['Old', 'New'],
   modes: [
-    ['conservative', 'Same behavior and choices (conservative)', 'They behave alike', 'They behave differently'],
-    ['inclusive', 'New keeps all old behavior (inclusive)', 'Nothing is lost', 'Some behavior is lost'],
-    ['exclusive', 'New adds no behavior (exclusive)', 'Nothing is added', 'Some behavior is new'],
-    ['traces', 'Same sequences (traces)', 'They have the same sequences', 'Their sequences differ'],
-    ['no-less', 'New keeps all old sequences', 'No sequence is lost', 'A sequence is lost'],
-    ['no-more', 'New adds no sequence', 'No sequence is added', 'A sequence is new'],
+    { mode: 'conservative', label: 'Same behavior and choices (conservative)' },
+    { mode: 'inclusive', label: 'New keeps all old behavior (inclusive)' },
+    { mode: 'exclusive', label: 'New adds no behavior (exclusive)' },
+    { mode: 'traces', label: 'Same sequences (traces)' },
+    { mode: 'no-less', label: 'New keeps all old sequences' },
+    { mode: 'no-more', label: 'New adds no sequence' },
   ],
 };
 
 const CONFORMANCE: Wording = {
   sides: ['Choreography', 'Collaboration'],
   modes: [
-    [
-      'traces',
-      'The pools send exactly what is drawn',
-      'The collaboration conforms',
-      'The collaboration does not conform',
-    ],
-    ['no-more', 'The pools send no more', 'The pools send no more', 'The pools can send more'],
-    ['no-less', 'The pools send no less', 'The pools send no less', 'The pools cannot send everything'],
+    { mode: 'traces', label: 'The pools send exactly what is drawn' },
+    { mode: 'no-more', label: 'The pools send no more' },
+    { mode: 'no-less', label: 'The pools send no less' },
   ],
 };
 
-function Start({ current }: { current: Model }): JSX.Element {
-  const partner = {
-    choreography: ', or a collaboration that should keep to it',
-    collaboration: ', or its choreography',
-    other: '',
-  };
+/** What else a model of each role can be compared with. */
+const COUNTERPARTS: Record<Version['role'], string> = {
+  choreography: ', or a collaboration that should keep to it',
+  collaboration: ', or its choreography',
+  other: '',
+};
+
+function Invitation({ current }: { current: Version }): JSX.Element {
   return (
     <div class="stack">
       <h2>Compare with another version</h2>
       <p class="muted">
-        Choose another version of this model{partner[versionOf(current).role]}. Faultline compares what the two can do,
-        not how they are drawn.
+        Choose another version of this model{COUNTERPARTS[current.role]}. Faultline compares what the two can do, not
+        how they are drawn.
       </p>
       <div class="row wrap">
         <button type="button" class="primary" onClick={chooseOther}>
@@ -76,7 +88,7 @@ function Start({ current }: { current: Model }): JSX.Element {
         <button
           type="button"
           title="Then change the diagram, and see what that does"
-          onClick={() => (other.value = { ...versionOf(current), side: 'old' })}
+          onClick={() => (otherVersion.value = { ...current, side: 'old' })}
         >
           Keep this as the old version
         </button>
@@ -85,18 +97,11 @@ function Start({ current }: { current: Model }): JSX.Element {
   );
 }
 
-function Result({
-  compared: { finding, side, actions },
-  titles,
-}: {
-  compared: Compared;
-  titles: string[];
-}): JSX.Element {
-  const title = { holds: titles[0], violated: titles[1], unknown: 'No full answer' }[finding.verdict] ?? '';
-  const look = { holds: 'callout good', violated: 'card problem bad', unknown: 'callout plain' }[finding.verdict];
-  const away = other.value?.side === side ? other.value?.files[0]?.name : undefined;
+function Result({ compared, other }: { compared: Compared; other: OtherVersion }): JSX.Element {
+  const { title, finding, side, actions } = compared;
+  const box = finding.verdict === 'violated' ? 'card problem' : 'callout';
   return (
-    <div class={`stack ${look}`} data-check="compare" data-verdict={finding.verdict}>
+    <div class={`stack ${box} ${toneOf(finding.verdict)}`} data-check="compare" data-verdict={finding.verdict}>
       <div class="row">
         <VerdictMark verdict={finding.verdict} />
         <h3 class="grow">{title}</h3>
@@ -114,89 +119,95 @@ function Result({
           >
             <Icon name="play" /> Show me how
           </button>
-          {away && <span class="hint grow">This opens {away}.</span>}
+          {other.side === side && <span class="hint grow">This opens {other.files[0]?.name}.</span>}
         </div>
       )}
     </div>
   );
 }
 
-function Comparison({ current, away }: { current: Model; away: NonNullable<typeof other.value> }): JSX.Element {
-  const [asked, { files, drawings, side }] = [criteria.value, away];
-  const [names, contents] = [files.map(({ name }) => name), files.map(({ bytes }) => bytes)];
-  const job = useJob(lane, (call) => call('compare', names, contents, side, asked), [away, asked]);
-  // The names stay while the next answer is sought, since that is where the user is working.
-  const known = useRef<Compared>(undefined);
-  known.current = job.value ?? known.current;
-  const wording = isConformance(versionOf(current), away) ? CONFORMANCE : VERSIONS;
-  const [mode, , ...titles] = wording.modes.find(([mode]) => mode === (asked.mode ?? mode)) ?? [];
-  const labels = side === 'new' ? wording.sides : wording.sides.toReversed();
-
-  const [diagram, isShown] = [mainDiagram.value, panel.value === 'compare'];
-  const about = (wanted: string): string[] => (isShown && job.value?.side === wanted ? job.value.finding.elements : []);
-  const own = (): string[] => about(opposite(side)).flatMap((id) => diagram?.locate(id)?.id ?? []);
-  useMarks(
-    diagram,
-    useMemo(() => marksOf(own(), 'differs'), [job.value, isShown, diagram?.shown.value]),
-  );
+/** While the panel shows, the other version stands below the open one, and the difference is marked on its side. */
+function useBothDiagrams(other: OtherVersion, otherTitle: string, compared: Compared | undefined): void {
+  const diagram = mainDiagram.value;
+  const isShown = panel.value === 'compare';
+  const differingOn = (side: Side): string[] => (isShown && compared?.side === side ? compared.finding.elements : []);
+  const own = diagram?.locateIds(differingOn(opposite(other.side))) ?? [];
+  useMark(diagram, own, 'differs');
   useLayoutEffect(() => {
     // The open diagram has half its room, too. A view that the user has chosen stays.
     if (!isShown || !diagram?.camera.isFitted || !diagram.shown.value.size || editor.value) return;
-    diagram.present(own()).catch(complain);
-    return () => void (diagram.camera.isFitted && mainDiagram.peek() === diagram && diagram.camera.fit());
-  }, [job.value, isShown, diagram?.shown.value]);
+    diagram.present(own).catch(complain);
+    return () => {
+      if (diagram.camera.isFitted && mainDiagram.peek() === diagram) diagram.camera.fit();
+    };
+  }, [compared, isShown, diagram?.shown.value]);
   useLayoutEffect(() => {
     if (!isShown) return;
     const content = (
       <div class="below compared">
-        <MarkedDiagram texts={drawings} ids={about(side)} mark="differs" />
+        <MarkedDiagram texts={other.drawings} ids={differingOn(other.side)} mark="differs" />
       </div>
     );
-    const view = (aside.value = { title: `${labels[1]}: ${names[0]}`, content });
-    return () => void (aside.peek() === view && (aside.value = undefined));
-  }, [away, job.value, isShown]);
+    const view = { title: otherTitle, content };
+    aside.value = view;
+    return () => {
+      if (aside.peek() === view) closeAside();
+    };
+  }, [other, compared, isShown]);
+}
 
-  const rows = [
-    <li class="row">
-      <span class="badge info">{labels[0]}</span> <span class="grow clip">{current.files[0]?.name}</span>
-      {wording === VERSIONS && <IconButton icon="loop" label="Swap old and new" onClick={swapSides} />}
-    </li>,
-    <li class="row">
-      <span class="badge">{labels[1]}</span> <span class="grow clip">{names[0]}</span>
-      <IconButton
-        icon="cross"
-        label="Stop comparing"
-        onClick={() => ((other.value = undefined), (criteria.value = {}))}
-      />
-    </li>,
-  ];
+function Comparison({ current, other }: { current: Model; other: OtherVersion }): JSX.Element {
+  const asked = criteria.value;
+  const job = useJob(lane, (call) => call('compare', ...namesAndContents(other.files), other.side, asked), [
+    other,
+    asked,
+  ]);
+  // The names stay while the next answer is sought, since that is where the user is working.
+  const known = useRef<Compared>(undefined);
+  known.current = job.value ?? known.current;
+  const wording = isConformance(versionOf(current), other) ? CONFORMANCE : VERSIONS;
+  const [ownLabel, otherLabel] = other.side === 'new' ? wording.sides : wording.sides.toReversed();
+  const otherName = other.files[0]?.name;
+  useBothDiagrams(other, `${otherLabel}: ${otherName}`, job.value);
   return (
     <>
       <div class="stack">
-        <ul class="list compared-files">{rows}</ul>
+        <ul class="list compared-files">
+          <li class="row">
+            <span class="badge info">{ownLabel}</span> <span class="grow clip">{current.files[0]?.name}</span>
+            {wording === VERSIONS && <IconButton icon="loop" label="Swap old and new" onClick={swapSides} />}
+          </li>
+          <li class="row">
+            <span class="badge">{otherLabel}</span> <span class="grow clip">{otherName}</span>
+            <IconButton icon="cross" label="Stop comparing" onClick={stopComparing} />
+          </li>
+        </ul>
         <select
           aria-label="What to compare"
-          value={mode}
+          value={asked.mode ?? wording.modes[0]?.mode}
           onChange={({ currentTarget }) => (criteria.value = { ...asked, mode: currentTarget.value as Mode })}
         >
-          {wording.modes.map(([mode, title]) => (
-            <option value={mode}>{title}</option>
+          {wording.modes.map(({ mode, label }) => (
+            <option value={mode}>{label}</option>
           ))}
         </select>
       </div>
       <div aria-live="polite">
         <JobStatus doing="Comparing" job={job} />
-        {job.value && <Result compared={job.value} titles={titles} />}
+        {job.value && <Result compared={job.value} other={other} />}
       </div>
-      {wording === CONFORMANCE && <OwnChecks files={away.role === 'collaboration' ? files : current.files} />}
+      {wording === CONFORMANCE && <OwnChecks files={other.role === 'collaboration' ? other.files : current.files} />}
       {known.current && <Names matching={known.current.matching} sides={wording.sides} />}
       <Assumptions texts={job.value?.assumptions} />
     </>
   );
 }
 
-export function ComparePanel(): JSX.Element | null {
-  const [current, away] = [model.value, other.value];
+export const start = startComparing;
+
+export function Panel(): JSX.Element | null {
+  const current = model.value;
+  const other = otherVersion.value;
   if (!current) return null;
-  return away ? <Comparison current={current} away={away} /> : <Start current={current} />;
+  return other ? <Comparison current={current} other={other} /> : <Invitation current={versionOf(current)} />;
 }

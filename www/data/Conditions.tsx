@@ -2,17 +2,19 @@
 
 import type { JSX } from 'preact';
 import type { BranchSummary, ChoiceSummary } from '../../pkg/faultline';
-import { reveal } from '../diagram/diagram';
+import { reveal } from '../diagram/main';
 import { complain } from '../store/alerts';
-import { model, nameOf } from '../store/model';
+import { model } from '../store/model';
+import { nameOf } from '../store/names';
 import { Sentence } from '../ui/Sentence';
 import { declare } from './store';
 
 /** An empty text sets the diagram's own condition aside. */
 function setCondition({ flow, own }: BranchSummary, text: string): void {
-  declare(({ conditions }) => ({
-    conditions: [...conditions.filter((other) => other.flow !== flow), ...(text !== own ? [{ flow, text }] : [])],
-  })).catch(complain);
+  declare(({ conditions }) => {
+    const others = conditions.filter((other) => other.flow !== flow);
+    return { conditions: text === own ? others : [...others, { flow, text }] };
+  }).catch(complain);
 }
 
 function Branch({ branch, isOfGateway }: { branch: BranchSummary; isOfGateway: boolean }): JSX.Element {

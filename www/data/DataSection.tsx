@@ -3,13 +3,14 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { DataOverview, DeclaredVariable } from '../../pkg/faultline';
+import { upserted } from '../base/lists';
 import { pickElement } from '../diagram/pick';
 import { complain } from '../store/alerts';
-import { nameOf } from '../store/model';
+import { nameOf } from '../store/names';
 import { Icon, IconButton } from '../ui/Icon';
 import { Conditions } from './Conditions';
 import './data.css';
-import { declare, discard, replaced } from './store';
+import { declare, discard } from './store';
 import { tieChoices } from './tie';
 import { VariableForm } from './VariableForm';
 
@@ -26,15 +27,11 @@ function Summary({ variable: { name, values, first, sets } }: { variable: Declar
   );
 }
 
-/** In place of the variable that is called `old`. One that a second click brings again is there just once. */
-function put(variable: DeclaredVariable, old?: string): Promise<void> {
-  return declare(({ variables }) => {
-    const isIt = (other: DeclaredVariable): boolean =>
-      other.name === old || JSON.stringify(other) === JSON.stringify(variable);
-    return {
-      variables: replaced(variables, variables.some(isIt) ? variables.findIndex(isIt) : variables.length, variable),
-    };
-  });
+/** In place of the variable that is called `oldName`. One that a second click brings again is there just once. */
+function put(variable: DeclaredVariable, oldName?: string): Promise<void> {
+  const isOld = (other: DeclaredVariable): boolean =>
+    other.name === oldName || JSON.stringify(other) === JSON.stringify(variable);
+  return declare(({ variables }) => ({ variables: upserted(variables, variable, isOld) }));
 }
 
 /** The conditions that were typed for a variable go with it. */

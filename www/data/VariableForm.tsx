@@ -3,18 +3,19 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { DeclaredVariable } from '../../pkg/faultline';
+import { removed, replaced } from '../base/lists';
 import { pickElement } from '../diagram/pick';
 import { explain } from '../store/alerts';
-import { nameOf } from '../store/model';
+import { nameOf } from '../store/names';
 import { Icon, IconButton } from '../ui/Icon';
 import { Sentence } from '../ui/Sentence';
-import { replaced } from './store';
 
+/** A declaration has the first type whose pattern its values match. */
 const TYPES = [
-  { label: 'True or false', example: 'boolean', test: /^boolean$/i },
-  { label: 'A number in a range', example: '0..3', test: /^[-\d\s]+\.\.[-\d\s]+$/ },
-  { label: 'One of a list', example: 'low, high', test: /(?:)/ },
-];
+  { name: 'boolean', label: 'True or false', example: 'boolean', pattern: /^boolean$/i },
+  { name: 'range', label: 'A number in a range', example: '0..3', pattern: /^[-\d\s]+\.\.[-\d\s]+$/ },
+  { name: 'list', label: 'One of a list', example: 'low, high', pattern: /^/ },
+] as const;
 
 interface Props {
   variable: DeclaredVariable;
@@ -24,17 +25,18 @@ interface Props {
 
 export function VariableForm({ variable, onSave, onClose }: Props): JSX.Element {
   const [draft, setDraft] = useState(variable);
-  const [type, setType] = useState(TYPES.findIndex(({ test }) => test.test(variable.values)));
+  const [typeIndex, setTypeIndex] = useState(TYPES.findIndex(({ pattern }) => pattern.test(variable.values)));
+  const type = TYPES[typeIndex]?.name;
   const [error, setError] = useState<string>();
   const edit = (changed: Partial<DeclaredVariable>): void => setDraft((old) => ({ ...old, ...changed }));
-  const hints = type === 0 ? ['true', 'false'] : draft.values.split(/,|\.\./).map((value) => value.trim());
+  const hints = type === 'boolean' ? ['true', 'false'] : draft.values.split(/,|\.\./).map((value) => value.trim());
 
   const addSetter = async (): Promise<void> => {
     const element = await pickElement('Which task sets it?', ({ kind }) => /task|subprocess|call|event$/.test(kind));
     if (element) setDraft((old) => ({ ...old, sets: [...old.sets, { by: element.id, to: '' }] }));
   };
 
-  const values = (label: string, value: string, onInput: (value: string) => void): JSX.Element => (
+  const valuesField = (label: string, value: string, onInput: (value: string) => void): JSX.Element => (
     <input
       class="grow"
       list="variable-values"
@@ -61,9 +63,9 @@ export function VariableForm({ variable, onSave, onClose }: Props): JSX.Element 
       <label class="field">
         Type
         <select
-          value={type}
+          value={typeIndex}
           onChange={({ currentTarget: { selectedIndex } }) => {
-            setType(selectedIndex);
+            setTypeIndex(selectedIndex);
             edit({ values: TYPES[selectedIndex]?.example });
           }}
         >
@@ -72,8 +74,8 @@ export function VariableForm({ variable, onSave, onClose }: Props): JSX.Element 
           ))}
         </select>
       </label>
-      <label class="field" hidden={type === 0}>
-        {type === 1 ? 'Range' : 'Values, with commas between them'}
+      <label class="field" hidden={type === 'boolean'}>
+        {type === 'range' ? 'Range' : 'Values, with commas between them'}
         <input required value={draft.values} onInput={(event) => edit({ values: event.currentTarget.value })} />
       </label>
       <datalist id="variable-values">
@@ -81,19 +83,19 @@ export function VariableForm({ variable, onSave, onClose }: Props): JSX.Element 
           <option value={value} />
         ))}
       </datalist>
-      <label class="row">At first it is {values('First value', draft.first, (first) => edit({ first }))}</label>
+      <label class="row">At first it is {valuesField('First value', draft.first, (first) => edit({ first }))}</label>
       {draft.sets.map((set, index) => (
         <div class="row setter">
           <span>
             <em class="name">{nameOf(set.by)}</em> sets it to
           </span>
-          {values(`Values set by ${nameOf(set.by)}`, set.to, (to) =>
+          {valuesField(`Values set by ${nameOf(set.by)}`, set.to, (to) =>
             edit({ sets: replaced(draft.sets, index, { ...set, to }) }),
           )}
           <IconButton
             icon="cross"
             label={`Remove ${nameOf(set.by)}`}
-            onClick={() => edit({ sets: replaced(draft.sets, index) })}
+            onClick={() => edit({ sets: removed(draft.sets, index) })}
           />
         </div>
       ))}

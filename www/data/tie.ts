@@ -1,9 +1,9 @@
 import { complain, notify } from '../store/alerts';
-import { nameOf } from '../store/model';
-import { tie } from './store';
+import { nameOf } from '../store/names';
+import { rewrite } from './store';
 
-/** Ties two choices, and tells the user how it went. */
+/** Makes two exclusive gateways follow one new variable, and tells the user how it went. */
 export function tieChoices(first: string, second: string): Promise<void> {
-  const told = `"${nameOf(first)}" and "${nameOf(second)}" now follow one variable. It is listed under Rules.`;
-  return tie(first, second).then(() => notify(told), complain);
+  const notice = `"${nameOf(first)}" and "${nameOf(second)}" now follow one variable. It is listed under Rules.`;
+  return rewrite((call) => call('withTie', first, second)).then(() => notify(notice), complain);
 }

@@ -1,12 +1,11 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { complain } from '../store/alerts';
-import { currentDocument } from '../store/view';
+import { currentDocument } from '../store/model';
 import { IconButton } from '../ui/Icon';
+import { ZOOM_STEP } from '../ui/zoom';
 import { Diagram, type DiagramKind, type Place } from './diagram';
 import { isInner } from './sheets';
-
-export const ZOOM_STEP = 1.25;
 
 interface DiagramViewProps {
   /** The XML of each file, with a diagram part. */
@@ -21,18 +20,19 @@ interface DiagramViewProps {
   children?: (diagram: Diagram) => ComponentChildren;
 }
 
+/** The list of a diagram's sheets. */
 function Switcher({ diagram }: { diagram: Diagram }): JSX.Element | null {
-  const [sheets, current] = [diagram.sheets.value, diagram.sheet.value];
+  const sheets = diagram.sheets.value;
   if (sheets.length < 2) return null;
-  const turn = (index: number): void => {
-    if (sheets[index])
-      diagram.show(sheets[index]).catch((error) => complain(error, 'That diagram could not be drawn.'));
+  const turnTo = (index: number): void => {
+    const sheet = sheets[index];
+    if (sheet) diagram.show(sheet).catch((error) => complain(error, 'That diagram could not be drawn.'));
   };
-  const index = sheets.findIndex((sheet) => sheet === current);
+  const current = sheets.findIndex((sheet) => sheet === diagram.sheet.value);
   return (
     <div class="switcher floating row">
-      {index !== 0 && <IconButton icon="back" label="Back to the main diagram" onClick={() => turn(0)} />}
-      <select aria-label="Diagram" value={index} onChange={(event) => turn(event.currentTarget.selectedIndex)}>
+      {current !== 0 && <IconButton icon="back" label="Back to the main diagram" onClick={() => turnTo(0)} />}
+      <select aria-label="Diagram" value={current} onChange={(event) => turnTo(event.currentTarget.selectedIndex)}>
         {sheets.map((sheet, index) => (
           <option value={index}>{isInner(sheet) ? `↳ ${sheet.title}` : sheet.title}</option>
         ))}
@@ -62,12 +62,15 @@ export function DiagramView({ texts, tools, children, start, kind = Diagram }: D
 
   useLayoutEffect(() => {
     if (!diagram) return;
-    const [before, document] = [drawn.current, currentDocument.peek()];
-    const [isRevision, isSame] = [before?.document === document, before?.diagram === diagram];
-    const isDrawn = before?.texts.length === texts.length && texts.every((text, at) => text === before.texts[at]);
-    if (isRevision && isSame && isDrawn) return;
+    const before = drawn.current;
+    const document = currentDocument.peek();
+    const isRevision = before?.document === document;
+    const isSameDiagram = before?.diagram === diagram;
+    const isDrawn = before?.texts.length === texts.length && texts.every((text, file) => text === before.texts[file]);
+    if (isRevision && isSameDiagram && isDrawn) return;
     drawn.current = { diagram, texts, document };
-    const place = (isRevision && (isSame ? diagram.place() : inherited.current)) || start;
+    const lastPlace = isSameDiagram ? diagram.place() : inherited.current;
+    const place = (isRevision ? lastPlace : undefined) ?? start;
     diagram.load(texts, place).catch((error) => complain(error, 'The diagram could not be drawn.'));
   }, [diagram, texts]);
 

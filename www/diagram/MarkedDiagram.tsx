@@ -1,11 +1,11 @@
 /** A second diagram, on which some elements stand out. It starts large enough to read. */
 
 import type { JSX } from 'preact';
-import { useEffect, useMemo } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import { complain } from '../store/alerts';
 import type { Diagram } from './diagram';
 import { DiagramView } from './DiagramView';
-import { marksOf, useMarks } from './marks';
+import { useMark } from './marks';
 
 interface Marked {
   ids?: readonly string[];
@@ -14,21 +14,11 @@ interface Marked {
 }
 
 function Marks({ diagram, ids = [], mark = '' }: Marked & { diagram: Diagram }): JSX.Element {
-  const [shown, key] = [diagram.shown.value, ids.join()];
-  useMarks(
-    diagram,
-    useMemo(
-      () =>
-        marksOf(
-          ids.flatMap((id) => diagram.locate(id)?.id ?? []),
-          mark,
-        ),
-      [key, shown],
-    ),
-  );
+  useMark(diagram, diagram.locateIds(ids), mark);
+  const isDrawn = diagram.shown.value.size > 0;
   useEffect(() => {
-    if (shown.size) diagram.present(ids).catch(complain);
-  }, [key, shown.size > 0]);
+    if (isDrawn) diagram.present(ids).catch(complain);
+  }, [ids.join(), isDrawn]);
   return <div class="mutes" />;
 }
 

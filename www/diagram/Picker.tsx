@@ -1,30 +1,24 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { model, nameOf } from '../store/model';
+import { clamp } from '../base/numbers';
+import { model } from '../store/model';
+import { nameOf } from '../store/names';
 import { IconButton } from '../ui/Icon';
 import type { Diagram } from './diagram';
-import { marksOf, useMarks } from './marks';
-import type { Pick } from './pick';
+import { useMark } from './marks';
+import type { PickRequest } from './pick';
+import { searchElements } from './search';
 
 const MOST_MATCHES = 8;
 
 /** The banner of a pick. The element is clicked on the diagram, or found here by name. */
-export function Picker({ diagram, pick }: { diagram: Diagram; pick: Pick }): JSX.Element {
+export function Picker({ diagram, pick }: { diagram: Diagram; pick: PickRequest }): JSX.Element {
   const [query, setQuery] = useState<string>();
   const [active, setActive] = useState(0);
   const input = useRef<HTMLInputElement>(null);
   const candidates = useMemo(() => [...(model.peek()?.elements.values() ?? [])].filter(pick.accepts), [pick]);
-  useMarks(
-    diagram,
-    useMemo(
-      () =>
-        marksOf(
-          candidates.map(({ id }) => id),
-          'pickable',
-        ),
-      [candidates],
-    ),
-  );
+  const candidateIds = candidates.map(({ id }) => id);
+  useMark(diagram, candidateIds, 'pickable');
 
   useLayoutEffect(() => {
     const opener = document.activeElement;
@@ -42,24 +36,13 @@ export function Picker({ diagram, pick }: { diagram: Diagram; pick: Pick }): JSX
     };
   }, [pick]);
 
-  const wanted = query?.trim().toLowerCase() ?? '';
-  const rank = (id: string, name: string): number =>
-    [
-      name.toLowerCase() === wanted || id.toLowerCase() === wanted,
-      !!name && name.toLowerCase().includes(wanted),
-      nameOf(id).toLowerCase().includes(wanted),
-    ].indexOf(true);
-  const matches = (query === undefined ? [] : candidates)
-    .map((element) => ({ element, rank: rank(element.id, element.name) }))
-    .filter(({ rank }) => rank >= 0)
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, MOST_MATCHES);
+  const matches = query === undefined ? [] : searchElements(candidates, query, nameOf).slice(0, MOST_MATCHES);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (move && query === undefined) setQuery('');
-    else if (move) setActive(Math.max(0, Math.min(matches.length - 1, active + move)));
-    else if (event.key === 'Enter' && matches[active]) pick.answer(matches[active].element);
+    else if (move) setActive(clamp(active + move, 0, matches.length - 1));
+    else if (event.key === 'Enter' && matches[active]) pick.answer(matches[active]);
     else if (event.key === 'Escape') pick.answer();
     else return;
     event.preventDefault();
@@ -88,7 +71,7 @@ export function Picker({ diagram, pick }: { diagram: Diagram; pick: Pick }): JSX
         <IconButton icon="cross" label="Cancel" shortcut="Esc" onClick={() => pick.answer()} />
       </div>
       <ul id="matches" role="listbox" aria-label="Matches" hidden={!matches.length}>
-        {matches.map(({ element }, index) => (
+        {matches.map((element, index) => (
           <li
             id={`match-${index}`}
             class="row"
@@ -103,7 +86,7 @@ export function Picker({ diagram, pick }: { diagram: Diagram; pick: Pick }): JSX
           </li>
         ))}
       </ul>
-      {wanted && !matches.length && <p class="hint">Nothing here has that name.</p>}
+      {query?.trim() && !matches.length && <p class="hint">Nothing here has that name.</p>}
     </div>
   );
 }

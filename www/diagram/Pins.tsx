@@ -43,12 +43,7 @@ export function Pin({ element, corner: wanted, children }: PinProps): JSX.Elemen
   if (!element) return null;
   const corner = freeCorner(element, wanted);
   // Where it is too large for its shape, it grows away from it.
-  const transformOrigin = routeOf(element)
-    ? undefined
-    : corner
-        .split('-')
-        .map((side) => OPPOSITE[side])
-        .join(' ');
+  const transformOrigin = routeOf(element) ? undefined : oppositeOf(corner);
   return (
     <PinAt point={anchorOf(element, corner)} transformOrigin={transformOrigin}>
       {children}
@@ -68,4 +63,10 @@ export function PinAt({ point: { x, y }, transformOrigin, children }: PinAtProps
       {children}
     </div>
   );
+}
+
+/** As a CSS position, such as `bottom left` for `top-right`. */
+function oppositeOf(corner: Corner): string {
+  const sides = corner.split('-');
+  return sides.map((side) => OPPOSITE[side]).join(' ');
 }

@@ -4,16 +4,18 @@ import type { Element } from 'bpmn-js/lib/model/Types';
 import type Canvas from 'diagram-js/lib/core/Canvas';
 import { getBBox } from 'diagram-js/lib/util/Elements';
 import type { Point } from 'diagram-js/lib/util/Types';
+import { clamp } from '../base/numbers';
+import { contains, READABLE_SCALE, readableView, viewAround } from './framing';
 import type { Bounds } from './moddle';
 import type { Viewer } from './viewer';
 
-/** In pixels of the screen. The controls float at the top and the bottom. */
-const MARGIN = { x: 28, y: 60 };
 const LARGEST_FIT = 1.3;
-/** Names can be read down to this scale. */
-const READABLE = 0.7;
+/** In the modeler, a diagram that is just begun gets this width to grow into. */
 const DRAWING_ROOM = 800;
 const ZOOM = { least: 0.02, most: 4 };
+
+/** The argument with which `viewbox` measures anew instead of answering from its cache. Its types leave that out. */
+const UNCACHED = false as never;
 
 export class Camera {
   private readonly canvas: Canvas;
@@ -43,8 +45,7 @@ export class Camera {
   }
 
   fit(): void {
-    const { inner } = this.canvas.viewbox(false as never);
-    // A diagram that is just begun needs room to grow.
+    const { inner } = this.canvas.viewbox(UNCACHED);
     const box = this.paletteWidth() ? { ...inner, width: Math.max(inner.width, DRAWING_ROOM) } : inner;
     this.frame(box, LARGEST_FIT);
     this.isFitted = true;
@@ -54,17 +55,10 @@ export class Camera {
   /** Like `fit`, but where names would get too small it shows a part: that around these elements, or the beginning. */
   fitReadably(elements: Element[] = []): void {
     this.fit();
-    const { inner, scale, outer } = this.canvas.viewbox(false as never);
-    if (scale < READABLE && outer.width && outer.height) {
-      const focus = elements[0] ? getBBox(elements.slice(0, 1)) : { ...inner, width: 0, height: 0 };
-      const [width, height, margin] = [outer.width / READABLE, outer.height / READABLE, MARGIN.x / READABLE];
-      const start = (middle: number, from: number, length: number, shown: number): number =>
-        length + 2 * margin <= shown
-          ? from + (length - shown) / 2
-          : Math.max(from - margin, Math.min(from + length + margin - shown, middle - shown / 2));
-      const x = start(focus.x + focus.width / 2, inner.x, inner.width, width);
-      const y = start(focus.y + focus.height / 2, inner.y, inner.height, height);
-      this.canvas.viewbox({ x, y, width, height });
+    const { inner, scale, outer } = this.canvas.viewbox(UNCACHED);
+    if (scale < READABLE_SCALE && outer.width && outer.height) {
+      const focus = elements[0] ? getBBox([elements[0]]) : { ...inner, width: 0, height: 0 };
+      this.canvas.viewbox(readableView(inner, focus, outer));
     }
     this.isFitted = true;
     this.refit = () => this.fitReadably(elements);
@@ -75,21 +69,20 @@ export class Camera {
     this.isFitted = false;
   }
 
-  /** Unless `closely`, it moves the view only if one of the elements is outside it. */
-  include(elements: Element[], closely: boolean): void {
+  /** Moves the view only if one of the elements is outside it, and never zooms in. */
+  include(elements: Element[]): void {
     if (!elements.length) return;
-    const [box, view] = [getBBox(elements), this.canvas.viewbox()];
-    const isInside =
-      box.x >= view.x &&
-      box.y >= view.y &&
-      box.x + box.width <= view.x + view.width &&
-      box.y + box.height <= view.y + view.height;
-    if (closely) this.frame(box, LARGEST_FIT);
-    else if (!isInside) this.frame(box, view.scale);
+    const box = getBBox(elements);
+    const view = this.canvas.viewbox();
+    if (!contains(view, box)) this.frame(box, view.scale);
+  }
+
+  zoomTo(elements: Element[]): void {
+    if (elements.length) this.frame(getBBox(elements), LARGEST_FIT);
   }
 
   zoom(factor: number, center?: Point): void {
-    this.canvas.zoom(Math.min(ZOOM.most, Math.max(ZOOM.least, this.canvas.zoom() * factor)), center);
+    this.canvas.zoom(clamp(this.canvas.zoom() * factor, ZOOM.least, ZOOM.most), center);
   }
 
   pan(dx: number, dy: number): void {
@@ -105,22 +98,10 @@ export class Camera {
     return palette ? palette.offsetLeft + palette.offsetWidth : 0;
   }
 
-  private frame(box: Bounds, largest: number): void {
-    const { clientWidth, clientHeight } = this.container;
-    const covered = this.paletteWidth();
-    const [roomX, roomY] = [
-      clientWidth - covered - 2 * MARGIN.x,
-      clientHeight - 2 * Math.min(MARGIN.y, clientHeight / 6),
-    ];
-    if (roomX <= 0 || roomY <= 0) return;
-    const scale = Math.min(largest, roomX / box.width, roomY / box.height);
-    const [width, height] = [clientWidth / scale, clientHeight / scale];
-    this.canvas.viewbox({
-      x: box.x + (box.width - width - covered / scale) / 2,
-      y: box.y + (box.height - height) / 2,
-      width,
-      height,
-    });
+  private frame(box: Bounds, largestScale: number): void {
+    const { clientWidth: width, clientHeight: height } = this.container;
+    const view = viewAround(box, { width, height, covered: this.paletteWidth() }, largestScale);
+    if (view) this.canvas.viewbox(view);
   }
 
   /** One finger pans. Two also pinch. */

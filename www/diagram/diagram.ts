@@ -3,14 +3,12 @@
 import { batch, signal } from '@preact/signals';
 import type { Element } from 'bpmn-js/lib/model/Types';
 import type Canvas from 'diagram-js/lib/core/Canvas';
-import { complain } from '../store/alerts';
 import { isSecondClick } from '../ui/clicks';
 import { Camera } from './camera';
-import { type Bounds, type Definitions, type Drawn, HOLDS, type Semantic } from './moddle';
+import { holdersOf, semanticOf, shownUnder } from './holders';
+import type { Bounds, Definitions } from './moddle';
 import { contents, draws, type Sheet, sheetsOf } from './sheets';
-import { createViewer, parse, type Viewer } from './viewer';
-
-const semanticOf = (element: Element): Semantic => element.businessObject as Semantic;
+import { createViewer, LAST, parseTogether, type Viewer } from './viewer';
 
 /** What a diagram shows, to be shown again after an edit. Without a `view`, it is fitted to the window. */
 export interface Place {
@@ -21,6 +19,7 @@ export interface Place {
   readonly view?: Bounds;
 }
 
+/** A viewer or a modeler. */
 export type DiagramKind = new (container: HTMLElement) => Diagram;
 
 export class Diagram {
@@ -37,20 +36,21 @@ export class Diagram {
   private files: Definitions[] = [];
   /** For each element in a collapsed subprocess or a called process, the shape that stands for it. */
   private holders = new Map<string, Element>();
+  /** Counts the calls of `load`, so that one which is overtaken draws nothing. */
   private loads = 0;
-  private importing = false;
+  private isImporting = false;
 
   constructor(
     readonly container: HTMLElement,
-    readonly viewer: Viewer = createViewer(container, true),
+    readonly viewer: Viewer = createViewer(container, 'themed'),
   ) {
     this.canvas = this.viewer.get('canvas');
     this.camera = new Camera(this.viewer, container);
     // bpmn-js opens collapsed subprocesses by itself.
-    this.viewer.on('root.set', 1, () => {
-      if (this.importing) return;
+    this.viewer.on('root.set', LAST, () => {
+      if (this.isImporting) return;
       const before = this.sheet.peek();
-      this.survey();
+      this.reindex();
       // The modeler also sets the root when a process gets its first pool.
       if (this.sheet.peek()?.diagram !== before?.diagram) this.camera.fit();
     });
@@ -68,12 +68,10 @@ export class Diagram {
   async load(texts: readonly string[], place?: Place): Promise<void> {
     const load = ++this.loads;
     try {
-      const [files, taken] = [[] as Definitions[], new Set<string>()];
-      // As in the core, an id that an earlier file has too gets `@` and the file's number.
-      const rename = (id: string): string => (taken.has(id) ? `${id}@${files.length + 1}` : (taken.add(id), id));
-      for (const text of texts) files.push(await parse(this.viewer, text, true, rename));
+      const files = await parseTogether(this.viewer, texts);
       if (load !== this.loads) return;
-      const sheets = sheetsOf((this.files = files), this.showsEmpty);
+      this.files = files;
+      const sheets = sheetsOf(files, { withEmpty: this.showsEmpty });
       const alike = sheets.filter(({ file, subject }) => file === place?.file && subject.id === place.subject);
       const same = alike.find(({ diagram }) => diagram.id === place?.diagram) ?? alike[0];
       const sheet = same ?? sheets[0];
@@ -88,13 +86,13 @@ export class Diagram {
   }
 
   async show(sheet: Sheet): Promise<void> {
-    this.importing = true;
+    this.isImporting = true;
     try {
       await this.viewer.importDefinitions(sheet.definitions, sheet.diagram);
     } finally {
-      this.importing = false;
+      this.isImporting = false;
     }
-    this.survey(sheet);
+    this.reindex(sheet);
     this.camera.fit();
   }
 
@@ -103,22 +101,31 @@ export class Diagram {
     return this.shown.value.get(id) ?? this.holders.get(id);
   }
 
-  /** Brings elements into view. If none is on this sheet, it turns to that of the first. `closely` also zooms in. */
-  async reveal(ids: readonly string[], closely = false): Promise<void> {
-    if (!ids.some((id) => this.shown.peek().has(id))) {
-      const [sheet] = ids.flatMap((id) => this.sheets.peek().find((sheet) => draws(sheet, id)) ?? []);
-      if (sheet) await this.show(sheet);
-    }
-    this.camera.include(
-      ids.flatMap((id) => this.locate(id) ?? []),
-      closely,
-    );
+  /** The same for several, of which some may be nowhere on this sheet. */
+  locateAll(ids: readonly string[]): Element[] {
+    return ids.flatMap((id) => this.locate(id) ?? []);
+  }
+
+  locateIds(ids: readonly string[]): string[] {
+    return this.locateAll(ids).map(({ id }) => id);
+  }
+
+  /** Brings elements into view, on another sheet if need be. */
+  async reveal(ids: readonly string[]): Promise<void> {
+    await this.turnTo(ids);
+    this.camera.include(this.locateAll(ids));
+  }
+
+  /** Like `reveal`, but it also zooms in. */
+  async zoomTo(ids: readonly string[]): Promise<void> {
+    await this.turnTo(ids);
+    this.camera.zoomTo(this.locateAll(ids));
   }
 
   /** Shows as much around these elements as can be read. */
   async present(ids: readonly string[]): Promise<void> {
     await this.reveal(ids);
-    this.camera.fitReadably(ids.flatMap((id) => this.locate(id) ?? []));
+    this.camera.fitReadably(this.locateAll(ids));
   }
 
   /** Like `reveal`, but content with the shape that holds an element. */
@@ -147,43 +154,35 @@ export class Diagram {
 
   destroy(): void {
     this.loads++;
-    this.importing = true;
+    this.isImporting = true;
     this.camera.destroy();
     this.viewer.destroy();
   }
 
-  private clear(): void {
-    this.importing = true;
-    this.viewer.clear();
-    this.importing = false;
-    this.files = [];
-    this.survey();
+  /** If none of the elements is on this sheet, turns to the first one that has any. */
+  private async turnTo(ids: readonly string[]): Promise<void> {
+    if (ids.some((id) => this.shown.peek().has(id))) return;
+    for (const id of ids) {
+      const sheet = this.sheets.peek().find((other) => draws(other, id));
+      if (sheet) return this.show(sheet);
+    }
   }
 
-  protected survey(imported?: Sheet): void {
-    const shown = new Map<string, Element>();
-    const visit = (element: Element): void => {
-      if (element.parent && !element.labelTarget && !element.hidden) shown.set(element.id, element);
-      (element.children as Element[] | undefined)?.forEach(visit);
-    };
-    const root = this.files.length ? (this.canvas.getRootElement() as Element) : undefined;
-    if (root) visit(root);
+  private clear(): void {
+    this.isImporting = true;
+    this.viewer.clear();
+    this.isImporting = false;
+    this.files = [];
+    this.reindex();
+  }
 
-    // Inner shapes come later, and so win.
-    this.holders = new Map();
-    for (const shape of shown.values()) {
-      for (const { id } of contents(semanticOf(shape), this.files)) if (id) this.holders.set(id, shape);
-      const held = (shape.di as Drawn | undefined)?.get(HOLDS) as string | undefined;
-      for (const id of held ? held.split(' ') : []) this.holders.set(id, shape);
-    }
-    // A flow that is not drawn is shown at an end that is.
-    const processes = this.files.flatMap((file) => file.rootElements ?? []);
-    for (const { id, sourceRef, targetRef } of processes.flatMap((process) => contents(process, []))) {
-      const end = shown.get(sourceRef?.id ?? '') ?? shown.get(targetRef?.id ?? '');
-      if (id && end) this.holders.set(id, end);
-    }
+  /** Reads from bpmn-js what it shows now. */
+  protected reindex(imported?: Sheet): void {
+    const root = this.files.length ? (this.canvas.getRootElement() as Element) : undefined;
+    const shown = shownUnder(root);
+    this.holders = holdersOf(shown, this.files);
     // Importing adds a sheet for each collapsed subprocess that had none.
-    const sheets = sheetsOf(this.files, this.showsEmpty);
+    const sheets = sheetsOf(this.files, { withEmpty: this.showsEmpty });
     batch(() => {
       this.sheets.value = sheets;
       this.sheet.value = sheets.find(({ diagram, subject }) =>
@@ -192,11 +191,4 @@ export class Diagram {
       this.shown.value = shown;
     });
   }
-}
-
-/** The diagram that fills the window, while a model is open. */
-export const mainDiagram = signal<Diagram | undefined>(undefined);
-
-export function reveal(ids: readonly string[], closely = false): void {
-  mainDiagram.peek()?.reveal(ids, closely).catch(complain);
 }

@@ -12,39 +12,41 @@ const area = ({ bounds }: Drawn): number => (bounds ? bounds.width * bounds.heig
 
 /** The pool or open subprocess that the element is in, so that the two move together. */
 function containerOf({ $parent: scope }: Semantic, root: Root): Root {
+  if (!scope) return root;
   const holds = ({ businessObject, collapsed }: Shape): boolean =>
     !collapsed && (businessObject === scope || (businessObject as Semantic).get('processRef') === scope);
-  const find = (shapes: Shape[]): Shape | undefined =>
-    shapes.length
-      ? (shapes.find(holds) ?? find(shapes.flatMap(({ children = [] }) => children as Shape[])))
-      : undefined;
-  return (scope && (find(root.children as Shape[]) as unknown as Root)) ?? root;
+  // Level by level, from the outside in.
+  let shapes = root.children as Shape[];
+  while (shapes.length) {
+    const container = shapes.find(holds);
+    if (container) return container;
+    shapes = shapes.flatMap(({ children = [] }) => children as Shape[]);
+  }
+  return root;
 }
 
 function drawUnattached(viewer: Viewer, semantic: Semantic, di: Drawn, container: Root): void {
-  const [canvas, factory] = [viewer.get('canvas'), viewer.get('elementFactory')];
+  const canvas = viewer.get('canvas');
+  const factory = viewer.get('elementFactory');
   const base = { id: semantic.id, type: semantic.$type, businessObject: semantic, di };
   const waypoints = di.waypoint?.map(({ x, y }) => ({ x, y })) ?? [];
   if (waypoints.length > 1 && /Flow$/.test(semantic.$type)) {
-    const ends = [semantic.sourceRef, semantic.targetRef].map((end) =>
-      viewer.get('elementRegistry').get(end?.id ?? ''),
-    );
-    const [source, target] = ends as (Shape | undefined)[];
-    canvas.addConnection(factory.createConnection({ ...base, waypoints, source, target }), container);
+    const shapeOf = (end: Semantic | undefined): Shape | undefined =>
+      viewer.get('elementRegistry').get(end?.id ?? '') as Shape | undefined;
+    const ends = { source: shapeOf(semantic.sourceRef), target: shapeOf(semantic.targetRef) };
+    canvas.addConnection(factory.createConnection({ ...base, waypoints, ...ends }), container);
   } else if (di.bounds && semantic.$type === 'bpmn:BoundaryEvent') {
     const { x, y, width, height } = di.bounds;
     canvas.addShape(factory.createShape({ ...base, x, y, width, height }), container);
   }
 }
 
+const DRAWN_TYPES = /(Task|Event|Gateway|Flow|Process|Activity|Transaction|Participant|Lane)$/;
+
 function draw(viewer: Viewer, di: Drawn, root: Root): void {
-  const [semantic, registry] = [di.bpmnElement, viewer.get('elementRegistry')];
-  if (
-    !semantic?.id ||
-    registry.get(semantic.id) ||
-    !/Task$|Event$|Gateway$|Flow$|Process$|Activity$|Transaction$|Participant$|Lane$/.test(semantic.$type)
-  )
-    return;
+  const semantic = di.bpmnElement;
+  const registry = viewer.get('elementRegistry');
+  if (!semantic?.id || registry.get(semantic.id) || !DRAWN_TYPES.test(semantic.$type)) return;
   const container = containerOf(semantic, root);
   try {
     viewer.get('bpmnImporter').add(semantic, di, container as never);

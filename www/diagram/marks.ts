@@ -5,10 +5,6 @@ import type { Diagram } from './diagram';
 /** One CSS class for each element id. */
 export type Marks = ReadonlyMap<string, string>;
 
-export function marksOf(ids: Iterable<string>, mark: string): Marks {
-  return new Map(Array.from(ids, (id) => [id, mark]));
-}
-
 /** Keeps these classes on the elements while the component is shown. It touches only those that change. */
 export function useMarks(diagram: Diagram | undefined, marks: Marks): void {
   const shown = diagram?.shown.value;
@@ -30,4 +26,11 @@ export function useMarks(diagram: Diagram | undefined, marks: Marks): void {
   };
   useLayoutEffect(() => () => apply(new Map()), [shown]);
   useLayoutEffect(() => apply(marks), [shown, marks]);
+}
+
+/** The same with one class for all. The list need not be the same object from render to render. */
+export function useMark(diagram: Diagram | undefined, ids: readonly (string | undefined)[], mark: string): void {
+  const given = ids.filter((id) => id !== undefined);
+  const marks = useMemo(() => new Map(given.map((id) => [id, mark])), [given.join(' '), mark]);
+  useMarks(diagram, marks);
 }

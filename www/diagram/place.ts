@@ -3,10 +3,9 @@
 import { signal } from '@preact/signals';
 import { gtValue, number, object, optional, pipe, string } from 'valibot';
 import { keepPart } from '../store/parts';
-import { mainDiagram, type Place } from './diagram';
+import type { Place } from './diagram';
+import { mainDiagram } from './main';
 import type { Sheet } from './sheets';
-
-const SIZE = pipe(number(), gtValue(0));
 
 /** Where the open document is first shown. */
 export const firstPlace = signal<Place | undefined>(undefined);
@@ -14,19 +13,28 @@ export const firstPlace = signal<Place | undefined>(undefined);
 /** The sheet of the last document, which stays on the screen until the next one is drawn. */
 let stale: Sheet | undefined;
 
-keepPart('place', {
-  shape: object({
-    file: number(),
-    subject: optional(string()),
-    diagram: optional(string()),
-    view: optional(object({ x: number(), y: number(), width: SIZE, height: SIZE })),
-  }),
-  save() {
-    const diagram = mainDiagram.peek();
-    return (diagram?.sheet.peek() !== stale && diagram?.place()) || firstPlace.peek();
-  },
-  restore(saved) {
-    firstPlace.value = saved;
-    stale = mainDiagram.peek()?.sheet.peek();
-  },
+const LENGTH = pipe(number(), gtValue(0));
+
+const PLACE = object({
+  file: number(),
+  subject: optional(string()),
+  diagram: optional(string()),
+  view: optional(object({ x: number(), y: number(), width: LENGTH, height: LENGTH })),
 });
+
+function currentPlace(): Place | undefined {
+  const diagram = mainDiagram.peek();
+  const isDrawn = diagram?.sheet.peek() !== stale;
+  return (isDrawn ? diagram?.place() : undefined) ?? firstPlace.peek();
+}
+
+export function startPlace(): void {
+  keepPart('place', {
+    shape: PLACE,
+    save: currentPlace,
+    restore(saved) {
+      firstPlace.value = saved;
+      stale = mainDiagram.peek()?.sheet.peek();
+    },
+  });
+}

@@ -1,11 +1,15 @@
 /** Changes to a parsed file that make bpmn-js draw it well. None of them is ever saved. */
 
 import type TextRenderer from 'bpmn-js/lib/draw/TextRenderer';
-import { localPart } from './disguise';
+import { localPart } from '../base/xml';
 import type { Definitions, Drawn, Parsed, Semantic } from './moddle';
 
 /** The width that bpmn-js gives a label for which the file has none. */
 const USUAL_LABEL_WIDTH = 90;
+const LABEL_PADDING = 4;
+
+/** A text that is measured in this box breaks only where it has line breaks. */
+export const UNBOUNDED_BOX = { width: 100_000, height: 30 };
 
 /** bpmn-js does not follow references such as `tns:Task_1` and `#Task_1`. */
 export function resolveReferences({ references, elementsById }: Parsed): void {
@@ -31,11 +35,12 @@ export function supplySubjects({ diagrams = [], rootElements = [] }: Definitions
 
 /** A label's saved width suits another tool's font. Where it is too narrow, bpmn-js would break "Yes" into "Y/es". */
 export function widenLabels({ label, bpmnElement }: Drawn, renderer: TextRenderer): void {
-  const [bounds, name] = [label?.bounds, bpmnElement?.name?.trim()];
+  const bounds = label?.bounds;
+  const name = bpmnElement?.name?.trim();
   // The layout of a net has left room for a long name to break.
   if (!bounds || !name || bpmnElement?.get('net:kind')) return;
-  const options = { box: { width: 10_000, height: 30 }, style: renderer.getExternalStyle() };
-  const measure = (text: string): number => Math.ceil(renderer.getDimensions(text, options).width) + 4;
+  const options = { box: UNBOUNDED_BOX, style: renderer.getExternalStyle() };
+  const measure = (text: string): number => Math.ceil(renderer.getDimensions(text, options).width) + LABEL_PADDING;
   const longestWord = measure(name.split(/\s+/).join('\n'));
   const width = Math.max(bounds.width, longestWord, Math.min(measure(name), USUAL_LABEL_WIDTH));
   bounds.x -= (width - bounds.width) / 2;

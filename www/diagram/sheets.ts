@@ -1,6 +1,6 @@
-/** A sheet is one diagram of one file. */
+/** A *sheet* is one diagram of one file. */
 
-import { localPart } from './disguise';
+import { localPart } from '../base/xml';
 import type { BpmnDiagram, Definitions, Semantic } from './moddle';
 
 export interface Sheet {
@@ -17,21 +17,25 @@ function titleOf(diagram: BpmnDiagram, subject: Semantic): string {
   return subject.name?.trim() || diagram.name?.trim() || pools || subject.id || 'Diagram';
 }
 
-/** The sheets, by default only those with something on them. Called processes and subprocesses come last in a file. */
-export function sheetsOf(files: readonly Definitions[], withEmpty = false): Sheet[] {
+/** The sheets, by default only those with something on them. In each file, called processes and then subprocesses come last. */
+export function sheetsOf(files: readonly Definitions[], { withEmpty = false } = {}): Sheet[] {
   return files.flatMap((definitions, file) => {
-    const sheets = (definitions.diagrams ?? []).flatMap((diagram) => {
+    const sheets: Sheet[] = [];
+    for (const diagram of definitions.diagrams ?? []) {
       const subject = diagram.plane?.bpmnElement;
-      if (!subject || !(withEmpty || diagram.plane.planeElement?.some((drawn) => drawn.bpmnElement))) return [];
-      return { file, definitions, diagram, subject, title: titleOf(diagram, subject) };
-    });
-    const nodes = (definitions.rootElements ?? []).flatMap((root) => contents(root, []));
-    const called = new Set(nodes.map(calledId));
-    const rank = (sheet: Sheet): number => (isInner(sheet) ? 2 : Number(called.has(sheet.subject.id ?? '?')));
-    return sheets.sort((a, b) => rank(a) - rank(b));
+      const isEmpty = !diagram.plane?.planeElement?.some((drawn) => drawn.bpmnElement);
+      if (subject && (withEmpty || !isEmpty)) {
+        sheets.push({ file, definitions, diagram, subject, title: titleOf(diagram, subject) });
+      }
+    }
+    const called = new Set(flowElementsOf(definitions).map(calledId));
+    const isCalled = ({ subject }: Sheet): boolean => !!subject.id && called.has(subject.id);
+    const outer = sheets.filter((sheet) => !isInner(sheet));
+    return [...outer.filter((sheet) => !isCalled(sheet)), ...outer.filter(isCalled), ...sheets.filter(isInner)];
   });
 }
 
+/** Whether it shows the inside of a subprocess. */
 export function isInner({ subject, definitions }: Sheet): boolean {
   return subject.$parent !== (definitions as unknown);
 }
@@ -46,6 +50,11 @@ export function contents(element: Semantic, files: readonly Definitions[], seen 
   seen.add(element);
   const inside = (calledBy(element, files) ?? element).flowElements ?? [];
   return inside.flatMap((child) => [child, ...contents(child, files, seen)]);
+}
+
+/** Those of all processes of the file, at any depth. */
+export function flowElementsOf({ rootElements = [] }: Definitions): Semantic[] {
+  return rootElements.flatMap((root) => contents(root, []));
 }
 
 /** Camunda 8 names the process in an extension element. */

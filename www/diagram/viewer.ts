@@ -1,7 +1,7 @@
 /** bpmn-js, set up for Faultline. */
 
-import 'bpmn-js/dist/assets/diagram-js.css';
 import 'bpmn-js/dist/assets/bpmn-js.css';
+import 'bpmn-js/dist/assets/diagram-js.css';
 import type TextRenderer from 'bpmn-js/lib/draw/TextRenderer';
 import type BpmnImporter from 'bpmn-js/lib/import/BpmnImporter';
 import BpmnViewer from 'bpmn-js/lib/Viewer';
@@ -10,11 +10,11 @@ import type ElementFactory from 'diagram-js/lib/core/ElementFactory';
 import type ElementRegistry from 'diagram-js/lib/core/ElementRegistry';
 import MoveCanvas from 'diagram-js/lib/navigation/movecanvas';
 import ZoomScroll from 'diagram-js/lib/navigation/zoomscroll';
-import { NetDrawing } from './renderers/net';
 import './diagram.css';
-import { disguise } from './disguise';
 import { drawLeftovers } from './leftovers';
 import type { Definitions, Parsed } from './moddle';
+import { normalize } from './normalize';
+import { NetDrawing } from './renderers/net';
 import { followTheme, resolveReferences, supplySubjects, widenLabels } from './repair';
 
 export interface Services {
@@ -27,25 +27,29 @@ export interface Services {
   moddle: { fromXML(xml: string, root: string): Promise<Parsed>; ids?: { claim(id: string, owner: unknown): void } };
 }
 
-type Rename = (id: string) => string;
-
 export type Viewer = BpmnViewer<Services>;
 
+/** A listener's priority, before or after those of bpmn-js. */
+export const FIRST = 10_000;
+export const LAST = 1;
+
 /**
- * A themed viewer follows light and dark, and CSS paints an element by setting `--fill` and `--stroke` on it.
- * Any other draws the file's own colors as literals, which a saved SVG needs. `kind` is the class of bpmn-js to use.
+ * A `themed` viewer follows light and dark, and CSS paints an element by setting `--fill` and `--stroke` on it.
+ * A `literal` one draws the file's own colors as they are, which a saved SVG needs.
  */
-export function createViewer(container: HTMLElement, themed: boolean, kind: unknown = BpmnViewer): Viewer {
-  const bpmnRenderer = themed
-    ? {
-        defaultFillColor: 'var(--fill, var(--shape-fill))',
-        defaultStrokeColor: 'var(--stroke, var(--shape-stroke))',
-        defaultLabelColor: 'var(--label, var(--shape-stroke))',
-      }
-    : {};
+type Coloring = 'themed' | 'literal';
+
+const THEMED_COLORS = {
+  defaultFillColor: 'var(--fill, var(--shape-fill))',
+  defaultStrokeColor: 'var(--stroke, var(--shape-stroke))',
+  defaultLabelColor: 'var(--label, var(--shape-stroke))',
+};
+
+/** `kind` is the class of bpmn-js to use. */
+export function createViewer(container: HTMLElement, coloring: Coloring, kind: unknown = BpmnViewer): Viewer {
   const viewer = new (kind as typeof BpmnViewer)<Services>({
     container,
-    bpmnRenderer,
+    bpmnRenderer: coloring === 'themed' ? THEMED_COLORS : {},
     additionalModules: [MoveCanvas, ZoomScroll, NetDrawing],
   });
   viewer.on('import.render.complete', () => drawLeftovers(viewer));
@@ -53,26 +57,43 @@ export function createViewer(container: HTMLElement, themed: boolean, kind: unkn
 }
 
 /** Reads a file for `viewer.importDefinitions`, and mends what bpmn-js would draw badly. */
-export async function parse(
+export async function parseFile(
   viewer: Viewer,
   xml: string,
-  themed: boolean,
-  rename: Rename = (id) => id,
+  coloring: Coloring,
+  rename = (id: string): string => id,
 ): Promise<Definitions> {
-  if (/<([^\s<>:]+:)?choreography[\s/>]/.test(xml))
-    xml = (await import('./renderers/choreography')).prepare(viewer, xml);
-  const readable = disguise(xml);
-  const parsed = await viewer.get('moddle').fromXML(readable.xml, 'bpmn:Definitions');
+  if (/<([^\s<>:]+:)?choreography[\s/>]/.test(xml)) {
+    const { prepare } = await import('./renderers/choreography');
+    xml = prepare(viewer, xml);
+  }
+  const normalized = normalize(xml);
+  const parsed = await viewer.get('moddle').fromXML(normalized.xml, 'bpmn:Definitions');
   resolveReferences(parsed);
   supplySubjects(parsed.rootElement);
   for (const [id, element] of Object.entries(parsed.elementsById)) {
-    const own = rename(readable.ids.get(id) ?? id);
+    const own = rename(normalized.ids.get(id) ?? id);
     element?.set('id', own);
     viewer.get('moddle').ids?.claim(own, element);
   }
-  for (const drawn of parsed.rootElement.diagrams?.flatMap(({ plane }) => plane?.planeElement ?? []) ?? []) {
-    widenLabels(drawn, viewer.get('textRenderer'));
-    if (themed) followTheme(drawn);
+  for (const { plane } of parsed.rootElement.diagrams ?? []) {
+    for (const drawn of plane?.planeElement ?? []) {
+      widenLabels(drawn, viewer.get('textRenderer'));
+      if (coloring === 'themed') followTheme(drawn);
+    }
   }
   return parsed.rootElement;
+}
+
+/** Reads the files of one model. As in the core, an id that an earlier file has too gets `@` and its file's number. */
+export async function parseTogether(viewer: Viewer, texts: readonly string[]): Promise<Definitions[]> {
+  const files: Definitions[] = [];
+  const taken = new Set<string>();
+  const rename = (id: string): string => {
+    if (taken.has(id)) return `${id}@${files.length + 1}`;
+    taken.add(id);
+    return id;
+  };
+  for (const text of texts) files.push(await parseFile(viewer, text, 'themed', rename));
+  return files;
 }

@@ -3,10 +3,11 @@
  * on the diagram of a collaboration, and the inputs and outputs of a process among its nodes.
  */
 
-import { is, isAny } from 'bpmn-js/lib/util/ModelUtil';
 import type { Connection, Element } from 'bpmn-js/lib/model/Types';
+import { is, isAny } from 'bpmn-js/lib/util/ModelUtil';
 import type { Semantic } from '../diagram/moddle';
-import { FIRST, type Modeler } from './modeler';
+import { FIRST } from '../diagram/viewer';
+import type { Modeler } from './modeler';
 
 const needsProcess = (element: Element): boolean =>
   !element.labelTarget && isAny(element, ['bpmn:FlowNode', 'bpmn:SequenceFlow', 'bpmn:Lane']);
@@ -28,31 +29,44 @@ function removeData(data: Semantic): void {
   const listed = (holder: Semantic | undefined, name: string): Semantic[] => (holder?.get(name) ?? []) as Semantic[];
   const specification = data.$parent;
   for (const holder of [specification, ...listed(specification, 'inputSets'), ...listed(specification, 'outputSets')]) {
-    for (const list of DATA_LISTS.map((name) => listed(holder, name)))
+    for (const name of DATA_LISTS) {
+      const list = listed(holder, name);
       if (list.includes(data)) list.splice(list.indexOf(data), 1);
+    }
   }
 }
 
-export function keepContainers(modeler: Modeler): void {
-  const [updater, ordering] = [modeler.get('bpmnUpdater'), modeler.get('bpmnOrderingProvider')];
-  const [updateParent, getOrdering] = [updater.updateParent.bind(updater), ordering.getOrdering.bind(ordering)];
-
+/** An element without a pool stays in its process, where bpmn-js would move it into the collaboration. */
+function keepSemanticParents(modeler: Modeler): void {
+  const updater = modeler.get('bpmnUpdater');
+  const updateParent = updater.updateParent.bind(updater);
   updater.updateParent = (element, oldParent) => {
-    const [{ parent, source }, semantic] = [element as Partial<Connection>, element.businessObject as Semantic];
+    const { parent, source } = element as Partial<Connection>;
+    const semantic = element.businessObject as Semantic;
     if (parent && parent === oldParent) return;
     if (element.labelTarget) return updateParent(element, oldParent);
-    if (!parent && isAny(element, ['bpmn:DataInput', 'bpmn:DataOutput'])) removeData(semantic);
-    else if (hasNoPool(element, parent))
-      updater.updateSemanticParent(
-        semantic,
-        semantic.$parent ?? (source?.businessObject as Semantic | undefined)?.$parent,
-      );
-    else return updateParent(element, oldParent);
+    if (!parent && isAny(element, ['bpmn:DataInput', 'bpmn:DataOutput'])) {
+      removeData(semantic);
+    } else if (hasNoPool(element, parent)) {
+      const process = semantic.$parent ?? (source?.businessObject as Semantic | undefined)?.$parent;
+      updater.updateSemanticParent(semantic, process);
+    } else {
+      return updateParent(element, oldParent);
+    }
     if (parent || (element.di as Semantic).$parent) updater.updateDiParent(element.di, parent?.di);
   };
+}
 
+/** The index with which bpmn-js draws an element above its siblings. */
+const ON_TOP = -1;
+
+export function keepContainers(modeler: Modeler): void {
+  keepSemanticParents(modeler);
+
+  const ordering = modeler.get('bpmnOrderingProvider');
+  const getOrdering = ordering.getOrdering.bind(ordering);
   ordering.getOrdering = (element, parent) =>
-    hasNoPool(element as Element, parent) ? { parent: parent as Element, index: -1 } : getOrdering(element, parent);
+    hasNoPool(element as Element, parent) ? { parent: parent as Element, index: ON_TOP } : getOrdering(element, parent);
 
   modeler.on(
     'commandStack.elements.move.canExecute',

@@ -1,6 +1,7 @@
 /** bpmn-js copies only what it has a schema for. Here a pasted element has all that the original had. */
 
-import { FIRST, type Modeler } from './modeler';
+import { FIRST } from '../diagram/viewer';
+import type { Modeler } from './modeler';
 
 interface Parsed {
   readonly $attrs?: Record<string, string>;

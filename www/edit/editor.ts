@@ -8,7 +8,7 @@ import BpmnModeler from 'bpmn-js/lib/Modeler';
 import { Diagram, type Place } from '../diagram/diagram';
 import { withoutTheme } from '../diagram/repair';
 import type { Sheet } from '../diagram/sheets';
-import { createViewer } from '../diagram/viewer';
+import { createViewer, FIRST } from '../diagram/viewer';
 import { complain, explain } from '../store/alerts';
 import { edit } from '../store/edits';
 import { createLane } from '../store/lane';
@@ -18,15 +18,15 @@ import { loadModule } from '../worker/modules';
 import { keepContainers } from './containers';
 import { copyVendorParts } from './copies';
 import './editor.css';
-import { finishTypedLabel, keepTypedLabels } from './labels';
+import { TypedLabels } from './labels';
 import { handleLooseFlows, pinLooseEnds, withoutPins } from './looseFlows';
-import { FIRST, type Modeler } from './modeler';
+import type { Modeler } from './modeler';
 import { moveWithoutLoss } from './moves';
 import { editor } from './state';
 
 const lane = createLane();
 
-/** A worker that has crashed is started anew by the next call. */
+/** The file with the difference between two saves. It tries twice, since a crashed worker is started anew. */
 function carry(before: string, after: string): Promise<string> {
   const call = (): Promise<string> => lane.call('withEdit', before, after);
   return call().catch(call);
@@ -46,17 +46,20 @@ export class Editor extends Diagram {
   private saves: Saves | undefined;
   /** The text that the modeler shows: the one that it has read, or that its edits led to. */
   private text: string | undefined;
+  /** Whether the latest edit has reached the model, once that is known. */
+  private lastEdit = Promise.resolve(true);
+  private readonly labels: TypedLabels;
   private hasFailed = false;
   protected override showsEmpty = true;
 
   constructor(container: HTMLElement) {
-    super(container, createViewer(container, true, BpmnModeler));
+    super(container, createViewer(container, 'themed', BpmnModeler));
     // So that the first edit does not wait for it.
     loadModule('full').catch(complain);
     this.modeler.on('commandStack.changed', ({ trigger }: { trigger?: string }) => {
       if (trigger === 'clear') return;
       this.camera.hold();
-      this.survey();
+      this.reindex();
       this.commit();
     });
     // Undo is the page's, which also covers fixes and rules.
@@ -68,13 +71,14 @@ export class Editor extends Diagram {
     moveWithoutLoss(this.modeler);
     keepContainers(this.modeler);
     copyVendorParts(this.modeler);
-    keepTypedLabels(this.modeler, container);
+    this.labels = new TypedLabels(this.modeler, container, () => this.lastEdit);
   }
 
   /** Files that the main one calls are edited by opening them on their own. */
   override async load([text = '']: readonly string[], place?: Place): Promise<void> {
     if (text === this.text) return;
-    [this.text, this.saves] = [text, undefined];
+    this.text = text;
+    this.saves = undefined;
     await super.load([text], place);
   }
 
@@ -84,11 +88,12 @@ export class Editor extends Diagram {
     await super.show(sheet);
     pinLooseEnds(this.modeler);
     this.saves = { carried: await this.save() };
-    finishTypedLabel(this.modeler);
+    this.labels.resume();
   }
 
   private async save(): Promise<string> {
-    return withoutPins(withoutTheme((await this.modeler.saveXML({ format: true })).xml ?? ''));
+    const { xml = '' } = await this.modeler.saveXML({ format: true });
+    return withoutPins(withoutTheme(xml));
   }
 
   /** Edits that come while one is under way go into the file together. */
@@ -109,9 +114,16 @@ export class Editor extends Diagram {
       if (saves === this.saves && drawings[0] === this.text) this.text = text;
       return text;
     };
-    edit(newText).then(
-      (isDone) => (isDone ? (saves.carried = after) : this.startOver('The changed diagram was not opened.')),
-      (error) => this.startOver(error),
+    this.lastEdit = edit(newText).then(
+      (isDone) => {
+        if (isDone) saves.carried = after;
+        else this.startOver('The changed diagram was not opened.');
+        return isDone;
+      },
+      (error) => {
+        this.startOver(error);
+        return false;
+      },
     );
   }
 
@@ -128,7 +140,9 @@ export class Editor extends Diagram {
       }
     };
     // While it imports, bpmn-js throws for each element that it leaves out.
-    this.modeler.on('error', ({ error }: { error: unknown }) => void (this.saves && this.startOver(error)));
+    this.modeler.on('error', ({ error }: { error: unknown }) => {
+      if (this.saves) this.startOver(error);
+    });
   }
 
   /** Gives way to a new modeler with the file as it is, once the edits before the failure are in it. */

@@ -1,48 +1,76 @@
-/** A label that is being typed is not in the modeler's state yet. It gets there before anything else needs the diagram. */
+/**
+ * A label that is being typed is not in the modeler's state yet. The draft holds it until its edit has reached the
+ * model, and it is handed in before anything else needs the diagram.
+ */
 
 import type { Element } from 'bpmn-js/lib/model/Types';
-import { setTyped, typed } from '../store/drafts';
-import { finishers, inTurn } from '../store/turns';
+import { type InferOutput, is, object, string } from 'valibot';
+import { setTyped, typedUnder } from '../store/drafts';
+import { beforeSettling } from '../store/turns';
 import type { Modeler } from './modeler';
 
-export function keepTypedLabels(modeler: Modeler, container: HTMLElement): void {
-  const box = modeler.get('directEditing');
-  const finish = (): void => void (box.isActive() && box.complete());
-  const life = new AbortController();
-  let element = '';
+const LABEL = object({ element: string(), text: string() });
 
-  finishers.add(finish);
-  addEventListener('pointerdown', ({ target }) => container.contains(target as Node) || finish(), life);
-  // Nothing can be waited for when the page closes, so each letter goes into the draft.
-  container.addEventListener(
-    'input',
-    () => box.isActive() && setTyped({ label: { element, text: box.getValue() } }),
-    life,
-  );
-  modeler.on('directEditing.activate', ({ active }: { active: { element: Element } }) => {
-    element = ((active.element.labelTarget as Element | undefined) ?? active.element).id;
-  });
-  modeler.on('directEditing.deactivate', forgetOnceKept);
-  modeler.on('diagram.destroy', () => {
-    life.abort();
-    finishers.delete(finish);
-  });
+type Label = InferOutput<typeof LABEL>;
+
+function typedLabel(): Label | undefined {
+  const label = typedUnder('label');
+  return is(LABEL, label) ? label : undefined;
 }
 
-/** Firefox ends the editing as the page goes away, too late for the label to reach the diagram. */
-let isPageGone = false;
-addEventListener('pagehide', () => (isPageGone = true));
-addEventListener('pageshow', () => (isPageGone = false));
+/** Labels that a modeler of this page was given. If that edit failed, the user was told, and it is not made again. */
+const handedIn = new WeakSet<Label>();
 
-function forgetOnceKept(): void {
-  const { label } = typed.peek();
-  if (label) void inTurn(() => !isPageGone && typed.peek().label === label && setTyped({ label: undefined }));
-}
+export class TypedLabels {
+  /** `lastEdit` tells, once that is known, whether the modeler's latest edit has reached the model. */
+  constructor(
+    private readonly modeler: Modeler,
+    container: HTMLElement,
+    private readonly lastEdit: () => Promise<boolean>,
+  ) {
+    const box = modeler.get('directEditing');
+    const finish = (): void => {
+      if (box.isActive()) box.complete();
+    };
+    const finishIfOutside = ({ target }: Event): void => {
+      if (!container.contains(target as Node)) finish();
+    };
+    let element = '';
+    // Nothing can be waited for when the page closes, so each letter goes into the draft.
+    const keepLetters = (): void => {
+      if (box.isActive()) setTyped('label', { element, text: box.getValue() } satisfies Label);
+    };
 
-/** Gives the diagram the label that was being typed when its page closed. */
-export function finishTypedLabel(modeler: Modeler): void {
-  const { label } = typed.peek();
-  const element = label && (modeler.get('elementRegistry').get(label.element) as Element | undefined);
-  if (element) modeler.get('modeling').updateLabel(element, label.text);
-  forgetOnceKept();
+    const life = new AbortController();
+    const stopFinishing = beforeSettling(finish);
+    addEventListener('pointerdown', finishIfOutside, life);
+    container.addEventListener('input', keepLetters, life);
+    modeler.on('directEditing.activate', ({ active }: { active: { element: Element } }) => {
+      element = ((active.element.labelTarget as Element | undefined) ?? active.element).id;
+    });
+    modeler.on('directEditing.deactivate', () => void this.forgetOnceInModel());
+    modeler.on('diagram.destroy', () => {
+      life.abort();
+      stopFinishing();
+    });
+  }
+
+  /** Gives the diagram the label that was being typed when its page closed. */
+  resume(): void {
+    const label = typedLabel();
+    if (label && !handedIn.has(label)) {
+      const element = this.modeler.get('elementRegistry').get(label.element) as Element | undefined;
+      if (element) this.modeler.get('modeling').updateLabel(element, label.text);
+    }
+    void this.forgetOnceInModel();
+  }
+
+  private async forgetOnceInModel(): Promise<void> {
+    const label = typedLabel();
+    if (!label) return;
+    handedIn.add(label);
+    // bpmn-js closes the box in the middle of the label's command, before the editor has heard of that.
+    await Promise.resolve();
+    if ((await this.lastEdit()) && typedLabel() === label) setTyped('label', undefined);
+  }
 }

@@ -3,7 +3,8 @@
 import type { Connection, Element, Shape } from 'bpmn-js/lib/model/Types';
 import type { Point } from 'diagram-js/lib/util/Types';
 import type { Semantic } from '../diagram/moddle';
-import { FIRST, LAST, type Modeler, type Move } from './modeler';
+import { FIRST, LAST } from '../diagram/viewer';
+import type { Modeler, Move } from './modeler';
 
 /** The id of an end that the flow lacks in the file too, and not just in the drawing. */
 const NOWHERE = 'faultline_loose_end';
@@ -23,7 +24,8 @@ export function pinLooseEnds(modeler: Modeler): void {
     return shape;
   };
   for (const flow of modeler.get('elementRegistry').getAll() as Partial<Connection>[]) {
-    const [first, last] = [flow.waypoints?.[0], flow.waypoints?.at(-1)];
+    const first = flow.waypoints?.[0];
+    const last = flow.waypoints?.at(-1);
     if (first) flow.source ??= pin(flow.businessObject as Semantic, 'sourceRef', first);
     if (last) flow.target ??= pin(flow.businessObject as Semantic, 'targetRef', last);
   }

@@ -35,7 +35,3 @@ export interface Move {
   delta: Point;
   closure: { allShapes: Record<string, Shape | undefined>; allConnections: Record<string, Connection> };
 }
-
-/** A listener's priority, before or after those of the modeler. */
-export const FIRST = 10_000;
-export const LAST = 1;

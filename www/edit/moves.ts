@@ -4,20 +4,20 @@
  */
 
 import type { Connection, Element } from 'bpmn-js/lib/model/Types';
-import { FIRST, LAST, type Modeler, type Move } from './modeler';
+import { FIRST, LAST } from '../diagram/viewer';
+import type { Modeler, Move } from './modeler';
 
 type Context = Move & { flawed?: Connection[] };
 
 function keepFlawedFlows(modeler: Modeler): void {
   const rules = modeler.get('bpmnRules');
   const isFlawed = ({ type, source, target }: Connection): boolean => {
-    const [from, to] = [source as Element, target as Element];
-    if (type === 'bpmn:SequenceFlow')
-      return !rules.canConnectSequenceFlow(from, to) || !!rules.canConnectMessageFlow(from, to);
-    return (
-      type === 'bpmn:MessageFlow' &&
-      (!rules.canConnectMessageFlow(from, to) || !!rules.canConnectSequenceFlow(from, to))
-    );
+    if (type !== 'bpmn:SequenceFlow' && type !== 'bpmn:MessageFlow') return false;
+    const isSequenceAllowed = !!rules.canConnectSequenceFlow(source as Element, target as Element);
+    const isMessageAllowed = !!rules.canConnectMessageFlow(source as Element, target as Element);
+    return type === 'bpmn:SequenceFlow'
+      ? !isSequenceAllowed || isMessageAllowed
+      : !isMessageAllowed || isSequenceAllowed;
   };
   modeler.on('commandStack.elements.move.preExecuted', LAST, ({ context }: { context: Context }) => {
     context.flawed = Object.values(context.closure.allConnections).filter(isFlawed);
@@ -27,7 +27,7 @@ function keepFlawedFlows(modeler: Modeler): void {
   });
 }
 
-/** Of elements that stay in their container. */
+/** An element that stays in its container keeps its type, even if that is not allowed there. */
 function keepTypes(modeler: Modeler): void {
   const rules = modeler.get('bpmnRules');
   const canReplace = rules.canReplace.bind(rules);

@@ -1,4 +1,4 @@
-import type { PanelName } from '../store/view';
+import type { PanelName } from '../panels/state';
 
 export interface Example {
   readonly file: string;
@@ -8,6 +8,7 @@ export interface Example {
   readonly guests?: readonly string[];
   readonly title: string;
   readonly story: string;
+  /** The text and the color of its badge. */
   readonly shows: string;
   readonly tone: 'bad' | 'warn' | 'info' | 'good';
   readonly panel?: PanelName;

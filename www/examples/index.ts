@@ -1,8 +1,10 @@
 /** The examples on the start page. Each shows one kind of fault. */
 
+import { guests } from '../panels/guests';
+import { panel } from '../panels/state';
 import { complain } from '../store/alerts';
-import { fileFromText, open } from '../store/model';
-import { guests, panel } from '../store/view';
+import { fileFromText } from '../store/files';
+import { open } from '../store/model';
 import type { ModelFile } from '../worker/protocol';
 import { BPEL } from './bpel';
 import { CHOREOGRAPHIES } from './choreographies';
@@ -82,10 +84,13 @@ const TEXTS = import.meta.glob<string>('./**/*.{bpmn,bpel,wsdl,xsd,owfn,pnml,ar}
   import: 'default',
 });
 
+async function load(path: string): Promise<ModelFile> {
+  const text = await TEXTS[`./${path}`]?.();
+  return fileFromText(path.replace(/.*\//, ''), text ?? '');
+}
+
 export async function openExample(example: Example): Promise<void> {
   try {
-    const load = async (path: string): Promise<ModelFile> =>
-      fileFromText(path.replace(/.*\//, ''), (await TEXTS[`./${path}`]?.()) ?? '');
     const others = await Promise.all(example.guests?.map(load) ?? []);
     const files = await Promise.all([example.file, ...(example.along ?? [])].map(load));
     if (!(await open({ files, options: {} }))) return;

@@ -1,36 +1,28 @@
 /** How many states the model has, and which gateway multiplies them. */
 
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
-import type { Exploration } from '../../pkg/faultline';
-import { mainDiagram, reveal } from '../diagram/diagram';
-import { marksOf, useMarks } from '../diagram/marks';
+import { useState } from 'preact/hooks';
+import { count } from '../base/text';
+import { mainDiagram, zoomTo } from '../diagram/main';
+import { useMark } from '../diagram/marks';
+import { panel } from '../panels/state';
 import { createLane } from '../store/lane';
 import { useJob } from '../store/useJob';
-import { isSettled, panel } from '../store/view';
+import { areChecksConclusive } from '../store/view';
 import { JobStatus } from '../ui/JobStatus';
-import { count, Sentence } from '../ui/Sentence';
-import type { Call } from '../worker/connection';
+import { Sentence } from '../ui/Sentence';
 
 const counter = createLane();
-
-async function explore(call: Call): Promise<Exploration> {
-  const found = await call('explore');
-  counter.end();
-  return found;
-}
 
 /** It counts by itself once the checks are done, or earlier when it is opened. */
 export function Explorer(): JSX.Element {
   const [isOpen, setOpen] = useState(false);
-  const job = useJob(counter, isOpen || isSettled.value ? explore : undefined, []);
+  const isWanted = isOpen || areChecksConclusive.value;
+  const job = useJob(counter, isWanted ? () => counter.callAndEnd('explore') : undefined, []);
   const { multiplier } = job.value ?? {};
   const { states, transitions, unknown, bound } = job.value?.count ?? {};
   const culprit = isOpen && panel.value === 'problems' ? multiplier?.element : undefined;
-  useMarks(
-    mainDiagram.value,
-    useMemo(() => marksOf(culprit ? [culprit] : [], 'multiplier'), [culprit]),
-  );
+  useMark(mainDiagram.value, [culprit], 'multiplier');
   return (
     <details class="explorer" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
@@ -51,7 +43,7 @@ export function Explorer(): JSX.Element {
               <Sentence text={multiplier.message} />
             </p>
             <div>
-              <button type="button" class="small" onClick={() => reveal([multiplier.element], true)}>
+              <button type="button" class="small" onClick={() => zoomTo([multiplier.element])}>
                 Show the gateway
               </button>
             </div>

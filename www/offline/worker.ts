@@ -27,7 +27,7 @@ const NAME = PREFIX + SITE.version;
 /** The name of an asset changes with its content. */
 const isAsset = (path: string): boolean => path.startsWith('assets/');
 
-async function keep(): Promise<void> {
+async function storeCopy(): Promise<void> {
   const addresses = SITE.files.map((path) => (path === 'index.html' ? './' : path));
   const requests = addresses.map((path) => new Request(path, { cache: isAsset(path) ? 'force-cache' : 'no-cache' }));
   await (await caches.open(NAME)).addAll(requests);
@@ -42,7 +42,7 @@ async function takeOver(): Promise<void> {
 }
 
 /** From the newest copy that has it. A copy is whole or empty, since `addAll` stores all or nothing. */
-async function kept(path: string): Promise<Response | undefined> {
+async function fromCopy(path: string): Promise<Response | undefined> {
   for (const cacheName of (await copies()).reverse()) {
     const found = await caches.match(scope + path.replace(/^index\.html$/, ''), { cacheName, ignoreVary: true });
     if (found) return found;
@@ -50,12 +50,12 @@ async function kept(path: string): Promise<Response | undefined> {
 }
 
 async function answer(request: Request, path: string): Promise<Response> {
-  const copy = await kept(path);
+  const copy = await fromCopy(path);
   if (!copy) return fetch(request);
   return isAsset(path) ? copy : fetch(request).catch(() => copy);
 }
 
-self.addEventListener('install', (event) => event.waitUntil(keep()));
+self.addEventListener('install', (event) => event.waitUntil(storeCopy()));
 self.addEventListener('activate', (event) => event.waitUntil(takeOver()));
 self.addEventListener('fetch', (event) => {
   const path = event.request.url.slice(scope.length).replace(/[?#].*/, '');

@@ -1,18 +1,21 @@
 /** One finding, with what follows from it. */
 
 import type { ComponentChildren, JSX } from 'preact';
-import { reveal } from '../diagram/diagram';
+import { zoomTo } from '../diagram/main';
 import { showRun } from '../run/actions';
 import { complain } from '../store/alerts';
 import { model } from '../store/model';
 import { Icon } from '../ui/Icon';
 import { Sentence } from '../ui/Sentence';
-import { focused, type Item, withConsequences } from './findings';
+import { type Item, withConsequences } from './findings';
+import { focusedProblem } from './state';
 
 /** For a fault that needs two choices to disagree, which they may never do. */
 function TieButton({ choices: [first, second] }: { choices: readonly [string, string] }): JSX.Element | null {
   if ([first, second].some((id) => model.value?.elements.get(id)?.kind !== 'exclusive-gateway')) return null;
-  const tie = (): void => void import('../data/tie').then(({ tieChoices }) => tieChoices(first, second), complain);
+  const tie = (): void => {
+    import('../data/tie').then(({ tieChoices }) => tieChoices(first, second), complain);
+  };
   return (
     <button type="button" title="Make both choices follow one variable" onClick={tie}>
       <Icon name="link" /> They always agree
@@ -30,7 +33,7 @@ function Consequence({ item, cause }: { item: Item; cause: string }): JSX.Elemen
           Show this run
         </button>
       ) : (
-        <button type="button" class="small quiet" onClick={() => reveal(finding.elements, true)}>
+        <button type="button" class="small quiet" onClick={() => zoomTo(finding.elements)}>
           Show these
         </button>
       )}
@@ -42,8 +45,9 @@ export function Card(props: { item: Item; index: number; children: ComponentChil
   const { item, index, children } = props;
   const { title, level, finding, consequences = [] } = item;
   // A flaw has no run of its own, but what follows from it may.
-  const told = withConsequences(item).find((it) => it.finding.run);
-  const [focus, blur] = [(): void => void (focused.value = item), (): void => void (focused.value = undefined)];
+  const withRun = withConsequences(item).find((other) => other.finding.run);
+  const focus = (): void => void (focusedProblem.value = item);
+  const blur = (): void => void (focusedProblem.value = undefined);
   return (
     <li
       id={`problem-${index}`}
@@ -67,17 +71,17 @@ export function Card(props: { item: Item; index: number; children: ComponentChil
         <Sentence text={finding.message} /> {item.place && <span class="muted">({item.place})</span>}
       </p>
       <div class="row wrap">
-        {told && (
+        {withRun && (
           <button
             type="button"
             class={level === 'violated' ? 'primary' : ''}
-            onClick={() => showRun(told.finding, told.title)}
+            onClick={() => showRun(withRun.finding, withRun.title)}
           >
             <Icon name="play" /> Show me how
           </button>
         )}
         {finding.elements.length > 0 && (
-          <button type="button" class={told ? 'quiet' : ''} onClick={() => reveal(finding.elements, true)}>
+          <button type="button" class={withRun ? 'quiet' : ''} onClick={() => zoomTo(finding.elements)}>
             Show where
           </button>
         )}

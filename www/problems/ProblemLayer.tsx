@@ -1,31 +1,33 @@
 import type { Element } from 'bpmn-js/lib/model/Types';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { groupBy } from '../base/lists';
 import type { Diagram } from '../diagram/diagram';
 import { useMarks } from '../diagram/marks';
 import { Pin, PinLayer } from '../diagram/Pins';
-import { panel } from '../store/view';
-import { focused, type Item, marked, withConsequences } from './findings';
+import { panel } from '../panels/state';
+import { type Item, withConsequences } from './findings';
+import { focusedProblem, markedProblems } from './state';
 
 /** Paints the elements of each problem, and pins its number on the first of them. */
 export function ProblemLayer({ diagram }: { diagram: Diagram }): JSX.Element | null {
-  const [all, only, isShown] = [marked.value, focused.value, panel.value === 'problems'];
-  const placesOf = (item: Item): Element[] =>
-    withConsequences(item).flatMap(({ finding }) => finding.elements.flatMap((id) => diagram.locate(id) ?? []));
+  const problems = panel.value === 'problems' ? markedProblems.value : undefined;
+  const only = focusedProblem.value;
+  const shapesOf = (item: Item): Element[] =>
+    withConsequences(item).flatMap(({ finding }) => diagram.locateAll(finding.elements));
   const marks = useMemo(() => {
-    const painted = isShown ? all.filter((item) => !only || item === only) : [];
-    return new Map(
-      painted.toReversed().flatMap((item) => placesOf(item).map(({ id }) => [id, `problem-${item.level}`] as const)),
-    );
-  }, [all, only, isShown, diagram.shown.value]);
+    const painted = problems?.filter((item) => !only || item === only) ?? [];
+    const marks = new Map<string, string>();
+    // Backwards, so that the first problem decides the color of a shape that several have.
+    for (const item of painted.toReversed()) {
+      for (const { id } of shapesOf(item)) marks.set(id, `problem-${item.level}`);
+    }
+    return marks;
+  }, [problems, only, diagram.shown.value]);
   useMarks(diagram, marks);
-  if (!isShown || !all.length) return null;
+  if (!problems?.length) return null;
 
-  const pins = new Map<Element, Item[]>();
-  for (const item of all) {
-    const [first] = placesOf(item);
-    if (first) pins.set(first, [...(pins.get(first) ?? []), item]);
-  }
+  const pins = groupBy(problems, (item) => shapesOf(item)[0]);
   return (
     <>
       <div class="mutes" />
@@ -39,9 +41,9 @@ export function ProblemLayer({ diagram }: { diagram: Diagram }): JSX.Element | n
                 class={`problem-number ${item.level === 'violated' ? 'bad' : 'warn'}`}
                 data-at={element.id}
                 title={item.finding.message}
-                onClick={() => document.getElementById(`problem-${all.indexOf(item)}`)?.focus()}
+                onClick={() => document.getElementById(`problem-${problems.indexOf(item)}`)?.focus()}
               >
-                {all.indexOf(item) + 1}
+                {problems.indexOf(item) + 1}
               </button>
             ))}
           </Pin>

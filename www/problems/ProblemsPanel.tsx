@@ -2,52 +2,45 @@
 
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
-import type { Overview } from '../../pkg/faultline';
+import { counts } from '../base/text';
 import { Explorer } from '../explorer/Explorer';
-import { useCount } from '../store/counts';
+import { useFailureCount } from '../panels/state';
+import { isPoolOrLane } from '../store/elements';
 import { createLane } from '../store/lane';
 import { model } from '../store/model';
 import { useJob } from '../store/useJob';
-import { isSettled } from '../store/view';
+import { areChecksConclusive } from '../store/view';
 import { Assumptions } from '../ui/Assumptions';
 import { JobStatus } from '../ui/JobStatus';
-import { count, Sentence } from '../ui/Sentence';
+import { Hint } from '../ui/Sentence';
 import { VerdictMark } from '../ui/VerdictMark';
-import type { Call } from '../worker/connection';
 import { Card } from './Card';
-import { focused, type Item, itemsOf, marked } from './findings';
+import { type Items, itemsOf } from './findings';
 import { Fixes, useFixes } from './fixes';
 import './problems.css';
 import { Settings } from './Settings';
+import { focusedProblem, markedProblems } from './state';
 
 const checker = createLane();
 
-async function runChecks(call: Call): Promise<Overview> {
-  const overview = await call('check');
-  // A worker never gives memory back.
-  checker.end();
-  return overview;
-}
+const NO_ITEMS: Items = { problems: [], otherChecks: [] };
 
 /** What "no problems" rests on. It is every way only if the user has set no bound. */
 function assurance(): string {
   const { instances, repeats } = model.value?.options ?? {};
-  const bounds = [instances && count(instances, 'instance'), repeats && count(repeats, 'repeat')].filter(Boolean);
-  return bounds.length
-    ? `Faultline tried the ways with at most ${bounds.join(' and ')}, as you have set.`
+  const bounds = counts({ instance: instances, repeat: repeats });
+  return bounds
+    ? `Faultline tried the ways with at most ${bounds}, as you have set.`
     : 'Faultline tried every way through this diagram.';
 }
 
-function Headline({ problems, rest }: { problems: readonly Item[]; rest: readonly Item[] }): JSX.Element {
+function Headline({ problems, otherChecks }: Items): JSX.Element {
   const faults = problems.filter(({ level }) => level === 'violated').length;
-  const warnings = problems.length - faults;
-  const found = [faults && count(faults, 'problem'), warnings && count(warnings, 'warning')]
-    .filter(Boolean)
-    .join(' and ');
+  const found = counts({ problem: faults, warning: problems.length - faults });
   if (found) return <h2>{found} found</h2>;
-  const isEmpty = [...(model.value?.elements.values() ?? [])].every(({ kind }) => kind === 'pool' || kind === 'lane');
-  if (isEmpty && rest.every(({ level }) => level === 'holds')) return <h2>Nothing to check: the process is empty</h2>;
-  const isSure = rest.every(({ level }) => level === 'holds');
+  const isSure = otherChecks.every(({ level }) => level === 'holds');
+  const isEmpty = [...(model.value?.elements.values() ?? [])].every(isPoolOrLane);
+  if (isEmpty && isSure) return <h2>Nothing to check: the process is empty</h2>;
   return (
     <div class={`callout ${isSure ? 'good' : 'plain'}`}>
       <h2>{isSure ? 'No problems found' : 'No full answer'}</h2>
@@ -57,23 +50,24 @@ function Headline({ problems, rest }: { problems: readonly Item[]; rest: readonl
 }
 
 export function ProblemsPanel(): JSX.Element {
-  const job = useJob(checker, runChecks, []);
-  const [problems, rest] = useMemo(
-    () => (job.value ? itemsOf(job.value, model.peek()?.files[0]?.name) : [[], []]),
+  const job = useJob(checker, () => checker.callAndEnd('check'), []);
+  const { problems, otherChecks } = useMemo(
+    () => (job.value ? itemsOf(job.value, model.peek()?.files[0]?.name) : NO_ITEMS),
     [job.value],
   );
-  const fixes = useFixes(!!job.value && problems.length > 0);
-  useCount('problems', problems.length);
+  const fixes = useFixes(problems);
+  useFailureCount('problems', problems.length);
   useLayoutEffect(() => {
-    [marked.value, focused.value] = [problems, undefined];
-    isSettled.value = !!job.value?.checks.every(({ finding }) => finding.verdict !== 'unknown');
-  }, [problems]);
+    markedProblems.value = problems;
+    focusedProblem.value = undefined;
+    areChecksConclusive.value = !!job.value?.checks.every(({ finding }) => finding.verdict !== 'unknown');
+  }, [job.value]);
 
   return (
     <>
       <div aria-live="polite">
         <JobStatus doing="Checking" job={job} />
-        {job.value && <Headline problems={problems} rest={rest} />}
+        {job.value && <Headline problems={problems} otherChecks={otherChecks} />}
       </div>
       {problems.length > 0 && (
         <ol class="list problems">
@@ -84,17 +78,13 @@ export function ProblemsPanel(): JSX.Element {
           ))}
         </ol>
       )}
-      <ul class="list checks" hidden={!rest.length}>
-        {rest.map(({ title, level, check, finding }) => (
+      <ul class="list checks" hidden={!otherChecks.length}>
+        {otherChecks.map(({ title, level, check, finding }) => (
           <li key={check} data-check={check} data-verdict={finding.verdict} title={finding.message}>
             <VerdictMark verdict={finding.verdict} />
             <div>
               {title}
-              {level !== 'holds' && (
-                <p class="hint">
-                  <Sentence text={finding.message} />
-                </p>
-              )}
+              {level !== 'holds' && <Hint text={finding.message} />}
             </div>
           </li>
         ))}

@@ -4,9 +4,10 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Network } from '../../pkg/faultline';
 import { createLane } from '../store/lane';
-import { model, setOptions } from '../store/model';
+import { hasMessages, model, setOptions } from '../store/model';
 import { useJob } from '../store/useJob';
 import { JobStatus } from '../ui/JobStatus';
+import { NumberField } from '../ui/NumberField';
 import { VerdictMark } from '../ui/VerdictMark';
 
 const comparer = createLane();
@@ -52,47 +53,36 @@ function Networks({ current }: { current: Network }): JSX.Element {
   );
 }
 
-function Amount({
-  option,
-  label,
-  value,
-}: {
-  option: 'instances' | 'repeats';
-  label: string;
-  value: number | undefined;
-}): JSX.Element {
-  const onChange = async ({ currentTarget: input }: { currentTarget: HTMLInputElement }): Promise<void> => {
-    const most = input.value ? input.valueAsNumber : undefined;
-    if (!input.reportValidity() || !(await setOptions({ [option]: most }))) input.value = String(value ?? '');
-  };
+const LARGEST_BOUND = 10;
+
+function Amount({ option, label }: { option: 'instances' | 'repeats'; label: string }): JSX.Element {
   return (
     <label class="row">
       <span class="grow">{label}</span>
-      <input
-        type="number"
+      <NumberField
         placeholder="any"
         min={1}
-        max={10}
-        value={value ?? ''}
-        onChange={(event) => void onChange(event)}
+        max={LARGEST_BOUND}
+        value={model.value?.options[option]}
+        onChange={(most) => setOptions({ [option]: most })}
       />
     </label>
   );
 }
 
 export function Settings(): JSX.Element | null {
-  if (!model.value || model.value.kind === 'net') return null;
-  const { kind, options, elements } = model.value;
-  const hasMessages = kind !== 'choreography' && [...elements.values()].some((it) => it.kind === 'message-flow');
+  const current = model.value;
+  if (!current || current.kind === 'net') return null;
+  const hasNetwork = current.kind !== 'choreography' && hasMessages(current);
   return (
     <>
-      {hasMessages && <Networks current={options.network} />}
+      {hasNetwork && <Networks current={current.options.network} />}
       <details>
         <summary>Instances and repeats</summary>
         <div class="stack">
           <p class="hint">Left empty, the verdicts are about every number that the file allows.</p>
-          <Amount option="instances" label="Most instances of an activity or process" value={options.instances} />
-          <Amount option="repeats" label="Most repeats of a non-interrupting event" value={options.repeats} />
+          <Amount option="instances" label="Most instances of an activity or process" />
+          <Amount option="repeats" label="Most repeats of a non-interrupting event" />
         </div>
       </details>
     </>

@@ -1,8 +1,9 @@
 /** What the checks found, in the order that the panel lists it. */
 
-import { signal } from '@preact/signals';
-import type { Finding, ShownOutcome, Overview, Trace } from '../../pkg/faultline';
+import type { Finding, Overview, ShownOutcome, Trace } from '../../pkg/faultline';
+import { firstIf } from '../base/lists';
 
+/** A card or a line of the panel. */
 export interface Item {
   readonly title: string;
   readonly level: ShownOutcome['verdict'] | 'warning' | 'note';
@@ -12,6 +13,7 @@ export interface Item {
   readonly check?: string | undefined;
   /** Where it is, if that is not in the main file. */
   readonly place?: string | undefined;
+  /** Two choices that must go different ways for it to happen. */
   readonly disagreeing?: readonly [string, string] | undefined;
   readonly finding: ShownOutcome;
   /** What has the same cause. */
@@ -20,42 +22,40 @@ export interface Item {
 
 const LEVELS = { error: 'violated', warning: 'warning', note: 'note' } as const;
 
-/** The findings, and the checks that none of them stands for. */
-export function itemsOf({ checks, findings, runs }: Overview, mainFile?: string): [Item[], Item[]] {
-  const untold = new Set(checks.filter(({ finding }) => finding.verdict === 'violated').map(({ name }) => name));
-  const item = (found: Finding, run: Trace | undefined): Item => ({
+export interface Items {
+  readonly problems: readonly Item[];
+  /** The checks that no problem stands for: first those that did not pass, and in each group `completes` first. */
+  readonly otherChecks: readonly Item[];
+}
+
+export function itemsOf({ checks, findings, runs }: Overview, mainFile?: string): Items {
+  const violated = checks.filter(({ finding }) => finding.verdict === 'violated');
+  const unclaimed = new Set(violated.map(({ name }) => name));
+  // The first finding of a violated check's kind claims that check.
+  const itemOf = (found: Finding, run: Trace | undefined): Item => ({
     title: found.title,
     level: LEVELS[found.severity],
     kind: found.kind,
-    check: untold.delete(found.kind) ? found.kind : undefined,
+    check: unclaimed.delete(found.kind) ? found.kind : undefined,
     place: found.file === mainFile ? undefined : `${found.file}, line ${found.line}`,
     disagreeing: found.disagreeing,
     finding: { verdict: 'violated', message: found.message, elements: found.elements, run },
   });
-  const causes = findings.map((found, index) => item(found, runs[index]?.[0]));
-  const problems = causes.map((cause, index) => ({
-    ...cause,
-    consequences: findings[index]?.consequences.map((found, at) => item(found, runs[index]?.[at + 1])) ?? [],
-  }));
-  const others = checks
-    .filter(({ name, finding }) => finding.verdict !== 'violated' || untold.has(name))
-    .map(({ name, title, finding }) => ({
-      title,
-      level: finding.verdict,
-      check: name,
-      finding,
-    }));
-  const isSure = ({ level }: Item): number => Number(level === 'holds');
-  const isFirst = ({ check }: Item): number => Number(check === 'completes');
-  return [problems, others.toSorted((a, b) => isSure(a) - isSure(b) || isFirst(b) - isFirst(a))];
+  // All causes come before any consequence, so that a check goes to a card of its own where it has one.
+  const causes = findings.map((found, index) => itemOf(found, runs[index]?.[0]));
+  const problems = causes.map((cause, index) => {
+    const [, ...laterRuns] = runs[index] ?? [];
+    const consequences = findings[index]?.consequences ?? [];
+    return { ...cause, consequences: consequences.map((found, position) => itemOf(found, laterRuns[position])) };
+  });
+  const otherChecks = checks
+    .filter(({ name, finding }) => finding.verdict !== 'violated' || unclaimed.has(name))
+    .map(({ name, title, finding }) => ({ title, level: finding.verdict, check: name, finding }))
+    .sort(firstIf(({ check }) => check === 'completes'))
+    .sort(firstIf(({ level }) => level !== 'holds'));
+  return { problems, otherChecks };
 }
 
 export function withConsequences(item: Item): Item[] {
   return [item, ...(item.consequences ?? [])];
 }
-
-/** The problems that the diagram marks. */
-export const marked = signal<readonly Item[]>([]);
-
-/** The one that the user points at, in the panel or on the diagram. */
-export const focused = signal<Item | undefined>(undefined);

@@ -3,18 +3,19 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Suggestion } from '../../pkg/faultline';
-import { Preview } from '../edit/Preview';
 import { complain, notify } from '../store/alerts';
+import { aside, closeAside } from '../store/aside';
 import { edit } from '../store/edits';
 import { createLane } from '../store/lane';
 import { model } from '../store/model';
 import { type Job, useJob } from '../store/useJob';
-import { aside } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { Sentence } from '../ui/Sentence';
-import { type Call, Cancelled } from '../worker/connection';
+import type { Call } from '../worker/connection';
+import { Cancelled } from '../worker/errors';
 import { type Item, withConsequences } from './findings';
 import './fixes.css';
+import { FixPreview } from './FixPreview';
 
 /** The verdicts come first, also on the network, and a user who goes on editing needs no fix yet. */
 const PAUSE_MS = 400;
@@ -29,10 +30,12 @@ async function search(call: Call): Promise<Suggestion[]> {
   return call('fixes');
 }
 
-export function useFixes(isWanted: boolean): Job<Suggestion[]> {
+export function useFixes(problems: readonly Item[]): Job<Suggestion[]> {
   const current = model.value;
-  useEffect(() => void (aside.peek()?.title === PREVIEW && (aside.value = undefined)), [current]);
-  return useJob(lane, isWanted && current?.kind === 'bpmn' ? search : undefined, []);
+  useEffect(() => {
+    if (aside.peek()?.title === PREVIEW) closeAside();
+  }, [current]);
+  return useJob(lane, problems.length && current?.kind === 'bpmn' ? search : undefined, []);
 }
 
 function apply({ fix, text }: Suggestion): void {
@@ -52,7 +55,7 @@ function Offer({ suggestion }: { suggestion: Suggestion }): JSX.Element {
     </button>
   );
   const preview = (): void => {
-    const content = <Preview suggestion={suggestion} lane={lane} action={applyButton('primary')} />;
+    const content = <FixPreview suggestion={suggestion} lane={lane} action={applyButton('primary')} />;
     aside.value = { title: PREVIEW, content };
   };
   return (
@@ -84,8 +87,8 @@ export function Fixes(props: { item: Item; all: readonly Item[]; found: readonly
   const helpful = found.filter((suggestion) => removes(suggestion, item));
   const homeOf = (suggestion: Suggestion): number => all.findIndex((other) => removes(suggestion, other));
   const [first, ...others] = helpful.filter((suggestion) => all[homeOf(suggestion)] === item);
-  if (!first)
-    return helpful[0] ? <p class="hint">A fix for problem {homeOf(helpful[0]) + 1} removes this too.</p> : null;
+  if (!helpful[0]) return null;
+  if (!first) return <p class="hint">A fix for problem {homeOf(helpful[0]) + 1} removes this too.</p>;
   return (
     <div class="fixes callout good stack">
       <h4 title="Faultline has checked that it removes this problem and brings no new one">Checked fix</h4>

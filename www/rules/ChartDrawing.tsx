@@ -1,116 +1,133 @@
-/** A chart as a picture: a lifeline for each pool or lane, and an arrow or a box for each message. */
+/** A rule's chart as a picture: a lifeline for each pool or lane, and an arrow or a box for each message. */
 
+import type { Point } from 'diagram-js/lib/util/Types';
 import type { JSX } from 'preact';
-import type { ChartItem, Constraint, Route } from '../../pkg/faultline';
+import type { ChartItem, Constraint, MessageKind, Route } from '../../pkg/faultline';
+import { clamp } from '../base/numbers';
+import { shortened } from '../base/text';
+import { lifelineX } from '../chart/layout';
+import { type Columns, Lifelines, ON_SCREEN } from '../chart/shapes';
 import type { Message } from './ChartMessage';
 import { shownName } from './Names';
 
-const [WIDTH, ROW, NOTE, LETTER] = [320, 34, 14, 6];
+const WIDTH = 320;
+const HEIGHTS = { heads: 28, message: 34, note: 14, frameTitle: 12 };
+/** Around and between the branches of a frame. */
+const GAP = 4;
+/** A guess at the width of a letter, and the room that a text leaves at each side of the picture. */
+const LETTER_WIDTH = 6;
+const TEXT_MARGIN = 12;
+const ARROW_HEAD = 7;
 
-function clipped(text: string, width: number): string {
-  const most = Math.floor(width / LETTER);
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
-}
+/** The letters by which the notation of Property Sequence Charts tells the kinds of messages. */
+const PREFIXES: Record<MessageKind, string> = { regular: 'e', required: 'r', fail: 'f' };
+
+const clipped = (text: string, width: number): string => shortened(text, Math.floor(width / LETTER_WIDTH));
 
 const anyOf = (names: readonly string[]): string => names.map(shownName).join(' or ');
 
+/** A task stays on its lifeline, and is a small box there. */
+function messagePath(from: number, to: number, y: number): string {
+  if (from === to) return `M${from - 9} ${y - 4}h18v8h-18z`;
+  const back = from < to ? -ARROW_HEAD : ARROW_HEAD;
+  return `M${from} ${y}H${to}m${back} -4l${-back} 4l${back} 4`;
+}
+
 /** Lays the chart out from the top down. */
-class Sheet {
+class Layout implements Columns {
+  readonly lifelines: readonly string[];
+  readonly column: number;
   readonly shapes: JSX.Element[] = [];
-  y = 28;
+  /** The bottom of what is laid out so far. */
+  y = HEIGHTS.heads;
 
-  constructor(
-    private readonly routes: readonly Route[],
-    readonly lifelines: readonly string[],
-  ) {}
-
-  x(lifeline: string | undefined): number {
-    return (WIDTH * (Math.max(0, this.lifelines.indexOf(lifeline ?? '')) + 0.5)) / Math.max(1, this.lifelines.length);
+  constructor(private readonly routes: readonly Route[]) {
+    this.lifelines = [...new Set(routes.flatMap(({ from, to }) => [from, to]))];
+    this.column = WIDTH / Math.max(1, this.lifelines.length);
   }
 
-  items(items: readonly ChartItem[], inset: number): void {
+  /** `inset` is how far from the sides of the picture a frame among them stands. */
+  addItems(items: readonly ChartItem[], inset: number): void {
     for (const item of items) {
-      if (item.type === 'message') this.message(item);
-      else if (item.type === 'loop') this.frame(`loop ${item.least}..${item.most}`, [item.body], inset);
-      else this.frame(item.type, item.branches, inset);
+      if (item.type === 'message') this.addMessage(item);
+      else if (item.type === 'loop') this.addFrame(`loop ${item.least}..${item.most}`, [item.body], inset);
+      else this.addFrame(item.type, item.branches, inset);
     }
   }
 
-  /** A text near `x` that stays inside the picture. */
-  private label(text: string, x: number, y: number, style: string): void {
-    const shown = clipped(text, WIDTH - 24);
-    const half = (shown.length * LETTER) / 2 + 12;
+  /** A message whose route is not known yet stands on the first lifeline. */
+  private xOf(lifeline = ''): number {
+    return lifelineX(Math.max(0, this.lifelines.indexOf(lifeline)), this.column);
+  }
+
+  /** A text near the point that stays inside the picture. */
+  private addLabel(text: string, { x, y }: Point, className: string): void {
+    const shown = clipped(text, WIDTH - 2 * TEXT_MARGIN);
+    const reach = (shown.length * LETTER_WIDTH) / 2 + TEXT_MARGIN;
     this.shapes.push(
-      <text class={style} x={Math.min(WIDTH - half, Math.max(half, x))} y={y}>
+      <text class={className} x={clamp(x, reach, WIDTH - reach)} y={y}>
         {shown}
       </text>,
     );
   }
 
-  private notes(constraints: readonly Constraint[], x: number): void {
+  private addNotes(constraints: readonly Constraint[], x: number): void {
     for (const { wanted, chain } of constraints) {
-      this.label(`${wanted ? 'with' : 'without'} ${chain.map(anyOf).join(', then ')}`, x, (this.y += NOTE), 'note');
+      this.y += HEIGHTS.note;
+      this.addLabel(`${wanted ? 'with' : 'without'} ${chain.map(anyOf).join(', then ')}`, { x, y: this.y }, 'note');
     }
   }
 
-  private message({ kind, strict, names, constraints }: Message): void {
+  private addMessage({ kind, strict, names, constraints }: Message): void {
     const route = this.routes.find(({ name }) => name === names[0]);
-    const [from, to] = [this.x(route?.from), this.x(route?.to)];
-    this.notes(
-      constraints.filter(({ after }) => !after),
-      (from + to) / 2,
-    );
-    const [y, back] = [this.y + ROW - 8, from < to ? -7 : 7];
-    const path =
-      from === to ? `M${from - 9} ${y - 4}h18v8h-18z` : `M${from} ${y}H${to}m${back} -4l${-back} 4l${back} 4`;
-    this.shapes.push(<path class={`arrow ${kind}`} d={path} />);
-    if (strict) this.shapes.push(<path class="strict" d={`M${from} ${this.y - 6}V${y - 4}`} />);
-    this.label(`${kind === 'regular' ? 'e' : kind[0]}: ${anyOf(names)}`, (from + to) / 2, y - 8, kind);
-    this.y += ROW;
-    this.notes(
-      constraints.filter(({ after }) => after),
-      (from + to) / 2,
-    );
+    const from = this.xOf(route?.from);
+    const to = this.xOf(route?.to);
+    const middle = (from + to) / 2;
+    const before = constraints.filter(({ after }) => !after);
+    const after = constraints.filter(({ after }) => after);
+    this.addNotes(before, middle);
+    const y = this.y + HEIGHTS.message - 2 * GAP;
+    this.shapes.push(<path class={`arrow ${kind}`} d={messagePath(from, to, y)} />);
+    if (strict) this.shapes.push(<path class="strict" d={`M${from} ${this.y - 6}V${y - GAP}`} />);
+    this.addLabel(`${PREFIXES[kind]}: ${anyOf(names)}`, { x: middle, y: y - 2 * GAP }, kind);
+    this.y += HEIGHTS.message;
+    this.addNotes(after, middle);
   }
 
-  private frame(title: string, branches: readonly ChartItem[][], inset: number): void {
-    const top = (this.y += 4);
-    this.y += 12;
-    branches.forEach((branch, index) => {
-      if (index) this.shapes.push(<path class="divider" d={`M${inset} ${(this.y += 4)}H${WIDTH - inset}`} />);
-      this.items(branch, inset + 4);
-      this.y += 4;
-    });
+  private addFrame(title: string, branches: readonly ChartItem[][], inset: number): void {
+    const top = this.y + GAP;
+    this.y = top + HEIGHTS.frameTitle;
+    for (const [index, branch] of branches.entries()) {
+      if (index > 0) {
+        this.y += GAP;
+        this.shapes.push(<path class="divider" d={`M${inset} ${this.y}H${WIDTH - inset}`} />);
+      }
+      this.addItems(branch, inset + GAP);
+      this.y += GAP;
+    }
     this.shapes.push(
       <rect x={inset} y={top} width={Math.max(0, WIDTH - 2 * inset)} height={this.y - top} />,
       <text class="frame-title" x={inset + 5} y={top + 13}>
         {title}
       </text>,
     );
-    this.y += 2;
+    this.y += GAP / 2;
   }
 }
 
-export function ChartDrawing({
-  items,
-  routes,
-}: {
-  items: readonly ChartItem[];
-  routes: readonly Route[];
-}): JSX.Element {
-  const sheet = new Sheet(routes, [...new Set(routes.flatMap(({ from, to }) => [from, to]))]);
-  sheet.items(items, 2);
+export function ChartDrawing(props: { items: readonly ChartItem[]; routes: readonly Route[] }): JSX.Element {
+  const layout = new Layout(props.routes);
+  layout.addItems(props.items, GAP / 2);
+  const { lifelines, column, y: bottom } = layout;
   return (
-    <svg class="rule-chart" viewBox={`0 0 ${WIDTH} ${sheet.y + 6}`} role="img" aria-label="The chart">
-      {sheet.lifelines.map((name) => (
-        <>
-          <path class="lifeline" d={`M${sheet.x(name)} 22V${sheet.y + 4}`} />
-          <text class="party" x={sheet.x(name)} y={16}>
-            {clipped(name, WIDTH / sheet.lifelines.length - 10)}
-          </text>
-        </>
+    <svg class="rule-chart" viewBox={`0 0 ${WIDTH} ${bottom + 6}`} role="img" aria-label="The chart">
+      <Lifelines lifelines={lifelines} column={column} top={22} bottom={bottom + GAP} palette={ON_SCREEN} />
+      {lifelines.map((name, index) => (
+        <text class="party" x={lifelineX(index, column)} y={16}>
+          {clipped(name, column - 10)}
+        </text>
       ))}
-      {sheet.shapes}
+      {layout.shapes}
     </svg>
   );
 }

@@ -3,16 +3,18 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { ChartItem, Route } from '../../pkg/faultline';
-import { clerk, replaced } from '../data/store';
+import { removed, replaced } from '../base/lists';
+import { declarationLane } from '../data/store';
 import { line } from '../run/state';
-import { record } from '../scenarios/actions';
+import { recordScenario } from '../scenarios/actions';
 import { ownScenarios } from '../scenarios/storage';
 import { complain } from '../store/alerts';
 import { Icon, IconButton } from '../ui/Icon';
+import { takeChoice } from '../ui/menus';
 import './chart.css';
 import { ChartDrawing } from './ChartDrawing';
 import { ChartMessage } from './ChartMessage';
-import { edit, load } from './draft';
+import { editDraft, loadDraft } from './draft';
 import { pickName } from './Names';
 
 type Frame = Exclude<ChartItem, { type: 'message' }>;
@@ -28,15 +30,14 @@ const FRAMES: { label: string; empty: Frame }[] = [
   { label: 'Repeat (loop)', empty: { type: 'loop', least: 1, most: 2, body: [] } },
 ];
 
-function FrameItem({
-  frame,
-  onChange,
-  tools,
-}: {
+interface FrameItemProps {
   frame: Frame;
   onChange: (frame: Frame) => void;
+  /** The buttons that move and delete it. */
   tools: JSX.Element;
-}): JSX.Element {
+}
+
+function FrameItem({ frame, onChange, tools }: FrameItemProps): JSX.Element {
   const title = (
     <div class="row">
       <strong class="grow">{FRAMES.find(({ empty }) => empty.type === frame.type)?.label}</strong>
@@ -65,9 +66,11 @@ function FrameItem({
       </li>
     );
   }
-  const [word, { branches }] = [frame.type === 'alt' ? 'or' : 'and', frame];
-  const setBranch = (index: number, branch?: ChartItem[]): void =>
+  const { branches } = frame;
+  const word = frame.type === 'alt' ? 'or' : 'and';
+  const setBranch = (index: number, branch: ChartItem[]): void =>
     onChange({ ...frame, branches: replaced(branches, index, branch) });
+  const removeBranch = (index: number): void => onChange({ ...frame, branches: removed(branches, index) });
   return (
     <li class="chart-item frame">
       {title}
@@ -75,7 +78,7 @@ function FrameItem({
         <>
           <div class="row separator" hidden={!index}>
             <span class="grow muted">{word}</span>
-            <IconButton icon="cross" label="Remove the branch" onClick={() => setBranch(index)} />
+            <IconButton icon="cross" label="Remove the branch" onClick={() => removeBranch(index)} />
           </div>
           <Items items={branch} onChange={(items) => setBranch(index, items)} />
         </>
@@ -101,13 +104,12 @@ function Items({ items, onChange, isTop }: ListProps & { isTop?: boolean }): JSX
   return (
     <ol class="list">
       {items.map((item, index) => {
-        const set = (changed?: ChartItem): void => onChange(replaced(items, index, changed));
-        const raise = (): void =>
-          onChange([...items.slice(0, index - 1), item, ...replaced(items, index).slice(index - 1)]);
+        const set = (changed: ChartItem): void => onChange(replaced(items, index, changed));
+        const raise = (): void => onChange(removed(items, index).toSpliced(index - 1, 0, item));
         const tools = (
           <span class="item-tools">
             <IconButton icon="back" label="Move up" disabled={!index} onClick={raise} />
-            <IconButton icon="trash" label="Remove" onClick={() => set()} />
+            <IconButton icon="trash" label="Remove" onClick={() => onChange(removed(items, index))} />
           </span>
         );
         return item.type === 'message' ? (
@@ -124,8 +126,7 @@ function Items({ items, onChange, isTop }: ListProps & { isTop?: boolean }): JSX
           class="plain-select"
           aria-label="Add a frame"
           onChange={({ currentTarget: select }) => {
-            const frame = FRAMES[select.selectedIndex - 1];
-            select.selectedIndex = 0;
+            const frame = takeChoice(select, FRAMES);
             if (frame) onChange([...items, frame.empty]);
           }}
         >
@@ -139,10 +140,11 @@ function Items({ items, onChange, isTop }: ListProps & { isTop?: boolean }): JSX
   );
 }
 
+/** The index is that of a scenario, or just past them for the run in the stepper. */
 async function startFrom(index: number): Promise<void> {
   const steps = line.peek();
-  const scenario = ownScenarios.peek()[index] ?? (steps && (await record('The run', steps)));
-  if (scenario) await load(await clerk.call('chartOfScenario', scenario.text), { form: 'chart' });
+  const scenario = ownScenarios.peek()[index] ?? (steps && (await recordScenario('The run', steps)));
+  if (scenario) await loadDraft(await declarationLane.call('chartOfScenario', scenario.text), { form: 'chart' });
 }
 
 export function ChartForm({ items, routes }: { items: ChartItem[]; routes: readonly Route[] }): JSX.Element {
@@ -159,7 +161,7 @@ export function ChartForm({ items, routes }: { items: ChartItem[]; routes: reado
           List messages or tasks in order: when the first ones happen, the next must follow, or must not.
         </p>
       )}
-      <Items isTop items={items} onChange={(chart) => edit({ chart })} />
+      <Items isTop items={items} onChange={(chart) => editDraft({ chart })} />
       {!items.length && sources.length > 0 && (
         <select
           aria-label="Start from a scenario"

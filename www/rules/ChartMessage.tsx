@@ -2,13 +2,14 @@
 
 import type { ComponentChildren, JSX } from 'preact';
 import type { ChartItem, Constraint, MessageKind } from '../../pkg/faultline';
-import { replaced } from '../data/store';
+import { removed, replaced } from '../base/lists';
 import { IconButton } from '../ui/Icon';
+import { takeChoice } from '../ui/menus';
 import { Names, pickName } from './Names';
 
 export type Message = Extract<ChartItem, { type: 'message' }>;
 
-export const KINDS: Record<MessageKind, string> = {
+const KINDS: Record<MessageKind, string> = {
   regular: 'When (regular)',
   required: 'Must follow (required)',
   fail: 'Must not follow (fail)',
@@ -21,15 +22,15 @@ const CONSTRAINTS = [
   { label: 'Needed after it', wanted: true, after: true },
 ];
 
-function ConstraintRow({
-  constraint,
-  onChange,
-}: {
+interface ConstraintRowProps {
   constraint: Constraint;
-  onChange: (changed?: Constraint) => void;
-}): JSX.Element {
+  onChange: (changed: Constraint) => void;
+  onRemove: () => void;
+}
+
+function ConstraintRow({ constraint, onChange, onRemove }: ConstraintRowProps): JSX.Element {
   const { wanted, after, chain } = constraint;
-  const setChain = (links: string[][]): void => onChange(links.length ? { ...constraint, chain: links } : undefined);
+  const setChain = (links: string[][]): void => (links.length ? onChange({ ...constraint, chain: links }) : onRemove());
   const extend = async (): Promise<void> => {
     const name = await pickName('Pick the next link of the chain');
     if (name !== undefined) setChain([...chain, [name]]);
@@ -48,7 +49,7 @@ function ConstraintRow({
         >
           + then
         </button>
-        <IconButton icon="cross" label="Remove the constraint" onClick={() => onChange()} />
+        <IconButton icon="cross" label="Remove the constraint" onClick={onRemove} />
       </div>
       {chain.map((names, index) => (
         <div class="row">
@@ -56,7 +57,7 @@ function ConstraintRow({
           <Names
             names={names}
             prompt="Pick a message or a task"
-            onChange={(changed) => setChain(replaced(chain, index, changed.length ? changed : undefined))}
+            onChange={(changed) => setChain(changed.length ? replaced(chain, index, changed) : removed(chain, index))}
           />
         </div>
       ))}
@@ -74,15 +75,11 @@ interface Props {
 export function ChartMessage({ message, onChange, tools }: Props): JSX.Element {
   const { kind, strict, names, constraints } = message;
   const constrain = async (select: HTMLSelectElement): Promise<void> => {
-    const chosen = CONSTRAINTS[select.selectedIndex - 1];
-    select.selectedIndex = 0;
-    const name = chosen && (await pickName(`${chosen.label}: pick a message or a task`));
-    if (chosen && name !== undefined) {
-      onChange({
-        ...message,
-        constraints: [...constraints, { wanted: chosen.wanted, after: chosen.after, chain: [[name]] }],
-      });
-    }
+    const chosen = takeChoice(select, CONSTRAINTS);
+    if (!chosen) return;
+    const { label, wanted, after } = chosen;
+    const name = await pickName(`${label}: pick a message or a task`);
+    if (name !== undefined) onChange({ ...message, constraints: [...constraints, { wanted, after, chain: [[name]] }] });
   };
   return (
     <li class={`chart-item ${kind}`}>
@@ -109,6 +106,7 @@ export function ChartMessage({ message, onChange, tools }: Props): JSX.Element {
         <ConstraintRow
           constraint={constraint}
           onChange={(changed) => onChange({ ...message, constraints: replaced(constraints, index, changed) })}
+          onRemove={() => onChange({ ...message, constraints: removed(constraints, index) })}
         />
       ))}
       <div class="row hint">

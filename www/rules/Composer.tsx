@@ -2,37 +2,59 @@
 
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { RuleReading } from '../../pkg/faultline';
-import { declare, replaced } from '../data/store';
+import type { RuleReading, SavedRule } from '../../pkg/faultline';
+import { upserted } from '../base/lists';
+import { declare } from '../data/store';
 import { complain, explain } from '../store/alerts';
 import { createLane } from '../store/lane';
 import { holdsRules } from '../store/model';
 import { useJob } from '../store/useJob';
 import { activeRule } from '../store/view';
 import { JobStatus } from '../ui/JobStatus';
-import { TYPING_PAUSE_MS, useSettled } from '../ui/useSettled';
-import { VerdictMark } from '../ui/VerdictMark';
-import { Refusal } from '../worker/connection';
+import { TYPING_PAUSE_MS, useDebounced } from '../ui/useDebounced';
+import { toneOf, VerdictMark } from '../ui/VerdictMark';
+import { Refusal } from '../worker/errors';
 import { ChartForm } from './ChartForm';
-import { defaultName, type Draft, edit, type Form, setDraft, switchTo, textOf } from './draft';
+import { defaultName, editDraft, type Form, type RuleDraft, setDraft, switchTo, textOf } from './draft';
 import { SentenceForm } from './SentenceForm';
 import { TextForm } from './TextForm';
 import { Explanation, levelOf, ShowRun } from './Verdict';
 
 const FORMS: Record<Form, string> = { sentence: 'Sentence', chart: 'Chart', text: 'Type it' };
-const TONES = { holds: 'good', violated: 'bad', warning: 'warn', unknown: 'plain' };
 
-const [reader, checker] = [createLane(), createLane()];
+const reader = createLane();
+const checker = createLane();
 
-async function save(text: string, { name, original }: Draft): Promise<void> {
+async function save(text: string, { name, original }: RuleDraft): Promise<void> {
   const rule = { name: name.trim() || defaultName(text), text: text.trim() };
-  await declare(({ rules }) => {
-    const isOld = (other: typeof rule): boolean =>
-      [original, rule].some((same) => same?.name === other.name && same.text === other.text);
-    return { rules: replaced(rules, rules.some(isOld) ? rules.findIndex(isOld) : rules.length, rule) };
-  });
+  // The rule itself is there already after a second click.
+  const isOld = (other: SavedRule): boolean =>
+    [original, rule].some((same) => same?.name === other.name && same.text === other.text);
+  await declare(({ rules }) => ({ rules: upserted(rules, rule, isOld) }));
   setDraft(undefined);
   activeRule.value = { text: rule.text, title: rule.name };
+}
+
+/**
+ * Makes each readable version of the draft the active rule, so that one which is being retyped keeps the colors of the
+ * last. Colors that the user has switched off stay off until the text changes. Returns the way to switch them off.
+ */
+function useDraftColors(text: string | undefined, readable: string | undefined, title: string): () => void {
+  const lastReadable = useRef<string | undefined>(undefined);
+  const switchOff = (): void => {
+    if (activeRule.peek()?.text === lastReadable.current) activeRule.value = undefined;
+  };
+  useLayoutEffect(() => {
+    if (readable) {
+      const isNew = readable !== lastReadable.current;
+      if (isNew || activeRule.peek()?.text === readable) activeRule.value = { text: readable, title };
+      lastReadable.current = readable;
+    } else if (text?.trim() === '') {
+      switchOff();
+      lastReadable.current = undefined;
+    }
+  }, [readable, title, text]);
+  return switchOff;
 }
 
 function Translation({ reading: { formula, automaton } }: { reading: RuleReading }): JSX.Element {
@@ -46,9 +68,9 @@ function Translation({ reading: { formula, automaton } }: { reading: RuleReading
   );
 }
 
-export function Composer({ current, canClose }: { current: Draft; canClose: boolean }): JSX.Element {
+export function Composer({ current, canClose }: { current: RuleDraft; canClose: boolean }): JSX.Element {
   const { form, name, original } = current;
-  const text = useSettled(textOf(current), form === 'text' ? TYPING_PAUSE_MS : 0);
+  const text = useDebounced(textOf(current), form === 'text' ? TYPING_PAUSE_MS : 0);
   const reading = useJob(reader, text?.trim() ? (call) => call('readRule', text) : undefined, [text]).value;
   const valid = reading && !reading.error ? text : undefined;
   const check = useJob(checker, valid ? (call) => call('checkRule', valid) : undefined, [valid]);
@@ -58,14 +80,7 @@ export function Composer({ current, canClose }: { current: Draft; canClose: bool
   const routes = useRef(reading?.routes ?? []);
   routes.current = reading?.routes ?? routes.current;
 
-  // A rule that is being retyped keeps the colors of its last readable form.
-  const shown = useRef<string | undefined>(undefined);
-  useLayoutEffect(() => {
-    if (valid && (valid !== shown.current || activeRule.peek()?.text === valid))
-      activeRule.value = { text: valid, title };
-    else if (text?.trim() === '' && activeRule.peek()?.text === shown.current) activeRule.value = undefined;
-    shown.current = valid ?? (text?.trim() === '' ? undefined : shown.current);
-  }, [valid, title, text]);
+  const switchColorsOff = useDraftColors(text, valid, title);
 
   const card = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
@@ -73,7 +88,7 @@ export function Composer({ current, canClose }: { current: Draft; canClose: bool
   }, [original]);
 
   const close = (): void => {
-    if (activeRule.peek()?.text === shown.current) activeRule.value = undefined;
+    switchColorsOff();
     setDraft(undefined);
   };
 
@@ -98,7 +113,7 @@ export function Composer({ current, canClose }: { current: Draft; canClose: bool
         <JobStatus doing="Checking" job={check} />
         {valid && check.value && (
           <div
-            class={`callout row verdict ${TONES[levelOf(check.value)]}`}
+            class={`callout row verdict ${toneOf(levelOf(check.value))}`}
             data-check="property"
             data-verdict={check.value.finding.verdict}
           >
@@ -125,7 +140,7 @@ export function Composer({ current, canClose }: { current: Draft; canClose: bool
           aria-label="Name of the rule"
           placeholder="Name (optional)"
           value={name}
-          onInput={(event) => edit({ name: event.currentTarget.value })}
+          onInput={(event) => editDraft({ name: event.currentTarget.value })}
         />
         <button class="primary" disabled={!valid} hidden={!holdsRules()}>
           Save rule

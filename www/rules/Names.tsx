@@ -1,18 +1,23 @@
 /** A blank that is filled by clicking the diagram. */
 
 import type { JSX } from 'preact';
-import { clerk, replaced } from '../data/store';
+import { removed, replaced } from '../base/lists';
+import { declarationLane } from '../data/store';
 import { pickElement } from '../diagram/pick';
 import { complain } from '../store/alerts';
+import { canHappen } from '../store/elements';
 import { phraseFor } from '../store/names';
 import { Icon } from '../ui/Icon';
-
-export const canHappen = ({ kind }: { kind: string }): boolean => !['pool', 'lane', 'variable'].includes(kind);
 
 /** How a rule names the element that the user picks. */
 export async function pickName(prompt: string): Promise<string | undefined> {
   const element = await pickElement(prompt, canHappen);
-  return element && clerk.call('ruleName', element.id).catch((error) => void complain(error));
+  try {
+    return element && (await declarationLane.call('ruleName', element.id));
+  } catch (error) {
+    complain(error);
+    return undefined;
+  }
 }
 
 /** A rule has an element's id where its name is not unique, and a condition between bars. */
@@ -71,7 +76,7 @@ export function Names({ names, prompt, onChange, canBeEmpty = true, conditions =
               type="button"
               hidden={!canBeEmpty && names.length === 1}
               aria-label={`Remove ${shownName(name)}`}
-              onClick={() => onChange(replaced(names, index))}
+              onClick={() => onChange(removed(names, index))}
             >
               <Icon name="cross" />
             </button>

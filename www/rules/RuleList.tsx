@@ -4,40 +4,39 @@ import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import type { RuleFinding, SavedRule } from '../../pkg/faultline';
-import { discard, replaced } from '../data/store';
-import { useCount } from '../store/counts';
+import { removed } from '../base/lists';
+import { discard } from '../data/store';
+import { panel, useFailureCount } from '../panels/state';
 import { createLane } from '../store/lane';
 import { model } from '../store/model';
 import { withPhrases } from '../store/names';
 import { useJob } from '../store/useJob';
-import { activeRule, panel } from '../store/view';
+import { activeRule } from '../store/view';
 import { IconButton } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
 import { Sentence } from '../ui/Sentence';
 import { VerdictMark } from '../ui/VerdictMark';
 import type { Call } from '../worker/connection';
-import { defaultName, draft, load } from './draft';
+import { defaultName, loadDraft, ruleDraft } from './draft';
 import { Explanation, levelOf, ShowRun } from './Verdict';
 
 const checker = createLane();
 
-function RuleCard({
-  rule,
-  index,
-  result,
-}: {
+interface RuleCardProps {
   rule: SavedRule;
   index: number;
   result: RuleFinding | undefined;
-}): JSX.Element {
+}
+
+function RuleCard({ rule, index, result }: RuleCardProps): JSX.Element {
   const { name, text } = rule;
   const isActive = activeRule.value?.text === text;
   const hasOwnName = name !== defaultName(text);
 
-  const open = (): void => void load(text, { name: hasOwnName ? name : '', original: rule });
+  const open = (): void => void loadDraft(text, { name: hasOwnName ? name : '', original: rule });
   const remove = (): void => {
     if (isActive) activeRule.value = undefined;
-    void discard('The rule', ({ rules }) => ({ rules: rules[index]?.text === text ? replaced(rules, index) : rules }));
+    void discard('The rule', ({ rules }) => ({ rules: rules[index]?.text === text ? removed(rules, index) : rules }));
   };
   return (
     <li
@@ -81,13 +80,13 @@ export function RuleList({ rules }: { rules: readonly SavedRule[] }): JSX.Elemen
   };
   const job = useJob(checker, rules.length ? checkAll : undefined, [JSON.stringify(rules)]);
   const broken = rules.filter(({ text }) => results.value.get(text)?.finding.verdict === 'violated');
-  useCount('rules', broken.length);
+  useFailureCount('rules', broken.length);
 
   // The first time that the user sees a broken rule here, the diagram shows why.
   const hasColored = useRef(false);
   const first = panel.value === 'rules' ? broken[0] : undefined;
   useEffect(() => {
-    if (first && !hasColored.current && !draft.peek()) activeRule.value ??= { text: first.text, title: first.name };
+    if (first && !hasColored.current && !ruleDraft.peek()) activeRule.value ??= { text: first.text, title: first.name };
     hasColored.current ||= !!first;
   }, [first]);
 

@@ -1,53 +1,65 @@
-/** A sentence with blanks. */
+/** A sentence with blanks. Its *slots* are the blanks of the pattern, and its *bounds* those of the scope. */
 
 import type { JSX } from 'preact';
-import type { Pattern, Sentence, Scope } from '../../pkg/faultline';
-import { overview, replaced } from '../data/store';
-import { BLANK, draft, edit } from './draft';
+import type { Pattern, Scope, Sentence, Variable } from '../../pkg/faultline';
+import { removed, replaced } from '../base/lists';
+import { dataOverview } from '../data/store';
+import { BLANK_DRAFT, editDraft, ruleDraft } from './draft';
+import { blanksOf, grammar, patternOf, scopeOf } from './grammar';
 import { Names, pickName } from './Names';
-import { blanksOf, PATTERNS, SCOPES } from './text';
 
 type Part = 'slots' | 'bounds';
 
+/** A variable with more values has its conditions typed, not listed. */
 const MOST_LISTED_VALUES = 12;
 
-const promptFor = (part: Part, index: number): string =>
-  part === 'bounds' ? `Pick the ${index ? 'end' : 'limit'}` : index ? 'Pick the other task' : 'Pick a task';
+const PROMPTS: Record<Part, { first: string; later: string }> = {
+  slots: { first: 'Pick a task', later: 'Pick the other task' },
+  bounds: { first: 'Pick the limit', later: 'Pick the end' },
+};
 
-const current = (): Sentence => (draft.peek() ?? BLANK).sentence;
+const promptFor = (part: Part, index: number): string => (index ? PROMPTS[part].later : PROMPTS[part].first);
+
+const current = (): Sentence => (ruleDraft.peek() ?? BLANK_DRAFT).sentence;
 
 function change(changed: Partial<Sentence>): void {
-  edit({ sentence: { ...current(), ...changed } });
+  editDraft({ sentence: { ...current(), ...changed } });
 }
 
 /** After one blank is filled, the next empty one asks for its element by itself. */
 async function fill(part: Part, index: number, names: string[]): Promise<void> {
-  const blanks = blanksOf(current());
-  const wasEmpty = !blanks[part][index]?.length;
-  const isSpare = !names.length && part === 'slots' && index > 0 && blanks.slots.length > 2;
-  blanks[part] = replaced(blanks[part], index, isSpare ? undefined : names);
-  change({ [part]: blanks[part] });
-  const next = blanks[part].findIndex((other) => !other.length);
-  const name = wasEmpty && next > index ? await pickName(promptFor(part, next)) : undefined;
+  const before = blanksOf(current())[part];
+  const isSpare = part === 'slots' && index > 0 && before.length > patternOf(current()).blanks;
+  const after = isSpare && !names.length ? removed(before, index) : replaced(before, index, names);
+  change({ [part]: after });
+  const next = after.findIndex((blank) => !blank.length);
+  if (before[index]?.length || next <= index) return;
+  const name = await pickName(promptFor(part, next));
   if (name !== undefined) await fill(part, next, [name]);
 }
 
-async function addCause(): Promise<void> {
+async function addSlot(): Promise<void> {
   const name = await pickName('Pick another task that must come first');
   if (name !== undefined) change({ slots: [...current().slots, [name]] });
 }
 
+function conditionsOn({ name, values }: Variable): string[] {
+  if (values.length > MOST_LISTED_VALUES) return [];
+  return values.map((value) => (/^[\w.]+$/.test(value) ? `${name} = ${value}` : `${name} = "${value}"`));
+}
+
 export function SentenceForm({ sentence }: { sentence: Sentence }): JSX.Element {
-  const { pattern, scope, count } = sentence;
+  const pattern = patternOf(sentence);
+  const scope = scopeOf(sentence);
   const blanks = blanksOf(sentence);
-  const conditions = (overview.value?.variables ?? [])
-    .filter(({ values }) => values.length <= MOST_LISTED_VALUES)
-    .flatMap(({ name, values }) => values.map((value) => `${name} = ${/^[\w.]+$/.test(value) ? value : `"${value}"`}`));
+  const laterSlots = blanks.slots.slice(1);
+  const canAddSlot = pattern.isOpenEnded && !!laterSlots[0]?.length;
+  const conditions = (dataOverview.value?.variables ?? []).flatMap(conditionsOn);
   const blank = (part: Part, index: number): JSX.Element => (
     <Names
       names={blanks[part][index] ?? []}
       prompt={promptFor(part, index)}
-      conditions={part === 'slots' && ['at-most', 'never-together'].includes(pattern) ? [] : conditions}
+      conditions={part === 'bounds' || pattern.takesConditions ? conditions : []}
       onChange={(names) => void fill(part, index, names)}
     />
   );
@@ -59,38 +71,38 @@ export function SentenceForm({ sentence }: { sentence: Sentence }): JSX.Element 
         <select
           class="grow"
           aria-label="What must hold"
-          value={pattern}
+          value={sentence.pattern}
           onChange={(event) => change({ pattern: event.currentTarget.value as Pattern })}
         >
-          {Object.entries(PATTERNS).map(([key, { label }]) => (
-            <option value={key}>{label}</option>
+          {grammar().patterns.map(({ pattern, label }) => (
+            <option value={pattern}>{label}</option>
           ))}
         </select>
-        {pattern === 'at-most' && (
+        {pattern.hasCount && (
           <label class="row">
             <input
               type="number"
               class="count"
               min={0}
-              max={20}
+              max={grammar().maxCount}
               aria-label="Times"
-              value={count}
+              value={sentence.count}
               onInput={(event) => change({ count: Number(event.currentTarget.value) })}
             />
-            {count === 1 ? 'time' : 'times'}
+            {sentence.count === 1 ? 'time' : 'times'}
           </label>
         )}
       </div>
-      {blanks.slots.slice(1).map((_, index) => (
+      {laterSlots.map((_, index) => (
         <div class="row">
           {index > 0 && 'and'}
           {blank('slots', index + 1)}
           <button
             type="button"
             class="small quiet muted"
-            hidden={pattern !== 'only-after' || !blanks.slots[1]?.length || index + 2 < blanks.slots.length}
+            hidden={!canAddSlot || index < laterSlots.length - 1}
             title="Something else must come first as well"
-            onClick={() => void addCause()}
+            onClick={() => void addSlot()}
           >
             + and
           </button>
@@ -98,20 +110,20 @@ export function SentenceForm({ sentence }: { sentence: Sentence }): JSX.Element 
       ))}
       <select
         aria-label="Where in the run"
-        value={scope}
+        value={sentence.scope}
         onChange={(event) => change({ scope: event.currentTarget.value as Scope })}
       >
-        {Object.entries(SCOPES).map(([key, { label }]) => (
-          <option value={key}>{label}</option>
+        {grammar().scopes.map(({ scope, label }) => (
+          <option value={scope}>{label}</option>
         ))}
       </select>
-      {SCOPES[scope].words.map((word, index) => (
+      {scope.words.map((word, index) => (
         <div class="row">
           {index > 0 && word}
           {blank('bounds', index)}
         </div>
       ))}
-      {SCOPES[scope].hint && <p class="hint">{SCOPES[scope].hint}</p>}
+      {scope.hint && <p class="hint">{scope.hint}</p>}
     </div>
   );
 }

@@ -2,13 +2,15 @@
 
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Position } from '../../pkg/faultline';
+import { type Position, quotedName } from '../../pkg/faultline';
+import { dataOverview } from '../data/store';
+import { model } from '../store/model';
 import { Icon } from '../ui/Icon';
-import { type Completion, completions } from './completion';
-import { edit } from './draft';
+import { type Completion, completions, namesFor } from './completion';
+import { editDraft } from './draft';
 import './editor.css';
 import { pickName } from './Names';
-import { quoted } from './text';
+import { splitAt } from './position';
 
 const EXAMPLES = [
   ['Sentence', '"A" happens only after "B"'],
@@ -18,24 +20,15 @@ const EXAMPLES = [
   ['Chart', 'chart regular "A" required "B"'],
 ];
 
-/** The text before, at and after a position. The core counts characters, where JavaScript counts code units. */
-function split(text: string, { line, column, length }: Position): string[] {
-  const characters = [...text];
-  const start = text
-    .split('\n')
-    .slice(0, line - 1)
-    .reduce((sum, earlier) => sum + [...earlier].length + 1, column - 1);
-  return [characters.slice(0, start), characters.slice(start, start + length), characters.slice(start + length)].map(
-    (part) => part.join(''),
-  );
-}
+const usableNames = (): Map<string, string> =>
+  namesFor(dataOverview.peek()?.variables ?? [], model.peek()?.elements.values() ?? []);
 
 export function TextForm({ text, mistake }: { text: string; mistake: Position | undefined }): JSX.Element {
   const area = useRef<HTMLTextAreaElement>(null);
   const [offers, setOffers] = useState<Completion[]>([]);
   const [active, setActive] = useState(0);
   const [caret, setCaret] = useState<{ at: number }>();
-  const [before, wrong, after] = mistake ? split(text, mistake) : [text];
+  const [before, wrong, after] = mistake ? splitAt(text, mistake) : [text];
 
   useLayoutEffect(() => {
     if (!caret) return;
@@ -44,7 +37,7 @@ export function TextForm({ text, mistake }: { text: string; mistake: Position | 
   }, [caret]);
 
   const accept = (completion: Pick<Completion, 'text' | 'caret'>): void => {
-    edit({ text: completion.text });
+    editDraft({ text: completion.text });
     setCaret({ at: completion.caret });
     setOffers([]);
   };
@@ -53,17 +46,20 @@ export function TextForm({ text, mistake }: { text: string; mistake: Position | 
     const name = await pickName('Pick an element to insert');
     if (name === undefined || !area.current) return;
     const { value, selectionStart, selectionEnd } = area.current;
-    const head = value.slice(0, selectionStart) + quoted(name);
+    const head = value.slice(0, selectionStart) + quotedName(name);
     accept({ text: head + value.slice(selectionEnd), caret: head.length });
   };
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const [move, offer] = [{ ArrowDown: 1, ArrowUp: offers.length - 1 }[event.key], offers[active]];
+    const offer = offers[active];
     if (!offer) return;
+    const move = { ArrowDown: 1, ArrowUp: offers.length - 1 }[event.key];
+    const movesCaret = /^(ArrowLeft|ArrowRight|Home|End)$/.test(event.key);
+    if (movesCaret) return setOffers([]);
     if (move !== undefined) setActive((active + move) % offers.length);
     else if (event.key === 'Enter' || event.key === 'Tab') accept(offer);
     else if (event.key === 'Escape') setOffers([]);
-    else return /^(Arrow|Home|End)/.test(event.key) ? setOffers([]) : undefined;
+    else return;
     event.preventDefault();
     event.stopPropagation();
   };
@@ -92,8 +88,8 @@ export function TextForm({ text, mistake }: { text: string; mistake: Position | 
           onBlur={() => setOffers([])}
           onClick={() => setOffers([])}
           onInput={({ currentTarget: { value, selectionStart } }) => {
-            edit({ text: value });
-            setOffers(completions(value, selectionStart));
+            editDraft({ text: value });
+            setOffers(completions(value, selectionStart, usableNames()));
             setActive(0);
           }}
         />

@@ -7,9 +7,10 @@ import { withPhrases } from '../store/names';
 import { type ActiveRule, activeRule } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { Sentence } from '../ui/Sentence';
+import type { Level } from '../ui/VerdictMark';
 
 /** A rule that holds for a poor reason is shown as a warning. */
-export function levelOf({ finding, remark }: RuleFinding): RuleFinding['finding']['verdict'] | 'warning' {
+export function levelOf({ finding, remark }: RuleFinding): Level {
   return remark ? 'warning' : finding.verdict;
 }
 

@@ -1,16 +1,26 @@
 /** The rule that is being written. */
 
+import { signal } from '@preact/signals';
 import { array, boolean, custom, number, object, optional, picklist, string } from 'valibot';
-import type { ChartItem, SavedRule, Sentence } from '../../pkg/faultline';
-import { clerk } from '../data/store';
+import {
+  type ChartItem,
+  chartText,
+  type RuleReading,
+  type SavedRule,
+  type Sentence,
+  sentenceText,
+} from '../../pkg/faultline';
+import { shortened } from '../base/text';
+import { declarationLane } from '../data/store';
 import { complain } from '../store/alerts';
 import { model } from '../store/model';
-import { forSelf, kept } from '../store/parts';
-import { chartText, PATTERNS, SCOPES, sentenceText } from './text';
+import { keepSignal } from '../store/parts';
+import { readStoredJson, removeStored, writeStored } from '../store/storage';
+import { grammar } from './grammar';
 
 export type Form = 'sentence' | 'chart' | 'text';
 
-export interface Draft {
+export interface RuleDraft {
   /** Each form keeps what it holds while another one is shown. */
   readonly form: Form;
   readonly sentence: Sentence;
@@ -23,7 +33,7 @@ export interface Draft {
   readonly original?: SavedRule;
 }
 
-export const BLANK: Draft = {
+export const BLANK_DRAFT: RuleDraft = {
   form: 'sentence',
   sentence: { pattern: 'never', slots: [], count: 1, scope: 'globally', bounds: [] },
   chart: [],
@@ -31,66 +41,75 @@ export const BLANK: Draft = {
   name: '',
 };
 
-const keyOf = <T extends object>(table: T) => picklist(Object.keys(table) as (keyof T & string)[]);
-const SLOTS = array(array(string()));
-const DRAFT = object({
-  form: picklist(['sentence', 'chart', 'text']),
-  sentence: object({ pattern: keyOf(PATTERNS), slots: SLOTS, count: number(), scope: keyOf(SCOPES), bounds: SLOTS }),
-  chart: array(custom<ChartItem>((item) => item instanceof Object)),
-  text: string(),
-  isTextOwn: optional(boolean()),
-  name: string(),
-  original: optional(object({ name: string(), text: string() })),
-});
+export const ruleDraft = signal<RuleDraft | undefined>(undefined);
 
-export const draft = kept<Draft | undefined>('composer', DRAFT, undefined, forSelf);
+export function startRuleDraft(): void {
+  const blanks = array(array(string()));
+  const pattern = picklist(grammar().patterns.map(({ pattern }) => pattern));
+  const scope = picklist(grammar().scopes.map(({ scope }) => scope));
+  const shape = object({
+    form: picklist(['sentence', 'chart', 'text']),
+    sentence: object({ pattern, slots: blanks, count: number(), scope, bounds: blanks }),
+    chart: array(custom<ChartItem>((item) => item instanceof Object)),
+    text: string(),
+    isTextOwn: optional(boolean()),
+    name: string(),
+    original: optional(object({ name: string(), text: string() })),
+  });
+  keepSignal('composer', ruleDraft, { shape, isPrivate: true });
+}
 
-type Unfinished = Pick<Draft, 'text' | 'name' | 'original'>;
+type UnfinishedRule = Pick<RuleDraft, 'text' | 'name' | 'original'>;
 
 /** In the tab's own storage, by the diagram's name, so that it is there again when the diagram is. */
 const storageKey = (): string => `faultline.1.rule.${model.peek()?.files[0]?.name}`;
 
-export function unfinished(): Unfinished | undefined {
-  try {
-    return (JSON.parse(sessionStorage.getItem(storageKey()) ?? 'null') as Unfinished | null) ?? undefined;
-  } catch {
-    return undefined;
-  }
+export function unfinishedRule(): UnfinishedRule | undefined {
+  return readStoredJson('sessionStorage', storageKey()) as UnfinishedRule | undefined;
 }
 
 /** Without `next`, the user is done with the draft. */
-export function setDraft(next: Draft | undefined): void {
-  draft.value = next;
-  const text = next && ((next.isTextOwn && next.text) || textOf(next));
-  try {
-    if (!text) sessionStorage.removeItem(storageKey());
-    else sessionStorage.setItem(storageKey(), JSON.stringify({ text, name: next.name, original: next.original }));
-  } catch {
-    // Without storage, it lasts as long as its diagram is open.
-  }
+export function setDraft(next: RuleDraft | undefined): void {
+  ruleDraft.value = next;
+  const ownText = next?.isTextOwn ? next.text : '';
+  const text = ownText || (next && textOf(next));
+  if (!next || !text) return removeStored('sessionStorage', storageKey());
+  const unfinished: UnfinishedRule = { text, name: next.name, original: next.original };
+  writeStored('sessionStorage', storageKey(), JSON.stringify(unfinished));
 }
 
-export function edit(changed: Partial<Draft>): void {
-  setDraft({ ...(draft.peek() ?? BLANK), ...changed });
+export function editDraft(changed: Partial<RuleDraft>): void {
+  setDraft({ ...(ruleDraft.peek() ?? BLANK_DRAFT), ...changed });
 }
 
-export function textOf({ form, sentence, chart, text }: Draft): string {
-  return form === 'text' ? text : form === 'chart' ? chartText(chart) : sentenceText(sentence);
+/** What the shown form says. It is empty while that is not filled in. */
+export function textOf({ form, sentence, chart, text }: RuleDraft): string {
+  if (form === 'text') return text;
+  return (form === 'chart' ? chartText(chart) : sentenceText(sentence)) ?? '';
 }
+
+const LONGEST_DEFAULT_NAME = 160;
 
 /** What a rule is called if the user gives it no name. A sentence speaks for itself. */
 export function defaultName(text: string): string {
-  const line = text.trim().replace(/\s+/g, ' ');
-  return line.length > 160 ? `${line.slice(0, 159)}…` : line;
+  return shortened(text.trim().replace(/\s+/g, ' '), LONGEST_DEFAULT_NAME);
+}
+
+function formFor(text: string, { sentence, chart }: RuleReading): Form {
+  // The other forms would drop them.
+  const hasComments = /\/[/*]/.test(text);
+  if (hasComments) return 'text';
+  if (sentence) return 'sentence';
+  return chart ? 'chart' : 'text';
 }
 
 /** Shows a text in the form that suits it, or in the given one. */
-export async function load(text: string, rest: Partial<Draft> = {}): Promise<void> {
+export async function loadDraft(text: string, rest: Partial<RuleDraft> = {}): Promise<void> {
   try {
-    const { sentence, chart } = await clerk.call('readRule', text);
-    // A form would drop the comments.
-    const form = /\/[/*]/.test(text) ? 'text' : sentence ? 'sentence' : chart ? 'chart' : 'text';
-    edit({
+    const reading = await declarationLane.call('readRule', text);
+    const { sentence, chart } = reading;
+    const form = formFor(text, reading);
+    editDraft({
       form,
       text,
       isTextOwn: form === 'text' && !!text.trim(),
@@ -105,8 +124,9 @@ export async function load(text: string, rest: Partial<Draft> = {}): Promise<voi
 
 /** Takes the rule along where the other form can hold it. */
 export async function switchTo(form: Form): Promise<void> {
-  const current = draft.peek() ?? BLANK;
+  const current = ruleDraft.peek() ?? BLANK_DRAFT;
   if (form === current.form) return;
-  if (current.form === 'text') await load(current.text, { form });
-  else edit({ form, text: (form === 'text' && !current.isTextOwn && textOf(current)) || current.text });
+  if (current.form === 'text') return loadDraft(current.text, { form });
+  const written = form === 'text' && !current.isTextOwn ? textOf(current) : '';
+  editDraft({ form, text: written || current.text });
 }

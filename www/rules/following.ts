@@ -1,29 +1,48 @@
 /** The core makes saved rules follow what is renamed. The active rule and the one that is being written do so here. */
 
 import type { SavedRule } from '../../pkg/faultline';
-import { clerk } from '../data/store';
-import { followers } from '../store/edits';
+import { declarationLane } from '../data/store';
+import { followEdits } from '../store/edits';
 import { activeRule } from '../store/view';
-import { draft, edit, load, textOf } from './draft';
+import { editDraft, loadDraft, ruleDraft, textOf } from './draft';
 
-followers.add(async (bytes) => {
-  const after = async (rule: SavedRule | undefined): Promise<SavedRule | undefined> =>
-    rule?.text ? clerk.call('ruleAfter', rule, bytes) : rule;
-  const [active, written] = [activeRule.peek(), draft.peek()];
-  const [colored, original, typed, shown] = await Promise.all([
-    after(active && { name: active.title, text: active.text }),
-    after(written?.original),
-    after(written?.isTextOwn ? { name: '', text: written.text } : undefined),
-    after(written && { name: '', text: textOf(written) }),
+/** The rule as it must read once the main file has these bytes. */
+async function ruleAfter(bytes: Uint8Array, rule: SavedRule): Promise<SavedRule> {
+  return rule.text ? declarationLane.call('ruleAfter', rule, bytes) : rule;
+}
+
+const textAfter = async (bytes: Uint8Array, text: string): Promise<string> =>
+  (await ruleAfter(bytes, { name: '', text })).text;
+
+async function followWithActiveRule(bytes: Uint8Array): Promise<() => void> {
+  const active = activeRule.peek();
+  const renamed = active && (await ruleAfter(bytes, { name: active.title, text: active.text }));
+  return () => {
+    if (!renamed || active !== activeRule.peek() || renamed.text === active.text) return;
+    activeRule.value = { text: renamed.text, title: renamed.name };
+  };
+}
+
+async function followWithDraft(bytes: Uint8Array): Promise<() => void> {
+  const draft = ruleDraft.peek();
+  if (!draft) return () => undefined;
+  const [original, ownText, shownText] = await Promise.all([
+    draft.original && ruleAfter(bytes, draft.original),
+    draft.isTextOwn ? textAfter(bytes, draft.text) : undefined,
+    textAfter(bytes, textOf(draft)),
   ]);
   return () => {
-    if (colored && active === activeRule.peek() && colored.text !== active?.text)
-      activeRule.value = { text: colored.text, title: colored.name };
-    if (!written || written !== draft.peek()) return;
-    if (original && original.text !== written.original?.text) edit({ original });
-    if (typed && typed.text !== written.text) edit({ text: typed.text });
-    if (!shown || shown.text === textOf(written)) return;
-    if (written.form === 'text') edit({ text: shown.text });
-    else void load(shown.text, { form: written.form, ...(typed && { text: typed.text, isTextOwn: true }) });
+    if (draft !== ruleDraft.peek()) return;
+    if (original && original.text !== draft.original?.text) editDraft({ original });
+    if (ownText !== undefined && ownText !== draft.text) editDraft({ text: ownText });
+    if (shownText === textOf(draft)) return;
+    if (draft.form === 'text') return editDraft({ text: shownText });
+    const kept = ownText === undefined ? {} : { text: ownText, isTextOwn: true };
+    void loadDraft(shownText, { form: draft.form, ...kept });
   };
-});
+}
+
+export function startFollowingRenames(): void {
+  followEdits(followWithActiveRule);
+  followEdits(followWithDraft);
+}

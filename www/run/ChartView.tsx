@@ -1,135 +1,116 @@
 /** The timeline as a message sequence chart. Pointing at a box marks its element, and the other way round. */
 
+import type { Point } from 'diagram-js/lib/util/Types';
 import { type JSX, render } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Chart } from '../../pkg/faultline';
-import '../chart/chart.css';
-import { Body, columnToFit, Heads, heightOf, ON_PAPER, ON_SCREEN, SIZE, widthOf, x } from '../chart/Drawing';
-import { reveal } from '../diagram/diagram';
-import { complain } from '../store/alerts';
+import { serialize } from '../base/xml';
+import { columnToFit, HEAD_HEIGHT, lifelineX, USUAL_COLUMN } from '../chart/layout';
+import { SequenceChart } from '../chart/SequenceChart';
+import { FONT, Heads, Lifelines, ON_PAPER, ON_SCREEN } from '../chart/shapes';
 import { download } from '../store/download';
-import { baseName } from '../store/model';
-import { selected } from '../store/view';
+import { baseName } from '../store/names';
+import { useLatest } from '../store/useLatest';
+import { hovered, selected } from '../store/view';
+import { classes } from '../ui/classes';
 import { Icon } from '../ui/Icon';
-import { scaleToFit, useWidth } from '../ui/useWidth';
+import { useWidth } from '../ui/useWidth';
+import { scaleToFit } from '../ui/zoom';
 import { seek } from './actions';
-import { hovered } from './RunLayer';
+import { ChartRows, ROW_HEIGHT, rowY, STEP_BOX } from './ChartRows';
 import { line, run, stepper } from './state';
 
-/** Only the rows near the window are drawn. */
+/** Only the rows near the window are drawn. Which those are changes in jumps, so that most scrolling draws nothing. */
 const ROWS_DRAWN = 80;
-const FONT = { 'font-family': 'Arial, sans-serif', 'font-size': 12 };
+const ROWS_PER_JUMP = 10;
 
-function save(chart: Chart): void {
-  const [width, height, holder] = [widthOf(chart), heightOf(chart) + SIZE.head, document.createElement('div')];
+/** Leaves room for an arrow between two boxes. */
+const NARROWEST_COLUMN = STEP_BOX.width + 24;
+
+function saveAsSvg(chart: Chart): void {
+  const columns = { lifelines: chart.lifelines, column: USUAL_COLUMN, palette: ON_PAPER };
+  const width = Math.max(1, chart.lifelines.length) * USUAL_COLUMN;
+  const bottom = rowY(chart.rows.length);
+  const height = HEAD_HEIGHT + bottom;
+  const holder = document.createElement('div');
   render(
     <svg width={width} height={height} viewBox={`0 0 ${width} ${height}`} {...FONT}>
       <rect width={width} height={height} fill={ON_PAPER.ground} />
-      <Heads chart={chart} palette={ON_PAPER} />
-      <g transform={`translate(0 ${SIZE.head})`}>
-        <Body chart={chart} palette={ON_PAPER} window={[0, chart.rows.length]} />
+      <Heads {...columns} />
+      <g transform={`translate(0 ${HEAD_HEIGHT})`}>
+        <Lifelines {...columns} top={0} bottom={bottom} />
+        <ChartRows chart={chart} column={USUAL_COLUMN} palette={ON_PAPER} />
       </g>
     </svg>,
     holder,
   );
-  download(
-    `${baseName()}.sequence.svg`,
-    new XMLSerializer().serializeToString(holder.firstChild as Node),
-    'image/svg+xml',
-  );
+  download(`${baseName()}.sequence.svg`, serialize(holder.firstChild as Node), 'image/svg+xml');
 }
 
-function useChart(): Chart | undefined {
-  const [chart, setChart] = useState<Chart>();
-  const current = line.value;
-  useEffect(() => {
-    let isCurrent = true;
-    if (current) stepper.call('chart', current.run()).then((drawn) => isCurrent && setChart(drawn), complain);
-    else setChart(undefined);
-    return () => void (isCurrent = false);
-  }, [current]);
-  return chart;
+/** Brings a point to the middle of the window, along each axis on which it is out of sight. */
+function scrollToShow(box: HTMLElement, { x, y }: Point): void {
+  const bottom = y + 2 * ROW_HEIGHT + HEAD_HEIGHT;
+  if (y < box.scrollTop || bottom > box.scrollTop + box.clientHeight) box.scrollTop = y - box.clientHeight / 2;
+  if (x < box.scrollLeft || x > box.scrollLeft + box.clientWidth) box.scrollLeft = x - box.clientWidth / 2;
 }
 
-const partAt = (event: Event): DOMStringMap | undefined =>
-  (event.target as Element).closest<SVGElement>('[data-element]')?.dataset;
-
-function Scroller({ chart: given }: { chart: Chart }): JSX.Element {
+function RunChart({ chart }: { chart: Chart }): JSX.Element {
+  const { lifelines, rows } = chart;
   const scroller = useRef<HTMLDivElement>(null);
-  const [first, setFirst] = useState(0);
-  const position = run.value?.position ?? 0;
-  const current = given.rows.findLastIndex(({ step }) => step <= position);
-  const pointed = [hovered.value, selected.value];
-
   const room = useWidth(scroller);
-  const chart = { ...given, column: columnToFit(room, given.lifelines.length, SIZE.box + 24) };
-  const scale = scaleToFit(room, widthOf(chart));
-  const sized = (height: number): object => ({
-    width: widthOf(chart) * scale,
-    height: height * scale,
-    viewBox: `0 0 ${widthOf(chart)} ${height}`,
-    ...FONT,
-  });
+  const column = columnToFit(room, lifelines.length, NARROWEST_COLUMN);
+  const scale = scaleToFit(room, lifelines.length * column);
 
-  const show = (row: number): void => {
-    const [box, top] = [scroller.current, row * SIZE.row * scale];
-    if (box && row >= 0 && (top < box.scrollTop || top + 2 * SIZE.row + SIZE.head > box.scrollTop + box.clientHeight)) {
-      box.scrollTop = top - box.clientHeight / 2;
-    }
-    const left = x(chart, chart.rows[row]?.lifeline ?? 0) * scale;
-    if (box && row >= 0 && (left < box.scrollLeft || left > box.scrollLeft + box.clientWidth))
-      box.scrollLeft = left - box.clientWidth / 2;
+  const [firstDrawn, setFirstDrawn] = useState(0);
+  const followScrolling = (scrollTop: number): void => {
+    const jumps = Math.floor(scrollTop / (ROW_HEIGHT * scale) / ROWS_PER_JUMP);
+    setFirstDrawn(Math.max(0, jumps - 1) * ROWS_PER_JUMP);
   };
-  useLayoutEffect(() => show(Math.max(0, current)), [current, scale]);
-  useLayoutEffect(() => show(chart.rows.findIndex(({ element }) => element === selected.value)), [selected.value]);
 
+  const showRow = (index: number): void => {
+    const row = rows[index];
+    if (!scroller.current || !row) return;
+    scrollToShow(scroller.current, { x: lifelineX(row.lifeline, column) * scale, y: index * ROW_HEIGHT * scale });
+  };
+  const position = run.value?.position ?? 0;
+  const current = rows.findLastIndex(({ step }) => step <= position);
+  useLayoutEffect(() => showRow(Math.max(0, current)), [current, scale]);
+  useLayoutEffect(() => showRow(rows.findIndex(({ element }) => element === selected.value)), [selected.value]);
+
+  const pointed = [hovered.value, selected.value];
   const classOf = (row: number): string =>
-    [row === current && 'current', row > current && 'future', pointed.includes(chart.rows[row]?.element) && 'pointed']
-      .filter(Boolean)
-      .join(' ');
-  const onClick = (event: Event): void => {
-    const { step, element } = partAt(event) ?? {};
-    if (!element) return;
-    seek(Number(step));
-    reveal([element]);
-  };
+    classes({ current: row === current, future: row > current, pointed: pointed.includes(rows[row]?.element) });
   return (
-    <div
-      ref={scroller}
-      class="chart"
-      tabIndex={0}
-      onScroll={({ currentTarget }) =>
-        setFirst(Math.max(0, Math.floor(currentTarget.scrollTop / (SIZE.row * scale) / 10) * 10 - 10))
-      }
+    <SequenceChart
+      scroller={scroller}
+      lifelines={lifelines}
+      column={column}
+      scale={scale}
+      height={rowY(rows.length)}
+      onPick={({ step }) => seek(Number(step))}
+      onScroll={followScrolling}
     >
-      <svg class="heads" {...sized(SIZE.head)}>
-        <Heads chart={chart} palette={ON_SCREEN} />
-      </svg>
-      <svg
-        {...sized(heightOf(chart))}
-        onClick={onClick}
-        onPointerOver={(event) => (hovered.value = partAt(event)?.element)}
-        onPointerLeave={() => (hovered.value = undefined)}
-      >
-        <Body
-          chart={chart}
-          palette={ON_SCREEN}
-          window={[first, Math.min(chart.rows.length, first + ROWS_DRAWN)]}
-          classOf={classOf}
-        />
-      </svg>
-    </div>
+      <ChartRows
+        chart={chart}
+        column={column}
+        palette={ON_SCREEN}
+        start={firstDrawn}
+        end={firstDrawn + ROWS_DRAWN}
+        classOf={classOf}
+      />
+    </SequenceChart>
   );
 }
 
 export function ChartView(): JSX.Element | null {
-  const chart = useChart();
+  const current = line.value;
+  const chart = useLatest(current && (() => stepper.call('chart', current.run())), [current]);
   if (!chart) return null;
   if (!chart.rows.length) return <p class="chart empty muted">Take some steps, and they are drawn here.</p>;
   return (
     <>
-      <Scroller chart={chart} />
-      <button type="button" class="small chart-save" onClick={() => save(chart)}>
+      <RunChart chart={chart} />
+      <button type="button" class="small chart-save" onClick={() => saveAsSvg(chart)}>
         <Icon name="download" /> Save as SVG
       </button>
     </>

@@ -4,12 +4,15 @@ import { once } from '../ui/clicks';
 import { Icon } from '../ui/Icon';
 import { Sentence } from '../ui/Sentence';
 import { decide, take } from './actions';
-import { advice, meaning, safetyOf } from './advice';
+import { advice, colorOfBranch, meaning, safetyOf } from './advice';
 import { ask } from './questions';
 import type { Run } from './state';
 
 /** Past this many, the rest are reached on the diagram or through the finder. */
 const MOST_LISTED = 40;
+
+/** The first moves have the keys 1 to 9. */
+const NUMBER_KEYS = 9;
 
 function Outlook({ color }: { color: Color | undefined }): JSX.Element | null {
   const { tone, text } = meaning(color);
@@ -17,14 +20,14 @@ function Outlook({ color }: { color: Color | undefined }): JSX.Element | null {
 }
 
 function Branch({ branch }: { branch: BranchView }): JSX.Element {
-  const button = (enable: boolean, label: string): JSX.Element => (
+  const button = ({ enable, label }: { enable: boolean; label: string }): JSX.Element => (
     <button
       type="button"
       class="small"
       aria-label={`${label} ${branch.text}`}
       aria-pressed={branch.enabled === enable}
       disabled={branch.isForced}
-      onClick={once(() => decide(branch.flow, enable))}
+      onClick={once(() => decide({ element: branch.flow, enable }))}
     >
       {label}
     </button>
@@ -33,16 +36,17 @@ function Branch({ branch }: { branch: BranchView }): JSX.Element {
     <li class="row">
       <span class="grow">
         <Sentence text={branch.text} /> {branch.isDefault && <span class="hint">(default) </span>}
-        <Outlook color={advice.value?.branches.find(({ flow }) => flow === branch.flow)?.color} />
+        <Outlook color={colorOfBranch(branch)} />
       </span>
-      {button(true, 'Enable')}
-      {!branch.isDefault && button(false, 'Disable')}
+      {button({ enable: true, label: 'Enable' })}
+      {!branch.isDefault && button({ enable: false, label: 'Disable' })}
     </li>
   );
 }
 
 function Move({ move, index }: { move: MoveView; index: number }): JSX.Element {
-  const [color, message] = [advice.value?.moves[index], safetyOf(index)];
+  const color = advice.value?.moves[index];
+  const message = safetyOf(index);
   return (
     <li class={move.branches.length ? 'split' : ''}>
       <div class="row">
@@ -53,7 +57,7 @@ function Move({ move, index }: { move: MoveView; index: number }): JSX.Element {
           disabled={!move.isComplete}
           onClick={once(() => take(move))}
         >
-          {index < 9 && <kbd aria-hidden="true">{index + 1}</kbd>}
+          {index < NUMBER_KEYS && <kbd aria-hidden="true">{index + 1}</kbd>}
           <span class="grow">
             <Sentence text={move.text} />{' '}
             {move.isExternal && (

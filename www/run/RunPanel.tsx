@@ -1,25 +1,21 @@
 import type { ComponentChildren, JSX } from 'preact';
+import type { Status } from '../../pkg/faultline';
+import { panel } from '../panels/state';
 import { explain } from '../store/alerts';
-import { nameOf } from '../store/model';
-import { aside, panel, useReopening } from '../store/view';
+import { aside, useReopening } from '../store/aside';
+import { nameOf } from '../store/names';
 import { Icon, IconButton } from '../ui/Icon';
 import { Busy } from '../ui/JobStatus';
-import { lazy } from '../ui/lazy';
+import { NumberField } from '../ui/NumberField';
 import { Sentence } from '../ui/Sentence';
 import { decide, seed, toggleBreakpoint } from './actions';
 import { adviceStatus, adviser, cancelAdvice, resumeAdvice } from './advice';
-import { STATUSES } from './ElementCard';
+import { CHART, toggleChart } from './chartAside';
+import { StatusBadge, STATUSES } from './Inspection';
 import { MoveList } from './MoveList';
 import './panel.css';
 import { breakpoints, isAtEndOfExcerpt, lastOrigin, origin, type Run, run } from './state';
 import { Steps } from './Steps';
-
-const ChartView = lazy(async () => (await import('./ChartView')).ChartView);
-const CHART = { name: 'chart', title: 'Sequence chart', content: <ChartView /> };
-
-export function toggleChart(): void {
-  aside.value = aside.value === CHART ? undefined : CHART;
-}
 
 function AdviceStatus(): JSX.Element | null {
   const status = adviceStatus.value;
@@ -47,7 +43,7 @@ function Next({ run }: { run: Run }): JSX.Element {
         .map(({ element }) => (
           <div class="row">
             <span class="grow hint">Disabled: {nameOf(element)}</span>
-            <button type="button" class="small" onClick={() => decide(element, true)}>
+            <button type="button" class="small" onClick={() => decide({ element, enable: true })}>
               Enable
             </button>
           </div>
@@ -76,7 +72,7 @@ function BeyondExcerpt(): JSX.Element {
   );
 }
 
-function Present({ advice }: { advice: ComponentChildren }): JSX.Element | null {
+function CurrentRun({ advice }: { advice: ComponentChildren }): JSX.Element | null {
   // Hidden, it would only slow the steps down.
   const current = panel.value === 'run' ? run.value : undefined;
   if (!current) return null;
@@ -123,15 +119,19 @@ function Present({ advice }: { advice: ComponentChildren }): JSX.Element | null 
   );
 }
 
+/** The core takes 32 bits without a sign. */
+const LARGEST_SEED = 2 ** 32 - 1;
+const asSeed = (entered: number): number => entered >>> 0;
+
 function Extras(): JSX.Element {
   return (
     <details>
       <summary>Colors, breakpoints and seed</summary>
       <div class="stack">
         <ul class="list">
-          {Object.values(STATUSES).map(({ name, tone, means }) => (
+          {(Object.keys(STATUSES) as Status[]).map((status) => (
             <li>
-              <span class={`badge ${tone}`}>{name}</span> <span class="hint">{means}</span>
+              <StatusBadge status={status} />
             </li>
           ))}
         </ul>
@@ -148,12 +148,12 @@ function Extras(): JSX.Element {
         ))}
         <label class="row">
           <span class="grow">Seed of the next random run</span>
-          <input
-            type="number"
-            min="0"
-            max="999999999"
+          <NumberField
+            min={0}
+            max={LARGEST_SEED}
             value={seed.value}
-            onChange={({ currentTarget }) => (seed.value = currentTarget.valueAsNumber >>> 0)}
+            correct={asSeed}
+            onChange={(chosen = 0) => (seed.value = chosen)}
           />
         </label>
       </div>
@@ -161,18 +161,18 @@ function Extras(): JSX.Element {
   );
 }
 
-/** `advice` goes under the moves, and the children under the steps. */
-export function RunPanel({
-  advice,
-  children,
-}: {
+interface RunPanelProps {
+  /** Goes under the moves. */
   advice: ComponentChildren;
+  /** Go under the steps. */
   children: ComponentChildren;
-}): JSX.Element {
+}
+
+export function RunPanel({ advice, children }: RunPanelProps): JSX.Element {
   useReopening(CHART.name, toggleChart);
   return (
     <>
-      <Present advice={advice} />
+      <CurrentRun advice={advice} />
       {children}
       <Extras />
     </>

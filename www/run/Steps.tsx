@@ -1,7 +1,10 @@
 import type { JSX } from 'preact';
+import { clamp } from '../base/numbers';
+import { count } from '../base/text';
+import { classes } from '../ui/classes';
 import { once } from '../ui/clicks';
 import { Icon } from '../ui/Icon';
-import { count, Sentence } from '../ui/Sentence';
+import { Sentence } from '../ui/Sentence';
 import { seek, switchBranch } from './actions';
 import { advice } from './advice';
 import type { Moment } from './history';
@@ -27,7 +30,7 @@ function Branches({ moment, taken }: { moment: Moment; taken: Moment | undefined
 }
 
 export function Steps({ run: { line, position } }: { run: Run }): JSX.Element {
-  const first = Math.max(0, Math.min(position - (SHOWN >> 1), line.moments.length - SHOWN));
+  const first = clamp(position - Math.floor(SHOWN / 2), 0, line.moments.length - SHOWN);
   const moments = line.moments.slice(first, first + SHOWN);
   const later = line.moments.length - first - moments.length;
   const more = (amount: number, word: string, to: number): JSX.Element | false =>
@@ -45,7 +48,7 @@ export function Steps({ run: { line, position } }: { run: Run }): JSX.Element {
         const { depth, step } = moment;
         const isInLoop = line.loopStart !== undefined && depth > line.loopStart;
         return (
-          <li key={index} class={`${depth > position ? 'future' : ''} ${isInLoop ? 'in-loop' : ''}`}>
+          <li key={index} class={classes({ future: depth > position, 'in-loop': isInLoop })}>
             <button
               type="button"
               class="quiet"

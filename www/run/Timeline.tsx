@@ -2,7 +2,8 @@
 
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { reveal } from '../diagram/diagram';
+import type { Ending } from '../../pkg/faultline';
+import { reveal } from '../diagram/main';
 import { Icon, IconButton } from '../ui/Icon';
 import { type Shortcut, useShortcuts } from '../ui/keys';
 import { Sentence } from '../ui/Sentence';
@@ -12,13 +13,15 @@ import { advice } from './advice';
 import type { Line } from './history';
 import { RUN_SHORTCUTS } from './keys';
 import { speed, SPEEDS, togglePlay } from './play';
-import { fault, isAtEndOfExcerpt, type Run, run } from './state';
+import { isAtChoice, isAtEndOfExcerpt, lastStep, reachedOrigin, type Run, run } from './state';
 import './timeline.css';
 
 const MOST_FORKS = 100;
 
+/** The *doom* of a run is the step after which it can no longer end well. */
 function jumpToDoom(): void {
-  const [step, line] = [advice.value?.doom?.step, run.value?.line];
+  const step = advice.value?.doom?.step;
+  const line = run.value?.line;
   if (!step) return;
   seek(step - 1);
   reveal([line?.moments[step]?.step?.element ?? '']);
@@ -29,23 +32,30 @@ const SHORTCUTS: Shortcut[] = [
   { keys: ['j'], shown: 'J', does: 'Jump back to where it went wrong', run: jumpToDoom },
 ];
 
-function Standing({ run: { line, position, view } }: { run: Run }): JSX.Element {
-  const [end, doom] = [view.end, advice.value?.doom];
+const ENDINGS: Record<Ending, string> = { finished: 'Finished.', stuck: 'Stuck.', doomed: 'Doomed.', running: '' };
+
+/** What to say while nothing has ended or gone wrong. */
+function progressOf(current: Run): string {
+  const step = lastStep(current);
+  if (!step?.text) return 'Press play, or click a move on the diagram, to try the process.';
+  const mustChoose = isAtChoice(current) && !current.line.continuesAfter(current.position);
+  return mustChoose ? `${step.text}. Now choose a move.` : `${step.text}.`;
+}
+
+function RunStatus({ run: current }: { run: Run }): JSX.Element {
+  const { end } = current.view;
+  const doom = advice.value?.doom;
   const ending = end?.ending ?? (doom?.basis === 'finishing' ? 'doomed' : 'running');
-  const isAtChoice =
-    view.moves.every((move) => move.isChoice) && position === line.length && line.loopStart === undefined;
-  const step = line.moments[position]?.step?.text;
-  const going = step
-    ? `${step}.${isAtChoice ? ' Now choose a move.' : ''}`
-    : 'Press play, or click a move on the diagram, to try the process.';
-  const words = [end?.message, end?.ending === 'stuck' ? undefined : doom?.message].filter(Boolean).join(' ');
-  const title = { finished: 'Finished.', stuck: 'Stuck.', doomed: 'Doomed.', running: '' }[ending];
-  const isBad = ending === 'stuck' || (!!doom && doom.basis !== 'possibility');
+  const isStuck = ending === 'stuck';
+  const isBad = isStuck || (!!doom && doom.basis !== 'possibility');
+  const message = [end?.message, isStuck ? undefined : doom?.message].filter(Boolean).join(' ');
+  const hasBegun = !!lastStep(current)?.text || !!message;
+  const verdictOfEnd = end?.elements.length ? 'warning' : 'holds';
   return (
     <div class={`standing row ${isBad ? 'bad' : 'good'}`} role="status" data-ending={ending}>
-      {(end || isBad) && <VerdictMark verdict={isBad ? 'violated' : end?.elements.length ? 'warning' : 'holds'} />}
-      <p class={`grow ${step || words ? '' : 'muted'}`} title={words}>
-        <strong>{title}</strong> <Sentence text={words || going} />
+      {(end || isBad) && <VerdictMark verdict={isBad ? 'violated' : verdictOfEnd} />}
+      <p class={hasBegun ? 'grow' : 'grow muted'} title={message}>
+        <strong>{ENDINGS[ending]}</strong> <Sentence text={message || progressOf(current)} />
       </p>
       {!!doom?.step && (
         <button type="button" class="small" title={`Go to just before step ${doom.step} (J)`} onClick={jumpToDoom}>
@@ -61,7 +71,7 @@ function EndOfExcerpt(): JSX.Element {
     <div class="standing row bad" role="status" data-ending="excerpt">
       <VerdictMark verdict="violated" />
       <p class="grow">
-        <strong>With the other services:</strong> <Sentence text={fault.value?.message ?? ''} />
+        <strong>With the other services:</strong> <Sentence text={reachedOrigin.value?.message ?? ''} />
       </p>
     </div>
   );
@@ -69,10 +79,7 @@ function EndOfExcerpt(): JSX.Element {
 
 function Slider({ line, position }: { line: Line; position: number }): JSX.Element {
   const percent = (step: number): string => `${(100 * step) / (line.length || 1)}%`;
-  const forks = useMemo(
-    () => line.moments.filter(({ after, depth }) => after.length > Number(depth < line.length)).slice(-MOST_FORKS),
-    [line],
-  );
+  const forks = useMemo(() => line.forks().slice(-MOST_FORKS), [line]);
   const doom = advice.value?.doom?.step;
   return (
     <div class="slider grow">
@@ -108,7 +115,7 @@ export function Timeline(): JSX.Element {
   const isOver = !!view.end || isAtEndOfExcerpt.value;
   return (
     <section class="timeline" aria-label="Run controls" data-position={position} data-length={line.length}>
-      {isAtEndOfExcerpt.value ? <EndOfExcerpt /> : <Standing run={current} />}
+      {isAtEndOfExcerpt.value ? <EndOfExcerpt /> : <RunStatus run={current} />}
       <div class="row transport">
         <IconButton
           icon="reset"

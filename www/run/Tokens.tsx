@@ -2,17 +2,25 @@ import type { Element } from 'bpmn-js/lib/model/Types';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Holding } from '../../pkg/faultline';
+import { count } from '../base/text';
 import type { Diagram } from '../diagram/diagram';
-import { anchorOf, type Corner, lengthOf, pointAlong, routeOf } from '../diagram/geometry';
+import { anchorLength, anchorOf, type Corner, pointAlong, routeOf } from '../diagram/geometry';
 import { Pin } from '../diagram/Pins';
-import { model, nameOf } from '../store/model';
+import { model } from '../store/model';
+import { nameOf } from '../store/names';
 import { Icon } from '../ui/Icon';
-import { count } from '../ui/Sentence';
-import { speed } from './play';
+import { stepDuration } from './play';
 import type { Run } from './state';
 
 const LONGEST_TRAVEL_MS = 450;
+/** When the run plays fast, a token travels for this share of a step. */
+const TRAVEL_SHARE = 0.9;
 const FRAMES = 12;
+
+function cornerOf({ isMessage }: Holding): Corner {
+  if (model.peek()?.kind === 'net') return 'middle';
+  return isMessage ? 'top' : 'top-right';
+}
 
 interface TokenProps {
   element: Element;
@@ -23,18 +31,18 @@ interface TokenProps {
 
 function Token({ element, holding, arrival }: TokenProps): JSX.Element {
   const token = useRef<HTMLSpanElement>(null);
-  const corner: Corner = model.peek()?.kind === 'net' ? 'middle' : holding.isMessage ? 'top' : 'top-right';
+  const corner = cornerOf(holding);
 
   useLayoutEffect(() => {
     const route = routeOf(element);
     if (!arrival || !route || matchMedia('(prefers-reduced-motion: reduce)').matches) return;
     const rest = anchorOf(element, corner);
-    const length = holding.isMessage ? lengthOf(route) / 2 : Math.max(lengthOf(route) / 2, lengthOf(route) - 26);
+    const length = anchorLength(element, route, corner);
     const frames = Array.from({ length: FRAMES + 1 }, (_, frame) => {
       const { x, y } = pointAlong(route, (length * frame) / FRAMES);
       return { translate: `calc(${x - rest.x}px - 50%) calc(${y - rest.y}px - 50%)` };
     });
-    const duration = Math.min(LONGEST_TRAVEL_MS, 900 / speed.peek());
+    const duration = Math.min(LONGEST_TRAVEL_MS, TRAVEL_SHARE * stepDuration.peek());
     const animation = token.current?.parentElement?.animate(frames, { duration, easing: 'ease-out' });
     return () => animation?.cancel();
   }, [arrival]);

@@ -1,15 +1,16 @@
 /** What the user does to the run. */
 
 import { batch, signal } from '@preact/signals';
-import type { Action, ShownOutcome, Halt, MoveView, StepView } from '../../pkg/faultline';
-import { mainDiagram, reveal } from '../diagram/diagram';
-import { editor } from '../edit/state';
+import type { Action, Decision, Halt, MoveView, ShownOutcome, StepView } from '../../pkg/faultline';
+import { clamp } from '../base/numbers';
+import { count } from '../base/text';
+import { mainDiagram, reveal } from '../diagram/main';
+import { panel } from '../panels/state';
 import { notify } from '../store/alerts';
 import { model } from '../store/model';
-import { panel, selected } from '../store/view';
-import { count } from '../ui/Sentence';
+import { selected } from '../store/view';
 import { type Line, lineThrough, type Moment } from './history';
-import { breakpoints, change, here, lastOrigin, moveTo, origin, type Run, run, stepper } from './state';
+import { breakpoints, changeRun, lastOrigin, lastStep, moveTo, type Run, run, runSoFar, stepper } from './state';
 
 /** How far one command runs, so that an endless loop stops. */
 const MOST_STEPS = 10_000;
@@ -17,16 +18,12 @@ const MOST_STEPS = 10_000;
 export const isPlaying = signal(false);
 export const seed = signal(1);
 
-/** Follows the tokens that the last step moved. */
+/** Follows the tokens that the last step moved, or at the start the first move. */
 async function keepInView(): Promise<void> {
   const current = run.peek();
-  const step = current?.line.moments[current.position]?.step;
-  const ids = step
-    ? step.flows.length
-      ? step.flows
-      : [step.element]
-    : current?.view.moves.map((move) => move.element);
-  await mainDiagram.peek()?.follow(ids?.slice(0, 1) ?? []);
+  const step = current && lastStep(current);
+  const id = step ? (step.flows[0] ?? step.element) : current?.view.moves[0]?.element;
+  if (id !== undefined) await mainDiagram.peek()?.follow([id]);
 }
 
 async function goTo(line: Line, position: number): Promise<void> {
@@ -43,7 +40,7 @@ async function takeMove(current: Run, move: MoveView): Promise<void> {
 }
 
 async function act(current: Run, action: Action): Promise<Halt | undefined> {
-  const { steps, view, halt } = await stepper.call('act', ...here(current), action, [...breakpoints.peek()]);
+  const { steps, view, halt } = await stepper.call('act', ...runSoFar(current), action, [...breakpoints.peek()]);
   const line = current.line.extend(current.position, steps);
   const breakpoint = typeof halt === 'object' ? halt.breakpoint : undefined;
   batch(() => {
@@ -66,7 +63,8 @@ async function act(current: Run, action: Action): Promise<Halt | undefined> {
 
 /** No step leads to a start event, so a breakpoint there is looked for before the first. Going on again passes it. */
 export async function pausesAtStart(current: Run): Promise<boolean> {
-  return !current.position && !current.isPaused && breakpoints.peek().size > 0 && !!(await act(current, 'begin'));
+  if (current.position > 0 || current.isPaused || !breakpoints.peek().size) return false;
+  return !!(await act(current, 'begin'));
 }
 
 /** The source text stays open, since it follows the run. */
@@ -81,21 +79,26 @@ export function leaveProblems(): void {
 
 export function take(move: MoveView): void {
   const offered = run.peek();
-  // A second click on a move that is already taken does nothing.
-  void change(async (current) => void (current === offered && (await takeMove(current, move))));
+  void changeRun(async (current) => {
+    // A second click on a move that is already taken does nothing.
+    if (current === offered) await takeMove(current, move);
+  });
 }
 
 /** Takes the move with this place in the list, once earlier commands are done. */
 export function takeNumber(index: number): void {
-  void change(async (current) => {
+  void changeRun(async (current) => {
     const move = current.view.moves[index];
     if (move?.isComplete) await takeMove(current, move);
     else if (move) selected.value = move.anchor;
   });
 }
 
-export function decide(element: string, enable: boolean): void {
-  void change(async (current) => void (await act(current, { decide: { element, enable } })));
+/** Enables or disables a flow. */
+export function decide(decision: Decision): void {
+  void changeRun(async (current) => {
+    await act(current, { decide: decision });
+  });
 }
 
 /** Takes the next step of the timeline, or else one that needs no decision. Tells why if there is none. */
@@ -110,7 +113,7 @@ export async function advance(current: Run): Promise<Halt | undefined> {
 
 /** A choice with one option, such as a timer, is taken when the user asks for a step. */
 export function stepForward(): void {
-  void change(async (current) => {
+  void changeRun(async (current) => {
     if ((await advance(current)) !== 'choice') return;
     const [only, other] = current.view.moves;
     if (only && !other && !only.branches.length) await act(current, { take: only.code });
@@ -118,8 +121,9 @@ export function stepForward(): void {
   });
 }
 
-function runOn(seed: number | undefined): void {
-  void change(async (current) => {
+/** With a seed, it makes the choices at random. Without, it stops at the next one. */
+function runOn({ seed }: { seed?: number }): void {
+  void changeRun(async (current) => {
     if (await pausesAtStart(current)) return;
     const halt = await act(current, { run: { seed, limit: MOST_STEPS } });
     if (halt === 'limit') notify(`Paused after ${count(MOST_STEPS, 'step')}. The run may be in a loop.`);
@@ -127,49 +131,59 @@ function runOn(seed: number | undefined): void {
   });
 }
 
-export const runToChoice = (): void => runOn(undefined);
+export const runToChoice = (): void => runOn({});
 
 /** A run that is over starts again. The seed then moves on, so that the next run is another. */
 export function runAtRandom(): void {
-  void change(async ({ line, view }) => void (view.end && (await goTo(line, 0))));
+  void changeRun(async ({ line, view }) => {
+    if (view.end) await goTo(line, 0);
+  });
   const used = seed.peek();
-  runOn(used);
+  runOn({ seed: used });
   seed.value = used + 1;
   notify(`Random run with seed ${used}.`);
 }
 
-let wanted: number | undefined;
+/** The seek that waits for its turn. */
+let waitingSeek: { position: number } | undefined;
 
 /** While the user scrubs, only the latest position is worked out. */
 export function seek(position: number): void {
-  const isQueued = wanted !== undefined;
-  wanted = position;
-  if (isQueued) return;
-  let isStarted = false;
-  void change(({ line }) => {
-    const target = Math.max(0, Math.min(line.length, wanted ?? 0));
-    [wanted, isStarted] = [undefined, true];
-    return goTo(line, target);
-  }).then(() => isStarted || (wanted = undefined));
+  if (waitingSeek) {
+    waitingSeek.position = position;
+    return;
+  }
+  const request = (waitingSeek = { position });
+  const stopWaiting = (): void => {
+    if (waitingSeek === request) waitingSeek = undefined;
+  };
+  // It also stops waiting if a new model has made it lapse.
+  void changeRun(({ line }) => {
+    stopWaiting();
+    return goTo(line, clamp(request.position, 0, line.length));
+  }).then(stopWaiting);
 }
 
+/** Takes back the decisions since the last step if there are any, and else that step. */
 export function stepBack(): void {
   isPlaying.value = false;
-  void change(({ line, position, view }) => goTo(line, Math.max(0, position - (view.decisions.length ? 0 : 1))));
+  void changeRun(({ line, position, view }) =>
+    goTo(line, view.decisions.length ? position : Math.max(0, position - 1)),
+  );
 }
 
 export function reset(): void {
   isPlaying.value = false;
-  void change(({ line }) => goTo(line.cut(0), 0));
+  void changeRun(({ line }) => goTo(line.cut(0), 0));
 }
 
 export function switchBranch(moment: Moment): void {
-  void change(() => goTo(lineThrough(moment), moment.depth));
+  void changeRun(() => goTo(lineThrough(moment), moment.depth));
 }
 
 /** Takes steps that a search found after the first `from`, if the user has not moved on meanwhile. */
-export function follow(asked: Run, from: number, steps: StepView[]): Promise<void> {
-  return change(async ({ line }) => {
+export function followSteps(asked: Run, from: number, steps: StepView[]): Promise<void> {
+  return changeRun(async ({ line }) => {
     if (line === asked.line) await goTo(line.extend(from, steps), from + steps.length);
   });
 }
@@ -185,7 +199,7 @@ export function showRun({ run: found, message, elements }: ShownOutcome, title: 
   if (!found) return;
   const { position, isExcerpt = false } = showing;
   isPlaying.value = false;
-  void change(async (current) => {
+  void changeRun(async (current) => {
     const line = current.line.extend(0, found.steps, found.loopStart).cut(found.steps.length);
     await goTo(line, position ?? line.length);
     batch(() => {
@@ -196,13 +210,6 @@ export function showRun({ run: found, message, elements }: ShownOutcome, title: 
     if (position === undefined) reveal(elements);
   });
 }
-
-// Whoever has seen a fault and starts to mend it wants to see its verdict change.
-editor.subscribe((kind) => {
-  if (!kind) return;
-  isPlaying.value = false;
-  if (panel.peek() === 'run') panel.value = origin.peek()?.home ?? 'run';
-});
 
 export function toggleBreakpoint(element: string): void {
   const changed = new Set(breakpoints.peek());

@@ -1,4 +1,7 @@
-/** Every step that the user has taken, as a tree. A different move from the past starts a branch. */
+/**
+ * Every step that the user has taken, as a tree. Its nodes are *moments*, and a path from its root is a *line*. A
+ * different move from the past starts a branch.
+ */
 
 import type { StepView } from '../../pkg/faultline';
 
@@ -16,14 +19,18 @@ export interface Moment {
 export class Line {
   /** The moment after each number of steps. */
   readonly moments: Moment[] = [];
+  /** The codes of all steps in a row, and where the first so many steps end in it. */
   private readonly code: Uint32Array;
   private readonly offsets = [0];
 
   constructor(last: Moment = { step: undefined, before: undefined, depth: 0, after: [] }) {
-    for (let at: Moment | undefined = last; at; at = at.before) this.moments.push(at);
+    for (let moment: Moment | undefined = last; moment; moment = moment.before) this.moments.push(moment);
     this.moments.reverse();
     const numbers: number[] = [];
-    for (const { step } of this.moments) if (step) this.offsets.push(numbers.push(...step.code));
+    for (const step of this.steps()) {
+      numbers.push(...step.code);
+      this.offsets.push(numbers.length);
+    }
     this.code = Uint32Array.from(numbers);
   }
 
@@ -33,6 +40,16 @@ export class Line {
 
   get loopStart(): number | undefined {
     return this.moments.at(-1)?.loopStart;
+  }
+
+  /** Whether it tells what follows these steps: by a next one, or by repeating forever. */
+  continuesAfter(steps: number): boolean {
+    return steps < this.length || this.loopStart !== undefined;
+  }
+
+  /** The moments from which a step leaves this line. */
+  forks(): Moment[] {
+    return this.moments.filter(({ after, depth }) => after.some((next) => next !== this.moments[depth + 1]));
   }
 
   /** The first steps, in the form that the core reads. */
@@ -46,23 +63,26 @@ export class Line {
 
   /** The line that takes these steps after the first `from`. It is this one if that has them already. */
   extend(from: number, steps: readonly StepView[], loopStart?: number): Line {
-    let at = this.moments[from] as Moment;
+    let last = this.moments[from] as Moment;
     for (const step of steps) {
-      const known = at.after.find((moment) => String(moment.step?.code) === String(step.code));
-      const next = known ?? { step, before: at, depth: at.depth + 1, after: [] };
-      if (!known) at.after.push(next);
-      at = next;
+      const known = last.after.find((moment) => String(moment.step?.code) === String(step.code));
+      const next = known ?? { step, before: last, depth: last.depth + 1, after: [] };
+      if (!known) last.after.push(next);
+      last = next;
     }
-    if (loopStart !== undefined) at.loopStart = loopStart;
-    return this.moments[at.depth] === at && loopStart === undefined ? this : new Line(at);
+    if (loopStart !== undefined) last.loopStart = loopStart;
+    const isOnThisLine = this.moments[last.depth] === last;
+    return isOnThisLine && loopStart === undefined ? this : new Line(last);
   }
 
   /** The other lines that reach to a tip of the tree, the older first. Of too many, the newest are given. */
   others(most: number): Line[] {
     const tips: Moment[] = [];
-    for (const open = this.moments.slice(0, 1); open.length && tips.length < most;) {
-      const moment = open.pop() as Moment;
-      open.push(...moment.after);
+    // Depth first, with the newest branch on top.
+    const stack = this.moments.slice(0, 1);
+    while (stack.length && tips.length < most) {
+      const moment = stack.pop() as Moment;
+      stack.push(...moment.after);
       if (!moment.after.length && moment !== this.moments.at(-1)) tips.unshift(moment);
     }
     return tips.map((tip) => new Line(tip));

@@ -1,4 +1,6 @@
-import { pickElement } from '../diagram/pick';
+import type { ElementSummary } from '../../pkg/faultline';
+import { pickElement, type PickRequest } from '../diagram/pick';
+import { canHappen, isFlow } from '../store/elements';
 import { model } from '../store/model';
 import { selected } from '../store/view';
 import type { Shortcut } from '../ui/keys';
@@ -14,32 +16,35 @@ import {
   takeNumber,
   toggleBreakpoint,
 } from './actions';
+import { toggleChart } from './chartAside';
 import { changeSpeed, togglePlay } from './play';
 import { ask } from './questions';
-import { toggleChart } from './RunPanel';
 import { run } from './state';
 
 /** Acts on the element whose card is open, or else asks for one. */
-function onElement(prompt: string, kinds: RegExp, act: (id: string) => void): () => void {
+function onElement(prompt: string, accepts: PickRequest['accepts'], act: (id: string) => void): () => void {
   return () => {
     const chosen = model.value?.elements.get(selected.value ?? '');
-    if (chosen && kinds.test(chosen.kind)) return act(chosen.id);
-    void pickElement(prompt, ({ kind }) => kinds.test(kind)).then((element) => element && act(element.id));
+    if (chosen && accepts(chosen)) return act(chosen.id);
+    void pickElement(prompt, accepts).then((element) => element && act(element.id));
   };
 }
 
-function enableOrDisable(enable: boolean): (id: string) => void {
-  return (id) => {
-    if (model.value?.elements.get(id)?.kind !== 'call') return decide(id, enable);
-    const entry = run.value?.view.moves.find((move) => move.entersCall && move.element === id);
-    if (!enable) ask('stepOver', id);
-    else if (entry) take(entry);
-    else ask('why', id);
-  };
+const isDecidable = (element: ElementSummary): boolean => isFlow(element) || element.kind === 'call';
+
+const isCall = (id: string): boolean => model.value?.elements.get(id)?.kind === 'call';
+
+function enable(id: string): void {
+  if (!isCall(id)) return decide({ element: id, enable: true });
+  const entry = run.value?.view.moves.find((move) => move.entersCall && move.element === id);
+  if (entry) take(entry);
+  else ask('why', id);
 }
 
-const ANY = /^(?!pool|lane|variable)/;
-const DECIDABLE = /flow|call/;
+function disable(id: string): void {
+  if (isCall(id)) ask('stepOver', id);
+  else decide({ element: id, enable: false });
+}
 
 export const RUN_SHORTCUTS: Shortcut[] = [
   { keys: ['ArrowRight'], shown: '→', does: 'Step', run: stepForward },
@@ -65,21 +70,26 @@ export const RUN_SHORTCUTS: Shortcut[] = [
     keys: ['e'],
     shown: 'E',
     does: 'Enable a flow, or step into a call',
-    run: onElement('Enable', DECIDABLE, enableOrDisable(true)),
+    run: onElement('Enable', isDecidable, enable),
   },
   {
     keys: ['d'],
     shown: 'D',
     does: 'Disable a flow, or step over a call',
-    run: onElement('Disable', DECIDABLE, enableOrDisable(false)),
+    run: onElement('Disable', isDecidable, disable),
   },
   {
     keys: ['w'],
     shown: 'W',
     does: 'Why is this waiting?',
-    run: onElement('Why is this waiting?', ANY, (id) => ask('why', id)),
+    run: onElement('Why is this waiting?', canHappen, (id) => ask('why', id)),
   },
-  { keys: ['t'], shown: 'T', does: 'Take me here', run: onElement('Take me to', ANY, (id) => ask('goTo', id)) },
-  { keys: ['b'], shown: 'B', does: 'Set or remove a breakpoint', run: onElement('Break on', ANY, toggleBreakpoint) },
+  { keys: ['t'], shown: 'T', does: 'Take me here', run: onElement('Take me to', canHappen, (id) => ask('goTo', id)) },
+  {
+    keys: ['b'],
+    shown: 'B',
+    does: 'Set or remove a breakpoint',
+    run: onElement('Break on', canHappen, toggleBreakpoint),
+  },
   { keys: ['m'], shown: 'M', does: 'Show the sequence chart', run: toggleChart },
 ];

@@ -1,32 +1,52 @@
 /** Playing the run at a chosen speed. It waits at a choice, and goes on once the user has made it. */
 
-import { effect, signal } from '@preact/signals';
+import { computed, effect, signal } from '@preact/signals';
 import { advance, isPlaying, leaveProblems, pausesAtStart } from './actions';
-import { change, isAtEndOfExcerpt, moveTo, run } from './state';
+import { changeRun, isAtChoice, isAtEndOfExcerpt, moveTo, type Run, run } from './state';
 
 /** In steps a second. */
 export const SPEEDS = [0.5, 1, 2, 4, 10, 30];
 export const speed = signal(2);
 
+/** In milliseconds. */
+export const stepDuration = computed(() => 1000 / speed.value);
+
+/** Goes this many places up or down the list of speeds. */
 export function changeSpeed(by: number): void {
   speed.value = SPEEDS[SPEEDS.indexOf(speed.value) + by] ?? speed.value;
 }
 
+/** A run that is over plays again from its start. */
 export function togglePlay(): void {
   leaveProblems();
-  if (!isPlaying.value)
-    void change(async ({ line, view }) => void ((view.end || isAtEndOfExcerpt.peek()) && (await moveTo(line, 0))));
-  void change(async (current) => void (isPlaying.value = !isPlaying.value && !(await pausesAtStart(current))));
+  if (!isPlaying.value) {
+    void changeRun(async ({ line, view }) => {
+      if (view.end || isAtEndOfExcerpt.peek()) await moveTo(line, 0);
+    });
+  }
+  void changeRun(async (current) => {
+    isPlaying.value = !isPlaying.value && !(await pausesAtStart(current));
+  });
 }
 
-effect(() => {
-  if (!isPlaying.value) return;
-  const [current, pause] = [run.value, 1000 / speed.value];
-  const isOver = isAtEndOfExcerpt.value && current?.line.loopStart === undefined;
-  if (!current || current.view.end || isOver) return void (isPlaying.value = false);
-  const { line, position, view } = current;
-  const isAtChoice = view.moves.every((move) => move.isChoice);
-  if (isAtChoice && ((position === line.length && line.loopStart === undefined) || view.decisions.length)) return;
-  const timer = setTimeout(() => void change(async (now) => void (now === current && (await advance(now)))), pause);
+/** Sets the timer of the next step, and returns the way to clear it. */
+function scheduleStep(): (() => void) | undefined {
+  if (!isPlaying.value) return undefined;
+  const current = run.value;
+  const isExcerptOver = isAtEndOfExcerpt.value && current?.line.loopStart === undefined;
+  if (!current || current.view.end || isExcerptOver) {
+    isPlaying.value = false;
+    return undefined;
+  }
+  const followsLine = current.line.continuesAfter(current.position) && !current.view.decisions.length;
+  if (isAtChoice(current) && !followsLine) return undefined;
+  const step = async (now: Run): Promise<void> => {
+    if (now === current) await advance(now);
+  };
+  const timer = setTimeout(() => void changeRun(step), stepDuration.value);
   return () => clearTimeout(timer);
-});
+}
+
+export function startPlayer(): void {
+  effect(scheduleStep);
+}

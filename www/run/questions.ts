@@ -6,38 +6,51 @@ import { createLane } from '../store/lane';
 import { type Job, useJob } from '../store/useJob';
 import { selected } from '../store/view';
 import type { Call } from '../worker/connection';
-import { follow } from './actions';
-import { change, type Run, run } from './state';
+import { followSteps } from './actions';
+import { changeRun, type Run, run } from './state';
 
 const searcher = createLane();
 
-export const question = signal<{ kind: Question; element: string; run: Run } | undefined>(undefined);
+interface Asked {
+  readonly kind: Question;
+  readonly element: string;
+  readonly run: Run;
+}
 
-let isFollowing = false;
+const question = signal<Asked | undefined>(undefined);
+
+/** The run is being moved by an answer, which should stay. */
+let isFollowingAnswer = false;
 
 export function ask(kind: Question, element: string): void {
-  void change((run) => {
+  void changeRun((run) => {
     question.value = { kind, element, run };
     selected.value = element;
-    return Promise.resolve();
   });
 }
 
-// An answer is about one point of the run.
-run.subscribe(() => {
-  if (!isFollowing) question.value = undefined;
-});
+export function dropQuestionAbout(element: string): void {
+  if (question.peek()?.element === element) question.value = undefined;
+}
+
+/** An answer is about one point of the run, and goes when the user leaves that. */
+export function startQuestions(): void {
+  run.subscribe(() => {
+    if (!isFollowingAnswer) question.value = undefined;
+  });
+}
+
+async function answerAndFollow(call: Call, { kind, element, run }: Asked): Promise<Answer> {
+  const answer = await call('ask', kind, run.line.run(run.position), element);
+  if (answer.steps.length || answer.isFromStart) {
+    isFollowingAnswer = true;
+    await followSteps(run, answer.isFromStart ? 0 : run.position, answer.steps);
+    isFollowingAnswer = false;
+  }
+  return answer;
+}
 
 export function useAnswer(element: string): Job<Answer> {
   const asked = question.value?.element === element ? question.value : undefined;
-  const work = async (call: Call, kind: Question, run: Run): Promise<Answer> => {
-    const answer = await call('ask', kind, run.line.run(run.position), element);
-    if (answer.steps.length || answer.isFromStart) {
-      isFollowing = true;
-      await follow(run, answer.isFromStart ? 0 : run.position, answer.steps);
-      isFollowing = false;
-    }
-    return answer;
-  };
-  return useJob(searcher, asked && ((call) => work(call, asked.kind, asked.run)), [asked]);
+  return useJob(searcher, asked && ((call) => answerAndFollow(call, asked)), [asked]);
 }

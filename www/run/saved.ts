@@ -1,7 +1,7 @@
 /** A run in ids, which outlives its model. */
 
-import { array, boolean, type InferOutput, number, object, optional, string } from 'valibot';
-import { PANEL } from '../store/view';
+import { array, boolean, type InferOutput, number, object, optional, pipe, string, transform } from 'valibot';
+import { PANEL } from '../panels/state';
 import type { Line } from './history';
 
 const LINE = object({ steps: array(string()), loopStart: optional(number()) });
@@ -16,6 +16,11 @@ export const ORIGIN = object({
   home: PANEL,
   isExcerpt: boolean(),
 });
+
+export const BREAKPOINTS = pipe(
+  array(string()),
+  transform((ids) => new Set(ids)),
+);
 
 export type SavedLine = InferOutput<typeof LINE>;
 export type SavedRun = InferOutput<typeof RUN>;

@@ -1,30 +1,31 @@
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Suite } from '../../pkg/faultline';
-import { mainDiagram } from '../diagram/diagram';
-import { marksOf, useMarks } from '../diagram/marks';
+import { count } from '../base/text';
+import { mainDiagram } from '../diagram/main';
+import { useMark } from '../diagram/marks';
+import { panel } from '../panels/state';
 import { createLane } from '../store/lane';
-import { model, nameOf } from '../store/model';
+import { model } from '../store/model';
+import { nameOf } from '../store/names';
 import { useJob } from '../store/useJob';
-import { panel, selected } from '../store/view';
+import { selected } from '../store/view';
 import { JobStatus } from '../ui/JobStatus';
-import { count, Sentence } from '../ui/Sentence';
+import { Sentence } from '../ui/Sentence';
 import type { Call } from '../worker/connection';
-import { keep, ownScenarios } from './storage';
+import { keepScenarios, ownScenarios } from './storage';
 
 const generator = createLane();
 const MOST_NAMED = 12;
 
 async function generate(call: Call): Promise<string> {
-  const { scenarios, message } = await call(
-    'cover',
-    ownScenarios.peek().map(({ text }) => text),
-  );
-  keep(scenarios);
+  const known = ownScenarios.peek().map(({ text }) => text);
+  const { scenarios, message } = await call('cover', known);
+  keepScenarios(scenarios);
   return message;
 }
 
-function Share({ suite }: { suite: Suite }): JSX.Element {
+function CoveredShare({ suite }: { suite: Suite }): JSX.Element {
   const { elements: coverable, uncovered } = suite.coverage;
   const covered = coverable - uncovered.length;
   return (
@@ -42,17 +43,13 @@ export function Coverage({ suite }: { suite: Suite | undefined }): JSX.Element {
   const [isShown, setShown] = useState(false);
   const [request, setRequest] = useState<{ model: unknown }>();
   const job = useJob(generator, request?.model === model.value ? generate : undefined, [request]);
-  const missed = (isShown && panel.value === 'run' && suite?.coverage.uncovered) || undefined;
+  const missed = isShown && panel.value === 'run' ? (suite?.coverage.uncovered ?? []) : [];
   const diagram = mainDiagram.value;
-  const marks = useMemo(
-    () => marksOf(missed?.map((id) => diagram?.locate(id)?.id ?? id) ?? [], 'uncovered'),
-    [missed, diagram?.shown.value],
-  );
-  useMarks(diagram, marks);
-  const nodes = missed?.filter((id) => !model.value?.elements.get(id)?.kind.endsWith('flow')) ?? [];
+  useMark(diagram, diagram?.locateIds(missed) ?? [], 'uncovered');
+  const nodes = missed.filter((id) => !model.value?.elements.get(id)?.kind.endsWith('flow'));
   return (
     <>
-      {suite && <Share suite={suite} />}
+      {suite && <CoveredShare suite={suite} />}
       <div class="row wrap">
         <button
           type="button"

@@ -3,21 +3,21 @@
 import { createRef, type JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Replay } from '../../pkg/faultline';
+import { panel, useFailureCount } from '../panels/state';
 import { line, origin } from '../run/state';
-import { useCount } from '../store/counts';
 import { createLane } from '../store/lane';
 import { useJob } from '../store/useJob';
-import { panel } from '../store/view';
 import { Icon, IconButton } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
 import { type Shortcut, useShortcuts } from '../ui/keys';
 import { pickFiles } from '../ui/pickFiles';
-import { Sentence } from '../ui/Sentence';
+import { Hint } from '../ui/Sentence';
 import { VerdictMark } from '../ui/VerdictMark';
-import { exportAll, exportScenario, openScenario, saveScenario, importFiles } from './actions';
+import { exportAll, exportScenario, importFiles, openScenario, saveScenario } from './actions';
 import { Coverage } from './Coverage';
+import type { Owner } from './owner';
 import './scenarios.css';
-import { forget, keep, otherScenarios, ownScenarios, type Stored } from './storage';
+import { forgetScenario, keepScenarios, otherScenarios, ownScenarios, type StoredScenario } from './storage';
 
 const replayer = createLane();
 const nameInput = createRef<HTMLInputElement>();
@@ -48,15 +48,13 @@ function SaveForm(): JSX.Element {
   );
 }
 
-function Entry({
-  entry,
-  replay,
-  onDelete,
-}: {
-  entry: Stored;
+interface EntryProps {
+  entry: StoredScenario;
   replay: Replay | undefined;
   onDelete: () => void;
-}): JSX.Element {
+}
+
+function Entry({ entry, replay, onDelete }: EntryProps): JSX.Element {
   const verdict = replay?.finding.verdict;
   return (
     <li data-scenario={entry.name} data-result={verdict}>
@@ -70,21 +68,17 @@ function Entry({
         >
           {verdict ? <VerdictMark verdict={verdict} /> : <span class="mark" />}
           <span class="clip">{entry.name}</span>
-          {entry.isUnsaved && <span class="badge warn">not stored</span>}
+          {entry.isUnstored && <span class="badge warn">not stored</span>}
         </button>
         <IconButton icon="download" label={`Export ${entry.name}`} onClick={() => exportScenario(entry)} />
         <IconButton icon="trash" label={`Delete ${entry.name}`} onClick={onDelete} />
       </div>
-      {replay && verdict !== 'holds' && (
-        <p class="hint">
-          <Sentence text={replay.finding.message} />
-        </p>
-      )}
+      {replay && verdict !== 'holds' && <Hint text={replay.finding.message} />}
     </li>
   );
 }
 
-function Others({ onDelete }: { onDelete: (entry: Stored) => void }): JSX.Element | null {
+function Others({ onDelete }: { onDelete: (entry: StoredScenario) => void }): JSX.Element | null {
   if (!otherScenarios.value.length) return null;
   return (
     <details>
@@ -94,7 +88,12 @@ function Others({ onDelete }: { onDelete: (entry: Stored) => void }): JSX.Elemen
           <span class="grow clip">
             {entry.name} <span class="hint">{entry.file}</span>
           </span>
-          <button type="button" class="small" title="Copy it to the open diagram" onClick={() => keep([entry])}>
+          <button
+            type="button"
+            class="small"
+            title="Copy it to the open diagram"
+            onClick={() => keepScenarios([entry])}
+          >
             Use here
           </button>
           <IconButton icon="download" label={`Export ${entry.name}`} onClick={() => exportScenario(entry)} />
@@ -108,14 +107,20 @@ function Others({ onDelete }: { onDelete: (entry: Stored) => void }): JSX.Elemen
 export function Scenarios(): JSX.Element {
   useShortcuts(SHORTCUTS);
   const entries = ownScenarios.value;
-  const [deleted, setDeleted] = useState<Stored>();
+  const [deleted, setDeleted] = useState<StoredScenario>();
   const texts = entries.map(({ text }) => text);
   const suite = useJob(replayer, texts.length ? (call) => call('replay', texts) : undefined, [entries]);
   const failed = suite.value?.replays.filter(({ finding }) => finding.verdict !== 'holds').length ?? 0;
-  useCount('run', failed);
-  const remove = (entry: Stored): void => {
-    forget(entry);
+  useFailureCount('run', failed);
+  const remove = (entry: StoredScenario): void => {
+    forgetScenario(entry);
     setDeleted(entry);
+  };
+  const restore = (entry: StoredScenario): void => {
+    // An entry names its own diagram, which may not be the open one.
+    const owner: Owner = entry;
+    keepScenarios([entry], owner);
+    setDeleted(undefined);
   };
   return (
     <section class="stack scenarios">
@@ -147,7 +152,7 @@ export function Scenarios(): JSX.Element {
       {deleted && (
         <div class="row hint">
           <span class="grow clip">Deleted {deleted.name}.</span>
-          <button type="button" class="small" onClick={() => (keep([deleted], deleted), setDeleted(undefined))}>
+          <button type="button" class="small" onClick={() => restore(deleted)}>
             Undo
           </button>
         </div>

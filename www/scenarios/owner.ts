@@ -1,7 +1,9 @@
 /** Which diagram a scenario belongs to. Neither a file's name nor ids such as StartEvent_1 tell that by themselves. */
 
+import { isNode } from '../store/elements';
 import type { Model } from '../store/model';
 
+/** A *landmark* is a node by which a diagram is recognized. */
 type Landmark = readonly [id: string, name: string];
 
 export interface Owner {
@@ -13,8 +15,10 @@ export interface Owner {
 
 const MOST_LANDMARKS = 50;
 
-export function ownerOf({ files, elements }: Model): Owner {
-  const nodes = [...elements.values()].filter(({ kind }) => !/flow|pool|lane|variable/.test(kind));
+type Diagram = Pick<Model, 'files' | 'elements'>;
+
+export function ownerOf({ files, elements }: Diagram): Owner {
+  const nodes = [...elements.values()].filter(isNode);
   return { file: files[0]?.name ?? '', landmarks: nodes.slice(0, MOST_LANDMARKS).map(({ id, name }) => [id, name]) };
 }
 
@@ -31,18 +35,20 @@ function stepsOf(text: string): Landmark[] {
  * An edited diagram often comes back under another file name, so most of the landmarks being there is enough. Under the
  * same name, one is, and so are most of their ids. Start and end events are alike in too many diagrams to count.
  */
-export function belongs(scenario: Owner & { text: string }, { files, elements }: Model): boolean {
-  const landmarks = scenario.landmarks ?? stepsOf(scenario.text);
-  const telling = landmarks.filter(([id]) => !/^(start|end)-event/.test(elements.get(id)?.kind ?? ''));
-  const isKnown = ([id]: Landmark): boolean => elements.has(id);
-  const isAlike = ([id, name]: Landmark): boolean => elements.get(id)?.name === name;
-  const isMost = (test: typeof isKnown): boolean => telling.filter(test).length > telling.length / 2;
+export function belongs(scenario: Owner & { text: string }, { files, elements }: Diagram): boolean {
   // A damaged one is listed everywhere, so that it can be exported or deleted.
   if (!scenario.file) return true;
-  if (scenario.file !== files[0]?.name) return isMost(isAlike);
-  const named = landmarks.filter(([, name]) => name);
-  const sharesAName = !named.length || named.some(isAlike);
-  return (
-    named.some((it) => telling.includes(it) && isAlike(it)) || (sharesAName && (!telling.length || isMost(isKnown)))
-  );
+  const landmarks = scenario.landmarks ?? stepsOf(scenario.text);
+  const distinctive = landmarks.filter(([id]) => !/^(start|end)-event/.test(elements.get(id)?.kind ?? ''));
+  const hasId = ([id]: Landmark): boolean => elements.has(id);
+  const hasIdAndName = ([id, name]: Landmark): boolean => elements.get(id)?.name === name;
+  const holdsForMost = (test: typeof hasId): boolean => distinctive.filter(test).length > distinctive.length / 2;
+  if (scenario.file !== files[0]?.name) return holdsForMost(hasIdAndName);
+
+  const isNamed = ([, name]: Landmark): boolean => name !== '';
+  if (distinctive.filter(isNamed).some(hasIdAndName)) return true;
+  // Modelers number their ids alike, so those count only where the names do not all differ.
+  const named = landmarks.filter(isNamed);
+  const sharesAName = !named.length || named.some(hasIdAndName);
+  return sharesAName && (!distinctive.length || holdsForMost(hasId));
 }

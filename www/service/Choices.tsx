@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import type { Goal, ServicePool } from '../../pkg/faultline';
+import { clamp } from '../base/numbers';
 import { model } from '../store/model';
+import { NumberField } from '../ui/NumberField';
 import './service.css';
 import { chosenPool, terms, TOGETHER } from './state';
 
@@ -22,13 +24,14 @@ export function PoolChoice({ pools, pool }: { pools: ServicePool[]; pool: string
   );
 }
 
+const validBound = (entered: number): number => clamp(Math.round(entered) || 1, 1, MAX_BOUND);
+
+function setBound(bound = 1): void {
+  if (bound !== terms.peek().bound) terms.value = { ...terms.peek(), bound };
+}
+
 /** What a partner has to achieve. */
-export function Terms(): JSX.Element {
-  const setBound = (input: HTMLInputElement): void => {
-    const bound = Math.max(1, Math.min(MAX_BOUND, Math.round(input.valueAsNumber) || 1));
-    input.valueAsNumber = bound;
-    if (bound !== terms.value.bound) terms.value = { ...terms.value, bound };
-  };
+export function TermsForm(): JSX.Element {
   return (
     <details>
       <summary>Goal and message bound</summary>
@@ -45,13 +48,7 @@ export function Terms(): JSX.Element {
         </label>
         <label title="The most messages of one kind that may wait at a time">
           <span>Message bound</span>
-          <input
-            type="number"
-            min="1"
-            max={MAX_BOUND}
-            value={terms.value.bound}
-            onChange={({ currentTarget }) => setBound(currentTarget)}
-          />
+          <NumberField min={1} max={MAX_BOUND} value={terms.value.bound} correct={validBound} onChange={setBound} />
         </label>
       </div>
     </details>

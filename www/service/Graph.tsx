@@ -3,14 +3,14 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { FalseNode } from '../../pkg/faultline';
-import { reveal } from '../diagram/diagram';
-import { ZOOM_STEP } from '../diagram/DiagramView';
-import { IconButton } from '../ui/Icon';
+import { parseSvg } from '../base/xml';
+import { reveal } from '../diagram/main';
 import { Sentence } from '../ui/Sentence';
-import { scaleToFit } from '../ui/useWidth';
+import { scaleToFit } from '../ui/zoom';
+import { ZoomButtons } from '../ui/ZoomButtons';
 import { useMarked } from './Verdicts';
 
-const NONE: readonly string[] = [];
+const SMALLEST_ZOOM = 0.1;
 
 interface GraphProps {
   svg: string;
@@ -24,34 +24,36 @@ export function Graph({ svg, falseNodes, tools, children }: GraphProps): JSX.Ele
   const frame = useRef<HTMLDivElement>(null);
   const [zoom, setZoom] = useState(1);
   const [asked, setAsked] = useState<FalseNode>();
-  useMarked(asked?.elements ?? NONE, 'service-asked');
+  useMarked(asked?.elements ?? [], 'service-asked');
 
   useLayoutEffect(() => {
     if (!frame.current) return;
-    const picture = new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement;
+    const picture = parseSvg(svg);
     const fit = scaleToFit(frame.current.clientWidth, Number(picture.getAttribute('width')));
     frame.current.replaceChildren(picture);
     frame.current.style.setProperty('--zoom', String(fit));
     setZoom(fit);
-    for (const node of falseNodes.length ? picture.querySelectorAll<SVGElement>('.node.false') : [])
+    const clickable = falseNodes.length ? picture.querySelectorAll<SVGElement>('.node.false') : [];
+    for (const node of clickable) {
       Object.assign(node, { tabIndex: 0, role: 'button', ariaLabel: `False node ${node.dataset.node}` });
+    }
     picture.querySelector('.node')?.scrollIntoView({ block: 'nearest', inline: 'center' });
   }, [svg]);
 
   const ask = (event: Event): void => {
     const node = (event.target as Element).closest<SVGElement>('.node');
-    const found = falseNodes.find((it) => it.node === node?.dataset.node);
+    const found = falseNodes.find((other) => other.node === node?.dataset.node);
     frame.current?.querySelector('.asked')?.classList.remove('asked');
-    if (found) node?.classList.add('asked');
-    if (found) reveal(found.elements);
     setAsked(found);
+    if (!found) return;
+    node?.classList.add('asked');
+    reveal(found.elements);
   };
   return (
     <div class="state-space">
       <div class="row view-bar">
         {tools}
-        <IconButton icon="minus" label="Smaller" onClick={() => setZoom(Math.max(0.1, zoom / ZOOM_STEP))} />
-        <IconButton icon="plus" label="Larger" onClick={() => setZoom(Math.min(3, zoom * ZOOM_STEP))} />
+        <ZoomButtons zoom={zoom} smallest={SMALLEST_ZOOM} onZoom={setZoom} />
       </div>
       <div
         ref={frame}

@@ -1,42 +1,45 @@
 /** Whether a partner fits: the one that is drawn, or one from a file. */
 
 import type { ComponentChildren, JSX } from 'preact';
-import type { Brief, MatchFinding } from '../../pkg/faultline';
-import { FILE, saveFile } from '../store/files';
+import type { Brief, MatchFinding, Verdict } from '../../pkg/faultline';
+import { count } from '../base/text';
 import { createLane } from '../store/lane';
-import { kept } from '../store/parts';
 import { type Job, useJob } from '../store/useJob';
 import { Icon } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
 import { pickFiles } from '../ui/pickFiles';
-import { count, Sentence } from '../ui/Sentence';
+import { Hint, Sentence } from '../ui/Sentence';
 import { VerdictMark } from '../ui/VerdictMark';
-import type { ModelFile } from '../worker/protocol';
-import { Show } from './Verdicts';
+import { partnerFile } from './state';
+import { EvidenceButtons } from './Verdicts';
 
-const [drawnLane, fileLane] = [createLane(), createLane()];
+const drawnLane = createLane();
+const fileLane = createLane();
 
-const partner = kept<ModelFile | undefined>('partner', FILE, undefined, saveFile);
-
-/** A longer run shows its end. */
+/** A longer run shows its end, and one that is not short starts folded. */
 const MOST_STEPS = 200;
+const SHORT_RUN = 12;
+
+const PREDICATES: Record<Verdict, string> = {
+  holds: 'matches',
+  violated: 'does not match',
+  unknown: 'could not be judged',
+};
 
 function Result({ job, who, check }: { job: Job<MatchFinding>; who: string; check: string }): JSX.Element | null {
   if (!job.value) return <JobStatus doing="Matching" job={job} />;
   const { finding, run } = job.value;
-  const title = `${who} ${{ holds: 'matches', violated: 'does not match', unknown: 'could not be judged' }[finding.verdict]}`;
+  const title = `${who} ${PREDICATES[finding.verdict]}`;
   return (
     <div class="card stack" data-check={check} data-verdict={finding.verdict}>
       <div class="row">
         <VerdictMark verdict={finding.verdict} />
         <strong class="grow">{title}</strong>
       </div>
-      <p class="hint">
-        <Sentence text={finding.message} />
-      </p>
-      <Show finding={finding} title={title} />
+      <Hint text={finding.message} />
+      <EvidenceButtons finding={finding} title={title} />
       {!finding.run && run.length > 0 && (
-        <details open={run.length <= 12}>
+        <details open={run.length <= SHORT_RUN}>
           <summary>The run on which it fails ({count(run.length, 'step')})</summary>
           <ol class="service-run hint" start={Math.max(1, run.length - MOST_STEPS + 1)}>
             {run.slice(-MOST_STEPS).map((step) => (
@@ -59,7 +62,7 @@ interface MatchingProps {
 }
 
 export function Matching({ brief, hasDrawnPartner, children }: MatchingProps): JSX.Element {
-  const file = partner.value;
+  const file = partnerFile.value;
   const drawn = useJob(drawnLane, hasDrawnPartner ? (call) => call('matchDrawn', brief) : undefined, [brief]);
   const given = useJob(fileLane, file && ((call) => call('matchPartner', brief, file.name, file.bytes)), [brief, file]);
   return (
@@ -70,7 +73,7 @@ export function Matching({ brief, hasDrawnPartner, children }: MatchingProps): J
         <button
           type="button"
           title="A BPMN diagram, a net or a BPEL process"
-          onClick={() => pickFiles(([first]) => (partner.value = first))}
+          onClick={() => pickFiles(([first]) => (partnerFile.value = first))}
         >
           <Icon name="upload" /> Check a partner's file
         </button>

@@ -1,7 +1,7 @@
 /** The ways from the Partners panel to the two that need a second service. */
 
 import type { JSX } from 'preact';
-import { panel } from '../store/view';
+import { panel } from '../panels/state';
 
 export function OtherServices(): JSX.Element {
   return (

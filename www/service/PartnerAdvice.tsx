@@ -4,7 +4,11 @@ import { run } from '../run/state';
 import { isService, model } from '../store/model';
 import { lazy } from '../ui/lazy';
 
-const SafeMessages = lazy(async () => (await import('./SafeMessages')).SafeMessages);
+const SafeMessages = lazy(async () => {
+  const feature = await import('./SafeMessages');
+  feature.start();
+  return feature.SafeMessages;
+});
 
 /** From the first move on that is up to the world outside a service. */
 export function PartnerAdvice(): JSX.Element | null {

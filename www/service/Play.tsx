@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
 import type { Brief } from '../../pkg/faultline';
+import { panel } from '../panels/state';
 import { complain } from '../store/alerts';
 import { openDetour } from '../store/detour';
+import { fileFromText } from '../store/files';
 import { createLane } from '../store/lane';
-import { baseName, fileFromText, model } from '../store/model';
-import { panel } from '../store/view';
+import { model } from '../store/model';
+import { baseName } from '../store/names';
 import { Icon } from '../ui/Icon';
 import { terms } from './state';
 
@@ -21,8 +23,11 @@ export function openCopy(name: string, xml: string): Promise<boolean> {
 export function Play({ brief }: { brief: Brief }): JSX.Element {
   const play = async (): Promise<void> => {
     const isAlone = !brief.pool || (await lane.call('servingPools')).length < 2;
-    if (isAlone || (await openCopy(`${baseName()}-alone`, await lane.call('withBlackBoxes', brief))))
-      panel.value = 'run';
+    if (!isAlone) {
+      const alone = await lane.call('withBlackBoxes', brief);
+      if (!(await openCopy(`${baseName()}-alone`, alone))) return;
+    }
+    panel.value = 'run';
   };
   return (
     <button

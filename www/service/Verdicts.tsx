@@ -1,34 +1,20 @@
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
-import type { ShownOutcome, NamedOutcome } from '../../pkg/faultline';
-import { mainDiagram, reveal } from '../diagram/diagram';
-import { marksOf, useMarks } from '../diagram/marks';
+import type { NamedOutcome, ShownOutcome } from '../../pkg/faultline';
+import { mainDiagram, zoomTo } from '../diagram/main';
+import { useMark } from '../diagram/marks';
+import { panel } from '../panels/state';
 import { showRun } from '../run/actions';
-import { panel } from '../store/view';
 import { Icon } from '../ui/Icon';
-import { Sentence } from '../ui/Sentence';
-import { VerdictMark } from '../ui/VerdictMark';
-
-/** What each check is called when it passes and when it fails. */
-const TITLES: Record<string, [string, string]> = {
-  'weak-soundness': ['Weakly sound: every run can finish', 'Not weakly sound'],
-  soundness: ['Sound: every step can also happen', 'Not sound'],
-  usability: ['Usable: with some partner it always finishes', 'Not usable'],
-  acyclic: ['Acyclic: every conversation ends', 'A conversation can go on forever'],
-  'no-false-nodes': ['The guideline has no false nodes', 'The guideline has false nodes'],
-};
+import { Hint, Sentence } from '../ui/Sentence';
+import { toneOf, VerdictMark } from '../ui/VerdictMark';
 
 /** Paints the elements on the diagram while the panel shows. */
 export function useMarked(elements: readonly string[], mark: string): void {
-  const [diagram, isShown] = [mainDiagram.value, panel.value === 'partners'];
-  const ids = (): string[] => (isShown ? elements.flatMap((id) => diagram?.locate(id)?.id ?? []) : []);
-  useMarks(
-    diagram,
-    useMemo(() => marksOf(ids(), mark), [elements, isShown, diagram?.shown.value]),
-  );
+  const diagram = mainDiagram.value;
+  useMark(diagram, diagram && panel.value === 'partners' ? diagram.locateIds(elements) : [], mark);
 }
 
-export function Show({ finding, title }: { finding: ShownOutcome; title: string }): JSX.Element | null {
+export function EvidenceButtons({ finding, title }: { finding: ShownOutcome; title: string }): JSX.Element | null {
   if (!finding.run && !finding.elements.length) return null;
   return (
     <div class="row wrap">
@@ -38,7 +24,7 @@ export function Show({ finding, title }: { finding: ShownOutcome; title: string 
         </button>
       )}
       {finding.elements.length > 0 && (
-        <button type="button" class="small" onClick={() => reveal(finding.elements, true)}>
+        <button type="button" class="small" onClick={() => zoomTo(finding.elements)}>
           Show where
         </button>
       )}
@@ -46,24 +32,19 @@ export function Show({ finding, title }: { finding: ShownOutcome; title: string 
   );
 }
 
-export function Headline({ finding, hasChannels }: { finding: ShownOutcome; hasChannels: boolean }): JSX.Element {
-  const [tone, title] = {
-    holds: ['good', 'Controllable: a partner can work with it'],
-    violated: ['bad', 'Not controllable: no partner can work with it'],
-    unknown: ['plain', 'Not known whether a partner can work with it'],
-  }[finding.verdict] as [string, string];
+/** The verdict on controllability. */
+export function Headline({ check, hasChannels }: { check: NamedOutcome; hasChannels: boolean }): JSX.Element {
+  const { name, title, finding } = check;
+  const { verdict } = finding;
   useMarked(finding.elements, 'service-cause');
+  const message = verdict === 'holds' && !hasChannels ? 'It exchanges no messages, and needs none.' : finding.message;
   return (
-    <div class={`callout stack ${tone}`} data-check="controllable" data-verdict={finding.verdict} aria-live="polite">
+    <div class={`callout stack ${toneOf(verdict)}`} data-check={name} data-verdict={verdict} aria-live="polite">
       <h2>{title}</h2>
       <p>
-        <Sentence
-          text={
-            finding.verdict === 'holds' && !hasChannels ? 'It exchanges no messages, and needs none.' : finding.message
-          }
-        />
+        <Sentence text={message} />
       </p>
-      <Show finding={finding} title={title} />
+      <EvidenceButtons finding={finding} title={title} />
     </div>
   );
 }
@@ -71,26 +52,16 @@ export function Headline({ finding, hasChannels }: { finding: ShownOutcome; hasC
 export function Checks({ checks }: { checks: readonly NamedOutcome[] }): JSX.Element {
   return (
     <ul class="list checks">
-      {checks.map(({ name, finding }) => {
-        const [passed, failed] = TITLES[name] ?? [name, name];
-        const title = { holds: passed, violated: failed, unknown: `Not known: ${name.replaceAll('-', ' ')}` }[
-          finding.verdict
-        ];
-        return (
-          <li key={name} data-check={name} data-verdict={finding.verdict} title={finding.message}>
-            <VerdictMark verdict={finding.verdict} />
-            <div class="grow service-check">
-              {title}
-              {finding.verdict !== 'holds' && (
-                <p class="hint">
-                  <Sentence text={finding.message} />
-                </p>
-              )}
-              <Show finding={finding} title={title} />
-            </div>
-          </li>
-        );
-      })}
+      {checks.map(({ name, title, finding }) => (
+        <li key={name} data-check={name} data-verdict={finding.verdict} title={finding.message}>
+          <VerdictMark verdict={finding.verdict} />
+          <div class="grow service-check">
+            {title}
+            {finding.verdict !== 'holds' && <Hint text={finding.message} />}
+            <EvidenceButtons finding={finding} title={title} />
+          </div>
+        </li>
+      ))}
     </ul>
   );
 }

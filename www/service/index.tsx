@@ -2,51 +2,49 @@
 
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { string } from 'valibot';
 import type { Brief, ServicePool } from '../../pkg/faultline';
-import { useCount } from '../store/counts';
+import { count } from '../base/text';
+import { panel, useFailureCount } from '../panels/state';
+import { FILE, saveFile } from '../store/files';
 import { createLane } from '../store/lane';
 import { model } from '../store/model';
+import { keepSignal } from '../store/parts';
 import { useJob } from '../store/useJob';
-import { aside, panel } from '../store/view';
 import { Assumptions } from '../ui/Assumptions';
 import { JobStatus } from '../ui/JobStatus';
-import { count } from '../ui/Sentence';
-import { PoolChoice, Terms } from './Choices';
+import { PoolChoice, TermsForm } from './Choices';
 import { Matching } from './Matching';
 import { OtherServices } from './OtherServices';
 import { Play } from './Play';
 import './service.css';
-import { chosenPool, terms } from './state';
+import { chosenPool, partnerFile, startTerms, terms } from './state';
 import { Checks, Headline } from './Verdicts';
-import { isOwnView, showView, ViewButton } from './views';
+import { closeOwnView, showView, ViewButton } from './views';
 
-const [poolLane, lane] = [createLane(), createLane()];
+const poolLane = createLane();
+const lane = createLane();
 
 function Service({ brief }: { brief: Brief }): JSX.Element {
   const job = useJob(lane, (call) => call('serviceVerdicts', brief), [brief]);
   const found = job.value;
-  const built = useJob(
-    lane,
-    // A worker never gives memory back.
-    found && ((call) => call('guidelineVerdicts', brief).then((value) => (lane.end(), value))),
-    [found],
-  );
+  const built = useJob(lane, found && (() => lane.callAndEnd('guidelineVerdicts', brief)), [found]);
   const [controllable, ...others] = found?.checks ?? [];
   const verdict = controllable?.finding.verdict;
-  useCount('partners', Number(verdict === 'violated'));
+  useFailureCount('partners', Number(verdict === 'violated'));
   useLayoutEffect(() => {
     if (!found?.isGuideline) return;
     panel.value = 'partners';
     showView(brief, verdict === 'holds' ? 'guideline' : 'false-nodes');
   }, [found?.isGuideline]);
-  useLayoutEffect(() => () => void (isOwnView(aside.peek()) && (aside.value = undefined)), [brief, model.value]);
+  useLayoutEffect(() => closeOwnView, [brief, model.value]);
   if (!found || !controllable) return <JobStatus doing="Looking for a partner" job={job} />;
 
   const size = built.value?.size;
   const isBpmn = model.value?.kind === 'bpmn';
   return (
     <>
-      <Headline finding={controllable.finding} hasChannels={found.hasChannels} />
+      <Headline check={controllable} hasChannels={found.hasChannels} />
       {verdict === 'holds' && found.hasChannels && (
         <section class="stack">
           <h3>Get a partner</h3>
@@ -97,7 +95,7 @@ function Service({ brief }: { brief: Brief }): JSX.Element {
   );
 }
 
-function Chosen({ pools }: { pools: ServicePool[] }): JSX.Element {
+function ChosenService({ pools }: { pools: ServicePool[] }): JSX.Element {
   const isGone = chosenPool.value && !pools.some(({ id }) => id === chosenPool.value);
   const pool = (isGone ? undefined : chosenPool.value) ?? pools[0]?.id;
   const brief = useMemo(() => ({ pool: pool || undefined, terms: terms.value }), [pool, terms.value]);
@@ -109,13 +107,19 @@ function Chosen({ pools }: { pools: ServicePool[] }): JSX.Element {
   );
 }
 
-export function PartnersPanel(): JSX.Element {
-  const pools = useJob(poolLane, (call) => call('servingPools').then((value) => (poolLane.end(), value)), []);
+export function start(): void {
+  startTerms();
+  keepSignal('pool', chosenPool, { shape: string() });
+  keepSignal('partner', partnerFile, { shape: FILE, toSaved: saveFile });
+}
+
+export function Panel(): JSX.Element {
+  const pools = useJob(poolLane, () => poolLane.callAndEnd('servingPools'), []);
   return (
     <>
-      {pools.value ? <Chosen pools={pools.value} /> : <JobStatus doing="Looking for a partner" job={pools} />}
+      {pools.value ? <ChosenService pools={pools.value} /> : <JobStatus doing="Looking for a partner" job={pools} />}
       <OtherServices />
-      <Terms />
+      <TermsForm />
     </>
   );
 }

@@ -2,32 +2,39 @@
 
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { type Picture, picture, toPng, savePicture } from '../colors/picture';
-import { ruleText, ruleTitle } from '../colors/state';
-import { mainDiagram } from '../diagram/diagram';
+import type { Format } from '../../pkg/faultline';
+import { count } from '../base/text';
+import { type Picture, picture } from '../colors/picture';
+import { savePicture, toPng } from '../colors/pictureFiles';
+import { ruleTitle } from '../colors/state';
+import { mainDiagram } from '../diagram/main';
+import { panel } from '../panels/state';
 import { complain } from '../store/alerts';
 import { createLane } from '../store/lane';
-import { baseName, model } from '../store/model';
+import { model } from '../store/model';
+import { baseName } from '../store/names';
 import { useJob } from '../store/useJob';
-import { panel } from '../store/view';
+import { ruleText } from '../store/view';
 import { Icon } from '../ui/Icon';
 import { Busy } from '../ui/JobStatus';
 import { copy, save, saveBpmn } from '../ui/save';
-import { count, Sentence } from '../ui/Sentence';
+import { Sentence } from '../ui/Sentence';
 import { FORMATS } from './formats';
-import { packView } from './pack';
 import { site, standaloneFile } from './standalone';
+import { packView } from './view';
 
 /** Mail and chat programs cut longer links, and Firefox opens none beyond the second length. */
 const LONG_LINK = 8000;
 const LONGEST_LINK = 1_048_576;
 
+/** What a colored diagram is of, for the kinds of models that are no BPMN themselves. */
 const SAVED_AS: Record<string, string> = { net: 'The net as a process', bpel: 'The drawing' };
 
 const lane = createLane();
 /** Never starts a worker: it only ties the link to the model that it was made of. */
 const linkLane = createLane();
 
+/** The file of the shown sheet with the colors: as the user has it, or as it is drawn. */
 const painted = (method: 'painted' | 'paintedDrawing'): Promise<string> =>
   lane.call(method, ruleText.peek(), mainDiagram.peek()?.sheet.peek()?.file ?? 0);
 
@@ -88,7 +95,7 @@ function Link(): JSX.Element {
   );
 }
 
-export function SharePanel(): JSX.Element {
+export function Panel(): JSX.Element {
   const [working, setWorking] = useState(0);
   const track = <T,>(work: Promise<T>): Promise<T> => {
     setWorking((before) => before + 1);
@@ -100,6 +107,9 @@ export function SharePanel(): JSX.Element {
     </button>
   );
   const drawn = (): Promise<Picture> => track(coloredPicture());
+  const svgText = async (): Promise<string> => (await drawn()).svg;
+  const formats = FORMATS.filter(({ format }) => format !== 'z' || model.value?.kind === 'bpel');
+  const exported = (format: Format): Promise<string> => track(lane.call('export', format, ruleText.peek()));
   const print = async (): Promise<void> => (await import('./report')).print(await track(report()));
   const coloredBy = (
     <>
@@ -118,13 +128,7 @@ export function SharePanel(): JSX.Element {
       <Section title="Picture" about={coloredBy}>
         {action('Download SVG', () => savePicture(`${baseName()}-colored`, 'svg', drawn()))}
         {action('Download PNG', () => savePicture(`${baseName()}-colored`, 'png', drawn()))}
-        {action('Copy SVG', () =>
-          copy(
-            'The SVG text',
-            'text/plain',
-            drawn().then(({ svg }) => svg),
-          ),
-        )}
+        {action('Copy SVG', () => copy('The SVG text', 'text/plain', svgText()))}
         {action('Copy PNG', () => copy('The picture', 'image/png', drawn().then(toPng)))}
       </Section>
       <Section
@@ -140,11 +144,8 @@ export function SharePanel(): JSX.Element {
       <details>
         <summary>For other tools</summary>
         <div class="row wrap">
-          {FORMATS.filter(({ format }) => format !== 'z' || model.value?.kind === 'bpel').map(
-            ({ format, label, extension }) =>
-              action(label, () =>
-                save(`${baseName()}.${extension}`, track(lane.call('export', format, ruleText.peek()))),
-              ),
+          {formats.map(({ format, label, extension }) =>
+            action(label, () => save(`${baseName()}.${extension}`, exported(format))),
           )}
         </div>
       </details>

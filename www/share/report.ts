@@ -1,13 +1,14 @@
 /** All findings as one page to print. */
 
-import type { ShownOutcome, SavedRule } from '../../pkg/faultline';
-import { titleOf } from '../choreography/titles';
-import { faultyIds, standing } from '../colors/marks';
-import { asAddress, type Picture } from '../colors/picture';
-import { ruleText, ruleTitle } from '../colors/state';
+import type { SavedRule, Trace } from '../../pkg/faultline';
+import { faultyIds, overallVerdict } from '../colors/meanings';
+import type { Picture } from '../colors/picture';
+import { asAddress } from '../colors/pictureFiles';
+import { ruleTitle } from '../colors/state';
 import { type Item, itemsOf, withConsequences } from '../problems/findings';
-import { baseName, model, nameOf } from '../store/model';
-import { withPhrases } from '../store/names';
+import { model } from '../store/model';
+import { baseName, nameOf, withPhrases } from '../store/names';
+import { ruleText } from '../store/view';
 import type { Call } from '../worker/connection';
 import { type Add, newPage, pageText } from './page';
 
@@ -30,25 +31,23 @@ const LEVELS: Record<Item['level'], string> = {
 /** A longer run shows its end, where it goes wrong. */
 const STEPS_SHOWN = 60;
 
-function runInWords({ run }: ShownOutcome): string | undefined {
-  const steps = run?.steps.map(({ text }, index) =>
-    index === run.loopStart ? `(from here on forever) ${text}` : text,
-  );
-  const hidden = (steps?.length ?? 0) - STEPS_SHOWN;
-  return (
-    steps && `Run: ${[...(hidden > 0 ? [`(${hidden} earlier steps)`] : []), ...steps.slice(-STEPS_SHOWN)].join(' → ')}`
-  );
+function runInWords({ steps, loopStart }: Trace): string {
+  const texts = steps.map(({ text }, index) => (index === loopStart ? `(from here on forever) ${text}` : text));
+  const shown = texts.slice(-STEPS_SHOWN);
+  if (texts.length > STEPS_SHOWN) shown.unshift(`(${texts.length - STEPS_SHOWN} earlier steps)`);
+  return `Run: ${shown.join(' → ')}`;
 }
 
-function addItems(add: Add, body: Element, title: string, items: Item[]): void {
-  if (items.length) add(body, 'h2', title);
-  for (const level of Object.keys(LEVELS)) {
-    for (const item of items.filter((item) => item.level === level)) {
-      const [section, run] = [add(body, 'section'), runInWords(item.finding)];
+/** The worst come first. */
+function addItems(add: Add, body: Element, heading: string, items: Item[]): void {
+  if (items.length) add(body, 'h2', heading);
+  for (const [level, label] of Object.entries(LEVELS)) {
+    for (const { title, finding } of items.filter((item) => item.level === level)) {
+      const section = add(body, 'section');
       section.className = level;
-      add(section, 'h3', `${LEVELS[item.level]}: ${item.title}`);
-      add(section, 'p', item.finding.message);
-      if (run) add(section, 'small', run);
+      add(section, 'h3', `${label}: ${title}`);
+      add(section, 'p', finding.message);
+      if (finding.run) add(section, 'small', runInWords(finding.run));
     }
   }
 }
@@ -60,19 +59,28 @@ function addList(add: Add, body: Element, title: string, lines: readonly string[
   for (const line of lines) add(list, 'li', line);
 }
 
+async function checkItems(call: Call): Promise<Item[]> {
+  const { problems, otherChecks } = itemsOf(await call('check'), model.peek()?.files[0]?.name);
+  return [...problems.flatMap(withConsequences), ...otherChecks];
+}
+
+async function peerItems(call: Call): Promise<Item[]> {
+  const checks = model.peek()?.kind === 'choreography' ? await call('realize', {}) : [];
+  return checks.map(({ title, finding }) => ({ title, level: finding.verdict, finding }));
+}
+
 /** The saved rules, and the active one if it is not among them. */
 async function ruleItems(call: Call): Promise<Item[]> {
-  const [{ rules }, active] = [(await call('dataOverview')).declarations, ruleText.peek()];
-  const unsaved =
-    active && !rules.some(({ text }) => text === active) ? [{ name: ruleTitle.peek(), text: active }] : [];
+  const { rules } = (await call('dataOverview')).declarations;
+  const active = ruleText.peek();
+  if (active && rules.every(({ text }) => text !== active)) rules.push({ name: ruleTitle.peek(), text: active });
   const judge = async ({ name, text }: SavedRule): Promise<Item> => {
     const { finding, remark = '' } = await call('checkSavedRule', text);
-    const message = [name === text ? '' : `Rule: ${withPhrases(text)}.`, finding.message, withPhrases(remark)]
-      .join(' ')
-      .trim();
+    const statement = name === text ? '' : `Rule: ${withPhrases(text)}.`;
+    const message = `${statement} ${finding.message} ${withPhrases(remark)}`.trim();
     return { title: withPhrases(name || text), level: finding.verdict, finding: { ...finding, message } };
   };
-  return Promise.all([...rules, ...unsaved].map(judge));
+  return Promise.all(rules.map(judge));
 }
 
 async function choices(call: Call): Promise<string[]> {
@@ -81,33 +89,21 @@ async function choices(call: Call): Promise<string[]> {
     colors.faulty.find(({ element }) => element === id)?.message ??
     (await call('explainColor', ruleText.peek(), id))?.message ??
     nameOf(id);
-  const words = colors.start === 'green' ? undefined : standing(colors);
-  return [...(words ? [`${words.title} ${words.text}`] : []), ...(await Promise.all(faultyIds(colors).map(explain)))];
+  const lines = await Promise.all(faultyIds(colors).map(explain));
+  const overall = colors.start === 'green' ? undefined : overallVerdict(colors);
+  return overall ? [`${overall.title} ${overall.text}`, ...lines] : lines;
 }
 
 export async function report(call: Call, picture: Picture): Promise<string> {
-  const { kind, assumptions = [], files = [] } = model.peek() ?? {};
+  const { assumptions = [], files = [] } = model.peek() ?? {};
   const { page, add } = newPage(`${baseName()}: findings`, 'img-src data:');
   add(page.head, 'style', STYLE);
   add(page.body, 'h1', `Findings for ${baseName()}`);
   const date = new Date().toLocaleDateString('en', { dateStyle: 'long' });
   add(page.body, 'small', `${files.map(({ name }) => name).join(', ')}, checked with Faultline on ${date}`);
   Object.assign(add(add(page.body, 'div'), 'img'), { src: asAddress(picture.svg), alt: 'The colored diagram' });
-  addItems(
-    add,
-    page.body,
-    'Checks',
-    itemsOf(await call('check'), files[0]?.name)
-      .flat()
-      .flatMap(withConsequences),
-  );
-  const peers = kind === 'choreography' ? await call('realize', {}) : [];
-  addItems(
-    add,
-    page.body,
-    'Peers',
-    peers.map((it) => ({ title: titleOf(it), level: it.finding.verdict, finding: it.finding })),
-  );
+  addItems(add, page.body, 'Checks', await checkItems(call));
+  addItems(add, page.body, 'Peers', await peerItems(call));
   addItems(add, page.body, 'Rules', await ruleItems(call));
   addList(add, page.body, `Faulty choices for: ${ruleTitle.peek()}`, await choices(call));
   addList(add, page.body, 'What was assumed', assumptions);

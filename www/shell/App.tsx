@@ -3,16 +3,12 @@ import { type Alert, alerts, dismiss } from '../store/alerts';
 import { model, opening } from '../store/model';
 import { IconButton } from '../ui/Icon';
 import { Busy } from '../ui/JobStatus';
-import { lazy } from '../ui/lazy';
 import { Sentence } from '../ui/Sentence';
 import { DropZone } from './files';
 import { Header } from './Header';
+import { Workspace } from './lazyWorkspace';
 import './shell.css';
 import { Welcome } from './Welcome';
-
-// Not needed for the start page, but fetched beside it, so that the first diagram does not wait.
-const loading = import('./Workspace');
-const Workspace = lazy(async () => (await loading).Workspace);
 
 function Message({ alert }: { alert: Alert }): JSX.Element {
   return (

@@ -2,8 +2,9 @@
 
 import type { JSX } from 'preact';
 import { isUnsaved } from '../store/drafts';
-import { downloadDiagram, history, mayNeedOptions, redo, undo } from '../store/edits';
+import { redo, undo, undoHistory } from '../store/edits';
 import { model } from '../store/model';
+import { downloadDiagram, mayNeedOptions } from '../store/saving';
 import { Icon, IconButton } from '../ui/Icon';
 import { type Shortcut, useShortcuts } from '../ui/keys';
 
@@ -25,8 +26,9 @@ const SHORTCUTS: Shortcut[] = [
 
 export function Changes(): JSX.Element | null {
   useShortcuts(SHORTCUTS);
-  const { past, future } = history.value;
-  if (!past.length && !future.length && !isUnsaved.value && !(model.value && mayNeedOptions(model.value))) return null;
+  const { past, future } = undoHistory.value;
+  const hasOptionsToSave = !!model.value && mayNeedOptions(model.value);
+  if (!past.length && !future.length && !isUnsaved.value && !hasOptionsToSave) return null;
   return (
     <div class="changes row">
       <IconButton icon="undo" label="Undo the last change" shortcut="Ctrl+Z" disabled={!past.length} onClick={undo} />

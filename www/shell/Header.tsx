@@ -1,10 +1,10 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { newDiagram } from '../edit/state';
+import { panel } from '../panels/state';
 import { cameFrom, goBack } from '../store/detour';
 import { otherDrafts } from '../store/drafts';
 import { close, model } from '../store/model';
-import { panel } from '../store/view';
 import { Dialog } from '../ui/Dialog';
 import { Icon, IconButton } from '../ui/Icon';
 import { type Shortcut, shortcuts, useShortcuts } from '../ui/keys';
@@ -14,6 +14,7 @@ import { chooseFiles } from './files';
 import { switchTheme } from './theme';
 import { Examples } from './Welcome';
 
+/** The title of the open dialog. */
 const dialog = signal<'Examples' | 'Keys' | 'Unsaved diagrams' | undefined>(undefined);
 const closeDialog = (): void => (dialog.value = undefined);
 

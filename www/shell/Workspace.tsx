@@ -2,35 +2,51 @@
 
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { ColorLayer } from '../colors';
-import { type Diagram, mainDiagram } from '../diagram/diagram';
-import { DiagramView, ZOOM_STEP } from '../diagram/DiagramView';
-import { pickElement, picking } from '../diagram/pick';
+import { ColorLayer, startColors } from '../colors';
+import type { Diagram } from '../diagram/diagram';
+import { DiagramView } from '../diagram/DiagramView';
+import { mainDiagram } from '../diagram/main';
+import { pickElement, picking, startPicking } from '../diagram/pick';
 import { Picker } from '../diagram/Picker';
-import { firstPlace } from '../diagram/place';
+import { firstPlace, startPlace } from '../diagram/place';
 import { EditButton } from '../edit/EditButton';
 import { editor } from '../edit/state';
 import { ProblemLayer } from '../problems/ProblemLayer';
 import { RunLayer } from '../run/RunLayer';
+import { startRun } from '../run/start';
 import { Timeline } from '../run/Timeline';
+import { startScenarios } from '../scenarios/start';
+import { aside, closeAside } from '../store/aside';
+import { canHappen } from '../store/elements';
 import { model } from '../store/model';
-import { aside, selected } from '../store/view';
+import { selected } from '../store/view';
 import { IconButton } from '../ui/Icon';
 import { type Shortcut, useShortcuts } from '../ui/keys';
+import { ZOOM_STEP } from '../ui/zoom';
 import { SidePanel } from './SidePanel';
 
+/** How far a key moves the diagram, in pixels. */
 const PAN = 80;
 const DIRECTIONS = { ArrowLeft: [PAN, 0], ArrowRight: [-PAN, 0], ArrowUp: [0, PAN], ArrowDown: [0, -PAN] } as const;
 
+/** Starts the features that every model has. */
+export function startWorkspace(): void {
+  startPicking();
+  startPlace();
+  startRun();
+  startColors();
+  startScenarios();
+}
+
 async function find(): Promise<void> {
-  const element = await pickElement('Find an element', ({ kind }) => !['pool', 'lane', 'variable'].includes(kind));
+  const element = await pickElement('Find an element', canHappen);
   if (element) selected.value = element.id;
 }
 
-function escape(): void {
+function closeTopmost(): void {
   if (picking.value) picking.value.answer();
   else if (selected.value) selected.value = undefined;
-  else aside.value = undefined;
+  else closeAside();
 }
 
 const SHORTCUTS: Shortcut[] = [
@@ -51,7 +67,7 @@ const SHORTCUTS: Shortcut[] = [
       mainDiagram.value?.camera.pan(dx, dy);
     },
   },
-  { keys: ['Escape'], shown: 'Esc', does: 'Close', run: escape },
+  { keys: ['Escape'], shown: 'Esc', does: 'Close', run: closeTopmost },
 ];
 
 function Layers({ diagram }: { diagram: Diagram }): JSX.Element {
@@ -76,14 +92,14 @@ function AsideView(): JSX.Element | null {
     <section class="aside" aria-label={title}>
       <div class="row">
         <h3 class="grow clip">{title}</h3>
-        <IconButton icon="cross" label={`Close ${title}`} onClick={() => (aside.value = undefined)} />
+        <IconButton icon="cross" label={`Close ${title}`} onClick={closeAside} />
       </div>
       <div key={title}>{content}</div>
     </section>
   );
 }
 
-export function Workspace(): JSX.Element {
+export function WorkspaceView(): JSX.Element {
   useShortcuts(SHORTCUTS);
   const tools = (
     <>

@@ -2,10 +2,11 @@
 
 import { createRef, type JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { complain } from '../store/alerts';
 import { model, open } from '../store/model';
+import { complainOfOpening } from '../store/reading';
 import { readFiles } from '../ui/pickFiles';
 import type { ModelFile } from '../worker/protocol';
+import { Workspace } from './lazyWorkspace';
 
 const input = createRef<HTMLInputElement>();
 
@@ -19,12 +20,13 @@ async function openFiles(files: ModelFile[]): Promise<void> {
   const diagrams = files.filter((file) => !scenarios.includes(file));
   if (diagrams.length && !(await open({ files: diagrams, options: {} }))) return;
   if (!scenarios.length) return;
-  if (model.peek()) await (await import('../scenarios/actions')).importFiles(scenarios);
-  else
-    complain(
-      'This is not a BPMN file. If it is a scenario, open its diagram first.',
-      `${scenarios[0]?.name} could not be opened.`,
-    );
+  if (!model.peek()) {
+    complainOfOpening('This is not a BPMN file. If it is a scenario, open its diagram first.', scenarios.slice(0, 1));
+    return;
+  }
+  await Workspace.preload();
+  const { importFiles } = await import('../scenarios/actions');
+  await importFiles(scenarios);
 }
 
 export function DropZone(): JSX.Element {

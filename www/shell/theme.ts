@@ -1,21 +1,17 @@
-/** The page follows the system's theme until the user switches. */
+/** The page follows the system's theme until the user switches. Without storage, that lasts until the page closes. */
+
+import { readStored, writeStored } from '../store/storage';
 
 const KEY = 'faultline.1.theme';
-const { dataset } = document.documentElement;
 
 export function switchTheme(): void {
+  const { dataset } = document.documentElement;
   const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
   dataset.theme = (dataset.theme ?? system) === 'dark' ? 'light' : 'dark';
-  try {
-    localStorage.setItem(KEY, dataset.theme);
-  } catch {
-    // Without storage, the choice lasts until the page closes.
-  }
+  writeStored('localStorage', KEY, dataset.theme);
 }
 
-try {
-  const stored = localStorage.getItem(KEY);
-  if (stored) dataset.theme = stored;
-} catch {
-  // Without storage, there is no earlier choice.
+export function startTheme(): void {
+  const stored = readStored('localStorage', KEY);
+  if (stored) document.documentElement.dataset.theme = stored;
 }

@@ -1,7 +1,7 @@
 /** Messages that float over the page. */
 
 import { signal } from '@preact/signals';
-import { Cancelled, Refusal } from '../worker/connection';
+import { Cancelled, Refusal } from '../worker/errors';
 
 export interface Alert {
   readonly text: string;
@@ -10,7 +10,7 @@ export interface Alert {
 }
 
 const NOTICE_MS = 5000;
-const MOST = 4;
+const MOST_SHOWN = 4;
 
 export const alerts = signal<readonly Alert[]>([]);
 
@@ -19,7 +19,8 @@ export function dismiss(alert: Alert): void {
 }
 
 function show(alert: Alert): void {
-  alerts.value = [...alerts.peek().filter((other) => other.text !== alert.text), alert].slice(-MOST);
+  const others = alerts.peek().filter(({ text }) => text !== alert.text);
+  alerts.value = [...others, alert].slice(-MOST_SHOWN);
 }
 
 export function notify(text: string): void {
@@ -30,9 +31,9 @@ export function notify(text: string): void {
 
 /** An error as a sentence, with its place in the input if it has one. */
 export function explain(error: unknown): string {
-  const at = error instanceof Refusal ? error.position : undefined;
+  const position = error instanceof Refusal ? error.position : undefined;
   const message = error instanceof Error ? error.message : String(error);
-  return at ? `Line ${at.line}, column ${at.column}: ${message}` : message;
+  return position ? `Line ${position.line}, column ${position.column}: ${message}` : message;
 }
 
 /** Shows an error or a text, after a sentence about what failed. Cancelling is no error. */

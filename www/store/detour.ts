@@ -1,16 +1,17 @@
-/** A model that was made from the open one takes its place, and the user can go back to all that they had there. */
+/** On a *detour*, a model that was made from the open one takes its place. The user can go back to all that they had. */
 
+import { signal } from '@preact/signals';
 import { custom } from 'valibot';
 import type { Input } from '../worker/protocol';
 import { open } from './model';
-import { forSelf, kept, type Parts } from './parts';
+import { keepSignal, type Parts } from './parts';
 import { openSnapshot, type Snapshot, takeSnapshot } from './snapshot';
 import { settled } from './turns';
 
 /** The rest is checked when it is opened. */
 const isNamed = (saved: unknown): boolean => typeof (saved as Partial<Snapshot>).files?.[0]?.name === 'string';
 
-export const cameFrom = kept<Snapshot | undefined>('cameFrom', custom<Snapshot>(isNamed), undefined, forSelf);
+export const cameFrom = signal<Snapshot | undefined>(undefined);
 
 export async function openDetour(input: Input, parts: Parts = {}): Promise<boolean> {
   await settled();
@@ -18,3 +19,7 @@ export async function openDetour(input: Input, parts: Parts = {}): Promise<boole
 }
 
 export const goBack = (changed?: Parts): Promise<boolean> => openSnapshot(cameFrom.peek(), changed);
+
+export function startDetours(): void {
+  keepSignal('cameFrom', cameFrom, { shape: custom<Snapshot>(isNamed), isPrivate: true });
+}

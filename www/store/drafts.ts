@@ -1,18 +1,17 @@
 /**
- * Workspaces with work that exists nowhere else. They outlive the tab and the next drop.
+ * A *draft* is a workspace with work that exists nowhere else. It outlives the tab and the next drop.
  *
  * Several tabs can hold one draft. A tab changes or removes an entry only while that still has the work which the tab
  * last saw in it, and stores its own work again as soon as another tab has taken the entry away.
  */
 
 import { computed, signal } from '@preact/signals';
-import { boolean, type InferOutput, object, optional, string } from 'valibot';
+import { boolean, record, string, unknown } from 'valibot';
 import { complain, notify } from './alerts';
-import { model, onLeaving } from './model';
-import { forSelf, kept } from './parts';
+import { currentDocument, type Model, model, onLeaving } from './model';
+import { keepSignal } from './parts';
 import { migrated, type Snapshot, storeSnapshot, takeSnapshot } from './snapshot';
-import { onHidden, onStored, storedUnder } from './storage';
-import { currentDocument } from './view';
+import { askBeforeLeaving, onHidden, onStored, randomSuffix, removeStored, storedUnder } from './storage';
 
 /** The number is the version of the keys. Each entry is a snapshot, with a version of its own. */
 const PREFIX = 'faultline.1.draft.';
@@ -28,24 +27,15 @@ export interface Draft {
   readonly isUnstored?: boolean;
 }
 
-const TYPED = object({
-  /** The message rules of an adapter. */
-  rules: optional(string()),
-  /** A label that is open in the modeler. */
-  label: optional(object({ element: string(), text: string() })),
-});
-
-type Typed = InferOutput<typeof TYPED>;
-
 /** Whether the diagram has changed since it was opened or downloaded. */
-export const isUnsaved = kept<boolean>('unsaved', boolean(), false, forSelf);
+export const isUnsaved = signal(false);
 
-/** What the user has typed, and no file has yet. */
-export const typed = kept<Typed>('typed', TYPED, {}, forSelf);
+/** What the user has typed, and no file has yet. Each feature has its own name in it, which is a stored format. */
+const typed = signal<Readonly<Record<string, unknown>>>({});
 
 const workOf = ({ files, parts }: Snapshot): string => JSON.stringify([files[0], parts.typed ?? {}]);
 
-function read([key, text]: [string, string]): Draft[] {
+function readDraft([key, text]: [string, string]): Draft[] {
   try {
     const entry = JSON.parse(text) as Snapshot & { time?: number };
     // A later release's entry is listed too, and says so when it is opened.
@@ -68,45 +58,51 @@ export const otherDrafts = computed(() => drafts.value.filter(({ key }) => key !
 
 function refresh(): void {
   const unstored = drafts.peek().filter((draft) => draft.isUnstored);
-  const stored = storedUnder(PREFIX).flatMap(read);
+  const stored = storedUnder(PREFIX).flatMap(readDraft);
   drafts.value = [...stored.filter(({ key }) => unstored.every((draft) => draft.key !== key)), ...unstored];
 }
 
 function remove({ key }: Draft): void {
   drafts.value = drafts.peek().filter((other) => other.key !== key);
-  try {
-    localStorage.removeItem(key);
-  } catch {
-    // Storage is switched off, so the draft was never in it.
-  }
+  removeStored('localStorage', key);
 }
 
+const draftWith = (work: string): Draft | undefined => drafts.peek().find((draft) => draft.work === work);
+
 /** The held draft, unless another tab has changed or removed it. */
-const intact = (): Draft | undefined =>
-  drafts.peek().find(({ key, work }) => key === held.peek()?.key && work === held.peek()?.work);
+function intactDraft(): Draft | undefined {
+  const own = held.peek();
+  return own && drafts.peek().find(({ key, work }) => key === own.key && work === own.work);
+}
 
 /** Brings the open document's draft up to date, or removes it if no work is left in it. */
 export function keepDraft(): void {
-  const before = intact();
-  if (!isUnsaved.peek() && !Object.values(typed.peek()).some(Boolean)) {
+  const before = intactDraft();
+  const hasWork = isUnsaved.peek() || Object.values(typed.peek()).some(Boolean);
+  if (!hasWork) {
     if (before) remove(before);
     held.value = undefined;
     return;
   }
   const snapshot = takeSnapshot('self');
   const work = workOf(snapshot);
-  const replaced = before ?? drafts.peek().find((draft) => draft.work === work);
-  const time = (replaced?.work === work && replaced.time) || Date.now();
-  const key = replaced?.key ?? `${PREFIX}${time}.${Math.random().toString(36).slice(2)}`;
-  const isUnstored = !storeSnapshot(() => localStorage, key, snapshot, { time });
-  if (isUnstored)
+  const replaced = before ?? draftWith(work);
+  const time = (replaced?.work === work ? replaced.time : undefined) ?? Date.now();
+  const key = replaced?.key ?? `${PREFIX}${time}.${randomSuffix()}`;
+  const isUnstored = !storeSnapshot('localStorage', key, snapshot, { time });
+  if (isUnstored) {
     complain("The browser's storage is full or switched off, so save your changes before you close the page.");
+  }
   held.value = { key, snapshot, work, time, isUnstored };
   drafts.value = [...drafts.peek().filter((other) => other.key !== key), held.value];
 }
 
-export function setTyped(changed: Typed): void {
-  typed.value = { ...typed.peek(), ...changed };
+/** It may come from storage, so the feature checks its shape. */
+export const typedUnder = (name: string): unknown => typed.peek()[name];
+
+/** Keeps plain data in the draft, until it is set to undefined. */
+export function setTyped(name: string, value: unknown): void {
+  typed.value = { ...typed.peek(), [name]: value };
   keepDraft();
 }
 
@@ -117,41 +113,46 @@ export function discardDraft(draft: Draft): void {
   discarded = draft;
 }
 
-refresh();
-
 function followOtherTabs(): void {
   refresh();
-  if (held.peek() && !intact()) keepDraft();
-  if (discarded && drafts.peek().some(({ work }) => work === discarded?.work)) {
+  if (held.peek() && !intactDraft()) keepDraft();
+  if (discarded && draftWith(discarded.work)) {
     notify(`${discarded.snapshot.files[0]?.name} is open in another tab, so its changes are kept.`);
     discarded = undefined;
   }
 }
 
-onStored(PREFIX, followOtherTabs);
-// A page that the Back button revives has heard nothing meanwhile.
-addEventListener('pageshow', followOtherTabs);
-
-currentDocument.subscribe((document) => {
-  const work = document && drafts.peek().length > 0 && workOf(takeSnapshot('self'));
-  const same = drafts.peek().find((draft) => draft.work === work);
+/** A document that has just been opened holds the draft with the same work, if there is one. */
+function adoptDraft(): void {
+  const mayHaveOne = !!model.peek() && drafts.peek().length > 0;
+  const same = mayHaveOne ? draftWith(workOf(takeSnapshot('self'))) : undefined;
   held.value = same;
   if (same?.snapshot.parts.unsaved) isUnsaved.value = true;
-  // Once the other parts have settled in.
+  // Later, so that the other features have seen the new document too.
   if (!same) queueMicrotask(keepDraft);
-});
+}
 
-onLeaving(() => {
+function leaveDraft({ files }: Model): void {
   keepDraft();
-  const [left, name] = [held.peek(), model.peek()?.files[0]?.name];
+  const left = held.peek();
+  if (!left) return;
+  // Later, when the next document is open.
   queueMicrotask(() => {
-    if (left && model.peek() && held.peek()?.key !== left.key)
-      notify(`Your changes to ${name} are kept under Unsaved.`);
+    if (model.peek() && held.peek()?.key !== left.key) {
+      notify(`Your changes to ${files[0]?.name} are kept under Unsaved.`);
+    }
   });
-});
+}
 
-onHidden(keepDraft);
-
-addEventListener('beforeunload', (event) => {
-  if (drafts.peek().some((draft) => draft.isUnstored)) event.preventDefault();
-});
+export function startDrafts(): void {
+  keepSignal('unsaved', isUnsaved, { shape: boolean(), isPrivate: true, isEssential: true });
+  keepSignal('typed', typed, { shape: record(string(), unknown()), isPrivate: true, isEssential: true });
+  refresh();
+  onStored(PREFIX, followOtherTabs);
+  // A page that the Back button revives has heard nothing meanwhile.
+  addEventListener('pageshow', followOtherTabs);
+  currentDocument.subscribe(adoptDraft);
+  onLeaving(leaveDraft);
+  onHidden(keepDraft);
+  askBeforeLeaving(() => drafts.peek().some((draft) => draft.isUnstored));
+}

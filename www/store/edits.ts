@@ -1,111 +1,108 @@
-/** Changes of the open diagram, by the modeler, a fix or a rule. They share one history, and each is kept as a draft. */
+/** Changes of the open diagram, whoever makes them. They share one undo history, and each is kept as a draft. */
 
 import { signal } from '@preact/signals';
+import { replaced } from '../base/lists';
 import type { ModelFile } from '../worker/protocol';
-import { complain, notify } from './alerts';
-import { download } from './download';
+import { complain } from './alerts';
 import { isUnsaved, keepDraft } from './drafts';
 import { fileFromText } from './files';
-import { createLane } from './lane';
-import { holdsRules, type Model, model, onLeaving, revise, withModel } from './model';
-import { settled } from './turns';
-import { currentDocument } from './view';
+import { currentDocument, type Model, model, onLeaving, revise, withModel } from './model';
 
 /** Whole files, so that undoing gives back the very same bytes. */
 type Version = readonly ModelFile[];
 
-interface History {
+interface UndoHistory {
   readonly past: readonly Version[];
   readonly future: readonly Version[];
 }
 
-const MOST_VERSIONS = 200;
-const MOST_BYTES = 100e6;
-const MOST_LEFT = 5;
+/** A document that the user has left. Its history is back when its diagram is opened again as it was left. */
+interface LeftDocument {
+  readonly name: string | undefined;
+  readonly text: string | undefined;
+  readonly history: UndoHistory;
+  readonly textOnDisk: string | undefined;
+}
 
-export const history = signal<History>({ past: [], future: [] });
+const MOST_VERSIONS = 200;
+const MOST_HISTORY_BYTES = 100e6;
+const MOST_LEFT_DOCUMENTS = 5;
+
+const NO_HISTORY: UndoHistory = { past: [], future: [] };
+
+export const undoHistory = signal(NO_HISTORY);
 
 /** The text that the user has on disk, where that is known. */
-let onDisk: string | undefined;
+let textOnDisk: string | undefined;
 
-/** The histories of the last documents, each for when its diagram is opened again as it was left. */
-let left: { name: string | undefined; text: string | undefined; history: History; onDisk: string | undefined }[] = [];
+let leftDocuments: LeftDocument[] = [];
 
-onLeaving(({ files, texts }) => {
-  const { past, future } = history.peek();
-  if (past.length || future.length)
-    left = [...left, { name: files[0]?.name, text: texts[0], history: history.peek(), onDisk }].slice(-MOST_LEFT);
-});
+function shelveHistory({ files, texts }: Model): void {
+  const history = undoHistory.peek();
+  if (!history.past.length && !history.future.length) return;
+  const left = { name: files[0]?.name, text: texts[0], history, textOnDisk };
+  leftDocuments = [...leftDocuments, left].slice(-MOST_LEFT_DOCUMENTS);
+}
 
-currentDocument.subscribe(() => {
-  const current = model.peek();
-  const resumed = left.findLast(({ name, text }) => name === current?.files[0]?.name && text === current?.texts[0]);
-  left = left.filter((other) => other !== resumed);
-  history.value = resumed?.history ?? { past: [], future: [] };
-  onDisk = resumed?.onDisk;
-});
+function resumeHistory(): void {
+  const { files = [], texts = [] } = model.peek() ?? {};
+  const resumed = leftDocuments.findLast(({ name, text }) => name === files[0]?.name && text === texts[0]);
+  leftDocuments = leftDocuments.filter((left) => left !== resumed);
+  undoHistory.value = resumed?.history ?? NO_HISTORY;
+  textOnDisk = resumed?.textOnDisk;
+}
 
-/** Each works out what must change when the main file gets these bytes, and gives the way to change it. */
-export const followers = new Set<(bytes: Uint8Array) => Promise<(() => void) | undefined>>();
+export function startEdits(): void {
+  onLeaving(shelveHistory);
+  currentDocument.subscribe(resumeHistory);
+}
 
-async function replace(before: Model, files: Version): Promise<boolean> {
-  if (!isUnsaved.peek()) onDisk = before.texts[0];
+/**
+ * Works out, on the old model, what must change when the main file gets these bytes. It gives the way to change it,
+ * which is called once the new model is open.
+ */
+type Follower = (bytes: Uint8Array) => Promise<() => void>;
+
+const followers: Follower[] = [];
+
+export function followEdits(follower: Follower): void {
+  followers.push(follower);
+}
+
+async function replaceFiles(before: Model, files: Version): Promise<boolean> {
+  if (!isUnsaved.peek()) textOnDisk = before.texts[0];
   const bytes = files[0]?.bytes ?? new Uint8Array();
-  const changes = await Promise.all(Array.from(followers, (follow) => follow(bytes).catch(() => undefined)));
+  const changes = await Promise.all(followers.map((follow) => follow(bytes).catch(() => undefined)));
   if (!(await revise(before, { files }))) return false;
   for (const change of changes) change?.();
-  isUnsaved.value = model.peek()?.texts[0] !== onDisk;
+  isUnsaved.value = model.peek()?.texts[0] !== textOnDisk;
   keepDraft();
   return true;
 }
 
 /** Gives the main file a new text, and tells whether it now has it. What `newText` throws is passed on. */
 export async function edit(newText: (before: Model) => string | Promise<string>): Promise<boolean> {
-  return !!(await withModel(async (before) => {
+  const isDone = await withModel(async (before) => {
     const text = await newText(before);
     if (text === before.texts[0]) return true;
-    const files = before.files.map((file, at) => (at ? file : fileFromText(file.name, text)));
-    if (!(await replace(before, files))) return false;
-    const room = Math.ceil(Math.min(MOST_VERSIONS, MOST_BYTES / text.length));
-    history.value = { past: [...history.peek().past, before.files].slice(-room), future: [] };
+    const files = replaced(before.files, 0, fileFromText(before.files[0]?.name ?? '', text));
+    if (!(await replaceFiles(before, files))) return false;
+    const room = Math.ceil(Math.min(MOST_VERSIONS, MOST_HISTORY_BYTES / text.length));
+    undoHistory.value = { past: [...undoHistory.peek().past, before.files].slice(-room), future: [] };
     return true;
-  }));
+  });
+  return isDone ?? false;
 }
 
-function travel(from: keyof History, to: keyof History): void {
+/** Opens the last version of one list, and puts the open one on the other. */
+function travel(from: keyof UndoHistory, to: keyof UndoHistory): void {
   withModel(async (before) => {
-    const now = history.peek();
-    const files = now[from].at(-1);
-    if (files && (await replace(before, files)))
-      history.value = { ...now, [from]: now[from].slice(0, -1), [to]: [...now[to], before.files] };
+    const history = undoHistory.peek();
+    const files = history[from].at(-1);
+    if (!files || !(await replaceFiles(before, files))) return;
+    undoHistory.value = { ...history, [from]: history[from].slice(0, -1), [to]: [...history[to], before.files] };
   }).catch(complain);
 }
 
 export const undo = (): void => travel('past', 'future');
 export const redo = (): void => travel('future', 'past');
-
-const optionWriter = createLane();
-
-/** Whether saving may have to change the options in the file. The core alone knows that, but must be fetched for it. */
-export function mayNeedOptions({ options: { network, instances, repeats, unfair }, texts }: Model): boolean {
-  const areChosen = network !== 'bag' || !!instances || !!repeats || unfair;
-  return holdsRules() && (areChosen || /<(\w+:)?option\s/.test(texts[0] ?? ''));
-}
-
-/** So that the file gets the same verdicts when it is opened again. */
-async function saveOptions(): Promise<void> {
-  const before = model.peek();
-  if (!before || !mayNeedOptions(before)) return;
-  await edit(() => optionWriter.call('withOptionsSaved'));
-  if (model.peek() !== before) notify('Your settings are saved in the file, and apply wherever it is checked.');
-}
-
-export async function downloadDiagram(): Promise<void> {
-  await settled();
-  await saveOptions().catch((error) => complain(error, 'The file is saved without your settings.'));
-  const file = model.peek()?.files[0];
-  if (!file) return;
-  download(file.name, file.bytes.slice(), 'application/xml');
-  isUnsaved.value = false;
-  keepDraft();
-}

@@ -18,15 +18,18 @@ interface Version1 {
   scenarios?: unknown;
 }
 
-/**
- * Version 1 stored its default bounds as if the user had chosen them. A run that starts two instances keeps its bound,
- * because without one the model may have a single instance stand for all.
- */
+/** Version 1 stored these defaults as if the user had chosen them. */
+const DEFAULTS_OF_VERSION_1 = { instances: 2, repeats: 1 };
+
+/** A run that starts two instances keeps its bound, because without one a single instance may stand for all. */
 function chosen({ options = {}, run }: Version1): Partial<Options> {
   const { instances, repeats, ...others } = options;
   const steps = [run, ...(run?.branches ?? [])].flatMap((line) => line?.steps ?? []);
-  const keepsInstances = instances !== 2 || steps.some((step) => step.includes('{"begin":2}'));
-  return { ...others, ...(keepsInstances && instances && { instances }), ...(repeats !== 1 && repeats && { repeats }) };
+  const startsTwo = steps.some((step) => step.includes('{"begin":2}'));
+  const kept: Partial<Options> = others;
+  if (instances && (instances !== DEFAULTS_OF_VERSION_1.instances || startsTwo)) kept.instances = instances;
+  if (repeats && repeats !== DEFAULTS_OF_VERSION_1.repeats) kept.repeats = repeats;
+  return kept;
 }
 
 export function fromVersion1(stored: unknown): Snapshot {

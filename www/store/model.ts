@@ -1,14 +1,15 @@
 /** The open model. Everything that the page shows is derived from it. */
 
-import { batch, signal } from '@preact/signals';
+import { batch, computed, signal } from '@preact/signals';
 import type { ElementSummary, Options, Summary } from '../../pkg/faultline';
-import { Connection, Refusal } from '../worker/connection';
+import { Connection } from '../worker/connection';
+import { Refusal } from '../worker/errors';
 import type { Input, ModelFile } from '../worker/protocol';
 import { alerts, complain } from './alerts';
+import { hasMessageFlows } from './elements';
 import { type Parts, restoreParts } from './parts';
+import { complainOfOpening, isFullyDrawn, readModel } from './reading';
 import { inTurn, settled } from './turns';
-
-export { fileFromText } from './files';
 
 export interface Model extends Omit<Summary, 'elements'> {
   readonly options: Required<Options>;
@@ -23,28 +24,33 @@ export interface Model extends Omit<Summary, 'elements'> {
 
 export const model = signal<Model | undefined>(undefined);
 
+/** Changes only when the user opens something else. */
+export const currentDocument = computed(() => model.value?.document);
+
 /** The worker that reads the next model, while it does. */
 export const opening = signal<Connection | undefined>(undefined);
 
-/** Most files come with a shape for every node. Only the others have to fetch the code that lays out diagrams. */
-function isFullyDrawn({ texts: [text = '', another], elements }: Summary): boolean {
-  const drawn = new Set(Array.from(text.matchAll(/\sbpmnElement="([^"]*)"/g), ([, id]) => id));
-  const nodes = elements.filter(({ kind }) => !/flow|pool|lane|variable/.test(kind));
-  return another === undefined && nodes.length > 0 && nodes.every(({ id }) => drawn.has(id));
-}
-
-const leavers: ((left: Model) => unknown)[] = [];
+const leaveListeners: ((left: Model) => void)[] = [];
 
 /** Calls back just before a document is closed or gives way to another, while the workspace is still its own. */
-export function onLeaving(listener: (left: Model) => unknown): void {
-  leavers.push(listener);
+export function onLeaving(listener: (left: Model) => void): void {
+  leaveListeners.push(listener);
+}
+
+const workersOfModel = new Set<Connection>();
+
+/** Ends the worker when the model is replaced, before anything learns of the next one. */
+export function endWithModel(worker: Connection): void {
+  workersOfModel.add(worker);
 }
 
 function show(next: Model | undefined, parts: Parts): void {
   const current = model.peek();
   const isRevision = next?.document === current?.document;
-  if (current && !isRevision) for (const leave of leavers) leave(current);
+  if (current && !isRevision) for (const listener of leaveListeners) listener(current);
   batch(() => {
+    for (const worker of workersOfModel) worker.end();
+    workersOfModel.clear();
     if (next) alerts.value = [];
     model.value = next;
     if (!isRevision) restoreParts(parts);
@@ -55,27 +61,24 @@ function show(next: Model | undefined, parts: Parts): void {
 async function load(input: Input, document: symbol, parts: Parts = {}): Promise<boolean> {
   let needsFull = false;
   const reader = new Connection(() => ({ ...input, needsFull }));
-  const read = (): Promise<[Summary, Uint32Array, string[]]> =>
-    Promise.all([reader.call('summary'), reader.call('used'), reader.call('leftOut')]);
   opening.peek()?.end();
   opening.value = reader;
   try {
-    const [summary, used, leftOut] = await read().catch((error: unknown) => {
+    const { summary, files, leftOut } = await readModel(reader.call, input.files).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
       // What the lean module refuses may be several files, another encoding or another kind of model.
       needsFull = true;
       reader.end();
-      return read();
+      return readModel(reader.call, input.files);
     });
-    const files = [...used].flatMap((index) => input.files[index] ?? []);
-    const drawings = summary.kind === 'bpmn' && isFullyDrawn(summary) ? summary.texts : await reader.call('drawings');
+    const drawings = isFullyDrawn(summary) ? summary.texts : await reader.call('drawings');
     const elements = new Map(summary.elements.map((element) => [element.id, element]));
     const options = summary.options as Required<Options>;
     show({ ...summary, options, files, needsFull, drawings, elements, document }, parts);
-    if (leftOut.length) complain(leftOut.join(' '));
+    if (leftOut) complain(leftOut);
     return true;
   } catch (error) {
-    complain(error, `${input.files.map((file) => file.name).join(', ')} could not be opened.`);
+    complainOfOpening(error, input.files);
     return false;
   } finally {
     reader.end();
@@ -109,27 +112,15 @@ export async function revise({ files, options, document }: Model, changed: Parti
   return model.peek()?.document === document && load({ files, options, ...changed }, document);
 }
 
+/** Tells whether the model now has them. */
 export async function setOptions(changed: Partial<Options>): Promise<boolean> {
-  return !!(await withModel((current) => revise(current, { options: { ...current.options, ...changed } })));
+  const isDone = await withModel((current) => revise(current, { options: { ...current.options, ...changed } }));
+  return isDone ?? false;
 }
 
-/** The main file's name without its extension, to name downloads after. */
-export function baseName(): string {
-  return model.value?.files[0]?.name.replace(/\.[^.]*$/, '') ?? 'diagram';
-}
+export const hasMessages = ({ elements }: Model): boolean => hasMessageFlows(elements.values());
 
-/** An element's name, or a description of it if it has none. */
-export function nameOf(id: string): string {
-  const element = model.value?.elements.get(id);
-  return element
-    ? element.name || element.phrase.replace(/^the /, '').replace(/^./, (first) => first.toUpperCase())
-    : id;
-}
-
-export const hasMessages = ({ elements }: Model): boolean =>
-  [...elements.values()].some((it) => it.kind === 'message-flow');
-
-/** Other files have no room for rules and variables. */
+/** Whether the open file has room for rules and variables. */
 export const holdsRules = (): boolean => model.value?.kind === 'bpmn' || model.value?.kind === 'choreography';
 
 /** Whether it makes sense to ask for a partner. */

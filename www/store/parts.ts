@@ -1,12 +1,13 @@
 /**
  * The parts of the workspace: all that decides a verdict or the view, beside the files and their options. A feature
- * declares its own with `kept` or `keepPart`, and reloads, drafts, links and self-contained files then carry it.
+ * declares its own when it starts, with `keepSignal` or `keepPart`. Reloads, drafts, links and self-contained files
+ * then carry them.
  *
- * A part's name and shape are a stored format. Add optional fields freely; any other change needs a new `VERSION` and a
- * migration in `snapshot.ts`.
+ * A part's name and shape are a stored format. Add optional fields freely; any other change needs a new `VERSION` in
+ * `snapshot.ts` and a migration.
  */
 
-import { type Signal, signal } from '@preact/signals';
+import type { Signal } from '@preact/signals';
 import { type GenericSchema, safeParse } from 'valibot';
 import { complain } from './alerts';
 
@@ -23,49 +24,67 @@ interface Part<T> {
   readonly save: (audience: Audience) => unknown;
   /** Called for each document that is opened, with undefined if that came without this part. */
   readonly restore: (saved: T | undefined) => void;
+  /** Links and files leave it out. */
+  readonly isPrivate?: boolean;
+  /** The user could not make it again in a moment, so it is stored even where room is short. */
+  readonly isEssential?: boolean;
 }
 
-const declared = new Map<string, { save: Part<unknown>['save']; claim: () => void }>();
+interface DeclaredPart extends Omit<Part<unknown>, 'shape' | 'restore'> {
+  /** Takes its data out of `unclaimed`, and restores it. */
+  readonly claim: () => void;
+}
 
-/** What came with the document for features whose code is not loaded yet. It is saved again as it came. */
+const declared = new Map<string, DeclaredPart>();
+
+/** What came with the document for features that have not started yet. It is saved again as it came. */
 let unclaimed = new Map<string, unknown>();
 
-export function keepPart<T>(name: string, { shape, save, restore }: Part<T>): void {
+/** Declares a part, and restores it for the open document. A second declaration of its name does nothing. */
+export function keepPart<T>(name: string, { shape, restore, ...saving }: Part<T>): void {
+  if (declared.has(name)) return;
   const claim = (): void => {
     const result = unclaimed.has(name) ? safeParse(shape, unclaimed.get(name)) : undefined;
     unclaimed.delete(name);
     if (result?.issues) complain(`A part of the saved view is damaged, and was left out: ${name}.`);
     restore(result?.success ? result.output : undefined);
   };
-  declared.set(name, { save, claim });
+  declared.set(name, { ...saving, claim });
   claim();
 }
 
-/** A signal that is a part of the workspace. Each document starts it at `initial`, or at the value that it came with. */
-export function kept<T>(
+interface SignalPart<T> extends Pick<Part<T>, 'shape' | 'isPrivate' | 'isEssential'> {
+  /** For a value that is not plain data. */
+  readonly toSaved?: (value: T) => unknown;
+}
+
+/** Makes a signal a part. A document that comes without the part starts at the value that the signal has now. */
+export function keepSignal<T>(
   name: string,
-  shape: GenericSchema<unknown, NoInfer<NonNullable<T>>>,
-  initial: T,
-  toSaved: (value: NonNullable<T>, audience: Audience) => unknown = (value) => value,
-): Signal<T> {
-  const state = signal(initial);
+  state: Signal<T>,
+  { toSaved = (value) => value, ...rest }: SignalPart<NoInfer<NonNullable<T>>>,
+): void {
+  const initial = state.peek();
   keepPart(name, {
-    shape,
-    save(audience) {
+    ...rest,
+    save() {
       const value = state.peek();
-      return value === initial || value === undefined || value === null ? undefined : toSaved(value, audience);
+      return value === initial || value === undefined || value === null ? undefined : toSaved(value);
     },
     restore: (saved) => (state.value = saved ?? initial),
   });
-  return state;
 }
 
-/** The `toSaved` of a part that links and files leave out. */
-export const forSelf = (value: unknown, audience: Audience): unknown => (audience === 'self' ? value : undefined);
-
 export function saveParts(audience: Audience): Parts {
-  const own = Array.from(declared, ([name, { save }]) => [name, save(audience)] as const);
-  return Object.fromEntries([...unclaimed, ...own]);
+  const parts = new Map(unclaimed);
+  for (const [name, { save, isPrivate }] of declared) {
+    if (audience === 'self' || !isPrivate) parts.set(name, save(audience));
+  }
+  return Object.fromEntries(parts);
+}
+
+export function essentialParts(parts: Parts): Parts {
+  return Object.fromEntries(Object.entries(parts).filter(([name]) => declared.get(name)?.isEssential));
 }
 
 export function restoreParts(parts: Parts): void {

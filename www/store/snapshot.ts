@@ -6,7 +6,8 @@ import { complain } from './alerts';
 import { FILE, type SavedFile, saveFile } from './files';
 import { fromVersion1 } from './migrations';
 import { model, open } from './model';
-import { type Audience, type Parts, saveParts } from './parts';
+import { type Audience, essentialParts, type Parts, saveParts } from './parts';
+import { type StorageArea, writeStored } from './storage';
 
 const VERSION = 2;
 
@@ -49,18 +50,8 @@ export async function openSnapshot(stored: unknown, changed: Parts = {}): Promis
   }
 }
 
-/** What a user could not make again in a moment. */
-const ESSENTIAL = ['unsaved', 'typed', 'editing', 'guests'];
-
-/** Stores the workspace beside `more`, or just its essential parts if room is short. Tells whether it could. */
-export function storeSnapshot(storage: () => Storage, key: string, snapshot: Snapshot, more: object): boolean {
-  const essential = Object.fromEntries(ESSENTIAL.map((name) => [name, snapshot.parts[name]]));
-  return [snapshot.parts, essential].some((parts) => {
-    try {
-      storage().setItem(key, JSON.stringify({ ...snapshot, parts, ...more }));
-      return true;
-    } catch {
-      return false;
-    }
-  });
+/** Stores a snapshot with `more` fields, or just its essential parts if room is short. Tells whether it could. */
+export function storeSnapshot(area: StorageArea, key: string, snapshot: Snapshot, more: object): boolean {
+  const storeWith = (parts: Parts): boolean => writeStored(area, key, JSON.stringify({ ...snapshot, parts, ...more }));
+  return storeWith(snapshot.parts) || storeWith(essentialParts(snapshot.parts));
 }

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
+import { count } from '../base/text';
 import { explain } from '../store/alerts';
 import type { Job } from '../store/useJob';
-import { Refusal } from '../worker/connection';
-import { count } from './Sentence';
+import { Refusal } from '../worker/errors';
 
 interface BusyProps {
   /** Such as "Checking". */

@@ -6,7 +6,11 @@ export function Sentence({ text }: { text: string }): JSX.Element {
   return <>{parts.map((part, index) => (index % 2 ? <em class="name">{part}</em> : part))}</>;
 }
 
-/** "1 step", "2,000 steps". */
-export function count(amount: number | bigint, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${Number(amount) === 1 ? '' : 's'}`;
+/** The same as a quiet paragraph. */
+export function Hint({ text }: { text: string }): JSX.Element {
+  return (
+    <p class="hint">
+      <Sentence text={text} />
+    </p>
+  );
 }

@@ -8,8 +8,13 @@ const MARKS = {
   unknown: { icon: 'question', tone: 'plain', label: 'Unknown' },
 } as const;
 
+export type Level = keyof typeof MARKS;
+
+/** The CSS class that gives a box the color of a verdict. */
+export const toneOf = (level: Level): string => MARKS[level].tone;
+
 /** A verdict as a sign and a color. */
-export function VerdictMark({ verdict }: { verdict: keyof typeof MARKS }): JSX.Element {
+export function VerdictMark({ verdict }: { verdict: Level }): JSX.Element {
   const { icon, tone, label } = MARKS[verdict];
   return (
     <span class={`mark ${tone}`} role="img" aria-label={label} title={label}>

@@ -2,9 +2,10 @@
 
 import { signal } from '@preact/signals';
 import { useLayoutEffect } from 'preact/hooks';
+import { chordOf } from './chords';
 
 export interface Shortcut {
-  /** Values of `KeyboardEvent.key`, after `Ctrl+` (which Cmd is too) and `Shift+`. */
+  /** Chords, as `chordOf` names them. */
   readonly keys: readonly string[];
   /** How the help shows them. */
   readonly shown: string;
@@ -39,15 +40,15 @@ function isTaken({ target, key }: KeyboardEvent): boolean {
 function dispatch(event: KeyboardEvent, applies: (shortcut: Shortcut) => boolean): void {
   // Picking from a list of suggestions sends an event without a key.
   if (event.defaultPrevented || event.altKey || !event.key) return;
-  const [hasControl, isLetter] = [event.ctrlKey || event.metaKey, event.key.length === 1];
-  const shift = event.shiftKey && (hasControl || !isLetter) ? 'Shift+' : '';
-  const key = `${hasControl ? 'Ctrl+' : ''}${shift}${isLetter ? event.key.toLowerCase() : event.key}`;
-  const shortcut = shortcuts.peek().findLast(({ keys }) => keys.includes(key));
+  const chord = chordOf(event);
+  const shortcut = shortcuts.peek().findLast(({ keys }) => keys.includes(chord));
   if (!shortcut || !applies(shortcut)) return;
   event.preventDefault();
   shortcut.run(event);
 }
 
-// On the way down, since the modeler's label box lets no key out again.
-addEventListener('keydown', (event) => dispatch(event, ({ isAlwaysOn = false }) => isAlwaysOn), { capture: true });
-addEventListener('keydown', (event) => dispatch(event, () => !isTaken(event)));
+export function startShortcuts(): void {
+  // On the way down, since a control may let no key out again.
+  addEventListener('keydown', (event) => dispatch(event, ({ isAlwaysOn = false }) => isAlwaysOn), { capture: true });
+  addEventListener('keydown', (event) => dispatch(event, () => !isTaken(event)));
+}

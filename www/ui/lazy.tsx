@@ -1,19 +1,32 @@
 import { signal } from '@preact/signals';
-import type { FunctionComponent } from 'preact';
+import type { FunctionComponent, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { complain } from '../store/alerts';
 
-/** A component whose code is fetched when it is first shown. */
-export function lazy(load: () => Promise<FunctionComponent>): FunctionComponent {
+export interface LazyComponent extends FunctionComponent {
+  /** Fetches the code ahead of its first showing. It resolves once that has ended, well or not. */
+  preload(): Promise<void>;
+}
+
+/** A component whose code is fetched when it is first shown. `load` is called again only after it has failed. */
+export function lazy(load: () => Promise<FunctionComponent>): LazyComponent {
   const loaded = signal<FunctionComponent | undefined>(undefined);
-  return function Lazy() {
-    useEffect(() => {
-      load().then(
-        (component) => (loaded.value = component),
-        () => complain('A part of the page could not be loaded. Check your connection and reload.'),
-      );
-    }, []);
+  let loading: Promise<void> | undefined;
+
+  async function tryToLoad(): Promise<void> {
+    try {
+      loaded.value = await load();
+    } catch {
+      loading = undefined;
+      complain('A part of the page could not be loaded. Check your connection and reload.');
+    }
+  }
+  const preload = (): Promise<void> => (loading ??= tryToLoad());
+
+  function Lazy(): JSX.Element | null {
+    useEffect(() => void preload(), []);
     const Loaded = loaded.value;
     return Loaded ? <Loaded /> : null;
-  };
+  }
+  return Object.assign(Lazy, { preload });
 }

@@ -1,15 +1,20 @@
+import { megabytes } from '../base/numbers';
 import { complain } from '../store/alerts';
-import { MOST_MEGABYTES } from '../store/limits';
+import { complainOfOpening } from '../store/reading';
 import type { ModelFile } from '../worker/protocol';
 
-/** Hands `use` the files' bytes. A failure of either gets an alert. */
+async function readFile(file: File): Promise<ModelFile> {
+  return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+}
+
+/** Hands `use` the files' bytes. A failure of either gets an alert. A file that the core would refuse is not read. */
 export function readFiles(chosen: readonly File[], use: (files: ModelFile[]) => unknown): void {
-  const large = chosen.find(({ size }) => size > MOST_MEGABYTES << 20);
+  const large = chosen.find(({ size }) => size > MAX_FILE_BYTES);
   if (large) {
-    const reason = `The file has ${Math.ceil(large.size / 2 ** 20)} MB, and Faultline reads up to ${MOST_MEGABYTES} MB.`;
-    complain(reason, `${large.name} could not be opened.`);
+    const limit = megabytes(MAX_FILE_BYTES);
+    complainOfOpening(`The file has ${megabytes(large.size)} MB, and Faultline reads up to ${limit} MB.`, [large]);
   } else if (chosen.length > 0) {
-    Promise.all(chosen.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })))
+    Promise.all(chosen.map(readFile))
       .then(use, (error) => complain(error, 'That could not be read as a file.'))
       .catch(complain);
   }

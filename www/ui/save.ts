@@ -22,10 +22,16 @@ export function saveBpmn(name: string, xml: Promise<string>): void {
 }
 
 /** The item is made from a promise, because browsers allow the clipboard only right at the click. */
+async function writeClipboard(type: string, blob: Promise<Blob>): Promise<void> {
+  await navigator.clipboard.write([new ClipboardItem({ [type]: blob })]);
+}
+
+/** `what` begins the sentence that tells the user how it went. */
 export async function copy(what: string, type: string, content: Promise<BlobPart>): Promise<void> {
   const blob = content.then((made) => new Blob([made], { type }));
   try {
-    await Promise.all([blob, (async () => navigator.clipboard.write([new ClipboardItem({ [type]: blob })]))()]);
+    // The blob's own error says more than the clipboard's about it.
+    await Promise.all([blob, writeClipboard(type, blob)]);
     notify(`${what} is on the clipboard.`);
   } catch (error) {
     complain(error, `${what} could not be copied.`);

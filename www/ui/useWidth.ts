@@ -11,8 +11,3 @@ export function useWidth(box: RefObject<HTMLElement | null>): number {
   }, []);
   return width;
 }
-
-/** A picture shrinks to fit only so far, so that it can be read, and then scrolls. */
-const SMALLEST = 0.6;
-
-export const scaleToFit = (room: number, width: number): number => Math.max(SMALLEST, Math.min(1, room / width));

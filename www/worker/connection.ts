@@ -1,32 +1,21 @@
 /** The page's end of a worker. */
 
 import { signal } from '@preact/signals';
-import type { Checker, Error as InputError, Position, Progress } from '../../pkg/faultline';
-import { loadModule, partFor } from './modules';
-import type { Input, Method, Part, Reply, Request } from './protocol';
+import type { Checker, Progress } from '../../pkg/faultline';
+import { Cancelled, Refusal } from './errors';
+import { loadModule, variantFor } from './modules';
+import type { Input, Method, Reply, Request, Variant } from './protocol';
 // Inline, because a page opened from a file may start a worker only from a blob.
 import CheckerWorker from './worker?worker&inline';
 
-/** The core refused an input. */
-export class Refusal extends Error {
-  readonly position: Position | undefined;
-
-  constructor({ message, position }: InputError) {
-    super(message);
-    this.position = position;
-  }
-}
-
-/** The user stopped the call, or the model changed under it. */
-export class Cancelled extends Error {}
-
 export type Call = <M extends Method>(method: M, ...args: Parameters<Checker[M]>) => Promise<ReturnType<Checker[M]>>;
 
+/** A running worker. */
 interface Link {
   readonly worker: Worker;
   readonly input: Input;
   /** The modules that it has been sent. */
-  readonly parts: Set<Part>;
+  readonly variants: Set<Variant>;
   /** Keeps the calls in order while a module loads. */
   posted: Promise<void>;
 }
@@ -43,16 +32,25 @@ export class Connection {
   readonly call: Call = (method, ...args) =>
     new Promise((resolve, reject) => {
       const link = (this.link ??= this.start());
-      const part = link.input.needsFull ? 'full' : partFor(method);
-      const isFirst = !link.parts.has(part);
+      const variant = link.input.needsFull ? 'full' : variantFor(method);
+      const isFirst = !link.variants.has(variant);
       const post = async (): Promise<void> => {
-        const setUp = isFirst ? { module: await loadModule(part), input: link.input } : undefined;
-        link.worker.postMessage({ part, method, args, setUp } satisfies Request);
+        const setUp = isFirst ? { module: await loadModule(variant), input: link.input } : undefined;
+        link.worker.postMessage({ variant, method, args, setUp } satisfies Request);
       };
-      link.parts.add(part);
+      link.variants.add(variant);
       this.waiting.push({ resolve, reject });
-      link.posted = link.posted.then(post).catch((error: unknown) => void (link === this.link && this.end(error)));
+      link.posted = link.posted.then(post).catch((error: unknown) => {
+        if (link === this.link) this.end(error);
+      });
     });
+
+  /** A last call, after which the worker is ended, because it never gives memory back otherwise. */
+  readonly callAndEnd: Call = async (method, ...args) => {
+    const value = await this.call(method, ...args);
+    this.end();
+    return value;
+  };
 
   /** Ends the worker, and fails the calls that still wait. */
   end(reason: unknown = new Cancelled()): void {
@@ -69,7 +67,7 @@ export class Connection {
     worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(data);
     worker.onerror = () =>
       this.end(new Error('The checker stopped, or could not be started. Your diagram is unchanged.'));
-    return { worker, input: { files, options, needsFull }, parts: new Set(), posted: Promise.resolve() };
+    return { worker, input: { files, options, needsFull }, variants: new Set(), posted: Promise.resolve() };
   }
 
   private receive(reply: Reply): void {

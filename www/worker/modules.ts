@@ -3,18 +3,22 @@
 import fullUrl from '../../pkg/faultline_bg.wasm?url';
 import { Checker as LeanChecker } from '../../pkg/lean/faultline';
 import leanUrl from '../../pkg/lean/faultline_bg.wasm?url';
-import type { Method, Part } from './protocol';
+import type { Method, Variant } from './protocol';
 
-const compiled: Partial<Record<Part, Promise<WebAssembly.Module>>> = {};
+const compiled: Partial<Record<Variant, Promise<WebAssembly.Module>>> = {};
 
-export const partFor = (method: Method): Part => (method in LeanChecker.prototype ? 'lean' : 'full');
+export const variantFor = (method: Method): Variant => (method in LeanChecker.prototype ? 'lean' : 'full');
 
 /** Not by streaming, which fails on hosts that do not know the media type. */
-export function loadModule(part: Part): Promise<WebAssembly.Module> {
-  return (compiled[part] ??= fetch(part === 'lean' ? leanUrl : fullUrl)
-    .then(async (response) => WebAssembly.compile(await response.arrayBuffer()))
-    .catch((cause: unknown) => {
-      compiled[part] = undefined;
-      throw new Error('The checker could not be loaded. Check your connection and try again.', { cause });
-    }));
+async function compile(variant: Variant): Promise<WebAssembly.Module> {
+  const response = await fetch(variant === 'lean' ? leanUrl : fullUrl);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+/** After a failure, the next call tries again. */
+export function loadModule(variant: Variant): Promise<WebAssembly.Module> {
+  return (compiled[variant] ??= compile(variant).catch((cause: unknown) => {
+    compiled[variant] = undefined;
+    throw new Error('The checker could not be loaded. Check your connection and try again.', { cause });
+  }));
 }

@@ -9,6 +9,11 @@ export interface ModelFile {
   readonly bytes: Uint8Array;
 }
 
+/** Files as the core takes them. */
+export function namesAndContents(files: readonly ModelFile[]): [names: string[], contents: Uint8Array[]] {
+  return [files.map(({ name }) => name), files.map(({ bytes }) => bytes)];
+}
+
 /** All that a worker needs to know. The first file is the main one. */
 export interface Input {
   readonly files: readonly ModelFile[];
@@ -18,11 +23,11 @@ export interface Input {
 }
 
 /** The lean module has what the first verdicts and steps need. The full one has everything, and is fetched later. */
-export type Part = 'lean' | 'full';
+export type Variant = 'lean' | 'full';
 
-/** The first call on each part brings its module. */
+/** The first call on each variant brings its module. */
 export interface Request {
-  part: Part;
+  variant: Variant;
   method: Method;
   args: unknown[];
   setUp?: { module: WebAssembly.Module; input: Input };

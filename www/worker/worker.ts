@@ -3,11 +3,11 @@
 import * as full from '../../pkg/faultline';
 import type { Checker, Error as InputError, Progress } from '../../pkg/faultline';
 import * as lean from '../../pkg/lean/faultline';
-import type { Input, Part, Reply, Request } from './protocol';
+import { type Input, namesAndContents, type Reply, type Request, type Variant } from './protocol';
 
 const PROGRESS_INTERVAL_MS = 100;
 
-const checkers: Partial<Record<Part, Promise<Partial<Checker>>>> = {};
+const checkers: Partial<Record<Variant, Promise<Partial<Checker>>>> = {};
 let queue = Promise.resolve();
 let lastProgress = 0;
 
@@ -21,11 +21,14 @@ function report(progress: Progress): void {
   send({ progress });
 }
 
-async function open(part: Part, module: WebAssembly.Module, { files, options }: Input): Promise<Partial<Checker>> {
-  const bindings = part === 'lean' ? lean : full;
+async function open(
+  variant: Variant,
+  module: WebAssembly.Module,
+  { files, options }: Input,
+): Promise<Partial<Checker>> {
+  const bindings = variant === 'lean' ? lean : full;
   await bindings.default({ module_or_path: module });
-  const [names, contents] = [files.map((file) => file.name), files.map((file) => file.bytes)];
-  return new bindings.Checker(names, contents, options, report);
+  return new bindings.Checker(...namesAndContents(files), options, report);
 }
 
 /** The core throws plain objects about the input. A real `Error` means that the module itself broke down. */
@@ -35,10 +38,10 @@ function failure(thrown: unknown): Reply {
   return { error: { message, position: undefined }, fatal: true };
 }
 
-async function answer({ part, method, args, setUp }: Request): Promise<void> {
+async function answer({ variant, method, args, setUp }: Request): Promise<void> {
   try {
-    if (setUp) checkers[part] = open(part, setUp.module, setUp.input);
-    const checker = await checkers[part];
+    if (setUp) checkers[variant] = open(variant, setUp.module, setUp.input);
+    const checker = await checkers[variant];
     send({ value: (checker?.[method] as (...args: unknown[]) => unknown).apply(checker, args) });
   } catch (thrown) {
     send(failure(thrown));

@@ -4,9 +4,10 @@ import type BpmnRenderer from 'bpmn-js/lib/draw/BpmnRenderer';
 import type { Connection, Element, Shape } from 'bpmn-js/lib/model/Types';
 import type EventBus from 'diagram-js/lib/core/EventBus';
 import BaseRenderer from 'diagram-js/lib/draw/BaseRenderer';
+import type { Point } from 'diagram-js/lib/util/Types';
 import type { ModuleDeclaration } from 'didi';
+import { appendSvg, setAttributes } from '../../base/xml';
 import type { Drawn, Semantic } from '../moddle';
-import { add } from '../svg';
 
 /** Above bpmn-js's own renderer. */
 const PRIORITY = 1500;
@@ -27,12 +28,39 @@ const SIGNS: Record<string, string | undefined> = {
   final: 'M18 4a14 14 0 1 0 .01 0',
 };
 
-const said = (element: Element, key: string): string =>
+/** The middle of a place, which has the size of an event. */
+const CENTER = 18;
+const TOKEN_RADIUS = 6;
+const INHIBITOR_RADIUS = 5;
+
+/** The value of a `net:` attribute, or nothing. */
+const netAttribute = (element: Element, key: string): string =>
   ((element.businessObject as Semantic | undefined)?.get(`net:${key}`) as string | undefined) ?? '';
 
-function write(parent: SVGElement, text: string, x: number, y: number, ink: string, anchor = 'middle'): void {
-  const css = `fill: ${ink}; font: bold 12px Arial, sans-serif; text-anchor: ${anchor}`;
-  add(parent, 'text', { x, y }, css).textContent = text;
+function write(parent: SVGElement, text: string, { x, y }: Point, ink: string, anchor = 'middle'): void {
+  const style = `fill: ${ink}; font: bold 12px Arial, sans-serif; text-anchor: ${anchor}`;
+  appendSvg(parent, 'text', { x, y }, style).textContent = text;
+}
+
+function turnIntoTransition(parent: SVGElement, body: SVGElement, kind: string): void {
+  setAttributes(body, { rx: 0, ry: 0 });
+  if (kind !== 'silent') return;
+  body.style.fill = body.style.stroke;
+  parent.querySelector('text')?.remove();
+}
+
+function turnIntoPlace(parent: SVGElement, body: SVGElement, kind: string, tokens: number): void {
+  const ink = body.style.stroke;
+  // An event has a second ring, which only a final place keeps.
+  parent.replaceChildren(body);
+  body.style.strokeWidth = '2px';
+  const sign = SIGNS[kind];
+  if (sign && (kind === 'final' || !tokens)) {
+    appendSvg(parent, 'path', { d: sign }, `fill: none; stroke: ${ink}; stroke-width: 1.5px; stroke-linejoin: round`);
+  }
+  const marking = appendSvg(parent, 'g', { class: kind === 'input' || kind === 'output' ? '' : 'first-tokens' });
+  if (tokens === 1) appendSvg(marking, 'circle', { cx: CENTER, cy: CENTER, r: TOKEN_RADIUS }, `fill: ${ink}`);
+  if (tokens > 1) write(marking, String(tokens), { x: CENTER, y: CENTER + 4 }, ink);
 }
 
 class NetRenderer extends BaseRenderer {
@@ -47,46 +75,35 @@ class NetRenderer extends BaseRenderer {
   }
 
   override canRender(element: Element): boolean {
-    return !element.labelTarget && !!said(element, 'kind');
+    return !element.labelTarget && !!netAttribute(element, 'kind');
   }
 
   override drawShape(parent: SVGElement, shape: Shape): SVGElement {
-    const [kind, tokens] = [said(shape, 'kind'), Number(said(shape, 'count'))];
+    const kind = netAttribute(shape, 'kind');
     const body = this.bpmn.drawShape(parent, shape, { fill: this.tint(shape, kind) });
-    const ink = body.style.stroke;
-    if (kind === 'part') {
-      write(parent, said(shape, 'name'), 12, 20, ink, 'start');
-    } else if (shape.type === 'bpmn:Task') {
-      for (const corner of ['rx', 'ry']) body.setAttribute(corner, '0');
-      if (kind === 'silent') body.style.fill = ink;
-      if (kind === 'silent') parent.querySelector('text')?.remove();
-    } else {
-      // An event has a second ring, which only a final place keeps.
-      parent.replaceChildren(body);
-      body.style.strokeWidth = '2px';
-      const [sign, pen] = [SIGNS[kind], `fill: none; stroke: ${ink}; stroke-width: 1.5px; stroke-linejoin: round`];
-      if (sign && (kind === 'final' || !tokens)) add(parent, 'path', { d: sign }, pen);
-      const start = add(parent, 'g', { class: kind === 'input' || kind === 'output' ? '' : 'first-tokens' }, '');
-      if (tokens === 1) add(start, 'circle', { cx: 18, cy: 18, r: 6 }, `fill: ${ink}`);
-      if (tokens > 1) write(start, String(tokens), 18, 22, ink);
-    }
+    if (kind === 'part') write(parent, netAttribute(shape, 'name'), { x: 12, y: 20 }, body.style.stroke, 'start');
+    else if (shape.type === 'bpmn:Task') turnIntoTransition(parent, body, kind);
+    else turnIntoPlace(parent, body, kind, Number(netAttribute(shape, 'count')));
     return body;
   }
 
   override drawConnection(parent: SVGElement, arc: Connection): SVGElement {
-    const [kind, weight] = [said(arc, 'kind'), said(arc, 'count')];
+    const kind = netAttribute(arc, 'kind');
+    const weight = netAttribute(arc, 'count');
     const line = this.bpmn.drawConnection(parent, arc) as SVGPathElement;
-    const [ink, length] = [line.style.stroke, line.getTotalLength()];
+    const ink = line.style.stroke;
+    const length = line.getTotalLength();
     line.style.strokeWidth = '1.5px';
     if (kind === 'message' || kind === 'synchronous') line.style.strokeDasharray = '6 5';
     if (kind === 'inhibitor' || kind === 'synchronous') line.style.markerEnd = 'none';
     if (kind === 'inhibitor') {
-      const { x, y } = line.getPointAtLength(length - 5);
-      add(parent, 'circle', { cx: x, cy: y, r: 5 }, `fill: ${this.theme.defaultFillColor ?? '#fff'}; stroke: ${ink}`);
+      const { x, y } = line.getPointAtLength(length - INHIBITOR_RADIUS);
+      const style = `fill: ${this.theme.defaultFillColor ?? '#fff'}; stroke: ${ink}`;
+      appendSvg(parent, 'circle', { cx: x, cy: y, r: INHIBITOR_RADIUS }, style);
     }
     if (kind === 'reset' || weight !== '1') {
       const { x, y } = line.getPointAtLength(length / 2);
-      write(parent, kind === 'reset' ? 'all' : weight, x, y - 6, ink);
+      write(parent, kind === 'reset' ? 'all' : weight, { x, y: y - 6 }, ink);
     }
     return line;
   }

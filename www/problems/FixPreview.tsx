@@ -14,7 +14,7 @@ interface PreviewProps {
   action: JSX.Element;
 }
 
-export function Preview({ suggestion: { fix, text }, lane, action }: PreviewProps): JSX.Element {
+export function FixPreview({ suggestion: { fix, text }, lane, action }: PreviewProps): JSX.Element {
   const job = useJob(lane, async (call) => [await call('previewFix', text)], [text]);
   return (
     <div class="fix-preview below">

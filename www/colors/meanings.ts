@@ -1,13 +1,12 @@
 /** What each color means, and the sign that says so without color. */
 
 import type { ColorBasis, ColorReport, FaultyKind } from '../../pkg/faultline';
-import { OUTLOOKS } from '../run/advice';
+import { capitalized } from '../base/text';
+import { OUTLOOKS } from '../run/outlooks';
 
 export type Mark = 'red' | 'green' | 'mixed' | 'faulty';
 
 export const SIGNS: Record<Mark, string> = { red: '✕', green: '✓', mixed: '±', faulty: '!' };
-
-const capitalized = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
 
 export function meanings(basis: ColorBasis): Record<Mark, string> {
   return {
@@ -19,7 +18,7 @@ export function meanings(basis: ColorBasis): Record<Mark, string> {
 }
 
 /** What a faulty choice of each kind does. */
-export function kinds(basis: ColorBasis): Record<FaultyKind, string> {
+export function faultyKinds(basis: ColorBasis): Record<FaultyKind, string> {
   const [save, doom] = basis === 'possibility' ? ['keep it possible', 'rule it out'] : ['save the run', 'doom the run'];
   return {
     G: `can ${save}`,
@@ -31,8 +30,14 @@ export function kinds(basis: ColorBasis): Record<FaultyKind, string> {
 
 export type Colors = Pick<ColorReport, 'basis' | 'red' | 'green'> & Partial<ColorReport>;
 
+interface Remark {
+  readonly tone: string;
+  readonly title: string;
+  readonly text: string;
+}
+
 /** What the elements' colors do not show by themselves: that there are none, or that no choice matters. */
-export function standing({ basis, start, unknown }: Colors): { tone: string; title: string; text: string } | undefined {
+export function overallVerdict({ basis, start, unknown }: Colors): Remark | undefined {
   const isPossibility = basis === 'possibility';
   if (start === 'red' && isPossibility) return { tone: 'bad', title: 'No run can do it.', text: '' };
   if (start === 'red') return { tone: 'bad', title: 'Doomed from the start.', text: 'No choice can save a run.' };

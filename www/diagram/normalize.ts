@@ -1,26 +1,20 @@
 /**
- * Files of which bpmn-js would lose parts: those with entities, with ids that repeat or go beyond plain ASCII names, as
- * `Prüfen` does, and with several planes in one diagram.
+ * Rewrites the files of which bpmn-js would lose parts: those with entities, with ids that repeat or go beyond plain
+ * ASCII names, as `Prüfen` does, and with several planes in one diagram. The result is only drawn, and never saved.
  */
+
+import { localPart, parseXml, serialize } from '../base/xml';
 
 /** The ids that bpmn-js accepts. */
 const PLAIN_ID = /^([a-z][\w.-]*:)?[a-z_][\w.-]*$/i;
 
-export interface Disguised {
-  xml: string;
-  /** The file's own id for each stand-in. */
-  ids: ReadonlyMap<string, string>;
-}
-
-/** The id in a reference such as `tns:Task_1` or `#Task_1`. */
-export const localPart = (reference: string): string => reference.trim().replace(/^.*[#:]/, '');
-
-/** Most files are, and are spared a second parse. */
+/** Whether it needs no rewriting. Most files are plain, and are spared a second parse. */
 function isPlain(xml: string): boolean {
-  const ids = Array.from(xml.matchAll(/\sid\s*=\s*(?:"([^"]*)"|'([^']*)')/g), ([, a, b]) => a ?? b ?? '');
-  const count = (tag: string): number => xml.split(new RegExp(`<(?:[\\w.-]+:)?${tag}\\b`)).length;
+  const attributes = xml.matchAll(/\sid\s*=\s*(?:"([^"]*)"|'([^']*)')/g);
+  const ids = Array.from(attributes, ([, doubleQuoted, singleQuoted]) => doubleQuoted ?? singleQuoted ?? '');
+  const countTags = (tag: string): number => xml.split(new RegExp(`<(?:[\\w.-]+:)?${tag}\\b`)).length;
   const hasPlainIds = ids.every((id) => PLAIN_ID.test(id)) && new Set(ids).size === ids.length;
-  return hasPlainIds && !xml.includes('<!DOCTYPE') && count('BPMNPlane') <= count('BPMNDiagram');
+  return hasPlainIds && !xml.includes('<!DOCTYPE') && countTags('BPMNPlane') <= countTags('BPMNDiagram');
 }
 
 function separatePlanes(root: Element): void {
@@ -31,22 +25,25 @@ function separatePlanes(root: Element): void {
   }
 }
 
+/** Gives the second and each later element with one value of the attribute a numbered value, if that is `allowed`. */
+function numberRepeats(elements: Iterable<Element>, attribute: string, allowed?: ReadonlySet<string>): void {
+  const counts = new Map<string, number>();
+  for (const element of elements) {
+    const id = element.getAttribute(attribute) ?? '';
+    const earlier = counts.get(id) ?? 0;
+    const numbered = `${id}_twin_${earlier}`;
+    if (earlier && (!allowed || allowed.has(numbered))) element.setAttribute(attribute, numbered);
+    counts.set(id, earlier + 1);
+  }
+}
+
 /** References go to the first element with an id. The second shape that names it goes to the second, and so on. */
 function separateTwins(root: Element): void {
-  const number = (elements: Iterable<Element>, attribute: string, exists: (id: string) => boolean): void => {
-    const counts = new Map<string, number>();
-    for (const element of elements) {
-      const id = element.getAttribute(attribute) ?? '';
-      const twin = `${id}_twin_${counts.get(id)}`;
-      if (counts.has(id) && exists(twin)) element.setAttribute(attribute, twin);
-      counts.set(id, (counts.get(id) ?? 0) + 1);
-    }
-  };
   // Tools repeat ids in their own extensions, which bpmn-js does not mind.
   const own = [...root.querySelectorAll('[id]')].filter((element) => !element.closest('extensionElements'));
-  number(own, 'id', () => true);
+  numberRepeats(own, 'id');
   const ids = new Set(own.map((element) => element.id));
-  number(root.querySelectorAll('BPMNShape, BPMNEdge'), 'bpmnElement', (id) => ids.has(id));
+  numberRepeats(root.querySelectorAll('BPMNShape, BPMNEdge'), 'bpmnElement', ids);
 }
 
 function replaceOddIds(root: Element): Map<string, string> {
@@ -66,13 +63,17 @@ function replaceOddIds(root: Element): Map<string, string> {
   return new Map(Array.from(standIns, ([id, other]) => [other, id]));
 }
 
-export function disguise(xml: string): Disguised {
-  const root = isPlain(xml)
-    ? undefined
-    : new DOMParser().parseFromString(xml.trimStart(), 'application/xml').documentElement;
-  if (!root || root.querySelector('parsererror')) return { xml, ids: new Map() };
+interface Normalized {
+  readonly xml: string;
+  /** The file's own id for each stand-in. */
+  readonly ids: ReadonlyMap<string, string>;
+}
+
+export function normalize(xml: string): Normalized {
+  const root = isPlain(xml) ? undefined : parseXml(xml);
+  if (!root) return { xml, ids: new Map() };
   separatePlanes(root);
   separateTwins(root);
   const ids = replaceOddIds(root);
-  return { xml: new XMLSerializer().serializeToString(root), ids };
+  return { xml: serialize(root), ids };
 }
