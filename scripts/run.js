@@ -45,6 +45,7 @@ const commands = {
     const built = beside(process.execPath, ['scripts/run.js', 'build', ...rest]);
     const passed = attempt('cargo', ['test']);
     if (!(await built) || !passed) stop('Failed: see above.');
+    runTests('tests/unit');
     // One after the other, because packing builds the site anew.
     runTests('tests/install');
     runTests('tests/browser');
