@@ -47,6 +47,11 @@ pageTest('e-booking is drawn with bands, explained, and repaired', async (page) 
   const sent = await page.locator('.mail-chart .sent > text').allTextContents();
   assert.deepEqual(sent, ['1. connect', '2. request', '3. reply', '4. book', '5. store']);
   assert.equal(await page.locator('.mail-chart .forbidden .mailbox').textContent(), 'store');
+  // The names stand above their lifelines only if both parts of the chart have one scale.
+  const [heads, rows] = await page
+    .locator('.mail-chart .chart > svg')
+    .evaluateAll((parts) => parts.map((part) => part.getScreenCTM().a.toFixed(2)));
+  assert.equal(heads, rows);
   await button(page, 'Preview').waitFor();
   await screenshot(page, 'choreography explained');
 
@@ -125,9 +130,16 @@ pageTest('a difference between two versions can be hidden, or stepped in the ver
 // With FAULTLINE_EVERY=1, all of them.
 pageTest('the choreographies of three editors are drawn with their bands', needsCorpus, async (page) => {
   const folder = join(corpus, 'choreographies');
-  const wanted =
-    process.env.FAULTLINE_EVERY === '1' ? /^(?!.*(malformed|xor-skip)).*bpmn$/ : /AllChoreo|test_16|OrderP|shopping_v1/;
-  for (const name of readdirSync(folder, { recursive: true }).filter((name) => wanted.test(name))) {
+  const listed = [
+    'chor-js/AllChoreoTypes.bpmn',
+    'chorevolution/cdOrderProcessor.bpmn',
+    'chorevolution/test_16.bpmn',
+    'verchor/online_shopping_v1.bpmn',
+  ];
+  const all = readdirSync(folder, { recursive: true }).filter((name) =>
+    /^(?!.*(malformed|xor-skip)).*bpmn$/.test(name),
+  );
+  for (const name of process.env.FAULTLINE_EVERY === '1' ? all : listed) {
     const text = readFileSync(join(folder, name), 'utf8');
     await open(page, { name, text });
     const missing = () =>

@@ -8,9 +8,23 @@ import { choose, corpus, needsCorpus, pageTest } from './harness.js';
 
 const every = Number(process.env.FAULTLINE_EVERY ?? 25);
 
-/** The reference models, and one file for each way in which bpmn-js alone would draw too little. */
-const ALWAYS =
-  /Reference|Modelio.*B\.1\.0-ex|Open-BPMN.*C\.6\.0-ro|Signavio.*B\.[12]\.0-ro|Paradigm.*A\.4\.0-ro|Eclipse.*A\.4\.1-ex|iGrafx.*B\.2\.0-ro/;
+const REFERENCE_MODELS = [
+  ...['A.1.0', 'A.2.0', 'A.2.1', 'A.3.0', 'A.4.0', 'A.4.1', 'B.1.0', 'B.2.0', 'C.1.0', 'C.1.1', 'C.2.0'],
+  ...['C.3.0', 'C.4.0', 'C.5.0', 'C.6.0', 'C.7.0', 'C.8.0', 'C.8.1', 'C.9.0', 'C.9.1', 'C.9.2'],
+].map((name) => `Reference/${name}.bpmn`);
+
+/** One file for each way in which bpmn-js alone would draw too little. */
+const HARD_TO_DRAW = [
+  'Camunda Eclipse Plugin 3.0.0/A.4.1-export.bpmn',
+  'iGrafx FlowCharter 2013 15.1.1.1580/B.2.0-roundtrip.bpmn',
+  'Modelio 3.5/B.1.0-export.bpmn',
+  'Open-BPMN 1.2.8_2/C.6.0-roundtrip.bpmn',
+  'SAP Signavio Process Manager 19.9.0/B.1.0-roundtrip.bpmn',
+  'SAP Signavio Process Manager 19.9.0/B.2.0-roundtrip.bpmn',
+  'Visual Paradigm 11.1/A.4.0-roundtrip.bpmn',
+];
+
+const ALWAYS = [...REFERENCE_MODELS, ...HARD_TO_DRAW].map((path) => join('miwg', path));
 
 function wellFormedFiles() {
   const paths = ['miwg', 'vbpmn'].flatMap((folder) =>
@@ -21,7 +35,7 @@ function wellFormedFiles() {
     .sort()
     .map((name) => ({ name, buffer: readFileSync(join(corpus, name)) }));
   const isMisdeclared = ({ buffer }) => /^<\?xml[^>]*UTF-8/i.test(buffer.toString('latin1', 0, 100)) && !isUtf8(buffer);
-  return files.filter((file, index) => !isMisdeclared(file) && (index % every === 0 || ALWAYS.test(file.name)));
+  return files.filter((file, index) => !isMisdeclared(file) && (index % every === 0 || ALWAYS.includes(file.name)));
 }
 
 /** In the page: turns to each diagram, and returns the alerts and the nodes that have a shape but are not drawn. */
@@ -62,7 +76,6 @@ pageTest('real files are drawn and checked without an error', needsCorpus, async
   const [files, faults] = [wellFormedFiles(), []];
   for (const file of files) faults.push(...(await faultsOf(page, file)).map((fault) => `${file.name}: ${fault}`));
   t.diagnostic(`${files.length} files`);
-  faults.forEach((fault) => t.diagnostic(fault));
-  assert.ok(files.length > 21);
-  assert.equal(faults.length, 0);
+  const notOpened = ALWAYS.filter((path) => files.every(({ name }) => name !== path));
+  assert.deepEqual({ notOpened, faults }, { notOpened: [], faults: [] });
 });

@@ -13,9 +13,11 @@ import { root } from '../../scripts/shell.js';
 
 export const BASE = '/some/folder/';
 
-/** The folder of outside test files, and the option that skips a test without it. */
+/** The folder of outside test files. */
 export const corpus = process.env.FAULTLINE_CORPUS && resolve(root, process.env.FAULTLINE_CORPUS);
-export const needsCorpus = { skip: !corpus && 'FAULTLINE_CORPUS is not set' };
+
+/** The options of a test that reads the corpus. */
+export const needsCorpus = { lacks: !corpus && 'FAULTLINE_CORPUS is not set' };
 
 export const isFirefox = process.env.FAULTLINE_BROWSER === 'firefox';
 
@@ -56,10 +58,14 @@ after(async () => {
 /** Firefox reports its own remarks, such as on a fetch that a reload has ended, as errors without a place in the code. */
 export const isFault = ({ stack }) => !isFirefox || !stack.endsWith('\nundefined') || /Security-Policy/.test(stack);
 
-/** A test on a fresh start page. Besides `skip`, the options are those of a Playwright context. */
+/**
+ * A test on a fresh start page. The option `skip` says why it cannot run in this browser. `lacks` says what the machine
+ * is missing, which skips it too, or fails it if FAULTLINE_NO_SKIPS is set. The others are those of a Playwright context.
+ */
 export function pageTest(name, ...rest) {
-  const [{ skip, ...options }, body] = rest.length > 1 ? rest : [{}, ...rest];
-  test(name, { skip }, async (t) => {
+  const [{ skip, lacks, ...options }, body] = rest.length > 1 ? rest : [{}, ...rest];
+  test(name, { skip: skip || (!process.env.FAULTLINE_NO_SKIPS && lacks) }, async (t) => {
+    if (lacks) assert.fail(`${lacks}, and FAULTLINE_NO_SKIPS is set.`);
     const origin = `http://127.0.0.1:${server.address().port}`;
     const context = await browser.newContext({
       viewport: { width: 1360, height: 820 },

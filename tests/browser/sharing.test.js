@@ -141,6 +141,7 @@ pageTest('saved rules are in the report and stay in the colored file', async (pa
   await tab(page, 'Share');
   const [report, colored] = [await saved(page, 'Download report'), await saved(page, 'Download .bpmn')];
   const rules = [...model.text.matchAll(/<faultline:rule name="([^"]*)"/g)];
-  assert.ok(rules.length > 1);
+  const names = rules.map(([, name]) => name);
+  assert.deepEqual(names, ['Fire is authorized only after both descriptions', 'Every request is answered']);
   for (const [markup, name] of rules) assert.ok(report.text.includes(name) && colored.text.includes(markup), name);
 });

@@ -6,7 +6,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../scripts/shell.js';
-import { choose, corpus, fileOf, isFault, pageTest } from './harness.js';
+import { choose, corpus, fileOf, isFault, needsCorpus, pageTest } from './harness.js';
 import { act } from './walk/actions.js';
 import { countCalls, keepsItsPromises, quiet } from './walk/promises.js';
 
@@ -24,7 +24,7 @@ function modelsIn(folder) {
 }
 
 const examples = modelsIn(join(root, 'www/examples'));
-const real = corpus ? ['miwg', 'collaborations', 'deployed'].flatMap((name) => modelsIn(join(corpus, name))) : examples;
+const realFiles = () => ['miwg', 'collaborations', 'deployed'].flatMap((name) => modelsIn(join(corpus, name)));
 
 /** Park and Miller's generator. */
 function seeded(seed) {
@@ -34,7 +34,9 @@ function seeded(seed) {
 }
 
 for (let seed = FIRST; seed <= LAST; seed++) {
-  pageTest(`walk ${seed} keeps every promise`, async (page, t) => {
+  const startsOnRealFile = seed % 2 === 0;
+  pageTest(`walk ${seed} keeps every promise`, startsOnRealFile ? needsCorpus : {}, async (page, t) => {
+    const starts = startsOnRealFile ? realFiles() : examples;
     const [chance, errors] = [seeded(seed), []];
     page.context().on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     page.context().on('weberror', (event) => isFault(event.error()) && errors.push(event.error().stack));
@@ -46,7 +48,7 @@ for (let seed = FIRST; seed <= LAST; seed++) {
     try {
       // Some real files are refused, which other tests are about.
       while (!(await page.locator('.workspace').count())) {
-        done.push(chance.pick(seed % 2 ? examples : real));
+        done.push(chance.pick(starts));
         await choose(page, done.at(-1));
         await page.locator('.workspace, [role=alert]').first().waitFor();
         await quiet(page);

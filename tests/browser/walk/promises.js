@@ -84,6 +84,8 @@ function strangers(text) {
   return drawn.filter((it) => !fits(it)).map((it) => it.dataset.elementId);
 }
 
+const CHECKS_OF_EVERY_MODEL = ['safe', 'completes', 'ends-once', 'no-dead-activities'];
+
 async function verdictsAreOf(page, files, options) {
   const checker = new Checker(
     files.map(({ name }) => name),
@@ -96,7 +98,8 @@ async function verdictsAreOf(page, files, options) {
     .locator('#panel-problems [data-check], .rule[data-check]')
     .evaluateAll((found) => found.map(({ dataset }) => [dataset.check, dataset.verdict]));
   const judged = shown.filter(([name]) => name in checks);
-  assert.ok(judged.length >= 4, 'The verdicts are shown.');
+  const notShown = CHECKS_OF_EVERY_MODEL.filter((check) => judged.every(([name]) => name !== check));
+  assert.deepEqual(notShown, []);
   assert.deepEqual(
     judged,
     judged.map(([name]) => [name, checks[name].verdict]),
