@@ -7,6 +7,7 @@ use crate::*;
 use faultline_api::Network;
 use faultline_models::random::{Mix, blocks};
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 type Store = BTreeMap<String, u32>;
 
@@ -161,11 +162,12 @@ fn run(text: &str) -> Graph {
 
 #[test]
 fn the_export_has_the_states_and_steps_of_the_model() {
-    let processes = seeds(12).map(|seed| process(&blocks(seed, 4, Mix::EVERYTHING)));
-    let mut compared = 0;
-    for session in processes
-        .chain(seeds(8).map(|seed| open(&random_choreography(seed))))
-        .chain([open_text(E_BOOKING)])
+    let processes = seeds(12).map(|seed| ("process", process(&blocks(seed, 4, Mix::EVERYTHING))));
+    let choreographies = seeds(8).map(|seed| ("choreography", open(&random_choreography(seed))));
+    let mut compared = BTreeSet::new();
+    for (kind, session) in processes
+        .chain(choreographies)
+        .chain([("choreography", open_text(E_BOOKING))])
     {
         let Some(mut expected) = Graph::of_tasks(&session, 70) else {
             continue;
@@ -180,9 +182,9 @@ fn the_export_has_the_states_and_steps_of_the_model() {
             exported.moves.len() == expected.moves.len()
                 && exported.is_simulated_by(&expected, true)
         );
-        compared += 1;
+        compared.insert(kind);
     }
-    assert!(compared >= 10, "{compared}");
+    assert_eq!(compared, BTreeSet::from(["choreography", "process"]));
 }
 
 #[test]

@@ -19,6 +19,16 @@ use faultline_models::choreographies::choreography;
 const E_BOOKING: &str = include_str!("../../../www/examples/e-booking.bpmn");
 const E_BOOKING_REVISED: &str = include_str!("../../../www/examples/e-booking-revised.bpmn");
 
+/// Small choreographies that a test on random ones must never skip, each with whether it is
+/// realizable with mailboxes.
+const LISTED: [(&str, bool); 3] = [
+    // The second sender takes part in the first message.
+    ("start:s > a.b.x > b.c.y > end:e", true),
+    ("start:s > a.b.x > a.c.y > end:e", true),
+    // Nothing tells it of the first message.
+    ("start:s > a.b.x > c.d.y > end:e", false),
+];
+
 fn open_text(text: &str) -> Document {
     Document::open(
         &[Source {

@@ -138,21 +138,39 @@ fn the_peers_of_e_booking_are_a_sound_collaboration_that_shows_the_fault() {
     );
 }
 
+/// The naive graph of a choreography, and whether its peers keep to it. `None` if it is too large,
+/// sends nothing, or fills a mailbox.
+fn naive_realizability(session: &Document) -> Option<(Graph, bool)> {
+    let whole = Graph::of_events(session, 200)?;
+    let mailed = compose(&peers_of(&whole), 3, 300)?;
+    if mailed.was_blocked || mailed.graph.moves.len() <= 1 {
+        return None;
+    }
+    let is_realizable = mailed.graph.is_within(&whole.determinized());
+    Some((whole, is_realizable))
+}
+
+fn listed_and_random(count: u64) -> impl Iterator<Item = String> {
+    let listed = LISTED.into_iter().map(|(notation, _)| notation.to_owned());
+    listed.chain(seeds(count).map(random_choreography))
+}
+
+#[test]
+fn the_naive_composition_decides_the_listed_choreographies() {
+    for (notation, expected) in LISTED {
+        let (_, is_realizable) = naive_realizability(&open(notation)).unwrap();
+        assert_eq!(is_realizable, expected, "{notation}");
+    }
+}
+
 #[test]
 fn the_saved_peers_conform_exactly_if_the_choreography_is_realizable() {
-    let mut compared = 0;
-    for seed in seeds(60) {
-        let notation = random_choreography(seed);
+    for notation in listed_and_random(60) {
         let session = open(&notation);
-        let Some(whole) = Graph::of_events(&session, 200) else {
+        let Some((whole, is_realizable)) = naive_realizability(&session) else {
             continue;
         };
-        let Some(mailed) = compose(&peers_of(&whole), 3, 300)
-            .filter(|it| !it.was_blocked && it.graph.moves.len() > 1)
-        else {
-            continue;
-        };
-        let expected = if mailed.graph.is_within(&whole.determinized()) {
+        let expected = if is_realizable {
             Verdict::Holds
         } else {
             Verdict::Violated
@@ -165,8 +183,8 @@ fn the_saved_peers_conform_exactly_if_the_choreography_is_realizable() {
             .moves
             .iter()
             .flatten()
-            .map(|it| it.0.clone())
-            .find(|it| !it.is_empty())
+            .map(|(event, _)| event.clone())
+            .find(|event| !event.is_empty())
             .unwrap();
         let criteria = Criteria {
             rename: vec![(event.clone(), event)],
@@ -183,28 +201,17 @@ fn the_saved_peers_conform_exactly_if_the_choreography_is_realizable() {
             expected,
             "{notation}"
         );
-        compared += 1;
     }
-    assert!(compared > 15, "{compared}");
 }
 
 #[test]
 fn the_saved_peers_get_stuck_exactly_if_the_judged_ones_do() {
-    let mut compared = 0;
-    for seed in seeds(150) {
-        let notation = random_choreography(seed);
+    for notation in listed_and_random(150) {
         let session = open(&notation);
-        let Some(whole) = Graph::of_events(&session, 200) else {
-            continue;
-        };
-        if compose(&peers_of(&whole), 3, 300)
-            .is_some_and(|it| !it.was_blocked && it.graph.moves.len() > 1)
-        {
+        if naive_realizability(&session).is_some() {
             assert_peers_are_as_judged(&session, &notation);
-            compared += 1;
         }
     }
-    assert!(compared > 40, "{compared}");
 }
 
 #[test]

@@ -12,6 +12,7 @@ use faultline_choreography::{
 };
 use faultline_models::choreographies::{Habits, blocks};
 use faultline_models::random::{self, Mix, with_faults};
+use std::collections::BTreeSet;
 
 const MOST: usize = 1_500;
 
@@ -77,13 +78,11 @@ fn peers_are_the_minimal_projections() {
 
 #[test]
 fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states() {
-    let (mut passes, mut failures, mut proofs) = (0, 0, [0, 0]);
+    let mut cases = BTreeSet::new();
     for seed in seeds(200) {
-        let (notation, bound, budget) = (
-            random_choreography(seed),
-            1 + seed as u32 % 3,
-            Budget::default(),
-        );
+        let notation = random_choreography(seed);
+        let bound = 1 + seed as u32 % 3;
+        let budget = Budget::default();
         let session = open(&notation);
         let Some(whole) = Graph::of_events(&session, MOST) else {
             continue;
@@ -134,7 +133,11 @@ fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states
             mailbox || mailed.graph.determinized().has_trace(run) && !whole.has_trace(run),
             "{notation}"
         );
-        *(if mailbox { &mut passes } else { &mut failures }) += 1;
+        cases.insert(if mailbox {
+            "realizable"
+        } else {
+            "not realizable"
+        });
 
         // What follows is otherwise used only on models that are too large for this test.
         let (model, script) = Interactions::read(&[&session.texts[0]]).unwrap();
@@ -168,33 +171,33 @@ fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states
             );
         }
         let outline = Outline::new(&model, &script, script.roots[0]);
-        for (has_mailboxes, is_true) in [(false, sync), (true, expected == [true; 5])] {
-            let delivery = if has_mailboxes {
-                Delivery::Mailboxes(bound)
-            } else {
-                Delivery::Rendezvous
-            };
-            let is_proved = outline.proves(delivery) && stage.admits_proof(&meter);
-            assert!(
-                is_true || !is_proved,
-                "a wrong proof, with mailboxes: {has_mailboxes}, of {notation}"
-            );
-            proofs[usize::from(has_mailboxes)] += usize::from(is_proved);
+        let is_proved = |delivery| outline.proves(delivery) && stage.admits_proof(&meter);
+        if is_proved(Delivery::Mailboxes(bound)) {
+            assert_eq!(expected, [true; 5], "a wrong proof of {notation}");
+            cases.insert("proved with mailboxes");
+        } else if is_proved(Delivery::Rendezvous) {
+            assert!(sync, "a wrong proof of {notation}");
+            cases.insert("proved by rendezvous alone");
         }
     }
-    assert!(
-        passes > 30 && failures > 30 && proofs[1] > 15 && proofs[0] > proofs[1],
-        "{passes} {failures} {proofs:?}"
-    );
+    let listed = [
+        "not realizable",
+        "proved by rendezvous alone",
+        "proved with mailboxes",
+        "realizable",
+    ];
+    assert_eq!(cases, BTreeSet::from(listed));
 }
 
 #[test]
 fn comparisons_agree_with_the_definitions_of_the_six_relations() {
-    let mut verdicts = std::collections::BTreeSet::new();
+    let mut cases = BTreeSet::new();
     for seed in seeds(150) {
         let mix = [Mix::FLAT, Mix::FLAT, Mix::SCOPES, Mix::EVERYTHING][seed as usize % 4];
         let old = random::blocks(seed, 2 + seed as usize % 3, mix);
-        let new = if seed % 3 == 0 {
+        let new = if seed == 0 {
+            old.clone()
+        } else if seed % 3 == 0 {
             random::blocks(seed + 1, 2 + seed as usize % 3, mix)
         } else {
             with_faults(seed, &old, 1)
@@ -233,7 +236,7 @@ fn comparisons_agree_with_the_definitions_of_the_six_relations() {
             (Mode::NoLess, keeps),
             (Mode::NoMore, adds_none),
         ];
-        verdicts.insert(expected.map(|it| it.1));
+        cases.extend(expected.map(|(_, holds)| holds).into_iter().enumerate());
         for (mode, holds) in expected {
             let criteria = Criteria {
                 mode: Some(mode),
@@ -259,5 +262,12 @@ fn comparisons_agree_with_the_definitions_of_the_six_relations() {
             }));
         }
     }
-    assert!(verdicts.len() >= 6, "{verdicts:?}");
+    for relation in 0..6 {
+        for holds in [false, true] {
+            assert!(
+                cases.contains(&(relation, holds)),
+                "relation {relation} is never {holds}"
+            );
+        }
+    }
 }

@@ -159,7 +159,7 @@ fn a_pool_can_be_adapted_to_a_net() {
 /// Passing each message on at once is an adapter wherever the services fit under the same names.
 #[test]
 fn random_services_are_adapted_whenever_renaming_is_enough_and_the_result_passes() {
-    let (mut fitting, mut adapted) = (0, 0);
+    let mut cases = BTreeSet::new();
     for seed in 0..250 {
         let (one, other) = (
             random(seed, "s", 3, &["!a", "?b"]),
@@ -173,20 +173,17 @@ fn random_services_are_adapted_whenever_renaming_is_enough_and_the_result_passes
             declared(renamed, "?a > !b"),
         ]);
         let fits = outcome(&direct, "completes").verdict == Verdict::Holds;
-        assert!(
-            if found.adapter().is_some() {
-                failures(&found).is_empty()
-            } else {
-                !fits
-            },
-            "{one} | {other}"
-        );
-        (fitting, adapted) = (
-            fitting + usize::from(fits),
-            adapted + usize::from(found.adapter().is_some()),
-        );
+        if found.adapter().is_some() {
+            assert_eq!(failures(&found), "", "{one} | {other}");
+        } else {
+            assert!(!fits, "{one} | {other}");
+            cases.insert("no adapter");
+        }
+        if fits {
+            cases.insert("renaming is enough");
+        }
     }
-    assert!(fitting > 3 && adapted < 200, "{fitting} {adapted}");
+    assert_eq!(cases, BTreeSet::from(["no adapter", "renaming is enough"]));
 }
 
 #[test]

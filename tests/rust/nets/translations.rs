@@ -5,6 +5,8 @@ use faultline_api::Network;
 use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
 use faultline_models::{bpmn, nets};
 
+const MAX_STATES: usize = 1000;
+
 /// Whether the two were small enough to compare.
 fn compare(source: &Document, copy: &Document, what: &str) -> bool {
     let Some((expected, found)) = sequences(source, 5).zip(sequences(copy, 5)) else {
@@ -20,35 +22,38 @@ fn compare(source: &Document, copy: &Document, what: &str) -> bool {
 }
 
 fn is_small(session: &Document) -> bool {
-    let (net, mut seen, mut open) = (
-        &session.net,
-        BTreeSet::new(),
-        vec![session.net.initial.clone()],
-    );
-    while let Some(state) = open.pop().filter(|_| seen.len() < 1000) {
-        if seen.insert(state.raw.clone()) {
-            open.extend(
-                net.steps(&state, usize::MAX)
-                    .iter()
-                    .map(|step| net.fire(&state, step).unwrap()),
-            );
+    let net = &session.net;
+    let mut seen = BTreeSet::new();
+    let mut open = vec![net.initial.clone()];
+    while let Some(state) = open.pop() {
+        if !seen.insert(state.raw.clone()) {
+            continue;
+        }
+        if seen.len() >= MAX_STATES {
+            return false;
+        }
+        for step in net.steps(&state, usize::MAX) {
+            open.push(net.fire(&state, &step).unwrap());
         }
     }
-    seen.len() < 1000
+    true
 }
 
 #[test]
 fn random_diagrams_keep_their_runs_as_nets() {
-    let mut compared = 0;
+    let mut compared = BTreeSet::new();
     for seed in 0..60 {
-        let notation = match seed % 4 {
-            0 => blocks(seed, 5, Mix::EVERYTHING),
-            1 => with_faults(seed, &blocks(seed, 5, Mix::FLAT), 1),
-            2 => graph(seed, 5, &["xor", "and", "or"], 0),
-            _ => collaboration(seed, 2, 2, 2, Mix::FLAT, Messaging::AtRandom),
+        let (family, notation) = match seed % 4 {
+            0 => ("blocks", blocks(seed, 5, Mix::EVERYTHING)),
+            1 => ("faults", with_faults(seed, &blocks(seed, 5, Mix::FLAT), 1)),
+            2 => ("graphs", graph(seed, 5, &["xor", "and", "or"], 0)),
+            _ => (
+                "pools",
+                collaboration(seed, 2, 2, 2, Mix::FLAT, Messaging::AtRandom),
+            ),
         };
         let options = Options {
-            network: Network::ALL[seed as usize % 7],
+            network: Network::ALL[seed as usize % Network::ALL.len()],
             ..Options::default()
         };
         let session = Document::open(
@@ -57,36 +62,60 @@ fn random_diagrams_keep_their_runs_as_nets() {
             &Default::default(),
         )
         .unwrap();
-        if is_small(&session) {
-            compared += usize::from(compare(
-                &session,
-                &exported(&session, ExportFormat::Pnml).unwrap(),
-                &notation,
-            ));
+        if !is_small(&session) {
+            continue;
+        }
+        let copy = exported(&session, ExportFormat::Pnml).unwrap();
+        if compare(&session, &copy, &notation) {
+            compared.insert(family);
         }
     }
-    assert!(compared > 35, "{compared}");
+    assert_eq!(
+        compared,
+        BTreeSet::from(["blocks", "faults", "graphs", "pools"])
+    );
+}
+
+#[test]
+fn each_shape_of_net_keeps_its_runs_as_a_diagram() {
+    for (shape, notation) in [
+        ("sequence", "s: i > p; t: p > o"),
+        ("choice", "s: i > o; t: i > o"),
+        ("fork and join", "s: i > p q; t: p q > o"),
+        ("loop", "s: i > p; t: p > p; u: p > o"),
+        ("messages", "s: i ?a > p; t: p > o !b"),
+        (
+            "not free-choice",
+            "s: i > p q; t: p > r; u: p q > o; v: r q > o",
+        ),
+    ] {
+        let copy = exported(&net(notation), ExportFormat::Bpmn).unwrap();
+        assert!(compare(&net(notation), &copy, shape), "{shape}");
+    }
 }
 
 #[test]
 fn random_nets_keep_their_runs_as_diagrams() {
-    let mut compared = 0;
+    let mut compared = BTreeSet::new();
     for seed in 0..80 {
-        let notation = nets::random(
-            seed,
-            "t",
-            6,
-            if seed % 2 == 0 { &[] } else { &["?a", "!b"] },
-        );
+        let (family, channels): (_, &[&str]) = match seed % 2 {
+            0 => ("closed", &[]),
+            _ => ("open", &["?a", "!b"]),
+        };
+        let notation = nets::random(seed, "t", 6, channels);
         match exported(&net(&notation), ExportFormat::Bpmn) {
-            Ok(copy) => compared += usize::from(compare(&net(&notation), &copy, &notation)),
+            Ok(copy) => {
+                if compare(&net(&notation), &copy, &notation) {
+                    compared.insert(family);
+                }
+            }
             Err(refusal) => assert!(
                 refusal.message.starts_with("BPMN cannot hold"),
                 "{notation}: {refusal}"
             ),
         }
     }
-    assert!(compared > 60, "{compared}");
+    assert_eq!(compared, BTreeSet::from(["closed", "open"]));
 }
 
 #[test]

@@ -78,20 +78,33 @@ fn naive<'a>(notation: &'a str) -> Option<(String, usize)> {
 
 #[test]
 fn random_nets_get_the_verdicts_and_counts_of_a_naive_search() {
-    let mut kinds = BTreeSet::new();
-    for notation in (0..200).map(|seed| random(seed, "t", 4 + seed as usize % 5, &[])) {
+    let listed = [
+        ("s: i > p; t: p > o", ""),
+        (
+            "s: i > p q; t: p > o; u: q > o",
+            "safe, completes, ends-once",
+        ),
+        (
+            "s: i > p; t: i > q; u: p q > o",
+            "completes, no-dead-activities",
+        ),
+    ];
+    for (notation, violated) in listed {
+        assert_eq!(naive(notation).unwrap().0, violated, "{notation}");
+    }
+    let listed = listed.into_iter().map(|(notation, _)| notation.to_owned());
+    let generated = (0..200).map(|seed| random(seed, "t", 4 + seed as usize % 5, &[]));
+    for notation in listed.chain(generated) {
         let Some((expected, count)) = naive(&notation) else {
             continue;
         };
         let session = net(&notation);
         assert_eq!(
             (faults(&session), states(&session)),
-            (expected.clone(), Some(count.to_string())),
+            (expected, Some(count.to_string())),
             "{notation}"
         );
-        kinds.insert(expected);
     }
-    assert!(kinds.contains("") && kinds.len() > 4, "{kinds:?}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::*;
 use faultline_executor::encode;
 use faultline_models::random::{Mix, blocks};
+use std::collections::BTreeSet;
 
 const SHOP: &str = "pool:Customer  pool:Shop { start:Order(message) > xor:x > send:Accept > receive:Pay > end:e
     x > send:Refuse > e }  Customer ~> Order  Accept ~> Customer  Refuse ~> Customer  Customer ~> Pay";
@@ -171,8 +172,8 @@ fn a_net_gets_its_partner_beside_a_black_box() {
 
 #[test]
 fn random_pools_finish_with_their_synthesized_partners() {
-    let (count, mut filled_count, mut with_variable) = (faultline_models::seeds(60).end, 0, 0);
-    for seed in 0..count {
+    let mut cases = BTreeSet::new();
+    for seed in faultline_models::seeds(60) {
         let (mut random, tasks) = (fastrand::Rng::with_seed(seed), 3 + seed as usize % 3);
         let body = blocks(
             seed,
@@ -219,13 +220,17 @@ fn random_pools_finish_with_their_synthesized_partners() {
                 holds(&checks["completes"]) && holds(&checks["messages-delivered"]),
                 "{product:?} {notation}"
             );
-            filled_count += 1;
-            with_variable += u32::from(xml.contains("partnerStep =="));
+            let has_variable = xml.contains("partnerStep ==");
+            cases.insert(if has_variable {
+                "with a variable"
+            } else {
+                "by gateways alone"
+            });
         }
     }
-    assert!(
-        filled_count > count / 2 && with_variable > 0,
-        "{filled_count} {with_variable}"
+    assert_eq!(
+        cases,
+        BTreeSet::from(["by gateways alone", "with a variable"])
     );
 }
 

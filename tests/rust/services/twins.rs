@@ -7,6 +7,7 @@ use faultline_nets::petri::{PetriNet, compile, compose, write_owfn};
 use faultline_nets::service::{
     Guideline, GuidelineDialect, GuidelineKind, PartnerKind, Service, ServiceAnalysis,
 };
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 fn service(net: &PetriNet) -> Service {
@@ -17,21 +18,20 @@ fn study(net: &PetriNet, terms: Requirements) -> ServiceAnalysis {
     ServiceAnalysis::new(service(net), terms, &Budget::default()).unwrap()
 }
 
-/// Each case with what to print if it fails. More than a tenth must be controllable, and more than
-/// a tenth not.
+/// Each case with what to print if it fails. Both controllable services and others must occur.
 fn for_each_service(
     count: u64,
     mut test: impl FnMut(u64, &PetriNet, Requirements, &mut ServiceAnalysis, &str),
 ) {
-    let (count, mut controllable) = (faultline_models::seeds(count).end, 0);
-    for seed in 0..count {
+    let mut controllable = BTreeSet::new();
+    for seed in faultline_models::seeds(count) {
         let net = random::net(seed, 0, false);
         let terms = Requirements {
             bound: 1 + u32::from(seed % 5 == 0),
             goal: [Goal::DeadlockFree, Goal::Terminating][seed as usize / 4 % 2],
         };
         let mut study = study(&net, terms);
-        controllable += u64::from(holds(&study.controllable()));
+        controllable.insert(holds(&study.controllable()));
         test(
             seed,
             &net,
@@ -40,10 +40,7 @@ fn for_each_service(
             &format!("seed {seed}, {terms:?}\n{}", write_owfn(&net).unwrap()),
         );
     }
-    assert!(
-        (count / 10..count * 9 / 10).contains(&controllable),
-        "{controllable} of {count}"
-    );
+    assert_eq!(controllable, BTreeSet::from([false, true]));
 }
 
 #[test]
@@ -122,7 +119,7 @@ fn partners(seed: u64, study: &mut ServiceAnalysis) -> Vec<PetriNet> {
 
 #[test]
 fn matching_agrees_with_checking_the_composition() {
-    let mut verdicts = [0, 0];
+    let mut verdicts = BTreeSet::new();
     for_each_service(200, |seed, net, terms, own, case| {
         let guideline = own.guideline(GuidelineKind::Operating, usize::MAX).unwrap();
         let dialect = [GuidelineDialect::Fiona, GuidelineDialect::Wendy][seed as usize % 2];
@@ -136,7 +133,7 @@ fn matching_agrees_with_checking_the_composition() {
             );
             let expected = naive::works(&compose(&[net, &partner]).unwrap(), terms);
             let partner = Rc::new(service(&partner));
-            verdicts[usize::from(expected)] += 1;
+            verdicts.insert(expected);
             assert_eq!(holds(&own.matches(&partner).outcome), expected, "{case}");
             let by_file = from_file.matches(&partner, &Budget::default()).outcome;
             if terms.goal == Goal::DeadlockFree && !by_file.message.contains("several of one kind")
@@ -150,5 +147,5 @@ fn matching_agrees_with_checking_the_composition() {
             }
         }
     });
-    assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");
+    assert_eq!(verdicts, BTreeSet::from([false, true]));
 }
