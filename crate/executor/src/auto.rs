@@ -88,17 +88,17 @@ impl Cursor<'_> {
     /// other branches.
     fn next_in_turn(&self, moves: &[Move]) -> Option<Step> {
         let last = self.steps.last().map(|step| step.transition);
-        let automatic = moves.iter().filter(|found| !found.is_choice);
+        let automatic = moves.iter().filter(|offer| !offer.is_choice);
         automatic
-            .min_by_key(|found| Some(found.step.transition) <= last)
-            .map(|found| found.step.clone())
+            .min_by_key(|offer| Some(offer.step.transition) <= last)
+            .map(|offer| offer.step.clone())
     }
 }
 
 fn any_step(moves: &[Move], random: &mut Rng) -> Option<Step> {
     let possible: Vec<&Move> = moves
         .iter()
-        .filter(|found| found.is_complete || found.open_branches().next().is_some())
+        .filter(|offer| offer.is_complete || offer.open_branches().next().is_some())
         .collect();
     // As `u32`, because the draws for `usize` differ between the page and the command line.
     let chosen = possible.get(random.u32(..possible.len().max(1) as u32) as usize)?;

@@ -79,10 +79,12 @@ impl Executor<'_> {
                     continue;
                 };
                 let waits = !self.parts[flow].places.is_empty();
-                in_transit
-                    .entry(flow)
-                    .or_default()
-                    .extend(waits.then_some(chart.arrows.len()));
+                if waits {
+                    in_transit
+                        .entry(flow)
+                        .or_default()
+                        .push_back(chart.arrows.len());
+                }
                 chart
                     .arrows
                     .push(arrow(flow, here, lifeline(target), (!waits).then_some(row)));

@@ -52,7 +52,7 @@ impl<'a> Executor<'a> {
         elements.extend(
             marked
                 .map(|(place, _)| place.element)
-                .filter(|&it| self.kind(it) == ElementKind::Place),
+                .filter(|&element| self.kind(element) == ElementKind::Place),
         );
         elements.retain(|&element| {
             !matches!(
@@ -70,9 +70,9 @@ impl<'a> Executor<'a> {
     /// is NP-hard to find.
     pub fn cover(&'a self, known: &[ElementId], budget: &Budget) -> Cover {
         let mut wanted = index_vec![false; self.net.elements.len()];
-        self.uncovered(known)
-            .into_iter()
-            .for_each(|element| wanted[element] = true);
+        for element in self.uncovered(known) {
+            wanted[element] = true;
+        }
         let (mut runs, mut limit) = (Vec::new(), None);
         while limit.is_none() {
             let mut cursor = self.start();
@@ -88,14 +88,17 @@ impl<'a> Executor<'a> {
             .chain(known.iter().copied())
             .collect();
         let mut visits: IndexVec<ElementId, u32> = index_vec![0; self.net.elements.len()];
-        all.iter().for_each(|&element| visits[element] += 1);
+        for &element in &all {
+            visits[element] += 1;
+        }
         runs.retain(|run| {
             let reached = self.reached(run);
             let is_needed = reached.iter().any(|&element| visits[element] == 1);
-            reached
-                .into_iter()
-                .filter(|_| !is_needed)
-                .for_each(|element| visits[element] -= 1);
+            if !is_needed {
+                for element in reached {
+                    visits[element] -= 1;
+                }
+            }
             is_needed
         });
         Cover {
@@ -113,9 +116,9 @@ impl Cursor<'_> {
         let ids: Vec<TransitionId> = self.executor.net.transitions.indices().collect();
         while let Some(steps) = self.way_to(&ids, &|element| wanted[element], budget)? {
             for step in steps {
-                self.executor
-                    .touched(&step)
-                    .for_each(|element| wanted[element] = false);
+                for element in self.executor.touched(&step) {
+                    wanted[element] = false;
+                }
                 self.take(step)?;
             }
         }

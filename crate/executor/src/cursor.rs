@@ -111,12 +111,11 @@ pub fn encode(step: &Step) -> Vec<u32> {
 pub fn decode(mut code: &[u32]) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
     while !code.is_empty() {
-        let (picks, rest) = (code
-            .get(2..)
-            .and_then(|rest| rest.split_at_checked(code[1] as usize)))
-        .ok_or_else(|| Error::new("The run is cut off."))?;
+        let cut_off = || Error::new("The run is cut off.");
+        let (&[transition, count], rest) = code.split_first_chunk().ok_or_else(cut_off)?;
+        let (picks, rest) = rest.split_at_checked(count as usize).ok_or_else(cut_off)?;
         steps.push(Step {
-            transition: TransitionId::from_raw(code[0]),
+            transition: TransitionId::from_raw(transition),
             picks: picks.to_vec(),
         });
         code = rest;

@@ -126,14 +126,14 @@ impl Cursor<'_> {
         let fitting = ways.iter().map(|fits| {
             moves
                 .iter()
-                .filter(|found| fits(&found.step))
+                .filter(|offer| fits(&offer.step))
                 .collect::<Vec<_>>()
         });
         let Some(fitting) = fitting.into_iter().find(|fitting| !fitting.is_empty()) else {
             return Err(self.refusal(flow, "cannot be enabled now"));
         };
-        let meaning = |found: &Move| {
-            let label = net.label(&found.step);
+        let meaning = |offer: &Move| {
+            let label = net.label(&offer.step);
             (label.element, label.phase, &label.chose, &label.sets)
         };
         let first = fitting[0];
@@ -164,7 +164,7 @@ impl Cursor<'_> {
         let Some(declined) = self
             .moves(before)
             .iter()
-            .map(|found| net.label(&found.step))
+            .map(|offer| net.label(&offer.step))
             .find(needs)
         else {
             return Err(self.refusal(flow, "is not on offer now"));
@@ -173,7 +173,7 @@ impl Cursor<'_> {
             return Ok(None);
         }
         let mut rivals = self.moves(after);
-        rivals.retain(|found| net.label(&found.step).element == declined.element);
+        rivals.retain(|offer| net.label(&offer.step).element == declined.element);
         match &rivals[..] {
             [] => Err(self.refusal(flow, "is the last one left, and one flow must be taken")),
             [only] if !only.is_choice => Ok(Some(only.step.clone())),

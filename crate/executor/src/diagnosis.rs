@@ -85,9 +85,10 @@ impl<'a> Cursor<'a> {
         } else {
             Vec::new()
         };
-        let goal = match is_node {
-            true => Guard::any(ways.iter().map(|way| way.enabling())),
-            false => self.about_to_get(element),
+        let goal = if is_node {
+            Guard::any(ways.iter().map(|way| way.enabling()))
+        } else {
+            self.about_to_get(element)
         };
         let prospect = match self.prospect(&goal, budget) {
             Prospect::In(steps) if !is_node => Prospect::In(steps + 1),
@@ -152,8 +153,9 @@ impl<'a> Cursor<'a> {
             .incoming
             .iter()
             .filter_map(|&flow| executor.source(flow));
-        let is_in_race = sources
-            .any(|it| executor.kind(it) == ElementKind::EventGateway && self.has_token_at(it));
+        let is_in_race = sources.any(|source| {
+            executor.kind(source) == ElementKind::EventGateway && self.has_token_at(source)
+        });
         let is_message = |lack: &Lack| match *lack {
             Lack::Missing(place) | Lack::Queued(place) => net.places[place].role == Role::Message,
             _ => false,

@@ -69,10 +69,10 @@ impl Cursor<'_> {
         }
         let to_move = |id: TransitionId| {
             let transition = &net.transitions[id];
-            let mut found = self.under(id, decisions);
-            found.is_choice |= transition.label.external
+            let mut offer = self.under(id, decisions);
+            offer.is_choice |= transition.label.external
                 || transition.takes.iter().any(|(place, _)| takers[place] > 1);
-            found
+            offer
         };
         let mut moves: Vec<Move> = offered.iter().copied().map(to_move).collect();
         self.mark_races(&mut moves);
@@ -91,18 +91,18 @@ impl Cursor<'_> {
                     ElementKind::BoundaryEvent | ElementKind::StartEvent
                 )
         };
-        let all: Vec<TransitionId> = moves.iter().map(|found| found.step.transition).collect();
+        let all: Vec<TransitionId> = moves.iter().map(|offer| offer.step.transition).collect();
         let watchers: Vec<TransitionId> = all.iter().copied().filter(watches).collect();
         if watchers.is_empty() {
             return;
         }
         let (mut state, mut undo) = (self.state.clone(), Undo::new());
-        for found in moves.iter_mut().filter(|found| !found.is_choice) {
-            let own = found.step.transition;
+        for offer in moves.iter_mut().filter(|offer| !offer.is_choice) {
+            let own = offer.step.transition;
             let mut rivals = if watches(&own) { &all } else { &watchers }
                 .iter()
                 .filter(|&&id| id != own);
-            found.is_choice = net.advance(&mut state, &found.step, &mut undo)
+            offer.is_choice = net.advance(&mut state, &offer.step, &mut undo)
                 && rivals.any(|&id| !net.is_ready(&net.transitions[id], &state));
             roll_back(&mut state, &mut undo, 0);
         }

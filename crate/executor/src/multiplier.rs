@@ -1,8 +1,8 @@
 //! Finds the gateway that multiplies the states, by counting them again with each suspect made
 //! exclusive.
 
+use faultline_base::graph::reachable;
 use faultline_bpmn::{Gateway, Model, NodeId, NodeKind};
-use rustc_hash::FxHashSet;
 
 /// A diagram that does one thing at a time has about a state per node. This many times more is out
 /// of proportion.
@@ -11,6 +11,8 @@ const STATES_PER_NODE: f64 = 25.0;
 const MOST_SUSPECTS: usize = 8;
 /// A gateway is blamed only for at least this factor.
 const LEAST_FACTOR: f64 = 3.0;
+/// A branch is followed for at most this many nodes, since it may lead into a loop.
+const MAX_BRANCH_LENGTH: usize = 200;
 
 pub fn is_out_of_proportion(model: &Model, states: f64) -> bool {
     states > STATES_PER_NODE * model.nodes.len() as f64
@@ -37,13 +39,13 @@ pub fn multiplier(
         .filter(multiplies)
         .map(|id| (id, estimate(model, id)))
         .collect();
-    suspects.sort_by(|a, b| b.1.total_cmp(&a.1));
+    suspects.sort_by(|(_, one), (_, other)| other.total_cmp(one));
     let counts = suspects
         .into_iter()
         .take(MOST_SUSPECTS)
         .filter_map(|(id, _)| Some((id, count(&made_exclusive(model, id))?)));
     counts
-        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .min_by(|(_, one), (_, other)| one.total_cmp(other))
         .filter(|&(_, left)| left * LEAST_FACTOR <= states)
 }
 
@@ -59,12 +61,14 @@ fn estimate(model: &Model, split: NodeId) -> f64 {
     let length = |first: NodeId| {
         let mut depth = 0;
         let path = std::iter::successors(Some(first), |&node| successors(model, node).next());
-        let inside = path.take(model.nodes.len().min(200)).take_while(|&id| {
-            depth -= i32::from(model.nodes[id].incoming.len() > 1);
-            let is_inside = depth >= 0;
-            depth += i32::from(model.nodes[id].outgoing.len() > 1);
-            is_inside
-        });
+        let inside = path
+            .take(model.nodes.len().min(MAX_BRANCH_LENGTH))
+            .take_while(|&id| {
+                depth -= i32::from(model.nodes[id].incoming.len() > 1);
+                let is_inside = depth >= 0;
+                depth += i32::from(model.nodes[id].outgoing.len() > 1);
+                is_inside
+            });
         inside.count() as f64 + 1.0
     };
     successors(model, split).map(length).product()
@@ -75,9 +79,7 @@ fn estimate(model: &Model, split: NodeId) -> f64 {
 fn made_exclusive(model: &Model, split: NodeId) -> Model {
     let mut changed = model.clone();
     changed.nodes[split].kind = NodeKind::Gateway(Gateway::Exclusive);
-    let (mut open, mut seen) = (vec![split], FxHashSet::from_iter([split]));
-    while let Some(node) = open.pop() {
-        open.extend(successors(model, node).filter(|&next| seen.insert(next)));
+    for node in reachable([split], |node| successors(model, node)) {
         let join = &mut changed.nodes[node];
         if join.gateway() == Some(Gateway::Parallel)
             && join.incoming.len() > 1

@@ -139,8 +139,8 @@ impl Cursor<'_> {
             .map(|flow| (flow, is_wanted(flow)))
             .collect();
         Some(self.under(id, &decisions))
-            .filter(|found| found.is_complete)
-            .map(|found| found.step)
+            .filter(|offer| offer.is_complete)
+            .map(|offer| offer.step)
     }
 }
 

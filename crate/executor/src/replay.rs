@@ -169,7 +169,7 @@ impl Cursor<'_> {
         }
         format!(
             "Possible now: {}.",
-            listed(moves.iter().map(|found| self.executor.offer(found)), "or")
+            listed(moves.iter().map(|offer| self.executor.offer(offer)), "or")
         )
     }
 

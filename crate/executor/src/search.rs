@@ -1,8 +1,8 @@
 //! Questions about what can still happen. An `Err` means that a limit cut the search short.
 
-use super::{Cursor, Decisions, Ending, branch_flows, counted};
+use super::{Cursor, Decisions, Ending, branch_flows};
 use faultline_base::error::{Error, Result};
-use faultline_base::text::{capitalized, listed};
+use faultline_base::text::{capitalized, counted, listed};
 use faultline_check::engine::{Bounded, Budget, Space, StateSet, Want, search};
 use faultline_check::net::{ElementId, ElementKind, Guard, Phase, Step, TransitionId};
 
@@ -87,9 +87,10 @@ impl Cursor<'_> {
         id: TransitionId,
         wanted: &dyn Fn(ElementId) -> bool,
     ) -> Option<Step> {
-        let found = Some(id)
-            .filter(|&id| self.can_fire(id))
-            .map(|id| self.under(id, &Decisions::default()))?;
+        if !self.can_fire(id) {
+            return None;
+        }
+        let found = self.under(id, &Decisions::default());
         let all_wanted = found.with(
             found
                 .open_branches()
@@ -121,7 +122,9 @@ impl Cursor<'_> {
             state: self.state.clone(),
             ..self.executor.start()
         };
-        steps.iter().try_for_each(|step| there.take(step.clone()))?;
+        for step in &steps {
+            there.take(step.clone())?;
+        }
         steps.extend(last(&there));
         Ok(Some(steps))
     }
@@ -233,15 +236,18 @@ impl Cursor<'_> {
         } else {
             self.executor.start().way_to_element(element, budget)?
         };
-        Ok(anew.map_or_else(
-            || Found::nothing(format!("No run reaches {name}.")),
-            |steps| {
-                let message = format!(
-                    "The run could no longer reach {name}, so here is another that does. The first is kept as a branch."
-                );
-                Found { message, steps, is_from_start: true }
-            },
-        ))
+        let Some(steps) = anew else {
+            return Ok(Found::nothing(format!("No run reaches {name}.")));
+        };
+        let message = format!(
+            "The run could no longer reach {name}, so here is another that does. The first is \
+             kept as a branch."
+        );
+        Ok(Found {
+            message,
+            steps,
+            is_from_start: true,
+        })
     }
 
     /// Runs a call activity or a subprocess to its end, by a short way.

@@ -63,7 +63,8 @@ impl<'a> Executor<'a> {
             let mut is_settled_now = false;
             cursor.settle(|other, status| {
                 if other == element {
-                    (settled, is_settled_now) = (status, true);
+                    settled = status;
+                    is_settled_now = true;
                 }
             });
             // A node that is done and at once has its next token has both in its history.
@@ -199,7 +200,7 @@ impl Cursor<'_> {
         let gained = |place: &PlaceId| {
             self.overwritten
                 .iter()
-                .any(|&(it, old)| it == *place && old < self.state[it])
+                .any(|&(changed, old)| changed == *place && old < self.state[changed])
         };
         catchers.any(|catcher| {
             executor.kind(catcher).is_event() && executor.parts[catcher].places.iter().any(gained)
@@ -239,18 +240,17 @@ impl Cursor<'_> {
         let has_chosen = !chosen.is_empty() || net.transitions[step.transition].branching.is_some();
         for &node in &label.completes {
             let is_race = executor.kind(node) == ElementKind::EventGateway;
-            for &flow in executor.parts[node]
-                .outgoing
-                .iter()
-                .filter(|_| has_chosen || is_race)
-            {
-                let loser = executor
-                    .target(flow)
-                    .filter(|&target| is_race && !acts(target));
-                loser
-                    .into_iter()
-                    .chain([flow])
-                    .for_each(|declined| set(declined, Status::Disabled));
+            if !has_chosen && !is_race {
+                continue;
+            }
+            for &flow in &executor.parts[node].outgoing {
+                if is_race
+                    && let Some(racer) = executor.target(flow)
+                    && !acts(racer)
+                {
+                    set(racer, Status::Disabled);
+                }
+                set(flow, Status::Disabled);
             }
         }
         let lists = [
@@ -260,9 +260,8 @@ impl Cursor<'_> {
             &label.receives,
             &chosen,
         ];
-        lists
-            .into_iter()
-            .flatten()
-            .for_each(|&element| set(element, Status::Enabled));
+        for &element in lists.into_iter().flatten() {
+            set(element, Status::Enabled);
+        }
     }
 }

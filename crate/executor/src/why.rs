@@ -1,7 +1,7 @@
 //! A diagnosis in words.
 
-use super::{Cursor, Diagnosis, Need, Prospect, Standing, counted};
-use faultline_base::text::{capitalized, listed};
+use super::{Cursor, Diagnosis, Need, Prospect, Standing};
+use faultline_base::text::{capitalized, counted, listed};
 use faultline_check::analysis::waiting;
 use faultline_check::engine::Budget;
 use faultline_check::net::{ElementId, ElementKind, Role, Transition};
@@ -69,13 +69,11 @@ impl Cursor<'_> {
     /// A token or a message waits for as long as its taker does.
     fn why_held(&self, holder: ElementId, budget: &Budget) -> String {
         let (executor, name) = (self.executor, capitalized(self.executor.phrase(holder)));
-        let takers: Vec<ElementId> = match executor.net.shows_tokens_on_places() {
-            true => executor.parts[holder]
-                .outgoing
-                .iter()
-                .filter_map(|&arc| executor.target(arc))
-                .collect(),
-            false => executor.target(holder).into_iter().collect(),
+        let takers: Vec<ElementId> = if executor.net.shows_tokens_on_places() {
+            let arcs = executor.parts[holder].outgoing.iter();
+            arcs.filter_map(|&arc| executor.target(arc)).collect()
+        } else {
+            Vec::from_iter(executor.target(holder))
         };
         let Some(&taker) = takers
             .iter()
@@ -108,19 +106,19 @@ impl Cursor<'_> {
         if let Some(place) =
             beyond.find(|&place| net.places[place].element == node && self.state[place] > 0)
         {
-            return match net
-                .replications
-                .iter()
-                .any(|replication| replication.element == node)
-            {
-                true => format!("{name} has more instances at a time than Faultline follows."),
-                false => faultline_check::engine::Limit::Tokens(place, 0).reason(net),
+            let mut replications = net.replications.iter();
+            return if replications.any(|replication| replication.element == node) {
+                format!("{name} has more instances at a time than Faultline follows.")
+            } else {
+                faultline_check::engine::Limit::Tokens(place, 0).reason(net)
             };
         }
         let ways = self.ways(node, true);
         let in_words = |way: &&Transition| {
             listed(
-                self.needs(node, &[way]).keys().map(|&it| self.need(it)),
+                self.needs(node, &[way])
+                    .keys()
+                    .map(|&holder| self.need(holder)),
                 "and",
             )
         };
@@ -200,12 +198,13 @@ impl Cursor<'_> {
             }
             Prospect::Never => format!("{not_yet}, and no longer can{since}."),
         };
-        match has_hope {
-            true => format!(
+        if has_hope {
+            format!(
                 "{whole} {}",
                 self.each_need(&diagnosis.needs, String::new())
-            ),
-            false => whole,
+            )
+        } else {
+            whole
         }
     }
 
@@ -237,15 +236,16 @@ impl Cursor<'_> {
             ),
             ElementKind::Place => format!("a token on {}", executor.phrase(holder)),
             _ => {
-                let throws = |it: &&Transition| {
-                    it.gives()
+                let throws = |transition: &&Transition| {
+                    transition
+                        .gives()
                         .any(|place| executor.parts[holder].places.contains(&place))
                 };
                 let throwers = net
                     .transitions
                     .iter()
                     .filter(throws)
-                    .map(|it| executor.phrase(it.label.element));
+                    .map(|transition| executor.phrase(transition.label.element));
                 match listed(IndexSet::<_>::from_iter(throwers), "or") {
                     names if names.is_empty() => "its trigger".to_owned(),
                     names => format!("its trigger from {names}"),

@@ -1,8 +1,7 @@
 //! Steps in the diagram's own words.
 
 use super::{Executor, Move};
-use faultline_base::text::counted;
-use faultline_base::text::{capitalized, listed};
+use faultline_base::text::{capitalized, counted, listed};
 use faultline_check::net::{ElementId, ElementKind, Label, Phase, PlaceId, Step};
 use indexmap::IndexSet;
 
@@ -50,15 +49,15 @@ impl Executor<'_> {
     }
 
     /// A move, which may stand for many steps.
-    pub fn offer(&self, found: &Move) -> String {
-        if found.open_branches().next().is_none() {
-            return self.clause(&found.step);
+    pub fn offer(&self, offer: &Move) -> String {
+        if offer.open_branches().next().is_none() {
+            return self.clause(&offer.step);
         }
-        let ways = found
+        let ways = offer
             .branches
             .iter()
             .filter(|branch| branch.enabled != Some(false));
-        let element = self.net.label(&found.step).element;
+        let element = self.net.label(&offer.step).element;
         format!(
             "{} takes any of {}",
             self.phrase(element),
@@ -82,52 +81,14 @@ impl Executor<'_> {
         if Some(step.transition) == self.net.stop {
             return "the run ends in this final marking".to_owned();
         }
-        let mut deeds: Vec<String> = [
-            (
-                "synchronizes on",
-                listed(
-                    label.meets.iter().map(|&flow| self.message(flow, true)),
-                    "and",
-                ),
-            ),
-            (
-                "receives",
-                listed(
-                    label.receives.iter().map(|&flow| self.message(flow, true)),
-                    "and",
-                ),
-            ),
-            (
-                "sends",
-                listed(
-                    label.sends.iter().map(|&flow| self.message(flow, false)),
-                    "and",
-                ),
-            ),
-            (
-                "sets",
-                listed(
-                    sets.map(|(name, value)| format!("{name} to {value}")),
-                    "and",
-                ),
-            ),
-            (
-                "takes",
-                listed(
-                    self.chosen(step).into_iter().map(|flow| self.way(flow)),
-                    "and",
-                ),
-            ),
-        ]
-        .into_iter()
-        .filter(|(_, object)| !object.is_empty())
-        .map(|(verb, object)| format!("{verb} {object}"))
-        .collect();
+        let mut deeds = self.deeds(step);
         let exchange = self
             .net
             .exchange(label)
             .map(|message| &self.net.elements[message]);
-        if let Some((message, (from, to))) = exchange.and_then(|it| Some((&it.name, it.ends?))) {
+        if let Some((message, (from, to))) =
+            exchange.and_then(|message| Some((&message.name, message.ends?)))
+        {
             deeds[0] += &format!(" to {}", self.phrase(to));
             if self.net.elements[node].name != *message {
                 deeds[0] += &format!(" in {}", self.phrase(node));
@@ -148,6 +109,33 @@ impl Executor<'_> {
             listed(deeds, "and"),
             self.instance(label)
         )
+    }
+
+    /// What a step does besides moving tokens, each such as `sends "Order"`.
+    fn deeds(&self, step: &Step) -> Vec<String> {
+        let label = self.net.label(step);
+        let received = |&flow: &ElementId| self.received_message(flow);
+        let sent = |&flow: &ElementId| self.sent_message(flow);
+        let setting = |&(place, value): &(PlaceId, u32)| {
+            let (name, value) = self.assignment(place, value);
+            format!("{name} to {value}")
+        };
+        let mut deeds = Vec::new();
+        let mut add = |verb: &str, objects: Vec<String>| {
+            if !objects.is_empty() {
+                deeds.push(format!("{verb} {}", listed(objects, "and")));
+            }
+        };
+        add(
+            "synchronizes on",
+            label.meets.iter().map(received).collect(),
+        );
+        add("receives", label.receives.iter().map(received).collect());
+        add("sends", label.sends.iter().map(sent).collect());
+        add("sets", label.sets.iter().map(setting).collect());
+        let chosen = self.chosen(step).into_iter();
+        add("takes", chosen.map(|flow| self.way(flow)).collect());
+        deeds
     }
 
     /// Which copy of the element acts: the number of any but the first instance, and the call if
@@ -226,16 +214,20 @@ impl Executor<'_> {
         }
     }
 
-    fn message(&self, flow: ElementId, is_received: bool) -> String {
-        let element = &self.net.elements[flow];
-        match element.ends {
-            Some((source, _)) if element.name.is_empty() && is_received => {
-                format!("a message from {}", self.phrase(source))
-            }
-            Some((_, target)) if element.name.is_empty() => {
-                format!("a message to {}", self.phrase(target))
-            }
-            _ => format!("\"{}\"", element.name),
+    fn received_message(&self, flow: ElementId) -> String {
+        self.message(flow, "from", self.source(flow))
+    }
+
+    fn sent_message(&self, flow: ElementId) -> String {
+        self.message(flow, "to", self.target(flow))
+    }
+
+    /// By its name, or else by the element at its far end.
+    fn message(&self, flow: ElementId, preposition: &str, far_end: Option<ElementId>) -> String {
+        let name = &self.net.elements[flow].name;
+        match far_end {
+            Some(end) if name.is_empty() => format!("a message {preposition} {}", self.phrase(end)),
+            _ => format!("\"{name}\""),
         }
     }
 }

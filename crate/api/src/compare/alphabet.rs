@@ -36,8 +36,9 @@ impl<'a> Spellings<'a> {
     fn new(sides: [impl Iterator<Item = &'a str>; 2]) -> Self {
         let mut spellings: IndexMap<String, [IndexSet<&str>; 2]> = IndexMap::new();
         for (side, names) in sides.into_iter().enumerate() {
-            names
-                .for_each(|name| _ = spellings.entry(folded(name)).or_default()[side].insert(name));
+            for name in names {
+                spellings.entry(folded(name)).or_default()[side].insert(name);
+            }
         }
         Self(spellings)
     }
@@ -64,8 +65,9 @@ impl<'a> Spellings<'a> {
 impl NameMatch {
     pub(super) fn new(versions: &[Version; 2]) -> Self {
         let spellings = Spellings::new(versions.each_ref().map(Version::names));
-        let [old, mut new]: [IndexMap<String, String>; 2] = versions.each_ref().map(|it| {
-            it.names()
+        let [old, mut new]: [IndexMap<String, String>; 2] = versions.each_ref().map(|version| {
+            version
+                .names()
                 .map(|name| (spellings.key(name), name.to_owned()))
                 .collect()
         });
@@ -95,29 +97,30 @@ fn folded(name: &str) -> String {
 /// around their steps.
 fn meant<'a>(versions: &[&'a Version], wanted: &str) -> Result<FxHashSet<&'a str>> {
     let matching = |is_it: &dyn Fn(&str) -> bool, depth: usize| {
-        let steps = versions.iter().flat_map(|it| {
-            it.shown
+        let steps = versions.iter().flat_map(|version| {
+            version
+                .shown
                 .iter()
-                .zip(&it.net.transitions)
-                .map(move |step| (it, step))
+                .zip(&version.net.transitions)
+                .map(move |step| (version, step))
         });
         let found = steps.filter_map(|(version, (shown, transition))| {
             let ((element, name), elements) = (shown.as_ref()?, &version.net.elements);
-            let around =
-                std::iter::successors(Some(transition.label.element), |&it| elements[it].parent);
+            let around = std::iter::successors(Some(transition.label.element), |&inner| {
+                elements[inner].parent
+            });
             let mut all = std::iter::once(*element)
                 .chain(around)
                 .take(depth)
-                .map(|it| &elements[it]);
-            (is_it(name) || all.any(|it| is_it(&it.id) || is_it(&it.name))).then_some(&**name)
+                .map(|element| &elements[element]);
+            (is_it(name) || all.any(|element| is_it(&element.id) || is_it(&element.name)))
+                .then_some(&**name)
         });
         Some(found.collect::<FxHashSet<&str>>()).filter(|found| !found.is_empty())
     };
     let key = loose(wanted);
-    let (is_exact, resembles) = (
-        |it: &str| !it.is_empty() && it == wanted,
-        |it: &str| !key.is_empty() && loose(it) == key,
-    );
+    let is_exact = |name: &str| !name.is_empty() && name == wanted;
+    let resembles = |name: &str| !key.is_empty() && loose(name) == key;
     // A name that is shown wins over an id that happens to be spelled like it.
     let by_depth = |depth| matching(&is_exact, depth).or_else(|| matching(&resembles, depth));
     let found = matching(&is_exact, 0)
@@ -170,12 +173,18 @@ impl Alphabet {
                 let found = meant(&both, wanted)
                     .or_else(|error| Ok(FxHashSet::from_iter([target.ok_or(error)?])))?;
                 let has = |side: usize, name: &str| {
-                    versions[side].shown.iter().flatten().any(|it| it.1 == name)
+                    versions[side]
+                        .shown
+                        .iter()
+                        .flatten()
+                        .any(|(_, shown)| shown == name)
                 };
                 for name in found {
                     let sides: Vec<usize> = (0..2).filter(|&side| has(side, name)).collect();
                     keys.extend(sides.iter().map(|&side| key(new_name(side, name))));
-                    keys.extend(sides.is_empty().then(|| key(name)));
+                    if sides.is_empty() {
+                        keys.insert(key(name));
+                    }
                 }
             }
             Ok(keys)

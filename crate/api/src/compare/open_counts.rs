@@ -23,27 +23,12 @@ pub(super) fn compare_bounded(
     mode: Mode,
     budget: &Budget,
 ) -> Result<Option<Comparison>> {
-    let (exact, documents) = (
-        Alphabet::new(versions, criteria)?,
-        versions.each_ref().map(|it| it.document),
-    );
-    let is_open = exact.subjects.iter().any(|subject| {
-        let seen = subject.seen();
-        // A comparison of sequences thins these out by itself.
-        let is_idle = |it: &Replication| {
-            !mode.is_branching()
-                && it.coupling == Coupling::Independent
-                && !it.region.iter().any(|it| seen.contains(it))
-        };
-        subject
-            .net
-            .replications
-            .iter()
-            .any(|it| it.is_endless() && !is_idle(it))
-    });
-    if !is_open
+    let exact = Alphabet::new(versions, criteria)?;
+    let documents = versions.each_ref().map(|version| version.document);
+    let is_open = |subject| has_open_count(subject, mode);
+    if !exact.subjects.iter().any(is_open)
         || are_identical(&exact.subjects)
-        || documents.iter().any(|it| it.unsupported().is_some())
+        || !documents.into_iter().all(Document::is_runnable)
     {
         return Ok(None);
     }
@@ -83,7 +68,7 @@ pub(super) fn compare_bounded(
         let trace = found
             .actions
             .iter()
-            .filter_map(|name| exact.names.iter().position(|it| it == name));
+            .filter_map(|name| exact.names.iter().position(|known| known == name));
         let trace = Vec::from_iter(trace.map(|action| action as Action));
         let needed =
             cutoff(&exact.subjects[1 - side], &trace).filter(|_| difference.offers.is_none());
@@ -119,11 +104,27 @@ pub(super) fn compare_bounded(
     }))
 }
 
+/// Whether it has endlessly many replicas that matter to a comparison in this mode.
+fn has_open_count(subject: &LabelledNet, mode: Mode) -> bool {
+    let seen = subject.seen();
+    // A comparison of sequences thins these out by itself.
+    let is_idle = |replication: &Replication| {
+        !mode.is_branching()
+            && replication.coupling == Coupling::Independent
+            && !replication
+                .region
+                .iter()
+                .any(|element| seen.contains(element))
+    };
+    let mut replications = subject.net.replications.iter();
+    replications.any(|replication| replication.is_endless() && !is_idle(replication))
+}
+
 /// A bound under which the subject has this sequence, if it has it at all.
 fn cutoff(LabelledNet { net, actions }: &LabelledNet, trace: &[Action]) -> Option<u32> {
     if trace
         .iter()
-        .any(|&action| !actions.iter().any(|it| *it == Some(action)))
+        .any(|&action| !actions.iter().any(|shown| *shown == Some(action)))
     {
         return Some(0);
     }
@@ -136,13 +137,13 @@ fn cutoff(LabelledNet { net, actions }: &LabelledNet, trace: &[Action]) -> Optio
         showing.any(|(transition, _)| {
             net.replications
                 .iter()
-                .any(|it| it.region.contains(&transition.label.element))
+                .any(|replication| replication.region.contains(&transition.label.element))
         })
     };
     let are_independent = net
         .replications
         .iter()
-        .all(|it| it.coupling == Coupling::Independent);
+        .all(|replication| replication.coupling == Coupling::Independent);
     are_independent.then(|| trace.iter().filter(is_replicated).count() as u32 + 1)
 }
 

@@ -58,16 +58,12 @@ impl Words {
         versions: &[Version; 2],
         alphabet: &Alphabet,
     ) -> (Outcome, Vec<String>) {
-        let (version, actions) = (
-            &versions[found.side],
-            &alphabet.subjects[found.side].actions,
-        );
-        let (own, other, verb, net) = (
-            self.sides[found.side],
-            self.sides[1 - found.side],
-            self.verb,
-            &version.net,
-        );
+        let version = &versions[found.side];
+        let actions = &alphabet.subjects[found.side].actions;
+        let own = self.sides[found.side];
+        let other = self.sides[1 - found.side];
+        let verb = self.verb;
+        let net = &version.net;
         let quoted = |action: &Action| format!("\"{}\"", alphabet.names[*action as usize]);
         let any = |set: &BTreeSet<Action>| listed(set.iter().map(quoted), "or");
         let trace: Vec<Action> = found
@@ -91,9 +87,9 @@ impl Words {
                     .iter()
                     .flatten()
                     .copied()
-                    .filter(|it| !offers.contains(it))
+                    .filter(|action| !offers.contains(action))
                     .collect();
-                if !others.iter().any(|it| offers.is_subset(it)) {
+                if !others.iter().any(|other| offers.is_subset(other)) {
                     format!(
                         "{after}, {own} can still {verb} any of {}, while {other} has already chosen among them.",
                         any(offers)
@@ -118,7 +114,7 @@ impl Words {
         let steps: Vec<Step> = found
             .steps
             .iter()
-            .filter(|it| it.transition < version.document.net.transitions.len())
+            .filter(|step| step.transition < version.document.net.transitions.len())
             .cloned()
             .collect();
         if version
@@ -135,23 +131,25 @@ impl Words {
             found
                 .offers
                 .iter()
-                .any(|it| action.is_some_and(|action| it.0.contains(&action)))
+                .any(|(offers, _)| action.is_some_and(|action| offers.contains(&action)))
         };
         let offered = net
             .transitions
             .iter()
             .zip(actions)
-            .filter(|it| is_offered(it.1))
-            .map(|it| it.0.label.element);
+            .filter(|(_, action)| is_offered(action))
+            .map(|(transition, _)| transition.label.element);
         let about = steps
             .last()
             .map(|step| net.label(step).element)
             .into_iter()
             .chain(offered);
         let outcome = Outcome {
-            elements: IndexSet::<String>::from_iter(about.map(|it| net.elements[it].id.clone()))
-                .into_iter()
-                .collect(),
+            elements: IndexSet::<String>::from_iter(
+                about.map(|element| net.elements[element].id.clone()),
+            )
+            .into_iter()
+            .collect(),
             trace: steps
                 .iter()
                 .map(|step| net.elements[net.label(step).element].id.clone())

@@ -4,10 +4,11 @@
 //! A move is one visible step with the silent ones that it needs. Silent steps that it does not
 //! need are left for later, or each choice in one branch would multiply the moves of all others.
 
+use faultline_base::graph::Numbering;
 use faultline_check::analysis::{Color, Coloring, FaultyKind};
 use faultline_check::net::{ElementId, ElementKind, Net, PlaceId, State, Step};
 use faultline_check::property::Property;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// The most states that silent steps lead to from one vertex, and the most steps of one transition.
@@ -24,8 +25,10 @@ pub struct Vertex {
     pub moves: Vec<Move>,
     /// Whether `moves` has them all.
     pub is_complete: bool,
-    /// The vertex that it was first reached from, with the steps of the product that lead here.
-    way_in: (Option<usize>, Vec<Step>),
+    /// The vertex that it was first reached from.
+    parent: Option<usize>,
+    /// The steps of the product that lead here from the parent, or else from the start.
+    steps_in: Vec<Step>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,56 +77,54 @@ impl<'a> ColoredLts<'a> {
         most: usize,
     ) -> Option<Self> {
         let mut part = Self::empty(coloring, property);
-        let net = part.net();
-        let (mut state, mut lifted) = (net.initial.clone(), Vec::new());
-        for step in run {
-            let mut copies = net
-                .transitions
-                .indices()
-                .filter(|&id| coloring.product.origin[id] == step.transition);
-            let take = |transition| {
-                Some(Step {
-                    transition,
-                    ..step.clone()
-                })
-                .filter(|it| net.advance(&mut state, it, &mut Vec::new()))
-            };
-            lifted.push(copies.find_map(take)?);
-        }
+        let (state, lifted) = part.lift(run)?;
         if let Some(mut whole) = Self::whole(coloring, property, most) {
             whole.current = whole.nearest(&state);
             return Some(whole);
         }
-        let visible: Vec<usize> = (0..lifted.len())
-            .filter(|&at| part.shown(&lifted[at]).is_some())
-            .collect();
-        let mut stops = [0]
-            .into_iter()
-            .chain(visible.iter().map(|at| at + 1))
-            .skip(visible.len().saturating_sub(TRAIL));
-        let mut taken = stops.next()?;
-        let mut here = part.add(
-            &net.run(&net.initial, &lifted[..taken])?,
-            None,
-            lifted[..taken].to_vec(),
-        );
-        for stop in stops {
-            let element = part.shown(&lifted[stop - 1])?;
-            let to = part.add(
-                &net.run(&net.initial, &lifted[..stop])?,
-                Some(here),
-                lifted[taken..stop].to_vec(),
-            );
-            part.vertices[here].moves.push(Move {
-                label: net.elements[element].title().to_owned(),
-                element,
-                to,
-            });
-            (here, taken) = (to, stop);
-        }
+        let here = part.add_trail(&lifted)?;
         part.current = Some(here);
         part.grow(here, most / 2);
         Some(part)
+    }
+
+    /// A run of the model as one of the product, with the state that it ends in.
+    fn lift(&self, run: &[Step]) -> Option<(State, Vec<Step>)> {
+        let product = &self.coloring.product;
+        let mut state = product.net.initial.clone();
+        let mut lifted = Vec::new();
+        for step in run {
+            let transitions = product.net.transitions.indices();
+            let mut copies = transitions
+                .filter(|&copy| product.origin[copy] == step.transition)
+                .map(|transition| Step {
+                    transition,
+                    ..step.clone()
+                });
+            lifted
+                .push(copies.find(|copy| product.net.advance(&mut state, copy, &mut Vec::new()))?);
+        }
+        Some((state, lifted))
+    }
+
+    /// Adds the last [`TRAIL`] moves of a run of the product, and returns the vertex after them.
+    fn add_trail(&mut self, run: &[Step]) -> Option<usize> {
+        let net = self.net();
+        // The lengths of the run at its start and after each visible step.
+        let mut stops = vec![0];
+        stops.extend((1..=run.len()).filter(|&taken| self.shown(&run[taken - 1]).is_some()));
+        let stops = &stops[stops.len().saturating_sub(TRAIL + 1)..];
+        let before = &run[..stops[0]];
+        let mut here = self.add(&net.run(&net.initial, before)?, None, before.to_vec());
+        for (&taken, &stop) in stops.iter().zip(&stops[1..]) {
+            let element = self.shown(&run[stop - 1])?;
+            let state = net.run(&net.initial, &run[..stop])?;
+            let to = self.add(&state, Some(here), run[taken..stop].to_vec());
+            let label = net.elements[element].title().to_owned();
+            self.vertices[here].moves.push(Move { label, element, to });
+            here = to;
+        }
+        Some(here)
     }
 
     fn empty(coloring: &'a Coloring, property: Option<&Property>) -> Self {
@@ -143,14 +144,13 @@ impl<'a> ColoredLts<'a> {
 
     /// A run of the model to a vertex.
     pub fn run_to(&self, vertex: usize) -> Vec<Step> {
-        let path: Vec<usize> =
-            std::iter::successors(Some(vertex), |&at| self.vertices[at].way_in.0).collect();
-        self.coloring.product.lower(
-            path.iter()
-                .rev()
-                .flat_map(|&at| self.vertices[at].way_in.1.clone())
-                .collect(),
-        )
+        let parent = |&child: &usize| self.vertices[child].parent;
+        let ancestors = Vec::from_iter(std::iter::successors(Some(vertex), parent));
+        let mut run = Vec::new();
+        for &ancestor in ancestors.iter().rev() {
+            run.extend_from_slice(&self.vertices[ancestor].steps_in);
+        }
+        self.coloring.product.lower(run)
     }
 
     /// The kind of a faulty vertex, by the colors of its moves.
@@ -159,7 +159,7 @@ impl<'a> ColoredLts<'a> {
             vertex
                 .moves
                 .iter()
-                .any(|it| self.vertices[it.to].color == Some(color))
+                .any(|step| self.vertices[step.to].color == Some(color))
         };
         let kind = match (has(Color::Green), has(Color::Red), has(Color::Neutral)) {
             (true, true, true) => FaultyKind::Grb,
@@ -173,31 +173,37 @@ impl<'a> ColoredLts<'a> {
 
     fn state(&self, vertex: usize) -> State {
         let mut state: State = self.net().places.iter().map(|_| 0).collect();
-        self.keys[vertex]
-            .iter()
-            .for_each(|&(place, value)| state[place] = value);
+        for &(place, value) in &self.keys[vertex] {
+            state[place] = value;
+        }
         state
     }
 
     /// The vertex from which the fewest silent steps lead to this state.
     fn nearest(&self, state: &State) -> Option<usize> {
-        let distance = |at: usize| Some((self.silent(self.state(at))?.get(state)?.len(), at));
+        let distance = |at: usize| {
+            let closure = self.silent_closure(self.state(at))?;
+            let (_, path) = closure.iter().find(|(reached, _)| reached == state)?;
+            Some((path.len(), at))
+        };
         (0..self.vertices.len())
             .filter_map(distance)
             .min()
             .map(|(_, at)| at)
     }
 
-    fn add(&mut self, state: &State, from: Option<usize>, steps: Vec<Step>) -> usize {
-        let (at, is_new) = self.keys.insert_full(key(state));
-        let new = || Vertex {
-            color: self.coloring.color(state),
-            moves: Vec::new(),
-            is_complete: false,
-            way_in: (from, steps),
-        };
-        self.vertices.extend(is_new.then(new));
-        at
+    fn add(&mut self, state: &State, parent: Option<usize>, steps_in: Vec<Step>) -> usize {
+        let (vertex, is_new) = self.keys.insert_full(key(state));
+        if is_new {
+            self.vertices.push(Vertex {
+                color: self.coloring.color(state),
+                moves: Vec::new(),
+                is_complete: false,
+                parent,
+                steps_in,
+            });
+        }
+        vertex
     }
 
     /// The task, or the element named in the rule, that makes a step visible.
@@ -213,30 +219,32 @@ impl<'a> ColoredLts<'a> {
                 .into_iter()
                 .flatten()
                 .copied()
-                .find(|it| self.named.contains(it))
+                .find(|element| self.named.contains(element))
         })
     }
 
-    /// The states that silent steps lead to, nearest first, each with those steps.
-    fn silent(&self, from: State) -> Option<IndexMap<State, Vec<Step>, FxBuildHasher>> {
-        let (net, mut found, mut done) = (self.net(), IndexMap::from_iter([(from, Vec::new())]), 0);
-        while let Some((state, path)) = found
-            .get_index(done)
-            .map(|(state, path): (&State, &Vec<Step>)| (state.clone(), path.clone()))
-        {
-            for step in net
-                .steps(&state, MAX_SILENT)
-                .into_iter()
-                .filter(|step| self.shown(step).is_none())
-            {
-                found
-                    .entry(net.fire(&state, &step)?)
-                    .or_insert_with(|| [&path[..], &[step]].concat());
+    /// The states that silent steps lead to, nearest first, each with those steps. `None` if they
+    /// are too many.
+    fn silent_closure(&self, from: State) -> Option<Vec<(State, Vec<Step>)>> {
+        let net = self.net();
+        let mut states = Numbering::starting_at(from);
+        let mut paths: Vec<Vec<Step>> = vec![Vec::new()];
+        let mut found = Vec::new();
+        while let Some((_, state)) = states.next_open() {
+            let path = std::mem::take(&mut paths[found.len()]);
+            for step in net.steps(&state, MAX_SILENT) {
+                if self.shown(&step).is_some() {
+                    continue;
+                }
+                let number = states.number(net.fire(&state, &step)?);
+                if number == paths.len() {
+                    paths.push([&path[..], &[step]].concat());
+                }
             }
-            done += 1;
-            if found.len() > MAX_SILENT {
+            if states.len() > MAX_SILENT {
                 return None;
             }
+            found.push((state, path));
         }
         Some(found)
     }
@@ -250,25 +258,20 @@ impl<'a> ColoredLts<'a> {
         }
     }
 
+    /// Finds the moves of a vertex. It stays incomplete if its silent steps lead too far.
     fn expand(&mut self, at: usize) -> Option<()> {
-        let (net, start) = (self.net(), self.state(at));
+        let net = self.net();
+        let start = self.state(at);
         let mut moves = Vec::new();
-        for (state, path) in self.silent(start.clone())? {
+        for (state, silent) in self.silent_closure(start.clone())? {
             let steps = net.steps(&state, MAX_SILENT);
-            for (step, element) in steps
-                .iter()
-                .filter_map(|step| Some((step, self.shown(step)?)))
-                .collect::<Vec<_>>()
-            {
-                let (target, way) = (
-                    net.fire(&state, step)?,
-                    [&path[..], std::slice::from_ref(step)].concat(),
-                );
-                let can_wait = |spare: usize| {
-                    let later = [&way[..spare], &way[spare + 1..], &way[spare..=spare]].concat();
-                    net.run(&start, &later).as_ref() == Some(&target)
+            for step in &steps {
+                let Some(element) = self.shown(step) else {
+                    continue;
                 };
-                if !(0..path.len()).any(can_wait) {
+                let target = net.fire(&state, step)?;
+                let way = [&silent[..], std::slice::from_ref(step)].concat();
+                if !has_needless_step(net, &start, &way, &target) {
                     moves.push(Move {
                         label: net.elements[element].title().to_owned(),
                         element,
@@ -277,27 +280,34 @@ impl<'a> ColoredLts<'a> {
                 }
             }
             // Stopping is a move where it decides, or the choice to stop would not show.
-            let is_quiet_end =
-                steps.is_empty() && self.coloring.color(&state) != self.vertices[at].color;
-            if let Some(last) = path.last().filter(|_| is_quiet_end) {
-                let (element, label) = (
-                    net.label(last).element,
-                    if net.has_tokens(&state) {
-                        "(stuck)"
-                    } else {
-                        "(end)"
-                    },
-                );
+            if steps.is_empty()
+                && self.coloring.color(&state) != self.vertices[at].color
+                && let Some(last) = silent.last()
+            {
+                let label = if net.has_tokens(&state) {
+                    "(stuck)"
+                } else {
+                    "(end)"
+                };
                 moves.push(Move {
                     label: label.to_owned(),
-                    element,
-                    to: self.add(&state, Some(at), path),
+                    element: net.label(last).element,
+                    to: self.add(&state, Some(at), silent),
                 });
             }
         }
         let mut seen = FxHashSet::default();
-        moves.retain(|it| seen.insert((it.label.clone(), it.to)));
-        (self.vertices[at].moves, self.vertices[at].is_complete) = (moves, true);
+        moves.retain(|step| seen.insert((step.label.clone(), step.to)));
+        self.vertices[at].moves = moves;
+        self.vertices[at].is_complete = true;
         Some(())
     }
+}
+
+/// Whether a step of the way from `start` to `target` could as well come after its last one.
+fn has_needless_step(net: &Net, start: &State, way: &[Step], target: &State) -> bool {
+    (0..way.len() - 1).any(|spare| {
+        let postponed = [&way[..spare], &way[spare + 1..], &way[spare..=spare]].concat();
+        net.run(start, &postponed).as_ref() == Some(target)
+    })
 }

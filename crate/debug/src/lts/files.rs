@@ -19,43 +19,51 @@ pub fn inks(color: Option<Color>) -> (&'static str, &'static str) {
 
 pub const FAULTY_FILL: &str = "#ffd98a";
 
-/// In the form of the CLEAR tool: every green step goes to the state -1, and nothing follows that.
-/// A first state that is red is marked as faulty.
+/// The one state of an `.autx` file that stands for all green ones.
+const GREEN_SINK: i64 = -1;
+
+/// In the form of the CLEAR tool: every green step goes to [`GREEN_SINK`], and nothing follows
+/// that. A first state that is red is marked as faulty.
 pub fn autx(lts: &ColoredLts) -> String {
-    let is_kept = |at: usize| at == 0 || lts.vertices[at].color != Some(Color::Green);
-    let mut kept = 0..;
-    let numbers: Vec<i64> = (0..lts.vertices.len())
-        .map(|at| is_kept(at).then(|| kept.next()).flatten().unwrap_or(-1))
-        .collect();
+    let mut numbers = Vec::new();
+    let mut kept: i64 = 0;
+    for vertex in &lts.vertices {
+        if kept > 0 && vertex.color == Some(Color::Green) {
+            numbers.push(GREEN_SINK);
+        } else {
+            numbers.push(kept);
+            kept += 1;
+        }
+    }
     let mut lines = indexmap::IndexSet::new();
-    for (vertex, number) in lts
-        .vertices
-        .iter()
-        .zip(&numbers)
-        .filter(|(_, number)| **number >= 0)
-    {
-        let is_doomed_start = *number == 0 && vertex.color == Some(Color::Red);
-        let mark = lts
+    let mut has_sink = false;
+    for (vertex, &number) in lts.vertices.iter().zip(&numbers) {
+        if number == GREEN_SINK {
+            continue;
+        }
+        let is_doomed_start = number == 0 && vertex.color == Some(Color::Red);
+        let mark = match lts
             .kind(vertex)
             .or(is_doomed_start.then_some(FaultyKind::R))
-            .map(|kind| format!(":N:{}", kind_name(kind)))
-            .unwrap_or_default();
+        {
+            Some(kind) => format!(":N:{}", kind_name(kind)),
+            None => String::new(),
+        };
         for step in &vertex.moves {
             let (color, to) = match lts.vertices[step.to].color {
-                Some(Color::Green) => ("GREEN", -1),
+                Some(Color::Green) => ("GREEN", GREEN_SINK),
                 Some(Color::Red) => ("RED", numbers[step.to]),
                 _ => ("BLACK", numbers[step.to]),
             };
-            lines.insert(format!(
-                "({number}{mark}, {}:{color}, {to})\n",
-                quoted(&step.label)
-            ));
+            has_sink |= to == GREEN_SINK;
+            let label = quoted(&step.label);
+            lines.insert(format!("({number}{mark}, {label}:{color}, {to})\n"));
         }
     }
-    let states = kept.start + i64::from(lines.iter().any(|line| line.ends_with(", -1)\n")));
+    let states = kept + i64::from(has_sink);
+    let transitions = lines.len();
     format!(
-        "des (0, {}, {states})\n{}",
-        lines.len(),
+        "des (0, {transitions}, {states})\n{}",
         String::from_iter(lines)
     )
 }
@@ -81,14 +89,12 @@ pub fn dot(lts: &ColoredLts) -> String {
                 .replace('\\', "\\\\")
                 .replace('"', "\\\"")
                 .replace('&', "&amp;");
-            let (line, style) = (
-                inks(color).1,
-                if color == Some(Color::Red) {
-                    "dashed"
-                } else {
-                    "solid"
-                },
-            );
+            let (_, line) = inks(color);
+            let style = if color == Some(Color::Red) {
+                "dashed"
+            } else {
+                "solid"
+            };
             let _ = writeln!(
                 text,
                 "  {at} -> {} [label=\"{label}\", color=\"{line}\", fontcolor=\"{line}\", style={style}];",
