@@ -62,8 +62,10 @@ impl Colors<'_> {
         if Some(step.transition) == net.stop {
             return "ending the run".to_owned();
         }
+        if let Some(verb) = net.notation.vocabulary.step_verb {
+            return format!("{} {phrase}", verb.gerund);
+        }
         let verb = match label.phase {
-            _ if net.notation.vocabulary.step_verb.is_some() => "firing",
             Phase::Begin(_) => "starting",
             Phase::Again => "repeating",
             Phase::Skip => "skipping",
