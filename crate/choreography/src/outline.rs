@@ -2,8 +2,9 @@
 //! written out. Proofs and repairs read it to learn who may send right after whom, without visiting
 //! any state.
 //!
-//! A *gap* is a message after which a peer may send that took no part in it. A *dispute* is a choice
-//! whose branches begin with different senders. At either, some peer cannot know that it is its turn.
+//! A *gap* is a message after which a peer may send that took no part in it. A *dispute* is a
+//! choice whose branches begin with different senders. At either, some peer cannot know that it is
+//! its turn.
 
 use crate::interactions::{Interactions, Peer};
 use faultline_base::graph::reachable;

@@ -106,7 +106,8 @@ impl Engine {
         let exact = self.messages.get_index_of(&name.text);
         if exact.is_none() && self.direct.iter().any(resembles) {
             return refusal(
-                "goes straight from one service to the other. To use it in a rule, rename it in one.",
+                "goes straight from one service to the other. To use it in a rule, rename it in \
+                 one.",
             );
         }
         let mut alike = Vec::from_iter(0..self.messages.len());

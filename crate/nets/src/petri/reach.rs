@@ -20,10 +20,10 @@ pub fn whole_space(
     budget: &Budget,
 ) -> Bounded<Box<dyn Space>> {
     let mut whole = None;
-    search_with_unbounded(net, &net.initial, budget, &mut |mut space, piles| {
-        piles
-            .first()
-            .map_or(Ok(()), |pile| Err(Limit::Endless(pile.place)))?;
+    search_with_unbounded(net, &net.initial, budget, &mut |mut space, unbounded| {
+        if let Some(first) = unbounded.first() {
+            return Err(Limit::Endless(first.place));
+        }
         space.keep_for_questions();
         whole = Some(space);
         Ok(if effort == SearchEffort::Full {

@@ -1,9 +1,10 @@
 //! Removes the nodes that keep service and partner from weak termination.
 //!
-//! A state of their composition is a node with one of its situations. It is *coreachable* if a final
-//! state can be reached from it. That is a property of each situation and not of a node, so there
-//! is a bit for each. A backward search sets the bits. Then every node with a bit that is not set
-//! is removed, and the search starts anew, since the paths that it found may have used those nodes.
+//! A state of their composition is a node with one of its situations. It is *coreachable* if a
+//! final state can be reached from it. That is a property of each situation and not of a node, so
+//! there is a bit for each. A backward search sets the bits. Then every node with a bit that is not
+//! set is removed, and the search starts anew, since the paths that it found may have used those
+//! nodes.
 
 use super::graph::{Defect, KnowledgeGraph, NodeId};
 use crate::service::knowledge::{Knowledge, KnowledgeSpace, Progress, Situation, activated_events};
