@@ -137,3 +137,31 @@ fn a_node_with_too_many_ways_through_it_is_refused() {
         "{refusal}"
     );
 }
+
+#[test]
+fn a_model_under_other_options_keeps_the_limits_of_the_user() {
+    let mut budget = Budget::default();
+    budget.bytes = 1 << 20;
+    let document = open(&shapes::branches("and", 22, 1)).with_budget(&budget);
+    let unfair = Options {
+        unfair: true,
+        ..Options::default()
+    };
+    let count = document.under(unfair).unwrap().states().enumerate();
+    assert!(count.unknown.unwrap().contains("1 MB"));
+}
+
+#[test]
+fn colors_whose_search_was_stopped_are_searched_again() {
+    let may_go_on = std::rc::Rc::new(std::cell::Cell::new(false));
+    let answer = may_go_on.clone();
+    let budget = Budget::new(move |_| answer.get());
+    let document = open(&shapes::branches("and", 5, 3)).with_budget(&budget);
+    let verdict = || document.colors(None).unwrap().report().verdict();
+    assert!(budget.spend(0, 0).is_err());
+    assert_ne!(verdict(), Verdict::Violated);
+
+    may_go_on.set(true);
+    budget.resume();
+    assert_eq!(verdict(), Verdict::Holds);
+}
