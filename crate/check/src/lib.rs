@@ -3,11 +3,10 @@
 //!
 //! It knows no input format and no rule language. A front end compiles its files to a
 //! [`net::Net`], and says there how a run ends, which steps are visible and by what names, and in
-//! which [`notation`] a result is told.
+//! which [`net::Notation`] a result is told.
 
 pub mod analysis;
 pub mod engine;
 pub mod equivalence;
 pub mod net;
-pub mod notation;
 pub mod property;

@@ -1,7 +1,7 @@
 //! What goes wrong in a model and why, as data. `wording` puts it into sentences.
 
 use super::explain::Lack;
-use super::outcome::Explanation;
+use crate::net::Explanation;
 use crate::net::{ElementId, Net, PlaceId, Step, Unstated};
 
 /// A fault, with a run that shows it.

@@ -16,14 +16,15 @@ mod rule;
 mod shortfall;
 mod wording;
 
+pub use crate::net::Explanation;
 pub use bounds::without_unseen_replicas;
 pub use checks::{Answer, Answers, Check, CheckAnswer, Depth, Diagnosis};
 pub use checks::{answer_checks, check, diagnose};
 pub use coloring::{Color, Coloring, Faulty, FaultyKind, Shade};
-pub use explain::{CanEndWell, Explainer, History, Leftovers, ProcessExplainer};
+pub use explain::History;
 pub use explain::{Lack, held, lacks, waiting};
 pub use monitor::{Monitor, Silence};
-pub use outcome::{Explanation, Outcome, Verdict};
+pub use outcome::{Outcome, Verdict};
 pub use product::Product;
 pub use rule::{AcceptedRun, RuleAnswer, RunEnd, answer_property, check_property};
 pub use shortfall::Inconclusive;

@@ -1,6 +1,6 @@
 //! The answer to one question, as a user gets it.
 
-use crate::net::{ElementId, Net, Step};
+use crate::net::{ElementId, Explanation, Net, Step};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
@@ -28,13 +28,6 @@ pub struct Outcome {
     pub loop_start: Option<usize>,
     #[serde(skip)]
     pub steps: Vec<Step>,
-}
-
-/// A sentence, and the elements that it names.
-#[derive(Clone, Debug, Default)]
-pub struct Explanation {
-    pub message: String,
-    pub elements: Vec<ElementId>,
 }
 
 impl Outcome {

@@ -1,17 +1,23 @@
 //! How results about a Petri net are told: by places, transitions and markings.
 
 use faultline_base::text::{capitalized, listed};
-use faultline_check::analysis::fault::{Evidence, Fault};
-use faultline_check::analysis::{CanEndWell, Check, Explainer, Explanation, History, Leftovers};
-use faultline_check::net::{ElementId, Net, PlaceId, Role, State, Step, Transition};
-use faultline_check::notation::{MustRun, Notation, PROCESS, TokenHolders, Verb, Vocabulary};
+use faultline_check::analysis::History;
+use faultline_check::net::{
+    CanEndWell, Claims, ElementId, Explainer, Explanation, MustRun, Net, Notation, PlaceId, Role,
+    State, Step, TokenHolders, Transition, Verb, Vocabulary,
+};
 use fixedbitset::FixedBitSet;
 
 pub static NOTATION: Notation = Notation {
     token_holders: TokenHolders::Places,
     must_run: MustRun::Transitions,
     vocabulary: Vocabulary {
-        claim,
+        claims: Claims {
+            safe: "No place ever holds two tokens.",
+            completes: "A final marking can always be reached.",
+            ends_once: "No sink place gets a second token.",
+            no_dead_activities: "Every transition fires in some run.",
+        },
         finished: "The marking is final.",
         stuck: Some("Nothing can fire, and the marking is not final."),
         step_verb: Some(Verb {
@@ -19,31 +25,20 @@ pub static NOTATION: Notation = Notation {
             gerund: "firing",
         }),
     },
-    explainer: &NetExplainer,
+    explainer: Some(&NetExplainer),
 };
-
-fn claim(check: Check) -> &'static str {
-    match check {
-        Check::Safe => "No place ever holds two tokens.",
-        Check::Completes => "A final marking can always be reached.",
-        Check::EndsOnce => "No sink place gets a second token.",
-        Check::NoDeadActivities => "Every transition fires in some run.",
-        Check::MessagesDelivered => (PROCESS.vocabulary.claim)(check),
-    }
-}
 
 #[derive(Debug)]
 struct NetExplainer;
 
 impl Explainer for NetExplainer {
-    fn second_token(&self, net: &Net, run: Vec<Step>, counted: &[PlaceId]) -> Option<Evidence> {
-        let explanation = second_token(&History::new(net, &run), counted);
-        Some(Evidence::new(Fault::Worded(explanation), run))
+    fn second_token(&self, net: &Net, run: &[Step], counted: &[PlaceId]) -> Explanation {
+        second_token(&History::new(net, run), counted)
     }
 
-    fn deadlock(&self, net: &Net, run: Vec<Step>, can_end_well: CanEndWell) -> Option<Leftovers> {
-        let mut explanation = dead_marking(net, &History::new(net, &run).end);
-        if let Some(TurningPoint { fatal, better }) = turning_point(net, &run, can_end_well) {
+    fn deadlock(&self, net: &Net, run: &[Step], can_end_well: CanEndWell) -> Explanation {
+        let mut explanation = dead_marking(net, &History::new(net, run).end);
+        if let Some(TurningPoint { fatal, better }) = turning_point(net, run, can_end_well) {
             let instead = better.map(|better| format!(" and not {}", net.phrase(better)));
             explanation.message += &format!(
                 " It goes wrong when {} fires{}.",
@@ -52,35 +47,20 @@ impl Explainer for NetExplainer {
             );
             explanation.elements.push(fatal);
         }
-        Some(Leftovers {
-            places: Vec::new(),
-            evidence: Evidence::new(Fault::Worded(explanation), run),
-        })
+        explanation
     }
 
-    fn undelivered(
-        &self,
-        net: &Net,
-        run: Vec<Step>,
-        messages: &[PlaceId],
-        _: CanEndWell,
-    ) -> Option<Leftovers> {
-        let end = History::new(net, &run).end;
+    fn undelivered(&self, net: &Net, run: &[Step], messages: &[PlaceId]) -> Explanation {
+        let end = History::new(net, run).end;
         let left = messages.iter().filter(|&&place| end[place] > 0);
         let elements: Vec<ElementId> = left.map(|&place| net.places[place].element).collect();
         let names = listed(elements.iter().map(|&element| net.phrase(element)), "or");
         let message = format!("Every service has finished, and none has received {names}.");
-        Some(Leftovers {
-            places: messages.to_vec(),
-            evidence: Evidence::new(Fault::Worded(Explanation { message, elements }), run),
-        })
+        Explanation { message, elements }
     }
 
-    fn dead(&self, net: &Net, live: &FixedBitSet) -> Vec<Evidence> {
-        match dead_transitions(net, live) {
-            Some(explanation) => vec![Evidence::new(Fault::Worded(explanation), Vec::new())],
-            None => Vec::new(),
-        }
+    fn dead(&self, net: &Net, live: &FixedBitSet) -> Option<Explanation> {
+        dead_transitions(net, live)
     }
 
     fn waiting(&self, net: &Net, state: &State, element: ElementId) -> Option<String> {

@@ -83,7 +83,7 @@ impl<'a> Abstraction<'a> {
         for transition in self.graph.steps_between(all, all)?.fired.ones() {
             live.insert(self.net.origin[transition].index());
         }
-        let dead = self.model.notation.explainer.dead(self.model, &live);
+        let dead = explain::dead(self.model, &live);
         if dead.is_empty() {
             examination.live = None;
             return Ok(None);

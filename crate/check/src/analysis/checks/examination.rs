@@ -3,13 +3,13 @@
 
 use super::violations::{self, Explained, Unfinished};
 use super::{Answer, Check, Depth, counter_abstraction, escapes, localization};
-use crate::analysis::explain::unreached;
+use crate::analysis::explain::{self, unreached};
 use crate::analysis::fault::Evidence;
 use crate::analysis::shortfall::{Inconclusive, Shortfall};
 use crate::analysis::{short_search, terminal_states};
 use crate::engine::{Bounded, Budget, Limit, Space, UnboundedPlace, Want, search_with_unbounded};
+use crate::net::MustRun;
 use crate::net::{ElementKind, Net, PlaceId, Role};
-use crate::notation::MustRun;
 use fixedbitset::FixedBitSet;
 use std::rc::Rc;
 
@@ -237,7 +237,7 @@ impl Examination {
         if !is_final && !unreached(net, &self.fired, ElementKind::is_activity).is_empty() {
             return Ok(None);
         }
-        let dead = net.notation.explainer.dead(net, &self.fired);
+        let dead = explain::dead(net, &self.fired);
         if dead.is_empty() {
             return Ok(Some(Answer::Holds));
         }

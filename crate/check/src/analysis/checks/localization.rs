@@ -3,6 +3,7 @@
 use super::examination::Examination;
 use super::violations::message_places;
 use super::{Answer, Check};
+use crate::analysis::explain;
 use crate::engine::Budget;
 use crate::net::{Guard, Net, PlaceId};
 use fixedbitset::FixedBitSet;
@@ -33,7 +34,7 @@ pub fn decide(examination: &mut Examination, budget: &Budget) {
     }
     if asks_dead && let Some(fired) = fired {
         let live = reached_by_tokens(&model, &fired);
-        let dead = model.notation.explainer.dead(&model, &live);
+        let dead = explain::dead(&model, &live);
         if !dead.is_empty() {
             examination.settle(Check::NoDeadActivities, Answer::Violated(dead));
             examination.live = Some(live);

@@ -1,11 +1,11 @@
 //! The states of a space that violate each check, and the runs that show it.
 
 use super::Check;
-use crate::analysis::explain::{self, CanEndWell, Leftovers};
+use crate::analysis::explain::{self, Leftovers};
 use crate::analysis::fault::Evidence;
 use crate::analysis::{TerminalStates, cannot_reach, terminal_states};
 use crate::engine::{Bounded, Limit, Space, StateSet};
-use crate::net::{Guard, Net, PlaceId, Role, Step};
+use crate::net::{CanEndWell, Guard, Net, PlaceId, Role, Step};
 
 /// How many deadlocks, or messages, get an explanation each.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ pub fn second_token(
         space.run_to(doubled)?
     };
     let net = space.net();
-    Ok(run.and_then(|run| net.notation.explainer.second_token(net, run, counted)))
+    Ok(run.and_then(|run| explain::second_token(net, run, counted)))
 }
 
 /// A run whose last step the search left out, because it overfills a flow.
@@ -75,8 +75,7 @@ pub fn undelivered_messages(space: &mut dyn Space, explained: Explained) -> Boun
     let finished = terminal_states(space)?.finished;
     let good_ends = space.difference(finished, faulty)?;
     explain_each(space, faulty, good_ends, explained, &|run, can_end_well| {
-        let explainer = net.notation.explainer;
-        explainer.undelivered(&net, run, &messages, can_end_well)
+        explain::undelivered(&net, run, &messages, can_end_well)
     })
 }
 
@@ -125,7 +124,7 @@ impl Unfinished {
         match self {
             Self::Deadlock(stuck) => {
                 explain_each(space, stuck, finished, explained, &|run, can_end_well| {
-                    net.notation.explainer.deadlock(&net, run, can_end_well)
+                    explain::deadlock(&net, run, can_end_well)
                 })
             }
             Self::Livelock(doomed) => {

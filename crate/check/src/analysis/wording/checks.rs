@@ -1,7 +1,7 @@
 //! The outcome of each of the five checks.
 
 use crate::analysis::fault::{Evidence, Fault};
-use crate::analysis::{Answer, CheckAnswer, Explanation, Outcome, Verdict};
+use crate::analysis::{Answer, Check, CheckAnswer, Explanation, Outcome, Verdict};
 use crate::net::Net;
 
 /// How many causes of dead activities the check's own message tells.
@@ -15,7 +15,7 @@ impl CheckAnswer {
         };
         let (mut explanation, run) = match &self.answer {
             Answer::Holds => {
-                let claim = (net.notation.vocabulary.claim)(self.check);
+                let claim = claim(net, self.check);
                 (plain(claim.to_owned()), &[][..])
             }
             Answer::Unknown(reason) => (plain(reason.sentence(net)), &[][..]),
@@ -33,6 +33,18 @@ impl CheckAnswer {
             }
         }
         Outcome::explained(verdict, net, explanation, run)
+    }
+}
+
+/// The sentence for a check that holds.
+fn claim(net: &Net, check: Check) -> &'static str {
+    let claims = &net.notation.vocabulary.claims;
+    match check {
+        Check::Safe => claims.safe,
+        Check::Completes => claims.completes,
+        Check::EndsOnce => claims.ends_once,
+        Check::NoDeadActivities => claims.no_dead_activities,
+        Check::MessagesDelivered => "No finished run leaves a message waiting.",
     }
 }
 

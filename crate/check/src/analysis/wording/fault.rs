@@ -6,7 +6,7 @@ use crate::analysis::fault::{
     Blockage, Cause, Diversion, Evidence, Fault, Missing, Obstacle, Origin, Parting, Premise,
     Refusal, Turn, Wait,
 };
-use crate::analysis::outcome::Explanation;
+use crate::net::Explanation;
 use crate::net::{ElementId, ElementKind, Net, Role, Unstated};
 use faultline_base::text::{capitalized, listed};
 
