@@ -114,7 +114,10 @@ impl Process {
     /// The innermost scope around the activity, or the activity itself, of which several instances
     /// can run at a time: an event handler, or the scope of a parallel `forEach`.
     pub fn concurrent_scope(&self, id: ActivityId) -> Option<ActivityId> {
-        let is_parallel_for_each = |id: ActivityId| matches!(&self.activities[id].kind, Kind::ForEach(each) if each.parallel);
+        let is_parallel_for_each = |id: ActivityId| match &self.activities[id].kind {
+            Kind::ForEach(for_each) => for_each.parallel,
+            _ => false,
+        };
         self.path_below(id, ROOT).find(|&outer| {
             self.scope(outer)
                 .is_some_and(|scope| scope.trigger.is_some())

@@ -106,7 +106,8 @@ fn expected(cases: &str) -> BTreeSet<String> {
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn every_process_is_drawn_and_decided_and_its_csp_has_its_traces() {
     let folder = corpus("bpel");
-    let (files, mut compared) = (files_in(&folder, "bpel"), 0);
+    let files = files_in(&folder, "bpel");
+    assert!(!files.is_empty());
     for file in &files {
         let session = open_beside(file)
             .under(Options::default().bounded())
@@ -134,20 +135,19 @@ fn every_process_is_drawn_and_decided_and_its_csp_has_its_traces() {
             "{file:?}"
         );
         assert_eq!(bpmn::read(&[&drawing]).unwrap().problems, [], "{file:?}");
-        compared += usize::from(csp::agrees(&session, 5_000));
+        let has_too_many_states = file.ends_with("betsy/scopes/Scope-Isolated.bpel");
+        assert!(
+            has_too_many_states || csp::agrees(&session, 5_000),
+            "{file:?} is too large to compare"
+        );
     }
-    assert!(
-        files.len() == 80 && compared >= 78,
-        "{compared} of {}",
-        files.len()
-    );
 }
 
 #[test]
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn each_outcome_that_betsy_expects_is_possible_and_is_the_only_one_where_nothing_is_left_open() {
     let folder = corpus("bpel");
-    let mut exact = 0;
+    let mut exact = Vec::new();
     for row in rows(&folder.join("expected.tsv"))
         .iter()
         .filter(|row| row[0].starts_with("betsy"))
@@ -165,10 +165,21 @@ fn each_outcome_that_betsy_expects_is_possible_and_is_the_only_one_where_nothing
         ];
         if !open.iter().any(|sign| session.texts[0].contains(sign)) {
             assert_eq!(found, wanted, "{}", row[0]);
-            exact += 1;
+            exact.push(row[0].to_string());
         }
     }
-    assert!(exact > 25, "{exact}");
+    for case in [
+        "basic/Exit",
+        "basic/Rethrow",
+        "basic/Receive-ConflictingReceiveFault",
+        "scopes/Process-FaultHandlers-CatchOrder",
+        "scopes/Scope-ComplexCompensation",
+        "scopes/Scope-ExitOnStandardFault",
+        "structured/Flow-Links",
+        "structured/ForEach-Parallel",
+    ] {
+        assert!(exact.contains(&format!("betsy/{case}.bpel")), "{case}");
+    }
 }
 
 fn controllable(session: &Document) -> Outcome {

@@ -139,8 +139,16 @@ fn no_finding_speaks_of_the_drawing() {
         "([!!ask] [A])",
         "([??ask] <if><condition>c</condition>[=ask]</if>)",
     ]);
-    let mut told = 0;
-    for session in random.chain([partners]) {
+    let flawed = [
+        partners,
+        open("<flow>{a b} [A <b >a] [B <a >b]</flow>"),
+        open("(<exit/> [A])"),
+    ];
+    for session in &flawed {
+        let report = session.checks().standard();
+        assert!(!sentences(&report).is_empty(), "{}", session.texts[0]);
+    }
+    for session in random.chain(flawed) {
         for sentence in sentences(&session.checks().standard()) {
             let words = [
                 "gateway",
@@ -155,8 +163,6 @@ fn no_finding_speaks_of_the_drawing() {
                 "{sentence}\n{}",
                 session.texts[0]
             );
-            told += 1;
         }
     }
-    assert!(told > 10, "{told}");
 }

@@ -1,6 +1,6 @@
 //! Draws flows and their links. A link is *direct*, a sequence flow, if every run of its flow gets
-//! to both ends in the same subprocess; its token then always comes, and a variable has its status. Any
-//! other link is a conditional event, with a dotted line from its source.
+//! to both ends in the same subprocess; its token then always comes, and a variable has its status.
+//! Any other link is a conditional event, with a dotted line from its source.
 
 use super::*;
 

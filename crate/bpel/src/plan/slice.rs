@@ -7,9 +7,9 @@ use faultline_bpmn::{Predicate, VariableId};
 use rustc_hash::FxHashSet;
 
 impl Plan {
-    /// Keeps only the variables that the conditions of faults read. Every other guard may pass, so it
-    /// has every run of this plan: what it cannot reach, this one cannot. Most states come from the
-    /// variables of compensation, which it lacks.
+    /// Keeps only the variables that the conditions of faults read. Every other guard may pass, so
+    /// it has every run of this plan: what it cannot reach, this one cannot. Most states come from
+    /// the variables of compensation, which it lacks.
     pub(crate) fn sliced(&self) -> Self {
         let mut kept = FxHashSet::default();
         visit_steps(&self.steps, &mut |step| {

@@ -16,10 +16,11 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 /// What may stand beside the activities inside an element.
-const OTHER_PARTS: &str = "documentation targets sources target source links condition elseif else then correlations \
-    partnerLinks partners variables containers correlationSets messageExchanges faultHandlers compensationHandler \
-    terminationHandler eventHandlers import extensions fromParts toParts fromPart toPart for until repeatEvery \
-    startCounterValue finalCounterValue completionCondition";
+const OTHER_PARTS: &str = "documentation targets sources target source links condition elseif \
+    else then correlations partnerLinks partners variables containers correlationSets \
+    messageExchanges faultHandlers compensationHandler terminationHandler eventHandlers import \
+    extensions fromParts toParts fromPart toPart for until repeatEvery startCounterValue \
+    finalCounterValue completionCondition";
 
 struct Reader<'a> {
     process: Process,

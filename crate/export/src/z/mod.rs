@@ -13,8 +13,8 @@ use faultline_bpel::xml::Name;
 use rustc_hash::FxHashMap;
 
 /// The names of Z's toolkit that are plain words, and its keywords.
-const RESERVED: &str = "true false first second min max succ iter head last tail front rev squash count items id dom \
-    ran seq iseq bag disjoint partition prefix suffix if then else let pre n";
+const RESERVED: &str = "true false first second min max succ iter head last tail front rev squash \
+    count items id dom ran seq iseq bag disjoint partition prefix suffix if then else let pre n";
 
 enum Paragraph {
     Given(String),
@@ -61,14 +61,13 @@ struct Writer<'a> {
 
 pub fn specification(files: &Files) -> Result<Specification> {
     let interfaces = &files.interfaces;
-    let (paragraphs, sorts, messages, properties) = Default::default();
     let mut writer = Writer {
         interfaces,
         names: Identifiers::beside(RESERVED.split_whitespace()),
-        paragraphs,
-        sorts,
-        messages,
-        properties,
+        paragraphs: Vec::new(),
+        sorts: FxHashMap::default(),
+        messages: FxHashMap::default(),
+        properties: FxHashMap::default(),
         depth: 0,
     };
     interfaces

@@ -1,15 +1,9 @@
 //! Writes a specification as LaTeX for Spivey's `fuzz` package, or as Unicode text to read.
 
-use super::{Paragraph, Set, Specification};
+use super::{Paragraph, Section, Set, Specification};
 
-const TITLES: [&str; 6] = [
-    "Given sets",
-    "Types",
-    "Messages",
-    "Port types and operations",
-    "Properties",
-    "Aliases",
-];
+/// Short lists, so that none runs off the page.
+const GIVEN_SETS_PER_LIST: usize = 4;
 /// The letters of a schema's frame in Unicode.
 const FRAME: usize = 34;
 
@@ -19,21 +13,36 @@ pub enum Notation {
     Unicode,
 }
 
+impl Section {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Given => "Given sets",
+            Self::Types => "Types",
+            Self::Messages => "Messages",
+            Self::PortTypes => "Port types and operations",
+            Self::Properties => "Properties",
+            Self::Aliases => "Aliases",
+        }
+    }
+}
+
 impl Specification {
     pub fn text(&self, notation: Notation) -> String {
         let mut parts = Vec::new();
-        for section in self.paragraphs.chunk_by(|a, b| a.0 == b.0) {
-            let title = TITLES[section[0].0 as usize];
+        for entries in self
+            .paragraphs
+            .chunk_by(|(one, _), (other, _)| one == other)
+        {
+            let (section, first) = &entries[0];
+            let title = section.title();
             parts.push(notation.either(format!("\\section*{{{title}}}"), format!("-- {title}")));
-            // Short lists, so that none runs off the page.
-            for paragraphs in section.chunks(if matches!(section[0].1, Paragraph::Given(_)) {
-                4
-            } else {
-                1
-            }) {
-                parts.push(notation.paragraphs(&Vec::from_iter(
-                    paragraphs.iter().map(|(_, paragraph)| paragraph),
-                )));
+            let together = match first {
+                Paragraph::Given(_) => GIVEN_SETS_PER_LIST,
+                _ => 1,
+            };
+            let paragraphs = Vec::from_iter(entries.iter().map(|(_, paragraph)| paragraph));
+            for list in paragraphs.chunks(together) {
+                parts.push(notation.paragraphs(list));
             }
         }
         let body = parts.join("\n\n");
