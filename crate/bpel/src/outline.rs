@@ -173,9 +173,9 @@ impl Outline {
                     let is_standard = ["http://www.w3.org/", "http://schemas.xmlsoap.org/"]
                         .iter()
                         .any(|prefix| import.title().starts_with(prefix));
-                    outline
-                        .imports
-                        .extend((!import.title().is_empty() && !is_standard).then_some(import));
+                    if !import.title().is_empty() && !is_standard {
+                        outline.imports.push(import);
+                    }
                 }
                 "definitions" | "schema" => outline
                     .namespaces

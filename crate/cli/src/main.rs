@@ -1,4 +1,6 @@
 //! The `faultline` command. It reads files and prints; `faultline_api` decides.
+//!
+//! It knows no other crate of the core, and nothing of what a model means.
 
 mod adapt;
 mod admit;

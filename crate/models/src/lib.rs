@@ -1,5 +1,7 @@
 //! Models for tests and benchmarks: a short notation for BPMN, generators that write it, and the
 //! outside corpus.
+//!
+//! It writes text, and knows none of the crates that it helps to test.
 
 mod cases;
 pub mod choreographies;

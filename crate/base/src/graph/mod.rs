@@ -10,6 +10,7 @@ mod depth_first;
 mod numbering;
 mod predecessors;
 mod reachability;
+mod worklist;
 
 pub use breadth_first::{SearchTree, UNREACHED, distances, shortest_path};
 pub use components::{dominators, strong_components};
@@ -17,3 +18,4 @@ pub use depth_first::DepthFirst;
 pub use numbering::Numbering;
 pub use predecessors::Predecessors;
 pub use reachability::{breadth_first_order, extend_reachable, reachable};
+pub use worklist::Worklist;

@@ -53,7 +53,7 @@ fn references(text: &str) -> usize {
     let is_character = |rest: &str| {
         ["#", "amp;", "lt;", "gt;", "quot;", "apos;"]
             .iter()
-            .any(|it| rest.starts_with(it))
+            .any(|name| rest.starts_with(name))
     };
     text.split('&')
         .skip(1)

@@ -44,9 +44,11 @@ fn refusal((what, advice): (&str, &str)) -> String {
 }
 
 pub fn refuse_binary(bytes: &[u8]) -> Result<()> {
-    let found = SIGNATURES
-        .iter()
-        .find(|(at, signature, _)| bytes.get(*at..).is_some_and(|it| it.starts_with(signature)));
+    let found = SIGNATURES.iter().find(|(at, signature, _)| {
+        bytes
+            .get(*at..)
+            .is_some_and(|rest| rest.starts_with(signature))
+    });
     found.map_or(Ok(()), |&(_, _, kind)| Err(Error::new(refusal(kind))))
 }
 

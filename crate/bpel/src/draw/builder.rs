@@ -128,11 +128,9 @@ impl Builder {
                 .firsts
                 .entry((source, xml_name == "subProcess"))
                 .or_insert(node);
-            self.drawn
-                .model
-                .source_map
-                .copies
-                .extend((first != node).then_some((node, first)));
+            if first != node {
+                self.drawn.model.source_map.copies.insert(node, first);
+            }
         }
         node
     }
@@ -146,11 +144,10 @@ impl Builder {
     }
 
     pub fn require(&mut self, node: NodeId, guard: &Predicate) {
-        self.drawn
-            .model
-            .inscriptions
-            .preconditions
-            .extend((*guard != Predicate::TRUE).then(|| (node, guard.clone())));
+        if *guard != Predicate::TRUE {
+            let inscriptions = &mut self.drawn.model.inscriptions;
+            inscriptions.preconditions.insert(node, guard.clone());
+        }
     }
 
     pub fn junction(&mut self, tag: Tag) -> Point {
@@ -290,13 +287,12 @@ impl Builder {
             .iter()
             .flat_map(|part| part.updates.iter().copied())
             .collect();
-        model
-            .inscriptions
-            .updates
-            .extend((!updates.is_empty()).then_some((flow, updates)));
-        model
-            .inscriptions
-            .conditions
-            .extend((parts[0].guard != Predicate::TRUE).then(|| (flow, parts[0].guard.clone())));
+        if !updates.is_empty() {
+            model.inscriptions.updates.insert(flow, updates);
+        }
+        let guard = &parts[0].guard;
+        if *guard != Predicate::TRUE {
+            model.inscriptions.conditions.insert(flow, guard.clone());
+        }
     }
 }

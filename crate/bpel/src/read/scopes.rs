@@ -45,7 +45,9 @@ impl<'a> Reader<'a> {
     ) -> Result<ActivityId> {
         let written = child(xml, "scope");
         let id = self.nest(written.unwrap_or(xml), |reader, id| {
-            reader.exchanges.extend(has_exchange.then_some(id));
+            if has_exchange {
+                reader.exchanges.push(id);
+            }
             written.map(|scope| reader.tie(id, scope)).transpose()?;
             let kind = reader.scope(id, written.unwrap_or(xml), event);
             reader.exchanges.pop_if(|last| *last == id);

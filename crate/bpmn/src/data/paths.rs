@@ -2,19 +2,22 @@
 
 use super::Assignment;
 use crate::{Endpoint, Model, NodeId};
+use faultline_base::graph::Numbering;
 use rustc_hash::FxHashMap;
-use std::collections::VecDeque;
 
 /// The nodes that `next` leads to from `start`, itself included, each with its distance.
 pub fn reach(start: NodeId, next: &dyn Fn(NodeId) -> Vec<NodeId>) -> FxHashMap<NodeId, usize> {
-    let (mut distances, mut open) = (FxHashMap::default(), VecDeque::from([(start, 0)]));
-    while let Some((node, distance)) = open.pop_front() {
-        if *distances.entry(node).or_insert(usize::MAX) > distance {
-            distances.insert(node, distance);
-            open.extend(next(node).into_iter().map(|to| (to, distance + 1)));
-        }
+    let mut nodes = Numbering::starting_at(start);
+    let mut distances = vec![0];
+    while let Some((number, node)) = nodes.next_open() {
+        nodes.extend(next(node));
+        distances.resize(nodes.len(), distances[number] + 1);
     }
-    distances
+    let mut distance_of = FxHashMap::default();
+    for (node, distance) in nodes.into_keys().into_iter().zip(distances) {
+        distance_of.insert(node, distance);
+    }
+    distance_of
 }
 
 pub fn successors(model: &Model, node: NodeId) -> Vec<NodeId> {

@@ -47,7 +47,9 @@ impl Usage {
     fn values(&self) -> String {
         let mut values: Vec<String> = Vec::new();
         for value in &self.values {
-            values.extend((!values.contains(value)).then(|| value.clone()));
+            if !values.contains(value) {
+                values.push(value.clone());
+            }
         }
         if values
             .iter()
@@ -140,9 +142,9 @@ impl Declarations {
                 if let Some(usage) = usages.iter_mut().find(|usage| usage.name == variable.text) {
                     usage.note(relation, value, is_mirrored);
                     usage.has_other_way |= model.nodes[flow.source].default.is_some();
-                    usage
-                        .readers
-                        .extend((!usage.readers.contains(&flow.source)).then_some(flow.source));
+                    if !usage.readers.contains(&flow.source) {
+                        usage.readers.push(flow.source);
+                    }
                 }
             });
         }

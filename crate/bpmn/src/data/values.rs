@@ -60,7 +60,7 @@ impl DeclaredVariable {
     pub(super) fn ambiguity(&self) -> Option<String> {
         let mut members = self.values.split([',', ';']).map(str::trim);
         let (part, advice) = comma_in_number(&self.values)
-            .or_else(|| members.find_map(|it| Some((it, lookalike(it)?))))?;
+            .or_else(|| members.find_map(|member| Some((member, lookalike(member)?))))?;
         Some(format!(
             "`{part}` among the values of \"{}\" is ambiguous. {advice}",
             self.name
@@ -82,7 +82,7 @@ impl Declarations {
             .iter()
             .filter(is_new)
             .find_map(DeclaredVariable::ambiguity)
-            .map_or(Ok(()), |it| Err(Error::new(it)))
+            .map_or(Ok(()), |ambiguity| Err(Error::new(ambiguity)))
     }
 }
 

@@ -1,7 +1,8 @@
-//! The room that each node needs, and the links that order the nodes of one scope.
+//! The room that each node needs, and the connections that order the nodes of one scope.
 //!
 //! A *cell* is a node with all that stands around it: its label, its boundary events and its
-//! artifacts. A *link* is a flow, or the association to a compensation handler, between two cells.
+//! artifacts. A *connection* is a flow, or the association to a compensation handler, between two
+//! cells.
 
 use super::sizes::{Footer, label_size, task_size};
 use super::{Artifact, ArtifactKind, BAND, Band, Extras};
@@ -43,15 +44,15 @@ pub struct Cell {
     pub y: i32,
     /// The position of its lane among the innermost lanes.
     pub band: usize,
-    pub links: Vec<Link>,
+    pub connections: Vec<Connection>,
     /// Indices into the artifacts.
     pub artifacts: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Link {
+pub struct Connection {
     pub to: NodeId,
-    /// None for the link to a compensation handler.
+    /// None for the connection to a compensation handler.
     pub flow: Option<FlowId>,
     /// The room that it needs between the two nodes.
     pub gap: i32,
@@ -86,10 +87,10 @@ impl<'a> Cells<'a> {
         }
         for (id, node) in model.nodes.iter_enumerated() {
             for &flow in &node.outgoing {
-                cells.link(id, model.flows[flow].target, Some(flow));
+                cells.connection(id, model.flows[flow].target, Some(flow));
             }
             if let Some(handler) = node.event().and_then(|event| event.handler) {
-                cells.link(id, handler, None);
+                cells.connection(id, handler, None);
             }
         }
         cells
@@ -100,13 +101,13 @@ impl<'a> Cells<'a> {
         self.model.nodes[node].host().unwrap_or(node)
     }
 
-    fn link(&mut self, source: NodeId, target: NodeId, flow: Option<FlowId>) {
+    fn connection(&mut self, source: NodeId, target: NodeId, flow: Option<FlowId>) {
         let (from, to) = (self.host(source), self.host(target));
         if !self.model.nodes[from].is_sibling_of(&self.model.nodes[to]) {
             return;
         }
         let label_width = flow.map_or(0, |flow| label_size(&self.model.flows[flow].name).0);
-        self.of[from].links.push(Link {
+        self.of[from].connections.push(Connection {
             to,
             flow,
             gap: GAP.max(label_width + FLOW_LABEL_MARGINS),

@@ -21,20 +21,24 @@ pub struct Exchange {
     pub shift: i32,
 }
 
-/// Marks the links that close loops. Returns the nodes in *forward order*: every other link points
-/// to a later node.
+/// Marks the connections that close loops. Returns the nodes in *forward order*: every other
+/// connection points to a later node.
 pub fn sort(cells: &mut Cells, nodes: &[NodeId]) -> Vec<NodeId> {
     let position: FxHashMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect();
     let mut successors = Vec::new();
     for &node in nodes {
-        let links = cells.of[node].links.iter();
-        successors.push(links.map(|link| position[&link.to]).collect());
+        let connections = cells.of[node].connections.iter();
+        successors.push(
+            connections
+                .map(|connection| position[&connection.to])
+                .collect(),
+        );
     }
     let roots = roots_first(cells, nodes).into_iter();
     let search = DepthFirst::new(&successors, roots.map(|root| position[&root]));
     for (source, &node) in nodes.iter().enumerate() {
-        for link in &mut cells.of[node].links {
-            link.back = search.is_back_edge(source, position[&link.to]);
+        for connection in &mut cells.of[node].connections {
+            connection.back = search.is_back_edge(source, position[&connection.to]);
         }
     }
     search
@@ -52,7 +56,7 @@ pub fn roots_first(cells: &Cells, nodes: &[NodeId]) -> Vec<NodeId> {
         let node = &cells.model.nodes[id];
         (
             !node.is_start_event(),
-            cells.of[id].links.is_empty(),
+            cells.of[id].connections.is_empty(),
             !node.incoming.is_empty(),
         )
     });
@@ -78,7 +82,7 @@ struct Partner {
 struct Columns<'a, 'b> {
     cells: &'a mut Cells<'b>,
     partners: &'a FxHashMap<NodeId, Vec<Partner>>,
-    /// Each node that is not yet placed, with the number of its links from such nodes.
+    /// Each node that is not yet placed, with the number of its connections from such nodes.
     unplaced: FxHashMap<NodeId, usize>,
     /// Those whose predecessors are all placed.
     ready: Vec<NodeId>,
@@ -108,8 +112,12 @@ pub fn place(cells: &mut Cells, nodes: &[NodeId], exchanges: &[Exchange]) {
     let mut unplaced: FxHashMap<NodeId, usize> = nodes.iter().map(|&node| (node, 0)).collect();
     for &node in nodes {
         cells.of[node].x = snap(cells.of[node].reach);
-        for link in cells.of[node].links.iter().filter(|link| !link.back) {
-            *unplaced.entry(link.to).or_default() += 1;
+        for connection in cells.of[node]
+            .connections
+            .iter()
+            .filter(|connection| !connection.back)
+        {
+            *unplaced.entry(connection.to).or_default() += 1;
         }
     }
     let mut columns = Columns {
@@ -188,13 +196,18 @@ impl<'a> Columns<'a, '_> {
         self.unplaced.remove(&node);
         let cell = &self.cells.of[node];
         let (x, right) = (cell.x, cell.x + cell.reach);
-        for link in cell.links.clone().into_iter().filter(|link| !link.back) {
-            let next = &mut self.cells.of[link.to];
-            next.x = next.x.max(snap(right + link.gap + next.reach));
-            if let Some(links_left) = self.unplaced.get_mut(&link.to) {
+        for connection in cell
+            .connections
+            .clone()
+            .into_iter()
+            .filter(|connection| !connection.back)
+        {
+            let next = &mut self.cells.of[connection.to];
+            next.x = next.x.max(snap(right + connection.gap + next.reach));
+            if let Some(links_left) = self.unplaced.get_mut(&connection.to) {
                 *links_left -= 1;
                 if *links_left == 0 {
-                    self.ready.push(link.to);
+                    self.ready.push(connection.to);
                 }
             }
         }
@@ -207,21 +220,21 @@ impl<'a> Columns<'a, '_> {
     }
 }
 
-/// Lines up the nodes that no link touches, such as event subprocesses, instead of stacking them at
-/// the left.
+/// Lines up the nodes that no connection touches, such as event subprocesses, instead of stacking
+/// them at the left.
 fn line_up_unconnected(cells: &mut Cells, nodes: &[NodeId], is_fixed: impl Fn(NodeId) -> bool) {
     let mut targets = FxHashSet::default();
     let mut width = MIN_ROW_WIDTH;
     for &node in nodes {
         let cell = &cells.of[node];
-        targets.extend(cell.links.iter().map(|link| link.to));
+        targets.extend(cell.connections.iter().map(|connection| connection.to));
         width = width.max(cell.x + cell.reach);
     }
     let mut next_left = FxHashMap::default();
     let in_model_order: BTreeSet<NodeId> = nodes.iter().copied().collect();
     for node in in_model_order {
         let cell = &mut cells.of[node];
-        if !cell.links.is_empty() || targets.contains(&node) || is_fixed(node) {
+        if !cell.connections.is_empty() || targets.contains(&node) || is_fixed(node) {
             continue;
         }
         let left = next_left

@@ -85,17 +85,17 @@ impl Lanes {
             }
         }
         for &node in order {
-            for link in cells.of[node].links.clone() {
-                if known.contains(&node) && known.insert(link.to) {
-                    cells.of[link.to].band = cells.of[node].band;
+            for connection in cells.of[node].connections.clone() {
+                if known.contains(&node) && known.insert(connection.to) {
+                    cells.of[connection.to].band = cells.of[node].band;
                 }
             }
         }
         for &node in order.iter().rev() {
             let next = cells.of[node]
-                .links
+                .connections
                 .iter()
-                .map(|link| link.to)
+                .map(|connection| connection.to)
                 .find(|to| known.contains(to));
             if let Some(next) = next.filter(|_| known.insert(node)) {
                 cells.of[node].band = cells.of[next].band;

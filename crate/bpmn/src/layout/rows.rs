@@ -1,10 +1,10 @@
 //! Gives each node its y.
 //!
-//! A *chain* is a path that takes the most promising link at each node. Its nodes share a row,
-//! which settles on the [`Skyline`] of what is already there, inner branches first. A *track* is a
-//! horizontal strip that is kept free for a flow that passes other nodes.
+//! A *chain* is a path that takes the most promising connection at each node. Its nodes share a
+//! row, which settles on the [`Skyline`] of what is already there, inner branches first. A *track*
+//! is a horizontal strip that is kept free for a flow that passes other nodes.
 
-use super::cells::{Cells, GAP, Link};
+use super::cells::{Cells, Connection, GAP};
 use super::columns::roots_first;
 use super::skyline::Skyline;
 use crate::NodeId;
@@ -72,15 +72,20 @@ pub fn place(cells: &mut Cells, order: &[NodeId], bands: usize) -> Vec<i32> {
 fn outlooks(cells: &Cells, order: &[NodeId]) -> FxHashMap<NodeId, Outlook> {
     let mut outlooks: FxHashMap<NodeId, Outlook> = FxHashMap::default();
     for &node in order.iter().rev() {
-        let links = || cells.of[node].links.iter().filter(|link| !link.aside);
-        let forward = links().filter(|link| !link.back);
-        let outlook = match forward.map(|link| outlooks[&link.to]).max() {
+        let connections = || {
+            cells.of[node]
+                .connections
+                .iter()
+                .filter(|connection| !connection.aside)
+        };
+        let forward = connections().filter(|connection| !connection.back);
+        let outlook = match forward.map(|connection| outlooks[&connection.to]).max() {
             Some(best) => Outlook {
                 longest_path: best.longest_path + 1,
                 ..best
             },
             None => Outlook {
-                reaches_end: links().next().is_none(),
+                reaches_end: connections().next().is_none(),
                 longest_path: 0,
             },
         };
@@ -94,28 +99,31 @@ impl Rows<'_, '_> {
         let mut branches = self.chain(None, root);
         // A loop passes below all branches that leave between its ends, so its track waits for
         // them. The loops are kept by the x of their left ends.
-        let mut loops: BTreeMap<(i32, usize), (NodeId, Link)> = BTreeMap::new();
-        while let Some((from, link)) = branches.pop() {
+        let mut loops: BTreeMap<(i32, usize), (NodeId, Connection)> = BTreeMap::new();
+        while let Some((from, connection)) = branches.pop() {
             let passed = loops.split_off(&(self.cells.of[from].x + 1, 0));
-            for (from, link) in passed.into_values().rev() {
-                self.keep_track(from, link);
+            for (from, connection) in passed.into_values().rev() {
+                self.keep_track(from, connection);
             }
-            if !self.placed.contains(&link.to) {
-                branches.extend(self.chain(Some(from), link.to));
-            } else if link.back {
-                loops.insert((self.cells.of[link.to].x, from.index()), (from, link));
+            if !self.placed.contains(&connection.to) {
+                branches.extend(self.chain(Some(from), connection.to));
+            } else if connection.back {
+                loops.insert(
+                    (self.cells.of[connection.to].x, from.index()),
+                    (from, connection),
+                );
             } else {
-                self.keep_track(from, link);
+                self.keep_track(from, connection);
             }
         }
-        for (from, link) in loops.into_values().rev() {
-            self.keep_track(from, link);
+        for (from, connection) in loops.into_values().rev() {
+            self.keep_track(from, connection);
         }
     }
 
-    /// Places the chain from `first` on. Returns the links that leave it, the one to follow first
-    /// at the end.
-    fn chain(&mut self, from: Option<NodeId>, first: NodeId) -> Vec<(NodeId, Link)> {
+    /// Places the chain from `first` on. Returns the connections that leave it, the one to follow
+    /// first at the end.
+    fn chain(&mut self, from: Option<NodeId>, first: NodeId) -> Vec<(NodeId, Connection)> {
         let mut chain = Vec::new();
         let mut branches = Vec::new();
         let mut next = Some(first);
@@ -123,10 +131,17 @@ impl Rows<'_, '_> {
             && self.placed.insert(node)
         {
             chain.push(node);
-            let mut links = self.cells.of[node].links.clone();
-            next = self.main_link(&links).map(|index| links.remove(index).to);
-            links.sort_by_key(|link| (link.back, !link.aside));
-            branches.extend(links.into_iter().rev().map(|link| (node, link)));
+            let mut connections = self.cells.of[node].connections.clone();
+            next = self
+                .main_connection(&connections)
+                .map(|index| connections.remove(index).to);
+            connections.sort_by_key(|connection| (connection.back, !connection.aside));
+            branches.extend(
+                connections
+                    .into_iter()
+                    .rev()
+                    .map(|connection| (node, connection)),
+            );
         }
         let of = &self.cells.of;
         let rows: Vec<&[NodeId]> = chain.chunk_by(|&a, &b| of[a].band == of[b].band).collect();
@@ -138,14 +153,21 @@ impl Rows<'_, '_> {
         branches
     }
 
-    /// The position of the link along which a chain goes on. Of equally good ones, the first.
-    fn main_link(&self, links: &[Link]) -> Option<usize> {
-        let onward = links
+    /// The position of the connection along which a chain goes on. Of equally good ones, the first.
+    fn main_connection(&self, connections: &[Connection]) -> Option<usize> {
+        let onward = connections
             .iter()
             .enumerate()
-            .filter(|(_, link)| !link.back && !link.aside);
-        let promise = |link: &Link| (!self.placed.contains(&link.to), self.outlooks[&link.to]);
-        let (position, _) = onward.rev().max_by_key(|(_, link)| promise(link))?;
+            .filter(|(_, connection)| !connection.back && !connection.aside);
+        let promise = |connection: &Connection| {
+            (
+                !self.placed.contains(&connection.to),
+                self.outlooks[&connection.to],
+            )
+        };
+        let (position, _) = onward
+            .rev()
+            .max_by_key(|(_, connection)| promise(connection))?;
         Some(position)
     }
 
@@ -162,9 +184,9 @@ impl Rows<'_, '_> {
         let highest = spans.iter().map(|span| span.above).fold(0, i32::max);
         for &node in row {
             self.cells.of[node].y = y;
-            for link in &self.cells.of[node].links {
-                if let Some(flow) = link.flow
-                    && link.back
+            for connection in &self.cells.of[node].connections {
+                if let Some(flow) = connection.flow
+                    && connection.back
                 {
                     self.cells.tracks.insert(flow, -highest - TRACK);
                 }
@@ -202,9 +224,9 @@ impl Rows<'_, '_> {
         let members: FxHashSet<&NodeId> = row.iter().collect();
         let mut changes = Vec::new();
         for &node in row {
-            for link in &of[node].links {
-                if link.back && members.contains(&link.to) {
-                    changes.extend([(of[link.to].x, 1), (of[node].x + 1, -1)]);
+            for connection in &of[node].connections {
+                if connection.back && members.contains(&connection.to) {
+                    changes.extend([(of[connection.to].x, 1), (of[node].x + 1, -1)]);
                 }
             }
         }
@@ -217,21 +239,21 @@ impl Rows<'_, '_> {
         most
     }
 
-    /// Keeps a track free below for a link that skips part of its row, or that loops back from a
-    /// lower one.
-    fn keep_track(&mut self, from: NodeId, link: Link) {
-        let (source, target) = (&self.cells.of[from], &self.cells.of[link.to]);
+    /// Keeps a track free below for a connection that skips part of its row, or that loops back
+    /// from a lower one.
+    fn keep_track(&mut self, from: NodeId, connection: Connection) {
+        let (source, target) = (&self.cells.of[from], &self.cells.of[connection.to]);
         let same_row = (source.band, source.y) == (target.band, target.y);
-        if !link.aside && same_row == link.back {
+        if !connection.aside && same_row == connection.back {
             return;
         }
         let left = source.x.min(target.x);
-        let right = source.x.max(target.x) + i32::from(link.back);
-        let room_for_label = if link.gap > GAP { TRACK } else { 0 };
+        let right = source.x.max(target.x) + i32::from(connection.back);
+        let room_for_label = if connection.gap > GAP { TRACK } else { 0 };
         let band = &mut self.bands[source.band];
         let y = band.depth(left, right) + room_for_label;
         band.fill(left, right, y + ROW_GAP);
-        if let Some(flow) = link.flow {
+        if let Some(flow) = connection.flow {
             self.cells.tracks.insert(flow, y - source.y);
         }
     }

@@ -22,7 +22,7 @@ type Key = Vec<(PlaceId, u32)>;
 #[derive(Clone, Debug)]
 pub struct Vertex {
     pub color: Option<Color>,
-    pub moves: Vec<Move>,
+    pub moves: Vec<LtsEdge>,
     /// Whether `moves` has them all.
     pub is_complete: bool,
     /// The vertex that it was first reached from.
@@ -32,7 +32,7 @@ pub struct Vertex {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Move {
+pub struct LtsEdge {
     pub label: String,
     pub element: ElementId,
     pub to: usize,
@@ -121,7 +121,9 @@ impl<'a> ColoredLts<'a> {
             let state = net.run(&net.initial, &run[..stop])?;
             let to = self.add(&state, Some(here), run[taken..stop].to_vec());
             let label = net.elements[element].title().to_owned();
-            self.vertices[here].moves.push(Move { label, element, to });
+            self.vertices[here]
+                .moves
+                .push(LtsEdge { label, element, to });
             here = to;
         }
         Some(here)
@@ -272,7 +274,7 @@ impl<'a> ColoredLts<'a> {
                 let target = net.fire(&state, step)?;
                 let way = [&silent[..], std::slice::from_ref(step)].concat();
                 if !has_needless_step(net, &start, &way, &target) {
-                    moves.push(Move {
+                    moves.push(LtsEdge {
                         label: net.elements[element].title().to_owned(),
                         element,
                         to: self.add(&target, Some(at), way),
@@ -289,7 +291,7 @@ impl<'a> ColoredLts<'a> {
                 } else {
                     "(end)"
                 };
-                moves.push(Move {
+                moves.push(LtsEdge {
                     label: label.to_owned(),
                     element: net.label(last).element,
                     to: self.add(&state, Some(at), silent),

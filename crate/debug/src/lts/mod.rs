@@ -4,6 +4,6 @@ mod colored;
 mod files;
 mod picture;
 
-pub use colored::{ColoredLts, Move, Vertex};
+pub use colored::{ColoredLts, LtsEdge, Vertex};
 pub use files::{autx, dot};
 pub use picture::svg;

@@ -38,7 +38,7 @@ enum Direction {
 
 impl Direction {
     fn alternating(sweep: usize) -> Self {
-        if sweep % 2 == 0 {
+        if sweep.is_multiple_of(2) {
             Self::Forward
         } else {
             Self::Backward

@@ -2,8 +2,9 @@
 //! causal order.
 
 use super::names::Names;
+use faultline_base::graph::Numbering;
 use faultline_base::{Error, Result};
-use faultline_check::net::{Guard, Input, Net, Op, PlaceId, State};
+use faultline_check::net::{Guard, Input, Net, Op, PlaceId};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::collections::BTreeSet;
@@ -28,9 +29,9 @@ fn orders(net: &Net) -> Result<BTreeSet<(PlaceId, u32)>> {
         .indices()
         .filter(|&place| net.places[place].machine.is_some())
         .collect();
-    let mut states: IndexSet<State, FxBuildHasher> = IndexSet::from_iter([net.initial.clone()]);
-    let (mut orders, mut done) = (BTreeSet::new(), 0);
-    while let Some(state) = states.get_index(done).cloned() {
+    let mut states = Numbering::starting_at(net.initial.clone());
+    let mut orders = BTreeSet::new();
+    while let Some((_, state)) = states.next_open() {
         let most = MAX_CELLS / state.len();
         orders.extend(queues.iter().map(|&queue| (queue, state[queue])));
         for step in net.steps(&state, most) {
@@ -51,7 +52,6 @@ fn orders(net: &Net) -> Result<BTreeSet<(PlaceId, u32)>> {
                 ));
             }
         }
-        done += 1;
     }
     Ok(orders)
 }

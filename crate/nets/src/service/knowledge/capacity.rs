@@ -10,8 +10,7 @@
 use super::bags::{Bag, Bags};
 use crate::service::inner_graph::{InnerGraph, InnerState};
 use crate::service::{EventKind, Goal};
-use fixedbitset::FixedBitSet;
-use std::collections::VecDeque;
+use faultline_base::graph::Worklist;
 
 /// Stands for the capacity of a state from which the goal cannot be reached at all.
 pub const DEAD_END: Bag = Bag::MAX;
@@ -19,14 +18,11 @@ pub const DEAD_END: Bag = Bag::MAX;
 /// The capacity of each state.
 pub fn capacities(inner: &InnerGraph, bags: &mut Bags, goal: Goal) -> Vec<Bag> {
     let mut capacities = capacities_at_goal(inner, bags, goal);
-    let mut open: VecDeque<InnerState> = (0..inner.state_count())
+    let at_goal = (0..inner.state_count())
         .rev()
-        .filter(|&state| capacities[state as usize] != DEAD_END)
-        .collect();
-    let mut is_open = FixedBitSet::with_capacity(capacities.len());
-    is_open.extend(open.iter().map(|&state| state as usize));
-    while let Some(state) = open.pop_front() {
-        is_open.remove(state as usize);
+        .filter(|&state| capacities[state as usize] != DEAD_END);
+    let mut open = Worklist::new(capacities.len(), at_goal);
+    while let Some(state) = open.pop() {
         for (exchange, source) in inner.predecessors(state) {
             let mut capacity = capacities[state as usize];
             for &channel in &exchange.takes {
@@ -37,8 +33,8 @@ pub fn capacities(inner: &InnerGraph, bags: &mut Bags, goal: Goal) -> Vec<Bag> {
                 capacity = bags.union(known, capacity);
             }
             capacities[source as usize] = capacity;
-            if capacity != known && !is_open.put(source as usize) {
-                open.push_back(source);
+            if capacity != known {
+                open.push(source);
             }
         }
     }

@@ -9,11 +9,10 @@
 use super::graph::{Defect, KnowledgeGraph, NodeId};
 use crate::service::knowledge::{Knowledge, KnowledgeSpace, Progress, Situation, activated_events};
 use crate::service::{EventId, EventKind};
-use faultline_base::graph::Predecessors;
+use faultline_base::graph::{Predecessors, Worklist};
 use faultline_check::engine::Bounded;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
-use std::collections::VecDeque;
 use std::ops::Range;
 
 const BYTES_PER_NODE: usize = 48;
@@ -133,17 +132,14 @@ impl<'a> Coreachability<'a> {
     }
 
     fn run(&mut self, survivors: &[NodeId], predecessors: &Predecessors<NodeId>) -> Bounded<()> {
-        let mut open: VecDeque<NodeId> = survivors.iter().rev().copied().collect();
-        let mut is_open = FixedBitSet::with_capacity(self.unmarked_counts.len());
-        is_open.extend(open.iter().map(|&node| node as usize));
-        while let Some(node) = open.pop_front() {
-            is_open.remove(node as usize);
+        let mut open = Worklist::new(self.unmarked_counts.len(), survivors.iter().rev().copied());
+        while let Some(node) = open.pop() {
             if !self.update(node)? {
                 continue;
             }
             for &source in predecessors.of(node as usize) {
-                if !self.is_done(source) && !is_open.put(source as usize) {
-                    open.push_back(source);
+                if !self.is_done(source) {
+                    open.push(source);
                 }
             }
         }
