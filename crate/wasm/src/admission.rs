@@ -30,7 +30,7 @@ impl Checker {
         let mut rulings = Vec::new();
         for (file, service) in open_each(&sources(names, contents)?, own.options, own.budget()) {
             // Each service is a question of its own.
-            own.budget().resume();
+            self.begin_question();
             rulings.push(reply(&baseline.show_ruling(file, service))?);
         }
         Ok(rulings)

@@ -1,5 +1,5 @@
 //! The core's api for the page. Each method of [`Checker`] is a call that the page can make to a
-//! worker.
+//! worker. It converts values and errors, and knows nothing of what a model means.
 //!
 //! The crate is built twice. The lean module keeps the first load small, and the page fetches the
 //! full one when it first makes a call that the lean one lacks.
@@ -17,6 +17,7 @@ mod compare;
 mod convert;
 #[cfg(feature = "full")]
 mod edit;
+mod limits;
 mod opening;
 #[cfg(feature = "full")]
 mod reports;
@@ -33,8 +34,9 @@ mod vocabulary;
 use convert::{Refusal, Reply, receive, reply};
 use faultline_api::input::Selection;
 use faultline_api::stepper::Summary;
-use faultline_api::{Budget, Document, OptionChoice, Options, Progress};
+use faultline_api::{Document, OptionChoice, Options};
 use js_sys::{Function, Object, Uint8Array};
+use limits::{TIME_LIMIT, TimeLimit};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -42,12 +44,21 @@ use wasm_bindgen::prelude::*;
 pub struct Checker {
     document: Document,
     selection: Selection,
+    time_limit: Option<TimeLimit>,
 }
 
 impl Checker {
-    /// The document, for a new question: that an earlier one was cancelled does not stop this one.
-    fn document(&self) -> &Document {
+    /// A new question gets the whole time limit, and is not stopped because an earlier one was.
+    fn begin_question(&self) {
+        if let Some(time_limit) = &self.time_limit {
+            time_limit.restart();
+        }
         self.document.budget().resume();
+    }
+
+    /// The document, for a new question.
+    fn document(&self) -> &Document {
+        self.begin_question();
         &self.document
     }
 }
@@ -60,17 +71,23 @@ impl Checker {
     pub fn new(
         names: Vec<String>,
         contents: Vec<Uint8Array>,
-        #[wasm_bindgen(unchecked_optional_param_type = "Partial<Options>")] options: Option<Object>,
+        #[wasm_bindgen(
+            unchecked_optional_param_type = "Partial<Options> & { timeLimit?: number }"
+        )]
+        options: Option<Object>,
         #[wasm_bindgen(unchecked_optional_param_type = "(progress: Progress) => boolean | void")]
         on_progress: Option<Function>,
     ) -> Result<Checker, Refusal> {
         console_error_panic_hook::set_once();
+        let time_limit = TimeLimit::among(options.as_ref())?;
+        let budget = limits::budget(time_limit.clone(), on_progress);
         let options = option_choice(options)?;
         let sources = opening::sources(names, contents)?;
-        let (document, selection) = opening::open(sources, options, &budget(on_progress))?;
+        let (document, selection) = opening::open(sources, options, &budget)?;
         Ok(Self {
             document,
             selection,
+            time_limit,
         })
     }
 
@@ -89,9 +106,11 @@ impl Checker {
     }
 }
 
-/// Without any options, those that the main file saves apply.
+/// Without any options about the model, those that the main file saves apply.
 fn option_choice(options: Option<Object>) -> Result<OptionChoice, Refusal> {
-    let is_empty = |options: &Object| options.is_object() && Object::keys(options).length() == 0;
+    let is_empty = |options: &Object| {
+        options.is_object() && Object::keys(options).iter().all(|key| key == TIME_LIMIT)
+    };
     match options {
         Some(options) if !is_empty(&options) => {
             let given: Options = receive(&Ts::new_unchecked(options.into()))?;
@@ -99,17 +118,4 @@ fn option_choice(options: Option<Object>) -> Result<OptionChoice, Refusal> {
         }
         _ => Ok(OptionChoice::default()),
     }
-}
-
-/// A budget that reports progress, and stops the search when the callback returns `false`.
-fn budget(on_progress: Option<Function>) -> Budget {
-    let answer = move |progress: Progress| {
-        let callback = on_progress.as_ref()?;
-        let progress = reply(&progress).ok()?;
-        callback
-            .call1(&JsValue::NULL, &progress.into())
-            .ok()?
-            .as_bool()
-    };
-    Budget::new(move |progress| answer(progress) != Some(false))
 }

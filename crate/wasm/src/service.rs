@@ -71,7 +71,7 @@ impl Checker {
     ) -> Reply<MatchFinding> {
         let own = self.document();
         let partner = Document::open(&[Source { name, bytes }], own.options, own.budget())?;
-        reply(&self.study(&brief)?.show_match(&partner)?)
+        reply(&own.service(&receive(&brief)?)?.show_match(&partner)?)
     }
 
     #[wasm_bindgen(js_name = safeMessages)]
