@@ -77,3 +77,14 @@ fn with_children_shuffled(node: roxmltree::Node, random: &mut fastrand::Rng) -> 
         .map(|child| with_children_shuffled(child, random));
     format!("{opening}{}{closing}", Vec::from_iter(inner).join("\n"))
 }
+
+/// After U or W, and then V, an `outer` gateway splits into P and Q. Their tokens are merged
+/// without a join, and both pass through one block of `inner` gateways, with a choice on each
+/// branch.
+pub fn block_after_merge(outer: &str, inner: &str) -> String {
+    format!(
+        "start:s > xor:c > U > xor:d > V > {outer}:o > P > xor:m > {inner}:p  c > W > d  o > Q > m
+         p > xor:x > A1 > A2 > xor:xm > {inner}:j > E > end:e  x > X > xm
+         p > xor:y > B1 > B2 > xor:ym > j  y > Y > ym"
+    )
+}

@@ -210,6 +210,19 @@ fn a_bpmn_process_with_nested_blocks_keeps_its_structure() {
 }
 
 #[test]
+fn tokens_that_meet_in_one_block_or_are_counted_do_so_in_csp_too() {
+    for model in [
+        &faultline_models::shapes::block_after_merge("and", "and"),
+        "start:s > and:o > P > task:T(needs=2) > end:e  o > Q > T",
+        "start:s > A > task:T(needs=2) > end:e",
+        "start:s > task:T(gives=2) > P > end:e",
+    ] {
+        let document = bpmn(model, Options::default());
+        assert!(agrees_on_tasks(&document, 5_000), "{model}");
+    }
+}
+
+#[test]
 fn random_bpmn_models_agree_with_their_csp() {
     let (mut compared, mut structured) = (0, 0);
     for seed in faultline_models::seeds(20) {

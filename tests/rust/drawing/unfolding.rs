@@ -241,6 +241,25 @@ fn a_task_is_copied_once_for_each_of_its_colors() {
     }
 }
 
+#[test]
+fn two_tokens_in_one_block_still_meet_at_its_join() {
+    for (outer, inner) in [("and", "and"), ("or", "and"), ("and", "or")] {
+        let document = model(&shapes::block_after_merge(outer, inner));
+        unfold(&document, &never_then("U", "V"));
+    }
+}
+
+#[test]
+fn a_task_that_counts_tokens_keeps_its_runs() {
+    let choice = "start:s > xor:c > U > xor:d > V  c > W > d";
+    for rest in [
+        "V > and:o > P > task:T(needs=2) > end:e  o > Q > T",
+        "V > task:T(gives=2) > P > end:e",
+    ] {
+        unfold(&model(&format!("{choice}  {rest}")), &never_then("U", "V"));
+    }
+}
+
 /// Four rules on two random tasks, and no rule.
 fn random_rules(session: &Document, random: &mut fastrand::Rng) -> [Option<String>; 5] {
     let elements = session.net.elements.iter();

@@ -3,8 +3,8 @@
 //! The blocks are single-entry single-exit regions, as in a process structure tree, but only
 //! concurrency makes one. They are found by recursive descent. From a split, each branch is
 //! *traced*: copied vertex by vertex up to the next join, with each split on the way replaced by
-//! its own block. If all branches come to the same join, or all end, the split opens a [`Fork`].
-//! Otherwise it opens an unstructured region.
+//! its own block. If all branches come to the same join, or all end, and their tokens meet at no
+//! other join, the split opens a [`Fork`]. Otherwise it opens an unstructured region.
 
 use super::nesting::InnerFork;
 use super::{Block, Edge, FlowGraph, Fork, Gate, Leaf, Part, Reading};
@@ -187,12 +187,27 @@ impl BlockFinder<'_> {
         };
         let ends_abruptly = |leaf: Leaf| self.reading.model.nodes[leaf.node].ends_abruptly();
         let disturbs = |part: &Part| part.may_deadlock() || part.leaf().is_some_and(ends_abruptly);
-        // Branches that come to no join may share vertices, since each gets a copy.
+        // Branches that come to no join may share vertices. See `are_independent`.
         let is_sound = has_one_way_out
             && !trace.graph.any(&disturbs)
             && !trace.members.contains(&split)
             && (trace.borders.is_empty() || self.has_single_entry(split, &trace.members));
         is_sound.then_some(trace)
+    }
+
+    /// Whether no join lies on two of the branches. Each gets its own copy of what they share, and
+    /// a copy of a join would never pair the token of one branch with that of another.
+    fn are_independent(&self, branches: &[Trace]) -> bool {
+        let mut earlier_joins = FxHashSet::default();
+        for branch in branches {
+            let mut joins = branch.members.clone();
+            joins.retain(|&member| self.flat[member].part.is_join());
+            if joins.iter().any(|join| earlier_joins.contains(join)) {
+                return false;
+            }
+            earlier_joins.extend(joins);
+        }
+        true
     }
 
     fn find_fork(&mut self, split: usize, gate: Gate) -> Option<Piece> {
@@ -210,7 +225,7 @@ impl BlockFinder<'_> {
         let traces: Vec<Trace> = traces.into_iter().collect::<Option<_>>()?;
         let join_of = |border: &Option<Border>| border.map(|border| border.target);
         let join = join_of(&borders[0]);
-        if borders.iter().any(|border| join_of(border) != join) {
+        if borders.iter().any(|border| join_of(border) != join) || !self.are_independent(&traces) {
             return None;
         }
         let mut fork = Fork {

@@ -154,8 +154,10 @@ impl<'a> DiagramUnfolding<'a, '_> {
             Feature::Messaging | Feature::DefaultFlow => true,
             // Where such an activity has stayed a leaf, `hides_behavior` finds it.
             Feature::Subprocess | Feature::Call | Feature::SpecialSubprocess => true,
-            Feature::TokenCount | Feature::Closing | Feature::EarlyCompletion => true,
+            Feature::EarlyCompletion => true,
             Feature::Repetition(_)
+            | Feature::TokenCount
+            | Feature::Closing
             | Feature::AllEvents
             | Feature::OutsideFlow
             | Feature::Instantiation

@@ -81,8 +81,9 @@ fn is_expressible(model: &Model, id: NodeId) -> bool {
             trigger,
             Trigger::Message(_) | Trigger::Timer | Trigger::Conditional
         ),
-        Feature::TokenCount | Feature::Closing => true,
         Feature::Call
+        | Feature::TokenCount
+        | Feature::Closing
         | Feature::SpecialSubprocess
         | Feature::Repetition(_)
         | Feature::EarlyCompletion
