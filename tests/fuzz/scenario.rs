@@ -1,11 +1,4 @@
 //! Scenario files.
 #![no_main]
 
-use faultline_api::scenarios::read_scenarios;
-use faultline_fuzz::{brief, with_example};
-
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for scenario in read_scenarios(bytes).unwrap_or_default() {
-        with_example(|session| _ = session.with_budget(&brief()).scenarios().replay(&scenario));
-    }
-});
+libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = faultline_tests::scenario(input));
