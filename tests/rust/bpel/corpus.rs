@@ -29,15 +29,15 @@ fn open_beside(file: &Path) -> Document {
 }
 
 /// How the runs end: by the fault or the exit that ends the process, or else by their last reply.
-fn outcomes(session: &Document) -> BTreeSet<String> {
-    let session = &session.under(session.options.bounded()).unwrap();
+fn outcomes(document: &Document) -> BTreeSet<String> {
+    let document = &document.under(document.options.bounded()).unwrap();
     let outcome = |label: &Label| {
-        let (id, node) = session
+        let (id, node) = document
             .model
             .nodes
             .iter_enumerated()
             .nth(label.element.index())?;
-        let ends = session
+        let ends = document
             .model
             .semantics
             .jumps
@@ -47,7 +47,7 @@ fn outcomes(session: &Document) -> BTreeSet<String> {
             ([Trigger::Error(name)], _) if ends => name.text().map(str::to_owned),
             ([Trigger::Terminate], _) => Some("exit".to_owned()),
             (_, sent) => Some(
-                session.net.elements[*sent?]
+                document.net.elements[*sent?]
                     .name
                     .split_once(' ')?
                     .1
@@ -56,7 +56,7 @@ fn outcomes(session: &Document) -> BTreeSet<String> {
         }
     };
     let (mut net, mut names) = (
-        (*session.net).clone(),
+        (*document.net).clone(),
         IndexSet::from(["nothing".to_owned()]),
     );
     let latest = net.add_place(Role::Auxiliary, ElementId::new(0), InstanceId::new(0), 0);
@@ -109,17 +109,17 @@ fn every_process_is_drawn_and_decided_and_its_csp_has_its_traces() {
     let files = files_in(&folder, "bpel");
     assert!(!files.is_empty());
     for file in &files {
-        let session = open_beside(file)
+        let document = open_beside(file)
             .under(Options::default().bounded())
             .unwrap();
-        let checks = session.checks().standard().checks;
+        let checks = document.checks().standard().checks;
         assert!(
             checks.values().all(|it| it.verdict != Verdict::Unknown),
             "{file:?}"
         );
-        let drawing = session.exporter().drawing(0).unwrap();
+        let drawing = document.exporter().drawing(0).unwrap();
         assert!(
-            session
+            document
                 .model
                 .nodes
                 .iter()
@@ -127,7 +127,7 @@ fn every_process_is_drawn_and_decided_and_its_csp_has_its_traces() {
             "{file:?}"
         );
         assert!(
-            session.model.nodes.iter().all(|node| session
+            document.model.nodes.iter().all(|node| document
                 .model
                 .source_map
                 .origins
@@ -137,7 +137,7 @@ fn every_process_is_drawn_and_decided_and_its_csp_has_its_traces() {
         assert_eq!(bpmn::read(&[&drawing]).unwrap().problems, [], "{file:?}");
         let has_too_many_states = file.ends_with("betsy/scopes/Scope-Isolated.bpel");
         assert!(
-            has_too_many_states || csp::agrees(&session, 5_000),
+            has_too_many_states || csp::agrees(&document, 5_000),
             "{file:?} is too large to compare"
         );
     }
@@ -152,8 +152,8 @@ fn each_outcome_that_betsy_expects_is_possible_and_is_the_only_one_where_nothing
         .iter()
         .filter(|row| row[0].starts_with("betsy"))
     {
-        let session = open_beside(&folder.join(&row[0]));
-        let (found, wanted) = (outcomes(&session), expected(&row[7]));
+        let document = open_beside(&folder.join(&row[0]));
+        let (found, wanted) = (outcomes(&document), expected(&row[7]));
         assert!(found.is_superset(&wanted), "{}: {found:?}", row[0]);
         let open = [
             "<condition",
@@ -163,7 +163,7 @@ fn each_outcome_that_betsy_expects_is_possible_and_is_the_only_one_where_nothing
             "<eventHandlers",
             "outputVariable",
         ];
-        if !open.iter().any(|sign| session.texts[0].contains(sign)) {
+        if !open.iter().any(|sign| document.texts[0].contains(sign)) {
             assert_eq!(found, wanted, "{}", row[0]);
             exact.push(row[0].to_string());
         }
@@ -182,8 +182,8 @@ fn each_outcome_that_betsy_expects_is_possible_and_is_the_only_one_where_nothing
     }
 }
 
-fn controllable(session: &Document) -> Outcome {
-    let mut inquiry = session.service(&ServiceQuery::default()).unwrap();
+fn controllable(document: &Document) -> Outcome {
+    let mut inquiry = document.service(&ServiceQuery::default()).unwrap();
     inquiry
         .verdicts()
         .into_iter()
@@ -199,14 +199,14 @@ fn paper() -> Document {
 #[test]
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_papers_service_cannot_get_stuck_but_its_loop_makes_it_uncontrollable() {
-    let session = paper();
+    let document = paper();
     assert_eq!(
-        (failing(&session), session.problems.len()),
+        (failing(&document), document.problems.len()),
         (String::new(), 0)
     );
-    let outcome = controllable(&session);
+    let outcome = controllable(&document);
     assert_eq!(outcome.verdict, Verdict::Violated);
-    let (origins, blamed) = (&session.model.source_map.origins, &outcome.elements);
+    let (origins, blamed) = (&document.model.source_map.origins, &outcome.elements);
     let (first, whole) = (origins[&blamed[0]], origins["while"]);
     assert!(
         blamed.contains(&"while".to_owned())
@@ -218,9 +218,9 @@ fn the_papers_service_cannot_get_stuck_but_its_loop_makes_it_uncontrollable() {
 
 #[test]
 fn our_variant_that_awaits_acknowledgements_is_controllable() {
-    let session = example(&["shipping-acknowledged.bpel", "shipping.wsdl"]);
+    let document = example(&["shipping-acknowledged.bpel", "shipping.wsdl"]);
     assert_eq!(
-        (failing(&session), controllable(&session).verdict),
+        (failing(&document), controllable(&document).verdict),
         (String::new(), Verdict::Holds)
     );
 }
@@ -228,10 +228,10 @@ fn our_variant_that_awaits_acknowledgements_is_controllable() {
 #[test]
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_csp_and_z_of_the_papers_service_have_the_parts_that_the_paper_describes() {
-    let session = paper();
+    let document = paper();
     let (csp, z) = (
-        session.exporter().csp().unwrap(),
-        session.exporter().z(Notation::Unicode).unwrap(),
+        document.exporter().csp().unwrap(),
+        document.exporter().z(Notation::Unicode).unwrap(),
     );
     let csp = csp.split_whitespace().collect::<Vec<_>>().join(" ");
     for part in [

@@ -5,6 +5,7 @@ use crate::{example, failing, notation, open, open_all, pat, random, try_open};
 use faultline_api::{Document, Network, Options};
 use faultline_check::net::{ElementKind, Label};
 use faultline_check::net::{action_name, shown};
+use faultline_models::Cases;
 use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
 use std::collections::HashSet;
 
@@ -19,8 +20,8 @@ fn plain(name: &str) -> String {
 }
 
 /// A message as its channel, and a task, a timer or a fault by its name.
-fn deed(session: &Document, label: &Label) -> Option<String> {
-    let elements = &session.net.elements;
+fn deed(document: &Document, label: &Label) -> Option<String> {
+    let elements = &document.net.elements;
     if let Some(&flow) = label.sends.iter().chain(&label.receives).next() {
         let ((source, target), name) = (elements[flow].ends?, &elements[flow].name);
         let (partner, way) = if label.sends.is_empty() {
@@ -40,7 +41,7 @@ fn deed(session: &Document, label: &Label) -> Option<String> {
         .last()
         .filter(|_| label.external)
         .or(label.completes.first())?;
-    let is_leap = session
+    let is_leap = document
         .model
         .semantics
         .jumps
@@ -58,16 +59,16 @@ fn deed(session: &Document, label: &Label) -> Option<String> {
 }
 
 /// Whether both were small enough to compare. Panics if they differ.
-fn compare(session: &Document, most: usize, letter: impl Fn(&Label) -> Option<String>) -> bool {
-    let text = session.exporter().csp().unwrap();
-    let letters: HashSet<String> = session
+fn compare(document: &Document, most: usize, letter: impl Fn(&Label) -> Option<String>) -> bool {
+    let text = document.exporter().csp().unwrap();
+    let letters: HashSet<String> = document
         .net
         .transitions
         .iter()
         .filter_map(|it| letter(&it.label))
         .collect();
     let Some(ours) =
-        Language::try_of_net(&session.net, 64 * most, letter).filter(|it| it.steps.len() <= most)
+        Language::try_of_net(&document.net, 64 * most, letter).filter(|it| it.steps.len() <= most)
     else {
         return false;
     };
@@ -79,19 +80,19 @@ fn compare(session: &Document, most: usize, letter: impl Fn(&Label) -> Option<St
     if let Some(difference) = ours.difference(&theirs, &[false, true]) {
         panic!(
             "The net and the CSP# differ {difference}\n{}\n{text}",
-            session.texts[0]
+            document.texts[0]
         );
     }
     true
 }
 
-pub fn agrees(session: &Document, most: usize) -> bool {
-    compare(session, most, |label| deed(session, label))
+pub fn agrees(document: &Document, most: usize) -> bool {
+    compare(document, most, |label| deed(document, label))
 }
 
-fn agrees_on_tasks(session: &Document, most: usize) -> bool {
-    compare(session, most, |label| {
-        shown(&session.net, label).map(|it| plain(&action_name(&session.net, it)))
+fn agrees_on_tasks(document: &Document, most: usize) -> bool {
+    compare(document, most, |label| {
+        shown(&document.net, label).map(|it| plain(&action_name(&document.net, it)))
     })
 }
 
@@ -103,12 +104,30 @@ fn bpmn(notation: &str, options: Options) -> Document {
     .unwrap()
 }
 
+/// Each must stand in a process that is small enough to compare.
+const CONSTRUCTS: [&str; 14] = [
+    "if",
+    "pick",
+    "flow",
+    "link",
+    "while",
+    "repeatUntil",
+    "forEach",
+    "throw",
+    "catch",
+    "catchAll",
+    "compensate",
+    "compensationHandler",
+    "terminationHandler",
+    "onEvent",
+];
+
 #[test]
 fn random_processes_are_sound_and_their_csp_has_their_traces() {
-    let (seeds, mut compared) = (faultline_models::seeds(120), 0);
-    for seed in seeds.clone() {
+    let mut cases = Cases::listed(CONSTRUCTS);
+    for seed in faultline_models::seeds(120) {
         let text = notation::process(&random::process(seed));
-        let session = try_open(
+        let document = try_open(
             &[("random.bpel", &text)],
             Options {
                 repeats: Some(1 + (seed % 4 == 0) as u32),
@@ -117,21 +136,25 @@ fn random_processes_are_sound_and_their_csp_has_their_traces() {
         )
         .unwrap();
         assert!(
-            ["", "no-dead-activities"].contains(&&*failing(&session)),
+            ["", "no-dead-activities"].contains(&&*failing(&document)),
             "{seed}: {}\n{text}",
-            failing(&session)
+            failing(&document)
         );
-        compared += u64::from(agrees(&session, 600));
+        if agrees(&document, 600) {
+            for tag in text.split(['<', ' ', '/', '>']) {
+                cases.meet(tag);
+            }
+        }
     }
-    assert!(compared > seeds.end * 2 / 3, "{compared}");
+    cases.assert_all_met();
 }
 
 #[test]
 fn the_comparison_notices_a_wrong_order_and_a_deadlock() {
-    let session = open("([A] [B])");
-    let ours = Language::of_net(&session.net, |label| deed(&session, label));
+    let document = open("([A] [B])");
+    let ours = Language::of_net(&document.net, |label| deed(&document, label));
     for (right, wrong) in [("A -> B", "B -> A"), ("B -> Skip", "B -> Stop")] {
-        let script = pat::parse(&session.exporter().csp().unwrap().replace(right, wrong));
+        let script = pat::parse(&document.exporter().csp().unwrap().replace(right, wrong));
         let theirs = pat::language(&script, 100, |event| {
             (event != "tau").then(|| event.to_owned())
         })
@@ -197,16 +220,16 @@ fn processes_that_talk_to_each_other_are_written_from_their_net() {
 
 #[test]
 fn a_bpmn_process_with_nested_blocks_keeps_its_structure() {
-    let session = bpmn(
+    let document = bpmn(
         "start:s > xor:again > and:f > A > and:j > C > xor:x > end:e  f > B > j  x > again",
         Options::default(),
     );
-    let text = session.exporter().csp().unwrap();
+    let text = document.exporter().csp().unwrap();
     assert!(
         text.contains("A -> Skip ||| B -> Skip") && !text.contains("Net()"),
         "{text}"
     );
-    assert!(agrees_on_tasks(&session, 100));
+    assert!(agrees_on_tasks(&document, 100));
 }
 
 #[test]
@@ -224,28 +247,36 @@ fn tokens_that_meet_in_one_block_or_are_counted_do_so_in_csp_too() {
 
 #[test]
 fn random_bpmn_models_agree_with_their_csp() {
-    let (mut compared, mut structured) = (0, 0);
+    let mut cases = Cases::listed([
+        "faulty, from its net",
+        "sound, from its blocks",
+        "tangled, from its net",
+        "inclusive, from its net",
+        "every element, from its net",
+        "pools, from its net",
+    ]);
     for seed in faultline_models::seeds(20) {
         let sound = blocks(seed, 8, Mix::FLAT);
-        let tangled = [
-            graph(seed, 7, &["xor", "and"], 1),
-            graph(seed, 6, &["xor", "and", "or"], 1),
-        ];
-        let rich = [
-            blocks(seed, 7, Mix::EVERYTHING),
-            collaboration(seed, 2, 4, 2, Mix::FLAT, Messaging::AtRandom),
-        ];
-        for model in [with_faults(seed, &sound, 1), sound]
-            .iter()
-            .chain(&tangled)
-            .chain(&rich)
-        {
-            let session = bpmn(model, Options::default());
-            compared += u32::from(agrees_on_tasks(&session, 400));
-            structured += u32::from(!session.exporter().csp().unwrap().contains("Net()"));
+        for (family, model) in [
+            ("faulty", with_faults(seed, &sound, 1)),
+            ("sound", sound),
+            ("tangled", graph(seed, 7, &["xor", "and"], 1)),
+            ("inclusive", graph(seed, 6, &["xor", "and", "or"], 1)),
+            ("every element", blocks(seed, 7, Mix::EVERYTHING)),
+            (
+                "pools",
+                collaboration(seed, 2, 4, 2, Mix::FLAT, Messaging::AtRandom),
+            ),
+        ] {
+            let document = bpmn(&model, Options::default());
+            let is_from_net = document.exporter().csp().unwrap().contains("Net()");
+            let source = if is_from_net { "net" } else { "blocks" };
+            if agrees_on_tasks(&document, 400) {
+                cases.meet(&format!("{family}, from its {source}"));
+            }
         }
     }
-    assert!(compared > 60 && structured > 10, "{compared} {structured}");
+    cases.assert_all_met();
 }
 
 #[test]

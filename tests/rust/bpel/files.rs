@@ -57,13 +57,14 @@ fn the_wsdl_says_what_needs_a_reply_and_a_missing_one_is_named() {
         .unwrap()
     };
     assert_eq!(runs(&with(&[("api.wsdl", wsdl)])), "?x missingReply");
-    for session in [with(&[]), with(&[("api.wsdl", &wsdl[..90])])] {
+    for document in [with(&[]), with(&[("api.wsdl", &wsdl[..90])])] {
         assert_eq!(
-            (runs(&session), failing(&session)),
+            (runs(&document), failing(&document)),
             ("?x".to_owned(), String::new())
         );
         assert!(
-            session.assumptions[0].starts_with("The import http://example.org/api.wsdl is missing")
+            document.assumptions[0]
+                .starts_with("The import http://example.org/api.wsdl is missing")
         );
     }
 }

@@ -38,13 +38,13 @@ fn saga(ending: &str) -> String {
 
 #[test]
 fn faults_are_ruled_out_where_compensation_has_too_many_states() {
-    let session = open(&saga("[=go]"));
-    assert!(session.problems.is_empty() && session.model.source_map.open_faults.is_empty());
-    let session = open(&saga("<if><condition>d</condition>[=go]</if>"));
+    let document = open(&saga("[=go]"));
+    assert!(document.problems.is_empty() && document.model.source_map.open_faults.is_empty());
+    let document = open(&saga("<if><condition>d</condition>[=go]</if>"));
     assert!(
-        matches!(&session.problems[..], [only] if only.message.contains("missingReply")),
+        matches!(&document.problems[..], [only] if only.message.contains("missingReply")),
         "{:?}",
-        session.problems
+        document.problems
     );
 }
 
@@ -53,9 +53,9 @@ fn a_search_that_is_cut_short_reports_no_fault_and_says_so() {
     let calls = Rc::new(Cell::new(0));
     let counter = calls.clone();
     let stopped = Budget::new(move |_| counter.replace(counter.get() + 1) == u32::MAX);
-    let session = open_within(&saga("<if><condition>d</condition>[=go]</if>"), &stopped);
+    let document = open_within(&saga("<if><condition>d</condition>[=go]</if>"), &stopped);
     assert_eq!(calls.get(), 1, "the first refusal ends every search");
-    let report = session.with_budget(&stopped).checks().standard();
+    let report = document.with_budget(&stopped).checks().standard();
     assert!(
         sentences(&report)
             .iter()
@@ -70,8 +70,8 @@ fn a_search_that_is_cut_short_reports_no_fault_and_says_so() {
 fn a_check_settles_the_faults_that_were_open_when_the_file_was_read() {
     let mut cramped = Budget::default();
     cramped.bytes = 0;
-    let session = open_within("([??go] <if><condition>d</condition>[=go]</if>)", &cramped);
-    let report = session.with_budget(&Budget::default()).checks().standard();
+    let document = open_within("([??go] <if><condition>d</condition>[=go]</if>)", &cramped);
+    let report = document.with_budget(&Budget::default()).checks().standard();
     assert!(
         matches!(sentences(&report)[..], [only] if only.contains("missingReply")),
         "{:?}",
@@ -144,12 +144,12 @@ fn no_finding_speaks_of_the_drawing() {
         open("<flow>{a b} [A <b >a] [B <a >b]</flow>"),
         open("(<exit/> [A])"),
     ];
-    for session in &flawed {
-        let report = session.checks().standard();
-        assert!(!sentences(&report).is_empty(), "{}", session.texts[0]);
+    for document in &flawed {
+        let report = document.checks().standard();
+        assert!(!sentences(&report).is_empty(), "{}", document.texts[0]);
     }
-    for session in random.chain(flawed) {
-        for sentence in sentences(&session.checks().standard()) {
+    for document in random.chain(flawed) {
+        for sentence in sentences(&document.checks().standard()) {
             let words = [
                 "gateway",
                 "token",
@@ -161,7 +161,7 @@ fn no_finding_speaks_of_the_drawing() {
             assert!(
                 !words.iter().any(|word| sentence.contains(word)),
                 "{sentence}\n{}",
-                session.texts[0]
+                document.texts[0]
             );
         }
     }

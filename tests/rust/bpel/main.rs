@@ -64,8 +64,8 @@ fn example(names: &[&str]) -> Document {
 }
 
 /// The checks that do not hold.
-fn failing(session: &Document) -> String {
-    let checks = session.checks().standard().checks;
+fn failing(document: &Document) -> String {
+    let checks = document.checks().standard().checks;
     checks
         .into_iter()
         .filter(|(_, it)| it.verdict != Verdict::Holds)
@@ -77,12 +77,12 @@ fn failing(session: &Document) -> String {
 /// The runs that end within six letters, sorted and separated by `|`. A stuck one ends in `!`. A
 /// run shows the activities that the notation names, and the faults and exits. An event handler
 /// fires once, and a `forEach` has two instances.
-fn runs(session: &Document) -> String {
-    let session = &session.under(session.options.bounded()).unwrap();
+fn runs(document: &Document) -> String {
+    let document = &document.under(document.options.bounded()).unwrap();
     let shown = |name: &str| name.len() == 1 || name.starts_with(['?', '=', '!']);
     let letter = |id: usize| {
-        let node = session.model.nodes.get(id)?;
-        let leaps = session
+        let node = document.model.nodes.get(id)?;
+        let leaps = document
             .model
             .semantics
             .jumps
@@ -91,7 +91,7 @@ fn runs(session: &Document) -> String {
         (node.children.is_empty() && node.gateway().is_none() && shown(&node.name) || leaps)
             .then(|| node.name.clone())
     };
-    Language::of_net(&session.net, |label| {
+    Language::of_net(&document.net, |label| {
         label.completes.iter().find_map(|it| letter(it.index()))
     })
     .words(6)

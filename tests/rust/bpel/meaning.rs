@@ -7,9 +7,9 @@ use faultline_check::analysis::Verdict;
 /// With one firing of an event handler, and up to two instances. Also compares the CSP#.
 #[track_caller]
 fn has_runs(body: &str, expected: &str) {
-    let session = open(body).under(Options::default().bounded()).unwrap();
-    assert_eq!(runs(&session), expected);
-    assert!(csp::agrees(&session, 5000));
+    let document = open(body).under(Options::default().bounded()).unwrap();
+    assert_eq!(runs(&document), expected);
+    assert!(csp::agrees(&document, 5000));
 }
 
 fn catching(handler: &str, body: &str) -> String {
@@ -111,15 +111,15 @@ fn links_start_afresh_in_each_round() {
 #[test]
 fn links_that_wait_on_each_other_are_reported_at_those_links() {
     for second in ["[B <there >back]", "<scope>[B <there >back]</scope>"] {
-        let session = open(&format!(
+        let document = open(&format!(
             "<flow>{{there back fine}} [A <back >there] {second} [C >fine] [D <fine]</flow>"
         ));
         assert_eq!(
-            Vec::from_iter(session.problems.iter().map(|it| &it.element)),
+            Vec::from_iter(document.problems.iter().map(|it| &it.element)),
             ["there", "back"]
         );
-        assert_eq!(runs(&session), "C D!");
-        let stuck = &session.checks().standard().checks["completes"];
+        assert_eq!(runs(&document), "C D!");
+        let stuck = &document.checks().standard().checks["completes"];
         assert!(
             ["there", "back"]
                 .iter()

@@ -24,11 +24,11 @@ fn a_call_waits_for_the_reply_of_the_other_process() {
 #[test]
 fn a_reply_with_a_fault_is_thrown_in_the_caller() {
     let caller = "<faultHandlers><catch faultName='t:no'>[H]</catch></faultHandlers>([!!x] [A])";
-    let session = open_all(&[
+    let document = open_all(&[
         caller,
         "([??x] <if><condition>c</condition>[=x]<else>[=x:no]</else></if>)",
     ]);
-    assert_eq!(runs(&session), "!x ?x =x A | !x ?x =x no H");
+    assert_eq!(runs(&document), "!x ?x =x A | !x ?x =x no H");
 }
 
 #[test]
@@ -65,9 +65,9 @@ fn an_operation_that_the_partner_lacks_is_not_supplied_by_the_environment() {
 const LINKED: &str =
     "<flow suppressJoinFailure='yes'>{l m} [A >l?] <scope>[B <l >m]</scope> [C <m] [D]</flow>";
 
-fn tasks(session: &Document) -> Language {
-    Language::of_net(&session.net, |label| {
-        shown(&session.net, label).map(|it| session.net.elements[it].title().to_owned())
+fn tasks(document: &Document) -> Language {
+    Language::of_net(&document.net, |label| {
+        shown(&document.net, label).map(|it| document.net.elements[it].title().to_owned())
     })
 }
 
@@ -96,16 +96,16 @@ fn exported_and_unfolded_bpmn_has_the_runs_of_the_process() {
         "<flow>[A] [D]</flow>",
         "<flow>{l m} <scope>[A <l >m]</scope> [B <m >l] [D]</flow>",
     ] {
-        let session = open(body);
-        let colored = session
+        let document = open(body);
+        let colored = document
             .colors(Some("[true* . \"D\" . true* . \"A\"] false"))
             .unwrap();
         for xml in [
-            session.exporter().bpmn().unwrap(),
+            document.exporter().bpmn().unwrap(),
             colored.unfolded().unwrap().xml,
         ] {
             assert_eq!(
-                tasks(&session).difference(&tasks(&reopened(&xml)), &[false, true]),
+                tasks(&document).difference(&tasks(&reopened(&xml)), &[false, true]),
                 None,
                 "{body}"
             );

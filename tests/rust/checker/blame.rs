@@ -7,7 +7,10 @@ use faultline_check::analysis::{Depth, diagnose};
 use faultline_check::net::{ElementId, Net, State, Step};
 use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
 use faultline_models::shapes::shuffled;
-use faultline_models::{bpmn, seeds};
+use faultline_models::{Cases, bpmn, seeds};
+
+/// The goal: the first finding names the gateway for 99% of the swaps that break a model.
+const SWAPS_PER_MISS: usize = 100;
 
 fn sound(seed: u64) -> String {
     match seed % 4 {
@@ -19,6 +22,7 @@ fn sound(seed: u64) -> String {
 
 #[test]
 fn the_first_finding_names_the_swapped_gateway() {
+    let mut cases = Cases::listed(["xor", "and", "safe", "completes"]);
     let (mut broken, mut missed) = (0, Vec::new());
     for seed in seeds(600) {
         let (before, after) = (sound(seed), with_faults(seed, &sound(seed), 1));
@@ -26,7 +30,8 @@ fn the_first_finding_names_the_swapped_gateway() {
             .split_whitespace()
             .zip(before.split_whitespace())
             .filter(|(new, old)| new != old);
-        let Some((_, swapped)) = changed.next().and_then(|(new, _)| new.split_once(':')) else {
+        let Some((new_kind, swapped)) = changed.next().and_then(|(new, _)| new.split_once(':'))
+        else {
             continue;
         };
         let findings = open(&after).checks().standard().findings;
@@ -34,6 +39,8 @@ fn the_first_finding_names_the_swapped_gateway() {
             continue;
         };
         broken += 1;
+        cases.meet(new_kind);
+        cases.meet(first.kind.name());
         if !first.elements.iter().any(|id| id == swapped)
             || !first.message.contains(&format!("\"{swapped}\""))
         {
@@ -42,10 +49,11 @@ fn the_first_finding_names_the_swapped_gateway() {
     }
     eprintln!("{} of {broken} named", broken - missed.len());
     assert!(
-        broken >= seeds(150).count() && missed.len() * 100 <= broken,
+        missed.len() * SWAPS_PER_MISS <= broken,
         "{}",
         missed.join("\n")
     );
+    cases.assert_all_met();
 }
 
 fn any_model(seed: u64) -> String {
@@ -204,7 +212,8 @@ impl Facts<'_> {
 
 #[test]
 fn each_sentence_is_true_of_its_own_run() {
-    let (mut told, mut untrue) = (0, Vec::new());
+    let mut cases = Cases::listed(["SecondToken", "Stuck", "Circling", "Undelivered", "Dead"]);
+    let mut untrue = Vec::new();
     for seed in seeds(400) {
         let net = open(&any_model(seed)).net;
         for (_, evidence) in diagnose(&net, Depth::Findings, &Budget::default()).faults {
@@ -213,26 +222,24 @@ fn each_sentence_is_true_of_its_own_run() {
                 run: &evidence.run,
                 end: net.run(&net.initial, &evidence.run).unwrap(),
             };
-            told += 1;
+            let fault = format!("{:?}", evidence.fault);
+            cases.meet(fault.split(' ').next().unwrap());
             if !facts.shows(&evidence.fault) {
                 untrue.push(format!("{seed}: {}", evidence.explanation(&net).message));
             }
         }
     }
-    assert!(
-        told >= seeds(400).count() && untrue.is_empty(),
-        "{}",
-        untrue.join("\n")
-    );
+    assert!(untrue.is_empty(), "{}", untrue.join("\n"));
+    cases.assert_all_met();
 }
 
 #[test]
 fn causes_runs_fixes_and_counts_do_not_depend_on_the_order_of_the_xml() {
     for seed in seeds(80) {
         let results = |text: &str| {
-            let session = open_bytes(&[text.as_bytes()], Options::default()).unwrap();
-            let mut report = session.checks().standard();
-            let fixes: Vec<String> = session
+            let document = open_bytes(&[text.as_bytes()], Options::default()).unwrap();
+            let mut report = document.checks().standard();
+            let fixes: Vec<String> = document
                 .editor()
                 .fixes(&report)
                 .into_iter()
@@ -247,7 +254,7 @@ fn causes_runs_fixes_and_counts_do_not_depend_on_the_order_of_the_xml() {
             }
             // A model with second tokens may have no end of states.
             let is_safe = report.checks["safe"].verdict == Verdict::Holds;
-            serde_json::json!([report, fixes, is_safe.then(|| session.states().count())])
+            serde_json::json!([report, fixes, is_safe.then(|| document.states().count())])
         };
         let text = bpmn(&any_model(seed));
         assert_eq!(

@@ -7,8 +7,8 @@ fn reminder(timer: &str) -> String {
     format!("start:s > Work > end:e  boundary:b({timer},on=Work,ni) > Remind > Log > end:done")
 }
 
-fn verdicts<const N: usize>(session: &Document, rules: [&str; N]) -> [Verdict; N] {
-    rules.map(|rule| verdict_on(session, rule))
+fn verdicts<const N: usize>(document: &Document, rules: [&str; N]) -> [Verdict; N] {
+    rules.map(|rule| verdict_on(document, rule))
 }
 
 fn at_most(task: &str, times: u32) -> String {
@@ -61,10 +61,10 @@ fn a_chosen_bound_is_the_model_and_adds_no_firing() {
 
 #[test]
 fn rules_about_a_side_path_are_decided_for_any_number_of_its_tokens() {
-    let session = open(&reminder("cycle=R/P1D"));
+    let document = open(&reminder("cycle=R/P1D"));
     assert_eq!(
         verdicts(
-            &session,
+            &document,
             [
                 r#""Remind" is followed by "Log""#,
                 r#""Log" happens only after "Remind""#
@@ -73,12 +73,12 @@ fn rules_about_a_side_path_are_decided_for_any_number_of_its_tokens() {
         [Holds; 2]
     );
     assert_eq!(
-        verdict_on(&session, r#"[true* . "Remind" . "Remind"] false"#),
+        verdict_on(&document, r#"[true* . "Remind" . "Remind"] false"#),
         Violated
     );
     assert_eq!(
         verdict_on(
-            &session,
+            &document,
             r#"[true* . "Work" . true* . "Log" . true* . "Log" . true* . "Log"] false"#
         ),
         Violated
@@ -174,25 +174,25 @@ fn a_collection_may_be_empty_or_large_and_a_bare_marker_runs_at_least_once() {
         .into_iter()
         .flat_map(|it| [(it, ("", Holds)), (it, (",items", Violated))])
     {
-        let session = open(&format!(
+        let document = open(&format!(
             "start:s > {} > end:e",
             shape.replacen("{}", items, 1)
         ));
         assert_eq!(
-            verdicts(&session, [r#"<> "Pay""#, &at_most("Pay", 20)]),
+            verdicts(&document, [r#"<> "Pay""#, &at_most("Pay", 20)]),
             [is_sure, Violated],
             "{shape}"
         );
-        assert_eq!(failing(&session), "", "{shape}");
+        assert_eq!(failing(&document), "", "{shape}");
     }
 }
 
 #[test]
 fn instances_that_share_nothing_still_interleave() {
-    let session = open("start:s > sub:S(mi,items) { start:a > A > B > end:z } > end:e");
+    let document = open("start:s > sub:S(mi,items) { start:a > A > B > end:z } > end:e");
     assert_eq!(
         verdicts(
-            &session,
+            &document,
             [r#""A" is followed by "B""#, r#"[true* . "A" . "A"] false"#]
         ),
         [Holds, Violated]
@@ -201,14 +201,14 @@ fn instances_that_share_nothing_still_interleave() {
 
 #[test]
 fn no_collection_is_endless_even_without_fairness() {
-    let session = open_with(
+    let document = open_with(
         "start:s > Pay(mi,items) > Ship",
         Options {
             unfair: true,
             ..Options::default()
         },
     );
-    assert_eq!(verdict_on(&session, r#"<> "Ship""#), Holds);
+    assert_eq!(verdict_on(&document, r#"<> "Ship""#), Holds);
 }
 
 #[test]
@@ -274,13 +274,13 @@ fn each_message_gets_an_instance_however_many_run() {
 #[test]
 fn instances_that_linger_after_their_answer_are_no_obstacle() {
     let client = "pool:P { start:s > xor:h > send:Ask > receive:Get > xor:t > end:e  t > h }";
-    let session = open(&format!(
+    let document = open(&format!(
         "{client}  pool:Q {{ start:q(message) > send:Answer > Log > end:z }}  Ask ~> q  Answer ~> Get"
     ));
     assert_eq!(
         (
-            failing(&session).as_str(),
-            verdict_on(&session, r#""Ask" is followed by "Get""#)
+            failing(&document).as_str(),
+            verdict_on(&document, r#""Ask" is followed by "Get""#)
         ),
         ("", Holds)
     );
@@ -309,10 +309,10 @@ fn instances_that_share_a_partner_are_unknown_up_to_a_count() {
 
 #[test]
 fn an_event_subprocess_starts_any_number_of_times() {
-    let session = open("start:s > Work > end:e  handler:H { start:h(message,ni) > A > B }");
-    assert_eq!(failing(&session), "");
+    let document = open("start:s > Work > end:e  handler:H { start:h(message,ni) > A > B }");
+    assert_eq!(failing(&document), "");
     assert_eq!(
-        verdicts(&session, [&at_most("A", 5), r#""A" is followed by "B""#]),
+        verdicts(&document, [&at_most("A", 5), r#""A" is followed by "B""#]),
         [Violated, Holds]
     );
 }

@@ -10,8 +10,8 @@ fn open_file(file: &Path, options: Options) -> faultline_base::Result<Document> 
     open_bytes(&[&std::fs::read(file).unwrap()], options)
 }
 
-fn verdicts(session: &Document, budget: &Budget) -> Vec<String> {
-    session
+fn verdicts(document: &Document, budget: &Budget) -> Vec<String> {
+    document
         .with_budget(budget)
         .checks()
         .standard()
@@ -48,7 +48,7 @@ fn every_well_formed_real_file_gets_a_definite_answer_that_both_engines_share() 
         .map(corpus)
         .flat_map(|folder| files_in(&folder, "bpmn"))
     {
-        let Ok(session) = open_file(&file, Options::default()) else {
+        let Ok(document) = open_file(&file, Options::default()) else {
             let bytes = std::fs::read(&file).unwrap();
             assert!(
                 std::str::from_utf8(&bytes).is_err()
@@ -57,7 +57,7 @@ fn every_well_formed_real_file_gets_a_definite_answer_that_both_engines_share() 
             );
             continue;
         };
-        let got = verdicts(&session, &Budget::default());
+        let got = verdicts(&document, &Budget::default());
         assert!(
             got.iter().any(|it| it == "violated") || got.iter().all(|it| it == "holds"),
             "{file:?}: {got:?}"
@@ -68,7 +68,7 @@ fn every_well_formed_real_file_gets_a_definite_answer_that_both_engines_share() 
                 one == other || one == "unknown" || other == "unknown"
             };
             assert!(
-                verdicts(&session, &budget).iter().zip(&got).all(agrees),
+                verdicts(&document, &budget).iter().zip(&got).all(agrees),
                 "{file:?}"
             );
         }
@@ -183,22 +183,22 @@ fn the_speed_models_are_sound_but_for_the_faulty_one() {
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn account_opening_gets_the_papers_colors() {
     let folder = corpus("coloring");
-    let session = open_file(
+    let document = open_file(
         &folder.join("account_opening_loop.bpmn"),
         Options::default(),
     )
     .unwrap();
     let rule = std::fs::read_to_string(folder.join("account_opening_loop.mcl")).unwrap();
-    let property = rules::compile(&rule, &session.net, &session.data).unwrap();
+    let property = rules::compile(&rule, &document.net, &document.data).unwrap();
     let coloring = Coloring::new(
-        &session.net,
+        &document.net,
         Some(&property),
-        session.options.fairness(),
+        document.options.fairness(),
         &Budget::default(),
     )
     .unwrap();
     let tasks = |color| {
-        let painted = session
+        let painted = document
             .net
             .elements
             .iter()

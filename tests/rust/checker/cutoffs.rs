@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 /// The model with up to three of everything, of which no analysis can tell that it has replicas.
 fn plain(notation: &str, count: u32) -> (Document, Rc<Net>) {
-    let session = open_with(
+    let document = open_with(
         notation,
         Options {
             instances: Some(count),
@@ -22,9 +22,9 @@ fn plain(notation: &str, count: u32) -> (Document, Rc<Net>) {
     );
     let net = Rc::new(Net {
         replications: Vec::new(),
-        ..Net::clone(&session.net)
+        ..Net::clone(&document.net)
     });
-    (session, net)
+    (document, net)
 }
 
 /// Gives some tasks a non-interrupting event with a small path, which may lead back into the model.
@@ -108,8 +108,8 @@ fn a_check_that_holds_for_any_count_holds_for_three() {
     cases.assert_all_met();
 }
 
-fn rules(seed: u64, session: &Document) -> Vec<String> {
-    let tasks = session
+fn rules(seed: u64, document: &Document) -> Vec<String> {
+    let tasks = document
         .net
         .elements
         .iter()
@@ -136,14 +136,14 @@ fn a_rule_that_holds_for_any_count_holds_for_three_and_its_violations_replay() {
     let mut cases = Cases::listed(["Holds", "Violated"]);
     for seed in seeds() {
         let notation = with_side_paths(seed);
-        let (session, (bounded, net)) = (open(&notation), plain(&notation, 3));
+        let (document, (bounded, net)) = (open(&notation), plain(&notation, 3));
         if Naive::new(&net, 2000).is_none() {
             continue;
         }
-        for rule in rules(seed, &session) {
-            let outcome = session
+        for rule in rules(seed, &document) {
+            let outcome = document
                 .checks()
-                .property(&session.rules().property(&rule).unwrap());
+                .property(&document.rules().property(&rule).unwrap());
             let naive = analysis::check_property(
                 &net,
                 &bounded.rules().property(&rule).unwrap(),
@@ -164,9 +164,9 @@ fn a_rule_that_holds_for_any_count_holds_for_three_and_its_violations_replay() {
                 Verdict::Unknown => {}
             }
             assert!(
-                session
+                document
                     .net
-                    .run(&session.net.initial, &outcome.steps)
+                    .run(&document.net.initial, &outcome.steps)
                     .is_some(),
                 "{rule}, seed {seed}"
             );
@@ -181,22 +181,22 @@ fn the_start_has_the_color_that_it_has_with_three() {
     let mut cases = Cases::listed(["Red", "Green"]);
     for seed in seeds().step_by(2) {
         let notation = with_side_paths(seed);
-        let (session, (bounded, net)) = (open(&notation), plain(&notation, 3));
+        let (document, (bounded, net)) = (open(&notation), plain(&notation, 3));
         if Naive::new(&net, 2000).is_none() {
             continue;
         }
-        for rule in rules(seed, &session).into_iter().take(3) {
-            let start = |net, session: &Document| {
+        for rule in rules(seed, &document).into_iter().take(3) {
+            let start = |net, document: &Document| {
                 Coloring::new(
                     net,
-                    Some(&session.rules().property(&rule).unwrap()),
+                    Some(&document.rules().property(&rule).unwrap()),
                     analysis::Fairness::Fair,
                     &Budget::default(),
                 )
                 .ok()?
                 .start()
             };
-            let Some(color) = start(&session.net, &session) else {
+            let Some(color) = start(&document.net, &document) else {
                 continue;
             };
             assert_eq!(

@@ -45,9 +45,9 @@ fn without_a_start_event_all_unconnected_nodes_start() {
 
 #[test]
 fn beside_a_start_event_an_unconnected_node_never_runs() {
-    let session = open("start:s > A > end:e  B > e");
+    let document = open("start:s > A > end:e  B > e");
     assert_eq!(
-        (failing(&session).as_str(), problems(&session)),
+        (failing(&document).as_str(), problems(&document)),
         ("no-dead-activities", vec!["B"])
     );
 }
@@ -242,9 +242,9 @@ fn instances_of_a_subprocess_interleave_unless_they_are_sequential() {
 
 #[test]
 fn an_ad_hoc_subprocess_runs_its_activities_in_any_order() {
-    let session = open("start:s > adhoc:S(seq) { A B } > C");
+    let document = open("start:s > adhoc:S(seq) { A B } > C");
     assert_eq!(
-        runs_up_to(&session, 3),
+        runs_up_to(&document, 3),
         "A A C | A B C | A C | B A C | B B C | B C"
     );
     assert_eq!(

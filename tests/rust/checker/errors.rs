@@ -86,9 +86,9 @@ fn a_catcher_without_a_code_takes_every_code_whatever_its_name() {
         let model = format!(
             "sub:S {{ end:t({trigger}={prefix}A) }}  boundary:b({trigger}={prefix}Any,on=S) > Handle"
         );
-        let session = with_errors(&model, &["A=1", "Any"]);
+        let document = with_errors(&model, &["A=1", "Any"]);
         assert_eq!(
-            (runs_up_to(&session, 3).as_str(), problems(&session)),
+            (runs_up_to(&document, 3).as_str(), problems(&document)),
             ("Handle", vec![])
         );
     }
@@ -107,9 +107,9 @@ fn of_two_catchers_without_a_code_the_one_of_the_same_name_comes_first() {
 fn a_computed_code_may_be_any() {
     let model = "sub:S { end:t(error=Some) } > Next  boundary:a(error=A,on=S) > HandleA  boundary:b(error=B,on=S) > HandleB";
     for expression in ["Some==code", "Some=${code}"] {
-        let session = with_errors(model, &[expression, "A=A", "B=B"]);
+        let document = with_errors(model, &[expression, "A=A", "B=B"]);
         assert_eq!(
-            (runs_up_to(&session, 3).as_str(), problems(&session)),
+            (runs_up_to(&document, 3).as_str(), problems(&document)),
             (" | HandleA | HandleB", vec![])
         );
     }
@@ -118,20 +118,20 @@ fn a_computed_code_may_be_any() {
 #[test]
 fn loading_a_called_file_takes_no_failure_away() {
     let caller = "process:P { call:C(calls=Q)  boundary:a(error=A,on=C) > HandleA  boundary:b(error=B,on=C) > HandleB }";
-    let session = together(caller, "process:Q { Work > end:t(error=A) }");
+    let document = together(caller, "process:Q { Work > end:t(error=A) }");
     assert_eq!(
-        runs_up_to(&session, 4),
+        runs_up_to(&document, 4),
         "HandleA | HandleB | Work HandleA | Work HandleB"
     );
 }
 
 #[test]
 fn what_a_called_file_throws_is_the_problem_of_the_call() {
-    let mut session = together(
+    let mut document = together(
         "process:P { call:C(calls=Q) }",
         "process:Q { end:t(error=A) }",
     );
-    assert_eq!(problems(&session), ["C"]);
-    session.leave_throws_to_callers(|process| process == "P");
-    assert_eq!(problems(&session), [""; 0]);
+    assert_eq!(problems(&document), ["C"]);
+    document.leave_throws_to_callers(|process| process == "P");
+    assert_eq!(problems(&document), [""; 0]);
 }

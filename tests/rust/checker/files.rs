@@ -92,12 +92,12 @@ fn a_call_finds_its_process_in_another_file() {
         bpmn("start:s > call:C(calls=Q) > B"),
         bpmn("process:Q { start:s > A }  process:Unused { Z }"),
     );
-    let session = open_bytes(&[main.as_bytes(), callee.as_bytes()], Options::default()).unwrap();
+    let document = open_bytes(&[main.as_bytes(), callee.as_bytes()], Options::default()).unwrap();
     assert_eq!(
         (
-            runs_up_to(&session, 9).as_str(),
-            failing(&session).as_str(),
-            problems(&session)
+            runs_up_to(&document, 9).as_str(),
+            failing(&document).as_str(),
+            problems(&document)
         ),
         ("A B", "", vec![])
     );
@@ -105,11 +105,16 @@ fn a_call_finds_its_process_in_another_file() {
 
 #[test]
 fn a_loose_flow_is_reported_and_left_out() {
-    let session =
+    let document =
         read(&bpmn("start:s > A > B  A > end:e").replace(" targetRef=\"B\"", "")).unwrap();
-    assert_eq!(problems(&session), ["A-B", "B"]);
-    assert!(session.assumptions.iter().any(|it| it.contains("left out")));
-    assert_eq!(runs_up_to(&session, 9), "A");
+    assert_eq!(problems(&document), ["A-B", "B"]);
+    assert!(
+        document
+            .assumptions
+            .iter()
+            .any(|it| it.contains("left out"))
+    );
+    assert_eq!(runs_up_to(&document, 9), "A");
 }
 
 #[test]
@@ -135,9 +140,9 @@ fn other_broken_drawings_are_reported_and_still_run() {
 
 #[test]
 fn an_unknown_element_makes_every_verdict_unknown_and_is_named() {
-    let session =
+    let document =
         read(&bpmn("start:s > A").replace("<task", "<robotTask id=\"R\"/><task")).unwrap();
-    for outcome in session.checks().standard().checks.values() {
+    for outcome in document.checks().standard().checks.values() {
         assert_eq!(
             (outcome.verdict, &outcome.elements[..]),
             (Verdict::Unknown, &["R".to_owned()][..])

@@ -55,8 +55,8 @@ fn a_fault_that_needs_a_pile_beyond_every_cap_is_never_called_sound() {
 
 #[test]
 fn recursion_ends_in_a_named_limit() {
-    let session = open("process:P { start:s > xor:x > call:Again(calls=P) > end:e  x > A > e }");
-    let completes = &session.checks().standard().checks["completes"];
+    let document = open("process:P { start:s > xor:x > call:Again(calls=P) > end:e  x > A > e }");
+    let completes = &document.checks().standard().checks["completes"];
     assert_eq!(completes.verdict, Verdict::Unknown);
     assert!(
         completes.message.contains(r#""Again" recurses"#),
@@ -67,8 +67,8 @@ fn recursion_ends_in_a_named_limit() {
 
 #[test]
 fn a_stopped_search_says_unknown_and_why() {
-    let session = open(&shapes::branches("and", 3000, 1));
-    let checks = session
+    let document = open(&shapes::branches("and", 3000, 1));
+    let checks = document
         .with_budget(&Budget::new(|_| false))
         .checks()
         .standard()

@@ -47,8 +47,8 @@ fn open(notation: &str) -> Document {
 }
 
 /// The checks that do not hold, each with `?` if it is unknown. Empty for a sound model.
-fn failing(session: &Document) -> String {
-    let checks = session.checks().standard().checks;
+fn failing(document: &Document) -> String {
+    let checks = document.checks().standard().checks;
     let name = |(name, outcome): (faultline_api::checks::CheckId, Outcome)| match outcome.verdict {
         Verdict::Holds => None,
         Verdict::Violated => Some(name.to_string()),
@@ -65,23 +65,23 @@ fn outcome(notation: &str, check: &str) -> Outcome {
     open(notation).checks().standard().checks[check].clone()
 }
 
-fn problems(session: &Document) -> Vec<&str> {
-    session
+fn problems(document: &Document) -> Vec<&str> {
+    document
         .problems
         .iter()
         .map(|problem| problem.element.as_str())
         .collect()
 }
 
-fn verdict_on(session: &Document, rule: &str) -> Verdict {
-    let property = rules::compile(rule, &session.net, &session.data).unwrap();
-    session.checks().property(&property).verdict
+fn verdict_on(document: &Document, rule: &str) -> Verdict {
+    let property = rules::compile(rule, &document.net, &document.data).unwrap();
+    document.checks().property(&property).verdict
 }
 
 /// The task sequences of the runs that end, sorted and separated by `|`. A stuck run ends in `!`.
 /// Runs are followed for up to `longest` tasks.
-fn runs_up_to(session: &Document, longest: usize) -> String {
-    let net = &session.net;
+fn runs_up_to(document: &Document, longest: usize) -> String {
+    let net = &document.net;
     let (mut ended, mut seen) = (BTreeSet::new(), BTreeSet::new());
     let mut open = vec![(net.initial.clone(), Vec::<&str>::new())];
     while let Some((state, tasks)) = open.pop() {

@@ -47,14 +47,14 @@ fn each_message_starts_an_instance_of_its_own() {
     let model =
         |start| format!("pool:P {{ send:S(mi=3) }}  pool:Q {{ {start} > A > B > end:e }}  S ~> q");
     for start in ["start:q(message)", "race:r(instantiate) > catch:q(message)"] {
-        let session = open(&model(start));
-        assert_eq!(failing(&session), "");
+        let document = open(&model(start));
+        assert_eq!(failing(&document), "");
         assert_eq!(
-            verdict_on(&session, r#"<true* . "A" . "A"> true"#),
+            verdict_on(&document, r#"<true* . "A" . "A"> true"#),
             Verdict::Holds
         );
         assert_eq!(
-            verdict_on(&session, r#"<true* . "A" . "A" . "A"> true"#),
+            verdict_on(&document, r#"<true* . "A" . "A" . "A"> true"#),
             Verdict::Holds
         );
     }

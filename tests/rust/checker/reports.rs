@@ -60,17 +60,17 @@ fn a_non_interrupting_timer_leaves_the_task_and_its_other_timer_active() {
 
 #[test]
 fn a_non_interrupting_message_may_fire_many_times_while_the_task_is_active() {
-    let session =
+    let document =
         open("pool:P { send:S(mi=2) }  pool:Q { T  boundary:b(message,on=T,ni) > Note }  S ~> b");
     assert_eq!(
         verdict_on(
-            &session,
+            &document,
             r#"<true* . "Note" . true* . "Note" . true* . "T"> true"#
         ),
         Verdict::Holds
     );
     assert_eq!(
-        verdict_on(&session, r#"[true* . "T" . true* . "b"] false"#),
+        verdict_on(&document, r#"[true* . "T" . true* . "b"] false"#),
         Verdict::Holds
     );
 }
@@ -195,11 +195,11 @@ fn a_compensable_subprocess_ends_after_its_interrupting_handler() {
 
 #[test]
 fn a_retry_loop_with_an_exit_is_sound() {
-    let mut session = open("start:s > xor:h > Try > xor:t > end:e  t > h");
+    let mut document = open("start:s > xor:h > Try > xor:t > end:e  t > h");
     assert_eq!(
-        (failing(&session).as_str(), verdict_on(&session, "<> e")),
+        (failing(&document).as_str(), verdict_on(&document, "<> e")),
         ("", Verdict::Holds)
     );
-    session.options.unfair = true;
-    assert_eq!(verdict_on(&session, "<> e"), Verdict::Violated);
+    document.options.unfair = true;
+    assert_eq!(verdict_on(&document, "<> e"), Verdict::Violated);
 }

@@ -55,10 +55,12 @@ fn model(seed: u64) -> (String, Document) {
         network: Network::ALL[(seed / 16 % 7) as usize],
         ..Options::default()
     };
-    let mut session = open_bytes(&[bpmn(&notation).as_bytes()], options.bounded()).unwrap();
+    let mut document = open_bytes(&[bpmn(&notation).as_bytes()], options.bounded()).unwrap();
     // The engines are compared on the whole net. `cutoffs.rs` has the twins of its reductions.
-    std::rc::Rc::make_mut(&mut session.net).replications.clear();
-    (format!("seed {seed}, {options:?}:\n{notation}"), session)
+    std::rc::Rc::make_mut(&mut document.net)
+        .replications
+        .clear();
+    (format!("seed {seed}, {options:?}:\n{notation}"), document)
 }
 
 fn verdict(holds: bool) -> Verdict {
@@ -74,10 +76,10 @@ fn both_engines_give_the_naive_verdicts_and_counts() {
     let case = |check: Check, holds: bool| format!("{check:?} is {:?}", verdict(holds));
     let both_verdicts = |check| [case(check, true), case(check, false)];
     let mut cases = Cases::listed(Check::ALL.into_iter().flat_map(both_verdicts));
-    for (model, session) in seeds(3000).map(model) {
-        let counting = judged(&session.net);
+    for (model, document) in seeds(3000).map(model) {
+        let counting = judged(&document.net);
         let Some((naive, counted)) =
-            Naive::new(&session.net, MOST_STATES).zip(Naive::new(&counting, MOST_STATES))
+            Naive::new(&document.net, MOST_STATES).zip(Naive::new(&counting, MOST_STATES))
         else {
             continue;
         };
@@ -95,7 +97,7 @@ fn both_engines_give_the_naive_verdicts_and_counts() {
         ];
         let is_crowded = naive.states.iter().flatten().any(|&count| count > 7);
         for budget in budgets() {
-            let checks = session.with_budget(&budget).checks().standard().checks;
+            let checks = document.with_budget(&budget).checks().standard().checks;
             for ((name, outcome), holds) in checks.iter().zip(expected) {
                 let excused = is_crowded && outcome.verdict == Verdict::Unknown;
                 assert!(
@@ -127,8 +129,8 @@ fn both_engines_give_the_naive_verdicts_and_counts() {
             }
             let steps: usize = naive.steps.iter().map(Vec::len).sum();
             let size = match budget.engines {
-                Engines::Explicit => count_explicitly(&session.net, &budget),
-                _ => count(&session.net, &budget),
+                Engines::Explicit => count_explicitly(&document.net, &budget),
+                _ => count(&document.net, &budget),
             }
             .unwrap();
             assert_eq!(
@@ -147,22 +149,22 @@ fn both_engines_give_the_naive_verdicts_and_counts() {
 #[test]
 fn both_engines_give_the_naive_colors() {
     let mut cases = Cases::listed(COLORS.map(|color| format!("{color:?}")));
-    for (seed, (model, session)) in seeds(1500).map(model).enumerate() {
+    for (seed, (model, document)) in seeds(1500).map(model).enumerate() {
         let order = rules::compile(
             r#"[true* . "T1" . true* . "T2"] false"#,
-            &session.net,
-            &session.data,
+            &document.net,
+            &document.data,
         )
         .unwrap();
         let property = (seed / 8 % 2 == 0).then_some(&order);
-        let product = Product::new(&session.net, property).unwrap();
+        let product = Product::new(&document.net, property).unwrap();
         let Some(naive) = Naive::new(&product.net, MOST_STATES)
             .filter(|it| it.states.iter().flatten().all(|&count| count <= 7))
         else {
             continue;
         };
         let colors = naive.colors(match property {
-            Some(_) => broken_by_order(&naive, &session),
+            Some(_) => broken_by_order(&naive, &document),
             None => naive
                 .leading_to(naive.finished())
                 .into_iter()
@@ -170,7 +172,7 @@ fn both_engines_give_the_naive_colors() {
                 .collect(),
         });
         let [explicit, symbolic] = budgets()
-            .map(|budget| Coloring::new(&session.net, property, Fairness::Fair, &budget).unwrap());
+            .map(|budget| Coloring::new(&document.net, property, Fairness::Fair, &budget).unwrap());
         for coloring in [&explicit, &symbolic] {
             assert_eq!(colors_along(coloring, &naive), colors, "{model}");
             let shades: Vec<[bool; 3]> = coloring
@@ -194,17 +196,17 @@ fn both_engines_give_the_naive_colors() {
 
 /// The states that a step of T2 reaches after a step of T1, found on the runs and not by the rule's
 /// monitor.
-fn broken_by_order(naive: &Naive<'_>, session: &Document) -> Vec<bool> {
+fn broken_by_order(naive: &Naive<'_>, document: &Document) -> Vec<bool> {
     let mut progress = vec![0; naive.states.len()];
     for (state, steps) in naive.steps.iter().enumerate() {
         for (step, next) in steps.iter().filter(|(_, next)| *next > state) {
             let completes = |id| {
-                session
+                document
                     .net
                     .label(step)
                     .completes
                     .iter()
-                    .any(|&it| session.net.elements[it].id == id)
+                    .any(|&it| document.net.elements[it].id == id)
             };
             progress[*next] = progress[state]
                 + usize::from(progress[state] < 2 && completes(["T1", "T2"][progress[state]]));
@@ -246,18 +248,18 @@ fn the_engines_agree_on_liveness_and_its_colors() {
             .chain(&["Holds", "Violated", "Fair", "Unfair", "a lasso"]),
     );
     let (mut decided, mut open) = (0, 0);
-    for (seed, (model, session)) in seeds(1500).map(model).enumerate() {
+    for (seed, (model, document)) in seeds(1500).map(model).enumerate() {
         let rule = rules[seed / 8 % rules.len()];
         let fairness = [Fairness::Unfair, Fairness::Fair][seed / 48 % 2];
-        let property = rules::compile(rule, &session.net, &session.data).unwrap();
-        let product = Product::new(&session.net, Some(&property)).unwrap();
+        let property = rules::compile(rule, &document.net, &document.data).unwrap();
+        let product = Product::new(&document.net, Some(&property)).unwrap();
         let Some(naive) = Naive::new(&product.net, MOST_STATES)
             .filter(|it| it.states.iter().flatten().all(|&count| count <= 7))
         else {
             continue;
         };
         let [explicit, symbolic] =
-            budgets().map(|budget| check_property(&session.net, &property, fairness, &budget));
+            budgets().map(|budget| check_property(&document.net, &property, fairness, &budget));
         assert_ne!(explicit.verdict, Verdict::Unknown, "{rule}\n{model}");
         if symbolic.verdict == Verdict::Unknown {
             open += 1;
@@ -269,7 +271,7 @@ fn the_engines_agree_on_liveness_and_its_colors() {
         );
         for outcome in [&explicit, &symbolic] {
             if let Some(start) = outcome.loop_start {
-                let after = |steps| session.net.run(&session.net.initial, steps).unwrap();
+                let after = |steps| document.net.run(&document.net.initial, steps).unwrap();
                 assert_eq!(
                     after(&outcome.steps[..start]),
                     after(&outcome.steps),
@@ -279,7 +281,7 @@ fn the_engines_agree_on_liveness_and_its_colors() {
             }
         }
         if let [Ok(explicit), Ok(symbolic)] =
-            budgets().map(|budget| Coloring::new(&session.net, Some(&property), fairness, &budget))
+            budgets().map(|budget| Coloring::new(&document.net, Some(&property), fairness, &budget))
             && symbolic.limit.is_none()
         {
             assert_eq!(
@@ -315,13 +317,13 @@ fn huge_state_spaces_have_the_sizes_that_their_shapes_dictate() {
         .stack_size(64 << 20)
         .spawn(move || {
             for (notation, states) in cases {
-                let session = open_bytes(
+                let document = open_bytes(
                     &[shapes::shuffled(1, &bpmn(&notation)).as_bytes()],
                     Options::default(),
                 )
                 .unwrap();
-                assert_eq!(session.states().count().states, Some(states.to_string()));
-                assert_eq!(crate::failing(&session), "");
+                assert_eq!(document.states().count().states, Some(states.to_string()));
+                assert_eq!(crate::failing(&document), "");
             }
         });
     deep.unwrap().join().unwrap();
@@ -340,26 +342,26 @@ fn block_structured_models_of_400_tasks_are_sound() {
 
 #[test]
 fn rules_are_decided_among_ten_to_the_38_states() {
-    let mut session = crate::open(&shapes::looping_choices(40));
+    let mut document = crate::open(&shapes::looping_choices(40));
     assert_eq!(
-        crate::verdict_on(&session, "[] (T1 -> <> e)"),
+        crate::verdict_on(&document, "[] (T1 -> <> e)"),
         Verdict::Holds
     );
     assert_eq!(
-        crate::verdict_on(&session, "[] (T1 -> <> T80)"),
+        crate::verdict_on(&document, "[] (T1 -> <> T80)"),
         Verdict::Violated
     );
     assert_eq!(
-        crate::verdict_on(&session, r#"[true* . "e" . true* . "T3"] false"#),
+        crate::verdict_on(&document, r#"[true* . "e" . true* . "T3"] false"#),
         Verdict::Holds
     );
-    session.options.unfair = true;
+    document.options.unfair = true;
     assert_eq!(
-        crate::verdict_on(&session, "[] (T1 -> <> e)"),
+        crate::verdict_on(&document, "[] (T1 -> <> e)"),
         Verdict::Violated
     );
     assert_eq!(
-        crate::verdict_on(&session, "(<> [] !(T1 || T2)) || [] <> (T1 || T2)"),
+        crate::verdict_on(&document, "(<> [] !(T1 || T2)) || [] <> (T1 || T2)"),
         Verdict::Holds
     );
 }

@@ -14,8 +14,8 @@ fn source(path: &Path) -> Source {
     }
 }
 
-fn report(session: &Document) -> CheckReport {
-    session.checks().all(None).unwrap()
+fn report(document: &Document) -> CheckReport {
+    document.checks().all(None).unwrap()
 }
 
 /// Each finding as `severity kind`, and each unknown check as `name?`.
@@ -131,10 +131,10 @@ fn the_small_cases_get_their_right_results() {
         ("count-var-order-a", "count-var-order-b"),
     ];
     let results = |name| {
-        let (session, budget) = (open(name), Budget::default());
-        let report = report(&session);
+        let (document, budget) = (open(name), Budget::default());
+        let report = report(&document);
         let fixes = Vec::from_iter(
-            session
+            document
                 .with_budget(&budget)
                 .editor()
                 .fixes(&report)
@@ -150,7 +150,7 @@ fn the_small_cases_get_their_right_results() {
         (
             told,
             fixes,
-            session.with_budget(&budget).states().count().states,
+            document.with_budget(&budget).states().count().states,
         )
     };
     twins

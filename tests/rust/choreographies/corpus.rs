@@ -22,15 +22,15 @@ fn every_choreography_gets_its_expected_verdicts_and_a_repair_or_a_reason() {
     let folder = corpus("choreographies");
     let mut malformed = 0;
     for row in rows(&folder.join("expected.tsv")) {
-        let session = match open_file(&folder.join(&row[0])) {
-            Ok(session) => session,
+        let document = match open_file(&folder.join(&row[0])) {
+            Ok(document) => document,
             Err(error) => {
                 assert!(error.position.is_some() && row[1].is_empty(), "{}", row[0]);
                 malformed += 1;
                 continue;
             }
         };
-        let checks = realize(&session);
+        let checks = realize(&document);
         for (name, expected) in [("sync", &row[1]), ("async", &row[2])] {
             let verdict = format!("{:?}", checks[name].outcome.verdict).to_lowercase();
             assert!(
@@ -39,7 +39,7 @@ fn every_choreography_gets_its_expected_verdicts_and_a_repair_or_a_reason() {
                 row[0]
             );
         }
-        match session
+        match document
             .choreography(&ChoreographyQuery::default())
             .and_then(|study| study.repair())
             .unwrap()
@@ -75,11 +75,11 @@ fn online_shopping_is_not_synchronizable_for_the_published_reason() {
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn each_vbpmn_process_compares_with_the_next_by_a_run_that_replays() {
     let folder = corpus("vbpmn");
-    let sessions: Vec<Document> = files_in(&folder, "bpmn")
+    let documents: Vec<Document> = files_in(&folder, "bpmn")
         .iter()
         .map(|file| open_file(file).unwrap())
         .collect();
-    for pair in sessions.windows(2) {
+    for pair in documents.windows(2) {
         let found =
             faultline_api::compare::compare(&pair[0], &pair[1], &Criteria::default()).unwrap();
         let net = &pair[found.side.map_or(0, |side| side as usize)].net;
@@ -95,11 +95,11 @@ fn each_vbpmn_process_compares_with_the_next_by_a_run_that_replays() {
 fn the_peers_of_every_choreography_and_of_its_repair_are_as_judged() {
     let folder = corpus("choreographies");
     for row in rows(&folder.join("expected.tsv")) {
-        let Ok(session) = open_file(&folder.join(&row[0])) else {
+        let Ok(document) = open_file(&folder.join(&row[0])) else {
             continue;
         };
-        peers::assert_peers_are_as_judged(&session, &row[0]);
-        if let Ok(repair) = session
+        peers::assert_peers_are_as_judged(&document, &row[0]);
+        if let Ok(repair) = document
             .choreography(&ChoreographyQuery::default())
             .and_then(|study| study.repair())
             .unwrap()

@@ -165,11 +165,11 @@ fn the_export_has_the_states_and_steps_of_the_model() {
     let processes = seeds(12).map(|seed| ("process", process(&blocks(seed, 4, Mix::EVERYTHING))));
     let choreographies = seeds(8).map(|seed| ("choreography", open(&random_choreography(seed))));
     let mut compared = BTreeSet::new();
-    for (kind, session) in processes
+    for (kind, document) in processes
         .chain(choreographies)
         .chain([("choreography", open_text(E_BOOKING))])
     {
-        let Some(mut expected) = Graph::of_tasks(&session, 70) else {
+        let Some(mut expected) = Graph::of_tasks(&document, 70) else {
             continue;
         };
         expected
@@ -177,7 +177,7 @@ fn the_export_has_the_states_and_steps_of_the_model() {
             .iter_mut()
             .flatten()
             .for_each(|(name, _)| *name = name.to_uppercase());
-        let exported = run(&session.exporter().lnt("model").unwrap());
+        let exported = run(&document.exporter().lnt("model").unwrap());
         assert!(
             exported.moves.len() == expected.moves.len()
                 && exported.is_simulated_by(&expected, true)

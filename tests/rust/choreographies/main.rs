@@ -56,8 +56,8 @@ fn bounded(bound: u32) -> ChoreographyQuery {
     }
 }
 
-fn realize(session: &Document) -> PeerResults {
-    session
+fn realize(document: &Document) -> PeerResults {
+    document
         .choreography(&ChoreographyQuery::default())
         .map(|study| study.realize())
         .unwrap()

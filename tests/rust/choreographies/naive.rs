@@ -49,15 +49,15 @@ impl Graph {
         })
     }
 
-    pub fn of_tasks(session: &Document, most: usize) -> Option<Self> {
-        let net = &session.net;
+    pub fn of_tasks(document: &Document, most: usize) -> Option<Self> {
+        let net = &document.net;
         Self::of_net(net, most, |label| {
             shown(net, label).map(|it| action_name(net, it))
         })
     }
 
-    pub fn of_events(session: &Document, most: usize) -> Option<Self> {
-        let net = &session.net;
+    pub fn of_events(document: &Document, most: usize) -> Option<Self> {
+        let net = &document.net;
         Self::of_net(net, most, |label| {
             net.exchange(label).map(|it| action_name(net, it))
         })

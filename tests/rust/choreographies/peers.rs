@@ -11,8 +11,8 @@ use faultline_check::analysis::Outcome;
 use faultline_export::aut::AutDialect;
 
 /// As a host opens the saved file.
-fn peers(session: &Document) -> Document {
-    let text = session
+fn peers(document: &Document) -> Document {
+    let text = document
         .choreography(&ChoreographyQuery::default())
         .and_then(|study| study.peers_bpmn())
         .unwrap();
@@ -29,8 +29,8 @@ fn peers(session: &Document) -> Document {
 
 /// The written peers have the verdicts of the judged ones. Only rendezvous, which they do not run
 /// under, may differ.
-pub fn assert_peers_are_as_judged(session: &Document, name: &str) {
-    let first = session
+pub fn assert_peers_are_as_judged(document: &Document, name: &str) {
+    let first = document
         .choreography(&ChoreographyQuery::default())
         .map(|study| study.projections())
         .unwrap()
@@ -44,18 +44,18 @@ pub fn assert_peers_are_as_judged(session: &Document, name: &str) {
     );
     budget.bytes = 16 << 20;
     let (judged, written) = (
-        session
+        document
             .with_budget(&budget)
             .choreography(&setting)
             .map(|study| study.realize())
             .unwrap(),
-        peers(session),
+        peers(document),
     );
     let compare::Conformance {
         comparison: conforms,
         own_checks: own,
     } = compare::conformance(
-        &session.with_budget(&budget),
+        &document.with_budget(&budget),
         &written.with_budget(&budget),
         &setting,
         &Criteria::default(),
@@ -80,7 +80,7 @@ pub fn assert_peers_are_as_judged(session: &Document, name: &str) {
         .map(|(_, outcome)| outcome.verdict);
     if is_faulty("no-deadlock") || is_faulty("no-orphans") {
         assert_ne!(verdicts, [Verdict::Holds; 2], "{name}");
-    } else if session.with_budget(&budget).checks().standard().checks["completes"].verdict
+    } else if document.with_budget(&budget).checks().standard().checks["completes"].verdict
         == Verdict::Holds
     {
         let is_too_large = |outcome: &Outcome| {
@@ -103,7 +103,7 @@ fn conformance(
         notion,
         ..ChoreographyQuery::default()
     };
-    compare::conformance(&choreography, collaboration, &setting, &Criteria::default())
+    compare::conformance(choreography, collaboration, &setting, &Criteria::default())
         .unwrap()
         .comparison
 }
@@ -140,8 +140,8 @@ fn the_peers_of_e_booking_are_a_sound_collaboration_that_shows_the_fault() {
 
 /// The naive graph of a choreography, and whether its peers keep to it. `None` if it is too large,
 /// sends nothing, or fills a mailbox.
-fn naive_realizability(session: &Document) -> Option<(Graph, bool)> {
-    let whole = Graph::of_events(session, 200)?;
+fn naive_realizability(document: &Document) -> Option<(Graph, bool)> {
+    let whole = Graph::of_events(document, 200)?;
     let mailed = compose(&peers_of(&whole), 3, 300)?;
     if mailed.was_blocked || mailed.graph.moves.len() <= 1 {
         return None;
@@ -166,8 +166,8 @@ fn the_naive_composition_decides_the_listed_choreographies() {
 #[test]
 fn the_saved_peers_conform_exactly_if_the_choreography_is_realizable() {
     for notation in listed_and_random(60) {
-        let session = open(&notation);
-        let Some((whole, is_realizable)) = naive_realizability(&session) else {
+        let document = open(&notation);
+        let Some((whole, is_realizable)) = naive_realizability(&document) else {
             continue;
         };
         let expected = if is_realizable {
@@ -175,7 +175,7 @@ fn the_saved_peers_conform_exactly_if_the_choreography_is_realizable() {
         } else {
             Verdict::Violated
         };
-        let found = conformance(&session, &peers(&session), TraceRelation::Same).outcome;
+        let found = conformance(&document, &peers(&document), TraceRelation::Same).outcome;
         assert_eq!(found.verdict, expected, "{notation}\n{}", found.message);
         // Any renaming rules out the proof from the pools, and leaves the search of all of them
         // together.
@@ -191,8 +191,8 @@ fn the_saved_peers_conform_exactly_if_the_choreography_is_realizable() {
             ..Criteria::default()
         };
         let searched = compare::conformance(
-            &session,
-            &peers(&session),
+            &document,
+            &peers(&document),
             &ChoreographyQuery::default(),
             &criteria,
         );
@@ -207,19 +207,19 @@ fn the_saved_peers_conform_exactly_if_the_choreography_is_realizable() {
 #[test]
 fn the_saved_peers_get_stuck_exactly_if_the_judged_ones_do() {
     for notation in listed_and_random(150) {
-        let session = open(&notation);
-        if naive_realizability(&session).is_some() {
-            assert_peers_are_as_judged(&session, &notation);
+        let document = open(&notation);
+        if naive_realizability(&document).is_some() {
+            assert_peers_are_as_judged(&document, &notation);
         }
     }
 }
 
 #[test]
 fn a_peer_that_may_get_another_message_does_not_leave_early() {
-    let session = open("start:s > a.b.order > xor:x > end:e  x > a.b.change > b.a.confirm > e");
-    assert_eq!(failing(&realize(&session)), "");
+    let document = open("start:s > a.b.order > xor:x > end:e  x > a.b.change > b.a.confirm > e");
+    assert_eq!(failing(&realize(&document)), "");
     assert!(
-        peers(&session)
+        peers(&document)
             .checks()
             .standard()
             .checks
@@ -230,8 +230,8 @@ fn a_peer_that_may_get_another_message_does_not_leave_early() {
 
 #[test]
 fn peers_that_were_edited_are_not_taken_for_the_judged_ones() {
-    let session = open("start:s > a.b.ask > xor:x > b.a.yes > end:e  x > b.a.no > e");
-    let text = session
+    let document = open("start:s > a.b.ask > xor:x > b.a.yes > end:e  x > b.a.no > e");
+    let text = document
         .choreography(&ChoreographyQuery::default())
         .and_then(|study| study.peers_bpmn())
         .unwrap();
@@ -249,7 +249,7 @@ fn peers_that_were_edited_are_not_taken_for_the_judged_ones() {
             ..Options::default()
         });
         assert_eq!(
-            conformance(&session, &edited.unwrap(), TraceRelation::Same)
+            conformance(&document, &edited.unwrap(), TraceRelation::Same)
                 .outcome
                 .verdict,
             Verdict::Violated
@@ -335,9 +335,9 @@ fn a_process_without_messages_is_no_collaboration() {
 fn the_minimal_automaton_of_e_booking_follows_its_drawing() {
     let expected = "des (0, 8, 7)\n(0, \"cl_bs_connect\", 1)\n(1, \"cl_bs_request\", 2)\n(2, \"bs_cl_reply\", 3)\n\
         (3, \"cl_bs_request\", 2)\n(3, \"cl_bs_abort\", 4)\n(3, \"cl_bs_book\", 5)\n(5, \"cl_bk_pay\", 6)\n(6, \"bs_db_store\", 4)\n";
-    let (session, budget) = (open_text(E_BOOKING), Budget::default());
+    let (document, budget) = (open_text(E_BOOKING), Budget::default());
     let minimal = Graph::of_aut(
-        &session
+        &document
             .with_budget(&budget)
             .exporter()
             .minimal_aut(&ChoreographyQuery::default(), None, AutDialect::Cadp)
@@ -346,7 +346,7 @@ fn the_minimal_automaton_of_e_booking_follows_its_drawing() {
     assert!(minimal.moves.len() == 7 && minimal.has_traces_of(&Graph::of_aut(expected)));
     assert!(
         Graph::of_aut(
-            &session
+            &document
                 .with_budget(&budget)
                 .exporter()
                 .write(ExportFormat::Aut)
@@ -355,7 +355,7 @@ fn the_minimal_automaton_of_e_booking_follows_its_drawing() {
         .has_traces_of(&minimal)
     );
     assert!(
-        session
+        document
             .with_budget(&budget)
             .exporter()
             .minimal_aut(

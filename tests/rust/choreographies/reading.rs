@@ -6,8 +6,8 @@ use faultline_check::analysis::Color;
 use std::collections::BTreeSet;
 
 /// The messages of each finished run of up to four, sorted and separated by `|`.
-fn runs_of(session: &Document) -> String {
-    let graph = Graph::of_events(session, 1_000).unwrap().determinized();
+fn runs_of(document: &Document) -> String {
+    let graph = Graph::of_events(document, 1_000).unwrap().determinized();
     let (mut open, mut finished) = (vec![(0, Vec::new())], BTreeSet::new());
     while let Some((state, run)) = open.pop() {
         finished.extend(graph.is_final[state].then(|| run.join(" ")));
@@ -23,8 +23,8 @@ fn runs(notation: &str) -> String {
     runs_of(&open(notation))
 }
 
-fn verdict_on(session: &Document, rule: &str) -> Verdict {
-    session.checks().all(Some(rule)).unwrap().checks["property"].verdict
+fn verdict_on(document: &Document, rule: &str) -> Verdict {
+    document.checks().all(Some(rule)).unwrap().checks["property"].verdict
 }
 
 #[test]
@@ -113,15 +113,15 @@ fn a_task_without_a_partner_is_a_problem() {
 
 #[test]
 fn rules_name_events_as_the_paper_does() {
-    let session = open_text(E_BOOKING);
+    let document = open_text(E_BOOKING);
     let paper = "[ (not 'CL_BS_REQUEST')* . ('CL_BS_BOOK' or 'CL_BS_ABORT') ] false";
-    assert_eq!(verdict_on(&session, paper), Verdict::Holds);
+    assert_eq!(verdict_on(&document, paper), Verdict::Holds);
     assert_eq!(
-        verdict_on(&session, "[] (CL_BS_REQUEST -> X BS_CL_REPLY)"),
+        verdict_on(&document, "[] (CL_BS_REQUEST -> X BS_CL_REPLY)"),
         Verdict::Holds
     );
     let unpaid = "[ (not CL_BK_PAY)* . BS_DB_STORE ] false";
-    assert_eq!(verdict_on(&session, unpaid), Verdict::Holds);
+    assert_eq!(verdict_on(&document, unpaid), Verdict::Holds);
     assert_eq!(
         verdict_on(&open_text(E_BOOKING_REVISED), unpaid),
         Verdict::Violated
@@ -130,15 +130,15 @@ fn rules_name_events_as_the_paper_does() {
 
 #[test]
 fn the_unfolding_of_a_choreography_is_a_choreography_with_the_same_messages() {
-    let session = open_text(E_BOOKING_REVISED);
+    let document = open_text(E_BOOKING_REVISED);
     for rule in [
         "[ (not CL_BK_PAY)* . BS_DB_STORE ] false",
         "[ (not \"Pay\")* . \"Store the booking\" ] false",
     ] {
-        let mut colored = session.colors(Some(rule)).unwrap();
+        let mut colored = document.colors(Some(rule)).unwrap();
         assert_eq!(colored.report().start, Some(Color::Neutral));
         let unfolded = open_text(&colored.unfolded().unwrap().xml);
-        let [before, after] = [&session, &unfolded].map(|it| Graph::of_events(it, 1_000).unwrap());
+        let [before, after] = [&document, &unfolded].map(|it| Graph::of_events(it, 1_000).unwrap());
         assert!(unfolded.problems.is_empty() && before.has_traces_of(&after));
     }
 }
@@ -176,8 +176,8 @@ fn a_collapsed_sub_choreography_keeps_its_participants_when_it_is_written() {
         "<subChoreography initiatingParticipantRef=\"b\"",
     )
     .replace("</subChoreography>", members);
-    let session = open_text(&text);
-    let colored = session
+    let document = open_text(&text);
+    let colored = document
         .colors(Some("\"ship\" happens only after \"pay\""))
         .unwrap();
     let xml = colored.unfolded().unwrap().xml;

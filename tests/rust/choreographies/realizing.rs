@@ -144,11 +144,11 @@ fn peers_always_do_no_less_than_their_choreography() {
 
 #[test]
 fn each_choreography_of_a_file_is_judged_alone() {
-    let session = open(
+    let document = open(
         "process:Good { start:s > a.b.x > end:e } process:Bad { start:t > a.b.y > c.d.z > end:f }",
     );
     let only = |name: &str| {
-        session
+        document
             .choreography(&ChoreographyQuery {
                 choreography: Some(name.into()),
                 ..bounded(3)
@@ -156,7 +156,7 @@ fn each_choreography_of_a_file_is_judged_alone() {
             .map(|study| study.realize())
     };
     assert!(
-        realize(&session)["sync"]
+        realize(&document)["sync"]
             .outcome
             .message
             .ends_with("in the choreography \"Bad\".")

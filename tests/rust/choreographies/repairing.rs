@@ -5,8 +5,8 @@ use crate::*;
 use faultline_api::choreography::{NoRepair, Repair};
 use faultline_models::choreographies::{Habits, blocks};
 
-fn repair(session: &Document) -> Result<Repair, NoRepair> {
-    session
+fn repair(document: &Document) -> Result<Repair, NoRepair> {
+    document
         .choreography(&ChoreographyQuery::default())
         .and_then(|study| study.repair())
         .unwrap()
@@ -109,11 +109,11 @@ fn a_repair_is_realizable_and_keeps_the_original_traces() {
             is_rich: seed % 2 == 0,
         };
         let notation = blocks(seed, 3 + seed as usize % 2, 3 + seed as usize % 4, habits);
-        let session = open(&notation);
-        let Some(original) = Graph::of_events(&session, 300) else {
+        let document = open(&notation);
+        let Some(original) = Graph::of_events(&document, 300) else {
             continue;
         };
-        match repair(&session) {
+        match repair(&document) {
             Err(failure) => {
                 // Only different senders at a choice, or tasks that need different names, excuse it.
                 assert!(failure.message.contains("different "), "{notation}");

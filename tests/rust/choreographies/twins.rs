@@ -52,13 +52,13 @@ pub fn random_choreography(seed: u64) -> String {
 fn peers_are_the_minimal_projections() {
     for seed in seeds(120) {
         let (notation, budget) = (random_choreography(seed), Budget::default());
-        let session = open(&notation);
-        let Some(whole) = Graph::of_events(&session, MOST) else {
+        let document = open(&notation);
+        let Some(whole) = Graph::of_events(&document, MOST) else {
             continue;
         };
         for (name, expected) in peers_of(&whole) {
             let peer = Graph::of_aut(
-                &session
+                &document
                     .with_budget(&budget)
                     .exporter()
                     .minimal_aut(
@@ -83,8 +83,8 @@ fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states
         let notation = random_choreography(seed);
         let bound = 1 + seed as u32 % 3;
         let budget = Budget::default();
-        let session = open(&notation);
-        let Some(whole) = Graph::of_events(&session, MOST) else {
+        let document = open(&notation);
+        let Some(whole) = Graph::of_events(&document, MOST) else {
             continue;
         };
         let (peers, whole) = (peers_of(&whole), whole.determinized());
@@ -108,7 +108,7 @@ fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states
             !mailed.deadlocks && !met.deadlocks,
             !mailed.has_orphans,
         ];
-        let checks = session
+        let checks = document
             .with_budget(&budget)
             .choreography(&bounded(bound))
             .map(|study| study.realize())
@@ -140,9 +140,9 @@ fn verdicts_reduced_searches_and_proofs_agree_with_the_composition_of_all_states
         });
 
         // What follows is otherwise used only on models that are too large for this test.
-        let (model, script) = Interactions::read(&[&session.texts[0]]).unwrap();
+        let (model, script) = Interactions::read(&[&document.texts[0]]).unwrap();
         let (stage, meter) = (
-            Choreography::new(&session.model, &session.net, script.roots[0]),
+            Choreography::new(&document.model, &document.net, script.roots[0]),
             Meter::new(&budget),
         );
         let views = Peers::new(&stage, &meter);
@@ -210,10 +210,10 @@ fn comparisons_agree_with_the_definitions_of_the_six_relations() {
             .map(|name| (name.to_string(), "T1".to_owned()))
             .collect();
         let hide = Vec::from_iter((seed % 5 < 2 && rename.is_empty()).then(|| "T1".to_owned()));
-        let sessions = [process(&old), process(&new)];
-        let [Some(a), Some(b)] = sessions.each_ref().map(|session| {
+        let documents = [process(&old), process(&new)];
+        let [Some(a), Some(b)] = documents.each_ref().map(|document| {
             let mut graph =
-                Graph::of_tasks(session, 90)?.hiding(|name| hide.iter().any(|it| it == name));
+                Graph::of_tasks(document, 90)?.hiding(|name| hide.iter().any(|it| it == name));
             let renamed = graph
                 .moves
                 .iter_mut()
@@ -245,7 +245,7 @@ fn comparisons_agree_with_the_definitions_of_the_six_relations() {
                 ..Criteria::default()
             };
             let found =
-                faultline_api::compare::compare(&sessions[0], &sessions[1], &criteria).unwrap();
+                faultline_api::compare::compare(&documents[0], &documents[1], &criteria).unwrap();
             let expected = if holds {
                 Verdict::Holds
             } else {

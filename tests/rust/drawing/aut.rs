@@ -26,11 +26,11 @@ fn a_state_space_is_written_with_its_gateways_silent() {
 #[test]
 fn a_written_state_space_reads_back_with_the_same_runs() {
     for seed in 0..40 {
-        let session = model(&random::blocks(seed, 5, Mix::FLAT));
+        let document = model(&random::blocks(seed, 5, Mix::FLAT));
         assert_eq!(
             difference(
-                &session.net,
-                &open(session.exporter().write(ExportFormat::Aut).unwrap()).net
+                &document.net,
+                &open(document.exporter().write(ExportFormat::Aut).unwrap()).net
             ),
             None
         );
@@ -80,9 +80,12 @@ fn a_broken_file_is_refused_at_its_line() {
 
 #[test]
 fn an_lts_is_exported_as_a_process_with_its_runs() {
-    let session = open(CHOICE);
+    let document = open(CHOICE);
     assert_eq!(
-        difference(&session.net, &open(session.exporter().bpmn().unwrap()).net),
+        difference(
+            &document.net,
+            &open(document.exporter().bpmn().unwrap()).net
+        ),
         None
     );
 }

@@ -9,8 +9,8 @@ use faultline_models::random::{self, Mix};
 use faultline_models::{corpus, files_in, shapes};
 use std::collections::{BTreeMap, BTreeSet};
 
-fn file(session: &Document, rule: &str, format: LtsFormat) -> String {
-    session
+fn file(document: &Document, rule: &str, format: LtsFormat) -> String {
+    document
         .colors(Some(rule))
         .unwrap()
         .lts_file(format)
@@ -114,7 +114,7 @@ fn stopping_shows_where_it_decides() {
 #[test]
 fn hiding_gateways_loses_no_sequence_of_tasks() {
     for seed in 0..60 {
-        let session = model(&random::blocks(seed, 5, Mix::FLAT));
+        let document = model(&random::blocks(seed, 5, Mix::FLAT));
         // Every run is red, so nothing is cut off. A way to stop is added to each state of both.
         let stoppable = |text: String| {
             let steps: Vec<&str> = text.lines().skip(1).collect();
@@ -130,11 +130,11 @@ fn hiding_gateways_loses_no_sequence_of_tasks() {
             ))
             .net
         };
-        let hidden = stoppable(file(&session, "[true] false", LtsFormat::Autx));
+        let hidden = stoppable(file(&document, "[true] false", LtsFormat::Autx));
         assert_eq!(
             difference(
                 &hidden,
-                &stoppable(session.exporter().write(ExportFormat::Aut).unwrap())
+                &stoppable(document.exporter().write(ExportFormat::Aut).unwrap())
             ),
             None,
             "seed {seed}"
@@ -144,8 +144,8 @@ fn hiding_gateways_loses_no_sequence_of_tasks() {
 
 #[test]
 fn a_large_lts_is_shown_around_the_current_state_and_its_states_lead_back_to_runs() {
-    let session = model(&shapes::branches("and", 5, 3));
-    let colored = session.colors(Some(&never_then("T1", "T15"))).unwrap();
+    let document = model(&shapes::branches("and", 5, 3));
+    let colored = document.colors(Some(&never_then("T1", "T15"))).unwrap();
     let mut run = Vec::new();
     for _ in 0..4 {
         let code: Vec<u32> = run.iter().flat_map(faultline_executor::encode).collect();
@@ -153,7 +153,8 @@ fn a_large_lts_is_shown_around_the_current_state_and_its_states_lead_back_to_run
         assert!(!view.is_whole && view.states < 70 && view.svg.matches("current").count() == 1);
         let further = colored.run_to_state(&code, view.states - 1).unwrap();
         assert!(
-            further.len() > run.len() && session.net.run(&session.net.initial, &further).is_some()
+            further.len() > run.len()
+                && document.net.run(&document.net.initial, &further).is_some()
         );
         run = further;
     }
@@ -163,9 +164,9 @@ fn a_large_lts_is_shown_around_the_current_state_and_its_states_lead_back_to_run
 fn a_name_stays_text_in_dot_and_svg() {
     let text = faultline_models::bpmn("start:s > A > end:e")
         .replace("name=\"A\"", r#"name="&lt;img>&quot;]; x\""#);
-    let session = open(text);
-    assert!(file(&session, "[] !A", LtsFormat::Dot).contains(r#"label="<img>\"]; x\\","#));
-    let svg = session.colors(None).unwrap().lts_view(&[]).unwrap().svg;
+    let document = open(text);
+    assert!(file(&document, "[] !A", LtsFormat::Dot).contains(r#"label="<img>\"]; x\\","#));
+    let svg = document.colors(None).unwrap().lts_view(&[]).unwrap().svg;
     assert!(
         roxmltree::Document::parse(&svg)
             .unwrap()

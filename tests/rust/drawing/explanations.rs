@@ -9,21 +9,21 @@ use faultline_models::corpus;
 
 const MERGING: &str = "start:s > Take > Look > xor:Big > A > xor:m > C > D > end:e Big > B > m";
 
-fn report(session: &Document, rule: Option<&str>) -> ColorReport {
-    session.colors(rule).unwrap().report()
+fn report(document: &Document, rule: Option<&str>) -> ColorReport {
+    document.colors(rule).unwrap().report()
 }
 
 #[test]
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_account_opening_with_its_loop_gets_the_colors_of_the_paper() {
     let path = corpus("coloring/account_opening_loop.bpmn");
-    let session = open_file(&path);
+    let document = open_file(&path);
     let report = report(
-        &session,
+        &document,
         Some(&std::fs::read_to_string(path.with_extension("mcl")).unwrap()),
     );
     let tasks = |ids: &[String]| {
-        let tasks = session
+        let tasks = document
             .net
             .elements
             .iter()
@@ -67,8 +67,8 @@ fn a_race_names_both_of_its_tasks() {
 
 #[test]
 fn a_mixed_task_says_what_it_depends_on_with_a_run_of_each_color() {
-    let session = model(MERGING);
-    let explanation = session
+    let document = model(MERGING);
+    let explanation = document
         .colors(Some(&never_then("A", "C")))
         .unwrap()
         .explain("D")
@@ -81,7 +81,7 @@ fn a_mixed_task_says_what_it_depends_on_with_a_run_of_each_color() {
     );
     let words = |run: &[_]| {
         run.iter()
-            .map(|step| &*session.net.elements[session.net.label(step).element].id)
+            .map(|step| &*document.net.elements[document.net.label(step).element].id)
             .collect::<Vec<_>>()
             .join(" ")
     };
@@ -101,8 +101,8 @@ fn a_mixed_task_says_what_it_depends_on_with_a_run_of_each_color() {
 
 #[test]
 fn a_counterexample_is_shortened_to_the_steps_into_and_out_of_its_faulty_state() {
-    let session = model(MERGING);
-    let colored = session.colors(Some(&never_then("A", "D"))).unwrap();
+    let document = model(MERGING);
+    let colored = document.colors(Some(&never_then("A", "D"))).unwrap();
     let steps = colored.key_steps(&colored.outcome().steps);
     let kept: Vec<_> = steps
         .iter()

@@ -27,9 +27,9 @@ fn real_flat_models_stay_flat_and_the_listed_ones_at_most_double() {
     let mut total = [0; 4];
     let mut at_most_doubled = Vec::new();
     for path in files_in(&folder, "bpmn") {
-        let (session, mut counts) = (open_file(&path), [0; 4]);
+        let (document, mut counts) = (open_file(&path), [0; 4]);
         let tasks = || {
-            session
+            document
                 .net
                 .elements
                 .iter()
@@ -47,7 +47,7 @@ fn real_flat_models_stay_flat_and_the_listed_ones_at_most_double() {
             usize::MAX
         });
         for (first, second) in pairs {
-            let mut colored = session.colors(Some(&never_then(first, second))).unwrap();
+            let mut colored = document.colors(Some(&never_then(first, second))).unwrap();
             let report = colored.report();
             if report.unknown.is_some() {
                 println!("{}: no colors", path.display());

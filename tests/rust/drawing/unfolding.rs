@@ -9,21 +9,21 @@ use faultline_debug::unfold::Unfolded;
 use faultline_models::random::{self, Messaging, Mix};
 use faultline_models::{bpmn, corpus, shapes};
 
-fn try_unfold(session: &Document, rule: Option<&str>) -> faultline_base::Result<Unfolded> {
-    session.colors(rule).unwrap().unfolded()
+fn try_unfold(document: &Document, rule: Option<&str>) -> faultline_base::Result<Unfolded> {
+    document.colors(rule).unwrap().unfolded()
 }
 
 #[track_caller]
-fn unfold(session: &Document, rule: &str) -> Unfolded {
-    let unfolded = try_unfold(session, Some(rule)).unwrap();
-    assert_eq!(fault(session, Some(rule), &unfolded), None);
+fn unfold(document: &Document, rule: &str) -> Unfolded {
+    let unfolded = try_unfold(document, Some(rule)).unwrap();
+    assert_eq!(fault(document, Some(rule), &unfolded), None);
     unfolded
 }
 
 /// Each task as its name and paint, in alphabetical order.
 fn tasks(unfolded: &Unfolded) -> String {
-    let (session, paints) = (open(unfolded.xml.clone()), paints(&unfolded.xml));
-    let tasks = session
+    let (document, paints) = (open(unfolded.xml.clone()), paints(&unfolded.xml));
+    let tasks = document
         .net
         .elements
         .iter()
@@ -67,7 +67,7 @@ fn the_account_opening_needs_24_tasks() {
 #[test]
 fn an_order_in_a_parallel_block_at_most_doubles_it() {
     for (width, length) in [(2, 1), (2, 6), (3, 3), (5, 1), (4, 2)] {
-        let (session, last) = (
+        let (document, last) = (
             model(&shapes::branches("and", width, length)),
             width * length,
         );
@@ -78,7 +78,7 @@ fn an_order_in_a_parallel_block_at_most_doubles_it() {
             (length.div_ceil(2), last - length / 2),
         ] {
             let unfolded = unfold(
-                &session,
+                &document,
                 &never_then(&format!("T{first}"), &format!("T{second}")),
             );
             assert!(
@@ -92,8 +92,8 @@ fn an_order_in_a_parallel_block_at_most_doubles_it() {
 
 #[test]
 fn a_block_too_wide_to_enumerate_is_unfolded_all_the_same() {
-    let session = model(&shapes::branches("and", 30, 4));
-    let unfolded = try_unfold(&session, Some(&never_then("T2", "T119"))).unwrap();
+    let document = model(&shapes::branches("and", 30, 4));
+    let unfolded = try_unfold(&document, Some(&never_then("T2", "T119"))).unwrap();
     assert_eq!(unfolded.tasks, 240);
     let painted = |ids: &[String]| {
         ids.iter()
@@ -147,10 +147,10 @@ fn copies_keep_their_names_types_and_lanes_and_know_their_source() {
 
 #[test]
 fn a_subprocess_is_copied_whole_or_once_for_each_color() {
-    let session = model(
+    let document = model(
         "start:s > sub:Seen { start:a > xor:x > A > end:b x > B > b } > sub:Unseen { C > D } > end:e",
     );
-    let unfolded = unfold(&session, &never_then("A", "C").replace("\"C\"", "true"));
+    let unfolded = unfold(&document, &never_then("A", "C").replace("\"C\"", "true"));
     assert_eq!(
         tasks(&unfolded),
         "A red, B green, C green, C red, D green, D red"
@@ -160,10 +160,10 @@ fn a_subprocess_is_copied_whole_or_once_for_each_color() {
 
 #[test]
 fn a_pool_that_the_rule_cannot_see_is_kept_whole() {
-    let session = model(
+    let document = model(
         "pool:Shop { start:s > xor:x > A > xor:m > C > end:e x > B > m } pool:Bank { start:t > Pay > end:f } C ~> Pay",
     );
-    let generated = open(unfold(&session, &never_then("A", "C")).xml).model;
+    let generated = open(unfold(&document, &never_then("A", "C")).xml).model;
     assert_eq!(
         (generated.pools.len(), generated.message_flows.len()),
         (2, 2)
@@ -180,11 +180,11 @@ fn a_pool_that_the_rule_cannot_see_is_kept_whole() {
 
 #[test]
 fn choices_that_must_agree_unfold_into_runs_that_finish_and_runs_that_stick() {
-    let session = model(
+    let document = model(
         "start:s > and:p > xor:x > A > and:j > Z > end:e x > B > and:k > Z p > xor:y > C > j y > D > k",
     );
-    let unfolded = try_unfold(&session, None).unwrap();
-    assert_eq!(fault(&session, None, &unfolded), None);
+    let unfolded = try_unfold(&document, None).unwrap();
+    assert_eq!(fault(&document, None, &unfolded), None);
     assert!(tasks(&unfolded).starts_with("A green, A red, B green, B red"));
 }
 
@@ -261,11 +261,11 @@ fn a_task_that_counts_tokens_keeps_its_runs() {
 }
 
 /// Four rules on two random tasks, and no rule.
-fn random_rules(session: &Document, random: &mut fastrand::Rng) -> [Option<String>; 5] {
-    let elements = session.net.elements.iter();
+fn random_rules(document: &Document, random: &mut fastrand::Rng) -> [Option<String>; 5] {
+    let elements = document.net.elements.iter();
     let tasks = elements.filter(|element| element.kind == ElementKind::Task);
     let mut names: Vec<&String> = tasks.map(|task| &task.name).collect();
-    names.sort_by_key(|name| session.model.offsets[*name].byte);
+    names.sort_by_key(|name| document.model.offsets[*name].byte);
     let [a, b] = [(); 2].map(|()| *random.choice(&names).unwrap());
     [
         Some(never_then(a, b)),
@@ -284,17 +284,17 @@ fn read_back(seeds: u64, options: Options, make: impl Fn(u64, usize) -> String) 
     for seed in 0..seeds {
         let mut random = fastrand::Rng::with_seed(seed);
         let notation = make(seed, random.usize(2..=7));
-        let session = open_with(bpmn(&notation), options);
-        for rule in random_rules(&session, &mut random) {
+        let document = open_with(bpmn(&notation), options);
+        for rule in random_rules(&document, &mut random) {
             let rule = rule.as_deref();
-            let mut colored = session.colors(rule).unwrap();
+            let mut colored = document.colors(rule).unwrap();
             if colored.report().matches {
                 continue;
             }
             let case = format!("{rule:?} on {notation}");
             match colored.unfolded() {
                 Ok(unfolded) => {
-                    assert_eq!(fault(&session, rule, &unfolded), None, "{case}");
+                    assert_eq!(fault(&document, rule, &unfolded), None, "{case}");
                     has_checked_any = true;
                 }
                 Err(_) => refused.push(case),

@@ -16,8 +16,8 @@ fn without(pattern: &str, text: &str) -> String {
         .into_owned()
 }
 
-fn painted(session: &Document, rule: &str) -> String {
-    session.colors(Some(rule)).unwrap().painted(0).unwrap()
+fn painted(document: &Document, rule: &str) -> String {
+    document.colors(Some(rule)).unwrap().painted(0).unwrap()
 }
 
 fn drawn_ids(xml: &str) -> Vec<String> {
@@ -30,8 +30,8 @@ fn drawn_ids(xml: &str) -> Vec<String> {
 }
 
 /// Each transition of the net, in words that do not depend on the order of the file.
-fn steps(session: &Document) -> Vec<String> {
-    let net = &session.net;
+fn steps(document: &Document) -> Vec<String> {
+    let net = &document.net;
     let describe = |transition: &faultline_check::net::Transition| {
         let (label, element) = (&transition.label, &net.elements[transition.label.element]);
         let mut flows: Vec<_> = label
@@ -198,17 +198,17 @@ fn every_real_file_gets_a_shape_for_each_node_once_its_own_are_gone() {
     let folder = corpus("miwg/Reference");
     for path in files_in(&folder, "bpmn") {
         let own = open_file(&path).exporter().drawing(0).unwrap();
-        let session = open(without(
+        let document = open(without(
             r"(?s)<(\w+:)?BPMNDiagram\b.*</(\w+:)?BPMNDiagram>",
             &own,
         ));
-        let ids = drawn_ids(&session.exporter().drawing(0).unwrap());
-        let missing = session
+        let ids = drawn_ids(&document.exporter().drawing(0).unwrap());
+        let missing = document
             .model
             .nodes
             .iter()
             .map(|it| &it.id)
-            .chain(session.model.flows.iter().map(|it| &it.id))
+            .chain(document.model.flows.iter().map(|it| &it.id))
             .find(|id| !ids.contains(id));
         assert_eq!(missing, None, "{}", path.display());
     }

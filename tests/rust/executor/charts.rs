@@ -2,8 +2,8 @@ use crate::*;
 
 /// Each box as `lifeline: text`, and each arrow as `from>to sent-received`.
 fn chart(notation: &str, clicks: &str) -> (Vec<String>, Vec<String>) {
-    let session = open(notation);
-    let chart = session.stepper().chart(&code(&session, clicks)).unwrap();
+    let document = open(notation);
+    let chart = document.stepper().chart(&code(&document, clicks)).unwrap();
     let names = &chart.lifelines;
     let arrows = chart.arrows.iter().map(|it| {
         format!(

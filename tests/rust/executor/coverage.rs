@@ -1,7 +1,7 @@
 use crate::*;
 
-fn generate(session: &Document, known: &[String]) -> (Vec<String>, String) {
-    let made = session.scenarios().cover(known).unwrap();
+fn generate(document: &Document, known: &[String]) -> (Vec<String>, String) {
+    let made = document.scenarios().cover(known).unwrap();
     (
         made.scenarios
             .into_iter()
@@ -13,13 +13,13 @@ fn generate(session: &Document, known: &[String]) -> (Vec<String>, String) {
 
 #[test]
 fn coverage_lists_what_no_scenario_reaches() {
-    let session = open("start:s > xor:x > A  x > B");
-    let text = session
+    let document = open("start:s > xor:x > A  x > B");
+    let text = document
         .scenarios()
-        .record("A", &code(&session, "s x-A A"), None)
+        .record("A", &code(&document, "s x-A A"), None)
         .unwrap()
         .write();
-    let coverage = session
+    let coverage = document
         .scenarios()
         .suite(std::slice::from_ref(&text))
         .coverage;
@@ -27,7 +27,7 @@ fn coverage_lists_what_no_scenario_reaches() {
         (coverage.elements, coverage.uncovered),
         (7, vec!["B".into(), "x-B".into()])
     );
-    assert_eq!(generate(&session, &[text]).0.len(), 1);
+    assert_eq!(generate(&document, &[text]).0.len(), 1);
 }
 
 #[test]
@@ -35,12 +35,12 @@ fn two_runs_cover_any_number_of_two_way_choices_in_a_row() {
     let choices: String = (0..30)
         .map(|n| format!("> xor:x{n} > A{n} > xor:m{n}  x{n} > B{n} > m{n} "))
         .collect();
-    let session = open(&format!("start:s {choices} > end:e"));
-    let (texts, _) = generate(&session, &[]);
+    let document = open(&format!("start:s {choices} > end:e"));
+    let (texts, _) = generate(&document, &[]);
     assert_eq!(
         (
             texts.len(),
-            session.scenarios().suite(&texts).coverage.uncovered
+            document.scenarios().suite(&texts).coverage.uncovered
         ),
         (2, vec![])
     );

@@ -5,8 +5,8 @@ use crate::*;
 use faultline_check::engine::Budget;
 use faultline_check::net::{ElementId, ElementKind, Net, Role, State, Step};
 use faultline_executor::{Diagnosis, Prospect, Standing};
-use faultline_models::{nets, random};
-use std::collections::{BTreeMap, HashMap};
+use faultline_models::{Cases, nets, random};
+use std::collections::HashMap;
 
 const MOST_STATES: usize = 400;
 
@@ -157,7 +157,7 @@ fn check(
     Ok(())
 }
 
-fn sessions() -> impl Iterator<Item = (u64, String, Document)> {
+fn documents() -> impl Iterator<Item = (u64, String, Document)> {
     const RACES: [&str; 4] = [
         "start:s > A > B > end:e  handler:H { start:t(timer) > C }  handler:K { start:u(timer,ni) > D > E }",
         "pool:P { start:s > Ask > race:g > catch:Got(message) > end:e  g > catch:Late(timer) > xor:x > end:f  x > g }
@@ -190,13 +190,21 @@ fn sessions() -> impl Iterator<Item = (u64, String, Document)> {
 
 #[test]
 fn every_answer_agrees_with_the_state_space() {
-    let mut seen: BTreeMap<String, usize> = BTreeMap::new();
+    let mut cases = Cases::listed([
+        "CanGo",
+        "Waits",
+        "NotReached",
+        "Done",
+        "NotChosen",
+        "LostRace",
+        "Interrupted",
+    ]);
     let mut faults = Vec::new();
-    for (seed, model, session) in sessions() {
-        let (executor, budget) = (session.executor(), Budget::default());
+    for (seed, model, document) in documents() {
+        let (executor, budget) = (document.executor(), Budget::default());
         let (mut cursor, mut futures) = (executor.start(), Vec::new());
         for round in 0..16 {
-            let Some(ahead) = future(&session.net, &cursor.state) else {
+            let Some(ahead) = future(&document.net, &cursor.state) else {
                 break;
             };
             let is_over = ahead[0].2.is_empty();
@@ -204,7 +212,7 @@ fn every_answer_agrees_with_the_state_space() {
             // A token on a flow is answered for by the node that it waits for.
             let asked = executor
                 .coverable()
-                .filter(|&it| is_node(&session.net, it) || cursor.held(it) == 0);
+                .filter(|&it| is_node(&document.net, it) || cursor.held(it) == 0);
             for element in asked.filter(|it| (it.index() + round) % 2 == 0) {
                 let diagnosis = cursor.diagnose(element, &budget);
                 if let Err(fault) = check(&cursor, &futures, element, &diagnosis) {
@@ -216,9 +224,7 @@ fn every_answer_agrees_with_the_state_space() {
                     ));
                 }
                 let standing = format!("{:?}", diagnosis.standing);
-                *seen
-                    .entry(standing.split(' ').next().unwrap().to_owned())
-                    .or_default() += 1;
+                cases.meet(standing.split(' ').next().unwrap());
             }
             if is_over {
                 break;
@@ -233,15 +239,11 @@ fn every_answer_agrees_with_the_state_space() {
                 .unwrap();
         }
     }
-    println!("{seen:?}");
     assert!(
         faults.is_empty(),
         "{} wrong answers:\n{}",
         faults.len(),
         faults.join("\n\n")
     );
-    assert!(
-        seen.len() == 7 && seen.values().all(|&count| count >= 5),
-        "{seen:?}"
-    );
+    cases.assert_all_met();
 }

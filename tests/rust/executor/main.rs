@@ -56,8 +56,8 @@ fn play<'a>(executor: &'a Executor, clicks: &str) -> Cursor<'a> {
     cursor
 }
 
-fn code(session: &Document, clicks: &str) -> Vec<u32> {
-    play(&session.executor(), clicks)
+fn code(document: &Document, clicks: &str) -> Vec<u32> {
+    play(&document.executor(), clicks)
         .steps
         .iter()
         .flat_map(encode)

@@ -3,10 +3,10 @@ use faultline_api::stepper::{Advice, Answer, Question};
 use faultline_check::analysis::Color::{Green, Neutral, Red};
 
 fn ask(notation: &str, clicks: &str, question: Question, id: &str) -> Answer {
-    let session = open(notation);
-    session
+    let document = open(notation);
+    document
         .stepper()
-        .ask(question, &code(&session, clicks), id)
+        .ask(question, &code(&document, clicks), id)
         .unwrap()
 }
 
@@ -19,11 +19,11 @@ fn elements(answer: &Answer) -> Vec<&str> {
 }
 
 fn advise(notation: &str, clicks: &str, rule: Option<&str>) -> Advice {
-    let session = open(notation);
-    let run = code(&session, clicks);
+    let document = open(notation);
+    let run = code(&document, clicks);
     match rule {
-        Some(rule) => session.stepper().advise_by_rule(&run, &[], rule).unwrap(),
-        None => session.stepper().advise(&run, &[]).unwrap(),
+        Some(rule) => document.stepper().advise_by_rule(&run, &[], rule).unwrap(),
+        None => document.stepper().advise(&run, &[]).unwrap(),
     }
 }
 
@@ -118,7 +118,7 @@ fn nodes_of_one_name_are_told_apart() {
     let xml = xml
         .replace("name=\"C1\"", "name=\"Check\"")
         .replace("name=\"C2\"", "name=\"Check\"");
-    let session = Document::open(
+    let document = Document::open(
         &[Source {
             name: String::new(),
             bytes: xml.into(),
@@ -127,7 +127,7 @@ fn nodes_of_one_name_are_told_apart() {
         &Default::default(),
     )
     .unwrap();
-    let message = session
+    let message = document
         .rules()
         .check("\"C2\" always eventually happens")
         .unwrap()
@@ -140,10 +140,10 @@ fn nodes_of_one_name_are_told_apart() {
 
 #[test]
 fn a_search_that_is_cut_short_does_not_say_never() {
-    let session = open("start:s > xor:m > and:p > m  p > and:j > end:e  Never > j");
-    let answer = session
+    let document = open("start:s > xor:m > and:p > m  p > and:j > end:e  Never > j");
+    let answer = document
         .stepper()
-        .ask(Question::Why, &code(&session, "s"), "j")
+        .ask(Question::Why, &code(&document, "s"), "j")
         .unwrap();
     assert!(answer.message.contains("not known"), "{}", answer.message);
 }

@@ -7,10 +7,10 @@ use faultline_executor::{Ending, Scenario};
 const PAID: &str = "s p Pack x-Book Book j Ship e";
 
 fn record(notation: &str, clicks: &str) -> String {
-    let session = open(notation);
-    session
+    let document = open(notation);
+    document
         .scenarios()
-        .record("Test", &code(&session, clicks), None)
+        .record("Test", &code(&document, clicks), None)
         .unwrap()
         .write()
 }
@@ -23,10 +23,10 @@ fn replay(notation: &str, text: &str) -> Outcome {
         .outcome
 }
 
-fn counterexample(session: &Document, check: &str) -> String {
-    session
+fn counterexample(document: &Document, check: &str) -> String {
+    document
         .scenarios()
-        .counterexample(check, &session.checks().standard().checks[check])
+        .counterexample(check, &document.checks().standard().checks[check])
         .unwrap()
 }
 
@@ -63,7 +63,7 @@ fn a_scenario_survives_edits_that_do_not_touch_it() {
     let redrawn = faultline_models::bpmn(ORDER)
         .replace("p-Pack", "redrawn")
         .replace("name=\"Pack\"", "name=\"Wrap\"");
-    let session = Document::open(
+    let document = Document::open(
         &[Source {
             name: String::new(),
             bytes: redrawn.into(),
@@ -73,7 +73,7 @@ fn a_scenario_survives_edits_that_do_not_touch_it() {
     )
     .unwrap();
     assert_eq!(
-        session.scenarios().suite(&[text]).replays[0]
+        document.scenarios().suite(&[text]).replays[0]
             .finding
             .verdict,
         Verdict::Holds
@@ -150,14 +150,14 @@ fn a_scenario_that_ends_differently_is_broken() {
 #[test]
 fn a_counterexample_without_an_exit_is_doomed_until_it_gets_one() {
     let model = "start:s > xor:x > end:e  x > xor:m > A > xor:y > m";
-    let session = open(model);
-    let text = session
+    let document = open(model);
+    let text = document
         .scenarios()
-        .record("Test", &code(&session, "s x-m"), None)
+        .record("Test", &code(&document, "s x-m"), None)
         .unwrap()
         .write();
     assert_eq!(
-        Scenario::read(&counterexample(&session, "completes")).unwrap()[0].ending,
+        Scenario::read(&counterexample(&document, "completes")).unwrap()[0].ending,
         Ending::Doomed
     );
     assert_eq!(replay(model, &text).verdict, Verdict::Holds);
@@ -171,10 +171,10 @@ fn a_counterexample_without_an_exit_is_doomed_until_it_gets_one() {
 #[test]
 fn a_loop_must_lead_back_to_where_it_began() {
     let model = "start:s > xor:m > A > m";
-    let session = open(model);
-    let text = session
+    let document = open(model);
+    let text = document
         .scenarios()
-        .record("Test", &code(&session, "s m A m"), Some(2))
+        .record("Test", &code(&document, "s m A m"), Some(2))
         .unwrap()
         .write();
     assert_eq!(replay(model, &text).loop_start, Some(2));

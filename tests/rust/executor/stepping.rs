@@ -5,11 +5,11 @@ use faultline_executor::{Ending, Halt, Status};
 use faultline_models::shapes;
 
 fn statuses<const N: usize>(notation: &str, clicks: &str, ids: [&str; N]) -> [Status; N] {
-    let session = open(notation);
+    let document = open(notation);
     ids.map(|id| {
-        session
+        document
             .stepper()
-            .inspect(&code(&session, clicks), &[], id)
+            .inspect(&code(&document, clicks), &[], id)
             .unwrap()
             .status
     })
@@ -18,14 +18,14 @@ fn statuses<const N: usize>(notation: &str, clicks: &str, ids: [&str; N]) -> [St
 /// Enables (`+id`) and disables (`-id`) flows after the clicks. Returns where the tokens are, or
 /// the first refusal.
 fn decide(notation: &str, clicks: &str, actions: &str) -> Result<Vec<String>, String> {
-    let session = open(notation);
-    let (mut run, mut decisions, mut held) = (code(&session, clicks), Vec::new(), Vec::new());
+    let document = open(notation);
+    let (mut run, mut decisions, mut held) = (code(&document, clicks), Vec::new(), Vec::new());
     for action in actions.split(' ') {
         let action = UserAction::Decide(Decision {
             element: action[1..].into(),
             enable: action.starts_with('+'),
         });
-        let acted = session
+        let acted = document
             .stepper()
             .act(&run, &decisions, &action, &[])
             .map_err(|error| error.message)?;
@@ -87,10 +87,10 @@ fn the_loser_of_a_race_and_interrupted_work_are_disabled() {
 
 #[test]
 fn the_history_has_every_round_of_a_loop() {
-    let session = open("start:s > xor:m > A > xor:x > end:e  x > m");
-    let history = session
+    let document = open("start:s > xor:m > A > xor:x > end:e  x > m");
+    let history = document
         .stepper()
-        .inspect(&code(&session, "s m A x-m m A"), &[], "A")
+        .inspect(&code(&document, "s m A x-m m A"), &[], "A")
         .unwrap()
         .history;
     let history: Vec<_> = history
@@ -175,8 +175,8 @@ fn a_disabled_message_is_not_received_until_it_is_enabled() {
 
 #[test]
 fn a_split_of_fifty_branches_is_one_move_and_can_be_run_at_random() {
-    let session = open(&shapes::branches("or", 50, 1));
-    let executor = session.executor();
+    let document = open(&shapes::branches("or", 50, 1));
+    let executor = document.executor();
     let mut cursor = executor.start();
     assert_eq!(
         cursor.run(&mut Decisions::default(), None, &[], 100),
@@ -198,8 +198,8 @@ fn a_split_of_fifty_branches_is_one_move_and_can_be_run_at_random() {
 }
 
 fn run_on(notation: &str, breakpoints: &[&str]) -> (Halt, Vec<String>) {
-    let session = open(notation);
-    let executor = session.executor();
+    let document = open(notation);
+    let executor = document.executor();
     let (mut cursor, breakpoints) = (
         executor.start(),
         Vec::from_iter(breakpoints.iter().map(|id| executor.find(id).unwrap())),
@@ -246,11 +246,11 @@ fn a_run_pauses_before_a_node_and_on_a_flow() {
 
 #[test]
 fn a_run_pauses_at_each_token_on_a_flow_and_before_a_start_event() {
-    let session = open("start:s > and:p > A > xor:m > and:j > end:e  p > B > m  Never > j");
+    let document = open("start:s > and:p > A > xor:m > and:j > end:e  p > B > m  Never > j");
     let act = |clicks, action, at: &str| {
-        session
+        document
             .stepper()
-            .act(&code(&session, clicks), &[], &action, &[at.to_owned()])
+            .act(&code(&document, clicks), &[], &action, &[at.to_owned()])
             .unwrap()
     };
     let second = act(
@@ -299,10 +299,10 @@ fn running_on_waits_at_the_last_chance_of_an_event() {
 
 #[test]
 fn the_end_of_a_run_says_what_waits_or_was_never_received() {
-    let session = open(ORDER);
-    let end = session
+    let document = open(ORDER);
+    let end = document
         .stepper()
-        .view(&code(&session, "s p Pack x-Remind Remind r"))
+        .view(&code(&document, "s p Pack x-Remind Remind r"))
         .unwrap()
         .end
         .unwrap();
@@ -312,10 +312,10 @@ fn the_end_of_a_run_says_what_waits_or_was_never_received() {
     );
     assert!(end.message.contains("\"Book\""), "{}", end.message);
 
-    let session = open("pool:P { start:s > A } pool:Q { start:t > xor:x > B  x > C }  A ~> B");
-    let end = session
+    let document = open("pool:P { start:s > A } pool:Q { start:t > xor:x > B  x > C }  A ~> B");
+    let end = document
         .stepper()
-        .view(&code(&session, "s A t x-C C"))
+        .view(&code(&document, "s A t x-C C"))
         .unwrap()
         .end
         .unwrap();
@@ -328,11 +328,11 @@ fn the_end_of_a_run_says_what_waits_or_was_never_received() {
 #[test]
 fn a_move_names_its_instance_only_where_there_are_several() {
     let texts = |notation: &str, clicks: &str| {
-        let session = open(notation);
+        let document = open(notation);
         Vec::from_iter(
-            session
+            document
                 .stepper()
-                .view(&code(&session, clicks))
+                .view(&code(&document, clicks))
                 .unwrap()
                 .moves
                 .into_iter()
@@ -355,14 +355,14 @@ fn a_move_names_its_instance_only_where_there_are_several() {
 
 #[test]
 fn numbers_that_are_no_run_of_the_model_are_refused() {
-    let session = open(ORDER);
+    let document = open(ORDER);
     for run in [
         &[9999, 0][..],
         &[0],
         &[0, 5, 1],
         &[0, 1, 3],
-        &code(&session, "s p")[2..],
+        &code(&document, "s p")[2..],
     ] {
-        assert!(session.stepper().view(run).is_err(), "{run:?}");
+        assert!(document.stepper().view(run).is_err(), "{run:?}");
     }
 }

@@ -5,8 +5,12 @@ use faultline_check::analysis::Verdict;
 use faultline_check::engine::Budget;
 use faultline_check::net::{ElementId, Net, State, Step};
 use faultline_executor::Scenario;
+use faultline_models::Cases;
 use faultline_models::random::{self, Messaging, Mix};
 use std::collections::{BTreeSet, HashSet};
+
+/// What [`models`] gives, in turn.
+const FAMILIES: [&str; 3] = ["every element", "a faulty process", "a collaboration"];
 
 pub fn models() -> impl Iterator<Item = (u64, String)> {
     (0..120).map(|seed| match seed % 3 {
@@ -44,8 +48,8 @@ fn all_steps(net: &Net) -> Option<Vec<Step>> {
 #[test]
 fn the_moves_stand_for_exactly_the_steps_of_the_net() {
     for (seed, model) in models() {
-        let session = open(&model);
-        let executor = session.executor();
+        let document = open(&model);
+        let executor = document.executor();
         let mut cursor = executor.start();
         for round in 0..40 {
             let mut offered = HashSet::new();
@@ -63,7 +67,7 @@ fn the_moves_stand_for_exactly_the_steps_of_the_net() {
             }
             assert_eq!(
                 offered,
-                HashSet::from_iter(session.net.steps(&cursor.state, usize::MAX)),
+                HashSet::from_iter(document.net.steps(&cursor.state, usize::MAX)),
                 "{model}"
             );
             cursor
@@ -76,8 +80,8 @@ fn the_moves_stand_for_exactly_the_steps_of_the_net() {
 #[test]
 fn any_run_is_the_same_after_being_written_read_and_replayed() {
     for (seed, model) in models() {
-        let session = open(&model);
-        let executor = session.executor();
+        let document = open(&model);
+        let executor = document.executor();
         for round in 0..5 {
             let mut cursor = executor.start();
             cursor
@@ -89,7 +93,7 @@ fn any_run_is_the_same_after_being_written_read_and_replayed() {
                 )
                 .unwrap();
             let run: Vec<u32> = cursor.steps.iter().flat_map(encode).collect();
-            let text = session
+            let text = document
                 .scenarios()
                 .record("Random", &run, None)
                 .unwrap()
@@ -106,11 +110,12 @@ fn any_run_is_the_same_after_being_written_read_and_replayed() {
 
 #[test]
 fn generated_runs_and_ways_to_elements_reach_exactly_what_some_step_does() {
-    let mut compared = 0;
-    for (_, model) in models() {
-        let session = open(&model);
-        let executor = session.executor();
-        let Some(steps) = all_steps(&session.net) else {
+    let mut cases = Cases::listed(FAMILIES);
+    let mut outcomes = Cases::listed(["a reached element", "a dead element", "several runs"]);
+    for (seed, model) in models() {
+        let document = open(&model);
+        let executor = document.executor();
+        let Some(steps) = all_steps(&document.net) else {
             continue;
         };
         let reachable = BTreeSet::from_iter(executor.reached(&steps));
@@ -129,6 +134,11 @@ fn generated_runs_and_ways_to_elements_reach_exactly_what_some_step_does() {
             "{model}"
         );
         for element in executor.coverable() {
+            outcomes.meet(if reachable.contains(&element) {
+                "a reached element"
+            } else {
+                "a dead element"
+            });
             let found = executor.start().go_to(element, &Budget::default()).unwrap();
             assert_eq!(
                 !found.message.starts_with("No run"),
@@ -137,13 +147,17 @@ fn generated_runs_and_ways_to_elements_reach_exactly_what_some_step_does() {
                 found.message
             );
             assert!(
-                session
+                document
                     .net
-                    .run(&session.net.initial, &found.steps)
+                    .run(&document.net.initial, &found.steps)
                     .is_some()
             );
         }
-        compared += 1;
+        cases.meet(FAMILIES[seed as usize % FAMILIES.len()]);
+        if cover.runs.len() > 1 {
+            outcomes.meet("several runs");
+        }
     }
-    assert!(compared > 80, "{compared}");
+    cases.assert_all_met();
+    outcomes.assert_all_met();
 }

@@ -30,14 +30,15 @@ fn fixes_of_real_files_keep_their_promise_and_the_vendors_parts() {
             name: path.display().to_string(),
             bytes: std::fs::read(&path).unwrap(),
         };
-        let Ok(session) = Document::open(&[source], Options::default(), &Default::default()) else {
+        let Ok(document) = Document::open(&[source], Options::default(), &Default::default())
+        else {
             continue;
         };
-        for fix in fixes(&session) {
+        for fix in fixes(&document) {
             offered += 1;
             assert_eq!(
                 vendor_parts(&fix.text),
-                vendor_parts(&session.texts[0]),
+                vendor_parts(&document.texts[0]),
                 "{}: {}",
                 path.display(),
                 fix.title

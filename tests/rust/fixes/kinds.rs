@@ -202,11 +202,11 @@ fn a_split_at_which_no_condition_holds_gets_a_default_flow() {
 
 #[test]
 fn a_deadlock_that_a_cancellation_masks_gets_a_fix() {
-    let session = open(&bpmn(&format!(
+    let document = open(&bpmn(&format!(
         "{}  handler:H {{ start:h(message) > Refund }}",
         STUCK.replace("> C >", ">")
     )));
-    let fix = session.editor().fixes(&report(&session)).remove(0);
+    let fix = document.editor().fixes(&report(&document)).remove(0);
     assert!(
         fix.problems == ["j"] && report(&open(&fix.text)).findings.is_empty(),
         "{}",

@@ -22,8 +22,8 @@ fn open(text: &str) -> Document {
     .unwrap()
 }
 
-fn report(session: &Document) -> CheckReport {
-    session.checks().all(None).unwrap()
+fn report(document: &Document) -> CheckReport {
+    document.checks().all(None).unwrap()
 }
 
 /// The checks that do not hold, and the elements that are flawed.
@@ -68,9 +68,9 @@ fn left_by(fix: &Fix, before: &CheckReport) -> Vec<String> {
 }
 
 /// The suggestions, each of which has kept its promise.
-fn fixes(session: &Document) -> Vec<Fix> {
-    let before = report(session);
-    let fixes = session.editor().fixes(&before);
+fn fixes(document: &Document) -> Vec<Fix> {
+    let before = report(document);
+    let fixes = document.editor().fixes(&before);
     fixes.iter().for_each(|fix| drop(left_by(fix, &before)));
     fixes
 }

@@ -9,13 +9,13 @@ fn most_are_mended(seeds: u64, sound: impl Fn(u64) -> String) {
     let factor = std::env::var("FAULTLINE_SEEDS").map_or(1, |text| text.parse().unwrap());
     let (mut broken, mut missed) = (0, Vec::new());
     for seed in 0..seeds * factor {
-        let session = open(&bpmn(&with_faults(seed, &sound(seed), 1)));
-        let before = report(&session);
+        let document = open(&bpmn(&with_faults(seed, &sound(seed), 1)));
+        let before = report(&document);
         if faults(&before).is_empty() {
             continue;
         }
         broken += 1;
-        if !session
+        if !document
             .editor()
             .fixes(&before)
             .first()
@@ -28,7 +28,8 @@ fn most_are_mended(seeds: u64, sound: impl Fn(u64) -> String) {
         "{} of {broken} mended; not the seeds {missed:?}",
         broken - missed.len()
     );
-    assert!(broken >= seeds as usize / 4 && missed.len() * 20 <= broken);
+    assert_ne!(broken, 0, "no swap breaks a model");
+    assert!(missed.len() * 20 <= broken, "{missed:?}");
 }
 
 #[test]

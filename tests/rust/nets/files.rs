@@ -75,7 +75,7 @@ fn a_mistake_is_named_at_its_place() {
             .contains("must join a place and a transition")
     );
     for length in 6..PLAIN.len() {
-        _ = read(&PLAIN[..length]).map(|session| faults(&session));
+        _ = read(&PLAIN[..length]).map(|document| faults(&document));
     }
 }
 
@@ -137,11 +137,11 @@ fn pnml_has_weights_and_inhibitors_and_ends_on_its_sinks() {
 
 #[test]
 fn names_stay_text_in_the_drawing_and_in_pnml() {
-    let session = read(PLAIN.replace('x', "<x>&\"")).unwrap();
-    let drawing = session.exporter().drawing(0).unwrap();
-    let document = roxmltree::Document::parse(&drawing).unwrap();
+    let document = read(PLAIN.replace('x', "<x>&\"")).unwrap();
+    let drawing = document.exporter().drawing(0).unwrap();
+    let xml = roxmltree::Document::parse(&drawing).unwrap();
     let kind = |name| {
-        let node = document
+        let node = xml
             .descendants()
             .find(|node| node.attribute("name") == Some(name))
             .unwrap();
@@ -152,7 +152,7 @@ fn names_stay_text_in_the_drawing_and_in_pnml() {
         ["internal", "final", "input", "output"]
     );
     assert!(
-        exported(&session, ExportFormat::Pnml)
+        exported(&document, ExportFormat::Pnml)
             .unwrap()
             .net
             .elements
@@ -165,8 +165,8 @@ fn names_stay_text_in_the_drawing_and_in_pnml() {
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_open_nets_of_the_corpus_are_drawn_and_survive_both_formats() {
     let folder = corpus("open-nets");
-    let shape = |session: &Document| {
-        let net = session.exporter().petri().unwrap();
+    let shape = |document: &Document| {
+        let net = document.exporter().petri().unwrap();
         let arcs = net.arcs().map(|arc| {
             format!(
                 "{} {:?} {} {}",
@@ -184,14 +184,14 @@ fn the_open_nets_of_the_corpus_are_drawn_and_survive_both_formats() {
         BTreeSet::from_iter(arcs.chain(finals))
     };
     for file in files_in(&folder, "owfn") {
-        let session = read(std::fs::read(&file).unwrap()).unwrap();
+        let document = read(std::fs::read(&file).unwrap()).unwrap();
         let back = exported(
-            &exported(&session, ExportFormat::Pnml).unwrap(),
+            &exported(&document, ExportFormat::Pnml).unwrap(),
             ExportFormat::Owfn,
         )
         .unwrap();
-        assert!(shape(&session) == shape(&back), "{file:?}");
-        assert!(session.exporter().drawing(0).is_ok(), "{file:?}");
+        assert!(shape(&document) == shape(&back), "{file:?}");
+        assert!(document.exporter().drawing(0).is_ok(), "{file:?}");
     }
 }
 
@@ -224,15 +224,15 @@ fn keeps_to_the_grammar(xml: roxmltree::Node) -> bool {
 
 #[test]
 fn standard_pnml_keeps_to_the_grammar_and_loses_nothing() {
-    let sessions = [
+    let documents = [
         net("t: i ?order > p !invoice !invoice; u: p #press > o"),
         diagram("start:s > xor:x > A > and:j > end:e  x > B > j"),
         diagram(
             "pool:P { start:s > or:x > send:A > end:e  x > receive:B > e } pool:Q  A ~> Q  Q ~> B",
         ),
     ];
-    for session in sessions {
-        let text = session.exporter().write(ExportFormat::Pnml2009).unwrap();
+    for document in documents {
+        let text = document.exporter().write(ExportFormat::Pnml2009).unwrap();
         assert!(
             keeps_to_the_grammar(
                 faultline_base::text::parse_xml(&text)
@@ -241,10 +241,10 @@ fn standard_pnml_keeps_to_the_grammar_and_loses_nothing() {
             ),
             "{text}"
         );
-        let extended = |session: &Document| session.exporter().write(ExportFormat::Pnml).unwrap();
+        let extended = |document: &Document| document.exporter().write(ExportFormat::Pnml).unwrap();
         assert_eq!(
             extended(&read(&text).unwrap()),
-            extended(&read(extended(&session)).unwrap())
+            extended(&read(extended(&document)).unwrap())
         );
     }
 }

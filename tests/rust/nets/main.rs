@@ -45,15 +45,15 @@ fn together(texts: &[String]) -> Document {
     .unwrap()
 }
 
-fn exported(session: &Document, format: ExportFormat) -> faultline_base::Result<Document> {
-    session
+fn exported(document: &Document, format: ExportFormat) -> faultline_base::Result<Document> {
+    document
         .exporter()
         .write(format)
         .map(|text| read(text).unwrap())
 }
 
-fn outcome(session: &Document, check: &str) -> Outcome {
-    session.checks().standard().checks[check].clone()
+fn outcome(document: &Document, check: &str) -> Outcome {
+    document.checks().standard().checks[check].clone()
 }
 
 /// The names that do not hold, each with `?` if it is unknown.
@@ -73,18 +73,18 @@ fn failing<'a>(
     Vec::from_iter(open.map(|(name, outcome)| format!("{name}{}", mark(outcome)))).join(", ")
 }
 
-fn faults(session: &Document) -> String {
-    failing(session.checks().standard().checks.iter())
+fn faults(document: &Document) -> String {
+    failing(document.checks().standard().checks.iter())
 }
 
-fn states(session: &Document) -> Option<String> {
-    session.states().count().states
+fn states(document: &Document) -> Option<String> {
+    document.states().count().states
 }
 
 /// Every sequence of up to `longest` task names, and again with `.` where the run can then be
 /// finished. `None` if it takes more than a moment.
-fn sequences(session: &Document, longest: usize) -> Option<BTreeSet<String>> {
-    let (net, mut found, mut seen) = (&session.net, BTreeSet::new(), BTreeSet::new());
+fn sequences(document: &Document, longest: usize) -> Option<BTreeSet<String>> {
+    let (net, mut found, mut seen) = (&document.net, BTreeSet::new(), BTreeSet::new());
     let mut open = vec![(net.initial.clone(), Vec::<&str>::new())];
     while let Some((state, tasks)) = open.pop() {
         if tasks.len() > longest || !seen.insert((state.raw.clone(), tasks.clone())) {

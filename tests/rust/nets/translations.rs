@@ -13,7 +13,7 @@ fn compare(source: &Document, copy: &Document, what: &str) -> bool {
         return false;
     };
     assert_eq!(found, expected, "{what}");
-    let verdicts = [source, copy].map(|session| outcome(session, "completes").verdict);
+    let verdicts = [source, copy].map(|document| outcome(document, "completes").verdict);
     assert!(
         verdicts[0] == verdicts[1] || verdicts.contains(&Verdict::Unknown),
         "{what}"
@@ -21,8 +21,8 @@ fn compare(source: &Document, copy: &Document, what: &str) -> bool {
     true
 }
 
-fn is_small(session: &Document) -> bool {
-    let net = &session.net;
+fn is_small(document: &Document) -> bool {
+    let net = &document.net;
     let mut seen = BTreeSet::new();
     let mut open = vec![net.initial.clone()];
     while let Some(state) = open.pop() {
@@ -56,17 +56,17 @@ fn random_diagrams_keep_their_runs_as_nets() {
             network: Network::ALL[seed as usize % Network::ALL.len()],
             ..Options::default()
         };
-        let session = Document::open(
+        let document = Document::open(
             &[source("model", bpmn(&notation))],
             options,
             &Default::default(),
         )
         .unwrap();
-        if !is_small(&session) {
+        if !is_small(&document) {
             continue;
         }
-        let copy = exported(&session, ExportFormat::Pnml).unwrap();
-        if compare(&session, &copy, &notation) {
+        let copy = exported(&document, ExportFormat::Pnml).unwrap();
+        if compare(&document, &copy, &notation) {
             compared.insert(family);
         }
     }
@@ -143,7 +143,7 @@ fn a_state_space_becomes_a_state_machine() {
 
 #[test]
 fn what_a_format_cannot_hold_is_named() {
-    let refusal = |session: Document, format| exported(&session, format).err().unwrap().message;
+    let refusal = |document: Document, format| exported(&document, format).err().unwrap().message;
     assert!(refusal(net("t: i #go > o"), ExportFormat::Bpmn).contains("synchronous label \"go\""));
     let endless = diagram("start:s > xor:m > and:f > m  f > A > or:j > end:e  f > B > j");
     assert!(refusal(endless, ExportFormat::Owfn).contains("endlessly many states"));

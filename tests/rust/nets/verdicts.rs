@@ -98,9 +98,9 @@ fn random_nets_get_the_verdicts_and_counts_of_a_naive_search() {
         let Some((expected, count)) = naive(&notation) else {
             continue;
         };
-        let session = net(&notation);
+        let document = net(&notation);
         assert_eq!(
-            (faults(&session), states(&session)),
+            (faults(&document), states(&document)),
             (expected, Some(count.to_string())),
             "{notation}"
         );
@@ -131,12 +131,12 @@ fn the_industrial_nets_are_sound_or_not_as_published() {
 #[test]
 fn wide_forks_that_feed_the_same_tasks_are_counted() {
     // The start, the 31 sets of forks that are not all five, each set of tasks, and the end.
-    let session = net(&data_flow(60));
+    let document = net(&data_flow(60));
     assert_eq!(
-        states(&session).unwrap(),
+        states(&document).unwrap(),
         (1 + 31 + (1u64 << 60) + 1).to_string()
     );
-    assert_eq!(faults(&session), "");
+    assert_eq!(faults(&document), "");
 }
 
 #[test]
@@ -162,10 +162,10 @@ fn a_run_may_end_in_a_final_marking_that_could_go_on() {
 
 #[test]
 fn a_rule_can_name_places_and_messages() {
-    let session = net("serve: i ?request > p; reply: p > o !answer");
+    let document = net("serve: i ?request > p; reply: p > o !answer");
     for name in ["request", "answer", "p"] {
         assert_eq!(
-            session
+            document
                 .rules()
                 .check(&format!("[] !{name}"))
                 .unwrap()
@@ -177,8 +177,8 @@ fn a_rule_can_name_places_and_messages() {
 
 #[test]
 fn a_deadlock_is_blamed_on_its_choice_and_colored() {
-    let session = net("fork: i > p q; keep: p > r; lose: p > o; join: r q > o");
-    let stuck = outcome(&session, "completes");
+    let document = net("fork: i > p q; keep: p > r; lose: p > o; join: r q > o");
+    let stuck = outcome(&document, "completes");
     assert!(
         stuck
             .message
@@ -186,7 +186,7 @@ fn a_deadlock_is_blamed_on_its_choice_and_colored() {
         "{}",
         stuck.message
     );
-    let mut colored = session.colors(None).unwrap();
+    let mut colored = document.colors(None).unwrap();
     let report = colored.report();
     assert_eq!(report.start, Some(Color::Neutral));
     assert!(report.red.contains(&"lose".to_owned()) && report.green.contains(&"keep".to_owned()));
@@ -200,15 +200,15 @@ fn a_deadlock_is_blamed_on_its_choice_and_colored() {
 
 #[test]
 fn a_race_in_a_net_is_unfolded_into_its_two_orders() {
-    let session = net("fork: i > p q; a: p > r; b: q > s; join: r s > o");
-    let unfolded = session
+    let document = net("fork: i > p q; a: p > r; b: q > s; join: r s > o");
+    let unfolded = document
         .colors(Some("b happens only after a"))
         .unwrap()
         .unfolded()
         .unwrap();
     assert_eq!(
         sequences(&read(&unfolded.xml).unwrap(), 5),
-        sequences(&session, 5)
+        sequences(&document, 5)
     );
     for painted in [&unfolded.red, &unfolded.green] {
         assert!(
@@ -219,7 +219,7 @@ fn a_race_in_a_net_is_unfolded_into_its_two_orders() {
         );
     }
     assert!(
-        session
+        document
             .colors(Some("b happens only after r"))
             .unwrap()
             .unfolded()

@@ -21,7 +21,7 @@ fn a_condition_means_the_same_in_each_of_its_forms() {
         variable("is paid", "boolean", "", &[]),
         variable("m", "0, 2.5", "", &[]),
     ];
-    let session = with_data(&model("start:s > A"), &variables, &[]);
+    let document = with_data(&model("start:s > A"), &variables, &[]);
     type Meaning = fn(f64, bool, bool, f64) -> bool;
     let table: [(&[&str], Meaning); 10] = [
         (
@@ -86,7 +86,7 @@ fn a_condition_means_the_same_in_each_of_its_forms() {
         .into_iter()
         .flat_map(|(texts, meaning)| texts.iter().map(move |text| (text, meaning)))
     {
-        let guard = session
+        let guard = document
             .data
             .guard(text, Strangers::AreUnequal)
             .unwrap_or_else(|error| panic!("{text}: {error}"));
@@ -98,7 +98,7 @@ fn a_condition_means_the_same_in_each_of_its_forms() {
                 f64::from(values[3]) * 2.5,
             );
             assert_eq!(
-                guard.holds(&session.net, &State::from_vec(values.clone())),
+                guard.holds(&document.net, &State::from_vec(values.clone())),
                 expected,
                 "{text} at {values:?}"
             );
@@ -115,7 +115,7 @@ fn a_condition_means_the_same_in_each_of_its_forms() {
         "Yes",
     ] {
         assert!(
-            session.data.guard(text, Strangers::AreUnequal).is_err(),
+            document.data.guard(text, Strangers::AreUnequal).is_err(),
             "{text}"
         );
     }
@@ -156,26 +156,30 @@ fn declared_variables_guide_the_gateways() {
 
 #[test]
 fn a_rule_sees_each_first_value_and_no_other() {
-    let session = with_data(
+    let document = with_data(
         &model("start:s > A"),
         &[variable("n", "0..3", "1, 2", &[])],
         &[],
     );
     assert!(
-        holds(&session, "[] |n in [1..2]|")
-            && holds(&session, "|n = 2| can happen")
-            && !holds(&session, "n == 1")
+        holds(&document, "[] |n in [1..2]|")
+            && holds(&document, "|n = 2| can happen")
+            && !holds(&document, "n == 1")
     );
 }
 
 #[test]
 fn a_gateway_without_a_true_condition_is_reported() {
     let check = |default: &str| {
-        let session = conditioned(
+        let document = conditioned(
             &format!("start:s > xor:x ?> Low  x ?> High {default}"),
             &["n < 1", "n > 1"],
         );
-        completes(&with_data(&session, &[variable("n", "0..2", "", &[])], &[]))
+        completes(&with_data(
+            &document,
+            &[variable("n", "0..2", "", &[])],
+            &[],
+        ))
     };
     let stuck = check("");
     assert_eq!(
@@ -188,27 +192,31 @@ fn a_gateway_without_a_true_condition_is_reported() {
 
 #[test]
 fn a_condition_that_cannot_be_read_stays_free_and_the_result_says_so() {
-    let session = conditioned(
+    let document = conditioned(
         "start:s > xor:x ?> A  x ?> B",
         &["${service.isLate(order)}", "n > 5"],
     );
-    let session = with_data(&session, &[variable("n", "0..2", "", &[("Gone", "")])], &[]);
-    assert!(holds(&session, "A can happen") && holds(&session, "B never happens"));
+    let document = with_data(
+        &document,
+        &[variable("n", "0..2", "", &[("Gone", "")])],
+        &[],
+    );
+    assert!(holds(&document, "A can happen") && holds(&document, "B never happens"));
     for part in [
         "`${service.isLate(order)}` could not be read",
         "\"Gone\", which is not in the diagram",
     ] {
         assert!(
-            session.assumptions.iter().any(|text| text.contains(part)),
+            document.assumptions.iter().any(|text| text.contains(part)),
             "{part}: {:?}",
-            session.assumptions
+            document.assumptions
         );
     }
 }
 
 #[test]
 fn a_wrong_declaration_is_refused_with_its_reason() {
-    let session = model("start:s > A");
+    let document = model("start:s > A");
     let wide = |name| variable(name, "0..40", "0", &[("A", "")]);
     for (variables, part) in [
         (
@@ -225,7 +233,7 @@ fn a_wrong_declaration_is_refused_with_its_reason() {
         (vec![wide("n"), wide("n")], "declared twice"),
         (vec![wide("n"), wide("m")], "more than 1024 ways"),
     ] {
-        let error = session
+        let error = document
             .editor()
             .with_declarations(&Declarations {
                 variables,
@@ -248,7 +256,7 @@ fn suggested_variables_make_each_condition_both_true_and_false() {
         "5 > age",
         "${a.b()}",
     ];
-    let session = conditioned(notation, &conditions);
+    let document = conditioned(notation, &conditions);
     let renewed = |by| [(by, "")];
     let expected = [
         variable("amount", "1000, 1001", "", &renewed("Quote")),
@@ -256,9 +264,9 @@ fn suggested_variables_make_each_condition_both_true_and_false() {
         variable("rush", "boolean", "", &renewed("A")),
         variable("age", "4, 5", "", &renewed("A")),
     ];
-    assert_eq!(session.editor().data_overview().suggestions, expected);
+    assert_eq!(document.editor().data_overview().suggestions, expected);
     assert_eq!(
-        with_data(&session, &expected[1..], &[])
+        with_data(&document, &expected[1..], &[])
             .editor()
             .data_overview()
             .suggestions,
@@ -301,9 +309,9 @@ fn choices_that_are_tied_in_a_loop_can_still_leave_it() {
 
 #[test]
 fn values_that_may_be_meant_otherwise_are_refused_when_typed() {
-    let session = model("start:s > A");
+    let document = model("start:s > A");
     let declare = |values: &str| {
-        session.editor().with_declarations(&Declarations {
+        document.editor().with_declarations(&Declarations {
             variables: vec![variable("n", values, "", &[])],
             ..Declarations::default()
         })
@@ -345,7 +353,7 @@ fn a_file_with_ambiguous_values_opens_and_says_how_they_are_read() {
         variables: vec![variable("n", "1..5", "", &[])],
         ..Declarations::default()
     };
-    let session = open(
+    let document = open(
         &model("start:s > A")
             .editor()
             .with_declarations(&declarations)
@@ -353,15 +361,15 @@ fn a_file_with_ambiguous_values_opens_and_says_how_they_are_read() {
             .replace("1..5", "1-5"),
     );
     assert!(
-        session
+        document
             .assumptions
             .iter()
             .any(|it| it.contains("is taken to be \"1-5\"") && it.contains("1..5"))
     );
     assert!(
-        session
+        document
             .editor()
-            .with_declarations(&session.data.declarations)
+            .with_declarations(&document.data.declarations)
             .is_ok()
     );
 }

@@ -3,6 +3,7 @@
 
 use crate::words::{Lasso, Moment, World, random_run};
 use fastrand::Rng;
+use faultline_models::Cases;
 
 pub enum Ltl {
     Atom(String),
@@ -95,14 +96,19 @@ fn random_lasso(rng: &mut Rng) -> Lasso {
 #[test]
 fn an_automaton_accepts_just_the_lassos_that_violate_its_formula() {
     let world = World::standard();
-    let mut violations = 0;
+    const ALPHABETS: [&[&str]; 3] = [
+        &["p", "q", "r"],
+        &["A", "B", "C", "f"],
+        &["A", "f", "p", "true"],
+    ];
+    let mut cases = Cases::listed(
+        ALPHABETS
+            .iter()
+            .flat_map(|atoms| [true, false].map(|holds| format!("{holds} over {atoms:?}"))),
+    );
     for seed in 0..3000 {
         let rng = &mut Rng::with_seed(seed);
-        let atoms: &[&str] = [
-            &["p", "q", "r"][..],
-            &["A", "B", "C", "f"],
-            &["A", "f", "p", "true"],
-        ][seed as usize % 3];
+        let atoms = ALPHABETS[seed as usize % ALPHABETS.len()];
         let formula = Ltl::random(rng, 1 + seed as usize % 13, atoms);
         let rule = world.rule(&formula.text());
         let shown = world.rule(&rule.to_gpsl());
@@ -121,13 +127,10 @@ fn an_automaton_accepts_just_the_lassos_that_violate_its_formula() {
                 "{} on {lasso:?}",
                 rule.to_gpsl()
             );
-            violations += usize::from(!holds);
+            cases.meet(&format!("{holds} over {atoms:?}"));
         }
     }
-    assert!(
-        (20_000..40_000).contains(&violations),
-        "the test is one-sided: {violations}"
-    );
+    cases.assert_all_met();
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub fn variable(name: &str, values: &str, first: &str, sets: &[(&str, &str)]) ->
 
 /// The model after these variables and conditions were saved in it.
 pub fn with_data(
-    session: &Document,
+    document: &Document,
     variables: &[DeclaredVariable],
     conditions: &[(&str, &str)],
 ) -> Document {
@@ -56,21 +56,21 @@ pub fn with_data(
         ..Declarations::default()
     };
     try_open(
-        &session.editor().with_declarations(&declarations).unwrap(),
-        session.options,
+        &document.editor().with_declarations(&declarations).unwrap(),
+        document.options,
     )
     .unwrap()
 }
 
-pub fn outcome(session: &Document, rule: &str) -> Outcome {
-    session
+pub fn outcome(document: &Document, rule: &str) -> Outcome {
+    document
         .rules()
         .check(rule)
         .unwrap_or_else(|error| panic!("{rule}: {error}"))
 }
 
-pub fn holds(session: &Document, rule: &str) -> bool {
-    let outcome = outcome(session, rule);
+pub fn holds(document: &Document, rule: &str) -> bool {
+    let outcome = outcome(document, rule);
     assert_ne!(
         outcome.verdict,
         Verdict::Unknown,
@@ -80,6 +80,6 @@ pub fn holds(session: &Document, rule: &str) -> bool {
     outcome.verdict == Verdict::Holds
 }
 
-pub fn completes(session: &Document) -> Outcome {
-    session.checks().standard().checks["completes"].clone()
+pub fn completes(document: &Document) -> Outcome {
+    document.checks().standard().checks["completes"].clone()
 }

@@ -12,10 +12,10 @@ fn rule(name: &str, text: &str) -> SavedRule {
     }
 }
 
-fn redeclared(session: &Document, change: impl FnOnce(&mut Declarations)) -> Document {
-    let mut declarations = session.data.declarations.clone();
+fn redeclared(document: &Document, change: impl FnOnce(&mut Declarations)) -> Document {
+    let mut declarations = document.data.declarations.clone();
     change(&mut declarations);
-    open(&session.editor().with_declarations(&declarations).unwrap())
+    open(&document.editor().with_declarations(&declarations).unwrap())
 }
 
 /// The task with the id `A` is called "Pack goods".
@@ -23,15 +23,15 @@ fn packing() -> Document {
     open(&model("start:s > A > B > end:e").texts[0].replace("name=\"A\"", "name=\"Pack goods\""))
 }
 
-fn with_task_renamed(session: &Document, from: &str, to: &str) -> Document {
-    let before = &session.texts[0];
+fn with_task_renamed(document: &Document, from: &str, to: &str) -> Document {
+    let before = &document.texts[0];
     let after = before.replace(&format!("name=\"{from}\""), &format!("name=\"{to}\""));
-    open(&session.editor().with_edit(before, &after).unwrap())
+    open(&document.editor().with_edit(before, &after).unwrap())
 }
 
 fn after_renaming_task(text: &str, to: &str) -> String {
-    let session = redeclared(&packing(), |it| it.rules = vec![rule("R", text)]);
-    with_task_renamed(&session, "Pack goods", to)
+    let document = redeclared(&packing(), |it| it.rules = vec![rule("R", text)]);
+    with_task_renamed(&document, "Pack goods", to)
         .data
         .declarations
         .rules[0]
@@ -108,7 +108,7 @@ fn a_rule_stays_with_the_original_when_its_copy_is_renamed() {
 
 #[test]
 fn a_setter_and_a_rule_that_is_called_by_its_text_follow_a_task() {
-    let session = redeclared(&packing(), |it| {
+    let document = redeclared(&packing(), |it| {
         it.variables = vec![variable(
             "ok",
             "boolean",
@@ -120,7 +120,7 @@ fn a_setter_and_a_rule_that_is_called_by_its_text_follow_a_task() {
             "\"Pack goods\"\n can happen",
         )];
     });
-    let renamed = with_task_renamed(&session, "Pack goods", "Box");
+    let renamed = with_task_renamed(&document, "Pack goods", "Box");
     assert_eq!(
         renamed.data.declarations.rules[0].name,
         "\"Box\" can happen"
@@ -128,7 +128,7 @@ fn a_setter_and_a_rule_that_is_called_by_its_text_follow_a_task() {
     assert!(holds(&renamed, "<> ok"));
     let back = renamed
         .editor()
-        .rule_after(&rule("Mine", "<> Box"), &session.texts[0])
+        .rule_after(&rule("Mine", "<> Box"), &document.texts[0])
         .unwrap();
     assert_eq!(back, rule("Mine", "<> \"Pack goods\""));
 }
@@ -140,7 +140,7 @@ fn a_variable_is_followed_in_rules_but_not_in_texts_or_longer_names() {
         variable("n max", "2", "", &[]),
         variable("t", "n, m", "", &[]),
     ];
-    let session = with_data(&packing(), &variables, &[]);
+    let document = with_data(&packing(), &variables, &[]);
     for (before, to, after) in [
         ("[] (n <= 2)", "size", "[] (size <= 2)"),
         ("[] (n <= 2)", "box size", "[] (|box size <= 2|)"),
@@ -162,10 +162,10 @@ fn a_variable_is_followed_in_rules_but_not_in_texts_or_longer_names() {
             "#define big (size > 1)\nltl p { [] !big }",
         ),
     ] {
-        let session = redeclared(&session, |it| it.rules = vec![rule("R", before)]);
-        let renamed = redeclared(&session, |it| it.variables[0].name = to.into());
+        let document = redeclared(&document, |it| it.rules = vec![rule("R", before)]);
+        let renamed = redeclared(&document, |it| it.variables[0].name = to.into());
         assert_eq!(renamed.data.declarations.rules[0].text, after);
-        assert_eq!(holds(&renamed, after), holds(&session, before), "{after}");
+        assert_eq!(holds(&renamed, after), holds(&document, before), "{after}");
     }
 }
 
@@ -175,12 +175,12 @@ fn typed_conditions_and_the_diagrams_own_follow_a_variable() {
         <conditionExpression><![CDATA[${tier.equals("tier") && true}]]></conditionExpression></sequenceFlow></process>"#;
     let drawn =
         open(&model("start:s > xor:x > B > end:e\nA > e").texts[0].replace("</process>", flow));
-    let session = with_data(
+    let document = with_data(
         &drawn,
         &[variable("tier", "tier, gold", "", &[])],
         &[("x-B", "tier != \"tier\"")],
     );
-    let renamed = redeclared(&session, |it| it.variables[0].name = "level".into());
+    let renamed = redeclared(&document, |it| it.variables[0].name = "level".into());
     assert_eq!(
         renamed.data.declarations.conditions[0].text,
         "level != \"tier\""

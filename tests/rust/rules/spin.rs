@@ -31,8 +31,8 @@ fn shell(folder: &Path, command: &str) -> String {
 
 /// Whether the model can get stuck, by the firing rule alone. `None` if it has too many states for
 /// a quick test.
-fn can_get_stuck(session: &Document) -> Option<bool> {
-    let net = &session.net;
+fn can_get_stuck(document: &Document) -> Option<bool> {
+    let net = &document.net;
     let (mut seen, mut open, mut is_stuck) = (
         HashSet::from([net.initial.clone()]),
         vec![net.initial.clone()],
@@ -52,16 +52,16 @@ fn can_get_stuck(session: &Document) -> Option<bool> {
 }
 
 /// Returns how many of the rules hold.
-fn compare(name: &str, session: &Document, texts: &[String]) -> usize {
+fn compare(name: &str, document: &Document, texts: &[String]) -> usize {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("spin-{name}"));
     std::fs::create_dir_all(&folder).unwrap();
     let rules: Vec<_> = texts
         .iter()
-        .map(|text| (String::new(), session.rules().read(text).unwrap()))
+        .map(|text| (String::new(), document.rules().read(text).unwrap()))
         .collect();
     std::fs::write(
         folder.join("model.pml"),
-        promela(&session.net, &session.data, &rules).unwrap(),
+        promela(&document.net, &document.data, &rules).unwrap(),
     )
     .unwrap();
     shell(
@@ -72,7 +72,7 @@ fn compare(name: &str, session: &Document, texts: &[String]) -> usize {
         |command: &str| !shell(&folder, &format!("{command} -w18 -m200000")).contains("errors: 0");
     assert_eq!(
         Some(finds_error("./bare")),
-        can_get_stuck(session),
+        can_get_stuck(document),
         "stuck in {}",
         folder.display()
     );
@@ -81,7 +81,7 @@ fn compare(name: &str, session: &Document, texts: &[String]) -> usize {
         let spin_says = finds_error(&format!("./pan -a -N rule{number}"))
             == (rule.property.claim == Claim::Possible);
         assert_eq!(
-            holds(session, text),
+            holds(document, text),
             spin_says,
             "rule {number}, {text}, in {}",
             folder.display()
@@ -104,8 +104,8 @@ fn unfair(xml: &str, network: Network) -> Document {
     .unwrap()
 }
 
-fn ids(session: &Document, wanted: impl Fn(ElementKind) -> bool) -> Vec<String> {
-    session
+fn ids(document: &Document, wanted: impl Fn(ElementKind) -> bool) -> Vec<String> {
+    document
         .net
         .elements
         .iter()
@@ -132,10 +132,10 @@ fn random_model(seed: u64, rng: &mut Rng) -> Document {
         2 => random::blocks(seed, 5, Mix::EVERYTHING),
         _ => random::graph(seed, 4, &["xor", "xor", "and", "or"], 2),
     };
-    let session = unfair(&bpmn(&notation), rng.choice(Network::ALL).unwrap());
+    let document = unfair(&bpmn(&notation), rng.choice(Network::ALL).unwrap());
     let (tasks, flows) = (
-        ids(&session, |kind| kind == ElementKind::Task),
-        ids(&session, |kind| kind == ElementKind::Flow),
+        ids(&document, |kind| kind == ElementKind::Task),
+        ids(&document, |kind| kind == ElementKind::Flow),
     );
     let setter = [(rng.choice(&tasks).unwrap().as_str(), "")];
     let variables = [variable(
@@ -145,11 +145,11 @@ fn random_model(seed: u64, rng: &mut Rng) -> Document {
         &setter,
     )];
     let choosing = flows.iter().filter(|flow| {
-        session
+        document
             .model
             .flows
             .iter()
-            .any(|it| it.id == **flow && session.model.nodes[it.source].outgoing.len() > 1)
+            .any(|it| it.id == **flow && document.model.nodes[it.source].outgoing.len() > 1)
     });
     let conditions: Vec<_> = choosing
         .filter_map(|flow| {
@@ -159,12 +159,12 @@ fn random_model(seed: u64, rng: &mut Rng) -> Document {
             ))
         })
         .collect();
-    with_data(&session, &variables, &conditions)
+    with_data(&document, &variables, &conditions)
 }
 
-fn random_rules(session: &Document, rng: &mut Rng) -> Vec<String> {
-    let tasks = ids(session, |kind| kind == ElementKind::Task);
-    let others = ids(session, |kind| {
+fn random_rules(document: &Document, rng: &mut Rng) -> Vec<String> {
+    let tasks = ids(document, |kind| kind == ElementKind::Task);
+    let others = ids(document, |kind| {
         kind.is_event()
             || kind.is_gateway()
             || matches!(kind, ElementKind::Flow | ElementKind::MessageFlow)
@@ -201,12 +201,12 @@ fn unfair_verdicts_are_spins_on_random_models_and_rules() {
     let count = std::env::var("FAULTLINE_SPIN_MODELS").map_or(8, |count| count.parse().unwrap());
     let (mut holding, mut all) = (0, 0);
     let models = (0..).map(|seed| (seed, random_model(seed, &mut Rng::with_seed(seed))));
-    for (seed, session) in models
-        .filter(|(_, session)| can_get_stuck(session).is_some())
+    for (seed, document) in models
+        .filter(|(_, document)| can_get_stuck(document).is_some())
         .take(count)
     {
-        let rules = random_rules(&session, &mut Rng::with_seed(seed));
-        holding += compare(&seed.to_string(), &session, &rules);
+        let rules = random_rules(&document, &mut Rng::with_seed(seed));
+        holding += compare(&seed.to_string(), &document, &rules);
         all += rules.len();
     }
     eprintln!("{holding} of {all} rules hold");
@@ -217,7 +217,7 @@ fn unfair_verdicts_are_spins_on_random_models_and_rules() {
 #[test]
 #[cfg_attr(not(spin), ignore = "needs SPIN")]
 fn an_invisible_loop_counts_as_empty_steps() {
-    let session = unfair(
+    let document = unfair(
         &bpmn("start:s > A > xor:m > xor:x > B > end:e  x > m"),
         Network::Bag,
     );
@@ -234,7 +234,7 @@ fn an_invisible_loop_counts_as_empty_steps() {
         .chain(&failing)
         .map(|text| text.to_string())
         .collect();
-    assert_eq!(compare("invisible", &session, &rules), holding.len());
+    assert_eq!(compare("invisible", &document, &rules), holding.len());
 }
 
 #[test]
@@ -251,16 +251,16 @@ fn one_step_can_put_two_messages_into_an_ordered_network() {
 
 #[test]
 fn only_a_formula_without_next_goes_out_as_ltl() {
-    let session = unfair(&bpmn("start:s > A > B"), Network::Bag);
+    let document = unfair(&bpmn("start:s > A > B"), Network::Bag);
     assert!(
-        session
+        document
             .exporter()
             .promela(Some("[] (A -> <> B)"))
             .unwrap()
             .contains("ltl rule1_property {")
     );
     assert!(
-        session
+        document
             .exporter()
             .promela(Some("[] (A -> X B)"))
             .unwrap()

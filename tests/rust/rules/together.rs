@@ -27,7 +27,7 @@ fn the_guard_says_what_firing_both_tasks_shows() {
             _ => random::with_faults(seed, &random::blocks(seed, 6, Mix::FLAT), 1),
         };
         let network = rng.choice(Network::ALL).unwrap();
-        let session = try_open(
+        let document = try_open(
             &bpmn(&notation),
             Options {
                 network,
@@ -35,7 +35,7 @@ fn the_guard_says_what_firing_both_tasks_shows() {
             },
         )
         .unwrap();
-        let net = &session.net;
+        let net = &document.net;
         let runs = |task| {
             net.places
                 .iter()
@@ -51,7 +51,7 @@ fn the_guard_says_what_firing_both_tasks_shows() {
             .flat_map(|&a| tasks.iter().map(move |&b| (a, b)))
             .filter(|(a, b)| a < b)
         {
-            let property = session.rules().property(&format!(
+            let property = document.rules().property(&format!(
                 "together({:?}, {:?})",
                 net.elements[a].id, net.elements[b].id
             ));

@@ -35,18 +35,18 @@ fn a_retry_loop_is_left_unless_the_check_is_unfair() {
 
 #[test]
 fn an_event_is_seen_only_by_a_rule_that_names_it() {
-    let session = model("start:s > A > catch:wait(timer) > B > end:e");
-    assert!(holds(&session, "[] (A -> X B)"));
-    assert!(!holds(&session, "[] (A -> X B) && <> wait"));
-    assert!(holds(&session, "A && X (\"A-wait\" || B)"));
+    let document = model("start:s > A > catch:wait(timer) > B > end:e");
+    assert!(holds(&document, "[] (A -> X B)"));
+    assert!(!holds(&document, "[] (A -> X B) && <> wait"));
+    assert!(holds(&document, "A && X (\"A-wait\" || B)"));
 }
 
 #[test]
 fn enabled_persists_and_active_lasts_until_the_element_fires() {
-    let session = model("start:s > A > B > C > end:e");
-    assert!(holds(&session, "[] (C -> |=:E:main:A| && !|+:E:main:A|)"));
+    let document = model("start:s > A > B > C > end:e");
+    assert!(holds(&document, "[] (C -> |=:E:main:A| && !|+:E:main:A|)"));
     assert!(holds(
-        &session,
+        &document,
         "[] (|+:A:main:B| <-> A) && [] (B -> !|=:A:main:B|)"
     ));
     assert!(holds(
@@ -57,7 +57,7 @@ fn enabled_persists_and_active_lasts_until_the_element_fires() {
 
 #[test]
 fn a_rule_that_holds_only_because_its_trigger_never_happens_says_so() {
-    let session = model("start:s > A > B > end:e  Dead > B");
+    let document = model("start:s > A > B > end:e  Dead > B");
     for rule in [
         "Dead is followed by A",
         "Dead happens only after B",
@@ -68,7 +68,7 @@ fn a_rule_that_holds_only_because_its_trigger_never_happens_says_so() {
         "[ (not B)* . \"Dead\" ] false",
         "v = nfa states s, t, u; initial s; accept u; s [true] s; s [Dead] t; t [A] u",
     ] {
-        let found = outcome(&session, rule);
+        let found = outcome(&document, rule);
         assert_eq!(found.verdict, Verdict::Holds, "{rule}");
         assert!(
             found
@@ -79,12 +79,12 @@ fn a_rule_that_holds_only_because_its_trigger_never_happens_says_so() {
         );
     }
     assert!(
-        outcome(&session, "chart e B e A r B")
+        outcome(&document, "chart e B e A r B")
             .message
             .contains("regular messages never happen")
     );
     assert!(
-        outcome(&session, "[] (A -> <> B) && [] (Dead -> A)")
+        outcome(&document, "[] (A -> <> B) && [] (Dead -> A)")
             .message
             .contains("Part of it")
     );
@@ -95,7 +95,7 @@ fn a_rule_that_holds_only_because_its_trigger_never_happens_says_so() {
         "chart e A r B",
     ] {
         assert!(
-            !outcome(&session, rule).message.contains("only because"),
+            !outcome(&document, rule).message.contains("only because"),
             "{rule}"
         );
     }
@@ -103,8 +103,8 @@ fn a_rule_that_holds_only_because_its_trigger_never_happens_says_so() {
 
 #[test]
 fn a_rule_that_leaves_out_the_runs_where_it_would_fail_says_so() {
-    let session = model("start:s > xor:x > Pay > Ship  x > Ship");
-    let found = outcome(&session, "Ship never happens before Pay");
+    let document = model("start:s > xor:x > Pay > Ship  x > Ship");
+    let found = outcome(&document, "Ship never happens before Pay");
     assert_eq!(found.verdict, Verdict::Holds);
     assert!(
         found
@@ -113,19 +113,19 @@ fn a_rule_that_leaves_out_the_runs_where_it_would_fail_says_so() {
         "{}",
         found.message
     );
-    assert!(!holds(&session, "Ship never happens until Pay"));
+    assert!(!holds(&document, "Ship never happens until Pay"));
 }
 
 #[test]
 fn a_violation_tells_what_did_not_happen_and_what_the_variables_are() {
-    let session = model("start:s > Quote > xor:x > Pay > Ship  x > Ship");
+    let document = model("start:s > Quote > xor:x > Pay > Ship  x > Ship");
     assert!(
-        outcome(&session, "Ship happens only after Pay")
+        outcome(&document, "Ship happens only after Pay")
             .message
             .ends_with(" \"Pay\" does not happen in it.")
     );
     assert!(
-        !outcome(&session, "Ship or Pay never happens")
+        !outcome(&document, "Ship or Pay never happens")
             .message
             .contains("not happen")
     );
@@ -134,7 +134,7 @@ fn a_violation_tells_what_did_not_happen_and_what_the_variables_are() {
         variable("other", "boolean", "", &[]),
     ];
     let found = outcome(
-        &with_data(&session, &variables, &[]),
+        &with_data(&document, &variables, &[]),
         "[] (Ship -> |tier = gold|)",
     );
     assert!(
@@ -168,17 +168,20 @@ fn a_saved_rule_about_a_deleted_task_is_unknown_and_stops_no_other() {
         .collect();
     assert_eq!(
         verdicts,
-        [("Same", Verdict::Unknown), ("Same (2)", Verdict::Violated)]
+        [
+            ("rule: Same", Verdict::Unknown),
+            ("rule: Same (2)", Verdict::Violated)
+        ]
     );
 }
 
 #[test]
 fn a_chart_starts_from_the_messages_of_a_run_or_else_from_its_tasks() {
     let chart = |notation: &str| {
-        let session = model(notation);
-        session
+        let document = model(notation);
+        document
             .rules()
-            .chart_of(&outcome(&session, "Last can happen").steps)
+            .chart_of(&outcome(&document, "Last can happen").steps)
             .unwrap()
     };
     assert_eq!(

@@ -46,19 +46,19 @@ fn open_nets_have_the_verdicts_and_sizes_of_fiona_and_wendy() {
         {
             continue;
         }
-        let (session, bound) = (
+        let (document, bound) = (
             open(std::fs::read(folder.join(&row[0])).unwrap()),
             row[1].parse().unwrap(),
         );
         let controllable = |goal| {
-            let outcome = inquire(&session, Requirements { bound, goal })
+            let outcome = inquire(&document, Requirements { bound, goal })
                 .verdicts()
                 .remove(0)
                 .1;
             if holds(&outcome) { "yes" } else { "no" }.to_owned()
         };
         let (nodes, edges) = size(
-            &session,
+            &document,
             Requirements {
                 bound,
                 goal: Goal::DeadlockFree,

@@ -87,9 +87,9 @@ fn two_messages_in_a_row_need_a_higher_bound() {
 
 #[test]
 fn a_service_that_only_goes_round_is_controllable_but_not_usable() {
-    let session =
+    let document =
         drawn("pool:P  pool:S { start:s > receive:Ask > send:Tell > Ask }  P ~> Ask  Tell ~> P");
-    let checks = inquire(&session, Requirements::default())
+    let checks = inquire(&document, Requirements::default())
         .report()
         .report
         .checks;
@@ -103,19 +103,19 @@ fn a_service_that_only_goes_round_is_controllable_but_not_usable() {
         failing,
         ["acyclic", "weak-soundness", "soundness", "usability"]
     );
-    assert!(!holds(&check(&session, TERMINATING, "controllable")));
+    assert!(!holds(&check(&document, TERMINATING, "controllable")));
 }
 
 #[test]
 fn a_dead_transition_breaks_soundness_but_not_weak_soundness() {
-    let session = open(format!("{ECHO} TRANSITION both CONSUME p, q; PRODUCE r;"));
+    let document = open(format!("{ECHO} TRANSITION both CONSUME p, q; PRODUCE r;"));
     assert!(holds(&check(
-        &session,
+        &document,
         Requirements::default(),
         "weak-soundness"
     )));
     assert_eq!(
-        check(&session, Requirements::default(), "soundness").elements,
+        check(&document, Requirements::default(), "soundness").elements,
         ["both"]
     );
 }
@@ -134,10 +134,10 @@ fn each_false_node_says_why_it_fell() {
 fn a_guideline_that_is_too_large_has_no_size_but_its_service_a_verdict() {
     let chain = String::from_iter((0..40).map(|at| format!("> receive:R{at} ")));
     let flows = String::from_iter((0..40).map(|at| format!("P ~> R{at} ")));
-    let session = drawn(&format!("pool:P  pool:S {{ start:s {chain} }} {flows}"));
+    let document = drawn(&format!("pool:P  pool:S {{ start:s {chain} }} {flows}"));
     let mut budget = Budget::default();
     budget.bytes = 2 << 20;
-    let found = session
+    let found = document
         .with_budget(&budget)
         .service(&ServiceQuery::default())
         .unwrap()
@@ -151,12 +151,12 @@ fn a_guideline_that_is_too_large_has_no_size_but_its_service_a_verdict() {
 
 #[test]
 fn a_service_with_endlessly_many_states_is_never_called_controllable_on_a_part_of_them() {
-    let session = open(
+    let document = open(
         "PLACE INTERNAL p, heap, done; INPUT stop; OUTPUT; INITIALMARKING p; FINALMARKING done;
          TRANSITION pile CONSUME p; PRODUCE p, heap;  TRANSITION trap CONSUME p, heap:5000; PRODUCE;",
     );
     assert_ne!(
-        inquire(&session, Requirements::default()).verdicts()[0]
+        inquire(&document, Requirements::default()).verdicts()[0]
             .1
             .verdict,
         Verdict::Holds
@@ -172,8 +172,8 @@ fn a_large_process_without_messages_is_judged_by_the_ordinary_engines() {
         (wide.clone(), true),
         (format!("{wide} s > and:stuck  throw:never > stuck"), false),
     ] {
-        let session = drawn(&notation);
-        let checks = session
+        let document = drawn(&notation);
+        let checks = document
             .with_budget(&budget)
             .service(&ServiceQuery::default())
             .unwrap()

@@ -42,29 +42,29 @@ fn drawn(notation: &str) -> Document {
     open(faultline_models::bpmn(notation))
 }
 
-fn inquire(session: &Document, terms: Requirements) -> ServiceStudy<'_> {
-    session
+fn inquire(document: &Document, terms: Requirements) -> ServiceStudy<'_> {
+    document
         .service(&ServiceQuery { pool: None, terms })
         .unwrap()
 }
 
-fn check(session: &Document, terms: Requirements, name: &str) -> Outcome {
-    inquire(session, terms).report().report.checks[name].clone()
+fn check(document: &Document, terms: Requirements, name: &str) -> Outcome {
+    inquire(document, terms).report().report.checks[name].clone()
 }
 
-fn size(session: &Document, terms: Requirements) -> (usize, usize) {
-    let count = inquire(session, terms).guideline_count();
+fn size(document: &Document, terms: Requirements) -> (usize, usize) {
+    let count = inquire(document, terms).guideline_count();
     (count.nodes.unwrap(), count.edges.unwrap())
 }
 
-fn written(session: &Document, product: Artifact, format: ArtifactFormat) -> String {
-    inquire(session, Requirements::default())
+fn written(document: &Document, product: Artifact, format: ArtifactFormat) -> String {
+    inquire(document, Requirements::default())
         .write(product, format)
         .unwrap()
 }
 
-fn matched(session: &Document, partner: &Document) -> Outcome {
-    inquire(session, Requirements::default())
+fn matched(document: &Document, partner: &Document) -> Outcome {
+    inquire(document, Requirements::default())
         .match_partner(partner)
         .unwrap()
         .outcome

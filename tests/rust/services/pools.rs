@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 const SHOP: &str = "pool:Customer  pool:Shop { start:Order(message) > xor:x > send:Accept > receive:Pay > end:e
     x > send:Refuse > e }  Customer ~> Order  Accept ~> Customer  Refuse ~> Customer  Customer ~> Pay";
 
-fn failing(session: &Document) -> Vec<String> {
-    let report = session.checks().standard();
+fn failing(document: &Document) -> Vec<String> {
+    let report = document.checks().standard();
     let checks = report
         .checks
         .into_iter()
@@ -20,8 +20,8 @@ fn failing(session: &Document) -> Vec<String> {
         .collect()
 }
 
-fn of_pool<'a>(session: &'a Document, pool: &str) -> ServiceStudy<'a> {
-    session
+fn of_pool<'a>(document: &'a Document, pool: &str) -> ServiceStudy<'a> {
+    document
         .service(&ServiceQuery {
             pool: Some(pool.to_owned()),
             ..ServiceQuery::default()
@@ -38,7 +38,7 @@ fn message_flows_are_the_interface_of_a_pool() {
 
 #[test]
 fn each_pool_of_a_full_collaboration_is_a_service_with_the_others_as_its_partner() {
-    let session = drawn(
+    let document = drawn(
         "pool:Buyer { start:s > send:Ask > receive:Read > end:e }
          pool:Seller { start:Asked(message) > xor:x > send:Quote > end:f  x > f }  Ask ~> Asked  Quote ~> Read",
     );
@@ -46,7 +46,7 @@ fn each_pool_of_a_full_collaboration_is_a_service_with_the_others_as_its_partner
         ("Buyer", "the service waits for \"Read\""),
         ("seller", "the partner waits for \"Quote\""),
     ] {
-        let mut inquiry = of_pool(&session, pool);
+        let mut inquiry = of_pool(&document, pool);
         assert!(holds(&inquiry.verdicts()[0].1));
         let found = inquiry.match_drawn().unwrap().outcome;
         assert!(
@@ -54,10 +54,13 @@ fn each_pool_of_a_full_collaboration_is_a_service_with_the_others_as_its_partner
             "{}",
             found.message
         );
-        let end = session.net.run(&session.net.initial, &found.steps).unwrap();
-        assert!(session.net.steps(&end, 1).is_empty() && session.net.has_tokens(&end));
+        let end = document
+            .net
+            .run(&document.net.initial, &found.steps)
+            .unwrap();
+        assert!(document.net.steps(&end, 1).is_empty() && document.net.has_tokens(&end));
     }
-    let emptied = open(of_pool(&session, "Buyer").with_black_boxes().unwrap());
+    let emptied = open(of_pool(&document, "Buyer").with_black_boxes().unwrap());
     // The partner may take the question and send the quote in either order.
     assert_eq!(
         (
@@ -66,7 +69,7 @@ fn each_pool_of_a_full_collaboration_is_a_service_with_the_others_as_its_partner
         ),
         (4, (4, 4))
     );
-    let unknown = session.service(&ServiceQuery {
+    let unknown = document.service(&ServiceQuery {
         pool: Some("Bank".to_owned()),
         ..ServiceQuery::default()
     });
@@ -96,13 +99,13 @@ fn the_partner_fills_the_black_box() {
 
 #[test]
 fn a_message_that_the_partner_must_not_send_does_not_come_from_its_border() {
-    let session = drawn(
+    let document = drawn(
         "pool:P  pool:S { start:s > race:r > catch:Good(message) > and:j > end:e  r > catch:Bad(message) > and:k > j2
          k > and:j2 > end:f  throw:never > k }  P ~> Good  P ~> Bad",
     );
-    assert!(failing(&session)[0].starts_with("completes"));
+    assert!(failing(&document)[0].starts_with("completes"));
     let filled = open(written(
-        &session,
+        &document,
         Artifact::SmallPartner,
         ArtifactFormat::Bpmn,
     ));
@@ -111,12 +114,12 @@ fn a_message_that_the_partner_must_not_send_does_not_come_from_its_border() {
 
 #[test]
 fn the_small_pool_takes_each_alternative_but_one_order() {
-    let session = drawn(
+    let document = drawn(
         "pool:P  pool:S { start:s > and:f > receive:A > and:j  f > receive:B > j > race:r > receive:Yes  r > receive:No }
          P ~> A  P ~> B  P ~> Yes  P ~> No",
     );
     let filled = open(written(
-        &session,
+        &document,
         Artifact::SmallPartner,
         ArtifactFormat::Bpmn,
     ));
@@ -144,9 +147,9 @@ fn a_partner_that_never_calls_the_service_does_not_count() {
 
 #[test]
 fn a_message_that_can_come_at_two_points_is_received_once() {
-    let session = drawn("pool:P  pool:S { start:s > send:A > send:B }  A ~> P  B ~> P");
+    let document = drawn("pool:P  pool:S { start:s > send:A > send:B }  A ~> P  B ~> P");
     let xml = written(
-        &session,
+        &document,
         Artifact::MostPermissivePartner,
         ArtifactFormat::Bpmn,
     );
@@ -196,11 +199,11 @@ fn random_pools_finish_with_their_synthesized_partners() {
             .clone()
         });
         let notation = format!("pool:P pool:S {{ {body} }} {}", String::from_iter(flows));
-        let session = drawn(&notation)
+        let document = drawn(&notation)
             .under(Options::default().bounded())
             .unwrap();
         for product in [Artifact::SmallPartner, Artifact::MostPermissivePartner] {
-            let xml = match inquire(&session, TERMINATING).write(product, ArtifactFormat::Bpmn) {
+            let xml = match inquire(&document, TERMINATING).write(product, ArtifactFormat::Bpmn) {
                 Err(error)
                     if ["no partner", "end for good", "drawn for up to"]
                         .iter()
@@ -211,7 +214,7 @@ fn random_pools_finish_with_their_synthesized_partners() {
                 written => written.unwrap(),
             };
             let checks = open(&xml)
-                .under(session.options)
+                .under(document.options)
                 .unwrap()
                 .checks()
                 .standard()
@@ -238,19 +241,19 @@ fn random_pools_finish_with_their_synthesized_partners() {
 fn the_stepper_tells_which_messages_are_safe() {
     // The shop may wait for either message, but only one of them is fine whichever way it went in
     // secret.
-    let session = drawn(
+    let document = drawn(
         "pool:P  pool:S { start:s > xor:x > race:any > catch:Card(message) > end:e  any > catch:Cash(message) > e
          x > race:card > Card }  P ~> Card  P ~> Cash",
     );
     let (mut inquiry, executor) = (
-        inquire(&session, Requirements::default()),
-        session.executor(),
+        inquire(&document, Requirements::default()),
+        document.executor(),
     );
     let mut cursor = executor.start();
     let mut take = |element: &str| {
-        let mut steps = session.net.steps(&cursor.state, 1).into_iter();
+        let mut steps = document.net.steps(&cursor.state, 1).into_iter();
         let step = steps
-            .find(|step| executor.id(session.net.label(step).element) == element)
+            .find(|step| executor.id(document.net.label(step).element) == element)
             .unwrap();
         cursor.take(step).unwrap();
         Vec::from_iter(cursor.steps.iter().flat_map(encode))
@@ -284,13 +287,13 @@ fn the_stepper_tells_which_messages_are_safe() {
 
 #[test]
 fn reminders_and_instances_that_never_talk_to_the_partner_leave_a_service_decided() {
-    let session = drawn(
+    let document = drawn(
         "pool:P  pool:S { start:s > receive:Ask > Work > sub:Items(mi) { A > B } > send:Tell > end:e
          boundary:b(timer,on=Work,ni) > Remind > end:r }  P ~> Ask  Tell ~> P",
     );
     assert!(
-        holds(&check(&session, Requirements::default(), "controllable"))
-            && holds(&check(&session, TERMINATING, "soundness"))
+        holds(&check(&document, Requirements::default(), "controllable"))
+            && holds(&check(&document, TERMINATING, "soundness"))
     );
-    assert_eq!(size(&session, Requirements::default()), (3, 2));
+    assert_eq!(size(&document, Requirements::default()), (3, 2));
 }

@@ -111,7 +111,8 @@ fn the_junit_report_has_a_case_for_each_scenario() {
     let cases = cases.map(|case| {
         (
             case.attribute("name").unwrap(),
-            case.first_element_child().map(|it| it.tag_name().name()),
+            case.first_element_child()
+                .map(|child| child.tag_name().name()),
         )
     });
     assert_eq!(
