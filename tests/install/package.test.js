@@ -35,6 +35,30 @@ test('bad input is thrown with its place, and a callback can stop a search', () 
   assert.equal(run(process.execPath, ['--input-type=module', '--eval', script]), '2\nholds unknown\n');
 });
 
+test('a time limit stops each call anew, and leaves the saved options in force', () => {
+  const script = `import { Checker } from 'faultline';
+    const open = (text, options) => new Checker(['a.bpmn'], [new TextEncoder().encode(text)], options);
+    const verdict = (checker) => checker.report().checks.completes.verdict;
+    const tasks = Array.from({ length: 3000 }, (_, at) => '<task id="t' + at + '"/>').join('');
+    const wide = '<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"><process>' + tasks + '</process></definitions>';
+    console.log(verdict(open(wide, { timeLimit: 0 })));
+
+    let now = 0;
+    performance.now = () => now;
+    const limited = open(wide, { timeLimit: 2 });
+    now += 3000;
+    console.log(verdict(limited));
+    performance.now = () => (now += 3000);
+    console.log(verdict(limited));
+
+    const saved = open(wide, { network: 'inbox' }).withOptionsSaved();
+    console.log(open(saved, { timeLimit: 2 }).summary().options.network);
+    for (const timeLimit of [-1, NaN, '2'])
+      try { open(wide, { timeLimit }); } catch (error) { console.log(/number of seconds/.test(error.message)); }`;
+  const lines = run(process.execPath, ['--input-type=module', '--eval', script]).trim().split('\n');
+  assert.deepEqual(lines, ['unknown', 'holds', 'unknown', 'inbox', 'true', 'true', 'true']);
+});
+
 test('the example for browsers passes strict TypeScript, and a wrong call does not', () => {
   const tsc = (code) => {
     writeFileSync(join(cwd, 'example.ts'), code);
