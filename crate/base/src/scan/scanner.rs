@@ -101,6 +101,12 @@ impl<'a> Scanner<'a> {
         token
     }
 
+    /// Goes on at this byte of the text, past a stretch that is not in the language.
+    pub fn move_to(&mut self, position: usize) {
+        self.next = position..position;
+        self.take();
+    }
+
     /// Gives the next token another length, where the grammar overrides the lexicon.
     pub fn resize_next(&mut self, length: usize) {
         self.next.end = self.next.start + length;
