@@ -15,7 +15,7 @@ mod print;
 mod tree;
 mod value;
 
-pub use evaluate::{Failure, Function, Scope, Variables, evaluate};
+pub use evaluate::{Failure, Scope, Variables, evaluate};
 pub use number::Number;
 pub use parse::{Source, informal, parse, parse_feel, parse_unary_tests};
 pub use tree::{Arithmetic, Comparison, Expression, INPUT, Language, Quantifier, Script};

@@ -22,5 +22,5 @@ mod splitter;
 
 pub use classifier::{COUNTERS, Classifier, ConditionId};
 pub use operand::{Class, Operand, OperandId, OperandKind};
-pub use sets::{Cases, Sets, TooComplex};
+pub use sets::{Cases, Run, Sets, TooComplex};
 pub use space::{Case, CaseSpace, Constant};

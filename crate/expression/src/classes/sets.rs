@@ -32,10 +32,10 @@ impl Cases {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Run {
+pub struct Run {
     /// It starts where the one before ends. The last has no end, and `u32::MAX` here.
-    end: u32,
-    then: Cases,
+    pub end: u32,
+    pub then: Cases,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -103,6 +103,14 @@ impl Sets {
 
     fn node(&self, cases: Cases) -> &Node {
         &self.nodes[cases.0 as usize]
+    }
+
+    /// The operand that it tests first, and its edges, for a search that builds no set. The empty
+    /// and the full set have an operand past all others.
+    #[inline]
+    pub fn top(&self, cases: Cases) -> (OperandId, &[Run]) {
+        let node = self.node(cases);
+        (node.operand, &node.runs)
     }
 
     /// Joins the runs that lead to the same node, and stores the node unless it tests nothing.

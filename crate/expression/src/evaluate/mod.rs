@@ -17,8 +17,6 @@ use crate::{Comparison, Expression, Language, Quantifier, Value};
 pub(crate) const FILTERED_ITEM: &str = "item";
 /// One evaluation visits at most this many nodes, and builds no longer text or list.
 const MAX_WORK: usize = 1_000_000;
-/// Functions call each other at most this deep.
-const MAX_CALL_DEPTH: usize = 8;
 
 /// Why an expression has no value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,19 +29,13 @@ pub enum Failure {
 
 type Evaluated<T = Value> = Result<T, Failure>;
 
-/// A function that the model defines.
-#[derive(Clone, Debug)]
-pub struct Function {
-    pub parameters: Vec<String>,
-    pub body: Expression,
-}
-
 /// What the names in an expression stand for.
 pub trait Scope {
     /// `None` for a variable that is not set.
     fn variable(&self, name: &str) -> Evaluated<Option<Value>>;
 
-    fn function(&self, _name: &str) -> Option<&Function> {
+    /// The value of a function that the model defines, if it has one of this name.
+    fn call(&self, _function: &str, _arguments: &[Value]) -> Option<Evaluated> {
         None
     }
 }
@@ -71,7 +63,6 @@ pub fn evaluate(expression: &Expression, language: Language, scope: &dyn Scope) 
         scope,
         locals: Vec::new(),
         work: 0,
-        call_depth: 0,
     }
     .value(expression)
 }
@@ -93,7 +84,6 @@ struct Evaluator<'a> {
     /// The names that the expression itself binds, the innermost last.
     locals: Variables,
     work: usize,
-    call_depth: usize,
 }
 
 /// About how much it takes to copy a value.
@@ -321,31 +311,17 @@ impl Evaluator<'_> {
     }
 
     fn call(&mut self, name: &str, arguments: &[Expression]) -> Evaluated {
-        let scope = self.scope;
-        let Some(function) = scope.function(name) else {
-            if !is_built_in(name, arguments.len()) {
-                return Err(Failure::Unknown);
-            }
-            return functions::call(name, self.values(arguments)?);
-        };
-        if function.parameters.len() != arguments.len() {
-            return Ok(Value::Null);
+        let arguments = self.values(arguments);
+        if let Ok(arguments) = &arguments
+            && let Some(value) = self.scope.call(name, arguments)
+        {
+            return value;
         }
-        if self.call_depth == MAX_CALL_DEPTH {
-            return Err(Failure::Unknown);
+        match arguments {
+            Ok(arguments) if is_built_in(name, arguments.len()) => functions::call(name, arguments),
+            // Only FEEL has functions that are known, and nothing throws there.
+            _ => Err(Failure::Unknown),
         }
-        let locals = function
-            .parameters
-            .iter()
-            .cloned()
-            .zip(self.values(arguments)?)
-            .collect();
-        let callers_locals = std::mem::replace(&mut self.locals, locals);
-        self.call_depth += 1;
-        let value = self.value(&function.body);
-        self.call_depth -= 1;
-        self.locals = callers_locals;
-        value
     }
 }
 
