@@ -6,6 +6,7 @@
 //! It knows nothing of processes.
 
 mod analysis;
+mod evaluate;
 mod finding;
 mod model;
 mod names;
@@ -13,6 +14,7 @@ mod read;
 mod summary;
 mod temporal;
 
+pub use evaluate::{Evaluation, Hits};
 pub use finding::{Finding, Kind, Severity};
 pub use model::{
     Aggregation, BaseType, Decision, Definitions, Dialect, Entry, HitPolicy, Input, Logic, Output,

@@ -149,6 +149,13 @@ pub enum BaseType {
     Other,
 }
 
+impl Dialect {
+    /// Whether each output of a decision becomes a variable of its own.
+    pub(crate) fn shares_variables(self) -> bool {
+        matches!(self, Self::Camunda7 | Self::Flowable)
+    }
+}
+
 impl BaseType {
     pub fn admits(self, value: &Value) -> bool {
         matches!(
@@ -227,6 +234,11 @@ impl Rule {
     /// Whether it matches whatever the inputs are.
     pub fn catches_all(&self) -> bool {
         self.tests.iter().all(Entry::is_dash)
+    }
+
+    pub(crate) fn has_tests_of(&self, other: &Self) -> bool {
+        let mut pairs = self.tests.iter().zip(&other.tests);
+        pairs.all(|(own, other)| (&own.expression, own.language) == (&other.expression, other.language))
     }
 
     pub fn constants(&self) -> Vec<Option<Value>> {

@@ -29,7 +29,7 @@ impl Definitions {
     pub(crate) fn bindings(&self, reader: usize) -> Bindings<'_> {
         let mut bindings = Bindings::default();
         let required = &self.decisions[reader].requires;
-        let shares_variables = matches!(self.dialect, Dialect::Camunda7 | Dialect::Flowable);
+        let shares_variables = self.dialect.shares_variables();
         let mut givers = required.clone();
         if shares_variables && !required.is_empty() {
             givers = self.evaluation_order(reader);

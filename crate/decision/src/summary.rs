@@ -108,7 +108,7 @@ pub(crate) fn branches(entry: &Entry) -> Vec<(Expression, Option<Value>)> {
     if is_condition && entry.language == Language::Feel && !rest.is_constant() {
         branches.push((rest.clone(), Some(Value::Boolean(true))));
         branches.push((Not(Box::new(rest.clone())), Some(Value::Boolean(false))));
-        branches.push((TRUE, None));
+        branches.push((TRUE, Some(Value::Null)));
     } else {
         branches.push((TRUE, constant(rest)));
     }
@@ -142,7 +142,15 @@ impl Summarizer<'_> {
                     when: self.on_outside(when),
                     values: vec![value],
                 };
-                Some(branches(entry).into_iter().map(outcome).collect())
+                let mut branches = branches(entry);
+                // A condition is null only of inputs that are, which are not counted.
+                if let [.., (negation @ Expression::Not(_), Some(Value::Boolean(false))), (_, Some(Value::Null))] = &mut branches[..]
+                    && !matches!(entry.expression, Expression::If(_))
+                {
+                    *negation = TRUE;
+                    branches.pop();
+                }
+                Some(branches.into_iter().map(outcome).collect())
             }
             _ => None,
         };

@@ -2,7 +2,7 @@
 //! A column that compares them with literals puts both on a scale of whole numbers, so that the
 //! evaluator and the classes need no further type.
 
-use faultline_expression::{Expression, Number, Value};
+use faultline_expression::{Comparison, Expression, Number, Value};
 
 const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;
@@ -123,9 +123,19 @@ impl Scale {
         test
     }
 
-    /// The places that values can have, where they have ends.
-    pub fn range(self) -> Option<std::ops::Range<i64>> {
-        (self == Self::Time).then_some(0..DAY)
+    /// From 1.
+    pub(crate) fn number(self) -> usize {
+        Self::ALL.iter().take_while(|&&scale| scale != self).count() + 1
+    }
+
+    /// A test that each place passes, if the scale has ends.
+    pub(crate) fn bounds(self) -> Option<Expression> {
+        let bound = |comparison, place| {
+            let place = Expression::Literal(Value::whole(place));
+            Expression::compare(comparison, Expression::input(), place)
+        };
+        let day = || vec![bound(Comparison::AtLeast, 0), bound(Comparison::Less, DAY)];
+        (self == Self::Time).then(|| Expression::And(day()))
     }
 
     pub fn value_at(self, place: Number) -> Option<Value> {

@@ -74,7 +74,8 @@ fn flowable_test(text: &str, alias: &str) -> Result<Entry> {
     let has_operator = ["==", "!=", "<", ">", "."]
         .iter()
         .any(|sign| text.starts_with(sign));
-    let operator = if has_operator { "" } else { "== " };
+    let is_fraction = text.starts_with('.') && text.parse::<f64>().is_ok();
+    let operator = if has_operator && !is_fraction { "" } else { "== " };
     Ok(Entry {
         text: text.to_owned(),
         ..el(&format!("{alias} {operator}{text}"))?

@@ -19,7 +19,7 @@ use types::Types;
 
 pub const MAX_DECISIONS: usize = 2_000;
 /// In one table.
-pub const MAX_RULES: usize = 20_000;
+pub const MAX_RULES: usize = 10_000;
 /// The inputs and outputs of one table.
 pub const MAX_COLUMNS: usize = 200;
 /// Boxed expressions that lie deeper in each other are not evaluated.
