@@ -302,7 +302,10 @@ impl Frame<'_> {
         };
         let mut results = Vec::new();
         for &row in rows {
-            let values = table.rules[row].results.iter().map(|entry| self.entry(entry));
+            let values = table.rules[row]
+                .results
+                .iter()
+                .map(|entry| self.entry(entry));
             results.push((row, values.collect::<Evaluated<Vec<_>>>()?));
         }
         if policy == HitPolicy::Any && results.iter().any(|(_, own)| *own != results[0].1) {

@@ -238,7 +238,9 @@ impl Rule {
 
     pub(crate) fn has_tests_of(&self, other: &Self) -> bool {
         let mut pairs = self.tests.iter().zip(&other.tests);
-        pairs.all(|(own, other)| (&own.expression, own.language) == (&other.expression, other.language))
+        pairs.all(|(own, other)| {
+            (&own.expression, own.language) == (&other.expression, other.language)
+        })
     }
 
     pub fn constants(&self) -> Vec<Option<Value>> {

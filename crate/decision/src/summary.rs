@@ -144,7 +144,11 @@ impl Summarizer<'_> {
                 };
                 let mut branches = branches(entry);
                 // A condition is null only of inputs that are, which are not counted.
-                if let [.., (negation @ Expression::Not(_), Some(Value::Boolean(false))), (_, Some(Value::Null))] = &mut branches[..]
+                if let [
+                    ..,
+                    (negation @ Expression::Not(_), Some(Value::Boolean(false))),
+                    (_, Some(Value::Null)),
+                ] = &mut branches[..]
                     && !matches!(entry.expression, Expression::If(_))
                 {
                     *negation = TRUE;

@@ -5,6 +5,7 @@
 
 mod cases;
 pub mod choreographies;
+pub mod decisions;
 pub mod nets;
 mod notation;
 pub mod random;

@@ -2,7 +2,7 @@
 
 use faultline_models::choreographies::{self, Habits, choreography};
 use faultline_models::random::{Messaging, Mix, blocks, collaboration, graph, with_faults};
-use faultline_models::{bpmn, nets, shapes};
+use faultline_models::{bpmn, decisions, nets, shapes};
 
 const POOLS: usize = 4;
 const MESSAGES: usize = 12;
@@ -37,6 +37,9 @@ fn main() {
         );
     }
     let notation = match family {
+        "table" => return print!("{}", decisions::partition(seed, size)),
+        "first-table" => return print!("{}", decisions::scattered(seed, size, "FIRST")),
+        "overlapping-table" => return print!("{}", decisions::scattered(seed, size, "UNIQUE")),
         "data-flow" => return print!("{}", nets::owfn(&nets::data_flow(size))),
         "asker" => return print!("{}", nets::owfn(&nets::mismatched(size)[0])),
         "answerer" => return print!("{}", nets::owfn(&nets::mismatched(size)[1])),

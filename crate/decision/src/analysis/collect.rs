@@ -91,7 +91,11 @@ impl Collector<'_> {
         let giver = &self.definitions.decisions[decision];
         let own = output.map(|output| self.definitions.output_names(decision)[output]);
         let part = own.filter(|&own| own != giver.variable);
-        let mut name = format!("{} of {}", part.unwrap_or("the result"), quoted(&giver.name));
+        let mut name = format!(
+            "{} of {}",
+            part.unwrap_or("the result"),
+            quoted(&giver.name)
+        );
         while feeds.iter().any(|feed| feed.name == name) {
             name.push('\'');
         }
@@ -111,11 +115,14 @@ impl Collector<'_> {
             return expression;
         }
         expression.substitute(&mut |part| {
-            let (decision, output) = match (self.definitions.output_read(&self.bindings, part), part) {
-                (Some((decision, output)), _) => (decision, Some(output)),
-                (None, Expression::Variable(name)) => (self.bindings.get(&**name)?.decision, None),
-                _ => return None,
-            };
+            let (decision, output) =
+                match (self.definitions.output_read(&self.bindings, part), part) {
+                    (Some((decision, output)), _) => (decision, Some(output)),
+                    (None, Expression::Variable(name)) => {
+                        (self.bindings.get(&**name)?.decision, None)
+                    }
+                    _ => return None,
+                };
             Some(Expression::Variable(self.feed_name(decision, output)))
         });
         expression
@@ -161,7 +168,9 @@ impl Collector<'_> {
             }
             let bounds = input.scale.and_then(Scale::bounds);
             let allowed = input.value_type.allowed.iter().chain(&bounds);
-            let allowed = allowed.map(|test| condition(test, Language::Feel)).collect();
+            let allowed = allowed
+                .map(|test| condition(test, Language::Feel))
+                .collect();
             self.collected.columns.push(Column {
                 operand,
                 base: input.scale.map_or(base, |_| BaseType::Integer),
@@ -182,7 +191,8 @@ impl Collector<'_> {
             let table = self.definitions.table_of(decision);
             let size = table.map_or(0, |table| table.rules.len());
             let is_known = givers.iter().any(|giver| giver.decision == decision);
-            if feed.output.is_none() || is_known || givers.len() == MAX_GIVERS || size > rules_left {
+            if feed.output.is_none() || is_known || givers.len() == MAX_GIVERS || size > rules_left
+            {
                 continue;
             }
             rules_left -= size;
@@ -235,7 +245,11 @@ impl Collector<'_> {
             let (Some(giver), Some(output)) = (giver, feed.output) else {
                 continue;
             };
-            for value in giver.branches.iter().flat_map(|branch| &branch.values[output]) {
+            for value in giver
+                .branches
+                .iter()
+                .flat_map(|branch| &branch.values[output])
+            {
                 classifier.name_value(operand, value);
             }
         }

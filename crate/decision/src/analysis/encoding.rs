@@ -3,10 +3,10 @@
 use super::collect::{Branch, Collected, Column, Feed, Giver, collect};
 use crate::Definitions;
 use crate::names::paths_in;
+use faultline_expression::Value;
 use faultline_expression::classes::{
     CaseSpace, Cases, Class, ConditionId, Operand, OperandId, OperandKind, TooComplex,
 };
-use faultline_expression::Value;
 use rustc_hash::FxHashSet;
 
 type Built<T> = Result<T, TooComplex>;
@@ -161,19 +161,30 @@ impl<'a> Encoding<'a> {
         operands.sort_unstable();
         operands.dedup();
         let sources = Vec::from_iter(operands.iter().map(|&operand| self.sources(operand)));
-        let is_tied = |index: usize| sources[..index].iter().any(|own| overlap(own, &sources[index]));
+        let is_tied = |index: usize| {
+            sources[..index]
+                .iter()
+                .any(|own| overlap(own, &sources[index]))
+        };
         !(0..sources.len()).any(is_tied)
     }
 
     pub fn is_fed(&self, operand: OperandId) -> bool {
         let variables = self.space.operand(operand).expression.variables();
-        self.feeds.iter().any(|feed| variables.contains(&&*feed.name))
+        self.feeds
+            .iter()
+            .any(|feed| variables.contains(&&*feed.name))
     }
 
     /// A giver whose sets grow too large is taken to give any value.
     fn add_giver(&mut self, giver: &Giver) {
-        let feeds = self.feeds.iter().filter(|feed| feed.decision == giver.decision);
-        let outputs: Vec<_> = feeds.filter_map(|feed| feed.output.zip(feed.operand)).collect();
+        let feeds = self
+            .feeds
+            .iter()
+            .filter(|feed| feed.decision == giver.decision);
+        let outputs: Vec<_> = feeds
+            .filter_map(|feed| feed.output.zip(feed.operand))
+            .collect();
         self.space.sets.renew_allowance();
         let Ok((_, relation)) = self.relation(&giver.branches, &outputs) else {
             return;
@@ -181,7 +192,8 @@ impl<'a> Encoding<'a> {
         self.given.push((giver.decision, relation));
         self.upstream.extend(self.space.sets.operands(relation));
         for (output, operand) in outputs {
-            let has_class = |branch: &Branch| self.class_of(operand, &branch.values[output]).is_some();
+            let has_class =
+                |branch: &Branch| self.class_of(operand, &branch.values[output]).is_some();
             if giver.branches.iter().all(has_class) {
                 self.fixed.insert(operand);
             }
@@ -214,7 +226,10 @@ impl<'a> Encoding<'a> {
         let (decided_later, gives_later) = self.relation(back, outputs)?;
         let sets = &mut self.space.sets;
         let gives_later = sets.difference(gives_later, decided)?;
-        Ok((sets.union(decided, decided_later)?, sets.union(gives, gives_later)?))
+        Ok((
+            sets.union(decided, decided_later)?,
+            sets.union(gives, gives_later)?,
+        ))
     }
 
     fn add_domain(&mut self) -> Built<()> {
@@ -225,10 +240,14 @@ impl<'a> Encoding<'a> {
             let has_type = |class: &Class| base.admits(&class.example().unwrap_or_default());
             // Modelers propose the type string, and it often stays on a column of numbers.
             let classes = &self.space.operand(operand).classes;
-            let is_type_meant = classes.iter().any(|class| !class.is_absent() && has_type(class));
+            let is_type_meant = classes
+                .iter()
+                .any(|class| !class.is_absent() && has_type(class));
             let is_typed = |_: &Operand, class: &Class| !is_type_meant || has_type(class);
             let typed = self.space.cases_where(&[operand], &is_typed)?;
-            let null = self.space.cases_where(&[operand], &|_, class| class.is_absent())?;
+            let null = self
+                .space
+                .cases_where(&[operand], &|_, class| class.is_absent())?;
             let allowed = self.space.sets.intersection(listed, typed)?;
             if allowed != Cases::ALL {
                 self.allowed.push(self.space.sets.union(allowed, null)?);
@@ -277,6 +296,8 @@ impl<'a> Encoding<'a> {
 
 fn overlap(paths: &[Vec<&str>], others: &[Vec<&str>]) -> bool {
     paths.iter().any(|path| {
-        others.iter().any(|other| other.starts_with(path) || path.starts_with(other))
+        others
+            .iter()
+            .any(|other| other.starts_with(path) || path.starts_with(other))
     })
 }

@@ -14,8 +14,8 @@ mod unused;
 use crate::{Definitions, Finding, Kind, Severity, Table};
 use encoding::Encoding;
 use faultline_base::text::{listed, quoted};
-use faultline_expression::classes::{Case, Class, OperandId, OperandKind, TooComplex};
 use faultline_expression::Variables;
+use faultline_expression::classes::{Case, Class, OperandId, OperandKind, TooComplex};
 use search::Search;
 
 /// Each table may take this many steps for each pair of its rules, and some to start with.
@@ -74,7 +74,9 @@ pub(crate) fn reach(definitions: &Definitions, table: usize) -> Reach {
         }
         let Encoding { space, rules, .. } = &checker.encoding;
         let sure = Vec::from_iter(rules.iter().map(|rule| rule.exact));
-        let missed = checker.search.find(space, &checker.encoding.expected(), &sure);
+        let missed = checker
+            .search
+            .find(space, &checker.encoding.expected(), &sure);
         Ok(Reach {
             can_hit,
             may_miss: missed != Ok(None),
@@ -135,7 +137,10 @@ impl<'a> Checker<'a> {
         let encoding = &self.encoding;
         let outside = case.iter().filter(|(id, _)| encoding.is_outside_path(*id));
         let named = |&(id, class): &(OperandId, usize)| {
-            (encoding.space.operand(id).name.clone(), encoding.value(id, class))
+            (
+                encoding.space.operand(id).name.clone(),
+                encoding.value(id, class),
+            )
         };
         outside.map(named).collect()
     }

@@ -27,7 +27,10 @@ fn differ(one: &[Option<Value>], other: &[Option<Value>]) -> bool {
 
 impl Checker<'_> {
     pub(super) fn report_overlaps(&mut self) -> Checked {
-        if !matches!(self.table.hit_policy, Some(HitPolicy::Unique | HitPolicy::Any)) {
+        if !matches!(
+            self.table.hit_policy,
+            Some(HitPolicy::Unique | HitPolicy::Any)
+        ) {
             return Ok(());
         }
         let mut suspects = self.suspects()?;
@@ -55,7 +58,10 @@ impl Checker<'_> {
         }
         if let Some(first) = rest.iter().min_by_key(|each| (!each.is_certain, each.rule)) {
             let mut finding = self.overlap_finding(first);
-            let others = rest.iter().map(|each| each.rule).filter(|&row| row != first.rule);
+            let others = rest
+                .iter()
+                .map(|each| each.rule)
+                .filter(|&row| row != first.rule);
             let mut others = Vec::from_iter(others);
             others.sort_unstable();
             if !others.is_empty() {
@@ -128,7 +134,12 @@ impl Checker<'_> {
     fn overlap_finding(&self, overlap: &Overlap) -> Finding {
         let mut pair = [overlap.rule, overlap.partners[0]];
         pair.sort_unstable();
-        let tested_by = |row: usize| self.encoding.space.sets.operands(self.encoding.rules[row].must);
+        let tested_by = |row: usize| {
+            self.encoding
+                .space
+                .sets
+                .operands(self.encoding.rules[row].must)
+        };
         let inputs = match &*self.describe(&overlap.case, &pair.map(tested_by).concat()) {
             "" => "every input".to_owned(),
             values => format!("when {values}"),
@@ -138,7 +149,10 @@ impl Checker<'_> {
             _ => "and UNIQUE allows only one",
         };
         let rules = capitalized(&rules_in_words(&pair));
-        let mut message = format!("{rules} of {} both match {inputs}, {consequence}.", self.name());
+        let mut message = format!(
+            "{rules} of {} both match {inputs}, {consequence}.",
+            self.name()
+        );
         if let [_, others @ ..] = &overlap.partners[..]
             && !others.is_empty()
         {
@@ -148,7 +162,8 @@ impl Checker<'_> {
         let mut severity = Severity::Error;
         if !overlap.is_certain {
             severity = Severity::Warning;
-            message += " These inputs depend on each other, and may never have such values together.";
+            message +=
+                " These inputs depend on each other, and may never have such values together.";
         }
         let rules = [&[overlap.rule], &overlap.partners[..]].concat();
         Finding {

@@ -139,7 +139,10 @@ impl Search {
             return Ok(false);
         }
         let cursors = |sets: &[Cases]| {
-            Vec::from_iter(sets.iter().map(|&cases| Cursor::new(&space.sets, cases, operand)))
+            Vec::from_iter(
+                sets.iter()
+                    .map(|&cases| Cursor::new(&space.sets, cases, operand)),
+            )
         };
         let (mut inside, mut outside) = (cursors(&problem.0), cursors(&problem.1));
         let classes = &space.operand(operand).classes;

@@ -51,7 +51,12 @@ impl Checker<'_> {
     }
 
     /// A case of the rule within these sets that none of the rivals takes.
-    fn free_case(&mut self, row: usize, within: &[Cases], rivals: &[usize]) -> Checked<Option<Case>> {
+    fn free_case(
+        &mut self,
+        row: usize,
+        within: &[Cases],
+        rivals: &[usize],
+    ) -> Checked<Option<Case>> {
         let rules = &self.encoding.rules;
         let inside = [&[rules[row].may], within].concat();
         let taken = Vec::from_iter(rivals.iter().map(|&rival| rules[rival].must));
@@ -75,7 +80,9 @@ impl Checker<'_> {
             if self.search.meet(&space.sets, rule.may, rival.must)? {
                 rivals.push(earlier);
             }
-            if rival.exact == rule.exact && self.table.rules[row].has_tests_of(&self.table.rules[earlier]) {
+            if rival.exact == rule.exact
+                && self.table.rules[row].has_tests_of(&self.table.rules[earlier])
+            {
                 return Ok(Some(Cause::Shadowed(vec![earlier])));
             }
         }
@@ -119,7 +126,10 @@ impl Checker<'_> {
                 chosen.map_or(0, |&(_, class)| class)
             };
             let (sets, rules) = (&self.encoding.space.sets, &self.encoding.rules);
-            match rivals.iter().find(|&&rival| sets.contains(rules[rival].must, &class_of)) {
+            match rivals
+                .iter()
+                .find(|&&rival| sets.contains(rules[rival].must, &class_of))
+            {
                 Some(&rival) => needed.push(rival),
                 None => break,
             }
@@ -159,10 +169,20 @@ impl Checker<'_> {
 
     /// A rule that gives way to others with its own outputs changes no result.
     fn severity(&self, cause: &Cause, rows: &[usize]) -> Severity {
-        let outputs = |row: usize| self.table.rules[row].results.iter().map(|entry| &entry.expression);
+        let outputs = |row: usize| {
+            self.table.rules[row]
+                .results
+                .iter()
+                .map(|entry| &entry.expression)
+        };
         let is_harmless = match cause {
-            Cause::Shadowed(rivals) => rivals.len() < MAX_SHADOWING
-                && rivals.iter().chain(rows).all(|&row| outputs(row).eq(outputs(rows[0]))),
+            Cause::Shadowed(rivals) => {
+                rivals.len() < MAX_SHADOWING
+                    && rivals
+                        .iter()
+                        .chain(rows)
+                        .all(|&row| outputs(row).eq(outputs(rows[0])))
+            }
             _ => !cause.is_certain(),
         };
         if is_harmless {
@@ -174,14 +194,22 @@ impl Checker<'_> {
 
     fn never_hit(&self, rows: &[usize]) -> String {
         let verb = if rows.len() == 1 { "hits" } else { "hit" };
-        format!("{} of {} never {verb}", capitalized(&rules_in_words(rows)), self.name())
+        format!(
+            "{} of {} never {verb}",
+            capitalized(&rules_in_words(rows)),
+            self.name()
+        )
     }
 
     fn unused_finding(&mut self, cause: &Cause, rows: Vec<usize>) -> Checked<Finding> {
         let row = rows[0];
         let mut column = None;
         let mut example = Vec::new();
-        let shown = self.encoding.space.sets.operands(self.encoding.rules[row].may);
+        let shown = self
+            .encoding
+            .space
+            .sets
+            .operands(self.encoding.rules[row].may);
         let reason = match cause {
             Cause::Empty(Some(index)) => {
                 column = Some(*index);
@@ -191,7 +219,9 @@ impl Checker<'_> {
             }
             Cause::Empty(None) => ": the tests contradict each other".to_owned(),
             Cause::NeverGiven(givers) => {
-                let names = givers.iter().map(|&giver| &self.definitions.decisions[giver].name);
+                let names = givers
+                    .iter()
+                    .map(|&giver| &self.definitions.decisions[giver].name);
                 let names = listed(names.map(|name| quoted(name)), "and");
                 let case = self.free_case(row, &[], &[])?.unwrap_or_default();
                 let verb = if givers.len() == 1 { "rules" } else { "rule" };
@@ -204,13 +234,20 @@ impl Checker<'_> {
                 };
                 let case = case.unwrap_or_default();
                 example = self.example(&case);
-                let others = if rivals.len() == MAX_SHADOWING { " and others" } else { "" };
+                let others = if rivals.len() == MAX_SHADOWING {
+                    " and others"
+                } else {
+                    ""
+                };
                 let verb = if rivals.len() == 1 { "comes" } else { "come" };
                 let instance = match &*self.describe(&case, &shown) {
                     "" => String::new(),
                     values => format!(", as when {values}"),
                 };
-                format!(": {}{others} always {verb} first{instance}", rules_in_words(rivals))
+                format!(
+                    ": {}{others} always {verb} first{instance}",
+                    rules_in_words(rivals)
+                )
             }
             Cause::NotAllowed => " for the types and values that the inputs allow".to_owned(),
             Cause::OnlyNull => " unless an input is null".to_owned(),

@@ -75,7 +75,11 @@ fn flowable_test(text: &str, alias: &str) -> Result<Entry> {
         .iter()
         .any(|sign| text.starts_with(sign));
     let is_fraction = text.starts_with('.') && text.parse::<f64>().is_ok();
-    let operator = if has_operator && !is_fraction { "" } else { "== " };
+    let operator = if has_operator && !is_fraction {
+        ""
+    } else {
+        "== "
+    };
     Ok(Entry {
         text: text.to_owned(),
         ..el(&format!("{alias} {operator}{text}"))?
