@@ -20,6 +20,7 @@ pub mod write;
 
 pub use model::*;
 pub use read::file::{self, Dependencies, dependencies};
+pub use read::vocabulary::{Usage, Vocabulary};
 pub use read::{MAX_NESTING, Sourced, read, read_documents};
 
 /// Of the elements and attributes that Faultline saves in a diagram.

@@ -166,6 +166,7 @@ impl Executor<'_> {
         match phase {
             _ if element.kind.is_gateway() || element.kind == ElementKind::Pool => None,
             Phase::Setup | Phase::Skip => None,
+            Phase::Stall => Some(format!("{name} takes no path")),
             Phase::Begin(_) => Some(format!("{name} starts")),
             Phase::Fire | Phase::Again | Phase::Finish => Some(name.to_owned()),
         }

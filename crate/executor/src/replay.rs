@@ -83,6 +83,7 @@ impl<'a> Executor<'a> {
             Some(Phase::Again) => " to complete a round",
             Some(Phase::Finish) => " to end",
             Some(Phase::Skip) => " to be skipped",
+            Some(Phase::Stall) => " to take no path",
             _ => "",
         };
         let details = [

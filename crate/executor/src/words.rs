@@ -12,7 +12,9 @@ impl Executor<'_> {
 
     /// A variable's name, and the name of one of its values.
     pub fn assignment(&self, place: PlaceId, value: u32) -> (&str, &str) {
-        let variable = &self.data.variables[place.index()];
+        let Some(variable) = self.data.variable_at(self.net, place) else {
+            return ("", "");
+        };
         (
             &variable.name,
             variable
@@ -187,6 +189,7 @@ impl Executor<'_> {
             (Phase::Begin(_), _) => "starts",
             (Phase::Again, _) => "completes a round",
             (Phase::Skip, _) => "is skipped",
+            (Phase::Stall, _) => "takes no path",
             (_, ElementKind::EndEvent) => "is reached",
             (_, kind) if kind.is_event() => "happens",
             (_, kind) if kind.is_activity() => "is done",

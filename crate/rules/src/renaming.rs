@@ -9,9 +9,10 @@ use super::mentions::{Mention, mentions};
 use super::names::{self, Found};
 use faultline_base::scan::{Kind, Span, Token, between_bars, quote};
 use faultline_base::splice::spliced;
-use faultline_bpmn::data::{Condition, Data};
+use faultline_bpmn::data::Data;
 use faultline_check::net::{ElementId, Elements, Net};
 use faultline_check::property::Atom;
+use faultline_expression::informal;
 
 /// The names that differ between two versions of a model.
 pub struct Renaming<'a> {
@@ -52,7 +53,7 @@ impl<'a> Renaming<'a> {
 
     /// The condition with the new names, if it has any of the old.
     pub fn condition(&self, text: &str) -> Option<String> {
-        let renamed = Condition::renamed(text, &self.variables);
+        let renamed = informal::renamed(text, &self.variables);
         (renamed != text).then_some(renamed)
     }
 

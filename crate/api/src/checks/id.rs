@@ -149,6 +149,10 @@ impl<Id: PartialEq, Value> Results<Id, Value> {
         self.0.iter().map(|(id, value)| (id, value))
     }
 
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (&Id, &mut Value)> {
+        self.0.iter_mut().map(|(check, outcome)| (&*check, outcome))
+    }
+
     pub fn values(&self) -> impl Iterator<Item = &Value> {
         self.0.iter().map(|(_, value)| value)
     }

@@ -8,12 +8,11 @@ pub(crate) use id::gravity;
 pub use id::{CheckId, PeerCheck, Results, ServiceCheck, worst};
 pub use overview::{NamedOutcome, Overview};
 
-use crate::findings::{self, Finding, Severity};
+use crate::findings::{self, Finding, Severity, Sources};
 use crate::{Document, InputKind};
 use faultline_base::Result;
 use faultline_bpmn::Problem;
 use faultline_bpmn::compile::{Network, Options, compile};
-use faultline_check::analysis::fault::Evidence;
 use faultline_check::analysis::{self, Check, Depth, Diagnosis, Outcome, Verdict};
 use faultline_check::net::{Net, Role};
 use faultline_check::property::Property;
@@ -59,7 +58,17 @@ impl Checks<'_> {
     pub fn all(self, rule: Option<&str>) -> Result<CheckReport> {
         let rules = self.document.rules();
         Ok(match rule {
-            Some(text) => self.report(vec![(CheckId::Property, rules.check(text)?)]),
+            Some(text) => {
+                let sources = Sources {
+                    problems: &self.document.problems,
+                    faults: None,
+                    rule,
+                };
+                self.assemble(
+                    vec![(CheckId::Property, rules.check(text)?)].into(),
+                    &sources,
+                )
+            }
             None => self.standard_and(rules.check_saved()),
         })
     }
@@ -115,7 +124,13 @@ impl Checks<'_> {
 
     /// These outcomes as a report, with the model's problems and assumptions.
     pub(crate) fn report(self, checks: Vec<(CheckId, Outcome)>) -> CheckReport {
-        self.assemble(checks.into(), &[], self.document.problems.clone())
+        self.assemble(
+            checks.into(),
+            &Sources {
+                problems: &self.document.problems,
+                ..Sources::default()
+            },
+        )
     }
 
     fn standard_and(self, others: Vec<(CheckId, Outcome)>) -> CheckReport {
@@ -131,19 +146,21 @@ impl Checks<'_> {
         }
         checks.extend(others);
         let problems = [document.problems.clone(), fatal.reached].concat();
-        self.assemble(checks.into(), &faults, problems)
+        self.assemble(
+            checks.into(),
+            &Sources {
+                problems: &problems,
+                faults: Some(&faults),
+                rule: None,
+            },
+        )
     }
 
-    fn assemble(
-        self,
-        checks: Results,
-        faults: &[(Option<Check>, Evidence)],
-        problems: Vec<Problem>,
-    ) -> CheckReport {
+    fn assemble(self, mut checks: Results, sources: &Sources<'_>) -> CheckReport {
         CheckReport {
-            findings: findings::collect(self.document, &problems, faults, &checks),
+            findings: findings::collect(self.document, sources, &mut checks),
             checks,
-            problems,
+            problems: sources.problems.to_vec(),
             assumptions: self.document.assumptions.clone(),
         }
     }

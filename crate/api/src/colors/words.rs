@@ -69,6 +69,7 @@ impl Colors<'_> {
             Phase::Begin(_) => "starting",
             Phase::Again => "repeating",
             Phase::Skip => "skipping",
+            Phase::Stall => "taking no path at",
             _ if element.kind.is_activity() => "doing",
             _ if element.kind.is_gateway() => "passing",
             _ => "reaching",

@@ -1,12 +1,12 @@
 //! The two halves of each front end: parsing, which happens once, and translating to a net, which
 //! happens again under other options.
 
-use crate::input::{InputKind, blame_file, stem};
+use crate::input::{InputKind, blame_file, resources, stem};
 use faultline_base::{Error, Result};
 use faultline_bpel as bpel;
 use faultline_bpmn as bpmn;
-use faultline_bpmn::compile::{Compiled, Options, compile};
-use faultline_bpmn::data::Data;
+use faultline_bpmn::compile::{Compiled, Options, Trail, compile};
+use faultline_bpmn::data::{Data, Declarations, Guides, Resources};
 use faultline_bpmn::{Model, Problem};
 use faultline_check::engine::Budget;
 use faultline_check::net::Net;
@@ -53,6 +53,7 @@ pub(super) struct Translation {
     pub net: Rc<Net>,
     pub problems: Vec<Problem>,
     pub assumptions: Vec<String>,
+    pub trail: Rc<Trail>,
 }
 
 impl Input {
@@ -61,10 +62,17 @@ impl Input {
             return Err(Error::new("No file was given."));
         };
         let kind = InputKind::of(main);
+        let mut files = Vec::from_iter(names.into_iter().zip(texts));
+        files[1..].sort_by_key(|(_, text)| resources::is_resource(text));
+        let (names, texts): (Vec<String>, Vec<String>) = files.into_iter().unzip();
         let parsed = match kind {
-            InputKind::Bpmn => parse_bpmn(&names, &texts)?,
+            InputKind::Bpmn => {
+                let diagrams = 1 + texts[1..].partition_point(|text| !resources::is_resource(text));
+                let resources = resources::read(&names, &names[diagrams..], &texts[diagrams..])?;
+                parse_bpmn(&names, &texts[..diagrams], resources)?
+            }
             InputKind::Choreography => parse_choreography(&names, &texts)?,
-            InputKind::Lts => Parsed::Lts(Rc::new(read_aut(main)?)),
+            InputKind::Lts => Parsed::Lts(Rc::new(read_aut(&texts[0])?)),
             InputKind::Net => parse_nets(&names, &texts)?,
             InputKind::Bpel => parse_bpel(&names, &texts)?,
         };
@@ -85,10 +93,25 @@ impl Input {
         let texts = vec![text];
         Ok(Self {
             kind: InputKind::Bpmn,
-            parsed: Rc::new(parse_bpmn(&names, &texts)?),
+            parsed: Rc::new(parse_bpmn(&names, &texts, Resources::default())?),
             names,
             texts: Rc::new(texts),
             translator: translate_bpmn,
+        })
+    }
+
+    /// The same diagram as if it held these declarations. Its text stays as it is.
+    pub fn declaring(&self, declarations: Declarations) -> Result<Self> {
+        let Parsed::Bpmn { model, data } = &*self.parsed else {
+            return Err(not_bpmn());
+        };
+        let data = Rc::new(data.with_declarations(declarations, model)?);
+        Ok(Self {
+            parsed: Rc::new(Parsed::Bpmn {
+                model: model.clone(),
+                data,
+            }),
+            ..self.clone()
         })
     }
 
@@ -112,11 +135,17 @@ fn not_bpmn() -> Error {
     Error::new("This is not a BPMN process or collaboration.")
 }
 
-fn parse_bpmn(names: &[String], texts: &[String]) -> Result<Parsed> {
+fn parse_bpmn(names: &[String], texts: &[String], resources: Resources) -> Result<Parsed> {
     let all: Vec<&str> = texts.iter().map(String::as_str).collect();
     let model = bpmn::read(&all).map_err(|error| locate_bpmn_error(names, texts, error))?;
+    let declarations = Declarations::read(&texts[0])?;
     Ok(Parsed::Bpmn {
-        data: Rc::new(Data::declared(&texts[0], &model)?),
+        data: Rc::new(Data::resolve(
+            declarations,
+            &model,
+            Rc::new(resources),
+            Guides::AllExpressions,
+        )?),
         model: Rc::new(model),
     })
 }
@@ -125,8 +154,14 @@ fn parse_choreography(names: &[String], texts: &[String]) -> Result<Parsed> {
     let all: Vec<&str> = texts.iter().map(String::as_str).collect();
     let (model, interactions) =
         Interactions::read(&all).map_err(|error| locate_bpmn_error(names, texts, error))?;
+    let declarations = Declarations::read(&texts[0])?;
     Ok(Parsed::Choreography {
-        data: Rc::new(Data::declared(&texts[0], &model)?),
+        data: Rc::new(Data::resolve(
+            declarations,
+            &model,
+            Rc::default(),
+            Guides::Declared,
+        )?),
         model: Box::new(model),
         interactions,
     })
@@ -218,6 +253,7 @@ impl Translation {
             net: Rc::new(compiled.net),
             problems: compiled.problems,
             assumptions: compiled.assumptions,
+            trail: Rc::new(compiled.trail),
         }
     }
 }

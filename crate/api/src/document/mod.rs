@@ -16,22 +16,23 @@ use crate::colors::{ColorSearch, Colors};
 use crate::edit::Editor;
 use crate::export::Exporter;
 use crate::input::decode;
-use crate::input::{InputKind, Source, blame_file};
+use crate::input::{InputKind, Source, blame_file, resources};
 use crate::rules::Rules;
 use crate::scenarios::ScenarioPlayer;
 use crate::service::{ServiceQuery, ServiceSearch, ServiceStudy};
 use crate::states::StateCounter;
 use crate::stepper::Stepper;
 use faultline_base::{Error, Result};
-use faultline_bpmn::compile::Options;
-use faultline_bpmn::data::Data;
-use faultline_bpmn::{Flaw, Model, Problem};
+use faultline_bpmn::compile::{Options, Trail};
+use faultline_bpmn::data::{Data, Declarations};
+use faultline_bpmn::{Flaw, Model, Problem, Vocabulary};
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::Budget;
 use faultline_check::net::Net;
 use faultline_executor::Executor;
 use front_end::{Input, Translation};
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// How many unsupported elements a message names.
 const MAX_UNSUPPORTED_TOLD: usize = 3;
@@ -50,6 +51,9 @@ pub struct Document {
     pub net: Rc<Net>,
     pub problems: Vec<Problem>,
     pub assumptions: Vec<String>,
+    pub(crate) trail: Rc<Trail>,
+    /// The names of variables in all files that are checked along with it.
+    pub(crate) project_vocabulary: Option<Arc<Vocabulary>>,
     input: Input,
     budget: Budget,
     pub(crate) caches: Caches,
@@ -111,6 +115,8 @@ impl Document {
             net: self.net.clone(),
             problems: self.problems.clone(),
             assumptions: self.assumptions.clone(),
+            trail: self.trail.clone(),
+            project_vocabulary: self.project_vocabulary.clone(),
             input: self.input.clone(),
             budget: budget.clone(),
             caches: Caches::default(),
@@ -125,6 +131,15 @@ impl Document {
         Self::of_input(input, &self.options.into(), &self.budget)
     }
 
+    /// The same diagram as if it held these declarations. Nothing is parsed again.
+    pub(crate) fn with_other_declarations(&self, declarations: Declarations) -> Result<Self> {
+        Self::of_input(
+            self.input.declaring(declarations)?,
+            &self.options.into(),
+            &self.budget,
+        )
+    }
+
     fn of_input(input: Input, choice: &OptionChoice, budget: &Budget) -> Result<Self> {
         let options = choice.resolve(input.saved_options())?;
         let Translation {
@@ -133,6 +148,7 @@ impl Document {
             net,
             problems,
             assumptions,
+            trail,
         } = input.translate(&options, budget)?;
         Ok(Self {
             kind: input.kind,
@@ -144,6 +160,8 @@ impl Document {
             net,
             problems,
             assumptions,
+            trail,
+            project_vocabulary: None,
             input,
             budget: budget.clone(),
             caches: Caches::default(),
@@ -172,13 +190,18 @@ impl Document {
         Executor::new(&self.net, &self.data)
     }
 
+    /// The texts but those of decisions and forms, which come last.
+    pub fn diagrams(&self) -> &[String] {
+        &self.texts[..1 + self.texts[1..].partition_point(|text| !resources::is_resource(text))]
+    }
+
     pub(crate) fn parsed(&self) -> &Parsed {
         &self.input.parsed
     }
 
     /// The `unknown` that answers every question about a model with an element that cannot be run.
     pub fn unsupported(&self) -> Option<Outcome> {
-        let problems = &self.model.unsupported;
+        let problems = [&self.model.unsupported[..], &self.data.unsupported].concat();
         if problems.is_empty() {
             return None;
         }
@@ -192,7 +215,7 @@ impl Document {
     }
 
     pub(crate) fn is_runnable(&self) -> bool {
-        self.model.unsupported.is_empty()
+        self.model.unsupported.is_empty() && self.data.unsupported.is_empty()
     }
 
     /// [`Self::unsupported`] as an error, for a job whose result is a file and no verdict.

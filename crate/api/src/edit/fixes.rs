@@ -49,9 +49,9 @@ impl Editor<'_> {
             }
         }
         let subject = Subject {
-            texts: &document.texts,
+            texts: document.diagrams(),
             model: &document.model,
-            declarations,
+            data: &document.data,
             options: &document.options,
             outcomes,
             problems: &document.problems,

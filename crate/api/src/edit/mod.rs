@@ -12,7 +12,6 @@ pub use faultline_debug::fix::Fix;
 use crate::document::options_to_save;
 use crate::{Document, InputKind};
 use faultline_base::{Error, Result};
-use faultline_bpmn::data::Data;
 use faultline_debug::fix::carry_over;
 
 /// Writes changed versions of a document's main file.
@@ -41,7 +40,12 @@ impl<'a> Editor<'a> {
             return Err(Error::new("Only a BPMN file can hold rules and variables."));
         }
         declarations.check_values(self.declarations())?;
-        self.following_variables(&Data::resolve(declarations.clone(), &document.model)?)
+        self.following_variables(
+            &self
+                .document
+                .data
+                .with_declarations(declarations.clone(), &document.model)?,
+        )
     }
 
     /// With the two gateways tied to one new variable.

@@ -18,7 +18,7 @@ impl Exporter<'_> {
     pub fn drawings(self) -> Result<Vec<String>> {
         let count = match self.document.kind {
             InputKind::Net | InputKind::Bpel => 1,
-            _ => self.document.texts.len(),
+            _ => self.document.diagrams().len(),
         };
         (0..count).map(|file| self.drawing(file)).collect()
     }

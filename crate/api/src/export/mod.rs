@@ -201,9 +201,7 @@ fn finite_csp(document: &Document) -> Result<String> {
             let translation = faultline_bpel::translate(files, options, document.budget())?;
             Some(csp::from_plan(&translation.plans, options))
         }
-        Parsed::Bpmn { .. } if !has_messages && data.variables.is_empty() => {
-            csp::from_blocks(model)
-        }
+        Parsed::Bpmn { .. } if !has_messages && data.is_inert(model) => csp::from_blocks(model),
         _ => None,
     };
     structured.map_or_else(|| csp::from_net(net), Ok)

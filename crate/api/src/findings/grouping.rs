@@ -2,6 +2,7 @@
 //! nearest to the cause, as its consequences.
 
 use super::Finding;
+use faultline_bpmn::data::Defect;
 use faultline_bpmn::{Flaw, LooseEnd, Model, Node};
 use faultline_check::analysis::Check;
 use faultline_check::analysis::fault::Fault;
@@ -13,12 +14,20 @@ pub struct Candidate {
     pub rank: Rank,
     /// The ids of the elements at which it could be mended.
     pub culprits: Vec<String>,
+    /// For a gap: its message if a run turns out to get stuck in it.
+    pub when_reached: Option<String>,
 }
 
 /// What a finding is, in the order from causes to their effects.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
     Flaw(Flaw),
+    InvalidExpression,
+    Misspelling,
+    FlowNeverTaken,
+    Gap,
+    /// Any other defect, which explains nothing.
+    Defect,
     /// Runs finish only by being interrupted.
     NoOrdinaryEnd,
     SecondToken,
@@ -30,6 +39,20 @@ pub enum Rank {
 }
 
 impl Rank {
+    pub fn of_defect(defect: &Defect) -> Self {
+        match defect {
+            Defect::Invalid { .. } => Self::InvalidExpression,
+            Defect::Misspelt { .. } | Defect::Unquoted { .. } => Self::Misspelling,
+            Defect::NeverTaken { .. } => Self::FlowNeverTaken,
+            Defect::Gap { .. } => Self::Gap,
+            Defect::Overlap { .. } | Defect::Unset { .. } => Self::Defect,
+        }
+    }
+
+    fn is_defect(self) -> bool {
+        (Self::InvalidExpression..=Self::Defect).contains(&self)
+    }
+
     pub fn of_fault(check: Option<Check>, fault: &Fault) -> Self {
         match (check, fault) {
             (Some(Check::Safe), _) => Self::SecondToken,
@@ -65,6 +88,27 @@ impl Candidate {
             (Rank::Flaw(_), Rank::Flaw(Flaw::HandlerWithoutEvent)) => true,
             (Rank::Flaw(Flaw::Loose { .. }), Rank::Flaw(Flaw::NoIncomingFlow)) => true,
             (Rank::Flaw(_), Rank::Flaw(_)) => false,
+            (Rank::Misspelling, Rank::Gap | Rank::Defect) => {
+                effect.finding.severity <= self.finding.severity
+            }
+            (_, rank) if rank.is_defect() => false,
+            (Rank::FlowNeverTaken, _) => {
+                is_unreached
+                    || effect.rank == Rank::Stuck
+                        && effect.finding.severity <= self.finding.severity
+            }
+            (Rank::Gap, Rank::Stuck | Rank::NoOrdinaryEnd)
+                if effect.culprits.first() == self.culprits.first() =>
+            {
+                true
+            }
+            // What has stalled there is missed further on.
+            (Rank::Gap, _) => {
+                !self.finding.consequences.is_empty()
+                    && !is_unreached
+                    && effect.finding.severity <= self.finding.severity
+            }
+            (rank, _) if rank.is_defect() => false,
             (Rank::Flaw(flaw), _) => !flaw.is_legal() || is_unreached,
             _ if effect.finding.severity <= self.finding.severity => true,
             _ => self.finding.disagreeing.is_some() && !is_unreached,
@@ -76,6 +120,18 @@ impl Candidate {
         let cause = &mut self.finding;
         if matches!(self.rank, Rank::Flaw(_)) {
             cause.severity = cause.severity.max(effect.severity);
+        }
+        // A run gets stuck in the gap, which then is as grave as that, and has that run.
+        if self.rank == Rank::Gap && cause.consequences.is_empty() {
+            if let Some(message) = self
+                .when_reached
+                .take()
+                .filter(|_| effect.severity > cause.severity)
+            {
+                cause.message = message;
+            }
+            cause.severity = cause.severity.max(effect.severity);
+            (cause.trace, cause.steps) = (effect.trace.clone(), effect.steps.clone());
         }
         let is_known = cause.and_consequences().any(|known| {
             known.kind.name() == effect.kind.name()

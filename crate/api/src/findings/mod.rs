@@ -1,18 +1,21 @@
 //! Findings: everything that Faultline has to report about a file, one per cause.
 //!
-//! They come from three sources. A *flaw* is seen in the drawing, with no search. A *fault* is what
-//! a run of the five checks shows. A *violation* is any other check that does not hold, as a rule.
+//! They come from four sources. A *flaw* is seen in the drawing, and a *defect* in the conditions,
+//! with no search. A *fault* is what a run of the five checks shows. A *violation* is any other check that does not hold, as a rule.
 
 mod batch;
+mod changes;
 mod grouping;
 mod location;
 mod reporter;
 
 pub use batch::distribute;
-pub(crate) use reporter::collect;
+pub use changes::NeededChange;
+pub(crate) use reporter::{Sources, collect};
 
 use crate::checks::CheckId;
 use faultline_bpmn::Flaw;
+use faultline_bpmn::data::Defect;
 use faultline_check::analysis::Check;
 use faultline_check::net::Step;
 use serde::{Serialize, Serializer};
@@ -35,6 +38,7 @@ pub enum Severity {
 #[derive(Clone, Debug)]
 pub enum FindingKind {
     Flaw(Flaw),
+    Defect(Defect),
     /// A fault that violates this check.
     Fault(Check),
     /// A fault that violates no check: no run gets to an end event.
@@ -66,6 +70,10 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "js", tsify(optional))]
     pub disagreeing: Option<[String; 2]>,
+    /// The change of a variable that it needs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "js", tsify(optional))]
+    pub change: Option<NeededChange>,
     #[serde(skip)]
     pub steps: Vec<Step>,
     /// For a deadlock that an event from outside masks: the elements at which it could be mended.
@@ -85,6 +93,7 @@ impl FindingKind {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Flaw(flaw) => flaw.kind(),
+            Self::Defect(defect) => defect.kind(),
             Self::Fault(check) => check.name(),
             Self::EndUnreachable => "end-unreachable",
             Self::DeadlockMasked => "deadlock-masked",

@@ -1,5 +1,6 @@
 //! Makes a finding of each flaw, fault and violation, and gives it its severity.
 
+use super::changes::{ChangeFinder, Subject};
 use super::grouping::{self, Candidate, Rank};
 use super::location::{Location, Locator};
 use super::{Finding, FindingKind, Severity};
@@ -7,25 +8,36 @@ use crate::checks::{CheckId, Results};
 use crate::wording::titles;
 use crate::{Document, InputKind};
 use faultline_bpmn::Problem;
+use faultline_bpmn::data::{Defect, GapKind, Gravity};
 use faultline_check::analysis::fault::{Evidence, Fault, Premise};
 use faultline_check::analysis::{Check, Outcome, Verdict};
 use faultline_check::net::ElementId;
 use indexmap::IndexSet;
 use std::cmp::Reverse;
 
-/// The findings, the gravest first. `faults` explain the five checks. Any other of the `checks`
-/// that is violated is a finding as it stands.
-pub fn collect(
-    document: &Document,
-    problems: &[Problem],
-    faults: &[(Option<Check>, Evidence)],
-    checks: &Results,
-) -> Vec<Finding> {
+/// What a report's findings are made of.
+#[derive(Default)]
+pub struct Sources<'a> {
+    pub problems: &'a [Problem],
+    /// They explain the five checks. A report without those has no defects either.
+    pub faults: Option<&'a [(Option<Check>, Evidence)]>,
+    /// The text of a rule that is not saved.
+    pub rule: Option<&'a str>,
+}
+
+/// The findings, the gravest first. Any of the `checks` that is violated, and that no fault explains,
+/// is a finding as it stands. The message of a rule gets to name the change that it needs.
+pub fn collect(document: &Document, sources: &Sources<'_>, checks: &mut Results) -> Vec<Finding> {
     let reporter = Reporter {
         document,
         locator: Locator::new(document),
+        changes: ChangeFinder::new(document, sources.faults),
     };
-    let mut candidates = reporter.of_flaws(problems);
+    let mut candidates = reporter.of_flaws(sources.problems);
+    if sources.faults.is_some() {
+        candidates.extend(reporter.of_defects());
+    }
+    let faults = sources.faults.unwrap_or_default();
     for (check, evidence) in faults {
         // The faults that violate no check are about end events, which only BPMN's user drew.
         if check.is_some() || document.kind == InputKind::Bpmn {
@@ -33,11 +45,37 @@ pub fn collect(
         }
     }
     let mut findings = grouping::by_cause(&document.model, candidates);
-    for (check, outcome) in checks.iter() {
+    // Whether a run has such values is for the search to say.
+    findings.retain(|finding| {
+        let is_declared_gap = matches!(
+            finding.kind,
+            FindingKind::Defect(Defect::Gap {
+                kind: GapKind::Declared,
+                ..
+            })
+        );
+        !is_declared_gap || !finding.consequences.is_empty()
+    });
+    for (check, outcome) in checks.iter_mut() {
         let mut explained = faults.iter().filter_map(|(check, _)| *check);
         let is_explained = explained.any(|other| CheckId::Standard(other) == *check);
         if outcome.verdict == Verdict::Violated && !is_explained {
-            findings.push(reporter.of_violation(check, outcome));
+            let change = reporter
+                .changes
+                .of_rule(check, sources.rule, &outcome.steps);
+            if let Some(change) = &change {
+                outcome.message = format!("{} {}", outcome.message, change.sentence);
+            }
+            let severity = if change.is_some() {
+                Severity::Warning
+            } else {
+                Severity::Error
+            };
+            findings.push(Finding {
+                severity,
+                change,
+                ..reporter.of_violation(check, outcome)
+            });
         }
     }
     findings.sort_by_key(|finding| Reverse(finding.severity));
@@ -47,6 +85,7 @@ pub fn collect(
 struct Reporter<'a> {
     document: &'a Document,
     locator: Locator<'a>,
+    changes: ChangeFinder<'a>,
 }
 
 impl Reporter<'_> {
@@ -95,6 +134,74 @@ impl Reporter<'_> {
             finding: self.finding(kind, severity, message, vec![problem.element.clone()]),
             rank: Rank::Flaw(problem.flaw),
             culprits,
+            when_reached: None,
+        }
+    }
+
+    /// What is only worth knowing about a called file is left to that file.
+    fn of_defects(&self) -> Vec<Candidate> {
+        let Document {
+            model,
+            data,
+            project_vocabulary,
+            ..
+        } = self.document;
+        let vocabulary = project_vocabulary.as_deref().unwrap_or(&model.vocabulary);
+        let is_given_by_callers = |defect: &Defect| matches!(defect, Defect::Unset { variable, .. } if vocabulary.usage(variable).is_passed);
+        let mut defects = data.misspellings(model, vocabulary);
+        defects.extend(
+            data.defects
+                .iter()
+                .filter(|defect| !is_given_by_callers(defect))
+                .cloned(),
+        );
+        let mut candidates =
+            Vec::from_iter(defects.into_iter().map(|defect| self.of_defect(defect)));
+        candidates.retain(|Candidate { finding, .. }| {
+            finding.severity > Severity::Note || finding.file == self.document.names[0]
+        });
+        candidates
+    }
+
+    fn of_defect(&self, defect: Defect) -> Candidate {
+        let Document {
+            model, data, net, ..
+        } = self.document;
+        let node = defect.node(model);
+        let mut message = defect.message(model, data);
+        let mut severity = match defect.gravity(model) {
+            Gravity::Note => Severity::Note,
+            Gravity::Warning => Severity::Warning,
+            Gravity::Error => Severity::Error,
+        };
+        if let Some(premise) = self
+            .illustration(&[ElementId::new(node.index())])
+            .filter(|_| severity == Severity::Error)
+        {
+            message = format!("{message} {}", premise.sentence(net));
+            severity = Severity::Warning;
+        }
+        let mut culprits = vec![model.nodes[node].id.clone()];
+        if let Defect::NeverTaken { flow, .. } = defect {
+            culprits.push(model.nodes[model.flows[flow].target].id.clone());
+        }
+        let (rank, elements) = (Rank::of_defect(&defect), defect.elements(model));
+        let when_reached = match &defect {
+            Defect::Gap { values, .. } => Some(
+                Defect::Gap {
+                    node,
+                    values: values.clone(),
+                    kind: GapKind::Declared,
+                }
+                .message(model, data),
+            ),
+            _ => None,
+        };
+        Candidate {
+            finding: self.finding(FindingKind::Defect(defect), severity, message, elements),
+            rank,
+            culprits,
+            when_reached,
         }
     }
 
@@ -111,7 +218,10 @@ impl Reporter<'_> {
             }
             (None, _) => (FindingKind::DeadlockMasked, true),
         };
-        let severity = if is_legal || evidence.premise.is_some() {
+        let change = self
+            .changes
+            .needed(&Subject::Fault(check, &evidence), &evidence.run);
+        let severity = if is_legal || evidence.premise.is_some() || change.is_some() {
             Severity::Warning
         } else {
             Severity::Error
@@ -122,6 +232,10 @@ impl Reporter<'_> {
         let id = |element: ElementId| net.elements[element].id.clone();
 
         let mut finding = self.finding(kind, severity, explanation.message, elements);
+        if let Some(change) = &change {
+            finding.message = format!("{} {}", finding.message, change.sentence);
+        }
+        finding.change = change;
         let passed = evidence.run.iter().map(|step| net.label(step).element);
         finding.trace = passed.map(id).collect();
         if let Some(Premise::Disagreement(choices)) = evidence.premise {
@@ -135,6 +249,7 @@ impl Reporter<'_> {
             finding,
             rank: Rank::of_fault(check, &evidence.fault),
             culprits,
+            when_reached: None,
         }
     }
 
@@ -177,6 +292,7 @@ impl Reporter<'_> {
             trace: Vec::new(),
             consequences: Vec::new(),
             disagreeing: None,
+            change: None,
             steps: Vec::new(),
             masked: None,
         }

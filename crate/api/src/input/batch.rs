@@ -2,13 +2,14 @@
 
 use super::imports::{FileSystem, outline, with_imports};
 use super::library::{Library, dependencies};
-use super::{Source, blame_file};
+use super::{FileFormat, Source, blame_file, decode};
 use crate::{Document, OptionChoice};
 use faultline_base::error::{Origin, Result};
-use faultline_bpmn::Dependencies;
 use faultline_bpmn::compile::Options;
+use faultline_bpmn::{Dependencies, Vocabulary};
 use faultline_check::engine::Budget;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Files of which each is a model of its own, and may call the others. Threads can share it.
 pub struct Batch {
@@ -18,6 +19,8 @@ pub struct Batch {
     /// So many files come first and are models. The rest only supply called processes, to each.
     model_count: usize,
     library: Library,
+    /// That of all the files, if there are several.
+    vocabulary: Option<Arc<Vocabulary>>,
 }
 
 /// What comes of one file of a batch.
@@ -42,6 +45,7 @@ impl Batch {
             _ => Library::new(scan(&sources)),
         };
         Self {
+            vocabulary: (sources.len() > 1).then(|| Arc::new(library.vocabulary())),
             paths,
             sources,
             model_count,
@@ -69,17 +73,21 @@ impl Batch {
         }
         let mut document = Document::open(&with_imports(sources, files), options, budget)?;
         document.leave_throws_to_callers(|process| self.library.is_called(process));
+        document.project_vocabulary = self.vocabulary.clone();
         Ok(BatchEntry::Model(document))
     }
 
-    /// For a WSDL or schema file: the first other model that needs it.
+    /// For a WSDL or schema file, or a form: the first other model that needs it.
     fn importer(&self, file: usize, source: &Source) -> Option<&Path> {
-        if self.model_count == 1 || outline(source)?.is_process {
+        let is_form =
+            decode(&source.bytes).is_ok_and(|text| FileFormat::of(&text) == Some(FileFormat::Form));
+        if self.model_count == 1 || !is_form && outline(source)?.is_process {
             return None;
         }
         let importer = (0..self.model_count)
-            .find(|&other| other != file && self.library.closure(other).contains(&file))?;
-        Some(&self.paths[importer])
+            .find(|&other| other != file && self.library.closure(other).contains(&file));
+        // A form that no process shows has nothing to say either.
+        Some(&self.paths[importer.or(is_form.then_some(file))?])
     }
 }
 

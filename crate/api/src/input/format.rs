@@ -31,6 +31,8 @@ pub enum InputKind {
 pub enum FileFormat {
     Bpmn,
     Dmn,
+    /// The JSON of a form of Camunda or Flowable.
+    Form,
     Pnml,
     Owfn,
     Guideline,
@@ -68,7 +70,7 @@ impl InputKind {
 
 impl FileFormat {
     /// Judges by the beginning, so a file that is broken further on still has its format.
-    fn of(text: &str) -> Option<Self> {
+    pub(super) fn of(text: &str) -> Option<Self> {
         if is_aut(text) {
             let colors = [":BLACK,", ":RED,", ":GREEN,"];
             let is_colored = colors.iter().any(|color| text.contains(color));
@@ -77,6 +79,8 @@ impl FileFormat {
             Some(Self::Guideline)
         } else if is_automaton(text) {
             Some(Self::Automaton)
+        } else if is_form(text) {
+            Some(Self::Form)
         } else if text.trim_start().starts_with('<') {
             Self::of_root(&start_tags(text).next()?)
         } else {
@@ -108,6 +112,7 @@ impl FileFormat {
         match ending.to_lowercase().as_str() {
             "bpmn" | "bpmn2" => Some(Self::Bpmn),
             "dmn" => Some(Self::Dmn),
+            "form" => Some(Self::Form),
             "pnml" => Some(Self::Pnml),
             "owfn" => Some(Self::Owfn),
             "bpel" | "wsdl" | "xsd" => Some(Self::Bpel),
@@ -145,6 +150,13 @@ fn may_be_owfn(bytes: &[u8]) -> bool {
     const KEYWORD: &[u8] = b"PLACE";
     let first = bytes.iter().find(|byte| byte.is_ascii_graphic());
     first != Some(&b'<') && bytes.windows(KEYWORD.len()).any(|word| word == KEYWORD)
+}
+
+fn is_form(text: &str) -> bool {
+    text.trim_start().starts_with('{')
+        && ["\"components\"", "\"fields\""]
+            .iter()
+            .any(|key| text.contains(key))
 }
 
 fn has_choreography(text: &str) -> bool {

@@ -1,13 +1,13 @@
 //! Which files call or import which, and the one model among files that were given together.
 
 use super::format::{decode_damaged, xml_events};
-use super::{InputKind, Source, decode};
+use super::{InputKind, Source, decode, resources};
 use crate::{Document, OptionChoice};
 use faultline_base::error::{Error, Origin, Result};
 use faultline_base::text::parse_xml;
 use faultline_bpel::Outline;
 use faultline_bpmn as bpmn;
-use faultline_bpmn::Dependencies;
+use faultline_bpmn::{Dependencies, Vocabulary};
 use faultline_check::engine::Budget;
 use quick_xml::events::Event;
 use rustc_hash::FxHashMap;
@@ -39,6 +39,7 @@ pub fn dependencies(source: &Source) -> Dependencies {
 fn read_dependencies(source: &Source) -> Result<Dependencies> {
     let text = decode(&source.bytes)?;
     match InputKind::of(&text) {
+        _ if resources::is_resource(&text) => resources::dependencies(&source.name, &text),
         InputKind::Bpmn | InputKind::Choreography => bpmn::dependencies(&text),
         InputKind::Bpel => match Outline::read(&text) {
             Some(outline) => Ok(outline.links(&source.name)),
@@ -71,6 +72,19 @@ impl Library {
             }
         }
         Self { files, homes }
+    }
+
+    /// The names of variables in all files.
+    pub fn vocabulary(&self) -> Vocabulary {
+        let mut all = Vocabulary::default();
+        for file in &self.files {
+            all.include(&file.vocabulary);
+        }
+        all
+    }
+
+    pub fn is_resource(&self, file: usize) -> bool {
+        self.files[file].is_resource
     }
 
     /// Whether another file calls the process with this id.
@@ -106,13 +120,14 @@ impl Library {
             }
             next += 1;
         }
+        taken[1..].sort_by_key(|&file| self.files[file].is_resource);
         taken
     }
 
     /// Whether these files need something that no file defines.
     fn lacks_something_for(&self, files: &[usize]) -> bool {
         let mut needs = files.iter().flat_map(|&file| &self.files[file].needs);
-        needs.any(|id| !self.homes.contains_key(id))
+        needs.any(|id| !self.homes.contains_key(id) && Dependencies::is_process(id))
     }
 }
 
@@ -151,7 +166,7 @@ pub fn select(sources: &[Source]) -> Result<Selection> {
     let library = Library::new(files);
     let rank = |&file: &usize| {
         let is_readable = damage[file].is_none();
-        let is_process = !library.is_interface(file);
+        let is_process = !library.is_interface(file) && !library.files[file].is_resource;
         (is_readable, is_process, library.closure(file).len())
     };
     // `max_by_key` takes the last among equals.
@@ -174,6 +189,9 @@ pub fn select(sources: &[Source]) -> Result<Selection> {
             Some(error) => format!("{name} was left out. {error}"),
             None if library.is_interface(file) => {
                 format!("{main} does not import {name}, so that was left out.")
+            }
+            None if library.is_resource(file) => {
+                format!("{main} does not refer to {name}, so that was left out.")
             }
             None => format!(
                 "{main} calls nothing in {name}, so that was not checked. Open it on its own."

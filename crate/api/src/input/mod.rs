@@ -4,6 +4,7 @@ mod batch;
 mod format;
 mod imports;
 mod library;
+pub(crate) mod resources;
 
 pub use batch::{Batch, BatchEntry, open_baseline, open_each, open_other, open_others};
 pub use format::{FileContent, FileFormat, InputKind, decode};

@@ -105,7 +105,7 @@ impl Stepper<'_> {
         });
         Summary {
             kind: document.kind,
-            texts: document.texts.to_vec(),
+            texts: document.diagrams().to_vec(),
             options: document.options,
             elements: elements.collect(),
             problems: document.problems.clone(),

@@ -3,7 +3,7 @@
 use super::{StepView, Stepper, step_views};
 use faultline_base::Result;
 use faultline_base::text::capitalized;
-use faultline_check::net::{ElementKind, Phase, PlaceId, Role};
+use faultline_check::net::{ElementKind, Phase, PlaceId};
 use faultline_executor::{
     Cursor, Decisions, Ending, Executor, Halt, Move, Status, StatusChange, decode, encode,
 };
@@ -184,9 +184,8 @@ impl Stepper<'_> {
 
     fn view_of(self, cursor: &Cursor, decisions: &Decisions) -> Result<RunView> {
         let executor = cursor.executor;
-        let variables = executor.net.places_where(|role| role == Role::Variable);
-        let variables = variables
-            .into_iter()
+        let variables = (0..self.document.data.variables.len())
+            .map(faultline_bpmn::data::Data::place)
             .map(|place| self.variable(cursor, place));
         let moves = cursor.moves(decisions);
         let pending = decisions.iter().map(|(&flow, &enable)| Decision {
@@ -212,7 +211,8 @@ impl Stepper<'_> {
             .iter()
             .map(|step| self.document.net.label(step));
         let mut assignments = labels.flat_map(|label| &label.sets);
-        let is_set = has_one_first_value || assignments.any(|&(set, _)| set == place);
+        let is_set = has_one_first_value
+            || assignments.any(|&(set, _)| cursor.executor.assignment(set, 0).0 == name);
         VariableView {
             name: name.to_owned(),
             value: is_set.then(|| value.to_owned()),

@@ -4,6 +4,7 @@ use crate::InputKind;
 use crate::checks::{CheckId, PeerCheck, ServiceCheck};
 use crate::findings::FindingKind;
 use faultline_bpmn::Flaw;
+use faultline_bpmn::data::Defect;
 use faultline_check::analysis::{Check, Verdict};
 use faultline_check::equivalence::Mode;
 
@@ -78,6 +79,14 @@ pub fn of_finding(finding: &FindingKind, kind: InputKind) -> String {
         ) => "Nothing catches this",
         FindingKind::Flaw(_) if kind == InputKind::Bpel => "Flaw in the process",
         FindingKind::Flaw(_) => "Flaw in the drawing",
+        FindingKind::Defect(defect) => match defect {
+            Defect::Invalid { .. } => "A condition cannot be evaluated",
+            Defect::Misspelt { .. } | Defect::Unquoted { .. } => "A variable may be misspelt",
+            Defect::NeverTaken { .. } => "A flow is never taken",
+            Defect::Gap { .. } => "Some values take no path",
+            Defect::Overlap { .. } => "Two conditions can both be true",
+            Defect::Unset { .. } => "A variable is read before it is set",
+        },
         FindingKind::Fault(check) => standard_claim(*check, kind).1,
         FindingKind::EndUnreachable => "An end is never reached",
         FindingKind::DeadlockMasked => "Only an interruption gets a run out",

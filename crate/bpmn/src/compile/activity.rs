@@ -5,8 +5,10 @@
 
 use super::Compiler;
 use super::draft::Draft;
-use super::frames::{Body, Clear, FrameId, Run};
+use super::frames::{Body, Clear, FrameId, Run, check_size};
 use super::timing::Timing;
+use super::trail::Occurrence;
+use crate::data::program::Moment;
 use crate::{CompensationMemory, Completion, FlowId, NodeId, Repeat};
 use faultline_base::Result;
 use faultline_check::net::{Guard, InstanceId, Op, Phase};
@@ -14,7 +16,8 @@ use faultline_check::net::{Guard, InstanceId, Op, Phase};
 impl Compiler<'_> {
     pub(super) fn activity(&self, frame: FrameId, node: NodeId) -> Result<Vec<Draft>> {
         let slot = self.frames.slot(frame, node);
-        let ways = self.ways_in(frame, node);
+        let entering = |way: Draft| way.at(Occurrence::at(node, Moment::Entry, frame));
+        let ways = Vec::from_iter(self.ways_in(frame, node).into_iter().map(entering));
         if let Some(too_deep) = slot.too_deep {
             let give_up = |way: Draft| way.in_phase(Phase::Begin(1)).give(too_deep);
             return Ok(ways.into_iter().map(give_up).collect());
@@ -27,12 +30,15 @@ impl Compiler<'_> {
         for count in timing.counts() {
             if count == 0 {
                 for way in &ways {
-                    drafts.push(self.split(way.clone().in_phase(Phase::Skip), frame, node));
+                    let skip = way
+                        .clone()
+                        .at(Occurrence::at(node, Moment::Pretest(false), frame));
+                    drafts.push(self.split(skip.in_phase(Phase::Skip), frame, node));
                 }
                 continue;
             }
             for run in self.frames.runs_of(frame, node) {
-                drafts.extend(self.begin(&ways, run, timing, count));
+                drafts.extend(self.begin(&ways, run, timing, count)?);
             }
         }
         if slot.overflow.is_some() {
@@ -54,11 +60,11 @@ impl Compiler<'_> {
     fn in_one_step(&self, ways: Vec<Draft>, frame: FrameId, node: NodeId) -> Result<Vec<Draft>> {
         let done = self.write_variables(self.triggered(ways, frame, node), frame, node)?;
         let leave = |draft| self.leave(self.complete(draft, node), frame, node);
-        Ok(done.into_iter().map(leave).collect())
+        Ok(done.into_iter().flat_map(leave).collect())
     }
 
     /// The steps that begin the run with `count` rounds.
-    fn begin(&self, ways: &[Draft], run: &Run, timing: Timing, count: u32) -> Vec<Draft> {
+    fn begin(&self, ways: &[Draft], run: &Run, timing: Timing, count: u32) -> Result<Vec<Draft>> {
         let opened = if timing.side_by_side && !timing.outgrows_net() {
             count
         } else {
@@ -69,6 +75,7 @@ impl Compiler<'_> {
             let mut draft = way
                 .clone()
                 .in_phase(Phase::Begin(count))
+                .at(Occurrence::at(run.node, Moment::Pretest(true), run.frame))
                 .when(self.frames.is_free(run))
                 .give(run.running);
             draft.label.instance = run.instance;
@@ -81,12 +88,13 @@ impl Compiler<'_> {
         if timing.receives_first && opened > 0 {
             entered = self.triggered(entered, run.frame, run.node);
         }
-        let mut begun = Vec::new();
-        for mut draft in entered {
-            for body in &run.bodies[..opened as usize] {
-                draft = self.open(draft, run, body, timing);
-            }
-            begun.push(draft);
+        let mut begun = entered;
+        for body in &run.bodies[..opened as usize] {
+            check_size(begun.len())?;
+            begun = begun
+                .into_iter()
+                .flat_map(|draft| self.open(draft, run, body, timing))
+                .collect();
         }
         let mut drafts = Vec::new();
         if let Some(unopened) = run.unopened
@@ -98,7 +106,7 @@ impl Compiler<'_> {
             }
         }
         drafts.extend(begun);
-        drafts
+        Ok(drafts)
     }
 
     fn open_next_round(&self, run: &Run, timing: Timing) -> Vec<Draft> {
@@ -119,12 +127,13 @@ impl Compiler<'_> {
             drafts.push(one_too_many);
         }
         for (body, has_room) in room {
-            let mut draft = self.open(next.clone().when(has_room), run, body, timing);
-            draft.label.instance = self.instance_of(run, body);
-            if timing.may_announce_more() {
-                drafts.push(draft.clone().in_phase(Phase::OPEN_ENDED).give(unopened));
+            for mut draft in self.open(next.clone().when(has_room), run, body, timing) {
+                draft.label.instance = self.instance_of(run, body);
+                if timing.may_announce_more() {
+                    drafts.push(draft.clone().in_phase(Phase::OPEN_ENDED).give(unopened));
+                }
+                drafts.push(draft);
             }
-            drafts.push(draft);
         }
         if timing.receives_first {
             drafts = self.triggered(drafts, run.frame, run.node);
@@ -139,7 +148,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn open(&self, mut draft: Draft, run: &Run, body: &Body, timing: Timing) -> Draft {
+    fn open(&self, mut draft: Draft, run: &Run, body: &Body, timing: Timing) -> Vec<Draft> {
         if body.busy != run.running {
             draft = draft.give(body.busy);
         }
@@ -147,7 +156,7 @@ impl Compiler<'_> {
             draft = self.messages.send(draft, run.node);
         }
         let Some(frame) = body.frame else {
-            return draft;
+            return vec![draft];
         };
         if self.shape.compensates
             && (self.shape.compensates_itself(run.node)
@@ -155,7 +164,15 @@ impl Compiler<'_> {
         {
             draft = self.forget_completed(draft, frame);
         }
-        draft.give_all(self.frames.all[frame].first_tokens())
+        let opening = Occurrence {
+            other_frame: Some(run.frame.index()),
+            begins: Some(frame.index()),
+            ..Occurrence::at(run.node, Moment::Opening, frame)
+        };
+        let opened = draft
+            .at(opening)
+            .give_all(self.frames.all[frame].first_tokens());
+        self.pass_arguments(opened, run.node, run.frame, frame)
     }
 
     /// The steps that close a round in this body. After each, the run goes on or finishes.
@@ -178,6 +195,14 @@ impl Compiler<'_> {
         let mut closed = vec![draft];
         if !timing.receives_first {
             closed = self.triggered(closed, run.frame, run.node);
+        }
+        if let Some(frame) = body.frame {
+            let closing = Occurrence {
+                other_frame: Some(frame.index()),
+                ..Occurrence::at(run.node, Moment::Closing, run.frame)
+            };
+            closed = closed.into_iter().map(|draft| draft.at(closing)).collect();
+            closed = self.pass_results(closed, run.node, run.frame, frame);
         }
 
         let open_rounds = run.bodies.iter().map(|body| body.busy).chain(run.unopened);
@@ -204,13 +229,24 @@ impl Compiler<'_> {
             None => after_round,
         };
 
+        let is_loop = matches!(timing.repeat, Repeat::Loop { .. });
+        let test = |truth: bool| Occurrence::at(run.node, Moment::Test(truth), run.frame);
+        let must_finish = match (timing.repeat, body.frame) {
+            (Repeat::Loop { .. }, _) => at_limit.clone(),
+            (Repeat::Once, Some(frame)) => Guard::empty(self.frames.tokens(&self.net, frame)),
+            _ => is_last.clone(),
+        };
+
         let mut drafts = Vec::new();
         for draft in self.write_variables(closed, run.frame, run.node)? {
             let mut finish = draft.clone().in_phase(Phase::Finish);
             if let Some(unopened) = run.unopened {
-                let mut again = draft.in_phase(Phase::Again).when(!at_limit.clone());
+                let mut again = draft
+                    .in_phase(Phase::Again)
+                    .when(!at_limit.clone())
+                    .at(test(is_loop));
                 if let Some(frame) = body.frame {
-                    again = self.clear_frame(again, frame, after_round);
+                    again = self.clear_instance(again, frame, after_round);
                 }
                 again = if adds_rounds {
                     again.give(unopened)
@@ -220,29 +256,45 @@ impl Compiler<'_> {
                 drafts.push(again.give_all(run.rounds));
                 finish = finish.when(may_finish.clone()).op(run.running, Op::Set(0));
             }
-            drafts.push(self.leave(self.stop(finish, run, after_run), run.frame, run.node));
+            // At the limit, or with nothing left to do, it finishes whatever its condition says.
+            let mut finishes = vec![finish.clone()];
+            if self.has_test(run.node) {
+                let tested = finish.clone().when(!must_finish.clone()).at(test(!is_loop));
+                finishes = vec![finish.when(must_finish.clone()), tested];
+            }
+            for finish in finishes {
+                drafts.extend(self.leave(self.stop(finish, run, after_run), run.frame, run.node));
+            }
         }
         Ok(drafts)
     }
 
-    /// The activity has completed, and its token moves on.
-    fn leave(&self, draft: Draft, frame: FrameId, id: NodeId) -> Draft {
+    /// Whether its loop or completion condition is an expression.
+    fn has_test(&self, node: NodeId) -> bool {
+        self.data
+            .program()
+            .is_some_and(|program| !program.at(node, Moment::Test(true)).is_empty())
+    }
+
+    /// The activity has completed, and its token moves on, or else stalls.
+    fn leave(&self, draft: Draft, frame: FrameId, id: NodeId) -> Vec<Draft> {
         let node = &self.model.nodes[id];
         let noted = self
             .note_completion(draft, frame, id)
             .op_on_all(self.frames.all[frame].progressed, Op::Set(1));
-        let left = self.split(noted, frame, id);
-        let Some(quantity) = node
+        let stall = self.stall(&noted, frame, id);
+        let mut left = self.split(noted, frame, id);
+        if let Some(quantity) = node
             .activity()
             .and_then(|activity| activity.completion_quantity)
-        else {
-            return left;
-        };
-        let outputs = node
-            .outgoing
-            .iter()
-            .filter_map(|&flow| self.frames.flow(frame, flow));
-        left.op_on_all(outputs, Op::Add(quantity - 1))
+        {
+            let outputs = node
+                .outgoing
+                .iter()
+                .filter_map(|&flow| self.frames.flow(frame, flow));
+            left = left.op_on_all(outputs, Op::Add(quantity - 1));
+        }
+        [left].into_iter().chain(stall).collect()
     }
 
     /// The conditional flows of an activity split as those of an inclusive gateway do.

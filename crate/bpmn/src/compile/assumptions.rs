@@ -3,6 +3,7 @@
 use super::Compiler;
 use super::catch::waits;
 use super::frames::Owner;
+use crate::data::Reading;
 use crate::{ActivityKind, Completion, FlowId, Gateway, Model, Node, NodeId, Repeat, Trigger};
 use faultline_base::text::listed;
 use rustc_hash::FxHashSet;
@@ -51,6 +52,15 @@ impl Compiler<'_> {
         assumptions.sentences
     }
 
+    /// Whether an expression tells when the flow is taken: its own, or those beside it.
+    fn is_stated(&self, flow: FlowId) -> bool {
+        self.data.is_read(self.model, flow)
+            && matches!(
+                self.data.conditions.flows[flow],
+                Reading::Absent | Reading::Expression(..)
+            )
+    }
+
     fn is_free_choice(&self, node: &Node) -> bool {
         let chooses = matches!(
             node.gateway(),
@@ -62,6 +72,7 @@ impl Compiler<'_> {
             is_conditional
                 && Some(flow) != node.default
                 && !self.inscriptions.conditions.contains_key(&flow)
+                && !self.is_stated(flow)
         };
         node.outgoing.len() > 1 && node.outgoing.iter().any(is_open)
     }

@@ -1,6 +1,7 @@
 //! A transition under construction. Drafts are cloned and extended to form the alternatives of a
 //! node.
 
+use super::trail::Occurrence;
 use faultline_check::net::{Branching, Effect, Guard, Label, Op, Phase, PlaceId, Transition};
 use std::rc::Rc;
 
@@ -18,6 +19,8 @@ pub struct Draft {
     /// The step would start an instance for which the net has no room, and so only marks this
     /// place.
     pub overflow: Option<PlaceId>,
+    /// The moments of the step that its label does not tell.
+    pub occurrences: Vec<Occurrence>,
 }
 
 impl Draft {
@@ -31,6 +34,7 @@ impl Draft {
             observes: Vec::new(),
             counter: None,
             overflow: None,
+            occurrences: Vec::new(),
         }
     }
 
@@ -83,10 +87,20 @@ impl Draft {
         self
     }
 
+    pub fn at(mut self, occurrence: Occurrence) -> Self {
+        self.occurrences.push(occurrence);
+        self
+    }
+
+    /// Sets a variable.
+    pub fn assign(self, variable: PlaceId, value: u32) -> Self {
+        self.op(variable, Op::Set(value))
+    }
+
     /// Sets a variable, and shows the value in the step.
     pub fn write(mut self, variable: PlaceId, value: u32) -> Self {
         self.label.sets.push((variable, value));
-        self.op(variable, Op::Set(value))
+        self.assign(variable, value)
     }
 
     /// What the draft needs of a state.

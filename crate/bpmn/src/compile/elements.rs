@@ -50,6 +50,11 @@ impl Ids {
         ElementId::new(self.flows + flow.index())
     }
 
+    /// The inverse of [`Self::flow`].
+    pub fn flow_of(&self, element: ElementId) -> FlowId {
+        FlowId::new(element.index() - self.flows)
+    }
+
     pub fn message_flow(&self, flow: MessageFlowId) -> ElementId {
         ElementId::new(self.message_flows + flow.index())
     }

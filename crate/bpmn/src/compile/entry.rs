@@ -164,6 +164,12 @@ impl Compiler<'_> {
             .clear(&self.net, draft, &self.frames.all[frame].places, what)
     }
 
+    /// Also forgets the variables of the frame, which outlive an interrupt.
+    pub(super) fn clear_instance(&self, draft: Draft, frame: FrameId, what: Clear) -> Draft {
+        self.frames
+            .clear(&self.net, draft, &self.frames.all[frame].all_places(), what)
+    }
+
     /// The ways into a node that starts its scope.
     fn start(&self, frame: FrameId, node: NodeId) -> Vec<Draft> {
         let run = self.frames.run_of(frame);
@@ -205,7 +211,7 @@ impl Compiler<'_> {
             .when(Guard::all(lower.map(is_busy)))
             .when(!self.setting_up.clone());
         let started =
-            self.clear_frame(way.clone().when(!is_busy(frame)), frame, Clear::Bookkeeping);
+            self.clear_instance(way.clone().when(!is_busy(frame)), frame, Clear::Bookkeeping);
         let mut ways = vec![self.forget_completed(started, frame)];
         if let Some(&overflow) = self.frames.process_overflows.get(&first)
             && self.frames.copies_of_process(first).last() == Some(frame)

@@ -4,7 +4,7 @@ use super::Compiler;
 use super::draft::Draft;
 use super::frames::FrameId;
 use crate::{FlowId, NodeId};
-use faultline_check::net::{Branch, Branching, Otherwise};
+use faultline_check::net::{Branch, Branching, Otherwise, Phase};
 
 impl Compiler<'_> {
     /// The flow gets a token.
@@ -46,6 +46,11 @@ impl Compiler<'_> {
         is_optional: impl Fn(FlowId) -> bool,
     ) -> Draft {
         let node = &self.model.nodes[id];
+        // Beside flows with an expression, one without a condition is always taken.
+        let is_optional = |flow: FlowId| match self.data.guidance.splits.get(&id) {
+            Some(split) => split.branches.iter().any(|(own, _)| *own == flow),
+            None => is_optional(flow),
+        };
         let outgoing = node.outgoing.iter().copied();
         let regular = outgoing.filter(|&flow| Some(flow) != node.default);
         if !regular.clone().any(&is_optional) {
@@ -67,17 +72,20 @@ impl Compiler<'_> {
         if let Some(default) = node.default.and_then(|flow| self.frames.flow(frame, flow)) {
             otherwise = Otherwise::Give(default);
         }
-        // A lone flow that must be taken is no choice.
-        if let [Branch { place, when: None }] = branches[..]
-            && matches!(otherwise, Otherwise::Impossible)
-        {
-            draft.label.fills.push(self.net.places[place].element);
-            return draft.give(place);
-        }
         draft.branching = Some(Branching {
             branches,
             otherwise,
         });
-        draft
+        if self.data.guidance.splits.contains_key(&id) {
+            return draft;
+        }
+        self.without_forced_choice(draft.clone()).unwrap_or(draft)
+    }
+
+    /// The step in which the node's conditions let the token take no flow, if the file calls for values
+    /// with which that happens.
+    pub(super) fn stall(&self, draft: &Draft, frame: FrameId, node: NodeId) -> Option<Draft> {
+        let stalled = self.frames.slot(frame, node).stalled?;
+        Some(draft.clone().in_phase(Phase::Stall).give(stalled))
     }
 }

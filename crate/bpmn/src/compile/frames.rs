@@ -18,7 +18,9 @@ mod capacity;
 pub use build::check_size;
 
 use super::draft::Draft;
+use super::trail::TrailFrame;
 use crate::{FlowId, NodeId, VariableId};
+use crate::{Model, VariableScope};
 use faultline_check::net::{Effect, Guard, InstanceId, Net, Op, PlaceId, Role};
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -34,6 +36,8 @@ pub struct Frame<'a> {
     pub owner: Owner,
     pub instance: InstanceId,
     pub places: Range<usize>,
+    /// The first place of its variables, which come directly before `places`.
+    pub first_variable: usize,
     /// The token that the start events compete for. An ad-hoc subprocess holds it until its first
     /// activity.
     pub start: Option<PlaceId>,
@@ -96,6 +100,8 @@ pub struct Slot {
     /// compensation.
     pub held: Option<PlaceId>,
     /// Counts how often an end event has been reached.
+    /// A token for which no condition has held.
+    pub stalled: Option<PlaceId>,
     pub tally: Option<PlaceId>,
     /// The activity has completed, and can be compensated.
     pub done: Option<PlaceId>,
@@ -135,6 +141,8 @@ pub struct Frames<'a> {
     first_copies: FxHashMap<FlowId, PlaceId>,
     done_places: FxHashSet<PlaceId>,
     deep_calls: FxHashSet<PlaceId>,
+    /// The place of the first cell of each register, by the frame that holds it and its number.
+    pub registers: FxHashMap<(FrameId, usize), PlaceId>,
     /// The overflow of each process that gets an instance per message, by its first copy.
     pub process_overflows: BTreeMap<FrameId, PlaceId>,
     /// The place of each copy of a variable, by the frame that holds it. Those of the whole model
@@ -152,7 +160,20 @@ pub enum Clear {
     Bookkeeping,
 }
 
+/// The scope whose own nodes these are.
+fn scope_of(model: &Model, nodes: &[NodeId]) -> Option<VariableScope> {
+    let first = &model.nodes[*nodes.first()?];
+    Some(first.parent.map_or(
+        VariableScope::Process(first.process),
+        VariableScope::Subprocess,
+    ))
+}
+
 impl Frame<'_> {
+    pub fn all_places(&self) -> Range<usize> {
+        self.first_variable..self.places.end
+    }
+
     /// The places that get a token when the scope begins.
     pub fn first_tokens(&self) -> impl Iterator<Item = PlaceId> {
         self.start.iter().chain(&self.implicit).copied()
@@ -201,10 +222,19 @@ impl Frames<'_> {
             .copied()
     }
 
+    pub fn on_trail(&self, model: &Model, id: FrameId) -> TrailFrame {
+        let frame = &self.all[id];
+        TrailFrame {
+            scope: scope_of(model, frame.nodes),
+            around: self.run_of(id).map(|run| run.frame.index()),
+            instance: frame.instance,
+        }
+    }
+
     /// The places that hold a token while it is in this node.
     pub fn inside(&self, frame: FrameId, node: NodeId) -> impl Iterator<Item = PlaceId> {
         let slot = self.slot(frame, node);
-        [slot.entry, slot.held]
+        [slot.entry, slot.held, slot.stalled]
             .into_iter()
             .flatten()
             .chain(slot.runs.iter().map(|&run| self.runs[run].running))

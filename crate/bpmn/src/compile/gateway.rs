@@ -19,6 +19,7 @@ impl Compiler<'_> {
         }
         let mut drafts = Vec::new();
         for way in self.ways_to_join(frame, id, gateway) {
+            drafts.extend(self.stall(&way, frame, id));
             match gateway {
                 Gateway::Parallel => drafts.push(self.pass_on(way, frame, id)),
                 _ if node.outgoing.is_empty() => drafts.push(self.complete(way, id)),
@@ -114,7 +115,11 @@ impl Compiler<'_> {
                 .op_if(Guard::empty([taken]), input, Op::Drop)
                 .op(taken, Op::Set(0));
         }
-        vec![self.inclusive_split(fire, frame, id), reset]
+        let stall = self.stall(&fire, frame, id);
+        [self.inclusive_split(fire, frame, id), reset]
+            .into_iter()
+            .chain(stall)
+            .collect()
     }
 
     /// A token holds an inclusive join back while it can reach an empty input, and is not bound for

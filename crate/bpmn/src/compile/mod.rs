@@ -13,11 +13,13 @@
 //! | `activity`, `gateway`, `catch`, `throw` | The transitions of each kind of node |
 //! | `messages`, `queue`, `signals`, `errors`, `failures`, `compensation`, `closing` | How a throw reaches a catch |
 //! |  `roots`, `shape`, `timing`, `crowding`, `upstream` | What the drawing alone tells |
+//! | `variables`, `arguments`, `knowledge`, `trail` | Conditions and variables |
 //! | `replications`, `region` | Which parts stand for any number of instances |
 //! | `elements`, `problems`, `assumptions` | What the user is told |
 //! | `options`, `limits` | The user's bounds, and ours |
 
 mod activity;
+mod arguments;
 mod assumptions;
 mod catch;
 mod closing;
@@ -31,6 +33,7 @@ mod exit;
 mod failures;
 mod frames;
 mod gateway;
+mod knowledge;
 mod limits;
 mod messages;
 mod options;
@@ -44,10 +47,12 @@ mod shape;
 mod signals;
 mod throw;
 mod timing;
+mod trail;
 mod upstream;
 mod variables;
 
 pub use options::{MAX_COUNT, Network, Options};
+pub use trail::{Occurrence, Trail, TrailFrame};
 
 use crate::data::Data;
 use crate::{Inscriptions, Model, NodeId, NodeKind, Problem};
@@ -68,6 +73,7 @@ pub struct Compiled {
     pub net: Net,
     pub problems: Vec<Problem>,
     pub assumptions: Vec<String>,
+    pub trail: Trail,
 }
 
 struct Compiler<'a> {
@@ -84,6 +90,7 @@ struct Compiler<'a> {
     /// Holds until every variable has its first value.
     setting_up: Guard,
     problems: Vec<Problem>,
+    trail: Trail,
 }
 
 /// Node `i` of the model is element `i` of the net, and variable `i` is place `i`.
@@ -120,6 +127,7 @@ impl<'a> Compiler<'a> {
             upstream: Upstream::default(),
             net,
             setting_up: Guard::FALSE,
+            trail: Trail::default(),
         })
     }
 
@@ -146,8 +154,16 @@ impl<'a> Compiler<'a> {
             NodeKind::Event(_) => self.event(frame, node)?,
         };
         let mut own: Vec<TransitionId> = Vec::new();
-        for transition in drafts.into_iter().filter_map(Draft::finish) {
-            own.push(self.net.transitions.push(transition));
+        for mut draft in self.guided(drafts, frame, node)? {
+            let occurrences = std::mem::take(&mut draft.occurrences);
+            let Some(transition) = draft.finish() else {
+                continue;
+            };
+            let id = self.net.transitions.push(transition);
+            own.push(id);
+            if self.data.program().is_some() {
+                self.trail.occurrences.insert(id, occurrences);
+            }
         }
         let replications = self.replications_of(frame, node, &own);
         self.net.replications.extend(replications);
@@ -174,7 +190,17 @@ impl<'a> Compiler<'a> {
         let mut seen = rustc_hash::FxHashSet::default();
         self.problems
             .retain(|problem| seen.insert((problem.element.clone(), problem.message.clone())));
+        if self.data.program().is_some() {
+            self.trail.first_flow = self.ids.flow(crate::FlowId::new(0)).index();
+            self.trail.frames = self
+                .frames
+                .all
+                .indices()
+                .map(|frame| self.frames.on_trail(self.model, frame))
+                .collect();
+        }
         Compiled {
+            trail: self.trail,
             net: self.net,
             problems: self.problems,
             assumptions,

@@ -39,6 +39,7 @@ impl<'a> Region<'a> {
                 .chain(messages.outgoing(node));
             channels.into_iter().any(|channel| channel.place.is_some())
                 || data.inscriptions.writes.contains_key(&node)
+                || data.guidance.sharing.contains(&node)
                 || self.reaches_out(node)
                 || self.updates_outer_variable(node)
         };
@@ -196,7 +197,10 @@ impl<'a> SidePath<'a> {
             });
         let is_free_choice = |node: &Node| {
             let is_conditional = |flow: &FlowId| model.flows[*flow].condition.is_some();
-            let reads_data = node.outgoing.iter().any(|&flow| data.decides(flow));
+            let reads_data = node
+                .outgoing
+                .iter()
+                .any(|&flow| data.guides(model, model.flows[flow].source));
             !(is_inclusive(node)
                 || reads_data
                 || node.activity().is_some() && node.outgoing.iter().any(is_conditional))

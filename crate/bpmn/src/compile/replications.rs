@@ -75,7 +75,7 @@ impl Compiler<'_> {
         let instances = |(&first, &overflow): (&FrameId, &PlaceId)| {
             let copies = self.frames.copies_of_process(first);
             let places: Vec<_> = copies
-                .map(|frame| self.frames.all[frame].places.clone())
+                .map(|frame| self.frames.all[frame].all_places())
                 .collect();
             let nodes = self.frames.all[first].nodes;
             let start = NodeId::new(self.net.places[overflow].element.index());
@@ -123,7 +123,8 @@ impl Compiler<'_> {
                 .nodes
                 .iter()
                 .flat_map(|&node| &self.model.nodes[node].outgoing);
-            let reads_data = flows.any(|&flow| self.data.decides(flow));
+            let reads_data =
+                flows.any(|&flow| self.data.guides(self.model, self.model.flows[flow].source));
             let entry = self
                 .frames
                 .flow(frame, flow)

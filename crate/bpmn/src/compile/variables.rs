@@ -7,12 +7,12 @@ use super::{Compiler, TOP};
 use crate::data::Data;
 use crate::{FlowId, NodeId, Predicate, Update, VariableId};
 use faultline_base::Result;
-use faultline_check::net::{Guard, Label, Phase, PlaceId, Role};
+use faultline_check::net::{Effect, Guard, Label, Op, Phase, PlaceId, Role};
 
 impl Compiler<'_> {
     /// The copy of the variable that a node in this frame sees: the nearest one around it. A
     /// variable that is out of scope has none. It reads as 0, and cannot be changed.
-    fn place_of(&self, frame: FrameId, variable: VariableId) -> Option<PlaceId> {
+    pub(super) fn place_of(&self, frame: FrameId, variable: VariableId) -> Option<PlaceId> {
         let copy_in = |holder| self.frames.variables.get(&(holder, variable)).copied();
         let mut around = self.frames.outward(frame);
         around
@@ -32,14 +32,36 @@ impl Compiler<'_> {
         }
     }
 
-    /// The condition of a flow, or `None` for a free choice. A guard is tested before its step, so
-    /// the values that the draft itself writes are put into the condition.
+    /// The inscribed condition of a flow, if it has one.
     pub(super) fn condition(&self, draft: &Draft, frame: FrameId, flow: FlowId) -> Option<Guard> {
-        let mut guard = self.guard(frame, self.inscriptions.conditions.get(&flow)?);
-        for &(place, value) in &draft.label.sets {
-            guard = guard.given(place, value);
+        let predicate = self.inscriptions.conditions.get(&flow)?;
+        Some(self.declared_guard(draft, frame, predicate))
+    }
+
+    /// A guard is tested before its step, so the values that the draft itself sets are put into it.
+    pub(super) fn declared_guard(
+        &self,
+        draft: &Draft,
+        frame: FrameId,
+        predicate: &Predicate,
+    ) -> Guard {
+        let mut guard = self.guard(frame, predicate);
+        let is_variable = |effect: &&Effect| self.net.places[effect.place].role == Role::Variable;
+        let assignments = Vec::from_iter(draft.effects.iter().filter(is_variable));
+        for same in assignments
+            .chunk_by(|one, next| one.place == next.place && one.when != next.when)
+            .rev()
+        {
+            // The effects of a copy have a condition for each value of the source.
+            let case = |effect: &&Effect| match effect.op {
+                Op::Set(value) => effect.when.clone().and(guard.given(effect.place, value)),
+                _ => guard.clone(),
+            };
+            if !guard.reads_only(|place| place != same[0].place) {
+                guard = Guard::any(same.iter().map(case));
+            }
         }
-        Some(guard)
+        guard
     }
 
     pub(super) fn update(&self, mut draft: Draft, frame: FrameId, updates: &[Update]) -> Draft {
@@ -64,7 +86,12 @@ impl Compiler<'_> {
             };
             check_size(drafts.len() * write.values.len())?;
             drafts = product(drafts, &write.values, |draft, value| {
-                draft.write(place, value)
+                let mirror = write
+                    .variable
+                    .position()
+                    .filter(|position| self.data.guidance.mirrored.contains(position));
+                let mirror = mirror.map(Data::place).filter(|&first| first != place);
+                draft.write(place, value).op_on_all(mirror, Op::Set(value))
             });
         }
         Ok(drafts)

@@ -7,7 +7,8 @@ use faultline_base::{Error, Result};
 use roxmltree::{Document, Node};
 use serde::{Deserialize, Serialize};
 
-const VERSIONS: [&str; 2] = ["1", "2"];
+/// The second adds options, and the third what does not change. A file gets the oldest that holds it.
+const VERSIONS: [&str; 3] = ["1", "2", "3"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
@@ -19,6 +20,17 @@ pub struct Declarations {
     /// value.
     #[serde(default)]
     pub options: Vec<(String, String)>,
+    #[serde(default)]
+    pub unchanged: Vec<Unchanged>,
+}
+
+/// The user's word that a step leaves a variable as it is, though it runs code or takes input.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
+pub struct Unchanged {
+    pub variable: String,
+    /// The id of the node.
+    pub by: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -151,7 +163,11 @@ fn variable(node: Node) -> Result<DeclaredVariable> {
 
 impl Declarations {
     pub fn version(&self) -> &'static str {
-        VERSIONS[usize::from(!self.options.is_empty())]
+        match (self.options.is_empty(), self.unchanged.is_empty()) {
+            (true, true) => VERSIONS[0],
+            (false, true) => VERSIONS[1],
+            (_, false) => VERSIONS[2],
+        }
     }
 
     pub fn read(xml: &str) -> Result<Self> {
@@ -163,7 +179,7 @@ impl Declarations {
             let version = required(holder, "version")?;
             if !VERSIONS.contains(&version.as_str()) {
                 let message = format!(
-                    "These rules were saved in format {version}, but this Faultline reads formats 1 and 2. Update it."
+                    "These rules were saved in format {version}, but this Faultline reads formats 1 to 3. Update it."
                 );
                 return Err(error(holder, message));
             }
@@ -177,6 +193,10 @@ impl Declarations {
                     "rule" => declarations.rules.push(SavedRule {
                         name: required(node, "name")?,
                         text: content(node),
+                    }),
+                    "unchanged" => declarations.unchanged.push(Unchanged {
+                        variable: required(node, "variable")?,
+                        by: required(node, "by")?,
                     }),
                     "option" => declarations
                         .options

@@ -1,8 +1,8 @@
 //! What the page shows of a diagram's data.
 
-use super::resolve::is_conditional;
+use super::conditions::{Invalidity, Reading, is_conditional};
 use super::tie::likely_ties;
-use super::{Data, Declarations, DeclaredVariable, Strangers, Variable};
+use super::{Data, Declarations, DeclaredVariable, Variable};
 use crate::{FlowId, Model, Node};
 use serde::Serialize;
 
@@ -46,10 +46,25 @@ fn branch(model: &Model, data: &Data, id: FlowId) -> BranchSummary {
         .declarations
         .condition(flow)
         .filter(|_| is_conditional(model, id));
-    let mut reads = Vec::new();
-    if let Some(condition) = data.inscriptions.conditions.get(&id) {
-        Data::on_places(condition).reads(&mut |place| reads.push(place.index()));
-    }
+    let reading = data.conditions.flows.get(id);
+    let expression = reading.and_then(Reading::expression);
+    let names = expression
+        .map(|(expression, _)| expression.variables())
+        .unwrap_or_default();
+    let reads = names
+        .into_iter()
+        .filter_map(|name| data.variable(name))
+        .collect();
+    let problem = match reading {
+        Some(Reading::Unreadable(error) | Reading::Invalid(Invalidity::Syntax(error))) => {
+            Some(error.message.clone())
+        }
+        Some(Reading::Invalid(_)) => Some("It is never true or false.".to_owned()),
+        Some(Reading::Words) if text.is_some() => {
+            Some("These are words, and no expression.".to_owned())
+        }
+        _ => None,
+    };
     BranchSummary {
         flow: flow.id.clone(),
         target: model.nodes[flow.target].id.clone(),
@@ -62,9 +77,7 @@ fn branch(model: &Model, data: &Data, id: FlowId) -> BranchSummary {
             .trim()
             .to_owned(),
         reads,
-        problem: text
-            .and_then(|text| data.guard(text, Strangers::AreUnequal).err())
-            .map(|error| error.message),
+        problem,
     }
 }
 
@@ -90,7 +103,7 @@ impl DataOverview {
         Self {
             declarations: data.declarations.clone(),
             variables: data.variables.clone(),
-            suggestions: data.declarations.suggestions(model),
+            suggestions: data.suggestions(model),
             ties: likely_ties(model, data),
             choices: model.nodes.iter().filter(is_choice).map(choice).collect(),
         }

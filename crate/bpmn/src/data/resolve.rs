@@ -1,100 +1,19 @@
-//! Checks declarations against a model, and makes [`Data`] of them.
+//! Checks declarations against a model, reads its conditions, and makes [`Data`] of them.
 
-use super::condition::{Condition, number};
-use super::values::list;
-use super::{Data, Declarations, DeclaredVariable, Strangers, Variable};
-use crate::{Flow, FlowId, Gateway, Model, NodeId, VariableId, Write};
+use super::conditions::{Conditions, Guides, Reading};
+use super::defects::{Defect, Site, cited};
+use super::study::Study;
+use super::{Data, Declarations, DeclaredVariable, Resources, Variable};
+use crate::{Flow, Model, NodeId, Problem, VariableId, Write};
 use faultline_base::text::listed;
 use faultline_base::{Error, Result};
+use faultline_expression::classes::{OperandKind, TooComplex};
+use std::rc::Rc;
 
 const MAX_VARIABLES: usize = 200;
 
 /// The net has a transition for each combination of values that one node can set.
 const MAX_OUTCOMES: usize = 1024;
-
-impl Variable {
-    /// Whether a condition can mention it.
-    pub(super) fn is_usable_name(name: &str) -> bool {
-        let mut is_usable = false;
-        if let Ok(condition) = Condition::parse(name) {
-            condition
-                .comparisons(&mut |left, _, _| is_usable = left[0].is_name && left[0].text == name);
-        }
-        is_usable
-    }
-
-    fn declared(declared: &DeclaredVariable) -> Result<Self> {
-        let name = declared
-            .name
-            .split_whitespace()
-            .collect::<Vec<&str>>()
-            .join(" ");
-        if !Self::is_usable_name(&name) {
-            return Err(Error::new(format!(
-                "\"{name}\" cannot name a variable. Use letters, digits, dots and spaces, and no word such as \"and\" or \"not\"."
-            )));
-        }
-        let is_boolean = declared.values.trim().eq_ignore_ascii_case("boolean");
-        let values = list(
-            if is_boolean {
-                "false, true"
-            } else {
-                &declared.values
-            },
-            &name,
-        )?;
-        if values.is_empty() {
-            return Err(Error::new(format!(
-                "The variable \"{name}\" needs at least one value."
-            )));
-        }
-        let variable = Self {
-            name,
-            values,
-            first: Vec::new(),
-        };
-        Ok(Self {
-            first: variable.indices(&declared.first)?,
-            ..variable
-        })
-    }
-
-    /// An empty list stands for all values.
-    fn indices(&self, text: &str) -> Result<Vec<u32>> {
-        let wanted = list(text, &self.name)?;
-        if let Some(stranger) = wanted.iter().find(|value| !self.values.contains(value)) {
-            return Err(Error::new(format!(
-                "\"{stranger}\" is no value of \"{}\". Its values are {}.",
-                self.name,
-                self.describe_values()
-            )));
-        }
-        Ok((0..)
-            .zip(&self.values)
-            .filter(|(_, value)| wanted.is_empty() || wanted.contains(value))
-            .map(|(at, _)| at)
-            .collect())
-    }
-
-    pub(super) fn describe_values(&self) -> String {
-        match &self.values[..] {
-            [first, .., last] if self.values.len() > 12 && number(first).is_some() => {
-                format!("{first} to {last}")
-            }
-            values => values.join(", "),
-        }
-    }
-}
-
-/// Whether a condition on this flow has a say in where tokens go.
-pub(super) fn is_conditional(model: &Model, id: FlowId) -> bool {
-    let source = &model.nodes[model.flows[id].source];
-    source.default != Some(id)
-        && !matches!(
-            source.gateway(),
-            Some(Gateway::Parallel | Gateway::EventBased { .. })
-        )
-}
 
 impl Declarations {
     /// The condition that guides a flow: the declared one, else the diagram's own.
@@ -112,28 +31,108 @@ impl Declarations {
 }
 
 impl Data {
-    /// The data that the XML of a diagram declares.
+    /// The data of a diagram with this XML, which has no files beside it.
     pub fn declared(text: &str, model: &Model) -> Result<Data> {
-        Data::resolve(Declarations::read(text)?, model)
+        Data::resolve(
+            Declarations::read(text)?,
+            model,
+            Rc::default(),
+            Guides::AllExpressions,
+        )
     }
 
-    pub fn resolve(declarations: Declarations, model: &Model) -> Result<Data> {
+    /// The same declarations and files for a model that has been changed.
+    pub fn for_model(&self, model: &Model) -> Result<Data> {
+        self.with_declarations(self.declarations.clone(), model)
+    }
+
+    pub fn with_declarations(&self, declarations: Declarations, model: &Model) -> Result<Data> {
+        Data::resolve(declarations, model, self.resources.clone(), self.guides)
+    }
+
+    pub fn resolve(
+        declarations: Declarations,
+        model: &Model,
+        resources: Rc<Resources>,
+        guides: Guides,
+    ) -> Result<Data> {
         if declarations.variables.len() > MAX_VARIABLES {
             return Err(Error::new(format!(
                 "A diagram can have at most {MAX_VARIABLES} variables."
             )));
         }
-        let mut data = Data::default();
+        let mut data = Data {
+            resources,
+            guides,
+            ..Data::default()
+        };
         for declared in &declarations.variables {
             data.declare(declared, model)?;
         }
-        if !data.variables.is_empty() {
-            data.read_conditions(&declarations, model);
+        data.conditions = Conditions::read(model, &declarations, &data.variables, guides);
+        data.declarations = declarations;
+        data.report_unread(model);
+        if data.conditions.has_expressions() {
+            data.study(model);
         }
-        Ok(Data {
-            declarations,
-            ..data
-        })
+        if !data.variables.is_empty() {
+            let mut guidance = std::mem::take(&mut data.guidance);
+            guidance.add_calls(model, &data);
+            data.guidance = guidance;
+        }
+        Ok(data)
+    }
+
+    fn study(&mut self, model: &Model) {
+        let guidance = Study::of(model, self).and_then(|study| {
+            self.defects.extend(study.defects);
+            self.program = Some(Rc::new(study.program));
+            study.guidance
+        });
+        match guidance {
+            Ok(guidance) => self.guidance = guidance,
+            Err(TooComplex) => {
+                let first = model
+                    .flows
+                    .indices()
+                    .find(|&flow| self.is_read(model, flow));
+                let element = first.map(|flow| model.nodes[model.flows[flow].source].id.clone());
+                let message = "The conditions depend on each other in more ways than Faultline follows. \
+                               Declaring their variables under Data lifts that limit.";
+                self.unsupported.push(Problem::new(
+                    element.unwrap_or_default(),
+                    message.to_owned(),
+                ));
+            }
+        }
+        let Some(program) = self.program.clone() else {
+            return;
+        };
+        let named = |kinds: &[OperandKind]| {
+            let operands = program.space.operands().filter(|(id, operand)| {
+                kinds.contains(&operand.kind) && !program.shadows.contains(id)
+            });
+            let names: indexmap::IndexSet<&str> =
+                operands.map(|(_, operand)| operand.name.as_str()).collect();
+            listed(names.into_iter().map(cited), "and")
+        };
+        let sentences = [
+            (
+                "These keep their values until a step runs code, takes input or receives a message, and are null only if a condition or the file calls for that",
+                named(&[OperandKind::Path, OperandKind::Count]),
+            ),
+            (
+                "These may have any value, the same wherever their text is, until such a step",
+                named(&[
+                    OperandKind::Order,
+                    OperandKind::Derived,
+                    OperandKind::Foreign,
+                ]),
+            ),
+        ];
+        let said = sentences.into_iter().filter(|(_, names)| !names.is_empty());
+        self.assumptions
+            .extend(said.map(|(sentence, names)| format!("{sentence}: {names}.")));
     }
 
     fn declare(&mut self, declared: &DeclaredVariable, model: &Model) -> Result<()> {
@@ -200,53 +199,87 @@ impl Data {
         Ok(())
     }
 
-    fn read_conditions(&mut self, declarations: &Declarations, model: &Model) {
-        for (id, flow) in model
+    /// Says which conditions and declarations have no effect, and why.
+    fn report_unread(&mut self, model: &Model) {
+        let of_flows = self
+            .conditions
             .flows
             .iter_enumerated()
-            .filter(|&(id, _)| is_conditional(model, id))
-        {
-            let Some(text) = declarations.condition(flow) else {
-                if let Some(own) = flow
-                    .condition
-                    .as_deref()
-                    .map(str::trim)
-                    .filter(|own| !own.is_empty())
-                {
-                    self.assumptions.push(format!(
-                        "The condition `{own}` is cleared under Data, so it is a free choice."
-                    ));
+            .map(|(flow, reading)| (Site::Flow(flow), reading));
+        let of_nodes = model
+            .nodes
+            .indices()
+            .filter_map(|node| Some((Site::Node(node), self.conditions.nodes.get(&node)?)));
+        let mut assumptions = Vec::new();
+        for (site, reading) in of_flows.chain(of_nodes) {
+            match (reading, site) {
+                (Reading::Invalid(invalidity), _) => self.defects.push(Defect::Invalid {
+                    site,
+                    invalidity: invalidity.clone(),
+                }),
+                (Reading::Cleared, Site::Flow(flow)) => {
+                    let own = model.flows[flow]
+                        .condition
+                        .as_deref()
+                        .filter(|own| !own.is_empty());
+                    assumptions.extend(own.map(|own| {
+                        format!(
+                            "The condition {} is cleared under Data, so it is a free choice.",
+                            cited(own)
+                        )
+                    }));
                 }
-                continue;
-            };
-            match self.predicate(text, Strangers::AreUnequal) {
-                Ok(predicate) => {
-                    self.inscriptions.conditions.insert(id, predicate);
-                }
-                Err(error) => {
-                    let short: String = text
-                        .split_whitespace()
-                        .collect::<Vec<&str>>()
-                        .join(" ")
-                        .chars()
-                        .take(100)
-                        .collect();
-                    self.assumptions.push(format!(
-                        "The condition `{short}` could not be read, so it is a free choice. {}",
-                        error.message
-                    ));
-                }
+                (Reading::Unreadable(error), _) => assumptions.push(format!(
+                    "The condition {} could not be read, so it is a free choice. {}",
+                    cited(site.text(model, self)),
+                    error.message
+                )),
+                _ => {}
+            }
+            if let Site::Node(node) = site
+                && model.nodes[node].gateway().is_some()
+                && reading.expression().is_none()
+                && !site.text(model, self).contains("activationCount")
+            {
+                let subject = format!(
+                    "the activation condition {} of {}",
+                    cited(site.text(model, self)),
+                    model.phrase(node)
+                );
+                self.unsupported.push(Problem::of(
+                    crate::Flaw::Unsupported,
+                    &model.nodes[node].id,
+                    &subject,
+                ));
             }
         }
-        for lost in declarations
+        for lost in self
+            .declarations
             .conditions
             .iter()
             .filter(|condition| model.flows.iter().all(|flow| flow.id != condition.flow))
         {
-            self.assumptions.push(format!(
+            assumptions.push(format!(
                 "The condition `{}` is left out: its flow is not in the diagram.",
                 lost.text
             ));
         }
+        for same in self
+            .declarations
+            .unchanged
+            .chunk_by(|one, next| one.variable == next.variable)
+        {
+            let nodes = same
+                .iter()
+                .filter_map(|unchanged| model.nodes.position(|node| node.id == unchanged.by));
+            let nodes = listed(nodes.map(|node| model.phrase(node)), "or");
+            if !nodes.is_empty() {
+                assumptions.push(format!(
+                    "{} is declared not to change at {nodes}.",
+                    cited(&same[0].variable)
+                ));
+            }
+        }
+        self.assumptions.extend(assumptions);
     }
 }

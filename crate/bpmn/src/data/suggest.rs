@@ -1,169 +1,181 @@
-//! Suggests variables from the conditions that a diagram has.
+//! Declarations for the variables that conditions read, so that rules can mention them.
+//!
+//! A suggestion must leave the runs as they are. So it has a value for each class that some flow takes,
+//! and is set by every step that may change it before a reading. A variable for which no declaration
+//! can do that is not suggested.
 
-use super::condition::{Condition, Operand, number};
-use super::paths::{reach, renewals, successors};
-use super::resolve::is_conditional;
-use super::{Data, Declarations, DeclaredVariable};
-use crate::{Model, NodeId};
-use std::cmp::Ordering::{self, Equal, Greater, Less};
+use super::analysis::Analysis;
+use super::program::{Moment, Operation, Program};
+use super::values::spelled;
+use super::{Assignment, Data, DeclaredVariable, Variable};
+use crate::structure::TokenPaths;
+use crate::{Model, VariableScope};
+use faultline_expression::Value;
+use faultline_expression::classes::{Cases, OperandId, OperandKind, Sets, TooComplex};
 
 const MAX_SUGGESTIONS: usize = 30;
 
-#[derive(Default)]
-struct Usage {
-    name: String,
-    /// Enough values to make each comparison both true and false.
-    values: Vec<String>,
-    /// Whether some way is open for a value that no condition names.
-    has_other_way: bool,
-    is_ordered: bool,
-    readers: Vec<NodeId>,
+struct Suggester<'a> {
+    model: &'a Model,
+    program: &'a Program,
+    analysis: &'a Analysis<'a>,
+    sets: Sets,
 }
 
-impl Usage {
-    fn note(&mut self, relation: &[Ordering], value: &Operand, is_mirrored: bool) {
-        let text = format!(
-            "{}{}",
-            if value.is_subtracted { "-" } else { "" },
-            value.text
-        );
-        let (below, above) = (relation.contains(&Less), relation.contains(&Greater));
-        self.has_other_way |= below && above;
-        if let Some(bound) = number(&text).filter(|_| below != above) {
-            let bound_is_low = (below == relation.contains(&Equal)) != is_mirrored;
-            self.values.push(
-                (if bound_is_low {
-                    bound.floor() + 1.0
-                } else {
-                    bound.ceil() - 1.0
-                })
-                .to_string(),
-            );
-            self.is_ordered = true;
-        }
-        self.values.push(text);
+impl Data {
+    pub fn suggestions(&self, model: &Model) -> Vec<DeclaredVariable> {
+        let Some(mut program) = self.program().cloned() else {
+            return Vec::new();
+        };
+        let paths = TokenPaths::of(model);
+        let Ok(analysis) = Analysis::of(model, &self.conditions, &paths, &mut program) else {
+            return Vec::new();
+        };
+        let mut suggester = Suggester {
+            model,
+            program: &program,
+            analysis: &analysis,
+            sets: program.space.sets.clone(),
+        };
+        let operands = program.space.operands().map(|(operand, _)| operand);
+        let suggestions =
+            operands.filter_map(|operand| suggester.suggestion(operand).ok().flatten());
+        suggestions
+            .filter(|declared| Variable::declared(declared).is_ok())
+            .take(MAX_SUGGESTIONS)
+            .collect()
+    }
+}
+
+impl Suggester<'_> {
+    /// Whether it is a plain variable of a process of the main file, and nothing else has its name.
+    fn is_declarable(&self, id: OperandId) -> bool {
+        let (program, operand) = (self.program, self.program.space.operand(id));
+        let is_main = matches!(program.homes[id.0], VariableScope::Process(process) if self.model.processes[process].file == 0);
+        let root = operand.expression.variables();
+        let is_akin = |other: &faultline_expression::classes::Operand| {
+            other.name == operand.name
+                || other.kind != OperandKind::Path
+                    && other
+                        .expression
+                        .variables()
+                        .iter()
+                        .any(|name| root.contains(name))
+        };
+        operand.kind == OperandKind::Path
+            && is_main
+            && !program.is_fleeting[id.0]
+            && !program.shadows.contains(&id)
+            && !program
+                .space
+                .operands()
+                .any(|(other, akin)| other != id && is_akin(akin))
     }
 
-    fn values(&self) -> String {
-        let mut values: Vec<String> = Vec::new();
-        for value in &self.values {
-            if !values.contains(value) {
-                values.push(value.clone());
+    /// The usual classes that lead into no gap but those that are errors, unless a flow needs others.
+    fn domain(&mut self, id: OperandId) -> Result<Option<Cases>, TooComplex> {
+        let program = self.program;
+        let mut domain = program.usual[id.0];
+        let choices = Vec::from_iter(
+            program
+                .choices
+                .iter()
+                .filter(|(_, choice)| choice.operands.contains(&id)),
+        );
+        for &(&node, choice) in &choices {
+            let mut gap = program.considered(&mut self.sets, choice.gap)?;
+            if let [Operation::Assume(error)] = *program.at(node, Moment::Gap) {
+                gap = self.sets.difference(gap, error)?;
+            }
+            let harmless = self.sets.forget(gap, &|other| other != id)?;
+            domain = self.sets.difference(domain, harmless)?;
+        }
+        for branch in choices.iter().flat_map(|(_, choice)| &choice.branches) {
+            if !branch.taken.is_empty() && self.sets.intersection(branch.taken, domain)?.is_empty()
+            {
+                return Ok(None);
             }
         }
-        if values
-            .iter()
-            .all(|value| value == "true" || value == "false")
-        {
-            return "boolean".to_owned();
-        }
-        let needs_other = !self.is_ordered && (self.has_other_way || values.len() == 1);
-        if let Some(mut numbers) = values
-            .iter()
-            .map(|value| number(value))
-            .collect::<Option<Vec<f64>>>()
-        {
-            numbers.sort_by(f64::total_cmp);
-            numbers.extend(
-                numbers
-                    .last()
-                    .filter(|_| needs_other)
-                    .map(|last| last + 1.0),
-            );
-            values = numbers.iter().map(f64::to_string).collect();
-        } else if needs_other {
-            values.push("other".to_owned());
-        }
-        super::values::spelled(&values)
+        Ok(Some(domain).filter(|_| !choices.is_empty()))
     }
 
-    /// The reader from which the most others are ahead, and nearest.
-    fn first_reader(&self, model: &Model) -> NodeId {
-        let remoteness = |&reader: &NodeId| {
-            let ahead = reach(reader, &|node| successors(model, node));
-            self.readers
-                .iter()
-                .map(|other| ahead.get(other).copied().unwrap_or(model.nodes.len()))
-                .sum::<usize>()
+    fn values(&mut self, id: OperandId, cases: Cases) -> Result<Vec<Value>, TooComplex> {
+        let classes = self.sets.classes(cases, id)?;
+        let mut values = Vec::from_iter(classes.into_iter().map(|class| {
+            self.program.space.operand(id).classes[class]
+                .example()
+                .unwrap_or_default()
+        }));
+        values.dedup();
+        Ok(values)
+    }
+
+    fn suggestion(&mut self, id: OperandId) -> Result<Option<DeclaredVariable>, TooComplex> {
+        self.sets.renew_allowance();
+        let Some(domain) = self
+            .is_declarable(id)
+            .then(|| self.domain(id))
+            .transpose()?
+            .flatten()
+        else {
+            return Ok(None);
         };
-        self.readers
-            .iter()
-            .copied()
-            .take(20)
-            .min_by_key(remoteness)
-            .unwrap_or(self.readers[0])
-    }
-}
-
-impl Declarations {
-    /// A declaration for each variable that a condition reads and that is not declared yet.
-    pub fn suggestions(&self, model: &Model) -> Vec<DeclaredVariable> {
-        let mut usages: Vec<Usage> = Vec::new();
-        for (_, flow) in model
-            .flows
+        let Analysis {
+            graph,
+            races,
+            liveness,
+        } = self.analysis;
+        let mut sets: Vec<Assignment> = Vec::new();
+        for (point, node, moment) in graph
+            .points
             .iter_enumerated()
-            .filter(|&(id, _)| is_conditional(model, id))
+            .filter_map(|(id, point)| Some((id, point.node?, point.moment?)))
         {
-            // Some tools save a flow's label, such as "Yes", as its condition.
-            let is_label = |text: &str| {
-                !text.contains(['=', '<', '>', '{', '(', '[', '!', '&', '|'])
-                    && !text.starts_with("not ")
+            let cases = match self.program.operation_at(graph, point) {
+                Some(&Operation::Pass { from, to }) if from == id || to == id => return Ok(None),
+                Some(Operation::Assign {
+                    relation, targets, ..
+                }) if self.sets.operands(*relation).contains(&id) => {
+                    if targets[..] != [id] || self.sets.operands(*relation) != [id] {
+                        return Ok(None);
+                    }
+                    *relation
+                }
+                Some(operation) if operation.may_change(id) => Cases::ALL,
+                _ => continue,
             };
-            let Some(Ok(condition)) = self
-                .condition(flow)
-                .filter(|text| !is_label(text))
-                .map(Condition::parse)
-            else {
+            if !liveness.is_live_after(id, point) {
                 continue;
+            }
+            // A declared variable is set when a task or an event completes.
+            let is_settable = self.model.nodes[node].gateway().is_none()
+                && !matches!(moment, Moment::Flow(_) | Moment::Departure);
+            let cases = self.sets.intersection(cases, domain)?;
+            if !is_settable || cases.is_empty() || races.is_replicated(node, id) {
+                return Ok(None);
+            }
+            let to = if cases == domain {
+                String::new()
+            } else {
+                spelled(&self.values(id, cases)?)
             };
-            condition.comparisons(&mut |left, relation, right| {
-                let (variable, value, is_mirrored) = match (&left[..], &right[..]) {
-                    ([variable], [value]) if variable.is_name && !value.is_name => {
-                        (variable, value, false)
-                    }
-                    ([value], [variable]) if variable.is_name && !value.is_name => {
-                        (variable, value, true)
-                    }
-                    _ => return,
-                };
-                let is_new = self
-                    .variables
-                    .iter()
-                    .all(|known| known.name != variable.text);
-                if is_new
-                    && usages.len() < MAX_SUGGESTIONS
-                    && usages.iter().all(|usage| usage.name != variable.text)
-                {
-                    usages.push(Usage {
-                        name: variable.text.clone(),
-                        ..Usage::default()
-                    });
-                }
-                if let Some(usage) = usages.iter_mut().find(|usage| usage.name == variable.text) {
-                    usage.note(relation, value, is_mirrored);
-                    usage.has_other_way |= model.nodes[flow.source].default.is_some();
-                    if !usage.readers.contains(&flow.source) {
-                        usage.readers.push(flow.source);
-                    }
-                }
+            sets.push(Assignment {
+                by: self.model.nodes[node].id.clone(),
+                to,
             });
         }
-        let declare = |usage: &Usage| DeclaredVariable {
-            name: usage.name.clone(),
-            values: usage.values(),
+        let values = self.values(id, domain)?;
+        let is_boolean = values == [false, true].map(Value::Boolean);
+        let values = if is_boolean {
+            "boolean".to_owned()
+        } else {
+            spelled(&values)
+        };
+        Ok(Some(DeclaredVariable {
+            name: self.program.space.operand(id).name.clone(),
+            values,
             first: String::new(),
-            sets: renewals(model, usage.first_reader(model)),
-        };
-        let is_valid = |variable: &DeclaredVariable| {
-            Data::resolve(
-                Declarations {
-                    variables: vec![variable.clone()],
-                    ..Declarations::default()
-                },
-                model,
-            )
-            .is_ok()
-        };
-        usages.iter().map(declare).filter(is_valid).collect()
+            sets,
+        }))
     }
 }

@@ -117,7 +117,7 @@ pub fn likely_ties(model: &Model, data: &Data) -> Vec<(String, String)> {
         !model.nodes[node]
             .outgoing
             .iter()
-            .any(|&flow| data.decides(flow))
+            .any(|&flow| data.is_read(model, flow))
     };
     let choices: Vec<Choice> = model
         .nodes
@@ -217,7 +217,9 @@ impl Declarations {
         }
         self.variables.push(DeclaredVariable {
             name,
-            values: super::values::spelled(&values),
+            values: super::values::spelled(&Vec::from_iter(
+                values.iter().map(faultline_expression::Value::text),
+            )),
             first: String::new(),
             sets: renewals(model, first.gateway),
         });

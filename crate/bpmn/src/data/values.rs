@@ -1,36 +1,43 @@
 //! The values of a variable, as the user lists them.
 
-use super::condition::number;
 use super::{Declarations, DeclaredVariable};
 use faultline_base::{Error, Result};
+use faultline_expression::{Value, informal};
 
 const MAX_VALUES: usize = 256;
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
-/// The values of a list whose members may be ranges.
-pub(super) fn list(text: &str, name: &str) -> Result<Vec<String>> {
-    let mut values: Vec<String> = Vec::new();
+/// The values of a list whose members may be ranges, each with its name. A member in quotes is a text,
+/// and so is a word.
+pub(super) fn list(text: &str, name: &str) -> Result<Vec<(String, Value)>> {
+    let mut values: Vec<(String, Value)> = Vec::new();
     for member in text
         .split([',', ';'])
-        .map(|member| member.trim().trim_matches(QUOTES))
+        .map(str::trim)
+        .filter(|member| !member.is_empty())
     {
-        let ends = member
+        let bare = member.trim_matches(QUOTES);
+        let ends = bare
             .split_once("..")
             .map(|(low, high)| (low.trim().parse::<i64>(), high.trim().parse::<i64>()));
-        let more: Vec<String> = match ends {
+        let more: Vec<(String, Value)> = match ends {
+            _ if bare != member => vec![(bare.to_owned(), Value::text(bare))],
             Some((Ok(low), Ok(high))) if low <= high => (low..=high)
                 .take(MAX_VALUES + 1)
-                .map(|value| value.to_string())
+                .map(|whole| (whole.to_string(), Value::whole(whole)))
                 .collect(),
             Some(_) => {
                 return Err(Error::new(format!(
                     "The range {member} of \"{name}\" must go up, between whole numbers, as 0..5 does."
                 )));
             }
-            None => vec![member.to_owned()],
+            None => vec![(
+                bare.to_owned(),
+                informal::constant(bare).unwrap_or_else(|| Value::text(bare)),
+            )],
         };
         for value in more {
-            if !value.is_empty() && !values.contains(&value) {
+            if values.iter().all(|(known, _)| *known != value.0) {
                 values.push(value);
             }
         }
@@ -44,13 +51,17 @@ pub(super) fn list(text: &str, name: &str) -> Result<Vec<String>> {
 }
 
 /// The list that has just these values.
-pub(super) fn spelled(values: &[String]) -> String {
-    let member = |value: &String| {
-        if lookalike(value).is_some() {
-            format!("\"{value}\"")
-        } else {
-            value.clone()
+pub(super) fn spelled(values: &[Value]) -> String {
+    let member = |value: &Value| match value {
+        Value::Text(text) => {
+            let is_word = !text.is_empty() && text.trim() == text && !text.contains("..");
+            if is_word && informal::constant(text).is_none() && lookalike(text).is_none() {
+                text.clone()
+            } else {
+                format!("\"{text}\"")
+            }
         }
+        other => other.to_string(),
     };
     values.iter().map(member).collect::<Vec<_>>().join(", ")
 }
@@ -120,7 +131,7 @@ fn lookalike(member: &str) -> Option<String> {
         return (!is_closed)
             .then(|| "A value cannot hold a comma or a semicolon, even in quotes.".to_owned());
     }
-    let is_number = |text: &str| number(text.trim()).is_some();
+    let is_number = |text: &str| matches!(informal::constant(text.trim()), Some(Value::Number(_)));
     let ends = |dash: &'static str| {
         member
             .match_indices(dash)

@@ -10,6 +10,17 @@ impl Gateway {
         instantiate: false,
         parallel: false,
     };
+
+    /// Whether it starts a process by one event, which then waits for all the others too.
+    pub fn awaits_all_events(self) -> bool {
+        matches!(
+            self,
+            Self::EventBased {
+                instantiate: true,
+                parallel: true
+            }
+        )
+    }
 }
 
 impl NodeKind {

@@ -1,6 +1,7 @@
 //! The drawn structure of one or more BPMN files.
 
 mod assemble;
+mod execution;
 mod flaw;
 mod homonyms;
 mod inscriptions;
@@ -9,6 +10,7 @@ mod phrase;
 mod semantics;
 mod source_map;
 
+pub use execution::*;
 pub use flaw::{Flaw, LooseEnd, Problem};
 pub use inscriptions::*;
 pub use semantics::*;
@@ -46,6 +48,10 @@ pub struct Model {
     pub inscriptions: Inscriptions,
     pub semantics: Semantics,
     pub source_map: SourceMap,
+    /// By the id of each node or flow that has one.
+    pub executions: Rc<FxHashMap<String, Execution>>,
+    /// The names of variables in all files that were read together. It is empty without a condition.
+    pub vocabulary: Rc<crate::Vocabulary>,
     /// Where each element begins, by its id.
     pub offsets: Rc<FxHashMap<String, Offset>>,
 }
@@ -74,6 +80,8 @@ pub struct Process {
     pub children: Vec<NodeId>,
     /// Its `isExecutable`, where the file has one.
     pub executable: Option<bool>,
+    /// The engine that some node of it is bound to.
+    pub engine: Option<Engine>,
     /// Which of the files that were read together holds it.
     pub file: usize,
 }

@@ -312,13 +312,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// An activation condition is run if it counts tokens. Any other could hold at any time, or
-    /// never.
+    /// An activation condition is run if it is plain how many tokens it needs.
     fn read_thresholds(&mut self) {
         for (id, &xml) in self.sources.iter_enumerated() {
             let condition = node::expression(xml, "activationCondition");
             let threshold = match &condition {
-                Some(condition) => counts::threshold(condition, &["activationCount"]),
+                Some(condition) => counts::activation(condition),
                 None => node::quantity(xml, "startQuantity"),
             };
             self.model.nodes[id].threshold = threshold;

@@ -51,6 +51,22 @@ pub fn threshold(expression: &str, counters: &[&str]) -> Option<u32> {
     })
 }
 
+/// How many tokens an activation condition needs. It is one for an expression that tests only
+/// variables, and else that of its one count, to which it may add such tests.
+pub fn activation(condition: &str) -> Option<u32> {
+    const COUNTER: &str = "activationCount";
+    let is_marked = condition.starts_with(['=', '$', '#']);
+    let is_conjunction = !condition.contains(['|', '(', '?']) && !condition.contains(" or ");
+    match condition.matches(COUNTER).count() {
+        0 if is_marked => Some(1),
+        1 if is_marked && is_conjunction => {
+            let mut parts = condition.split("&&").flat_map(|part| part.split(" and "));
+            parts.find_map(|part| threshold(part, &[COUNTER]))
+        }
+        _ => threshold(condition, &[COUNTER]),
+    }
+}
+
 /// `None` if the condition never ends the activity early.
 pub fn completion(condition: &str) -> Option<Completion> {
     let text = bare(condition);

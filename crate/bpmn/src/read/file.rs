@@ -1,7 +1,7 @@
 //! One parsed file, and the ways in which tools spell names and references.
 
-use crate::Code;
 use crate::namespace::MODEL;
+use crate::{Code, Vocabulary};
 use faultline_base::text::parse_xml;
 use faultline_base::{Error, Result};
 use roxmltree::Document;
@@ -96,6 +96,28 @@ pub struct Dependencies {
     pub needs: Vec<String>,
     /// It describes messages or types, as WSDL does, and nothing in it runs.
     pub is_interface: bool,
+    /// It holds decisions or a form.
+    pub is_resource: bool,
+    pub vocabulary: Vocabulary,
+}
+
+/// Decisions and forms are defined and needed under names that no process has.
+impl Dependencies {
+    pub fn decision(id: &str) -> String {
+        format!("decision {id}")
+    }
+
+    /// A reference may be a key such as `camunda-forms:app:forms/review.form`.
+    pub fn form(reference: &str) -> String {
+        format!(
+            "form {}",
+            reference.rsplit([':', '/']).next().unwrap_or(reference)
+        )
+    }
+
+    pub fn is_process(name: &str) -> bool {
+        !name.starts_with("decision ") && !name.starts_with("form ")
+    }
 }
 
 pub fn dependencies(text: &str) -> Result<Dependencies> {
@@ -107,10 +129,23 @@ pub fn dependencies(text: &str) -> Result<Dependencies> {
     let foreign = calls
         .filter_map(called)
         .filter(|reference| file.definition(reference).is_none());
+    let users = processes().flat_map(|process| process.descendants());
+    let users = users.filter(|xml| {
+        matches!(
+            tag(*xml),
+            "businessRuleTask" | "serviceTask" | "userTask" | "startEvent"
+        )
+    });
+    let resources = users.flat_map(|xml| super::execution::of_node(&file, xml).resources());
     Ok(Dependencies {
         defines: processes().filter_map(id).map(str::to_owned).collect(),
-        needs: foreign.flat_map(spellings).map(str::to_owned).collect(),
-        is_interface: false,
+        needs: foreign
+            .flat_map(spellings)
+            .map(str::to_owned)
+            .chain(resources)
+            .collect(),
+        vocabulary: Vocabulary::of_file(file.root),
+        ..Dependencies::default()
     })
 }
 

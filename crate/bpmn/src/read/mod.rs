@@ -9,8 +9,11 @@
 
 mod connect;
 mod counts;
+mod execution;
 pub mod file;
 mod node;
+pub mod vocabulary;
+mod zeebe;
 
 use crate::*;
 use faultline_base::text::parse_xml;
@@ -98,6 +101,7 @@ struct Reader<'a> {
     processes: FxHashMap<(usize, &'a str), ProcessId>,
     ids: FxHashSet<(usize, &'a str)>,
     offsets: FxHashMap<String, Offset>,
+    executions: FxHashMap<String, Execution>,
 }
 
 /// The first text is the model. The others only supply the processes that it calls.
@@ -130,6 +134,7 @@ pub fn read_documents<'a>(documents: &'a [roxmltree::Document<'a>]) -> Result<So
         processes: FxHashMap::default(),
         ids: FxHashSet::default(),
         offsets: FxHashMap::default(),
+        executions: FxHashMap::default(),
     };
     for process in children(root).filter(|&xml| file::is_callable(xml)) {
         reader.process(MAIN_FILE, process)?;
@@ -141,6 +146,18 @@ pub fn read_documents<'a>(documents: &'a [roxmltree::Document<'a>]) -> Result<So
     reader.calls()?;
     reader.connect();
     reader.model.offsets = Rc::new(reader.offsets);
+    if reader
+        .executions
+        .values()
+        .any(|execution| execution.condition.is_some())
+    {
+        let mut vocabulary = Vocabulary::default();
+        for file in &reader.files {
+            vocabulary.add_file(file.root);
+        }
+        reader.model.vocabulary = Rc::new(vocabulary);
+    }
+    reader.model.executions = Rc::new(reader.executions);
     Ok(Sourced {
         model: reader.model,
         files: reader.files,
@@ -233,6 +250,9 @@ impl<'a> Reader<'a> {
         for child in children(xml) {
             if let Some(kind) = node::kind(&self.files[file], child) {
                 let id = self.claim_id(file, child);
+                self.keep_execution(&id, execution::of_node(&self.files[file], child));
+                let engine = &mut self.model.processes[process].engine;
+                *engine = engine.or_else(|| execution::binding(child));
                 let node = self.model.add_node(Node {
                     parent,
                     ..Node::new(id, name(child), tag(child), kind, process)
@@ -260,8 +280,15 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    fn keep_execution(&mut self, id: &str, execution: Execution) {
+        if execution != Execution::default() {
+            self.executions.entry(id.to_owned()).or_insert(execution);
+        }
+    }
+
     fn connector(&mut self, file: usize, xml: Xml<'a>) {
         let id = self.claim_id(file, xml);
+        self.keep_execution(&id, execution::of_flow(xml));
         self.connectors.push(Connector { file, id, xml });
     }
 

@@ -7,6 +7,7 @@
 //! | What else does a node do to its tokens? | [`Feature`] |
 //! | Where can a token go next, and what lies on a loop? | [`TokenPaths`] |
 //! | Where do the paths part that meet at a node, whatever the gateways' types? | [`Dominance`] |
+//! | Which nodes may hold tokens at the same time? | [`Concurrency`] |
 //! | Which splits and joins pair up into sound blocks, and what is unstructured? | [`Reading`] |
 //!
 //! Whoever claims that the drawing alone gives a model's runs must match on every [`Feature`],
@@ -14,6 +15,7 @@
 //! classed it, and a new feature does not compile until each such reader has.
 
 mod blocks;
+mod concurrency;
 mod dominance;
 mod features;
 mod graph;
@@ -24,6 +26,7 @@ mod reading;
 mod routing;
 mod simplify;
 
+pub use concurrency::Concurrency;
 pub use dominance::Dominance;
 pub use features::{Feature, features};
 pub use graph::{Block, Edge, FlowGraph, Fork, Gate, Leaf, Part, Precedence, Vertex};

@@ -73,6 +73,10 @@ fn write_holder(out: &mut Markup, declarations: &Declarations) {
                 }
             });
         }
+        for unchanged in &declarations.unchanged {
+            let head = [("variable", &*unchanged.variable), ("by", &unchanged.by)];
+            out.empty("faultline:unchanged", &head);
+        }
         for condition in &declarations.conditions {
             let head = [("flow", &*condition.flow)];
             out.text("faultline:condition", &head, &condition.text);

@@ -217,7 +217,9 @@ impl Caps {
             Role::Inside => self.tokens.max(self.messages),
             Role::Message => self.messages,
             Role::Overflow => 0,
-            Role::Queue | Role::Variable | Role::Auxiliary | Role::Tally => u32::MAX,
+            Role::Queue | Role::Variable | Role::Knowledge | Role::Auxiliary | Role::Tally => {
+                u32::MAX
+            }
         })
     }
 }

@@ -92,6 +92,8 @@ pub enum Role {
     /// The order of messages in transit, kept by a machine.
     Queue,
     Variable,
+    /// Marked while a run has ruled out some values of variables that have no place of their own.
+    Knowledge,
     /// Bookkeeping that is no token, such as "not yet started" or the rounds of a loop.
     Auxiliary,
     /// How often an end event was reached. Only [`Transition::observes`] writes it.
@@ -106,6 +108,12 @@ impl Role {
     #[inline]
     pub fn is_token(self) -> bool {
         matches!(self, Role::Flow | Role::Inside | Role::Overflow)
+    }
+
+    /// Whether conditions read the place.
+    #[inline]
+    pub fn is_data(self) -> bool {
+        matches!(self, Role::Variable | Role::Knowledge)
     }
 
     /// Whether the place counts things, and so may grow without end.

@@ -117,6 +117,8 @@ pub enum Phase {
     /// A loop that tests first, or a multi-instance activity without instances, is passed without
     /// running.
     Skip,
+    /// No condition of a flow holds, and the token stays in the element for good.
+    Stall,
     /// A variable gets its first value. These steps come before all others.
     Setup,
 }

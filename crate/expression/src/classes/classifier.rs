@@ -96,6 +96,12 @@ impl Classifier {
         operands.map(|(index, ((scope, _), draft))| (OperandId(index), *scope, &draft.expression))
     }
 
+    /// As [`Self::operands`], for the one with this number.
+    pub fn operand_at(&self, index: usize) -> Option<(OperandId, usize, &Expression)> {
+        let ((scope, _), draft) = self.operands.get_index(index)?;
+        Some((OperandId(index), *scope, &draft.expression))
+    }
+
     /// Gives a value a class of its own, such as one that the file assigns.
     pub fn name_value(&mut self, operand: OperandId, value: &Value) {
         if !value.is_null() && !matches!(value, Value::List(_)) {

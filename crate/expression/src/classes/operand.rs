@@ -53,6 +53,10 @@ impl Class {
         }
     }
 
+    pub fn is_named(&self, value: &Value) -> bool {
+        matches!(self, Self::Named(own) if own == value)
+    }
+
     pub fn is_absent(&self) -> bool {
         matches!(self, Self::Null | Self::Unset)
     }
@@ -143,7 +147,7 @@ impl Mentions {
             }
         }
         if self.has_boolean && !self.texts.is_empty() {
-            self.texts.push("true".to_owned());
+            self.texts.extend(["true".to_owned(), String::new()]);
         }
     }
 }

@@ -181,6 +181,11 @@ impl Sets {
         self.runs_visited = 0;
     }
 
+    /// Frees what only speeds up later operations.
+    pub fn forget_results(&mut self) {
+        self.results = FxHashMap::default();
+    }
+
     pub fn of_class(&mut self, operand: OperandId, class: usize) -> Cases {
         self.of_classes(operand, std::iter::once(class..class + 1))
     }
@@ -307,7 +312,12 @@ impl Sets {
 
     /// The operands that it depends on, ascending.
     pub fn operands(&self, cases: Cases) -> Vec<OperandId> {
-        let below = reachable([cases], |cases| {
+        self.operands_of_all([cases])
+    }
+
+    /// The operands that any of the sets depends on, ascending.
+    pub fn operands_of_all(&self, sets: impl IntoIterator<Item = Cases>) -> Vec<OperandId> {
+        let below = reachable(sets, |cases| {
             self.node(cases).runs.iter().map(|run| run.then)
         });
         let tests = below.into_iter().filter(|&cases| cases > Cases::ALL);

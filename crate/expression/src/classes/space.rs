@@ -111,6 +111,10 @@ impl CaseSpace {
         &self.constants[condition.0]
     }
 
+    pub fn all_constants(&self) -> impl Iterator<Item = &Constant> {
+        self.constants.iter().flatten()
+    }
+
     /// The cases in which the condition may be true.
     pub fn may_hold(&self, condition: ConditionId) -> Cases {
         self.conditions[condition.0].holds
@@ -144,9 +148,14 @@ impl CaseSpace {
 
     /// One of the cases, as plain as it can be: named values before other ones, and those before
     /// null.
-    pub fn example(&self, mut cases: Cases) -> Option<Case> {
+    pub fn example(&self, cases: Cases) -> Option<Case> {
+        self.example_in(&self.sets, cases)
+    }
+
+    /// As [`Self::example`], for a set that lies in a copy of this space's sets.
+    pub fn example_in(&self, sets: &Sets, mut cases: Cases) -> Option<Case> {
         let mut case = Case::new();
-        while let Some((operand, branches)) = self.sets.branches(cases) {
+        while let Some((operand, branches)) = sets.branches(cases) {
             let oddness = |class: usize| match self.operand(operand).classes[class] {
                 Class::Named(_) => 0,
                 Class::Range { .. } | Class::OtherText(_) => 1,

@@ -123,12 +123,7 @@ impl Splitter<'_> {
 
     /// An operand that is itself the condition.
     fn truth_value(&mut self, expression: &Expression) -> Formula {
-        let mut constants = vec![Value::Boolean(true)];
-        // A script also asks this of a text.
-        if matches!(self.language, Language::Script(_)) && !is_boolean(expression) {
-            constants.push(Value::text(""));
-        }
-        self.test_of(expression, constants, |input| input)
+        self.test_of(expression, vec![Value::Boolean(true)], |input| input)
     }
 
     /// `test` builds the test around what reads the operand.

@@ -16,7 +16,7 @@ const EL: Spelling = Spelling {
 };
 const SCRIPT: Spelling = Spelling {
     comments: &[("//", "\n"), ("/*", "*/")],
-    symbols: &["===", "!==", "==", "!=", "<=", ">=", "&&", "||"],
+    symbols: &["===", "!==", "#{", "${", "==", "!=", "<=", ">=", "&&", "||"],
     ..EL
 };
 const PYTHON: Spelling = Spelling {
@@ -104,15 +104,16 @@ pub fn parse_script(text: &str, script: Script) -> Result<Expression> {
     Ok(expression)
 }
 
-struct Parser<'a> {
-    tokens: Tokens<'a>,
+#[derive(Clone)]
+pub struct Parser<'a> {
+    pub tokens: Tokens<'a>,
     language: Language,
 }
 
 type Level<'a> = fn(&mut Parser<'a>) -> Result<Expression>;
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, language: Language) -> Result<Self> {
+    pub fn new(text: &'a str, language: Language) -> Result<Self> {
         let spelling = match language {
             Language::Script(Script::Python) => &PYTHON,
             Language::Script(_) => &SCRIPT,
@@ -145,7 +146,7 @@ impl<'a> Parser<'a> {
         Ok(expression)
     }
 
-    fn conditional(&mut self) -> Result<Expression> {
+    pub fn conditional(&mut self) -> Result<Expression> {
         let condition = self.nested(Self::disjunction)?;
         if !self.tokens.eat("?") {
             return Ok(condition);

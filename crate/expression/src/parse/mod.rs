@@ -4,9 +4,11 @@ mod feel;
 mod flowable;
 pub mod informal;
 mod java;
+mod statements;
 mod tokens;
 
 pub use feel::{parse_feel, parse_unary_tests};
+pub use statements::{Statement, statements};
 
 use crate::{Expression, Language, Script};
 use faultline_base::{Error, Result};

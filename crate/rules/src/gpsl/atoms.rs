@@ -7,7 +7,6 @@ use crate::{activity, names};
 use faultline_base::Result;
 use faultline_base::names::loose;
 use faultline_base::scan::{Kind, Span, Token, between_bars, quote};
-use faultline_bpmn::data::Strangers;
 use faultline_check::net::{ElementId, Guard};
 use faultline_check::property::Atom;
 
@@ -42,7 +41,7 @@ impl Binder<'_> {
         let is_readable = !self.data.variables.is_empty()
             && self
                 .data
-                .guard(text, Strangers::AreErrors)
+                .guard(text)
                 .is_ok_and(|guard| has_variable || !(guard.is_true() || guard.is_false()));
         // Ignoring punctuation must not turn `a == 2` into a task "A2".
         if is_readable || (exact.is_none() && text.contains(['=', '<', '>'])) {
@@ -68,7 +67,7 @@ impl Binder<'_> {
     pub fn condition(&mut self, text: &str, span: &Span, becomes: bool) -> Result<Formula> {
         let guard = self
             .data
-            .guard(text, Strangers::AreErrors)
+            .guard(text)
             .map_err(|error| self.error(span, error.message))?;
         let (atom, sign) = if becomes {
             (Atom::Becomes(guard), "+ ")

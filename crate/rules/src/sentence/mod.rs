@@ -11,7 +11,6 @@ use super::logic::{Cube, Formula, View};
 use super::{Rule, gpsl};
 use faultline_base::scan::{Cursor, Kind, Token, quote};
 use faultline_base::{Error, Result};
-use faultline_bpmn::data::Strangers;
 use faultline_check::property::{Atom, Claim};
 
 /// Whether the text has a word that only sentences have, and none of GPSL's signs.
@@ -218,7 +217,7 @@ fn make_event(binder: &mut Binder, name: &mut Token) -> Result<()> {
         View::Literal(atom, _) => matches!(binder.alphabet.atoms[atom], Atom::State(_)),
         _ => false,
     };
-    if is_state && binder.data.guard(&name.text, Strangers::AreErrors).is_ok() {
+    if is_state && binder.data.guard(&name.text).is_ok() {
         name.kind = Kind::Quoted('|');
         name.text = format!("+ {}", name.text);
     }

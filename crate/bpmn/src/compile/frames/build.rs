@@ -9,6 +9,7 @@ use crate::compile::messages::Messages;
 use crate::compile::shape::{NodeSet, Shape, Starter};
 use crate::compile::timing::Timing;
 use crate::data::Data;
+use crate::data::program::Moment;
 use crate::*;
 use faultline_base::{Error, Result};
 
@@ -101,6 +102,35 @@ impl<'a> Builder<'a, '_> {
             if variable.scope == scope {
                 let place = self.place(Role::Auxiliary, variable.owner, instance);
                 self.frames.variables.insert((frame, variable.id), place);
+            }
+        }
+    }
+
+    /// The registers of the frame that comes next, and a called instance's own declared variables.
+    fn add_data(&mut self, nodes: &[NodeId], owner: Owner, instance: InstanceId) {
+        let (frame, guidance) = (self.frames.all.next_idx(), &self.data.guidance);
+        let scope = scope_of(self.shape.model, nodes);
+        for (number, register) in guidance
+            .registers
+            .iter()
+            .enumerate()
+            .filter(|(_, register)| Some(register.home) == scope)
+        {
+            self.frames
+                .registers
+                .insert((frame, number), self.net.places.next_idx());
+            for _ in 0..register.cells {
+                self.place(Role::Knowledge, register.owner, instance);
+            }
+        }
+        if let (Some(VariableScope::Process(process)), Owner::Run(_)) = (scope, owner) {
+            for &position in guidance.own_variables.get(&process).into_iter().flatten() {
+                let place =
+                    self.net
+                        .add_place(Role::Variable, self.ids.variable(position), instance, 0);
+                self.frames
+                    .variables
+                    .insert((Some(frame), VariableId::declared(position)), place);
             }
         }
     }
@@ -207,6 +237,8 @@ impl<'a> Builder<'a, '_> {
         instance: InstanceId,
     ) -> Result<FrameId> {
         let model = self.shape.model;
+        let first_variable = self.net.places.len();
+        self.add_data(nodes, owner, instance);
         let first_place = self.net.places.len();
         let holder = match owner {
             Owner::Run(run) => Some(self.frames.runs[run].node),
@@ -222,16 +254,13 @@ impl<'a> Builder<'a, '_> {
             owner,
             instance,
             places: 0..0,
+            first_variable,
             start,
             implicit: Vec::new(),
             progressed,
             cancelling,
         });
-        if let Some(&first) = nodes.first() {
-            let scope = match model.nodes[first].parent {
-                Some(subprocess) => VariableScope::Subprocess(subprocess),
-                None => VariableScope::Process(model.nodes[first].process),
-            };
+        if let Some(scope) = scope_of(model, nodes) {
             self.add_variables(scope, Some(frame), instance);
         }
         let mut implicit = Vec::new();
@@ -255,7 +284,10 @@ impl<'a> Builder<'a, '_> {
                 self.frames.all[frame].implicit.extend(slot.entry);
             }
             self.runs(frame, node, &mut slot)?;
-            if model.nodes[node].gateway().is_none() || starts || slot.held.is_some() {
+            if model.nodes[node].gateway().is_none()
+                || starts
+                || slot.held.or(slot.stalled).is_some()
+            {
                 self.frames.slots.insert((frame, node), slot);
             }
         }
@@ -344,6 +376,7 @@ impl<'a> Builder<'a, '_> {
             && ways(shape, self.messages, id)
                 .iter()
                 .any(|way| matches!(way, Way::Outside(_)));
+        let may_stall = self.data.guidance.moments.contains_key(&(id, Moment::Gap));
         let mut place = |role, needed: bool| needed.then(|| self.place(role, id, instance));
         let is_thrown_to = node.catches()
             && node
@@ -362,6 +395,7 @@ impl<'a> Builder<'a, '_> {
                 Role::Inside,
                 is_thrown_to || node.starts_compensation() || resets,
             ),
+            stalled: place(Role::Inside, may_stall),
             tally: place(Role::Tally, node.position() == Some(EventPosition::End)),
             done: place(Role::Auxiliary, shape.is_compensable(id)),
             spare: place(Role::Auxiliary, is_side_event),

@@ -234,7 +234,7 @@ impl<'a> UpstreamWalk<'a> {
         };
         let flows = inputs(Role::Flow);
         let messages = inputs(Role::Message);
-        let is_no_variable = |place: PlaceId| net.places[place].role != Role::Variable;
+        let is_no_variable = |place: PlaceId| !net.places[place].role.is_data();
         if label.phase == Phase::Skip {
             Obstacle::AlwaysSkipped
         } else if !transition.enabling().reads_only(is_no_variable) {

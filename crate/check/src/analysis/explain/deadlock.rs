@@ -2,18 +2,20 @@
 
 use super::cause::{Gap, Lead, Rank, side_event, unstated};
 use super::history::History;
-use super::lack::held;
+use super::lack::{Lack, held};
 use super::second_token::origin;
 use super::waiter::Waiter;
 use super::{CanEndWell, Leftovers};
 use crate::analysis::fault::{Cause, Evidence, Fault, Origin, Premise, Wait};
-use crate::net::{ElementId, ElementKind, Net, PlaceId, Role, Step, Transition};
+use crate::net::{ElementId, ElementKind, Net, Phase, PlaceId, Role, Step, Transition};
 
 pub fn explain(net: &Net, run: Vec<Step>, can_end_well: CanEndWell) -> Option<Leftovers> {
     let history = History::new(net, &run);
     let waiter = Waiter::most_telling(&history, |transition| waits(&history, transition));
+    let stalled = stalled(&history, &run);
     let listener = signal_listener(&history);
     let stuck = match waiter {
+        _ if stalled.is_some() => stalled?,
         Some(waiter) if listener.is_none() || waiter.rank() <= Rank::Diverted => {
             StuckElement::of(&history, waiter, can_end_well)
         }
@@ -129,6 +131,23 @@ fn surplus(history: &History, places: &[PlaceId]) -> Option<Origin> {
         }
     }
     None
+}
+
+/// An element whose conditions have let its token take no flow.
+fn stalled(history: &History, run: &[Step]) -> Option<StuckElement> {
+    let net = history.net;
+    let transitions = run.iter().map(|step| &net.transitions[step.transition]);
+    let mut stalls = transitions.filter(|transition| transition.label.phase == Phase::Stall);
+    stalls.find_map(|transition| {
+        let is_held =
+            |&place: &PlaceId| net.places[place].role == Role::Inside && history.end[place] > 0;
+        Some(StuckElement {
+            element: transition.label.element,
+            tokens: vec![transition.gives().find(is_held)?],
+            wait: Wait::Lacks(vec![Lack::Condition]),
+            premise: None,
+        })
+    })
 }
 
 /// An event that holds a token which no transition takes. It waits for a signal, since only a throw

@@ -80,7 +80,7 @@ impl Reasons<'_> {
         }
         match guard {
             &Guard::Within(place, low, _) => {
-                if self.net.places[place].role == Role::Variable {
+                if self.net.places[place].role.is_data() {
                     self.add(Lack::Condition);
                 } else if must_hold && self.state[place] < low {
                     self.add(Lack::Missing(place));

@@ -16,7 +16,7 @@ use super::{Fix, strays};
 use effort::{Effort, budget_for_trials};
 use faultline_base::text::parse_xml;
 use faultline_bpmn::compile::{Options, compile};
-use faultline_bpmn::data::{Data, Declarations};
+use faultline_bpmn::data::Data;
 use faultline_bpmn::write::ElementIndex;
 use faultline_bpmn::{Model, Problem};
 use faultline_check::analysis::{self, Check, Depth, Diagnosis, Outcome, Verdict};
@@ -35,7 +35,7 @@ pub struct Subject<'a> {
     /// The main file, then those that it calls.
     pub texts: &'a [String],
     pub model: &'a Model,
-    pub declarations: &'a Declarations,
+    pub data: &'a Data,
     pub options: &'a Options,
     /// In the order of [`Check::ALL`].
     pub outcomes: [Outcome; Check::ALL.len()],
@@ -235,7 +235,7 @@ impl FixSearch<'_> {
 
     /// `None` if the model cannot be compiled.
     fn glance(&self, model: Model) -> Option<Trial> {
-        let data = Data::resolve(self.subject.declarations.clone(), &model).ok()?;
+        let data = self.subject.data.for_model(&model).ok()?;
         let compiled = compile(&model, &data, self.subject.options).ok()?;
         let net = Rc::new(compiled.net);
         // A mere glance cannot show that a masked deadlock is gone.

@@ -228,6 +228,7 @@ impl Flattener<'_> {
         let element = &net.elements[subject];
         let name = match label.phase {
             Phase::Begin(_) => format!("{} starts", element.title()),
+            Phase::Stall => format!("{} takes no path", element.title()),
             Phase::Skip => format!("{} is skipped", element.title()),
             _ => element.title().to_owned(),
         };

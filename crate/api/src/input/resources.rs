@@ -1,0 +1,57 @@
+//! The decisions and forms that lie beside a process.
+
+use super::format::FileFormat;
+use super::{base_name, blame_file};
+use faultline_base::Result;
+use faultline_bpmn::Dependencies;
+use faultline_bpmn::data::{Form, Resources};
+
+/// Whether the file is one that a process refers to, and that has no behavior of its own.
+pub(crate) fn is_resource(text: &str) -> bool {
+    matches!(
+        FileFormat::of(text),
+        Some(FileFormat::Dmn | FileFormat::Form)
+    )
+}
+
+pub(crate) fn read(all_names: &[String], names: &[String], texts: &[String]) -> Result<Resources> {
+    let mut resources = Resources::default();
+    for (name, text) in names.iter().zip(texts) {
+        add(&mut resources, name, text).map_err(|error| blame_file(all_names, name, error))?;
+    }
+    Ok(resources)
+}
+
+fn add(resources: &mut Resources, name: &str, text: &str) -> Result<()> {
+    if FileFormat::of(text) == Some(FileFormat::Form) {
+        resources.forms.push(Form::read(base_name(name), text)?);
+    } else {
+        resources
+            .decisions
+            .extend(faultline_decision::summaries(text)?);
+    }
+    Ok(())
+}
+
+pub(super) fn dependencies(name: &str, text: &str) -> Result<Dependencies> {
+    let mut dependencies = Dependencies {
+        is_resource: true,
+        ..Dependencies::default()
+    };
+    if FileFormat::of(text) == Some(FileFormat::Form) {
+        let form = Form::read(base_name(name), text)?;
+        dependencies.defines = form
+            .names
+            .iter()
+            .map(|name| Dependencies::form(name))
+            .collect();
+    } else {
+        let definitions = faultline_decision::read(text)?;
+        dependencies.defines = definitions
+            .decisions
+            .iter()
+            .map(|decision| Dependencies::decision(&decision.id))
+            .collect();
+    }
+    Ok(dependencies)
+}

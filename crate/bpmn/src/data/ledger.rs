@@ -1,0 +1,211 @@
+//! Follows one run, and keeps all that it shows of the variables. The net keeps only what can still
+//! matter, and does not say which step found it out.
+
+use super::program::{Cause, Moment, Operation, Program, translated};
+use crate::compile::{Occurrence, Trail};
+use crate::{NodeId, VariableScope};
+use faultline_check::net::{Net, Step};
+use faultline_expression::classes::{Cases, OperandId, Sets, TooComplex};
+use rustc_hash::FxHashMap;
+
+/// A run takes two flows that no one value of a variable takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Contradiction {
+    pub operand: OperandId,
+    /// Where the value was last narrowed or set, and where it had to be another.
+    pub earlier: NodeId,
+    pub later: NodeId,
+}
+
+/// What is known in one instance of a process, or of a subprocess with variables of its own.
+#[derive(Clone, Debug)]
+struct Instance {
+    known: Cases,
+    /// The node that last narrowed or set each operand.
+    witnesses: FxHashMap<OperandId, NodeId>,
+}
+
+impl Default for Instance {
+    fn default() -> Self {
+        Self {
+            known: Cases::ALL,
+            witnesses: FxHashMap::default(),
+        }
+    }
+}
+
+/// It takes no variable to change unless the file says so, or the run shows that it must have.
+pub struct Ledger<'a> {
+    program: &'a Program,
+    trail: &'a Trail,
+    net: &'a Net,
+    sets: Sets,
+    /// By the frame that holds each.
+    instances: FxHashMap<usize, Instance>,
+    pub contradictions: Vec<Contradiction>,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(program: &'a Program, trail: &'a Trail, net: &'a Net) -> Self {
+        Self {
+            program,
+            trail,
+            net,
+            sets: program.space.sets.clone(),
+            instances: FxHashMap::default(),
+            contradictions: Vec::new(),
+        }
+    }
+
+    pub fn take(&mut self, step: &Step) -> Result<(), TooComplex> {
+        let (program, trail) = (self.program, self.trail);
+        for occurrence in trail.of(step.transition) {
+            self.sets.renew_allowance();
+            if let Some(fresh) = occurrence.begins {
+                self.instances.remove(&fresh);
+            }
+            for operation in program.at(occurrence.node, occurrence.moment) {
+                self.perform(occurrence, operation)?;
+            }
+            let is_stalled = trail
+                .of(step.transition)
+                .iter()
+                .any(|other| other.moment == Moment::Gap);
+            if occurrence.moment == Moment::Split && !is_stalled {
+                self.split_inclusively(occurrence, step)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn split_inclusively(
+        &mut self,
+        occurrence: &Occurrence,
+        step: &Step,
+    ) -> Result<(), TooComplex> {
+        let Some(choice) = self
+            .program
+            .choices
+            .get(&occurrence.node)
+            .filter(|choice| !choice.is_exclusive)
+        else {
+            return Ok(());
+        };
+        let filled = self.net.filled(step);
+        for branch in &choice.branches {
+            let is_taken = filled.contains(&self.trail.element_of(branch.flow));
+            self.assume(
+                occurrence.node,
+                occurrence.frame,
+                if is_taken {
+                    branch.taken
+                } else {
+                    branch.passed_over
+                },
+            )?;
+        }
+        Ok(())
+    }
+
+    /// The frames that hold these operands as seen from one, each with its scope.
+    fn holders(&self, frame: usize, operands: &[OperandId]) -> Vec<(usize, VariableScope)> {
+        let mut homes =
+            Vec::from_iter(operands.iter().map(|operand| self.program.homes[operand.0]));
+        homes.dedup();
+        homes
+            .into_iter()
+            .filter_map(|home| Some((self.trail.holder(frame, home)?, home)))
+            .collect()
+    }
+
+    fn perform(
+        &mut self,
+        occurrence: &Occurrence,
+        operation: &Operation,
+    ) -> Result<(), TooComplex> {
+        let Occurrence { node, frame, .. } = *occurrence;
+        match *operation {
+            Operation::Read(_)
+            | Operation::Change {
+                cause: Cause::Possible,
+                ..
+            } => Ok(()),
+            Operation::Assume(cases) => self.assume(node, frame, cases),
+            Operation::Change { .. } | Operation::Assign { .. } => {
+                for (holder, _) in self.holders(frame, operation.changes()) {
+                    let instance = self.instances.entry(holder).or_default();
+                    instance.known = operation.apply(&mut self.sets, instance.known)?;
+                    instance
+                        .witnesses
+                        .extend(operation.changes().iter().map(|&operand| (operand, node)));
+                }
+                Ok(())
+            }
+            Operation::Pass { from, to } => {
+                let source = occurrence
+                    .other_frame
+                    .and_then(|other| self.trail.holder(other, self.program.homes[from.0]));
+                let Some(source) = source
+                    .and_then(|holder| self.instances.get(&holder))
+                    .cloned()
+                else {
+                    return Ok(());
+                };
+                let cases = translated(&mut self.sets, source.known, from, to)?;
+                self.assume(
+                    source.witnesses.get(&from).copied().unwrap_or(node),
+                    frame,
+                    cases,
+                )
+            }
+        }
+    }
+
+    fn assume(&mut self, node: NodeId, frame: usize, cases: Cases) -> Result<(), TooComplex> {
+        let program = self.program;
+        let usual = program.considered(&mut self.sets, cases)?;
+        for (holder, home) in self.holders(frame, &self.sets.operands(usual)) {
+            let own = self.sets.forget(usual, &|operand| {
+                program.homes[operand.0] != home || program.is_fleeting[operand.0]
+            })?;
+            let operands = self.sets.operands(own);
+            let instance = self.instances.entry(holder).or_default();
+            let mut narrowed = self.sets.intersection(instance.known, own)?;
+            // The operands are given up one by one, first any that is enough alone.
+            let mut suspects = operands.clone();
+            while narrowed.is_empty() && !suspects.is_empty() {
+                let mut culprit = 0;
+                for (index, &operand) in suspects.iter().enumerate() {
+                    let widened = self
+                        .sets
+                        .forget(instance.known, &|other| other == operand)?;
+                    if !self.sets.intersection(widened, own)?.is_empty() {
+                        culprit = index;
+                        break;
+                    }
+                }
+                let operand = suspects.remove(culprit);
+                instance.known = self
+                    .sets
+                    .forget(instance.known, &|other| other == operand)?;
+                narrowed = self.sets.intersection(instance.known, own)?;
+                let earlier = instance.witnesses.get(&operand);
+                self.contradictions
+                    .extend(earlier.map(|&earlier| Contradiction {
+                        operand,
+                        earlier,
+                        later: node,
+                    }));
+            }
+            for operand in operands {
+                let [before, after] = [instance.known, narrowed]
+                    .map(|cases| self.sets.forget(cases, &|other| other != operand));
+                if before? != after? || !instance.witnesses.contains_key(&operand) {
+                    instance.witnesses.insert(operand, node);
+                }
+            }
+            instance.known = narrowed;
+        }
+        Ok(())
+    }
+}
