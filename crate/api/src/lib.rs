@@ -12,6 +12,7 @@ pub mod checks;
 pub mod choreography;
 pub mod colors;
 pub mod compare;
+pub mod decisions;
 mod document;
 pub mod edit;
 pub mod export;

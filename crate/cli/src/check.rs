@@ -21,7 +21,7 @@ enum FailOn {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Each is checked on its own, and may call processes in the others
+    /// Each is checked on its own, and may call processes and decisions in the others
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]

@@ -132,6 +132,10 @@ fn run_and_print(
     command: impl Fn(&Document) -> Result<Report> + Sync,
 ) -> Status {
     let queue = Mutex::new(PrintQueue::default());
+    let command = |document: &Document| {
+        document.require_process()?;
+        command(document)
+    };
     run_in_parallel(files, called, settings, command, |index, result| {
         let queue = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
         let report = result.map(|entry| describe(entry, |report| report));

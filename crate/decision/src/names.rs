@@ -3,7 +3,7 @@
 
 use crate::{Definitions, Dialect, Entry, Logic};
 use faultline_base::graph::{DepthFirst, Numbering};
-use faultline_expression::{Expression, INPUT};
+use faultline_expression::{Comparison, Expression, INPUT, Value};
 use rustc_hash::FxHashMap;
 
 /// The result of a decision, or one of its outputs.
@@ -89,6 +89,36 @@ impl Definitions {
         paths.into_keys().into_iter().collect()
     }
 
+    /// The texts and truth values that tables allow for a path or compare it with, in the order of
+    /// their first use.
+    pub fn named_values(&self, path: &[&str]) -> Vec<Value> {
+        let mut tests: Vec<&Expression> = Vec::new();
+        for table in &self.tables {
+            for (index, input) in table.inputs.iter().enumerate() {
+                if input.value.expression.path().as_deref() == Some(path) {
+                    tests.extend(&input.value_type.allowed);
+                    tests.extend(table.rules.iter().map(|rule| &rule.tests[index].expression));
+                }
+            }
+        }
+        tests.reverse();
+        let (mut texts, mut has_truth) = (Numbering::default(), false);
+        while let Some(test) = tests.pop() {
+            match test {
+                Expression::Compare(_, input, other) if **input == Expression::input() => {
+                    if let Expression::Literal(Value::Text(text)) = &**other {
+                        texts.number(text);
+                    }
+                    has_truth |= matches!(**other, Expression::Literal(Value::Boolean(_)));
+                }
+                _ => tests.extend(test.children().into_iter().rev()),
+            }
+        }
+        let truths = [true, false].into_iter().filter(|_| has_truth);
+        let texts = texts.into_keys().into_iter().map(Value::text);
+        truths.map(Value::Boolean).chain(texts).collect()
+    }
+
     fn collect_paths<'a>(&'a self, logic: &'a Logic, paths: &mut Vec<Vec<&'a str>>) {
         let mut add = |entry: &'a Entry| paths.extend(paths_in(&entry.expression));
         match logic {
@@ -147,7 +177,6 @@ pub fn paths_in(expression: &Expression) -> Vec<Vec<&str>> {
 /// stays a condition, so that its parts can be told apart.
 pub fn applied(test: &Expression, input: &Expression) -> Expression {
     use Expression::{And, Compare, Literal, Not, Or};
-    use faultline_expression::{Comparison, Value};
     let is_condition = matches!(input, Compare(..) | And(_) | Or(_) | Not(_));
     let is_input = |part: &Expression| matches!(part, Expression::Variable(name) if name == INPUT);
     let mut condition = test.clone();

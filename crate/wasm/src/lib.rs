@@ -16,6 +16,8 @@ mod colors;
 mod compare;
 mod convert;
 #[cfg(feature = "full")]
+mod decisions;
+#[cfg(feature = "full")]
 mod edit;
 mod limits;
 mod opening;
@@ -45,6 +47,8 @@ pub struct Checker {
     document: Document,
     selection: Selection,
     time_limit: Option<TimeLimit>,
+    #[cfg(feature = "full")]
+    decisions: std::cell::OnceCell<faultline_api::Result<faultline_api::decisions::Decisions>>,
 }
 
 impl Checker {
@@ -88,6 +92,8 @@ impl Checker {
             document,
             selection,
             time_limit,
+            #[cfg(feature = "full")]
+            decisions: std::cell::OnceCell::new(),
         })
     }
 

@@ -2,6 +2,7 @@
 
 use crate::Checker;
 use crate::convert::{Refusal, Reply, receive, reply};
+use faultline_api::InputKind;
 use faultline_api::checks::CheckReport;
 use faultline_api::export::{ExportDetails, ExportFormat};
 use faultline_api::states::StateCount;
@@ -13,9 +14,12 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 impl Checker {
     /// The five checks and the saved rules, or else the given rule alone, as `faultline check
-    /// --json` gives them.
+    /// --json` gives them. The findings include those of the DMN files.
     pub fn report(&self, rule: Option<String>) -> Reply<CheckReport> {
-        let report = self.document().checks().all(rule.as_deref())?;
+        let mut report = self.document().checks().all(rule.as_deref())?;
+        if self.document.kind != InputKind::Decisions {
+            self.read_decisions()?.add_to(&mut report);
+        }
         let as_json = report.serialize(&Serializer::new().serialize_maps_as_objects(true));
         Ok(Ts::new_unchecked(as_json.map_err(Refusal::new)?))
     }

@@ -8,7 +8,7 @@ pub(crate) use id::gravity;
 pub use id::{CheckId, PeerCheck, Results, ServiceCheck, worst};
 pub use overview::{NamedOutcome, Overview};
 
-use crate::findings::{self, Finding, Severity, Sources};
+use crate::findings::{self, Finding, FindingKind, Severity, Sources};
 use crate::{Document, InputKind};
 use faultline_base::Result;
 use faultline_bpmn::Problem;
@@ -16,6 +16,7 @@ use faultline_bpmn::compile::{Network, Options, compile};
 use faultline_check::analysis::{self, Check, Depth, Diagnosis, Outcome, Verdict};
 use faultline_check::net::{Net, Role};
 use faultline_check::property::Property;
+use faultline_decision::Kind as DecisionKind;
 use serde::Serialize;
 use std::rc::Rc;
 
@@ -54,8 +55,12 @@ impl Checks<'_> {
         self.standard_and(Vec::new())
     }
 
-    /// The five checks and the saved rules, or else `rule` alone.
+    /// The five checks and the saved rules, or else `rule` alone. A DMN file has only its findings,
+    /// whatever the rule.
     pub fn all(self, rule: Option<&str>) -> Result<CheckReport> {
+        if self.document.kind == InputKind::Decisions {
+            return Ok(self.document.decisions()?.report());
+        }
         let rules = self.document.rules();
         Ok(match rule {
             Some(text) => {
@@ -185,10 +190,13 @@ impl CheckReport {
     /// Violated if a finding has at least the severity `fails_from`, else unknown if a check is.
     pub fn verdict(&self, fails_from: Severity) -> Verdict {
         let fails = |finding: &Finding| finding.severity >= fails_from;
+        let is_cut_short = |finding: &Finding| {
+            matches!(finding.kind, FindingKind::Decision(DecisionKind::Unchecked))
+        };
         let is_unknown = |outcome: &Outcome| outcome.verdict == Verdict::Unknown;
         if self.findings.iter().any(fails) {
             Verdict::Violated
-        } else if self.checks.values().any(is_unknown) {
+        } else if self.checks.values().any(is_unknown) || self.findings.iter().any(is_cut_short) {
             Verdict::Unknown
         } else {
             Verdict::Holds

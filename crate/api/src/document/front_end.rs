@@ -2,6 +2,7 @@
 //! happens again under other options.
 
 use crate::input::{InputKind, blame_file, resources, stem};
+use faultline_base::text::parse_xml;
 use faultline_base::{Error, Result};
 use faultline_bpel as bpel;
 use faultline_bpmn as bpmn;
@@ -43,6 +44,8 @@ pub(crate) enum Parsed {
     /// Several nets that are opened together are composed.
     Net(PetriNet),
     Bpel(Box<bpel::Files>),
+    /// They are read by [`crate::decisions`].
+    Decisions,
 }
 
 /// What a front end makes of its parsed form under one set of options.
@@ -75,6 +78,10 @@ impl Input {
             InputKind::Lts => Parsed::Lts(Rc::new(read_aut(&texts[0])?)),
             InputKind::Net => parse_nets(&names, &texts)?,
             InputKind::Bpel => parse_bpel(&names, &texts)?,
+InputKind::Decisions => {
+    parse_xml(&texts[0])?;
+    Parsed::Decisions
+}
         };
         Ok(Self {
             kind,
@@ -121,7 +128,7 @@ impl Input {
             Parsed::Bpmn { data, .. } | Parsed::Choreography { data, .. } => {
                 &data.declarations.options
             }
-            Parsed::Lts(_) | Parsed::Net(_) | Parsed::Bpel(_) => &[],
+            Parsed::Lts(_) | Parsed::Net(_) | Parsed::Bpel(_) | Parsed::Decisions => &[],
         }
     }
 
@@ -236,6 +243,7 @@ fn translate_any(parsed: &Parsed, options: &Options, budget: &Budget) -> Result<
             assumptions: net.assumptions.clone(),
             ..Translation::default()
         }),
+Parsed::Decisions => Ok(Translation::default()),
         Parsed::Bpel(files) => {
             let model = bpel::translate(bpel::Files::clone(files), options, budget)?.model;
             let data = Data::default();

@@ -13,6 +13,7 @@ use crate::cache::Cache;
 use crate::checks::Checks;
 use crate::choreography::{ChoreographyQuery, ChoreographyStudy};
 use crate::colors::{ColorSearch, Colors};
+use crate::decisions::Decisions;
 use crate::edit::Editor;
 use crate::export::Exporter;
 use crate::input::decode;
@@ -36,6 +37,10 @@ use std::sync::Arc;
 
 /// How many unsupported elements a message names.
 const MAX_UNSUPPORTED_TOLD: usize = 3;
+
+pub(crate) fn no_process() -> Error {
+    Error::new("This is a DMN file, which has decisions and no process.")
+}
 
 /// A model with its files, compiled to a net under one set of options.
 pub struct Document {
@@ -74,6 +79,17 @@ impl Document {
     /// The first source is the model. The others supply what it calls or imports. Every search
     /// about the document runs under `budget`, from the opening on.
     pub fn open(
+        sources: &[Source],
+        options: impl Into<OptionChoice>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let document = Self::open_any(sources, options, budget)?;
+        document.require_process()?;
+        Ok(document)
+    }
+
+    /// As [`Self::open`], but the first source may also be a DMN file.
+    pub fn open_any(
         sources: &[Source],
         options: impl Into<OptionChoice>,
         budget: &Budget,
@@ -201,6 +217,9 @@ impl Document {
 
     /// The `unknown` that answers every question about a model with an element that cannot be run.
     pub fn unsupported(&self) -> Option<Outcome> {
+        if self.kind == InputKind::Decisions {
+            return Some(Outcome::new(Verdict::Unknown, no_process().message));
+        }
         let problems = [&self.model.unsupported[..], &self.data.unsupported].concat();
         if problems.is_empty() {
             return None;
@@ -215,7 +234,15 @@ impl Document {
     }
 
     pub(crate) fn is_runnable(&self) -> bool {
-        self.model.unsupported.is_empty() && self.data.unsupported.is_empty()
+        self.kind != InputKind::Decisions && self.model.unsupported.is_empty() && self.data.unsupported.is_empty()
+    }
+
+    /// For a job that decisions alone do not have.
+    pub fn require_process(&self) -> Result<()> {
+        match self.kind {
+            InputKind::Decisions => Err(no_process()),
+            _ => Ok(()),
+        }
     }
 
     /// [`Self::unsupported`] as an error, for a job whose result is a file and no verdict.
@@ -236,6 +263,10 @@ impl Document {
 
     pub fn states(&self) -> StateCounter<'_> {
         StateCounter { document: self }
+    }
+
+    pub fn decisions(&self) -> Result<Decisions> {
+        Decisions::of(self)
     }
 
     pub fn rules(&self) -> Rules<'_> {

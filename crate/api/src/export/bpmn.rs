@@ -4,7 +4,7 @@
 
 use super::{ExportFormat, Exporter, write_net};
 use crate::InputKind;
-use crate::document::Parsed;
+use crate::document::{Parsed, no_process};
 use crate::edit::preview;
 use faultline_base::{Error, Result};
 use faultline_bpmn::write::{drawable, write_model};
@@ -18,7 +18,8 @@ impl Exporter<'_> {
     pub fn drawings(self) -> Result<Vec<String>> {
         let count = match self.document.kind {
             InputKind::Net | InputKind::Bpel => 1,
-            _ => self.document.diagrams().len(),
+InputKind::Decisions => 0,
+_ => self.document.diagrams().len(),
         };
         (0..count).map(|file| self.drawing(file)).collect()
     }
@@ -35,6 +36,7 @@ impl Exporter<'_> {
             Parsed::Bpmn { .. } | Parsed::Choreography { .. } => preview(text),
             Parsed::Lts(net) => write_model(&actions_of_lts(net)),
             Parsed::Net(net) => petri::draw(net),
+            Parsed::Decisions => Err(no_process()),
             Parsed::Bpel(_) => bpel_drawing(&document.model),
         }
     }
@@ -45,6 +47,7 @@ impl Exporter<'_> {
         match document.parsed() {
             Parsed::Bpmn { .. } | Parsed::Choreography { .. } => self.drawing(0),
             Parsed::Lts(net) => unfold::lts_as_bpmn(&actions_of_lts(net), net, document.budget()),
+            Parsed::Decisions => Err(no_process()),
             Parsed::Net(net) => write_net(net, ExportFormat::Bpmn, document.budget()),
             Parsed::Bpel(_) => {
                 document.require_runnable()?;

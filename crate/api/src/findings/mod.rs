@@ -46,6 +46,8 @@ pub enum FindingKind {
     /// A fault that violates no check: only an event from outside gets a run out.
     DeadlockMasked,
     Violation(CheckId),
+    /// A fault of a DMN file.
+    Decision(faultline_decision::Kind),
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -95,6 +97,7 @@ impl FindingKind {
             Self::Flaw(flaw) => flaw.kind(),
             Self::Defect(defect) => defect.kind(),
             Self::Fault(check) => check.name(),
+            Self::Decision(kind) => kind.name(),
             Self::EndUnreachable => "end-unreachable",
             Self::DeadlockMasked => "deadlock-masked",
             Self::Violation(check) if check.is_rule() => "rule",

@@ -71,7 +71,7 @@ impl Batch {
         if let Some(importer) = self.importer(main, &sources[0]) {
             return Ok(BatchEntry::ImportedBy(importer.to_owned()));
         }
-        let mut document = Document::open(&with_imports(sources, files), options, budget)?;
+        let mut document = Document::open_any(&with_imports(sources, files), options, budget)?;
         document.leave_throws_to_callers(|process| self.library.is_called(process));
         document.project_vocabulary = self.vocabulary.clone();
         Ok(BatchEntry::Model(document))

@@ -24,6 +24,8 @@ pub enum InputKind {
     Net,
     /// A BPEL process, or the WSDL or schema that goes with one.
     Bpel,
+    /// A DMN file. It has no net, and only findings.
+    Decisions,
 }
 
 /// The format of a file that holds a model.
@@ -55,11 +57,12 @@ pub enum FileContent {
 
 impl InputKind {
     pub fn of(text: &str) -> Self {
-        use FileFormat::{Aut, Automaton, Autx, Bpel, Bpmn, Guideline, Owfn, Pnml};
+        use FileFormat::{Aut, Automaton, Autx, Bpel, Bpmn, Dmn, Guideline, Owfn, Pnml};
         match FileFormat::of(text) {
             Some(Aut | Autx) => Self::Lts,
             Some(Pnml | Owfn | Guideline | Automaton) => Self::Net,
             Some(Bpel) => Self::Bpel,
+            Some(Dmn) => Self::Decisions,
             Some(Bpmn) if has_choreography(text) => Self::Choreography,
             // Its reader says what is wrong with its beginning.
             None if may_be_owfn(text.as_bytes()) && text.contains("INITIALMARKING") => Self::Net,

@@ -45,7 +45,7 @@ fn read_dependencies(source: &Source) -> Result<Dependencies> {
             Some(outline) => Ok(outline.links(&source.name)),
             None => parse_xml(&text).map(|_| dependencies_of_damaged(source)),
         },
-        InputKind::Lts | InputKind::Net => Ok(Dependencies::default()),
+        InputKind::Lts | InputKind::Net | InputKind::Decisions => Ok(Dependencies::default()),
     }
 }
 
@@ -146,7 +146,7 @@ pub fn open_selected(
         }
     };
     let used = selection.used.iter().map(|&file| sources[file].clone());
-    let document = Document::open(&Vec::from_iter(used), options, budget)?;
+    let document = Document::open_any(&Vec::from_iter(used), options, budget)?;
     Ok((document, selection))
 }
 
@@ -164,14 +164,23 @@ pub fn select(sources: &[Source]) -> Result<Selection> {
         files.push(read.unwrap_or_else(|_| dependencies_of_damaged(source)));
     }
     let library = Library::new(files);
-    let rank = |&file: &usize| {
+    let holds_decisions = Vec::from_iter(sources.iter().map(Source::holds_decisions));
+let rank = |&file: &usize| {
         let is_readable = damage[file].is_none();
         let is_process = !library.is_interface(file) && !library.files[file].is_resource;
-        (is_readable, is_process, library.closure(file).len())
+        let needed = library.closure(file).into_iter();
+let needed = needed.filter(|&other| !library.is_resource(other)).count();
+(is_readable, is_process, holds_decisions[file], needed)
     };
     // `max_by_key` takes the last among equals.
     let main = (0..sources.len()).rev().max_by_key(rank).unwrap_or(0);
-    let used = library.closure(main);
+    let mut used = library.closure(main);
+// Decisions are checked whether or not anything calls them.
+for file in 0..sources.len() {
+    if holds_decisions[file] && damage[file].is_none() && !used.contains(&file) {
+        used.push(file);
+    }
+}
     let lacks_a_file = library.lacks_something_for(&used);
 
     let mut left_out = Vec::new();

@@ -23,6 +23,10 @@ pub struct Source {
 }
 
 impl Source {
+    fn holds_decisions(&self) -> bool {
+        decode(&self.bytes).is_ok_and(|text| InputKind::of(&text) == InputKind::Decisions)
+    }
+
     fn is_net(&self) -> bool {
         decode(&self.bytes).is_ok_and(|text| InputKind::of(&text) == InputKind::Net)
     }

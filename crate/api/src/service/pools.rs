@@ -66,6 +66,7 @@ pub(super) fn split(
         // One operation may be at several activities.
         InputKind::Bpel => ChannelGrouping::ByName,
         InputKind::Net | InputKind::Lts => return Ok(None),
+        InputKind::Decisions => return Err(crate::document::no_process()),
         InputKind::Choreography => {
             return Err(Error::new(
                 "A choreography is no service. Its peers are: save them with `realize`.",

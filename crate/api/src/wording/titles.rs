@@ -5,6 +5,7 @@ use crate::checks::{CheckId, PeerCheck, ServiceCheck};
 use crate::findings::FindingKind;
 use faultline_bpmn::Flaw;
 use faultline_bpmn::data::Defect;
+use faultline_decision::Kind as DecisionKind;
 use faultline_check::analysis::{Check, Verdict};
 use faultline_check::equivalence::Mode;
 
@@ -88,6 +89,14 @@ pub fn of_finding(finding: &FindingKind, kind: InputKind) -> String {
             Defect::Unset { .. } => "A variable is read before it is set",
         },
         FindingKind::Fault(check) => standard_claim(*check, kind).1,
+        FindingKind::Decision(kind) => match kind {
+            DecisionKind::Gap => "No rule matches",
+            DecisionKind::Overlap => "Rules overlap",
+            DecisionKind::RuleNeverHit => "A rule never hits",
+            DecisionKind::ExpressionInvalid => "An expression cannot be read",
+            DecisionKind::Invalid => "Flaw in the decision",
+            DecisionKind::Unchecked => "Not checked in full",
+        },
         FindingKind::EndUnreachable => "An end is never reached",
         FindingKind::DeadlockMasked => "Only an interruption gets a run out",
         FindingKind::Violation(CheckId::Property) => "The rule is broken",

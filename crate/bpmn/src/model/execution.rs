@@ -50,20 +50,27 @@ pub struct Execution {
 }
 
 impl Execution {
+    fn actions(&self) -> impl Iterator<Item = &DataAction> {
+        let work = self.work.iter().flatten();
+        work.chain(&self.results).chain(&self.on_exit)
+    }
+
+    /// The id of the decision that it calls.
+    pub fn decision(&self) -> Option<&str> {
+        self.actions().find_map(|action| match action {
+            DataAction::Decide { decision, .. } => Some(decision.as_str()),
+            _ => None,
+        })
+    }
+
     /// The decisions and forms that it needs, as [`Dependencies`] names them.
     pub fn resources(&self) -> Vec<String> {
-        let actions = self
-            .work
-            .iter()
-            .flatten()
-            .chain(&self.results)
-            .chain(&self.on_exit);
         let name = |action: &DataAction| match action {
             DataAction::Form(reference) => Some(Dependencies::form(reference)),
             DataAction::Decide { decision, .. } => Some(Dependencies::decision(decision)),
             _ => None,
         };
-        actions.filter_map(name).collect()
+        self.actions().filter_map(name).collect()
     }
 }
 
