@@ -70,7 +70,10 @@ pub fn describe(report: &CheckReport, names: &Names, fails_from: Severity) -> Re
     }
     // Only a DMN file has no checks.
     if lines.is_empty() {
-        lines.push(row("holds", "No gaps, overlaps or rules that never hit were found."));
+        lines.push(row(
+            "holds",
+            "No gaps, overlaps or rules that never hit were found.",
+        ));
     }
     lines.extend(rows("assumes", &report.assumptions));
     Report::new(report, lines, report.verdict(fails_from).into())

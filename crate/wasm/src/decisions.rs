@@ -35,7 +35,9 @@ impl Checker {
         decision: &str,
         #[wasm_bindgen(unchecked_param_type = "Record<string, unknown>")] variables: &Object,
     ) -> Reply<Trial> {
-        let text = JSON::stringify(variables).ok().and_then(|text| text.as_string());
+        let text = JSON::stringify(variables)
+            .ok()
+            .and_then(|text| text.as_string());
         let text = text.ok_or_else(|| Refusal::new("The variables must be plain data."))?;
         let decisions = self.read_decisions()?;
         as_json(&decisions.decide(decisions.find(decision)?, &text)?)

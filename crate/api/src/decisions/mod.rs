@@ -15,9 +15,9 @@ use crate::input::blame_file;
 use crate::wording::titles;
 use crate::{Document, InputKind};
 use faultline_base::{Error, Result};
+use faultline_bpmn::Execution;
 use faultline_decision::{self as dmn, Definitions};
 use std::cmp::Reverse;
-
 
 /// The decisions of all DMN files of a document, which are numbered through in the files' order.
 pub struct Decisions {
@@ -29,20 +29,25 @@ pub struct Decisions {
 impl Decisions {
     pub(crate) fn of(document: &Document) -> Result<Self> {
         let names = &document.names;
-let mut files = Vec::new();
-for (name, text) in names.iter().zip(document.texts.iter()) {
-    if InputKind::of(text) == InputKind::Decisions {
-        let read = dmn::read(text).map_err(|error| blame_file(names, name, error))?;
-        files.push((name.clone(), read));
-    }
-}
-let mut calls = Vec::new();
-for node in &document.model.nodes {
-    if let Some(decision) = node.execution.as_ref().and_then(|execution| execution.decision()) {
-        calls.push((node.id.clone(), decision.to_owned()));
-    }
-}
-Ok(Self { files, calls })
+        let mut files = Vec::new();
+        for (name, text) in names.iter().zip(document.texts.iter()) {
+            if InputKind::of(text) == InputKind::Decisions {
+                let read = dmn::read(text).map_err(|error| blame_file(names, name, error))?;
+                files.push((name.clone(), read));
+            }
+        }
+        let mut calls = Vec::new();
+        for node in &document.model.nodes {
+            if let Some(decision) = document
+                .model
+                .executions
+                .get(&node.id)
+                .and_then(Execution::decision)
+            {
+                calls.push((node.id.clone(), decision.to_owned()));
+            }
+        }
+        Ok(Self { files, calls })
     }
 
     /// Each with its file's name, its file, and its index there.
@@ -90,13 +95,16 @@ Ok(Self { files, calls })
             disagreeing: None,
             steps: Vec::new(),
             masked: None,
-change: None,
+            change: None,
         }
     }
 
     pub fn findings(&self) -> Vec<Finding> {
         let checked = self.checked();
-        checked.iter().map(|(file, found)| self.finding(*file, found)).collect()
+        checked
+            .iter()
+            .map(|(file, found)| self.finding(*file, found))
+            .collect()
     }
 
     /// It has findings, and no checks.
@@ -112,7 +120,9 @@ change: None,
     /// Adds the findings to those of the processes.
     pub fn add_to(&self, report: &mut CheckReport) {
         report.findings.extend(self.findings());
-        report.findings.sort_by_key(|finding| Reverse(finding.severity));
+        report
+            .findings
+            .sort_by_key(|finding| Reverse(finding.severity));
     }
 }
 

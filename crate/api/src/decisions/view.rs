@@ -136,7 +136,9 @@ fn decision_view(name: &str, file: &Definitions, index: usize, first: usize) -> 
         name: decision.name.clone(),
         requires: decision.requires.iter().map(|own| first + own).collect(),
         fields: file.outside_paths(index).into_iter().map(field).collect(),
-        tables: tables.map(|(number, table)| table_view(number, table)).collect(),
+        tables: tables
+            .map(|(number, table)| table_view(number, table))
+            .collect(),
         expression: match &decision.logic {
             Logic::Literal(entry) => Some(entry.text.clone()),
             _ => None,
@@ -151,7 +153,11 @@ fn table_view(number: usize, table: &Table) -> TableView {
     };
     let rules = table.rules.iter().map(|rule| RuleView {
         tests: rule.tests.iter().map(|test| test.text.clone()).collect(),
-        results: rule.results.iter().map(|result| result.text.clone()).collect(),
+        results: rule
+            .results
+            .iter()
+            .map(|result| result.text.clone())
+            .collect(),
         description: rule.description.clone(),
     });
     let policy = table.hit_policy.map(|policy| policy.name());
@@ -161,7 +167,9 @@ fn table_view(number: usize, table: &Table) -> TableView {
         number,
         hit_policy: aggregation.and(Some("COLLECT")).or(policy).map(Into::into),
         aggregation: aggregation.map(Into::into),
-        inputs: inputs.map(|own| column(&own.label, &own.value.text)).collect(),
+        inputs: inputs
+            .map(|own| column(&own.label, &own.value.text))
+            .collect(),
         outputs: outputs.map(|own| column(&own.label, &own.name)).collect(),
         rules: rules.collect(),
     }

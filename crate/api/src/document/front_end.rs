@@ -78,10 +78,10 @@ impl Input {
             InputKind::Lts => Parsed::Lts(Rc::new(read_aut(&texts[0])?)),
             InputKind::Net => parse_nets(&names, &texts)?,
             InputKind::Bpel => parse_bpel(&names, &texts)?,
-InputKind::Decisions => {
-    parse_xml(&texts[0])?;
-    Parsed::Decisions
-}
+            InputKind::Decisions => {
+                parse_xml(&texts[0])?;
+                Parsed::Decisions
+            }
         };
         Ok(Self {
             kind,
@@ -243,7 +243,7 @@ fn translate_any(parsed: &Parsed, options: &Options, budget: &Budget) -> Result<
             assumptions: net.assumptions.clone(),
             ..Translation::default()
         }),
-Parsed::Decisions => Ok(Translation::default()),
+        Parsed::Decisions => Ok(Translation::default()),
         Parsed::Bpel(files) => {
             let model = bpel::translate(bpel::Files::clone(files), options, budget)?.model;
             let data = Data::default();

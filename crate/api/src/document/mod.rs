@@ -234,7 +234,9 @@ impl Document {
     }
 
     pub(crate) fn is_runnable(&self) -> bool {
-        self.kind != InputKind::Decisions && self.model.unsupported.is_empty() && self.data.unsupported.is_empty()
+        self.kind != InputKind::Decisions
+            && self.model.unsupported.is_empty()
+            && self.data.unsupported.is_empty()
     }
 
     /// For a job that decisions alone do not have.

@@ -18,8 +18,8 @@ impl Exporter<'_> {
     pub fn drawings(self) -> Result<Vec<String>> {
         let count = match self.document.kind {
             InputKind::Net | InputKind::Bpel => 1,
-InputKind::Decisions => 0,
-_ => self.document.diagrams().len(),
+            InputKind::Decisions => 0,
+            _ => self.document.diagrams().len(),
         };
         (0..count).map(|file| self.drawing(file)).collect()
     }

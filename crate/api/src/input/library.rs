@@ -165,22 +165,22 @@ pub fn select(sources: &[Source]) -> Result<Selection> {
     }
     let library = Library::new(files);
     let holds_decisions = Vec::from_iter(sources.iter().map(Source::holds_decisions));
-let rank = |&file: &usize| {
+    let rank = |&file: &usize| {
         let is_readable = damage[file].is_none();
         let is_process = !library.is_interface(file) && !library.files[file].is_resource;
         let needed = library.closure(file).into_iter();
-let needed = needed.filter(|&other| !library.is_resource(other)).count();
-(is_readable, is_process, holds_decisions[file], needed)
+        let needed = needed.filter(|&other| !library.is_resource(other)).count();
+        (is_readable, is_process, holds_decisions[file], needed)
     };
     // `max_by_key` takes the last among equals.
     let main = (0..sources.len()).rev().max_by_key(rank).unwrap_or(0);
     let mut used = library.closure(main);
-// Decisions are checked whether or not anything calls them.
-for file in 0..sources.len() {
-    if holds_decisions[file] && damage[file].is_none() && !used.contains(&file) {
-        used.push(file);
+    // Decisions are checked whether or not anything calls them.
+    for file in 0..sources.len() {
+        if holds_decisions[file] && damage[file].is_none() && !used.contains(&file) {
+            used.push(file);
+        }
     }
-}
     let lacks_a_file = library.lacks_something_for(&used);
 
     let mut left_out = Vec::new();

@@ -5,9 +5,9 @@ use crate::checks::{CheckId, PeerCheck, ServiceCheck};
 use crate::findings::FindingKind;
 use faultline_bpmn::Flaw;
 use faultline_bpmn::data::Defect;
-use faultline_decision::Kind as DecisionKind;
 use faultline_check::analysis::{Check, Verdict};
 use faultline_check::equivalence::Mode;
+use faultline_decision::Kind as DecisionKind;
 
 /// What a check claims, and what a violation shows instead.
 struct Claim(&'static str, &'static str);

@@ -5,6 +5,7 @@ use crate::{Aggregation, Finding, HitPolicy, Kind, Severity};
 use faultline_expression::classes::{Case, Cases, Class, Operand, OperandId};
 
 const MAX_SHOWN: usize = 3;
+const MAX_SOUGHT: usize = 6;
 
 impl Checker<'_> {
     pub(super) fn report_gaps(&mut self) -> Checked {
@@ -57,10 +58,11 @@ impl Checker<'_> {
         };
         let named = encoding.space.cases_where(&tested, &is_named)?;
         let mut covered = Vec::from_iter(encoding.rules.iter().map(|rule| rule.may));
-        let mut gaps = Vec::new();
+        let most_covering = covered.len() + MAX_SOUGHT;
+        let mut gaps: Vec<(Case, Vec<OperandId>)> = Vec::new();
         for narrowed in [named, Cases::ALL] {
             let inside = [&expected[..], &[narrowed]].concat();
-            while gaps.len() < MAX_SHOWN {
+            while gaps.len() < MAX_SHOWN && covered.len() < most_covering {
                 let case = match self.search.find(&self.encoding.space, &inside, &covered) {
                     Ok(Some(case)) => case,
                     Err(limit) if gaps.is_empty() => return Err(limit),
@@ -68,6 +70,12 @@ impl Checker<'_> {
                 };
                 let (gap, operands) = self.widened(&case)?;
                 covered.push(gap);
+                // One that differs only where that does not matter would read the same.
+                let values = |case: &Case, shown: &[OperandId]| {
+                    Case::from_iter(case.iter().copied().filter(|(id, _)| shown.contains(id)))
+                };
+                let own = values(&case, &operands);
+                gaps.retain(|(earlier, _)| values(earlier, &operands) != own);
                 gaps.push((case, operands));
             }
         }

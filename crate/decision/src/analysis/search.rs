@@ -13,13 +13,18 @@ use rustc_hash::FxHashSet;
 const MAX_DEPTH: usize = 400;
 /// What a split costs beside its sets, in steps.
 const SPLIT_COST: usize = 40;
+const CURSORS_PER_STEP: usize = 4;
+/// Sets that end are looked into one by one if at most one in this many does.
+const ENDED_SHARE: usize = 3;
 
 type Searched<T> = Result<T, TooComplex>;
+/// The sets to be in, and those to stay out of.
+type Problem = (Vec<Cases>, Vec<Cases>);
 
 pub struct Search {
     pub steps_left: usize,
-    /// The sets to be in and to stay out of, where no case does both.
-    failed: FxHashSet<(Vec<Cases>, Vec<Cases>)>,
+    /// Those that have no case.
+    failed: FxHashSet<Problem>,
 }
 
 /// The runs of a set on an operand that it tests first or not at all, from some class on.
@@ -72,11 +77,20 @@ impl Search {
 
     /// Whether two sets share a case. It is quick for rules, whose nodes have one live child each.
     pub fn meet(&mut self, sets: &Sets, one: Cases, other: Cases) -> Searched<bool> {
-        if one.is_empty() || other.is_empty() {
-            return Ok(false);
+        self.has_case(sets, one, other, Cases::ALL)
+    }
+
+    pub fn is_subset(&mut self, sets: &Sets, part: Cases, whole: Cases) -> Searched<bool> {
+        Ok(!self.has_case(sets, part, whole, Cases::NONE)?)
+    }
+
+    /// Whether some case of `one` leads to this leaf of `other`.
+    fn has_case(&mut self, sets: &Sets, one: Cases, other: Cases, leaf: Cases) -> Searched<bool> {
+        if one.is_empty() || other <= Cases::ALL {
+            return Ok(!one.is_empty() && other == leaf);
         }
-        if one == Cases::ALL || other == Cases::ALL || one == other {
-            return Ok(true);
+        if one == Cases::ALL || one == other {
+            return Ok(one == Cases::ALL || leaf == Cases::ALL);
         }
         self.spend(1)?;
         let operand = sets.top(one).0.min(sets.top(other).0);
@@ -85,11 +99,13 @@ impl Search {
         let mut tried = (Cases::NONE, Cases::NONE);
         loop {
             let rests = (one.current.then, other.current.then);
-            if !rests.0.is_empty() && !rests.1.is_empty() && rests != tried {
-                if self.meet(sets, rests.0, rests.1)? {
+            if rests.0 != Cases::NONE && rests != tried {
+                if self.has_case(sets, rests.0, rests.1, leaf)? {
                     return Ok(true);
                 }
-                tried = rests;
+                if rests.1 > Cases::ALL {
+                    tried = rests;
+                }
             }
             let end = one.current.end.min(other.current.end);
             if end == u32::MAX {
@@ -146,6 +162,8 @@ impl Search {
         };
         let (mut inside, mut outside) = (cursors(&problem.0), cursors(&problem.1));
         let classes = &space.operand(operand).classes;
+        // What was left of the sets in the last stretch, where no case was found.
+        let mut before: Option<Problem> = None;
         let mut start = 0;
         while start < classes.len() {
             for cursor in &mut inside {
@@ -155,6 +173,7 @@ impl Search {
                 start = empty.current.end as usize;
                 continue;
             }
+            self.spend(outside.len() / CURSORS_PER_STEP)?;
             let mut end = classes.len();
             for cursor in inside.iter_mut().chain(&mut outside) {
                 cursor.move_to(start as u32);
@@ -163,19 +182,64 @@ impl Search {
             let rests = |cursors: &[Cursor<'_>]| {
                 Vec::from_iter(cursors.iter().map(|cursor| cursor.current.then))
             };
+            let now = (rests(&inside), rests(&outside));
+            let depth = case.len();
             case.push((operand, start));
-            if self.extend(space, rests(&inside), rests(&outside), case)? {
+            if self.extend_after(space, before.as_ref(), &now, case)? {
                 // A value that the table names is the plainest example.
                 let named = (start..end).find(|&class| matches!(classes[class], Class::Named(_)));
-                if let Some((_, class)) = case.iter_mut().find(|(own, _)| *own == operand) {
-                    *class = named.unwrap_or(start);
-                }
+                case[depth].1 = named.unwrap_or(start);
                 return Ok(true);
             }
             case.pop();
-            start = end;
+            (before, start) = (Some(now), end);
         }
         self.failed.insert(problem);
+        Ok(false)
+    }
+
+    /// If the stretch before was covered, a case can only lie in a set that has ended since. So a
+    /// sweep need not go through the whole cross-section again at each threshold.
+    fn extend_after(
+        &mut self,
+        space: &CaseSpace,
+        before: Option<&Problem>,
+        (inside, outside): &Problem,
+        case: &mut Case,
+    ) -> Searched<bool> {
+        let mut live = Vec::from_iter(outside.iter().copied().filter(|&own| own != Cases::NONE));
+        let ended = before
+            .filter(|(earlier, _)| earlier == inside)
+            .map(|(_, earlier)| {
+                let changed = earlier.iter().zip(outside).filter(|(old, new)| old != new);
+                Vec::from_iter(
+                    changed
+                        .map(|(&old, _)| old)
+                        .filter(|&old| old != Cases::NONE),
+                )
+            });
+        let is_little = |ended: &Vec<Cases>| ended.len() * ENDED_SHARE <= live.len();
+        let Some(ended) = ended
+            .filter(is_little)
+            .filter(|_| !live.contains(&Cases::ALL))
+        else {
+            return self.extend(space, inside.clone(), live, case);
+        };
+        live.sort_unstable();
+        for old in ended
+            .into_iter()
+            .filter(|old| live.binary_search(old).is_err())
+        {
+            let mut near = Vec::new();
+            for &other in &live {
+                if self.meet(&space.sets, old, other)? {
+                    near.push(other);
+                }
+            }
+            if self.extend(space, [inside, &[old][..]].concat(), near, case)? {
+                return Ok(true);
+            }
+        }
         Ok(false)
     }
 }

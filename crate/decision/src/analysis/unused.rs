@@ -78,6 +78,9 @@ impl Checker<'_> {
         for &earlier in preceding {
             let rival = &rules[earlier];
             if self.search.meet(&space.sets, rule.may, rival.must)? {
+                if self.search.is_subset(&space.sets, rule.may, rival.must)? {
+                    return Ok(Some(Cause::Shadowed(vec![earlier])));
+                }
                 rivals.push(earlier);
             }
             if rival.exact == rule.exact

@@ -289,6 +289,7 @@ impl<'a> Parser<'a> {
     }
 
     fn postfix(&mut self) -> Result<Expression> {
+        let start = self.tokens.span().start;
         let mut expression = self.primary()?;
         loop {
             // The range `[1..5[` ends with what elsewhere opens a filter.
@@ -299,6 +300,11 @@ impl<'a> Parser<'a> {
             } else if !ends_range && self.tokens.eat("[") {
                 expression = Expression::Index(Box::new(expression), Box::new(self.expression()?));
                 self.tokens.require("]")?;
+            } else if !matches!(expression, Expression::Literal(_)) && self.tokens.eat("(") {
+                // A function that is a value, as in `library.rate(4)`.
+                let arguments = self.separated(")", Self::argument)?;
+                let arguments = arguments.into_iter().map(|(_, argument)| argument);
+                expression = self.opaque_since(start, arguments.collect());
             } else if self.tokens.eat("instance") {
                 self.tokens.require("of")?;
                 expression = Expression::InstanceOf(Box::new(expression), self.type_name()?);
