@@ -8,12 +8,21 @@ use faultline_api::export::Notation;
 use faultline_api::scenarios::read_scenarios;
 use faultline_api::service::{Artifact, ArtifactFormat, Requirements, ServiceQuery};
 use faultline_api::{Budget, Document, Options, Source};
-use faultline_bpmn::data::Condition;
+use faultline_expression::classes::Classifier;
+use faultline_expression::{Language, Script, Variables, evaluate, parse, statements};
 use std::cell::Cell;
 
 /// A limit on work, since one on time would keep a failure from repeating.
 const MAX_PROGRESS_REPORTS: u32 = 20;
 const MAX_BYTES: usize = 32 << 20;
+const LANGUAGES: [Language; 6] = [
+    Language::Informal,
+    Language::Feel,
+    Language::El,
+    Language::Script(Script::Groovy),
+    Language::Script(Script::JavaScript),
+    Language::Script(Script::Python),
+];
 
 /// The names of the stages that gave a result.
 #[derive(Default)]
@@ -92,12 +101,25 @@ fn serve(document: &Document, stages: &mut Stages) {
 /// A condition, or a rule in any of the four languages.
 pub fn rule(text: &str) -> Stages {
     let mut stages = Stages::default();
-    stages.note("condition", Condition::parse(text).is_ok());
+    for language in LANGUAGES {
+        condition(text, language, &mut stages);
+    }
     MEDICINE_RECORDS.with(|document| {
         document.rules().reading(text);
         stages.note("rule", document.rules().read(text).is_ok());
     });
     stages
+}
+
+fn condition(text: &str, language: Language, stages: &mut Stages) {
+    statements(text, language);
+    let Ok(expression) = parse(faultline_expression::Source { language, text }) else {
+        return;
+    };
+    _ = evaluate(&expression, language, &Variables::new());
+    let mut classifier = Classifier::default();
+    classifier.condition(&expression, language);
+    stages.note("condition", classifier.finish().is_ok());
 }
 
 /// A scenario file.

@@ -1,6 +1,6 @@
 use crate::models::{completes, holds, model, open, variable, with_data};
 use faultline_api::Document;
-use faultline_bpmn::data::{Declarations, Strangers};
+use faultline_bpmn::data::Declarations;
 use faultline_check::analysis::Verdict;
 use faultline_check::net::State;
 use faultline_models::bpmn;
@@ -59,7 +59,7 @@ fn a_condition_means_the_same_in_each_of_its_forms() {
             |_, gold, _, _| gold,
         ),
         (
-            &["order.tier = \"platinum\"", "false", "order.tier == null"],
+            &["false", "n = 7"],
             |_, _, _, _| false,
         ),
         (
@@ -78,7 +78,7 @@ fn a_condition_means_the_same_in_each_of_its_forms() {
             ],
             |n, _, paid, m| paid || (n == 0.0 && m > 0.0),
         ),
-        (&["n < m", "n - m < 0"], |n, _, _, m| n < m),
+        (&["n < m", "n - m < 0", "2 * n < m * 2"], |n, _, _, m| n < m),
         (&["n + m >= 3", "3 - n <= m"], |n, _, _, m| n + m >= 3.0),
         (&["true", " ${ true }\r\n"], |_, _, _, _| true),
     ];
@@ -88,8 +88,7 @@ fn a_condition_means_the_same_in_each_of_its_forms() {
     {
         let guard = document
             .data
-            .guard(text, Strangers::AreUnequal)
-            .unwrap_or_else(|error| panic!("{text}: {error}"));
+            .guard(text).unwrap_or_else(|error| panic!("{text}: {error}"));
         for values in (0..40).map(|all| vec![all % 5, all / 5 % 2, all / 10 % 2, all / 20]) {
             let expected = meaning(
                 f64::from(values[0]) - 1.0,
@@ -106,7 +105,7 @@ fn a_condition_means_the_same_in_each_of_its_forms() {
     }
     for text in [
         "count(n) > 1",
-        "n * 2 > 1",
+        "order.tier = \"platinum\"",
         "other > 1",
         "n > \"high\"",
         "order.tier > \"gold\"",
@@ -115,7 +114,7 @@ fn a_condition_means_the_same_in_each_of_its_forms() {
         "Yes",
     ] {
         assert!(
-            document.data.guard(text, Strangers::AreUnequal).is_err(),
+            document.data.guard(text).is_err(),
             "{text}"
         );
     }

@@ -18,7 +18,7 @@ fn declarations() -> Declarations {
             name: "</rule> & \"co\"".into(),
             text: "// ]]> <!--\n  [] (\"A\" -> <> \"A\")".into(),
         }],
-        options: Vec::new(),
+        ..Declarations::default()
     }
 }
 

@@ -6,6 +6,7 @@ use faultline_check::net::{
     Element, ElementId, ElementKind, InstanceId, Label, Net, Phase, Role, State, Transition,
 };
 use faultline_check::property::{Atom, Claim, Letter, Property};
+use faultline_expression::Value;
 use faultline_rules as rules;
 use faultline_rules::Rule;
 use std::collections::HashSet;
@@ -101,6 +102,7 @@ impl World {
                 name: name.to_string(),
                 values,
                 first: vec![0],
+typed: vec![Value::Boolean(false), Value::Boolean(true)],
             });
         }
         world

@@ -1,0 +1,102 @@
+//! The net, which keeps only what it knows, against a search that tries all values.
+
+use crate::naive::{Seen, Worlds};
+use crate::random::{Process, Test};
+use faultline_api::{Document, Options};
+use faultline_check::net::{Net, Phase, Role, State};
+use faultline_models::{Cases, seeds};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+const MAX_STATES: usize = 400;
+
+fn moves(net: &Net, state: &State) -> BTreeMap<Seen, State> {
+    let mut moves = BTreeMap::new();
+    for step in net.steps(state, usize::MAX) {
+        let next = net.fire(state, &step).unwrap();
+        let earlier = moves.insert(Seen::of(net, &step), next.clone());
+        assert!(earlier.is_none_or(|other| other == next), "{:?}", Seen::of(net, &step));
+    }
+    moves
+}
+
+/// The net has more runs where it relates two variables that are passed or compared, where replicas
+/// set them, and where only null opens a flow, which the naive search does not try.
+fn must_be_exact(process: &Process, document: &Document) -> bool {
+    let Some(program) = document.data.program() else {
+        return true;
+    };
+    let mut sets = program.space.sets.clone();
+    let considers_null = program.space.operands().any(|(id, operand)| {
+        let usual = sets.classes(program.usual[id.0], id).unwrap();
+        usual.iter().any(|&class| operand.classes[class].is_absent())
+    });
+    let orders = |test: &Test| format!("{test:?}").contains("InOrder");
+    !considers_null
+        && (process.call.is_none() || process.variables == 1)
+        && !process.tests.values().any(orders)
+        && document.net.replications.is_empty()
+        && !process.file.0.contains("multiInstance")
+        && !process.file.0.contains("\"false\"><timer")
+}
+
+fn compare(seed: u64, cases: &mut Cases) {
+    let process = Process::random(seed);
+    let options = Options::default().bounded();
+    let [document, sketch] = [&process.file, &process.sketch].map(|file| file.open_with(&[], options));
+    assert!(document.unsupported().is_none(), "seed {seed}");
+    let is_exact = must_be_exact(&process, &document);
+    let (net, free) = (&document.net, &sketch.net);
+    let knows = net.places.iter().any(|place| place.role == Role::Knowledge);
+
+    let start = (net.initial.clone(), free.initial.clone(), process.first_worlds());
+    let mut open: VecDeque<(_, Vec<String>)> = VecDeque::from([(start, Vec::new())]);
+    let mut seen: BTreeSet<(Vec<u32>, Worlds)> = BTreeSet::new();
+    while let Some(((state, free_state, worlds), run)) = open.pop_front() {
+        if seen.len() == MAX_STATES || !seen.insert((state.raw.clone(), worlds.clone())) {
+            continue;
+        }
+        let mut offered = moves(net, &state);
+        let place = || format!("seed {seed}, after {run:?} in\n{}", process.file.0);
+        for (step, free_next) in moves(free, &free_state) {
+            let after = process.after(&worlds, &step);
+            match offered.remove(&step) {
+                Some(_) if after.is_empty() => assert!(!is_exact, "needless {step:?}: {}", place()),
+                Some(next) => {
+                    let run = [&run[..], std::slice::from_ref(&step.element)].concat();
+                    open.push_back(((next, free_next, after), run));
+                }
+                None => {
+                    assert!(after.is_empty(), "lost {step:?}: {}", place());
+                    let kind = match (&process.call, process.tests.contains_key(&step.element)) {
+                        (Some(_), _) => "a call",
+                        (None, true) => "a loop",
+                        (None, false) if step.element.starts_with("or") => "an inclusive split",
+                        (None, false) => "an exclusive split",
+                    };
+                    if knows && is_exact {
+                        cases.meet(kind);
+                    }
+                }
+            }
+        }
+        for step in offered.keys() {
+            assert!(step.is(Phase::Stall), "not in the sketch: {step:?}: {}", place());
+            cases.meet("a gap");
+        }
+    }
+}
+
+#[test]
+fn the_net_has_every_run_that_some_values_allow_and_no_other() {
+    let mut cases = Cases::listed([
+        "an exclusive split",
+        "an inclusive split",
+        "a loop",
+        "a call",
+        "a gap",
+    ]);
+    for seed in seeds(900) {
+        compare(seed, &mut cases);
+    }
+    cases.assert_all_met();
+}
