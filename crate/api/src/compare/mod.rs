@@ -3,6 +3,7 @@
 mod alphabet;
 mod conformance;
 mod open_counts;
+mod values;
 mod view;
 mod words;
 
@@ -12,7 +13,7 @@ pub use faultline_check::equivalence::Mode;
 pub use view::Compared;
 
 use crate::choreography::ChoreographyQuery;
-use crate::wording::Remark;
+use crate::wording::{Assumption, Remark};
 use crate::{Document, InputKind, OptionChoice, Options};
 use alphabet::Alphabet;
 use conformance::{Pair, has_message_flows};
@@ -25,6 +26,7 @@ use faultline_check::net::{action_name, shown};
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+use values::{TellingValues, ValuedPair};
 use words::Words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +80,14 @@ pub struct Comparison {
     pub names: [Vec<String>; 2],
     pub matching: NameMatch,
     pub assumptions: Vec<String>,
+}
+
+enum Answer {
+    Alike,
+    /// With the values for which it shows, if it depends on any.
+    Different(Difference, Option<TellingValues>),
+    /// With the reason.
+    Unknown(String),
 }
 
 /// A model with the element and the name that each transition shows.
@@ -240,16 +250,35 @@ fn compare_versions(
             None,
         ));
     }
-    match find_difference(&alphabet.subjects, mode, &Meter::new(budget)) {
-        Ok(None) => {}
-        Err((side, limit)) => {
-            comparison.outcome = Outcome::new(Verdict::Unknown, limit.reason(&versions[side].net))
+    let by_nets = |mode: Mode| match find_difference(&alphabet.subjects, mode, &Meter::new(budget))
+    {
+        Ok(None) => Answer::Alike,
+        Ok(Some(difference)) => Answer::Different(difference, None),
+        Err((side, limit)) => Answer::Unknown(limit.reason(&versions[side].net)),
+    };
+    let answer = match ValuedPair::of(versions, &alphabet) {
+        Some(pair) => {
+            comparison
+                .assumptions
+                .push(Assumption::SameValues.to_string());
+            pair.compare(mode, by_nets(mode.on_traces()), budget)
         }
-        Ok(Some(difference)) => {
-            (comparison.outcome, comparison.actions) =
-                words.difference(&difference, versions, &alphabet);
-            comparison.side = Some(Side::BOTH[difference.side]);
-            return Ok((comparison, Some(difference)));
+        None => by_nets(mode),
+    };
+    match answer {
+        Answer::Alike => {}
+        Answer::Unknown(reason) => comparison.outcome = Outcome::new(Verdict::Unknown, reason),
+        Answer::Different(difference, values) => {
+            let (outcome, actions) = words.difference(&difference, versions, &alphabet);
+            comparison.outcome = match values {
+                Some(values) => values.added_to(outcome),
+                None => outcome,
+            };
+            if comparison.outcome.verdict == Verdict::Violated {
+                comparison.actions = actions;
+                comparison.side = Some(Side::BOTH[difference.side]);
+                return Ok((comparison, Some(difference)));
+            }
         }
     }
     Ok((comparison, None))

@@ -5,7 +5,7 @@
 //! independent, those that do nothing in the sequence can be left out, but for one that ends their
 //! scope. Agreement under a bound proves nothing.
 
-use super::{Alphabet, Comparison, Criteria, Mode, Version, Words, compare_versions};
+use super::{Alphabet, Comparison, Criteria, Mode, ValuedPair, Version, Words, compare_versions};
 use crate::{Document, Options};
 use faultline_base::Result;
 use faultline_bpmn::compile::MAX_COUNT;
@@ -28,6 +28,7 @@ pub(super) fn compare_bounded(
     let is_open = |subject| has_open_count(subject, mode);
     if !exact.subjects.iter().any(is_open)
         || are_identical(&exact.subjects)
+            && ValuedPair::of(versions, &exact).is_none_or(|pair| pair.is_identical())
         || !documents.into_iter().all(Document::is_runnable)
     {
         return Ok(None);

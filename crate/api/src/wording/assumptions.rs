@@ -21,6 +21,8 @@ pub enum Assumption {
     Hidden(Vec<String>),
     /// The old and the new spelling of each name that a comparison takes for one.
     SameNames(Vec<[String; 2]>),
+    /// A comparison has read conditions.
+    SameValues,
     /// A service's channels ignore the network.
     UnorderedChannels,
 }
@@ -72,6 +74,10 @@ impl fmt::Display for Assumption {
                     listed(equations, "and")
                 )
             }
+            Self::SameValues => out.write_str(
+                "Both versions get the same values, at the start and from each step that both have. \
+                 What their code does is not compared.",
+            ),
             Self::UnorderedChannels => out.write_str(
                 "Messages between the service and its partner are taken in any order, whatever the \
                  network.",

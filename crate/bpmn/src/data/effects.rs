@@ -23,6 +23,8 @@ pub struct Setting {
     pub origin: Origin,
     /// Otherwise the old values may also stay.
     pub is_certain: bool,
+    /// The value as the file writes it.
+    pub formula: Option<Expression>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +51,7 @@ impl Setting {
             targets: vec![target.to_owned()],
             origin,
             is_certain: true,
+            formula: None,
         }
     }
 
@@ -180,7 +183,16 @@ fn origin_of_snippet(snippet: &Snippet) -> Option<Origin> {
 }
 
 pub fn setting(mapping: &Mapping) -> Setting {
-    let set = |origin| Setting::new(&mapping.target, origin);
+    let written = match &mapping.source {
+        MappingSource::Variable(text)
+        | MappingSource::Expression(Snippet { text, .. })
+        | MappingSource::OfResults(Snippet { text, .. }) => Some(text),
+        _ => None,
+    };
+    let set = |origin| Setting {
+        formula: written.map(|text| Expression::Opaque(text.clone(), Vec::new())),
+        ..Setting::new(&mapping.target, origin)
+    };
     match &mapping.source {
         MappingSource::Unknown => set(Origin::Unknown),
         MappingSource::Variable(name) => set(Origin::Copy(name.clone())),
@@ -209,10 +221,13 @@ fn of_script(snippet: &Snippet) -> Vec<Effect> {
             value,
             is_certain,
         } => {
-            let origin = value.map_or(Origin::Unknown, |value| {
-                Origin::of_expression(&value, language)
+            let origin = value.as_ref().map_or(Origin::Unknown, |value| {
+                Origin::of_expression(value, language)
             });
-            let effect = Effect::Set(Setting::new(&variable, origin));
+            let effect = Effect::Set(Setting {
+                formula: value,
+                ..Setting::new(&variable, origin)
+            });
             if is_certain {
                 effect
             } else {
@@ -281,6 +296,7 @@ fn of_decision(summary: Option<&Summary>, result: &DecisionResult) -> Vec<Effect
         targets,
         origin,
         is_certain: true,
+        formula: None,
     });
     match &outputs {
         Effect::Set(setting)

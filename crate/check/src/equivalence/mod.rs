@@ -11,6 +11,7 @@ mod relation;
 mod search;
 mod simulation;
 mod stubborn;
+mod systems;
 mod view;
 mod witness;
 
@@ -21,6 +22,7 @@ pub use relation::{Difference, LabelledNet, Mode, are_identical, find_difference
 pub use search::{QUICK_EFFORT, inclusion_counterexample, random_walks};
 pub use simulation::Simulation;
 pub use stubborn::Dependencies;
+pub use systems::{UnmatchedPath, find_unmatched_path};
 pub use view::{SparseMarking, TraceView};
 
 use crate::engine::Bounded;

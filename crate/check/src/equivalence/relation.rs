@@ -1,9 +1,10 @@
 //! Decides whether two nets are related, and finds a run that tells them apart.
 
-use super::witness::{Offers, WitnessSearch};
+use super::systems::{UnmatchedPath, by_choices};
+use super::witness::Offers;
 use super::{
-    Action, Dependencies, HIDDEN, Lts, LtsMove, Meter, QUICK_EFFORT, Quotient, Simulation,
-    TraceView, inclusion_counterexample, random_walks, trace_of,
+    Action, Dependencies, HIDDEN, Lts, LtsMove, Meter, QUICK_EFFORT, Quotient, TraceView,
+    inclusion_counterexample, random_walks, trace_of,
 };
 use crate::analysis::without_unseen_replicas;
 use crate::engine::explicit::{ReachabilityGraph, reachability_graph};
@@ -40,11 +41,20 @@ pub enum Mode {
 
 impl Mode {
     /// The sides whose behavior the other side must have.
-    fn sides(self) -> &'static [usize] {
+    pub fn sides(self) -> &'static [usize] {
         match self {
             Self::Conservative | Self::Traces => &[1, 0],
             Self::Inclusive | Self::NoLess => &[0],
             Self::Exclusive | Self::NoMore => &[1],
+        }
+    }
+
+    /// The mode that asks the same of traces alone.
+    pub fn on_traces(self) -> Self {
+        match self {
+            Self::Conservative | Self::Traces => Self::Traces,
+            Self::Inclusive | Self::NoLess => Self::NoLess,
+            Self::Exclusive | Self::NoMore => Self::NoMore,
         }
     }
 
@@ -257,30 +267,9 @@ fn compare_graphs(
         append_graph(&mut lts, graph, subject, meter)?;
     }
     let quotient = Quotient::of(&lts, meter)?;
-    let mut simulation = Simulation::new(&quotient, meter);
-    let mut search = WitnessSearch {
-        lts: &lts,
-        quotient: &quotient,
-        are_related: &mut |own, other| match mode {
-            Mode::Conservative => Ok(own == other),
-            _ => simulation.holds(own, other),
-        },
-        offers_fit: match mode {
-            Mode::Conservative => Offers::eq,
-            _ => Offers::is_subset,
-        },
-        meter,
-    };
-    let mut found = Vec::new();
-    for &side in mode.sides() {
-        if let Some(witness) = search.find(starts[side], starts[1 - side])? {
-            found.push((side, witness));
-        }
-    }
-    let plainest = found
-        .into_iter()
-        .min_by_key(|(_, witness)| (!witness.is_evident, witness.path.len()));
-    let Some((side, witness)) = plainest else {
+    let Some(UnmatchedPath { side, path, offers }) =
+        by_choices(&lts, &quotient, starts, mode, meter)?
+    else {
         return Ok(None);
     };
     let graph = &graphs[side];
@@ -288,7 +277,7 @@ fn compare_graphs(
         |&(state, position): &(u32, usize)| graph.step(graph.edges(state - starts[side])[position]);
     Ok(Some(Difference {
         side,
-        steps: witness.path.iter().map(step).collect(),
-        offers: Some((witness.offers, witness.others)),
+        steps: path.iter().map(step).collect(),
+        offers,
     }))
 }

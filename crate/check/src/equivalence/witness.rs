@@ -104,7 +104,7 @@ fn offers(quotient: &Quotient, class: u32) -> Offers {
 }
 
 /// `classes` must be closed under hidden moves.
-fn classes_after(quotient: &Quotient, classes: &[u32], action: Action) -> Vec<u32> {
+pub(super) fn classes_after(quotient: &Quotient, classes: &[u32], action: Action) -> Vec<u32> {
     if action == HIDDEN {
         return classes.to_vec();
     }

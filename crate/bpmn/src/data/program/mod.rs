@@ -10,6 +10,7 @@
 
 mod choice;
 mod collect;
+mod formulas;
 mod lower;
 mod scopes;
 
