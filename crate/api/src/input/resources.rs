@@ -26,9 +26,9 @@ fn add(resources: &mut Resources, name: &str, text: &str) -> Result<()> {
     if FileFormat::of(text) == Some(FileFormat::Form) {
         resources.forms.push(Form::read(base_name(name), text)?);
     } else {
-        resources
-            .decisions
-            .extend(faultline_decision::summaries(text)?);
+        let definitions = faultline_decision::read(text)?;
+        resources.decisions.extend(definitions.summaries());
+        resources.decision_files.push(definitions);
     }
     Ok(())
 }

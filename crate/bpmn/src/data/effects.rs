@@ -439,7 +439,7 @@ impl<'a> Effects<'a> {
     }
 
     /// By its type alone: it runs code, takes input or receives a message.
-    fn may_change_anything(&self, id: NodeId) -> bool {
+    pub fn may_change_anything(&self, id: NodeId) -> bool {
         let (model, node) = (self.model, &self.model.nodes[id]);
         let has_mappings = self
             .execution(&node.id)
@@ -471,7 +471,7 @@ impl<'a> Effects<'a> {
     }
 
     /// An event that leaves an activity comes after any part of the activity's work.
-    fn of_interrupted_work(&self, event: &Node) -> Vec<Effect> {
+    pub fn of_interrupted_work(&self, event: &Node) -> Vec<Effect> {
         let model = self.model;
         if let Some(host) = event
             .host()

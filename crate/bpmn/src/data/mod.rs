@@ -36,13 +36,14 @@ pub use declarations::{
     Assignment, Declarations, DeclaredCondition, DeclaredVariable, SavedRule, Unchanged,
 };
 pub use defects::{Defect, GapKind, Gravity, Obstruction, Site};
+pub use effects::{Effect, Effects, root};
 pub use forms::Form;
-pub use ledger::{Contradiction, Ledger};
+pub use ledger::{Contradiction, Fact, Ledger, Witness};
 pub use overview::{BranchSummary, ChoiceSummary, DataOverview};
 
 use crate::{FlowId, Inscriptions, Model, NodeId, Problem};
 use faultline_check::net::{Net, PlaceId};
-use faultline_decision::Summary;
+use faultline_decision::{Definitions, Summary};
 use faultline_expression::Value;
 use guidance::{BranchRule, Guidance};
 use program::{Moment, Program};
@@ -74,6 +75,8 @@ pub struct Data {
 pub struct Resources {
     pub forms: Vec<Form>,
     pub decisions: Vec<Summary>,
+    /// What the summaries are of, for a run with values.
+    pub decision_files: Vec<Definitions>,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]

@@ -1,6 +1,10 @@
 //! Follows one run, and keeps all that it shows of the variables. The net keeps only what can still
 //! matter, and does not say which step found it out.
 
+mod queries;
+
+pub use queries::Fact;
+
 use super::program::{Cause, Moment, Operation, Program, translated};
 use crate::compile::{Occurrence, Trail};
 use crate::{NodeId, VariableScope};
@@ -17,12 +21,32 @@ pub struct Contradiction {
     pub later: NodeId,
 }
 
+/// The step that last narrowed or set an operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Witness {
+    pub node: NodeId,
+    /// From 1.
+    pub step: usize,
+    /// Otherwise the step has only shown something of the value, by the flow that it took.
+    pub has_set: bool,
+}
+
+/// What was known of an operand before a step that may have changed it.
+#[derive(Clone, Copy, Debug)]
+struct Doubted {
+    known: Cases,
+    witness: Witness,
+    /// The last such step.
+    step: usize,
+}
+
 /// What is known in one instance of a process, or of a subprocess with variables of its own.
 #[derive(Clone, Debug)]
 struct Instance {
     known: Cases,
-    /// The node that last narrowed or set each operand.
-    witnesses: FxHashMap<OperandId, NodeId>,
+    witnesses: FxHashMap<OperandId, Witness>,
+    /// An entry counts only while its operand has no witness.
+    doubted: FxHashMap<OperandId, Doubted>,
 }
 
 impl Default for Instance {
@@ -30,11 +54,11 @@ impl Default for Instance {
         Self {
             known: Cases::ALL,
             witnesses: FxHashMap::default(),
+            doubted: FxHashMap::default(),
         }
     }
 }
 
-/// It takes no variable to change unless the file says so, or the run shows that it must have.
 pub struct Ledger<'a> {
     program: &'a Program,
     trail: &'a Trail,
@@ -42,10 +66,14 @@ pub struct Ledger<'a> {
     sets: Sets,
     /// By the frame that holds each.
     instances: FxHashMap<usize, Instance>,
+    is_cautious: bool,
+    /// How many steps it has taken.
+    steps: usize,
     pub contradictions: Vec<Contradiction>,
 }
 
 impl<'a> Ledger<'a> {
+    /// It takes no variable to change unless the file says so, or the run shows that it must have.
     pub fn new(program: &'a Program, trail: &'a Trail, net: &'a Net) -> Self {
         Self {
             program,
@@ -53,12 +81,31 @@ impl<'a> Ledger<'a> {
             net,
             sets: program.space.sets.clone(),
             instances: FxHashMap::default(),
+            is_cautious: false,
+            steps: 0,
             contradictions: Vec::new(),
+        }
+    }
+
+    /// It gives up what it knows of a variable at each step that may change it.
+    pub fn cautious(program: &'a Program, trail: &'a Trail, net: &'a Net) -> Self {
+        Self {
+            is_cautious: true,
+            ..Self::new(program, trail, net)
+        }
+    }
+
+    fn witness(&self, node: NodeId, has_set: bool) -> Witness {
+        Witness {
+            node,
+            step: self.steps,
+            has_set,
         }
     }
 
     pub fn take(&mut self, step: &Step) -> Result<(), TooComplex> {
         let (program, trail) = (self.program, self.trail);
+        self.steps += 1;
         for occurrence in trail.of(step.transition) {
             self.sets.renew_allowance();
             if let Some(fresh) = occurrence.begins {
@@ -95,7 +142,7 @@ impl<'a> Ledger<'a> {
         for branch in &choice.branches {
             let is_taken = filled.contains(&self.trail.element_of(branch.flow));
             self.assume(
-                occurrence.node,
+                self.witness(occurrence.node, false),
                 occurrence.frame,
                 if is_taken {
                     branch.taken
@@ -125,19 +172,24 @@ impl<'a> Ledger<'a> {
     ) -> Result<(), TooComplex> {
         let Occurrence { node, frame, .. } = *occurrence;
         match *operation {
+            Operation::Change {
+                cause: Cause::Possible | Cause::Renewed,
+                ..
+            } if self.is_cautious => self.doubt(frame, operation),
             Operation::Read(_)
             | Operation::Change {
                 cause: Cause::Possible,
                 ..
             } => Ok(()),
-            Operation::Assume(cases) => self.assume(node, frame, cases),
+            Operation::Assume(cases) => self.assume(self.witness(node, false), frame, cases),
             Operation::Change { .. } | Operation::Assign { .. } => {
+                let witness = self.witness(node, true);
                 for (holder, _) in self.holders(frame, operation.changes()) {
                     let instance = self.instances.entry(holder).or_default();
                     instance.known = operation.apply(&mut self.sets, instance.known)?;
                     instance
                         .witnesses
-                        .extend(operation.changes().iter().map(|&operand| (operand, node)));
+                        .extend(operation.changes().iter().map(|&operand| (operand, witness)));
                 }
                 Ok(())
             }
@@ -152,16 +204,34 @@ impl<'a> Ledger<'a> {
                     return Ok(());
                 };
                 let cases = translated(&mut self.sets, source.known, from, to)?;
-                self.assume(
-                    source.witnesses.get(&from).copied().unwrap_or(node),
-                    frame,
-                    cases,
-                )
+                let witness = source.witnesses.get(&from).copied();
+                self.assume(witness.unwrap_or(self.witness(node, true)), frame, cases)
             }
         }
     }
 
-    fn assume(&mut self, node: NodeId, frame: usize, cases: Cases) -> Result<(), TooComplex> {
+    fn doubt(&mut self, frame: usize, change: &Operation) -> Result<(), TooComplex> {
+        for (holder, home) in self.holders(frame, change.changes()) {
+            let instance = self.instances.entry(holder).or_default();
+            let is_own = |operand: &&OperandId| self.program.homes[operand.0] == home;
+            for &operand in change.changes().iter().filter(is_own) {
+                if let Some(witness) = instance.witnesses.remove(&operand) {
+                    let doubted = Doubted {
+                        known: instance.known,
+                        witness,
+                        step: self.steps,
+                    };
+                    instance.doubted.insert(operand, doubted);
+                } else if let Some(doubted) = instance.doubted.get_mut(&operand) {
+                    doubted.step = self.steps;
+                }
+            }
+            instance.known = change.apply(&mut self.sets, instance.known)?;
+        }
+        Ok(())
+    }
+
+    fn assume(&mut self, witness: Witness, frame: usize, cases: Cases) -> Result<(), TooComplex> {
         let program = self.program;
         let usual = program.considered(&mut self.sets, cases)?;
         for (holder, home) in self.holders(frame, &self.sets.operands(usual)) {
@@ -191,17 +261,17 @@ impl<'a> Ledger<'a> {
                 narrowed = self.sets.intersection(instance.known, own)?;
                 let earlier = instance.witnesses.get(&operand);
                 self.contradictions
-                    .extend(earlier.map(|&earlier| Contradiction {
+                    .extend(earlier.map(|earlier| Contradiction {
                         operand,
-                        earlier,
-                        later: node,
+                        earlier: earlier.node,
+                        later: witness.node,
                     }));
             }
             for operand in operands {
                 let [before, after] = [instance.known, narrowed]
                     .map(|cases| self.sets.forget(cases, &|other| other != operand));
                 if before? != after? || !instance.witnesses.contains_key(&operand) {
-                    instance.witnesses.insert(operand, node);
+                    instance.witnesses.insert(operand, witness);
                 }
             }
             instance.known = narrowed;
