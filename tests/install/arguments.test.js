@@ -39,7 +39,7 @@ function traps(call) {
 
 test('no argument traps the module or spoils a checker', () => {
   const methods = Object.getOwnPropertyNames(Checker.prototype).filter((name) => !/^(constructor|free|__)/.test(name));
-  const files = ['order-shipping.bpmn', 'web-shop/shop.owfn', 'bpel/freight-quote.bpel'];
+  const files = ['order-shipping.bpmn', 'web-shop/shop.owfn', 'bpel/freight-quote.bpel', 'loan/loan-risk.dmn'];
   for (const file of files) {
     const checker = new Checker([file], [example(file)]);
     const expected = checker.report();

@@ -72,6 +72,14 @@ const PROCESSES: readonly Example[] = [
     tone: 'info',
     panel: 'rules',
   },
+  {
+    file: 'loan/loan-request.bpmn',
+    along: ['loan/loan-risk.dmn'],
+    title: 'Loan request',
+    story: 'Two rules of the risk table clash at a score of 700.',
+    shows: 'Decision table',
+    tone: 'bad',
+  },
 ];
 
 export const EXAMPLES: Record<string, readonly Example[]> = {
@@ -79,7 +87,7 @@ export const EXAMPLES: Record<string, readonly Example[]> = {
   'Choreographies and services': [...CHOREOGRAPHIES, ...SERVICES, ...NETS, ...BPEL],
 };
 
-const TEXTS = import.meta.glob<string>('./**/*.{bpmn,bpel,wsdl,xsd,owfn,pnml,ar}', {
+const TEXTS = import.meta.glob<string>('./**/*.{bpmn,bpel,wsdl,xsd,owfn,pnml,ar,dmn}', {
   query: '?raw',
   import: 'default',
 });

@@ -1,6 +1,7 @@
 /** One finding, with what follows from it. */
 
 import type { ComponentChildren, JSX } from 'preact';
+import { TableButton } from '../decisions';
 import { zoomTo } from '../diagram/main';
 import { showRun } from '../run/actions';
 import { complain } from '../store/alerts';
@@ -80,6 +81,7 @@ export function Card(props: { item: Item; index: number; children: ComponentChil
             <Icon name="play" /> Show me how
           </button>
         )}
+        <TableButton problem={item} />
         {finding.elements.length > 0 && (
           <button type="button" class={withRun ? 'quiet' : ''} onClick={() => zoomTo(finding.elements)}>
             Show where

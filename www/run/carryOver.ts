@@ -66,7 +66,7 @@ function carryOver(opened: Model | undefined): void {
   });
   const saved = carried;
   void enqueue(async () => {
-    if (opened && model.peek() === opened) await restoreRun(saved);
+    if (opened && opened.kind !== 'decisions' && model.peek() === opened) await restoreRun(saved);
   });
 }
 

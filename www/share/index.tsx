@@ -116,7 +116,7 @@ export function Panel(): JSX.Element {
       Colored by: <Sentence text={ruleTitle.value} />
     </>
   );
-  return (
+  const wholeView = (
     <>
       <Link />
       <Section
@@ -125,6 +125,12 @@ export function Panel(): JSX.Element {
       >
         {action('Download HTML', saveFile)}
       </Section>
+    </>
+  );
+  if (model.value?.kind === 'decisions') return wholeView;
+  return (
+    <>
+      {wholeView}
       <Section title="Picture" about={coloredBy}>
         {action('Download SVG', () => savePicture(`${baseName()}-colored`, 'svg', drawn()))}
         {action('Download PNG', () => savePicture(`${baseName()}-colored`, 'png', drawn()))}

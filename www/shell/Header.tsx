@@ -80,6 +80,7 @@ export function Header(): JSX.Element {
             type="button"
             class="quiet"
             title="Compare with another version"
+            hidden={model.value?.kind === 'decisions'}
             onClick={() => (panel.value = 'compare')}
           >
             Compare

@@ -2,22 +2,22 @@ import type { JSX } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import { failureCounts, panel, type PanelName, visited } from '../panels/state';
 import { currentDocument, type Model, model } from '../store/model';
-import { PANELS } from './panels';
+import type { Panel } from './panels';
 
 /** A panel is mounted once it is needed, and stays so while hidden, so that its work goes on, until the next document. */
-function useMountedPanels(opened: Model | undefined): ReadonlySet<PanelName> {
+function useMountedPanels(panels: readonly Panel[], opened: Model | undefined): ReadonlySet<PanelName> {
   const mounted = useMemo(() => new Set<PanelName>(), [opened?.document]);
   for (const name of visited.value) mounted.add(name);
-  for (const { name, isEager } of PANELS) if (opened && isEager?.(opened)) mounted.add(name);
+  for (const { name, isEager } of panels) if (opened && isEager?.(opened)) mounted.add(name);
   return mounted;
 }
 
-export function SidePanel(): JSX.Element {
+export function SidePanel({ panels }: { panels: readonly Panel[] }): JSX.Element {
   const tabs = useRef<HTMLDivElement>(null);
   const opened = model.value;
-  const mounted = useMountedPanels(opened);
+  const mounted = useMountedPanels(panels, opened);
   const shown = useMemo(
-    () => PANELS.filter(({ name, applies }) => !applies || mounted.has(name) || (opened && applies(opened))),
+    () => panels.filter(({ name, applies }) => !applies || mounted.has(name) || (opened && applies(opened))),
     [opened, panel.value],
   );
   const current = shown.findIndex(({ name }) => name === panel.value);

@@ -47,7 +47,7 @@ export function Welcome(): JSX.Element {
             </button>
           </div>
           <p class="muted">Or drop a file anywhere. It never leaves your computer.</p>
-          <p class="hint">Choreographies, BPEL processes and Petri nets open too.</p>
+          <p class="hint">DMN decisions, choreographies, BPEL processes and Petri nets open too.</p>
         </div>
         {otherDrafts.value.length > 0 && (
           <>

@@ -3,6 +3,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { ColorLayer, startColors } from '../colors';
+import { DecisionLayer, DecisionTool, LoneDecision, mayHaveDecisions } from '../decisions';
 import type { Diagram } from '../diagram/diagram';
 import { DiagramView } from '../diagram/DiagramView';
 import { mainDiagram } from '../diagram/main';
@@ -23,6 +24,7 @@ import { selected } from '../store/view';
 import { IconButton } from '../ui/Icon';
 import { type Shortcut, useShortcuts } from '../ui/keys';
 import { ZOOM_STEP } from '../ui/zoom';
+import { DECISION_PANELS, PANELS } from './panels';
 import { SidePanel } from './SidePanel';
 
 /** How far a key moves the diagram, in pixels. */
@@ -79,6 +81,7 @@ function Layers({ diagram }: { diagram: Diagram }): JSX.Element {
     <>
       <ColorLayer diagram={diagram} />
       <ProblemLayer diagram={diagram} />
+      {model.value && mayHaveDecisions(model.value) && <DecisionLayer />}
       {!editor.value && <RunLayer diagram={diagram} />}
       {picking.value && <Picker diagram={diagram} pick={picking.value} />}
     </>
@@ -99,11 +102,12 @@ function AsideView(): JSX.Element | null {
   );
 }
 
-export function WorkspaceView(): JSX.Element {
+function ModelView(): JSX.Element {
   useShortcuts(SHORTCUTS);
   const tools = (
     <>
       <EditButton />
+      {model.value && mayHaveDecisions(model.value) && <DecisionTool />}
       {!editor.value && <IconButton icon="search" label="Find an element" shortcut="/" onClick={() => void find()} />}
     </>
   );
@@ -116,7 +120,23 @@ export function WorkspaceView(): JSX.Element {
         <AsideView />
       </div>
       {!editor.value && <Timeline />}
-      <SidePanel />
+      <SidePanel panels={PANELS} />
     </main>
   );
+}
+
+/** DMN files alone have no diagram and no run. */
+function DecisionsView(): JSX.Element {
+  return (
+    <main class="workspace">
+      <div class="stage">
+        <LoneDecision />
+      </div>
+      <SidePanel panels={DECISION_PANELS} />
+    </main>
+  );
+}
+
+export function WorkspaceView(): JSX.Element {
+  return model.value?.kind === 'decisions' ? <DecisionsView /> : <ModelView />;
 }

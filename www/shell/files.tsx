@@ -14,13 +14,27 @@ export function chooseFiles(): void {
   input.current?.click();
 }
 
+const isResource = ({ name }: ModelFile): boolean => /\.(dmn\d*|form)(\.xml)?$/i.test(name);
+
+const addResources = async (files: readonly ModelFile[]): Promise<boolean> =>
+  (await import('./resources')).addResources(files);
+
+/** Decisions and forms join a process that refers to them, whichever comes first. */
+async function openModel(files: ModelFile[]): Promise<boolean> {
+  const before = model.peek();
+  if (before && files.every(isResource) && (await addResources(files))) return true;
+  if (!(await open({ files, options: {} }))) return false;
+  if (before?.kind === 'decisions' && !files.some(isResource)) await addResources(before.files);
+  return true;
+}
+
 /** Diagrams are opened together. Scenarios are imported for the diagram that is then open. */
 async function openFiles(files: ModelFile[]): Promise<void> {
   const scenarios = files.filter(({ name }) => /\.json$/i.test(name));
   const diagrams = files.filter((file) => !scenarios.includes(file));
-  if (diagrams.length && !(await open({ files: diagrams, options: {} }))) return;
+  if (diagrams.length && !(await openModel(diagrams))) return;
   if (!scenarios.length) return;
-  if (!model.peek()) {
+  if (!model.peek() || model.peek()?.kind === 'decisions') {
     complainOfOpening('This is not a BPMN file. If it is a scenario, open its diagram first.', scenarios.slice(0, 1));
     return;
   }

@@ -1,6 +1,7 @@
 /** What each panel holds, and when it is offered. A feature whose code is fetched later is started here. */
 
 import type { FunctionComponent, JSX } from 'preact';
+import { LoneProblems } from '../decisions';
 import { guests } from '../panels/guests';
 import type { PanelName } from '../panels/state';
 import { ProblemsPanel } from '../problems/ProblemsPanel';
@@ -11,7 +12,7 @@ import { hasMessages, isService, type Model } from '../store/model';
 import { activeRule } from '../store/view';
 import { lazy } from '../ui/lazy';
 
-interface Panel {
+export interface Panel {
   readonly name: PanelName;
   readonly title: string;
   readonly Content: FunctionComponent;
@@ -45,6 +46,8 @@ function RunAndScenarios(): JSX.Element {
 }
 
 const RULES_NAMESPACE = 'urn:faultline:rules';
+
+const SHARE: Panel = { name: 'share', title: 'Share', Content: feature(() => import('../share')) };
 
 export const PANELS: Panel[] = [
   { name: 'problems', title: 'Problems', Content: ProblemsPanel, isEager: () => true },
@@ -89,5 +92,11 @@ export const PANELS: Panel[] = [
     Content: feature(() => import('../admission/AdapterPanel')),
     applies: () => !!guests.peek().adapter,
   },
-  { name: 'share', title: 'Share', Content: feature(() => import('../share')) },
+  SHARE,
+];
+
+/** Those of DMN files without a process. */
+export const DECISION_PANELS: Panel[] = [
+  { name: 'problems', title: 'Problems', Content: LoneProblems, isEager: () => true },
+  SHARE,
 ];

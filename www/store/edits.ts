@@ -94,12 +94,18 @@ export async function edit(newText: (before: Model) => string | Promise<string>)
   return isDone ?? false;
 }
 
+/** The main file of a version, with the other files as they are now. An edit may have left some of its own out. */
+function withOthersOf({ files: [, ...others] }: Model, version: Version): Version {
+  const lacking = version.slice(1).filter(({ name }) => others.every((file) => file.name !== name));
+  return [...version.slice(0, 1), ...others, ...lacking];
+}
+
 /** Opens the last version of one list, and puts the open one on the other. */
 function travel(from: keyof UndoHistory, to: keyof UndoHistory): void {
   withModel(async (before) => {
     const history = undoHistory.peek();
     const files = history[from].at(-1);
-    if (!files || !(await replaceFiles(before, files))) return;
+    if (!files || !(await replaceFiles(before, withOthersOf(before, files)))) return;
     undoHistory.value = { ...history, [from]: history[from].slice(0, -1), [to]: [...history[to], before.files] };
   }).catch(complain);
 }

@@ -267,7 +267,8 @@ impl Frame<'_> {
                 }
             }
         }
-        let result = match failure {
+        let is_conflict = table.hit_policy == Some(HitPolicy::Unique) && hits.matching.len() > 1;
+        let result = match failure.filter(|_| !is_conflict) {
             Some(failure) => Err(failure),
             None => self.result(table, &mut hits),
         };

@@ -14,6 +14,7 @@ mod read;
 mod summary;
 mod temporal;
 
+pub use analysis::Candidates;
 pub use evaluate::{Evaluation, Hits};
 pub use finding::{Finding, Kind, Severity};
 pub use model::{

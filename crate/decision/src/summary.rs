@@ -117,7 +117,7 @@ pub(crate) fn branches(entry: &Entry) -> Vec<(Expression, Option<Value>)> {
 
 impl Table {
     /// What it gives if no rule matches.
-    pub(crate) fn default_constants(&self) -> Vec<Option<Value>> {
+    pub fn default_constants(&self) -> Vec<Option<Value>> {
         let defaults = self.outputs.iter().map(|output| output.default.as_ref());
         defaults
             .map(|default| default.map_or(Some(Value::Null), Entry::constant))

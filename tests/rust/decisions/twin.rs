@@ -1,8 +1,8 @@
 //! The analysis against evaluating random tables on every combination of values.
 
 use fastrand::Rng;
-use faultline_decision::{Definitions, Finding, Hits, Kind, Severity};
-use faultline_expression::{Language, Value, Variables, evaluate};
+use faultline_decision::{Candidates, Definitions, Finding, Hits, Kind, Severity};
+use faultline_expression::{Comparison, Expression, Language, Value, Variables, evaluate};
 use faultline_models::seeds;
 use std::collections::BTreeSet;
 
@@ -174,6 +174,46 @@ fn the_findings_are_those_of_trying_every_input() {
         );
     }
     assert_eq!(met.len(), 5, "{met:?}");
+}
+
+#[test]
+fn the_candidates_are_the_rules_that_hit_for_some_input_that_fits() {
+    let inputs = all_inputs();
+    let mut narrowed = 0;
+    for seed in seeds(60) {
+        let mut random = Rng::with_seed(seed);
+        let notation = notation(&mut random);
+        let model = crate::model(&notation);
+        let fact = |name: &str, comparison, value| {
+            let variable = Expression::Variable(name.to_owned());
+            Expression::compare(comparison, variable, Expression::Literal(value))
+        };
+        let mut facts = vec![
+            fact("n", Comparison::Greater, Value::whole(random.i64(0..4))),
+            fact("i", Comparison::Equal, Value::whole(random.i64(0..4))),
+            fact("t", Comparison::Equal, Value::text("a")),
+            fact("b", Comparison::Equal, Value::Boolean(random.bool())),
+        ];
+        facts.retain(|_| random.bool());
+        let (mut rules, mut may_miss) = (BTreeSet::new(), false);
+        for (inputs, _) in &inputs {
+            let holds = |fact| evaluate(fact, Language::Feel, inputs).unwrap().is_true();
+            if facts.iter().all(holds) {
+                let hits = hits(&model, inputs);
+                rules.extend(winners(&model, &hits));
+                may_miss |= hits.matching.is_empty();
+            }
+        }
+        let rules = Vec::from_iter(rules);
+        narrowed += usize::from(rules != model.candidates(0, &[]).rules);
+        let expected = Candidates { rules, may_miss };
+        assert_eq!(
+            model.candidates(0, &facts),
+            expected,
+            "{notation}\n{facts:?}"
+        );
+    }
+    assert!(narrowed > 10, "{narrowed}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The DMN files of a document: their findings, their tables as the page shows them, and their
 //! results for given values.
 
+mod partial;
 mod trial;
 mod view;
 

@@ -1,9 +1,10 @@
 //! A decision, tried on values.
 
 use super::Decisions;
+use super::partial::{Inputs, partial_trial};
 use faultline_base::text::{capitalized, listed};
 use faultline_base::{Error, Result};
-use faultline_decision::{Definitions, Hits};
+use faultline_decision::{Definitions, Evaluation, Hits};
 use faultline_expression::{Failure, Value, Variables};
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -36,6 +37,8 @@ pub struct TableHits {
     pub matching: Vec<usize>,
     /// Those that make the result, in its order.
     pub hit: Vec<usize>,
+    /// Those that may hit, where the result is not known.
+    pub possible: Vec<usize>,
 }
 
 /// What a user types for a value: JSON, but a text needs quotes only where it could be something
@@ -54,7 +57,7 @@ fn typed_value(text: &str) -> Value {
     }
 }
 
-fn set(variables: &mut Variables, path: &[&str], value: Value) {
+pub(super) fn set(variables: &mut Variables, path: &[&str], value: Value) {
     let [key, rest @ ..] = path else {
         return;
     };
@@ -71,7 +74,7 @@ fn set(variables: &mut Variables, path: &[&str], value: Value) {
 }
 
 impl Decisions {
-    fn numbered(&self, number: usize) -> Result<(&Definitions, usize)> {
+    pub(super) fn numbered(&self, number: usize) -> Result<(&Definitions, usize)> {
         let found = self.all().nth(number).map(|(_, file, index)| (file, index));
         found.ok_or_else(|| Error::new(format!("There is no decision number {number}.")))
     }
@@ -80,15 +83,17 @@ impl Decisions {
     pub fn decide(&self, number: usize, variables: &str) -> Result<Trial> {
         let (file, decision) = self.numbered(number)?;
         match typed_value(variables) {
-            Value::Context(variables) => Ok(trial(file, decision, &variables)),
+            Value::Context(variables) => {
+                Ok(trial(file, decision, &file.evaluate(decision, &variables)))
+            }
             _ => Err(Error::new("The variables must be an object.")),
         }
     }
 
-    /// With what the user has typed for each of the decision's fields. An empty one is not set.
+    /// With what the user has typed for each of the decision's fields. An empty one may be anything.
     pub fn decide_typed(&self, number: usize, typed: &[String]) -> Result<Trial> {
         let (file, decision) = self.numbered(number)?;
-        let mut variables = Variables::new();
+        let mut inputs = Inputs::default();
         for (path, text) in file.outside_paths(decision).iter().zip(typed) {
             if text.trim().is_empty() {
                 continue;
@@ -99,14 +104,13 @@ impl Decisions {
                 Value::Number(_) | Value::Boolean(_) if is_text => Value::text(text.trim()),
                 value => value,
             };
-            set(&mut variables, path, value);
+            inputs.give(path, value);
         }
-        Ok(trial(file, decision, &variables))
+        Ok(partial_trial(file, decision, &inputs, &|_| true))
     }
 }
 
-fn trial(file: &Definitions, decision: usize, variables: &Variables) -> Trial {
-    let evaluation = file.evaluate(decision, variables);
+pub(super) fn trial(file: &Definitions, decision: usize, evaluation: &Evaluation) -> Trial {
     let is_own = |hits: &&Hits| file.tables[hits.table].decision == decision;
     let own = evaluation.tables.iter().find(is_own);
     let own = own.filter(|_| file.table_of(decision).is_some());
@@ -135,6 +139,7 @@ fn trial(file: &Definitions, decision: usize, variables: &Variables) -> Trial {
         inputs: hits.inputs.iter().map(shown).collect(),
         matching: hits.matching.clone(),
         hit: hits.hit.clone(),
+        possible: possible_rules(hits),
     };
     Trial {
         result: evaluation.result.as_ref().map_or(Json::Null, Json::from),
@@ -145,10 +150,25 @@ fn trial(file: &Definitions, decision: usize, variables: &Variables) -> Trial {
 }
 
 fn rules_that_hit(hits: &Hits) -> String {
-    let numbers = listed(hits.hit.iter().map(|row| (row + 1).to_string()), "and");
+    let rules = rules_in_words(&hits.hit);
     match hits.hit.len() {
         0 => "No rule matches. ".to_owned(),
-        1 => format!("Rule {numbers} hits. "),
-        _ => format!("Rules {numbers} hit. "),
+        1 => format!("{rules} hits. "),
+        _ => format!("{rules} hit. "),
     }
+}
+
+fn possible_rules(hits: &Hits) -> Vec<usize> {
+    if hits.undecided.is_empty() || !hits.hit.is_empty() {
+        return Vec::new();
+    }
+    let mut rows = [&hits.matching[..], &hits.undecided].concat();
+    rows.sort_unstable();
+    rows
+}
+
+/// "Rule 3", or "Rules 1, 2 and 5".
+pub(super) fn rules_in_words(rows: &[usize]) -> String {
+    let numbers = listed(rows.iter().map(|row| (row + 1).to_string()), "and");
+    format!("Rule{} {numbers}", if rows.len() == 1 { "" } else { "s" })
 }

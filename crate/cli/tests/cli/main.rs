@@ -4,6 +4,7 @@ mod bpel;
 mod check;
 mod choreographies;
 mod color;
+mod decisions;
 mod fixes;
 mod nets;
 mod outputs;

@@ -3,10 +3,10 @@
 use super::collect::{Branch, Collected, Column, Feed, Giver, collect};
 use crate::Definitions;
 use crate::names::paths_in;
-use faultline_expression::Value;
 use faultline_expression::classes::{
     CaseSpace, Cases, Class, ConditionId, Operand, OperandId, OperandKind, TooComplex,
 };
+use faultline_expression::{Expression, Language, Value};
 use rustc_hash::FxHashSet;
 
 type Built<T> = Result<T, TooComplex>;
@@ -31,6 +31,8 @@ pub struct Encoding<'a> {
     pub feeds: Vec<Feed>,
     /// For each decision whose outputs are read, the cases in which they are what it gives.
     pub given: Vec<(usize, Cases)>,
+    /// Those in which each fact holds.
+    assumed: Vec<Cases>,
     /// The feeds all of whose values `given` fixes.
     fixed: FxHashSet<OperandId>,
     /// The cases in which each input has its type and is one of its allowed values.
@@ -45,16 +47,29 @@ pub struct Encoding<'a> {
 
 impl<'a> Encoding<'a> {
     pub fn new(definitions: &'a Definitions, table: usize) -> Built<Self> {
+        Self::assuming(definitions, table, &[])
+    }
+
+    /// Only cases in which the `facts` hold are possible. They are FEEL on the variables from outside.
+    pub fn assuming(
+        definitions: &'a Definitions,
+        table: usize,
+        facts: &[Expression],
+    ) -> Built<Self> {
         let Collected {
-            classifier,
+            mut classifier,
             columns,
             rules,
             feeds,
             givers,
         } = collect(definitions, table);
+        let classify = |fact| classifier.condition(fact, Language::Feel);
+        let facts = Vec::from_iter(facts.iter().map(classify));
+        let space = classifier.finish()?;
         let mut encoding = Self {
             definitions,
-            space: classifier.finish()?,
+            assumed: facts.into_iter().map(|fact| space.may_hold(fact)).collect(),
+            space,
             columns,
             rules: Vec::new(),
             feeds,
@@ -270,7 +285,8 @@ impl<'a> Encoding<'a> {
 
     /// The sets in which every case lies that can happen at all.
     pub fn possible(&self) -> Vec<Cases> {
-        self.given.iter().map(|&(_, cases)| cases).collect()
+        let given = self.given.iter().map(|&(_, cases)| cases);
+        given.chain(self.assumed.iter().copied()).collect()
     }
 
     /// The sets in which every case lies that the table is meant for.

@@ -4,12 +4,15 @@
 //! and outside others. The decisions whose outputs a table reads add a set each, which ties those
 //! outputs to their own inputs.
 
+mod candidates;
 mod collect;
 mod encoding;
 mod gaps;
 mod overlaps;
 mod search;
 mod unused;
+
+pub use candidates::Candidates;
 
 use crate::{Definitions, Finding, Kind, Severity, Table};
 use encoding::Encoding;
