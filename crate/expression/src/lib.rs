@@ -17,6 +17,8 @@ mod value;
 
 pub use evaluate::{Failure, Scope, Variables, evaluate};
 pub use number::Number;
-pub use parse::{Source, Statement, informal, parse, parse_feel, parse_unary_tests, statements};
+pub use parse::{
+    Source, Statement, informal, parse, parse_feel, parse_unary_tests, statements, token_spans,
+};
 pub use tree::{Arithmetic, Comparison, Expression, INPUT, Language, Quantifier, Script};
 pub use value::Value;

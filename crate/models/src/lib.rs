@@ -6,12 +6,14 @@
 mod cases;
 pub mod choreographies;
 pub mod decisions;
+mod deployable;
 pub mod nets;
 mod notation;
 pub mod random;
 pub mod shapes;
 
 pub use cases::Cases;
+pub use deployable::Deployable;
 pub use notation::bpmn;
 
 use std::path::{Path, PathBuf};

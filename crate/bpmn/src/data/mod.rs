@@ -35,7 +35,7 @@ pub use declarations::holders;
 pub use declarations::{
     Assignment, Declarations, DeclaredCondition, DeclaredVariable, SavedRule, Unchanged,
 };
-pub use defects::{Defect, GapKind, Gravity, Obstruction, Site};
+pub use defects::{Defect, GapKind, Gravity, Obstruction, Site, cited};
 pub use effects::{Effect, Effects, root};
 pub use forms::Form;
 pub use ledger::{Contradiction, Fact, Ledger, Witness};

@@ -9,6 +9,7 @@ mod tokens;
 
 pub use feel::{parse_feel, parse_unary_tests};
 pub use statements::{Statement, statements};
+pub use tokens::token_spans;
 
 use crate::{Expression, Language, Script};
 use faultline_base::{Error, Result};

@@ -1,6 +1,6 @@
 //! The tokens of all these languages, and what their parsers share.
 
-use faultline_base::scan::{Lexicon, MAX_NESTING, Scanner, too_deep};
+use faultline_base::scan::{Lexicon, MAX_NESTING, Scanner, Span, too_deep};
 use faultline_base::{Error, Result};
 use std::ops::{Deref, DerefMut};
 
@@ -83,6 +83,27 @@ impl Lexicon for Spelling {
             first.len_utf8()
         }
     }
+}
+
+/// Where the tokens of a text lie, whichever of these languages it is in or was meant to be in.
+pub fn token_spans(text: &str) -> Vec<Span> {
+    const ANY: Spelling = Spelling {
+        comments: &[],
+        quotes: "\"'",
+        symbols: &[
+            "===", "!==", "${", "#{", "==", "!=", "<=", ">=", "=<", "=>", "<>", "&&", "||", "->",
+            "..",
+        ],
+        name_signs: "_",
+        allows_trailing_point: false,
+    };
+    let mut scanner = Scanner::new(text, &ANY);
+    let mut spans = Vec::new();
+    while !scanner.is_done() {
+        spans.push(scanner.span());
+        scanner.take();
+    }
+    spans
 }
 
 /// A scanner that keeps the depth of the tree in bounds, and so that of every recursion on it.

@@ -8,7 +8,7 @@ mod words;
 
 pub(super) use choices::Inspector;
 pub(super) use unset::unset_variables;
-pub(super) use words::cited;
+pub use words::cited;
 
 use super::conditions::Invalidity;
 use crate::{FlowId, NodeId};
