@@ -3,7 +3,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { DataOverview, DeclaredVariable } from '../../pkg/faultline';
-import { upserted } from '../base/lists';
+import { groupBy, upserted } from '../base/lists';
 import { pickElement } from '../diagram/pick';
 import { complain } from '../store/alerts';
 import { nameOf } from '../store/names';
@@ -44,6 +44,9 @@ function remove(index: number, { choices, declarations }: DataOverview): Promise
   }));
 }
 
+const release = (name: string): Promise<void> =>
+  discard('The declaration', ({ unchanged = [] }) => ({ unchanged: unchanged.filter(({ variable }) => variable !== name) }));
+
 async function pickTie({ choices }: DataOverview): Promise<void> {
   const pick = (prompt: string, other?: string) =>
     pickElement(
@@ -64,7 +67,7 @@ export function DataSection({ data }: { data: DataOverview }): JSX.Element {
       <h2>Data</h2>
       {!declarations.variables.length && (
         <p class="hint">
-          Without variables, every choice is free. Declare some, and the conditions on them guide the run.
+          The conditions in the diagram are read as they are. Declare a variable to limit its values, or to mention it in a rule.
         </p>
       )}
       <ul class="list">
@@ -81,7 +84,13 @@ export function DataSection({ data }: { data: DataOverview }): JSX.Element {
             )}
           </li>
         ))}
-        {suggestions.map((variable) => (
+        {Array.from(groupBy(declarations.unchanged ?? [], ({ variable }) => variable), ([name, steps]) => (
+<li key={`unchanged ${name}`} class="card row variable">
+<p class="grow"><code>{name}</code> does not change at {steps.map(({ by }) => nameOf(by)).join(', ')}.</p>
+<IconButton icon="trash" label={`Let ${name} change again`} onClick={() => void release(name)} />
+</li>
+))}
+{suggestions.map((variable) => (
           <li key={`suggested ${variable.name}`} class="card row variable suggested">
             <Summary variable={variable} />
             <button
@@ -123,7 +132,7 @@ export function DataSection({ data }: { data: DataOverview }): JSX.Element {
           </button>
         </div>
       )}
-      {declarations.variables.length > 0 && choices.length > 0 && <Conditions choices={choices} />}
+      {choices.length > 0 && <Conditions choices={choices} />}
     </section>
   );
 }

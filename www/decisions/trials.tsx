@@ -3,6 +3,7 @@
 import type { JSX } from 'preact';
 import { useId } from 'preact/hooks';
 import type { DecisionView, InputField, RunTrial, Trial } from '../../pkg/faultline';
+import { given } from '../run/given';
 import { run } from '../run/state';
 import { nameOf } from '../store/names';
 import { useLatest } from '../store/useLatest';
@@ -22,8 +23,8 @@ export function useRunTrial(number: number | undefined): RunTrial | undefined {
   const ask =
     number === undefined || !current
       ? undefined
-      : () => decider.call('decideInRun', number, current.line.run(current.position));
-  return useLatest(ask, [current?.line, current?.position]);
+      : () => decider.call('decideInRun', number, current.line.run(current.position), given.peek());
+  return useLatest(ask, [current?.line, current?.position, given.value]);
 }
 
 function Result({ trial }: { trial: Trial }): JSX.Element {

@@ -1,6 +1,7 @@
 /** One finding, with what follows from it. */
 
 import type { ComponentChildren, JSX } from 'preact';
+import type { NeededChange } from '../../pkg/faultline';
 import { TableButton } from '../decisions';
 import { zoomTo } from '../diagram/main';
 import { showRun } from '../run/actions';
@@ -20,6 +21,18 @@ function TieButton({ choices: [first, second] }: { choices: readonly [string, st
   return (
     <button type="button" title="Make both choices follow one variable" onClick={tie}>
       <Icon name="link" /> They always agree
+    </button>
+  );
+}
+
+/** For a fault that needs a variable to change, which it may never do. */
+function HoldButton({ change }: { change: NeededChange }): JSX.Element {
+  const hold = (): void => {
+    import('../data/hold').then(({ holdVariable }) => holdVariable(change), complain);
+  };
+  return (
+    <button type="button" title={`Say that ${change.variable} keeps its value between the two`} onClick={hold}>
+      <Icon name="check" /> It does not change here
     </button>
   );
 }
@@ -88,6 +101,7 @@ export function Card(props: { item: Item; index: number; children: ComponentChil
           </button>
         )}
         {item.disagreeing && <TieButton choices={item.disagreeing} />}
+{!!item.change?.unchanged.length && <HoldButton change={item.change} />}
       </div>
       {children}
       {consequences.length > 0 && (

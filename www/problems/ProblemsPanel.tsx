@@ -17,13 +17,14 @@ import { VerdictMark } from '../ui/VerdictMark';
 import { Card } from './Card';
 import { type Items, itemsOf } from './findings';
 import { Fixes, useFixes } from './fixes';
+import { Notes } from './Notes';
 import './problems.css';
 import { Settings } from './Settings';
 import { focusedProblem, markedProblems } from './state';
 
 const checker = createLane();
 
-const NO_ITEMS: Items = { problems: [], otherChecks: [] };
+const NO_ITEMS: Items = { problems: [], notes: [], otherChecks: [] };
 
 /** What "no problems" rests on. It is every way only if the user has set no bound. */
 function assurance(): string {
@@ -34,7 +35,7 @@ function assurance(): string {
     : 'Faultline tried every way through this diagram.';
 }
 
-function Headline({ problems, otherChecks }: Items): JSX.Element {
+function Headline({ problems, otherChecks }: Omit<Items, 'notes'>): JSX.Element {
   const faults = problems.filter(({ level }) => level === 'violated').length;
   const found = counts({ problem: faults, warning: problems.length - faults });
   if (found) return <h2>{found} found</h2>;
@@ -51,7 +52,7 @@ function Headline({ problems, otherChecks }: Items): JSX.Element {
 
 export function ProblemsPanel(): JSX.Element {
   const job = useJob(checker, () => checker.callAndEnd('check'), []);
-  const { problems, otherChecks } = useMemo(
+  const { problems, notes, otherChecks } = useMemo(
     () => (job.value ? itemsOf(job.value, model.peek()?.files[0]?.name) : NO_ITEMS),
     [job.value],
   );
@@ -93,6 +94,7 @@ export function ProblemsPanel(): JSX.Element {
         <JobStatus doing="Looking for fixes" job={fixes} />
       </div>
       <div class="more">
+<Notes notes={notes} />
         <Assumptions texts={model.value?.assumptions ?? []} />
         <Settings />
         <Explorer />

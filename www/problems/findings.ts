@@ -1,6 +1,6 @@
 /** What the checks found, in the order that the panel lists it. */
 
-import type { Finding, Overview, ShownOutcome, Trace } from '../../pkg/faultline';
+import type { Finding, NeededChange, Overview, ShownOutcome, Trace } from '../../pkg/faultline';
 import { firstIf } from '../base/lists';
 
 /** A card or a line of the panel. */
@@ -15,6 +15,8 @@ export interface Item {
   readonly place?: string | undefined;
   /** Two choices that must go different ways for it to happen. */
   readonly disagreeing?: readonly [string, string] | undefined;
+  /** The change of a variable that it needs. */
+  readonly change?: NeededChange | undefined;
   readonly finding: ShownOutcome;
   /** What has the same cause. */
   readonly consequences?: readonly Item[];
@@ -24,6 +26,8 @@ const LEVELS = { error: 'violated', warning: 'warning', note: 'note' } as const;
 
 export interface Items {
   readonly problems: readonly Item[];
+  /** What is only worth knowing. */
+  readonly notes: readonly Item[];
   /** The checks that no problem stands for: first those that did not pass, and in each group `completes` first. */
   readonly otherChecks: readonly Item[];
 }
@@ -39,11 +43,12 @@ export function itemsOf({ checks, findings, runs }: Overview, mainFile?: string)
     check: unclaimed.delete(found.kind) ? found.kind : undefined,
     place: found.file === mainFile ? undefined : `${found.file}, line ${found.line}`,
     disagreeing: found.disagreeing,
+change: found.change,
     finding: { verdict: 'violated', message: found.message, elements: found.elements, run },
   });
   // All causes come before any consequence, so that a check goes to a card of its own where it has one.
   const causes = findings.map((found, index) => itemOf(found, runs[index]?.[0]));
-  const problems = causes.map((cause, index) => {
+  const all = causes.map((cause, index) => {
     const [, ...laterRuns] = runs[index] ?? [];
     const consequences = findings[index]?.consequences ?? [];
     return { ...cause, consequences: consequences.map((found, position) => itemOf(found, laterRuns[position])) };
@@ -53,7 +58,8 @@ export function itemsOf({ checks, findings, runs }: Overview, mainFile?: string)
     .map(({ name, title, finding }) => ({ title, level: finding.verdict, check: name, finding }))
     .sort(firstIf(({ check }) => check === 'completes'))
     .sort(firstIf(({ level }) => level !== 'holds'));
-  return { problems, otherChecks };
+  const isNote = ({ level }: Item): boolean => level === 'note';
+  return { problems: all.filter((item) => !isNote(item)), notes: all.filter(isNote), otherChecks };
 }
 
 export function withConsequences(item: Item): Item[] {

@@ -13,13 +13,17 @@ import { selected } from '../store/view';
 import { once } from '../ui/clicks';
 import { IconButton } from '../ui/Icon';
 import { JobStatus } from '../ui/JobStatus';
+import { lazy } from '../ui/lazy';
 import { Sentence } from '../ui/Sentence';
 import { decide, take, toggleBreakpoint } from './actions';
+import { Condition } from './Condition';
 import { StatusHistory, useInspection } from './Inspection';
 import { MoveList } from './MoveList';
 import { movesAt } from './MovePins';
 import { ask, dropQuestionAbout, useAnswer } from './questions';
 import { breakpoints, isAtEndOfExcerpt, type Run } from './state';
+
+const BreakCondition = lazy(async () => (await import('./values/BreakCondition')).BreakCondition);
 
 type CommandProps = { label: string; shortcut: string; act: () => void } & JSX.IntrinsicElements['button'];
 
@@ -60,7 +64,8 @@ export function ElementCard({ diagram, run, id }: { diagram: Diagram; run: Run; 
         <h3 class="grow">{nameOf(id)}</h3>
         <IconButton icon="cross" label="Close" shortcut="Esc" onClick={() => (selected.value = undefined)} />
       </div>
-      {inspection && <StatusHistory inspection={inspection} />}
+      <Condition view={run.view} element={id} />
+{inspection && <StatusHistory inspection={inspection} />}
       {!entry && moves.size > 0 && !isAtEndOfExcerpt.value && <MoveList run={run} only={moves} />}
       <div class="row wrap">
         {element && isFlow(element) && (
@@ -100,7 +105,8 @@ export function ElementCard({ diagram, run, id }: { diagram: Diagram; run: Run; 
           </button>
         )}
       </div>
-      <JobStatus doing="Searching" job={answer} />
+      {breakpoints.value.has(id) && run.view.values && <BreakCondition element={id} />}
+<JobStatus doing="Searching" job={answer} />
       {answer.value && (
         <p class="callout info" role="status">
           <Sentence text={answer.value.message} />

@@ -6,6 +6,7 @@ import type { Diagram } from '../diagram/diagram';
 import { anchorOf } from '../diagram/geometry';
 import { nameOf } from '../store/names';
 import { useLatest } from '../store/useLatest';
+import { Condition } from './Condition';
 import { type Run, run, runSoFar, stepper } from './state';
 
 export const STATUSES: Record<Status, { name: string; tone: string; means: string }> = {
@@ -64,6 +65,7 @@ export function HoverCard({ diagram, id }: { diagram: Diagram; id: string }): JS
   return (
     <div class="hover-card floating" role="tooltip" style={style}>
       <strong>{nameOf(id)}</strong>
+{run.value && <Condition view={run.value.view} element={id} />}
       <StatusHistory inspection={inspection} />
     </div>
   );

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
-import type { BranchView, Color, MoveView } from '../../pkg/faultline';
+import type { BranchView, Color, MoveView, RunView } from '../../pkg/faultline';
 import { once } from '../ui/clicks';
 import { Icon } from '../ui/Icon';
 import { Sentence } from '../ui/Sentence';
 import { decide, take } from './actions';
 import { advice, colorOfBranch, meaning, safetyOf } from './advice';
+import { Condition } from './Condition';
 import { ask } from './questions';
 import type { Run } from './state';
 
@@ -19,7 +20,7 @@ function Outlook({ color }: { color: Color | undefined }): JSX.Element | null {
   return text ? <span class={`badge ${tone}`}>{text}</span> : null;
 }
 
-function Branch({ branch }: { branch: BranchView }): JSX.Element {
+function Branch({ branch, view }: { branch: BranchView; view: RunView }): JSX.Element {
   const button = ({ enable, label }: { enable: boolean; label: string }): JSX.Element => (
     <button
       type="button"
@@ -37,6 +38,7 @@ function Branch({ branch }: { branch: BranchView }): JSX.Element {
       <span class="grow">
         <Sentence text={branch.text} /> {branch.isDefault && <span class="hint">(default) </span>}
         <Outlook color={colorOfBranch(branch)} />
+<Condition view={view} element={branch.flow} />
       </span>
       {button({ enable: true, label: 'Enable' })}
       {!branch.isDefault && button({ enable: false, label: 'Disable' })}
@@ -44,7 +46,7 @@ function Branch({ branch }: { branch: BranchView }): JSX.Element {
   );
 }
 
-function Move({ move, index }: { move: MoveView; index: number }): JSX.Element {
+function Move({ move, index, view }: { move: MoveView; index: number; view: RunView }): JSX.Element {
   const color = advice.value?.moves[index];
   const message = safetyOf(index);
   return (
@@ -52,7 +54,7 @@ function Move({ move, index }: { move: MoveView; index: number }): JSX.Element {
       <div class="row">
         <button
           type="button"
-          class="offer grow"
+          class={`offer grow ${move.isRuledOut ? 'ruled-out' : ''}`}
           data-color={color}
           disabled={!move.isComplete}
           onClick={once(() => take(move))}
@@ -70,7 +72,8 @@ function Move({ move, index }: { move: MoveView; index: number }): JSX.Element {
                 {message.risk ? 'not safe to send' : 'safe to send'}
               </span>
             )}{' '}
-            <Outlook color={color} />
+            {move.isRuledOut && <span class="badge plain">not with your values</span>} <Outlook color={color} />
+<Condition view={view} element={move.anchor} />
           </span>
         </button>
         {move.entersCall && (
@@ -87,7 +90,7 @@ function Move({ move, index }: { move: MoveView; index: number }): JSX.Element {
       {move.branches.length > 0 && (
         <ul class="list">
           {move.branches.map((branch) => (
-            <Branch key={branch.flow} branch={branch} />
+            <Branch key={branch.flow} branch={branch} view={view} />
           ))}
         </ul>
       )}
@@ -100,7 +103,7 @@ export function MoveList({ run, only }: { run: Run; only?: ReadonlySet<MoveView>
   return (
     <ul class="list moves" aria-label="Possible moves">
       {listed.slice(0, MOST_LISTED).map(([index, move]) => (
-        <Move move={move} index={index} />
+        <Move move={move} index={index} view={run.view} />
       ))}
       {listed.length > MOST_LISTED && <li class="hint">{listed.length - MOST_LISTED} more are on the diagram.</li>}
     </ul>

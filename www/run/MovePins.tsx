@@ -72,7 +72,7 @@ function MovePin({ diagram, run, element, indices }: MovePinProps): JSX.Element 
       <button
         type="button"
         tabIndex={-1}
-        class={`move ${tone}`}
+        class={`move ${tone} ${indices.every((index) => run.view.moves[index]?.isRuledOut) ? 'ruled-out' : ''}`}
         data-move={element.id}
         title={text ? `${title}: ${text}` : title}
         onClick={once(() => clickElement(diagram, run, element.id))}

@@ -6,16 +6,20 @@ import { aside, useReopening } from '../store/aside';
 import { nameOf } from '../store/names';
 import { Icon, IconButton } from '../ui/Icon';
 import { Busy } from '../ui/JobStatus';
+import { lazy } from '../ui/lazy';
 import { NumberField } from '../ui/NumberField';
 import { Sentence } from '../ui/Sentence';
 import { decide, seed, toggleBreakpoint } from './actions';
 import { adviceStatus, adviser, cancelAdvice, resumeAdvice } from './advice';
 import { CHART, toggleChart } from './chartAside';
+import { breakConditions, textFor } from './given';
 import { StatusBadge, STATUSES } from './Inspection';
 import { MoveList } from './MoveList';
 import './panel.css';
 import { breakpoints, isAtEndOfExcerpt, lastOrigin, origin, type Run, run } from './state';
 import { Steps } from './Steps';
+
+const Variables = lazy(async () => (await import('./values/Variables')).Variables);
 
 function AdviceStatus(): JSX.Element | null {
   const status = adviceStatus.value;
@@ -38,6 +42,7 @@ function Next({ run }: { run: Run }): JSX.Element {
     <section class="stack">
       <h3>Next move</h3>
       {end ? <p class="muted">No move is possible.</p> : <MoveList run={run} />}
+{moves.length > 0 && moves.every((move) => move.isRuledOut) && <p class="callout warn" role="status">Your values take no path from here. Change them, or take a move anyway.</p>}
       {decisions
         .filter(({ element }) => !branches.has(element))
         .map(({ element }) => (
@@ -87,19 +92,7 @@ function CurrentRun({ advice }: { advice: ComponentChildren }): JSX.Element | nu
       )}
       {isAtEndOfExcerpt.value ? <BeyondExcerpt /> : <Next run={current} />}
       {!source?.isExcerpt && advice}
-      {current.view.variables.length > 0 && (
-        <section class="stack">
-          <h3>Variables</h3>
-          <dl class="variables">
-            {current.view.variables.map(({ name, value }) => (
-              <div>
-                <dt>{name}</dt>
-                <dd class="mono">{value ?? 'not set yet'}</dd>
-              </div>
-            ))}
-          </dl>
-        </section>
-      )}
+      {current.view.values && <Variables variables={current.view.values.variables} />}
       <section class="stack">
         <div class="row">
           <h3 class="grow">Steps</h3>
@@ -138,7 +131,7 @@ function Extras(): JSX.Element {
         {Array.from(breakpoints.value, (id) => (
           <div class="row">
             <span class="breakpoint" />
-            <span class="grow clip">{nameOf(id)}</span>
+            <span class="grow clip">{nameOf(id)} {textFor(breakConditions.value, id) && <span class="hint">if {textFor(breakConditions.value, id)}</span>}</span>
             <IconButton
               icon="trash"
               label={`Remove the breakpoint on ${nameOf(id)}`}

@@ -9,8 +9,9 @@ import { panel } from '../panels/state';
 import { notify } from '../store/alerts';
 import { model } from '../store/model';
 import { selected } from '../store/view';
+import { breakConditions, given, withText } from './given';
 import { type Line, lineThrough, type Moment } from './history';
-import { breakpoints, changeRun, lastOrigin, lastStep, moveTo, type Run, run, runSoFar, stepper } from './state';
+import { breakpoints, changeRun, lastOrigin, lastStep, moveTo, origin, type Run, run, runSoFar, stepper } from './state';
 
 /** How far one command runs, so that an endless loop stops. */
 const MOST_STEPS = 10_000;
@@ -40,7 +41,10 @@ async function takeMove(current: Run, move: MoveView): Promise<void> {
 }
 
 async function act(current: Run, action: Action): Promise<Halt | undefined> {
-  const { steps, view, halt } = await stepper.call('act', ...runSoFar(current), action, [...breakpoints.peek()]);
+  const stops = [...breakpoints.peek()];
+  const { steps, view, halt } = await (model.peek()?.hasValues
+    ? stepper.call('actWithValues', ...runSoFar(current), action, stops, given.peek())
+    : stepper.call('act', ...runSoFar(current), action, stops));
   const line = current.line.extend(current.position, steps);
   const breakpoint = typeof halt === 'object' ? halt.breakpoint : undefined;
   batch(() => {
@@ -101,13 +105,21 @@ export function decide(decision: Decision): void {
   });
 }
 
+/** Values that were given since the timeline was taken lead off it. A run that is shown stays as it is. */
+export function nextOnTimeline({ line, position, view }: Run): StepView | undefined {
+  const next = line.moments[position + 1]?.step;
+  const move = view.moves.find(({ code }) => code[0] === next?.code[0]);
+  const isSteered = move?.isRuledOut || (move?.isDecided && !move.isChoice && String(move.code) !== String(next?.code));
+  return isSteered && !origin.peek() ? undefined : next;
+}
+
 /** Takes the next step of the timeline, or else one that needs no decision. Tells why if there is none. */
 export async function advance(current: Run): Promise<Halt | undefined> {
   const { line, position, view } = current;
   if (position === line.length && line.loopStart !== undefined && line.loopStart < position) {
     return advance({ ...current, position: line.loopStart });
   }
-  const next = view.decisions.length ? undefined : line.moments[position + 1]?.step;
+  const next = view.decisions.length ? undefined : nextOnTimeline(current);
   return act(current, next ? { take: next.code } : { run: { seed: undefined, limit: 1 } });
 }
 
@@ -115,7 +127,7 @@ export async function advance(current: Run): Promise<Halt | undefined> {
 export function stepForward(): void {
   void changeRun(async (current) => {
     if ((await advance(current)) !== 'choice') return;
-    const [only, other] = current.view.moves;
+    const [only, other] = current.view.moves.filter((move) => !move.isRuledOut);
     if (only && !other && !only.branches.length) await act(current, { take: only.code });
     else showChoice();
   });
@@ -215,4 +227,5 @@ export function toggleBreakpoint(element: string): void {
   const changed = new Set(breakpoints.peek());
   if (!changed.delete(element)) changed.add(element);
   breakpoints.value = changed;
+  if (!changed.has(element)) breakConditions.value = withText(breakConditions.peek(), element, '');
 }

@@ -1,7 +1,7 @@
 /** Where each move leads, and whether the run is doomed. This takes a search, so it arrives after the step. */
 
 import { computed, signal } from '@preact/signals';
-import type { Advice, BranchView, Color, MessageSafety, PartnerAdvice } from '../../pkg/faultline';
+import type { Advice, BranchView, Color, Decision, MessageSafety, PartnerAdvice } from '../../pkg/faultline';
 import { onChange } from '../base/signals';
 import { panel } from '../panels/state';
 import { createLane } from '../store/lane';
@@ -34,6 +34,14 @@ export const advice = computed(() => {
 /** Whether a search is under way, or why there is no advice. */
 export const adviceStatus = signal<'idle' | 'searching' | 'cancelled' | Error>('idle');
 
+/** The adviser knows no values, so the branches that those settle count as decided. */
+function asSteered(current: Run): [Uint32Array, Decision[]] {
+  const [steps, decisions] = runSoFar(current);
+  const branches = current.view.moves.flatMap((move) => move.branches).filter(({ isForced }) => !isForced);
+  const settled = branches.flatMap(({ flow, enabled }) => (enabled === undefined ? [] : { element: flow, enable: enabled }));
+  return [steps, [...decisions, ...settled]];
+}
+
 /** The worker keeps what it has found, so a search that is overtaken by a step goes on, and the next question waits. */
 async function askForAdvice(): Promise<void> {
   const asked = run.peek();
@@ -43,8 +51,8 @@ async function askForAdvice(): Promise<void> {
   try {
     // Only the full module knows rules, and most runs need none.
     const found = await (rule === undefined
-      ? adviser.call('advise', ...runSoFar(asked))
-      : adviser.call('adviseByRule', ...runSoFar(asked), rule));
+      ? adviser.call('advise', ...asSteered(asked))
+      : adviser.call('adviseByRule', ...asSteered(asked), rule));
     answer.value = { run: asked, rule, advice: found };
     adviceStatus.value = 'idle';
   } catch (error) {

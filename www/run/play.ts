@@ -1,7 +1,7 @@
 /** Playing the run at a chosen speed. It waits at a choice, and goes on once the user has made it. */
 
 import { computed, effect, signal } from '@preact/signals';
-import { advance, isPlaying, leaveProblems, pausesAtStart } from './actions';
+import { advance, isPlaying, leaveProblems, nextOnTimeline, pausesAtStart } from './actions';
 import { changeRun, isAtChoice, isAtEndOfExcerpt, moveTo, type Run, run } from './state';
 
 /** In steps a second. */
@@ -38,7 +38,8 @@ function scheduleStep(): (() => void) | undefined {
     isPlaying.value = false;
     return undefined;
   }
-  const followsLine = current.line.continuesAfter(current.position) && !current.view.decisions.length;
+  const isLeft = current.position < current.line.length && !nextOnTimeline(current);
+  const followsLine = current.line.continuesAfter(current.position) && !isLeft && !current.view.decisions.length;
   if (isAtChoice(current) && !followsLine) return undefined;
   const step = async (now: Run): Promise<void> => {
     if (now === current) await advance(now);

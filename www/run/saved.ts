@@ -1,6 +1,6 @@
 /** A run in ids, which outlives its model. */
 
-import { array, boolean, type InferOutput, number, object, optional, pipe, string, transform } from 'valibot';
+import { array, boolean, type InferOutput, number, object, optional, pipe, record, string, transform } from 'valibot';
 import { PANEL } from '../panels/state';
 import type { Line } from './history';
 
@@ -21,6 +21,8 @@ export const BREAKPOINTS = pipe(
   array(string()),
   transform((ids) => new Set(ids)),
 );
+
+export const TEXTS = record(string(), string());
 
 export type SavedLine = InferOutput<typeof LINE>;
 export type SavedRun = InferOutput<typeof RUN>;

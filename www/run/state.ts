@@ -7,6 +7,7 @@ import type { PanelName } from '../panels/state';
 import { complain } from '../store/alerts';
 import { createLane } from '../store/lane';
 import { model } from '../store/model';
+import { given } from './given';
 import type { Line } from './history';
 
 /** Never searches, so it answers within a frame. */
@@ -87,7 +88,12 @@ export function changeRun(work: (current: Run) => void | Promise<void>): Promise
   });
 }
 
+export function viewAfter(steps: Uint32Array, decisions: Decision[] = []): Promise<RunView> {
+  if (!model.peek()?.hasValues) return stepper.call('view', steps);
+  return stepper.call('viewWithValues', steps, decisions, given.peek());
+}
+
 export async function moveTo(line: Line, position: number): Promise<void> {
-  const view = await stepper.call('view', line.run(position));
+  const view = await viewAfter(line.run(position));
   run.value = { line, position, view, isFresh: false };
 }

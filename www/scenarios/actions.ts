@@ -2,6 +2,7 @@ import type { Replay, ScenarioFile } from '../../pkg/faultline';
 import { count } from '../base/text';
 import { panel } from '../panels/state';
 import { showRun } from '../run/actions';
+import { given, givenValues } from '../run/given';
 import type { Line } from '../run/history';
 import { changeRun, stepper } from '../run/state';
 import { complain, notify } from '../store/alerts';
@@ -17,7 +18,7 @@ import { keepScenarios, type StoredScenario } from './storage';
 export function recordScenario(name: string, line: Line): Promise<ScenarioFile> {
   const opened = model.peek() as Model;
   const recorder = new Connection(() => opened);
-  return recorder.call('record', name, line.run(), line.loopStart).finally(() => recorder.end());
+  return recorder.call('record', name, line.run(), line.loopStart, given.peek()).finally(() => recorder.end());
 }
 
 /** Saves the whole timeline, wherever the user stands on it. */
@@ -62,10 +63,11 @@ export function exportAll(scenarios: readonly StoredScenario[]): void {
 }
 
 /** One that runs is put at its start, to be stepped through. One that does not is put where it stops. */
-export async function openScenario(name: string, { finding, options }: Replay): Promise<void> {
+export async function openScenario(name: string, { finding, options, values }: Replay): Promise<void> {
   if (JSON.stringify(options) !== JSON.stringify(model.peek()?.options)) {
     if (!(await setOptions(options))) return;
     notify(`The settings are now those that "${name}" was recorded with.`);
   }
+  if (values.length) givenValues.value = Object.fromEntries(values);
   showRun(finding, name, { position: finding.verdict === 'holds' ? 0 : undefined });
 }

@@ -3,14 +3,14 @@ import type { FunctionComponent, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { complain } from '../store/alerts';
 
-export interface LazyComponent extends FunctionComponent {
+export interface LazyComponent<Props = object> extends FunctionComponent<Props> {
   /** Fetches the code ahead of its first showing. It resolves once that has ended, well or not. */
   preload(): Promise<void>;
 }
 
 /** A component whose code is fetched when it is first shown. `load` is called again only after it has failed. */
-export function lazy(load: () => Promise<FunctionComponent>): LazyComponent {
-  const loaded = signal<FunctionComponent | undefined>(undefined);
+export function lazy<Props extends object>(load: () => Promise<FunctionComponent<Props>>): LazyComponent<Props> {
+  const loaded = signal<FunctionComponent<Props> | undefined>(undefined);
   let loading: Promise<void> | undefined;
 
   async function tryToLoad(): Promise<void> {
@@ -23,10 +23,10 @@ export function lazy(load: () => Promise<FunctionComponent>): LazyComponent {
   }
   const preload = (): Promise<void> => (loading ??= tryToLoad());
 
-  function Lazy(): JSX.Element | null {
+  function Lazy(props: Props): JSX.Element | null {
     useEffect(() => void preload(), []);
     const Loaded = loaded.value;
-    return Loaded ? <Loaded /> : null;
+    return Loaded ? <Loaded {...props} /> : null;
   }
   return Object.assign(Lazy, { preload });
 }

@@ -2,8 +2,10 @@
 
 mod entities;
 mod foreign;
+mod json;
 mod prose;
 
+pub use json::parse_json;
 pub use prose::{after, capitalized, counted, listed, quoted};
 
 use crate::error::{Error, Position, Result};

@@ -110,8 +110,11 @@ pub fn describe<T>(entry: BatchEntry<T>, describe_model: impl FnOnce(T) -> Repor
     match entry {
         BatchEntry::Model(result) => describe_model(result),
         BatchEntry::ImportedBy(importer) => {
-            let name = importer.display().to_string();
-            let lines = vec![row("used by", &name)];
+            let name = importer.map(|importer| importer.display().to_string());
+            let lines = vec![row(
+                "used by",
+                name.as_deref().unwrap_or("none of these files"),
+            )];
             Report::new(json!({ "importedBy": name }), lines, Status::Fine)
         }
     }

@@ -16,6 +16,7 @@ mod property;
 mod realize;
 mod replay;
 mod report;
+mod scenarios;
 mod service;
 mod settings;
 mod states;
@@ -45,6 +46,8 @@ enum Command {
     Color(color::Args),
     /// Run recorded scenarios again
     Replay(replay::Args),
+    /// Generate scenarios that cover a model, or the one that given values take
+    Scenarios(scenarios::Args),
     /// Compare the behavior of two versions of a process
     Compare(compare::Args),
     /// Check whether peers can keep to a choreography
@@ -66,6 +69,7 @@ impl Command {
             Self::States(args) => args.files(),
             Self::Color(args) => args.files(),
             Self::Replay(args) => args.files(),
+            Self::Scenarios(args) => args.files(),
             Self::Compare(args) => args.files(),
             Self::Realize(args) => args.files(),
             Self::Service(args) => args.files()?,
@@ -86,6 +90,7 @@ fn main() -> ExitCode {
         Command::States(args) => states::run(&args),
         Command::Color(args) => color::run(&args),
         Command::Replay(args) => replay::run(&args),
+        Command::Scenarios(args) => scenarios::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::Realize(args) => realize::run(&args),
         Command::Service(args) => service::run(&args),

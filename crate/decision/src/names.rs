@@ -18,7 +18,7 @@ pub type Bindings<'a> = FxHashMap<&'a str, Binding>;
 
 impl Definitions {
     /// A decision and all that it needs, each after those that it needs itself.
-    pub(crate) fn evaluation_order(&self, decision: usize) -> Vec<usize> {
+    pub fn evaluation_order(&self, decision: usize) -> Vec<usize> {
         let requires = Vec::from_iter(self.decisions.iter().map(|each| each.requires.clone()));
         DepthFirst::new(&requires, [decision]).postorder().to_vec()
     }

@@ -70,18 +70,24 @@ impl Cursor<'_> {
         });
         self.take(step)?;
         *decisions = self.pending(decisions);
-        let reached = watched
-            .into_iter()
-            .find(|&element| executor.is_passed_through(element) || self.is_offered(element));
+        let reached = watched.into_iter().find(|&element| {
+            (executor.is_passed_through(element) || self.is_offered(element))
+                && self.stops_at(element)
+        });
         Ok(reached.map(|element| Halt::Breakpoint(executor.id(element))))
     }
 
     /// The breakpoint that a run meets before its first step, such as one on a start event.
     pub fn breakpoint_at_start(&self, breakpoints: &[ElementId]) -> Option<Halt> {
-        let reached = breakpoints
-            .iter()
-            .find(|&&element| self.steps.is_empty() && self.is_at(element))?;
+        let reached = breakpoints.iter().find(|&&element| {
+            self.steps.is_empty() && self.is_at(element) && self.stops_at(element)
+        })?;
         Some(Halt::Breakpoint(self.executor.id(*reached)))
+    }
+
+    fn stops_at(&self, breakpoint: ElementId) -> bool {
+        self.guide
+            .is_none_or(|guide| guide.stops_at(self, breakpoint))
     }
 
     /// A move that needs no decision. They take turns, so that an endless loop does not starve the
@@ -98,6 +104,7 @@ impl Cursor<'_> {
 fn any_step(moves: &[Move], random: &mut Rng) -> Option<Step> {
     let possible: Vec<&Move> = moves
         .iter()
+        .filter(|offer| !offer.is_ruled_out)
         .filter(|offer| offer.is_complete || offer.open_branches().next().is_some())
         .collect();
     // As `u32`, because the draws for `usize` differ between the page and the command line.

@@ -3,7 +3,7 @@
 use super::{Cursor, Decisions, Executor};
 use faultline_base::error::{Error, Result};
 use faultline_check::engine::Budget;
-use faultline_check::net::{ElementId, ElementKind, Step, TransitionId};
+use faultline_check::net::{ElementId, ElementKind, Label, Phase, Step, TransitionId};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
@@ -106,6 +106,31 @@ impl<'a> Executor<'a> {
             missed: self.uncovered(&all),
             limit,
         }
+    }
+}
+
+impl<'a> Executor<'a> {
+    /// A run to each node at which some values take no path, and at which none of the `known` runs
+    /// gets stuck so.
+    pub fn runs_into_gaps(&'a self, known: &[Vec<Step>], budget: &Budget) -> Vec<Vec<Step>> {
+        let stalled = |label: &Label| (label.phase == Phase::Stall).then_some(label.element);
+        let shown = known
+            .iter()
+            .flatten()
+            .filter_map(|step| stalled(self.net.label(step)));
+        let mut shown = FxHashSet::from_iter(shown);
+        let mut runs = Vec::new();
+        for (id, transition) in self.net.transitions.iter_enumerated() {
+            if let Some(node) = stalled(&transition.label).filter(|node| !shown.contains(node))
+                && let Ok(Some(run)) =
+                    self.start()
+                        .way_to(&[id], &|element| element == node, budget)
+            {
+                shown.insert(node);
+                runs.push(run);
+            }
+        }
+        runs
     }
 }
 

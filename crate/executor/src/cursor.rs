@@ -1,8 +1,8 @@
 //! A place in a run, and runs as plain numbers.
 
-use super::Executor;
+use super::{Executor, Guide};
 use faultline_base::error::{Error, Result};
-use faultline_check::net::{State, Step, Transition, TransitionId, Undo};
+use faultline_check::net::{ElementId, State, Step, Transition, TransitionId, Undo};
 
 /// The steps taken so far, and the state that they lead to.
 #[derive(Clone)]
@@ -10,6 +10,7 @@ pub struct Cursor<'a> {
     pub executor: &'a Executor<'a>,
     pub state: State,
     pub steps: Vec<Step>,
+    pub guide: Option<&'a dyn Guide>,
     /// What the last step overwrote.
     pub(super) overwritten: Undo,
 }
@@ -20,6 +21,7 @@ impl<'a> Executor<'a> {
             executor: self,
             state: self.net.initial.clone(),
             steps: Vec::new(),
+            guide: None,
             overwritten: Undo::new(),
         }
     }
@@ -86,6 +88,12 @@ impl Cursor<'_> {
                     |_| std::ops::ControlFlow::Break(()),
                 )
                 .is_break()
+    }
+
+    /// The transitions that involve the element, and can fire.
+    pub fn possible_at(&self, element: ElementId) -> impl Iterator<Item = TransitionId> + '_ {
+        let all = self.executor.parts[element].transitions.iter().copied();
+        all.filter(|&id| self.can_fire(id))
     }
 
     pub(super) fn enabled(&self) -> impl Iterator<Item = TransitionId> + '_ {

@@ -19,6 +19,8 @@ pub struct Move {
     /// Whether the user has to decide on it: it has rivals or open branches, or it is up to the
     /// environment.
     pub is_choice: bool,
+    /// The guide would not take it. It then is a choice, and no rival of any other move.
+    pub is_ruled_out: bool,
     pub branches: Vec<BranchState>,
     /// The flow that is taken when no branch is.
     pub default: Option<ElementId>,
@@ -62,19 +64,21 @@ impl Cursor<'_> {
                 .chain(&label.receives)
                 .any(|flow| decisions.get(flow) == Some(&false))
         };
-        let offered: Vec<TransitionId> = self.enabled().filter(|&id| !is_declined(id)).collect();
+        let offered = self.enabled().filter(|&id| !is_declined(id));
+        let mut moves = Vec::from_iter(offered.map(|id| self.under(id, decisions)));
+        let takes = |offer: &Move| &net.transitions[offer.step.transition].takes;
         let mut takers: FxHashMap<PlaceId, u32> = FxHashMap::default();
-        for &(place, _) in offered.iter().flat_map(|&id| &net.transitions[id].takes) {
+        for &(place, _) in moves
+            .iter()
+            .filter(|offer| !offer.is_ruled_out)
+            .flat_map(takes)
+        {
             *takers.entry(place).or_default() += 1;
         }
-        let to_move = |id: TransitionId| {
-            let transition = &net.transitions[id];
-            let mut offer = self.under(id, decisions);
-            offer.is_choice |= transition.label.external
-                || transition.takes.iter().any(|(place, _)| takers[place] > 1);
-            offer
-        };
-        let mut moves: Vec<Move> = offered.iter().copied().map(to_move).collect();
+        for offer in moves.iter_mut().filter(|offer| !offer.is_ruled_out) {
+            offer.is_choice |= net.label(&offer.step).external
+                || takes(offer).iter().any(|(place, _)| takers[place] > 1);
+        }
         self.mark_races(&mut moves);
         moves
     }
@@ -91,7 +95,8 @@ impl Cursor<'_> {
                     ElementKind::BoundaryEvent | ElementKind::StartEvent
                 )
         };
-        let all: Vec<TransitionId> = moves.iter().map(|offer| offer.step.transition).collect();
+        let rivals = moves.iter().filter(|offer| !offer.is_ruled_out);
+        let all = Vec::from_iter(rivals.map(|offer| offer.step.transition));
         let watchers: Vec<TransitionId> = all.iter().copied().filter(watches).collect();
         if watchers.is_empty() {
             return;
@@ -111,9 +116,15 @@ impl Cursor<'_> {
     /// The move of an enabled transition, leaving its rivals aside.
     pub(super) fn under(&self, id: TransitionId, decisions: &Decisions) -> Move {
         let (net, transition) = (self.executor.net, &self.executor.net.transitions[id]);
+        let settled = match self.guide {
+            Some(guide) => guide.settle(self, id),
+            None => Some(Decisions::default()),
+        };
+        let is_ruled_out = settled.is_none();
+        let settled = settled.unwrap_or_default();
         let state = |(flow, forced): (ElementId, Option<bool>)| BranchState {
             flow,
-            enabled: forced.or(decisions.get(&flow).copied()),
+            enabled: forced.or(decisions.get(&flow).or(settled.get(&flow)).copied()),
             is_forced: forced.is_some(),
         };
         let branches: Vec<BranchState> = branch_flows(net, transition)
@@ -137,7 +148,8 @@ impl Cursor<'_> {
                         default.is_some_and(|flow| decisions.get(&flow) != Some(&false))
                     }
                 });
-        let is_choice = !is_complete || branches.iter().any(|branch| branch.enabled.is_none());
+        let is_choice =
+            is_ruled_out || !is_complete || branches.iter().any(|branch| branch.enabled.is_none());
         Move {
             step: Step {
                 transition: id,
@@ -145,6 +157,7 @@ impl Cursor<'_> {
             },
             is_complete,
             is_choice,
+            is_ruled_out,
             branches,
             default,
         }

@@ -4,10 +4,11 @@ use super::{Cursor, Executor, branch_flows};
 use faultline_base::error::Result;
 use faultline_check::net::{ElementId, Phase, Step, TransitionId};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 
 /// Holds only what tells the step from the others that were possible.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(
     deny_unknown_fields,
     expecting = "a step such as {\"element\": \"Task_1\"}"
@@ -31,6 +32,20 @@ pub struct RecordedStep {
     pub receives: Vec<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub sets: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub values: Option<RecordedValues>,
+}
+
+/// A JSON object with the values that a step reads, by their paths. It stays text here, since they
+/// mean nothing to the net.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct RecordedValues(pub Box<RawValue>);
+
+impl PartialEq for RecordedValues {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.get() == other.0.get()
+    }
 }
 
 impl RecordedStep {
@@ -70,6 +85,7 @@ impl Executor<'_> {
             sets: sets
                 .map(|(name, value)| (name.to_owned(), value.to_owned()))
                 .collect(),
+            values: None,
         }
     }
 }

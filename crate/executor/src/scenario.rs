@@ -1,17 +1,20 @@
 //! The scenario file: a named run, and how it ended. `docs/scenarios.md` describes it.
 
 use super::RecordedStep;
-use faultline_base::error::{Error, Position, Result};
+use faultline_base::error::{Error, Result};
+use faultline_base::text::parse_json;
 use faultline_bpmn::compile::Options;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "faultline-scenario";
-const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(expecting = "a scenario")]
 pub struct Scenario {
+    /// That of the file's format, but at least 2. From 3 on, its run was recorded with all conditions
+    /// read.
+    pub version: u32,
     pub name: String,
     /// What it was recorded under, and so is replayed under.
     #[serde(default)]
@@ -45,6 +48,12 @@ struct Header {
 }
 
 impl Scenario {
+    pub const VERSION: u32 = 3;
+
+    /// Whether every expression had a say in its run, and not only those on declared variables.
+    pub fn knows_expressions(&self) -> bool {
+        self.version >= 3
+    }
     /// Reads a file that holds one scenario, or a list of them.
     pub fn read(text: &str) -> Result<Vec<Scenario>> {
         if text.trim().is_empty() {
@@ -60,12 +69,13 @@ impl Scenario {
                     "This is not a scenario: it lacks \"format\": \"{FORMAT}\"."
                 )));
             }
-            if !version.is_some_and(|version| (1..=VERSION).contains(&version)) {
+            if !version.is_some_and(|version| (1..=Self::VERSION).contains(&version)) {
                 let found = version.map_or("no version".to_owned(), |version| {
                     format!("version {version}")
                 });
                 return Err(Error::new(format!(
-                    "The scenario has {found}, and this Faultline reads versions 1 to {VERSION}."
+                    "The scenario has {found}, and this Faultline reads versions 1 to {}.",
+                    Self::VERSION
                 )));
             }
         }
@@ -78,6 +88,16 @@ impl Scenario {
             .filter(|(_, header)| header.version == Some(1))
         {
             scenario.options = scenario.options.bounded();
+            scenario.version = 2;
+        }
+        let steps = scenarios.iter().flat_map(|scenario| &scenario.steps);
+        if steps
+            .filter_map(|step| step.values.as_ref())
+            .any(|values| !values.0.get().starts_with('{'))
+        {
+            return Err(Error::new(
+                "The `values` of a step must be an object, such as {\"amount\": 1000}.",
+            ));
         }
         match scenarios.iter().find(|scenario| {
             scenario
@@ -100,7 +120,7 @@ impl Scenario {
             .collect();
         let fields = [
             Some(("format", json(&FORMAT))),
-            Some(("version", json(&VERSION))),
+            Some(("version", json(&self.version))),
             Some(("name", json(&self.name))),
             (self.options != Options::default()).then(|| ("options", json(&self.options))),
             Some(("steps", format!("[{}\n  ]", steps.join(",")))),
@@ -122,40 +142,10 @@ pub fn json(value: &impl Serialize) -> String {
 
 fn parse<T: DeserializeOwned>(text: &str) -> Result<Vec<T>> {
     let is_list = text.trim_start().starts_with('[');
-    let parsed = if is_list {
-        serde_json::from_str(text)
+    const DAMAGED: &str = "The scenario is damaged";
+    if is_list {
+        parse_json(text, DAMAGED)
     } else {
-        serde_json::from_str(text).map(|one| vec![one])
-    };
-    parsed.map_err(|cause| {
-        // serde_json counts columns in bytes.
-        let line = text
-            .split('\n')
-            .nth(cause.line().saturating_sub(1))
-            .unwrap_or_default();
-        let before: Vec<char> = line
-            .char_indices()
-            .take_while(|&(at, _)| at < cause.column())
-            .map(|(_, letter)| letter)
-            .collect();
-        let reason = match before.last() {
-            _ if cause.is_eof() => "it is cut off".to_owned(),
-            Some('“' | '”' | '‘' | '’') if cause.is_syntax() => {
-                "JSON needs straight quotes, not curly ones".to_owned()
-            }
-            Some(space) if cause.is_syntax() && space.is_whitespace() && !space.is_ascii() => {
-                "JSON allows only plain spaces between its parts".to_owned()
-            }
-            _ => cause.to_string().replace(
-                &format!(" at line {} column {}", cause.line(), cause.column()),
-                "",
-            ),
-        };
-        let position = Position {
-            line: cause.line() as u32,
-            column: before.len().max(1) as u32,
-            length: 1,
-        };
-        Error::at_position(position, format!("The scenario is damaged: {reason}."))
-    })
+        parse_json(text, DAMAGED).map(|one| vec![one])
+    }
 }

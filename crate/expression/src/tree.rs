@@ -286,6 +286,20 @@ impl Expression {
         self.is_understood() && self.variables().is_empty()
     }
 
+    /// The longest paths that it reads, each once, with dots between their keys.
+    pub fn paths(&self) -> Vec<String> {
+        let variables = self.variables();
+        let mut paths = Vec::new();
+        let mut open = vec![self];
+        while let Some(part) = open.pop() {
+            match part.path() {
+                Some(path) if variables.contains(&path[0]) => paths.push(path.join(".")),
+                _ => open.extend(part.children().into_iter().rev()),
+            }
+        }
+        Vec::from_iter(indexmap::IndexSet::<String>::from_iter(paths))
+    }
+
     /// The variable and the keys that it reads, if it does nothing else: `order.customer.tier`.
     pub fn path(&self) -> Option<Vec<&str>> {
         let (inner, key) = match self {

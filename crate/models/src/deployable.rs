@@ -22,17 +22,49 @@ impl Deployable {
         Self::with_namespace(notation, CAMUNDA_8)
     }
 
+    /// With the namespaces of both.
+    pub fn of(notation: &str) -> Self {
+        Self::with_namespace(notation, &format!("{CAMUNDA_7} {CAMUNDA_8}"))
+    }
+
     fn with_namespace(notation: &str, namespace: &str) -> Self {
         let text = bpmn(notation).replace("<definitions ", &format!("<definitions {namespace} "));
         Self(text.replace("<process ", r#"<process isExecutable="true" "#))
     }
 
+    /// Where the element's id stands, and where its start tag ends.
+    fn start_tag(&self, id: &str) -> (usize, usize) {
+        let at = self.0.find(&format!(" id=\"{id}\"")).expect("an id");
+        (at, at + self.0[at..].find('>').expect("a tag") + 1)
+    }
+
+    pub fn with_attribute(mut self, id: &str, attribute: &str) -> Self {
+        self.0
+            .insert_str(self.start_tag(id).0, &format!(" {attribute}"));
+        self
+    }
+
     /// Gives the element with this id a first child.
     pub fn with_child(mut self, id: &str, markup: &str) -> Self {
-        let start = self.0.find(&format!(" id=\"{id}\"")).expect("an id");
-        let end = start + self.0[start..].find('>').expect("a tag");
-        self.0.insert_str(end + 1, markup);
+        self.0.insert_str(self.start_tag(id).1, markup);
         self
+    }
+
+    /// Gives a plain task another type.
+    pub fn retyped(mut self, task: &str, tag: &str) -> Self {
+        let (_, end) = self.start_tag(task);
+        let (before, after) = self.0.split_at(end);
+        let (before, attributes) = before.rsplit_once("<task").expect("a task");
+        let after = after.replacen("</task>", &format!("</{tag}>"), 1);
+        self.0 = format!("{before}<{tag}{attributes}{after}");
+        self
+    }
+
+    /// Makes a plain task run a script.
+    pub fn script(self, task: &str, groovy: &str) -> Self {
+        self.with_child(task, &format!("<script>{}</script>", escaped(groovy)))
+            .with_attribute(task, r#"scriptFormat="groovy""#)
+            .retyped(task, "scriptTask")
     }
 
     /// Gives a plain flow a condition.

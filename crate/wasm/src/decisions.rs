@@ -1,8 +1,9 @@
 //! The DMN files among those of the model.
 
 use crate::Checker;
-use crate::convert::{Refusal, Reply, reply};
+use crate::convert::{Refusal, Reply, receive, reply};
 use faultline_api::decisions::{Decisions, DecisionsView, Trial};
+use faultline_api::stepper::Given;
 use js_sys::{JSON, Object};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
@@ -43,7 +44,29 @@ impl Checker {
         as_json(&decisions.decide(decisions.find(decision)?, &text)?)
     }
 
-    /// The same for a decision's number, and what the user has typed for each of its fields.
+    /// What the run tells of the decision with this number, once it has passed a task that needs it.
+    #[wasm_bindgen(js_name = decideInRun, unchecked_return_type = "RunTrial | undefined")]
+    pub fn decide_in_run(
+        &self,
+        decision: usize,
+        run: &[u32],
+        given: Ts<Given>,
+    ) -> Result<JsValue, Refusal> {
+        let found = self.read_decisions()?.decide_in_run(
+            self.document(),
+            decision,
+            run,
+            &receive(&given)?,
+        )?;
+        match found {
+            Some(found) => found
+                .serialize(&Serializer::json_compatible())
+                .map_err(Refusal::new),
+            None => Ok(JsValue::UNDEFINED),
+        }
+    }
+
+    /// As `decide`, for a decision's number and what the user has typed for each of its fields.
     #[wasm_bindgen(js_name = decideTyped)]
     pub fn decide_typed(&self, decision: usize, typed: Vec<String>) -> Reply<Trial> {
         as_json(&self.read_decisions()?.decide_typed(decision, &typed)?)

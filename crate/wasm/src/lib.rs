@@ -31,6 +31,8 @@ mod scenarios;
 #[cfg(feature = "full")]
 mod service;
 #[cfg(feature = "full")]
+mod values;
+#[cfg(feature = "full")]
 mod vocabulary;
 
 use convert::{Refusal, Reply, receive, reply};

@@ -40,8 +40,8 @@ pub fn open(
     )?)
 }
 
-/// The lean module opens one BPMN file in UTF-8. The page gives whatever it refuses to the full
-/// one.
+/// The lean module opens one BPMN file in UTF-8 that has no expressions. The page gives whatever it
+/// refuses to the full one.
 #[cfg(not(feature = "full"))]
 pub fn open(
     sources: Vec<Source>,
@@ -51,7 +51,7 @@ pub fn open(
     let needs_more = || Refusal::new("These files need the full module.");
     let [source] = <[Source; 1]>::try_from(sources).map_err(|_| needs_more())?;
     let text = faultline_api::text::utf8(&source.bytes).ok_or_else(needs_more)?;
-    let document = Document::open_bpmn(source.name, text.to_owned(), options, budget)?;
+    let document = Document::open_sketch(source.name, text.to_owned(), options, budget)?;
     let selection = Selection {
         used: vec![0],
         left_out: Vec::new(),

@@ -1,9 +1,9 @@
 //! The calls about scenarios, and the stepper's calls that need a rule or a chart.
 
 use crate::Checker;
-use crate::convert::{Replies, Reply, receive_all, reply};
+use crate::convert::{Replies, Reply, receive, receive_all, reply};
 use faultline_api::scenarios::{ScenarioFile, Scenarios, Suite, read_scenarios};
-use faultline_api::stepper::{Advice, Chart, Decision};
+use faultline_api::stepper::{Advice, Chart, Decision, Given};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -29,8 +29,13 @@ impl Checker {
         name: &str,
         run: &[u32],
         loop_start: Option<usize>,
+        given: Option<Ts<Given>>,
     ) -> Reply<ScenarioFile> {
-        let scenario = self.document().scenarios().record(name, run, loop_start)?;
+        let given = given.as_ref().map(receive).transpose()?.unwrap_or_default();
+        let scenario = self
+            .document()
+            .scenarios()
+            .record_with(name, run, loop_start, &given)?;
         reply(&ScenarioFile::from(&scenario))
     }
 

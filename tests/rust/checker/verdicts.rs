@@ -191,7 +191,7 @@ fn project(files: &[PathBuf]) -> Vec<CheckReport> {
         .unwrap()
     {
         BatchEntry::Model(document) => report(&document),
-        BatchEntry::ImportedBy(file) => panic!("{} imports a diagram", file.display()),
+        BatchEntry::ImportedBy(file) => panic!("{file:?} imports a diagram"),
     };
     let mut reports: Vec<CheckReport> = (0..files.len()).map(check).collect();
     distribute(&mut Vec::from_iter(
@@ -205,7 +205,7 @@ fn project(files: &[PathBuf]) -> Vec<CheckReport> {
 
 #[test]
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
-fn the_deployed_processes_get_their_findings_where_no_condition_is_involved() {
+fn the_deployed_processes_get_their_findings() {
     let folder = corpus("deployed");
     let files = [
         files_in(&folder.join("onap"), "bpmn"),

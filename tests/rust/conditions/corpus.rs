@@ -10,7 +10,12 @@ use std::path::Path;
 
 fn open_bytes(bytes: Vec<u8>) -> Document {
     let name = "model.bpmn".into();
-    Document::open(&[Source { name, bytes }], Options::default(), &Default::default()).unwrap()
+    Document::open(
+        &[Source { name, bytes }],
+        Options::default(),
+        &Default::default(),
+    )
+    .unwrap()
 }
 
 fn open(file: &Path) -> Document {
@@ -29,22 +34,50 @@ fn errors(document: &Document) -> Vec<String> {
 fn each_seeded_fault_is_the_first_finding() {
     for (name, first, words) in [
         ("badsyntax", "error expression-invalid", "column 11"),
-        ("bare-word-is-value", "warning variable-misspelt", "as a variable"),
-        ("conditional-event-ignores-variables", "error completes", "never true"),
+        (
+            "bare-word-is-value",
+            "warning variable-misspelt",
+            "as a variable",
+        ),
+        (
+            "conditional-event-ignores-variables",
+            "error completes",
+            "never true",
+        ),
         ("constfalse", "warning condition-never-taken", ""),
         ("empty-string-value", "error condition-gap", "note = \"\""),
-        ("exclusive-first-true-dead-branch", "error condition-never-taken", "\"Director\""),
+        (
+            "exclusive-first-true-dead-branch",
+            "error condition-never-taken",
+            "\"Director\"",
+        ),
         ("feel-not-null", "error condition-gap", "approved = null"),
         ("first-true", "error condition-never-taken", "\"Huge\""),
         ("gap", "error condition-gap", "amount = 1000 takes no path"),
-        ("loop-condition-ignores-variables", "error completes", "forever"),
+        (
+            "loop-condition-ignores-variables",
+            "error completes",
+            "forever",
+        ),
         ("overlap", "warning condition-overlap", ""),
         ("readbeforeset", "warning variable-unset", "`approved`"),
-        ("same-condition-twice", "warning completes", "`vip` to change"),
-        ("string-compared-as-number", "error condition-gap", "version = \"1.1\""),
+        (
+            "same-condition-twice",
+            "warning completes",
+            "`vip` to change",
+        ),
+        (
+            "string-compared-as-number",
+            "error condition-gap",
+            "version = \"1.1\"",
+        ),
     ] {
         let document = open(&corpus(&format!("faults/data/{name}.bpmn")));
-        assert!(kinds(&document).starts_with(first), "{name}: {}", kinds(&document));
+        assert!(
+            kinds(&document).starts_with(first),
+            "{name}: {}",
+            kinds(&document)
+        );
         let message = &findings(&document)[0].message;
         assert!(message.contains(words), "{name}: {message}");
     }
@@ -74,7 +107,11 @@ fn at_least_97_percent_of_the_deployed_conditions_are_read_in_full() {
     for file in files_in(&corpus("deployed"), "bpmn") {
         for reading in &open(&file).data.conditions.flows {
             all += usize::from(!matches!(reading, Reading::Absent));
-            read += usize::from(reading.expression().is_some_and(|(tree, _)| tree.is_understood()));
+            read += usize::from(
+                reading
+                    .expression()
+                    .is_some_and(|(tree, _)| tree.is_understood()),
+            );
         }
     }
     println!("{read} of {all}");
@@ -96,6 +133,10 @@ fn a_suggested_variable_creates_no_error() {
             ..Declarations::default()
         };
         let declared = document.editor().with_declarations(&declarations).unwrap();
-        assert_eq!(errors(&open_bytes(declared.into_bytes())), [""; 0], "{file:?}");
+        assert_eq!(
+            errors(&open_bytes(declared.into_bytes())),
+            [""; 0],
+            "{file:?}"
+        );
     }
 }

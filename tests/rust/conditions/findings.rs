@@ -1,11 +1,15 @@
 //! The findings about conditions, and their severities by `docs/findings.md`.
 
-use crate::{File, findings, kinds};
+use crate::{Open, findings, kinds};
 use faultline_bpmn::data::Declarations;
+use faultline_models::Deployable;
 
-fn choice(conditions: &[&str]) -> File {
+fn choice(conditions: &[&str]) -> Deployable {
     let flows = (0..conditions.len()).map(|index| format!(" x > T{index}"));
-    let mut file = File::of(&format!("start:s > service:Work > xor:x{}", String::from_iter(flows)));
+    let mut file = Deployable::of(&format!(
+        "start:s > service:Work > xor:x{}",
+        String::from_iter(flows)
+    ));
     for (index, condition) in conditions.iter().enumerate() {
         file = file.when(&format!("x-T{index}"), condition);
     }
@@ -17,14 +21,25 @@ fn a_gap_is_as_grave_as_the_file_calls_for_its_values() {
     for (conditions, expected, values) in [
         (["${n > 10}", "${n < 10}"], "error condition-gap", "n = 10"),
         (["=n >= 11", "=n <= 9"], "error condition-gap", "n = 10"),
-        (["${a && b}", "${!a && !b}"], "warning condition-gap", "a = "),
+        (
+            ["${a && b}", "${!a && !b}"],
+            "warning condition-gap",
+            "a = ",
+        ),
         (["${t == 'a'}", "${t == 'b'}"], "note condition-gap", "t is"),
         (["${n == 1}", "${n == 2}"], "note condition-gap", "n = "),
         (["${f.a(x)}", "${f.b(x)}"], "note condition-gap", "f.a(x)"),
     ] {
         let document = choice(&conditions).open();
-        assert!(kinds(&document).starts_with(expected), "{conditions:?}: {}", kinds(&document));
-        assert!(findings(&document)[0].message.contains(values), "{conditions:?}");
+        assert!(
+            kinds(&document).starts_with(expected),
+            "{conditions:?}: {}",
+            kinds(&document)
+        );
+        assert!(
+            findings(&document)[0].message.contains(values),
+            "{conditions:?}"
+        );
         let completes = &document.checks().standard().checks["completes"];
         let is_stuck = completes.verdict == faultline_check::analysis::Verdict::Violated;
         assert_eq!(is_stuck, expected.starts_with("error"), "{conditions:?}");
@@ -50,7 +65,7 @@ fn conditions_that_split_their_values_have_no_finding() {
 
 #[test]
 fn a_broken_expression_is_reported_and_the_rest_is_still_checked() {
-    let file = File::of("start:s > xor:x > A > and:j > end:e  x > B > j")
+    let file = Deployable::of("start:s > xor:x > A > and:j > end:e  x > B > j")
         .when("x-A", "${n >}")
         .when("x-B", "${n < 1}");
     let kinds = kinds(&file.open());
@@ -60,7 +75,12 @@ fn a_broken_expression_is_reported_and_the_rest_is_still_checked() {
 
 #[test]
 fn a_name_that_is_one_slip_from_a_common_one_is_misspelt() {
-    let file = choice(&["${status == 1}", "${status == 2}", "${status == 3}", "${stauts == 4}"]);
+    let file = choice(&[
+        "${status == 1}",
+        "${status == 2}",
+        "${status == 3}",
+        "${stauts == 4}",
+    ]);
     let all = findings(&file.open());
     assert_eq!(all[0].kind.name(), "variable-misspelt");
     assert_eq!(all[0].elements[0], "x-T3");
@@ -70,16 +90,22 @@ fn a_name_that_is_one_slip_from_a_common_one_is_misspelt() {
 fn saying_that_a_variable_does_not_change_ends_the_warning_that_needs_it() {
     let notation = "start:s > xor:x > and:f > A > and:j > end:e  f > service:Work > xor:y > j
         x /> end:other  y /> end:lost";
-    let document = File::of(notation).when("x-f", "${vip}").when("y-j", "${vip}").open();
+    let document = Deployable::of(notation)
+        .when("x-f", "${vip}")
+        .when("y-j", "${vip}")
+        .open();
     let all = findings(&document);
     assert_eq!(kinds(&document), "warning completes");
     let change = all[0].change.as_ref().unwrap();
-    assert_eq!((&*change.variable, &*change.unchanged[0].by), ("vip", "Work"));
+    assert_eq!(
+        (&*change.variable, &*change.unchanged[0].by),
+        ("vip", "Work")
+    );
 
     let declarations = Declarations {
         unchanged: change.unchanged.clone(),
         ..Declarations::default()
     };
-    let held = File(document.editor().with_declarations(&declarations).unwrap());
+    let held = Deployable(document.editor().with_declarations(&declarations).unwrap());
     assert!(!kinds(&held.open()).contains("completes"));
 }

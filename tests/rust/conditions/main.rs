@@ -2,84 +2,37 @@
 
 mod corpus;
 mod findings;
+mod fixes;
 mod naive;
 mod random;
+mod scenarios;
+mod stepping;
 mod twins;
 mod values;
 
 use faultline_api::findings::{Finding, Severity};
 use faultline_api::{Document, Options, Source};
 use faultline_check::analysis::Verdict;
+use faultline_models::Deployable;
 
-const NAMESPACES: &str = r#"xmlns:camunda="http://camunda.org/schema/1.0/bpmn"
-    xmlns:zeebe="http://camunda.org/schema/zeebe/1.0" id="model""#;
+trait Open {
+    fn open_with(&self, others: &[(&str, &str)], options: Options) -> Document;
 
-/// An executable model, to which expressions and extensions can be added.
-#[derive(Clone)]
-struct File(String);
-
-impl File {
-    fn of(notation: &str) -> Self {
-        let xml = faultline_models::bpmn(notation)
-            .replacen(r#"id="model""#, NAMESPACES, 1)
-            .replace("<process ", r#"<process isExecutable="true" "#);
-        Self(xml)
+    fn open(&self) -> Document {
+        self.open_with(&[], Options::default())
     }
+}
 
-    /// Where the element's id stands, and where its start tag ends.
-    fn start_tag(&self, id: &str) -> (usize, usize) {
-        let at = self.0.find(&format!(" id=\"{id}\"")).expect(id);
-        (at, at + self.0[at..].find('>').unwrap() + 1)
-    }
-
-    fn attribute(mut self, id: &str, attribute: &str) -> Self {
-        let (at, _) = self.start_tag(id);
-        self.0.insert_str(at, &format!(" {attribute}"));
-        self
-    }
-
-    fn child(mut self, id: &str, xml: &str) -> Self {
-        let (_, end) = self.start_tag(id);
-        self.0.insert_str(end, xml);
-        self
-    }
-
-    fn extension(self, id: &str, xml: &str) -> Self {
-        self.child(id, &format!("<extensionElements>{xml}</extensionElements>"))
-    }
-
-    fn when(self, flow: &str, condition: &str) -> Self {
-        let xml = format!("<conditionExpression><![CDATA[{condition}]]></conditionExpression>");
-        self.child(flow, &xml)
-    }
-
-    /// Gives a plain task another type.
-    fn retyped(mut self, task: &str, tag: &str) -> Self {
-        let (_, end) = self.start_tag(task);
-        let close = end + self.0[end..].find("</task>").unwrap();
-        self.0.replace_range(close + 2..close + 6, tag);
-        let open = self.0[..end].rfind("<task").unwrap();
-        self.0.replace_range(open + 1..open + 5, tag);
-        self
-    }
-
-    fn script(self, task: &str, groovy: &str) -> Self {
-        self.child(task, &format!("<script><![CDATA[{groovy}]]></script>"))
-            .attribute(task, r#"scriptFormat="groovy""#)
-            .retyped(task, "scriptTask")
-    }
-
+impl Open for Deployable {
     fn open_with(&self, others: &[(&str, &str)], options: Options) -> Document {
-        let files = [("model.bpmn", &*self.0)].into_iter().chain(others.to_vec());
+        let files = [("model.bpmn", &*self.0)]
+            .into_iter()
+            .chain(others.to_vec());
         let sources = Vec::from_iter(files.map(|(name, text)| Source {
             name: name.into(),
             bytes: text.into(),
         }));
         Document::open(&sources, options, &Default::default()).unwrap()
-    }
-
-    fn open(&self) -> Document {
-        self.open_with(&[], Options::default())
     }
 }
 

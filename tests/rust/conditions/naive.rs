@@ -15,7 +15,7 @@ pub struct Seen {
     phase: String,
     instance: usize,
     via: Vec<usize>,
-    completes: bool,
+    pub completes: bool,
     filled: BTreeSet<String>,
 }
 
@@ -80,7 +80,7 @@ impl Process {
         changed
     }
 
-    fn worked(&self, worlds: &Worlds, step: &Seen) -> Worlds {
+    pub fn worked(&self, worlds: &Worlds, step: &Seen) -> Worlds {
         let side = step.side();
         let each = |change: &dyn Fn(&mut World)| {
             let changed = |&(mut world): &World| {
@@ -107,12 +107,14 @@ impl Process {
             _ if !step.completes => worlds.clone(),
             (Some(Work::Code), _) => self.with_any_values(worlds, side),
             (Some(&Work::Set(variable, value)), _) => each(&|world| world[side][variable] = value),
-            (Some(&Work::Copy { from, to }), _) => each(&|world| world[side][to] = world[side][from]),
+            (Some(&Work::Copy { from, to }), _) => {
+                each(&|world| world[side][to] = world[side][from])
+            }
             (None, _) => worlds.clone(),
         }
     }
 
-    fn allows(&self, values: &Values, step: &Seen) -> bool {
+    pub fn allows(&self, values: &Values, step: &Seen) -> bool {
         if let Some(test) = self.tests.get(&step.element) {
             return !step.completes || test.holds(values) == step.is(Phase::Again);
         }

@@ -1,7 +1,7 @@
 //! Random conditions and assignments on the flows and tasks of a random model.
 
-use crate::File;
 use fastrand::Rng;
+use faultline_models::Deployable;
 use faultline_models::random::{self, Mix};
 use regex_lite::Regex;
 use std::collections::BTreeMap;
@@ -34,7 +34,10 @@ pub enum Work {
     /// It may change any variable.
     Code,
     Set(usize, u8),
-    Copy { from: usize, to: usize },
+    Copy {
+        from: usize,
+        to: usize,
+    },
 }
 
 /// The variables that a call passes, as pairs of a source and a target.
@@ -45,9 +48,9 @@ pub struct Call {
 }
 
 pub struct Process {
-    pub file: File,
+    pub file: Deployable,
     /// The same without expressions, so that any flow may be taken.
-    pub sketch: File,
+    pub sketch: Deployable,
     /// So many of the variables are used.
     pub variables: usize,
     /// By the id of a flow or a loop.
@@ -139,7 +142,7 @@ fn notation(seed: u64) -> String {
 impl Process {
     pub fn random(seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
-        let file = File::of(&notation(seed));
+        let file = Deployable::of(&notation(seed));
         let calls = file.0.contains("callActivity");
         let mut process = Self {
             sketch: file.clone(),
@@ -191,8 +194,8 @@ impl Process {
                     self.file = self.file.clone().when(flow, &text);
                 } else if random.u32(..4) > 0 {
                     let default = format!("default=\"{flow}\"");
-                    self.file = self.file.clone().attribute(&gateway, &default);
-                    self.sketch = self.sketch.clone().attribute(&gateway, &default);
+                    self.file = self.file.clone().with_attribute(&gateway, &default);
+                    self.sketch = self.sketch.clone().with_attribute(&gateway, &default);
                     self.defaults.push(flow.clone());
                 }
             }
@@ -217,10 +220,14 @@ impl Process {
             let work = match random.u32(..8) {
                 0 => Work::Code,
                 1 | 2 => Work::Set(to, random.u8(..VARIABLES[to].1)),
-                3 if to >= N && self.variables > M => Work::Copy { from: N + M - to, to },
+                3 if to >= N && self.variables > M => Work::Copy {
+                    from: N + M - to,
+                    to,
+                },
                 _ => continue,
             };
-            let set = |value: &str| format!("execution.setVariable('{}', {value})", VARIABLES[to].0);
+            let set =
+                |value: &str| format!("execution.setVariable('{}', {value})", VARIABLES[to].0);
             let file = self.file.clone();
             self.file = match work {
                 Work::Code => file.retyped(&task, "serviceTask"),
@@ -242,7 +249,7 @@ impl Process {
                 }
             }
         }
-        self.file = self.file.clone().extension("Call", &xml);
+        self.file = self.file.clone().extended("Call", &xml);
         self.call = Some(call);
     }
 }

@@ -1,7 +1,9 @@
 //! The net, which keeps only what it knows, against a search that tries all values.
 
+use crate::Open;
 use crate::naive::{Seen, Worlds};
-use crate::random::{Process, Test};
+use crate::random::{Process, Test, VARIABLES, Work};
+use crate::scenarios::values_in;
 use faultline_api::{Document, Options};
 use faultline_check::net::{Net, Phase, Role, State};
 use faultline_models::{Cases, seeds};
@@ -14,7 +16,11 @@ fn moves(net: &Net, state: &State) -> BTreeMap<Seen, State> {
     for step in net.steps(state, usize::MAX) {
         let next = net.fire(state, &step).unwrap();
         let earlier = moves.insert(Seen::of(net, &step), next.clone());
-        assert!(earlier.is_none_or(|other| other == next), "{:?}", Seen::of(net, &step));
+        assert!(
+            earlier.is_none_or(|other| other == next),
+            "{:?}",
+            Seen::of(net, &step)
+        );
     }
     moves
 }
@@ -28,7 +34,9 @@ fn must_be_exact(process: &Process, document: &Document) -> bool {
     let mut sets = program.space.sets.clone();
     let considers_null = program.space.operands().any(|(id, operand)| {
         let usual = sets.classes(program.usual[id.0], id).unwrap();
-        usual.iter().any(|&class| operand.classes[class].is_absent())
+        usual
+            .iter()
+            .any(|&class| operand.classes[class].is_absent())
     });
     let orders = |test: &Test| format!("{test:?}").contains("InOrder");
     !considers_null
@@ -42,13 +50,18 @@ fn must_be_exact(process: &Process, document: &Document) -> bool {
 fn compare(seed: u64, cases: &mut Cases) {
     let process = Process::random(seed);
     let options = Options::default().bounded();
-    let [document, sketch] = [&process.file, &process.sketch].map(|file| file.open_with(&[], options));
+    let [document, sketch] =
+        [&process.file, &process.sketch].map(|file| file.open_with(&[], options));
     assert!(document.unsupported().is_none(), "seed {seed}");
     let is_exact = must_be_exact(&process, &document);
     let (net, free) = (&document.net, &sketch.net);
     let knows = net.places.iter().any(|place| place.role == Role::Knowledge);
 
-    let start = (net.initial.clone(), free.initial.clone(), process.first_worlds());
+    let start = (
+        net.initial.clone(),
+        free.initial.clone(),
+        process.first_worlds(),
+    );
     let mut open: VecDeque<(_, Vec<String>)> = VecDeque::from([(start, Vec::new())]);
     let mut seen: BTreeSet<(Vec<u32>, Worlds)> = BTreeSet::new();
     while let Some(((state, free_state, worlds), run)) = open.pop_front() {
@@ -80,7 +93,11 @@ fn compare(seed: u64, cases: &mut Cases) {
             }
         }
         for step in offered.keys() {
-            assert!(step.is(Phase::Stall), "not in the sketch: {step:?}: {}", place());
+            assert!(
+                step.is(Phase::Stall),
+                "not in the sketch: {step:?}: {}",
+                place()
+            );
             cases.meet("a gap");
         }
     }
@@ -97,6 +114,78 @@ fn the_net_has_every_run_that_some_values_allow_and_no_other() {
     ]);
     for seed in seeds(900) {
         compare(seed, &mut cases);
+    }
+    cases.assert_all_met();
+}
+
+/// The number by which the naive search knows a value.
+fn numbered(value: &serde_json::Value) -> u8 {
+    match value.as_str() {
+        Some("gold") => 0,
+        Some("silver") => 1,
+        Some(_) => 2,
+        None => value
+            .as_bool()
+            .map_or_else(|| value.as_u64().unwrap() as u8, u8::from),
+    }
+}
+
+#[test]
+fn the_values_of_a_scenario_are_possible_and_decide_each_of_its_choices() {
+    let mut cases = Cases::listed(["a value that code changes", "a copy"]);
+    for seed in seeds(400) {
+        let process = Process::random(seed);
+        let document = process.file.open_with(&[], Options::default().bounded());
+        if process.call.is_some() || !must_be_exact(&process, &document) {
+            continue;
+        }
+        let walk = faultline_api::stepper::UserAction::Run {
+            seed: Some(seed as u32),
+            limit: 30,
+        };
+        let acted = document.stepper().act(&[], &[], &walk, &[]).unwrap();
+        let run = Vec::from_iter(acted.steps.into_iter().flat_map(|step| step.code));
+        let scenario = document.scenarios().record("", &run, None).unwrap();
+
+        let mut worlds = process.first_worlds();
+        let mut recorded = BTreeMap::new();
+        for (step, own) in faultline_executor::decode(&run)
+            .unwrap()
+            .iter()
+            .zip(&scenario.steps)
+        {
+            let step = Seen::of(&document.net, step);
+            if step.is(Phase::Stall) {
+                break;
+            }
+            let work = process.work.get(&step.element).filter(|_| step.completes);
+            if let Some(&(Work::Set(to, _) | Work::Copy { to, .. })) = work {
+                recorded.remove(&to);
+            }
+            for (name, value) in values_in(own) {
+                let variable = VARIABLES.iter().position(|(own, _)| *own == name).unwrap();
+                if recorded.insert(variable, numbered(&value)).is_some() {
+                    cases.meet("a value that code changes");
+                }
+                if matches!(work, Some(Work::Copy { .. })) {
+                    cases.meet("a copy");
+                }
+            }
+            worlds = process.worked(&worlds, &step);
+            worlds.retain(|world| {
+                recorded
+                    .iter()
+                    .all(|(&variable, &value)| world[0][variable] == value)
+            });
+            let is_decided =
+                !worlds.is_empty() && worlds.iter().all(|world| process.allows(&world[0], &step));
+            assert!(
+                is_decided,
+                "seed {seed}, at {step:?} of {}{}",
+                scenario.write(),
+                process.file.0
+            );
+        }
     }
     cases.assert_all_met();
 }

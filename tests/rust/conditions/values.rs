@@ -1,15 +1,16 @@
 //! What the file says about values, and how conditions bind the runs.
 
-use crate::{File, can_run, kinds};
+use crate::{Open, can_run, kinds};
+use faultline_models::Deployable;
 
 const TWICE: &str = "start:s > First > xor:x > A > xor:m > Between > xor:y > C  x /> B > m  y /> D";
 
-fn twice(first: &str, second: &str) -> File {
-    File::of(TWICE).when("x-A", first).when("y-C", second)
+fn twice(first: &str, second: &str) -> Deployable {
+    Deployable::of(TWICE).when("x-A", first).when("y-C", second)
 }
 
 /// Whether the second gateway can take its condition, and whether it can take its default.
-fn outcomes(file: &File, others: &[(&str, &str)]) -> (bool, bool) {
+fn outcomes(file: &Deployable, others: &[(&str, &str)]) -> (bool, bool) {
     let document = file.open_with(others, Default::default());
     (can_run(&document, &["C"]), can_run(&document, &["D"]))
 }
@@ -18,8 +19,14 @@ fn outcomes(file: &File, others: &[(&str, &str)]) -> (bool, bool) {
 fn two_flows_that_exclude_each_other_are_never_both_taken() {
     for (first, second) in [
         ("${amount > 1000}", "${amount <= 500}"),
-        ("=tier = \"gold\"", "=list contains([\"silver\", \"tin\"], tier)"),
-        ("${execution.getVariable('kind') == 'a'}", "${'b'.equals(kind)}"),
+        (
+            "=tier = \"gold\"",
+            "=list contains([\"silver\", \"tin\"], tier)",
+        ),
+        (
+            "${execution.getVariable('kind') == 'a'}",
+            "${'b'.equals(kind)}",
+        ),
         ("${empty order.note}", "${order.note == 'rush'}"),
         ("${rules.check(order)}", "${!rules.check( order )}"),
     ] {
@@ -41,7 +48,9 @@ fn a_step_that_runs_code_or_takes_input_may_change_any_variable() {
 #[test]
 fn a_script_that_is_not_understood_may_change_any_variable() {
     let file = twice("${vip}", "${!vip}");
-    let opaque = file.clone().script("Between", "new Helper().run(execution)");
+    let opaque = file
+        .clone()
+        .script("Between", "new Helper().run(execution)");
     assert!(can_run(&opaque.open(), &["A", "C"]));
     let plain = file.script("Between", "execution.setVariable('other', 1)");
     assert!(!can_run(&plain.open(), &["A", "C"]));
@@ -51,13 +60,25 @@ fn a_script_that_is_not_understood_may_change_any_variable() {
 fn a_literal_in_a_script_or_a_mapping_decides_a_later_flow() {
     let file = twice("${vip}", "${tier == 'gold'}");
     let script = |text| outcomes(&file.clone().script("Between", text), &[]);
-    assert_eq!(script("execution.setVariable('tier', 'gold')"), (true, false));
-    assert_eq!(script("execution.setVariable('tier', 'tin')"), (false, true));
-    assert_eq!(script("if (late) { execution.setVariable('tier', 'tin') }"), (true, true));
+    assert_eq!(
+        script("execution.setVariable('tier', 'gold')"),
+        (true, false)
+    );
+    assert_eq!(
+        script("execution.setVariable('tier', 'tin')"),
+        (false, true)
+    );
+    assert_eq!(
+        script("if (late) { execution.setVariable('tier', 'tin') }"),
+        (true, true)
+    );
     let output = r#"<camunda:inputOutput>
         <camunda:outputParameter name="tier">gold</camunda:outputParameter></camunda:inputOutput>"#;
     let service = file.retyped("Between", "serviceTask");
-    assert_eq!(outcomes(&service.extension("Between", output), &[]), (true, false));
+    assert_eq!(
+        outcomes(&service.extended("Between", output), &[]),
+        (true, false)
+    );
 }
 
 #[test]
@@ -66,7 +87,7 @@ fn a_worker_of_camunda_8_changes_only_what_its_outputs_map() {
         <zeebe:ioMapping><zeebe:output source="=result" target="score"/></zeebe:ioMapping>"#;
     let run = |first, second| {
         let file = twice(first, second).retyped("Between", "serviceTask");
-        can_run(&file.extension("Between", outputs).open(), &["A", "C"])
+        can_run(&file.extended("Between", outputs).open(), &["A", "C"])
     };
     assert!(!run("=vip", "=not(vip)"));
     assert!(run("=score > 1", "=score < 1"));
@@ -78,7 +99,7 @@ fn a_form_gives_just_its_options() {
         "validate": {"required": true}, "values": [{"value": "yes"}, {"value": "no"}]}]}"#;
     let with = |condition| {
         let file = twice("=vip", condition).retyped("Between", "userTask");
-        let file = file.extension("Between", r#"<zeebe:formDefinition formId="review"/>"#);
+        let file = file.extended("Between", r#"<zeebe:formDefinition formId="review"/>"#);
         outcomes(&file, &[("review.form", form)])
     };
     assert_eq!(with("=verdict = \"yes\""), (true, true));
@@ -90,11 +111,14 @@ fn an_option_of_a_form_that_no_flow_takes_is_an_error() {
     let field = r#"<camunda:formData><camunda:formField id="verdict" type="enum">
         <camunda:value id="yes"/><camunda:value id="no"/><camunda:value id="later"/>
         </camunda:formField></camunda:formData>"#;
-    let file = File::of("start:s > user:Review > xor:x > A  x > B")
+    let file = Deployable::of("start:s > user:Review > xor:x > A  x > B")
         .when("x-A", "${verdict == 'yes'}")
         .when("x-B", "${verdict == 'no'}");
     assert_eq!(kinds(&file.open()), "note condition-gap");
-    assert_eq!(kinds(&file.extension("Review", field).open()), "error condition-gap");
+    assert_eq!(
+        kinds(&file.extended("Review", field).open()),
+        "error condition-gap"
+    );
 }
 
 const CALLS: &str = "process:Main { start:s > call:One(calls=Sub) > Middle > call:Two(calls=Sub) > xor:y > C  y /> D }
@@ -103,10 +127,10 @@ const CALLS: &str = "process:Main { start:s > call:One(calls=Sub) > Middle > cal
 #[test]
 fn each_call_passes_its_own_values() {
     let pass = |value| format!(r#"<camunda:in sourceExpression="{value}" target="mode"/>"#);
-    let document = File::of(CALLS)
+    let document = Deployable::of(CALLS)
         .when("x-A", "${mode == 'fast'}")
-        .extension("One", &pass("fast"))
-        .extension("Two", &pass("slow"))
+        .extended("One", &pass("fast"))
+        .extended("Two", &pass("slow"))
         .open();
     assert!(can_run(&document, &["A", "Middle", "B"]));
     assert!(!can_run(&document, &["B", "Middle"]));
@@ -115,12 +139,12 @@ fn each_call_passes_its_own_values() {
 
 #[test]
 fn a_call_brings_back_only_what_it_maps() {
-    let file = File::of(CALLS)
+    let file = Deployable::of(CALLS)
         .when("x-A", "${mode == 'fast'}")
         .when("y-C", "${result == 'done'}")
         .script("A", "execution.setVariable('status', 'done')")
         .script("B", "execution.setVariable('status', 'failed')")
-        .extension("Two", r#"<camunda:out source="status" target="result"/>"#);
+        .extended("Two", r#"<camunda:out source="status" target="result"/>"#);
     let document = file.open();
     assert!(can_run(&document, &["Middle", "A", "C"]));
     assert!(!can_run(&document, &["Middle", "A", "D"]));
@@ -129,7 +153,8 @@ fn a_call_brings_back_only_what_it_maps() {
 
 #[test]
 fn a_loop_whose_condition_nothing_changes_never_ends() {
-    let file = File::of("start:s > xor:m > Try > xor:x > m  x /> end:e").when("x-m", "${again}");
+    let file =
+        Deployable::of("start:s > xor:m > Try > xor:x > m  x /> end:e").when("x-m", "${again}");
     assert_eq!(kinds(&file.open()), "error completes");
     assert_eq!(kinds(&file.retyped("Try", "serviceTask").open()), "");
 }

@@ -193,6 +193,9 @@ fn typed_conditions_and_the_diagrams_own_follow_a_variable() {
             .any(|it| it.condition.as_deref() == Some("${level.equals(\"tier\") && true}"))
     );
     let readings = renamed.data.conditions.flows.iter();
-assert_eq!(readings.filter_map(|reading| reading.expression()).count(), 2);
+    assert_eq!(
+        readings.filter_map(|reading| reading.expression()).count(),
+        2
+    );
     assert_eq!(completes(&renamed).verdict, Verdict::Holds);
 }

@@ -107,7 +107,7 @@ fn declarations_that_could_be_misread_are_refused_at_their_line() {
         .unwrap();
     assert_eq!(open(&saved).data.declarations, declarations());
     for (old, new, part) in [
-        ("version=\"1\"", "version=\"3\"", "format 3"),
+        ("version=\"1\"", "version=\"4\"", "format 4"),
         ("faultline:set", "faultline:sets", "<sets>"),
         (" first=", " frist=", "no attribute `frist`"),
         (" flow=", " id=", "needs a `flow`"),

@@ -102,7 +102,7 @@ impl World {
                 name: name.to_string(),
                 values,
                 first: vec![0],
-typed: vec![Value::Boolean(false), Value::Boolean(true)],
+                typed: vec![Value::Boolean(false), Value::Boolean(true)],
             });
         }
         world

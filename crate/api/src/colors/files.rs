@@ -1,9 +1,9 @@
 //! The colors as files and pictures: the painted diagram, the unfolded process, and the LTS.
 
 use super::{ColorSearch, Colors};
-use crate::Document;
 use crate::document::Parsed;
 use crate::stepper::ShownOutcome;
+use crate::{Document, Source};
 use faultline_base::{Error, Result};
 use faultline_bpmn::write::{Paint, paint, write_model};
 use faultline_check::analysis::Color;
@@ -121,7 +121,11 @@ impl Colors<'_> {
         let document = self.document;
         let translation = petri::as_process(net, document.budget())?;
         let xml = write_model(&translation.model)?;
-        let process = Document::open_bpmn(String::new(), xml, document.options, document.budget())?;
+        let source = Source {
+            name: String::new(),
+            bytes: xml.into_bytes(),
+        };
+        let process = Document::open(&[source], document.options, document.budget())?;
         let sources: FxHashMap<String, String> = translation.sources.into_iter().collect();
         let mut unfolded = process.bounded(|process| {
             let mut property = self.search.property.clone();

@@ -1,10 +1,12 @@
 //! The DMN files of a document: their findings, their tables as the page shows them, and their
 //! results for given values.
 
+mod in_run;
 mod partial;
 mod trial;
 mod view;
 
+pub use in_run::RunTrial;
 pub use trial::{TableHits, Trial};
 pub use view::{
     ColumnView, DecisionCard, DecisionView, DecisionsView, InputField, RuleView, TableView,

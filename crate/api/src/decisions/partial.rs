@@ -24,7 +24,7 @@ impl Inputs {
             .push(Expression::compare(Comparison::Equal, own, value));
     }
 
-    fn has(&self, path: &[&str]) -> bool {
+    pub fn has(&self, path: &[&str]) -> bool {
         let holds =
             |given: &Vec<String>| given.len() <= path.len() && given[..] == path[..given.len()];
         self.given.iter().any(holds)

@@ -2,6 +2,7 @@
 
 use super::Decisions;
 use super::partial::{Inputs, partial_trial};
+use crate::stepper::values::typed_value;
 use faultline_base::text::{capitalized, listed};
 use faultline_base::{Error, Result};
 use faultline_decision::{Definitions, Evaluation, Hits};
@@ -39,22 +40,6 @@ pub struct TableHits {
     pub hit: Vec<usize>,
     /// Those that may hit, where the result is not known.
     pub possible: Vec<usize>,
-}
-
-/// What a user types for a value: JSON, but a text needs quotes only where it could be something
-/// else.
-pub(super) fn as_typed(value: &Value) -> String {
-    match value {
-        Value::Text(text) if !text.is_empty() && typed_value(text) == *value => text.clone(),
-        _ => Json::from(value).to_string(),
-    }
-}
-
-fn typed_value(text: &str) -> Value {
-    match serde_json::from_str::<Json>(text) {
-        Ok(json) => Value::from(&json),
-        Err(_) => Value::text(text.trim()),
-    }
 }
 
 pub(super) fn set(variables: &mut Variables, path: &[&str], value: Value) {

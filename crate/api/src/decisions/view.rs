@@ -1,8 +1,8 @@
 //! Decisions as the page shows them.
 
 use super::Decisions;
-use super::trial::as_typed;
 use crate::findings::Finding;
+use crate::stepper::values::as_typed;
 use faultline_decision::{Definitions, Logic, Table};
 use serde::Serialize;
 

@@ -1,6 +1,7 @@
 //! The two halves of each front end: parsing, which happens once, and translating to a net, which
 //! happens again under other options.
 
+use crate::findings::{ConditionJudge, Conditions};
 use crate::input::{InputKind, blame_file, resources, stem};
 use faultline_base::text::parse_xml;
 use faultline_base::{Error, Result};
@@ -26,6 +27,8 @@ pub(super) struct Input {
     pub parsed: Rc<Parsed>,
     /// A pointer, so that a program that reads only BPMN links no other translation.
     translator: fn(&Parsed, &Options, &Budget) -> Result<Translation>,
+    /// For the same reason, a sketch has none.
+    pub condition_judge: Option<&'static dyn ConditionJudge>,
 }
 
 /// What a front end has read.
@@ -89,30 +92,42 @@ impl Input {
             texts: Rc::new(texts),
             parsed: Rc::new(parsed),
             translator: translate_any,
+            condition_judge: Some(&Conditions),
         })
     }
 
-    pub fn read_bpmn(name: String, text: String) -> Result<Self> {
+    pub fn read_sketch(name: String, text: String) -> Result<Self> {
         if InputKind::of(&text) != InputKind::Bpmn {
             return Err(not_bpmn());
         }
-        let names = vec![name];
-        let texts = vec![text];
+        let model = bpmn::read(&[&text])?;
+        let data = Data::of_sketch(Declarations::read(&text)?, &model);
+        let data = data.ok_or_else(|| Error::new("This diagram has expressions or variables."))?;
         Ok(Self {
             kind: InputKind::Bpmn,
-            parsed: Rc::new(parse_bpmn(&names, &texts, Resources::default())?),
-            names,
-            texts: Rc::new(texts),
+            parsed: Rc::new(Parsed::Bpmn {
+                model: Rc::new(model),
+                data: Rc::new(data),
+            }),
+            names: vec![name],
+            texts: Rc::new(vec![text]),
             translator: translate_bpmn,
+            condition_judge: None,
         })
     }
 
-    /// The same diagram as if it held these declarations. Its text stays as it is.
-    pub fn declaring(&self, declarations: Declarations) -> Result<Self> {
+    /// The same diagram as if it held these declarations, and only these conditions counted. Its text
+    /// stays as it is.
+    pub fn declaring(&self, declarations: Declarations, guides: Guides) -> Result<Self> {
         let Parsed::Bpmn { model, data } = &*self.parsed else {
             return Err(not_bpmn());
         };
-        let data = Rc::new(data.with_declarations(declarations, model)?);
+        let data = Rc::new(Data::resolve(
+            declarations,
+            model,
+            data.resources.clone(),
+            guides,
+        )?);
         Ok(Self {
             parsed: Rc::new(Parsed::Bpmn {
                 model: model.clone(),

@@ -16,6 +16,7 @@ use crate::colors::{ColorSearch, Colors};
 use crate::decisions::Decisions;
 use crate::edit::Editor;
 use crate::export::Exporter;
+use crate::findings::ConditionJudge;
 use crate::input::decode;
 use crate::input::{InputKind, Source, blame_file, resources};
 use crate::rules::Rules;
@@ -25,12 +26,13 @@ use crate::states::StateCounter;
 use crate::stepper::Stepper;
 use faultline_base::{Error, Result};
 use faultline_bpmn::compile::{Options, Trail};
-use faultline_bpmn::data::{Data, Declarations};
+use faultline_bpmn::data::{Data, Declarations, Guides, Valuation};
 use faultline_bpmn::{Flaw, Model, Problem, Vocabulary};
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::engine::Budget;
 use faultline_check::net::Net;
 use faultline_executor::Executor;
+use faultline_expression::Variables;
 use front_end::{Input, Translation};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -103,15 +105,15 @@ impl Document {
         Self::of_input(Input::read(names, texts)?, &options.into(), budget)
     }
 
-    /// Opens one file of processes and collaborations. A program that opens nothing else does not
-    /// link the other front ends.
-    pub fn open_bpmn(
+    /// Opens one file of processes and collaborations that has no expressions and no variables. A
+    /// program that opens nothing else links neither their languages nor the other front ends.
+    pub fn open_sketch(
         name: String,
         text: String,
         options: impl Into<OptionChoice>,
         budget: &Budget,
     ) -> Result<Self> {
-        Self::of_input(Input::read_bpmn(name, text)?, &options.into(), budget)
+        Self::of_input(Input::read_sketch(name, text)?, &options.into(), budget)
     }
 
     /// The same model under other options. Nothing is parsed again.
@@ -150,10 +152,18 @@ impl Document {
     /// The same diagram as if it held these declarations. Nothing is parsed again.
     pub(crate) fn with_other_declarations(&self, declarations: Declarations) -> Result<Self> {
         Self::of_input(
-            self.input.declaring(declarations)?,
+            self.input.declaring(declarations, Guides::AllExpressions)?,
             &self.options.into(),
             &self.budget,
         )
+    }
+
+    /// The same diagram under these options, with only these conditions read.
+    pub(crate) fn guided_by(&self, guides: Guides, options: Options) -> Result<Self> {
+        let input = self
+            .input
+            .declaring(self.data.declarations.clone(), guides)?;
+        Self::of_input(input, &options.into(), &self.budget)
     }
 
     fn of_input(input: Input, choice: &OptionChoice, budget: &Budget) -> Result<Self> {
@@ -209,6 +219,22 @@ impl Document {
     /// The texts but those of decisions and forms, which come last.
     pub fn diagrams(&self) -> &[String] {
         &self.texts[..1 + self.texts[1..].partition_point(|text| !resources::is_resource(text))]
+    }
+
+    /// Before the first step of a run, with these values given.
+    pub(crate) fn valuation(&self, given: &Variables) -> Valuation<'_> {
+        Valuation::new(&self.model, &self.data, &self.trail, &self.net, given)
+    }
+
+    /// The names of variables in its files, and in those that are checked along with it.
+    pub(crate) fn vocabulary(&self) -> &Vocabulary {
+        self.project_vocabulary
+            .as_deref()
+            .unwrap_or(&self.model.vocabulary)
+    }
+
+    pub(crate) fn condition_judge(&self) -> Option<&'static dyn ConditionJudge> {
+        self.input.condition_judge
     }
 
     pub(crate) fn parsed(&self) -> &Parsed {

@@ -3,12 +3,12 @@
 use super::{Editor, Fix};
 use crate::InputKind;
 use crate::checks::{CheckId, CheckReport};
-use crate::findings::Finding;
+use crate::findings::{Finding, FindingKind, Severity};
 use faultline_base::Result;
 use faultline_bpmn as bpmn;
 use faultline_bpmn::write::drawable;
 use faultline_check::analysis::{Check, Outcome, Verdict};
-use faultline_debug::fix::{Subject, suggest};
+use faultline_debug::fix::{Subject, condition_fixes, suggest};
 use serde::Serialize;
 
 /// A fix as the page offers it.
@@ -34,7 +34,15 @@ impl Editor<'_> {
         let findings = report.findings.iter().flat_map(Finding::and_consequences);
         let masked = Vec::from_iter(findings.filter_map(|finding| finding.masked.clone()));
         let is_violated = |outcome: &Outcome| outcome.verdict == Verdict::Violated;
-        if !outcomes.iter().any(is_violated) && document.problems.is_empty() && masked.is_empty() {
+        let has_faults =
+            outcomes.iter().any(is_violated) || !document.problems.is_empty() || !masked.is_empty();
+        let defects = Vec::from_iter(report.findings.iter().filter_map(
+            |finding| match &finding.kind {
+                FindingKind::Defect(defect) if finding.severity > Severity::Note => Some(defect),
+                _ => None,
+            },
+        ));
+        if !has_faults && defects.is_empty() {
             return Vec::new();
         }
         let declarations = self.declarations();
@@ -58,7 +66,12 @@ impl Editor<'_> {
             masked,
             kept_rules,
         };
-        suggest(&subject, document.budget())
+        let mut fixes =
+            condition_fixes(&subject, &defects, document.vocabulary(), document.budget());
+        if has_faults {
+            fixes.extend(suggest(&subject, document.budget()));
+        }
+        fixes
     }
 
     /// Runs the checks, and finds the fixes for them.

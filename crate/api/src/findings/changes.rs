@@ -7,7 +7,6 @@
 //! meant to change there.
 
 use crate::Document;
-use crate::checks::CheckId;
 use faultline_bpmn::data::{Contradiction, Defect, Ledger, Unchanged};
 use faultline_check::analysis::fault::{Evidence, Fault};
 use faultline_check::analysis::{self, Check, Depth, Verdict};
@@ -63,22 +62,6 @@ impl<'a> ChangeFinder<'a> {
         }
     }
 
-    /// For a violated rule. `given` is the text of one that is not saved.
-    pub fn of_rule(
-        &self,
-        check: &CheckId,
-        given: Option<&str>,
-        run: &[Step],
-    ) -> Option<NeededChange> {
-        let saved = &self.document.data.declarations.rules;
-        let text = match check {
-            CheckId::Property => given?,
-            CheckId::SavedRule(name) => &saved.iter().find(|rule| rule.name == *name)?.text,
-            _ => return None,
-        };
-        self.needed(&Subject::Rule(text), run)
-    }
-
     pub fn needed(&self, subject: &Subject<'_>, run: &[Step]) -> Option<NeededChange> {
         self.search(subject, suspects(self.document, run), &[])
     }
@@ -98,7 +81,7 @@ impl<'a> ChangeFinder<'a> {
                 continue;
             }
             change.unchanged.extend_from_slice(held);
-            match self.trial(subject, &change.unchanged) {
+            match self.trial(subject, &change) {
                 Trial::Gone => return Some(change),
                 Trial::Undecided => {
                     return Some(NeededChange {
@@ -120,9 +103,9 @@ impl<'a> ChangeFinder<'a> {
         None
     }
 
-    fn trial(&self, subject: &Subject<'_>, unchanged: &[Unchanged]) -> Trial {
+    fn trial(&self, subject: &Subject<'_>, change: &NeededChange) -> Trial {
         let mut declarations = self.document.data.declarations.clone();
-        declarations.unchanged.extend_from_slice(unchanged);
+        declarations.unchanged.extend_from_slice(&change.unchanged);
         let is_allowed = self.trials.replace(self.trials.get() + 1) < MAX_TRIALS;
         let Some(held) = is_allowed
             .then(|| self.document.with_other_declarations(declarations).ok())
@@ -131,7 +114,8 @@ impl<'a> ChangeFinder<'a> {
             return Trial::Undecided;
         };
         let diagnosis = analysis::diagnose(&held.net, Depth::Findings, held.budget());
-        if self.is_harmed(&held, &diagnosis.faults) {
+        if !self.is_blamed(subject, &change.between[1]) && self.is_harmed(&held, &diagnosis.faults)
+        {
             return Trial::Harmful;
         }
         let (verdict, run) = match subject {
@@ -162,6 +146,18 @@ impl<'a> ChangeFinder<'a> {
             Verdict::Violated => Trial::Stays(suspects(&held, &run)),
             Verdict::Unknown => Trial::Undecided,
         }
+    }
+
+    /// Whether the fault is explained by the way that the run takes at this node. That way is then no
+    /// loss.
+    fn is_blamed(&self, subject: &Subject<'_>, node: &str) -> bool {
+        let Subject::Fault(_, evidence) = subject else {
+            return false;
+        };
+        let net = &self.document.net;
+        let mut blamed = evidence.explanation(net).elements.into_iter();
+        !matches!(evidence.fault, Fault::Circling { .. })
+            && blamed.any(|element| net.elements[element].id == node)
     }
 
     /// Whether more flows are never taken, more elements never reached, or more loops never left.

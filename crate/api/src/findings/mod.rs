@@ -5,12 +5,14 @@
 
 mod batch;
 mod changes;
+mod conditions;
 mod grouping;
 mod location;
 mod reporter;
 
 pub use batch::distribute;
 pub use changes::NeededChange;
+pub(crate) use conditions::{ConditionJudge, Conditions};
 pub(crate) use reporter::{Sources, collect};
 
 use crate::checks::CheckId;

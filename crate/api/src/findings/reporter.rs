@@ -3,15 +3,15 @@
 use super::changes::{ChangeFinder, Subject};
 use super::grouping::{self, Candidate, Rank};
 use super::location::{Location, Locator};
-use super::{Finding, FindingKind, Severity};
+use super::{Finding, FindingKind, NeededChange, Severity};
 use crate::checks::{CheckId, Results};
 use crate::wording::titles;
 use crate::{Document, InputKind};
 use faultline_bpmn::Problem;
-use faultline_bpmn::data::{Defect, GapKind, Gravity};
+use faultline_bpmn::data::{Defect, GapKind};
 use faultline_check::analysis::fault::{Evidence, Fault, Premise};
 use faultline_check::analysis::{Check, Outcome, Verdict};
-use faultline_check::net::ElementId;
+use faultline_check::net::{ElementId, Step};
 use indexmap::IndexSet;
 use std::cmp::Reverse;
 
@@ -35,7 +35,12 @@ pub fn collect(document: &Document, sources: &Sources<'_>, checks: &mut Results)
     };
     let mut candidates = reporter.of_flaws(sources.problems);
     if sources.faults.is_some() {
-        candidates.extend(reporter.of_defects());
+        candidates.extend(
+            document
+                .condition_judge()
+                .into_iter()
+                .flat_map(|judge| judge.defects(&reporter)),
+        );
     }
     let faults = sources.faults.unwrap_or_default();
     for (check, evidence) in faults {
@@ -60,9 +65,9 @@ pub fn collect(document: &Document, sources: &Sources<'_>, checks: &mut Results)
         let mut explained = faults.iter().filter_map(|(check, _)| *check);
         let is_explained = explained.any(|other| CheckId::Standard(other) == *check);
         if outcome.verdict == Verdict::Violated && !is_explained {
-            let change = reporter
-                .changes
-                .of_rule(check, sources.rule, &outcome.steps);
+            let rule = reporter.rule_text(check, sources.rule);
+            let change =
+                rule.and_then(|text| reporter.needed_change(&Subject::Rule(text), &outcome.steps));
             if let Some(change) = &change {
                 outcome.message = format!("{} {}", outcome.message, change.sentence);
             }
@@ -82,13 +87,28 @@ pub fn collect(document: &Document, sources: &Sources<'_>, checks: &mut Results)
     findings
 }
 
-struct Reporter<'a> {
-    document: &'a Document,
+pub struct Reporter<'a> {
+    pub(super) document: &'a Document,
     locator: Locator<'a>,
-    changes: ChangeFinder<'a>,
+    pub(super) changes: ChangeFinder<'a>,
 }
 
-impl Reporter<'_> {
+impl<'a> Reporter<'a> {
+    /// `given` is the text of a rule that is not saved.
+    fn rule_text(&self, check: &CheckId, given: Option<&'a str>) -> Option<&'a str> {
+        let mut saved = self.document.data.declarations.rules.iter();
+        match check {
+            CheckId::Property => given,
+            CheckId::SavedRule(name) => Some(&saved.find(|rule| rule.name == *name)?.text),
+            _ => None,
+        }
+    }
+
+    fn needed_change(&self, subject: &Subject<'_>, run: &[Step]) -> Option<NeededChange> {
+        self.document
+            .condition_judge()?
+            .needed_change(self, subject, run)
+    }
     /// BPEL links that wait on each other are one flaw, which the first of them stands for.
     fn of_flaws(&self, problems: &[Problem]) -> Vec<Candidate> {
         let link_groups = &self.document.model.source_map.undecided;
@@ -138,73 +158,6 @@ impl Reporter<'_> {
         }
     }
 
-    /// What is only worth knowing about a called file is left to that file.
-    fn of_defects(&self) -> Vec<Candidate> {
-        let Document {
-            model,
-            data,
-            project_vocabulary,
-            ..
-        } = self.document;
-        let vocabulary = project_vocabulary.as_deref().unwrap_or(&model.vocabulary);
-        let is_given_by_callers = |defect: &Defect| matches!(defect, Defect::Unset { variable, .. } if vocabulary.usage(variable).is_passed);
-        let mut defects = data.misspellings(model, vocabulary);
-        defects.extend(
-            data.defects
-                .iter()
-                .filter(|defect| !is_given_by_callers(defect))
-                .cloned(),
-        );
-        let mut candidates =
-            Vec::from_iter(defects.into_iter().map(|defect| self.of_defect(defect)));
-        candidates.retain(|Candidate { finding, .. }| {
-            finding.severity > Severity::Note || finding.file == self.document.names[0]
-        });
-        candidates
-    }
-
-    fn of_defect(&self, defect: Defect) -> Candidate {
-        let Document {
-            model, data, net, ..
-        } = self.document;
-        let node = defect.node(model);
-        let mut message = defect.message(model, data);
-        let mut severity = match defect.gravity(model) {
-            Gravity::Note => Severity::Note,
-            Gravity::Warning => Severity::Warning,
-            Gravity::Error => Severity::Error,
-        };
-        if let Some(premise) = self
-            .illustration(&[ElementId::new(node.index())])
-            .filter(|_| severity == Severity::Error)
-        {
-            message = format!("{message} {}", premise.sentence(net));
-            severity = Severity::Warning;
-        }
-        let mut culprits = vec![model.nodes[node].id.clone()];
-        if let Defect::NeverTaken { flow, .. } = defect {
-            culprits.push(model.nodes[model.flows[flow].target].id.clone());
-        }
-        let (rank, elements) = (Rank::of_defect(&defect), defect.elements(model));
-        let when_reached = match &defect {
-            Defect::Gap { values, .. } => Some(
-                Defect::Gap {
-                    node,
-                    values: values.clone(),
-                    kind: GapKind::Declared,
-                }
-                .message(model, data),
-            ),
-            _ => None,
-        };
-        Candidate {
-            finding: self.finding(FindingKind::Defect(defect), severity, message, elements),
-            rank,
-            culprits,
-            when_reached,
-        }
-    }
-
     fn of_fault(&self, check: Option<Check>, evidence: &Evidence) -> Candidate {
         let net = &self.document.net;
         let mut evidence = evidence.clone();
@@ -218,9 +171,7 @@ impl Reporter<'_> {
             }
             (None, _) => (FindingKind::DeadlockMasked, true),
         };
-        let change = self
-            .changes
-            .needed(&Subject::Fault(check, &evidence), &evidence.run);
+        let change = self.needed_change(&Subject::Fault(check, &evidence), &evidence.run);
         let severity = if is_legal || evidence.premise.is_some() || change.is_some() {
             Severity::Warning
         } else {
@@ -270,7 +221,7 @@ impl Reporter<'_> {
     }
 
     /// A finding that has no run.
-    fn finding(
+    pub(super) fn finding(
         &self,
         kind: FindingKind,
         severity: Severity,
@@ -306,7 +257,7 @@ impl Reporter<'_> {
 
     /// An *illustration* is a pool that is not executable. This finds one in which one of the
     /// elements lies, or where one of its messages ends.
-    fn illustration(&self, elements: &[ElementId]) -> Option<Premise> {
+    pub(super) fn illustration(&self, elements: &[ElementId]) -> Option<Premise> {
         let all = &self.document.net.elements;
         for &element in elements {
             let (source, target) = all[element].ends.unwrap_or((element, element));

@@ -8,7 +8,7 @@ use faultline_base::error::{Origin, Result};
 use faultline_bpmn::compile::Options;
 use faultline_bpmn::{Dependencies, Vocabulary};
 use faultline_check::engine::Budget;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Files of which each is a model of its own, and may call the others. Threads can share it.
@@ -27,8 +27,8 @@ pub struct Batch {
 pub enum BatchEntry<T> {
     Model(T),
     /// A WSDL file that is given along with its process is part of that, and has nothing to say by
-    /// itself.
-    ImportedBy(PathBuf),
+    /// itself. Neither has a form, even if no process shows it.
+    ImportedBy(Option<PathBuf>),
 }
 
 impl Batch {
@@ -68,8 +68,19 @@ impl Batch {
         needed.extend(self.model_count..self.sources.len());
         let sources = needed.into_iter().map(|file| self.sources[file].clone());
         let sources = sources.collect::<Result<Vec<Source>>>()?;
-        if let Some(importer) = self.importer(main, &sources[0]) {
-            return Ok(BatchEntry::ImportedBy(importer.to_owned()));
+        if self.model_count > 1 {
+            let source = &sources[0];
+            if let Ok(text) = decode(&source.bytes)
+                && FileFormat::of(&text) == Some(FileFormat::Form)
+            {
+                super::resources::dependencies(&source.name, &text)?;
+                return Ok(BatchEntry::ImportedBy(self.importer(main)));
+            }
+            if outline(source).is_some_and(|outline| !outline.is_process)
+                && let Some(importer) = self.importer(main)
+            {
+                return Ok(BatchEntry::ImportedBy(Some(importer)));
+            }
         }
         let mut document = Document::open_any(&with_imports(sources, files), options, budget)?;
         document.leave_throws_to_callers(|process| self.library.is_called(process));
@@ -77,17 +88,12 @@ impl Batch {
         Ok(BatchEntry::Model(document))
     }
 
-    /// For a WSDL or schema file, or a form: the first other model that needs it.
-    fn importer(&self, file: usize, source: &Source) -> Option<&Path> {
-        let is_form =
-            decode(&source.bytes).is_ok_and(|text| FileFormat::of(&text) == Some(FileFormat::Form));
-        if self.model_count == 1 || !is_form && outline(source)?.is_process {
-            return None;
-        }
-        let importer = (0..self.model_count)
-            .find(|&other| other != file && self.library.closure(other).contains(&file));
-        // A form that no process shows has nothing to say either.
-        Some(&self.paths[importer.or(is_form.then_some(file))?])
+    /// The first other model that needs the file.
+    fn importer(&self, file: usize) -> Option<PathBuf> {
+        let needs_it =
+            |&other: &usize| other != file && self.library.closure(other).contains(&file);
+        let importer = (0..self.model_count).find(needs_it)?;
+        Some(self.paths[importer].clone())
     }
 }
 

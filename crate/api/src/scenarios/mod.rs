@@ -1,19 +1,23 @@
 //! Saving, replaying and generating scenarios.
 
+mod generate;
 mod junit;
+mod values;
 
 pub use junit::junit;
 
 pub use faultline_executor::Scenario;
 
 use crate::Document;
-use crate::stepper::ShownOutcome;
-use faultline_base::text::{self, counted, listed};
+use crate::stepper::{Given, ShownOutcome};
+use faultline_base::text::{self, counted};
 use faultline_base::{Error, Result};
 use faultline_bpmn::compile::Options;
+use faultline_bpmn::data::{Guides, examples};
 use faultline_check::analysis::{Outcome, Verdict};
 use faultline_check::net::{ElementId, Step};
 use faultline_executor::{Ending, decode};
+use faultline_expression::Variables;
 use serde::Serialize;
 
 /// Records and replays scenarios of a document.
@@ -57,6 +61,8 @@ pub struct Replay {
     /// Its run is of the model under `options`.
     pub finding: ShownOutcome,
     pub options: Options,
+    /// The values that stay the same throughout, by their paths, as a user would type them.
+    pub values: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -75,13 +81,14 @@ pub struct Coverage {
 }
 
 impl Replay {
-    fn shown(document: &Document, outcome: &Outcome) -> Self {
+    fn shown(document: &Document, scenario: &Scenario, outcome: &Outcome) -> Self {
         let mut finding = document.stepper().show(outcome);
         // One that differs at its first step is shown too.
         finding.run.get_or_insert_default();
         Self {
             finding,
             options: document.options,
+            values: values::steady(scenario),
         }
     }
 
@@ -90,6 +97,7 @@ impl Replay {
         Self {
             finding: ShownOutcome::verdict_only(&unknown),
             options: document.options,
+            values: Vec::new(),
         }
     }
 }
@@ -110,27 +118,53 @@ pub fn read_scenarios(bytes: &[u8]) -> Result<Vec<Scenario>> {
 impl ScenarioPlayer<'_> {
     /// A run of the stepper as a scenario.
     pub fn record(self, name: &str, run: &[u32], loop_start: Option<usize>) -> Result<Scenario> {
-        self.scenario(name, &decode(run)?, loop_start)
+        self.record_with(name, run, loop_start, &Given::default())
+    }
+
+    /// The same with the given values, wherever they lead along the run.
+    pub fn record_with(
+        self,
+        name: &str,
+        run: &[u32],
+        loop_start: Option<usize>,
+        given: &Given,
+    ) -> Result<Scenario> {
+        self.scenario(
+            name,
+            &decode(run)?,
+            loop_start,
+            &given.variables(self.document),
+        )
     }
 
     /// The text of a scenario that plays the run of an outcome of this document.
     pub fn counterexample(self, name: &str, outcome: &Outcome) -> Result<String> {
-        let scenario = self.scenario(name, &outcome.steps, outcome.loop_start)?;
+        let scenario =
+            self.scenario(name, &outcome.steps, outcome.loop_start, &Variables::new())?;
         Ok(scenario.write())
     }
 
     /// Telling a doomed run from one that goes on takes a search. Where a limit cuts that short, it
     /// goes on.
-    fn scenario(self, name: &str, run: &[Step], loop_start: Option<usize>) -> Result<Scenario> {
+    fn scenario(
+        self,
+        name: &str,
+        run: &[Step],
+        loop_start: Option<usize>,
+        given: &Variables,
+    ) -> Result<Scenario> {
         let document = self.document;
         let executor = document.executor();
         let mut cursor = executor.start();
-        let steps = cursor.record_all(run)?;
+        let mut steps = cursor.record_all(run)?;
+        let examples = examples(&document.valuation(given), run, None);
+        values::record(&mut steps, &examples.unwrap_or_default());
         let ending = match cursor.ending() {
             Ending::Running if cursor.can_finish(document.budget()) == Ok(false) => Ending::Doomed,
             ending => ending,
         };
         Ok(Scenario {
+            version: Scenario::VERSION,
             name: name.to_owned(),
             options: Options {
                 unfair: false,
@@ -205,9 +239,9 @@ impl ScenarioPlayer<'_> {
         let mut played = Vec::new();
         for text in texts {
             match self.replay_text(text) {
-                Ok((replayed, variant)) => {
+                Ok((scenario, replayed, variant)) => {
                     let document = variant.as_ref().unwrap_or(self.document);
-                    replays.push(Replay::shown(document, &replayed.outcome));
+                    replays.push(Replay::shown(document, &scenario, &replayed.outcome));
                     played.push(replayed);
                 }
                 Err(error) => replays.push(Replay::failed(self.document, error)),
@@ -219,43 +253,45 @@ impl ScenarioPlayer<'_> {
         }
     }
 
-    fn replay_text(self, text: &str) -> Result<(Replayed, Option<Document>)> {
-        self.replay_with_variant(&Scenario::read(text)?[0])
-    }
-
-    /// New scenarios that, with those of `texts`, reach every element that can be reached.
-    pub fn cover(self, texts: &[String]) -> Result<Scenarios> {
-        let mut known = Vec::new();
-        for (replayed, _) in texts.iter().flat_map(|text| self.replay_text(text)) {
-            known.extend(replayed.reached);
-        }
-        let executor = self.document.executor();
-        let cover = executor.cover(&known, self.document.budget());
-        let mut scenarios = Vec::new();
-        for (number, run) in (texts.len() + 1..).zip(&cover.runs) {
-            let name = format!("Generated {number}: {}", executor.title(run));
-            scenarios.push(ScenarioFile::from(&self.scenario(&name, run, None)?));
-        }
-        let missed = cover.missed.iter().map(|&element| executor.phrase(element));
-        let missed = listed(missed, "or");
-        let rest = match cover.limit {
-            _ if cover.missed.is_empty() => "Every element is covered.".to_owned(),
-            None => {
-                format!("Every element that can be reached is covered. No run reaches {missed}.")
-            }
-            Some(limit) => format!("No run was found that reaches {missed}. {}", limit.message),
-        };
-        let message = format!("Added {}. {rest}", counted(scenarios.len(), "scenario"));
-        Ok(Scenarios { scenarios, message })
+    fn replay_text(self, text: &str) -> Result<(Scenario, Replayed, Option<Document>)> {
+        let scenario = Scenario::read(text)?.swap_remove(0);
+        let (replayed, variant) = self.replay_with_variant(&scenario)?;
+        Ok((scenario, replayed, variant))
     }
 }
 
 fn replay_on(document: &Document, scenario: &Scenario) -> Replayed {
     let executor = document.executor();
-    let outcome = executor.replay(scenario, document.budget());
+    let mut outcome = executor.replay(scenario, document.budget());
+    values::check(document, scenario, &mut outcome);
+    if outcome.verdict == Verdict::Violated && !scenario.knows_expressions() {
+        replay_with_free_choices(document, scenario, &mut outcome);
+    }
     Replayed {
         reached: executor.reached(&outcome.steps),
         outcome,
+    }
+}
+
+/// A scenario that was recorded when most conditions were free choices is judged so. The outcome keeps
+/// the steps that the conditions allow.
+fn replay_with_free_choices(document: &Document, scenario: &Scenario, outcome: &mut Outcome) {
+    let has_conditions = document.data.program().is_some();
+    let free =
+        has_conditions.then(|| document.guided_by(Guides::DeclaredInAnyOrder, document.options));
+    let Some(Ok(free)) = free else {
+        return;
+    };
+    let replayed = free.executor().replay(scenario, free.budget());
+    if replayed.verdict == Verdict::Holds {
+        outcome.verdict = Verdict::Holds;
+        outcome.elements.clear();
+        outcome.message = format!(
+            "{} It was recorded with free choices, and the conditions allow only its first {}.",
+            replayed.message,
+            counted(outcome.steps.len(), "step")
+        );
+        outcome.trace = replayed.trace;
     }
 }
 

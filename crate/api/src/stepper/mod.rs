@@ -3,13 +3,14 @@
 //! The page holds the run, and passes it with each call as the numbers of [`encode`].
 
 mod advice;
+pub(crate) mod values;
 mod view;
 
 pub use advice::{Advice, Answer, BranchColor, Doom, Question};
+pub use values::{ConditionView, Given, ValuedStepper, ValuesView, VariableView, read_payload};
 pub(crate) use view::resolve;
 pub use view::{
     Acted, BranchView, Decision, End, Holding, Inspection, MoveView, RunView, UserAction,
-    VariableView,
 };
 
 pub use faultline_executor::Chart;
@@ -40,6 +41,9 @@ pub struct Summary {
     pub elements: Vec<ElementSummary>,
     pub problems: Vec<Problem>,
     pub assumptions: Vec<String>,
+    /// Whether it has variables or expressions, so that a run has values.
+    #[serde(rename = "hasValues")]
+    pub has_values: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -110,6 +114,7 @@ impl Stepper<'_> {
             elements: elements.collect(),
             problems: document.problems.clone(),
             assumptions: document.assumptions.clone(),
+            has_values: !document.data.variables.is_empty() || document.data.program().is_some(),
         }
     }
 

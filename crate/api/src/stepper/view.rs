@@ -1,9 +1,9 @@
 //! One point of a run, and the user's actions on it. Nothing here searches.
 
-use super::{StepView, Stepper, step_views};
+use super::{StepView, Stepper, ValuesView, step_views};
 use faultline_base::Result;
 use faultline_base::text::capitalized;
-use faultline_check::net::{ElementKind, Phase, PlaceId};
+use faultline_check::net::{ElementKind, Phase};
 use faultline_executor::{
     Cursor, Decisions, Ending, Executor, Halt, Move, Status, StatusChange, decode, encode,
 };
@@ -48,7 +48,7 @@ pub struct RunView {
     pub holdings: Vec<Holding>,
     pub moves: Vec<MoveView>,
     pub decisions: Vec<Decision>,
-    pub variables: Vec<VariableView>,
+    pub values: Option<ValuesView>,
     pub end: Option<End>,
 }
 
@@ -75,6 +75,8 @@ pub struct MoveView {
     pub is_decided: bool,
     pub is_complete: bool,
     pub is_choice: bool,
+    /// The values that the user has given lead elsewhere.
+    pub is_ruled_out: bool,
     pub is_external: bool,
     pub enters_call: bool,
     pub branches: Vec<BranchView>,
@@ -89,13 +91,6 @@ pub struct BranchView {
     pub enabled: Option<bool>,
     pub is_forced: bool,
     pub is_default: bool,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
-pub struct VariableView {
-    pub name: String,
-    pub value: Option<String>,
 }
 
 /// A run that has no step left.
@@ -140,9 +135,23 @@ impl Stepper<'_> {
         breakpoints: &[String],
     ) -> Result<Acted> {
         let executor = self.document.executor();
-        let taken = decode(run)?;
-        let mut cursor = executor.after(&taken)?;
-        let mut decisions = resolve(&executor, decisions)?;
+        self.act_on(
+            &mut executor.after(&decode(run)?)?,
+            decisions,
+            action,
+            breakpoints,
+        )
+    }
+
+    pub(super) fn act_on(
+        self,
+        cursor: &mut Cursor<'_>,
+        decisions: &[Decision],
+        action: &UserAction,
+        breakpoints: &[String],
+    ) -> Result<Acted> {
+        let (executor, taken) = (cursor.executor, cursor.steps.clone());
+        let mut decisions = resolve(executor, decisions)?;
         let known = breakpoints.iter().filter_map(|id| executor.find(id).ok());
         let breakpoints = Vec::from_iter(known);
 
@@ -162,8 +171,8 @@ impl Stepper<'_> {
             halt = cursor.take_watching(step, &mut decisions, &breakpoints)?;
         }
         Ok(Acted {
-            steps: step_views(&executor, &taken, &cursor.steps[taken.len()..])?,
-            view: self.view_of(&cursor, &decisions)?,
+            steps: step_views(executor, &taken, &cursor.steps[taken.len()..])?,
+            view: self.view_of(cursor, &decisions)?,
             halt,
         })
     }
@@ -182,11 +191,9 @@ impl Stepper<'_> {
         })
     }
 
-    fn view_of(self, cursor: &Cursor, decisions: &Decisions) -> Result<RunView> {
+    pub(super) fn view_of(self, cursor: &Cursor, decisions: &Decisions) -> Result<RunView> {
         let executor = cursor.executor;
-        let variables = (0..self.document.data.variables.len())
-            .map(faultline_bpmn::data::Data::place)
-            .map(|place| self.variable(cursor, place));
+
         let moves = cursor.moves(decisions);
         let pending = decisions.iter().map(|(&flow, &enable)| Decision {
             element: executor.id(flow),
@@ -197,26 +204,9 @@ impl Stepper<'_> {
             holdings: holdings(cursor),
             moves: moves.iter().map(|offer| move_view(cursor, offer)).collect(),
             decisions: pending.collect(),
-            variables: variables.collect(),
+            values: None,
             end: end(cursor),
         })
-    }
-
-    /// A variable with several first values has none until a step has set it.
-    fn variable(self, cursor: &Cursor, place: PlaceId) -> VariableView {
-        let (name, value) = cursor.executor.assignment(place, cursor.state[place]);
-        let has_one_first_value = self.document.data.variables[place.index()].first.len() == 1;
-        let labels = cursor
-            .steps
-            .iter()
-            .map(|step| self.document.net.label(step));
-        let mut assignments = labels.flat_map(|label| &label.sets);
-        let is_set = has_one_first_value
-            || assignments.any(|&(set, _)| cursor.executor.assignment(set, 0).0 == name);
-        VariableView {
-            name: name.to_owned(),
-            value: is_set.then(|| value.to_owned()),
-        }
     }
 }
 
@@ -289,6 +279,7 @@ fn move_view(cursor: &Cursor, offer: &Move) -> MoveView {
         is_decided,
         is_complete: offer.is_complete,
         is_choice: offer.is_choice,
+        is_ruled_out: offer.is_ruled_out,
         is_external: label.external,
         enters_call: is_call && matches!(label.phase, Phase::Begin(_)),
         branches,

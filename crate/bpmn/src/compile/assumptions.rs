@@ -33,8 +33,11 @@ impl Compiler<'_> {
         if !model.source_map.is_generated
             && model.nodes.iter().any(|node| self.is_free_choice(node))
         {
-            let sentence =
-                "A condition without declared variables is a free choice: any branch may be taken.";
+            let sentence = if self.data.conditions.has_expressions() {
+                "A choice without expressions is free: any branch may be taken."
+            } else {
+                "A condition without declared variables is a free choice: any branch may be taken."
+            };
             sentences.push(sentence.to_owned());
         }
         if self.messages.any_in_transit() {
@@ -50,6 +53,11 @@ impl Compiler<'_> {
         self.about_instances(&mut assumptions);
         self.about_other_nodes(&mut assumptions);
         assumptions.sentences
+    }
+
+    fn has_expression(&self, node: NodeId) -> bool {
+        let reading = self.data.conditions.nodes.get(&node);
+        reading.and_then(Reading::expression).is_some()
     }
 
     /// Whether an expression tells when the flow is taken: its own, or those beside it.
@@ -88,7 +96,14 @@ impl Compiler<'_> {
         let is_external = |id: NodeId| external.contains(&self.ids.node(id));
         let is_side_event = |id| self.shape.watched(id).is_some() && !self.shape.interrupts(id);
         assumptions.about("Timers and conditions may fire at any time", &|id, node| {
-            catches_time_or_condition(node) && waits(model, &self.messages, id)
+            catches_time_or_condition(node)
+                && waits(model, &self.messages, id)
+                && !self.has_expression(id)
+        });
+        let sentence = "A conditional event may fire whenever its condition can be true, and \
+                        undeclared variables may be set from outside";
+        assumptions.about(sentence, &|id, node| {
+            node.catches() && self.has_expression(id)
         });
         let sentence = "Any work can fail, so these may fire though nothing throws to them";
         assumptions.about(sentence, &|id, node| {
@@ -127,8 +142,9 @@ impl Compiler<'_> {
         });
         let sentence =
             "A completion condition may be true or false each time that something completes";
-        assumptions.about(sentence, &|_, node| {
+        assumptions.about(sentence, &|id, node| {
             node.activity().and_then(|activity| activity.completion) == Some(Completion::Unknown)
+                && !self.data.guides(self.model, id)
         });
         if let Some(most) = bound {
             let copied = self.copied();

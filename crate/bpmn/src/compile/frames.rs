@@ -99,9 +99,9 @@ pub struct Slot {
     /// A token in an event: one that has caught a throw and is about to fire, or one that waits for
     /// compensation.
     pub held: Option<PlaceId>,
-    /// Counts how often an end event has been reached.
     /// A token for which no condition has held.
     pub stalled: Option<PlaceId>,
+    /// Counts how often an end event has been reached.
     pub tally: Option<PlaceId>,
     /// The activity has completed, and can be compensated.
     pub done: Option<PlaceId>,

@@ -55,6 +55,7 @@ impl Trail {
 
     /// The nearest frame of the scope, from this one outward.
     pub fn holder(&self, frame: usize, scope: VariableScope) -> Option<usize> {
+        self.frames.get(frame)?;
         let mut outward = std::iter::successors(Some(frame), |&inner| self.frames[inner].around);
         outward.find(|&frame| self.frames[frame].scope == Some(scope))
     }

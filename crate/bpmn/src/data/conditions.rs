@@ -55,6 +55,9 @@ pub enum Guides {
     AllExpressions,
     /// Only those on declared variables, as in a choreography, where no party owns a variable.
     Declared,
+    /// The same, and an exclusive gateway takes any true flow. That is the meaning of a scenario in
+    /// version 1 or 2 of its format.
+    DeclaredInAnyOrder,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -62,6 +65,7 @@ pub struct Conditions {
     pub flows: IndexVec<FlowId, Reading>,
     /// Of loops, conditional events and complex gateways, and completion conditions.
     pub nodes: FxHashMap<NodeId, Reading>,
+    pub guides: Guides,
 }
 
 /// Whether a condition on this flow has a say in where tokens go.
@@ -135,7 +139,44 @@ impl Conditions {
         Self {
             flows: model.flows.iter_enumerated().map(of_flow).collect(),
             nodes: model.nodes.indices().filter_map(of_node).collect(),
+            guides,
         }
+    }
+
+    /// For a model in which no condition can be an expression, which takes no parser to tell.
+    pub fn of_sketch(model: &Model) -> Option<Self> {
+        let words = |element: &str, text: &str, node: NodeId| {
+            let process = &model.processes[model.nodes[node].process];
+            let snippet = model
+                .executions
+                .get(element)
+                .and_then(|own| own.condition.as_ref());
+            let may_be_code = text.contains(['=', '<', '>', '{'])
+                || snippet
+                    .and_then(|snippet| snippet.language.as_ref())
+                    .is_some_and(|name| !name.contains("XPath"))
+                || process.executable == Some(true) && process.engine.is_some();
+            (text.is_empty() || !may_be_code).then_some(Reading::Words)
+        };
+        let mut conditions = Self::default();
+        for (id, flow) in model.flows.iter_enumerated() {
+            let text = flow
+                .condition
+                .as_ref()
+                .filter(|_| is_conditional(model, id));
+            conditions.flows.push(match text {
+                Some(text) => words(&flow.id, text, flow.source)?,
+                None => Reading::Absent,
+            });
+        }
+        for (id, node) in model.nodes.iter_enumerated() {
+            if let Some(snippet) = condition_of_node(model, id) {
+                let reading =
+                    words(&node.id, &snippet.text, id).filter(|_| node.gateway().is_none())?;
+                conditions.nodes.insert(id, reading);
+            }
+        }
+        Some(conditions)
     }
 
     pub fn has_expressions(&self) -> bool {
@@ -165,35 +206,14 @@ impl Reader<'_> {
     }
 
     fn accept(&self, expression: Expression, language: Language) -> Reading {
-        if self.guides == Guides::Declared && !self.reads_only_declared(&expression) {
+        if self.guides != Guides::AllExpressions && !self.reads_only_declared(&expression) {
             return Reading::Words;
         }
         Reading::Expression(expression, language)
     }
 
-    /// With an engine's marks it is in that language, if it can be.
     fn typed(&self, text: &str) -> Reading {
-        let marked = Source::recognize(text, None)
-            .and_then(|source| Some((parse(source).ok()?, source.language)));
-        let unmarked = || match informal::parse(text) {
-            Ok(expression) => Ok((expression, Language::Informal)),
-            Err(error) => parse_feel(text, &[])
-                .map(|expression| (expression, Language::Feel))
-                .map_err(|_| error),
-        };
-        let bound = marked
-            .map_or_else(unmarked, Ok)
-            .and_then(|(mut expression, language)| {
-                join_declared_paths(&mut expression, self.variables);
-                Binder {
-                    text,
-                    variables: self.variables,
-                    strangers: Strangers::AreUnequal,
-                }
-                .bind(&mut expression)?;
-                Ok((expression, language))
-            });
-        match bound {
+        match typed_condition(text, self.variables) {
             Ok((expression, language)) => self.accept(expression, language),
             Err(error) => Reading::Unreadable(error),
         }
@@ -299,4 +319,25 @@ fn not_boolean(expression: &Expression, language: Language) -> Option<Invalidity
         },
         _ => None,
     }
+}
+
+/// A condition that the user has typed. With an engine's marks it is in that language, if it can be.
+pub fn typed_condition(text: &str, declared: &[Variable]) -> Result<(Expression, Language), Error> {
+    let marked = Source::recognize(text, None)
+        .and_then(|source| Some((parse(source).ok()?, source.language)));
+    let unmarked = || match informal::parse(text) {
+        Ok(expression) => Ok((expression, Language::Informal)),
+        Err(error) => parse_feel(text, &[])
+            .map(|expression| (expression, Language::Feel))
+            .map_err(|_| error),
+    };
+    let (mut expression, language) = marked.map_or_else(unmarked, Ok)?;
+    join_declared_paths(&mut expression, declared);
+    let binder = Binder {
+        text,
+        variables: declared,
+        strangers: Strangers::AreUnequal,
+    };
+    binder.bind(&mut expression)?;
+    Ok((expression, language))
 }

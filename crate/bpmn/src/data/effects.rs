@@ -31,6 +31,8 @@ pub struct Setting {
 pub enum Origin {
     Unknown,
     WholeNumber,
+    /// Any value, for all that the checks know. A run with values evaluates it.
+    Computed(Expression, Language),
     /// The value of this path.
     Copy(String),
     /// The first row that applies. One always does.
@@ -58,7 +60,7 @@ impl Setting {
     /// For a value whose expression reads variables that are out of reach.
     pub fn without_reads(mut self) -> Self {
         match &mut self.origin {
-            Origin::Copy(_) => self.origin = Origin::Unknown,
+            Origin::Copy(_) | Origin::Computed(..) => self.origin = Origin::Unknown,
             Origin::Rows(rows) => rows.iter_mut().for_each(|row| row.when = None),
             Origin::Unknown | Origin::WholeNumber => {}
         }
@@ -68,6 +70,7 @@ impl Setting {
     pub fn reads(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
         match &self.origin {
             Origin::Copy(path) => is_wanted(root(path)),
+            Origin::Computed(expression, _) => expression.variables().into_iter().any(is_wanted),
             Origin::Rows(rows) => {
                 let mut conditions = rows.iter().filter_map(|row| row.when.as_ref());
                 conditions.any(|(when, _)| when.variables().into_iter().any(&is_wanted))
@@ -151,7 +154,7 @@ impl Origin {
             rows.push(row(&always, constant(rest)));
         }
         if rows.iter().all(|row| row.values[0].is_none()) {
-            Self::Unknown
+            Self::Computed(expression.clone(), language)
         } else {
             Self::Rows(rows)
         }

@@ -1,7 +1,8 @@
 //! The values that a `.form` file lets a person enter: Camunda's form-js, and Flowable's own format.
 
 use crate::{Dependencies, Mapping, MappingSource};
-use faultline_base::{Error, Result};
+use faultline_base::Result;
+use faultline_base::text::parse_json;
 use serde_json::Value as Json;
 
 #[derive(Clone, Debug, Default)]
@@ -14,8 +15,7 @@ pub struct Form {
 
 impl Form {
     pub fn read(file_name: &str, text: &str) -> Result<Self> {
-        let json: Json = serde_json::from_str(text)
-            .map_err(|error| Error::new(format!("This form is not valid JSON: {error}.")))?;
+        let json: Json = parse_json(text, "This form is not valid JSON")?;
         let own = ["id", "key"]
             .into_iter()
             .filter_map(|name| json[name].as_str());

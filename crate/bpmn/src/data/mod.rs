@@ -6,7 +6,7 @@
 //! | Meaning | `program` | Operations on sets of cases |
 //! | Analysis | `analysis`, `defects` | What can be said without a search |
 //! | Encoding | `guidance` | What the compiler adds to the net |
-//! | One run | `ledger`, `unchanged` | What its steps show of the variables |
+//! | One run | `ledger`, `unchanged`, `valuation` | What its steps show of the variables, and their concrete values |
 //! | Advice | `overview`, `suggest`, `tie` | What the user could declare |
 
 mod analysis;
@@ -27,10 +27,11 @@ mod study;
 mod suggest;
 mod tie;
 mod unchanged;
+mod valuation;
 mod values;
 mod variable;
 
-pub use conditions::{Conditions, Guides, Invalidity, Reading};
+pub use conditions::{Conditions, Guides, Invalidity, Reading, typed_condition};
 pub use declarations::holders;
 pub use declarations::{
     Assignment, Declarations, DeclaredCondition, DeclaredVariable, SavedRule, Unchanged,
@@ -40,6 +41,7 @@ pub use effects::{Effect, Effects, root};
 pub use forms::Form;
 pub use ledger::{Contradiction, Fact, Ledger, Witness};
 pub use overview::{BranchSummary, ChoiceSummary, DataOverview};
+pub use valuation::{Binding, Readings, Valuation, Wish, examples};
 
 use crate::{FlowId, Inscriptions, Model, NodeId, Problem};
 use faultline_check::net::{Net, PlaceId};
@@ -65,7 +67,7 @@ pub struct Data {
     pub declarations: Declarations,
     pub resources: Rc<Resources>,
     pub(crate) guidance: Guidance,
-    guides: Guides,
+
     /// There is none without an expression.
     program: Option<Rc<Program>>,
 }

@@ -41,13 +41,31 @@ impl Data {
         )
     }
 
+    /// For a diagram that has no variables and no expressions. A program that reads no others links
+    /// none of their languages.
+    pub fn of_sketch(declarations: Declarations, model: &Model) -> Option<Data> {
+        let declares_nothing = declarations.variables.is_empty()
+            && declarations.conditions.is_empty()
+            && declarations.unchanged.is_empty();
+        Some(Data {
+            conditions: Conditions::of_sketch(model).filter(|_| declares_nothing)?,
+            declarations,
+            ..Data::default()
+        })
+    }
+
     /// The same declarations and files for a model that has been changed.
     pub fn for_model(&self, model: &Model) -> Result<Data> {
         self.with_declarations(self.declarations.clone(), model)
     }
 
     pub fn with_declarations(&self, declarations: Declarations, model: &Model) -> Result<Data> {
-        Data::resolve(declarations, model, self.resources.clone(), self.guides)
+        Data::resolve(
+            declarations,
+            model,
+            self.resources.clone(),
+            self.conditions.guides,
+        )
     }
 
     pub fn resolve(
@@ -63,7 +81,6 @@ impl Data {
         }
         let mut data = Data {
             resources,
-            guides,
             ..Data::default()
         };
         for declared in &declarations.variables {

@@ -97,8 +97,9 @@ impl<'a> Analysis<'a> {
             .homes
             .iter()
             .filter_map(|&home| Scopes { model }.process_of(home));
-        let readers = program.readers().map(|(node, _)| model.nodes[node].process);
-        let mut processes: Vec<ProcessId> = homes.chain(readers).collect();
+        let nodes = program.operations.keys().map(|&(node, _)| node);
+        let involved = nodes.map(|node| model.nodes[node].process);
+        let mut processes: Vec<ProcessId> = homes.chain(involved).collect();
         processes.sort_unstable();
         processes.dedup();
 

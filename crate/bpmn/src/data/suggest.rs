@@ -11,7 +11,7 @@ use super::{Assignment, Data, DeclaredVariable, Variable};
 use crate::structure::TokenPaths;
 use crate::{Model, VariableScope};
 use faultline_expression::Value;
-use faultline_expression::classes::{Cases, OperandId, OperandKind, Sets, TooComplex};
+use faultline_expression::classes::{Cases, Class, OperandId, OperandKind, Sets, TooComplex};
 
 const MAX_SUGGESTIONS: usize = 30;
 
@@ -64,6 +64,7 @@ impl Suggester<'_> {
         };
         operand.kind == OperandKind::Path
             && is_main
+            && !operand.classes.contains(&Class::Unset)
             && !program.is_fleeting[id.0]
             && !program.shadows.contains(&id)
             && !program

@@ -17,6 +17,8 @@ pub struct Concurrency<'a> {
     siblings: FxHashMap<NodeId, Vec<NodeId>>,
     /// The nodes that run any number of times side by side within one instance of their own scope.
     replicated: FxHashSet<NodeId>,
+    /// Those among them that are on a branch which a loop forks off in each round.
+    offshoots: FxHashSet<NodeId>,
     /// The compensation handlers, which run outside the flow. A process with a flow across scopes has
     /// all its nodes here.
     unordered: FxHashMap<ProcessId, Vec<NodeId>>,
@@ -35,6 +37,7 @@ impl<'a> Concurrency<'a> {
             model,
             siblings: FxHashMap::default(),
             replicated: FxHashSet::default(),
+            offshoots: FxHashSet::default(),
             unordered: FxHashMap::default(),
         };
         for &process in processes {
@@ -58,9 +61,12 @@ impl<'a> Concurrency<'a> {
                 .map(|&node| &model.nodes[node].children)
                 .chain([top])
             {
+                let offshoots = offshoots(model, paths, scope);
                 concurrency
                     .replicated
                     .extend(replicated(model, paths, scope));
+                concurrency.replicated.extend(&offshoots);
+                concurrency.offshoots.extend(offshoots);
                 if !is_tangled && !scope.is_empty() {
                     concurrency.siblings.extend(
                         Scope::new(model, paths, scope, gives_one_token).concurrent_nodes(),
@@ -107,6 +113,11 @@ impl<'a> Concurrency<'a> {
     pub fn is_replicated(&self, node: NodeId, within: Option<NodeId>) -> bool {
         self.outward(node, within)
             .any(|outer| self.replicated.contains(&outer))
+    }
+
+    pub fn is_on_offshoot(&self, node: NodeId, within: Option<NodeId>) -> bool {
+        self.outward(node, within)
+            .any(|outer| self.offshoots.contains(&outer))
     }
 }
 
@@ -187,6 +198,28 @@ fn replicated(model: &Model, paths: &TokenPaths<'_>, scope: &[NodeId]) -> Vec<No
             .iter()
             .filter(|&&node| overlaps_itself(&model.nodes[node])),
     );
+    nodes
+}
+
+/// The nodes of the branches that leave a loop at a fork, and that nothing else leads into.
+fn offshoots(model: &Model, paths: &TokenPaths<'_>, scope: &[NodeId]) -> Vec<NodeId> {
+    let mut nodes = Vec::new();
+    for &fork in scope {
+        let node = &model.nodes[fork];
+        if node.outgoing.len() < 2
+            || Split::of(model, node) != Split::Parallel
+            || !paths.is_loop_exit(fork)
+        {
+            continue;
+        }
+        for head in model.targets(fork) {
+            let branch = paths.downstream(head);
+            let sources = branch.iter().flat_map(|&node| model.sources(node));
+            if sources.filter(|source| !branch.contains(source)).eq([fork]) {
+                nodes.extend(branch);
+            }
+        }
+    }
     nodes
 }
 

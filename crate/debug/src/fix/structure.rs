@@ -2,7 +2,7 @@
 //! checked before it is offered.
 
 use faultline_bpmn::structure::{Dominance, Join, Split};
-use faultline_bpmn::{Gateway, Model, NodeId};
+use faultline_bpmn::{FlowId, Gateway, Model, NodeId};
 
 fn gateway_for(join: Join) -> Gateway {
     match join {
@@ -18,6 +18,7 @@ pub fn joining_type(model: &Model, split: Option<NodeId>) -> Gateway {
     let Some(node) = split.map(|split| &model.nodes[split]) else {
         return Gateway::Exclusive;
     };
+    let is_conditional = |&flow: &FlowId| model.flows[flow].condition.is_some();
     let mut events = (node.boundaries.iter()).filter_map(|&event| model.nodes[event].event());
     if events.any(|event| !event.interrupting) {
         Gateway::Inclusive
@@ -25,6 +26,9 @@ pub fn joining_type(model: &Model, split: Option<NodeId>) -> Gateway {
         Gateway::Exclusive
     } else if !node.boundaries.is_empty() {
         // Either the event's path runs, or several of the others.
+        Gateway::Inclusive
+    } else if node.event().is_some() && node.outgoing.iter().any(is_conditional) {
+        // The standard ignores those conditions, and some engines do not.
         Gateway::Inclusive
     } else {
         gateway_for(Split::of(model, node).matching_join())

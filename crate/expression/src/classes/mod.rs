@@ -15,12 +15,15 @@
 
 mod classifier;
 mod describe;
+mod facts;
 mod operand;
 mod sets;
 mod space;
 mod splitter;
+mod witness;
 
 pub use classifier::{COUNTERS, Classifier, ConditionId};
+pub use facts::implied_truth;
 pub use operand::{Class, Operand, OperandId, OperandKind};
 pub use sets::{Cases, Run, Sets, TooComplex};
 pub use space::{Case, CaseSpace, Constant};

@@ -1,9 +1,10 @@
 //! Which nodes may change an operand while another reads it.
 //!
 //! An operand is *volatile* at a node if something beside the node may change it any number of times:
-//! the instances of a multi-instance activity, or the firings of a reminder. Nothing is known or kept
-//! of it there. That loses nothing, since it could change between any two steps, and it keeps the
-//! replicas independent, so that one still stands for all.
+//! the instances of a multi-instance activity, the firings of a reminder, or the rounds of a loop
+//! that has forked it off. Nothing is known or kept of it there.
+//! That loses nothing, since it could change between any two steps, and it keeps the replicas
+//! independent, so that one still stands for all.
 
 use crate::data::program::{Cause, Moment, Operation, Program, Scopes};
 use crate::structure::Concurrency;
@@ -104,8 +105,10 @@ impl<'a> Races<'a> {
     }
 
     pub fn is_volatile(&self, node: NodeId, operand: OperandId) -> bool {
+        let home = subprocess(self.homes[operand.0]);
+        let lags_behind_loop = self.concurrency.is_on_offshoot(node, home);
         self.racing_changers(node, operand)
-            .any(|changer| self.is_replicated(changer, operand))
+            .any(|changer| lags_behind_loop || self.is_replicated(changer, operand))
     }
 
     /// A replica leaves any value in what it sets, and in what other replicas set on other paths.

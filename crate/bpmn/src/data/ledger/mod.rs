@@ -5,7 +5,7 @@ mod queries;
 
 pub use queries::Fact;
 
-use super::program::{Cause, Moment, Operation, Program, translated};
+use super::program::{Cause, Operation, Program, translated};
 use crate::compile::{Occurrence, Trail};
 use crate::{NodeId, VariableScope};
 use faultline_check::net::{Net, Step};
@@ -111,45 +111,9 @@ impl<'a> Ledger<'a> {
             if let Some(fresh) = occurrence.begins {
                 self.instances.remove(&fresh);
             }
-            for operation in program.at(occurrence.node, occurrence.moment) {
-                self.perform(occurrence, operation)?;
+            for operation in program.performed(trail, self.net, step, occurrence) {
+                self.perform(occurrence, &operation)?;
             }
-            let is_stalled = trail
-                .of(step.transition)
-                .iter()
-                .any(|other| other.moment == Moment::Gap);
-            if occurrence.moment == Moment::Split && !is_stalled {
-                self.split_inclusively(occurrence, step)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn split_inclusively(
-        &mut self,
-        occurrence: &Occurrence,
-        step: &Step,
-    ) -> Result<(), TooComplex> {
-        let Some(choice) = self
-            .program
-            .choices
-            .get(&occurrence.node)
-            .filter(|choice| !choice.is_exclusive)
-        else {
-            return Ok(());
-        };
-        let filled = self.net.filled(step);
-        for branch in &choice.branches {
-            let is_taken = filled.contains(&self.trail.element_of(branch.flow));
-            self.assume(
-                self.witness(occurrence.node, false),
-                occurrence.frame,
-                if is_taken {
-                    branch.taken
-                } else {
-                    branch.passed_over
-                },
-            )?;
         }
         Ok(())
     }
@@ -187,9 +151,12 @@ impl<'a> Ledger<'a> {
                 for (holder, _) in self.holders(frame, operation.changes()) {
                     let instance = self.instances.entry(holder).or_default();
                     instance.known = operation.apply(&mut self.sets, instance.known)?;
-                    instance
-                        .witnesses
-                        .extend(operation.changes().iter().map(|&operand| (operand, witness)));
+                    instance.witnesses.extend(
+                        operation
+                            .changes()
+                            .iter()
+                            .map(|&operand| (operand, witness)),
+                    );
                 }
                 Ok(())
             }

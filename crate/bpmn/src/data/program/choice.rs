@@ -1,7 +1,7 @@
 //! In which cases a node takes each of its flows.
 
 use super::{Moment, Operation};
-use crate::data::conditions::{Conditions, Reading};
+use crate::data::conditions::{Conditions, Guides, Reading};
 use crate::{FlowId, Gateway, Model, NodeId};
 use faultline_expression::classes::{CaseSpace, Cases, ConditionId, OperandId, TooComplex};
 use rustc_hash::FxHashMap;
@@ -22,6 +22,8 @@ pub struct Choice {
 pub struct Branch {
     pub flow: FlowId,
     pub condition: Option<ConditionId>,
+    /// It has no condition, and is taken where no other flow is.
+    pub is_else: bool,
     /// The cases in which it may be taken, and those in which an inclusive split may pass it over.
     pub taken: Cases,
     pub passed_over: Cases,
@@ -44,6 +46,7 @@ impl Choice {
             return Ok(None);
         }
         let is_exclusive = node.gateway() == Some(Gateway::Exclusive);
+        let is_ordered = conditions.guides != Guides::DeclaredInAnyOrder;
         let mut flows = node.outgoing.clone();
         flows.sort_by_key(|&flow| {
             model
@@ -76,7 +79,8 @@ impl Choice {
                 }
                 (None, _) => (Cases::ALL, Cases::NONE),
             };
-            let obeys_order = is_exclusive && !matches!(conditions.flows[flow], Reading::Cleared);
+            let obeys_order =
+                is_exclusive && is_ordered && !matches!(conditions.flows[flow], Reading::Cleared);
             let taken = if obeys_order {
                 space.sets.intersection(may_hold, open)?
             } else {
@@ -85,6 +89,7 @@ impl Choice {
             branches.push(Branch {
                 flow,
                 condition,
+                is_else: false,
                 taken,
                 passed_over: space.sets.difference(Cases::ALL, must_hold)?,
             });
@@ -102,7 +107,12 @@ impl Choice {
             branches.extend(others.into_iter().map(|flow| Branch {
                 flow,
                 condition: None,
-                taken: open,
+                is_else: true,
+                taken: if is_ordered || node.default == Some(flow) {
+                    open
+                } else {
+                    Cases::ALL
+                },
                 passed_over: Cases::ALL,
             }));
         }

@@ -77,7 +77,7 @@ pub fn value_of_operand(operand: &Expression, target: &str, value: &Value) -> Op
 }
 
 /// Whether one path is the other, or leads into it. The empty one leads into all.
-fn leads_into(outer: &str, inner: &str) -> bool {
+pub fn leads_into(outer: &str, inner: &str) -> bool {
     outer.is_empty()
         || inner
             .strip_prefix(outer)
@@ -164,7 +164,7 @@ impl Collector<'_> {
         })
     }
 
-    fn writes_of(&self, id: NodeId) -> Vec<Write> {
+    pub fn writes_of(&self, id: NodeId) -> Vec<Write> {
         let (model, effects) = (self.effects.model, &self.effects);
         let node = &model.nodes[id];
         let here = self.scopes().at(id);

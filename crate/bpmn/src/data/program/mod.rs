@@ -15,11 +15,13 @@ mod lower;
 mod scopes;
 
 pub use choice::{Branch, Choice};
-pub(super) use collect::has_flow_moments;
+pub(super) use collect::{Collector, Write, has_flow_moments, leads_into};
 pub use lower::Precision;
-pub use scopes::Scopes;
+pub use scopes::{Scopes, Viewpoint};
 
+use crate::compile::{Occurrence, Trail};
 use crate::{FlowId, NodeId, VariableScope};
+use faultline_check::net::{Net, Phase, Step};
 use faultline_expression::classes::{CaseSpace, Cases, OperandId, Sets, TooComplex};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -109,6 +111,35 @@ impl Program {
         self.operations
             .get(&(node, moment))
             .map_or(&[], Vec::as_slice)
+    }
+
+    /// The operations of one of the step's occurrences, with what an inclusive split shows by the flows
+    /// that it takes.
+    pub fn performed(
+        &self,
+        trail: &Trail,
+        net: &Net,
+        step: &Step,
+        occurrence: &Occurrence,
+    ) -> Vec<Operation> {
+        let mut operations = self.at(occurrence.node, occurrence.moment).to_vec();
+        if let Some(choice) = self.choices.get(&occurrence.node)
+            && occurrence.moment == Moment::Split
+            && !choice.is_exclusive
+            && net.label(step).phase != Phase::Stall
+        {
+            let filled = net.filled(step);
+            for branch in &choice.branches {
+                let is_taken = filled.contains(&trail.element_of(branch.flow));
+                let cases = if is_taken {
+                    branch.taken
+                } else {
+                    branch.passed_over
+                };
+                operations.push(Operation::Assume(cases));
+            }
+        }
+        operations
     }
 
     /// The cases in which each operand that they test has a usual class.

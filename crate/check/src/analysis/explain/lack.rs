@@ -72,6 +72,10 @@ impl Reasons<'_> {
         }
     }
 
+    fn is_data(&self, place: PlaceId) -> bool {
+        self.net.places[place].role.is_data()
+    }
+
     /// Adds the reasons why the guard does not have the wanted value.
     fn explain(&mut self, guard: &Guard, wanted: Wanted) {
         let must_hold = wanted == Wanted::True;
@@ -80,7 +84,7 @@ impl Reasons<'_> {
         }
         match guard {
             &Guard::Within(place, low, _) => {
-                if self.net.places[place].role.is_data() {
+                if self.is_data(place) {
                     self.add(Lack::Condition);
                 } else if must_hold && self.state[place] < low {
                     self.add(Lack::Missing(place));
@@ -88,10 +92,17 @@ impl Reasons<'_> {
                     self.add(Lack::Busy(place));
                 }
             }
+            Guard::Empty(places) if places.iter().all(|&place| self.is_data(place)) => {
+                self.add(Lack::Condition)
+            }
             Guard::Empty(places) if must_hold => {
                 for &place in places.iter() {
                     if self.state[place] > 0 {
-                        self.add(Lack::Busy(place));
+                        self.add(if self.is_data(place) {
+                            Lack::Condition
+                        } else {
+                            Lack::Busy(place)
+                        });
                     }
                 }
             }

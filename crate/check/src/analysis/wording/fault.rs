@@ -162,12 +162,12 @@ impl Wording<'_> {
                  is lost."
             ),
             Wait::Lacks(lacks) => {
-                let waits = self.waits_for(lacks);
+                let waits = self.waits_for(waiter, lacks);
                 format!("{name} {waits}, and the run is stuck there.")
             }
             Wait::For { inputs, missing } => {
                 let waits = if inputs.is_empty() {
-                    self.waits_for(&[Lack::Missing(missing.place)])
+                    self.waits_for(waiter, &[Lack::Missing(missing.place)])
                 } else {
                     self.waits_to_join(inputs)
                 };

@@ -2,12 +2,12 @@
 
 use super::Wording;
 use crate::analysis::explain::Lack;
-use crate::net::Role;
+use crate::net::{ElementId, Role};
 use faultline_base::text::listed;
 
 impl Wording<'_> {
     /// `waits for ...`, for the lacks of one or more alternatives of one element.
-    pub fn waits_for(&self, lacks: &[Lack]) -> String {
+    pub fn waits_for(&self, waiter: ElementId, lacks: &[Lack]) -> String {
         let mut missing_tokens = Vec::new();
         let mut missing_messages = Vec::new();
         let mut queued_messages = Vec::new();
@@ -48,6 +48,8 @@ impl Wording<'_> {
         }
         if !awaited.is_empty() {
             format!("waits for {}", awaited.join(", and for "))
+        } else if lacks.contains(&Lack::Condition) && self.net.elements[waiter].kind.is_event() {
+            "waits for a condition that is never true".to_owned()
         } else if lacks.contains(&Lack::Condition) {
             "has no outgoing flow whose condition is true".to_owned()
         } else {

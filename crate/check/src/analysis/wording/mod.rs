@@ -12,7 +12,7 @@ use faultline_base::text::{capitalized, listed};
 
 /// Says what the element waits for.
 pub fn waiting(net: &Net, element: ElementId, lacks: &[Lack]) -> String {
-    let waits = Wording { net }.waits_for(lacks);
+    let waits = Wording { net }.waits_for(element, lacks);
     capitalized(&format!("{} {waits}.", net.phrase(element)))
 }
 

@@ -13,10 +13,11 @@ use super::candidates::{Candidate, Odds, Slips, candidates};
 use super::loose::loose_flows;
 use super::repair::Repair;
 use super::{Fix, strays};
-use effort::{Effort, budget_for_trials};
+use effort::Effort;
+pub(super) use effort::budget_for_trials;
 use faultline_base::text::parse_xml;
 use faultline_bpmn::compile::{Options, compile};
-use faultline_bpmn::data::Data;
+use faultline_bpmn::data::{Data, Gravity};
 use faultline_bpmn::write::ElementIndex;
 use faultline_bpmn::{Model, Problem};
 use faultline_check::analysis::{self, Check, Depth, Diagnosis, Outcome, Verdict};
@@ -174,7 +175,11 @@ impl FixSearch<'_> {
         let Some(gain) = gain else {
             return has_moved_on.then_some(steps);
         };
-        if self.keeps_rules(&trial.net, &trial.data) {
+        if self
+            .subject
+            .keeps_rules(&trial.net, &trial.data, &self.budget)
+            && !self.adds_defects(&trial.data, &steps)
+        {
             self.solutions.push(Solution { steps, gain });
         }
         None
@@ -272,13 +277,29 @@ impl FixSearch<'_> {
         }
     }
 
-    fn keeps_rules(&self, net: &Rc<Net>, data: &Data) -> bool {
-        let fairness = self.subject.options.fairness();
+    /// Whether the repaired model has more errors in its conditions.
+    fn adds_defects(&self, data: &Data, steps: &[RepairStep]) -> bool {
+        let errors = |data: &Data, model: &Model| {
+            let defects = data.defects.iter();
+            defects
+                .filter(|defect| defect.gravity(model) == Gravity::Error)
+                .count()
+        };
+        let before = errors(self.subject.data, self.subject.model);
+        steps
+            .last()
+            .is_some_and(|step| errors(data, &step.after.model) > before)
+    }
+}
+
+impl Subject<'_> {
+    pub(super) fn keeps_rules(&self, net: &Rc<Net>, data: &Data, budget: &Budget) -> bool {
+        let fairness = self.options.fairness();
         let holds = |rule: Rule| {
-            let outcome = analysis::check_property(net, &rule.property, fairness, &self.budget);
+            let outcome = analysis::check_property(net, &rule.property, fairness, budget);
             outcome.verdict == Verdict::Holds
         };
-        let mut rules = self.subject.kept_rules.iter();
+        let mut rules = self.kept_rules.iter();
         rules.all(|text| Rule::read(text, net, data).is_ok_and(holds))
     }
 }

@@ -71,6 +71,7 @@ impl Solution {
             effect,
             checks: checks.map(|check| check.name().to_owned()).collect(),
             problems: self.gain.problems.clone(),
+            kind: None,
             elements,
             text,
         })
