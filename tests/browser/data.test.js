@@ -25,7 +25,7 @@ pageTest('a suggested variable guides the gateway, and rules can mention it', as
 
   await page.getByText('Conditions', { exact: true }).click();
   const condition = page.getByRole('group', { name: 'xor1' }).getByRole('textbox').last();
-  await retype(condition, 'size(amount) < 3');
+  await retype(condition, 'amount <');
   await page.getByText('Stays a free choice').waitFor();
   await verdictIs(page, 'property', 'violated');
   await screenshot(page, 'data conditions');

@@ -62,7 +62,10 @@ pageTest('the example leads from its problem to the rules at fault', { colorSche
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => globalThis.axe.run('.decisions', { resultTypes: ['violations'] }));
   const grave = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
-  assert.deepEqual(grave.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), []);
+  assert.deepEqual(
+    grave.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    [],
+  );
 });
 
 pageTest('a table that is dropped later stays through an undo, a reload, a link and a file', async (page) => {

@@ -45,7 +45,9 @@ function remove(index: number, { choices, declarations }: DataOverview): Promise
 }
 
 const release = (name: string): Promise<void> =>
-  discard('The declaration', ({ unchanged = [] }) => ({ unchanged: unchanged.filter(({ variable }) => variable !== name) }));
+  discard('The declaration', ({ unchanged = [] }) => ({
+    unchanged: unchanged.filter(({ variable }) => variable !== name),
+  }));
 
 async function pickTie({ choices }: DataOverview): Promise<void> {
   const pick = (prompt: string, other?: string) =>
@@ -67,7 +69,8 @@ export function DataSection({ data }: { data: DataOverview }): JSX.Element {
       <h2>Data</h2>
       {!declarations.variables.length && (
         <p class="hint">
-          The conditions in the diagram are read as they are. Declare a variable to limit its values, or to mention it in a rule.
+          The conditions in the diagram are read as they are. Declare a variable to limit its values, or to mention it
+          in a rule.
         </p>
       )}
       <ul class="list">
@@ -84,13 +87,18 @@ export function DataSection({ data }: { data: DataOverview }): JSX.Element {
             )}
           </li>
         ))}
-        {Array.from(groupBy(declarations.unchanged ?? [], ({ variable }) => variable), ([name, steps]) => (
-<li key={`unchanged ${name}`} class="card row variable">
-<p class="grow"><code>{name}</code> does not change at {steps.map(({ by }) => nameOf(by)).join(', ')}.</p>
-<IconButton icon="trash" label={`Let ${name} change again`} onClick={() => void release(name)} />
-</li>
-))}
-{suggestions.map((variable) => (
+        {Array.from(
+          groupBy(declarations.unchanged ?? [], ({ variable }) => variable),
+          ([name, steps]) => (
+            <li key={`unchanged ${name}`} class="card row variable">
+              <p class="grow">
+                <code>{name}</code> does not change at {steps.map(({ by }) => nameOf(by)).join(', ')}.
+              </p>
+              <IconButton icon="trash" label={`Let ${name} change again`} onClick={() => void release(name)} />
+            </li>
+          ),
+        )}
+        {suggestions.map((variable) => (
           <li key={`suggested ${variable.name}`} class="card row variable suggested">
             <Summary variable={variable} />
             <button

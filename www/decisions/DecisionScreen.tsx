@@ -12,7 +12,11 @@ function Chooser({ view, decision }: { view: DecisionsView; decision: DecisionVi
   return (
     <div class="view-bar row wrap">
       {view.decisions.length > 1 ? (
-        <select aria-label="Decision" value={shown.value} onChange={(event) => choose(event.currentTarget.selectedIndex)}>
+        <select
+          aria-label="Decision"
+          value={shown.value}
+          onChange={(event) => choose(event.currentTarget.selectedIndex)}
+        >
           {view.decisions.map(({ name, file }, number) => (
             <option value={number}>{hasSeveralFiles ? `${name} (${file})` : name}</option>
           ))}

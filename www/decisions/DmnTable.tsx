@@ -17,7 +17,8 @@ import { focusedCard } from './state';
 function asDecision(name: string, table: TableView): object {
   const moddle = new DmnModdle();
   let count = 0;
-  const create = (type: string, fields: object): object => moddle.create(`dmn:${type}`, { id: `e${count++}`, ...fields });
+  const create = (type: string, fields: object): object =>
+    moddle.create(`dmn:${type}`, { id: `e${count++}`, ...fields });
   // The corner for the type shows what a labelled column reads or sets.
   const corner = ({ label, text }: ColumnView): string => (label === text ? '' : text);
   const decisionLogic = create('DecisionTable', {
@@ -77,7 +78,9 @@ function mark(rows: readonly HTMLTableRowElement[], { cards, hits }: Marks, focu
 
 export function DmnTable({ name, table, cards, hits }: Marks & { name: string; table: TableView }): JSX.Element {
   const container = useRef<HTMLDivElement>(null);
-  const rows = (): HTMLTableRowElement[] => [...(container.current?.querySelectorAll<HTMLTableRowElement>('tbody tr') ?? [])];
+  const rows = (): HTMLTableRowElement[] => [
+    ...(container.current?.querySelectorAll<HTMLTableRowElement>('tbody tr') ?? []),
+  ];
   const focused = cards.find((card) => card === focusedCard.value);
 
   useLayoutEffect(() => {

@@ -101,7 +101,7 @@ export function Card(props: { item: Item; index: number; children: ComponentChil
           </button>
         )}
         {item.disagreeing && <TieButton choices={item.disagreeing} />}
-{!!item.change?.unchanged.length && <HoldButton change={item.change} />}
+        {!!item.change?.unchanged.length && <HoldButton change={item.change} />}
       </div>
       {children}
       {consequences.length > 0 && (

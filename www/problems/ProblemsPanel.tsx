@@ -94,7 +94,7 @@ export function ProblemsPanel(): JSX.Element {
         <JobStatus doing="Looking for fixes" job={fixes} />
       </div>
       <div class="more">
-<Notes notes={notes} />
+        <Notes notes={notes} />
         <Assumptions texts={model.value?.assumptions ?? []} />
         <Settings />
         <Explorer />

@@ -43,7 +43,7 @@ export function itemsOf({ checks, findings, runs }: Overview, mainFile?: string)
     check: unclaimed.delete(found.kind) ? found.kind : undefined,
     place: found.file === mainFile ? undefined : `${found.file}, line ${found.line}`,
     disagreeing: found.disagreeing,
-change: found.change,
+    change: found.change,
     finding: { verdict: 'violated', message: found.message, elements: found.elements, run },
   });
   // All causes come before any consequence, so that a check goes to a card of its own where it has one.

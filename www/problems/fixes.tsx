@@ -78,7 +78,8 @@ function Offer({ suggestion }: { suggestion: Suggestion }): JSX.Element {
 
 const removes = ({ fix }: Suggestion, item: Item): boolean =>
   withConsequences(item).some(
-    ({ kind = '', finding }) => fix.checks.includes(kind) || ((fix.kind ?? kind) === kind && fix.problems.includes(finding.elements[0] ?? '')),
+    ({ kind = '', finding }) =>
+      fix.checks.includes(kind) || ((fix.kind ?? kind) === kind && fix.problems.includes(finding.elements[0] ?? '')),
   );
 
 /** A fix that removes several problems stands at the first of them. */

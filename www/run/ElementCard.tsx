@@ -65,7 +65,7 @@ export function ElementCard({ diagram, run, id }: { diagram: Diagram; run: Run; 
         <IconButton icon="cross" label="Close" shortcut="Esc" onClick={() => (selected.value = undefined)} />
       </div>
       <Condition view={run.view} element={id} />
-{inspection && <StatusHistory inspection={inspection} />}
+      {inspection && <StatusHistory inspection={inspection} />}
       {!entry && moves.size > 0 && !isAtEndOfExcerpt.value && <MoveList run={run} only={moves} />}
       <div class="row wrap">
         {element && isFlow(element) && (
@@ -106,7 +106,7 @@ export function ElementCard({ diagram, run, id }: { diagram: Diagram; run: Run; 
         )}
       </div>
       {breakpoints.value.has(id) && run.view.values && <BreakCondition element={id} />}
-<JobStatus doing="Searching" job={answer} />
+      <JobStatus doing="Searching" job={answer} />
       {answer.value && (
         <p class="callout info" role="status">
           <Sentence text={answer.value.message} />

@@ -65,7 +65,7 @@ export function HoverCard({ diagram, id }: { diagram: Diagram; id: string }): JS
   return (
     <div class="hover-card floating" role="tooltip" style={style}>
       <strong>{nameOf(id)}</strong>
-{run.value && <Condition view={run.value.view} element={id} />}
+      {run.value && <Condition view={run.value.view} element={id} />}
       <StatusHistory inspection={inspection} />
     </div>
   );

@@ -38,7 +38,7 @@ function Branch({ branch, view }: { branch: BranchView; view: RunView }): JSX.El
       <span class="grow">
         <Sentence text={branch.text} /> {branch.isDefault && <span class="hint">(default) </span>}
         <Outlook color={colorOfBranch(branch)} />
-<Condition view={view} element={branch.flow} />
+        <Condition view={view} element={branch.flow} />
       </span>
       {button({ enable: true, label: 'Enable' })}
       {!branch.isDefault && button({ enable: false, label: 'Disable' })}
@@ -73,7 +73,7 @@ function Move({ move, index, view }: { move: MoveView; index: number; view: RunV
               </span>
             )}{' '}
             {move.isRuledOut && <span class="badge plain">not with your values</span>} <Outlook color={color} />
-<Condition view={view} element={move.anchor} />
+            <Condition view={view} element={move.anchor} />
           </span>
         </button>
         {move.entersCall && (

@@ -42,7 +42,11 @@ function Next({ run }: { run: Run }): JSX.Element {
     <section class="stack">
       <h3>Next move</h3>
       {end ? <p class="muted">No move is possible.</p> : <MoveList run={run} />}
-{moves.length > 0 && moves.every((move) => move.isRuledOut) && <p class="callout warn" role="status">Your values take no path from here. Change them, or take a move anyway.</p>}
+      {moves.length > 0 && moves.every((move) => move.isRuledOut) && (
+        <p class="callout warn" role="status">
+          Your values take no path from here. Change them, or take a move anyway.
+        </p>
+      )}
       {decisions
         .filter(({ element }) => !branches.has(element))
         .map(({ element }) => (
@@ -131,7 +135,10 @@ function Extras(): JSX.Element {
         {Array.from(breakpoints.value, (id) => (
           <div class="row">
             <span class="breakpoint" />
-            <span class="grow clip">{nameOf(id)} {textFor(breakConditions.value, id) && <span class="hint">if {textFor(breakConditions.value, id)}</span>}</span>
+            <span class="grow clip">
+              {nameOf(id)}{' '}
+              {textFor(breakConditions.value, id) && <span class="hint">if {textFor(breakConditions.value, id)}</span>}
+            </span>
             <IconButton
               icon="trash"
               label={`Remove the breakpoint on ${nameOf(id)}`}

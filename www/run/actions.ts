@@ -11,7 +11,18 @@ import { model } from '../store/model';
 import { selected } from '../store/view';
 import { breakConditions, given, withText } from './given';
 import { type Line, lineThrough, type Moment } from './history';
-import { breakpoints, changeRun, lastOrigin, lastStep, moveTo, origin, type Run, run, runSoFar, stepper } from './state';
+import {
+  breakpoints,
+  changeRun,
+  lastOrigin,
+  lastStep,
+  moveTo,
+  origin,
+  type Run,
+  run,
+  runSoFar,
+  stepper,
+} from './state';
 
 /** How far one command runs, so that an endless loop stops. */
 const MOST_STEPS = 10_000;

@@ -38,7 +38,9 @@ export const adviceStatus = signal<'idle' | 'searching' | 'cancelled' | Error>('
 function asSteered(current: Run): [Uint32Array, Decision[]] {
   const [steps, decisions] = runSoFar(current);
   const branches = current.view.moves.flatMap((move) => move.branches).filter(({ isForced }) => !isForced);
-  const settled = branches.flatMap(({ flow, enabled }) => (enabled === undefined ? [] : { element: flow, enable: enabled }));
+  const settled = branches.flatMap(({ flow, enabled }) =>
+    enabled === undefined ? [] : { element: flow, enable: enabled },
+  );
   return [steps, [...decisions, ...settled]];
 }
 

@@ -73,8 +73,10 @@ function Entry({ entry, replay, onDelete }: EntryProps): JSX.Element {
         <IconButton icon="download" label={`Export ${entry.name}`} onClick={() => exportScenario(entry)} />
         <IconButton icon="trash" label={`Delete ${entry.name}`} onClick={onDelete} />
       </div>
-      {!!replay?.values.length && <p class="hint mono clip">{replay.values.map((pair) => pair.join(' = ')).join(', ')}</p>}
-{replay && verdict !== 'holds' && <Hint text={replay.finding.message} />}
+      {!!replay?.values.length && (
+        <p class="hint mono clip">{replay.values.map((pair) => pair.join(' = ')).join(', ')}</p>
+      )}
+      {replay && verdict !== 'holds' && <Hint text={replay.finding.message} />}
     </li>
   );
 }

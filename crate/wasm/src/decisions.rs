@@ -4,7 +4,7 @@ use crate::Checker;
 use crate::convert::{Refusal, Reply, receive, reply};
 use faultline_api::decisions::{Decisions, DecisionsView, Trial};
 use faultline_api::stepper::Given;
-use js_sys::{JSON, Object};
+use js_sys::{JSON, Object, Uint8Array};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use tsify::Ts;
@@ -28,6 +28,18 @@ impl Checker {
     /// The decisions with their tables, and their findings.
     pub fn decisions(&self) -> Reply<DecisionsView> {
         reply(&self.read_decisions()?.view())
+    }
+
+    /// Whether the model needs a decision or a form that one of these files has.
+    #[wasm_bindgen(js_name = refersTo)]
+    pub fn refers_to(
+        &self,
+        names: Vec<String>,
+        contents: Vec<Uint8Array>,
+    ) -> Result<bool, Refusal> {
+        Ok(self
+            .document()
+            .refers_to(&crate::opening::sources(names, contents)?))
     }
 
     /// The result of the decision with this id or name, and the rules that hit.

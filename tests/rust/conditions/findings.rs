@@ -87,6 +87,18 @@ fn a_name_that_is_one_slip_from_a_common_one_is_misspelt() {
 }
 
 #[test]
+fn a_name_with_another_word_or_abbreviation_is_no_slip() {
+    for (common, rare) in [("isLastModule", "isBaseModule"), ("CVF_count", "DVF_count")] {
+        let conditions = [(common, 1), (common, 2), (common, 3), (rare, 4)]
+            .map(|(name, value)| format!("${{{name} == {value}}}"));
+        assert!(
+            !kinds(&choice(&conditions.each_ref().map(|text| &**text)).open()).contains("misspelt"),
+            "{rare}"
+        );
+    }
+}
+
+#[test]
 fn saying_that_a_variable_does_not_change_ends_the_warning_that_needs_it() {
     let notation = "start:s > xor:x > and:f > A > and:j > end:e  f > service:Work > xor:y > j
         x /> end:other  y /> end:lost";

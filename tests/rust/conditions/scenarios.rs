@@ -19,10 +19,10 @@ pub fn generated(document: &Document) -> Vec<Scenario> {
 
 /// Each path and value, in the order of the steps.
 pub fn values(scenario: &Scenario) -> Vec<(String, Value)> {
-    let steps = scenario
-        .steps
-        .iter()
-        .filter_map(|step| step.values.as_ref());
+    scenario.steps.iter().flat_map(values_in).collect()
+}
+
+pub fn values_in(step: &RecordedStep) -> serde_json::Map<String, Value> {
     let text = step.values.as_ref().map_or("{}", |values| values.0.get());
     serde_json::from_str(text).unwrap()
 }

@@ -162,8 +162,10 @@ fn the_values_of_a_scenario_are_possible_and_decide_each_of_its_choices() {
             if let Some(&(Work::Set(to, _) | Work::Copy { to, .. })) = work {
                 recorded.remove(&to);
             }
+            worlds = process.worked(&worlds, &step);
             for (name, value) in values_in(own) {
                 let variable = VARIABLES.iter().position(|(own, _)| *own == name).unwrap();
+                worlds.retain(|world| world[0][variable] == numbered(&value));
                 if recorded.insert(variable, numbered(&value)).is_some() {
                     cases.meet("a value that code changes");
                 }
@@ -171,14 +173,16 @@ fn the_values_of_a_scenario_are_possible_and_decide_each_of_its_choices() {
                     cases.meet("a copy");
                 }
             }
-            worlds = process.worked(&worlds, &step);
-            worlds.retain(|world| {
+            // Code leaves a recorded value as it is, until a step records another.
+            let mut kept = worlds.clone();
+            kept.retain(|world| {
                 recorded
                     .iter()
                     .all(|(&variable, &value)| world[0][variable] == value)
             });
             let is_decided =
-                !worlds.is_empty() && worlds.iter().all(|world| process.allows(&world[0], &step));
+                !kept.is_empty() && kept.iter().all(|world| process.allows(&world[0], &step));
+            worlds.retain(|world| process.allows(&world[0], &step));
             assert!(
                 is_decided,
                 "seed {seed}, at {step:?} of {}{}",

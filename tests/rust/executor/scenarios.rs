@@ -38,7 +38,7 @@ fn refusal(text: &str) -> String {
 fn a_scenario_is_versioned_json_with_a_step_on_each_line() {
     let expected = r#"{
   "format": "faultline-scenario",
-  "version": 2,
+  "version": 3,
   "name": "Test",
   "steps": [
     {"element":"s","name":"s"},
@@ -241,8 +241,8 @@ fn a_damaged_file_is_refused_with_its_cause_and_place() {
         ),
         (text.replace("chose", "choose"), "unknown field `choose`"),
         (
-            text.replace("\"version\": 2", "\"version\": 3, \"steps\": 0"),
-            "has version 3",
+            text.replace("\"version\": 3", "\"version\": 4, \"steps\": 0"),
+            "has version 4",
         ),
         (
             text.replace("\"ending\"", "\"loop\": 9, \"ending\""),

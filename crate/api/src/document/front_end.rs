@@ -67,6 +67,11 @@ impl Input {
         let Some(main) = texts.first() else {
             return Err(Error::new("No file was given."));
         };
+        if resources::is_form(main) {
+            return Err(Error::new(
+                "This is a form. Open it together with the process that shows it.",
+            ));
+        }
         let kind = InputKind::of(main);
         let mut files = Vec::from_iter(names.into_iter().zip(texts));
         files[1..].sort_by_key(|(_, text)| resources::is_resource(text));

@@ -2,7 +2,7 @@
 
 use super::imports::{FileSystem, outline, with_imports};
 use super::library::{Library, dependencies};
-use super::{FileFormat, Source, blame_file, decode};
+use super::{Source, blame_file, decode};
 use crate::{Document, OptionChoice};
 use faultline_base::error::{Origin, Result};
 use faultline_bpmn::compile::Options;
@@ -71,7 +71,7 @@ impl Batch {
         if self.model_count > 1 {
             let source = &sources[0];
             if let Ok(text) = decode(&source.bytes)
-                && FileFormat::of(&text) == Some(FileFormat::Form)
+                && super::resources::is_form(&text)
             {
                 super::resources::dependencies(&source.name, &text)?;
                 return Ok(BatchEntry::ImportedBy(self.importer(main)));

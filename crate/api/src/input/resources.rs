@@ -1,10 +1,11 @@
 //! The decisions and forms that lie beside a process.
 
 use super::format::FileFormat;
-use super::{base_name, blame_file};
+use super::{Source, base_name, blame_file};
+use crate::Document;
 use faultline_base::Result;
-use faultline_bpmn::Dependencies;
 use faultline_bpmn::data::{Form, Resources};
+use faultline_bpmn::{Dependencies, Execution};
 
 /// Whether the file is one that a process refers to, and that has no behavior of its own.
 pub(crate) fn is_resource(text: &str) -> bool {
@@ -12,6 +13,10 @@ pub(crate) fn is_resource(text: &str) -> bool {
         FileFormat::of(text),
         Some(FileFormat::Dmn | FileFormat::Form)
     )
+}
+
+pub(crate) fn is_form(text: &str) -> bool {
+    FileFormat::of(text) == Some(FileFormat::Form)
 }
 
 pub(crate) fn read(all_names: &[String], names: &[String], texts: &[String]) -> Result<Resources> {
@@ -23,7 +28,7 @@ pub(crate) fn read(all_names: &[String], names: &[String], texts: &[String]) -> 
 }
 
 fn add(resources: &mut Resources, name: &str, text: &str) -> Result<()> {
-    if FileFormat::of(text) == Some(FileFormat::Form) {
+    if is_form(text) {
         resources.forms.push(Form::read(base_name(name), text)?);
     } else {
         let definitions = faultline_decision::read(text)?;
@@ -38,7 +43,7 @@ pub(super) fn dependencies(name: &str, text: &str) -> Result<Dependencies> {
         is_resource: true,
         ..Dependencies::default()
     };
-    if FileFormat::of(text) == Some(FileFormat::Form) {
+    if is_form(text) {
         let form = Form::read(base_name(name), text)?;
         dependencies.defines = form
             .names
@@ -54,4 +59,21 @@ pub(super) fn dependencies(name: &str, text: &str) -> Result<Dependencies> {
             .collect();
     }
     Ok(dependencies)
+}
+
+impl Document {
+    /// Whether one of its nodes calls a decision or shows a form that one of these files has.
+    pub fn refers_to(&self, sources: &[Source]) -> bool {
+        let offered = Vec::from_iter(
+            sources
+                .iter()
+                .flat_map(|source| super::dependencies(source).defines),
+        );
+        let mut needed = self
+            .model
+            .executions
+            .values()
+            .flat_map(Execution::resources);
+        needed.any(|name| offered.contains(&name))
+    }
 }

@@ -69,8 +69,11 @@ fn ladder(net: &Net) -> [Rung; 14] {
         caps,
         effort,
     };
+    // What is known of variables ties distant places together, which decision diagrams suffer from.
+    let has_knowledge = net.places.iter().any(|place| place.role == Role::Knowledge);
+    let first_look = if has_knowledge { 1 << 21 } else { 1 << 16 };
     [
-        rung(Cheap, Explicit(BreadthFirst), Caps::all(3), 1 << 16),
+        rung(Cheap, Explicit(BreadthFirst), Caps::all(3), first_look),
         rung(Cheap, Explicit(Walks), Caps::all(3), few_walks),
         rung(Cheap, Symbolic(Likely), SAFE, easy),
         rung(Cheap, Explicit(BreadthFirst), Caps::all(15), 1 << 20),

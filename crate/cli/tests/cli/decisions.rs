@@ -218,7 +218,7 @@ fn a_broken_file_gets_its_place_and_the_process_is_still_checked() {
     for (name, text, line) in [
         ("risk.dmn", &*table, 6),
         ("ask.form", "{\"components\": [\n{\"key\" 1}]}", 2),
-        ("cut.form", "{\n\n\"id\": \"cu", 3),
+        ("cut.form", "{\"components\": [],\n\n\"id\": \"cu", 3),
     ] {
         let (status, reports) = check(&[("p.bpmn", &process), (name, text)]);
         assert_eq!(status, 2, "{name}");

@@ -31,6 +31,9 @@ struct Solver<'a> {
     /// For each operand, the nodes at which a reading beside them has made it live.
     raced: Vec<FixedBitSet>,
     open: Vec<(OperandId, PointId)>,
+    /// Where a shadow is passed back to a live argument. That is of use only if the called process reads
+    /// the parameter.
+    echoes: Vec<(OperandId, PointId)>,
 }
 
 impl Liveness {
@@ -51,6 +54,7 @@ impl Liveness {
             active: FxHashSet::default(),
             raced: empty(),
             open: Vec::new(),
+            echoes: Vec::new(),
         };
         solver.find_live();
         solver.find_known();
@@ -136,8 +140,50 @@ impl Solver<'_> {
                 }
             }
         }
-        while let Some((operand, point)) = self.open.pop() {
-            self.go_back(operand, point);
+        while !self.open.is_empty() {
+            while let Some((operand, point)) = self.open.pop() {
+                self.go_back(operand, point);
+            }
+            for (shadow, point) in std::mem::take(&mut self.echoes) {
+                if self.is_parameter_live(shadow, point) {
+                    self.read_at_sender(shadow, point);
+                } else {
+                    self.echoes.push((shadow, point));
+                }
+            }
+        }
+    }
+
+    /// For the shadow that a call passes back at this point.
+    fn is_parameter_live(&self, shadow: OperandId, point: PointId) -> bool {
+        let call = self.graph.points[point].node;
+        let Some((call, opening)) =
+            call.and_then(|call| Some((call, self.graph.chain(call, Moment::Opening)?)))
+        else {
+            return false;
+        };
+        self.program
+            .at(call, Moment::Opening)
+            .iter()
+            .any(|operation| match operation {
+                Operation::Assign {
+                    targets, relation, ..
+                } if targets[..] == [shadow] => {
+                    let mut operands = self.program.space.sets.operands(*relation).into_iter();
+                    operands.any(|parameter| {
+                        parameter != shadow && self.result.is_live_after(parameter, opening.last)
+                    })
+                }
+                _ => false,
+            })
+    }
+
+    /// The operand is passed to another instance at this point.
+    fn read_at_sender(&mut self, operand: OperandId, point: PointId) {
+        if let Some(sender) = self.graph.sender_of(point)
+            && !self.steady(sender, vec![operand]).is_empty()
+        {
+            self.read(operand, sender);
         }
     }
 
@@ -195,10 +241,10 @@ impl Solver<'_> {
                 }
             }
             Some(&Operation::Pass { from, to }) if to == operand => {
-                if let Some(sender) = self.graph.sender_of(point)
-                    && !self.steady(sender, vec![from]).is_empty()
-                {
-                    self.read(from, sender);
+                if self.program.shadows.contains(&from) {
+                    self.echoes.push((from, point));
+                } else {
+                    self.read_at_sender(from, point);
                 }
             }
             _ => {}

@@ -154,7 +154,8 @@ impl Inspector<'_> {
                     let operands = self
                         .sets
                         .operands_of_all([branch.passed_over, other.passed_over]);
-                    if let Some(values) = self.example(both, &operands) {
+                    let failing = self.sets.union(branch.passed_over, other.passed_over)?;
+                    if let Some(values) = self.telling_example(both, failing) {
                         self.defects.push(Defect::Overlap {
                             flows: [other.flow, branch.flow],
                             values,
@@ -182,6 +183,24 @@ impl Inspector<'_> {
                 )
         };
         space.is_exact(operands) || matches!(*operands, [only] if is_sum(only))
+    }
+
+    /// Those values of one of the cases that show that it lies outside the `other` ones, in words.
+    fn telling_example(&self, cases: Cases, mut other: Cases) -> Option<String> {
+        let case = self.program.space.example_in(self.sets, cases)?;
+        let mut telling = Vec::new();
+        while let Some((operand, branches)) = self.sets.branches(other) {
+            let class = case
+                .iter()
+                .find(|(own, _)| *own == operand)
+                .map_or(0, |&(_, class)| class);
+            telling.push((operand, class));
+            other = branches
+                .into_iter()
+                .find(|(classes, _)| classes.contains(&class))?
+                .1;
+        }
+        Some(self.program.space.describe(&telling))
     }
 
     /// The values of these operands in one of the cases, in words.

@@ -134,6 +134,9 @@ fn slips(name: &str, other: &str) -> Option<usize> {
     if name == other || name.len().abs_diff(other.len()) > most {
         return None;
     }
+    if differ_in_a_word(name, other) {
+        return None;
+    }
     let [name, other] = [name, other].map(str::to_lowercase);
     let without_digits =
         |text: &str| text.replace(|character: char| character.is_ascii_digit(), "");
@@ -149,4 +152,28 @@ fn slips(name: &str, other: &str) -> Option<usize> {
         || extends(&name, &other)
         || extends(&other, &name);
     Some(strsim::osa_distance(&name, &other)).filter(|&distance| distance <= most && !is_sibling)
+}
+
+/// Whether one has another abbreviation before its `_`, or another word in one place, as `isBase` and
+/// `isLast` have.
+fn differ_in_a_word(name: &str, other: &str) -> bool {
+    if let (Some((prefix, rest)), Some((_, others))) = (name.split_once('_'), other.split_once('_'))
+    {
+        let is_abbreviation =
+            prefix.chars().take(2).all(char::is_uppercase) && rest.contains(char::is_lowercase);
+        if rest == others && is_abbreviation {
+            return true;
+        }
+    }
+    let words = |name: &str| {
+        let letters = Vec::from_iter(name.chars());
+        let words = letters
+            .chunk_by(|one, next| *one != '_' && !(one.is_lowercase() && next.is_uppercase()));
+        Vec::from_iter(words.map(|word| String::from_iter(word).to_lowercase()))
+    };
+    let (own, others) = (words(name), words(other));
+    let is_other_word = |(one, other): (&String, &String)| {
+        strsim::osa_distance(one, other) > (one.len() / 3).max(1)
+    };
+    own.len() == others.len() && own.iter().zip(&others).any(is_other_word)
 }

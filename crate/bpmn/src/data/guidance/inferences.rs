@@ -240,7 +240,7 @@ impl Encoder<'_> {
         let supporting = |class: usize| {
             let classes = self.registers.all[source].classes_of(from).enumerate();
             classes
-                .filter(|&(_, own)| own == class)
+                .filter(|&(_, own)| self.registers.passed.are_alike(to, own, class))
                 .map(|(cell, _)| cell)
                 .collect()
         };

@@ -11,6 +11,7 @@
 mod calls;
 mod facts;
 mod inferences;
+mod likeness;
 mod registers;
 mod splits;
 

@@ -1,6 +1,7 @@
 //! Groups the operands into registers, and cuts the cases of each into cells.
 
 use super::facts::{Deed, Step};
+use super::likeness::Likeness;
 use crate::data::analysis::Analysis;
 use crate::data::program::Program;
 use faultline_base::graph::reachable;
@@ -16,6 +17,7 @@ pub struct Registers {
     pub all: Vec<Cells>,
     /// For each operand that has one.
     numbers: FxHashMap<OperandId, usize>,
+    pub passed: Likeness,
 }
 
 pub struct Cells {
@@ -56,16 +58,8 @@ impl Registers {
         let usual = &program.usual;
         let mut cuts: IndexSet<Cases, FxBuildHasher> =
             steps.iter().flat_map(Step::factors).collect();
-        for step in steps {
-            if let Deed::Pass { from, to } = step.deed {
-                for operand in [from, to] {
-                    let classes = 0..program.space.operand(operand).classes.len();
-                    cuts.extend(Vec::from_iter(
-                        classes.map(|class| sets.of_class(operand, class)),
-                    ));
-                }
-            }
-        }
+        let passed = Likeness::of(program, sets, &cuts, steps)?;
+        cuts.extend(passed.cuts(sets));
         let mut neighbors: Vec<Vec<OperandId>> = vec![Vec::new(); usual.len()];
         let mut own_cuts: Vec<Vec<Cases>> = vec![Vec::new(); usual.len()];
         for &cut in &cuts {
@@ -82,6 +76,7 @@ impl Registers {
         let mut registers = Self {
             all: Vec::new(),
             numbers: FxHashMap::default(),
+            passed,
         };
         let mut groups = Vec::new();
         for operand in (0..usual.len())
@@ -170,7 +165,7 @@ impl Cells {
         cells
     }
 
-    /// The class that the operand has in each cell, for one that is cut into its classes.
+    /// For each cell, a class that the operand has in it.
     pub fn classes_of(&self, operand: OperandId) -> impl Iterator<Item = usize> + '_ {
         let position = self.operands.partition_point(|&other| other < operand);
         self.examples.iter().map(move |example| example[position])

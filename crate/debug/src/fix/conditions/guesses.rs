@@ -74,6 +74,23 @@ impl Edit {
     }
 }
 
+/// Of two long texts, it cites the parts around what differs.
+fn title(old: &str, new: &str) -> String {
+    const CONTEXT: usize = 50;
+    let common = old
+        .char_indices()
+        .zip(new.chars())
+        .take_while(|((_, one), other)| one == other);
+    let offsets = Vec::from_iter(common.map(|((offset, _), _)| offset));
+    let [old, new] = [old, new].map(|text| match offsets.len().checked_sub(CONTEXT) {
+        Some(skipped) if old.len() > 2 * CONTEXT => {
+            cited(&format!("…{}", &text[offsets[skipped]..]))
+        }
+        _ => cited(text),
+    });
+    format!("Change {old} to {new}")
+}
+
 struct Guesser<'a> {
     model: &'a Model,
     data: &'a Data,
@@ -164,7 +181,7 @@ impl Guesser<'_> {
             return Vec::new();
         }
         let guess = |text: String| Guess {
-            title: format!("Change {} to {}", cited(old), cited(&text)),
+            title: title(old, &text),
             effect: effect.to_owned(),
             edit: Edit::Condition {
                 element: element.to_owned(),
