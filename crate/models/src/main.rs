@@ -40,6 +40,7 @@ fn main() {
         "table" => return print!("{}", decisions::partition(seed, size)),
         "first-table" => return print!("{}", decisions::scattered(seed, size, "FIRST")),
         "overlapping-table" => return print!("{}", decisions::scattered(seed, size, "UNIQUE")),
+        "variables" => return print!("{}", shapes::tested_twice(size).0),
         "data-flow" => return print!("{}", nets::owfn(&nets::data_flow(size))),
         "asker" => return print!("{}", nets::owfn(&nets::mismatched(size)[0])),
         "answerer" => return print!("{}", nets::owfn(&nets::mismatched(size)[1])),

@@ -88,3 +88,19 @@ pub fn block_after_merge(outer: &str, inner: &str) -> String {
          p > xor:y > B1 > B2 > xor:ym > j  y > Y > ym"
     )
 }
+
+/// A row of choices, each on a variable of its own, and then the same row again.
+pub fn tested_twice(variables: usize) -> crate::Deployable {
+    let mut notation = "start:s > xor:m0".to_owned();
+    for index in 0..2 * variables {
+        let next = index + 1;
+        notation +=
+            &format!("  m{index} > xor:x{index} > T{index} > xor:m{next}  x{index} /> m{next}");
+    }
+    let mut file = crate::Deployable::camunda7(&notation);
+    for index in 0..2 * variables {
+        let condition = format!("${{v{} > 10}}", index % variables);
+        file = file.when(&format!("x{index}-T{index}"), &condition);
+    }
+    file
+}

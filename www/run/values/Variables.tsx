@@ -88,7 +88,18 @@ function Folded({ title, variables }: { title: string; variables: readonly Varia
   );
 }
 
-const UNREAD = { isSet: false, isDeclared: false, takesValue: true, suggestions: [] };
+/** The row of a value that is only given. */
+const unreadRow = (name: string): VariableView => ({
+  name,
+  process: undefined,
+  known: undefined,
+  step: undefined,
+  doubt: undefined,
+  isSet: false,
+  isDeclared: false,
+  takesValue: true,
+  suggestions: [],
+});
 
 export function Variables({ variables }: { variables: readonly VariableView[] }): JSX.Element {
   const [isPasting, setPasting] = useState(false);
@@ -106,10 +117,10 @@ export function Variables({ variables }: { variables: readonly VariableView[] })
       </div>
       {isPasting && <Payload onClose={() => setPasting(false)} />}
       <Rows variables={variables.filter(isShown)} />
-      <Folded title={`${count(folded.length, 'more variable')}`} variables={folded} />
+      <Folded title={count(folded.length, 'more variable')} variables={folded} />
       <Folded
         title={`${count(unread.length, 'value')} that no condition reads here`}
-        variables={unread.map((name) => ({ name, ...UNREAD }) as VariableView)}
+        variables={unread.map(unreadRow)}
       />
       {given.length ? (
         <div class="row">
