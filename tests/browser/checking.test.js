@@ -121,7 +121,7 @@ pageTest('two choices that always agree are tied in one click, and the stepper s
   await page.locator('.variables').getByText('not set yet').waitFor();
   await page.keyboard.press('x');
   await endsAs(page, 'finished');
-  assert.notEqual(await page.locator('.variables dd').innerText(), 'not set yet');
+  assert.notEqual(await page.locator('.variables .known').innerText(), 'not set yet');
 });
 
 pageTest('the number of instances is the user’s to set', async (page) => {

@@ -24,7 +24,7 @@ pageTest('a suggested variable guides the gateway, and rules can mention it', as
   await verdictIs(page, 'property', 'holds');
 
   await page.getByText('Conditions', { exact: true }).click();
-  const condition = page.getByRole('group', { name: 'xor1' }).getByRole('textbox').last();
+  const condition = page.getByRole('group', { name: 'xor1' }).getByRole('textbox').first();
   await retype(condition, 'amount <');
   await page.getByText('Stays a free choice').waitFor();
   await verdictIs(page, 'property', 'violated');
@@ -50,7 +50,7 @@ pageTest('a variable is declared in the form, and a wrong one is refused without
   await button(page, 'Save variable').click();
   await verdictIs(page, 'no-dead-activities', 'violated');
   await tab(page, 'Run');
-  assert.match(await page.locator('.variables').innerText(), /amount\s+0/);
+  assert.match(await page.locator('.variables').innerText(), /amount is 0/);
 });
 
 const disagreeing = file(

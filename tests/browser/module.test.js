@@ -8,7 +8,7 @@ import { pageTest } from './harness.js';
 /** Runs in the browser: the verdict on 3,000 parallel tasks with no time, and with plenty. */
 async function verdictsUnderLimits(address) {
   const { default: init, Checker } = await import(address);
-  await init();
+  await init({ module_or_path: new URL('faultline_bg.wasm', address) });
   const tasks = Array.from({ length: 3000 }, (_, at) => `<task id="t${at}"/>`).join('');
   const text = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"><process>${tasks}</process></definitions>`;
   const open = (timeLimit) => new Checker(['wide.bpmn'], [new TextEncoder().encode(text)], { timeLimit });

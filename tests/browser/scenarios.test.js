@@ -52,7 +52,7 @@ pageTest('a scenario is exported as versioned JSON of ids, and imported again', 
   await book(page, 'car');
   const exported = await downloaded(page, () => button(page, 'Export car').click());
   const { version, steps, ending } = JSON.parse(exported.text);
-  assert.deepEqual([version, steps[3], ending], [2, { element: 'Needs', chose: ['Needs_Car'] }, 'finished']);
+  assert.deepEqual([version, steps[3], ending], [3, { element: 'Needs', chose: ['Needs_Car'] }, 'finished']);
 
   await book(page, 'hotel');
   const all = await downloaded(page, () => button(page, 'Export all scenarios').click());

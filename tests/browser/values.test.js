@@ -78,7 +78,7 @@ pageTest('a payload runs to a breakpoint whose condition holds', async (page) =>
   await page.getByLabel('Break only if').fill('tries = 2');
   await button(page, 'Run with these values').click();
   await tokensAre(page, ['xor1_CodeTry']);
-  assert.match(await row(page, 'tries').innerText(), /tries\s+2\s+Set in step 8/);
+  assert.match(await row(page, 'tries').innerText(), /tries is 2\s+Set in step 8/);
   await screenshot(page, 'values breakpoint');
 });
 

@@ -70,7 +70,10 @@ pub fn utf8(bytes: &[u8]) -> Option<&str> {
 /// What the declaration of a file without a byte-order mark says. One that can be read byte by byte
 /// is not in UTF-16, whatever it claims, as in the files that .NET writes through a string.
 fn declared_encoding(bytes: &[u8]) -> Result<&'static Encoding> {
-    let start = bytes
+    // The declaration ends at the file's first `>`.
+    let first_tag = bytes.split_inclusive(|&byte| byte == b'>').next();
+    let start = first_tag
+        .unwrap_or_default()
         .utf8_chunks()
         .next()
         .map(|chunk| chunk.valid())

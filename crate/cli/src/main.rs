@@ -25,6 +25,10 @@ use clap::{Parser, Subcommand};
 use output::Files;
 use std::process::ExitCode;
 
+/// Reading and compiling a model allocate much, and the system's allocator takes a fifth of their time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Finds what can go wrong in a BPMN model, and why.
 #[derive(Parser)]
 #[command(

@@ -2,6 +2,7 @@
 
 use crate::Checker;
 use crate::convert::{Refusal, Reply, receive, reply};
+use faultline_api::checks::Overview;
 use faultline_api::decisions::{Decisions, DecisionsView, Trial};
 use faultline_api::stepper::Given;
 use js_sys::{JSON, Object, Uint8Array};
@@ -15,6 +16,11 @@ impl Checker {
     pub(crate) fn read_decisions(&self) -> Result<&Decisions, Refusal> {
         let read = self.decisions.get_or_init(|| self.document.decisions());
         Ok(read.as_ref().map_err(Clone::clone)?)
+    }
+
+    pub(crate) fn with_decisions(&self, mut overview: Overview) -> Result<Overview, Refusal> {
+        self.read_decisions()?.add_to_overview(&mut overview);
+        Ok(overview)
     }
 }
 

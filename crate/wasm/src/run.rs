@@ -13,7 +13,10 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 impl Checker {
     pub fn check(&self) -> Reply<Overview> {
-        reply(&self.document().checks().overview())
+        let overview = self.document().checks().overview();
+        #[cfg(feature = "full")]
+        let overview = self.with_decisions(overview)?;
+        reply(&overview)
     }
 
     pub fn networks(&self) -> Replies<NetworkReport> {

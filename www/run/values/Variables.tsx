@@ -43,7 +43,11 @@ function Row({ variable }: { variable: VariableView }): JSX.Element {
     <li data-variable={name}>
       <span>
         <code>{name}</code> {process && <span class="hint">in {process} </span>}
-        {shown && <strong class="known">{shown}</strong>}
+        {shown && (
+          <>
+            is <strong class="known">{shown}</strong>
+          </>
+        )}
       </span>
       {takesValue && (
         <input

@@ -12,7 +12,7 @@ pub use view::{
     ColumnView, DecisionCard, DecisionView, DecisionsView, InputField, RuleView, TableView,
 };
 
-use crate::checks::CheckReport;
+use crate::checks::{CheckReport, Overview};
 use crate::findings::{Finding, FindingKind, Severity};
 use crate::input::blame_file;
 use crate::wording::titles;
@@ -126,6 +126,38 @@ impl Decisions {
         report
             .findings
             .sort_by_key(|finding| Reverse(finding.severity));
+    }
+
+    /// The same for the page, where each stands at the tasks that need its decision.
+    pub fn add_to_overview(&self, overview: &mut Overview) {
+        for (file, found) in self.checked() {
+            let definitions = &self.files[file].1;
+            let needs_it = |(_, id): &&(String, String)| {
+                let called = definitions
+                    .decisions
+                    .iter()
+                    .position(|decision| decision.id == *id);
+                called.is_some_and(|called| {
+                    definitions
+                        .evaluation_order(called)
+                        .contains(&found.decision)
+                })
+            };
+            let tasks = self
+                .calls
+                .iter()
+                .filter(needs_it)
+                .map(|(task, _)| task.clone());
+            let finding = Finding {
+                elements: tasks.collect(),
+                ..self.finding(file, &found)
+            };
+            let position = overview
+                .findings
+                .partition_point(|other| other.severity >= finding.severity);
+            overview.findings.insert(position, finding);
+            overview.runs.insert(position, vec![None]);
+        }
     }
 }
 

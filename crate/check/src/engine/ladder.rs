@@ -71,7 +71,7 @@ fn ladder(net: &Net) -> [Rung; 14] {
     };
     // What is known of variables ties distant places together, which decision diagrams suffer from.
     let has_knowledge = net.places.iter().any(|place| place.role == Role::Knowledge);
-    let first_look = if has_knowledge { 1 << 21 } else { 1 << 16 };
+    let first_look = if has_knowledge { 1 << 20 } else { 1 << 16 };
     [
         rung(Cheap, Explicit(BreadthFirst), Caps::all(3), first_look),
         rung(Cheap, Explicit(Walks), Caps::all(3), few_walks),

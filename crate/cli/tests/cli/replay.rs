@@ -146,3 +146,50 @@ fn a_saved_counterexample_replays_on_its_model_and_not_on_the_mended_one() {
         Some(1)
     );
 }
+
+#[test]
+fn generated_scenarios_replay_and_a_payload_takes_its_own_run() {
+    let folder = TempDir::new().unwrap();
+    let model =
+        faultline_models::Deployable::of("start:s > xor:x > A  x /> B").when("x-A", "${n > 1}");
+    fs::write(folder.path().join("model.bpmn"), model.0).unwrap();
+    for (name, text) in [
+        ("big.json", r#"{"n": 7}"#),
+        ("other.json", r#"{"m": 7}"#),
+        ("bad.json", "{"),
+    ] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    assert_eq!(
+        faultline(&folder, "scenarios model.bpmn -o all.json").0,
+        Some(0)
+    );
+    let (status, replayed) = faultline(&folder, "replay model.bpmn all.json");
+    assert_eq!(
+        (status, &replayed["coverage"]["uncovered"]),
+        (Some(0), &serde_json::json!([]))
+    );
+
+    faultline(
+        &folder,
+        "scenarios model.bpmn --values big.json -o one.json",
+    );
+    let (_, replayed) = faultline(&folder, "replay model.bpmn one.json");
+    assert_eq!(
+        replayed["scenarios"][0]["trace"],
+        serde_json::json!(["s", "x", "A"])
+    );
+    let (_, open) = faultline(
+        &folder,
+        "scenarios model.bpmn --values other.json -o one.json",
+    );
+    assert!(open["message"].to_string().contains("leave a choice open"));
+    assert_eq!(
+        faultline(
+            &folder,
+            "scenarios model.bpmn --values bad.json -o one.json"
+        )
+        .0,
+        Some(2)
+    );
+}
