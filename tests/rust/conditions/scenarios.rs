@@ -157,6 +157,30 @@ fn a_recorded_run_keeps_the_given_values() {
 }
 
 #[test]
+fn a_scenario_records_what_the_file_computes_from_given_values() {
+    let (scenario, _) = crate::stepping::retries()
+        .scenarios()
+        .with_values("", &given(&[("tries", "0")]))
+        .unwrap();
+    assert_eq!(
+        Vec::from_iter(values(&scenario).into_iter().map(|(_, value)| value)),
+        [1, 2, 3]
+    );
+}
+
+#[test]
+fn a_given_value_of_another_type_is_not_replaced_in_silence() {
+    let document = Deployable::of("start:s > xor:x > A  x /> B")
+        .when("x-A", "=n > 1")
+        .open();
+    let error = document
+        .scenarios()
+        .with_values("", &given(&[("n", "\"7\"")]))
+        .unwrap_err();
+    assert!(error.message.contains("`n` is a text"), "{error}");
+}
+
+#[test]
 fn a_scenario_from_when_choices_were_free_still_replays() {
     let document = Deployable::of("start:s > xor:x > A  x > B")
         .when("x-A", "${n > 1}")

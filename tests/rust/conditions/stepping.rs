@@ -120,7 +120,7 @@ fn a_flow_that_is_taken_narrows_the_value_and_tells_later_conditions() {
     );
 }
 
-fn retries() -> Document {
+pub fn retries() -> Document {
     Deployable::of("start:s > xor:m > service:Try > Count > xor:x > m  x /> Done")
         .script("Count", "execution.setVariable('tries', tries + 1)")
         .when("x-m", "${tries < 3}")

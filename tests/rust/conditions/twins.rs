@@ -5,6 +5,8 @@ use crate::naive::{Seen, Worlds};
 use crate::random::{Process, Test, VARIABLES, Work};
 use crate::scenarios::values_in;
 use faultline_api::{Document, Options};
+use faultline_check::analysis::fault::Fault;
+use faultline_check::analysis::{Check, Depth, Diagnosis, Verdict, diagnose, with_free_choices};
 use faultline_check::net::{Net, Phase, Role, State};
 use faultline_models::{Cases, seeds};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -192,4 +194,49 @@ fn the_values_of_a_scenario_are_possible_and_decide_each_of_its_choices() {
         }
     }
     cases.assert_all_met();
+}
+
+#[test]
+fn a_model_finishes_if_it_does_with_free_choices() {
+    let mut cases = Cases::listed([
+        "both finish",
+        "only the model finishes",
+        "a loop that is never left",
+    ]);
+    for seed in seeds(900) {
+        let document = Process::random(seed)
+            .file
+            .open_with(&[], Options::default().bounded());
+        let Some(free) = with_free_choices(&document.net) else {
+            continue;
+        };
+        let [own, coarse] = [&document.net, &free].map(|net| {
+            let Diagnosis { outcomes, faults } = diagnose(net, Depth::Glance, &Default::default());
+            let circles = faults
+                .iter()
+                .any(|(_, evidence)| matches!(evidence.fault, Fault::Circling { .. }));
+            (outcomes[Check::Completes as usize].verdict, circles)
+        });
+        match (own.0, coarse.0) {
+            (Verdict::Violated, Verdict::Holds) => panic!("seed {seed}"),
+            (Verdict::Holds, Verdict::Holds) => cases.meet("both finish"),
+            (Verdict::Holds, Verdict::Violated) => cases.meet("only the model finishes"),
+            _ if own.1 => cases.meet("a loop that is never left"),
+            _ => {}
+        }
+    }
+    cases.assert_all_met();
+}
+
+#[test]
+fn fifty_variables_that_are_each_tested_twice_are_decided() {
+    let document = faultline_models::shapes::tested_twice(50).open();
+    assert!(
+        document
+            .checks()
+            .standard()
+            .checks
+            .values()
+            .all(|outcome| outcome.verdict == Verdict::Holds)
+    );
 }

@@ -41,10 +41,10 @@ impl ConditionJudge for Conditions {
 impl Reporter<'_> {
     /// What is only worth knowing about a called file is left to that file.
     fn of_defects(&self) -> Vec<Candidate> {
-        let Document { model, data, .. } = self.document;
+        let data = &self.document.data;
         let vocabulary = self.document.vocabulary();
         let is_given_by_callers = |defect: &Defect| matches!(defect, Defect::Unset { variable, .. } if vocabulary.usage(variable).is_passed);
-        let mut defects = data.misspellings(model, vocabulary);
+        let mut defects = data.misspellings(vocabulary);
         defects.extend(
             data.defects
                 .iter()

@@ -3,8 +3,8 @@
 use super::{Scenario, ScenarioFile, ScenarioPlayer, Scenarios, values};
 use crate::Document;
 use crate::stepper::{Given, UserAction};
-use faultline_base::Result;
 use faultline_base::text::{counted, listed};
+use faultline_base::{Error, Result};
 use faultline_bpmn::data::program::Moment;
 use faultline_bpmn::data::{Wish, examples};
 use faultline_check::net::Step;
@@ -145,7 +145,22 @@ impl ScenarioPlayer<'_> {
                 }
             }
         };
-        Ok((self.record_with(name, &run, None, given)?, open))
+        let scenario = self.record_with(name, &run, None, given)?;
+        let recorded = values::recorded(&scenario).concat();
+        for (path, value) in given.variables(self.document) {
+            let mut own = recorded.iter().filter(|(other, _)| *other == path);
+            if let Some((_, expected)) =
+                own.find(|(_, own)| !own.is_null() && own.type_name() != value.type_name())
+            {
+                let message = format!(
+                    "The value of `{path}` is {}, where the diagram expects {}.",
+                    value.type_name(),
+                    expected.type_name()
+                );
+                return Err(Error::new(message));
+            }
+        }
+        Ok((scenario, open))
     }
 }
 

@@ -140,6 +140,8 @@ impl<'a> Compiler<'a> {
         }
         let instances = self.instances_of_processes();
         self.net.replications.extend(instances);
+        let partial = self.data.guidance.partial_choices.iter();
+        self.net.partial_choices = partial.map(|&node| self.ids.node(node)).collect();
         self.let_catchers_arrive();
         let silent = problems::of_silent_catchers(&self.shape, &self.net);
         self.problems.extend(silent);

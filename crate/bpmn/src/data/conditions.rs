@@ -1,7 +1,7 @@
 //! Tells for each condition whether it is an expression, and reads it.
 
 use super::binding::{Binder, Strangers, join_declared_paths};
-use super::{Declarations, Variable};
+use super::{Declarations, Site, Variable};
 use crate::*;
 use faultline_base::Error;
 use faultline_expression::{
@@ -177,6 +177,21 @@ impl Conditions {
             }
         }
         Some(conditions)
+    }
+
+    /// Those of the flows, and then those of the nodes.
+    pub fn all(&self) -> impl Iterator<Item = (Site, &Reading)> {
+        let mut nodes = Vec::from_iter(&self.nodes);
+        nodes.sort_by_key(|&(&node, _)| node);
+        let flows = self
+            .flows
+            .iter_enumerated()
+            .map(|(flow, reading)| (Site::Flow(flow), reading));
+        flows.chain(
+            nodes
+                .into_iter()
+                .map(|(&node, reading)| (Site::Node(node), reading)),
+        )
     }
 
     pub fn has_expressions(&self) -> bool {

@@ -7,10 +7,9 @@ use faultline_base::Error;
 use faultline_base::graph::reachable;
 use faultline_check::net::Guard;
 use faultline_expression::classes::{
-    CaseSpace, Cases, Classifier, OperandId, OperandKind, Sets, TooComplex,
+    Branches, CaseSpace, Cases, Classifier, OperandId, OperandKind, Sets, TooComplex,
 };
 use faultline_expression::{Language, informal};
-use std::ops::Range;
 
 /// A predicate is a tree, and may be far larger than the diagram that it is unfolded from.
 const MAX_TESTS: usize = 50_000;
@@ -88,7 +87,7 @@ fn declared_branches(
     space: &CaseSpace,
     sets: &Sets,
     cases: Cases,
-) -> Option<(OperandId, Vec<(Range<usize>, Cases)>)> {
+) -> Option<(OperandId, Branches)> {
     let branches = sets.branches(cases);
     branches.filter(|(operand, _)| space.operand(*operand).kind == OperandKind::Declared)
 }

@@ -218,17 +218,8 @@ impl Data {
 
     /// Says which conditions and declarations have no effect, and why.
     fn report_unread(&mut self, model: &Model) {
-        let of_flows = self
-            .conditions
-            .flows
-            .iter_enumerated()
-            .map(|(flow, reading)| (Site::Flow(flow), reading));
-        let of_nodes = model
-            .nodes
-            .indices()
-            .filter_map(|node| Some((Site::Node(node), self.conditions.nodes.get(&node)?)));
         let mut assumptions = Vec::new();
-        for (site, reading) in of_flows.chain(of_nodes) {
+        for (site, reading) in self.conditions.all() {
             match (reading, site) {
                 (Reading::Invalid(invalidity), _) => self.defects.push(Defect::Invalid {
                     site,

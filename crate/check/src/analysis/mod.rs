@@ -17,7 +17,7 @@ mod shortfall;
 mod wording;
 
 pub use crate::net::Explanation;
-pub use bounds::without_unseen_replicas;
+pub use bounds::{with_free_choices, without_unseen_replicas};
 pub use checks::{Answer, Answers, Check, CheckAnswer, Depth, Diagnosis};
 pub use checks::{answer_checks, check, diagnose};
 pub use coloring::{Color, Coloring, Faulty, FaultyKind, Shade};

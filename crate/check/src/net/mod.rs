@@ -50,6 +50,8 @@ pub struct Net {
     /// The step that ends a run in a final marking from which it could go on.
     pub stop: Option<TransitionId>,
     pub replications: Vec<Replication>,
+    /// The choices that may have no flow for what is known of the variables.
+    pub partial_choices: Vec<ElementId>,
     pub notation: &'static Notation,
 }
 

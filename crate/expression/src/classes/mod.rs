@@ -25,5 +25,5 @@ mod witness;
 pub use classifier::{COUNTERS, Classifier, ConditionId};
 pub use facts::implied_truth;
 pub use operand::{Class, Operand, OperandId, OperandKind};
-pub use sets::{Cases, Run, Sets, TooComplex};
+pub use sets::{Branches, Cases, Run, Sets, TooComplex};
 pub use space::{Case, CaseSpace, Constant};

@@ -18,6 +18,9 @@ const MAX_DEPTH: usize = 500;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TooComplex;
 
+/// For each range of an operand's classes, what is left of a set there.
+pub type Branches = Vec<(Range<usize>, Cases)>;
+
 /// A set of cases. It means something only within its own [`Sets`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cases(u32);
@@ -329,7 +332,7 @@ impl Sets {
 
     /// The operand that it tests first, and for each range of that one's classes what is left of it.
     /// The empty and the full set test none.
-    pub fn branches(&self, cases: Cases) -> Option<(OperandId, Vec<(Range<usize>, Cases)>)> {
+    pub fn branches(&self, cases: Cases) -> Option<(OperandId, Branches)> {
         let Node { operand, runs } = self.node(cases);
         let count = *self.class_counts.get(operand.0)?;
         let mut start = 0;

@@ -3,7 +3,7 @@
 use super::{Follower, as_typed};
 use crate::Document;
 use faultline_bpmn::data::program::{Program, Scopes};
-use faultline_bpmn::data::{Data, Site, Witness};
+use faultline_bpmn::data::{Data, Witness};
 use faultline_bpmn::{NodeId, ProcessId, VariableScope};
 use faultline_executor::Cursor;
 use faultline_expression::classes::{Operand, OperandId, OperandKind};
@@ -203,18 +203,8 @@ impl Follower<'_> {
 
     fn conditions(&mut self, cursor: &Cursor<'_>) -> Vec<ConditionView> {
         let Document { model, data, .. } = self.document;
-        let flows = data
-            .conditions
-            .flows
-            .iter_enumerated()
-            .map(|(flow, reading)| (Site::Flow(flow), reading));
-        let nodes = data
-            .conditions
-            .nodes
-            .iter()
-            .map(|(&node, reading)| (Site::Node(node), reading));
         let mut conditions = Vec::new();
-        for (site, reading) in flows.chain(nodes) {
+        for (site, reading) in data.conditions.all() {
             let node = site.node(model);
             let process = model.nodes[node].process;
             let Some((condition, language)) = reading.expression() else {

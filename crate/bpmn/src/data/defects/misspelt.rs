@@ -1,8 +1,8 @@
 //! Names in conditions that are probably typing mistakes.
 
-use super::{Defect, Site};
+use super::Defect;
+use crate::Vocabulary;
 use crate::data::Data;
-use crate::{Model, Vocabulary};
 use faultline_expression::{Expression, Value};
 
 /// A name that is read more often is meant.
@@ -17,19 +17,10 @@ const SUFFIXES: [&str; 4] = ["s", "es", "id", "no"];
 
 impl Data {
     /// `project` has the names of all files that were given, this one included.
-    pub fn misspellings(&self, model: &Model, project: &Vocabulary) -> Vec<Defect> {
-        let of_flows = self
-            .conditions
-            .flows
-            .iter_enumerated()
-            .map(|(flow, reading)| (Site::Flow(flow), reading));
-        let of_nodes = model
-            .nodes
-            .indices()
-            .filter_map(|node| Some((Site::Node(node), self.conditions.nodes.get(&node)?)));
+    pub fn misspellings(&self, project: &Vocabulary) -> Vec<Defect> {
         let mut reported: Vec<&str> = Vec::new();
         let mut defects = Vec::new();
-        for (site, reading) in of_flows.chain(of_nodes) {
+        for (site, reading) in self.conditions.all() {
             let Some((expression, _)) = reading.expression() else {
                 continue;
             };

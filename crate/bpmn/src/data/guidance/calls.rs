@@ -108,22 +108,12 @@ fn usage(model: &Model, data: &Data) -> (ByProcess, ByProcess) {
             .extend(writes.iter().filter_map(|write| write.variable.position()));
     }
     let mut used = set.clone();
-    let of_flows = data
-        .conditions
-        .flows
-        .iter_enumerated()
-        .map(|(flow, reading)| (model.flows[flow].source, reading));
-    for (node, reading) in of_flows.chain(
-        data.conditions
-            .nodes
-            .iter()
-            .map(|(&node, reading)| (node, reading)),
-    ) {
+    for (site, reading) in data.conditions.all() {
         let names = reading
             .expression()
             .map(|(expression, _)| expression.variables())
             .unwrap_or_default();
-        used.entry(process_of(node))
+        used.entry(process_of(site.node(model)))
             .or_default()
             .extend(names.into_iter().filter_map(|name| data.variable(name)));
     }

@@ -34,6 +34,8 @@ pub struct Guidance {
     pub splits: FxHashMap<NodeId, InclusiveSplit>,
     /// The nodes that change a register of which replicas may tell each other's changes.
     pub sharing: FxHashSet<NodeId>,
+    /// The nodes that have no flow for some of the values that runs consider.
+    pub partial_choices: Vec<NodeId>,
     /// The declared variables of which each called instance of a process has its own.
     pub own_variables: FxHashMap<crate::ProcessId, Vec<usize>>,
     /// The declared variables that only called processes use. Their first place, which rules read,
@@ -120,6 +122,13 @@ impl Guidance {
         let splits = splits::of_program(&mut gatherer)?;
         let steps = gatherer.steps;
         let registers = registers::Registers::of(program, sets, analysis, &steps)?;
+        let mut partial_choices = Vec::new();
+        for (&node, choice) in &program.choices {
+            sets.renew_allowance();
+            if !program.considered(sets, choice.gap)?.is_empty() {
+                partial_choices.push(node);
+            }
+        }
         let encoder = inferences::Encoder {
             model,
             program,
@@ -127,6 +136,7 @@ impl Guidance {
             registers: &registers,
             guidance: Self {
                 splits,
+                partial_choices,
                 ..Self::default()
             },
         };

@@ -28,7 +28,12 @@ pub fn examples(start: &Valuation<'_>, run: &[Step], wish: Option<Wish>) -> Opti
     let Some(program) = start.data.program() else {
         return Some(values);
     };
+    let mut ahead = start.clone();
+    let computed = run
+        .iter()
+        .map(|step| ahead.take(step, &Variables::new()).grounds);
     let mut solver = Solver {
+        computed: computed.collect(),
         start,
         program,
         sets: program.space.sets.clone(),
@@ -133,6 +138,8 @@ struct Solver<'a> {
     start: &'a Valuation<'a>,
     program: &'a Program,
     sets: Sets,
+    /// For each step, what its conditions read if the run is taken with the given values.
+    computed: Vec<Variables>,
     /// Whether no need has had to be given up.
     is_exact: bool,
 }
@@ -299,7 +306,7 @@ impl Solver<'_> {
             let Some(operation) = &event.operation else {
                 continue;
             };
-            let step = &mut values[event.step];
+            let step = (event.step, &mut values[event.step]);
             own.cases = self
                 .sets
                 .forget(own.cases, &|operand| operation.may_change(operand))?;
@@ -365,7 +372,7 @@ impl Solver<'_> {
         chosen: &mut Chosen,
         operands: &[OperandId],
         need: Need,
-        step: &mut Variables,
+        (index, step): (usize, &mut Variables),
     ) -> Result<(), TooComplex> {
         let space = &self.program.space;
         let mut operands = operands.to_vec();
@@ -388,7 +395,7 @@ impl Solver<'_> {
                 self.sets.classes(preferred, id)?,
             );
 
-            let given = self.given_values(id);
+            let given = self.given_values(index, id);
             let kept = chosen
                 .classes
                 .get(&id)
@@ -425,13 +432,16 @@ impl Solver<'_> {
         Ok(())
     }
 
-    fn given_values(&self, operand: OperandId) -> Variables {
+    fn given_values(&self, step: usize, operand: OperandId) -> Variables {
         let operand = self.program.space.operand(operand);
         let paths = match operand.kind {
             OperandKind::Foreign => vec![operand.name.clone()],
             _ => operand.expression.paths(),
         };
         let given = |path: String| {
+            if let Some(computed) = self.computed[step].iter().find(|(own, _)| *own == path) {
+                return Some(computed.clone());
+            }
             let binding = self.start.given.as_ref()?.get(&path)?;
             Some((path, binding.value))
         };

@@ -13,9 +13,12 @@
 
 pub(super) mod counters;
 mod cutoff;
+mod free_choices;
 mod influence;
 pub(super) mod localized;
 mod tails;
+
+pub use free_choices::with_free_choices;
 
 use super::{Fairness, Inconclusive};
 use crate::net::{Coupling, ElementId, Net, Replicas, Replication, Role, Step, Transition};

@@ -6,7 +6,7 @@ use super::{Answer, Check, Depth, counter_abstraction, escapes, localization};
 use crate::analysis::explain::{self, unreached};
 use crate::analysis::fault::Evidence;
 use crate::analysis::shortfall::{Inconclusive, Shortfall};
-use crate::analysis::{short_search, terminal_states};
+use crate::analysis::{bounds, short_search, terminal_states};
 use crate::engine::{Bounded, Budget, Limit, Space, UnboundedPlace, Want, search_with_unbounded};
 use crate::net::MustRun;
 use crate::net::{ElementKind, Net, PlaceId, Role};
@@ -116,6 +116,9 @@ impl Examination {
                     counter_abstraction::decide(&mut self, budget)?;
                 }
             }
+            if attempts == ATTEMPTS_OF_A_GLANCE && self.depth != Depth::Glance {
+                self.decide_with_free_choices(budget);
+            }
             let is_glance_over = self.depth == Depth::Glance && attempts == ATTEMPTS_OF_A_GLANCE;
             Ok(if is_glance_over || self.open().is_empty() {
                 Want::Nothing
@@ -145,6 +148,33 @@ impl Examination {
             live: self.live,
             can_finish: self.can_finish,
             masked_deadlock: self.masked_deadlock,
+        }
+    }
+
+    /// Settles the checks that hold even where idle knowledge is forgotten. That cannot show an element to
+    /// run, so the walks must have done that.
+    fn decide_with_free_choices(&mut self, budget: &Budget) {
+        let open = self.open();
+        let has_run = |kind: ElementKind| kind.is_activity() || kind == ElementKind::EndEvent;
+        if open.is_empty() || !self.violated().is_empty() {
+            return;
+        }
+        let Some(free) = bounds::with_free_choices(&self.net)
+            .filter(|_| unreached(&self.net, &self.fired, has_run).is_empty())
+        else {
+            return;
+        };
+        let examination = Self {
+            counts_main_file_only: self.counts_main_file_only,
+            ..Self::new(free, &open, self.depth)
+        };
+        let findings = examination.run(Want::WhatIsCheap, budget);
+        if findings.unbounded.is_empty() && findings.masked_deadlock.is_none() {
+            for (check, answer) in findings.answers {
+                if matches!(answer, Answer::Holds) && check != Check::NoDeadActivities {
+                    self.settle(check, answer);
+                }
+            }
         }
     }
 

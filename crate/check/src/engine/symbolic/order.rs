@@ -112,7 +112,7 @@ fn width(net: &Net, line: &[PlaceId]) -> isize {
     most
 }
 
-/// Puts each place that the line lacks among the transitions that use it, mostly after their median.
+/// Puts each place that the line lacks after the median of the transitions that use it.
 fn with_other_places(net: &Net, line: &[PlaceId]) -> Vec<PlaceId> {
     let positions = positions(net, line);
     let mut users: IndexVec<PlaceId, Vec<usize>> = index_vec![Vec::new(); net.places.len()];
@@ -133,14 +133,9 @@ fn with_other_places(net: &Net, line: &[PlaceId]) -> Vec<PlaceId> {
     let mut position = 0;
     for (place, users) in users.iter_mut_enumerated() {
         users.sort_unstable();
-        let last = users.len().saturating_sub(1);
-        // Below its last use, what is known of a variable is shared by all the ways that lead there.
-        let is_knowledge = net.places[place].role == Role::Knowledge;
-        let user = users
-            .get(if is_knowledge { last } else { last / 2 })
-            .copied();
+        let median = users.get(users.len().saturating_sub(1) / 2).copied();
         // A place that is only ever cleared belongs with the scope of the place before it.
-        position = positions[place].or(user).unwrap_or(position);
+        position = positions[place].or(median).unwrap_or(position);
         keyed.push((position, positions[place].is_none(), place));
     }
     keyed.sort_unstable();

@@ -63,7 +63,7 @@ fn signature(defect: &Defect, model: &Model) -> Signature {
 }
 
 fn signatures(data: &Data, model: &Model, project: &Vocabulary) -> Vec<(Signature, Gravity)> {
-    let misspellings = data.misspellings(model, project);
+    let misspellings = data.misspellings(project);
     let all = data.defects.iter().chain(&misspellings);
     all.map(|defect| (signature(defect, model), defect.gravity(model)))
         .collect()
