@@ -27,6 +27,8 @@ pub struct Summary {
     /// outcome only where the table has a gap or a default. So an input that is null though nothing
     /// tests for it, or that is not allowed, falls to the last rule.
     pub outcomes: Vec<Outcome>,
+    /// Whether such an input may hit no rule, since none takes everything.
+    pub misses_null: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,6 +82,7 @@ impl Definitions {
                 is_list: policy.is_some_and(|policy| policy.gives_list()),
                 reads,
                 outcomes: outcomes[index].clone().unwrap_or_default(),
+                misses_null: self.table_of(index).is_some_and(Table::misses_null),
             });
         }
         summaries
@@ -116,6 +119,15 @@ pub(crate) fn branches(entry: &Entry) -> Vec<(Expression, Option<Value>)> {
 }
 
 impl Table {
+    fn misses_null(&self) -> bool {
+        let takes_all = |rule: &crate::Rule| {
+            rule.tests
+                .iter()
+                .all(|test| matches!(test.text.trim(), "" | "-"))
+        };
+        !self.rules.iter().any(takes_all)
+            && self.outputs.iter().all(|output| output.default.is_none())
+    }
     /// What it gives if no rule matches.
     pub fn default_constants(&self) -> Vec<Option<Value>> {
         let defaults = self.outputs.iter().map(|output| output.default.as_ref());

@@ -157,27 +157,55 @@ fn a_recorded_run_keeps_the_given_values() {
 }
 
 #[test]
-fn a_scenario_records_what_the_file_computes_from_given_values() {
-    let (scenario, _) = crate::stepping::retries()
+fn a_scenario_leaves_to_the_file_what_that_computes_from_given_values() {
+    let file = Deployable::of("start:s > service:Price > xor:x > A  x /> B")
+        .sets("Price", "total", "=price * count")
+        .when("x-A", "=total > 100");
+    let (scenario, _) = file
+        .open()
+        .scenarios()
+        .with_values("", &given(&[("price", "20"), ("count", "6")]))
+        .unwrap();
+    assert_eq!(
+        values(&scenario),
+        [("price".into(), json!(20)), ("count".into(), json!(6))]
+    );
+    let verdict = |old, new| {
+        file.replacing(old, new)
+            .open()
+            .scenarios()
+            .replay(&scenario)
+            .unwrap()
+            .outcome
+            .verdict
+    };
+    assert_eq!(
+        [
+            verdict("&gt; 100", "&gt; 110"),
+            verdict("price *", "price +")
+        ],
+        [Verdict::Holds, Verdict::Violated]
+    );
+
+    let (counting, _) = crate::stepping::retries()
         .scenarios()
         .with_values("", &given(&[("tries", "0")]))
         .unwrap();
-    assert_eq!(
-        Vec::from_iter(values(&scenario).into_iter().map(|(_, value)| value)),
-        [1, 2, 3]
-    );
+    assert_eq!(values(&counting), [("tries".into(), json!(0))]);
 }
 
 #[test]
-fn a_given_value_of_another_type_is_not_replaced_in_silence() {
+fn a_given_value_is_recorded_as_it_is_though_no_condition_expects_it() {
     let document = Deployable::of("start:s > xor:x > A  x /> B")
         .when("x-A", "=n > 1")
         .open();
-    let error = document
-        .scenarios()
-        .with_values("", &given(&[("n", "\"7\"")]))
-        .unwrap_err();
-    assert!(error.message.contains("`n` is a text"), "{error}");
+    for value in [json!("7"), json!(null)] {
+        let (scenario, _) = document
+            .scenarios()
+            .with_values("", &given(&[("n", &value.to_string())]))
+            .unwrap();
+        assert_eq!(values(&scenario), [("n".into(), value)]);
+    }
 }
 
 #[test]

@@ -218,7 +218,7 @@ fn a_model_finishes_if_it_does_with_free_choices() {
             (outcomes[Check::Completes as usize].verdict, circles)
         });
         match (own.0, coarse.0) {
-            (Verdict::Violated, Verdict::Holds) => panic!("seed {seed}"),
+            (Verdict::Violated, Verdict::Holds) => panic!("seed {seed}: {}", document.texts[0]),
             (Verdict::Holds, Verdict::Holds) => cases.meet("both finish"),
             (Verdict::Holds, Verdict::Violated) => cases.meet("only the model finishes"),
             _ if own.1 => cases.meet("a loop that is never left"),

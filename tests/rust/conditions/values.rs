@@ -158,3 +158,88 @@ fn a_loop_whose_condition_nothing_changes_never_ends() {
     assert_eq!(kinds(&file.open()), "error completes");
     assert_eq!(kinds(&file.retyped("Try", "serviceTask").open()), "");
 }
+
+#[test]
+fn what_code_answers_may_change_over_a_wait_whatever_it_is_compared_with() {
+    for condition in ["=now() < due", "${stock.level(id) < needed}"] {
+        let file = Deployable::of("start:s > xor:m > timer:Wait > xor:x > m  x /> end:e")
+            .when("x-m", condition);
+        assert_eq!(kinds(&file.open()), "", "{condition}");
+    }
+}
+
+#[test]
+fn a_field_may_be_left_blank_unless_it_is_required() {
+    let choice = |constraint: &str| {
+        let field = format!(
+            r#"<camunda:formData><camunda:formField id="s" type="enum"><camunda:value id="a"/><camunda:validation>{constraint}</camunda:validation></camunda:formField></camunda:formData>"#
+        );
+        Deployable::of("start:s > Ask > xor:x > A  x /> Blank")
+            .when("x-A", "${s == 'a'}")
+            .extended("Ask", &field)
+            .retyped("Ask", "userTask")
+            .open()
+    };
+    assert!(can_run(&choice(""), &["Blank"]));
+    assert!(!can_run(
+        &choice(r#"<camunda:constraint name="required"/>"#),
+        &["Blank"]
+    ));
+}
+
+#[test]
+fn a_counter_is_a_whole_number_and_a_balance_is_not() {
+    for (source, expected) in [
+        ("=n + 1", ""),
+        ("=count(items)", ""),
+        ("=n - 10", "error condition-gap"),
+    ] {
+        let file = Deployable::of("start:s > service:Work > xor:x > A  x > B")
+            .sets("Work", "n", source)
+            .when("x-A", "=n <= 2")
+            .when("x-B", "=n >= 3");
+        assert_eq!(kinds(&file.open()), expected, "{source}");
+    }
+}
+
+#[test]
+fn a_script_may_fill_the_list_that_it_has_set() {
+    let script = "execution.setVariable('l', []); execution.getVariable('l').add(x)";
+    let file = Deployable::of("start:s > Fill > xor:x > A  x /> B")
+        .script("Fill", script)
+        .when("x-A", "${l.size() > 0}");
+    assert_eq!(kinds(&file.open()), "");
+}
+
+#[test]
+fn null_reaches_the_flow_that_is_there_for_it() {
+    let compared = Deployable::of("start:s > service:Work > xor:x > A  x /> B")
+        .sets("Work", "ok", "=n > 5")
+        .when("x-A", "=ok = null");
+    let inclusive = Deployable::of("start:s > or:x > C  x > D  x /> A")
+        .when("x-C", "${n > 5}")
+        .when("x-D", "${n <= 5}");
+    assert!(can_run(&compared.open(), &["A"]) && can_run(&inclusive.open(), &["A"]));
+}
+
+#[test]
+fn a_completion_condition_that_counts_is_checked_too() {
+    for (condition, expected) in [
+        ("${nrOfCompletedInstances == 2}", ""),
+        ("${nrOfCompletedInstances = 2}", "error expression-invalid"),
+        ("${nrOfCompletedInstance == 2}", "warning variable-misspelt"),
+    ] {
+        let marker = format!(
+            "<multiInstanceLoopCharacteristics><completionCondition>{condition}</completionCondition></multiInstanceLoopCharacteristics>"
+        );
+        assert_eq!(
+            kinds(
+                &Deployable::of("start:s > Vote")
+                    .with_child("Vote", &marker)
+                    .open()
+            ),
+            expected,
+            "{condition}"
+        );
+    }
+}

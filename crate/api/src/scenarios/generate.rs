@@ -3,12 +3,12 @@
 use super::{Scenario, ScenarioFile, ScenarioPlayer, Scenarios, values};
 use crate::Document;
 use crate::stepper::{Given, UserAction};
+use faultline_base::Result;
 use faultline_base::text::{counted, listed};
-use faultline_base::{Error, Result};
 use faultline_bpmn::data::program::Moment;
 use faultline_bpmn::data::{Wish, examples};
 use faultline_check::net::Step;
-use faultline_executor::Halt;
+use faultline_executor::Ending;
 use faultline_expression::Variables;
 use faultline_expression::classes::OperandKind;
 
@@ -89,7 +89,7 @@ impl ScenarioPlayer<'_> {
     }
 
     /// The run that the values take, up to its end or to a choice that they leave open. Work
-    /// completes, and what alone can come from outside does.
+    /// completes, and what alone can come from outside does. A sentence says why it does not finish.
     pub fn with_values(self, name: &str, given: &Given) -> Result<(Scenario, Option<String>)> {
         let stepper = self.document.stepper().with_values(given);
         let mut run = Vec::new();
@@ -102,8 +102,9 @@ impl ScenarioPlayer<'_> {
             let acted = stepper.act(&run, &[], &action, &[])?;
             taken += acted.steps.len();
             run.extend(acted.steps.into_iter().flat_map(|step| step.code));
-            if acted.halt == Some(Halt::End) {
-                break None;
+            if let Some(end) = acted.view.end {
+                break (end.ending == Ending::Stuck)
+                    .then(|| format!("The run gets stuck. {}", end.message));
             }
             if taken >= MAX_STEPS {
                 break Some(format!(
@@ -145,22 +146,7 @@ impl ScenarioPlayer<'_> {
                 }
             }
         };
-        let scenario = self.record_with(name, &run, None, given)?;
-        let recorded = values::recorded(&scenario).concat();
-        for (path, value) in given.variables(self.document) {
-            let mut own = recorded.iter().filter(|(other, _)| *other == path);
-            if let Some((_, expected)) =
-                own.find(|(_, own)| !own.is_null() && own.type_name() != value.type_name())
-            {
-                let message = format!(
-                    "The value of `{path}` is {}, where the diagram expects {}.",
-                    value.type_name(),
-                    expected.type_name()
-                );
-                return Err(Error::new(message));
-            }
-        }
-        Ok((scenario, open))
+        Ok((self.record_with(name, &run, None, given)?, open))
     }
 }
 

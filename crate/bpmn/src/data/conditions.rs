@@ -97,6 +97,20 @@ pub fn condition_of_node(model: &Model, id: NodeId) -> Option<&Snippet> {
         .filter(|_| counts)
 }
 
+/// As [`condition_of_node`], but also one that only counts instances.
+pub fn written_condition(model: &Model, id: NodeId) -> Option<&Snippet> {
+    let node = &model.nodes[id];
+    let of_instances = || {
+        model
+            .executions
+            .get(&node.id)?
+            .condition
+            .as_ref()
+            .filter(|_| node.activity().is_some())
+    };
+    condition_of_node(model, id).or_else(of_instances)
+}
+
 impl Conditions {
     pub fn read(
         model: &Model,
@@ -134,8 +148,13 @@ impl Conditions {
                 )
             }
         };
-        let of_node =
-            |node: NodeId| Some((node, reader.own(node, condition_of_node(model, node)?)));
+        // The compiler runs a condition that only counts instances. It may still be invalid.
+        let of_node = |node: NodeId| {
+            let reading = reader.own(node, written_condition(model, node)?);
+            let counts =
+                condition_of_node(model, node).is_some() || matches!(reading, Reading::Invalid(_));
+            counts.then_some((node, reading))
+        };
         Self {
             flows: model.flows.iter_enumerated().map(of_flow).collect(),
             nodes: model.nodes.indices().filter_map(of_node).collect(),
@@ -170,10 +189,12 @@ impl Conditions {
             });
         }
         for (id, node) in model.nodes.iter_enumerated() {
-            if let Some(snippet) = condition_of_node(model, id) {
+            if let Some(snippet) = written_condition(model, id) {
                 let reading =
                     words(&node.id, &snippet.text, id).filter(|_| node.gateway().is_none())?;
-                conditions.nodes.insert(id, reading);
+                conditions
+                    .nodes
+                    .extend(condition_of_node(model, id).map(|_| (id, reading)));
             }
         }
         Some(conditions)

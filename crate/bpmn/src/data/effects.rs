@@ -3,8 +3,10 @@
 use super::{Form, Resources};
 use crate::*;
 use faultline_decision::Summary;
+use faultline_expression::classes::{OperandKind, kind_of};
 use faultline_expression::{
-    Expression, Language, Script, Source, Statement, Value, Variables, evaluate, parse, statements,
+    Arithmetic, Expression, Language, Script, Source, Statement, Value, Variables, evaluate, parse,
+    statements,
 };
 
 #[derive(Clone, Debug)]
@@ -25,12 +27,17 @@ pub struct Setting {
     pub is_certain: bool,
     /// The value as the file writes it.
     pub formula: Option<Expression>,
+    /// The value if a worker returns nothing that the mapping reads.
+    pub without_results: Option<Box<(Expression, Language)>>,
+    /// Whether a number that it gives is whole.
+    pub is_whole: bool,
+    /// Whether it may also be null, which then counts only where a flow calls for that.
+    pub may_be_null: bool,
 }
 
 #[derive(Clone, Debug)]
 pub enum Origin {
     Unknown,
-    WholeNumber,
     /// Any value, for all that the checks know. A run with values evaluates it.
     Computed(Expression, Language),
     /// The value of this path.
@@ -54,6 +61,22 @@ impl Setting {
             origin,
             is_certain: true,
             formula: None,
+            without_results: None,
+            is_whole: false,
+            may_be_null: false,
+        }
+    }
+
+    fn of_expression(target: &str, expression: &Expression, language: Language) -> Self {
+        let mut last = expression;
+        while let Expression::If(parts) = last {
+            last = &parts[2];
+        }
+        Self {
+            is_whole: counts(expression, target),
+            may_be_null: language == Language::Feel
+                && matches!(last, Expression::Compare(..) | Expression::Not(_)),
+            ..Self::new(target, Origin::of_expression(expression, language))
         }
     }
 
@@ -62,8 +85,9 @@ impl Setting {
         match &mut self.origin {
             Origin::Copy(_) | Origin::Computed(..) => self.origin = Origin::Unknown,
             Origin::Rows(rows) => rows.iter_mut().for_each(|row| row.when = None),
-            Origin::Unknown | Origin::WholeNumber => {}
+            Origin::Unknown => {}
         }
+        self.without_results = None;
         self
     }
 
@@ -75,7 +99,7 @@ impl Setting {
                 let mut conditions = rows.iter().filter_map(|row| row.when.as_ref());
                 conditions.any(|(when, _)| when.variables().into_iter().any(&is_wanted))
             }
-            Origin::Unknown | Origin::WholeNumber => false,
+            Origin::Unknown => false,
         }
     }
 }
@@ -97,6 +121,7 @@ impl Effect {
         match self {
             Self::Set(setting) => Self::Set(Setting {
                 origin: Origin::Unknown,
+                without_results: None,
                 ..setting
             }),
             other => other,
@@ -166,48 +191,64 @@ fn source(snippet: &Snippet) -> Option<Source<'_>> {
 }
 
 /// The value of a mapping or of a script's result. `None` if that takes code which is not understood.
-fn origin_of_snippet(snippet: &Snippet) -> Option<Origin> {
+fn expression_of(snippet: &Snippet) -> Option<(Expression, Language)> {
     let Some(source) = source(snippet) else {
-        return snippet
-            .language
-            .is_none()
-            .then(|| Origin::one_of([Value::text(&snippet.text)]));
+        let text = Expression::Literal(Value::text(&snippet.text));
+        return snippet.language.is_none().then_some((text, Language::El));
     };
-    match parse(source) {
-        Ok(expression) if expression.is_understood() => {
-            Some(Origin::of_expression(&expression, source.language))
+    // FEEL has no side effects.
+    let is_harmless =
+        |expression: &Expression| expression.is_understood() || source.language == Language::Feel;
+    Some((parse(source).ok().filter(is_harmless)?, source.language))
+}
+
+/// Whether it is the size of something, or counts the target up or down by one.
+fn counts(expression: &Expression, target: &str) -> bool {
+    let is_whole = |part: &Expression| matches!(part, Expression::Literal(Value::Number(number)) if number.to_whole().is_some());
+    match expression {
+        Expression::Arithmetic(Arithmetic::Add | Arithmetic::Subtract, left, right) => {
+            let is_target = left.path().is_some_and(|path| path.join(".") == target);
+            is_target && **right == Expression::Literal(Value::whole(1))
+                || counts(left, target) && (is_whole(right) || counts(right, target))
         }
-        // FEEL has no side effects.
-        Ok(expression) if source.language == Language::Feel => {
-            Some(Origin::of_expression(&expression, source.language))
-        }
-        _ => None,
+        _ => kind_of(expression) == OperandKind::Count,
     }
 }
 
 pub fn setting(mapping: &Mapping) -> Setting {
-    let written = match &mapping.source {
-        MappingSource::Variable(text)
-        | MappingSource::Expression(Snippet { text, .. })
-        | MappingSource::OfResults(Snippet { text, .. }) => Some(text),
-        _ => None,
+    let set = |origin: Origin| Setting::new(&mapping.target, origin);
+    let written = |text: &String, setting: Setting| Setting {
+        formula: Some(Expression::Opaque(text.clone(), Vec::new())),
+        ..setting
     };
-    let set = |origin| Setting {
-        formula: written.map(|text| Expression::Opaque(text.clone(), Vec::new())),
-        ..Setting::new(&mapping.target, origin)
+    let of_snippet = |snippet: &Snippet| match expression_of(snippet) {
+        Some((expression, language)) => {
+            Setting::of_expression(&mapping.target, &expression, language)
+        }
+        None => set(Origin::Unknown),
     };
     match &mapping.source {
         MappingSource::Unknown => set(Origin::Unknown),
-        MappingSource::Variable(name) => set(Origin::Copy(name.clone())),
-        MappingSource::Expression(snippet) => {
-            set(origin_of_snippet(snippet).unwrap_or(Origin::Unknown))
-        }
-        MappingSource::OfResults(snippet) => {
-            set(origin_of_snippet(snippet).unwrap_or(Origin::Unknown)).without_reads()
-        }
+        MappingSource::Variable(name) => written(name, set(Origin::Copy(name.clone()))),
+        MappingSource::Expression(snippet) => written(&snippet.text, of_snippet(snippet)),
+        MappingSource::OfResults(snippet) => Setting {
+            without_results: expression_of(snippet)
+                .filter(|(expression, _)| !expression.is_constant())
+                .map(Box::new),
+            ..written(&snippet.text, of_snippet(snippet).without_reads())
+        },
         MappingSource::Boolean => set(Origin::one_of([false, true].map(Value::Boolean))),
-        MappingSource::WholeNumber => set(Origin::WholeNumber),
-        MappingSource::OneOf(options) => set(Origin::one_of(options.iter().map(Value::text))),
+        MappingSource::WholeNumber => Setting {
+            is_whole: true,
+            ..set(Origin::Unknown)
+        },
+        MappingSource::OneOf {
+            options,
+            is_required,
+        } => Setting {
+            may_be_null: !is_required,
+            ..set(Origin::one_of(options.iter().map(Value::text)))
+        },
     }
 }
 
@@ -224,12 +265,13 @@ fn of_script(snippet: &Snippet) -> Vec<Effect> {
             value,
             is_certain,
         } => {
-            let origin = value.as_ref().map_or(Origin::Unknown, |value| {
-                Origin::of_expression(value, language)
-            });
+            let setting = match &value {
+                Some(value) => Setting::of_expression(&variable, value, language),
+                None => Setting::new(&variable, Origin::Unknown),
+            };
             let effect = Effect::Set(Setting {
                 formula: value,
-                ..Setting::new(&variable, origin)
+                ..setting
             });
             if is_certain {
                 effect
@@ -297,9 +339,8 @@ fn of_decision(summary: Option<&Summary>, result: &DecisionResult) -> Vec<Effect
     let origin = Origin::Rows(summary.outcomes.iter().map(row).collect());
     let outputs = Effect::Set(Setting {
         targets,
-        origin,
-        is_certain: true,
-        formula: None,
+        may_be_null: summary.misses_null,
+        ..Setting::new("", origin)
     });
     match &outputs {
         Effect::Set(setting)
@@ -347,11 +388,13 @@ impl<'a> Effects<'a> {
     fn of_mapping(&self, mapping: &Mapping, results: &[DataAction]) -> Vec<Effect> {
         let mut effects = vec![Effect::Set(setting(mapping))];
         match &mapping.source {
-            MappingSource::Expression(snippet) if origin_of_snippet(snippet).is_none() => {
+            MappingSource::Expression(snippet) if expression_of(snippet).is_none() => {
                 effects.splice(0..0, of_script(snippet));
             }
             MappingSource::OfResults(snippet) => {
-                if let Some(Origin::Copy(path)) = origin_of_snippet(snippet) {
+                if let Some(path) = expression_of(snippet)
+                    .and_then(|(expression, _)| Some(expression.path()?.join(".")))
+                {
                     let results = self.of_actions(results, &[]).into_iter();
                     effects.extend(
                         results.filter_map(|result| renamed(result, &path, &mapping.target)),
@@ -371,6 +414,9 @@ impl<'a> Effects<'a> {
         let is_local = |name: &str| locals.iter().any(|local| root(&local.target) == name);
         for effect in &mut effects {
             if let Effect::Set(setting) = effect {
+                setting
+                    .without_results
+                    .take_if(|own| own.0.variables().into_iter().any(is_local));
                 if setting.reads(is_local) {
                     *setting = setting.clone().without_reads();
                 }

@@ -62,7 +62,11 @@ impl Form {
                 }
                 (Some("checkbox"), _) => MappingSource::Boolean,
                 (Some("select" | "radio"), Some(options)) if !options.is_empty() => {
-                    MappingSource::OneOf(options)
+                    MappingSource::OneOf {
+                        options,
+                        is_required: component["validate"]["required"] == true
+                            || !component["defaultValue"].is_null(),
+                    }
                 }
                 (Some("number"), _) if component["decimalDigits"] == 0 => {
                     MappingSource::WholeNumber

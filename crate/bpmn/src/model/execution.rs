@@ -119,7 +119,10 @@ pub enum MappingSource {
     OfResults(Snippet),
     Boolean,
     WholeNumber,
-    OneOf(Vec<String>),
+    OneOf {
+        options: Vec<String>,
+        is_required: bool,
+    },
 }
 
 /// The variables that go into a called process, and those that come back.

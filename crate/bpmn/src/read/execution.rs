@@ -261,11 +261,11 @@ fn work(xml: Xml<'_>) -> Option<Vec<DataAction>> {
 
 /// A field of a form that the engine generates.
 fn field(xml: Xml<'_>) -> Option<DataAction> {
-    let constraints = parts(xml, "validation").flat_map(|all| parts(all, "constraint"));
-    let is_read_only = constraints
-        .into_iter()
-        .any(|constraint| attribute(constraint, "name") == Some("readonly"));
-    if is_read_only || attribute(xml, "writable") == Some("false") {
+    let has_constraint = |name: &str| {
+        let mut constraints = parts(xml, "validation").flat_map(|all| parts(all, "constraint"));
+        constraints.any(|constraint| attribute(constraint, "name") == Some(name))
+    };
+    if has_constraint("readonly") || attribute(xml, "writable") == Some("false") {
         return None;
     }
     let options: Vec<String> = parts(xml, "value")
@@ -275,7 +275,12 @@ fn field(xml: Xml<'_>) -> Option<DataAction> {
     let source = match attribute(xml, "type") {
         Some("boolean") => MappingSource::Boolean,
         Some("long") => MappingSource::WholeNumber,
-        Some("enum") if !options.is_empty() => MappingSource::OneOf(options),
+        Some("enum") if !options.is_empty() => MappingSource::OneOf {
+            options,
+            is_required: has_constraint("required")
+                || attribute(xml, "required") == Some("true")
+                || attribute(xml, "defaultValue").is_some(),
+        },
         _ => MappingSource::Unknown,
     };
     let target = attribute(xml, "variable")

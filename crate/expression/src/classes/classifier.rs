@@ -200,7 +200,8 @@ impl Classifier {
     }
 }
 
-fn kind_of(expression: &Expression) -> OperandKind {
+/// Of an operand that is this expression.
+pub fn kind_of(expression: &Expression) -> OperandKind {
     match expression {
         _ if !expression.is_understood() => OperandKind::Foreign,
         Expression::Variable(name) | Expression::GetVariable(name)

@@ -22,7 +22,7 @@ mod space;
 mod splitter;
 mod witness;
 
-pub use classifier::{COUNTERS, Classifier, ConditionId};
+pub use classifier::{COUNTERS, Classifier, ConditionId, kind_of};
 pub use facts::implied_truth;
 pub use operand::{Class, Operand, OperandId, OperandKind};
 pub use sets::{Branches, Cases, Run, Sets, TooComplex};

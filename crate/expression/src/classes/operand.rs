@@ -224,6 +224,11 @@ impl Operand {
         }
     }
 
+    /// Whether it may have another value each time, though no variable changes.
+    pub fn runs_code(&self) -> bool {
+        !self.expression.is_understood()
+    }
+
     /// The class of a value, or of a variable that is not set. A value of a type that no condition
     /// expects has none.
     pub fn class_of(&self, value: Option<&Value>) -> Option<usize> {

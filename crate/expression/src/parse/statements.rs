@@ -50,10 +50,13 @@ pub fn statements(text: &str, language: Language) -> Vec<Statement> {
     }
     let mut statements = reader.statements;
     if has_other_code {
-        // A name in a value may be one of the script's own.
+        // A name in a value may be one of the script's own, and a list may be filled afterwards.
         for statement in &mut statements {
             if let Statement::Set { value, .. } = statement {
-                value.take_if(|value| !value.is_constant());
+                value.take_if(|value| {
+                    !value.is_constant()
+                        || matches!(value, Expression::List(_) | Expression::Context(_))
+                });
             }
         }
         statements.insert(0, Statement::Unseen);

@@ -6,7 +6,7 @@
 //! if the file assigns them, or if some flow can be taken with nothing else.
 
 use super::{Analysis, Ranges};
-use crate::data::program::{Operation, Program};
+use crate::data::program::{Moment, Operation, Program};
 use faultline_expression::Value;
 use faultline_expression::classes::{CaseSpace, Cases, Class, OperandId, Sets, TooComplex};
 
@@ -24,7 +24,19 @@ pub fn usual_classes(
     let mut copies = Vec::new();
     for point in graph.points.indices() {
         sets.renew_allowance();
-        match program.operation_at(graph, point) {
+        let choice = graph.points[point]
+            .node
+            .and_then(|node| program.choices.get(&node));
+        let by_default = choice
+            .and_then(|choice| choice.by_default)
+            .map(Operation::Assume);
+        let operation = match program.operation_at(graph, point) {
+            Some(Operation::Read(_)) if graph.points[point].moment == Some(Moment::Split) => {
+                by_default.as_ref()
+            }
+            operation => operation,
+        };
+        match operation {
             Some(Operation::Assign {
                 targets,
                 named,

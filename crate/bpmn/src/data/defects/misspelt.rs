@@ -3,6 +3,7 @@
 use super::Defect;
 use crate::Vocabulary;
 use crate::data::Data;
+use faultline_expression::classes::COUNTERS;
 use faultline_expression::{Expression, Value};
 
 /// A name that is read more often is meant.
@@ -31,6 +32,7 @@ impl Data {
                 if usage.writes > 0
                     || self.variable(name).is_some()
                     || self.resources.sets(name)
+                    || COUNTERS.contains(&name)
                     || reported.contains(&name)
                 {
                     continue;
@@ -98,9 +100,13 @@ impl Data {
             .variables
             .iter()
             .map(|variable| (variable.name.as_str(), u32::MAX));
-        let near = used.chain(declared).filter_map(|(other, uses)| {
-            Some((slips(name, other)?, std::cmp::Reverse(uses), other))
-        });
+        let counters = COUNTERS.into_iter().map(|name| (name, 0));
+        let near = used
+            .chain(declared)
+            .chain(counters)
+            .filter_map(|(other, uses)| {
+                Some((slips(name, other)?, std::cmp::Reverse(uses), other))
+            });
         near.min().map(|(.., other)| other)
     }
 }
@@ -128,6 +134,7 @@ fn slips(name: &str, other: &str) -> Option<usize> {
     if differ_in_a_word(name, other) {
         return None;
     }
+    let is_counter = COUNTERS.contains(&other);
     let [name, other] = [name, other].map(str::to_lowercase);
     let without_digits =
         |text: &str| text.replace(|character: char| character.is_ascii_digit(), "");
@@ -140,8 +147,7 @@ fn slips(name: &str, other: &str) -> Option<usize> {
                 .any(|suffix| longer.strip_suffix(suffix) == Some(shorter))
     };
     let is_sibling = name != other && without_digits(&name) == without_digits(&other)
-        || extends(&name, &other)
-        || extends(&other, &name);
+        || (extends(&name, &other) || extends(&other, &name)) && !is_counter;
     Some(strsim::osa_distance(&name, &other)).filter(|&distance| distance <= most && !is_sibling)
 }
 

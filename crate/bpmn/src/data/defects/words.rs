@@ -2,7 +2,7 @@
 
 use super::{Defect, GapKind, Gravity, Obstruction, Site};
 use crate::data::Data;
-use crate::data::conditions::{Invalidity, condition_of_node};
+use crate::data::conditions::{Invalidity, written_condition};
 use crate::{Engine, FlowId, Model, NodeId};
 use faultline_base::text::{capitalized, listed};
 
@@ -41,7 +41,7 @@ impl Site {
                 .declarations
                 .condition(&model.flows[flow])
                 .unwrap_or_default(),
-            Self::Node(node) => condition_of_node(model, node).map_or("", |snippet| &snippet.text),
+            Self::Node(node) => written_condition(model, node).map_or("", |snippet| &snippet.text),
         }
     }
 

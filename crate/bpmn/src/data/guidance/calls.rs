@@ -150,7 +150,7 @@ fn argument(data: &Data, passage: &Passage, variable: usize) -> Option<Argument>
                 .collect();
             values.map(|values| Argument::AnyOf(values.into_iter().collect()))
         }
-        Origin::Unknown | Origin::WholeNumber | Origin::Computed(..) => None,
+        Origin::Unknown | Origin::Computed(..) => None,
     };
     Some(stated.unwrap_or_else(|| Argument::AnyOf((0..target.typed.len() as u32).collect())))
 }

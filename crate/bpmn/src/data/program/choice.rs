@@ -15,6 +15,8 @@ pub struct Choice {
     pub branches: Vec<Branch>,
     /// The cases in which no flow is taken.
     pub gap: Cases,
+    /// For an inclusive split with a default flow, the cases in which that is taken.
+    pub by_default: Option<Cases>,
     pub operands: Vec<OperandId>,
 }
 
@@ -116,6 +118,12 @@ impl Choice {
                 passed_over: Cases::ALL,
             }));
         }
+        let mut by_default = node.default.filter(|_| !is_exclusive).map(|_| Cases::ALL);
+        if let Some(cases) = &mut by_default {
+            for branch in &branches {
+                *cases = space.sets.intersection(*cases, branch.passed_over)?;
+            }
+        }
         let tested = branches
             .iter()
             .flat_map(|branch| [branch.taken, branch.passed_over]);
@@ -124,6 +132,7 @@ impl Choice {
             is_exclusive,
             branches,
             gap,
+            by_default,
             operands,
         }))
     }

@@ -403,8 +403,10 @@ impl Collector<'_> {
             .as_ref()
             .filter(|path| leads_into(target, path))
             .map(|path| &path[target.len()..]);
+        if setting.is_whole && below == Some("") {
+            classifier.restrict_to_whole_numbers(operand);
+        }
         match (&setting.origin, below) {
-            (Origin::WholeNumber, Some("")) => classifier.restrict_to_whole_numbers(operand),
             (Origin::Copy(source), Some(below)) => {
                 let source = format!("{source}{below}");
                 let is_declared = self

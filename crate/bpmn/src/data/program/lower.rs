@@ -9,6 +9,7 @@ use crate::data::{Data, Resources};
 use crate::structure::TokenPaths;
 use crate::*;
 use faultline_base::graph::{DepthFirst, reachable};
+use faultline_expression::Value;
 use faultline_expression::classes::{
     COUNTERS, Cases, ConditionId, OperandId, OperandKind, TooComplex,
 };
@@ -207,7 +208,7 @@ impl<'a> Lowering<'a> {
             let foreign = all
                 .iter()
                 .copied()
-                .filter(|&operand| program.space.operand(operand).kind == OperandKind::Foreign);
+                .filter(|&operand| program.space.operand(operand).runs_code());
             [Rc::from(&all[..]), foreign.collect()]
         });
         found.clone()
@@ -426,6 +427,19 @@ impl<'a> Lowering<'a> {
             }
             outcomes.push(outcome);
         }
+        if setting.may_be_null {
+            let mut blank = Cases::ALL;
+            for &(target, column) in &write.affected {
+                let operand = space.operand(target);
+                let value =
+                    value_of_operand(&operand.expression, &setting.targets[column], &Value::Null);
+                let class = value.and_then(|value| operand.class_of(Some(&value)));
+                // A part that is not worked out for null would be left free, and so rule out nothing.
+                let has_it = class.map_or(Cases::NONE, |class| space.sets.of_class(target, class));
+                blank = space.sets.intersection(blank, has_it)?;
+            }
+            outcomes.push(blank);
+        }
         let relation = space.sets.union_of(&outcomes)?;
         let named = named
             .iter()
@@ -605,7 +619,7 @@ impl<'a> Lowering<'a> {
         let is_sketch = model.processes[model.nodes[node].process].executable != Some(true);
         let is_renewed = |&operand: &OperandId| match self.program.space.operand(operand).kind {
             OperandKind::Declared => false,
-            kind => is_sketch || kind == OperandKind::Foreign,
+            _ => is_sketch || self.program.space.operand(operand).runs_code(),
         };
         operands.into_iter().filter(is_renewed).collect()
     }

@@ -9,8 +9,8 @@ use crate::NodeId;
 use crate::compile::Occurrence;
 use crate::data::program::{Cause, Moment, Operation, Program, translated};
 use faultline_check::net::Step;
-use faultline_expression::Variables;
 use faultline_expression::classes::{Cases, Class, OperandId, OperandKind, Sets, TooComplex};
+use faultline_expression::{Value, Variables};
 use rustc_hash::FxHashMap;
 
 /// A class that an operand shall have when a node first reads it.
@@ -46,8 +46,39 @@ pub fn examples(start: &Valuation<'_>, run: &[Step], wish: Option<Wish>) -> Opti
     if wish.is_some() && (solved.is_err() || !solver.is_exact) {
         return None;
     }
+    if start.given.is_some() {
+        prefer_given(start, run, &mut values);
+    }
     leave_out_misleading(start, run, &mut values);
     Some(values)
+}
+
+/// Records each given value where it is first read, and no example for what follows from those.
+fn prefer_given(start: &Valuation<'_>, run: &[Step], values: &mut [Variables]) {
+    let mut with_given = start.clone();
+    let mut replay = Valuation {
+        given: None,
+        ..start.clone()
+    };
+    for (step, examples) in run.iter().zip(values) {
+        let readings = with_given.take(step, &Variables::new());
+        if with_given.allows(step, &readings) {
+            let known = replay.clone().take(step, &Variables::new()).reads;
+            let is_known = |path: &String, value: &Value| {
+                known
+                    .iter()
+                    .any(|(own, binding)| own == path && binding.value == *value)
+            };
+            let given = readings.reads.into_iter().filter(|(path, binding)| {
+                binding.setter.is_none() && !is_known(path, &binding.value)
+            });
+            let given = Variables::from_iter(given.map(|(path, binding)| (path, binding.value)));
+            let computed = replay.clone().take(step, &given).reads;
+            examples.retain(|(path, _)| computed.iter().all(|(own, _)| own != path));
+            examples.extend(given);
+        }
+        replay.take(step, examples);
+    }
 }
 
 fn leave_out_misleading(start: &Valuation<'_>, run: &[Step], values: &mut [Variables]) {

@@ -4,15 +4,15 @@ use super::Valuation;
 use super::store::{Binding, Portion, Store};
 use crate::data::program::Viewpoint;
 use faultline_expression::classes::implied_truth;
-use faultline_expression::{Expression, Failure, Language, Scope, Value, Variables, evaluate};
+use faultline_expression::{Expression, Failure, Language, Scope, Value, evaluate};
 use std::cell::RefCell;
 
 pub struct Lookup<'a> {
     valuation: &'a Valuation<'a>,
     from: Viewpoint,
     frame: usize,
-    /// The values read so far that rest on given ones.
-    grounds: RefCell<Variables>,
+    /// The values read so far.
+    reads: RefCell<Vec<(String, Binding)>>,
 }
 
 impl<'a> Lookup<'a> {
@@ -21,16 +21,19 @@ impl<'a> Lookup<'a> {
             valuation,
             from,
             frame,
-            grounds: RefCell::default(),
+            reads: RefCell::default(),
         }
     }
 
     pub(super) fn rests_on_given(&self) -> bool {
-        !self.grounds.borrow().is_empty()
+        self.reads
+            .borrow()
+            .iter()
+            .any(|(_, binding)| binding.rests_on_given)
     }
 
-    pub(super) fn into_grounds(self) -> Variables {
-        self.grounds.into_inner()
+    pub(super) fn into_reads(self) -> Vec<(String, Binding)> {
+        self.reads.into_inner()
     }
 
     fn store(&self, path: &str) -> Option<&'a Store> {
@@ -65,9 +68,9 @@ impl<'a> Lookup<'a> {
             Some(own) if own.doubt.is_none() || own.rests_on_given => own,
             doubted => given.as_ref()?.get(path).or(doubted)?,
         };
-        let mut grounds = self.grounds.borrow_mut();
-        if binding.rests_on_given && grounds.iter().all(|(known, _)| known != path) {
-            grounds.push((path.to_owned(), binding.value.clone()));
+        let mut reads = self.reads.borrow_mut();
+        if reads.iter().all(|(known, _)| known != path) {
+            reads.push((path.to_owned(), binding.clone()));
         }
         Some(binding)
     }

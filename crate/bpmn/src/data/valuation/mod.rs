@@ -51,6 +51,8 @@ pub struct Readings {
     pub fails_test: bool,
     /// The values read that rest on given ones, by their paths.
     pub grounds: Variables,
+    /// All values that its conditions and assignments read.
+    reads: Vec<(String, Binding)>,
 }
 
 impl<'a> Valuation<'a> {
@@ -94,6 +96,7 @@ impl<'a> Valuation<'a> {
             }
         }
         let mut readings = Readings::default();
+        let mut recorded = recorded.clone();
         for occurrence in self.trail.of(step.transition) {
             let Occurrence {
                 node,
@@ -105,14 +108,15 @@ impl<'a> Valuation<'a> {
                 self.stores.remove(&fresh);
             }
             match (moment, occurrence.other_frame) {
-                (Moment::Opening, Some(outer)) => self.record(node, outer, recorded),
+                (Moment::Opening, Some(outer)) => self.record(node, outer, &recorded),
                 (Moment::Opening | Moment::Closing, _) => {}
-                _ => self.record(node, frame, recorded),
+                _ => self.record(node, frame, &recorded),
             }
             self.read(occurrence, &mut readings);
             for write in self.writes_of(node).iter() {
                 if write.moment == moment {
-                    self.write(write, occurrence);
+                    let computed = self.write(write, occurrence, &mut readings);
+                    recorded.retain(|(path, _)| !computed.contains(path));
                 }
             }
         }
@@ -199,7 +203,12 @@ impl<'a> Valuation<'a> {
             }
             _ => return,
         }
-        readings.grounds.extend(lookup.into_grounds());
+        let reads = lookup.into_reads();
+        let grounds = reads.iter().filter(|(_, binding)| binding.rests_on_given);
+        readings
+            .grounds
+            .extend(grounds.map(|(path, binding)| (path.clone(), binding.value.clone())));
+        readings.reads.extend(reads);
     }
 
     fn taken_flows(&self, choice: &Choice, lookup: &Lookup<'_>) -> Vec<(FlowId, bool)> {
@@ -230,11 +239,20 @@ impl<'a> Valuation<'a> {
         flows
     }
 
-    fn write(&mut self, write: &Write, occurrence: &Occurrence) {
+    /// Returns the targets whose new values are known.
+    fn write(
+        &mut self,
+        write: &Write,
+        occurrence: &Occurrence,
+        readings: &mut Readings,
+    ) -> Vec<String> {
         let setting = match &write.effect {
             Effect::Set(setting) => setting,
-            Effect::Unseen => return self.doubt(write, occurrence.frame),
-            Effect::Wait => return,
+            Effect::Unseen => {
+                self.doubt(write, occurrence.frame);
+                return Vec::new();
+            }
+            Effect::Wait => return Vec::new(),
         };
         let source = Lookup::new(
             self,
@@ -242,6 +260,8 @@ impl<'a> Valuation<'a> {
             occurrence.other_frame.unwrap_or(occurrence.frame),
         );
         let portions = self.portions(setting, &source);
+        readings.reads.extend(source.into_reads());
+        let mut known = Vec::new();
         let setter = Witness {
             node: write.node,
             step: self.steps,
@@ -254,6 +274,7 @@ impl<'a> Valuation<'a> {
             {
                 if !target.is_empty() {
                     binding.setter = Some(setter);
+                    known.push(target.clone());
                 }
             }
             let scope = self.scopes().of_name(write.into, target);
@@ -261,12 +282,19 @@ impl<'a> Valuation<'a> {
                 self.stores.entry(holder).or_default().set(target, portion);
             }
         }
+        known
     }
 
     /// What each target gets.
     fn portions(&self, setting: &Setting, source: &Lookup<'_>) -> Vec<Portion> {
+        let given_back = setting
+            .without_results
+            .as_deref()
+            .and_then(|(expression, language)| source.value(expression, *language));
+        let given_back = given_back.filter(|_| self.given.is_some() || source.rests_on_given());
         let mut values = match &setting.origin {
             _ if !setting.is_certain => Vec::new(),
+            _ if given_back.is_some() => vec![given_back],
             Origin::Copy(path) => return vec![source.portion(path)],
             Origin::Computed(expression, language) => vec![source.value(expression, *language)],
             Origin::Rows(rows) => {
@@ -282,7 +310,7 @@ impl<'a> Valuation<'a> {
                     None => last.map(|row| row.values.clone()).unwrap_or_default(),
                 }
             }
-            Origin::Unknown | Origin::WholeNumber => Vec::new(),
+            Origin::Unknown => Vec::new(),
         };
         values.resize(setting.targets.len(), None);
         let binding = |value: Value| Binding {

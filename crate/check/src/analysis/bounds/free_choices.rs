@@ -10,6 +10,7 @@ use super::localized::Localized;
 use crate::net::{Net, Op, PlaceId, Role};
 use faultline_base::graph::{reachable, strong_components};
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 /// `None` if nothing can be forgotten. The argument holds only if the result is bounded.
@@ -27,10 +28,16 @@ pub fn with_free_choices(net: &Net) -> Option<Rc<Net>> {
         return None;
     }
     let cyclic = cyclic_transitions(net);
+    let repeated = net
+        .transitions
+        .iter_enumerated()
+        .filter(|(id, _)| cyclic.contains(id.index()));
+    let mut kept = FxHashSet::from_iter(repeated.map(|(_, transition)| transition.label.element));
+    kept.extend(&net.partial_choices);
     let mut needed = Vec::new();
     let mut sources = vec![Vec::new(); net.places.len()];
-    for (id, transition) in net.transitions.iter_enumerated() {
-        if cyclic.contains(id.index()) || net.partial_choices.contains(&transition.label.element) {
+    for transition in &net.transitions {
+        if kept.contains(&transition.label.element) {
             transition.guard.reads(&mut |place| needed.push(place));
         }
         for effect in &transition.effects {

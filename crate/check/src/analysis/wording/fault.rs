@@ -157,6 +157,11 @@ impl Wording<'_> {
     fn stuck(&self, waiter: ElementId, wait: &Wait) -> String {
         let name = self.name(waiter);
         match wait {
+            Wait::Signal if self.net.places.iter().all(|place| place.element != waiter) => {
+                format!(
+                    "{name} waits for a condition that is never true, and the run is stuck there."
+                )
+            }
             Wait::Signal => format!(
                 "{name} waits for a signal that does not come. One that is thrown before it waits \
                  is lost."
@@ -294,7 +299,7 @@ impl Wording<'_> {
             }
             Obstacle::PathNeverTaken => "never takes that path".to_owned(),
             Obstacle::NoTrigger => "waits for a trigger that never comes".to_owned(),
-            Obstacle::FalseCondition => "never finds the condition on that path true".to_owned(),
+            Obstacle::FalseCondition => "has conditions that never lead down that path".to_owned(),
             Obstacle::NeverTogether(inputs) => {
                 let names = listed(inputs.iter().map(|&input| self.input(input)), "and");
                 match inputs.len() {
