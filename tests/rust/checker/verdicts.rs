@@ -23,6 +23,7 @@ fn outline(report: &CheckReport) -> String {
     let findings = report
         .findings
         .iter()
+        .filter(|it| it.severity > Severity::Note)
         .map(|it| format!("{:?} {}", it.severity, it.kind));
     let unknown = report
         .checks
@@ -225,6 +226,7 @@ fn the_deployed_processes_get_their_findings() {
         "HealthCheckBB",
         "ExecuteBuildingBlock",
         "ReceiveWorkflowMessage",
+        "WorkflowActionBB",
     ] {
         assert!(
             of(name)
@@ -243,6 +245,8 @@ fn the_deployed_processes_get_their_findings() {
     }
     let expected = [
         ("ReceiveWorkflowMessage", ""),
+        ("MPAM", ""),
+        ("CreateServiceIntentInstance", "Error condition-never-taken"),
         ("SDNCAdapterV1", "Warning safe"),
         ("DeActivateSDNCNetworkResource", "Error safe"),
         ("TO_HOME_SEC", "Error safe"),

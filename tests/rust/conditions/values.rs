@@ -162,7 +162,7 @@ fn a_loop_whose_condition_nothing_changes_never_ends() {
 #[test]
 fn what_code_answers_may_change_over_a_wait_whatever_it_is_compared_with() {
     for condition in ["=now() < due", "${stock.level(id) < needed}"] {
-        let file = Deployable::of("start:s > xor:m > timer:Wait > xor:x > m  x /> end:e")
+        let file = Deployable::of("start:s > xor:m > catch:Wait(timer) > xor:x > m  x /> end:e")
             .when("x-m", condition);
         assert_eq!(kinds(&file.open()), "", "{condition}");
     }

@@ -265,7 +265,8 @@ impl Reader<'_> {
         let language = snippet.language.as_deref();
         let Some(source) = Source::recognize(text, language) else {
             return match engine {
-                _ if text.is_empty() => Reading::Words,
+                // The standard's own functions show that it is XPath, and meant for another engine.
+                _ if text.is_empty() || text.contains("getDataObject(") => Reading::Words,
                 // A script in a language that is not read is an unknown truth value.
                 Some(_) if language.is_some_and(|name| !name.contains('/')) => opaque(text),
                 Some(engine) => Reading::Invalid(Invalidity::Unmarked(engine)),
