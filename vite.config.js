@@ -47,6 +47,8 @@ const MODES = {
   standalone: () => ({
     build: script('standalone', 'main.tsx'),
     resolve: { alias: [{ find: /^(.*\/pkg)\/lean\//, replacement: '$1/' }] },
+    // dmn-js reads this, and Vite leaves it as it is in a library.
+    define: { 'process.env.NODE_ENV': '"production"' },
   }),
   offline: () => ({ build: script('offline', 'offline/worker.ts'), define: { SITE: builtSite() } }),
 };

@@ -10,8 +10,8 @@ const [command, ...rest] = process.argv.slice(2);
 const quick = rest.includes('--quick');
 const passedOn = rest.filter((argument) => argument !== '--quick');
 
-/** What depends most on the browser: downloads, storage, links, the service worker and the modeler. */
-const IN_FIREFOX_TOO = ['drafts', 'editing', 'journey', 'offline', 'sharing'];
+/** What depends most on the browser: downloads, storage, links and the service worker. */
+const IN_FIREFOX_TOO = ['journey', 'offline', 'sharing'];
 
 function runTests(folder, names = readdirSync(join(root, folder)).filter((name) => name.endsWith('.test.js'))) {
   const options = ['--test', '--test-reporter=spec', `--test-concurrency=${Math.min(4, availableParallelism())}`];

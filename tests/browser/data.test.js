@@ -24,9 +24,11 @@ pageTest('a suggested variable guides the gateway, and rules can mention it', as
   await verdictIs(page, 'property', 'holds');
 
   await page.getByText('Conditions', { exact: true }).click();
-  const condition = page.getByRole('group', { name: 'xor1' }).getByRole('textbox').first();
-  await retype(condition, 'amount <');
+  const fields = page.getByRole('group', { name: 'xor1' }).getByRole('textbox');
+  await retype(fields.first(), 'amount <');
   await page.getByText('Stays a free choice').waitFor();
+  await retype(fields.first(), 'amount > 2000');
+  await retype(fields.last(), 'amount <= 2000');
   await verdictIs(page, 'property', 'violated');
   await screenshot(page, 'data conditions');
 });

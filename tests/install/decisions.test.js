@@ -26,21 +26,16 @@ test('a decision gives its result and the rule that hit, or says why it has none
   assert.throws(() => checker.decide('Other', {}), { message: /No decision has/ });
 });
 
-test('every method that needs a process refuses a DMN file', () => {
+test('a question about a process has no answer on a DMN file, and says why', () => {
   const checker = open(TABLE);
-  const answers = /^(constructor|free|__|summary|used|leftOut|report|drawings|deci|refersTo|readScenarios|previewFix)/;
-  const methods = Object.getOwnPropertyNames(Checker.prototype).filter((name) => !answers.test(name));
-  const refusal = (method, value) => {
-    try {
-      return checker[method](...Array(checker[method].length).fill(value));
-    } catch (error) {
-      return error.message;
-    }
-  };
-  // One of these passes for each of a method's arguments, as far as the refusal.
-  const values = [[], '', 'json', {}];
-  const others = methods.filter((method) => !values.some((value) => /This is a DMN file/.test(refusal(method, value))));
-  assert.ok(methods.length > 30);
-  assert.deepEqual(others, []);
-  assert.throws(() => open(PROCESS).compare([TABLE], [bytesOf(TABLE)], 'new', {}), { message: /This is a DMN file/ });
+  const reason = /This is a DMN file/;
+  for (const { finding } of checker.check().checks) {
+    assert.equal(finding.verdict, 'unknown');
+    assert.match(finding.message, reason);
+  }
+  assert.match(checker.colors().unknown, reason);
+  assert.match(checker.states().unknown, reason);
+  assert.throws(() => checker.cover([]), { message: reason });
+  assert.throws(() => checker.export('pnml'), { message: reason });
+  assert.throws(() => open(PROCESS).compare([TABLE], [bytesOf(TABLE)], 'new', {}), { message: reason });
 });

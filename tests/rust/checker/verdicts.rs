@@ -176,12 +176,13 @@ impl FileSystem for NoFiles {
     }
 }
 
-/// The report of each file, checked with the others as the command line does.
-fn project(files: &[PathBuf]) -> Vec<CheckReport> {
+/// The report of each of `checked`, with the other files at hand as on the command line.
+fn project(checked: &[PathBuf], others: &[PathBuf]) -> Vec<CheckReport> {
+    let files = [checked, others].concat();
     let sources: Vec<Source> = files.iter().map(|path| source(path)).collect();
     let readable = sources.iter().cloned().map(Ok).collect();
     let scan = |_: &[_]| sources.iter().map(dependencies).collect();
-    let batch = Batch::new(files.to_vec(), readable, files.len(), scan);
+    let batch = Batch::new(files.clone(), readable, files.len(), scan);
     let check = |index: usize| match batch
         .open(
             index,
@@ -194,7 +195,7 @@ fn project(files: &[PathBuf]) -> Vec<CheckReport> {
         BatchEntry::Model(document) => report(&document),
         BatchEntry::ImportedBy(file) => panic!("{file:?} imports a diagram"),
     };
-    let mut reports: Vec<CheckReport> = (0..files.len()).map(check).collect();
+    let mut reports: Vec<CheckReport> = (0..checked.len()).map(check).collect();
     distribute(&mut Vec::from_iter(
         sources
             .iter()
@@ -208,12 +209,24 @@ fn project(files: &[PathBuf]) -> Vec<CheckReport> {
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_deployed_processes_get_their_findings() {
     let folder = corpus("deployed");
-    let files = [
-        files_in(&folder.join("onap"), "bpmn"),
-        files_in(&folder.join("home-office"), "bpmn"),
-    ]
-    .concat();
-    let reports = project(&files);
+    // All of ONAP takes a minute. These are the files that are named below, and callers of the adapter.
+    let chosen = [
+        "HealthCheckBB",
+        "ExecuteBuildingBlock",
+        "ReceiveWorkflowMessage",
+        "WorkflowActionBB",
+        "CreateServiceIntentInstance",
+        "SDNC",
+    ];
+    let (mut files, others): (Vec<PathBuf>, Vec<PathBuf>) = files_in(&folder.join("onap"), "bpmn")
+        .into_iter()
+        .partition(|path| {
+            chosen
+                .iter()
+                .any(|name| path.to_string_lossy().contains(name))
+        });
+    files.extend(files_in(&folder.join("home-office"), "bpmn"));
+    let reports = project(&files, &others);
     let of = |name: &str| {
         &reports[files
             .iter()
@@ -270,5 +283,5 @@ fn the_deployed_processes_get_their_findings() {
         .iter()
         .filter(|report| outline(report).contains('?'))
         .count();
-    assert!(unknown * 100 <= reports.len(), "{unknown}");
+    assert_eq!(unknown, 0);
 }

@@ -20,6 +20,7 @@ impl ScenarioPlayer<'_> {
     /// each gateway the values at its thresholds.
     pub fn cover(self, texts: &[String]) -> Result<Scenarios> {
         let document = self.document;
+        document.require_process()?;
         let mut reached = Vec::new();
         let mut runs = Vec::new();
         let mut wishes = thresholds(document);
