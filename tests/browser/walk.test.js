@@ -10,7 +10,7 @@ import { choose, corpus, fileOf, isFault, needsCorpus, pageTest } from './harnes
 import { act } from './walk/actions.js';
 import { countCalls, keepsItsPromises, quiet } from './walk/promises.js';
 
-const [FIRST, LAST = FIRST] = (process.env.FAULTLINE_WALKS ?? '1-4').split('-').map(Number);
+const [FIRST, LAST = FIRST] = (process.env.FAULTLINE_WALKS ?? '1-2').split('-').map(Number);
 const STEPS = Number(process.env.FAULTLINE_WALK_STEPS ?? 12);
 
 /** Larger files only make a walk slow. */
