@@ -209,13 +209,14 @@ fn project(checked: &[PathBuf], others: &[PathBuf]) -> Vec<CheckReport> {
 #[cfg_attr(not(corpus), ignore = "needs FAULTLINE_CORPUS")]
 fn the_deployed_processes_get_their_findings() {
     let folder = corpus("deployed");
-    // All of ONAP takes a minute. These are the files that are named below, and callers of the adapter.
+    // All of ONAP takes a minute. These are the files named below, and those that share a finding with them.
     let chosen = [
         "HealthCheckBB",
         "ExecuteBuildingBlock",
         "ReceiveWorkflowMessage",
         "WorkflowActionBB",
         "CreateServiceIntentInstance",
+        "DoCloudLeasedLineCreate",
         "SDNC",
     ];
     let (mut files, others): (Vec<PathBuf>, Vec<PathBuf>) = files_in(&folder.join("onap"), "bpmn")
