@@ -37,5 +37,7 @@ test('a question about a process has no answer on a DMN file, and says why', () 
   assert.match(checker.states().unknown, reason);
   assert.throws(() => checker.cover([]), { message: reason });
   assert.throws(() => checker.export('pnml'), { message: reason });
-  assert.throws(() => open(PROCESS).compare([TABLE], [bytesOf(TABLE)], 'new', {}), { message: reason });
+  const { finding } = open(PROCESS).compare([TABLE], [bytesOf(TABLE)], 'new', {});
+  assert.equal(finding.verdict, 'unknown');
+  assert.match(finding.message, reason);
 });
