@@ -10,11 +10,12 @@ const [command, ...rest] = process.argv.slice(2);
 const quick = rest.includes('--quick');
 const passedOn = rest.filter((argument) => argument !== '--quick');
 
-/** What depends most on the browser: downloads, storage, links and the service worker. */
-const IN_FIREFOX_TOO = ['journey', 'offline', 'sharing'];
+/** From a dropped file to a download. `npm run test:firefox` repeats the other tests too. */
+const IN_FIREFOX_TOO = ['journey'];
 
 function runTests(folder, names = readdirSync(join(root, folder)).filter((name) => name.endsWith('.test.js'))) {
-  const options = ['--test', '--test-reporter=spec', `--test-concurrency=${Math.min(4, availableParallelism())}`];
+  // One more than there are cores, since a page spends a part of its time waiting.
+  const options = ['--test', '--test-reporter=spec', `--test-concurrency=${Math.min(4, availableParallelism() + 1)}`];
   run(process.execPath, [...options, ...names.map((name) => `${folder}/${name}`)]);
 }
 
